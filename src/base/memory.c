@@ -1,0 +1,43 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+void *luar_allocate(size_t count, size_t size) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || __builtin_add_overflow(bytes, LUAR_ALIGNMENT, &bytes))
+        return NULL;
+    bool large = bytes >= 2 * (size_t)HUGE_PAGE;
+    void *block = NULL;
+    if (posix_memalign(&block, large ? HUGE_PAGE : LUAR_ALIGNMENT, bytes) != 0) return NULL;
+#ifdef MADV_HUGEPAGE
+    /* Faulting in a picture or a tree one small page at a time can cost more than filling it. */
+    if (large) madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
+void *luar_allocate_zeroed(size_t count, size_t size) {
+    void *block = luar_allocate(count, size);
+    return block ? memset(block, 0, count * size + LUAR_ALIGNMENT) : NULL;
+}
+
+void luar_free(const void *block) { free((void *)block); }
+
+bool luar_grow(void *items_address, size_t *capacity, size_t count, size_t extra, size_t size) {
+    size_t needed = 0;
+    if (__builtin_add_overflow(count, extra, &needed)) return false;
+    size_t grown_capacity = needed > 2 * *capacity + 8 ? needed : 2 * *capacity + 8;
+    void *grown = luar_allocate(grown_capacity, size);
+    if (!grown) return false;
+    void *items = NULL;
+    memcpy(&items, items_address, sizeof items);
+    if (count > 0) memcpy(grown, items, count * size);
+    luar_free(items);
+    memcpy(items_address, &grown, sizeof grown);
+    *capacity = grown_capacity;
+    return true;
+}

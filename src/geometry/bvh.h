@@ -1,0 +1,52 @@
+/* Bounding volume hierarchies over anything that has a box. */
+#ifndef LUAR_BVH_H
+#define LUAR_BVH_H
+#include "base/error.h"
+#include "base/isa.h"
+#include "math/vector.h"
+
+#include <stdalign.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { LUAR_BVH_WIDTH = 8, LUAR_BVH_MAX_DEPTH = 32, LUAR_BVH_MAX_LEAF = 8 };
+
+typedef struct luar_bvh_node {
+    alignas(64) float min[3][LUAR_BVH_WIDTH];
+    float max[3][LUAR_BVH_WIDTH];
+    uint32_t child[LUAR_BVH_WIDTH];    /* a node's number, or where a leaf's items begin in `order` */
+    uint8_t leaf_size[LUAR_BVH_WIDTH]; /* 0 for a node */
+    uint32_t count;                    /* the children in use come first; the others are all zeros */
+} luar_bvh_node;
+
+typedef struct luar_bvh {
+    luar_bvh_node *nodes; /* the root is first, and is there even when it has no children */
+    uint32_t *order;      /* the items' numbers, leaf after leaf */
+    size_t node_count, item_count;
+} luar_bvh;
+
+typedef struct luar_bvh_item {
+    alignas(32) float min[3];
+    uint32_t number;
+    float max[3];
+    uint32_t spare;
+} luar_bvh_item;
+
+/* How to do the heavy work. The result is the same whatever these are. */
+typedef struct luar_effort {
+    luar_isa isa;
+    int threads;
+} luar_effort;
+
+/* A finite box as floats, widened on every side by 8 roundings of its largest coordinate, which is more than
+ * the intersectors can be wrong by. */
+luar_bvh_item luar_bvh_item_of(luar_box box, uint32_t number);
+/* Reorders `items`. A leaf holds at most `max_leaf` of them. */
+bool luar_bvh_build(luar_bvh *bvh, luar_bvh_item *items, size_t count, int max_leaf, luar_effort effort,
+                    luar_error *error);
+void luar_bvh_free(luar_bvh *bvh);
+
+/* Calls `visit` with the number of each item in a leaf that touches `box`, until it returns false. */
+typedef bool luar_bvh_visitor(void *context, uint32_t item);
+bool luar_bvh_query(const luar_bvh *bvh, luar_box box, luar_bvh_visitor *visit, void *context);
+#endif

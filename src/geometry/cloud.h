@@ -1,0 +1,29 @@
+/* Spheres in bulk. One cloud and its tree serve any number of instances. */
+#ifndef LUAR_CLOUD_H
+#define LUAR_CLOUD_H
+#include "geometry/bvh.h"
+#include "math/affine.h"
+
+typedef struct luar_ball {
+    luar_vec3 center;
+    double radius;
+} luar_ball;
+
+/* Owns its arrays, which come from luar_allocate. */
+typedef struct luar_cloud {
+    size_t count;
+    luar_ball *balls;
+    float (*colors)[3]; /* linear; may be NULL */
+    luar_box bounds;
+
+    /* Made by luar_cloud_prepare, and measured from the centre of the bounds. */
+    luar_bvh bvh;       /* one sphere a leaf */
+    float (*leaves)[4]; /* centre and radius, in the tree's order */
+} luar_cloud;
+
+/* Builds the tree, unless it is there already. */
+bool luar_cloud_prepare(luar_cloud *cloud, luar_effort effort, luar_error *error);
+bool luar_cloud_contains(const luar_cloud *cloud, luar_vec3 p);             /* prepared */
+luar_box luar_cloud_bounds(const luar_cloud *cloud, const luar_affine *to); /* exact */
+void luar_cloud_free(luar_cloud *cloud); /* frees the arrays; all zeros is allowed */
+#endif

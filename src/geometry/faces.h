@@ -1,0 +1,74 @@
+/* Turns shapes into faces: simple surfaces, each with the test of where it is on its solid's boundary.
+ * So the tracer sees small, tight boxes, and never a list of intervals. */
+#ifndef LUAR_FACES_H
+#define LUAR_FACES_H
+#include "base/error.h"
+#include "geometry/shape.h"
+
+typedef enum luar_term_kind {
+    LUAR_TERM_ALL, /* inside every operand; everywhere, when it has none */
+    LUAR_TERM_ANY,
+    LUAR_TERM_ODD, /* inside an odd number of them */
+    LUAR_TERM_QUADRIC,
+    LUAR_TERM_BODY, /* a torus, closed mesh, cloud or field */
+} luar_term_kind;
+
+/* A region of space is an array of terms in prefix order: an operator, then each of its operands. */
+typedef struct luar_term {
+    luar_term_kind kind;
+    bool inverted; /* only on quadrics, bodies and ODD */
+    uint32_t size; /* of this term and its operands: the next sibling is at this + size */
+    union {
+        luar_quadric quadric;
+        struct {
+            const luar_shape *shape;
+            luar_affine to_local; /* to the coordinates of the shape's own fields */
+        } body;
+    };
+} luar_term;
+
+/* What a shape inherits from those around it. */
+typedef struct luar_placement {
+    luar_affine to_world;
+    const luar_material *material; /* NULL when nothing has given one */
+    luar_affine pattern_to_world;  /* to_world as it was where the material was attached */
+    bool painted;                  /* the material replaces those further in */
+} luar_placement;
+
+luar_placement luar_placement_at(const luar_affine *to_world);
+/* Takes in the shape's own material and, for a moved shape, its transform. */
+luar_placement luar_placement_enter(const luar_placement *outer, const luar_shape *shape);
+
+/* How a point q = to_chart(p) gives u and v. Angles go round y, as a fraction of a turn. */
+typedef enum luar_chart {
+    LUAR_CHART_FLAT,     /* q.x and q.y */
+    LUAR_CHART_CYLINDER, /* the angle, and q.y */
+    LUAR_CHART_SPHERE,   /* the angle, and the latitude from 0 at -y to 1 at +y */
+    LUAR_CHART_TORUS,    /* the angle, and that round the tube, whose centre line has radius 1 */
+} luar_chart;
+
+/* All in world coordinates. The pointers last only as long as the call that shows the face. */
+typedef struct luar_face {
+    luar_term surface;     /* a quadric or a body, open meshes too; the outward normal leaves this region */
+    const luar_term *clip; /* the face is the part of the surface in this region; NULL for all of it */
+    luar_box bounds;       /* tight, never empty, and infinite only where the face is */
+    bool encloses;         /* it bounds a solid */
+    /* Set when the face is a whole parallelogram: the unit square of its flat chart. */
+    bool is_parallelogram;
+    luar_placement placement; /* of the shape that it came from, with the material that the face has */
+    luar_chart chart;
+    luar_affine to_chart;
+} luar_face;
+
+typedef bool luar_face_visitor(void *context, const luar_face *face, luar_error *error);
+typedef bool luar_region_visitor(void *context, const luar_term *region, luar_error *error);
+
+/* Shows each face of the shape, always in the same order. `outer` has not yet entered the shape. */
+bool luar_shape_faces(const luar_shape *shape, const luar_placement *outer, luar_face_visitor *visit,
+                      void *context, luar_error *error);
+/* Shows the region that the shape fills, once. */
+bool luar_shape_region(const luar_shape *shape, const luar_placement *outer, luar_region_visitor *visit,
+                       void *context, luar_error *error);
+/* The material that fills the shape: its first operand's. */
+const luar_material *luar_shape_filling(const luar_shape *shape, const luar_placement *outer);
+#endif

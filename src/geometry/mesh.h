@@ -1,0 +1,34 @@
+/* Triangle meshes. One mesh and its tree serve any number of instances. */
+#ifndef LUAR_MESH_H
+#define LUAR_MESH_H
+#include "geometry/bvh.h"
+#include "math/affine.h"
+
+/* Owns its arrays, which come from luar_allocate. Front faces wind anticlockwise. */
+typedef struct luar_mesh {
+    size_t vertex_count, triangle_count;
+    luar_vec3 *positions;
+    float (*normals)[3]; /* NULL for flat shading, as is a triangle whose normals are all zero */
+    float (*uvs)[2];     /* may be NULL */
+    float (*colors)[3];  /* linear; may be NULL */
+    uint32_t (*triangles)[3];
+    uint32_t *parts; /* each triangle's, for its material; NULL when there is one part */
+    uint32_t part_count;
+    luar_box bounds; /* of the triangles */
+
+    /* Made by luar_mesh_prepare, and measured from the centre of the bounds. */
+    luar_bvh bvh;
+    /* A leaf of n triangles that begins at `first` has nine rows of n floats at corners + 9 * first: x, y and
+     * z of the first corner, then of the second and third. */
+    float *corners;
+} luar_mesh;
+
+/* Builds the tree, unless it is there already. */
+bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error);
+/* Sets *facing to 1 for a closed mesh wound outwards, -1 for one wound inwards, and 0 for an open one.
+ * Vertices at the same position count as one. Worked out on first use. */
+bool luar_mesh_facing(luar_mesh *mesh, int *facing, luar_error *error);
+bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p);             /* closed and prepared */
+luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exact */
+void luar_mesh_free(luar_mesh *mesh); /* frees the arrays; all zeros is allowed */
+#endif

@@ -1,0 +1,60 @@
+/* Draws a picture of a world. */
+#ifndef LUAR_RENDER_H
+#define LUAR_RENDER_H
+#include "scene/world.h"
+#include "shading/light.h"
+
+enum {
+    LUAR_MAX_IMAGE_SIDE = 32768,
+    LUAR_MAX_IMAGE_PIXELS = 1 << 28,
+    LUAR_MAX_DEPTH = 256,
+    LUAR_MAX_SAMPLES = 1 << 20,
+};
+
+typedef enum luar_mode { LUAR_MODE_FLAT, LUAR_MODE_WHITTED, LUAR_MODE_PATH } luar_mode;
+
+/* The picture's outer edges lie on a rectangle in space. */
+typedef struct luar_camera {
+    luar_vec3 eye;
+    luar_vec3 corner, across, down; /* top left, and the whole top and left edges */
+    /* Rays leave the rectangle itself, all in the direction from the eye to its centre. */
+    bool orthographic;
+    double aperture; /* the lens's diameter; the rectangle is what is in focus */
+    /* When set, takes x and y (y from -1 at the bottom to 1, x to the same scale) and the aspect ratio, and
+     * gives an origin, measured from the eye, and a direction. A direction of zero draws nothing. */
+    const luar_program *program;
+} luar_camera;
+
+typedef struct luar_render_job {
+    int width, height;
+    luar_mode mode;
+    int samples; /* 0 adapts */
+    int depth;
+    uint32_t seed;
+    luar_effort effort;
+    bool transparent, exact;
+    double time; /* for hit.time */
+
+    luar_camera camera;
+    const luar_light *lights;
+    size_t light_count;
+    luar_vec3 sky;
+    const luar_program *sky_program; /* replaces `sky` when set */
+    bool has_ambient;                /* else it is the sky's mean */
+    luar_vec3 ambient;
+
+    /* Called often, on the calling thread, with the share that is done. Returning false stops the render. */
+    bool (*progress)(void *context, double done);
+    void *progress_context;
+} luar_render_job;
+
+typedef struct luar_render_stats {
+    uint64_t eye, eye_hits, reflect, refract, shadow;
+    bool stopped; /* by `progress`; the picture holds what was drawn until then */
+} luar_render_stats;
+
+/* Fills `rgba`: linear, not premultiplied, top row first. The world is prepared and every program has a tape.
+ */
+bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,
+                       luar_render_stats *stats, luar_error *error);
+#endif

@@ -1,0 +1,39 @@
+/* The shapes of a scene, made ready for rays. Use a world from one thread at a time. */
+#ifndef LUAR_WORLD_H
+#define LUAR_WORLD_H
+#include "geometry/bvh.h"
+#include "geometry/shape.h"
+
+typedef struct luar_world luar_world;
+
+typedef struct luar_hit {
+    bool found;
+    uint32_t object;
+    double distance;
+    luar_vec3 position, normal; /* the normal is unit, and points out of the solid */
+} luar_hit;
+
+luar_world *luar_world_create(void); /* NULL when memory runs out */
+void luar_world_destroy(luar_world *world);
+
+/* Puts a shape in slot `object`, or empties the slot with NULL. Slots count from 0, and a higher one is later
+ * in the scene. The shape must live until its slot is set again or the world is destroyed. */
+bool luar_world_set(luar_world *world, uint32_t object, const luar_shape *shape, luar_error *error);
+
+/* Brings the trees up to date. It is quick when little has changed. The kernels measure from an origin near
+ * `focus`, which moves only when that is many times `reach` away: pass what the camera looks at and from how
+ * far, or a ray's origin and INFINITY. */
+bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort,
+                        luar_error *error);
+
+/* The rest need a prepared world. */
+
+/* The programs that need a tape before the world is traced; one may be there more than once. */
+luar_program *const *luar_world_programs(const luar_world *world, size_t *count);
+bool luar_world_has_emitters(const luar_world *world);
+/* Around all that is finite, to frame a view by. Empty when nothing is. */
+luar_box luar_world_finite_bounds(const luar_world *world);
+/* Finds the nearest hit along a direction of any length but zero, to double precision. */
+bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction, luar_isa isa, luar_hit *hit,
+                        luar_error *error);
+#endif

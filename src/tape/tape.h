@@ -1,0 +1,28 @@
+/* Runs compiled Lua functions over many points at once. A tape is immutable, so threads can share it. */
+#ifndef LUAR_TAPE_H
+#define LUAR_TAPE_H
+#include "base/isa.h"
+#include "tape/program.h"
+
+#include <stdint.h>
+
+/* One thread's registers, good for any tape, and the first fault that it met. */
+typedef struct luar_machine luar_machine;
+
+luar_machine *luar_machine_create(void); /* NULL when memory runs out */
+void luar_machine_destroy(luar_machine *machine);
+/* "file:line: cause" once a function has failed at some point, as by looping past the bound; else NULL. */
+const char *luar_machine_fault(const luar_machine *machine);
+
+/* Bit i is set when the tape reads input i. The others may be left NULL. */
+uint32_t luar_tape_inputs(const luar_tape *tape);
+
+/* Evaluates `count` points. Every array must have room up to the next multiple of 16 floats; what lies past
+ * `count` is never the cause of a fault. */
+typedef void tape_run_function(luar_machine *machine, const luar_tape *tape, const float *const inputs[],
+                               float *const outputs[], int count);
+tape_run_function tape_run KERNEL(tape_run);
+
+/* The first result at one point, for plain C. NaN when the function fails. */
+double luar_tape_call(const luar_tape *tape, double x, double y, double z);
+#endif
