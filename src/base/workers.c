@@ -8,16 +8,16 @@
 
 enum { STACK_BYTES = 8 << 20 }; /* some systems give a thread far less than the main one */
 
-typedef struct crew {
+typedef struct shared_work {
     luar_job *job;
     void *context;
     size_t count;
     atomic_size_t next_job;
     atomic_int next_worker;
     atomic_bool stopped;
-} crew;
+} shared_work;
 
-static void work(crew *crew, int worker) {
+static void work(shared_work *crew, int worker) {
     while (!crew->stopped) {
         size_t index = crew->next_job++;
         if (index >= crew->count) return;
@@ -26,13 +26,13 @@ static void work(crew *crew, int worker) {
 }
 
 static void *start_worker(void *argument) {
-    crew *crew = argument;
+    shared_work *crew = argument;
     work(crew, crew->next_worker++);
     return NULL;
 }
 
 bool luar_run_jobs(luar_job *job, void *context, size_t count, int threads) {
-    crew crew = {.job = job, .context = context, .count = count, .next_worker = 1};
+    shared_work crew = {.job = job, .context = context, .count = count, .next_worker = 1};
     pthread_t helpers[LUAR_MAX_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
