@@ -4,6 +4,8 @@
 #include "geometry/bvh.h"
 #include "math/affine.h"
 
+enum { LUAR_MAX_BALLS = 1 << 27 };
+
 typedef struct luar_ball {
     luar_vec3 center;
     double radius;
@@ -14,13 +16,16 @@ typedef struct luar_cloud {
     size_t count;
     luar_ball *balls;
     float (*colors)[3]; /* linear; may be NULL */
-    luar_box bounds;
+    luar_box bounds;    /* set by luar_cloud_finish */
 
     /* Made by luar_cloud_prepare, and measured from the centre of the bounds. */
     luar_bvh bvh;       /* one sphere a leaf */
     float (*leaves)[4]; /* centre and radius, in the tree's order */
 } luar_cloud;
 
+/* Call on a cloud of zeros whose count and arrays have been filled in. Checks limits, that every number is
+ * finite and that radii are positive, and sets the bounds. Messages count spheres from 1. */
+bool luar_cloud_finish(luar_cloud *cloud, luar_error *error);
 /* Builds the tree, unless it is there already. */
 bool luar_cloud_prepare(luar_cloud *cloud, luar_effort effort, luar_error *error);
 bool luar_cloud_contains(const luar_cloud *cloud, luar_vec3 p);             /* prepared */

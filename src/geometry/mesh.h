@@ -4,6 +4,8 @@
 #include "geometry/bvh.h"
 #include "math/affine.h"
 
+enum { LUAR_MAX_TRIANGLES = 1 << 27, LUAR_MAX_VERTICES = 3 * LUAR_MAX_TRIANGLES };
+
 /* Owns its arrays, which come from luar_allocate. Front faces wind anticlockwise. */
 typedef struct luar_mesh {
     size_t vertex_count, triangle_count;
@@ -14,7 +16,9 @@ typedef struct luar_mesh {
     uint32_t (*triangles)[3];
     uint32_t *parts; /* each triangle's, for its material; NULL when there is one part */
     uint32_t part_count;
-    luar_box bounds; /* of the triangles */
+    luar_box bounds; /* of the triangles; set by luar_mesh_finish */
+    int facing;      /* private to luar_mesh_facing */
+    bool facing_known;
 
     /* Made by luar_mesh_prepare, and measured from the centre of the bounds. */
     luar_bvh bvh;
@@ -23,6 +27,9 @@ typedef struct luar_mesh {
     float *corners;
 } luar_mesh;
 
+/* Call on a mesh of zeros whose counts and arrays have been filled in. Checks limits, indices and that every
+ * number is finite, and sets the bounds. Messages count vertices and triangles from 1. */
+bool luar_mesh_finish(luar_mesh *mesh, luar_error *error);
 /* Builds the tree, unless it is there already. */
 bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error);
 /* Sets *facing to 1 for a closed mesh wound outwards, -1 for one wound inwards, and 0 for an open one.
