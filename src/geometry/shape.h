@@ -1,7 +1,12 @@
 /* Shapes as immutable plain data. The caller owns every block and keeps it alive while anything points to it.
- * Each kind's struct begins with a luar_shape. */
+ * Each kind's struct begins with a luar_shape.
+ *
+ * To make one, fill in its kind, its material and its own fields, and call luar_shape_finish. Moved and
+ * painted shapes and lathes have functions of their own. A block holds nothing that needs freeing. */
 #ifndef LUAR_SHAPE_H
 #define LUAR_SHAPE_H
+#include "base/error.h"
+#include "geometry/bvh.h"
 #include "geometry/quadric.h"
 #include "tape/program.h"
 
@@ -35,10 +40,23 @@ typedef enum luar_shape_kind {
     LUAR_SHAPE_CLIPPED, /* the first member's surface, inside all the others */
 } luar_shape_kind;
 
+enum {
+    /* Of shapes within shapes. A run of one operator, as in a | b | c | ..., is one level however long. */
+    LUAR_SHAPE_MAX_DEPTH = 1000,
+    LUAR_SHAPE_MAX_FACES = 100000000,
+    LUAR_SOLID_MAX_FACES = 2000000, /* in one boolean or clipped shape */
+};
+
+typedef enum luar_solidity { LUAR_SOLID, LUAR_OPEN, LUAR_SOLID_IF_MESHES_ARE } luar_solidity;
+
 typedef struct luar_shape {
-    luar_shape_kind kind;
-    uint32_t depth; /* how deep a walk of it recurses */
-    /* NULL for none. A painted shape's replaces every material within; a group's fills in where none is. */
+    luar_shape_kind kind : 8;
+    luar_solidity solidity : 8;
+    unsigned depth : 16;
+    /* About how many faces it has, counting a shared part each time, and a mesh or a cloud as one. */
+    uint32_t face_count;
+    /* NULL for none. A painted shape's replaces every material within; a group's fills in where none is.
+     * Moved shapes and booleans have none. */
     const luar_material *material;
 } luar_shape;
 
@@ -75,6 +93,7 @@ typedef struct luar_quadric_shape {
     luar_shape shape;
     luar_quadric quadric;
 } luar_quadric_shape;
+/* See geometry/lathe.h. */
 typedef struct luar_lathe luar_lathe;
 typedef struct luar_mesh_shape {
     luar_shape shape;
@@ -103,4 +122,26 @@ typedef struct luar_compound {
     size_t count;
     const luar_shape *members[];
 } luar_compound;
+
+/* A group may be empty, a complement has one member, and the rest have at least one. */
+static inline size_t luar_compound_size(size_t count) {
+    return sizeof(luar_compound) + count * sizeof(const luar_shape *);
+}
+
+/* Checks the shape's fields and limits, and sets its solidity, depth and face count. The message names the
+ * field but not the constructor: "radius must be more than 0, got -1". */
+bool luar_shape_finish(luar_shape *shape, luar_error *error);
+/* Both of these leave out a wrapper that the new one makes needless, so that a run of them adds no depth:
+ * wrapper->inner is then the inner of `shape`, and only that need be kept alive. */
+bool luar_shape_move(luar_wrapper *wrapper, const luar_shape *shape, const luar_affine *by,
+                     luar_error *error);
+bool luar_shape_paint(luar_wrapper *wrapper, const luar_shape *shape, const luar_material *material,
+                      luar_error *error);
+
+/* Always holds the whole shape, and is tight but where curved faces cut one another. Sides are infinite where
+ * the shape is, and the box of an empty shape is empty. A field's is the one that it was given. */
+bool luar_shape_bounds(const luar_shape *shape, luar_box *bounds, luar_error *error);
+/* A solid contains its surface, and an open surface contains nothing. Fields must have their tapes. */
+bool luar_shape_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
+                         luar_error *error);
 #endif
