@@ -1,0 +1,126 @@
+--- Points, directions and colours. This is plain Lua, so that compiled functions can use all of it.
+local setmetatable, type, sqrt = setmetatable, type, math.sqrt
+
+--- Operations return new vectors. Never assign to a coordinate: vectors are shared.
+---@class luar.Vec3
+---@field x number
+---@field y number
+---@field z number
+---@operator add(luar.Vector|number): luar.Vec3
+---@operator sub(luar.Vector|number): luar.Vec3
+---@operator mul(luar.Vector|number): luar.Vec3
+---@operator div(luar.Vector|number): luar.Vec3
+---@operator unm: luar.Vec3
+local Vec3 = { __name = "luar.vec3" }
+Vec3.__index = Vec3
+
+---@alias luar.Vector luar.Vec3|number[]|{ x: number, y: number, z: number }
+
+--- One number stands for three equal ones.
+---@return number, number, number
+local function coordinates(v)
+  local kind = type(v)
+  if kind == "table" then
+    local x = v.x
+    if x then return x, v.y, v.z end
+    local z = v[3]
+    if z then return v[1], v[2], z end
+  elseif kind == "number" then
+    return v, v, v
+  end
+  error("expected a vector {x, y, z} or a number, got " .. (kind == "table" and "another table" or kind), 3)
+end
+
+--- Takes three numbers, one number for all three, any `{x, y, z}` table, or nothing for zero.
+---@param x? number|luar.Vector
+---@param y? number
+---@param z? number
+---@return luar.Vec3
+local function vec3(x, y, z)
+  if y == nil and z == nil then x, y, z = coordinates(x or 0) end
+  if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
+    error("luar.vec3: expected three numbers, got " .. type(x) .. ", " .. type(y) .. " and " .. type(z), 2)
+  end
+  return setmetatable({ x = x, y = y, z = z }, Vec3)
+end
+
+---@param b luar.Vector|number
+---@return luar.Vec3
+function Vec3:add(b)
+  local ax, ay, az = coordinates(self)
+  local bx, by, bz = coordinates(b)
+  return setmetatable({ x = ax + bx, y = ay + by, z = az + bz }, Vec3)
+end
+
+---@param b luar.Vector|number
+---@return luar.Vec3
+function Vec3:sub(b)
+  local ax, ay, az = coordinates(self)
+  local bx, by, bz = coordinates(b)
+  return setmetatable({ x = ax - bx, y = ay - by, z = az - bz }, Vec3)
+end
+
+--- By a number, or coordinate by coordinate.
+---@param b luar.Vector|number
+---@return luar.Vec3
+function Vec3:scale(b)
+  local ax, ay, az = coordinates(self)
+  local bx, by, bz = coordinates(b)
+  return setmetatable({ x = ax * bx, y = ay * by, z = az * bz }, Vec3)
+end
+
+---@param b luar.Vector
+---@return number
+function Vec3:dot(b)
+  local bx, by, bz = coordinates(b)
+  return self.x * bx + self.y * by + self.z * bz
+end
+
+---@param b luar.Vector
+---@return luar.Vec3
+function Vec3:cross(b)
+  local ax, ay, az = self.x, self.y, self.z
+  local bx, by, bz = coordinates(b)
+  return setmetatable({ x = ay * bz - az * by, y = az * bx - ax * bz, z = ax * by - ay * bx }, Vec3)
+end
+
+---@return number
+function Vec3:length()
+  local x, y, z = self.x * 1.0, self.y * 1.0, self.z * 1.0 -- integers would wrap when squared
+  return sqrt(x * x + y * y + z * z)
+end
+
+--- The same direction with a length of one. Zero stays zero.
+---@return luar.Vec3
+function Vec3:unit()
+  local length = self:length()
+  if length == 0 then length = 1 end
+  return setmetatable({ x = self.x / length, y = self.y / length, z = self.z / length }, Vec3)
+end
+
+---@return number x, number y, number z
+function Vec3:unpack()
+  return self.x, self.y, self.z
+end
+
+Vec3.__add, Vec3.__sub, Vec3.__mul = Vec3.add, Vec3.sub, Vec3.scale
+
+function Vec3.__div(a, b)
+  local ax, ay, az = coordinates(a)
+  local bx, by, bz = coordinates(b)
+  return setmetatable({ x = ax / bx, y = ay / by, z = az / bz }, Vec3)
+end
+
+function Vec3.__unm(a)
+  return setmetatable({ x = -a.x, y = -a.y, z = -a.z }, Vec3)
+end
+
+function Vec3.__eq(a, b)
+  return (a.x or a[1]) == (b.x or b[1]) and (a.y or a[2]) == (b.y or b[2]) and (a.z or a[3]) == (b.z or b[3])
+end
+
+function Vec3.__tostring(v)
+  return ("vec3(%.14g, %.14g, %.14g)"):format(v.x, v.y, v.z)
+end
+
+return vec3
