@@ -12,6 +12,8 @@
  *   vsqrt, vfloor, vfma      the last is fused where the processor can
  *   vgather(table, index)    table[index] in each lane
  *   vpack(value, mask)       the true lanes moved to the front, in order
+ *   vpermute(value, lane)    value[lane % LANES] in each lane
+ *   vevens, vodds            every other lane of one vector, then of another
  *   vload_eight              at most eight floats, for the children of a node
  *   vload_records, vstore_records     between four vectors and LANES records of four floats
  */

@@ -22,6 +22,13 @@ INLINE vfloat vfloor(vfloat x) { return _mm512_roundscale_ps(x, _MM_FROUND_TO_NE
 INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return _mm512_fmadd_ps(a, b, c); }
 INLINE vfloat vgather(const void *table, vint index) { return _mm512_i32gather_ps((__m512i)index, table, 4); }
 INLINE vfloat vpack(vfloat value, vmask mask) { return _mm512_mask_compress_ps(value, mask, value); }
+INLINE vfloat vpermute(vfloat value, vint lane) { return _mm512_permutexvar_ps((__m512i)lane, value); }
+INLINE vfloat vevens(vfloat a, vfloat b) {
+    return _mm512_permutex2var_ps(a, (__m512i)(vint){0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30}, b);
+}
+INLINE vfloat vodds(vfloat a, vfloat b) {
+    return _mm512_permutex2var_ps(a, (__m512i)(vint){1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31}, b);
+}
 INLINE vfloat vload_eight(const float *from) { return _mm512_zextps256_ps512(_mm256_loadu_ps(from)); }
 
 /* Transposes each of the four 4 x 4 blocks. */

@@ -46,6 +46,11 @@ INLINE vfloat vfloor(vfloat x) {
 }
 #endif
 
+INLINE vfloat vpermute(vfloat value, vint lane) {
+    return (vfloat){value[lane[0] & 3], value[lane[1] & 3], value[lane[2] & 3], value[lane[3] & 3]};
+}
+INLINE vfloat vevens(vfloat a, vfloat b) { return (vfloat){a[0], a[2], b[0], b[2]}; }
+INLINE vfloat vodds(vfloat a, vfloat b) { return (vfloat){a[1], a[3], b[1], b[3]}; }
 INLINE vfloat vload_eight(const float *from) { return *(const vfloat_unaligned *)from; }
 
 INLINE vfloat vgather(const void *table, vint index) {

@@ -1,0 +1,36 @@
+#include "base/arena.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { FIRST_PAGE = 1 << 14, LARGEST_PAGE = 1 << 22, GRAIN = 16 };
+
+struct luar_arena_page {
+    struct luar_arena_page *previous;
+    _Alignas(GRAIN) char bytes[];
+};
+
+void *luar_arena_take(luar_arena *arena, size_t size) {
+    size = (size + GRAIN - 1) / GRAIN * GRAIN;
+    if (!arena->page || size > arena->size - arena->used) {
+        size_t page_size = arena->size < LARGEST_PAGE / 2 ? 2 * arena->size + FIRST_PAGE : LARGEST_PAGE;
+        if (page_size < size) page_size = size;
+        struct luar_arena_page *page = luar_allocate(1, sizeof *page + page_size);
+        if (!page) return NULL;
+        page->previous = arena->page;
+        *arena = (luar_arena){.page = page, .size = page_size};
+    }
+    void *block = arena->page->bytes + arena->used;
+    arena->used += size;
+    return memset(block, 0, size);
+}
+
+void luar_arena_free(luar_arena *arena) {
+    while (arena->page) {
+        struct luar_arena_page *previous = arena->page->previous;
+        luar_free(arena->page);
+        arena->page = previous;
+    }
+    *arena = (luar_arena){0};
+}

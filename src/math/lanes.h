@@ -1,0 +1,79 @@
+/* Moving values between lanes, and in and out of queues. */
+#ifndef LUAR_LANES_H
+#define LUAR_LANES_H
+#include "math/simd.h"
+
+INLINE int vectors_for(int count) { return (count + LANES - 1) / LANES; }
+INLINE int first_lane(vmask mask) { return __builtin_ctz(vbits(mask)); }
+INLINE vmask no_lanes(void) { return vmask_of(0); }
+INLINE vmask vflagged(vint flags, int flag) { return ~vint_equal(flags & flag, 0); }
+INLINE vint vint_gather(const void *table, vint index) { return (vint)vgather(table, index); }
+
+/* The record at each lane's index. */
+INLINE vrecord vfetch(const void *table, size_t stride, vint index) {
+    uint32_t indices[LANES];
+    vint_store(indices, index);
+    return vload_records(table, stride, indices);
+}
+
+/* Takes from *rest the lanes that have the same key as its first. Loop while vany(*rest). */
+INLINE vmask take_alike(vmask *rest, vint keys, int32_t *key) {
+    *key = keys[first_lane(*rest)];
+    vmask alike = *rest & vint_equal(keys, *key);
+    *rest &= ~alike;
+    return alike;
+}
+
+INLINE float vlowest(vfloat x) {
+    for (int left = LANES; left > 1; left /= 2) x = vmin(vevens(x, x), vodds(x, x));
+    return x[0];
+}
+
+INLINE float vsum(vfloat x) {
+    for (int left = LANES; left > 1; left /= 2) x = vevens(x, x) + vodds(x, x);
+    return x[0];
+}
+
+/* Lane i of the result is the lowest in rows[i]. The rows are used up. */
+INLINE vfloat vlowest_of_each(vfloat rows[LANES]) {
+#pragma GCC unroll 4
+    for (int left = LANES / 2; left > 0; left /= 2)
+#pragma GCC unroll 8
+        for (int i = 0; i < left; i++) rows[i] = vmin(vevens(rows[2 * i], rows[2 * i + 1]), vodds(rows[2 * i], rows[2 * i + 1]));
+    return rows[0];
+}
+
+/* A queue is an array of structs made of nothing but vectors, filled lane by lane. It needs one spare. */
+typedef struct lane_move {
+    vint source;
+    vmask kept; /* the lanes of the queue's last element that were already in use */
+    int element;
+} lane_move;
+
+/* Plans to put the chosen lanes after the *count that a queue holds, and counts them. */
+INLINE lane_move plan_append(int *count, vmask chosen) {
+    int used = *count % LANES;
+    lane_move move = {(vint)vpermute(vpack((vfloat)vlane_numbers(), chosen), vlane_numbers() - used), vfirst(used), *count / LANES};
+    *count += vcount(chosen);
+    return move;
+}
+
+INLINE void append_lanes(const lane_move *move, void *queue, const void *item, size_t size) {
+    size_t fields = size / sizeof(vfloat);
+    vfloat *last = (vfloat *)queue + (size_t)move->element * fields;
+#pragma GCC unroll 16
+    for (size_t field = 0; field < fields; field++) {
+        vfloat moved = vpermute(((const vfloat *)item)[field], move->source);
+        last[field] = vselect(move->kept, last[field], moved);
+        last[fields + field] = moved;
+    }
+}
+#define APPEND_LANES(move, queue, item) append_lanes(move, queue, item, sizeof *(queue))
+
+/* Copies one lane of every vector in a struct. */
+INLINE void copy_lane(void *to, unsigned to_lane, const void *from, unsigned from_lane, size_t size) {
+#pragma GCC unroll 16
+    for (size_t field = 0; field < size / sizeof(vint); field++)
+        ((vint *)to)[field][to_lane] = ((const vint *)from)[field][from_lane];
+}
+#endif
