@@ -11,6 +11,9 @@
 /* Adding this rounds a small number to a whole one, and leaves that in the low bits of the sum. */
 #define ROUNDER 0x1.8p23F
 
+/* Twice as wide as the processor's vectors. Compilers split its arithmetic well, but not comparisons. */
+typedef double vdouble __attribute__((vector_size(8 * LANES)));
+
 /* c[0] + c[1] x + c[2] x^2 + ... */
 INLINE vfloat horner(vfloat x, const float *c, int count) {
     vfloat sum = wide(c[count - 1]);
@@ -64,7 +67,6 @@ INLINE vfloat vpow(vfloat x, vfloat y) {
 
 /* Takes whole turns off the angles that are too large for vsincos to reduce in single precision. */
 INLINE vfloat without_many_turns(vfloat x) {
-    typedef double vdouble __attribute__((vector_size(8 * LANES)));
     const double turn = 6.283185307179586, rounder = 0x1.8p52;
     for (vmask large; __builtin_expect(vany(large = vgreater(vabs(x), 8192.0F)), 0);) {
         vdouble angle = __builtin_convertvector(x, vdouble);

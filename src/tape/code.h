@@ -1,0 +1,129 @@
+/* The instructions of a tape, and how to make one from them. */
+#ifndef LUAR_CODE_H
+#define LUAR_CODE_H
+#include "tape/tape.h"
+#include "tape/texture.h"
+
+#include <stddef.h>
+
+enum {
+    LUAR_TAPE_MAX_REGISTERS = 4096,
+    LUAR_TAPE_MAX_OUTPUTS = 16,
+    LUAR_TAPE_MAX_TURNS = 10000000, /* of all loops together, for one batch of points */
+    LUAR_MAX_ARGUMENTS = 7,
+    LUAR_MAX_RESULTS = 6,
+};
+
+/* Each list gives a name, how many arguments it takes and how many results it gives. All are 32-bit words: a
+ * float, a mask of all ones or all zeros, or half of an integer, with the low half first. */
+#define LUAR_QUICK_OPERATIONS(X)                                                                             \
+    X(copy, 1, 1)                                                                                            \
+    X(select, 3, 1)                                                                                          \
+    X(bit_and, 2, 1)                                                                                         \
+    X(bit_or, 2, 1)                                                                                          \
+    X(bit_xor, 2, 1)                                                                                         \
+    X(bit_equal, 2, 1)                                                                                       \
+    X(add, 2, 1)                                                                                             \
+    X(subtract, 2, 1)                                                                                        \
+    X(multiply, 2, 1)                                                                                        \
+    X(multiply_add, 3, 1)                                                                                    \
+    X(chain, 2, 1) /* a product that is zero when either factor is, even if the other is not finite */       \
+    X(divide, 2, 1)                                                                                          \
+    X(modulo, 2, 1)                                                                                          \
+    X(power, 2, 1)                                                                                           \
+    X(min, 2, 1)                                                                                             \
+    X(max, 2, 1)                                                                                             \
+    X(negate, 1, 1)                                                                                          \
+    X(abs, 1, 1)                                                                                             \
+    X(floor, 1, 1)                                                                                           \
+    X(sqrt, 1, 1)                                                                                            \
+    X(exp, 1, 1)                                                                                             \
+    X(log2, 1, 1)                                                                                            \
+    X(sin, 1, 1)                                                                                             \
+    X(cos, 1, 1)                                                                                             \
+    X(asin, 1, 1)                                                                                            \
+    X(acos, 1, 1)                                                                                            \
+    X(atan, 2, 1)                                                                                            \
+    X(less, 2, 1)                                                                                            \
+    X(less_equal, 2, 1)                                                                                      \
+    X(equal, 2, 1)                                                                                           \
+    X(fits_integer, 1, 1)                                                                                    \
+    X(to_integer, 1, 2)                                                                                      \
+    X(to_float, 2, 1)                                                                                        \
+    X(integer_add, 4, 2)                                                                                     \
+    X(integer_subtract, 4, 2)                                                                                \
+    X(integer_multiply, 4, 2)                                                                                \
+    X(integer_divide, 4, 4) /* the quotient, rounded down, and the remainder */                              \
+    X(integer_shift, 4, 2)  /* left, or right for a negative count */                                        \
+    X(integer_less, 4, 1)                                                                                    \
+    X(hash, 3, 1)                                                                                            \
+    X(lookup, 1, 1) /* in the table that `detail` names, by a float that counts from 0 */
+
+/* Their first argument is a mask of the points that need the result; the others may get zero. */
+#define LUAR_COSTLY_OPERATIONS(X)                                                                            \
+    X(perlin, 4, 1)                                                                                          \
+    X(perlin_slope, 4, 3)                                                                                    \
+    X(fbm, 7, 1)                                                                                             \
+    X(fbm_slope, 7, 3)                                                                                       \
+    X(turbulence, 7, 1)                                                                                      \
+    X(turbulence_slope, 7, 3)                                                                                \
+    X(worley, 4, 3)                                                                                          \
+    X(worley_slope, 4, 6)                                                                                    \
+    X(sines, 4, 1)                                                                                           \
+    X(sines_slope, 4, 3)                                                                                     \
+    X(sample, 3, 4) /* the texture that `detail` names */
+
+#define LUAR_CONTROL_OPERATIONS(X)                                                                           \
+    X(check, 1, 0) /* fails with the message that `detail` names, if the mask is true anywhere */            \
+    X(leave, 1, 0) /* goes on at `target`, unless the mask is true somewhere */                              \
+    X(again, 0, 0) /* goes on at `target`; fails with a message after too many turns */
+
+#define LUAR_OPERATIONS(X) LUAR_QUICK_OPERATIONS(X) LUAR_COSTLY_OPERATIONS(X) LUAR_CONTROL_OPERATIONS(X)
+
+#define X(name, arguments, results) LUAR_OP_##name,
+typedef enum luar_operation { LUAR_OPERATIONS(X) LUAR_OPERATION_COUNT } luar_operation;
+#undef X
+
+typedef struct luar_signature {
+    const char *name;
+    int arguments, results;
+} luar_signature;
+extern const luar_signature luar_signatures[LUAR_OPERATION_COUNT];
+
+/* Arguments and outputs are slots: first the inputs, then the registers, then the constants. */
+enum {
+    LUAR_FIRST_REGISTER = LUAR_INPUT_COUNT,
+    LUAR_FIRST_CONSTANT = LUAR_FIRST_REGISTER + LUAR_TAPE_MAX_REGISTERS,
+};
+
+typedef struct luar_instruction {
+    uint32_t operation, detail, target;
+    uint32_t arguments[LUAR_MAX_ARGUMENTS], results[LUAR_MAX_RESULTS];
+} luar_instruction;
+
+/* A lookup table's words, or a message with a zero after it. */
+typedef struct luar_bytes {
+    const char *start;
+    size_t size;
+} luar_bytes;
+
+/* The tape copies the arrays, but what `details` point to must outlive it. */
+typedef struct luar_tape_def {
+    const luar_instruction *code;
+    const uint32_t *constants, *outputs;
+    const struct luar_detail {
+        luar_bytes bytes;
+        const luar_texture *texture;
+    } * details;
+    size_t code_count, constant_count, output_count, detail_count;
+} luar_tape_def;
+
+/* Returns NULL and fills *error when memory runs out, or when the code could reach outside its arrays. */
+luar_tape *luar_tape_create(const luar_tape_def *def, luar_error *error);
+void luar_tape_destroy(luar_tape *tape); /* NULL is allowed */
+int luar_tape_output_count(const luar_tape *tape);
+
+/* Carries out one operation, other than a lookup or one of control, on one point. */
+void luar_operate(luar_operation operation, const luar_texture *texture, const float *arguments,
+                  float *results);
+#endif

@@ -1,0 +1,104 @@
+/* Takes a batch of points through each instruction in turn, so that choosing what to do costs next to
+ * nothing. */
+#include "tape/machine.h"
+#include "tape/operations.h"
+
+/* Where a slot's words are. A constant is one vector that is read over and over. */
+typedef struct source {
+    const float *words;
+    size_t index_mask;
+} source;
+
+INLINE float *register_at(const tape_batch *batch, uint32_t slot) {
+    return batch->registers + (slot - LUAR_FIRST_REGISTER) * batch->register_size;
+}
+
+INLINE source source_at(const tape_batch *batch, uint32_t slot) {
+    if (slot >= LUAR_FIRST_CONSTANT) return (source){batch->tape->constants[slot - LUAR_FIRST_CONSTANT], 0};
+    if (slot >= LUAR_FIRST_REGISTER) return (source){register_at(batch, slot), SIZE_MAX};
+    return (source){batch->inputs[slot] + batch->first, SIZE_MAX};
+}
+
+INLINE vfloat read_source(source from, size_t i) { return vload(from.words + (i & from.index_mask)); }
+
+#define UNROLLED _Pragma("GCC unroll 8") for
+
+/* A result may share its register with an argument, so each vector is read in full before any is written. */
+#define DEFINE_SWEEP(name, argument_count, result_count, wanted)                                             \
+    static __attribute__((noinline)) void sweep_##name(const tape_batch *batch,                              \
+                                                       const luar_instruction *instruction) {                \
+        source from[argument_count];                                                                         \
+        float *to[result_count];                                                                             \
+        UNROLLED(int k = 0; k < (argument_count); k++)                                                       \
+        from[k] = source_at(batch, instruction->arguments[k]);                                               \
+        UNROLLED(int k = 0; k < (result_count); k++) to[k] = register_at(batch, instruction->results[k]);    \
+        const struct luar_detail *detail = &batch->tape->details[instruction->detail];                       \
+        for (size_t i = 0, count = (size_t)batch->count; i < count; i += LANES) {                            \
+            vfloat in[argument_count], out[result_count] = {0};                                              \
+            UNROLLED(int k = 0; k < (argument_count); k++) in[k] = read_source(from[k], i);                  \
+            if (wanted) operate_##name(in, out, detail);                                                     \
+            UNROLLED(int k = 0; k < (result_count); k++) vstore(to[k] + i, out[k]);                          \
+        }                                                                                                    \
+    }
+#define DEFINE_QUICK_SWEEP(name, arguments, results) DEFINE_SWEEP(name, arguments, results, true)
+#define DEFINE_COSTLY_SWEEP(name, arguments, results)                                                        \
+    DEFINE_SWEEP(name, arguments, results, vany(mask_of_word(in[0])))
+LUAR_QUICK_OPERATIONS(DEFINE_QUICK_SWEEP)
+LUAR_COSTLY_OPERATIONS(DEFINE_COSTLY_SWEEP)
+
+#define SWEEP_NAME(name, arguments, results) sweep_##name,
+static void (*const sweeps[])(const tape_batch *, const luar_instruction *) = {
+    LUAR_QUICK_OPERATIONS(SWEEP_NAME) LUAR_COSTLY_OPERATIONS(SWEEP_NAME)};
+
+static bool true_anywhere(const tape_batch *batch, uint32_t slot) {
+    source from = source_at(batch, slot);
+    for (int i = 0; i < batch->count; i += LANES)
+        if (vany(mask_of_word(read_source(from, (size_t)i)) & vfirst(batch->count - i))) return true;
+    return false;
+}
+
+static void write_outputs(const tape_batch *batch) {
+    for (size_t k = 0; k < batch->tape->output_count; k++) {
+        source from = source_at(batch, batch->tape->outputs[k]);
+        float *to = batch->outputs[k] + batch->first;
+        for (size_t i = 0, count = (size_t)batch->count; i < count; i += LANES)
+            vstore(to + i, read_source(from, i));
+    }
+}
+
+const char *tape_run_batch(const tape_batch *batch) {
+    const luar_tape *tape = batch->tape;
+    int turns = 0;
+    for (size_t next = 0; next < tape->code_count;) {
+        const luar_instruction *instruction = &tape->code[next++];
+        bool failed = false;
+        switch (instruction->operation) {
+        case LUAR_OP_check: failed = true_anywhere(batch, instruction->arguments[0]); break;
+        case LUAR_OP_leave:
+            if (!true_anywhere(batch, instruction->arguments[0])) next = instruction->target;
+            break;
+        case LUAR_OP_again:
+            failed = ++turns > LUAR_TAPE_MAX_TURNS;
+            next = instruction->target;
+            break;
+        default: sweeps[instruction->operation](batch, instruction);
+        }
+        if (failed) return tape->details[instruction->detail].bytes.start;
+    }
+    write_outputs(batch);
+    return NULL;
+}
+
+void tape_run(luar_machine *machine, const luar_tape *tape, const float *const inputs[],
+              float *const outputs[], int count) {
+    tape_batch batch = {tape, inputs, outputs, .registers = machine->registers,
+                        .register_size = (size_t)tape->batch};
+    for (; batch.first < count && !machine->fault.message[0]; batch.first += tape->batch) {
+        batch.count = count - batch.first < tape->batch ? count - batch.first : tape->batch;
+        const char *fault = tape_run_batch(&batch);
+        if (fault) luar_fail(&machine->fault, "%s", fault);
+    }
+    if (!machine->fault.message[0]) return;
+    for (size_t k = 0; k < tape->output_count; k++)
+        for (int i = 0; i < count; i += LANES) vstore(outputs[k] + i, (vfloat){0});
+}

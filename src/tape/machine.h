@@ -1,0 +1,36 @@
+/* What tapes and machines are made of, for the files of this folder alone. */
+#ifndef LUAR_MACHINE_H
+#define LUAR_MACHINE_H
+#include "tape/code.h"
+
+enum { WIDEST_VECTOR = 16 };
+
+struct luar_tape {
+    luar_instruction *code;
+    float (*constants)[WIDEST_VECTOR];
+    struct luar_detail *details;
+    uint32_t outputs[LUAR_TAPE_MAX_OUTPUTS];
+    size_t code_count, output_count;
+    uint32_t inputs;
+    int batch; /* how many points go through each instruction at once */
+};
+
+struct luar_machine {
+    float registers[LUAR_TAPE_MAX_REGISTERS * WIDEST_VECTOR];
+    luar_error fault; /* empty until there is one */
+};
+
+/* Some points on their way through a tape. */
+typedef struct tape_batch {
+    const luar_tape *tape;
+    const float *const *inputs;
+    float *const *outputs;
+    int first, count; /* within the inputs and outputs */
+    float *registers;
+    size_t register_size;
+} tape_batch;
+
+/* Returns the message of the check that failed, or NULL. */
+typedef const char *tape_run_batch_function(const tape_batch *batch);
+tape_run_batch_function tape_run_batch KERNEL(tape_run_batch);
+#endif
