@@ -38,6 +38,13 @@ typedef struct luar_effort {
     int threads;
 } luar_effort;
 
+/* Beyond this, the areas of boxes overflow a float. */
+#define LUAR_MAX_COORDINATE 1e15
+static inline bool luar_is_within_reach(luar_vec3 p) {
+    return fabs(p.x) <= LUAR_MAX_COORDINATE && fabs(p.y) <= LUAR_MAX_COORDINATE &&
+           fabs(p.z) <= LUAR_MAX_COORDINATE;
+}
+
 /* A finite box as floats, widened on every side by 8 roundings of its largest coordinate, which is more than
  * the intersectors can be wrong by. */
 luar_bvh_item luar_bvh_item_of(luar_box box, uint32_t number);

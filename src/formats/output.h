@@ -1,0 +1,26 @@
+/* Writes a file whole or not at all: under another name first, and renamed when every write has succeeded. */
+#ifndef LUAR_OUTPUT_H
+#define LUAR_OUTPUT_H
+#include "base/error.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+typedef struct luar_output {
+    const char *path; /* as the user gave it */
+    char target[PATH_MAX], draft[PATH_MAX];
+    int descriptor;
+    size_t length;      /* what luar_output_append has added */
+    atomic_int failure; /* an errno value, which makes later writes do nothing */
+} luar_output;
+
+/* Whether a file can be expected to be written there. */
+bool luar_output_check(const char *path, luar_error *error);
+bool luar_output_open(luar_output *output, const char *path, luar_error *error);
+void luar_output_append(luar_output *output, const void *bytes, size_t count);
+/* Several threads may call this at once. */
+void luar_output_write_at(luar_output *output, size_t offset, const void *bytes, size_t count);
+/* Puts the file in place or, after a failure, removes it. */
+bool luar_output_close(luar_output *output, luar_error *error);
+#endif

@@ -1,0 +1,75 @@
+/* Linear floats to sRGB bytes. A polynomial gives nearly every byte; the few values that it leaves too close
+ * to halfway are settled in double precision, so every instruction set rounds exactly. */
+#include "formats/srgb.h"
+#include "math/simd.h"
+
+#include <string.h>
+
+luar_srgb_encoder encode_srgb KERNEL(encode_srgb);
+
+static const float DOUBT = 0.001F; /* in steps of a byte; the polynomial is within 0.0006 */
+static const float KNEE = 0.0031308F;
+
+/* Whether x is at least the light shown as `shown`, comparing x^5 with u^12 in place of x with u^2.4. */
+static bool reaches_color(double x, double shown) {
+    if (x <= KNEE) return 12.92 * x >= shown;
+    double u = (shown + 0.055) / 1.055, u3 = u * u * u, u6 = u3 * u3;
+    return x * x * x * x * x >= u6 * u6;
+}
+
+/* Rounds `level`, which runs from 0 to 255 and stands for x. */
+INLINE vint round_level(vfloat level, vfloat x, bool is_color) {
+    vint low = vtruncate(level + (0.5F - DOUBT)), high = vtruncate(level + (0.5F + DOUBT));
+    unsigned doubtful = vbits(vint_less(low, high));
+    if (__builtin_expect(!doubtful, 1)) return low;
+    unsigned raised = 0;
+    FOR_EACH_BIT (lane, doubtful) {
+        double halfway = (low[lane] + 0.5) / 255;
+        raised |= (unsigned)(is_color ? reaches_color(x[lane], halfway) : x[lane] >= halfway) << lane;
+    }
+    return vint_select(vmask_of(raised), high, low);
+}
+
+INLINE vint color_byte(vfloat linear) {
+    vfloat x = vclamp(linear, 0.0F, 1.0F), q = vsqrt(vsqrt(x));
+    /* 255 (1.055 q^(5/3) - 0.055), interpolated at Chebyshev's points. */
+    vfloat curve = vfma(vfma(vfma(q, 15.7422484F, -75.0331475F), q, 158.355582F), q, -210.446404F);
+    curve = vfma(vfma(vfma(curve, q, 345.416025F), q, 36.1993571F), q, -15.2334479F);
+    return round_level(vselect(vless(x, KNEE), x * (255 * 12.92F), curve), x, true);
+}
+
+/* Gives each pixel as four bytes, and clears lanes of *opaque. */
+INLINE vint encode_pixels(const float *rgba, int channels, vint *opaque) {
+    static const uint32_t in_order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    vrecord pixels = vload_records(rgba, sizeof(float[4]), in_order);
+    vfloat alpha = vclamp(pixels.w, 0.0F, 1.0F), weight = channels == 3 ? alpha : wide(1.0F);
+    vint alpha_byte = round_level(alpha * 255, alpha, false);
+    *opaque &= alpha_byte;
+    return color_byte(pixels.x * weight) | color_byte(pixels.y * weight) << 8 |
+           color_byte(pixels.z * weight) << 16 | (vint)((vuint)alpha_byte << 24);
+}
+
+/* With three channels, this also spoils the byte after the last pixel. */
+INLINE void store_pixels(uint8_t *bytes, vint pixels, int channels) {
+    if (channels == 4) {
+        vint_store(bytes, pixels);
+        return;
+    }
+    int32_t words[LANES];
+    vint_store(words, pixels);
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < LANES; lane++) memcpy(bytes + 3 * lane, &words[lane], 4);
+}
+
+bool encode_srgb(const float *rgba, size_t count, int channels, uint8_t *bytes) {
+    vint opaque = wide_int(255);
+    for (; count > LANES; count -= LANES, rgba += (size_t)4 * LANES, bytes += (size_t)channels * LANES)
+        store_pixels(bytes, encode_pixels(rgba, channels, &opaque), channels);
+
+    float last_pixels[4 * LANES];
+    uint8_t last_bytes[4 * LANES];
+    for (size_t i = 0; i < (size_t)4 * LANES; i++) last_pixels[i] = i < 4 * count ? rgba[i] : 1;
+    store_pixels(last_bytes, encode_pixels(last_pixels, channels, &opaque), channels);
+    memcpy(bytes, last_bytes, count * (size_t)channels);
+    return vall(vint_equal(opaque, 255));
+}
