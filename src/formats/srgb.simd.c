@@ -42,7 +42,7 @@ INLINE vint color_byte(vfloat linear) {
 INLINE vint encode_pixels(const float *rgba, int channels, vint *opaque) {
     static const uint32_t in_order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     vrecord pixels = vload_records(rgba, sizeof(float[4]), in_order);
-    vfloat alpha = vclamp(pixels.w, 0.0F, 1.0F), weight = channels == 3 ? alpha : wide(1.0F);
+    vfloat alpha = vclamp(pixels.w, 0.0F, 1.0F), weight = vmax(alpha, channels == 3 ? 0.0F : 1.0F);
     vint alpha_byte = round_level(alpha * 255, alpha, false);
     *opaque &= alpha_byte;
     return color_byte(pixels.x * weight) | color_byte(pixels.y * weight) << 8 |
