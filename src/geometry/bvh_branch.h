@@ -20,6 +20,7 @@ typedef struct luar_branch {
     uint32_t first, count;    /* its items */
     uint32_t left;            /* the right child follows it; 0 when there are none */
     uint8_t height;
+    bool is_fine; /* every item is small beside the box */
     bool is_leaf;
     float cost[LUAR_BVH_WIDTH + 1]; /* the least, when it may take this many of a node's slots */
 } luar_branch;

@@ -20,7 +20,7 @@ static inline float cost_of_sharing(const luar_branch *children, int slots) {
     return least;
 }
 
-static void price(luar_branch *branch, const luar_branch *all, int max_leaf) {
+static void price(luar_branch *branch, const luar_branch *all, int max_leaf, float toll) {
     float area = half_area(branch->box), as_leaf = area * (LEAF_COST + ITEM_COST * (float)branch->count);
     if (!branch->left) {
         branch->is_leaf = true;
@@ -28,7 +28,7 @@ static void price(luar_branch *branch, const luar_branch *all, int max_leaf) {
         return;
     }
     const luar_branch *children = all + branch->left;
-    float as_node = area * NODE_COST + cost_of_sharing(children, LUAR_BVH_WIDTH);
+    float as_node = area * NODE_COST + toll + cost_of_sharing(children, LUAR_BVH_WIDTH);
     branch->height = 1 + (children[0].height > children[1].height ? children[0].height : children[1].height);
     branch->is_leaf = branch->count <= (uint32_t)max_leaf && as_leaf <= as_node;
     float whole = branch->is_leaf ? as_leaf : as_node;
@@ -105,7 +105,9 @@ static bool emit(const collapse *job, const luar_branch *branch, uint32_t number
 }
 
 bool luar_branches_collapse(luar_branches *branches, int max_leaf, luar_bvh_part *part) {
-    for (size_t i = branches->count; i-- > 0;) price(&branches->items[i], branches->items, max_leaf);
+    /* Even a node that few rays enter takes room in the caches. */
+    float toll = NODE_COST * half_area(branches->items[0].box) / (float)branches->count * 4;
+    for (size_t i = branches->count; i-- > 0;) price(&branches->items[i], branches->items, max_leaf, toll);
     if (!LUAR_RESERVE(part->nodes, branches->count / 10 + LUAR_BVH_WIDTH + 1)) return false;
     part->nodes.count = 1;
     collapse job = {branches->items, (uint32_t)max_leaf, part};

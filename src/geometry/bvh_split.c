@@ -2,7 +2,7 @@
  * A box is two vectors of four floats, which every processor has and rounds alike: so does the tree. */
 #include "geometry/bvh_branch.h"
 
-enum { MAX_BINS = 32 };
+enum { MAX_BINS = 32, BATCH = 32, SAMPLE = 512 };
 
 typedef int32_t int4 __attribute__((vector_size(16), may_alias));
 
@@ -29,14 +29,22 @@ static inline luar_extent join(luar_extent a, luar_extent b) {
     return (luar_extent){min4(a.min, b.min), max4(a.max, b.max)};
 }
 
+static inline float longest_side(luar_float4 size) {
+    return max4(max4(size, __builtin_shufflevector(size, size, 1, 1, 1, 1)),
+                __builtin_shufflevector(size, size, 2, 2, 2, 2))[0];
+}
+
 luar_branch luar_branch_over(const luar_bvh_item *items, uint32_t first, uint32_t count) {
     luar_extent box = NOTHING, centers = NOTHING;
+    luar_float4 largest = {0};
     for (uint32_t i = first; i < first + count; i++) {
         luar_extent item = extent_of(&items[i]);
         box = join(box, item);
         centers = join(centers, (luar_extent){item.min + item.max, item.min + item.max});
+        largest = max4(largest, item.max - item.min);
     }
-    return (luar_branch){.box = box, .centers = centers, .first = first, .count = count};
+    bool fine = longest_side(largest) * (MAX_BINS / 2.0F) < longest_side(box.max - box.min);
+    return (luar_branch){.box = box, .centers = centers, .first = first, .count = count, .is_fine = fine};
 }
 
 typedef struct binning {
@@ -46,25 +54,47 @@ typedef struct binning {
     int4 sizes[MAX_BINS];
 } binning;
 
-static void fill_bins(binning *bins, const luar_branch *branch, const luar_bvh_item *items) {
-    int count = branch->count < 8 * (MAX_BINS - 4) ? 4 + (int)branch->count / 8 : MAX_BINS;
-    luar_float4 origin = branch->centers.min, span = branch->centers.max - origin;
-    luar_float4 scale = (luar_float4)((int4)(0.999F * (float)count / span) & (span > 1e-30F));
-    bins->count = count, bins->origin = origin, bins->scale = scale;
-    for (int bin = 0; bin < count; bin++) {
+static void clear_bins(binning *bins, const luar_branch *branch) {
+    luar_float4 span = branch->centers.max - branch->centers.min;
+    bins->count = branch->count < 8 * (MAX_BINS - 4) ? 4 + (int)branch->count / 8 : MAX_BINS;
+    bins->origin = branch->centers.min;
+    bins->scale = (luar_float4)((int4)(0.999F * (float)bins->count / span) & (span > 1e-30F));
+    for (int bin = 0; bin < bins->count; bin++) {
         bins->boxes[bin][0] = bins->boxes[bin][1] = bins->boxes[bin][2] = NOTHING;
         bins->sizes[bin] = (int4){0};
     }
-    for (const luar_bvh_item *end = items + branch->count; items < end; items++) {
-        luar_extent item = extent_of(items);
-        /* The mask keeps a sum that overflowed inside the arrays. */
-        int4 bin = __builtin_convertvector((item.min + item.max - origin) * scale, int4) & (MAX_BINS - 1);
+}
+
+/* The mask keeps a sum that overflowed inside the arrays. */
+static inline int4 bins_of(const binning *bins, luar_extent item) {
+    return __builtin_convertvector((item.min + item.max - bins->origin) * bins->scale, int4) & (MAX_BINS - 1);
+}
+
+/* Here and in partition, a batch's addresses are all found before it is stored, so that no load has to wait
+ * to learn whether a store overlaps it. */
+static void fill_bins(binning *bins, const luar_bvh_item *items, size_t count) {
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t size = count - first < BATCH ? count - first : BATCH;
+        int4 places[BATCH];
+        for (size_t i = 0; i < size; i++) places[i] = bins_of(bins, extent_of(&items[first + i]));
+        for (size_t i = 0; i < size; i++) {
+            luar_extent item = extent_of(&items[first + i]);
+            const uint32_t bin[3] = {(uint32_t)places[i][0], (uint32_t)places[i][1], (uint32_t)places[i][2]};
 #pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            bins->boxes[bin[axis]][axis] = join(bins->boxes[bin[axis]][axis], item);
-            bins->sizes[bin[axis]][axis]++;
+            for (int axis = 0; axis < 3; axis++) {
+                bins->boxes[bin[axis]][axis] = join(bins->boxes[bin[axis]][axis], item);
+                bins->sizes[bin[axis]][axis]++;
+            }
         }
     }
+}
+
+/* Many small items are judged as well by a sample. Its steps are uneven, so as not to follow a grid. */
+static void fill_bins_by_sample(binning *bins, const luar_bvh_item *items, size_t count) {
+    luar_bvh_item sample[SAMPLE];
+    for (uint32_t i = 0; i < SAMPLE; i++)
+        sample[i] = items[(((uint64_t)i << 16 | (i * i * 0x9E3779B9U) >> 16) * count >> 16) / SAMPLE];
+    fill_bins(bins, sample, SAMPLE);
 }
 
 /* What lies to one side of a plane, for the plane on each axis. */
@@ -113,23 +143,35 @@ static plane cheapest_plane(const binning *bins, int leaf_shift) {
 }
 
 /* Swaps every item, which costs less than the branches that would spare some. */
-static uint32_t partition(luar_bvh_item *items, uint32_t count, const binning *bins, plane at) {
+static uint32_t partition(luar_bvh_item *items, size_t count, const binning *bins, plane at) {
     float origin = bins->origin[at.axis], scale = bins->scale[at.axis], limit = (float)at.bin;
-    luar_bvh_item *right = items;
-    for (luar_bvh_item *next = items; next < items + count; next++) {
-        bool goes_left = (next->min[at.axis] + next->max[at.axis] - origin) * scale < limit;
-        luar_bvh_item item = *next;
-        *next = *right;
-        *right = item;
-        right += goes_left;
+    uint32_t left_count = 0;
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t size = count - first < BATCH ? count - first : BATCH;
+        uint32_t places[BATCH];
+        for (size_t i = 0; i < size; i++) {
+            const luar_bvh_item *item = &items[first + i];
+            places[i] = left_count;
+            left_count += (item->min[at.axis] + item->max[at.axis] - origin) * scale < limit;
+        }
+        for (size_t i = 0; i < size; i++) {
+            int4 *a = (int4 *)&items[first + i], *b = (int4 *)&items[places[i]];
+            int4 a_low = a[0], a_high = a[1], b_low = b[0], b_high = b[1];
+            a[0] = b_low, a[1] = b_high, b[0] = a_low, b[1] = a_high;
+        }
     }
-    return (uint32_t)(right - items);
+    return left_count;
 }
 
 uint32_t luar_branch_split(const luar_branch *branch, luar_bvh_item *items, int leaf_shift) {
     if (branch->count == 2) return 1;
+    items += branch->first;
     binning bins;
-    fill_bins(&bins, branch, items + branch->first);
-    uint32_t left = partition(items + branch->first, branch->count, &bins, cheapest_plane(&bins, leaf_shift));
+    clear_bins(&bins, branch);
+    if (branch->is_fine && branch->count > 2 * SAMPLE)
+        fill_bins_by_sample(&bins, items, branch->count);
+    else
+        fill_bins(&bins, items, branch->count);
+    uint32_t left = partition(items, branch->count, &bins, cheapest_plane(&bins, leaf_shift));
     return left > 0 && left < branch->count ? left : branch->count / 2;
 }

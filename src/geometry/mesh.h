@@ -4,7 +4,7 @@
 #include "geometry/bvh.h"
 #include "math/affine.h"
 
-enum { LUAR_MAX_TRIANGLES = 1 << 27, LUAR_MAX_VERTICES = 3 * LUAR_MAX_TRIANGLES };
+enum { LUAR_MAX_TRIANGLES = 1 << 26, LUAR_MAX_VERTICES = 3 * LUAR_MAX_TRIANGLES };
 
 /* Owns its arrays, which come from luar_allocate. Front faces wind anticlockwise. */
 typedef struct luar_mesh {
