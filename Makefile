@@ -1,31 +1,108 @@
+# make           build/luar, and the module build/lua/luar/core.so for stock Lua
+# make demo      install what is missing, build, and draw chess.png
+# make test      install what is missing, build, and run the specs (SPEC=spec/x_spec.lua for some)
+# make sanitize  the specs under AddressSanitizer and UBSan
+# make lint, make format, make cross (compiles the core for NEON), make clean
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
-ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -Isrc -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off -pthread \
-             $(WARNINGS) $(CFLAGS)
+LUA ?= lua5.4
+LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
+# Linked into the binary, Lua starts and runs faster. -E still lets scripts load C modules.
+LUA_LIBS ?= -Wl,-E,-Bstatic $(shell pkg-config --libs lua5.4) -Wl,-Bdynamic
+LIBS = -ldeflate -ldl -lm
+MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell getconf _NPROCESSORS_ONLN)) --no-print-directory
 
-TARGET := $(shell $(CC) -dumpmachine)
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Isrc $(WARNINGS)
+ALL_CFLAGS = $(LANGUAGE) -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off -pthread $(CFLAGS)
+
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 ISAS = baseline $(if $(filter x86_64-%,$(TARGET)),avx2 avx512)
 KERNEL_FLAGS = -ffp-contract=fast
 FLAGS_avx2 = -march=x86-64-v3
 # gcc 12 miscompiles copies of constants with wider moves than these.
-FLAGS_avx512 := -march=x86-64-v4 $(shell $(CC) -mstore-max=128 -E -xc /dev/null >/dev/null 2>&1 && echo -mstore-max=128 -mmove-max=128)
+NARROW_MOVES = -mstore-max=128 -mmove-max=128
+FLAGS_avx512 = -march=x86-64-v4 $(shell $(CC) $(NARROW_MOVES) -E -xc /dev/null >/dev/null 2>&1 && echo $(NARROW_MOVES))
 
 KERNELS := $(wildcard src/*/*.simd.c)
 CORE := $(filter-out $(KERNELS) src/bindings/% src/host/%,$(wildcard src/*/*.c))
-CORE_OBJECTS = $(CORE:src/%.c=$(BUILD)/obj/%.o) $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o))
+LIBRARY := $(sort $(shell find lua/luar -name '*.lua'))
+objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
+CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE))
+BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c))
+HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/modules.o
 
+.PHONY: all core demo test specs sanitize cross lint format clean
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL = core
+
+all: $(BUILD)/luar $(BUILD)/lua/luar/core.so
 core: $(CORE_OBJECTS)
 
+$(BUILD)/luar: $(CORE_OBJECTS) $(BINDING_OBJECTS) $(HOST_OBJECTS)
+	@echo "link $@"
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+
+$(BUILD)/lua/luar/core.so: $(CORE_OBJECTS) $(BINDING_OBJECTS)
+	@echo "link $@" && mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) -shared $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BINDING_OBJECTS) $(HOST_OBJECTS): ALL_CFLAGS += $(LUA_CFLAGS)
+
 $(BUILD)/obj/%.o: src/%.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+	@echo "cc $<" && mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
 define KERNEL_RULE
 $$(BUILD)/obj/%.$(1).o: src/%.simd.c
-	@mkdir -p $$(@D)
-	$$(CC) $$(ALL_CFLAGS) $$(KERNEL_FLAGS) $$(FLAGS_$(1)) -DLUAR_BUILD=$(1) -MMD -MP -c $$< -o $$@
+	@echo "cc $$< ($(1))" && mkdir -p $$(@D)
+	@$$(CC) $$(ALL_CFLAGS) $$(KERNEL_FLAGS) $$(FLAGS_$(1)) -DLUAR_BUILD=$(1) -MMD -MP -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+# The folders are there to notice a module that has gone.
+$(BUILD)/obj/host/modules.o: scripts/embed.lua src/host/library.h $(LIBRARY) $(sort $(dir $(LIBRARY)))
+	@echo "embed lua/luar" && mkdir -p $(@D)
+	@$(LUA) scripts/embed.lua $(LIBRARY) > $(@:.o=.c)
+	@$(CC) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+
+demo:
+	@scripts/setup build
+	@$(MAKE) all
+	$(BUILD)/luar render scenes/chess.lua -o chess.png
+
+test:
+	@scripts/setup build test
+	@$(MAKE) specs
+
+# Debian's busted would start Lua 5.1.
+specs: all
+	@LUAR_BUILD=$(BUILD) $(SPEC_ENV) $(LUA) "$$(command -v busted)" $(SPEC)
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize:
+	@$(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
+	    SPEC_ENV="LD_PRELOAD=$$($(CC) -print-file-name=libasan.so)"
+
+# The headers of stb and libdeflate are the same for every processor.
+cross:
+	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='-O1 -Werror -idirafter /usr/include'
+
+C_FILES = $(shell find src spec scripts -name '*.[ch]')
+TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+lint: $(TIDY)
+	clang-format --dry-run -Werror $(C_FILES)
+	luacheck --quiet .
+	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals --metapath=$(BUILD)/luals
+
+tidy/%:
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(LUA_CFLAGS:-I%=-isystem %) -DLUAR_BUILD=baseline -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
 
 -include $(wildcard $(BUILD)/obj/*/*.d)

@@ -1,0 +1,152 @@
+--- Cameras, and the rectangle in space that each one sees.
+local check = require "luar.check"
+local vec3 = require "luar.vec3"
+
+local DEFAULT_FOV = 40
+local UP = vec3(0, 1, 0)
+local THREE_QUARTER_VIEW = vec3(0.5, 0.42, 1):unit() -- towards the eye
+local MARGIN = 1.06
+
+--- What is left out is worked out for each picture.
+---@class luar.Camera
+---@field eye? luar.Vector without it, the camera stands back to frame the scene
+---@field target? luar.Vector
+---@field up? luar.Vector
+---@field fov? number degrees from the bottom of the picture to the top
+---@field aperture? number the lens's diameter
+---@field focus? number the distance at which things are sharp
+---@field orthographic? boolean
+---@field height? number of an orthographic view
+---@field top_left? luar.Vector
+---@field top_right? luar.Vector
+---@field bottom_left? luar.Vector
+local Camera = { __name = "luar.camera" }
+
+--- The core's luar_camera, and what it looks at.
+---@class luar.Viewport
+---@field eye luar.Vec3
+---@field corner luar.Vec3
+---@field across luar.Vec3
+---@field down luar.Vec3
+---@field orthographic? boolean
+---@field aperture? number
+---@field position luar.Vec3 where the camera stands, which `eye` is not for an orthographic one
+---@field target luar.Vec3
+
+local SCHEMA = {
+  eye = check.vector,
+  target = check.vector,
+  up = check.direction,
+  fov = check.that(function(fov) return check.positive(fov) and fov < 180 end, "above 0 and below 180 degrees"),
+  aperture = check.nonnegative,
+  focus = check.positive,
+  orthographic = check.boolean,
+  height = check.positive,
+  top_left = check.vector,
+  top_right = check.vector,
+  bottom_left = check.vector,
+}
+
+local camera = {}
+
+local function check_corners(fields)
+  if not (fields.eye and fields.top_left and fields.top_right and fields.bottom_left) then
+    check.raise("luar.camera: a viewport needs eye, top_left, top_right and bottom_left")
+  end
+  for _, name in ipairs{ "target", "up", "fov", "focus", "height" } do
+    if fields[name] then check.raise("luar.camera: the viewport's corners leave no use for %s", name) end
+  end
+  local normal = (fields.top_right - fields.top_left):cross(fields.bottom_left - fields.top_left)
+  if normal:dot(fields.eye - fields.top_left) == 0 then
+    check.raise("luar.camera: the corners must not be in a line, nor the eye in their plane")
+  end
+end
+
+---@param options? luar.Camera
+---@return luar.Camera
+function camera.new(options)
+  local fields = check.fields("luar.camera", options, SCHEMA)
+  if fields.top_left or fields.top_right or fields.bottom_left then
+    check_corners(fields)
+  elseif fields.eye and (fields.eye - (fields.target or 0)):length() == 0 then
+    check.raise("luar.camera: eye and target must differ")
+  end
+  if fields.height and not fields.orthographic then
+    check.raise("luar.camera: height is for orthographic = true; a perspective camera takes fov")
+  end
+  return setmetatable(fields, Camera)
+end
+
+--- Checks the fields afresh, since scripts may assign to them, and takes a plain table of them too.
+---@type luar.Reader
+function camera.read(value)
+  if type(value) ~= "table" then return nil, "a camera, such as luar.camera{ eye = {0, 2, 6} }" end
+  return camera.new(value)
+end
+
+--- Unit vectors to the right and upwards in the picture. A view along `up` is a plan, with +x to the right.
+local function picture_axes(forward, up)
+  up = (up or UP):unit()
+  local right = forward:cross(up)
+  if right:length() < 1e-9 then
+    right = forward:cross(math.abs(forward.y) > 0.5 and vec3(0, 0, forward.y) or UP)
+  end
+  right = right:unit()
+  return right, right:cross(forward)
+end
+
+local function half_slope(self)
+  return math.tan(math.rad(self.fov or DEFAULT_FOV) / 2)
+end
+
+--- Stands back from the target until every corner of the box is in view.
+local function frame(self, aspect, min, max)
+  local target = self.target or (min + max) / 2
+  local right, up = picture_axes(-THREE_QUARTER_VIEW, self.up)
+  local distance, height = 0, 0
+  for i = 0, 7 do
+    local corner = vec3((i & 1 == 0 and min or max).x, (i & 2 == 0 and min or max).y, (i & 4 == 0 and min or max).z)
+    local offset = corner - target
+    local reach = MARGIN * math.max(math.abs(offset:dot(up)), math.abs(offset:dot(right)) / aspect)
+    distance = math.max(distance, offset:dot(THREE_QUARTER_VIEW) + reach / half_slope(self))
+    height = math.max(height, 2 * reach)
+  end
+  if distance == 0 then return target + THREE_QUARTER_VIEW, target end
+  return target + THREE_QUARTER_VIEW * distance, target, height
+end
+
+local function viewport_from_corners(self)
+  local across, down = self.top_right - self.top_left, self.bottom_left - self.top_left
+  return { eye = self.eye, corner = self.top_left, across = across, down = down, position = self.eye,
+           target = self.top_left + (across + down) / 2, orthographic = self.orthographic, aperture = self.aperture }
+end
+
+--- `min` and `max` bound what a camera with no eye is to frame.
+---@param self luar.Camera
+---@param aspect number the picture's width over its height
+---@param min? luar.Vec3
+---@param max? luar.Vec3
+---@return luar.Viewport
+function camera.viewport(self, aspect, min, max)
+  if self.top_left then return viewport_from_corners(self) end
+  local eye, target, framed_height = vec3(self.eye), vec3(self.target), nil
+  if not self.eye then eye, target, framed_height = frame(self, aspect, min or vec3(-2), max or vec3(2)) end
+  local forward, distance = (target - eye):unit(), (target - eye):length()
+  local right, up = picture_axes(forward, self.up)
+
+  local viewport = { position = eye, target = target, orthographic = self.orthographic }
+  local center, height
+  if self.orthographic then
+    center, height = eye, self.height or framed_height or 2 * distance * half_slope(self)
+    viewport.eye = eye - forward * distance
+  else
+    distance = self.focus or distance
+    center, height = eye + forward * distance, 2 * distance * half_slope(self)
+    viewport.eye, viewport.aperture = eye, self.aperture
+  end
+  viewport.across, viewport.down = right * (height * aspect), up * -height
+  viewport.corner = center - (viewport.across + viewport.down) / 2
+  return viewport
+end
+
+return camera

@@ -1,0 +1,130 @@
+--- Checks what scripts pass to the library, and blames their own line for what is wrong.
+local core = require "luar.core"
+local vec3 = require "luar.vec3"
+
+core.set_library_source((debug.getinfo(1, "S").source:gsub("check%.lua$", "")))
+core.set_vector_metatable(getmetatable(vec3()))
+
+--- Gives a value in its standard form, or else nil and what it should have been.
+---@alias luar.Reader fun(value: any): any, string?
+
+local check = {
+  number = core.read.number,
+  positive = core.read.positive,
+  nonnegative = core.read.nonnegative,
+  fraction = core.read.fraction,
+  boolean = core.read.boolean,
+  vector = core.read.vector,
+  direction = core.read.direction,
+  color = core.read.color,
+}
+
+--- Raises an error at the innermost line that is not the library's.
+---@param format string
+function check.raise(format, ...)
+  error(core.users_line() .. format:format(...), 0)
+end
+
+---@param test fun(value: any): any
+---@param expected string
+---@return luar.Reader
+function check.that(test, expected)
+  return function(value)
+    if test(value) then return value end
+    return nil, expected
+  end
+end
+
+---@param metatable table|string a class's table, or its name for one written in C
+---@param expected string
+---@return luar.Reader
+function check.instance(metatable, expected)
+  return check.that(function(value) return getmetatable(value) == metatable end, expected)
+end
+
+check.string = check.that(function(value) return type(value) == "string" end, "a string")
+check.table = check.that(function(value) return type(value) == "table" end, "a table")
+check.callback = check.that(function(value) return type(value) == "function" end, "a function")
+check.material = check.instance("luar.material", "a material, such as luar.material.matte{}")
+check.shape = check.instance("luar.shape", "a shape")
+check.item = check.that(function(value)
+  return getmetatable(value) == "luar.shape" or getmetatable(value) == "luar.light"
+end, "a shape or a light")
+
+---@param least integer
+---@param most integer
+---@return luar.Reader
+function check.integer(least, most)
+  local expected = ("a whole number from %d to %d"):format(least, most)
+  return function(value)
+    local whole = math.type(value) and math.tointeger(value)
+    if whole and whole >= least and whole <= most then return whole end
+    return nil, expected
+  end
+end
+
+---@param words string[]
+---@return luar.Reader
+function check.one_of(words)
+  local known = {}
+  for _, word in ipairs(words) do known[word] = true end
+  return check.that(function(value) return known[value] end, "one of " .. table.concat(words, ", "))
+end
+
+---@generic T
+---@param map table<T, any>
+---@return T[]
+function check.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys)
+  return keys
+end
+
+--- Reads one value, or raises "what: name must be ...".
+---@param what string
+---@param name string
+---@param read luar.Reader
+---@return any
+function check.value(what, name, read, value)
+  local result, expected = read(value)
+  if result == nil then core.raise_wrong_value(what, name, expected, value) end
+  return result
+end
+
+--- Reads a constructor's table into a new one. Any field may be left out, and so may the table.
+---@param what string
+---@param fields? table
+---@param schema table<string, luar.Reader>
+---@return table
+function check.fields(what, fields, schema)
+  local read = {}
+  if fields == nil then return read end
+  if type(fields) ~= "table" then core.raise_wrong_value(what, "its argument", "a table of fields", fields) end
+  for name in pairs(fields) do
+    if not schema[name] then core.raise_unknown_field(what, name, table.unpack(check.sorted_keys(schema))) end
+  end
+  for name, reader in pairs(schema) do
+    local value = fields[name]
+    if value ~= nil then read[name] = check.value(what, name, reader, value) end
+  end
+  return read
+end
+
+--- Wraps a function that scripts call, so that their line is known even when they call it in a `return`.
+---@type fun(implementation: function): function
+check.public = core.public
+
+--- Applies `check.public` to every function in a table.
+---@generic T: table
+---@param functions T
+---@return T
+function check.publish(functions)
+  local published = {}
+  for name, value in pairs(functions) do
+    published[name] = type(value) == "function" and core.public(value) or value
+  end
+  return published
+end
+
+return check

@@ -1,0 +1,43 @@
+--- luar, a ray tracer driven by Lua. The manual is in docs/.
+local check = require "luar.check"
+local core = require "luar.core"
+local loaders = require "luar.loaders"
+
+---@class luar
+local luar = {
+  version = core.version,
+  clock = core.clock,
+  isas = core.isas,
+
+  vec3 = require "luar.vec3",
+  transform = core.transform,
+
+  sphere = core.sphere,
+  box = core.box,
+  plane = core.plane,
+  quad = core.quad,
+  cylinder = core.cylinder,
+  cone = core.cone,
+  torus = core.torus,
+  quadric = require "luar.quadric",
+  lathe = core.lathe,
+  mesh = core.mesh,
+  spheres = core.spheres,
+  group = core.group,
+
+  material = require "luar.material",
+  light = core.light,
+  camera = check.public(require("luar.camera").new),
+  scene = check.public(require("luar.scene").new),
+  load = check.public(loaders.load_shape),
+  load_scene = check.public(loaders.load_scene),
+}
+
+--- A colour in any form as a vector of linear light, to do arithmetic on.
+---@param color luar.Color
+---@return luar.Vec3
+function luar.color(color)
+  return check.value("luar.color", "its argument", check.color, color)
+end
+
+return luar

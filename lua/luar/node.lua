@@ -1,0 +1,103 @@
+--- A shape or a light in a scene. Nodes cost nothing once the script has dropped them.
+local check = require "luar.check"
+local transform = require("luar.core").transform
+
+---@class luar.Node
+---@field package [1] luar.Scene
+---@field package [2] integer its slot in the scene
+local Node = { __name = "luar.node" }
+Node.__index = Node
+
+function Node.__newindex(_, name)
+  check.raise("a node has no field '%s': call its methods, or use it as a key in a table of your own", name)
+end
+
+local function scene_and_slot(self, method)
+  if getmetatable(self) ~= Node then check.raise("%s: call it with a colon, as in node:%s(...)", method, method) end
+  local scene, slot = self[1], self[2]
+  if not scene:item(slot) then check.raise("node:%s: the node has been removed from its scene", method) end
+  return scene, slot
+end
+
+--- What the node held before it was moved, and how it has been moved since.
+local function placement(self, method)
+  local scene, slot = scene_and_slot(self, method)
+  local placed = scene.placements[slot]
+  if placed then return placed.item, placed.motion end
+  return scene:item(slot), nil
+end
+
+local function put(self, item, motion)
+  local scene, slot = self[1], self[2]
+  scene:put(slot, motion and item:transform(motion) or item)
+  scene.placements[slot] = motion and { item = item, motion = motion }
+  return self
+end
+
+local function move(self, method, by)
+  local item, motion = placement(self, method)
+  return put(self, item, motion and by * motion or by)
+end
+
+local read_transform = check.instance("luar.transform", "a transform, such as luar.transform.translate(0, 1, 0)")
+
+--- The shape or light as it now stands.
+---@return luar.Shape|luar.Light
+function Node:get()
+  local scene, slot = scene_and_slot(self, "get")
+  return scene:item(slot)
+end
+
+--- Moves it from where it was when added, in place of all earlier moves.
+---@param motion luar.Transform
+---@return luar.Node
+function Node:place(motion)
+  return put(self, placement(self, "place"), check.value("node:place", "the argument", read_transform, motion))
+end
+
+--- Moves it on from where it is, as do `translate`, `rotate` and `scale`.
+---@param motion luar.Transform
+---@return luar.Node
+function Node:transform(motion)
+  return move(self, "transform", check.value("node:transform", "the argument", read_transform, motion))
+end
+
+---@return luar.Node
+function Node:translate(...)
+  return move(self, "translate", transform.translate(...))
+end
+
+---@return luar.Node
+function Node:rotate(...)
+  return move(self, "rotate", transform.rotate(...))
+end
+
+---@return luar.Node
+function Node:scale(...)
+  return move(self, "scale", transform.scale(...))
+end
+
+--- Replaces every material in the shape.
+---@param material luar.Material
+---@return luar.Node
+function Node:restyle(material)
+  local item, motion = placement(self, "restyle")
+  check.value("node:restyle", "the argument", check.material, material)
+  if not check.shape(item) then check.raise("node:restyle: a light has no material; use node:replace") end
+  return put(self, item:with(material), motion)
+end
+
+--- Swaps in another shape or light, which keeps the node's moves.
+---@param item luar.Shape|luar.Light
+---@return luar.Node
+function Node:replace(item)
+  local _, motion = placement(self, "replace")
+  return put(self, check.value("node:replace", "the argument", check.item, item), motion)
+end
+
+function Node:remove()
+  scene_and_slot(self, "remove")
+  put(self, false, nil)
+end
+
+return Node

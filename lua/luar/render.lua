@@ -1,0 +1,74 @@
+--- Draws a scene: settles its view and lighting, and hands the job to the core.
+local camera = require "luar.camera"
+local check = require "luar.check"
+local core = require "luar.core"
+local vec3 = require "luar.vec3"
+
+---@class luar.RenderReport
+---@field isa string the instruction set that drew the picture
+---@field rays { eye: integer, eye_hits: integer, reflect: integer, refract: integer, shadow: integer }
+---@field stopped boolean by `progress`, so that the picture is unfinished
+---@field build_seconds number
+---@field render_seconds number
+---@field warning? string why the picture is blank
+
+--- A list of lights, with what surrounds the scene.
+---@class luar.Lighting
+---@field [integer] luar.Light
+---@field sky? luar.Color
+---@field ambient? luar.Color
+
+--- Prepares the world around what the camera looks at. Gives the viewport, and whether any shape emits.
+local function prepare(world, seen_by, options)
+  local aspect = options.size[1] / options.size[2]
+  local viewport, emits
+  local function prepare_for(min, max)
+    viewport = camera.viewport(seen_by, aspect, min, max)
+    emits, min, max = world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
+    return min, max
+  end
+  if seen_by.eye then
+    prepare_for()
+  else
+    -- Far from the origin, the first bounds are only rough.
+    prepare_for(prepare_for(select(2, world:prepare(vec3(), math.huge, options))))
+  end
+  return viewport, emits
+end
+
+---@return luar.Lighting
+local function gather_lighting(scene, settings, viewport, emits)
+  local lighting = { sky = settings.sky }
+  for i, slot in ipairs(check.sorted_keys(scene.lights)) do lighting[i] = scene.lights[slot] end
+  if #lighting == 0 and not emits and not settings.sky then lighting = require("luar.studio")(viewport) end
+  lighting.ambient = settings.ambient or lighting.ambient
+  return lighting
+end
+
+--- Running any Lua at all during a render is what lets Ctrl+C stop it.
+local function carry_on()
+  return true
+end
+
+---@param scene luar.Scene
+---@param settings luar.SceneFields checked
+---@param options luar.RenderOptions checked and complete
+---@return luar.Image, luar.RenderReport
+local function render(scene, settings, options)
+  local start = core.clock()
+  local viewport, emits = prepare(scene.world, settings.camera or {}, options)
+  local lighting = gather_lighting(scene, settings, viewport, emits)
+  local job = setmetatable({ width = options.size[1], height = options.size[2], scene_time = scene.time,
+                             progress = options.progress or carry_on }, { __index = options })
+  local built = core.clock()
+  local image, report = core.render(scene.world, job, viewport, lighting)
+  report.build_seconds, report.render_seconds = built - start, core.clock() - built
+
+  if not report.stopped and (report.rays.eye_hits == 0 or core.is_blank(image)) then
+    report.warning = require("luar.diagnosis")(scene, viewport, lighting, image, report)
+    if report.warning then warn(report.warning) end
+  end
+  return image, report
+end
+
+return render

@@ -1,0 +1,69 @@
+--- What `scene:render`, a scene's `render` field and the command line can ask for.
+local check = require "luar.check"
+local core = require "luar.core"
+
+local limits = core.limits
+
+---@class luar.RenderOptions
+---@field size? integer[] width and height
+---@field mode? "flat"|"whitted"|"path"
+---@field samples? integer for each pixel; left out, sampling adapts
+---@field depth? integer how many surfaces along a path are lit
+---@field seed? integer
+---@field threads? integer
+---@field transparent? boolean
+---@field exact? boolean trace every ray, however faint
+---@field isa? "avx512"|"avx2"|"baseline"
+---@field progress? fun(done: number): boolean? is told the share that is done, and gives false to stop
+
+local read_side = check.integer(1, limits.image_side)
+
+local function read_size(size)
+  if type(size) == "table" and #size == 2 then
+    local width, height = read_side(size[1]), read_side(size[2])
+    if width and height and width * height <= limits.image_pixels then return { width, height } end
+  end
+  local expected = "a width and a height, each a whole number from 1 to %d, with at most %d pixels in all"
+  return nil, expected:format(limits.image_side, limits.image_pixels)
+end
+
+local render_options = {}
+
+---@type table<string, luar.Reader>
+render_options.schema = {
+  size = read_size,
+  mode = check.one_of{ "flat", "whitted", "path" },
+  samples = check.integer(1, limits.samples),
+  depth = check.integer(1, limits.depth),
+  seed = check.integer(0, 0xFFFFFFFF),
+  threads = check.integer(1, limits.threads),
+  transparent = check.boolean,
+  exact = check.boolean,
+  isa = check.one_of(core.isas()),
+  progress = check.callback,
+}
+
+render_options.defaults = { size = { 1280, 720 }, mode = "whitted", depth = 12, seed = 0 }
+
+---@param what string
+---@param options? luar.RenderOptions
+---@return luar.RenderOptions
+function render_options.read(what, options)
+  return check.fields(what, options, render_options.schema)
+end
+
+--- Fills in what `options` leaves out from the scene's own, and then from the defaults.
+---@param options? luar.RenderOptions
+---@param scenes_options luar.RenderOptions
+---@return luar.RenderOptions
+function render_options.complete(options, scenes_options)
+  local complete = render_options.read("scene:render", options)
+  for _, fallbacks in ipairs{ render_options.read("scene.options", scenes_options), render_options.defaults } do
+    for name, value in pairs(fallbacks) do
+      if complete[name] == nil then complete[name] = value end
+    end
+  end
+  return complete
+end
+
+return render_options

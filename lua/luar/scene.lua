@@ -1,0 +1,137 @@
+--- Scenes: the shapes and lights in them, and how they are seen.
+local Node = require "luar.node"
+local camera = require "luar.camera"
+local check = require "luar.check"
+local core = require "luar.core"
+local render = require "luar.render"
+local render_options = require "luar.render_options"
+
+local getmetatable, setmetatable = getmetatable, setmetatable
+
+---@class luar.SceneFields
+---@field camera? luar.Camera
+---@field sky? luar.Color
+---@field ambient? luar.Color stands in for bounced light in `whitted` mode
+---@field render? luar.RenderOptions defaults for `scene:render` and the command line
+---@field update? fun(scene: luar.Scene, dt: number, time: number)
+
+--- Scripts may assign to the first six fields. The rest are the library's.
+---@class luar.Scene
+---@field camera? luar.Camera
+---@field sky? luar.Color
+---@field ambient? luar.Color
+---@field options luar.RenderOptions what was given as `render`
+---@field update? fun(scene: luar.Scene, dt: number, time: number)
+---@field time number seconds
+---@field world luar.World
+---@field slot_count integer
+---@field lights table<integer, luar.Light> by slot
+---@field placements table<integer, table> by slot, for nodes that have moved
+---@field nodes table<integer, luar.Node> by slot, for as long as a script holds them
+local Scene = { __name = "luar.scene" }
+Scene.__index = Scene
+
+---@class luar.Hit
+---@field distance number
+---@field position luar.Vec3
+---@field normal luar.Vec3 unit, and pointing out of the solid
+---@field node luar.Node
+
+--- How each of a scene's settings is read, when it is made and again for every picture.
+local SETTINGS = {
+  camera = camera.read,
+  sky = check.color,
+  ambient = check.color,
+  update = check.callback,
+}
+local SCHEMA = { render = check.table }
+for name, read in pairs(SETTINGS) do SCHEMA[name] = read end
+
+local scene = { read = check.instance(Scene, "a scene") }
+
+---@param options? luar.SceneFields
+---@return luar.Scene
+function scene.new(options)
+  local self = check.fields("luar.scene", options, SCHEMA)
+  self.options, self.render = render_options.read("luar.scene: render", self.render), nil
+  self.time, self.world, self.slot_count = 0, core.world(), 0
+  self.lights, self.placements, self.nodes = {}, {}, setmetatable({}, { __mode = "v" })
+  return setmetatable(self, Scene)
+end
+
+function Scene:__newindex(name, value)
+  if name == "render" then check.raise("scene.render is a method: its defaults are in scene.options") end
+  rawset(self, name, value)
+end
+
+local function check_self(self, method)
+  if getmetatable(self) == Scene then return end
+  check.raise("%s: call it with a colon, as in scene:%s(...)", method, method)
+end
+
+local function new_node(self, slot)
+  local node = setmetatable({ self, slot }, Node)
+  self.nodes[slot] = node
+  return node
+end
+
+--- The shape or light in a slot, or false.
+---@param slot integer
+---@return any
+function Scene:item(slot)
+  return self.lights[slot] or self.world:get(slot)
+end
+
+---@param slot integer
+---@param item luar.Shape|luar.Light|false
+function Scene:put(slot, item)
+  local is_light = getmetatable(item) == "luar.light"
+  self.world:set(slot, not is_light and item --[[@as luar.Shape]])
+  self.lights[slot] = is_light and item --[[@as luar.Light]] or nil
+end
+
+---@param item luar.Shape|luar.Light
+---@return luar.Node
+function Scene:add(item, another)
+  if getmetatable(self) ~= Scene then check_self(self, "add") end
+  if another ~= nil then check.raise("scene:add: takes one shape or light; luar.group{ a, b } joins shapes") end
+  local slot = self.slot_count + 1
+  if getmetatable(item) == "luar.shape" then -- the short way, for scenes that add millions
+    self.world:set(slot, item --[[@as luar.Shape]])
+  else
+    self:put(slot, check.value("scene:add", "the argument", check.item, item))
+  end
+  self.slot_count = slot
+  return new_node(self, slot)
+end
+
+--- The nearest surface along a ray.
+---@param origin luar.Vector
+---@param direction luar.Vector of any length
+---@return luar.Hit?
+function Scene:raycast(origin, direction)
+  check_self(self, "raycast")
+  local slot, distance, position, normal = self.world:raycast(origin, direction)
+  if not slot then return nil end
+  return { distance = distance, position = position, normal = normal, node = self.nodes[slot] or new_node(self, slot) }
+end
+
+--- Moves time on, and calls `update`.
+---@param dt number seconds
+function Scene:step(dt)
+  check_self(self, "step")
+  self.time = self.time + check.value("scene:step", "dt", check.nonnegative, dt)
+  if self.update then self.update(self, dt, self.time) end
+end
+
+---@param options? luar.RenderOptions
+---@return luar.Image, luar.RenderReport
+function Scene:render(options)
+  check_self(self, "render")
+  local settings = {}
+  for name in pairs(SETTINGS) do settings[name] = self[name] end
+  return render(self, check.fields("scene", settings, SETTINGS), render_options.complete(options, self.options))
+end
+Scene.render = check.public(Scene.render)
+
+return scene

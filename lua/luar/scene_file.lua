@@ -1,0 +1,75 @@
+--- Runs a Lua file that returns a scene or a shape, with `require` and relative paths taken from its folder.
+local check = require "luar.check"
+local core = require "luar.core"
+local scene = require "luar.scene"
+local script = require "luar.script"
+
+--- The standard functions whose first argument is a path. Changing the working folder instead would disturb
+--- other threads of a program that embeds luar.
+local TAKE_PATHS = {
+  [_G] = { "dofile", "loadfile" },
+  [io] = { "open", "lines", "input", "output" },
+  [os] = { "remove" },
+}
+
+local function resolving(original, name)
+  return check.public(function(...)
+    if type((...)) ~= "string" then return original(...) end
+    return original(core.resolve(..., name), select(2, ...))
+  end)
+end
+
+--- Gives a value that undoes it all when closed.
+local function enter(folder)
+  local undo = {}
+  local function replace(owner, name, value)
+    undo[#undo + 1] = { owner, name, owner[name] }
+    owner[name] = value
+  end
+  for owner, names in pairs(TAKE_PATHS) do
+    for _, name in ipairs(names) do replace(owner, name, resolving(owner[name], name)) end
+  end
+
+  -- Forgetting its modules afterwards lets another scene have others of the same names.
+  local function search(name)
+    local loader, path = script.search(folder, name)
+    if path then undo[#undo + 1] = { package.loaded, name, nil } end
+    return loader, path
+  end
+  table.insert(package.searchers, 2, search)
+  local outer_folder = core.swap_folder(folder)
+
+  return setmetatable({}, { __close = function()
+    core.swap_folder(outer_folder)
+    for i, searcher in ipairs(package.searchers) do
+      if searcher == search then table.remove(package.searchers, i) end
+    end
+    for _, change in ipairs(undo) do change[1][change[2]] = change[3] end
+  end })
+end
+
+local function run(path, read, expected)
+  local chunk, folder = script.load(path)
+  local _ <close> = enter(folder)
+  local result = chunk()
+  if not (read(result) or check.shape(result)) then
+    core.raise_wrong_value(path, "what the file returns", expected, result)
+  end
+  return result
+end
+
+local scene_file = {}
+
+---@param path string
+---@return luar.Scene|luar.Shape
+function scene_file.scene(path)
+  return run(path, scene.read, "a scene (end it with 'return scene')")
+end
+
+---@param path string
+---@return luar.Shape
+function scene_file.shape(path)
+  return run(path, check.shape, "a shape")
+end
+
+return scene_file

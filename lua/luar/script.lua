@@ -1,0 +1,36 @@
+--- Loads users' Lua files, and the modules that lie beside them.
+local check = require "luar.check"
+local core = require "luar.core"
+
+local loadfile = loadfile -- the standard one, even while a scene file has replaced it
+
+local script = {}
+
+--- Only text is loaded, because broken bytecode can crash Lua.
+---@param path string
+---@return function chunk
+---@return string folder absolute
+function script.load(path)
+  local chunk, problem = loadfile(path, "t")
+  if not chunk then
+    if problem:find("^cannot ") then check.raise("%s", problem) end
+    error(problem:find(":%d+: ") and problem or path .. ": " .. problem, 0)
+  end
+  return chunk, assert(core.real_path(path:match("^.*/") or "."))
+end
+
+--- Looks for a module in a folder, as an entry of package.searchers does. A `package.path` would not do, since
+--- a folder's name may hold `?` or `;`.
+---@param folder string
+---@param name string
+---@return function|string loader or where it looked
+---@return string? path
+function script.search(folder, name)
+  local stem = folder .. "/" .. name:gsub("%.", "/")
+  for _, path in ipairs{ stem .. ".lua", stem .. "/init.lua" } do
+    if core.real_path(path) then return script.load(path), path end
+  end
+  return ("no file '%s.lua'"):format(stem)
+end
+
+return script

@@ -1,0 +1,48 @@
+#include "bindings/core.h"
+
+#include "base/version.h"
+
+#include <limits.h>
+#include <string.h>
+
+void luar_define_class(lua_State *L, const char *name, const luaL_Reg *methods, const luaL_Reg *metamethods) {
+    luaL_newmetatable(L, name);
+    lua_newtable(L);
+    if (methods) luaL_setfuncs(L, methods, 0);
+    lua_setfield(L, -2, "__index");
+    if (metamethods) luaL_setfuncs(L, metamethods, 0);
+    lua_pushstring(L, name);
+    lua_setfield(L, -2, "__metatable");
+    lua_pop(L, 1);
+}
+
+void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anchor_count) {
+    void *object = memset(lua_newuserdatauv(L, size, anchor_count), 0, size);
+    luaL_setmetatable(L, class_name);
+    return object;
+}
+
+void luar_set_number(lua_State *L, const char *name, lua_Number value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, name);
+}
+
+void luar_set_integer(lua_State *L, const char *name, lua_Integer value) {
+    lua_pushinteger(L, value);
+    lua_setfield(L, -2, name);
+}
+
+void luar_count_memory(lua_State *L, size_t bytes) {
+    size_t kilobytes = bytes / 1024;
+    if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1)
+        lua_gc(L, LUA_GCSTEP, kilobytes < INT_MAX ? (int)kilobytes : INT_MAX);
+}
+
+int luaopen_luar_core(lua_State *L) {
+    lua_newtable(L);
+#define BIND_TOPIC(name) luar_bind_##name(L);
+    LUAR_TOPICS(BIND_TOPIC)
+    lua_pushliteral(L, LUAR_VERSION);
+    lua_setfield(L, -2, "version");
+    return 1;
+}

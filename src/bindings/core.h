@@ -1,0 +1,35 @@
+/* The Lua module luar.core. Each topic is a file that adds its functions to the table on top of the stack. */
+#ifndef LUAR_CORE_H
+#define LUAR_CORE_H
+#include <lauxlib.h>
+#include <lua.h>
+
+#define LUAR_TOPICS(TOPIC)                                                                                   \
+    TOPIC(blame)                                                                                             \
+    TOPIC(values)                                                                                            \
+    TOPIC(system)                                                                                            \
+    TOPIC(transform)                                                                                         \
+    TOPIC(material)                                                                                          \
+    TOPIC(light)                                                                                             \
+    TOPIC(shape)                                                                                             \
+    TOPIC(primitives)                                                                                        \
+    TOPIC(bulk)                                                                                              \
+    TOPIC(image)                                                                                             \
+    TOPIC(world)                                                                                             \
+    TOPIC(render)
+
+#define LUAR_DECLARE_TOPIC(name) void luar_bind_##name(lua_State *L);
+LUAR_TOPICS(LUAR_DECLARE_TOPIC)
+
+__attribute__((visibility("default"))) int luaopen_luar_core(lua_State *L);
+
+/* Makes the metatable `name`, hidden from scripts. Either list may be NULL. */
+void luar_define_class(lua_State *L, const char *name, const luaL_Reg *methods, const luaL_Reg *metamethods);
+/* Pushes a zeroed userdata of that class, with user values in which to anchor what it points to. */
+void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anchor_count);
+/* Set a field of the table on top of the stack. */
+void luar_set_number(lua_State *L, const char *name, lua_Number value);
+void luar_set_integer(lua_State *L, const char *name, lua_Integer value);
+/* Tells the collector that an object has taken this much memory outside Lua. */
+void luar_count_memory(lua_State *L, size_t bytes);
+#endif

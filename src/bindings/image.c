@@ -1,0 +1,105 @@
+#include "bindings/image.h"
+
+#include "base/memory.h"
+#include "bindings/system.h"
+
+#include <string.h>
+
+#define IMAGE "luar.image"
+
+static size_t pixel_count(const luar_image *image) { return (size_t)image->width * (size_t)image->height; }
+
+luar_image *luar_new_image(lua_State *L, int width, int height) {
+    luar_image *image = luar_new_object(L, IMAGE, sizeof *image, 0);
+    *image = (luar_image){width, height, NULL};
+    luar_count_memory(L, pixel_count(image) * sizeof(float[4]));
+    image->rgba = luar_allocate(pixel_count(image), sizeof(float[4]));
+    if (!image->rgba) luar_raise(L, "out of memory for a picture of %d x %d", width, height);
+    return image;
+}
+
+const luar_image *luar_check_image(lua_State *L, int index) {
+    const luar_image *image = luaL_checkudata(L, index, IMAGE);
+    if (!image->rgba) luar_raise(L, "the image has been collected");
+    return image;
+}
+
+static int l_free(lua_State *L) {
+    luar_image *image = luaL_checkudata(L, 1, IMAGE);
+    luar_free(image->rgba);
+    image->rgba = NULL;
+    return 0;
+}
+
+static size_t check_coordinate(lua_State *L, int index, const char *name, int size) {
+    int whole = 0;
+    lua_Integer value = lua_tointegerx(L, index, &whole);
+    if (whole && value >= 0 && value < size) return (size_t)value;
+    lua_settop(L, index);
+    luar_raise_wrong_value(L, "image:get", name, lua_pushfstring(L, "a whole number from 0 to %d", size - 1),
+                           index);
+}
+
+static int l_get(lua_State *L) {
+    const luar_image *image = luar_check_image(L, 1);
+    size_t x = check_coordinate(L, 2, "x", image->width), y = check_coordinate(L, 3, "y", image->height);
+    const float *pixel = image->rgba + 4 * (y * (size_t)image->width + x);
+    for (int i = 0; i < 4; i++) lua_pushnumber(L, pixel[i]);
+    return 4;
+}
+
+static int l_pixels(lua_State *L) {
+    const luar_image *image = luar_check_image(L, 1);
+    lua_pushlstring(L, (const char *)image->rgba, pixel_count(image) * sizeof(float[4]));
+    return 1;
+}
+
+/* May be given a table with the `threads` to work on. */
+static int l_save(lua_State *L) {
+    const luar_image *image = luar_check_image(L, 1);
+    luar_effort effort = lua_istable(L, 3) ? luar_check_effort(L, 3) : luar_default_effort(L);
+    luar_error error;
+    if (!luar_image_save(image, luar_check_path(L, 2, "image:save"), effort, &error))
+        luar_raise(L, "%s", error.message);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static int l_check_image_path(lua_State *L) {
+    luar_error error;
+    if (!luar_image_check_path(luar_check_path(L, 1, "output"), &error)) luar_raise(L, "%s", error.message);
+    return 0;
+}
+
+/* Whether every pixel is like the first, to within what eight bits could show. */
+static int l_is_blank(lua_State *L) {
+    const luar_image *image = luar_check_image(L, 1);
+    size_t i = 0, count = 4 * pixel_count(image);
+    while (i < count && fabsf(image->rgba[i] - image->rgba[i % 4]) < 1e-4F) i++;
+    lua_pushboolean(L, i == count);
+    return 1;
+}
+
+/* Its upvalue holds the methods. */
+static int l_index(lua_State *L) {
+    const luar_image *image = luaL_checkudata(L, 1, IMAGE);
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return 1;
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    if (strcmp(key, "width") == 0) lua_pushinteger(L, image->width);
+    if (strcmp(key, "height") == 0) lua_pushinteger(L, image->height);
+    return 1;
+}
+
+void luar_bind_image(lua_State *L) {
+    static const luaL_Reg methods[] = {{"get", l_get}, {"pixels", l_pixels}, {"save", l_save}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"check_image_path", l_check_image_path}, {"is_blank", l_is_blank}, {NULL, NULL}};
+    luar_define_class(L, IMAGE, methods, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
+    luaL_getmetatable(L, IMAGE);
+    lua_getfield(L, -1, "__index");
+    lua_pushcclosure(L, l_index, 1);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+    luaL_setfuncs(L, functions, 0);
+}

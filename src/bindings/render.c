@@ -1,0 +1,137 @@
+/* Turns the job that luar.render has put together into a luar_render_job, and runs it. */
+#include "render/render.h"
+#include "base/workers.h"
+#include "bindings/image.h"
+#include "bindings/light.h"
+#include "bindings/system.h"
+#include "bindings/world.h"
+
+#define RENDERING "luar.rendering" /* in the registry: true while a render is under way */
+
+enum { WORLD = 1, OPTIONS, CAMERA, LIGHTING }; /* the arguments */
+
+/* Leaves *out alone, and gives false, when the field is nil. */
+static bool get_field(lua_State *L, int table, const char *name, luar_reader *read, void *out) {
+    bool given = lua_getfield(L, table, name) != LUA_TNIL;
+    if (given) luar_check(L, -1, "scene:render", name, read, out);
+    lua_pop(L, 1);
+    return given;
+}
+
+static void read_options(lua_State *L, luar_render_job *job) {
+    static const char *const modes[] = {
+        [LUAR_MODE_FLAT] = "flat", [LUAR_MODE_WHITTED] = "whitted", [LUAR_MODE_PATH] = "path", NULL};
+    lua_getfield(L, OPTIONS, "mode");
+    job->mode = luaL_checkoption(L, -1, NULL, modes);
+    lua_pop(L, 1);
+    job->width = (int)luar_get_integer(L, OPTIONS, "width", 0, 1, LUAR_MAX_IMAGE_SIDE);
+    job->height = (int)luar_get_integer(L, OPTIONS, "height", 0, 1, LUAR_MAX_IMAGE_SIDE);
+    job->samples = (int)luar_get_integer(L, OPTIONS, "samples", 0, 0, LUAR_MAX_SAMPLES);
+    job->depth = (int)luar_get_integer(L, OPTIONS, "depth", 0, 1, LUAR_MAX_DEPTH);
+    job->seed = (uint32_t)luar_get_integer(L, OPTIONS, "seed", 0, 0, UINT32_MAX);
+    job->effort = luar_check_effort(L, OPTIONS);
+    get_field(L, OPTIONS, "transparent", luar_read_boolean, &job->transparent);
+    get_field(L, OPTIONS, "exact", luar_read_boolean, &job->exact);
+    get_field(L, OPTIONS, "scene_time", luar_read_number, &job->time);
+}
+
+static void read_camera(lua_State *L, luar_camera *camera) {
+    get_field(L, CAMERA, "eye", luar_read_vector, &camera->eye);
+    get_field(L, CAMERA, "corner", luar_read_vector, &camera->corner);
+    get_field(L, CAMERA, "across", luar_read_vector, &camera->across);
+    get_field(L, CAMERA, "down", luar_read_vector, &camera->down);
+    get_field(L, CAMERA, "orthographic", luar_read_boolean, &camera->orthographic);
+    get_field(L, CAMERA, "aperture", luar_read_nonnegative, &camera->aperture);
+}
+
+/* Leaves the array of lights on the stack. */
+static void read_lighting(lua_State *L, luar_render_job *job) {
+    get_field(L, LIGHTING, "sky", luar_read_color, &job->sky);
+    job->has_ambient = get_field(L, LIGHTING, "ambient", luar_read_color, &job->ambient);
+    job->light_count = lua_rawlen(L, LIGHTING);
+    luar_light *lights = lua_newuserdatauv(L, job->light_count * sizeof *lights, 0);
+    for (size_t i = 0; i < job->light_count; i++) {
+        lua_rawgeti(L, LIGHTING, (lua_Integer)i + 1);
+        lights[i] = *(luar_light *)luaL_checkudata(L, -1, LUAR_LIGHT_CLASS);
+        lua_pop(L, 1);
+    }
+    job->lights = lights;
+}
+
+typedef struct progress_caller {
+    lua_State *L;
+    int function;
+    bool raised, stopped; /* an error stays on the stack until the render has wound down */
+} progress_caller;
+
+static bool report_progress(void *context, double done) {
+    progress_caller *caller = context;
+    if (caller->stopped) return false;
+    lua_pushvalue(caller->L, caller->function);
+    lua_pushnumber(caller->L, done);
+    caller->raised = lua_pcall(caller->L, 1, 1, 0) != LUA_OK;
+    caller->stopped = caller->raised || (lua_isboolean(caller->L, -1) && !lua_toboolean(caller->L, -1));
+    if (!caller->raised) lua_pop(caller->L, 1);
+    return !caller->stopped;
+}
+
+static void set_rendering(lua_State *L, bool rendering) {
+    lua_pushboolean(L, rendering);
+    lua_setfield(L, LUA_REGISTRYINDEX, RENDERING);
+    luar_lock_world(L, WORLD, rendering);
+}
+
+static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa isa) {
+    lua_newtable(L);
+    lua_pushstring(L, luar_isa_name(isa));
+    lua_setfield(L, -2, "isa");
+    lua_pushboolean(L, stats->stopped);
+    lua_setfield(L, -2, "stopped");
+    lua_newtable(L);
+    luar_set_integer(L, "eye", (lua_Integer)stats->eye);
+    luar_set_integer(L, "eye_hits", (lua_Integer)stats->eye_hits);
+    luar_set_integer(L, "reflect", (lua_Integer)stats->reflect);
+    luar_set_integer(L, "refract", (lua_Integer)stats->refract);
+    luar_set_integer(L, "shadow", (lua_Integer)stats->shadow);
+    lua_setfield(L, -2, "rays");
+}
+
+/* Gives the image and a report. */
+static int l_render(lua_State *L) {
+    for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
+    lua_getfield(L, LUA_REGISTRYINDEX, RENDERING);
+    if (lua_toboolean(L, -1)) luar_raise(L, "scene:render: another render is under way");
+    luar_render_job job = {.progress = report_progress};
+    read_options(L, &job);
+    read_camera(L, &job.camera);
+    read_lighting(L, &job);
+    lua_getfield(L, OPTIONS, "progress");
+    progress_caller caller = {.L = L, .function = lua_gettop(L)};
+    job.progress_context = &caller;
+    luar_image *image = luar_new_image(L, job.width, job.height);
+
+    luar_world *world = luar_check_world(L, WORLD);
+    luar_ready_world(L, world, job.camera.eye, INFINITY, job.effort);
+    luar_render_stats stats = {0};
+    luar_error error;
+    set_rendering(L, true);
+    bool drawn = luar_render_world(world, &job, image->rgba, &stats, &error);
+    set_rendering(L, false);
+    report_progress(&caller, 1);
+    if (caller.raised) return lua_error(L);
+    if (!drawn) luar_raise(L, "scene:render: %s", error.message);
+    push_report(L, &stats, job.effort.isa);
+    return 2;
+}
+
+void luar_bind_render(lua_State *L) {
+    lua_pushcfunction(L, l_render);
+    lua_setfield(L, -2, "render");
+    lua_newtable(L);
+    luar_set_integer(L, "image_side", LUAR_MAX_IMAGE_SIDE);
+    luar_set_integer(L, "image_pixels", LUAR_MAX_IMAGE_PIXELS);
+    luar_set_integer(L, "depth", LUAR_MAX_DEPTH);
+    luar_set_integer(L, "samples", LUAR_MAX_SAMPLES);
+    luar_set_integer(L, "threads", LUAR_MAX_THREADS);
+    lua_setfield(L, -2, "limits");
+}

@@ -1,0 +1,96 @@
+#include "bindings/system.h"
+
+#include "base/workers.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Keys of the registry. */
+#define DEFAULT_EFFORT "luar.default_effort"
+#define FOLDER "luar.folder"
+
+luar_effort luar_default_effort(lua_State *L) {
+    if (lua_getfield(L, LUA_REGISTRYINDEX, DEFAULT_EFFORT) == LUA_TNIL) {
+        lua_pop(L, 1);
+        luar_effort *chosen = lua_newuserdatauv(L, sizeof *chosen, 0);
+        *chosen = (luar_effort){.threads = luar_core_count()};
+        const char *name = getenv("LUAR_ISA");
+        luar_error error;
+        if (!luar_isa_choose(name && *name ? name : NULL, &chosen->isa, &error))
+            luaL_error(L, "LUAR_ISA: %s", error.message);
+        lua_pushvalue(L, -1);
+        lua_setfield(L, LUA_REGISTRYINDEX, DEFAULT_EFFORT);
+    }
+    luar_effort effort = *(luar_effort *)lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return effort;
+}
+
+luar_effort luar_check_effort(lua_State *L, int index) {
+    luar_effort effort = luar_default_effort(L);
+    effort.threads = (int)luar_get_integer(L, index, "threads", effort.threads, 1, LUAR_MAX_THREADS);
+    luar_error error;
+    if (lua_getfield(L, index, "isa") == LUA_TSTRING &&
+        !luar_isa_choose(lua_tostring(L, -1), &effort.isa, &error))
+        luar_raise(L, "%s", error.message);
+    lua_pop(L, 1);
+    return effort;
+}
+
+const char *luar_check_path(lua_State *L, int index, const char *what) {
+    const char *path = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "";
+    if (!*path || strlen(path) != lua_rawlen(L, index))
+        luar_raise_wrong_value(L, what, "the path", "a file's name", index);
+    bool relative = lua_getfield(L, LUA_REGISTRYINDEX, FOLDER) == LUA_TSTRING && path[0] != '/';
+    if (relative)
+        lua_pushfstring(L, "%s/%s", lua_tostring(L, -1), path);
+    else
+        lua_pushstring(L, path);
+    lua_remove(L, -2);
+    return lua_tostring(L, -1);
+}
+
+static int l_resolve(lua_State *L) {
+    luar_check_path(L, 1, luaL_checkstring(L, 2));
+    return 1;
+}
+
+/* Takes an absolute path or nil, and gives the one that it replaces. */
+static int l_swap_folder(lua_State *L) {
+    lua_settop(L, 1);
+    lua_getfield(L, LUA_REGISTRYINDEX, FOLDER);
+    lua_pushvalue(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, FOLDER);
+    return 1;
+}
+
+static int l_real_path(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    char real[PATH_MAX];
+    if (!realpath(path, real)) return luaL_fileresult(L, 0, path);
+    lua_pushstring(L, real);
+    return 1;
+}
+
+static int l_clock(lua_State *L) {
+    lua_pushnumber(L, luar_clock());
+    return 1;
+}
+
+/* The instruction sets that this processor runs, narrowest first. */
+static int l_isas(lua_State *L) {
+    lua_newtable(L);
+    for (int isa = 0; isa < LUAR_ISA_COUNT && luar_isa_runs_here(isa); isa++) {
+        lua_pushstring(L, luar_isa_name(isa));
+        lua_rawseti(L, -2, isa + 1);
+    }
+    return 1;
+}
+
+void luar_bind_system(lua_State *L) {
+    static const luaL_Reg functions[] = {{"resolve", l_resolve},     {"swap_folder", l_swap_folder},
+                                         {"real_path", l_real_path}, {"clock", l_clock},
+                                         {"isas", l_isas},           {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,13 @@
+/* The machine and its files. */
+#ifndef LUAR_SYSTEM_H
+#define LUAR_SYSTEM_H
+#include "bindings/values.h"
+#include "geometry/bvh.h"
+
+/* Every core, and the instruction set that LUAR_ISA names or else the widest. */
+luar_effort luar_default_effort(lua_State *L);
+/* The default, but for the `isa` and `threads` that the table at `index` gives. */
+luar_effort luar_check_effort(lua_State *L, int index);
+/* Pushes the path at `index`. While a scene file runs, a relative one is taken from that file's folder. */
+const char *luar_check_path(lua_State *L, int index, const char *what);
+#endif

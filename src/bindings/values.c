@@ -1,0 +1,178 @@
+#include "bindings/values.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define VECTOR_METATABLE "luar.vec3"
+
+/* The kernels work in float32, so that is the range of every number. */
+static bool to_number(lua_State *L, int index, double *number) {
+    *number = lua_tonumber(L, index);
+    return lua_type(L, index) == LUA_TNUMBER && fabs(*number) <= FLT_MAX;
+}
+
+static bool to_vector(lua_State *L, int index, luar_vec3 *v) {
+    static const char *const names[3] = {"x", "y", "z"};
+    if (!lua_istable(L, index)) return false;
+    lua_Unsigned length = lua_rawlen(L, index);
+    bool good = length == 0 || length == 3;
+    for (int i = 0; good && i < 3; i++) {
+        if (length == 3)
+            lua_rawgeti(L, index, i + 1);
+        else
+            lua_getfield(L, index, names[i]);
+        good = to_number(L, -1, &v->axis[i]);
+        lua_pop(L, 1);
+    }
+    return good;
+}
+
+static bool to_extent(lua_State *L, int index, luar_vec3 *v) {
+    if (lua_istable(L, index)) return to_vector(L, index, v);
+    double number = 0;
+    bool good = to_number(L, index, &number);
+    *v = vec3_all(number);
+    return good;
+}
+
+static bool parse_hex_color(const char *text, size_t length, luar_vec3 *color) {
+    if ((length != 7 && length != 4) || text[0] != '#') return false;
+    if (strspn(text + 1, "0123456789abcdefABCDEF") != length - 1) return false;
+    unsigned bits = length == 7 ? 8 : 4;
+    unsigned long digits = strtoul(text + 1, NULL, 16), most = (1UL << bits) - 1;
+    for (unsigned i = 0; i < 3; i++) {
+        double encoded = (double)((digits >> (2 - i) * bits) & most) / (double)most;
+        color->axis[i] = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+    }
+    return true;
+}
+
+const char *luar_read_number(lua_State *L, int index, void *out) {
+    return to_number(L, index, out) ? NULL : "a finite number";
+}
+
+const char *luar_read_positive(lua_State *L, int index, void *out) {
+    return to_number(L, index, out) && *(double *)out > 0 ? NULL : "a finite number above 0";
+}
+
+const char *luar_read_nonnegative(lua_State *L, int index, void *out) {
+    return to_number(L, index, out) && *(double *)out >= 0 ? NULL : "a finite number, 0 or more";
+}
+
+const char *luar_read_fraction(lua_State *L, int index, void *out) {
+    const double *number = out;
+    return to_number(L, index, out) && *number >= 0 && *number <= 1 ? NULL : "a number from 0 to 1";
+}
+
+const char *luar_read_vector(lua_State *L, int index, void *out) {
+    return to_vector(L, index, out) ? NULL : "a vector {x, y, z} of finite numbers";
+}
+
+const char *luar_read_direction(lua_State *L, int index, void *out) {
+    bool good = to_vector(L, index, out) && vec3_length(*(luar_vec3 *)out) > 0;
+    return good ? NULL : "a vector {x, y, z} of finite numbers, not all zero";
+}
+
+const char *luar_read_extent(lua_State *L, int index, void *out) {
+    return to_extent(L, index, out) ? NULL : "a finite number, or a vector {x, y, z} of them";
+}
+
+const char *luar_read_color(lua_State *L, int index, void *out) {
+    luar_vec3 *color = out;
+    bool good = lua_type(L, index) == LUA_TSTRING
+                    ? parse_hex_color(lua_tostring(L, index), lua_rawlen(L, index), color)
+                    : to_extent(L, index, color) && color->x >= 0 && color->y >= 0 && color->z >= 0;
+    return good ? NULL : "a colour ({r, g, b} or one number, finite and not negative, or '#rrggbb')";
+}
+
+const char *luar_read_boolean(lua_State *L, int index, void *out) {
+    *(bool *)out = lua_toboolean(L, index);
+    return lua_isboolean(L, index) ? NULL : "true or false";
+}
+
+const char *luar_read_table(lua_State *L, int index, void *out) {
+    (void)out;
+    return lua_istable(L, index) ? NULL : "a list";
+}
+
+void luar_check(lua_State *L, int index, const char *what, const char *name, luar_reader *read, void *out) {
+    const char *expected = read(L, index, out);
+    if (expected) luar_raise_wrong_value(L, what, name, expected, index);
+}
+
+luar_vec3 luar_check_xyz(lua_State *L, int index, const char *what, const char *name, luar_reader *read) {
+    luar_vec3 v;
+    if (lua_isnoneornil(L, index + 1)) {
+        luar_check(L, index, what, name, read, &v);
+        return v;
+    }
+    luar_check(L, index, what, "x", luar_read_number, &v.x);
+    luar_check(L, index + 1, what, "y", luar_read_number, &v.y);
+    luar_check(L, index + 2, what, "z", luar_read_number, &v.z);
+    return v;
+}
+
+lua_Integer luar_get_integer(lua_State *L, int index, const char *name, lua_Integer fallback,
+                             lua_Integer least, lua_Integer most) {
+    lua_Integer value = lua_getfield(L, index, name) == LUA_TNIL ? fallback : lua_tointeger(L, -1);
+    if (value < least || value > most) luar_raise(L, "%s must be from %I to %I", name, least, most);
+    lua_pop(L, 1);
+    return value;
+}
+
+void luar_push_vec3(lua_State *L, luar_vec3 v) {
+    lua_createtable(L, 0, 3);
+    luar_set_number(L, "x", v.x);
+    luar_set_number(L, "y", v.y);
+    luar_set_number(L, "z", v.z);
+    luaL_setmetatable(L, VECTOR_METATABLE);
+}
+
+static int l_set_vector_metatable(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, VECTOR_METATABLE);
+    return 0;
+}
+
+/* The readers that Lua's own schemas share. Each gives the value, or nil and what it should have been. */
+typedef struct shared_reader {
+    const char *name;
+    luar_reader *read;
+    bool gives_vector;
+} shared_reader;
+
+static int l_read(lua_State *L) {
+    const shared_reader *reader = lua_touserdata(L, lua_upvalueindex(1));
+    luar_vec3 value;
+    const char *expected = reader->read(L, 1, &value);
+    if (expected) {
+        lua_pushnil(L);
+        lua_pushstring(L, expected);
+        return 2;
+    }
+    if (reader->gives_vector)
+        luar_push_vec3(L, value);
+    else
+        lua_settop(L, 1);
+    return 1;
+}
+
+void luar_bind_values(lua_State *L) {
+    static const shared_reader readers[] = {
+        {"number", luar_read_number, false},           {"positive", luar_read_positive, false},
+        {"nonnegative", luar_read_nonnegative, false}, {"fraction", luar_read_fraction, false},
+        {"boolean", luar_read_boolean, false},         {"vector", luar_read_vector, true},
+        {"direction", luar_read_direction, true},      {"color", luar_read_color, true},
+    };
+    lua_newtable(L);
+    for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
+        lua_pushlightuserdata(L, (void *)&readers[i]);
+        lua_pushcclosure(L, l_read, 1);
+        lua_setfield(L, -2, readers[i].name);
+    }
+    lua_setfield(L, -2, "read");
+    lua_pushcfunction(L, l_set_vector_metatable);
+    lua_setfield(L, -2, "set_vector_metatable");
+}

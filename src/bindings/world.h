@@ -1,0 +1,12 @@
+#ifndef LUAR_BINDINGS_WORLD_H
+#define LUAR_BINDINGS_WORLD_H
+#include "bindings/core.h"
+#include "scene/world.h"
+
+/* Raises while the world is locked. */
+luar_world *luar_check_world(lua_State *L, int index);
+/* A render locks its world, because it calls back into Lua while other threads trace. */
+void luar_lock_world(lua_State *L, int index, bool locked);
+/* Brings the world up to date for rays, or raises. The arguments are luar_world_prepare's. */
+void luar_ready_world(lua_State *L, luar_world *world, luar_vec3 focus, double reach, luar_effort effort);
+#endif

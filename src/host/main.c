@@ -1,0 +1,84 @@
+/* Starts Lua and hands the arguments to luar.cli. */
+#include "host/library.h"
+#include "host/signals.h"
+
+#include <errno.h>
+#include <lauxlib.h>
+#include <lualib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Messages quote users' files, which must not be able to send commands to the terminal. */
+static void print_text(const char *text) {
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0)
+            (void)fprintf(stderr, "\\u{%x}", *++c);
+        else if ((*c < ' ' && *c != '\n' && *c != '\t') || *c == 0x7F)
+            (void)fprintf(stderr, "\\%d", *c);
+        else
+            (void)fputc(*c, stderr);
+    }
+}
+
+static void complain(const char *message) {
+    print_text("luar: ");
+    print_text(message);
+    print_text("\n");
+}
+
+/* Lua's `warn` hands a message over in pieces. One piece that starts with @ is a control word. */
+static void print_warning(void *context, const char *piece, int more) {
+    bool *begun = context;
+    if (!*begun && !more && piece[0] == '@') return;
+    if (!*begun) print_text("luar: warning: ");
+    print_text(piece);
+    if (!more) print_text("\n");
+    *begun = more;
+}
+
+/* Gives the exit status, and perhaps a message. */
+static int run(lua_State *L) {
+    char **argument = lua_touserdata(L, 1);
+    luaL_openlibs(L);
+    luar_offer_library(L);
+    luar_catch_signals(L);
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "luar.cli");
+    lua_call(L, 1, 1);
+    lua_newtable(L);
+    for (int i = 0; argument[i]; i++) {
+        lua_pushstring(L, argument[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_pushboolean(L, isatty(STDERR_FILENO));
+    lua_call(L, 2, 2);
+    return 2;
+}
+
+int main(int count, char **arguments) {
+    (void)count;
+    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    lua_State *L = luaL_newstate();
+    if (!L) {
+        complain("out of memory");
+        return EXIT_FAILURE;
+    }
+    bool warning_begun = false;
+    lua_setwarnf(L, print_warning, &warning_begun);
+    lua_gc(L, LUA_GCGEN, 0, 0);
+    lua_pushcfunction(L, run);
+    lua_pushlightuserdata(L, arguments);
+    int status = lua_pcall(L, 1, 2, 0) == LUA_OK ? (int)lua_tointeger(L, -2) : EXIT_FAILURE;
+    luar_release_signals();
+    if (lua_isstring(L, -1)) complain(lua_tostring(L, -1));
+    lua_close(L);
+
+    errno = EIO;
+    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
+        (void)fprintf(stderr, "luar: standard output: %s\n", strerror(errno));
+        status = EXIT_FAILURE;
+    }
+    return luar_was_interrupted() ? LUAR_EXIT_INTERRUPTED : status;
+}

@@ -1,0 +1,13 @@
+/* Turns Ctrl+C and a closed pipe into a Lua error at the line that was running. */
+#ifndef LUAR_SIGNALS_H
+#define LUAR_SIGNALS_H
+#include <lua.h>
+#include <stdbool.h>
+
+enum { LUAR_EXIT_INTERRUPTED = 130 };
+
+/* Call after the standard libraries are open. */
+void luar_catch_signals(lua_State *L);
+void luar_release_signals(void); /* before the state is closed */
+bool luar_was_interrupted(void);
+#endif
