@@ -37,7 +37,7 @@ local SCHEMA = {
   eye = check.vector,
   target = check.vector,
   up = check.direction,
-  fov = check.that(function(fov) return check.positive(fov) and fov < 180 end, "above 0 and below 180 degrees"),
+  fov = check.that(function(fov) return check.positive(fov) and fov < 180 end, "above 0 and below 180"),
   aperture = check.nonnegative,
   focus = check.positive,
   orthographic = check.boolean,
@@ -105,8 +105,7 @@ local function frame(self, aspect, min, max)
   local right, up = picture_axes(-THREE_QUARTER_VIEW, self.up)
   local distance, height = 0, 0
   for i = 0, 7 do
-    local corner = vec3((i & 1 == 0 and min or max).x, (i & 2 == 0 and min or max).y, (i & 4 == 0 and min or max).z)
-    local offset = corner - target
+    local offset = min + (max - min) * { i % 2, i // 2 % 2, i // 4 } - target
     local reach = MARGIN * math.max(math.abs(offset:dot(up)), math.abs(offset:dot(right)) / aspect)
     distance = math.max(distance, offset:dot(THREE_QUARTER_VIEW) + reach / half_slope(self))
     height = math.max(height, 2 * reach)
@@ -117,8 +116,11 @@ end
 
 local function viewport_from_corners(self)
   local across, down = self.top_right - self.top_left, self.bottom_left - self.top_left
-  return { eye = self.eye, corner = self.top_left, across = across, down = down, position = self.eye,
-           target = self.top_left + (across + down) / 2, orthographic = self.orthographic, aperture = self.aperture }
+  return {
+    eye = self.eye, corner = self.top_left, across = across, down = down,
+    orthographic = self.orthographic, aperture = self.aperture,
+    position = self.eye, target = self.top_left + (across + down) / 2,
+  }
 end
 
 --- `min` and `max` bound what a camera with no eye is to frame.

@@ -100,7 +100,7 @@ end
 function check.fields(what, fields, schema)
   local read = {}
   if fields == nil then return read end
-  if type(fields) ~= "table" then core.raise_wrong_value(what, "its argument", "a table of fields", fields) end
+  if type(fields) ~= "table" then core.raise_wrong_value(what, "its argument", "a table", fields) end
   for name in pairs(fields) do
     if not schema[name] then core.raise_unknown_field(what, name, table.unpack(check.sorted_keys(schema))) end
   end
@@ -109,6 +109,13 @@ function check.fields(what, fields, schema)
     if value ~= nil then read[name] = check.value(what, name, reader, value) end
   end
   return read
+end
+
+--- Raises unless a method was called on an instance of its class.
+---@param class table
+---@param method string as in "scene:add"
+function check.self(self, class, method)
+  if getmetatable(self) ~= class then check.raise("%s: call it with a colon, not a dot", method) end
 end
 
 --- Wraps a function that scripts call, so that their line is known even when they call it in a `return`.

@@ -26,7 +26,9 @@ end
 local function why_black(lighting, shapes)
   if are_all_buried(lighting, shapes) then return "every light is inside a solid" end
   local sky = check.color(lighting.sky or 0)
-  if #lighting == 0 and sky and sky:length() == 0 then return "the sky is black, and no light falls on what is in view" end
+  if #lighting == 0 and sky and sky:length() == 0 then
+    return "the sky is black, and no light falls on what is in view"
+  end
   return "what is in view is black, in shadow, or facing away from every light"
 end
 
@@ -41,7 +43,9 @@ local function diagnose(scene, viewport, lighting, image, report)
   if #shapes == 0 then
     return core.is_blank(image) and "the picture is blank: the scene has no shapes (see scene:add)" or nil
   end
-  if is_inside_any(shapes, viewport.position) then return "the picture is blank: the camera is inside a solid" end
+  if is_inside_any(shapes, viewport.position) then
+    return "the picture is blank: the camera is inside a solid"
+  end
   if report.rays.eye_hits == 0 then return "the picture is blank: nothing is in the camera's view" end
   local red, green, blue = image:get(0, 0)
   if math.max(red, green, blue) > 1e-4 then return nil end

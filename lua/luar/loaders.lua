@@ -12,7 +12,8 @@ local function find_loader(what, path)
   path = core.resolve(path, what)
   local module = LOADERS[(path:match("%.([^./]+)$") or ""):lower()]
   if not module then
-    check.raise("%s: not a kind of file that luar reads (.%s)", path, table.concat(check.sorted_keys(LOADERS), ", ."))
+    local extensions = table.concat(check.sorted_keys(LOADERS), ", .")
+    check.raise("%s: not a kind of file that luar reads (.%s)", path, extensions)
   end
   return require(module), path
 end
@@ -24,7 +25,7 @@ local loaders = {}
 ---@return luar.Shape
 function loaders.load_shape(path)
   local loader, resolved = find_loader("luar.load", path)
-  if not loader.shape then check.raise("luar.load: %s is a whole scene; open it with luar.load_scene", path) end
+  if not loader.shape then check.raise("luar.load: %s is a whole scene: use luar.load_scene", path) end
   return loader.shape(resolved)
 end
 

@@ -13,7 +13,7 @@ function Node.__newindex(_, name)
 end
 
 local function scene_and_slot(self, method)
-  if getmetatable(self) ~= Node then check.raise("%s: call it with a colon, as in node:%s(...)", method, method) end
+  check.self(self, Node, "node:" .. method)
   local scene, slot = self[1], self[2]
   if not scene:item(slot) then check.raise("node:%s: the node has been removed from its scene", method) end
   return scene, slot
@@ -39,7 +39,7 @@ local function move(self, method, by)
   return put(self, item, motion and by * motion or by)
 end
 
-local read_transform = check.instance("luar.transform", "a transform, such as luar.transform.translate(0, 1, 0)")
+local read_transform = check.instance("luar.transform", "a luar.transform")
 
 --- The shape or light as it now stands.
 ---@return luar.Shape|luar.Light
@@ -52,7 +52,8 @@ end
 ---@param motion luar.Transform
 ---@return luar.Node
 function Node:place(motion)
-  return put(self, placement(self, "place"), check.value("node:place", "the argument", read_transform, motion))
+  local item = placement(self, "place")
+  return put(self, item, check.value("node:place", "the argument", read_transform, motion))
 end
 
 --- Moves it on from where it is, as do `translate`, `rotate` and `scale`.

@@ -28,5 +28,9 @@ local quadric = {
   slab = preset("slab", { yy = 1, c = -1 }),
 }
 
-setmetatable(quadric --[[@as table]], { __call = check.public(function(_, ...) return core.quadric(...) end) })
+local function general(_, ...)
+  return core.quadric(...)
+end
+
+setmetatable(quadric --[[@as table]], { __call = check.public(general) })
 return quadric

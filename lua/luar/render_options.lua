@@ -58,7 +58,8 @@ end
 ---@return luar.RenderOptions
 function render_options.complete(options, scenes_options)
   local complete = render_options.read("scene:render", options)
-  for _, fallbacks in ipairs{ render_options.read("scene.options", scenes_options), render_options.defaults } do
+  scenes_options = render_options.read("scene.options", scenes_options)
+  for _, fallbacks in ipairs{ scenes_options, render_options.defaults } do
     for name, value in pairs(fallbacks) do
       if complete[name] == nil then complete[name] = value end
     end

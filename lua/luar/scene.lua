@@ -64,11 +64,6 @@ function Scene:__newindex(name, value)
   rawset(self, name, value)
 end
 
-local function check_self(self, method)
-  if getmetatable(self) == Scene then return end
-  check.raise("%s: call it with a colon, as in scene:%s(...)", method, method)
-end
-
 local function new_node(self, slot)
   local node = setmetatable({ self, slot }, Node)
   self.nodes[slot] = node
@@ -93,8 +88,8 @@ end
 ---@param item luar.Shape|luar.Light
 ---@return luar.Node
 function Scene:add(item, another)
-  if getmetatable(self) ~= Scene then check_self(self, "add") end
-  if another ~= nil then check.raise("scene:add: takes one shape or light; luar.group{ a, b } joins shapes") end
+  check.self(self, Scene, "scene:add")
+  if another ~= nil then check.raise("scene:add: takes one shape or light; luar.group joins several") end
   local slot = self.slot_count + 1
   if getmetatable(item) == "luar.shape" then -- the short way, for scenes that add millions
     self.world:set(slot, item --[[@as luar.Shape]])
@@ -110,16 +105,17 @@ end
 ---@param direction luar.Vector of any length
 ---@return luar.Hit?
 function Scene:raycast(origin, direction)
-  check_self(self, "raycast")
+  check.self(self, Scene, "scene:raycast")
   local slot, distance, position, normal = self.world:raycast(origin, direction)
   if not slot then return nil end
-  return { distance = distance, position = position, normal = normal, node = self.nodes[slot] or new_node(self, slot) }
+  local node = self.nodes[slot] or new_node(self, slot)
+  return { distance = distance, position = position, normal = normal, node = node }
 end
 
 --- Moves time on, and calls `update`.
 ---@param dt number seconds
 function Scene:step(dt)
-  check_self(self, "step")
+  check.self(self, Scene, "scene:step")
   self.time = self.time + check.value("scene:step", "dt", check.nonnegative, dt)
   if self.update then self.update(self, dt, self.time) end
 end
@@ -127,10 +123,11 @@ end
 ---@param options? luar.RenderOptions
 ---@return luar.Image, luar.RenderReport
 function Scene:render(options)
-  check_self(self, "render")
+  check.self(self, Scene, "scene:render")
   local settings = {}
   for name in pairs(SETTINGS) do settings[name] = self[name] end
-  return render(self, check.fields("scene", settings, SETTINGS), render_options.complete(options, self.options))
+  settings = check.fields("scene", settings, SETTINGS)
+  return render(self, settings, render_options.complete(options, self.options))
 end
 Scene.render = check.public(Scene.render)
 

@@ -19,8 +19,8 @@ function script.load(path)
   return chunk, assert(core.real_path(path:match("^.*/") or "."))
 end
 
---- Looks for a module in a folder, as an entry of package.searchers does. A `package.path` would not do, since
---- a folder's name may hold `?` or `;`.
+--- Looks for a module in a folder, as an entry of package.searchers does. A `package.path` would not do,
+--- since a folder's name may hold `?` or `;`.
 ---@param folder string
 ---@param name string
 ---@return function|string loader or where it looked

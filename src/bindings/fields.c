@@ -4,7 +4,7 @@
 
 static void check_one_table(lua_State *L, const char *what) {
     if (lua_gettop(L) == 0) lua_newtable(L);
-    if (!lua_istable(L, 1)) luar_raise_wrong_value(L, what, "its argument", "a table of fields", 1);
+    if (!lua_istable(L, 1)) luar_raise_wrong_value(L, what, "its argument", "a table", 1);
     if (lua_gettop(L) > 1) luar_raise(L, "%s: takes one table, got %d arguments", what, lua_gettop(L));
 }
 

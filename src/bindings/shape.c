@@ -29,7 +29,7 @@ int luar_finish_shape(lua_State *L, const char *what) {
 
 static const luar_shape *check_self(lua_State *L, const char *method) {
     const luar_shape *shape = luaL_testudata(L, 1, LUAR_SHAPE_CLASS);
-    if (!shape) luar_raise(L, "%s: call it with a colon, as in shape:%s(...)", method, method);
+    if (!shape) luar_raise(L, "shape:%s: call it with a colon, not a dot", method);
     return shape;
 }
 

@@ -1,5 +1,7 @@
 #include "bindings/values.h"
 
+#include "formats/srgb.h"
+
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +45,7 @@ static bool parse_hex_color(const char *text, size_t length, luar_vec3 *color) {
     unsigned long digits = strtoul(text + 1, NULL, 16), most = (1UL << bits) - 1;
     for (unsigned i = 0; i < 3; i++) {
         double encoded = (double)((digits >> (2 - i) * bits) & most) / (double)most;
-        color->axis[i] = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+        color->axis[i] = srgb_to_linear(encoded);
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <lauxlib.h>
 #include <lualib.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,9 +58,18 @@ static int run(lua_State *L) {
     return 2;
 }
 
+/* `print` ignores a full disk. This runs after os.exit too. */
+static void check_output(void) {
+    errno = EIO;
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || luar_stopped_by_signal()) return;
+    (void)fprintf(stderr, "luar: standard output: %s\n", strerror(errno));
+    _exit(EXIT_FAILURE);
+}
+
 int main(int count, char **arguments) {
     (void)count;
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    (void)atexit(check_output);
     lua_State *L = luaL_newstate();
     if (!L) {
         complain("out of memory");
@@ -75,10 +85,5 @@ int main(int count, char **arguments) {
     if (lua_isstring(L, -1)) complain(lua_tostring(L, -1));
     lua_close(L);
 
-    errno = EIO;
-    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
-        (void)fprintf(stderr, "luar: standard output: %s\n", strerror(errno));
-        status = EXIT_FAILURE;
-    }
-    return luar_was_interrupted() ? LUAR_EXIT_INTERRUPTED : status;
+    return luar_stopped_by_signal() == SIGINT ? LUAR_EXIT_INTERRUPTED : status;
 }

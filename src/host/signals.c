@@ -93,4 +93,4 @@ void luar_catch_signals(lua_State *L) {
 
 void luar_release_signals(void) { running = NULL; }
 
-bool luar_was_interrupted(void) { return caught == SIGINT; }
+int luar_stopped_by_signal(void) { return raised ? caught : 0; }

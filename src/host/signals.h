@@ -2,12 +2,11 @@
 #ifndef LUAR_SIGNALS_H
 #define LUAR_SIGNALS_H
 #include <lua.h>
-#include <stdbool.h>
 
 enum { LUAR_EXIT_INTERRUPTED = 130 };
 
 /* Call after the standard libraries are open. */
 void luar_catch_signals(lua_State *L);
-void luar_release_signals(void); /* before the state is closed */
-bool luar_was_interrupted(void);
+void luar_release_signals(void);  /* before the state is closed */
+int luar_stopped_by_signal(void); /* the signal that raised an error, or 0 */
 #endif
