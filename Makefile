@@ -76,13 +76,14 @@ test:
 	@$(MAKE) specs
 
 # Debian's busted would start Lua 5.1.
+INTERPRETER = $(LUA)
 specs: all
-	@LUAR_BUILD=$(BUILD) $(SPEC_ENV) $(LUA) "$$(command -v busted)" $(SPEC)
+	@LUAR_BUILD=$(BUILD) $(INTERPRETER) "$$(command -v busted)" $(SPEC)
 
+# The host runs busted here, since stock Lua lacks the sanitizers' runtime.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitize:
-	@$(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' LDFLAGS=-Wl,-z,nodelete \
-	    SPEC_ENV="LD_PRELOAD=$$($(CC) -print-file-name=libasan.so)"
+	@$(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
 
 # The headers of stb and libdeflate are the same for every processor.
 cross:
@@ -94,7 +95,7 @@ TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 lint: $(TIDY)
 	clang-format --dry-run -Werror $(C_FILES)
 	luacheck --quiet .
-	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals --metapath=$(BUILD)/luals
+	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
 
 tidy/%:
 	@clang-tidy --quiet $* -- $(LANGUAGE) $(LUA_CFLAGS:-I%=-isystem %) -DLUAR_BUILD=baseline -fno-caret-diagnostics

@@ -2,7 +2,6 @@
 #include "host/library.h"
 #include "host/signals.h"
 
-#include <errno.h>
 #include <lauxlib.h>
 #include <lualib.h>
 #include <signal.h>
@@ -30,14 +29,23 @@ static void complain(const char *message) {
     print_text("\n");
 }
 
+typedef struct warnings {
+    bool off, begun;
+} warnings;
+
 /* Lua's `warn` hands a message over in pieces. One piece that starts with @ is a control word. */
 static void print_warning(void *context, const char *piece, int more) {
-    bool *begun = context;
-    if (!*begun && !more && piece[0] == '@') return;
-    if (!*begun) print_text("luar: warning: ");
-    print_text(piece);
-    if (!more) print_text("\n");
-    *begun = more;
+    warnings *state = context;
+    bool first = !state->begun;
+    state->begun = more;
+    if (first && !more && piece[0] == '@') {
+        if (strcmp(piece, "@off") == 0) state->off = true;
+        if (strcmp(piece, "@on") == 0) state->off = false;
+    } else if (!state->off) {
+        if (first) print_text("luar: warning: ");
+        print_text(piece);
+        if (!more) print_text("\n");
+    }
 }
 
 /* Gives the exit status, and perhaps a message. */
@@ -61,9 +69,8 @@ static int run(lua_State *L) {
 
 /* `print` ignores a full disk. This runs after os.exit too. */
 static void check_output(void) {
-    errno = EIO;
     if ((fflush(stdout) == 0 && !ferror(stdout)) || luar_stopped_by_signal()) return;
-    (void)fprintf(stderr, "luar: standard output: %s\n", strerror(errno));
+    complain("cannot write to standard output");
     _exit(EXIT_FAILURE);
 }
 
@@ -76,8 +83,8 @@ int main(int count, char **arguments) {
         complain("out of memory");
         return EXIT_FAILURE;
     }
-    bool warning_begun = false;
-    lua_setwarnf(L, print_warning, &warning_begun);
+    warnings warning_state = {0};
+    lua_setwarnf(L, print_warning, &warning_state);
     lua_gc(L, LUA_GCGEN, 0, 0);
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, arguments);

@@ -1,0 +1,57 @@
+---@meta luar.core
+--- The C module, for editors and the type checker. Scripts use it through `require "luar"`.
+
+---@class luar.core
+---@field version string
+---@field limits table<"image_side"|"image_pixels"|"depth"|"samples"|"threads", integer>
+---@field read table<string, luar.Reader>
+---@field transform luar.Transforms
+---@field light luar.Lights
+---@field sphere fun(fields?: luar.SphereFields): luar.Shape
+---@field box fun(fields?: luar.BoxFields): luar.Shape
+---@field plane fun(fields?: luar.PlaneFields): luar.Shape
+---@field quad fun(fields?: luar.QuadFields): luar.Shape
+---@field cylinder fun(fields?: luar.CylinderFields): luar.Shape
+---@field cone fun(fields?: luar.ConeFields): luar.Shape
+---@field torus fun(fields?: luar.TorusFields): luar.Shape
+---@field quadric fun(fields: luar.QuadricFields): luar.Shape
+---@field lathe fun(fields: luar.LatheFields): luar.Shape
+---@field mesh fun(fields: luar.MeshFields): luar.Shape
+---@field spheres fun(fields: luar.SpheresFields): luar.Shape
+---@field group fun(members: luar.GroupFields): luar.Shape
+---@field material fun(kind: string, channels: table): luar.Material
+---@field world fun(): luar.World
+---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
+---@field is_blank fun(image: luar.Image): boolean
+---@field check_image_path fun(path: string)
+---@field clock fun(): number seconds on a steady clock
+---@field isas fun(): string[] the instruction sets that this processor runs
+---@field resolve fun(path: string, what: string): string
+---@field real_path fun(path: string): string?, string?
+---@field swap_folder fun(folder?: string): string?
+---@field public public fun(implementation: function): function
+---@field users_line fun(): string
+---@field raise_wrong_value fun(what: string, name: string, expected?: string, value: any)
+---@field raise_unknown_field fun(what: string, key: any, ...: string)
+---@field set_library_source fun(prefix: string)
+---@field set_vector_metatable fun(metatable: table)
+local core = {}
+
+---@class luar.World
+local World = {}
+
+---@param slot integer
+---@param shape luar.Shape|false
+function World:set(slot, shape) end
+
+---@param slot integer
+---@return luar.Shape|false
+function World:get(slot) end
+
+---@return integer? slot, number distance, luar.Vec3 position, luar.Vec3 normal
+function World:raycast(origin, direction) end
+
+---@return boolean emits, luar.Vec3? min, luar.Vec3? max
+function World:prepare(focus, reach, effort) end
+
+return core

@@ -1,0 +1,112 @@
+---@meta
+
+--- An immutable value: methods give a new shape.
+---@class luar.Shape
+---@operator bor(luar.Shape): luar.Shape
+---@operator band(luar.Shape): luar.Shape
+---@operator sub(luar.Shape): luar.Shape
+---@operator bnot: luar.Shape
+local Shape = {}
+
+---@param x number|luar.Vector
+---@param y? number
+---@param z? number
+---@return luar.Shape
+function Shape:translate(x, y, z) end
+
+---@param degrees number anticlockwise, seen from the tip of the axis
+---@param axis luar.Vector
+---@return luar.Shape
+function Shape:rotate(degrees, axis) end
+
+---@param x number|luar.Vector
+---@param y? number
+---@param z? number
+---@return luar.Shape
+function Shape:scale(x, y, z) end
+
+---@param transform luar.Transform
+---@return luar.Shape
+function Shape:transform(transform) end
+
+--- Replaces every material in the shape.
+---@param material luar.Material
+---@return luar.Shape
+function Shape:with(material) end
+
+--- The part of the surface that is inside every clipper.
+---@param ... luar.Shape
+---@return luar.Shape
+function Shape:clip(...) end
+
+---@return luar.Vec3 min, luar.Vec3 max
+function Shape:bounds() end
+
+---@param point luar.Vector
+---@return boolean
+function Shape:contains(point) end
+
+---@class luar.ShapeFields
+---@field material? luar.Material
+
+---@class luar.SphereFields: luar.ShapeFields
+---@field center? luar.Vector
+---@field radius? number
+
+---@class luar.BoxFields: luar.ShapeFields
+---@field center? luar.Vector
+---@field size? luar.Vector|number full widths
+
+---@class luar.PlaneFields: luar.ShapeFields
+---@field point? luar.Vector
+---@field normal? luar.Vector
+
+---@class luar.QuadFields: luar.ShapeFields
+---@field corner? luar.Vector
+---@field u? luar.Vector
+---@field v? luar.Vector
+
+---@class luar.CylinderFields: luar.ShapeFields
+---@field from? luar.Vector
+---@field to? luar.Vector
+---@field radius? number
+---@field open? boolean leaves out the caps
+
+---@class luar.ConeFields: luar.CylinderFields
+---@field top_radius? number
+
+---@class luar.TorusFields: luar.ShapeFields
+---@field center? luar.Vector
+---@field major? number
+---@field minor? number
+
+---@class luar.QuadricFields: luar.ShapeFields
+---@field xx? number
+---@field yy? number
+---@field zz? number
+---@field xy? number
+---@field xz? number
+---@field yz? number
+---@field x? number
+---@field y? number
+---@field z? number
+---@field c? number
+
+---@class luar.LatheFields: luar.ShapeFields
+---@field profile number[][] points {radius, y}
+
+---@class luar.MeshFields: luar.ShapeFields
+---@field positions number[]|luar.Vector[]
+---@field indices? integer[]|integer[][] from 1
+---@field normals? number[]|luar.Vector[]
+---@field uvs? number[]
+---@field colors? number[]|luar.Color[]
+
+---@class luar.SpheresFields: luar.ShapeFields
+---@field centers number[]|luar.Vector[]
+---@field radius? number
+---@field radii? number[]
+---@field colors? number[]|luar.Color[]
+
+---@class luar.GroupFields: luar.ShapeFields
+---@field [integer] luar.Shape

@@ -1,0 +1,39 @@
+---@meta
+
+--- Linear light as a vector or one grey, or sRGB as "#rrggbb".
+---@alias luar.Color luar.Vector|number|string
+
+--- `a * b` applies `b` first, and `t * v` moves a point.
+---@class luar.Transform
+---@operator mul(luar.Transform): luar.Transform
+---@operator mul(luar.Vector): luar.Vec3
+---@field inverse fun(self: luar.Transform): luar.Transform
+---@field direction fun(self: luar.Transform, v: luar.Vector): luar.Vec3 turns and scales, but does not shift
+
+---@class luar.Transforms
+---@field identity fun(): luar.Transform
+---@field translate fun(x: number|luar.Vector, y?: number, z?: number): luar.Transform
+---@field rotate fun(degrees: number, axis: luar.Vector): luar.Transform
+---@field scale fun(x: number|luar.Vector, y?: number, z?: number): luar.Transform
+---@field frame fun(fields: table<"x"|"y"|"z"|"origin", luar.Vector>): luar.Transform
+
+---@class luar.Image
+---@field width integer
+---@field height integer
+local Image = {}
+
+--- Linear, and not premultiplied. (0, 0) is the top left.
+---@param x integer
+---@param y integer
+---@return number red, number green, number blue, number alpha
+function Image:get(x, y) end
+
+--- Every pixel as four native floats, top row first.
+---@return string
+function Image:pixels() end
+
+--- Writes the whole file, or raises and leaves it as it was. The extension picks the format.
+---@param path string
+---@param options? { threads: integer? }
+---@return true
+function Image:save(path, options) end
