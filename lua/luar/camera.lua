@@ -78,10 +78,9 @@ function camera.new(options)
 end
 
 --- Checks the fields afresh, since scripts may assign to them, and takes a plain table of them too.
----@type luar.Reader
+---@return luar.Camera?, string expected
 function camera.read(value)
-  if type(value) ~= "table" then return nil, "a camera, such as luar.camera{ eye = {0, 2, 6} }" end
-  return camera.new(value)
+  return type(value) == "table" and camera.new(value) or nil, "a camera, such as luar.camera{}"
 end
 
 --- Unit vectors to the right and upwards in the picture. A view along `up` is a plan, with +x to the right.

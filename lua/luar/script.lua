@@ -13,6 +13,7 @@ local script = {}
 function script.load(path)
   local chunk, problem = loadfile(path, "t")
   if not chunk then
+    ---@cast problem string
     if problem:find("^cannot ") then check.raise("%s", problem) end
     error(problem:find(":%d+: ") and problem or path .. ": " .. problem, 0)
   end
