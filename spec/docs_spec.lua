@@ -3,8 +3,9 @@ local shell = require "spec.support.shell"
 
 local RUNNER = [[
 luar = require "luar"
-local result = dofile(...)
-if type(result) == "table" and result.raycast then result:render{ size = { 32, 18 }, samples = 1 } end
+local scene = dofile(...)
+if getmetatable(scene) == "luar.shape" then scene = luar.load_scene(...) end
+if type(scene) == "table" and scene.raycast then scene:render{ size = { 32, 18 }, samples = 1 } end
 ]]
 
 local function run_example(folder, code)

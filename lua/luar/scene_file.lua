@@ -9,12 +9,13 @@ local script = require "luar.script"
 local TAKE_PATHS = {
   [_G] = { "dofile", "loadfile" },
   [io] = { "open", "lines", "input", "output" },
-  [os] = { "remove" },
+  [os] = { "remove", "rename" },
 }
 
 local function resolving(original, name)
   return check.public(function(...)
     if type((...)) ~= "string" then return original(...) end
+    if name == "rename" then return original(core.resolve(..., name), core.resolve(select(2, ...), name)) end
     return original(core.resolve(..., name), select(2, ...))
   end)
 end

@@ -11,7 +11,8 @@ local function extent(fields, shape, width, height)
   for y = 0, height - 1 do
     for x = 0, width - 1 do
       if select(4, image:get(x, y)) > 0 then
-        left, right, top, bottom = math.min(left, x), math.max(right, x), math.min(top, y), math.max(bottom, y)
+        left, right = math.min(left, x), math.max(right, x)
+        top, bottom = math.min(top, y), math.max(bottom, y)
       end
     end
   end

@@ -1,4 +1,3 @@
-local assert = require "luassert"
 local expect = require "spec.support.expect"
 local luar = require "luar"
 

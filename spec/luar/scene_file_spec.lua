@@ -13,8 +13,8 @@ describe("a scene file", function()
 
   it("has modules of its own, whatever another scene's are called", function()
     for radius, name in ipairs{ "one", "two; or three?" } do
-      folder:write(name .. "/parts/size.lua", "return " .. radius)
-      local path = folder:write(name .. "/a.lua", 'return require("luar").sphere{ radius = require "parts.size" }')
+      folder:write(name .. "/my/size.lua", "return " .. radius)
+      local path = folder:write(name .. "/a.lua", 'return require "luar".sphere():scale((require "my.size"))')
       assert.is_near(radius, radius_in(luar.load_scene(path)), 1e-9)
     end
   end)
@@ -22,8 +22,8 @@ describe("a scene file", function()
   it("takes relative paths from its folder, as do the files that it loads", function()
     folder:write("parts/radius.txt", "3")
     folder:write("parts/ball.lua", 'return require("luar").sphere{ radius = io.lines("radius.txt", "n")() }')
-    folder:write("factor.lua", "return 2")
-    local path = folder:write("a.LUA", 'return require("luar").load("parts/ball.lua"):scale(dofile "factor.lua")')
+    folder:write("k.lua", "return 2")
+    local path = folder:write("a.LUA", 'return require("luar").load("parts/ball.lua"):scale(dofile "k.lua")')
     assert.is_near(6, radius_in(luar.load_scene(path)), 1e-9)
   end)
 
