@@ -34,10 +34,8 @@ local function constructor(kind, own_fields)
   return function(options) return core.material(kind, read(options)) end
 end
 
---- The reflectance face on is ((n - 1)² + k²) / ((n + 1)² + k²), for the complex index n + ik.
-local function polished_metal(name, n, k)
-  local read, color = reader(name, { "roughness" }), {}
-  for i = 1, 3 do color[i] = ((n[i] - 1) ^ 2 + k[i] ^ 2) / ((n[i] + 1) ^ 2 + k[i] ^ 2) end
+local function polished_metal(name, color)
+  local read = reader(name, { "roughness" })
   return function(options)
     local channels = read(options)
     channels.color = color
@@ -66,9 +64,9 @@ local material = {
   glass = constructor("glass", { "color", "ior", "absorption", "roughness", "dispersion" }),
   phong = constructor("phong", { "color", "specular", "shininess", "transmission", "ior" }),
   emissive = emissive,
-  -- Johnson and Christy (1972), at 617, 549 and 451 nm.
-  gold = polished_metal("gold", { 0.21, 0.43, 1.38 }, { 3.272, 2.455, 1.914 }),
-  silver = polished_metal("silver", { 0.06, 0.06, 0.04 }, { 4.152, 3.586, 2.657 }),
+  -- The measured reflectances face on, in linear sRGB.
+  gold = polished_metal("gold", { 1, 0.782, 0.344 }),
+  silver = polished_metal("silver", { 0.972, 0.960, 0.915 }),
 }
 
 return check.publish(material)

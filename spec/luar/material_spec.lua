@@ -11,10 +11,15 @@ end
 describe("luar.material", function()
   local material = luar.material
 
-  it("has gold and silver near their published colours", function()
-    -- Real-Time Rendering, 4th edition, table 9.2, integrates whole spectra; we sample three wavelengths.
-    expect.vector({ 1, 0.782, 0.344 }, seen(luar.box{ material = material.gold() }, "whitted"), 0.1)
-    expect.vector({ 0.972, 0.960, 0.915 }, seen(luar.box{ material = material.silver() }, "whitted"), 0.1)
+  it("has gold and silver that agree with their measured indices", function()
+    local function reflectance(n, k)
+      return ((n - 1) * (n - 1) + k * k) / ((n + 1) * (n + 1) + k * k)
+    end
+    -- Johnson and Christy (1972) at 617, 549 and 451 nm. Three wavelengths only approximate a whole spectrum.
+    local gold = reflectance(luar.vec3(0.21, 0.43, 1.38), luar.vec3(3.272, 2.455, 1.914))
+    local silver = reflectance(luar.vec3(0.06, 0.06, 0.04), luar.vec3(4.152, 3.586, 2.657))
+    expect.vector(gold, seen(luar.box{ material = material.gold() }, "whitted"), 0.1)
+    expect.vector(silver, seen(luar.box{ material = material.silver() }, "whitted"), 0.1)
   end)
 
   it("emits color times intensity", function()
