@@ -2,29 +2,29 @@
 local check = require "luar.check"
 local core = require "luar.core"
 
-local function shapes_of(scene)
-  local shapes = {}
-  for slot = 1, scene.slot_count do shapes[#shapes + 1] = scene.world:get(slot) or nil end
-  return shapes
-end
-
-local function is_inside_any(shapes, point)
-  for _, shape in ipairs(shapes) do
-    if shape:contains(point) then return true end
+--- Whether the test holds for some shape. It takes them one at a time, since there may be millions.
+local function any_shape(world, test)
+  for slot = 1, world:count() do
+    local shape = world:get(slot)
+    if shape and test(shape) then return true end
   end
   return false
 end
 
-local function are_all_buried(lights, shapes)
+local function is_buried(world, point)
+  return any_shape(world, function(shape) return shape:contains(point) end)
+end
+
+local function are_all_buried(world, lights)
   for _, light in ipairs(lights) do
     local position = light:position()
-    if not position or not is_inside_any(shapes, position) then return false end
+    if not position or not is_buried(world, position) then return false end
   end
   return #lights > 0
 end
 
-local function why_black(lighting, shapes)
-  if are_all_buried(lighting, shapes) then return "every light is inside a solid" end
+local function why_black(world, lighting)
+  if are_all_buried(world, lighting) then return "every light is inside a solid" end
   local sky = check.color(lighting.sky or 0)
   if #lighting == 0 and sky and sky:length() == 0 then
     return "the sky is black, and no light falls on what is in view"
@@ -39,17 +39,17 @@ end
 ---@param report luar.RenderReport
 ---@return string? cause nothing when the picture may well be what was meant
 local function diagnose(scene, viewport, lighting, image, report)
-  local shapes = shapes_of(scene)
-  if #shapes == 0 then
+  local world = scene.world
+  if not any_shape(world, check.shape) then
     return core.is_blank(image) and "the picture is blank: the scene has no shapes (see scene:add)" or nil
   end
-  if is_inside_any(shapes, viewport.position) then
+  if is_buried(world, viewport.position) then
     return "the picture is blank: the camera is inside a solid"
   end
   if report.rays.eye_hits == 0 then return "the picture is blank: nothing is in the camera's view" end
   local red, green, blue = image:get(0, 0)
   if math.max(red, green, blue) > 1e-4 then return nil end
-  return "the picture is black: " .. why_black(lighting, shapes)
+  return "the picture is black: " .. why_black(world, lighting)
 end
 
 return diagnose

@@ -24,7 +24,6 @@ local getmetatable, setmetatable = getmetatable, setmetatable
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
 ---@field time number seconds
 ---@field world luar.World
----@field slot_count integer
 ---@field lights table<integer, luar.Light> by slot
 ---@field placements table<integer, table> by slot, for nodes that have moved
 ---@field nodes table<integer, luar.Node> by slot, for as long as a script holds them
@@ -54,7 +53,7 @@ local scene = { read = check.instance(Scene, "a scene") }
 function scene.new(options)
   local self = check.fields("luar.scene", options, SCHEMA)
   self.options, self.render = render_options.read("luar.scene: render", self.render), nil
-  self.time, self.world, self.slot_count = 0, core.world(), 0
+  self.time, self.world = 0, core.world()
   self.lights, self.placements, self.nodes = {}, {}, setmetatable({}, { __mode = "v" })
   return setmetatable(self, Scene)
 end
@@ -90,13 +89,10 @@ end
 function Scene:add(item, another)
   check.self(self, Scene, "scene:add")
   if another ~= nil then check.raise("scene:add: takes one shape or light; luar.group joins several") end
-  local slot = self.slot_count + 1
-  if getmetatable(item) == "luar.shape" then -- the short way, for scenes that add millions
-    self.world:set(slot, item --[[@as luar.Shape]])
-  else
-    self:put(slot, check.value("scene:add", "the argument", check.item, item))
-  end
-  self.slot_count = slot
+  if getmetatable(item) == "luar.shape" then return new_node(self, self.world:add(item)) end
+  check.value("scene:add", "the argument", check.item, item)
+  local slot = self.world:add(false)
+  self:put(slot, item)
   return new_node(self, slot)
 end
 

@@ -40,6 +40,12 @@ local core = {}
 ---@class luar.World
 local World = {}
 
+---@return integer slot
+function World:add(shape) end
+
+---@return integer
+function World:count() end
+
 ---@param slot integer
 ---@param shape luar.Shape|false
 function World:set(slot, shape) end

@@ -1,13 +1,14 @@
-/* A world's user value lists its shapes by slot, from 1, with false for an empty one. */
+/* Lua counts slots from 1. A world's user value is the list of its slots' anchors. */
 #include "bindings/world.h"
 
-#include "bindings/shape.h"
+#include "bindings/slots.h"
 #include "bindings/system.h"
 
 #define WORLD "luar.world"
 
 typedef struct world_owner {
     luar_world *world;
+    luar_slots slots;
     bool locked;
 } world_owner;
 
@@ -40,34 +41,54 @@ static int l_destroy(lua_State *L) {
     world_owner *owner = luaL_checkudata(L, 1, WORLD);
     if (owner->world) luar_world_destroy(owner->world);
     owner->world = NULL;
+    luar_slots_free(L, &owner->slots);
     return 0;
+}
+
+/* Leaves the anchors on top of the stack. */
+static luar_slots *open_slots(lua_State *L) {
+    lua_getiuservalue(L, 1, 1);
+    return &((world_owner *)lua_touserdata(L, 1))->slots;
+}
+
+static size_t check_slot(lua_State *L, const luar_slots *slots) {
+    size_t slot = (size_t)luaL_checkinteger(L, 2) - 1;
+    luaL_argcheck(L, slot < slots->copies.count, 2, "no such slot");
+    return slot;
+}
+
+/* Takes a shape or false, and gives its slot. */
+static int l_add(lua_State *L) {
+    luar_world *world = luar_check_world(L, 1);
+    lua_settop(L, 2);
+    luar_slots *slots = open_slots(L);
+    size_t slot = slots->copies.count;
+    if (slot == INT32_MAX) luar_raise(L, "scene:add: more than %d nodes", INT32_MAX);
+    luar_slots_set(L, slots, 3, world, slot, 2);
+    lua_pushinteger(L, (lua_Integer)slot + 1);
+    return 1;
 }
 
 /* Takes a slot, and a shape or false. */
 static int l_set(lua_State *L) {
     luar_world *world = luar_check_world(L, 1);
-    lua_Integer slot = luaL_checkinteger(L, 2);
-    luaL_argcheck(L, slot >= 1 && slot <= INT32_MAX, 2, "too many shapes");
-    const luar_shape *shape = lua_toboolean(L, 3) ? luaL_checkudata(L, 3, LUAR_SHAPE_CLASS) : NULL;
     lua_settop(L, 3);
-    lua_getiuservalue(L, 1, 1);
-    /* Growing the list can raise, so it comes before the world points to the shape. */
-    if (lua_rawgeti(L, 4, slot) == LUA_TNIL) {
-        lua_pushboolean(L, false);
-        lua_rawseti(L, 4, slot);
-    }
-    luar_error error;
-    if (!luar_world_set(world, (uint32_t)(slot - 1), shape, &error)) luar_raise(L, "%s", error.message);
-    lua_pushvalue(L, 3);
-    lua_rawseti(L, 4, slot);
+    luar_slots *slots = open_slots(L);
+    luar_slots_set(L, slots, 4, world, check_slot(L, slots), 3);
     return 0;
 }
 
 static int l_get(lua_State *L) {
-    luaL_checkudata(L, 1, WORLD);
-    lua_Integer slot = luaL_checkinteger(L, 2);
-    lua_getiuservalue(L, 1, 1);
-    lua_rawgeti(L, -1, slot);
+    luar_check_world(L, 1);
+    lua_settop(L, 2);
+    const luar_slots *slots = open_slots(L);
+    luar_slots_push(L, slots, 3, check_slot(L, slots));
+    return 1;
+}
+
+static int l_count(lua_State *L) {
+    luar_check_world(L, 1);
+    lua_pushinteger(L, (lua_Integer)open_slots(L)->copies.count);
     return 1;
 }
 
@@ -108,8 +129,9 @@ static int l_prepare(lua_State *L) {
 }
 
 void luar_bind_world(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"set", l_set}, {"get", l_get}, {"raycast", l_raycast}, {"prepare", l_prepare}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"add", l_add}, {"count", l_count},     {"set", l_set},
+                                       {"get", l_get}, {"raycast", l_raycast}, {"prepare", l_prepare},
+                                       {NULL, NULL}};
     luar_define_class(L, WORLD, methods, (const luaL_Reg[]){{"__gc", l_destroy}, {NULL, NULL}});
     lua_pushcfunction(L, l_world);
     lua_setfield(L, -2, "world");

@@ -1,5 +1,6 @@
 /* Starts Lua and hands the arguments to luar.cli. */
 #include "host/library.h"
+#include "host/pool.h"
 #include "host/signals.h"
 
 #include <lauxlib.h>
@@ -78,7 +79,8 @@ int main(int count, char **arguments) {
     (void)count;
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     (void)atexit(check_output);
-    lua_State *L = luaL_newstate();
+    luar_pool pool = {0};
+    lua_State *L = lua_newstate(luar_pool_resize, &pool);
     if (!L) {
         complain("out of memory");
         return EXIT_FAILURE;
@@ -92,6 +94,7 @@ int main(int count, char **arguments) {
     luar_release_signals();
     if (lua_isstring(L, -1)) complain(lua_tostring(L, -1));
     lua_close(L);
+    luar_pool_free(&pool);
 
     return luar_stopped_by_signal() == SIGINT ? LUAR_EXIT_INTERRUPTED : status;
 }

@@ -1,0 +1,63 @@
+#include "host/pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLAB_BYTES = 16 << 10 };
+
+typedef struct luar_free_block {
+    struct luar_free_block *next;
+} free_block;
+
+static bool is_pooled(size_t size) {
+#ifdef __SANITIZE_ADDRESS__
+    return size == 0; /* the sanitizer has to see each block */
+#else
+    return size <= (size_t)LUAR_POOL_STEP * LUAR_POOL_SIZES;
+#endif
+}
+
+static size_t steps_of(size_t size) { return (size + LUAR_POOL_STEP - 1) / LUAR_POOL_STEP; }
+
+static void give_back(luar_pool *pool, void *block, size_t steps) {
+    ((free_block *)block)->next = pool->free_blocks[steps];
+    pool->free_blocks[steps] = block;
+}
+
+static void add_slab(luar_pool *pool, size_t steps) {
+    char *slab = LUAR_RESERVE(pool->slabs, 1) ? malloc(SLAB_BYTES) : NULL;
+    if (!slab) return;
+    pool->slabs.items[pool->slabs.count++] = slab;
+    size_t size = steps * LUAR_POOL_STEP;
+    for (size_t i = SLAB_BYTES / size; i-- > 0;) give_back(pool, slab + i * size, steps);
+}
+
+static void *take(luar_pool *pool, size_t size) {
+    if (!is_pooled(size)) return malloc(size);
+    size_t steps = steps_of(size);
+    if (!pool->free_blocks[steps]) add_slab(pool, steps);
+    free_block *block = pool->free_blocks[steps];
+    if (block) pool->free_blocks[steps] = block->next;
+    return block;
+}
+
+void *luar_pool_resize(void *pool, void *block, size_t old_size, size_t size) {
+    if (!block) return size > 0 ? take(pool, size) : NULL;
+    if (!is_pooled(old_size) && !is_pooled(size)) return realloc(block, size);
+    void *moved = NULL;
+    if (size > 0) {
+        moved = take(pool, size);
+        if (!moved) return NULL;
+        memcpy(moved, block, size < old_size ? size : old_size);
+    }
+    if (is_pooled(old_size))
+        give_back(pool, block, steps_of(old_size));
+    else
+        free(block);
+    return moved;
+}
+
+void luar_pool_free(luar_pool *pool) {
+    for (size_t i = 0; i < pool->slabs.count; i++) free(pool->slabs.items[i]);
+    luar_free(pool->slabs.items);
+}
