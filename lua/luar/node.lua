@@ -4,7 +4,7 @@ local transform = require("luar.core").transform
 
 ---@class luar.Node
 ---@field package [1] luar.Scene
----@field package [2] integer its slot in the scene
+---@field package [2] integer its slot in the scene, or 0 once removed
 local Node = { __name = "luar.node" }
 Node.__index = Node
 
@@ -15,7 +15,7 @@ end
 local function scene_and_slot(self, method)
   check.self(self, Node, "node:" .. method)
   local scene, slot = self[1], self[2]
-  if not scene:item(slot) then check.raise("node:%s: the node has been removed from its scene", method) end
+  if slot == 0 then check.raise("node:%s: the node has been removed from its scene", method) end
   return scene, slot
 end
 
@@ -97,8 +97,9 @@ function Node:replace(item)
 end
 
 function Node:remove()
-  scene_and_slot(self, "remove")
-  put(self, false, nil)
+  local scene, slot = scene_and_slot(self, "remove")
+  scene:vacate(slot)
+  self[2] = 0
 end
 
 return Node

@@ -8,6 +8,9 @@ local render_options = require "luar.render_options"
 
 local getmetatable, setmetatable = getmetatable, setmetatable
 
+local WEAK_VALUES = { __mode = "v" }
+local TOLERATED_GAPS = 1000
+
 ---@class luar.SceneFields
 ---@field camera? luar.Camera
 ---@field sky? luar.Color
@@ -24,6 +27,7 @@ local getmetatable, setmetatable = getmetatable, setmetatable
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
 ---@field time number seconds
 ---@field world luar.World
+---@field empty_slot_count integer
 ---@field lights table<integer, luar.Light> by slot
 ---@field placements table<integer, table> by slot, for nodes that have moved
 ---@field nodes table<integer, luar.Node> by slot, for as long as a script holds them
@@ -53,8 +57,8 @@ local scene = { read = check.instance(Scene, "a scene") }
 function scene.new(options)
   local self = check.fields("luar.scene", options, SCHEMA)
   self.options, self.render = render_options.read("luar.scene: render", self.render), nil
-  self.time, self.world = 0, core.world()
-  self.lights, self.placements, self.nodes = {}, {}, setmetatable({}, { __mode = "v" })
+  self.time, self.world, self.empty_slot_count = 0, core.world(), 0
+  self.lights, self.placements, self.nodes = {}, {}, setmetatable({}, WEAK_VALUES)
   return setmetatable(self, Scene)
 end
 
@@ -82,6 +86,30 @@ function Scene:put(slot, item)
   local is_light = getmetatable(item) == "luar.light"
   self.world:set(slot, not is_light and item --[[@as luar.Shape]])
   self.lights[slot] = is_light and item --[[@as luar.Light]] or nil
+end
+
+--- Moves what is left to a new world, in the same order.
+local function close_gaps(self)
+  local world, lights, placements, nodes = core.world(), {}, {}, setmetatable({}, WEAK_VALUES)
+  for old_slot = 1, self.world:count() do
+    local shape, light, node = self.world:get(old_slot), self.lights[old_slot], self.nodes[old_slot]
+    if shape or light then
+      local slot = world:add(shape)
+      lights[slot], placements[slot], nodes[slot] = light, self.placements[old_slot], node
+      if node then rawset(node, 2, slot) end
+    end
+  end
+  self.world, self.lights, self.placements, self.nodes = world, lights, placements, nodes
+  self.empty_slot_count = 0
+end
+
+--- A scene whose nodes come and go stays the size of those that it has.
+---@param slot integer
+function Scene:vacate(slot)
+  self:put(slot, false)
+  self.placements[slot], self.nodes[slot] = nil, nil
+  self.empty_slot_count = self.empty_slot_count + 1
+  if self.empty_slot_count > math.max(TOLERATED_GAPS, self.world:count() // 2) then close_gaps(self) end
 end
 
 ---@param item luar.Shape|luar.Light

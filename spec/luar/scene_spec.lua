@@ -108,6 +108,18 @@ describe("a node", function()
     expect.blame(function() node:remove() end, "has been removed")
   end)
 
+  it("keeps its place while thousands come and go, and they leave nothing behind", function()
+    local doomed = scene:add(luar.box{ center = { 9, 0, 0 } })
+    local moved = scene:add(luar.box()):translate(-3, 0, 0)
+    doomed:remove()
+    for _ = 1, 5000 do scene:add(luar.box()):remove() end
+    assert.are.equal(moved, look_down(scene, -3).node)
+    moved:place(luar.transform.translate(3, 0, 0))
+    assert.are.same({ true, true }, { look_down(scene, 3).node == moved, look_down(scene, 0).node == node })
+    assert.is_true(scene.world:count() < 1100)
+    expect.blame(function() doomed:get() end, "has been removed")
+  end)
+
   it("does not pretend to have fields", function()
     expect.blame(function() node.position = { 1, 0, 0 } end, "a node has no field 'position'")
   end)

@@ -2,8 +2,11 @@
 
 #include "base/version.h"
 
-#include <limits.h>
 #include <string.h>
+
+#define UNCOLLECTED "luar.uncollected" /* in the registry: bytes taken outside Lua since we last collected */
+
+enum { SLACK_BYTES = 16 << 20 };
 
 void luar_define_class(lua_State *L, const char *name, const luaL_Reg *methods, const luaL_Reg *metamethods) {
     luaL_newmetatable(L, name);
@@ -32,10 +35,17 @@ void luar_set_integer(lua_State *L, const char *name, lua_Integer value) {
     lua_setfield(L, -2, name);
 }
 
+/* Only a full collection frees old objects, and Lua starts one by the size of its own heap alone. */
 void luar_count_memory(lua_State *L, size_t bytes) {
-    size_t kilobytes = bytes / 1024;
-    if (kilobytes > 0 && lua_gc(L, LUA_GCISRUNNING) == 1)
-        lua_gc(L, LUA_GCSTEP, kilobytes < INT_MAX ? (int)kilobytes : INT_MAX);
+    lua_getfield(L, LUA_REGISTRYINDEX, UNCOLLECTED);
+    lua_Number uncollected = lua_tonumber(L, -1) + (lua_Number)bytes;
+    lua_pop(L, 1);
+    if (lua_gc(L, LUA_GCISRUNNING) == 1 && uncollected > SLACK_BYTES + 4 * 1024.0 * lua_gc(L, LUA_GCCOUNT)) {
+        lua_gc(L, LUA_GCCOLLECT);
+        uncollected = 0;
+    }
+    lua_pushnumber(L, uncollected);
+    lua_setfield(L, LUA_REGISTRYINDEX, UNCOLLECTED);
 }
 
 int luaopen_luar_core(lua_State *L) {

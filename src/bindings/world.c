@@ -6,6 +6,8 @@
 
 #define WORLD "luar.world"
 
+enum { MAX_SLOTS = 1 << 30 };
+
 typedef struct world_owner {
     luar_world *world;
     luar_slots slots;
@@ -63,7 +65,7 @@ static int l_add(lua_State *L) {
     lua_settop(L, 2);
     luar_slots *slots = open_slots(L);
     size_t slot = slots->copies.count;
-    if (slot == INT32_MAX) luar_raise(L, "scene:add: more than %d nodes", INT32_MAX);
+    if (slot == MAX_SLOTS) luar_raise(L, "scene:add: more than %d nodes", MAX_SLOTS);
     luar_slots_set(L, slots, 3, world, slot, 2);
     lua_pushinteger(L, (lua_Integer)slot + 1);
     return 1;
