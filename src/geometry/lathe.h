@@ -3,7 +3,7 @@
 #define LUAR_LATHE_H
 #include "geometry/shape.h"
 
-enum { LUAR_LATHE_MAX_POINTS = 100000 };
+enum { LUAR_LATHE_MAX_POINTS = 20000 };
 
 typedef struct luar_profile_point {
     double radius, y;

@@ -141,7 +141,7 @@ bool luar_shape_paint(luar_wrapper *wrapper, const luar_shape *shape, const luar
 /* Always holds the whole shape, and is tight but where curved faces cut one another. Sides are infinite where
  * the shape is, and the box of an empty shape is empty. A field's is the one that it was given. */
 bool luar_shape_bounds(const luar_shape *shape, luar_box *bounds, luar_error *error);
-/* A solid contains its surface, and an open surface contains nothing. Fields must have their tapes. */
+/* An open surface contains nothing. Fields must have their tapes. */
 bool luar_shape_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
                          luar_error *error);
 #endif

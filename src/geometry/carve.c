@@ -1,0 +1,227 @@
+/* Each face of each leaf gathers its clip from what is near it. The clip shrinks the face's box, and the box
+ * prunes the clip. If that leaves it long, the face is cut in two and each piece starts again. */
+#include "geometry/carve.h"
+#include "geometry/extent.h"
+#include "geometry/gather.h"
+#include "geometry/prune.h"
+
+enum {
+    LONG_CLIP = 16, /* terms */
+    MAX_ROUNDS = 5, /* of shrinking and pruning */
+    MAX_CUTS = 48,  /* that one piece comes from */
+    MAX_VAIN_CUTS = 4,
+};
+
+/* Of a box's size: how far around a face its clip must be right before it is fenced in. */
+static const double MARGIN = 0.01;
+
+typedef struct carver {
+    luar_face_visitor *visit;
+    void *context;
+    luar_region clip, spare, scratch;
+    const luar_node *leaf;
+    luar_box window; /* no face of the leaf survives beyond it */
+    bool encloses;
+    luar_face whole; /* the face being carved */
+    double slack;
+    luar_quadric cuts[MAX_CUTS];
+} carver;
+
+typedef struct piece {
+    luar_box bounds;
+    luar_box around; /* the clip is right in here, and need not be beyond */
+    luar_box busy;
+    int cuts, vain_cuts;
+    size_t parent_terms;
+} piece;
+
+static const luar_term *clip_of(const carver *c) { return c->clip.terms.count ? c->clip.terms.items : NULL; }
+
+static luar_box with_margin(const carver *c, luar_box box) {
+    return box_grown(box, MARGIN * luar_box_size(box) + 100 * c->slack);
+}
+
+static luar_cover gather(carver *c, piece *p) {
+    p->around = with_margin(c, p->bounds);
+    luar_gatherer g = {&c->clip,
+                       &c->scratch,
+                       {.surface = &c->whole.surface, .box = p->around, .slack = c->slack},
+                       box_empty()};
+    c->clip.terms.count = 0;
+    luar_operator all = luar_operator_open(&c->clip, LUAR_TERM_ALL);
+    for (int i = p->cuts; i-- > 0;) luar_operator_add(&all, luar_region_write_quadric(&c->clip, c->cuts[i]));
+    if (c->whole.clip) luar_operator_add(&all, luar_write_on_surface(&c->clip, c->whole.clip, &g.probe));
+    luar_gather_survival(&g, c->leaf, &all);
+    p->busy = g.busy;
+    return luar_operator_close(&all);
+}
+
+static void swap_clips(carver *c) {
+    luar_region old = c->clip;
+    c->clip = c->spare;
+    c->spare = old;
+    c->spare.terms.count = 0;
+}
+
+/* False when nothing is left. */
+static bool prune(carver *c, const piece *p) {
+    if (!clip_of(c)) return true;
+    luar_cover cover = luar_write_pruned(&c->spare, clip_of(c), p->bounds, p->around, c->slack);
+    swap_clips(c);
+    return cover != LUAR_NOWHERE;
+}
+
+static bool shrink(carver *c, piece *p) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        luar_box before = p->bounds;
+        size_t terms = c->clip.terms.count;
+        p->bounds = luar_extent(&c->whole.surface, clip_of(c), before);
+        if (box_is_empty(p->bounds)) return false;
+        p->around = box_overlap(p->around, with_margin(c, p->bounds));
+        if (!prune(c, p)) return false;
+        if (c->clip.terms.count == terms && box_holds(p->around, before)) break;
+    }
+    return true;
+}
+
+static luar_quadric axis_plane(luar_vec3 near, int axis, double position, double sign) {
+    near.axis[axis] = position;
+    return luar_quadric_plane(near, vec3(axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0));
+}
+
+static luar_vec3 point_near(const carver *c, luar_box box) {
+    if (box_is_finite(box)) return box_center(box);
+    return vec3_min(vec3_max(c->whole.surface.quadric.center, box.min), box.max);
+}
+
+static void add_to_clip(carver *c, luar_quadric plane) {
+    luar_operator all = luar_operator_open(&c->spare, LUAR_TERM_ALL);
+    luar_operator_add(&all, luar_region_write_quadric(&c->spare, plane));
+    if (clip_of(c)) luar_operator_add(&all, luar_region_write(&c->spare, clip_of(c)));
+    luar_operator_close(&all);
+    swap_clips(c);
+}
+
+/* Pruning may have let back some far part of the surface, such as the other half of a cone. */
+static void fence(carver *c, const piece *p) {
+    luar_box reach = luar_extent(&c->whole.surface, clip_of(c), box_everything());
+    for (int side = 0; side < 6; side++) {
+        int axis = side / 2;
+        double limit = (side % 2 ? p->around.max : p->around.min).axis[axis];
+        if (side % 2 ? reach.max.axis[axis] <= limit : reach.min.axis[axis] >= limit) continue;
+        add_to_clip(c, axis_plane(point_near(c, p->bounds), axis, limit, side % 2 ? 1 : -1));
+        reach = luar_extent(&c->whole.surface, clip_of(c), box_everything());
+    }
+}
+
+static bool check_memory(const carver *c, luar_error *error) {
+    return !(c->clip.out_of_memory || c->spare.out_of_memory || c->scratch.out_of_memory) ||
+           luar_out_of_memory(error);
+}
+
+static bool show(carver *c, const piece *p, luar_error *error) {
+    fence(c, p);
+    luar_face face = c->whole;
+    face.clip = clip_of(c);
+    face.bounds = p->bounds;
+    face.is_parallelogram = false;
+    luar_quadric *surface = &face.surface.quadric;
+    if (face.surface.kind == LUAR_TERM_QUADRIC && !luar_quadric_is_sphere(surface) &&
+        !box_holds(box_grown(p->bounds, luar_box_size(p->bounds)),
+                   (luar_box){surface->center, surface->center}))
+        *surface = luar_quadric_about(surface, point_near(c, p->bounds));
+    return check_memory(c, error) && c->visit(c->context, &face, error);
+}
+
+/* Takes the endless parts off first, and then halves what is busy. */
+static bool choose_cut(const piece *p, int *axis, double *position) {
+    luar_box busy = box_is_empty(p->busy) ? p->bounds : box_overlap(p->busy, p->bounds);
+    if (!box_is_finite(busy)) return false;
+    luar_box clear = box_grown(busy, luar_box_size(busy));
+    luar_vec3 size = vec3_sub(busy.max, busy.min);
+    for (*axis = 0; *axis < 3; ++*axis) {
+        if (isinf(p->bounds.min.axis[*axis])) return *position = clear.min.axis[*axis], true;
+        if (isinf(p->bounds.max.axis[*axis])) return *position = clear.max.axis[*axis], true;
+    }
+    *axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    /* Off the middle, where rays of a symmetrical view would run exactly along the seam. */
+    *position = busy.min.axis[*axis] + 0.4871 * size.axis[*axis];
+    return true;
+}
+
+static bool carve_piece(carver *c, piece p, luar_error *error);
+
+static bool carve_halves(carver *c, const piece *p, int axis, double position, luar_error *error) {
+    size_t terms = c->clip.terms.count;
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        piece half = {.bounds = p->bounds,
+                      .cuts = p->cuts + 1,
+                      .vain_cuts = p->vain_cuts,
+                      .parent_terms = box_is_finite(p->bounds) ? terms : SIZE_MAX};
+        (sign > 0 ? &half.bounds.max : &half.bounds.min)->axis[axis] = position;
+        c->cuts[p->cuts] = axis_plane(point_near(c, half.bounds), axis, position, sign);
+        if (!carve_piece(c, half, error)) return false;
+    }
+    return true;
+}
+
+static bool carve_piece(carver *c, piece p, luar_error *error) {
+    if (gather(c, &p) == LUAR_NOWHERE || !prune(c, &p)) return check_memory(c, error);
+    /* Nothing prunes a parallelogram's own edges before its box has shrunk. */
+    bool is_whole = c->clip.terms.count == (c->whole.is_parallelogram ? c->whole.clip->size : 0);
+    if (is_whole && p.cuts == 0 && box_holds(p.bounds, c->whole.bounds))
+        return check_memory(c, error) && c->visit(c->context, &c->whole, error);
+    if (!shrink(c, &p)) return check_memory(c, error);
+    size_t terms = c->clip.terms.count;
+    if (terms > p.parent_terms - p.parent_terms / 5) p.vain_cuts++;
+    int axis = 0;
+    double position = 0;
+    /* A body's pieces would each cost as much to intersect as all of it. */
+    bool may_cut = p.cuts < MAX_CUTS && p.vain_cuts < MAX_VAIN_CUTS &&
+                   (c->whole.surface.kind != LUAR_TERM_BODY || terms > 4 * (size_t)LONG_CLIP);
+    if (terms > LONG_CLIP && may_cut && choose_cut(&p, &axis, &position))
+        return carve_halves(c, &p, axis, position, error);
+    return show(c, &p, error);
+}
+
+static bool carve_face(void *context, const luar_face *face, luar_error *error) {
+    carver *c = context;
+    c->whole = *face;
+    c->whole.encloses = c->encloses;
+    if (c->leaf->inverted) luar_term_invert(&c->whole.surface);
+    luar_box bounds = box_overlap(box_grown(face->bounds, 2 * luar_box_slack(face->bounds)), c->window);
+    if (box_is_empty(bounds)) return true;
+    c->slack = luar_box_slack(box_is_finite(face->bounds) || box_is_finite(bounds) ? bounds : face->bounds);
+    return carve_piece(c, (piece){.bounds = bounds, .parent_terms = SIZE_MAX}, error);
+}
+
+static bool carve_node(carver *c, const luar_node *node, luar_box window, luar_error *error) {
+    window = box_overlap(window, box_overlap(node->inside, node->outside));
+    if (box_is_empty(window)) return true;
+    if (node->kind == LUAR_NODE_LEAF) {
+        c->leaf = node;
+        c->window = window;
+        return luar_primitive_faces(node->shape, &node->placement, carve_face, c, error);
+    }
+    size_t count = node->kind == LUAR_NODE_CLIPPED ? 1 : node->count;
+    for (size_t i = 0; i < count; i++)
+        if (!carve_node(c, node->operands + i, window, error)) return false;
+    return true;
+}
+
+bool luar_carve(const luar_shape *shape, const luar_placement *outer, luar_face_visitor *visit, void *context,
+                luar_error *error) {
+    carver c = {.visit = visit, .context = context, .encloses = shape->solidity != LUAR_OPEN};
+    luar_node root;
+    bool ok = luar_tree_build(&root, shape, outer, error);
+    if (ok) {
+        luar_box window = box_overlap(root.inside, root.outside);
+        ok = luar_tree_index(&root, box_grown(window, 2 * MARGIN * luar_box_size(window)), error) &&
+             carve_node(&c, &root, window, error);
+    }
+    luar_tree_free(&root);
+    luar_free(c.clip.terms.items);
+    luar_free(c.spare.terms.items);
+    luar_free(c.scratch.terms.items);
+    return ok;
+}

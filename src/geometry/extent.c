@@ -1,0 +1,123 @@
+#include "geometry/extent.h"
+#include "geometry/polytope.h"
+#include "geometry/primitive.h"
+
+enum {
+    BUDGET = 48,  /* of terms other than planes to look at: leaving one out only leaves the box larger */
+    FAR = 100000, /* what reaches this many times its own scale counts as endless */
+};
+
+typedef struct narrower {
+    const luar_quadric *surface; /* NULL for a body or all of space */
+    bool endless;
+    int budget;
+} narrower;
+
+static luar_box on_surface(const narrower *n, const luar_polytope *cell, luar_box box) {
+    if (n->surface) return luar_polytope_bounds(cell, box, n->surface, false);
+    return cell->count ? luar_polytope_bounds(cell, box, &(luar_quadric){cell->origin, .c = -1}, true) : box;
+}
+
+static luar_box in_quadric(const narrower *n, const luar_quadric *q, luar_polytope cell, luar_box box) {
+    if (n->surface && luar_quadric_is_plane(n->surface)) {
+        luar_quadric back = luar_quadric_scaled(n->surface, -1);
+        luar_polytope_cut(&cell, n->surface, box);
+        luar_polytope_cut(&cell, &back, box);
+        return luar_polytope_bounds(&cell, box, q, true);
+    }
+    box = luar_polytope_bounds(&cell, box, q, true);
+    /* Two endless quadrics may meet in something finite. On the surface, adding a multiple of it to q changes
+     * nothing, and some multiple may make an ellipsoid. */
+    static const double multiples[] = {1, -1, 16, -16, 1. / 16, -1. / 16, 256, -256};
+    for (int i = 0; i < 8 && n->surface && n->endless; i++) {
+        luar_quadric mixed = luar_quadric_sum(q, n->surface, multiples[i]);
+        box = luar_polytope_bounds(&cell, box, &mixed, true);
+    }
+    return box;
+}
+
+static luar_box narrow(narrower *n, const luar_term *clip, luar_polytope cell, luar_box box);
+
+static luar_box in_term(narrower *n, const luar_term *term, const luar_polytope *cell, luar_box box) {
+    if (term->inverted || term_is_plane(term) || box_is_empty(box) || n->budget < (int)term->size) return box;
+    n->budget--;
+    if (term->kind == LUAR_TERM_BODY) return box_overlap(box, luar_body_box(term));
+    if (term->kind == LUAR_TERM_QUADRIC) return in_quadric(n, &term->quadric, *cell, box);
+    luar_box any = box_empty();
+    FOR_EACH_OPERAND (operand, term) {
+        if (!box_holds(any, box)) any = box_union(any, narrow(n, operand, *cell, box));
+    }
+    return any;
+}
+
+static luar_box narrow(narrower *n, const luar_term *clip, luar_polytope cell, luar_box box) {
+    if (!clip) return on_surface(n, &cell, box);
+    const luar_term *first = clip->kind == LUAR_TERM_ALL ? clip + 1 : clip, *end = clip + clip->size;
+    for (const luar_term *term = first; term < end; term += term->size)
+        if (term_is_plane(term)) luar_polytope_cut(&cell, &term->quadric, box);
+    luar_box before = box = on_surface(n, &cell, box);
+    for (const luar_term *term = first; term < end; term += term->size) box = in_term(n, term, &cell, box);
+    return box_holds(box, before) ? box : on_surface(n, &cell, box);
+}
+
+static luar_box search(const luar_quadric *surface, const luar_term *clip, luar_box box, luar_polytope cell,
+                       bool endless) {
+    if (box_is_empty(box)) return box_empty();
+    return narrow(&(narrower){surface, endless, BUDGET}, clip, cell, box);
+}
+
+static luar_box search_finite(const luar_quadric *surface, const luar_term *clip, luar_box box) {
+    return search(surface, clip, box, (luar_polytope){.origin = box_center(box), .size = luar_box_size(box)},
+                  false);
+}
+
+/* How far from the origin the features of a quadric are. */
+static double reach(const luar_quadric *q, luar_vec3 origin) {
+    double own = luar_quadric_is_plane(q) ? fabs(q->c) : sqrt(fabs(q->c)) + vec3_length(quadric_linear(q));
+    return own + vec3_length(vec3_sub(q->center, origin));
+}
+
+static double scale_of(const luar_quadric *surface, const luar_term *clip, luar_vec3 origin) {
+    double scale = surface ? reach(surface, origin) : 0;
+    for (size_t i = 0; clip && i < clip->size; i++) {
+        if (clip[i].kind == LUAR_TERM_QUADRIC) scale = fmax(scale, reach(&clip[i].quadric, origin));
+        if (clip[i].kind != LUAR_TERM_BODY) continue;
+        luar_box body = luar_body_box(clip + i);
+        scale = fmax(scale, luar_box_size(body) + vec3_length(vec3_sub(body.min, origin)));
+    }
+    return scale > 1e-9 * vec3_length(origin) ? scale : 1 + vec3_length(origin);
+}
+
+/* A side that moves when the search goes further is infinite. One that only creeps is nearing an asymptote.
+ */
+static double limit(double near, double far, double scale) {
+    return fabs(far - near) <= 1e-3 * scale ? far + (far - near) : copysign(INFINITY, far - near);
+}
+
+static luar_box search_endless(const luar_quadric *surface, const luar_term *clip, luar_box within) {
+    luar_vec3 origin = surface ? surface->center : vec3_all(0);
+    if (!surface && clip && clip[clip->size - 1].kind == LUAR_TERM_QUADRIC)
+        origin = clip[clip->size - 1].quadric.center;
+    luar_polytope cell = {.origin = vec3_min(vec3_max(origin, within.min), within.max)};
+    cell.size = scale_of(surface, clip, cell.origin);
+    luar_box point = {cell.origin, cell.origin}, nearer = box_grown(point, cell.size * FAR / 16);
+    luar_box outer = box_overlap(within, box_grown(point, cell.size * FAR));
+    luar_box far = search(surface, clip, outer, cell, false);
+    if (!box_holds(nearer, far)) far = search(surface, clip, far, cell, true);
+    if (box_holds(nearer, far)) return far;
+    luar_box near = search(surface, clip, box_overlap(far, nearer), cell, true);
+    if (box_is_empty(near)) return within;
+    for (int i = 0; i < 3; i++) {
+        far.min.axis[i] = limit(near.min.axis[i], far.min.axis[i], cell.size);
+        far.max.axis[i] = limit(near.max.axis[i], far.max.axis[i], cell.size);
+    }
+    return box_overlap(far, within);
+}
+
+luar_box luar_extent(const luar_term *surface, const luar_term *clip, luar_box within) {
+    if (surface && surface->kind == LUAR_TERM_BODY) within = box_overlap(within, luar_body_box(surface));
+    if (box_is_empty(within)) return box_empty();
+    const luar_quadric *quadric = surface && surface->kind == LUAR_TERM_QUADRIC ? &surface->quadric : NULL;
+    return box_is_finite(within) ? search_finite(quadric, clip, within)
+                                 : search_endless(quadric, clip, within);
+}

@@ -1,0 +1,118 @@
+/* Answers what scripts ask of a shape: its bounds, and whether a point is in it. */
+#include "geometry/operands.h"
+#include "geometry/primitive.h"
+
+static bool add_face(void *context, const luar_face *face, luar_error *error) {
+    (void)error;
+    luar_box *bounds = context, box = face->bounds;
+    if (face->surface.kind == LUAR_TERM_BODY && !box_holds(*bounds, box))
+        box = box_overlap(box, luar_body_bounds(face->surface.body.shape, &face->placement.to_world));
+    *bounds = box_union(*bounds, box);
+    return true;
+}
+
+typedef struct inquiry {
+    luar_effort effort;
+    luar_region region;
+    luar_error *error;
+    bool failed;
+} inquiry;
+
+static bool region_holds(inquiry *in, const luar_term *term, luar_vec3 p) {
+    if (term->kind == LUAR_TERM_QUADRIC) return luar_quadric_value(&term->quadric, p) <= 0;
+    if (term->kind == LUAR_TERM_BODY) {
+        bool inside = false;
+        in->failed = in->failed || !luar_body_contains(term->body.shape, p, in->effort, &inside, in->error);
+        return inside;
+    }
+    size_t count = 0, holding = 0;
+    FOR_EACH_OPERAND (operand, term) {
+        count++;
+        holding += region_holds(in, operand, p);
+    }
+    return term->kind == LUAR_TERM_ALL   ? holding == count
+           : term->kind == LUAR_TERM_ANY ? holding > 0
+                                         : holding % 2;
+}
+
+static bool primitive_holds(inquiry *in, const luar_shape *shape, luar_vec3 p) {
+    luar_affine in_place = affine_identity();
+    in->region.terms.count = 0;
+    luar_cover cover = luar_write_primitive(&in->region, shape, &in_place, (luar_box){p, p});
+    return cover == LUAR_PARTLY ? region_holds(in, in->region.terms.items, p) : cover == LUAR_EVERYWHERE;
+}
+
+/* The member to go on into without recursing. With the largest chosen, the others nest only so deep. */
+static size_t trunk(const luar_compound *compound) {
+    size_t largest = 0;
+    for (size_t i = 1; i < compound->count; i++)
+        if (!compound_inverts(compound, i) &&
+            compound->members[i]->face_count > compound->members[largest]->face_count)
+            largest = i;
+    return largest;
+}
+
+static bool holds(inquiry *in, const luar_shape *shape, luar_vec3 p) {
+    while (shape_is_wrapper(shape) || shape_is_compound(shape)) {
+        if (shape_is_wrapper(shape)) {
+            luar_affine to_inner = luar_affine_inverse(&((const luar_wrapper *)shape)->to_parent);
+            p = affine_point(&to_inner, p);
+            shape = ((const luar_wrapper *)shape)->inner;
+            continue;
+        }
+        const luar_compound *compound = (const luar_compound *)shape;
+        if (shape->kind == LUAR_SHAPE_CLIPPED || compound->count == 0) return false;
+        if (shape->kind == LUAR_SHAPE_COMPLEMENT) return !holds(in, compound->members[0], p);
+        bool is_union = shape->kind == LUAR_SHAPE_GROUP || shape->kind == LUAR_SHAPE_UNION;
+        size_t last = trunk(compound);
+        for (size_t i = 0; i < compound->count; i++)
+            if (i != last &&
+                (holds(in, compound->members[i], p) != compound_inverts(compound, i)) == is_union)
+                return is_union;
+        shape = compound->members[last];
+    }
+    return primitive_holds(in, shape, p);
+}
+
+bool luar_shape_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
+                         luar_error *error) {
+    inquiry in = {.effort = effort, .error = error};
+    *inside = holds(&in, shape, p);
+    luar_free(in.region.terms.items);
+    return in.region.out_of_memory ? luar_out_of_memory(error) : !in.failed;
+}
+
+/* A solid may go on beyond its last face. Nothing changes out there, so one point tells for each side. */
+static bool add_endless_sides(const luar_shape *shape, luar_box *bounds, luar_error *error) {
+    luar_effort effort = {LUAR_ISA_BASELINE, 1};
+    luar_box faces = *bounds;
+    bool inside = false;
+    if (box_is_empty(faces)) {
+        /* Any point will do that is not on a face that has cancelled out. */
+        if (!luar_shape_contains(shape, vec3(1.1e40, 1.3e40, 1.7e40), effort, &inside, error)) return false;
+        if (inside) *bounds = box_everything();
+        return true;
+    }
+    double step = luar_box_size(faces) + 1e6 * luar_box_slack(faces);
+    luar_vec3 near = vec3_min(vec3_max(vec3_all(0), faces.min), faces.max);
+    for (int side = 0; side < 6; side++) {
+        int axis = side / 2;
+        luar_box beyond = box_everything();
+        double limit = (side % 2 ? faces.max : faces.min).axis[axis];
+        if (isinf(limit)) continue;
+        luar_vec3 p = vec3_along(near, vec3(0.31, 0.57, 0.83), step);
+        p.axis[axis] = limit + (side % 2 ? 1.37 : -1.37) * step;
+        (side % 2 ? &beyond.min : &beyond.max)->axis[axis] = limit;
+        if (!luar_shape_contains(shape, p, effort, &inside, error)) return false;
+        if (inside) *bounds = box_union(*bounds, beyond);
+    }
+    return true;
+}
+
+bool luar_shape_bounds(const luar_shape *shape, luar_box *bounds, luar_error *error) {
+    luar_affine in_place = affine_identity();
+    luar_placement placement = luar_placement_at(&in_place);
+    *bounds = box_empty();
+    return luar_shape_faces(shape, &placement, add_face, bounds, error) &&
+           add_endless_sides(shape, bounds, error);
+}

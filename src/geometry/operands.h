@@ -1,0 +1,25 @@
+/* How shapes hold other shapes. */
+#ifndef LUAR_OPERANDS_H
+#define LUAR_OPERANDS_H
+#include "geometry/shape.h"
+
+static inline bool shape_is_wrapper(const luar_shape *shape) {
+    return shape->kind == LUAR_SHAPE_MOVED || shape->kind == LUAR_SHAPE_PAINTED;
+}
+static inline bool shape_is_compound(const luar_shape *shape) { return shape->kind >= LUAR_SHAPE_GROUP; }
+
+/* Whether a member is more of the same run of one operator. Runs have no limit of length, so nothing may walk
+ * them by recursion. */
+static inline bool compound_continues_into(const luar_compound *compound, size_t member) {
+    luar_shape_kind kind = compound->shape.kind;
+    if (compound->members[member]->kind != kind) return false;
+    if (kind == LUAR_SHAPE_UNION || kind == LUAR_SHAPE_INTERSECTION) return true;
+    return member == 0 && (kind == LUAR_SHAPE_DIFFERENCE || kind == LUAR_SHAPE_CLIPPED);
+}
+
+/* Whether the compound takes the outside of a member rather than its inside. */
+static inline bool compound_inverts(const luar_compound *compound, size_t member) {
+    return compound->shape.kind == LUAR_SHAPE_COMPLEMENT ||
+           (compound->shape.kind == LUAR_SHAPE_DIFFERENCE && member > 0);
+}
+#endif

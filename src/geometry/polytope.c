@@ -1,0 +1,120 @@
+/* A coordinate is at its most either where the surface is level in it, or where the curve along which the
+ * surface meets a side is, or on an edge. A quadric's slope in any direction is zero on a plane, so each such
+ * point is where the line common to two planes meets the surface. */
+#include "geometry/polytope.h"
+
+typedef struct search {
+    luar_quadric q; /* about the origin, from which all here is measured */
+    luar_side sides[LUAR_POLYTOPE_MAX_SIDES + 6];
+    int count;
+    double rounding; /* in the positions of the sides */
+    luar_box found;
+} search;
+
+typedef struct line {
+    luar_vec3 point, direction;
+} line;
+
+static double height(luar_side side, luar_vec3 p) { return vec3_dot(side.normal, p) + side.offset; }
+
+static double taxicab(luar_vec3 p) { return fabs(p.x) + fabs(p.y) + fabs(p.z); }
+
+void luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_box box) {
+    if (luar_quadric_range(plane, box).high <= 0) return;
+    luar_side side = {quadric_linear(plane), luar_quadric_value(plane, polytope->origin)};
+    if (polytope->count < LUAR_POLYTOPE_MAX_SIDES) {
+        polytope->sides[polytope->count++] = side;
+        return;
+    }
+    luar_vec3 middle = vec3_sub(box_center(box), polytope->origin);
+    luar_side *shallowest = polytope->sides;
+    for (int i = 1; i < polytope->count; i++)
+        if (height(polytope->sides[i], middle) < height(*shallowest, middle))
+            shallowest = polytope->sides + i;
+    if (height(side, middle) > height(*shallowest, middle)) *shallowest = side;
+}
+
+static bool is_within(const search *s, luar_vec3 p) {
+    double tolerance = 1e-10 * taxicab(p) + s->rounding;
+    for (int i = 0; i < s->count; i++)
+        if (height(s->sides[i], p) > tolerance) return false;
+    return isfinite(tolerance);
+}
+
+static bool common_line(luar_side a, luar_side b, line *common) {
+    luar_vec3 direction = vec3_cross(a.normal, b.normal);
+    double square = vec3_dot(direction, direction);
+    if (square <= 1e-24 * vec3_dot(a.normal, a.normal) * vec3_dot(b.normal, b.normal)) return false;
+    luar_vec3 across = vec3_sub(vec3_scale(a.normal, b.offset), vec3_scale(b.normal, a.offset));
+    *common = (line){vec3_scale(vec3_cross(across, direction), 1 / square), direction};
+    return true;
+}
+
+static void try_crossings(search *s, line l) {
+    luar_vec3 bent = quadric_bend(&s->q, l.point), linear = quadric_linear(&s->q);
+    double a = vec3_dot(l.direction, quadric_bend(&s->q, l.direction));
+    double b = vec3_dot(l.direction, vec3_along(linear, bent, 2));
+    double c = vec3_dot(l.point, vec3_add(bent, linear)) + s->q.c, roots[2];
+    int count = luar_quadratic_roots(a, b, c, roots);
+    /* The line through the apex of a cone only touches it, and rounding may make it miss. */
+    double noise = 1e-13 * (fabs(s->q.c) + vec3_dot(l.point, l.point) + taxicab(linear) * taxicab(l.point));
+    if (count == 0 && a != 0 && fabs(c - b * b / (4 * a)) <= noise) roots[count++] = -0.5 * b / a;
+    for (int i = 0; i < count; i++) {
+        luar_vec3 p = vec3_along(l.point, l.direction, roots[i]);
+        if (is_within(s, p)) s->found = box_with_point(s->found, p);
+    }
+}
+
+static void try_corners(search *s, line l, int first_side) {
+    for (int i = first_side; i < s->count; i++) {
+        double approach = vec3_dot(s->sides[i].normal, l.direction);
+        if (approach == 0) continue;
+        luar_vec3 p = vec3_along(l.point, l.direction, -height(s->sides[i], l.point) / approach);
+        if (is_within(s, p) && luar_quadric_value(&s->q, p) <= 0) s->found = box_with_point(s->found, p);
+    }
+}
+
+static luar_side level_along(const search *s, luar_vec3 direction) {
+    luar_quadric slope = luar_quadric_slope(&s->q, direction);
+    return (luar_side){quadric_linear(&slope), slope.c};
+}
+
+static void try_level_points(search *s) {
+    static const luar_vec3 axes[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
+    line l;
+    for (int axis = 0; axis < 3; axis++) {
+        if (common_line(level_along(s, axes[(axis + 1) % 3]), level_along(s, axes[(axis + 2) % 3]), &l))
+            try_crossings(s, l);
+        for (int i = 0; i < s->count; i++)
+            if (common_line(s->sides[i], level_along(s, vec3_cross(s->sides[i].normal, axes[axis])), &l))
+                try_crossings(s, l);
+    }
+}
+
+luar_box luar_polytope_bounds(const luar_polytope *polytope, luar_box box, const luar_quadric *q,
+                              bool solid) {
+    if (box_is_empty(box)) return box;
+    luar_vec3 origin = polytope->origin;
+    search s = {
+        .q = luar_quadric_about(q, origin), .rounding = 1e-15 * taxicab(origin), .found = box_empty()};
+    s.q.center = vec3_all(0);
+    for (; s.count < polytope->count; s.count++) s.sides[s.count] = polytope->sides[s.count];
+    for (int i = 0; i < 3; i++) {
+        luar_vec3 axis = vec3(i == 0, i == 1, i == 2);
+        s.sides[s.count++] = (luar_side){axis, origin.axis[i] - box.max.axis[i]};
+        s.sides[s.count++] = (luar_side){vec3_scale(axis, -1), box.min.axis[i] - origin.axis[i]};
+    }
+    s.rounding += 1e-10 * fmin(taxicab(vec3_sub(box.max, box.min)), polytope->size);
+    if (!luar_quadric_is_plane(q)) try_level_points(&s);
+    for (int i = 0; i < s.count; i++) {
+        for (int j = i + 1; j < s.count; j++) {
+            line edge;
+            if (!common_line(s.sides[i], s.sides[j], &edge)) continue;
+            try_crossings(&s, edge);
+            if (solid) try_corners(&s, edge, j + 1);
+        }
+    }
+    if (box_is_empty(s.found)) return s.found;
+    return (luar_box){vec3_min(vec3_max(vec3_add(s.found.min, origin), box.min), box.max),
+                      vec3_max(vec3_min(vec3_add(s.found.max, origin), box.max), box.min)};
+}

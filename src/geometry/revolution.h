@@ -1,0 +1,11 @@
+/* Cones and lathes, which are both bands about an axis. */
+#ifndef LUAR_REVOLUTION_H
+#define LUAR_REVOLUTION_H
+#include "geometry/region.h"
+
+/* Fills in the surface, clip, bounds and chart of `face` for each band, and shows it. */
+bool luar_revolution_faces(const luar_shape *shape, luar_face *face, luar_face_visitor *visit, void *context,
+                           luar_error *error);
+luar_cover luar_write_revolution(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
+                                 luar_box within);
+#endif

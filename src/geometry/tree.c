@@ -1,0 +1,203 @@
+#include "geometry/tree.h"
+#include "geometry/extent.h"
+#include "geometry/operands.h"
+#include "geometry/primitive.h"
+
+enum { FEW_OPERANDS = 16 };
+
+typedef LUAR_ARRAY(luar_node) node_list;
+
+typedef struct luar_index {
+    luar_bvh bvh;
+    LUAR_ARRAY(uint32_t) endless; /* the operands that no finite box holds */
+} luar_index;
+
+luar_placement luar_first_placement(const luar_shape *shape, const luar_placement *outer) {
+    luar_placement placement = *outer;
+    while (shape) {
+        if (shape->material || shape->kind == LUAR_SHAPE_MOVED)
+            placement = luar_placement_enter(&placement, shape);
+        const luar_compound *compound = (const luar_compound *)shape;
+        if (shape_is_wrapper(shape))
+            shape = ((const luar_wrapper *)shape)->inner;
+        else
+            shape = shape_is_compound(shape) && compound->count > 0 ? compound->members[0] : NULL;
+    }
+    return placement;
+}
+
+/* Stacks the operands down the left side of a run, last first. Those after the first borrow its material. */
+static bool stack_operands(node_list *stack, luar_node run) {
+    const luar_compound *compound = (const luar_compound *)run.shape;
+    luar_placement borrowed = run.placement;
+    if (run.shape->kind != LUAR_SHAPE_GROUP) {
+        luar_placement first = luar_first_placement(run.shape, &run.placement);
+        borrowed.material = first.material;
+        borrowed.pattern_to_world = first.pattern_to_world;
+    }
+    for (;; compound = (const luar_compound *)compound->members[0]) {
+        for (size_t i = compound->count; i-- > 0;) {
+            if (i == 0 && compound_continues_into(compound, 0)) break;
+            luar_node operand = {.shape = compound->members[i],
+                                 .placement = i ? borrowed : run.placement,
+                                 .inverted = run.inverted != compound_inverts(compound, i)};
+            if (!LUAR_PUSH(*stack, operand)) return false;
+        }
+        if (compound->count == 0 || !compound_continues_into(compound, 0)) return true;
+    }
+}
+
+static bool list_operands(luar_node *node) {
+    luar_shape_kind kind = node->shape->kind;
+    bool associates = kind == LUAR_SHAPE_UNION || kind == LUAR_SHAPE_INTERSECTION;
+    node_list stack = {0}, listed = {0};
+    bool ok = stack_operands(&stack, *node) && LUAR_RESERVE(listed, stack.count);
+    while (ok && stack.count > 0) {
+        luar_node next = stack.items[--stack.count];
+        next.parent = node;
+        ok = associates && next.shape->kind == kind ? stack_operands(&stack, next) : LUAR_PUSH(listed, next);
+    }
+    luar_free(stack.items);
+    node->operands = listed.items;
+    node->count = listed.count;
+    return ok;
+}
+
+static bool add_bounds(void *box, const luar_face *face, luar_error *error) {
+    (void)error;
+    *(luar_box *)box = box_union(*(luar_box *)box, face->bounds);
+    return true;
+}
+
+static luar_box cover_bounds(const luar_region *region, luar_cover cover) {
+    if (cover == LUAR_PARTLY) return luar_extent(NULL, region->terms.items, box_everything());
+    return cover == LUAR_EVERYWHERE ? box_everything() : box_empty();
+}
+
+static bool measure_leaf(luar_node *leaf, luar_error *error) {
+    luar_box *solid = leaf->inverted ? &leaf->outside : &leaf->inside;
+    luar_box *rest = leaf->inverted ? &leaf->inside : &leaf->outside;
+    *solid = box_empty();
+    *rest = box_everything();
+    if (leaf->shape->kind != LUAR_SHAPE_PLANE && leaf->shape->kind != LUAR_SHAPE_QUADRIC)
+        return luar_primitive_faces(leaf->shape, &leaf->placement, add_bounds, solid, error);
+    luar_region region = {0};
+    luar_cover cover =
+        luar_write_primitive(&region, leaf->shape, &leaf->placement.to_world, box_everything());
+    *solid = cover_bounds(&region, cover);
+    *rest = cover_bounds(&region, luar_region_invert(&region, 0, cover));
+    luar_free(region.terms.items);
+    return !region.out_of_memory || luar_out_of_memory(error);
+}
+
+static void measure_operator(luar_node *node) {
+    bool is_all = node->kind == LUAR_NODE_ALL || node->kind == LUAR_NODE_CLIPPED;
+    luar_box common = box_everything(), hull = box_empty();
+    for (const luar_node *operand = node->operands; operand < node->operands + node->count; operand++) {
+        common = box_overlap(common, is_all ? operand->inside : operand->outside);
+        hull = box_union(hull, is_all ? operand->outside : operand->inside);
+    }
+    node->inside = is_all ? common : hull;
+    node->outside = is_all ? hull : common;
+    if (node->kind == LUAR_NODE_GROUP) node->outside = box_everything();
+}
+
+static luar_node_kind operator_kind(const luar_node *node, bool only_faces) {
+    luar_shape_kind kind = node->shape->kind;
+    if (kind == LUAR_SHAPE_CLIPPED) return LUAR_NODE_CLIPPED;
+    if (kind == LUAR_SHAPE_GROUP && only_faces) return LUAR_NODE_GROUP;
+    return (kind == LUAR_SHAPE_GROUP || kind == LUAR_SHAPE_UNION) != node->inverted ? LUAR_NODE_ANY
+                                                                                    : LUAR_NODE_ALL;
+}
+
+static luar_box with_slack(luar_box box) { return box_grown(box, luar_box_slack(box)); }
+
+/* The node holds its shape, and the placement around that. */
+static bool build(luar_node *node, bool only_faces, luar_error *error) {
+    node->placement = luar_placement_enter(&node->placement, node->shape);
+    while (shape_is_wrapper(node->shape)) {
+        node->shape = ((const luar_wrapper *)node->shape)->inner;
+        node->placement = luar_placement_enter(&node->placement, node->shape);
+    }
+    if (!shape_is_compound(node->shape)) {
+        if (!measure_leaf(node, error)) return false;
+        node->inside = with_slack(node->inside);
+        node->outside = with_slack(node->outside);
+        return true;
+    }
+    node->kind = operator_kind(node, only_faces);
+    if (!list_operands(node)) return luar_out_of_memory(error);
+    for (size_t i = 0; i < node->count; i++)
+        if (!build(node->operands + i,
+                   node->kind == LUAR_NODE_GROUP || (node->kind == LUAR_NODE_CLIPPED && i == 0), error))
+            return false;
+    measure_operator(node);
+    return true;
+}
+
+bool luar_tree_build(luar_node *root, const luar_shape *shape, const luar_placement *outer,
+                     luar_error *error) {
+    *root = (luar_node){.shape = shape, .placement = *outer};
+    return build(root, false, error);
+}
+
+void luar_tree_free(luar_node *root) {
+    for (size_t i = 0; i < root->count; i++) luar_tree_free(root->operands + i);
+    luar_free(root->operands);
+    if (!root->index) return;
+    luar_bvh_free(&root->index->bvh);
+    luar_free(root->index->endless.items);
+    luar_free(root->index);
+}
+
+/* Beyond this box, the operand leaves its parent as the others make it. */
+static luar_box influence(const luar_node *operand) {
+    return operand->parent->kind == LUAR_NODE_ANY ? operand->inside : operand->outside;
+}
+
+static bool index_operands(luar_node *node, luar_box window, luar_error *error) {
+    luar_index *index = node->index = luar_allocate_zeroed(1, sizeof *index);
+    luar_bvh_item *items = luar_allocate(node->count, sizeof *items);
+    size_t count = 0;
+    bool ok = index && items;
+    for (uint32_t i = 0; ok && i < node->count; i++) {
+        luar_box box = box_overlap(influence(node->operands + i), window);
+        if (box_is_finite(box))
+            items[count++] = luar_bvh_item_of(box, i);
+        else if (!box_is_empty(box))
+            ok = LUAR_PUSH(index->endless, i);
+    }
+    ok = ok ? luar_bvh_build(&index->bvh, items, count, 4, (luar_effort){LUAR_ISA_BASELINE, 1}, error)
+            : luar_out_of_memory(error);
+    luar_free(items);
+    return ok;
+}
+
+bool luar_tree_index(luar_node *root, luar_box window, luar_error *error) {
+    for (size_t i = 0; i < root->count; i++)
+        if (!luar_tree_index(root->operands + i, window, error)) return false;
+    return root->count <= FEW_OPERANDS || root->kind == LUAR_NODE_GROUP ||
+           index_operands(root, window, error);
+}
+
+typedef struct query {
+    const luar_node *operands;
+    luar_box box;
+    luar_node_visitor *visit;
+    void *context;
+} query;
+
+static bool visit_if_near(void *context, uint32_t number) {
+    const query *q = context;
+    return !box_touches(influence(q->operands + number), q->box) ||
+           q->visit(q->context, q->operands + number);
+}
+
+void luar_node_nearby(const luar_node *node, luar_box box, luar_node_visitor *visit, void *context) {
+    query q = {node->operands, box, visit, context};
+    const luar_index *index = node->index;
+    size_t count = index ? index->endless.count : node->count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!visit_if_near(&q, index ? index->endless.items[i] : i)) return;
+    if (index) luar_bvh_query(&index->bvh, box, visit_if_near, &q);
+}
