@@ -3,6 +3,7 @@
 #include "geometry/carve.h"
 #include "geometry/extent.h"
 #include "geometry/gather.h"
+#include "geometry/primitive.h"
 #include "geometry/prune.h"
 
 enum {
