@@ -13,6 +13,7 @@ local MARGIN = 1.06
 ---@field target? luar.Vector
 ---@field up? luar.Vector
 ---@field fov? number degrees from the bottom of the picture to the top
+---@field fov_between_centers? boolean `fov` ends at the centres of the top and bottom pixels, not their edges
 ---@field aperture? number the lens's diameter
 ---@field focus? number the distance at which things are sharp
 ---@field orthographic? boolean
@@ -38,6 +39,7 @@ local SCHEMA = {
   target = check.vector,
   up = check.direction,
   fov = check.that(function(fov) return check.positive(fov) and fov < 180 end, "above 0 and below 180"),
+  fov_between_centers = check.boolean,
   aperture = check.nonnegative,
   focus = check.positive,
   orthographic = check.boolean,
@@ -124,12 +126,13 @@ end
 
 --- `min` and `max` bound what a camera with no eye is to frame.
 ---@param self luar.Camera
----@param aspect number the picture's width over its height
+---@param size integer[] the picture's width and height
 ---@param min? luar.Vec3
 ---@param max? luar.Vec3
 ---@return luar.Viewport
-function camera.viewport(self, aspect, min, max)
+function camera.viewport(self, size, min, max)
   if self.top_left then return viewport_from_corners(self) end
+  local aspect = size[1] / size[2]
   local eye, target, framed_height = vec3(self.eye), vec3(self.target), nil
   if not self.eye then eye, target, framed_height = frame(self, aspect, min or vec3(-2), max or vec3(2)) end
   local forward, distance = (target - eye):unit(), (target - eye):length()
@@ -143,6 +146,7 @@ function camera.viewport(self, aspect, min, max)
   else
     distance = self.focus or distance
     center, height = eye + forward * distance, 2 * distance * half_slope(self)
+    if self.fov_between_centers then height = height * size[2] / math.max(size[2] - 1, 1) end
     viewport.eye, viewport.aperture = eye, self.aperture
   end
   viewport.across, viewport.down = right * (height * aspect), up * -height

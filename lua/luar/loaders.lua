@@ -6,6 +6,7 @@ local scene = require "luar.scene"
 --- Each module has `scene(path)`, `shape(path)` or both, and is loaded when first needed.
 local LOADERS = {
   lua = "luar.scene_file",
+  nff = "luar.formats.nff",
 }
 
 local function find_loader(what, path)

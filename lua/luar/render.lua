@@ -20,10 +20,9 @@ local vec3 = require "luar.vec3"
 
 --- Prepares the world around what the camera looks at. Gives the viewport, and whether any shape emits.
 local function prepare(world, seen_by, options)
-  local aspect = options.size[1] / options.size[2]
   local viewport, emits
   local function prepare_for(min, max)
-    viewport = camera.viewport(seen_by, aspect, min, max)
+    viewport = camera.viewport(seen_by, options.size, min, max)
     emits, min, max = world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
     return min, max
   end

@@ -24,6 +24,10 @@
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
 ---@field is_blank fun(image: luar.Image): boolean
 ---@field check_image_path fun(path: string)
+---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
+---@field read_text fun(path: string): string
+---@field write_file fun(path: string, bytes: string)
+---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file
 ---@field clock fun(): number seconds on a steady clock
 ---@field isas fun(): string[] the instruction sets that this processor runs
 ---@field resolve fun(path: string, what: string): string

@@ -15,6 +15,8 @@
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
     TOPIC(image)                                                                                             \
+    TOPIC(reading)                                                                                           \
+    TOPIC(nff)                                                                                               \
     TOPIC(world)                                                                                             \
     TOPIC(render)
 
