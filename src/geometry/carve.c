@@ -74,13 +74,16 @@ static bool prune(carver *c, const piece *p) {
 
 static bool shrink(carver *c, piece *p) {
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        luar_box before = p->bounds;
+        piece before = *p;
         size_t terms = c->clip.terms.count;
-        p->bounds = luar_extent(&c->whole.surface, clip_of(c), before);
+        p->bounds = luar_extent(&c->whole.surface, clip_of(c), p->bounds);
         if (box_is_empty(p->bounds)) return false;
         p->around = box_overlap(p->around, with_margin(c, p->bounds));
         if (!prune(c, p)) return false;
-        if (c->clip.terms.count == terms && box_holds(p->around, before)) break;
+        if (c->clip.terms.count < terms) continue;
+        bool is_steady = box_holds(p->around, before.bounds);
+        p->around = before.around; /* the same clip is right as far out as it was */
+        if (is_steady) break;
     }
     return true;
 }
@@ -182,6 +185,11 @@ static bool carve_piece(carver *c, piece p, luar_error *error) {
                    (c->whole.surface.kind != LUAR_TERM_BODY || terms > 4 * (size_t)LONG_CLIP);
     if (terms > LONG_CLIP && may_cut && choose_cut(&p, &axis, &position))
         return carve_halves(c, &p, axis, position, error);
+    if (p.cuts == 0) {
+        luar_box before = p.bounds;
+        p.bounds = luar_extent_shaved(&c->whole.surface, clip_of(c), before);
+        if (!box_holds(p.bounds, before) && !shrink(c, &p)) return check_memory(c, error);
+    }
     return show(c, &p, error);
 }
 

@@ -3,6 +3,7 @@
 #include "geometry/primitive.h"
 
 enum {
+    MAX_SLICES = 8,
     BUDGET = 48,  /* of terms other than planes to look at: leaving one out only leaves the box larger */
     FAR = 100000, /* what reaches this many times its own scale counts as endless */
 };
@@ -120,4 +121,36 @@ luar_box luar_extent(const luar_term *surface, const luar_term *clip, luar_box w
     const luar_quadric *quadric = surface && surface->kind == LUAR_TERM_QUADRIC ? &surface->quadric : NULL;
     return box_is_finite(within) ? search_finite(quadric, clip, within)
                                  : search_endless(quadric, clip, within);
+}
+
+static bool is_bounded_exactly(const luar_term *surface, const luar_term *clip) {
+    size_t others = 0;
+    for (size_t i = clip->kind == LUAR_TERM_ALL; i < clip->size; i++) others += !term_is_plane(clip + i);
+    return others <= (term_is_plane(surface) ? 1 : 0);
+}
+
+/* The thinner a slice of the box, the less the curved terms can disagree about where in it they are met. */
+static luar_box shave(const luar_term *surface, const luar_term *clip, luar_box box, int axis, bool high) {
+    double *side = &(high ? &box.max : &box.min)->axis[axis];
+    double depth = (box.max.axis[axis] - box.min.axis[axis]) / 4;
+    for (int step = 0, fruitless = 0; step < MAX_SLICES && fruitless < 2 && depth > 0; step++) {
+        luar_box slice = box;
+        double *cut = &(high ? &slice.min : &slice.max)->axis[axis];
+        *cut = high ? fmax(*cut, *side - depth) : fmin(*cut, *side + depth);
+        luar_box found = luar_extent(surface, clip, slice);
+        found = luar_extent(surface, clip, found);
+        if (box_is_empty(found) && box_holds(slice, box)) return found;
+        double moved = box_is_empty(found) ? *cut : (high ? found.max : found.min).axis[axis];
+        fruitless = fabs(moved - *side) < depth / 64 ? fruitless + 1 : 0;
+        if (!box_is_empty(found)) depth /= 4;
+        *side = moved;
+    }
+    return box;
+}
+
+luar_box luar_extent_shaved(const luar_term *surface, const luar_term *clip, luar_box bounds) {
+    if (!clip || surface->kind == LUAR_TERM_BODY || is_bounded_exactly(surface, clip)) return bounds;
+    for (int side = 0; side < 6 && box_is_finite(bounds); side++)
+        bounds = shave(surface, clip, bounds, side / 2, side % 2);
+    return bounds;
 }

@@ -7,4 +7,6 @@
  * clip is a few planes. A NULL surface stands for all of space, as does a NULL clip. Quadrics must be
  * normalized. */
 luar_box luar_extent(const luar_term *surface, const luar_term *clip, luar_box within);
+/* Tightens the finite box of a face whose clip is not only planes, at the cost of some tens of searches. */
+luar_box luar_extent_shaved(const luar_term *surface, const luar_term *clip, luar_box bounds);
 #endif

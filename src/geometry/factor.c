@@ -14,6 +14,12 @@ static luar_quadric plane_at(luar_vec3 center, luar_vec3 axis, double offset, do
     return plane;
 }
 
+static luar_quadric squared(const luar_quadric *plane) {
+    double x = plane->x, y = plane->y, z = plane->z, c = plane->c;
+    return (luar_quadric){plane->center, x * x,     y * y,     z * z,     2 * x * y, 2 * x * z,
+                          2 * y * z,     2 * x * c, 2 * y * c, 2 * z * c, c * c};
+}
+
 /* Whether the terms of degree two are factor * (axis . p)^2, for a unit axis. */
 static bool bends_one_way(const luar_quadric *q, double tolerance, luar_vec3 *axis, double *factor) {
     luar_vec3 longest = vec3_all(0);
@@ -22,10 +28,9 @@ static bool bends_one_way(const luar_quadric *q, double tolerance, luar_vec3 *ax
         if (vec3_dot(row, row) > vec3_dot(longest, longest)) longest = row;
     }
     luar_quadric across = luar_quadric_plane(q->center, longest);
-    luar_vec3 a = *axis = quadric_linear(&across);
+    luar_quadric square = squared(&across);
+    *axis = quadric_linear(&across);
     *factor = q->xx + q->yy + q->zz;
-    luar_quadric square = {q->center,     a.x * a.x,     a.y * a.y,          a.z * a.z,
-                           2 * a.x * a.y, 2 * a.x * a.z, .yz = 2 * a.y * a.z};
     luar_quadric rest = luar_quadric_sum(q, &square, -*factor);
     return quadric_curvature(&rest) <= tolerance;
 }
@@ -72,12 +77,34 @@ static luar_cover write_form(luar_region *out, form kind, const luar_quadric pla
     return luar_operator_close(&pair);
 }
 
+/* Along a line, q is a t^2 + 2 b t + c. It is a product of planes if b^2 - a c is the square of one. */
+static bool is_crossed_planes(const luar_quadric *q, luar_quadric planes[2]) {
+    luar_vec3 direction = vec3(1, 0.618, 0.2718), axis; /* any will do along which q bends */
+    double a = vec3_dot(direction, quadric_bend(q, direction)), bend = 0;
+    luar_quadric b = luar_quadric_slope(q, vec3_scale(direction, 0.5)), b_squared = squared(&b);
+    luar_quadric discriminant = luar_quadric_sum(&b_squared, q, -a);
+    if (fabs(a) < 1e-6 || !bends_one_way(&discriminant, 1e-14, &axis, &bend) || bend <= 0) return false;
+    double offset = -vec3_dot(quadric_linear(&discriminant), axis) / (2 * bend);
+    luar_quadric root = plane_at(q->center, axis, offset, 1), root_squared = squared(&root);
+    luar_quadric rest = luar_quadric_sum(&discriminant, &root_squared, -bend);
+    double length = 1e-13 * (fabs(offset) + fabs(b.c));
+    if (vec3_length(quadric_linear(&rest)) > length || fabs(rest.c) > 1e13 * length * length) return false;
+    for (int i = 0; i < 2; i++) {
+        luar_quadric factor = luar_quadric_sum(&b, &root, i ? sqrt(bend) : -sqrt(bend));
+        factor = luar_quadric_scaled(&factor, i ? a : 1);
+        planes[i] = luar_quadric_normalized(&factor);
+    }
+    return true;
+}
+
 luar_cover luar_write_factored(luar_region *out, const luar_quadric *q) {
     noise small = {1e-14 * quadric_curvature(q), 1e-14 * vec3_length(quadric_linear(q)), 0};
-    luar_quadric planes[2];
+    luar_quadric planes[2], unit = luar_quadric_normalized(q);
     form kind = form_of(q, small, planes);
-    if (kind == CURVED) return luar_region_write_quadric(out, luar_quadric_normalized(q));
-    return write_form(out, kind, planes, NULL);
+    if (kind != CURVED) return write_form(out, kind, planes, NULL);
+    if (!is_crossed_planes(&unit, planes)) return luar_region_write_quadric(out, unit);
+    return luar_region_write(
+        out, (luar_term[]){{.kind = LUAR_TERM_ODD, .size = 3}, term_of(planes[0]), term_of(planes[1])});
 }
 
 /* How much a value changes when the surface moves by the probe's slack. */
@@ -85,11 +112,10 @@ static double value_noise(const luar_quadric *q, const luar_probe *probe) {
     return 2 * probe->slack * (sqrt(fabs(q->c)) + vec3_length(quadric_linear(q)) + probe->slack);
 }
 
-/* For a term that is zero all over the surface, where it grows outwards by `growth`. */
-static luar_cover write_coincident(luar_region *out, const luar_quadric *growth, luar_probe *probe) {
+/* For a term whose surface is the probe's own. */
+static luar_cover coincident(luar_probe *probe, bool faces_the_same_way) {
     probe->met_surface = true;
-    luar_quadric beside = luar_quadric_scaled(growth, probe->in_front ? 1 : -1);
-    return luar_write_factored(out, &beside);
+    return cover_of(faces_the_same_way != probe->in_front);
 }
 
 static luar_cover write_on_plane(luar_region *out, const luar_quadric *q, luar_probe *probe) {
@@ -107,8 +133,7 @@ static luar_cover write_on_plane(luar_region *out, const luar_quadric *q, luar_p
     form kind = form_of(&section, small, planes);
     if (kind == CURVED) return luar_region_write_quadric(out, luar_quadric_normalized(&section));
     if (kind != ZERO) return write_form(out, kind, planes, probe);
-    luar_quadric growth = luar_quadric_slope(&local, n);
-    return write_coincident(out, &growth, probe);
+    return coincident(probe, vec3_dot(quadric_linear(&local), n) > 0);
 }
 
 /* The multiples of f that might leave q - multiple * f bending only one way. Every 2 x 2 minor of that is
@@ -139,7 +164,7 @@ static luar_cover write_on_curved(luar_region *out, const luar_quadric *q, luar_
         luar_quadric rest = luar_quadric_sum(&local, f, -found[i]);
         noise small = {FLAT * weight, 2 * probe->slack * weight, value_noise(f, probe) * weight};
         form kind = form_of(&rest, small, planes);
-        if (kind == ZERO) return write_coincident(out, &(luar_quadric){.c = found[i]}, probe);
+        if (kind == ZERO) return coincident(probe, found[i] > 0);
         if (kind != CURVED) return write_form(out, kind, planes, probe);
     }
     return luar_region_write_quadric(out, *q);
@@ -148,8 +173,7 @@ static luar_cover write_on_curved(luar_region *out, const luar_quadric *q, luar_
 static luar_cover write_body(luar_region *out, const luar_term *body, luar_probe *probe) {
     if (probe->surface->kind != LUAR_TERM_BODY || !luar_bodies_coincide(body, probe->surface, probe->slack))
         return luar_region_write(out, body);
-    probe->met_surface = true;
-    return cover_of((body->inverted == probe->surface->inverted) != probe->in_front);
+    return coincident(probe, body->inverted == probe->surface->inverted);
 }
 
 luar_cover luar_write_on_surface(luar_region *out, const luar_term *region, luar_probe *probe) {

@@ -4,7 +4,7 @@
 #define LUAR_FACTOR_H
 #include "geometry/region.h"
 
-/* Writes a quadric, as a constant, a plane or two parallel planes if that is what it is. */
+/* Writes a quadric, as a constant, a plane or a pair of planes if that is what it is. */
 luar_cover luar_write_factored(luar_region *out, const luar_quadric *q);
 
 /* Points next to a face, on one side of it. */

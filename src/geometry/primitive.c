@@ -117,18 +117,38 @@ static luar_cover write_quadric(luar_region *out, const luar_quadric_shape *shap
     return cover;
 }
 
-static bool show_quadric(showing *s, const luar_quadric_shape *shape) {
+static bool show_sheet(showing *s, const luar_term *surface, const luar_term *clip) {
     luar_affine to_local = luar_affine_inverse(&s->face.placement.to_world);
-    luar_region parts = {0};
-    write_quadric(&parts, shape, &s->face.placement.to_world);
-    bool ok = !parts.out_of_memory || luar_out_of_memory(s->error);
-    for (size_t i = 0; ok && i < parts.terms.count; i++) {
-        if (term_is_operator(parts.terms.items + i)) continue;
-        s->face.surface = parts.terms.items[i];
-        s->face.bounds = luar_extent(&s->face.surface, NULL, box_everything());
-        ok = show(s, box_is_finite(s->face.bounds) ? LUAR_CHART_SPHERE : LUAR_CHART_CYLINDER, &to_local);
+    s->face.surface = *surface;
+    s->face.clip = clip;
+    s->face.bounds = luar_extent(surface, clip, box_everything());
+    return show(s, box_is_finite(s->face.bounds) ? LUAR_CHART_SPHERE : LUAR_CHART_CYLINDER, &to_local);
+}
+
+/* Where one of two crossed planes passes the other, it turns to face the other way. */
+static bool show_crossed_planes(showing *s, luar_term planes[2]) {
+    for (int half = 0; half < 4; half++) {
+        luar_term surface = planes[half / 2], clip = planes[1 - half / 2];
+        luar_term_invert(half % 2 ? &surface : &clip);
+        if (!show_sheet(s, &surface, &clip)) return false;
     }
-    luar_free(parts.terms.items);
+    return true;
+}
+
+static bool show_quadric(showing *s, const luar_quadric_shape *shape) {
+    luar_region parts = {0};
+    luar_cover cover = write_quadric(&parts, shape, &s->face.placement.to_world);
+    luar_term *terms = parts.terms.items;
+    bool ok = true;
+    if (cover != LUAR_PARTLY)
+        ok = !parts.out_of_memory || luar_out_of_memory(s->error);
+    else if (terms->kind == LUAR_TERM_QUADRIC)
+        ok = show_sheet(s, terms, NULL);
+    else if (terms->kind == LUAR_TERM_ODD)
+        ok = show_crossed_planes(s, terms + 1);
+    else
+        ok = show_sheet(s, terms + 1, NULL) && show_sheet(s, terms + 2, NULL);
+    luar_free(terms);
     return ok;
 }
 
