@@ -1,5 +1,7 @@
 --- Cameras, and the rectangle in space that each one sees.
 local check = require "luar.check"
+local program = require "luar.program"
+local results = require "luar.results"
 local vec3 = require "luar.vec3"
 
 local DEFAULT_FOV = 40
@@ -18,6 +20,7 @@ local MARGIN = 1.06
 ---@field focus? number the distance at which things are sharp
 ---@field orthographic? boolean
 ---@field height? number of an orthographic view
+---@field ray? fun(x: number, y: number, aspect: number, time: number): luar.Vector?, luar.Vector? a direction and origin
 ---@field top_left? luar.Vector
 ---@field top_right? luar.Vector
 ---@field bottom_left? luar.Vector
@@ -31,6 +34,7 @@ local Camera = { __name = "luar.camera" }
 ---@field down luar.Vec3
 ---@field orthographic? boolean
 ---@field aperture? number
+---@field program? luar.Program
 ---@field position luar.Vec3 where the camera stands, which `eye` is not for an orthographic one
 ---@field target luar.Vec3
 
@@ -44,6 +48,7 @@ local SCHEMA = {
   focus = check.positive,
   orthographic = check.boolean,
   height = check.positive,
+  ray = check.callback,
   top_left = check.vector,
   top_right = check.vector,
   bottom_left = check.vector,
@@ -55,7 +60,7 @@ local function check_corners(fields)
   if not (fields.eye and fields.top_left and fields.top_right and fields.bottom_left) then
     check.raise("luar.camera: a viewport needs eye, top_left, top_right and bottom_left")
   end
-  for _, name in ipairs{ "target", "up", "fov", "focus", "height" } do
+  for _, name in ipairs{ "target", "up", "fov", "focus", "height", "ray" } do
     if fields[name] then check.raise("luar.camera: the viewport's corners leave no use for %s", name) end
   end
   local normal = (fields.top_right - fields.top_left):cross(fields.bottom_left - fields.top_left)
@@ -75,6 +80,9 @@ function camera.new(options)
   end
   if fields.height and not fields.orthographic then
     check.raise("luar.camera: height is for orthographic = true; a perspective camera takes fov")
+  end
+  for _, name in ipairs(fields.ray and { "aperture", "focus", "orthographic" } or {}) do
+    if fields[name] then check.raise("luar.camera: a ray function leaves no use for %s", name) end
   end
   return setmetatable(fields, Camera)
 end
@@ -124,6 +132,30 @@ local function viewport_from_corners(self)
   }
 end
 
+--- By `ray` function: its program, and the axes that it reads, so that a camera at rest is compiled once.
+local lenses = setmetatable({}, { __mode = "k" })
+
+local function new_lens(ray)
+  local axes = { {}, {}, {} }
+  local function to_world(v, expected)
+    if not v then return nil end
+    local x, y, z = results.vector(v, expected)
+    return vec3(axes[1]) * x + vec3(axes[2]) * y + vec3(axes[3]) * z
+  end
+  local function world_ray(...)
+    local direction, origin = ray(...)
+    return to_world(direction, "a direction"), to_world(origin, "a direction and then an origin")
+  end
+  return { axes = axes, program = program.new(world_ray, "camera") }
+end
+
+--- The function works with x to the right, y up and -z ahead.
+local function ray_program(ray, ...)
+  lenses[ray] = lenses[ray] or new_lens(ray)
+  for i, axis in ipairs{ ... } do table.move({ axis:unpack() }, 1, 3, 1, lenses[ray].axes[i]) end
+  return lenses[ray].program
+end
+
 --- `min` and `max` bound what a camera with no eye is to frame.
 ---@param self luar.Camera
 ---@param size integer[] the picture's width and height
@@ -139,6 +171,7 @@ function camera.viewport(self, size, min, max)
   local right, up = picture_axes(forward, self.up)
 
   local viewport = { position = eye, target = target, orthographic = self.orthographic }
+  viewport.program = self.ray and ray_program(self.ray, right, up, -forward)
   local center, height
   if self.orthographic then
     center, height = eye, self.height or framed_height or 2 * distance * half_slope(self)

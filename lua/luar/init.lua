@@ -1,6 +1,7 @@
 --- luar, a ray tracer driven by Lua. The manual is in docs/.
 local check = require "luar.check"
 local core = require "luar.core"
+local image = require "luar.image"
 local loaders = require "luar.loaders"
 
 ---@class luar
@@ -23,12 +24,16 @@ local luar = {
   lathe = core.lathe,
   mesh = core.mesh,
   spheres = core.spheres,
+  sdf = core.sdf,
   group = core.group,
 
   material = require "luar.material",
   light = core.light,
   camera = check.public(require("luar.camera").new),
   scene = check.public(require("luar.scene").new),
+  image = check.public(image.load),
+  decode_image = check.public(image.decode),
+  noise = require "luar.noise",
   load = check.public(loaders.load_shape),
   load_scene = check.public(loaders.load_scene),
 }

@@ -1,6 +1,7 @@
 --- Materials: which fields each kind takes, and how they become the core's channels.
 local check = require "luar.check"
 local core = require "luar.core"
+local results = require "luar.results"
 
 --- How each field is read.
 ---@type table<string, luar.Reader>
@@ -18,7 +19,15 @@ local READERS = {
   intensity = check.nonnegative,
   ior = check.positive,
 }
-local COMMON_FIELDS = { "emission", "opacity" }
+for name, read_constant in pairs(READERS) do
+  READERS[name] = function(value)
+    if type(value) == "function" then return value end
+    local constant, expected = read_constant(value)
+    return constant, expected and expected .. " or a function"
+  end
+end
+READERS.bump, READERS.shade = check.callback, check.callback
+local COMMON_FIELDS = { "emission", "opacity", "bump" }
 
 --- Gives a function that reads the table passed to luar.material[name].
 local function reader(name, own_fields)
@@ -45,14 +54,37 @@ end
 
 local read_emissive = reader("emissive", { "color", "intensity" })
 
+--- Either may be a function.
+local function radiance(color, intensity)
+  if type(color) ~= "function" and type(intensity) ~= "function" then return color * intensity end
+  if intensity == 1 then return color end
+  local function at(field, p, hit)
+    if type(field) == "function" then return field(p, hit) end
+    return field
+  end
+  return function(p, hit)
+    local red, green, blue = results.color(at(color, p, hit))
+    local scale = results.number(at(intensity, p, hit))
+    return red * scale, green * scale, blue * scale
+  end
+end
+
 local function emissive(options)
   local fields = read_emissive(options)
   if fields.color and fields.emission then
     check.raise("luar.material.emissive: give color or emission, not both")
   end
-  fields.emission = (fields.color or fields.emission or 1) * (fields.intensity or 1)
+  fields.emission = radiance(fields.color or fields.emission or 1, fields.intensity or 1)
   fields.color = nil
   return core.material("emissive", fields)
+end
+
+local read_custom = reader("custom", { "shade" })
+
+local function custom(options)
+  local fields = read_custom(options)
+  check.value("luar.material.custom", "shade", check.callback, fields.shade)
+  return core.material("custom", fields)
 end
 
 ---@type luar.Materials
@@ -64,6 +96,7 @@ local material = {
   glass = constructor("glass", { "color", "ior", "absorption", "roughness", "dispersion" }),
   phong = constructor("phong", { "color", "specular", "shininess", "transmission", "ior" }),
   emissive = emissive,
+  custom = custom,
   -- The measured reflectances face on, in linear sRGB.
   gold = polished_metal("gold", { 1, 0.782, 0.344 }),
   silver = polished_metal("silver", { 0.972, 0.960, 0.915 }),

@@ -2,6 +2,7 @@
 local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
+local sky = require "luar.sky"
 local vec3 = require "luar.vec3"
 
 ---@class luar.RenderReport
@@ -15,7 +16,7 @@ local vec3 = require "luar.vec3"
 --- A list of lights, with what surrounds the scene.
 ---@class luar.Lighting
 ---@field [integer] luar.Light
----@field sky? luar.Color
+---@field sky? luar.Color|luar.Program
 ---@field ambient? luar.Color
 
 --- Prepares the world around what the camera looks at. Gives the viewport, and whether any shape emits.
@@ -37,7 +38,7 @@ end
 
 ---@return luar.Lighting
 local function gather_lighting(scene, settings, viewport, emits)
-  local lighting = { sky = settings.sky }
+  local lighting = { sky = sky.prepare(settings.sky) }
   for i, slot in ipairs(check.sorted_keys(scene.lights)) do lighting[i] = scene.lights[slot] end
   if #lighting == 0 and not emits and not settings.sky then lighting = require("luar.studio")(viewport) end
   lighting.ambient = settings.ambient or lighting.ambient

@@ -5,6 +5,7 @@ local check = require "luar.check"
 local core = require "luar.core"
 local render = require "luar.render"
 local render_options = require "luar.render_options"
+local sky = require "luar.sky"
 
 local getmetatable, setmetatable = getmetatable, setmetatable
 
@@ -13,7 +14,7 @@ local TOLERATED_GAPS = 1000
 
 ---@class luar.SceneFields
 ---@field camera? luar.Camera
----@field sky? luar.Color
+---@field sky? luar.Sky
 ---@field ambient? luar.Color stands in for bounced light in `whitted` mode
 ---@field render? luar.RenderOptions defaults for `scene:render` and the command line
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
@@ -21,7 +22,7 @@ local TOLERATED_GAPS = 1000
 --- Scripts may assign to the first six fields. The rest are the library's.
 ---@class luar.Scene
 ---@field camera? luar.Camera
----@field sky? luar.Color
+---@field sky? luar.Sky
 ---@field ambient? luar.Color
 ---@field options luar.RenderOptions what was given as `render`
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
@@ -43,7 +44,7 @@ Scene.__index = Scene
 --- How each of a scene's settings is read, when it is made and again for every picture.
 local SETTINGS = {
   camera = camera.read,
-  sky = check.color,
+  sky = sky.read,
   ambient = check.color,
   update = check.callback,
 }
@@ -151,6 +152,7 @@ function Scene:render(options)
   local settings = {}
   for name in pairs(SETTINGS) do settings[name] = self[name] end
   settings = check.fields("scene", settings, SETTINGS)
+  if type(self.sky) == "string" then self.sky = settings.sky end -- a file is read only once
   return render(self, settings, render_options.complete(options, self.options))
 end
 Scene.render = check.public(Scene.render)

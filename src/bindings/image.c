@@ -9,8 +9,10 @@
 
 static size_t pixel_count(const luar_image *image) { return (size_t)image->width * (size_t)image->height; }
 
+luar_image_owner *luar_new_image_owner(lua_State *L) { return luar_new_object(L, IMAGE, sizeof(luar_image_owner), 0); }
+
 luar_image *luar_new_image(lua_State *L, int width, int height) {
-    luar_image *image = luar_new_object(L, IMAGE, sizeof *image, 0);
+    luar_image *image = &luar_new_image_owner(L)->picture.image;
     *image = (luar_image){width, height, NULL};
     luar_count_memory(L, pixel_count(image) * sizeof(float[4]));
     image->rgba = luar_allocate(pixel_count(image), sizeof(float[4]));
@@ -18,16 +20,33 @@ luar_image *luar_new_image(lua_State *L, int width, int height) {
     return image;
 }
 
+static luar_image_owner *check_owner(lua_State *L, int index) {
+    luar_image_owner *owner = luaL_checkudata(L, index, IMAGE);
+    if (!owner->picture.image.rgba && !owner->picture.bytes) luar_raise(L, "the image has been collected");
+    return owner;
+}
+
 const luar_image *luar_check_image(lua_State *L, int index) {
-    const luar_image *image = luaL_checkudata(L, index, IMAGE);
-    if (!image->rgba) luar_raise(L, "the image has been collected");
-    return image;
+    luar_picture *picture = &check_owner(L, index)->picture;
+    luar_error error;
+    if (!luar_picture_expand(picture, &error)) luar_raise(L, "%s", error.message);
+    return &picture->image;
+}
+
+const luar_texture *luar_check_texture(lua_State *L, int index) {
+    luar_image_owner *owner = check_owner(L, index);
+    const luar_picture *picture = &owner->picture;
+    luar_texture *texture = &owner->texture;
+    if (texture->pixels) return texture;
+    texture->width = picture->image.width;
+    texture->height = picture->image.height;
+    texture->pixels = picture->bytes ? (const void *)picture->bytes : picture->image.rgba;
+    texture->levels = picture->bytes ? picture->levels : NULL;
+    return texture;
 }
 
 static int l_free(lua_State *L) {
-    luar_image *image = luaL_checkudata(L, 1, IMAGE);
-    luar_free(image->rgba);
-    image->rgba = NULL;
+    luar_picture_free(luaL_checkudata(L, 1, IMAGE));
     return 0;
 }
 
@@ -98,6 +117,8 @@ void luar_bind_image(lua_State *L) {
     luar_define_class(L, IMAGE, methods, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
     luaL_getmetatable(L, IMAGE);
     lua_getfield(L, -1, "__index");
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -4, "image_methods");
     lua_pushcclosure(L, l_index, 1);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 1);

@@ -1,9 +1,18 @@
 #ifndef LUAR_BINDINGS_IMAGE_H
 #define LUAR_BINDINGS_IMAGE_H
 #include "bindings/core.h"
-#include "formats/image.h"
+#include "formats/picture.h"
+#include "tape/texture.h"
 
+typedef struct luar_image_owner {
+    luar_picture picture;
+    luar_texture texture; /* a view of the picture */
+} luar_image_owner;
+
+luar_image_owner *luar_new_image_owner(lua_State *L); /* pushes it, with no pixels */
 /* Pushes an image whose pixels are yet to be written. Lua frees them. */
 luar_image *luar_new_image(lua_State *L, int width, int height);
 const luar_image *luar_check_image(lua_State *L, int index);
+/* Unlike luar_check_image, this leaves an 8-bit picture as bytes. */
+const luar_texture *luar_check_texture(lua_State *L, int index);
 #endif

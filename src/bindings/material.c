@@ -1,5 +1,7 @@
 #include "bindings/material.h"
 
+#include "bindings/program.h"
+
 static const struct channel {
     const char *name;
     luar_channel place;
@@ -30,8 +32,24 @@ luar_material *luar_push_material(lua_State *L, const luar_material *material) {
     return copy;
 }
 
+/* The material is at index 3. Gives NULL unless the value on top of the stack is a function. */
+static luar_program *take_program(lua_State *L, const char *role) {
+    if (!lua_isfunction(L, -1)) return NULL;
+    if (lua_getiuservalue(L, 3, 1) == LUA_TNIL) {
+        lua_newtable(L);
+        lua_copy(L, -1, -2);
+        lua_setiuservalue(L, 3, 1);
+    }
+    luar_program *program = luar_push_new_program(L, -2, role);
+    lua_rawsetp(L, -2, program);
+    lua_pop(L, 1);
+    return program;
+}
+
 /* From the value on top of the stack. */
 static void set_channel(lua_State *L, luar_material *material, const struct channel *channel) {
+    material->programs[channel->place] = take_program(L, channel->is_color ? "color" : "number");
+    if (material->programs[channel->place]) return;
     luar_vec3 value;
     luar_check(L, -1, "material", channel->name, luar_read_extent, &value);
     for (int i = 0; i < (channel->is_color ? 3 : 1); i++)
@@ -46,6 +64,7 @@ static int l_material(lua_State *L) {
         [LUAR_CUSTOM] = "custom", [LUAR_PHONG] = "phong",     NULL};
     luar_material defaults = luar_material_defaults(luaL_checkoption(L, 1, NULL, kinds));
     luaL_checktype(L, 2, LUA_TTABLE);
+    lua_settop(L, 2);
     luar_material *material = luar_push_material(L, &defaults);
     for (size_t i = 0; i < sizeof channels / sizeof *channels; i++) {
         bool given = lua_getfield(L, 2, channels[i].name) != LUA_TNIL;
@@ -53,6 +72,11 @@ static int l_material(lua_State *L) {
         if (channels[i].place == LUAR_COLOR) material->takes_shape_colors = !given;
         lua_pop(L, 1);
     }
+    lua_getfield(L, 2, "bump");
+    material->bump = take_program(L, "bump");
+    lua_getfield(L, 2, "shade");
+    material->shade = take_program(L, "shade");
+    lua_settop(L, 3);
     return 1;
 }
 

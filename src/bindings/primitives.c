@@ -1,5 +1,6 @@
 /* Shapes that point to nothing but their material. Scenes make these by the million, so C reads their fields.
  */
+#include "bindings/program.h"
 #include "bindings/shape.h"
 #include "geometry/lathe.h"
 
@@ -137,10 +138,46 @@ static int l_lathe(lua_State *L) {
     return 1;
 }
 
+static const char *read_function(lua_State *L, int index, void *out) {
+    (void)out;
+    return lua_isfunction(L, index) ? NULL : "a function";
+}
+
+static const char *read_bounds(lua_State *L, int index, void *out) {
+    luar_box *box = out;
+    const char *expected = "two corners, {min, max}";
+    if (!lua_istable(L, index) || lua_rawlen(L, index) != 2) return expected;
+    index = lua_absindex(L, index);
+    lua_rawgeti(L, index, 1);
+    lua_rawgeti(L, index, 2);
+    int top = lua_gettop(L);
+    bool good = !luar_read_extent(L, top - 1, &box->min) && !luar_read_extent(L, top, &box->max);
+    lua_settop(L, top - 2);
+    return good ? NULL : expected;
+}
+
+static int l_sdf(lua_State *L) {
+    enum { DISTANCE = LUAR_ANCHOR_CONTENTS, GRADIENT };
+    luar_box bounds;
+    luar_read_fields(L, "luar.sdf",
+                     (const luar_field_rule[]){{"distance", read_function, NULL, true},
+                                               {"bounds", read_bounds, &bounds, true},
+                                               LUAR_MATERIAL_RULE,
+                                               {0}});
+    lua_getfield(L, 1, "distance");
+    luar_field *field = luar_new_shape(L, sizeof *field, GRADIENT);
+    *field = (luar_field){.shape = {.kind = LUAR_SHAPE_FIELD, .material = luar_take_material(L)}, .bounds = bounds};
+    field->distance = luar_push_new_program(L, -2, "distance");
+    lua_setiuservalue(L, -2, DISTANCE);
+    field->gradient = luar_push_new_program(L, -2, "gradient");
+    lua_setiuservalue(L, -2, GRADIENT);
+    return luar_finish_shape(L, "luar.sdf");
+}
+
 void luar_bind_primitives(lua_State *L) {
     static const luaL_Reg functions[] = {{"sphere", l_sphere}, {"box", l_box},           {"plane", l_plane},
                                          {"quad", l_quad},     {"cylinder", l_cylinder}, {"cone", l_cone},
-                                         {"torus", l_torus},   {"quadric", l_quadric},   {"lathe", l_lathe},
+                                         {"torus", l_torus},   {"quadric", l_quadric},   {"lathe", l_lathe}, {"sdf", l_sdf},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

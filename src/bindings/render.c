@@ -3,10 +3,9 @@
 #include "base/workers.h"
 #include "bindings/image.h"
 #include "bindings/light.h"
+#include "bindings/program.h"
 #include "bindings/system.h"
 #include "bindings/world.h"
-
-#define RENDERING "luar.rendering" /* in the registry: true while a render is under way */
 
 enum { WORLD = 1, OPTIONS, CAMERA, LIGHTING }; /* the arguments */
 
@@ -16,6 +15,14 @@ static bool get_field(lua_State *L, int table, const char *name, luar_reader *re
     if (given) luar_check(L, -1, "scene:render", name, read, out);
     lua_pop(L, 1);
     return given;
+}
+
+/* Compiles the field if it is a program, and else gives NULL. */
+static const luar_program *get_program(lua_State *L, int table, const char *name) {
+    lua_getfield(L, table, name);
+    const luar_program *program = luar_fresh_program(L, -1);
+    lua_pop(L, 1);
+    return program;
 }
 
 static void read_options(lua_State *L, luar_render_job *job) {
@@ -42,11 +49,13 @@ static void read_camera(lua_State *L, luar_camera *camera) {
     get_field(L, CAMERA, "down", luar_read_vector, &camera->down);
     get_field(L, CAMERA, "orthographic", luar_read_boolean, &camera->orthographic);
     get_field(L, CAMERA, "aperture", luar_read_nonnegative, &camera->aperture);
+    camera->program = get_program(L, CAMERA, "program");
 }
 
 /* Leaves the array of lights on the stack. */
 static void read_lighting(lua_State *L, luar_render_job *job) {
-    get_field(L, LIGHTING, "sky", luar_read_color, &job->sky);
+    job->sky_program = get_program(L, LIGHTING, "sky");
+    if (!job->sky_program) get_field(L, LIGHTING, "sky", luar_read_color, &job->sky);
     job->has_ambient = get_field(L, LIGHTING, "ambient", luar_read_color, &job->ambient);
     job->light_count = lua_rawlen(L, LIGHTING);
     luar_light *lights = lua_newuserdatauv(L, job->light_count * sizeof *lights, 0);
@@ -77,7 +86,7 @@ static bool report_progress(void *context, double done) {
 
 static void set_rendering(lua_State *L, bool rendering) {
     lua_pushboolean(L, rendering);
-    lua_setfield(L, LUA_REGISTRYINDEX, RENDERING);
+    lua_setfield(L, LUA_REGISTRYINDEX, LUAR_RENDERING);
     luar_lock_world(L, WORLD, rendering);
 }
 
@@ -99,7 +108,7 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
 /* Gives the image and a report. */
 static int l_render(lua_State *L) {
     for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
-    lua_getfield(L, LUA_REGISTRYINDEX, RENDERING);
+    lua_getfield(L, LUA_REGISTRYINDEX, LUAR_RENDERING);
     if (lua_toboolean(L, -1)) luar_raise(L, "scene:render: another render is under way");
     luar_render_job job = {.progress = report_progress};
     read_options(L, &job);
@@ -112,6 +121,9 @@ static int l_render(lua_State *L) {
 
     luar_world *world = luar_check_world(L, WORLD);
     luar_ready_world(L, world, job.camera.eye, INFINITY, job.effort);
+    size_t program_count = 0;
+    luar_program *const *programs = luar_world_programs(world, &program_count);
+    luar_refresh_programs(L, programs, program_count, false);
     luar_render_stats stats = {0};
     luar_error error;
     set_rendering(L, true);

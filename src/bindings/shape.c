@@ -1,6 +1,7 @@
 /* Groups, and what can be done to any shape. */
 #include "bindings/shape.h"
 
+#include "bindings/program.h"
 #include "bindings/system.h"
 #include "bindings/transform.h"
 
@@ -126,6 +127,7 @@ static int l_bounds(lua_State *L) {
 static int l_contains(lua_State *L) {
     const luar_shape *shape = check_self(L, "contains");
     luar_vec3 point = luar_check_xyz(L, 2, "contains", "the point", luar_read_vector);
+    luar_refresh_shape(L, shape);
     bool inside = false;
     luar_error error;
     if (!luar_shape_contains(shape, point, luar_default_effort(L), &inside, &error))

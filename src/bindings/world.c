@@ -1,6 +1,7 @@
 /* Lua counts slots from 1. A world's user value is the list of its slots' anchors. */
 #include "bindings/world.h"
 
+#include "bindings/program.h"
 #include "bindings/slots.h"
 #include "bindings/system.h"
 
@@ -28,6 +29,9 @@ void luar_lock_world(lua_State *L, int index, bool locked) {
 void luar_ready_world(lua_State *L, luar_world *world, luar_vec3 focus, double reach, luar_effort effort) {
     luar_error error;
     if (!luar_world_prepare(world, focus, reach, effort, &error)) luar_raise(L, "%s", error.message);
+    size_t count = 0;
+    luar_program *const *programs = luar_world_programs(world, &count);
+    luar_refresh_programs(L, programs, count, true);
 }
 
 static int l_world(lua_State *L) {

@@ -56,7 +56,6 @@ enum {
     X(integer_divide, 4, 4) /* the quotient, rounded down, and the remainder */                              \
     X(integer_shift, 4, 2)  /* left, or right for a negative count */                                        \
     X(integer_less, 4, 1)                                                                                    \
-    X(hash, 3, 1)                                                                                            \
     X(lookup, 1, 1) /* in the table that `detail` names, by a float that counts from 0 */
 
 /* Their first argument is a mask of the points that need the result; the others may get zero. */
@@ -71,7 +70,9 @@ enum {
     X(worley_slope, 4, 6)                                                                                    \
     X(sines, 4, 1)                                                                                           \
     X(sines_slope, 4, 3)                                                                                     \
-    X(sample, 3, 4) /* the texture that `detail` names */
+    X(hash, 4, 1) \
+    X(sample, 3, 4) /* the texture that `detail` names, at u and v */ \
+    X(texel, 3, 4) /* the same at a column and row */
 
 #define LUAR_CONTROL_OPERATIONS(X)                                                                           \
     X(check, 1, 0) /* fails with the message that `detail` names, if the mask is true anywhere */            \
@@ -122,6 +123,8 @@ typedef struct luar_tape_def {
 luar_tape *luar_tape_create(const luar_tape_def *def, luar_error *error);
 void luar_tape_destroy(luar_tape *tape); /* NULL is allowed */
 int luar_tape_output_count(const luar_tape *tape);
+
+#define LUAR_WANTED (-1.0F) /* as the mask of a costly operation, of which only the sign counts */
 
 /* Carries out one operation, other than a lookup or one of control, on one point. */
 void luar_operate(luar_operation operation, const luar_texture *texture, const float *arguments,

@@ -27,6 +27,11 @@ INLINE void put_point(vfloat *out, noise_point point) {
     out[2] = point.axis[2];
 }
 
+INLINE void put_texel(vfloat *out, vrecord texel) {
+    put_point(out, (noise_point){{texel.x, texel.y, texel.z}});
+    out[3] = texel.w;
+}
+
 OPERATION(copy) { *out = in[0]; }
 OPERATION(select) { *out = (vfloat)(((vint)in[0] & (vint)in[1]) | (~(vint)in[0] & (vint)in[2])); }
 OPERATION(bit_and) { *out = (vfloat)((vint)in[0] & (vint)in[1]); }
@@ -79,13 +84,10 @@ OPERATION(lookup) {
     *out = vgather(detail->bytes.start, vtruncate(vclamp(in[0], 0.0F, (float)last)));
 }
 
-OPERATION(sample) {
-    vrecord texel = sample_texture(detail->texture, in[1], in[2]);
-    put_point(out, (noise_point){{texel.x, texel.y, texel.z}});
-    out[3] = texel.w;
-}
+OPERATION(sample) { put_texel(out, sample_texture(detail->texture, in[1], in[2])); }
+OPERATION(texel) { put_texel(out, texel_at(detail->texture, in[1], in[2])); }
 
-OPERATION(hash) { *out = noise_hash(point_at(in)); }
+OPERATION(hash) { *out = noise_hash(point_at(in + 1)); }
 
 /* An operation for a noise's value, and one for its gradient. */
 #define NOISE_OPERATIONS(name, function, ...)                                                                \

@@ -31,6 +31,12 @@ INLINE vrecord load_texels(const luar_texture *texture, vint index) {
                      vgather(texture->levels, bytes >> 16 & 255), vto_float(bytes >> 24 & 255) / 255};
 }
 
+INLINE vrecord texel_at(const luar_texture *texture, vfloat x, vfloat y) {
+    vint column = vtruncate(vclamp(x, 0.0F, (float)(texture->width - 1)));
+    vint row = vtruncate(vclamp(y, 0.0F, (float)(texture->height - 1)));
+    return load_texels(texture, row * texture->width + column);
+}
+
 INLINE vrecord sample_texture(const luar_texture *texture, vfloat u, vfloat v) {
     texel_pair columns = texels_around(u, texture->width, texture->wrap_u);
     texel_pair rows = texels_around(1 - v, texture->height, texture->wrap_v);

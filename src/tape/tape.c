@@ -29,6 +29,7 @@ static bool detail_suits(const luar_tape_def *def, const luar_instruction *instr
         instruction->detail < def->detail_count ? &def->details[instruction->detail] : NULL;
     size_t size = detail ? detail->bytes.size : 0;
     switch (instruction->operation) {
+    case LUAR_OP_texel:
     case LUAR_OP_sample: return detail && detail->texture;
     case LUAR_OP_lookup: return size >= sizeof(float) && size / sizeof(float) <= LARGEST_TABLE;
     case LUAR_OP_check:

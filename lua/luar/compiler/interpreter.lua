@@ -1,0 +1,111 @@
+--- Calls functions at compile time, following every path that some point could take.
+local Frame = require "luar.compiler.frame"
+local Graph = require "luar.compiler.graph"
+local bytecode = require "luar.compiler.bytecode"
+local flow = require "luar.compiler.flow"
+local heap = require "luar.compiler.heap"
+local instructions = require "luar.compiler.instructions"
+local loops = require "luar.compiler.loops"
+local natives = require "luar.compiler.natives"
+local raw = require "luar.compiler.raw"
+local values = require "luar.compiler.values"
+
+local MOST_STEPS, MOST_NODES = 3000000, 200000
+local DEEPEST_CALL = 1000
+local DEEPEST_RECURSION = 64 -- when its depth varies from point to point
+
+local interpreter = {}
+
+local function check_size(vm)
+  if vm.steps > MOST_STEPS then
+    vm:refuse(("compiling took more than %d steps; work out what is the same everywhere outside the function")
+      :format(MOST_STEPS))
+  elseif #vm.graph.order > MOST_NODES then
+    vm:refuse(("the function comes to more than %d operations; use a loop in place of recursion"):format(MOST_NODES))
+  end
+end
+
+--- Follows the paths at one position until they jump, or reach a place that others may jump to.
+local function run_block(frame, pc)
+  local vm, code, state = frame.vm, frame.prototype.code, frame:take(pc)
+  vm.path, frame.registers = state.path, state.registers
+  repeat
+    local instruction = code[pc]
+    frame.pc, frame.line, frame.captured, vm.steps = pc, instruction.line, instruction.captured, vm.steps + 1
+    if instruction.captured then frame:box(frame.registers, instruction.captured) end
+    local target = instructions[instruction.op](frame, instruction)
+    pc = target or pc + 1
+  until target or code[pc].is_label or vm.path.guard == Graph.FALSE
+  check_size(vm)
+  frame:wait(pc)
+end
+
+local function loop_around(inner_loops, position)
+  for _, loop in ipairs(inner_loops) do
+    if loop.first <= position and position <= loop.last then return loop end
+  end
+end
+
+--- Follows the waiting paths, the earliest first, until all are past `last`.
+local function run_between(frame, last, inner_loops)
+  while true do
+    local earliest = math.huge
+    for position in next, frame.waiting do
+      if position < earliest then earliest = position end
+    end
+    if earliest > last then return end
+    local loop = loop_around(inner_loops, earliest)
+    if loop then loops.run(frame, loop, run_between) else run_block(frame, earliest) end
+  end
+end
+
+--- How many calls of a function are under way that only some of their caller's points made.
+local function uncertain_depth(vm, prototype)
+  local depth, guard = 0, vm.path.guard
+  for i = #vm.frames, 1, -1 do
+    local frame = vm.frames[i]
+    if frame.prototype == prototype and frame.entry_guard ~= guard then depth, guard = depth + 1, frame.entry_guard end
+  end
+  return depth
+end
+
+local function run_function(vm, prototype, upvalues, ...)
+  if #vm.frames >= DEEPEST_CALL then
+    return vm:refuse(("calls are nested more than %d deep; use a loop"):format(DEEPEST_CALL))
+  elseif #vm.frames >= DEEPEST_RECURSION and uncertain_depth(vm, prototype) >= DEEPEST_RECURSION then
+    return vm:fail(("the recursion went more than %d deep; use a loop"):format(DEEPEST_RECURSION))
+  end
+  flow.analyse(prototype)
+  local frame = Frame.new(vm, prototype, upvalues, ...)
+  vm:enter(frame)
+  frame:wait(1)
+  run_between(frame, #prototype.code, prototype.loops)
+  vm.frames[#vm.frames] = nil
+  local state = frame:take(flow.RETURNED)
+  vm.path = state and state.path or heap.fork(vm.path, Graph.FALSE)
+  if state then return table.unpack(state.registers, 1, state.registers.n) end
+end
+
+local function call_outside_function(vm, fn, ...)
+  if debug.getinfo(fn, "S").what == "C" then return natives.call(vm, fn, ...) end
+  local prototype, upvalues = bytecode.of(fn), {}
+  for i in pairs(prototype.upvalues) do upvalues[i] = { owner = fn, index = i + 1 } end
+  return run_function(vm, prototype, upvalues, ...)
+end
+
+--- Calls any value, and returns its results.
+---@param vm luar.Compilation
+function interpreter.call(vm, callee, ...)
+  if not vm:alive() then return end
+  if type(callee) == "function" then return call_outside_function(vm, callee, ...) end
+  if values.kind(callee) == "function" then return run_function(vm, callee.prototype, callee.upvalues, ...) end
+  if values.kind(callee) == "choice" then
+    local arguments = table.pack(...)
+    return vm:each(callee, function(fn) return vm:call(fn, table.unpack(arguments, 1, arguments.n)) end)
+  end
+  local handler, type_name = raw.metamethod(vm, callee, "__call"), values.type(callee)
+  if handler then return vm:call(handler, callee, ...) end
+  vm:fail(("attempt to call a %s value%s"):format(type_name, vm.frames[#vm.frames]:hint(type_name)))
+end
+
+return interpreter

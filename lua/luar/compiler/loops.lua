@@ -1,0 +1,155 @@
+--- Loops are unrolled while that is cheap, which keeps their counters exact, and then rolled into a loop on the
+--- tape.
+---
+--- There, a point that has left the loop stops updating the variables, and so repeats its last turn until all
+--- have left. Every node of the body then holds what it was when each point left, whichever way it went out.
+local Carried = require "luar.compiler.carried"
+local Context = require "luar.compiler.context"
+local Graph = require "luar.compiler.graph"
+local heap = require "luar.compiler.heap"
+local masks = require "luar.compiler.masks"
+
+local MOST_TURNS = 100000
+local MOST_UNROLLED_TURNS = 256 -- of a loop that has no counter, and cannot be rolled
+local SMALL_LOOP, LARGE_LOOP = 300, 8000 -- in nodes
+local MOST_ATTEMPTS = 16
+local TOO_LONG = ("the loop turned more than %d times; make sure that it ends"):format(MOST_TURNS)
+
+local loops = {}
+
+--- What is known of a loop while it is being unrolled.
+---@class luar.Turning
+---@field loop luar.Loop
+---@field start integer the graph's length when it began
+---@field is_counted? boolean some test for leaving it is the same at every point
+---@field is_uneven? boolean some points leave it before others
+---@field counts_in_floats? boolean rolling it would round a counter, and might change the number of turns
+---@field obstacle? string why it cannot be rolled
+
+--- Moves the paths at positions that pass a test from one table of waiting paths to another.
+local function move_waiting(from, to, test)
+  for position, states in pairs(from) do
+    if not test or test(position) then
+      to[position] = to[position] and table.move(states, 1, #states, #to[position] + 1, to[position]) or states
+      from[position] = nil
+    end
+  end
+end
+
+--- Returns the state that goes round again, if any. Those that leave stay waiting.
+local function turn(frame, loop, run_between)
+  run_between(frame, loop.last, loop.loops)
+  frame.line = loop.line
+  return frame:take(loop.again)
+end
+
+local function open(graph, first_words)
+  local variables = {}
+  for i, word in ipairs(first_words) do variables[i] = graph:adopt{ op = "variable", word } end
+  graph:append{ op = "begin", variables = variables }
+  return variables
+end
+
+local function close(vm, variables, next_words, going_on)
+  local graph, turns = vm.graph, vm.graph:adopt{ op = "variable", Graph.ZERO }
+  for i, variable in ipairs(variables) do variable.next = next_words[i] end
+  turns.next, variables[#variables + 1] = graph:apply("add", turns, Graph.ONE), turns
+  local message = vm:place() .. TOO_LONG
+  local overdue = masks.both(graph, going_on, graph:apply("less_equal", graph:float(MOST_TURNS), turns.next))
+  graph:append{ op = "check", detail = message, overdue }
+  graph:append{ op = "end", variables = variables, detail = message, going_on }
+end
+
+--- No point is going on once the loop has ended. Counting them with those that left lets the guards join up
+--- again into the one that entered.
+local function absorb(graph, waiting, going_on)
+  local _, states = next(waiting)
+  local state = states and states[#states]
+  if state then state.path = heap.fork(state.path, (masks.unite(graph, state.path.guard, going_on))) end
+end
+
+--- Follows the body with ever more of the state left open, until a turn ends in a state like its first.
+local function roll(frame, loop, entry, run_between)
+  local vm, graph = frame.vm, frame.vm.graph
+  local carried = Carried.new(vm, entry, loop.live_count)
+  for _ = 1, MOST_ATTEMPTS do
+    local start = #graph.order
+    local variables = open(graph, carried:words(entry))
+    frame.waiting = {}
+    frame:wait(loop.first, carried:state(variables))
+    local state = turn(frame, loop, run_between)
+    if not state then return close(vm, variables, variables, Graph.FALSE) end
+    if not carried:widen(state) then
+      close(vm, variables, carried:words(state), state.path.guard)
+      return absorb(graph, frame.waiting, state.path.guard)
+    end
+    graph:cancel_after(start)
+  end
+  vm:refuse("the loop keeps making new kinds of value, or adds to a table")
+end
+
+local function try_to_roll(frame, turning, entry, run_between)
+  local vm = frame.vm
+  local start, depth, could_unroll = #vm.graph.order, #vm.frames, vm.may_unroll
+  vm.may_unroll = could_unroll or turning.is_counted or not turning.is_uneven
+  local rolled, failure = pcall(roll, frame, turning.loop, entry, run_between)
+  vm.may_unroll, frame.turning = could_unroll, turning
+  if rolled then return true end
+  if getmetatable(failure) ~= Context.Refusal then error(failure, 0) end
+  vm.graph:cancel_after(start)
+  for i = #vm.frames, depth + 1, -1 do vm.frames[i] = nil end
+  frame.waiting, turning.obstacle = {}, failure.message
+  return false
+end
+
+local function note_float_counters(turning, before, after)
+  for register = 0, turning.loop.live_count - 1 do
+    local value = after[register]
+    if type(value) == "number" and math.type(value) == "float" and value ~= before[register] then
+      turning.counts_in_floats = true
+    end
+  end
+end
+
+local function is_worth_rolling(graph, turning)
+  local size = #graph.order - turning.start
+  if turning.obstacle then return false elseif not turning.is_uneven then return size > LARGE_LOOP end
+  return not turning.is_counted or size > (turning.counts_in_floats and LARGE_LOOP or SMALL_LOOP)
+end
+
+--- Fails the path, and returns true, when unrolling has gone on too long.
+local function give_up(frame, turning, state, turns)
+  local endless = turning.obstacle and turning.is_uneven and not turning.is_counted
+  if turns < (endless and MOST_UNROLLED_TURNS or MOST_TURNS) then return false end
+  frame.vm.path, frame.line = state.path, turning.loop.line
+  frame.vm:fail(not endless and TOO_LONG
+    or ("the loop turned more than %d times, the most that it can because of this:\n%s"):format(turns, turning.obstacle))
+  return true
+end
+
+--- Follows every path that waits in a loop until it has left.
+---@param frame luar.Frame
+---@param loop luar.Loop
+---@param run_between fun(frame: luar.Frame, last: number, inner_loops: luar.Loop[])
+function loops.run(frame, loop, run_between)
+  local graph, outside, outer_turning = frame.vm.graph, frame.waiting, frame.turning
+  local turning, registers = { loop = loop, start = #graph.order }, nil
+  frame.waiting, frame.turning = {}, turning
+  move_waiting(outside, frame.waiting, function(position) return position <= loop.last end)
+  for turns = 1, math.maxinteger do
+    local state = turn(frame, loop, run_between)
+    turning.is_uneven = turning.is_uneven or next(frame.waiting) ~= nil
+    move_waiting(frame.waiting, outside)
+    if not state or give_up(frame, turning, state, turns) then break end
+    if registers then note_float_counters(turning, registers, state.registers) end
+    -- Only a second turn shows how a counter changes.
+    local ready = registers or not turning.is_counted
+    if ready and is_worth_rolling(graph, turning) and try_to_roll(frame, turning, state, run_between) then break end
+    registers = heap.copy(state.registers)
+    frame:wait(loop.first, { path = heap.fork(state.path, state.path.guard), registers = state.registers })
+  end
+  move_waiting(frame.waiting, outside)
+  frame.waiting, frame.turning = outside, outer_turning
+end
+
+return loops

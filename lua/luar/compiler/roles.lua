@@ -1,0 +1,66 @@
+--- The places that a function can go: what it is passed there, and what is made of its results.
+--- Each `call` is compiled along with the function. It takes a list of the inputs of src/tape/program.h.
+local results = require "luar.results"
+local vec3 = require "luar.vec3"
+
+local P, POSITION, NORMAL, VIEW, UV, TIME, LIGHT_DIRECTION, LIGHT_COLOR = 1, 4, 7, 10, 13, 15, 16, 19
+local setmetatable, Vec3 = setmetatable, getmetatable(vec3())
+local color, number = results.color, results.number
+
+---@class luar.Role
+---@field call fun(fn: function, inputs: number[]): ...: number
+---@field count integer of its results
+---@field slopes? integer[] when given, the tape gives the result's derivatives with respect to these inputs
+
+local function vector(inputs, first)
+  return setmetatable({ x = inputs[first], y = inputs[first + 1], z = inputs[first + 2] }, Vec3)
+end
+
+local function texture_point(inputs)
+  local u, v = inputs[UV], inputs[UV + 1]
+  return setmetatable({ u, v, u = u, v = v, x = u, y = v, z = 0.0 }, Vec3)
+end
+
+local function surface(inputs)
+  return vector(inputs, P), {
+    position = vector(inputs, POSITION), normal = vector(inputs, NORMAL), view = vector(inputs, VIEW),
+    uv = texture_point(inputs), time = inputs[TIME],
+  }
+end
+
+local function height(fn, inputs) return number(fn(surface(inputs))) end
+local function distance(fn, inputs) return number(fn(vector(inputs, P))) end
+
+local function shade(fn, inputs)
+  local p, hit = surface(inputs)
+  return color(fn(p, hit, { direction = vector(inputs, LIGHT_DIRECTION), color = vector(inputs, LIGHT_COLOR) }))
+end
+
+local function camera(fn, inputs)
+  local direction, origin = fn(inputs[P], inputs[P + 1], inputs[P + 2], inputs[TIME])
+  local x, y, z = results.vector(origin or { 0.0, 0.0, 0.0 }, "a direction and then an origin")
+  return x, y, z, results.vector(direction or { 0.0, 0.0, 0.0 }, "a direction")
+end
+
+--- A pixel's colour comes as P, and its column, row and alpha as POSITION.
+local function filter(fn, inputs)
+  local pixel = {
+    x = math.floor(inputs[POSITION]), y = math.floor(inputs[POSITION + 1]), alpha = inputs[POSITION + 2],
+    uv = texture_point(inputs),
+  }
+  local r, g, b, alpha = color(fn(vector(inputs, P), pixel))
+  return r, g, b, number(alpha or inputs[POSITION + 2])
+end
+
+---@type table<string, luar.Role>
+return {
+  color = { count = 3, call = function(fn, inputs) return color(fn(surface(inputs))) end },
+  number = { count = 1, call = height },
+  bump = { count = 1, call = height, slopes = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 } },
+  shade = { count = 3, call = shade },
+  sky = { count = 3, call = function(fn, inputs) return color(fn(vector(inputs, P), inputs[TIME])) end },
+  distance = { count = 1, call = distance },
+  gradient = { count = 1, call = distance, slopes = { P, P + 1, P + 2 } },
+  camera = { count = 6, call = camera },
+  filter = { count = 4, call = filter },
+}

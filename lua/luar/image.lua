@@ -1,0 +1,50 @@
+--- Images from files.
+local check = require "luar.check"
+local core = require "luar.core"
+
+local LARGEST_FILE = (1 << 31) - 1
+
+---@class luar.ImageOptions
+---@field linear? boolean the file holds data, such as heights or roughness, and not sRGB colours
+---@field wrap? "repeat"|"clamp" what lies outside 0 to 1
+---@field wrap_v? "repeat"|"clamp" the same for v alone
+
+local WRAP = check.one_of{ "repeat", "clamp" }
+local SCHEMA = { linear = check.boolean, wrap = WRAP, wrap_v = WRAP }
+
+local image = {}
+
+--- From the bytes of an image file. Gives nil and the reason when they are not one.
+---@param bytes string
+---@param options? luar.ImageOptions
+---@return luar.Image?, string?
+function image.decode(bytes, options)
+  local fields = check.fields("luar.image", options, SCHEMA)
+  check.value("luar.decode_image", "the first argument", check.string, bytes)
+  return core.decode_image(bytes, fields.linear, fields.wrap, fields.wrap_v or fields.wrap)
+end
+
+local function read_file(path)
+  local file <close>, problem = io.open(path, "rb")
+  if not file then return nil, problem and problem:sub(#path + 3) end
+  local _, unreadable = file:read(0) -- as a folder is
+  if unreadable then return nil, unreadable end
+  local size = file:seek("end") or 0
+  if size > LARGEST_FILE then return nil, "the file is larger than 2 GiB" end
+  file:seek("set")
+  return file:read(size) or ""
+end
+
+---@param path string
+---@param options? luar.ImageOptions
+---@return luar.Image
+function image.load(path, options)
+  path = core.resolve(path, "luar.image")
+  local bytes, problem = read_file(path)
+  local loaded
+  if bytes then loaded, problem = image.decode(bytes, options) end
+  if not loaded then check.raise("luar.image: cannot read %s: %s", path, problem) end
+  return loaded --[[@as luar.Image]]
+end
+
+return image

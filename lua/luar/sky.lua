@@ -1,0 +1,42 @@
+--- What surrounds a scene: a colour, a function of direction, or a panorama.
+local check = require "luar.check"
+local image = require "luar.image"
+local program = require "luar.program"
+
+local sky = {}
+
+---@alias luar.Sky luar.Color|luar.Image|fun(direction: luar.Vec3, time: number): luar.Color
+
+--- A string with an extension is a file, which is read now.
+---@type luar.Reader
+function sky.read(value)
+  if type(value) == "function" or getmetatable(value) == "luar.image" then return value end
+  if type(value) == "string" and value:find("%.%w+$") then return image.load(value) end
+  local color, expected = check.color(value)
+  return color, expected and expected .. ", a function or an image file"
+end
+
+local panoramas = setmetatable({}, { __mode = "k" })
+
+--- Equirectangular, with the middle of the picture towards -z.
+local function panorama(picture)
+  local margin = 0.5 / picture.height -- keeps the filter from reaching over a pole to the other
+  return function(direction)
+    local u = 0.5 + math.atan(direction.x, -direction.z) / (2 * math.pi)
+    local v = 0.5 + math.atan(direction.y, math.sqrt(direction.x ^ 2 + direction.z ^ 2)) / math.pi
+    return picture:sample(u, math.max(margin, math.min(v, 1 - margin)))
+  end
+end
+
+--- What the core takes for a sky that has been read.
+---@param value? luar.Sky
+---@return luar.Color|luar.Program|nil
+function sky.prepare(value)
+  if getmetatable(value) == "luar.image" then
+    panoramas[value] = panoramas[value] or panorama(value)
+    value = panoramas[value]
+  end
+  return type(value) == "function" and program.new(value, "sky") or value --[[@as luar.Color?]]
+end
+
+return sky
