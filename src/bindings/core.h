@@ -17,9 +17,9 @@
     TOPIC(image)                                                                                             \
     TOPIC(reading)                                                                                           \
     TOPIC(nff)                                                                                               \
-    TOPIC(texture) \
-    TOPIC(noise) \
-    TOPIC(program) \
+    TOPIC(texture)                                                                                           \
+    TOPIC(noise)                                                                                             \
+    TOPIC(program)                                                                                           \
     TOPIC(world)                                                                                             \
     TOPIC(render)
 

@@ -9,7 +9,9 @@
 
 static size_t pixel_count(const luar_image *image) { return (size_t)image->width * (size_t)image->height; }
 
-luar_image_owner *luar_new_image_owner(lua_State *L) { return luar_new_object(L, IMAGE, sizeof(luar_image_owner), 0); }
+luar_image_owner *luar_new_image_owner(lua_State *L) {
+    return luar_new_object(L, IMAGE, sizeof(luar_image_owner), 0);
+}
 
 luar_image *luar_new_image(lua_State *L, int width, int height) {
     luar_image *image = &luar_new_image_owner(L)->picture.image;

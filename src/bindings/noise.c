@@ -11,7 +11,8 @@ static int l_noise(lua_State *L) {
     float arguments[LUAR_MAX_ARGUMENTS] = {LUAR_WANTED}, results[LUAR_MAX_RESULTS];
     for (int i = 1; i < signature->arguments; i++) {
         double value = luaL_checknumber(L, i);
-        arguments[i] = (float)(operation == LUAR_OP_hash ? floor(value) : value); /* rounding could change cell */
+        arguments[i] =
+            (float)(operation == LUAR_OP_hash ? floor(value) : value); /* rounding could change cell */
     }
     luar_operate(operation, NULL, arguments, results);
     for (int i = 0; i < signature->results; i++) lua_pushnumber(L, results[i]);

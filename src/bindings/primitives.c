@@ -166,7 +166,8 @@ static int l_sdf(lua_State *L) {
                                                {0}});
     lua_getfield(L, 1, "distance");
     luar_field *field = luar_new_shape(L, sizeof *field, GRADIENT);
-    *field = (luar_field){.shape = {.kind = LUAR_SHAPE_FIELD, .material = luar_take_material(L)}, .bounds = bounds};
+    *field = (luar_field){.shape = {.kind = LUAR_SHAPE_FIELD, .material = luar_take_material(L)},
+                          .bounds = bounds};
     field->distance = luar_push_new_program(L, -2, "distance");
     lua_setiuservalue(L, -2, DISTANCE);
     field->gradient = luar_push_new_program(L, -2, "gradient");
@@ -175,9 +176,9 @@ static int l_sdf(lua_State *L) {
 }
 
 void luar_bind_primitives(lua_State *L) {
-    static const luaL_Reg functions[] = {{"sphere", l_sphere}, {"box", l_box},           {"plane", l_plane},
-                                         {"quad", l_quad},     {"cylinder", l_cylinder}, {"cone", l_cone},
-                                         {"torus", l_torus},   {"quadric", l_quadric},   {"lathe", l_lathe}, {"sdf", l_sdf},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"sphere", l_sphere},     {"box", l_box},   {"plane", l_plane}, {"quad", l_quad},
+        {"cylinder", l_cylinder}, {"cone", l_cone}, {"torus", l_torus}, {"quadric", l_quadric},
+        {"lathe", l_lathe},       {"sdf", l_sdf},   {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

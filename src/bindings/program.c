@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define PROGRAM "luar.program"
-#define OWNERS "luar.programs" /* in the registry: each userdata, weakly, by its address */
+#define OWNERS "luar.programs"     /* in the registry: each userdata, weakly, by its address */
 #define MAKER "luar.program_maker" /* in the registry: the `new` of luar.program */
 
 KERNEL_BUILDS(tape_run_function, tape_run);
@@ -141,7 +141,8 @@ static void read_details(lua_State *L, int list, luar_tape_def *def) {
 /* Takes packed instructions, constants and outputs, and a list of details. */
 static int l_load(lua_State *L) {
     luar_program *program = luar_check_program(L, 1);
-    if (program->tape && is_rendering(L)) luar_raise(L, "a function cannot be compiled again during a render");
+    if (program->tape && is_rendering(L))
+        luar_raise(L, "a function cannot be compiled again during a render");
     luar_tape_def def = {0};
     def.code = check_array(L, 2, sizeof *def.code, &def.code_count);
     def.constants = check_array(L, 3, sizeof *def.constants, &def.constant_count);
@@ -161,8 +162,9 @@ static float *push_rows(lua_State *L, size_t rows, size_t size) {
     return memset(lua_newuserdatauv(L, rows * size * sizeof(float), 0), 0, rows * size * sizeof(float));
 }
 
-/* Takes a number of points, a list of packed floats for each input (zeros where one is short or absent), and a
- * table that may give the `isa` and a number of `repeats`, for timing. Gives packed floats for each output. */
+/* Takes a number of points, a list of packed floats for each input (zeros where one is short or absent), and
+ * a table that may give the `isa` and a number of `repeats`, for timing. Gives packed floats for each output.
+ */
 static int l_run(lua_State *L) {
     const luar_program *program = luar_check_program(L, 1);
     lua_Integer count = luaL_checkinteger(L, 2);
@@ -174,7 +176,8 @@ static int l_run(lua_State *L) {
     refresh(L, program);
 
     size_t bytes = (size_t)count * sizeof(float), size = (size_t)count + 16;
-    float *rows = push_rows(L, LUAR_INPUT_COUNT + LUAR_TAPE_MAX_OUTPUTS, size), *outputs[LUAR_TAPE_MAX_OUTPUTS];
+    float *rows = push_rows(L, LUAR_INPUT_COUNT + LUAR_TAPE_MAX_OUTPUTS, size),
+          *outputs[LUAR_TAPE_MAX_OUTPUTS];
     const float *inputs[LUAR_INPUT_COUNT];
     for (int i = 0; i < LUAR_INPUT_COUNT; i++, rows += size) {
         size_t given = 0;
@@ -221,7 +224,8 @@ static void push_layout(lua_State *L) {
 }
 
 void luar_bind_program(lua_State *L) {
-    static const luaL_Reg methods[] = {{"load", l_load}, {"refresh", l_refresh}, {"run", l_run}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"load", l_load}, {"refresh", l_refresh}, {"run", l_run}, {NULL, NULL}};
     luar_define_class(L, PROGRAM, methods, (const luaL_Reg[]){{"__gc", l_destroy}, {NULL, NULL}});
     luaL_getsubtable(L, LUA_REGISTRYINDEX, OWNERS);
     lua_newtable(L);
@@ -229,7 +233,8 @@ void luar_bind_program(lua_State *L) {
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
     lua_pop(L, 1);
-    luaL_setfuncs(L, (const luaL_Reg[]){{"program", l_program}, {"set_program_maker", l_set_maker}, {NULL, NULL}}, 0);
+    luaL_setfuncs(
+        L, (const luaL_Reg[]){{"program", l_program}, {"set_program_maker", l_set_maker}, {NULL, NULL}}, 0);
     push_layout(L);
     lua_setfield(L, -2, "tape");
 }

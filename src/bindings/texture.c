@@ -11,7 +11,8 @@ static int l_decode_image(lua_State *L) {
     size_t size = 0;
     const char *file = luaL_checklstring(L, 1, &size);
     bool linear = lua_toboolean(L, 2);
-    luar_texture texture = {.wrap_u = luaL_checkoption(L, 3, "repeat", wraps), .wrap_v = luaL_checkoption(L, 4, "repeat", wraps)};
+    luar_texture texture = {.wrap_u = luaL_checkoption(L, 3, "repeat", wraps),
+                            .wrap_v = luaL_checkoption(L, 4, "repeat", wraps)};
     luar_image_owner *owner = luar_new_image_owner(L);
     owner->texture = texture;
     luar_error error;

@@ -40,7 +40,8 @@ static int read_bytes(void *context, char *to, int wanted) {
     memcpy(to, from->bytes + from->at, count);
     from->at += count;
     /* Only stb's own buffer may ask for more than is there. */
-    if (count < (size_t)wanted && (count == 0 || wanted != sizeof((stbi__context){0}.buffer_start))) from->ran_out = true;
+    if (count < (size_t)wanted && (count == 0 || wanted != sizeof((stbi__context){0}.buffer_start)))
+        from->ran_out = true;
     if (count > 0 || !from->is_radiance) return (int)count;
     memset(to, 0xFF, (size_t)wanted); /* zeros would be runs of no pixels, without end */
     return wanted;
@@ -55,7 +56,9 @@ static int is_at_end(void *context) { return ((source *)context)->at == ((source
 
 static const stbi_io_callbacks reader = {read_bytes, skip_bytes, is_at_end};
 
-static size_t value_count(const luar_image *image) { return 4 * (size_t)image->width * (size_t)image->height; }
+static size_t value_count(const luar_image *image) {
+    return 4 * (size_t)image->width * (size_t)image->height;
+}
 
 static float level(double code, bool linear) { return (float)(linear ? code : srgb_to_linear(code)); }
 
@@ -73,15 +76,18 @@ static void decode_deep(luar_image *image, source *from, bool linear) {
 
 static bool check_size(const void *file, size_t size, luar_error *error) {
     int width = 0, height = 0;
-    if (size > INT_MAX || !stbi_info_from_memory(file, (int)size, &width, &height, NULL) || width <= 0 || height == 0)
+    if (size > INT_MAX || !stbi_info_from_memory(file, (int)size, &width, &height, NULL) || width <= 0 ||
+        height == 0)
         return luar_fail(error, "it is damaged, or is not a PNG, JPEG, HDR, TGA, BMP, GIF, PSD or PPM image");
     long long rows = llabs(height); /* negative in a BMP that is stored top row first */
-    if (width <= LUAR_MAX_IMAGE_SIDE && rows <= LUAR_MAX_IMAGE_SIDE && width * rows <= LUAR_MAX_IMAGE_PIXELS) return true;
+    if (width <= LUAR_MAX_IMAGE_SIDE && rows <= LUAR_MAX_IMAGE_SIDE && width * rows <= LUAR_MAX_IMAGE_PIXELS)
+        return true;
     return luar_fail(error, "it is %d x %lld, and the limits are %d a side and %d pixels", width, rows,
                      LUAR_MAX_IMAGE_SIDE, LUAR_MAX_IMAGE_PIXELS);
 }
 
-bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear, luar_error *error) {
+bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear,
+                         luar_error *error) {
     if (!check_size(file, size, error)) return false;
     source from = {file, size, .is_radiance = stbi_is_hdr_from_memory(file, (int)size)};
     bool is_deep = stbi_is_16_bit_from_memory(file, (int)size);
@@ -96,7 +102,8 @@ bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, b
         picture->bytes = stbi_load_from_callbacks(&reader, &from, &image->width, &image->height, NULL, 4);
     for (int i = 0; i < 256; i++) picture->levels[i] = level(i / 255.0, linear);
     if (from.ran_out) return luar_fail(error, "the file ends too soon");
-    return image->rgba || picture->bytes || luar_fail(error, "it cannot be decoded (%s)", stbi_failure_reason());
+    return image->rgba || picture->bytes ||
+           luar_fail(error, "it cannot be decoded (%s)", stbi_failure_reason());
 }
 
 bool luar_picture_expand(luar_picture *picture, luar_error *error) {

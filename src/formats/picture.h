@@ -5,14 +5,16 @@
 
 /* An image that stays as bytes when its file has eight bits a channel. */
 typedef struct luar_picture {
-    luar_image image; /* whose rgba is NULL while there are only bytes */
-    uint8_t *bytes;   /* red, green, blue and alpha, top row first; or NULL */
+    luar_image image;  /* whose rgba is NULL while there are only bytes */
+    uint8_t *bytes;    /* red, green, blue and alpha, top row first; or NULL */
     float levels[256]; /* the linear value of each colour byte */
 } luar_picture;
 
 /* Decodes PNG, JPEG, Radiance HDR, TGA, BMP, GIF, PSD or binary PPM. Colours other than HDR's are sRGB unless
- * `linear`. The picture must be all zeros before, and be given to luar_picture_free after, even on failure. */
-bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear, luar_error *error);
+ * `linear`. The picture must be all zeros before, and be given to luar_picture_free after, even on failure.
+ */
+bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear,
+                         luar_error *error);
 /* Gives it floats too. */
 bool luar_picture_expand(luar_picture *picture, luar_error *error);
 void luar_picture_free(luar_picture *picture);

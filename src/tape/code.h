@@ -70,9 +70,9 @@ enum {
     X(worley_slope, 4, 6)                                                                                    \
     X(sines, 4, 1)                                                                                           \
     X(sines_slope, 4, 3)                                                                                     \
-    X(hash, 4, 1) \
-    X(sample, 3, 4) /* the texture that `detail` names, at u and v */ \
-    X(texel, 3, 4) /* the same at a column and row */
+    X(hash, 4, 1)                                                                                            \
+    X(sample, 3, 4) /* the texture that `detail` names, at u and v */                                        \
+    X(texel, 3, 4)  /* the same at a column and row */
 
 #define LUAR_CONTROL_OPERATIONS(X)                                                                           \
     X(check, 1, 0) /* fails with the message that `detail` names, if the mask is true anywhere */            \

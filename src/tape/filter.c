@@ -32,7 +32,8 @@ static void filter_span(const filtering *job, luar_machine *machine, int first, 
         place[2][i] = (place[0][i] + 0.5F) / (float)job->from->width;
         place[3][i] = 1 - (place[1][i] + 0.5F) / (float)job->from->height;
     }
-    tape_run_builds[job->isa](machine, job->tape, inputs, (float *const[]){result[0], result[1], result[2], result[3]}, count);
+    tape_run_builds[job->isa](machine, job->tape, inputs,
+                              (float *const[]){result[0], result[1], result[2], result[3]}, count);
     float *to = job->to->rgba + start;
     for (int i = 0; i < count; i++, to += 4)
         for (int k = 0; k < 4; k++) to[k] = result[k][i];
@@ -51,7 +52,8 @@ bool luar_filter_image(const luar_tape *tape, const luar_image *from, luar_image
                        luar_error *error) {
     if (luar_tape_output_count(tape) != 4) return luar_fail(error, "a filter must give four numbers");
     filtering job = {tape, from, to, effort.isa, {NULL}};
-    bool done = luar_run_jobs(filter_row, &job, (size_t)from->height, effort.threads) || luar_out_of_memory(error);
+    bool done =
+        luar_run_jobs(filter_row, &job, (size_t)from->height, effort.threads) || luar_out_of_memory(error);
     for (int worker = 0; worker < LUAR_MAX_THREADS; worker++) {
         const char *fault = job.machines[worker] ? luar_machine_fault(job.machines[worker]) : NULL;
         if (fault) luar_fail(error, "%s", fault);

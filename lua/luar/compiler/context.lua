@@ -16,6 +16,7 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 ---@field steps integer instructions followed so far
 ---@field serial integer tables and functions made so far
 ---@field may_unroll boolean whether a refusal now would only make a loop be unrolled
+---@field computed_writes table<luar.Instruction, true> those that have written at an index that varies
 ---@field subject? luar.Prototype the first of the user's functions to run, which is blamed when none is running
 ---@field call fun(self: luar.Compilation, fn: any, ...): ...
 local Context = {}
@@ -29,7 +30,7 @@ Context.Refusal = {}
 function Context.new(call)
   return setmetatable({
     graph = Graph.new(), watch = Watch.new(), path = heap.first_path(), frames = {},
-    steps = 0, serial = 0, may_unroll = false, call = call,
+    steps = 0, serial = 0, may_unroll = false, computed_writes = {}, call = call,
   }, Context)
 end
 

@@ -127,7 +127,7 @@ function Frame:fork(mask, yes, no, on_yes)
   mask = masks.given(vm.graph, start.guard, mask)
   if mask.bits then
     local turning, passed_over = self.turning, mask == Graph.TRUE and no or yes
-    if turning and passed_over > turning.loop.again then turning.is_counted = true end
+    if turning and passed_over > turning.loop.again then turning.has_fixed_test = true end
   else
     local yes_guard, no_guard = masks.split(vm.graph, start.guard, mask)
     self:wait(no, { path = heap.fork(start, no_guard), registers = heap.copy(registers) })

@@ -21,7 +21,8 @@ local loops = {}
 ---@class luar.Turning
 ---@field loop luar.Loop
 ---@field start integer the graph's length when it began
----@field is_counted? boolean some test for leaving it is the same at every point
+---@field has_fixed_test? boolean some test for leaving it is the same at every point
+---@field is_counted? boolean and so is some variable that changes
 ---@field is_uneven? boolean some points leave it before others
 ---@field counts_in_floats? boolean rolling it would round a counter, and might change the number of turns
 ---@field obstacle? string why it cannot be rolled
@@ -102,13 +103,14 @@ local function try_to_roll(frame, turning, entry, run_between)
   return false
 end
 
-local function note_float_counters(turning, before, after)
-  for register = 0, turning.loop.live_count - 1 do
-    local value = after[register]
-    if type(value) == "number" and math.type(value) == "float" and value ~= before[register] then
-      turning.counts_in_floats = true
-    end
+local function note_counters(turning, before, after)
+  local function note(_, old, new)
+    if type(new) ~= "number" or new == old then return end
+    turning.is_counted = turning.has_fixed_test
+    turning.counts_in_floats = turning.counts_in_floats or math.type(new) == "float"
   end
+  for register = 0, turning.loop.live_count - 1 do note(register, before.registers[register], after.registers[register]) end
+  heap.compare(before.path, after.path, function(_, old, new) heap.each_key(old, new, note) end)
 end
 
 local function is_worth_rolling(graph, turning)
@@ -133,7 +135,7 @@ end
 ---@param run_between fun(frame: luar.Frame, last: number, inner_loops: luar.Loop[])
 function loops.run(frame, loop, run_between)
   local graph, outside, outer_turning = frame.vm.graph, frame.waiting, frame.turning
-  local turning, registers = { loop = loop, start = #graph.order }, nil
+  local turning, previous = { loop = loop, start = #graph.order }, nil
   frame.waiting, frame.turning = {}, turning
   move_waiting(outside, frame.waiting, function(position) return position <= loop.last end)
   for turns = 1, math.maxinteger do
@@ -141,12 +143,12 @@ function loops.run(frame, loop, run_between)
     turning.is_uneven = turning.is_uneven or next(frame.waiting) ~= nil
     move_waiting(frame.waiting, outside)
     if not state or give_up(frame, turning, state, turns) then break end
-    if registers then note_float_counters(turning, registers, state.registers) end
+    if previous then note_counters(turning, previous, state) end
     -- Only a second turn shows how a counter changes.
-    local ready = registers or not turning.is_counted
+    local ready = previous or not turning.has_fixed_test
     if ready and is_worth_rolling(graph, turning) and try_to_roll(frame, turning, state, run_between) then break end
-    registers = heap.copy(state.registers)
-    frame:wait(loop.first, { path = heap.fork(state.path, state.path.guard), registers = state.registers })
+    previous = state
+    frame:wait(loop.first, { path = heap.fork(state.path, state.path.guard), registers = heap.copy(state.registers) })
   end
   move_waiting(frame.waiting, outside)
   frame.waiting, frame.turning = outside, outer_turning

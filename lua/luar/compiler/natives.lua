@@ -59,7 +59,7 @@ end
 local function outcomes(vm, fn, arguments, first)
   if first > arguments.n then return table.pack(pcall(fn, table.unpack(arguments, 1, arguments.n))) end
   local original = arguments[first]
-  local found = map(vm.graph, original, function(alternative)
+  local found = map(vm.graph, values.narrow(vm.graph, vm.path.guard, original), function(alternative)
     arguments[first] = settle(vm, alternative, PURE[fn] == "lists")
     return rawequal(arguments[first], UNSETTLED) and UNSETTLED or outcomes(vm, fn, arguments, first + 1)
   end)

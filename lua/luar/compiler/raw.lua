@@ -138,7 +138,11 @@ function raw.get_computed(vm, objects, key, otherwise)
 end
 
 local function set_computed(vm, object, key, value)
-  if vm.may_unroll then return vm:refuse("the loop writes to a table at a computed index") end
+  local frame = vm.frames[#vm.frames]
+  local instruction = frame.prototype.code[frame.pc]
+  -- An index that varies only because its loop is rolled would lose the power to add keys.
+  if vm.may_unroll and not vm.computed_writes[instruction] then return vm:refuse("the loop fills a table") end
+  vm.computed_writes[instruction] = true
   local graph, keys, written = vm.graph, number_keys(vm, { n = 1, object }), Graph.FALSE
   for new_key = 1, key.bound <= MOST_NEW_KEYS and math.floor(key.bound) or 0 do
     if raw.get(vm, object, new_key) == nil then keys[#keys + 1] = new_key end

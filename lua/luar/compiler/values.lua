@@ -185,6 +185,20 @@ function values.is(graph, value, name)
   return values.where(graph, value, type_tests[name])
 end
 
+--- Keeps only the alternatives of one type, on a path that has found the value to have it.
+---@param guard luar.GraphNode
+function values.narrow(graph, guard, value)
+  if kind(value) ~= "choice" then return value end
+  local alternatives = values.alternatives(value)
+  for i = 1, alternatives.n do
+    local name = type_of(alternatives[i])
+    if masks.given(graph, guard, values.is(graph, value, name)) == TRUE then
+      return values.map(graph, value, function(item) return type_of(item) ~= name and UNUSED or item end)
+    end
+  end
+  return value
+end
+
 local function only_numbers(value)
   if type_of(value) == "number" then return value end
   return UNUSED
