@@ -51,6 +51,17 @@ check.item = check.that(function(value)
   return getmetatable(value) == "luar.shape" or getmetatable(value) == "luar.light"
 end, "a shape or a light")
 
+--- Takes a function, as well as what another reader takes.
+---@param read luar.Reader
+---@return luar.Reader
+function check.or_function(read)
+  return function(value)
+    if type(value) == "function" then return value end
+    local constant, expected = read(value)
+    return constant, expected and expected .. " or a function"
+  end
+end
+
 ---@param least integer
 ---@param most integer
 ---@return luar.Reader

@@ -34,6 +34,7 @@ local luar = {
   image = check.public(image.load),
   decode_image = check.public(image.decode),
   noise = require "luar.noise",
+  pattern = require "luar.pattern",
   load = check.public(loaders.load_shape),
   load_scene = check.public(loaders.load_scene),
 }

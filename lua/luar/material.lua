@@ -19,13 +19,7 @@ local READERS = {
   intensity = check.nonnegative,
   ior = check.positive,
 }
-for name, read_constant in pairs(READERS) do
-  READERS[name] = function(value)
-    if type(value) == "function" then return value end
-    local constant, expected = read_constant(value)
-    return constant, expected and expected .. " or a function"
-  end
-end
+for name, read in pairs(READERS) do READERS[name] = check.or_function(read) end
 READERS.bump, READERS.shade = check.callback, check.callback
 local COMMON_FIELDS = { "emission", "opacity", "bump" }
 

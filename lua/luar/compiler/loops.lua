@@ -11,7 +11,7 @@ local masks = require "luar.compiler.masks"
 
 local MOST_TURNS = 100000
 local MOST_UNROLLED_TURNS = 256 -- of a loop that has no counter, and cannot be rolled
-local SMALL_LOOP, LARGE_LOOP = 300, 8000 -- in nodes
+local SMALL_LOOP, LARGE_LOOP, HUGE_LOOP = 300, 8000, 50000 -- in nodes
 local MOST_ATTEMPTS = 16
 local TOO_LONG = ("the loop turned more than %d times; make sure that it ends"):format(MOST_TURNS)
 
@@ -121,10 +121,11 @@ end
 
 --- Fails the path, and returns true, when unrolling has gone on too long.
 local function give_up(frame, turning, state, turns)
-  local endless = turning.obstacle and turning.is_uneven and not turning.is_counted
-  if turns < (endless and MOST_UNROLLED_TURNS or MOST_TURNS) then return false end
+  local is_large = #frame.vm.graph.order - turning.start > HUGE_LOOP
+  local stuck = turning.obstacle and turning.is_uneven and (is_large or not turning.is_counted and turns >= MOST_UNROLLED_TURNS)
+  if not stuck and turns < MOST_TURNS then return false end
   frame.vm.path, frame.line = state.path, turning.loop.line
-  frame.vm:fail(not endless and TOO_LONG
+  frame.vm:fail(not stuck and TOO_LONG
     or ("the loop turned more than %d times, the most that it can because of this:\n%s"):format(turns, turning.obstacle))
   return true
 end

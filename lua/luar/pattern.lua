@@ -1,0 +1,168 @@
+--- Blending, colour ramps and solid textures. All are plain Lua, to call or to compile.
+local check = require "luar.check"
+local noise = require "luar.noise"
+local results = require "luar.results"
+local vec3 = require "luar.vec3"
+
+local abs, floor, max, min, sqrt = math.abs, math.floor, math.max, math.min, math.sqrt
+
+local pattern = {}
+
+---@alias luar.Pattern fun(p: luar.Vector, hit?: table): luar.Vec3
+
+local function color_of(...)
+  local red, green, blue = results.color(...)
+  return vec3(red, green, blue)
+end
+
+--- `a` at 0 and `b` at 1. Two numbers give a number; colours in any form give a vector.
+---@param a number|luar.Color
+---@param b number|luar.Color
+---@param t number
+---@return any
+function pattern.mix(a, b, t)
+  if type(a) ~= "number" or type(b) ~= "number" then a, b = color_of(a), color_of(b) end
+  return a + (b - a) * t
+end
+
+---@param x number
+---@param low? number 0 by default
+---@param high? number 1 by default
+---@return number
+function pattern.clamp(x, low, high)
+  return min(max(x, low or 0.0), high or 1.0)
+end
+
+--- Eases from 0, where x is at or before `from`, to 1 at `to`, which may be the lower of the two.
+---@param from number
+---@param to number
+---@param x number
+---@return number
+function pattern.smoothstep(from, to, x)
+  if from == to then return x < from and 0.0 or 1.0 end
+  local t = pattern.clamp((x - from) / (to - from))
+  return t * t * (3 - 2 * t)
+end
+
+local mix, clamp, smoothstep = pattern.mix, pattern.clamp, pattern.smoothstep
+
+local function read_stops(list)
+  local stops = {}
+  for i, stop in ipairs(check.value("pattern.ramp", "its argument", check.table, list)) do
+    local at, color = (i - 1) / max(#list - 1, 1), stop
+    if type(stop) == "table" and #stop == 2 then at, color = stop[1], stop[2] end
+    at = check.value("pattern.ramp", "the place of stop " .. i, check.number, at)
+    stops[i] = { at = at, color = check.value("pattern.ramp", "stop " .. i, check.color, color) }
+    if i > 1 and at < stops[i - 1].at then check.raise("pattern.ramp: stop %d comes before stop %d", i, i - 1) end
+  end
+  if #stops == 0 then check.raise("pattern.ramp: give at least one colour") end
+  return stops
+end
+
+--- Takes `{place, colour}` stops in order, or bare colours to spread from 0 to 1. Two stops at one place make a
+--- sharp edge.
+---@param list table
+---@return fun(t: number): luar.Vec3
+local function ramp(list)
+  local stops = read_stops(list)
+  return function(t)
+    local red, green, blue = stops[1].color:unpack()
+    for i = 2, #stops do
+      local from, to = stops[i - 1], stops[i]
+      local share = to.at > from.at and clamp((t - from.at) * (1 / (to.at - from.at))) or t < to.at and 0.0 or 1.0
+      local x, y, z = (to.color - from.color):unpack()
+      red, green, blue = red + x * share, green + y * share, blue + z * share
+    end
+    return vec3(red, green, blue)
+  end
+end
+
+--- Makes a constructor from a texture of unit size. Its colour fields each take a colour or a function.
+---@param defaults table<string, luar.Color>
+---@param texture fun(p: luar.Vec3, paint: fun(name: string): luar.Vec3): luar.Vec3
+local function constructor(name, defaults, texture)
+  local what, schema = "pattern." .. name, { size = check.positive }
+  for field in pairs(defaults) do schema[field] = check.or_function(check.color) end
+  return check.public(function(options)
+    local fields = check.fields(what, options, schema)
+    for field, color in pairs(defaults) do fields[field] = fields[field] or check.color(color) end
+    local frequency = 1 / (fields.size or 1)
+    return function(p, hit)
+      return texture(vec3(p) * frequency, function(field)
+        local paint = fields[field]
+        return type(paint) == "function" and color_of(paint(p, hit)) or paint
+      end)
+    end
+  end)
+end
+
+local NUDGE = 2 ^ -10 -- a face that lies between two layers of cubes is then wholly in one
+
+local function checker(p, paint)
+  local parity = (floor(p.x + NUDGE) + floor(p.y + NUDGE) + floor(p.z + NUDGE)) * 0.5 % 1
+  if parity == 0 then return paint("even") end
+  return paint("odd")
+end
+
+--- Mixes in steps that look even, so that pale veins in a dark stone do not flood it.
+local function blend(a, b, t)
+  local root = mix(vec3(sqrt(a.x), sqrt(a.y), sqrt(a.z)), vec3(sqrt(b.x), sqrt(b.y), sqrt(b.z)), t)
+  return root * root
+end
+
+--- 1 on the surfaces where a field is zero, falling away softly on both sides.
+local function vein(field, width)
+  return 1 / (1 + (field / width) ^ 2)
+end
+
+--- Veins are level surfaces of noise, drawn out along one direction. They swell and fade as they go, stain the
+--- stone around them, and have finer ones between.
+local function marble(p, paint)
+  local q = vec3(p:dot{ 0.62, 0.66, 0.42 }, p:dot{ -0.26, 0.24, 0 }, p:dot{ -0.1, -0.11, 0.32 })
+  local rough = noise.fbm(p * 2.3 + 4.7, 5, 2.1, 0.56)
+  local main = noise.perlin(q * 1.3 + 0.37) + 0.24 * rough
+  local fine = noise.perlin(q * 3.1 + p * 0.6 + 7.3) + 0.38 * rough
+  local strength = smoothstep(-0.45, 0.45, noise.perlin(p * 0.9 + 13.1))
+  local veins = vein(main, 0.004 + 0.02 * strength) * (0.35 + 0.55 * strength) + 0.4 * vein(fine, 0.012) * (1 - 0.7 * strength)
+  local stain = 0.3 * vein(main - 0.03, 0.13) * strength + 0.16 * smoothstep(-0.2, 0.9, rough)
+  return blend(paint("color"), paint("vein"), 1 - (1 - clamp(veins)) * (1 - stain))
+end
+
+--- Growth rings about a trunk along z, which lies a little off the origin and leans, so that flat faces cut
+--- them in arches. Each ring darkens slowly and ends sharply.
+local function wood(p, paint)
+  local along = vec3(p.x, p.y, p.z * 0.12)
+  local x, y = p.x - 0.23, p.y + 0.83 + 0.07 * p.z
+  local radius = sqrt(x * x + y * y) + 0.16 * noise.fbm(along * 1.4 + 3.3, 3, 2.6, 0.3)
+  local years = radius * 13 + 1.6 * noise.perlin(radius * 3.1, 0.4, 0.7)
+  local fibres = noise.fbm(vec3(p.x * 55, p.y * 55, p.z * 1.7) + 0.5, 2, 2.7, 0.8)
+  local season = (years + 0.09 * fibres) % 1
+  local late = season ^ 3 * smoothstep(1, 0.88, season) * (0.55 + 0.75 * noise.hash(years + 0.09 * fibres, 0, 0))
+  local pores = smoothstep(0.3, 0.75, fibres)
+  local shade = 0.2 + 0.75 * late + 0.25 * pores + 0.16 * fibres + 0.4 * noise.perlin(along * 2.9 + 9.1)
+  return mix(paint("light"), paint("dark"), clamp(shade))
+end
+
+--- Ragged crystals of feldspar and quartz, with smaller dark flakes that gather in drifts.
+local function granite(p, paint)
+  local grain = noise.fbm(p * 41 + 0.3, 2)
+  local warped = p * 17 + vec3(grain, noise.perlin(p * 47 + 5.2), noise.perlin(p * 43 + 9.7)) * 0.5
+  local _, _, crystal = noise.cells(warped)
+  local _, _, flake = noise.cells(warped * 2.1 + 3.5)
+  if flake + 0.3 * noise.perlin(p * 9 + 1.7) < 0.17 then return paint("fleck") * (0.6 + 5 * abs(flake)) end
+  local mineral = crystal < 0.56 and paint("color") or paint("quartz")
+  return mineral * (0.55 + 0.45 * (crystal * 37 % 1)) * (0.9 + 0.25 * grain)
+end
+
+pattern.ramp = check.public(ramp)
+
+---@type fun(fields?: { even?: luar.SurfaceColor, odd?: luar.SurfaceColor, size?: number }): luar.Pattern
+pattern.checker = constructor("checker", { even = "#e6e1d6", odd = "#30323a" }, checker)
+---@type fun(fields?: { color?: luar.SurfaceColor, vein?: luar.SurfaceColor, size?: number }): luar.Pattern
+pattern.marble = constructor("marble", { color = "#efede8", vein = "#3d414b" }, marble)
+---@type fun(fields?: { light?: luar.SurfaceColor, dark?: luar.SurfaceColor, size?: number }): luar.Pattern
+pattern.wood = constructor("wood", { light = "#c8965c", dark = "#5c3418" }, wood)
+---@type fun(fields?: table<"color"|"quartz"|"fleck"|"size", luar.SurfaceColor>): luar.Pattern
+pattern.granite = constructor("granite", { color = "#d3ab98", quartz = "#cfcdcb", fleck = "#1f1e21" }, granite)
+
+return pattern
