@@ -35,14 +35,22 @@ local function read_file(path)
   return file:read(size) or ""
 end
 
+--- Gives nil and the reason when the file cannot be read.
+---@param path string
+---@param options? luar.ImageOptions
+---@return luar.Image?, string?
+function image.read(path, options)
+  local bytes, problem = read_file(path)
+  if not bytes then return nil, problem end
+  return image.decode(bytes, options)
+end
+
 ---@param path string
 ---@param options? luar.ImageOptions
 ---@return luar.Image
 function image.load(path, options)
   path = core.resolve(path, "luar.image")
-  local bytes, problem = read_file(path)
-  local loaded
-  if bytes then loaded, problem = image.decode(bytes, options) end
+  local loaded, problem = image.read(path, options)
   if not loaded then check.raise("luar.image: cannot read %s: %s", path, problem) end
   return loaded --[[@as luar.Image]]
 end

@@ -7,16 +7,35 @@ local scene = require "luar.scene"
 local LOADERS = {
   lua = "luar.scene_file",
   nff = "luar.formats.nff",
+  obj = "luar.formats.obj",
+  csv = "luar.formats.points",
+  tsv = "luar.formats.points",
+  gltf = "luar.formats.imported",
+  glb = "luar.formats.imported",
+  ply = "luar.formats.imported",
+  stl = "luar.formats.imported",
+  boxels = "luar.boxels",
 }
+
+--- Whether a file begins as a list of boxes would. One that cannot be opened will be reported as that.
+local function seems_boxels(path)
+  local file <close> = io.open(path, "rb")
+  local start = file and file:read(1024)
+  return not start or require("luar.boxels").begins(start)
+end
+
+--- Boxel files go by any name. Assimp has some forty formats more.
+local function guess_loader(path, extension)
+  if extension == "" or extension == "txt" or seems_boxels(path) then return "luar.boxels" end
+  if core.can_import("." .. extension) then return "luar.formats.imported" end
+  local extensions = table.concat(check.sorted_keys(LOADERS), ", .")
+  check.raise("%s: not a kind of file that luar reads (.%s, or what else Assimp reads)", path, extensions)
+end
 
 local function find_loader(what, path)
   path = core.resolve(path, what)
-  local module = LOADERS[(path:match("%.([^./]+)$") or ""):lower()]
-  if not module then
-    local extensions = table.concat(check.sorted_keys(LOADERS), ", .")
-    check.raise("%s: not a kind of file that luar reads (.%s)", path, extensions)
-  end
-  return require(module), path
+  local extension = (path:match("%.([^./]+)$") or ""):lower()
+  return require(LOADERS[extension] or guess_loader(path, extension)), path
 end
 
 local loaders = {}

@@ -25,6 +25,13 @@
 ---@field is_blank fun(image: luar.Image): boolean
 ---@field check_image_path fun(path: string)
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
+---@field read_obj fun(path: string): luar.Shape, string[], string[], integer? with part names and libraries
+---@field read_points fun(path: string): luar.Shape
+---@field import fun(path: string): table[], table[], table[], table[] meshes, placements, properties, pictures
+---@field can_import fun(extension: string): boolean
+---@field dress fun(model: luar.Shape, materials: (luar.Material|false)[]): luar.Shape[]
+---@field has_colors fun(model: luar.Shape): boolean
+---@field uv_lengths fun(model: luar.Shape): number[]?
 ---@field read_text fun(path: string): string
 ---@field write_file fun(path: string, bytes: string)
 ---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file

@@ -46,6 +46,10 @@ function Shape:bounds() end
 ---@return boolean
 function Shape:contains(point) end
 
+--- Those of its meshes, counting a shared mesh each time.
+---@return integer
+function Shape:triangle_count() end
+
 ---@class luar.ShapeFields
 ---@field material? luar.Material
 

@@ -20,6 +20,10 @@
     TOPIC(texture)                                                                                           \
     TOPIC(noise)                                                                                             \
     TOPIC(program)                                                                                           \
+    TOPIC(model)                                                                                             \
+    TOPIC(obj)                                                                                               \
+    TOPIC(points)                                                                                            \
+    TOPIC(import)                                                                                            \
     TOPIC(world)                                                                                             \
     TOPIC(render)
 

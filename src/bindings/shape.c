@@ -136,11 +136,26 @@ static int l_contains(lua_State *L) {
     return 1;
 }
 
+static int l_triangle_count(lua_State *L) {
+    uint64_t count = 0;
+    luar_error error;
+    if (!luar_shape_count_triangles(check_self(L, "triangle_count"), &count, &error))
+        luar_raise(L, "%s", error.message);
+    lua_pushinteger(L, (lua_Integer)count);
+    return 1;
+}
+
 void luar_bind_shape(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"translate", l_translate}, {"rotate", l_rotate},     {"scale", l_scale},
-        {"transform", l_transform}, {"with", l_with},         {"clip", l_clip},
-        {"bounds", l_bounds},       {"contains", l_contains}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"translate", l_translate},
+                                       {"rotate", l_rotate},
+                                       {"scale", l_scale},
+                                       {"transform", l_transform},
+                                       {"with", l_with},
+                                       {"clip", l_clip},
+                                       {"bounds", l_bounds},
+                                       {"contains", l_contains},
+                                       {"triangle_count", l_triangle_count},
+                                       {NULL, NULL}};
     static const luaL_Reg metamethods[] = {{"__bor", l_union},
                                            {"__band", l_intersection},
                                            {"__sub", l_difference},

@@ -8,18 +8,19 @@ bool luar_draft_add_vertex(luar_mesh_draft *draft, luar_text *text, luar_vec3 po
     return LUAR_PUSH(draft->positions, position) || luar_text_out_of_memory(text);
 }
 
-static bool pad(luar_attribute *attribute, luar_text *text, size_t count) {
-    if (count <= attribute->count) return true;
-    if (!LUAR_RESERVE(*attribute, count - attribute->count)) return luar_text_out_of_memory(text);
-    memset(attribute->items + attribute->count, 0, (count - attribute->count) * sizeof(float));
-    attribute->count = count;
+bool luar_draft_pad(luar_attribute *attribute, luar_text *text, size_t count) {
+    if (count <= attribute->values.count) return true;
+    if (!LUAR_RESERVE(attribute->values, count - attribute->values.count))
+        return luar_text_out_of_memory(text);
+    for (size_t i = attribute->values.count; i < count; i++) attribute->values.items[i] = attribute->fallback;
+    attribute->values.count = count;
     return true;
 }
 
 bool luar_draft_set(luar_attribute *attribute, luar_text *text, size_t vertex, const float *values,
                     size_t width) {
-    if (!pad(attribute, text, (vertex + 1) * width)) return false;
-    for (size_t i = 0; i < width; i++) attribute->items[vertex * width + i] = values[i];
+    if (!luar_draft_pad(attribute, text, (vertex + 1) * width)) return false;
+    for (size_t i = 0; i < width; i++) attribute->values.items[vertex * width + i] = values[i];
     return true;
 }
 
@@ -54,7 +55,7 @@ bool luar_draft_end_polygon(luar_mesh_draft *draft, luar_text *text, uint32_t pa
 }
 
 static bool complete(luar_attribute *attribute, luar_text *text, size_t count) {
-    return attribute->count == 0 || pad(attribute, text, count);
+    return attribute->values.count == 0 || luar_draft_pad(attribute, text, count);
 }
 
 bool luar_draft_finish(luar_mesh_draft *draft, luar_text *text, uint32_t part_count, luar_mesh *mesh) {
@@ -66,9 +67,9 @@ bool luar_draft_finish(luar_mesh_draft *draft, luar_text *text, uint32_t part_co
         .vertex_count = count,
         .triangle_count = draft->corners.count / 3,
         .positions = draft->positions.items,
-        .normals = (float(*)[3])draft->normals.items,
-        .uvs = (float(*)[2])draft->uvs.items,
-        .colors = (float(*)[3])draft->colors.items,
+        .normals = (float(*)[3])draft->normals.values.items,
+        .uvs = (float(*)[2])draft->uvs.values.items,
+        .colors = (float(*)[3])draft->colors.values.items,
         .triangles = (uint32_t(*)[3])draft->corners.items,
         .parts = draft->parts.items,
         .part_count = part_count,
@@ -81,9 +82,9 @@ bool luar_draft_finish(luar_mesh_draft *draft, luar_text *text, uint32_t part_co
 
 void luar_draft_free(luar_mesh_draft *draft) {
     luar_free(draft->positions.items);
-    luar_free(draft->normals.items);
-    luar_free(draft->uvs.items);
-    luar_free(draft->colors.items);
+    luar_free(draft->normals.values.items);
+    luar_free(draft->uvs.values.items);
+    luar_free(draft->colors.values.items);
     luar_free(draft->corners.items);
     luar_free(draft->parts.items);
     luar_free(draft->polygon.items);

@@ -4,8 +4,11 @@
 #include "formats/text.h"
 #include "geometry/mesh.h"
 
-/* Values that only some vertices or triangles have. The others get zeros, once any has one. */
-typedef LUAR_ARRAY(float) luar_attribute;
+/* Values that only some vertices have. Once any has one, the others get the fallback. */
+typedef struct luar_attribute {
+    LUAR_ARRAY(float) values;
+    float fallback;
+} luar_attribute;
 
 typedef struct luar_mesh_draft {
     LUAR_ARRAY(luar_vec3) positions;
@@ -17,6 +20,7 @@ typedef struct luar_mesh_draft {
 
 /* These report failure through the text. */
 bool luar_draft_add_vertex(luar_mesh_draft *draft, luar_text *text, luar_vec3 position);
+bool luar_draft_pad(luar_attribute *attribute, luar_text *text, size_t count); /* to that many values */
 bool luar_draft_set(luar_attribute *attribute, luar_text *text, size_t vertex, const float *values,
                     size_t width);
 bool luar_draft_add_corner(luar_mesh_draft *draft, luar_text *text, uint32_t vertex);

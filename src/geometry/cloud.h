@@ -1,8 +1,7 @@
 /* Spheres in bulk. One cloud and its tree serve any number of instances. */
 #ifndef LUAR_CLOUD_H
 #define LUAR_CLOUD_H
-#include "geometry/bvh.h"
-#include "math/affine.h"
+#include "geometry/mesh.h"
 
 enum { LUAR_MAX_BALLS = 1 << 27 };
 
@@ -26,6 +25,10 @@ typedef struct luar_cloud {
 /* Call on a cloud of zeros whose count and arrays have been filled in. Checks limits, that every number is
  * finite and that radii are positive, and sets the bounds. Messages count spheres from 1. */
 bool luar_cloud_finish(luar_cloud *cloud, luar_error *error);
+/* Sets every radius to about that share of the distance between neighbours. */
+void luar_cloud_fit_radius(luar_cloud *cloud, double share);
+/* Fills in and finishes a cloud of zeros from the vertices of a mesh, which is left empty. */
+bool luar_cloud_from_vertices(luar_cloud *cloud, luar_mesh *mesh, luar_error *error);
 /* Builds the tree, unless it is there already. */
 bool luar_cloud_prepare(luar_cloud *cloud, luar_effort effort, luar_error *error);
 bool luar_cloud_contains(const luar_cloud *cloud, luar_vec3 p);             /* prepared */

@@ -127,6 +127,19 @@ luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to) {
     return bounds;
 }
 
+void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]) {
+    memset(areas, 0, mesh->part_count * sizeof *areas);
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles[i];
+        luar_vec3 a = mesh->positions[corners[0]], b = mesh->positions[corners[1]],
+                  c = mesh->positions[corners[2]];
+        const float *p = mesh->uvs[corners[0]], *q = mesh->uvs[corners[1]], *r = mesh->uvs[corners[2]];
+        double *sums = areas[mesh->parts ? mesh->parts[i] : 0];
+        sums[0] += vec3_length(vec3_cross(vec3_sub(b, a), vec3_sub(c, a))) / 2;
+        sums[1] += fabsf((q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])) / 2;
+    }
+}
+
 void luar_mesh_free(luar_mesh *mesh) {
     luar_free(mesh->positions);
     luar_free(mesh->normals);

@@ -30,6 +30,9 @@ typedef struct luar_mesh {
 /* Call on a mesh of zeros whose counts and arrays have been filled in. Checks limits, indices and that every
  * number is finite, and sets the bounds. Messages count vertices and triangles from 1. */
 bool luar_mesh_finish(luar_mesh *mesh, luar_error *error);
+/* Copies each part of a mesh that has several to the mesh given for it, which starts as zeros and ends up
+ * finished. A piece that is given for several parts keeps their numbers. */
+bool luar_mesh_split(const luar_mesh *whole, luar_mesh *const *piece_of_part, luar_error *error);
 /* Builds the tree, unless it is there already. */
 bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error);
 /* Sets *facing to 1 for a closed mesh wound outwards, -1 for one wound inwards, and 0 for an open one.
@@ -37,5 +40,7 @@ bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error);
 bool luar_mesh_facing(luar_mesh *mesh, int *facing, luar_error *error);
 bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p);             /* closed and prepared */
 luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exact */
+/* Each part's area in space, and then in uv. The mesh has uvs. */
+void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]);
 void luar_mesh_free(luar_mesh *mesh); /* frees the arrays; all zeros is allowed */
 #endif

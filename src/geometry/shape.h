@@ -144,4 +144,6 @@ bool luar_shape_bounds(const luar_shape *shape, luar_box *bounds, luar_error *er
 /* An open surface contains nothing. Fields must have their tapes. */
 bool luar_shape_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
                          luar_error *error);
+/* Those of its meshes, counting a shared mesh each time. */
+bool luar_shape_count_triangles(const luar_shape *shape, uint64_t *count, luar_error *error);
 #endif

@@ -1,0 +1,152 @@
+--- glTF, PLY, STL and the other formats that Assimp reads.
+local check = require "luar.check"
+local core = require "luar.core"
+local files = require "luar.formats.files"
+local new_album = require "luar.formats.album"
+local surface = require "luar.formats.surface"
+local vec3 = require "luar.vec3"
+
+--- Assimp's types of texture. Where two serve one purpose, the first wins.
+local USAGES = {
+  color = { 12, 1 }, emission = { 14, 4 }, bump = { 5 }, normal = { 6 }, opacity = { 8 },
+  metallic = { 15, 18 }, roughness = { 16, 18 },
+}
+local WRAPS = { [1] = "clamp" }
+local GREEN, BLUE, ALPHA = 2, 3, 4
+
+--- Assimp turns about the picture's middle, and with v upwards; this undoes its change to glTF's offset.
+local function placement_of(map, numbers)
+  local x, y, scale_u, scale_v, turn = table.unpack(numbers)
+  if not turn then return end
+  local cos, sin = math.cos(turn), -math.sin(turn)
+  map.u = { scale_u * cos, -scale_v * sin, x - scale_u * (1 - cos + sin) / 2 + scale_v * sin }
+  map.v = { scale_u * sin, scale_v * cos, y - scale_v * (sin + cos - 1) / 2 + scale_v * (1 - cos) }
+end
+
+local function find_map(by_usage, usages, source)
+  local found = by_usage[usages[1]] or {}
+  if not found["$tex.file"] then found = by_usage[usages[2]] or {} end
+  local name = found["$tex.file"]
+  if type(name) ~= "string" or name == "" then return nil end
+  local function number(key) return (found[key] or {})[1] end
+  local map = { name = name, folder = files.folder_of(source.path), where = source.path,
+                bytes = source.pictures[name], strength = number "$tex.scale",
+                wrap_u = WRAPS[number "$tex.mapmodeu"], wrap_v = WRAPS[number "$tex.mapmodev"] }
+  placement_of(map, found["$tex.uvtrafo"] or {})
+  return map
+end
+
+--- In glTF, two channels of one picture hold the finish, and a material says whether alpha counts.
+local function apply_gltf_rules(described, mode, cutoff)
+  local maps = described.maps
+  if maps.roughness then maps.roughness.channel = GREEN end
+  if maps.metallic then maps.metallic.channel = BLUE end
+  if mode == "OPAQUE" then
+    described.opacity = 1
+    return
+  end
+  described.cutoff = mode == "MASK" and (cutoff or 0.5) or nil
+  if maps.color then maps.opacity = setmetatable({ channel = ALPHA }, { __index = maps.color }) end
+end
+
+local function finite(value)
+  return type(value) == "number" and math.abs(value) < 1e15 and value or nil
+end
+
+---@return luar.Surface
+local function surface_of(by_usage, source)
+  local own = by_usage[0] or {}
+  local function number(key, index) return finite((own[key] or {})[index or 1]) end
+  local function color(key)
+    local r, g, b = number(key, 1), number(key, 2), number(key, 3)
+    return r and g and b and vec3(math.max(r, 0), math.max(g, 0), math.max(b, 0))
+  end
+  local roughness, shininess = number "$mat.roughnessFactor", number "$mat.shininess"
+  local emission = color "$clr.emissive"
+  local described = {
+    color = color "$clr.base" or color "$clr.diffuse",
+    emission = emission and emission * math.max(number "$mat.emissiveIntensity" or 1, 0),
+    opacity = number "$mat.opacity",
+    metallic = number "$mat.metallicFactor",
+    roughness = roughness,
+    shininess = not roughness and shininess or nil,
+    specular = (roughness or (shininess or 0) > 0) and surface.specular_of() or nil,
+    ior = number "$mat.refracti",
+    tints_vertices = own["$mat.gltf.alphaMode"] ~= nil,
+    maps = {},
+  }
+  for role, usages in pairs(USAGES) do described.maps[role] = find_map(by_usage, usages, source) end
+  if described.tints_vertices then
+    apply_gltf_rules(described, own["$mat.gltf.alphaMode"], number "$mat.gltf.alphaCutoff")
+  end
+  if (number "$mat.transmission.factor" or 0) > 0.5 then described.glass = described.color or vec3(1) end
+  local filter, distance = color "$mat.volume.attenuationColor", number "$mat.volume.attenuationDistance"
+  if filter and distance and distance > 1e-15 then
+    local function absorption(left) return -math.log(math.min(math.max(left, 1e-6), 1)) / distance end
+    described.absorption = vec3(absorption(filter.x), absorption(filter.y), absorption(filter.z))
+  end
+  return described
+end
+
+--- Where a file has no material Assimp makes one up, in whose place luar has its own default.
+local function is_made_up(by_usage)
+  local name = (by_usage[0] or {})["?mat.name"]
+  return (name == nil or name == "DefaultMaterial") and not by_usage[1]
+    and not (by_usage[0] or {})["$mat.gltf.alphaMode"]
+end
+
+local function read_surfaces(path, properties, pictures)
+  local source, materials = { path = path, pictures = {} }, {}
+  for i, picture in ipairs(pictures) do
+    source.pictures["*" .. i - 1], source.pictures[picture.key] = picture.value, picture.value
+  end
+  for _, property in ipairs(properties) do
+    local by_usage = materials[property.owner] or {}
+    materials[property.owner], by_usage[property.usage] = by_usage, by_usage[property.usage] or {}
+    by_usage[property.usage][property.key] = property.value
+  end
+  local surfaces = {}
+  for number, by_usage in pairs(materials) do
+    surfaces[number] = not is_made_up(by_usage) and surface_of(by_usage, source)
+  end
+  return surfaces
+end
+
+--- Gives nil for a node of no size, which is how files hide one.
+local function place(path, shape, m)
+  for i = 1, 12 do
+    if not finite(m[i]) then check.raise("%s: a node's transform is not finite", path) end
+  end
+  local x, y, z = vec3(m[1], m[5], m[9]), vec3(m[2], m[6], m[10]), vec3(m[3], m[7], m[11])
+  if math.abs(x:dot(y:cross(z))) <= 1e-12 * x:length() * y:length() * z:length() then return nil end
+  return shape:transform(core.transform.frame{ x = x, y = y, z = z, origin = { m[4], m[8], m[12] } })
+end
+
+--- Meshes without faces are drawn as points only when there is nothing else.
+local function dress_meshes(path, meshes, surfaces)
+  local faceless, album, shapes = 0, new_album(), {}
+  for _, mesh in ipairs(meshes) do faceless = faceless + (mesh.value:triangle_count() == 0 and 1 or 0) end
+  if faceless > 0 and faceless < #meshes then warn(path .. ": points and lines are left out") end
+  for i, mesh in ipairs(meshes) do
+    if faceless == #meshes or mesh.value:triangle_count() > 0 then
+      shapes[i] = surface.dress(mesh.value, { surfaces[mesh.owner] or false }, album)
+    end
+  end
+  return shapes
+end
+
+local imported = {}
+
+---@param path string
+---@return luar.Shape
+function imported.shape(path)
+  local meshes, placements, properties, pictures = core.import(path)
+  local shapes, members = dress_meshes(path, meshes, read_surfaces(path, properties, pictures)), {}
+  for _, placement in ipairs(placements) do
+    members[#members + 1] = shapes[placement.owner] and place(path, shapes[placement.owner], placement.value)
+  end
+  if #members == 0 then check.raise("%s: the file has nothing to draw", path) end
+  return #members == 1 and members[1] or core.group(members)
+end
+
+return imported

@@ -1,0 +1,4 @@
+--- Tables of points, as spheres.
+local core = require "luar.core"
+
+return { shape = core.read_points }

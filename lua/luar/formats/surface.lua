@@ -1,0 +1,118 @@
+--- Makes materials of what model files say about their surfaces.
+local core = require "luar.core"
+local material = require "luar.material"
+local vec3 = require "luar.vec3"
+
+--- What all formats have in common. Numbers are as the file has them, and may be out of range.
+---@class luar.Surface
+---@field color? luar.Vec3
+---@field tints_vertices? boolean the colour multiplies those of the vertices, which otherwise replace it
+---@field emission? luar.Vec3
+---@field opacity? number
+---@field cutoff? number less opacity than this is none, and the rest is full
+---@field specular? number nil for a matte surface
+---@field shininess? number
+---@field roughness? number in place of shininess
+---@field metallic? number
+---@field glass? luar.Vec3 the tint, for a surface that refracts
+---@field ior? number
+---@field absorption? luar.Vec3
+---@field maps table<string, luar.Map> color, emission, opacity, roughness, metallic, bump and normal
+
+local WHITE = vec3(1)
+
+local function fraction(value)
+  return math.min(math.max(value, 0), 1)
+end
+
+--- The Blinn-Phong exponent whose highlight is as wide as that of a roughness, and back.
+local function shininess_of(roughness)
+  return math.max(2 / math.max(fraction(roughness), 0.06) ^ 4 - 2, 1)
+end
+
+local function roughness_of(described)
+  if described.roughness then return fraction(described.roughness) end
+  local shininess = described.shininess or math.huge
+  return shininess < 1000 and (2 / (math.max(shininess, 0) + 2)) ^ 0.25 or 0
+end
+
+local function color_of(described, album, has_colors)
+  local color = described.glass or described.color
+  local mapped = album:color(described.maps.color, color or WHITE)
+  -- The colours of vertices multiply a function's.
+  if not mapped and color and has_colors and described.tints_vertices then return function() return color end end
+  return mapped or color
+end
+
+local function opacity_of(described, album)
+  local opacity, cutoff = fraction(described.opacity or 1), described.cutoff
+  local function convert(level)
+    if cutoff then return level * opacity >= cutoff and 1 or 0 end
+    return level * opacity
+  end
+  return album:opacity(described.maps.opacity, convert) or convert(1)
+end
+
+local function glass(described, fields)
+  fields.ior = (described.ior or 0) > 1 and described.ior or nil
+  fields.absorption, fields.roughness = described.absorption, fraction(described.roughness or 0)
+  return material.glass(fields)
+end
+
+local function opaque(described, fields, album)
+  local maps = described.maps
+  local metallic, roughness = fraction(described.metallic or maps.metallic and 1 or 0), roughness_of(described)
+  local full_roughness = described.roughness or 1
+  if metallic == 1 and not maps.metallic then
+    fields.roughness = album:level(maps.roughness, function(level) return level * fraction(full_roughness) end)
+      or roughness
+    return material.metal(fields)
+  end
+  if not (described.specular or metallic > 0 or maps.roughness) then return material.matte(fields) end
+  fields.specular = described.specular
+  fields.metallic = album:level(maps.metallic, function(level) return level * metallic end) or metallic
+  fields.shininess = album:level(maps.roughness, function(level) return shininess_of(level * full_roughness) end)
+    or described.roughness and shininess_of(roughness) or described.shininess and math.max(described.shininess, 1)
+  return material.plastic(fields)
+end
+
+local function material_of(described, album, has_colors, uv_length)
+  local maps = described.maps
+  local fields = {
+    color = color_of(described, album, has_colors),
+    emission = described.emission and (album:color(maps.emission, described.emission)
+      or not maps.emission and described.emission or nil),
+    bump = uv_length and album:bump(maps.normal or maps.bump, uv_length),
+  }
+  if described.glass then return glass(described, fields) end
+  fields.opacity = opacity_of(described, album)
+  return opaque(described, fields, album)
+end
+
+local surface = {}
+
+--- The reflectance face on for a highlight's colour: a half, or none given, stands for an ordinary 4%.
+---@param highlight? luar.Vec3
+---@return number
+function surface.specular_of(highlight)
+  return 0.08 * (highlight and fraction((highlight.x + highlight.y + highlight.z) / 3) or 0.5)
+end
+
+--- Gives materials to a model that has come straight from a reader.
+---@param model luar.Shape
+---@param parts (luar.Surface|false)[]
+---@param album luar.Album
+---@return luar.Shape
+function surface.dress(model, parts, album)
+  local materials, has_colors, uv_lengths = {}, core.has_colors(model), nil
+  for i, described in ipairs(parts) do
+    if described and (described.maps.bump or described.maps.normal) then
+      uv_lengths = uv_lengths or core.uv_lengths(model)
+    end
+    materials[i] = described and material_of(described, album, has_colors, uv_lengths and uv_lengths[i])
+  end
+  local pieces = core.dress(model, materials)
+  return #pieces == 1 and pieces[1] or core.group(pieces)
+end
+
+return surface

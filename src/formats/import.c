@@ -1,0 +1,152 @@
+#include "formats/import.h"
+
+#include "formats/library.h"
+
+#include <assimp/cimport.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The structs are those of the headers that luar was built with, so the library beside them comes first. */
+static const luar_library ASSIMP = {"Assimp", "libassimp-dev", {"libassimp.so", "libassimp.so.5"}};
+
+typedef struct assimp {
+    LUAR_IMPORTED(aiImportFile);
+    LUAR_IMPORTED(aiGetErrorString);
+    LUAR_IMPORTED(aiIsExtensionSupported);
+} assimp;
+
+bool luar_import_knows(const char *extension) {
+    assimp library;
+    luar_error ignored;
+    return LUAR_IMPORT(&ASSIMP, &library, aiIsExtensionSupported, &ignored) &&
+           library.aiIsExtensionSupported(extension);
+}
+
+static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
+
+/* How much the process has mapped already, which is terabytes under a sanitizer. */
+static rlim_t mapped_bytes(void) {
+    char pages[32] = "";
+    FILE *status = fopen("/proc/self/statm", "re");
+    if (!status) return RLIM_INFINITY / 2;
+    bool known = fgets(pages, sizeof pages, status) != NULL;
+    fclose(status);
+    return known ? strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) : RLIM_INFINITY / 2;
+}
+
+/* Far above what a sound file needs, even a small one whose data lies in other files. */
+static void confine(size_t file_size) {
+    limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)4 << 30) + 100 * (rlim_t)file_size);
+    limit(RLIMIT_CPU, 60 + (file_size >> 19));
+    limit(RLIMIT_CORE, 0);
+    static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) signal(signals[i], SIG_DFL);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+}
+
+_Noreturn static void run_child(const assimp *library, const char *path, int descriptor) {
+    FILE *pipe = fdopen(descriptor, "wb");
+    if (!pipe) _exit(1);
+    luar_error error;
+    const struct aiScene *scene = library->aiImportFile(path, 0);
+    if (scene ? luar_import_send(scene, path, pipe, &error)
+              : luar_fail(&error, "%s", library->aiGetErrorString()))
+        luar_record_send((luar_record){.kind = LUAR_RECORD_END}, pipe);
+    else
+        luar_record_send(
+            (luar_record){.kind = LUAR_RECORD_FAILURE, .size = strlen(error.message), .bytes = error.message},
+            pipe);
+    fflush(pipe);
+    _exit(0);
+}
+
+static bool receive(luar_import *import, FILE *pipe, const char *path, luar_error *error) {
+    for (luar_record record; fread(&record, sizeof record, 1, pipe) == 1;) {
+        if (record.kind == LUAR_RECORD_END) return true;
+        record.key[sizeof record.key - 1] = '\0';
+        if (!LUAR_RESERVE(*import, 1)) return luar_out_of_memory(error);
+        record.bytes = record.size > 0 ? luar_allocate(record.size, 1) : NULL;
+        import->items[import->count++] = record;
+        if (record.size == 0) continue;
+        if (!record.bytes) return luar_out_of_memory(error);
+        if (fread(record.bytes, record.size, 1, pipe) != 1) break;
+        if (record.kind != LUAR_RECORD_FAILURE) continue;
+        bool exhausted = memmem(record.bytes, record.size, "bad_alloc", strlen("bad_alloc")) != NULL;
+        if (exhausted)
+            return luar_fail(error, "%s: the file claims more data than its size can account for", path);
+        return luar_fail(error, "%s: %.*s", path, (int)(record.size % sizeof error->message),
+                         (char *)record.bytes);
+    }
+    return luar_fail(error, "%s: the file is damaged: Assimp did not get to the end of it", path);
+}
+
+bool luar_import_read(luar_import *import, const char *path, luar_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return luar_fail(error, "cannot read %s: %s", path, strerror(errno));
+    assimp library;
+    if (!LUAR_IMPORT(&ASSIMP, &library, aiImportFile, error) ||
+        !LUAR_IMPORT(&ASSIMP, &library, aiGetErrorString, error))
+        return false;
+
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return luar_fail(error, "cannot read %s: %s", path, strerror(errno));
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        confine((size_t)status.st_size);
+        run_child(&library, path, ends[1]);
+    }
+    FILE *pipe = child > 0 ? fdopen(ends[0], "rb") : NULL;
+    if (!pipe) luar_fail(error, "cannot read %s: %s", path, strerror(errno));
+    close(ends[1]);
+    bool ok = pipe && receive(import, pipe, path, error);
+    if (pipe)
+        fclose(pipe);
+    else
+        close(ends[0]);
+    if (child > 0 && !ok) kill(child, SIGKILL);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+    return ok;
+}
+
+static void *take(luar_record *record) {
+    void *bytes = record->bytes;
+    record->bytes = NULL;
+    return bytes;
+}
+
+bool luar_import_take_mesh(luar_import *import, size_t first, luar_mesh *mesh, luar_error *error) {
+    static const size_t row_sizes[] = {sizeof(luar_vec3), sizeof(float[3]), sizeof(float[2]),
+                                       sizeof(float[3])};
+    luar_record *records = import->items + first;
+    size_t count = records[0].size / sizeof(luar_vec3);
+    bool whole = import->count - first > 4;
+    for (size_t i = 0; whole && i < 4; i++)
+        whole = records[i].size == 0 || records[i].size == count * row_sizes[i];
+    if (!whole) return luar_fail(error, "a mesh is incomplete");
+    *mesh = (luar_mesh){.vertex_count = count,
+                        .triangle_count = records[4].size / sizeof(uint32_t[3]),
+                        .positions = take(&records[0]),
+                        .normals = take(&records[1]),
+                        .uvs = take(&records[2]),
+                        .colors = take(&records[3]),
+                        .triangles = take(&records[4])};
+    for (size_t i = 0; i < 5; i++) records[i].size = 0;
+    return luar_mesh_finish(mesh, error);
+}
+
+void luar_import_free(luar_import *import) {
+    for (size_t i = 0; i < import->count; i++) luar_free(import->items[i].bytes);
+    luar_free(import->items);
+    *import = (luar_import){0};
+}

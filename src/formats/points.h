@@ -1,0 +1,10 @@
+/* Tables of points: a position a row, with a radius and a colour if the table has them. */
+#ifndef LUAR_POINTS_H
+#define LUAR_POINTS_H
+#include "formats/text.h"
+#include "geometry/cloud.h"
+
+/* Fills in and finishes a cloud of zeros, which must be freed even after a failure. A table with no radii
+ * gets one that suits its spacing. */
+bool luar_points_read(luar_cloud *cloud, luar_text *text);
+#endif
