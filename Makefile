@@ -2,6 +2,7 @@
 # make demo      install what is missing, build, and draw chess.png
 # make test      install what is missing, build, and run the specs (SPEC=spec/x_spec.lua for some)
 # make sanitize  the specs under AddressSanitizer and UBSan
+# make fuzz      libFuzzer on the file readers, ten minutes each
 # make lint, make format, make cross (compiles the core for NEON), make clean
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -32,7 +33,7 @@ CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa
 BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c))
 HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/modules.o
 
-.PHONY: all core demo test specs sanitize cross lint format clean
+.PHONY: all core demo test specs sanitize fuzz fuzz-build cross lint format clean
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL = core
 
@@ -84,6 +85,23 @@ specs: all
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitize:
 	@$(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
+
+# Each reader that is written in C runs for FUZZ_SECONDS: `make fuzz`, or `make fuzz-obj` for one.
+FUZZ_SECONDS ?= 600
+fuzz: fuzz-obj fuzz-nff fuzz-points
+fuzz-%: fuzz-build
+	@clang $(LANGUAGE) -O1 -g $(SANITIZERS) -fsanitize=fuzzer -DREADER=fuzz_$* spec/fuzz/readers.c \
+		$(BUILD)/fuzz/core.a $(LIBS) -o $(BUILD)/fuzz/read-$*
+	@mkdir -p $(BUILD)/fuzz/$*-corpus
+	$(BUILD)/fuzz/read-$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(BUILD)/fuzz/ \
+		$(BUILD)/fuzz/$*-corpus spec/fuzz/seeds/$*
+
+fuzz-build:
+	@scripts/setup build fuzz
+	@$(MAKE) $(BUILD)/fuzz/core.a BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+
+$(BUILD)/core.a: $(call objects,$(CORE))
+	@rm -f $@ && $(AR) rcs $@ $^
 
 # The headers of stb and libdeflate are the same for every processor.
 cross:

@@ -21,7 +21,8 @@ static double typical_spacing(const luar_cloud *cloud) {
         for (size_t i = 0; i < SAMPLES; i++) {
             luar_vec3 gap = vec3_sub(vec3(x[i], y[i], z[i]), ball->center);
             double square = vec3_dot(gap, gap);
-            nearest[i] = (square > 0) & (square < nearest[i]) ? square : nearest[i];
+            square = square > 0 ? square : INFINITY;
+            nearest[i] = square < nearest[i] ? square : nearest[i];
         }
     }
     qsort(nearest, SAMPLES, sizeof *nearest, ascending);

@@ -1,0 +1,52 @@
+/* A libFuzzer target for each reader, chosen by -DREADER. Whatever is read also gets its tree. */
+#include "formats/nff.h"
+#include "formats/obj.h"
+#include "formats/points.h"
+
+#include <stdlib.h>
+
+#ifndef READER
+#define READER fuzz_obj
+#endif
+
+static const luar_effort EFFORT = {LUAR_ISA_BASELINE, 1};
+
+static bool prepare_mesh(luar_mesh *mesh, luar_error *error) {
+    if (!luar_mesh_prepare(mesh, EFFORT, error)) abort();
+    luar_mesh_contains(mesh, vec3_all(0));
+    return true;
+}
+
+bool fuzz_obj(luar_text *text) {
+    luar_obj obj = {0};
+    bool ok = luar_obj_read(&obj, text) && prepare_mesh(&obj.mesh, text->error);
+    luar_obj_free(&obj);
+    return ok;
+}
+
+bool fuzz_nff(luar_text *text) {
+    luar_nff nff = {0};
+    bool ok = luar_nff_read(&nff, text) && prepare_mesh(&nff.mesh, text->error);
+    luar_nff_free(&nff);
+    return ok;
+}
+
+bool fuzz_points(luar_text *text) {
+    luar_cloud cloud = {0};
+    bool ok = luar_points_read(&cloud, text);
+    if (ok && !luar_cloud_prepare(&cloud, EFFORT, text->error)) abort();
+    luar_cloud_free(&cloud);
+    return ok;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    FILE *file = fmemopen((void *)bytes, size, "rb");
+    if (!file) return 0;
+    luar_error error = {""};
+    luar_text text = luar_text_of(file, "input", &error);
+    bool names_a_line =
+        READER(&text) || (strncmp(error.message, "input:", 6) == 0 && text_is_digit(error.message[6]));
+    if (!names_a_line) abort();
+    luar_text_free(&text);
+    return fclose(file) == 0 ? 0 : -1;
+}
