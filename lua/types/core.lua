@@ -18,10 +18,17 @@
 ---@field lathe fun(fields: luar.LatheFields): luar.Shape
 ---@field mesh fun(fields: luar.MeshFields): luar.Shape
 ---@field spheres fun(fields: luar.SpheresFields): luar.Shape
+---@field sdf fun(fields: { distance: function, bounds: luar.Vector[], material: luar.Material? }): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
 ---@field material fun(kind: string, channels: table): luar.Material
 ---@field world fun(): luar.World
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
+---@field program fun(refresh: fun(program: luar.Program), is_field: boolean): luar.Program
+---@field set_program_maker fun(new: function)
+---@field tape table the sizes and operations of src/tape/code.h
+---@field noise table<string, fun(...: number): number, number, number>
+---@field decode_image fun(bytes: string, linear?: boolean, wrap_u?: string, wrap_v?: string): luar.Image?, string?
+---@field image_methods table<string, function>
 ---@field is_blank fun(image: luar.Image): boolean
 ---@field check_image_path fun(path: string)
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
@@ -47,6 +54,11 @@
 ---@field set_library_source fun(prefix: string)
 ---@field set_vector_metatable fun(metatable: table)
 local core = {}
+
+---@class luar.Program
+---@field refresh fun(self: luar.Program)
+---@field load fun(self: luar.Program, code: string, constants: string, outputs: string, details: table)
+---@field run fun(self: luar.Program, count: integer, inputs: string[], options: table): ...: string
 
 ---@class luar.World
 local World = {}

@@ -20,6 +20,7 @@
 ---@field intensity? luar.SurfaceNumber
 ---@field ior? luar.SurfaceNumber
 ---@field bump? fun(p: luar.Vec3, hit: table): number a height
+---@field shade? fun(p: luar.Vec3, hit: table, light: { direction: luar.Vec3, color: luar.Vec3 }): luar.Color
 
 ---@alias luar.MaterialMaker fun(fields?: luar.MaterialFields): luar.Material
 
@@ -32,6 +33,7 @@
 ---@field mirror luar.MaterialMaker
 ---@field glass luar.MaterialMaker
 ---@field emissive luar.MaterialMaker
+---@field custom luar.MaterialMaker
 ---@field phong luar.MaterialMaker
 
 ---@class luar.Light

@@ -28,6 +28,17 @@ local Image = {}
 ---@return number red, number green, number blue, number alpha
 function Image:get(x, y) end
 
+--- Filtered. u runs from 0 at the left to 1 at the right, and v from 0 at the bottom.
+---@param u number
+---@param v number
+---@return luar.Vec3 color, number alpha
+function Image:sample(u, v) end
+
+--- A new image of the same size. The function is compiled, and may return an alpha after its colour.
+---@param fn fun(color: luar.Vec3, pixel: { x: integer, y: integer, alpha: number, uv: luar.Vec3 }): luar.Color, number?
+---@return luar.Image
+function Image:filter(fn) end
+
 --- Every pixel as four native floats, top row first.
 ---@return string
 function Image:pixels() end

@@ -45,7 +45,10 @@ local function find(vm, object, key, depth)
     return pending(object, handler)
   end)
   if inherited == nil then return own end
-  return map(vm.graph, own, function(item) return item == nil and inherited or item end)
+  return map(vm.graph, own, function(item)
+    if item == nil then return inherited end
+    return item
+  end)
 end
 
 --- A choice between plain keys and numbers.

@@ -145,11 +145,11 @@ end
 local function key_after(vm, object, key)
   local keys = raw.keys(vm, object)
   if kind(key) == "number" then return vm:refuse("`next` cannot be compiled for a computed key") end
-  for i = 1, key == nil and 0 or #keys do
-    if rawequal(keys[i], key) then return keys[i + 1] end
-    if kind(object) and raw.precedes(key, keys[i]) then return keys[i] end -- the key has been removed
-  end
   if key == nil then return keys[1] end
+  if not kind(object) and raw.get(vm, object, key) ~= nil then return (next(object, key)) end
+  for _, candidate in ipairs(kind(object) and keys or {}) do
+    if raw.precedes(key, candidate) then return candidate end
+  end
 end
 
 intrinsics[next] = function(vm, objects, keys)

@@ -9,12 +9,14 @@ local rawget, getupvalue, metatable_of, math_type = rawget, debug.getupvalue, de
 ---@field private upvalues any[]
 ---@field private surveys any[]
 ---@field private seen table<any, table<any, true>>
+---@field private key_lists table<table, any[]>
 local Watch = {}
 Watch.__index = Watch
 
 ---@return luar.Watch
 function Watch.new()
-  return setmetatable({ fields = { n = 0 }, upvalues = { n = 0 }, surveys = { n = 0 }, seen = {} }, Watch)
+  local watch = { fields = { n = 0 }, upvalues = { n = 0 }, surveys = { n = 0 }, seen = {}, key_lists = {} }
+  return setmetatable(watch, Watch)
 end
 
 ---@private
@@ -62,10 +64,12 @@ function Watch:length(owner)
   return self:note(self.surveys, owner, find_length, rawlen(owner))
 end
 
---- In the order that `next` gives.
+--- In the order that `next` gives. The list is shared, so leave it as it is.
 ---@return any[]
 function Watch:keys(owner)
+  if self.key_lists[owner] then return self.key_lists[owner] end
   local keys = {}
+  self.key_lists[owner] = keys
   for key, value in next, owner do
     keys[#keys + 1] = key
     self:note(self.fields, owner, key, value)
