@@ -31,7 +31,10 @@ local sculpture = luar.sdf{
   },
 }
 
-local scene = luar.scene{ camera = luar.camera{ eye = { 2.6, 2.6, 4.6 }, target = { 0, 0.92, 0 }, fov = 27 }, sky = "#cfd6e0" }
+local scene = luar.scene{
+  camera = luar.camera{ eye = { 2.6, 2.6, 4.6 }, target = { 0, 0.92, 0 }, fov = 27 },
+  sky = "#cfd6e0",
+}
 scene:add(sculpture:rotate(20, { 1, 0, 1 }):translate(0, 0.99, 0))
 scene:add(luar.plane{ material = luar.material.matte{ color = "#c9c4bb" } })
 scene:add(luar.light.sun{ direction = { -1, 2, 2 }, intensity = 2.2, angle = 8 })

@@ -11,7 +11,8 @@ local function hammered(p)
 end
 
 local land = pattern.ramp{
-  { -0.5, "#0b2a5c" }, { 0.04, "#2b7fae" }, { 0.04, "#d8c891" }, { 0.12, "#4d8438" }, { 0.4, "#6f5b3a" }, { 0.6, "#ffffff" },
+  { -0.5, "#0b2a5c" }, { 0.04, "#2b7fae" }, { 0.04, "#d8c891" },
+  { 0.12, "#4d8438" }, { 0.4, "#6f5b3a" }, { 0.6, "#ffffff" },
 }
 local heat = pattern.ramp{ { 0, { 7, 3, 0.5 } }, { 0.03, { 2, 0.2, 0.01 } }, { 0.11, 0 } }
 
@@ -33,7 +34,9 @@ local rows = {
     material.matte{
       color = 0.03,
       emission = function(p) return heat(cracks(p)) end,
-      bump = function(p) return 0.05 * pattern.smoothstep(0, 0.3, cracks(p)) + 0.008 * noise.fbm(p * 14, 3) end,
+      bump = function(p)
+        return 0.05 * pattern.smoothstep(0, 0.3, cracks(p)) + 0.008 * noise.fbm(p * 14, 3)
+      end,
     },
     polished(pattern.checker{ even = "#f2ede2", odd = "#b5271f", size = 0.45 }),
   },

@@ -1,4 +1,5 @@
---- A shading model of one's own: flat bands of light, halftone dots between them, a hard glint and an ink edge.
+--- A shading model of one's own: flat bands of light, halftone dots between them, a hard glint and an ink
+--- edge.
 local luar = require "luar"
 local vec3 = luar.vec3
 

@@ -20,7 +20,7 @@ local MARGIN = 1.06
 ---@field focus? number the distance at which things are sharp
 ---@field orthographic? boolean
 ---@field height? number of an orthographic view
----@field ray? fun(x: number, y: number, aspect: number, time: number): luar.Vector?, luar.Vector? a direction and origin
+---@field ray? fun(x: number, y: number, aspect: number, time: number): luar.Vector?, luar.Vector?
 ---@field top_left? luar.Vector
 ---@field top_right? luar.Vector
 ---@field bottom_left? luar.Vector

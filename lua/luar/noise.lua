@@ -1,5 +1,5 @@
 --- Solid noise. It gives the same values whether it is called or compiled.
---- A point is any vector, or one number for noise along a line.
+--- A point is any vector, or x alone for noise along a line.
 local native = require("luar.core").noise
 local vec3 = require "luar.vec3"
 
@@ -7,11 +7,25 @@ local noise = {}
 
 local DEFAULT_OCTAVES = 5
 
+-- Each function can be a material's field as it is, and is then passed a hit after the point.
+local function coordinates(p, y, z)
+  if type(p) == "number" then return p, y or 0, z or 0 end
+  if type(p) ~= "table" then error("luar.noise: expected a point, got " .. type(p), 3) end
+  if p.x then return p.x, p.y, p.z end
+  return vec3(p):unpack()
+end
+
+local function fractal(sum, p, octaves, lacunarity, gain)
+  local x, y, z = coordinates(p)
+  if octaves == nil or type(octaves) == "table" then octaves = DEFAULT_OCTAVES end
+  return sum(x, y, z, octaves, lacunarity or 2, gain or 0.5)
+end
+
 --- Smooth, from -1 to 1, with features about a unit apart.
 ---@param p luar.Vector|number or else x, with y and z after it
 ---@return number
 function noise.perlin(p, ...)
-  return native.perlin(vec3(p, ...):unpack())
+  return native.perlin(coordinates(p, ...))
 end
 
 --- The sum of gain^i * perlin(lacunarity^i * p), for i from 0.
@@ -21,8 +35,7 @@ end
 ---@param gain? number 0.5 by default
 ---@return number
 function noise.fbm(p, octaves, lacunarity, gain)
-  local x, y, z = vec3(p):unpack()
-  return native.fbm(x, y, z, octaves or DEFAULT_OCTAVES, lacunarity or 2, gain or 0.5)
+  return fractal(native.fbm, p, octaves, lacunarity, gain)
 end
 
 --- As `fbm`, but without the signs of the terms, so that it has creases.
@@ -32,16 +45,15 @@ end
 ---@param gain? number
 ---@return number
 function noise.turbulence(p, octaves, lacunarity, gain)
-  local x, y, z = vec3(p):unpack()
-  return native.turbulence(x, y, z, octaves or DEFAULT_OCTAVES, lacunarity or 2, gain or 0.5)
+  return fractal(native.turbulence, p, octaves, lacunarity, gain)
 end
 
---- Of the points that are scattered one to each unit cell: the distances to the nearest two, and a number from
---- 0 to 1 that belongs to the nearest.
+--- Of the points that are scattered one to each unit cell: the distances to the nearest two, and a number
+--- from 0 to 1 that belongs to the nearest.
 ---@param p luar.Vector|number
 ---@return number nearest, number second, number label
 function noise.cells(p, ...)
-  return native.worley(vec3(p, ...):unpack())
+  return native.worley(coordinates(p, ...))
 end
 
 --- The first result of `cells`.
@@ -55,14 +67,14 @@ end
 ---@param p luar.Vector|number
 ---@return number
 function noise.sines(p, ...)
-  return native.sines(vec3(p, ...):unpack())
+  return native.sines(coordinates(p, ...))
 end
 
 --- One value for each unit cell, from 0 up to but not including 1.
 ---@param p luar.Vector|number
 ---@return number
 function noise.hash(p, ...)
-  return native.hash(vec3(p, ...):unpack())
+  return native.hash(coordinates(p, ...))
 end
 
 return noise

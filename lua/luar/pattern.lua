@@ -53,14 +53,16 @@ local function read_stops(list)
     if type(stop) == "table" and #stop == 2 then at, color = stop[1], stop[2] end
     at = check.value("pattern.ramp", "the place of stop " .. i, check.number, at)
     stops[i] = { at = at, color = check.value("pattern.ramp", "stop " .. i, check.color, color) }
-    if i > 1 and at < stops[i - 1].at then check.raise("pattern.ramp: stop %d comes before stop %d", i, i - 1) end
+    if i > 1 and at < stops[i - 1].at then
+      check.raise("pattern.ramp: stop %d comes before stop %d", i, i - 1)
+    end
   end
   if #stops == 0 then check.raise("pattern.ramp: give at least one colour") end
   return stops
 end
 
---- Takes `{place, colour}` stops in order, or bare colours to spread from 0 to 1. Two stops at one place make a
---- sharp edge.
+--- Takes `{place, colour}` stops in order, or bare colours to spread from 0 to 1. Two stops at one place make
+--- a sharp edge.
 ---@param list table
 ---@return fun(t: number): luar.Vec3
 local function ramp(list)
@@ -69,7 +71,8 @@ local function ramp(list)
     local red, green, blue = stops[1].color:unpack()
     for i = 2, #stops do
       local from, to = stops[i - 1], stops[i]
-      local share = to.at > from.at and clamp((t - from.at) * (1 / (to.at - from.at))) or t < to.at and 0.0 or 1.0
+      local share = t < to.at and 0.0 or 1.0
+      if to.at > from.at then share = clamp((t - from.at) * (1 / (to.at - from.at))) end
       local x, y, z = (to.color - from.color):unpack()
       red, green, blue = red + x * share, green + y * share, blue + z * share
     end
@@ -115,15 +118,16 @@ local function vein(field, width)
   return 1 / (1 + (field / width) ^ 2)
 end
 
---- Veins are level surfaces of noise, drawn out along one direction. They swell and fade as they go, stain the
---- stone around them, and have finer ones between.
+--- Veins are level surfaces of noise, drawn out along one direction. They swell and fade as they go, stain
+--- the stone around them, and have finer ones between.
 local function marble(p, paint)
   local q = vec3(p:dot{ 0.62, 0.66, 0.42 }, p:dot{ -0.26, 0.24, 0 }, p:dot{ -0.1, -0.11, 0.32 })
   local rough = noise.fbm(p * 2.3 + 4.7, 5, 2.1, 0.56)
   local main = noise.perlin(q * 1.3 + 0.37) + 0.24 * rough
   local fine = noise.perlin(q * 3.1 + p * 0.6 + 7.3) + 0.38 * rough
   local strength = smoothstep(-0.45, 0.45, noise.perlin(p * 0.9 + 13.1))
-  local veins = vein(main, 0.004 + 0.02 * strength) * (0.35 + 0.55 * strength) + 0.4 * vein(fine, 0.012) * (1 - 0.7 * strength)
+  local veins = vein(main, 0.004 + 0.02 * strength) * (0.35 + 0.55 * strength)
+    + vein(fine, 0.012) * (0.4 - 0.28 * strength)
   local stain = 0.3 * vein(main - 0.03, 0.13) * strength + 0.16 * smoothstep(-0.2, 0.9, rough)
   return blend(paint("color"), paint("vein"), 1 - (1 - clamp(veins)) * (1 - stain))
 end
@@ -136,8 +140,9 @@ local function wood(p, paint)
   local radius = sqrt(x * x + y * y) + 0.16 * noise.fbm(along * 1.4 + 3.3, 3, 2.6, 0.3)
   local years = radius * 13 + 1.6 * noise.perlin(radius * 3.1, 0.4, 0.7)
   local fibres = noise.fbm(vec3(p.x * 55, p.y * 55, p.z * 1.7) + 0.5, 2, 2.7, 0.8)
-  local season = (years + 0.09 * fibres) % 1
-  local late = season ^ 3 * smoothstep(1, 0.88, season) * (0.55 + 0.75 * noise.hash(years + 0.09 * fibres, 0, 0))
+  local age = years + 0.09 * fibres
+  local season = age % 1
+  local late = season ^ 3 * smoothstep(1, 0.88, season) * (0.55 + 0.75 * noise.hash(age))
   local pores = smoothstep(0.3, 0.75, fibres)
   local shade = 0.2 + 0.75 * late + 0.25 * pores + 0.16 * fibres + 0.4 * noise.perlin(along * 2.9 + 9.1)
   return mix(paint("light"), paint("dark"), clamp(shade))
@@ -163,6 +168,8 @@ pattern.marble = constructor("marble", { color = "#efede8", vein = "#3d414b" }, 
 ---@type fun(fields?: { light?: luar.SurfaceColor, dark?: luar.SurfaceColor, size?: number }): luar.Pattern
 pattern.wood = constructor("wood", { light = "#c8965c", dark = "#5c3418" }, wood)
 ---@type fun(fields?: table<"color"|"quartz"|"fleck"|"size", luar.SurfaceColor>): luar.Pattern
-pattern.granite = constructor("granite", { color = "#d3ab98", quartz = "#cfcdcb", fleck = "#1f1e21" }, granite)
+pattern.granite = constructor("granite", {
+  color = "#d3ab98", quartz = "#cfcdcb", fleck = "#1f1e21",
+}, granite)
 
 return pattern

@@ -22,7 +22,8 @@ end
 ---@return luar.Program
 function program.new(fn, role)
   known[role] = known[role] or setmetatable({}, { __mode = "k" })
-  known[role][fn] = known[role][fn] or core.program(refresher(fn, role), role == "distance" or role == "gradient")
+  local is_field = role == "distance" or role == "gradient"
+  known[role][fn] = known[role][fn] or core.program(refresher(fn, role), is_field)
   return known[role][fn]
 end
 

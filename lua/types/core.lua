@@ -25,9 +25,10 @@
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
 ---@field program fun(refresh: fun(program: luar.Program), is_field: boolean): luar.Program
 ---@field set_program_maker fun(new: function)
+---@field reads_differ fun(reads: any[], length: integer): boolean
 ---@field tape table the sizes and operations of src/tape/code.h
 ---@field noise table<string, fun(...: number): number, number, number>
----@field decode_image fun(bytes: string, linear?: boolean, wrap_u?: string, wrap_v?: string): luar.Image?, string?
+---@field decode_image fun(bytes: string, linear?: boolean, ...: string?): luar.Image?, string?
 ---@field image_methods table<string, function>
 ---@field is_blank fun(image: luar.Image): boolean
 ---@field check_image_path fun(path: string)

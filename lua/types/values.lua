@@ -35,7 +35,7 @@ function Image:get(x, y) end
 function Image:sample(u, v) end
 
 --- A new image of the same size. The function is compiled, and may return an alpha after its colour.
----@param fn fun(color: luar.Vec3, pixel: { x: integer, y: integer, alpha: number, uv: luar.Vec3 }): luar.Color, number?
+---@param fn fun(color: luar.Vec3, pixel: table): luar.Color, number? a pixel has x, y, alpha and uv
 ---@return luar.Image
 function Image:filter(fn) end
 

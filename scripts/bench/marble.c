@@ -13,12 +13,15 @@ typedef struct planes {
 static __attribute__((noinline)) void marble(const planes *points, planes *colors) {
     static const float dark[3] = {0.2F, 0.1F, 0.1F}, light[3] = {0.9F, 0.9F, 0.8F};
     for (int i = 0; i < COUNT; i += LANES) {
-        noise_point p = {{vload(points->axis[0] + i), vload(points->axis[1] + i), vload(points->axis[2] + i)}};
+        noise_point p = {
+            {vload(points->axis[0] + i), vload(points->axis[1] + i), vload(points->axis[2] + i)}};
         vfloat turbulence = {0};
 #pragma GCC unroll 5
         for (int octave = 0; octave < 5; octave++) {
             float scale = (float)(1 << octave);
-            turbulence += noise_perlin((noise_point){{p.axis[0] * scale, p.axis[1] * scale, p.axis[2] * scale}}, NULL) / scale;
+            turbulence +=
+                noise_perlin((noise_point){{p.axis[0] * scale, p.axis[1] * scale, p.axis[2] * scale}}, NULL) /
+                scale;
         }
         vfloat t = 0.5F + 0.5F * vsin(4 * p.axis[0] + 6 * turbulence);
         t = vselect(vless(t, 0.1F), 0.0F, t);

@@ -1,5 +1,6 @@
---- Five-octave marble, on one core: as a tape, as hand-vectorised C, called from Lua, and as POV-Ray's function
---- pigment; then what it adds to a whole render, and how long functions take to compile and to check for changes.
+--- Five-octave marble, on one core: as a tape, as hand-vectorised C, called from Lua, and as POV-Ray's
+--- function pigment; then what it adds to a whole render, and how long functions take to compile and to check
+--- for changes.
 --- Usage, from the project's folder: build/luar run scripts/bench/marble.lua
 local luar = require "luar"
 local compiler = require "luar.compiler"
@@ -52,12 +53,14 @@ end
 
 local function tape_nanoseconds(fn, isa)
   local tape = program.new(fn, "color")
-  return best_seconds(function() tape:run(#points, inputs, { isa = isa, repeats = REPEATS }) end) / REPEATS / #points * 1e9
+  local options = { isa = isa, repeats = REPEATS }
+  return best_seconds(function() tape:run(#points, inputs, options) end) / REPEATS / #points * 1e9
 end
 
 local function c_nanoseconds(isa)
-  return assert(tonumber(output_of(("cc -O2 -std=c11 -D_GNU_SOURCE -ffp-contract=fast -fno-math-errno -Isrc %s scripts/bench/marble.c "
-    .. "src/base/workers.c -lm -pthread -o build/marble && build/marble"):format(MACHINE_FLAGS[isa]))))
+  local build = "cc -O2 -std=c11 -D_GNU_SOURCE -ffp-contract=fast -fno-math-errno -Isrc " .. MACHINE_FLAGS[isa]
+    .. " scripts/bench/marble.c src/base/workers.c -lm -pthread -o build/marble"
+  return assert(tonumber(output_of(build .. " && build/marble")))
 end
 
 local POVRAY_WALL = [[
@@ -74,7 +77,8 @@ local function povray_seconds(pigment)
   local best = math.huge
   for _ = 1, 3 do
     local log = output_of(("povray -D -F +WT1 +W%d +H%d build/wall.pov 2>&1"):format(WALL_SIDE, WALL_SIDE))
-    best = math.min(best, (assert(tonumber(log:match("Trace Time:.-%(([%d.]+) seconds%)")), "povray did not run")))
+    local seconds = assert(tonumber(log:match("Trace Time:.-%(([%d.]+) seconds%)")), "povray did not run")
+    best = math.min(best, seconds)
   end
   return best
 end
@@ -82,14 +86,16 @@ end
 local function povray_nanoseconds()
   local octaves = {}
   for i = 0, 4 do octaves[i + 1] = ("f_noise3d(x * S, y * S, z * S) / S"):gsub("S", 1 << i) end
-  local pigment = ("function { 0.5 + 0.5 * sin(4 * x + 6 * (%s)) } color_map { [0 rgb <.2, .1, .1>] [1 rgb <.9, .9, .8>] }")
-    :format(table.concat(octaves, " + "))
+  local pigment = ("function { 0.5 + 0.5 * sin(4 * x + 6 * (%s)) }"):format(table.concat(octaves, " + "))
+    .. " color_map { [0 rgb <.2, .1, .1>] [1 rgb <.9, .9, .8>] }"
   return (povray_seconds(pigment) - povray_seconds("rgb <.8, .5, .3>")) / WALL_SIDE ^ 2 * 1e9
 end
 
 local function wall_nanoseconds(color)
   local scene = luar.scene{ camera = luar.camera{ eye = { 0, 0, 8 }, fov = 53 } }
-  scene:add(luar.plane{ point = { 0, 0, -0.3 }, normal = { 0, 0, 1 }, material = luar.material.matte{ color = color } })
+  scene:add(luar.plane{
+    point = { 0, 0, -0.3 }, normal = { 0, 0, 1 }, material = luar.material.matte{ color = color },
+  })
   scene:add(luar.light.point{ position = { 3, 4, 9 }, intensity = 200 })
   local options = { size = { WALL_SIDE, WALL_SIDE }, mode = "whitted", samples = 1, threads = 1 }
   return best_seconds(function() scene:render(options) end, 7) / WALL_SIDE ^ 2 * 1e9
@@ -107,8 +113,9 @@ print("ns a point     marble   by fbm   hand C    ratio   chessboard")
 local quickest = math.huge
 for _, isa in ipairs(luar.isas()) do
   local tape, by_hand = tape_nanoseconds(marble, isa), c_nanoseconds(isa)
+  local by_fbm, squares = tape_nanoseconds(marble_by_fbm, isa), tape_nanoseconds(chessboard, isa)
   print(("%-12s %8.2f %8.2f %8.2f %8.2f %12.2f")
-    :format(isa, tape, tape_nanoseconds(marble_by_fbm, isa), by_hand, tape / by_hand, tape_nanoseconds(chessboard, isa)))
+    :format(isa, tape, by_fbm, by_hand, tape / by_hand, squares))
   quickest = math.min(quickest, tape)
 end
 
@@ -116,12 +123,16 @@ print(("called from Lua: %.0f ns a point"):format(best_seconds(function()
   for _, point in ipairs(points) do marble(point) end
 end, 3) / #points * 1e9))
 
-for _, case in ipairs{ { "marble", marble }, { "chessboard", chessboard }, { "pattern.wood", luar.pattern.wood() } } do
-  print(("compiling %s: %.2f ms"):format(case[1], best_seconds(function() compiler.compile(case[2], "color") end) * 1e3))
+for _, case in ipairs{
+  { "marble", marble }, { "chessboard", chessboard }, { "pattern.wood", luar.pattern.wood() },
+} do
+  print(("compiling %s: %.2f ms"):format(case[1], best_seconds(function()
+    compiler.compile(case[2], "color")
+  end) * 1e3))
 end
 print(("finding 1,000 different functions unchanged: %.2f ms"):format(refresh_milliseconds(1000)))
 
 local plain, marbled = wall_nanoseconds{ 0.8, 0.5, 0.3 }, wall_nanoseconds(marble)
-print(("a lit wall: %.1f ns a pixel plain, %.1f in marble, %.1f more"):format(plain, marbled, marbled - plain))
+print(("a lit wall: %.1f ns a pixel, and %.1f more in marble"):format(plain, marbled - plain))
 local povray = povray_nanoseconds()
-print(("POV-Ray's function pigment: %.0f ns a pixel more than plain, %.1f times the tape"):format(povray, povray / quickest))
+print(("POV-Ray's function pigment: %.0f ns more, %.1f times the tape"):format(povray, povray / quickest))

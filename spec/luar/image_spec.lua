@@ -40,7 +40,8 @@ describe("luar.image", function()
   end)
 
   it("gives a bump the slope between its texels", function()
-    local slope = compiled.run(function(p) return image:sample(p.x, p.y).y end, "gradient", { luar.vec3(0.5, 0.75, 0) })
+    local function green(p) return image:sample(p.x, p.y).y end
+    local slope = compiled.run(green, "gradient", { luar.vec3(0.5, 0.75, 0) })
     assert.is_near(2, slope[1][1], 1e-5) -- green rises by 1 over half the width
   end)
 
@@ -57,7 +58,8 @@ describe("luar.image", function()
     local folder <close> = shell.folder()
     local radiance = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n\2\2\0\8"
     for cause, bytes in pairs{
-      ["ends too soon"] = PPM:sub(1, -4), ["the file ends"] = radiance, ["40000 x 2"] = "P6 40000 2 255\n", ["not a PNG"] = "hello",
+      ["ends too soon"] = PPM:sub(1, -4), ["the file ends"] = radiance,
+      ["40000 x 2"] = "P6 40000 2 255\n", ["not a PNG"] = "hello",
     } do
       local path = folder:write("bad.img", bytes)
       expect.blame(function() luar.image(path) end, cause)

@@ -12,7 +12,9 @@ end
 
 local function mean_and_deviation(fn, points)
   local sum, squares = 0, 0
-  for _, row in ipairs(compiled.run(fn, "number", points)) do sum, squares = sum + row[1], squares + row[1] ^ 2 end
+  for _, row in ipairs(compiled.run(fn, "number", points)) do
+    sum, squares = sum + row[1], squares + row[1] ^ 2
+  end
   return sum / #points, math.sqrt(squares / #points - (sum / #points) ^ 2)
 end
 
@@ -47,7 +49,9 @@ describe("luar.noise", function()
     local mean, deviation = mean_and_deviation(noise.hash, points)
     assert.is_near(0.5, mean, 0.012) -- four standard errors
     assert.is_near(math.sqrt(1 / 12), deviation, 0.006)
-    local _, apart = mean_and_deviation(function(p) return noise.hash(p) - noise.hash(p + { 1, 0, 0 }) end, points)
+    local _, apart = mean_and_deviation(function(p)
+      return noise.hash(p) - noise.hash(p + { 1, 0, 0 })
+    end, points)
     assert.is_near(math.sqrt(2 / 12), apart, 0.01) -- as for independent draws
     assert.are.equal(noise.hash{ 0, -1, 5 }, noise.hash{ 1 - 1e-12, -0.01, 5.5 })
   end)

@@ -14,7 +14,10 @@ describe("luar.pattern", function()
   it("clamps and eases", function()
     assert.are.same({ 0, 1, 3 }, { pattern.clamp(-2), pattern.clamp(2), pattern.clamp(9, 2, 3) })
     assert.are.same({ 0, 5 / 32, 27 / 32, 1 },
-      { pattern.smoothstep(1, 5, 0), pattern.smoothstep(1, 5, 2), pattern.smoothstep(5, 1, 2), pattern.smoothstep(1, 1, 2) })
+      {
+        pattern.smoothstep(1, 5, 0), pattern.smoothstep(1, 5, 2),
+        pattern.smoothstep(5, 1, 2), pattern.smoothstep(1, 1, 2),
+      })
   end)
 
   it("ramps through stops, holds the ends, and has an edge where two stops meet", function()

@@ -55,12 +55,14 @@ describe("a program", function()
     local register, output = layout.first_register, string.pack("I4", layout.first_register)
     local function instruction(name, detail, target, argument, destination)
       local words = string.pack("I4I4I4", layout.operations[name].code, detail, target)
-      return words .. string.pack("I4", argument):rep(layout.most_arguments) .. string.pack("I4", destination):rep(layout.most_results)
+      return words .. string.pack("I4", argument):rep(layout.most_arguments)
+        .. string.pack("I4", destination):rep(layout.most_results)
     end
     empty:load(instruction("add", 0, 0, 0, register), "", output, {})
     for _, code in ipairs{
       instruction("add", 0, 0, layout.first_constant, register), instruction("add", 0, 0, 0, 0),
-      instruction("lookup", 0, 0, 0, register), instruction("sample", 0, 0, 0, register), instruction("check", 1, 0, 0, 0),
+      instruction("lookup", 0, 0, 0, register),
+      instruction("sample", 0, 0, 0, register), instruction("check", 1, 0, 0, 0),
       instruction("leave", 0, 0, 0, 0), instruction("again", 0, 2, 0, 0), ("\255"):rep(64),
     } do
       assert.error_matches(function() empty:load(code, "", output, { "x" }) end, "malformed")

@@ -6,8 +6,8 @@ local results = require "luar.results"
 
 local compiled = {}
 
---- A grid of eighths, on which floats and doubles agree about sums, products and comparisons. It is not a whole
---- number of vectors long.
+--- A grid of eighths, on which floats and doubles agree about sums, products and comparisons. It is not a
+--- whole number of vectors long.
 compiled.POINTS = {}
 for i = 0, 74 do compiled.POINTS[i + 1] = luar.vec3((i - 37) / 8, (i * 7 % 41 - 20) / 8, i * 11 % 29 / 8) end
 

@@ -19,6 +19,7 @@
     TOPIC(nff)                                                                                               \
     TOPIC(texture)                                                                                           \
     TOPIC(noise)                                                                                             \
+    TOPIC(watch)                                                                                             \
     TOPIC(program)                                                                                           \
     TOPIC(model)                                                                                             \
     TOPIC(obj)                                                                                               \

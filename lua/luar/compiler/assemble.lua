@@ -100,7 +100,9 @@ end
 function assemble.tape(graph, outputs)
   local steps, spans = schedule.steps(graph, outputs)
   local dying = list_dying(steps, find_last_uses(steps, spans, outputs))
-  local assembler = setmetatable({ slots = {}, free = {}, register_count = 0, constants = {}, details = {} }, Assembler)
+  local assembler = setmetatable({
+    slots = {}, free = {}, register_count = 0, constants = {}, details = {},
+  }, Assembler)
   local code, slots = {}, {}
   for n, step in ipairs(steps) do code[n] = assembler:encode(step, dying[n], dying[n + 0.5]) end
   for i, node in ipairs(outputs) do slots[i] = string.pack("I4", assembler:slot(node)) end

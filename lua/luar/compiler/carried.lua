@@ -30,7 +30,9 @@ Carried.__index = Carried
 ---@param live_count integer
 ---@return luar.Carried
 function Carried.new(vm, entry, live_count)
-  local carried = { vm = vm, entry = entry, live_count = live_count, serial = vm.serial, slots = {}, slot_at = {} }
+  local carried = {
+    vm = vm, entry = entry, live_count = live_count, serial = vm.serial, slots = {}, slot_at = {},
+  }
   return setmetatable(carried, Carried)
 end
 
@@ -131,7 +133,9 @@ function Carried:take_apart(shape, value, path, words)
   end
   local function number(found) return numbers.lift(graph, values.as_number(graph, found)) end
 
-  if #shape > 1 then put(number(part(nil, function(item) return shape.at[self:case_key(item)] - 1.0 end)).float) end
+  if #shape > 1 then
+    put(number(part(nil, function(item) return shape.at[self:case_key(item)] - 1.0 end)).float)
+  end
   for _, case in ipairs(shape) do
     if rawequal(case.key, NUMBER) then
       local found = number(value)
@@ -142,7 +146,9 @@ function Carried:take_apart(shape, value, path, words)
       put(values.truth(graph, value))
     elseif rawequal(case.key, TABLE) then
       for _, key in ipairs(case.keys) do
-        self:take_apart(case.shapes[key], part(TABLE, function(item) return heap.fields(path, item)[key] end), path, words)
+        self:take_apart(case.shapes[key], part(TABLE, function(item)
+          return heap.fields(path, item)[key]
+        end), path, words)
       end
     end
   end
@@ -153,7 +159,9 @@ end
 ---@return luar.GraphNode[]
 function Carried:words(state)
   local words = {}
-  for _, slot in ipairs(self.slots) do self:take_apart(slot.shape, value_in(state, slot), state.path, words) end
+  for _, slot in ipairs(self.slots) do
+    self:take_apart(slot.shape, value_in(state, slot), state.path, words)
+  end
   return words
 end
 

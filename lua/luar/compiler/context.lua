@@ -17,7 +17,7 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 ---@field serial integer tables and functions made so far
 ---@field may_unroll boolean whether a refusal now would only make a loop be unrolled
 ---@field computed_writes table<luar.Instruction, true> those that have written at an index that varies
----@field subject? luar.Prototype the first of the user's functions to run, which is blamed when none is running
+---@field subject? luar.Prototype the user's first function to run, which is blamed when none is running
 ---@field call fun(self: luar.Compilation, fn: any, ...): ...
 local Context = {}
 Context.__index = Context
@@ -45,7 +45,8 @@ function Context:enter(frame)
 end
 
 local function describe_place(prototype, line)
-  local name = prototype.source:match("^[@=](.*)") or ('[string "%s"]'):format(prototype.source:match("^%C*"):sub(1, 40))
+  local source = prototype.source
+  local name = source:match("^[@=](.*)") or ('[string "%s"]'):format(source:match("^%C*"):sub(1, 40))
   return ("%s:%d: "):format(name, line)
 end
 

@@ -1,7 +1,7 @@
 --- Finds a function's jumps, loops and captured variables.
 ---
---- Paths through a function wait at positions, and the lowest position runs first, so that paths meet again as
---- early as they can. An instruction's position is its number. A jump back waits just after the end of its
+--- Paths through a function wait at positions, and the lowest position runs first, so that paths meet again
+--- as early as they can. An instruction's position is its number. A jump back waits just after the end of its
 --- loop, and a return waits at infinity.
 local flow = {}
 

@@ -13,8 +13,8 @@ local function arcsine_slope(graph, x)
   return reciprocal(graph, graph:apply("sqrt", graph:apply("subtract", ONE, times(graph, x, x))))
 end
 
---- By operation: the partial derivatives of its result `y` with respect to its arguments. An operation that is
---- not here gives no float, or one that changes only in steps.
+--- By operation: the partial derivatives of its result `y` with respect to its arguments. An operation that
+--- is not here gives no float, or one that changes only in steps.
 ---@type table<string, fun(graph: luar.Graph, y: luar.GraphNode, ...: luar.GraphNode): ...>
 local PARTIALS = {
   add = function() return ONE, ONE end,
@@ -22,9 +22,15 @@ local PARTIALS = {
   negate = function(graph) return graph:float(-1) end,
   multiply = function(_, _, a, b) return b, a end,
   multiply_add = function(_, _, a, b) return b, a, ONE end,
-  divide = function(graph, y, _, b) return reciprocal(graph, b), negative(graph, graph:apply("divide", y, b)) end,
-  modulo = function(graph, _, a, b) return ONE, negative(graph, graph:apply("floor", graph:apply("divide", a, b))) end,
-  abs = function(graph, _, x) return graph:apply("select", graph:apply("less", x, ZERO), graph:float(-1), ONE) end,
+  divide = function(graph, y, _, b)
+    return reciprocal(graph, b), negative(graph, graph:apply("divide", y, b))
+  end,
+  modulo = function(graph, _, a, b)
+    return ONE, negative(graph, graph:apply("floor", graph:apply("divide", a, b)))
+  end,
+  abs = function(graph, _, x)
+    return graph:apply("select", graph:apply("less", x, ZERO), graph:float(-1), ONE)
+  end,
   sqrt = function(graph, y) return graph:apply("divide", graph:float(0.5), y) end,
   exp = function(_, y) return y end,
   log2 = function(graph, _, x) return graph:apply("divide", graph:float(1 / math.log(2)), x) end,
@@ -59,7 +65,8 @@ function PARTIALS_OF_RESULTS.worley(graph, node)
   return { { ZERO, table.unpack(slopes, 1, 3) }, { ZERO, table.unpack(slopes, 4, 6) }, {} }
 end
 
---- Differences across a texel, since the filter's own slope is flat within each and would show them as facets.
+--- Differences across a texel, since the filter's own slope is flat within each and would show them as
+--- facets.
 function PARTIALS_OF_RESULTS.sample(graph, node)
   local partials = { { ZERO }, { ZERO }, { ZERO }, { ZERO } }
   for argument, size in pairs{ [2] = node.detail.width, [3] = node.detail.height } do

@@ -34,7 +34,9 @@ Graph.ZERO, Graph.ONE, Graph.FALSE, Graph.TRUE = ZERO, ONE, ZERO, ALL_BITS
 ---@return luar.Graph
 function Graph.new()
   local constants = { [ZERO.bits] = ZERO, [ONE.bits] = ONE, [ALL_BITS.bits] = ALL_BITS }
-  local graph = { order = {}, size = 3, known = {}, constants = constants, detail_ids = {}, halves = {}, unions = {} }
+  local graph = {
+    order = {}, size = 3, known = {}, constants = constants, detail_ids = {}, halves = {}, unions = {},
+  }
   return setmetatable(graph, Graph)
 end
 
@@ -139,7 +141,9 @@ function Graph:lookup(index, words)
   if alike then return words[1] end
   local result = self:intern{ op = "lookup", detail = table.concat(bytes), index }
   for i, word in ipairs(words) do
-    if not word.bits then result = self:apply("select", self:apply("equal", index, self:float(i - 1)), word, result) end
+    if not word.bits then
+      result = self:apply("select", self:apply("equal", index, self:float(i - 1)), word, result)
+    end
   end
   return result
 end

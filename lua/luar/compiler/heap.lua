@@ -22,7 +22,7 @@ heap.METATABLE = {}
 ---@field guard luar.GraphNode
 ---@field copies table<luar.MadeTable, table>
 ---@field era table<table, true> the copies that no other path sees
----@field readers table<any, function> for luar.compiler.tables; good until a table that they have read changes
+---@field readers table<any, function> for luar.compiler.raw; good until a table that they have read changes
 
 local function copy(source)
   local result = {}
@@ -94,7 +94,9 @@ function heap.join(graph, a, b)
   local joined = heap.fork(a, guard)
   heap.compare(a, b, function(object, a_fields, b_fields)
     local fields = {}
-    heap.each_key(a_fields, b_fields, function(key, yes, no) fields[key] = values.choose(graph, mask, yes, no) end)
+    heap.each_key(a_fields, b_fields, function(key, yes, no)
+      fields[key] = values.choose(graph, mask, yes, no)
+    end)
     joined.copies[object], joined.readers = fields, {}
   end)
   return joined, mask

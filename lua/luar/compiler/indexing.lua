@@ -63,7 +63,9 @@ end
 local function look_up(vm, objects, key)
   if kind(key) == "number" then
     return raw.get_computed(vm, objects, key, function(object)
-      return map(vm.graph, raw.metamethod(vm, object, "__index"), function(handler) return pending(object, handler) end)
+      return map(vm.graph, raw.metamethod(vm, object, "__index"), function(handler)
+        return pending(object, handler)
+      end)
     end)
   end
   if kind(objects) ~= "choice" then return find(vm, objects, key, 1) end

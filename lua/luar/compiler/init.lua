@@ -25,7 +25,7 @@ local function build(vm, fn, role)
   end
   local tape = assemble.tape(graph, outputs)
   if tape then return tape end
-  vm:refuse(("the function holds more than %d numbers at once; keep fewer in tables"):format(layout.most_registers))
+  vm:refuse(("the function holds more than %d numbers at once; keep fewer"):format(layout.most_registers))
 end
 
 --- Raises "file:line: cause" for a function that cannot be compiled, or that would fail at every point.

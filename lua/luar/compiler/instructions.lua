@@ -25,8 +25,8 @@ end
 
 -- Each arithmetic instruction is followed by one for its metamethod, which has the operands as they were
 -- written, and does all the work here.
-for name in ([[ADDI ADDK SUBK MULK MODK POWK DIVK IDIVK BANDK BORK BXORK SHRI SHLI ADD SUB MUL MOD POW DIV IDIV
-  BAND BOR BXOR SHL SHR CLOSE VARARGPREP EXTRAARG]]):gmatch("%S+") do
+for name in ([[ADDI ADDK SUBK MULK MODK POWK DIVK IDIVK BANDK BORK BXORK SHRI SHLI ADD SUB MUL MOD POW
+  DIV IDIV BAND BOR BXOR SHL SHR CLOSE VARARGPREP EXTRAARG]]):gmatch("%S+") do
   run[name] = function() end
 end
 
@@ -56,9 +56,11 @@ end
 function run.GETUPVAL(frame, i) frame:write(i.a, upvalue(frame, i.b)) end
 
 function run.SETUPVAL(frame, i)
-  if not frame.upvalues[i.b].owner then return indexing.set_raw(frame.vm, frame.upvalues[i.b], "value", frame:read(i.a)) end
+  if not frame.upvalues[i.b].owner then
+    return indexing.set_raw(frame.vm, frame.upvalues[i.b], "value", frame:read(i.a))
+  end
   local name = frame.prototype.upvalues[i.b].name
-  frame.vm:refuse(("a compiled function cannot assign to the upvalue '%s'; use a local variable"):format(name))
+  frame.vm:refuse(("a compiled function cannot assign to the upvalue '%s'; use a local"):format(name))
 end
 
 local function get(frame, register, object, key)
@@ -118,7 +120,9 @@ end
 
 function run.CONCAT(frame, i)
   local text = frame:read(i.a + i.b - 1)
-  for register = i.a + i.b - 2, i.a, -1 do text = operators.concatenate(frame.vm, frame:read(register), text) end
+  for register = i.a + i.b - 2, i.a, -1 do
+    text = operators.concatenate(frame.vm, frame:read(register), text)
+  end
   frame:write(i.a, text)
 end
 
@@ -132,7 +136,9 @@ local function test(frame, i, mask, on_jump)
   return frame:fork(mask, neighbour(frame, 1).target, frame.pc + 2, on_jump)
 end
 
-local function equal(frame, i, other) return test(frame, i, operators.equal(frame.vm, frame:read(i.a), other)) end
+local function equal(frame, i, other)
+  return test(frame, i, operators.equal(frame.vm, frame:read(i.a), other))
+end
 local function order(frame, i, event, a, b) return test(frame, i, operators.order(frame.vm, event, a, b)) end
 
 function run.EQ(frame, i) return equal(frame, i, frame:read(i.b)) end
@@ -176,7 +182,9 @@ end
 
 function run.CALL(frame, i) put_results(frame, i.a, i.c - 1, call(frame, i)) end
 function run.TAILCALL(frame, i) return finish(frame, call(frame, i)) end
-function run.VARARG(frame, i) put_results(frame, i.a, i.c - 1, table.unpack(frame.varargs, 1, frame.varargs.n)) end
+function run.VARARG(frame, i)
+  put_results(frame, i.a, i.c - 1, table.unpack(frame.varargs, 1, frame.varargs.n))
+end
 function run.RETURN0(frame) return finish(frame) end
 function run.RETURN1(frame, i) return finish(frame, (frame:read(i.a))) end
 
@@ -220,12 +228,14 @@ function run.FORPREP(frame, i)
   local vm, registers = frame.vm, frame.registers
   for n, name in ipairs{ "initial value", "limit", "step" } do
     local value = registers[i.a + n - 1]
-    vm:fail_where(masks.invert(vm.graph, values.is(vm.graph, value, "number")), ("'for' %s must be a number"):format(name))
+    local wrong = masks.invert(vm.graph, values.is(vm.graph, value, "number"))
+    vm:fail_where(wrong, ("'for' %s must be a number"):format(name))
     registers[i.a + n - 1] = values.as_number(vm.graph, value)
   end
   vm:fail_where(operators.identical(vm, registers[i.a + 2], 0), "'for' step is zero")
-  local zero = operators.arithmetic(vm, "__mul", registers[i.a + 2], 0) -- a float step makes the index a float
-  return enter_numeric_loop(frame, i, operators.arithmetic(vm, "__add", registers[i.a], zero), frame.pc + 1, i.target)
+  local zero = operators.arithmetic(vm, "__mul", registers[i.a + 2], 0) -- a float step makes a float index
+  local first = operators.arithmetic(vm, "__add", registers[i.a], zero)
+  return enter_numeric_loop(frame, i, first, frame.pc + 1, i.target)
 end
 
 function run.FORLOOP(frame, i)

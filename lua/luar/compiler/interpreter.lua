@@ -21,7 +21,7 @@ local function check_size(vm)
     vm:refuse(("compiling took more than %d steps; work out what is the same everywhere outside the function")
       :format(MOST_STEPS))
   elseif #vm.graph.order > MOST_NODES then
-    vm:refuse(("the function comes to more than %d operations; use a loop in place of recursion"):format(MOST_NODES))
+    vm:refuse(("the function comes to more than %d operations; use loops, not recursion"):format(MOST_NODES))
   end
 end
 
@@ -64,7 +64,9 @@ local function uncertain_depth(vm, prototype)
   local depth, guard = 0, vm.path.guard
   for i = #vm.frames, 1, -1 do
     local frame = vm.frames[i]
-    if frame.prototype == prototype and frame.entry_guard ~= guard then depth, guard = depth + 1, frame.entry_guard end
+    if frame.prototype == prototype and frame.entry_guard ~= guard then
+      depth, guard = depth + 1, frame.entry_guard
+    end
   end
   return depth
 end
@@ -98,7 +100,9 @@ end
 function interpreter.call(vm, callee, ...)
   if not vm:alive() then return end
   if type(callee) == "function" then return call_outside_function(vm, callee, ...) end
-  if values.kind(callee) == "function" then return run_function(vm, callee.prototype, callee.upvalues, ...) end
+  if values.kind(callee) == "function" then
+    return run_function(vm, callee.prototype, callee.upvalues, ...)
+  end
   if values.kind(callee) == "choice" then
     local arguments = table.pack(...)
     return vm:each(callee, function(fn) return vm:call(fn, table.unpack(arguments, 1, arguments.n)) end)

@@ -34,13 +34,17 @@ local function floats(nodes)
 end
 
 for _, name in ipairs{ "sqrt", "exp", "sin", "cos", "asin", "acos" } do
-  intrinsics[math[name]] = function(vm, x) return numbers.float(vm.graph:apply(name, number(vm, name, 1, x).float)) end
+  intrinsics[math[name]] = function(vm, x)
+    return numbers.float(vm.graph:apply(name, number(vm, name, 1, x).float))
+  end
 end
 
 for _, name in ipairs{ "min", "max" } do
   intrinsics[math[name]] = function(vm, ...)
     local best = number(vm, name, 1, (...))
-    for i = 2, select("#", ...) do best = numbers[name](vm.graph, best, number(vm, name, i, (select(i, ...)))) end
+    for i = 2, select("#", ...) do
+      best = numbers[name](vm.graph, best, number(vm, name, i, (select(i, ...))))
+    end
     return best
   end
 end
@@ -48,7 +52,8 @@ end
 intrinsics[math.abs] = function(vm, x) return numbers.abs(vm.graph, number(vm, "abs", 1, x)) end
 
 intrinsics[math.atan] = function(vm, y, x)
-  return numbers.float(vm.graph:apply("atan", number(vm, "atan", 1, y).float, number(vm, "atan", 2, x or 1).float))
+  local rise, run = number(vm, "atan", 1, y), number(vm, "atan", 2, x or 1)
+  return numbers.float(vm.graph:apply("atan", rise.float, run.float))
 end
 
 intrinsics[math.log] = function(vm, x, base)
@@ -97,13 +102,16 @@ end
 
 local function read_image(vm, op, images, first, second)
   return vm:each(images, function(image)
-    if kind(image) or getmetatable(image) ~= "luar.image" then return vm:fail("call an image's methods with a colon") end
+    if kind(image) or getmetatable(image) ~= "luar.image" then
+      return vm:fail("call an image's methods with a colon")
+    end
     return floats{ vm.graph:intern{ op = op, detail = image, vm.path.guard, first.float, second.float } }
   end)
 end
 
 intrinsics[core.image_methods.sample] = function(vm, image, u, v)
-  local r, g, b, alpha = read_image(vm, "sample", image, number(vm, "sample", 1, u), number(vm, "sample", 2, v))
+  u, v = number(vm, "sample", 1, u), number(vm, "sample", 2, v)
+  local r, g, b, alpha = read_image(vm, "sample", image, u, v)
   return vm:call(vec3, r, g, b), alpha
 end
 
@@ -158,8 +166,11 @@ intrinsics[next] = function(vm, objects, keys)
     return map(vm.graph, keys, function(before) return key_after(vm, object, before) end)
   end)
   local value = indexing.get_raw(vm, objects, key)
-  local skipped = masks.both(vm.graph, values.is(vm.graph, value, "nil"), masks.invert(vm.graph, values.is(vm.graph, key, "nil")))
-  return vm:branch(skipped, function() return vm:call(next, objects, key) end, function() return key, value end)
+  local has_key = masks.invert(vm.graph, values.is(vm.graph, key, "nil"))
+  local skipped = masks.both(vm.graph, has_key, values.is(vm.graph, value, "nil"))
+  return vm:branch(skipped, function()
+    return vm:call(next, objects, key)
+  end, function() return key, value end)
 end
 
 intrinsics[select] = function(vm, which, ...)
@@ -188,7 +199,8 @@ intrinsics[core.users_line] = function() return "" end -- every message gets its
 
 intrinsics[core.raise_wrong_value] = function(vm, ...)
   local what, name, expected = ...
-  vm:fail(("%s: %s must be %s"):format(operators.text(what), operators.text(name), operators.text(values.alternatives(expected)[1])))
+  local text = operators.text
+  vm:fail(("%s: %s must be %s"):format(text(what), text(name), text(values.alternatives(expected)[1])))
 end
 
 intrinsics[tostring] = function(_, value) return values.new("string", { text = operators.text(value) }) end
@@ -209,7 +221,9 @@ local function read_character(vm, texts, place, convert)
 end
 
 local function expect_one_character(vm, first, last)
-  if not values.same(first, last) then vm:refuse("a computed place in a string can give only one character") end
+  if not values.same(first, last) then
+    vm:refuse("a computed place in a string can give only one character")
+  end
 end
 
 intrinsics[string.byte] = function(vm, text, first, last)
@@ -219,7 +233,9 @@ end
 
 intrinsics[string.sub] = function(vm, text, first, last)
   expect_one_character(vm, first, last)
-  return map(vm.graph, read_character(vm, text, first, string.sub), function(character) return character or "" end)
+  return map(vm.graph, read_character(vm, text, first, string.sub), function(character)
+    return character or ""
+  end)
 end
 
 return intrinsics

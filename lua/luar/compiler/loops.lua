@@ -1,5 +1,5 @@
---- Loops are unrolled while that is cheap, which keeps their counters exact, and then rolled into a loop on the
---- tape.
+--- Loops are unrolled while that is cheap, which keeps their counters exact, and then rolled into a loop on
+--- the tape.
 ---
 --- There, a point that has left the loop stops updating the variables, and so repeats its last turn until all
 --- have left. Every node of the body then holds what it was when each point left, whichever way it went out.
@@ -31,7 +31,8 @@ local loops = {}
 local function move_waiting(from, to, test)
   for position, states in pairs(from) do
     if not test or test(position) then
-      to[position] = to[position] and table.move(states, 1, #states, #to[position] + 1, to[position]) or states
+      local present = to[position] or {}
+      to[position] = table.move(states, 1, #states, #present + 1, present)
       from[position] = nil
     end
   end
@@ -109,7 +110,9 @@ local function note_counters(turning, before, after)
     turning.is_counted = turning.has_fixed_test
     turning.counts_in_floats = turning.counts_in_floats or math.type(new) == "float"
   end
-  for register = 0, turning.loop.live_count - 1 do note(register, before.registers[register], after.registers[register]) end
+  for register = 0, turning.loop.live_count - 1 do
+    note(register, before.registers[register], after.registers[register])
+  end
   heap.compare(before.path, after.path, function(_, old, new) heap.each_key(old, new, note) end)
 end
 
@@ -122,11 +125,12 @@ end
 --- Fails the path, and returns true, when unrolling has gone on too long.
 local function give_up(frame, turning, state, turns)
   local is_large = #frame.vm.graph.order - turning.start > HUGE_LOOP
-  local stuck = turning.obstacle and turning.is_uneven and (is_large or not turning.is_counted and turns >= MOST_UNROLLED_TURNS)
+  local is_long = not turning.is_counted and turns >= MOST_UNROLLED_TURNS
+  local stuck = turning.obstacle and turning.is_uneven and (is_large or is_long)
   if not stuck and turns < MOST_TURNS then return false end
   frame.vm.path, frame.line = state.path, turning.loop.line
   frame.vm:fail(not stuck and TOO_LONG
-    or ("the loop turned more than %d times, the most that it can because of this:\n%s"):format(turns, turning.obstacle))
+    or ("the loop can turn at most %d times, because of this:\n%s"):format(turns, turning.obstacle))
   return true
 end
 
@@ -147,9 +151,13 @@ function loops.run(frame, loop, run_between)
     if previous then note_counters(turning, previous, state) end
     -- Only a second turn shows how a counter changes.
     local ready = previous or not turning.has_fixed_test
-    if ready and is_worth_rolling(graph, turning) and try_to_roll(frame, turning, state, run_between) then break end
+    if ready and is_worth_rolling(graph, turning) and try_to_roll(frame, turning, state, run_between) then
+      break
+    end
     previous = state
-    frame:wait(loop.first, { path = heap.fork(state.path, state.path.guard), registers = heap.copy(state.registers) })
+    frame:wait(loop.first, {
+      path = heap.fork(state.path, state.path.guard), registers = heap.copy(state.registers),
+    })
   end
   move_waiting(frame.waiting, outside)
   frame.waiting, frame.turning = outside, outer_turning

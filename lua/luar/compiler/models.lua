@@ -97,7 +97,9 @@ models[table.sort] = function(list, precedes)
 end
 
 models[core.read.color] = function(color)
-  if type(color) == "string" then error("a colour's text cannot be made from numbers that vary; use {r, g, b}") end
+  if type(color) == "string" then
+    error("a colour's text cannot be made from numbers that vary; use {r, g, b}")
+  end
   return vec3(color)
 end
 
@@ -105,7 +107,8 @@ local Transform = debug.getmetatable(core.transform.identity())
 
 models[Transform.__index.direction] = function(transform, ...)
   local v = vec3(...)
-  return transform:direction(1, 0, 0) * v.x + transform:direction(0, 1, 0) * v.y + transform:direction(0, 0, 1) * v.z
+  local x, y, z = transform:direction(1, 0, 0), transform:direction(0, 1, 0), transform:direction(0, 0, 1)
+  return x * v.x + y * v.y + z * v.z
 end
 
 models[Transform.__mul] = function(transform, point)

@@ -32,9 +32,13 @@ local ADVICE = {
 }
 
 local function name_of(fn)
-  for _, library in ipairs{ "_G", "math", "string", "table", "io", "os", "coroutine", "utf8", "debug", "luar" } do
+  for _, library in ipairs{
+    "_G", "math", "string", "table", "io", "os", "coroutine", "utf8", "debug", "luar",
+  } do
     for _, key in ipairs(package.loaded[library] and check.sorted_keys(package.loaded[library]) or {}) do
-      if rawequal(package.loaded[library][key], fn) then return library == "_G" and key or library .. "." .. key end
+      if rawequal(package.loaded[library][key], fn) then
+        return library == "_G" and key or library .. "." .. key
+      end
     end
   end
   return "this C function"
@@ -75,9 +79,13 @@ local function call_pure(vm, fn, ...)
     if outcome == UNSETTLED then return nil end
     if outcome[1] then results.n = math.max(results.n, outcome.n - 1) else failure = outcome[2] end
   end
-  if failure then vm:fail_where(values.where(vm.graph, found, function(outcome) return not outcome[1] end), failure) end
+  if failure then
+    vm:fail_where(values.where(vm.graph, found, function(outcome) return not outcome[1] end), failure)
+  end
   for i = 1, results.n do
-    results[i] = map(vm.graph, found, function(outcome) return not outcome[1] and values.UNUSED or outcome[i + 1] end)
+    results[i] = map(vm.graph, found, function(outcome)
+      return not outcome[1] and values.UNUSED or outcome[i + 1]
+    end)
   end
   return results
 end
@@ -89,7 +97,9 @@ function natives.call(vm, fn, ...)
   if results then return table.unpack(results, 1, results.n) end
   if intrinsics[fn] then return intrinsics[fn](vm, ...) end
   if models[fn] then return vm:call(models[fn], ...) end
-  if PURE[fn] then return vm:refuse(name_of(fn) .. " cannot be compiled for arguments that vary from point to point") end
+  if PURE[fn] then
+    return vm:refuse(name_of(fn) .. " cannot be compiled for arguments that vary from point to point")
+  end
   vm:refuse(("a compiled function cannot call %s; %s"):format(name_of(fn),
     ADVICE[fn] or "call it outside the function, and keep the result in a variable"))
 end

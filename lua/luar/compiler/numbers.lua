@@ -1,6 +1,7 @@
 --- Lua's numbers, when they vary from point to point.
 ---
---- Whether one is an integer can vary too, so each is computed both ways, and what goes unused is dropped later.
+--- Whether one is an integer can vary too, so each is computed both ways, and what goes unused is dropped
+--- later.
 --- These functions take and return luar.VaryingNumbers; `lift` makes one of a plain number.
 local Graph = require "luar.compiler.graph"
 local masks = require "luar.compiler.masks"
@@ -42,7 +43,7 @@ end
 function numbers.lift(graph, value)
   if type(value) ~= "number" then return value end
   local number = math.type(value) == "float" and numbers.float(graph:float(value))
-    or numbers.new(graph:float(value), TRUE, graph:word(value), graph:word(value >> 32), math.abs(value + 0.0))
+    or numbers.new(graph:float(value), TRUE, graph:word(value), graph:word(value >> 32), math.abs(value / 1))
   number.constant = value
   return number
 end
@@ -53,7 +54,8 @@ function numbers.select(graph, mask, a, b)
     if a.whole == FALSE or b.whole == FALSE then return (a.whole == FALSE and b or a)[name] end
     return graph:apply("select", mask, a[name], b[name])
   end
-  local float, whole = graph:apply("select", mask, a.float, b.float), masks.select(graph, mask, a.whole, b.whole)
+  local float = graph:apply("select", mask, a.float, b.float)
+  local whole = masks.select(graph, mask, a.whole, b.whole)
   return numbers.new(float, whole, half("low"), half("high"), math.max(a.bound, b.bound))
 end
 
@@ -124,7 +126,7 @@ local function repeated_product(graph, base, count)
 end
 
 --- By metamethod name. Division by an integer zero, and bits of a float, are for the caller to rule out.
----@type table<string, fun(graph: luar.Graph, a: luar.VaryingNumber, b: luar.VaryingNumber): luar.VaryingNumber>
+---@type table<string, fun(graph: luar.Graph, a: luar.VaryingNumber, b?: table): luar.VaryingNumber>
 local operators = {}
 numbers.operators = operators
 
@@ -156,7 +158,9 @@ end
 
 function operators.__idiv(graph, a, b)
   local quotient = graph:apply("floor", operators.__div(graph, a, b).float)
-  return mixed(graph, a, b, quotient, math.huge, function() return on_integers(graph, "integer_divide", a, b) end)
+  return mixed(graph, a, b, quotient, math.huge, function()
+    return on_integers(graph, "integer_divide", a, b)
+  end)
 end
 
 function operators.__mod(graph, a, b)
@@ -196,7 +200,8 @@ function operators.__shl(graph, a, b)
 end
 
 function operators.__shr(graph, a, b)
-  return operators.__shl(graph, a, b.constant and numbers.lift(graph, -b.constant) or operators.__unm(graph, b))
+  local count = b.constant and numbers.lift(graph, -b.constant) or operators.__unm(graph, b)
+  return operators.__shl(graph, a, count)
 end
 
 --- Integers that floats cannot hold are compared as integers.

@@ -29,14 +29,16 @@ local FOLDS = {
   __le = function(a, b) return a <= b end,
 }
 local ON_BITS = { __band = true, __bor = true, __bxor = true, __shl = true, __shr = true, __bnot = true }
-local BY_ZERO = { __mod = "attempt to perform 'n%%0'", __idiv = "attempt to perform 'n//0'" }
+local BY_ZERO = { __mod = "attempt to perform 'n%0'", __idiv = "attempt to perform 'n//0'" }
 
 local function both_are(graph, a, b, type_name)
   return masks.both(graph, values.is(graph, a, type_name), values.is(graph, b, type_name))
 end
 
 local function map_pair(graph, a, b, transform)
-  return map(graph, a, function(left) return map(graph, b, function(right) return transform(left, right) end) end)
+  return map(graph, a, function(left)
+    return map(graph, b, function(right) return transform(left, right) end)
+  end)
 end
 
 --- The first type that an operand can have, other than the wanted one.
@@ -55,8 +57,11 @@ operators.wrong_type = wrong_type
 local function by_metamethod(vm, event, a, b, otherwise)
   local graph, first = vm.graph, raw.metamethod(vm, a, event)
   local lacking = values.is(graph, first, "nil")
-  local handler = lacking == FALSE and first or values.choose(graph, lacking, raw.metamethod(vm, b, event), first)
-  return (vm:branch(values.is(graph, handler, "nil"), otherwise, function() return vm:call(handler, a, b) end))
+  local handler = first
+  if lacking ~= FALSE then handler = values.choose(graph, lacking, raw.metamethod(vm, b, event), first) end
+  return (vm:branch(values.is(graph, handler, "nil"), otherwise, function()
+    return vm:call(handler, a, b)
+  end))
 end
 
 local function fail_on(vm, action, type_name)
@@ -66,7 +71,8 @@ end
 local function integer_operand(vm, operand)
   local whole = type(operand) == "number" and math.tointeger(operand)
   local integer, inexact = numbers.to_integer(vm.graph, numbers.lift(vm.graph, whole or operand))
-  vm:fail_where(type(operand) == "number" and not whole and TRUE or inexact, "number has no integer representation")
+  if type(operand) == "number" then inexact = whole and FALSE or TRUE end
+  vm:fail_where(inexact, "number has no integer representation")
   return integer
 end
 
@@ -76,11 +82,14 @@ local function calculate(vm, event, a, b)
     local done, result = pcall(FOLDS[event], a, b)
     if done then return result end
   end
-  if ON_BITS[event] then return numbers.operators[event](graph, integer_operand(vm, a), integer_operand(vm, b)) end
+  if ON_BITS[event] then
+    return numbers.operators[event](graph, integer_operand(vm, a), integer_operand(vm, b))
+  end
   local left, right = numbers.lift(graph, a), numbers.lift(graph, b)
   if BY_ZERO[event] and (not right.constant or b == 0) then
     local zero = right.constant and TRUE or graph:apply("equal", right.float, Graph.ZERO)
-    vm:fail_where(masks.both(graph, masks.both(graph, left.whole, right.whole), zero), BY_ZERO[event]:format())
+    local both_whole = masks.both(graph, left.whole, right.whole)
+    vm:fail_where(masks.both(graph, both_whole, zero), BY_ZERO[event])
   end
   return numbers.operators[event](graph, left, right)
 end
@@ -95,7 +104,8 @@ function operators.arithmetic(vm, event, a, b)
     return calculate(vm, event, values.as_number(graph, a), values.as_number(graph, b))
   end, function()
     return by_metamethod(vm, event, a, b, function()
-      fail_on(vm, ON_BITS[event] and "perform bitwise operation on" or "perform arithmetic on", wrong_type("number", a, b))
+      local action = ON_BITS[event] and "perform bitwise operation on" or "perform arithmetic on"
+      fail_on(vm, action, wrong_type("number", a, b))
     end)
   end))
 end
@@ -116,7 +126,8 @@ local function order_others(vm, event, a, b)
   end, function()
     return by_metamethod(vm, event, a, b, function()
       local hint = vm.frames[#vm.frames]:hint(wrong_type("number", a, b))
-      vm:fail(("attempt to compare %s with %s%s"):format(wrong_type("number", a), wrong_type("number", b), hint))
+      local left, right = wrong_type("number", a), wrong_type("number", b)
+      vm:fail(("attempt to compare %s with %s%s"):format(left, right, hint))
     end)
   end)
 end
@@ -156,7 +167,9 @@ end
 ---@return luar.GraphNode
 function operators.identical(vm, a, b)
   if b == nil then return values.where(vm.graph, a, is_nil) end
-  return values.truth(vm.graph, map_pair(vm.graph, a, b, function(left, right) return are_equal(vm, left, right) end))
+  return values.truth(vm.graph, map_pair(vm.graph, a, b, function(left, right)
+    return are_equal(vm, left, right)
+  end))
 end
 
 ---@param vm luar.Compilation
@@ -205,13 +218,16 @@ end
 ---@param vm luar.Compilation
 function operators.concatenate(vm, a, b)
   local graph = vm.graph
-  return (vm:branch(masks.both(graph, values.where(graph, a, is_text), values.where(graph, b, is_text)), function()
+  local both_text = masks.both(graph, values.where(graph, a, is_text), values.where(graph, b, is_text))
+  return (vm:branch(both_text, function()
     return map_pair(graph, a, b, function(left, right)
       local text = operators.text(left) .. operators.text(right)
       return (kind(left) or kind(right)) and values.new("string", { text = text }) or text
     end)
   end, function()
-    return by_metamethod(vm, "__concat", a, b, function() fail_on(vm, "concatenate", wrong_type("string", a, b)) end)
+    return by_metamethod(vm, "__concat", a, b, function()
+      fail_on(vm, "concatenate", wrong_type("string", a, b))
+    end)
   end))
 end
 

@@ -1,4 +1,5 @@
---- Tables without their metamethods: the user's own, which can only be read, and those that the function makes.
+--- Tables without their metamethods: the user's own, which can only be read, and those that the function
+--- makes.
 local Graph = require "luar.compiler.graph"
 local heap = require "luar.compiler.heap"
 local masks = require "luar.compiler.masks"
@@ -42,7 +43,9 @@ end
 ---@param event string
 function raw.metamethod(vm, objects, event)
   return raw.read_each(vm, objects, "\0" .. event, function(object)
-    return values.map(vm.graph, raw.metatable(vm, object), function(class) return raw.get(vm, class, event) end)
+    return values.map(vm.graph, raw.metatable(vm, object), function(class)
+      return raw.get(vm, class, event)
+    end)
   end)
 end
 
@@ -110,12 +113,14 @@ local function find_column(graph, keys, key)
   local first, last, range = keys[1], keys[#keys], {}
   for i = first, last do range[#range + 1] = i end
   local nearest = graph:apply("max", graph:float(first), graph:apply("min", graph:float(last), key.float))
-  local found = graph:apply("equal", key.whole == Graph.TRUE and nearest or graph:apply("floor", nearest), key.float)
-  return range, graph:apply("select", found, graph:apply("subtract", key.float, graph:float(first)), graph:float(#range))
+  if key.whole ~= Graph.TRUE then nearest = graph:apply("floor", nearest) end
+  local found = graph:apply("equal", nearest, key.float)
+  local place = graph:apply("subtract", key.float, graph:float(first))
+  return range, graph:apply("select", found, place, graph:float(#range))
 end
 
---- Reads at a number that varies. All the tables that `objects` can be are laid end to end, so that one look-up
---- serves a table of tables.
+--- Reads at a number that varies. All the tables that `objects` can be are laid end to end, so that one
+--- look-up serves a table of tables.
 ---@param vm luar.Compilation
 ---@param key luar.VaryingNumber
 ---@param otherwise fun(object: any): any what stands for an absent key
@@ -124,7 +129,7 @@ function raw.get_computed(vm, objects, key, otherwise)
   local keys, column = find_column(graph, number_keys(vm, rows), key)
   local width, items, starts = #keys + 1, {}, {}
   if rows.n * width > MOST_ITEMS then
-    return vm:refuse(("a computed index can choose among at most %d items; use a luar.image"):format(MOST_ITEMS))
+    return vm:refuse(("a computed index can choose among at most %d items; use an image"):format(MOST_ITEMS))
   end
   for row = 1, rows.n do
     local object, start = rows[row], (row - 1) * width
@@ -134,7 +139,8 @@ function raw.get_computed(vm, objects, key, otherwise)
     starts[values.key(object)] = start + 0.0
   end
   local start = values.map(graph, objects, function(object) return starts[values.key(object)] end)
-  return values.pick(graph, graph:apply("add", numbers.lift(graph, start).float, column), items, rows.n * width)
+  local index = graph:apply("add", numbers.lift(graph, start).float, column)
+  return values.pick(graph, index, items, rows.n * width)
 end
 
 local function set_computed(vm, object, key, value)
@@ -149,7 +155,8 @@ local function set_computed(vm, object, key, value)
   end
   for _, candidate in ipairs(keys) do
     local matches = numbers.equal(graph, key, numbers.lift(graph, candidate))
-    heap.write(vm.path, object, candidate, values.choose(graph, matches, value, raw.get(vm, object, candidate)))
+    local chosen = values.choose(graph, matches, value, raw.get(vm, object, candidate))
+    heap.write(vm.path, object, candidate, chosen)
     written = masks.either(graph, written, matches)
   end
   vm:fail_where(masks.invert(graph, written), "a computed index cannot add to a table; fill the table first")

@@ -33,7 +33,9 @@ local function distance(fn, inputs) return number(fn(vector(inputs, P))) end
 
 local function shade(fn, inputs)
   local p, hit = surface(inputs)
-  return color(fn(p, hit, { direction = vector(inputs, LIGHT_DIRECTION), color = vector(inputs, LIGHT_COLOR) }))
+  return color(fn(p, hit, {
+    direction = vector(inputs, LIGHT_DIRECTION), color = vector(inputs, LIGHT_COLOR),
+  }))
 end
 
 local function camera(fn, inputs)
@@ -56,7 +58,9 @@ end
 return {
   color = { count = 3, call = function(fn, inputs) return color(fn(surface(inputs))) end },
   number = { count = 1, call = height },
-  bump = { count = 1, call = height, slopes = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 } },
+  bump = {
+    count = 1, call = height, slopes = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 },
+  },
   shade = { count = 3, call = shade },
   sky = { count = 3, call = function(fn, inputs) return color(fn(vector(inputs, P), inputs[TIME])) end },
   distance = { count = 1, call = distance },

@@ -24,7 +24,9 @@ values.UNUSED = UNUSED
 
 values.VARYING_TEXT = "text made from numbers that vary can only be an error message; work with the numbers"
 
-local CLASSES = { number = numbers.class, boolean = {}, table = {}, ["function"] = {}, string = {}, choice = {} }
+local CLASSES = {
+  number = numbers.class, boolean = {}, table = {}, ["function"] = {}, string = {}, choice = {},
+}
 local KINDS = {}
 for kind, class in pairs(CLASSES) do KINDS[class] = kind end
 

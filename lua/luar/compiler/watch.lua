@@ -1,13 +1,13 @@
---- Reads the world outside a function, and remembers what it saw, to tell later whether any of it has changed.
-local same = require("luar.compiler.values").same
+--- Reads the world outside a function, and remembers what it saw, to tell later whether any of it has
+--- changed.
+local reads_differ = require("luar.core").reads_differ
 
-local rawget, getupvalue, metatable_of, math_type = rawget, debug.getupvalue, debug.getmetatable, math.type
+local metatable_of = debug.getmetatable
 
 --- Each list holds an owner, a key and the value that was read, and so on in threes.
 ---@class luar.Watch
----@field private fields any[]
----@field private upvalues any[]
----@field private surveys any[]
+---@field private reads any[] of tables' fields and functions' upvalues
+---@field private surveys any[] whose keys are the functions that made them
 ---@field private seen table<any, table<any, true>>
 ---@field private key_lists table<table, any[]>
 local Watch = {}
@@ -15,8 +15,7 @@ Watch.__index = Watch
 
 ---@return luar.Watch
 function Watch.new()
-  local watch = { fields = { n = 0 }, upvalues = { n = 0 }, surveys = { n = 0 }, seen = {}, key_lists = {} }
-  return setmetatable(watch, Watch)
+  return setmetatable({ reads = { n = 0 }, surveys = { n = 0 }, seen = {}, key_lists = {} }, Watch)
 end
 
 ---@private
@@ -32,12 +31,12 @@ end
 
 function Watch:field(owner, key)
   if key == nil or type(key) == "number" and key ~= key then return nil end
-  return self:note(self.fields, owner, key, rawget(owner, key))
+  return self:note(self.reads, owner, key, rawget(owner, key))
 end
 
 ---@param index integer from 1
 function Watch:upvalue(fn, index)
-  return self:note(self.upvalues, fn, index, (select(2, getupvalue(fn, index))))
+  return self:note(self.reads, fn, index, (select(2, debug.getupvalue(fn, index))))
 end
 
 local function count_keys(owner)
@@ -72,36 +71,19 @@ function Watch:keys(owner)
   self.key_lists[owner] = keys
   for key, value in next, owner do
     keys[#keys + 1] = key
-    self:note(self.fields, owner, key, value)
+    self:note(self.reads, owner, key, value)
   end
   self:note(self.surveys, owner, count_keys, #keys)
   return keys
 end
 
-local function list_changed(list, read)
-  for i = 1, list.n, 3 do
-    local now, before = read(list[i], list[i + 1]), list[i + 2]
-    if not (rawequal(now, before) and (type(now) ~= "number" or now ~= 0 and math_type(now) == math_type(before)))
-      and not same(now, before) then
-      return true
-    end
-  end
-  return false
-end
-
-local function read_upvalue(fn, index)
-  local _, value = getupvalue(fn, index)
-  return value
-end
-
-local function run_survey(owner, survey)
-  return survey(owner)
-end
-
 ---@return boolean
 function Watch:changed()
-  return list_changed(self.upvalues, read_upvalue) or list_changed(self.fields, rawget)
-    or list_changed(self.surveys, run_survey)
+  local surveys = self.surveys
+  for i = 1, surveys.n, 3 do
+    if not rawequal(surveys[i + 1](surveys[i]), surveys[i + 2]) then return true end
+  end
+  return reads_differ(self.reads, self.reads.n)
 end
 
 return Watch

@@ -60,7 +60,9 @@ describe("a compiled function", function()
       while x < 0 do x = x * 0.5 - 1 end
       return x
     end, "the loop turned more than 100000 times", 2)
-    assert.error_matches(function() compiled.run(function(p) return forever(p.x) end, "number") end, "64 deep")
+    assert.error_matches(function()
+      compiled.run(function(p) return forever(p.x) end, "number")
+    end, "64 deep")
   end)
 
   it("compiles a row of branches in linear time", function()

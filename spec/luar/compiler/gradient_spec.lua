@@ -28,8 +28,12 @@ describe("a compiled gradient", function()
     for _, fn in ipairs{
       function(p) return p.x * p.y / (p.z + 1) - p.x % (p.z + 1) + (p.z + 1) ^ p.y + p.x ^ 3 end,
       function(p) return math.sin(p.x) * math.cos(p.y) + math.exp(-p.z) * math.log(p:length()) end,
-      function(p) return math.atan(p.y, p.x) + math.asin(p.x / 6) * math.acos(p.y / 4) + math.tan(p.z / 4) end,
-      function(p) return math.max(math.abs(p.x), math.min(p.y, p.z, 1)) + (p.x > 0 and p.y or 2) * math.floor(p.z) end,
+      function(p)
+        return math.atan(p.y, p.x) + math.asin(p.x / 6) * math.acos(p.y / 4) + math.tan(p.z / 4)
+      end,
+      function(p)
+        return math.max(math.abs(p.x), math.min(p.y, p.z, 1)) + (p.x > 0 and p.y or 2) * math.floor(p.z)
+      end,
     } do
       matches_differences(fn, 1e-6, 1e-4)
     end
@@ -66,7 +70,9 @@ describe("a compiled gradient", function()
   end)
 
   it("of a bump is taken along p, the position and uv", function()
-    local function height(p, hit) return p.y * 2 + hit.position.z * 3 + hit.uv.u * 4 - hit.uv[2] + hit.time end
+    local function height(p, hit)
+      return p.y * 2 + hit.position.z * 3 + hit.uv.u * 4 - hit.uv[2] + hit.time
+    end
     assert.are.same({ 0, 2, 0, 0, 0, 3, 4, -1 }, compiled.run(height, "bump")[1])
   end)
 end)

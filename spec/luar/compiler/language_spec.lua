@@ -20,15 +20,20 @@ describe("a compiled function agrees with calling it on", function()
     end, 0)
     agrees(function(p) return (floor(p.x * 8) * 1103515245 + 12345) % 2 ^ 31 / 2 ^ 31 end)
     agrees(function(p) return math.maxinteger - 2 + floor(p.x) < math.maxinteger - 1 and 1 or 0 end)
-    agrees(function(p) return floor(p.x * 2 ^ 62) // 2 ^ 60, floor(p.x * 2 ^ 40) >> 38 & 255, floor(p.x) * 2.0 | 1 end)
+    agrees(function(p)
+      return floor(p.x * 2 ^ 62) // 2 ^ 60, floor(p.x * 2 ^ 40) >> 38 & 255, floor(p.x) * 2.0 | 1
+    end)
   end)
 
   it("whether a number is an integer", function()
     agrees(function(p)
       local n = p.x > 0 and 3 or p.y
-      return math.type(n * 2) == "integer" and 1 or 0, math.type(math.max(p.x, 1)) == "float" and 1 or 0, n // 2
+      local larger = math.max(p.x, 1)
+      return math.type(n * 2) == "integer" and 1 or 0, math.type(larger) == "float" and 1 or 0, n // 2
     end)
-    agrees(function(p) return math.tointeger(p.x) or -9, math.atan(math.ceil(p.y), -1), 1 / (floor(p.x) * -1) end)
+    agrees(function(p)
+      return math.tointeger(p.x) or -9, math.atan(math.ceil(p.y), -1), 1 / (floor(p.x) * -1)
+    end)
   end)
 
   it("the math library", function()
@@ -37,7 +42,9 @@ describe("a compiled function agrees with calling it on", function()
     agrees(function(p) return math.asin(p.y), math.acos(p.y / 3), math.atan(p.y, p.x) + math.atan(p.z) end)
     agrees(function(p) return math.sqrt(p.x), math.abs(p.y), math.min(p.x, p.y, 1) + math.max(p.z, 2) end)
     agrees(function(p) return math.fmod(p.x, 1.5), math.modf(p.x) end)
-    agrees(function(p) return math.deg(p.x), math.rad(p.y), math.ult(floor(p.x), 2) and math.ceil(p.y) or 9 end)
+    agrees(function(p)
+      return math.deg(p.x), math.rad(p.y), math.ult(floor(p.x), 2) and math.ceil(p.y) or 9
+    end)
   end)
 
   it("conditions, and values whose type varies", function()
@@ -150,7 +157,8 @@ describe("a compiled function agrees with calling it on", function()
   end)
 
   it("constant tables at a computed index", function()
-    local palette, sparse = { [0] = "#102030", { 1, 0, 0 }, vec3(0, 1, 0), 0.5 }, { [-1] = 2, [1000] = 3, [0.5] = 4 }
+    local palette = { [0] = "#102030", { 1, 0, 0 }, vec3(0, 1, 0), 0.5 }
+    local sparse = { [-1] = 2, [1000] = 3, [0.5] = 4 }
     local grid, map = {}, { "#..#", ".##.", "#.#." }
     for i = 1, 20 do
       grid[i] = {}
@@ -158,7 +166,9 @@ describe("a compiled function agrees with calling it on", function()
     end
     local endless = setmetatable({ 5 }, { __index = function(_, i) return i * 2 end })
     agrees(function(p) return palette[floor(p.x) % 4] end)
-    agrees(function(p) return grid[floor(p.x * 8) % 20 + 1][floor(p.z) + 1].height, sparse[p.x] or 0, endless[p.y] end)
+    agrees(function(p)
+      return grid[floor(p.x * 8) % 20 + 1][floor(p.z) + 1].height, sparse[p.x] or 0, endless[p.y]
+    end)
     agrees(function(p)
       local row, column = map[floor(p.x) % 3 + 1], floor(p.z) + 1
       return row:sub(column, column) == "#" and 1 or 0, row:byte(column), p[p.x > 0 and "y" or "z"]

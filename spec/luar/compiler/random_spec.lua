@@ -17,7 +17,7 @@ local function check(fn)
 end
 
 describe("random functions", function()
-  it("give the same results, and fail at the same points, compiled for each instruction set and called", function()
+  it("give the same results and failures, called or compiled for each instruction set", function()
     local refused = 0
     for seed = 1, COUNT do
       local fn, source = random_function(seed)
