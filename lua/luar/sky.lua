@@ -32,7 +32,7 @@ end
 ---@param value? luar.Sky
 ---@return luar.Color|luar.Program|nil
 function sky.prepare(value)
-  if getmetatable(value) == "luar.image" then
+  if value and getmetatable(value) == "luar.image" then
     panoramas[value] = panoramas[value] or panorama(value)
     value = panoramas[value]
   end

@@ -27,7 +27,7 @@
 ---@field set_program_maker fun(new: function)
 ---@field reads_differ fun(reads: any[], length: integer): boolean
 ---@field tape table the sizes and operations of src/tape/code.h
----@field noise table<string, fun(...: number): number, number, number>
+---@field noise table<string, function>
 ---@field decode_image fun(bytes: string, linear?: boolean, ...: string?): luar.Image?, string?
 ---@field image_methods table<string, function>
 ---@field is_blank fun(image: luar.Image): boolean

@@ -58,7 +58,7 @@ local function tape_nanoseconds(fn, isa)
 end
 
 local function c_nanoseconds(isa)
-  local build = "cc -O2 -std=c11 -D_GNU_SOURCE -ffp-contract=fast -fno-math-errno -Isrc " .. MACHINE_FLAGS[isa]
+  local build = "cc -O2 -D_GNU_SOURCE -ffp-contract=fast -fno-math-errno -Isrc " .. MACHINE_FLAGS[isa]
     .. " scripts/bench/marble.c src/base/workers.c -lm -pthread -o build/marble"
   return assert(tonumber(output_of(build .. " && build/marble")))
 end

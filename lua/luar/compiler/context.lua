@@ -22,8 +22,15 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 local Context = {}
 Context.__index = Context
 
---- The class of the errors that stop a compilation. Each has a `message`.
-Context.Refusal = {}
+local Refusal = {}
+
+--- The message of an error that stopped a compilation. Any other error is raised again.
+---@param failure any
+---@return string
+function Context.refusal(failure)
+  if getmetatable(failure) ~= Refusal then error(failure, 0) end
+  return failure.message
+end
 
 ---@param call fun(self: luar.Compilation, fn: any, ...): ...
 ---@return luar.Compilation
@@ -70,7 +77,7 @@ end
 --- Stops at something that cannot be compiled, whichever points would reach it.
 ---@param message string
 function Context:refuse(message)
-  if self:alive() then error(setmetatable({ message = self:place() .. message }, Context.Refusal)) end
+  if self:alive() then error(setmetatable({ message = self:place() .. message }, Refusal)) end
 end
 
 --- An error that Lua would raise at the points of this path where the mask is true.
@@ -82,7 +89,7 @@ function Context:fail_where(mask, message, place)
   local failing = masks.both(self.graph, self.path.guard, mask)
   if failing == FALSE then return end
   message = (place or self:place()) .. message
-  if failing == TRUE then error(setmetatable({ message = message }, Context.Refusal)) end
+  if failing == TRUE then error(setmetatable({ message = message }, Refusal)) end
   self.graph:append{ op = "check", detail = message, failing }
   if mask == TRUE then self.path = heap.fork(self.path, FALSE) end
 end

@@ -35,7 +35,7 @@ end
 function compiler.compile(fn, role)
   local vm = Context.new(interpreter.call)
   local built, result = pcall(build, vm, fn, roles[role])
-  if not built then error(getmetatable(result) == Context.Refusal and result.message or result, 0) end
+  if not built then error(Context.refusal(result), 0) end
   return result, vm.watch
 end
 

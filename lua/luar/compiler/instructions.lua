@@ -90,7 +90,7 @@ function run.SELF(frame, i)
 end
 
 function run.SETLIST(frame, i)
-  local object, before = frame:read(i.a), i.c + (i.k and neighbour(frame, 1).ax * 256 or 0)
+  local object, before = frame.registers[i.a], i.c + (i.k and neighbour(frame, 1).ax * 256 or 0)
   for n = 1, i.b > 0 and i.b or frame.top - i.a do
     heap.write(frame.vm.path, object, before + n, frame:read(i.a + n))
   end

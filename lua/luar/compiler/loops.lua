@@ -97,10 +97,9 @@ local function try_to_roll(frame, turning, entry, run_between)
   local rolled, failure = pcall(roll, frame, turning.loop, entry, run_between)
   vm.may_unroll, frame.turning = could_unroll, turning
   if rolled then return true end
-  if getmetatable(failure) ~= Context.Refusal then error(failure, 0) end
   vm.graph:cancel_after(start)
   for i = #vm.frames, depth + 1, -1 do vm.frames[i] = nil end
-  frame.waiting, turning.obstacle = {}, failure.message
+  frame.waiting, turning.obstacle = {}, Context.refusal(failure)
   return false
 end
 

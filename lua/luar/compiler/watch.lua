@@ -6,8 +6,8 @@ local metatable_of = debug.getmetatable
 
 --- Each list holds an owner, a key and the value that was read, and so on in threes.
 ---@class luar.Watch
----@field private reads any[] of tables' fields and functions' upvalues
----@field private surveys any[] whose keys are the functions that made them
+---@field private reads table of tables' fields and functions' upvalues
+---@field private surveys table whose keys are the functions that made them
 ---@field private seen table<any, table<any, true>>
 ---@field private key_lists table<table, any[]>
 local Watch = {}
