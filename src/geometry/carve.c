@@ -95,7 +95,7 @@ static luar_quadric axis_plane(luar_vec3 near, int axis, double position, double
 
 static luar_vec3 point_near(const carver *c, luar_box box) {
     if (box_is_finite(box)) return box_center(box);
-    return vec3_min(vec3_max(c->whole.surface.quadric.center, box.min), box.max);
+    return box_nearest(box, c->whole.surface.quadric.center);
 }
 
 static void add_to_clip(carver *c, luar_quadric plane) {
@@ -127,7 +127,7 @@ static bool show(carver *c, const piece *p, luar_error *error) {
     fence(c, p);
     luar_face face = c->whole;
     face.clip = clip_of(c);
-    face.bounds = p->bounds;
+    face.bounds = box_clamped(p->bounds, c->whole.bounds);
     face.is_parallelogram = false;
     luar_quadric *surface = &face.surface.quadric;
     if (face.surface.kind == LUAR_TERM_QUADRIC && !luar_quadric_is_sphere(surface) &&

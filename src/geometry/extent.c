@@ -19,6 +19,18 @@ static luar_box on_surface(const narrower *n, const luar_polytope *cell, luar_bo
     return cell->count ? luar_polytope_bounds(cell, box, &(luar_quadric){cell->origin, .c = -1}, true) : box;
 }
 
+/* Most often a bite leaves some corner on every side of the box, which is far cheaper to see than to search.
+ */
+static bool spares_every_side(const luar_quadric *q, luar_box box) {
+    luar_box spared = box_empty();
+    for (int i = 0; i < 8; i++) {
+        luar_vec3 corner =
+            vec3(i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y, i & 4 ? box.max.z : box.min.z);
+        if (luar_quadric_value(q, corner) <= 0) spared = box_with_point(spared, corner);
+    }
+    return box_holds(spared, box);
+}
+
 static luar_box in_quadric(const narrower *n, const luar_quadric *q, luar_polytope cell, luar_box box) {
     if (n->surface && luar_quadric_is_plane(n->surface)) {
         luar_quadric back = luar_quadric_scaled(n->surface, -1);
@@ -26,7 +38,8 @@ static luar_box in_quadric(const narrower *n, const luar_quadric *q, luar_polyto
         luar_polytope_cut(&cell, &back, box);
         return luar_polytope_bounds(&cell, box, q, true);
     }
-    box = luar_polytope_bounds(&cell, box, q, true);
+    if (luar_quadric_range(q, box).low > 0) return box_empty();
+    if (!spares_every_side(q, box)) box = luar_polytope_bounds(&cell, box, q, true);
     /* Two endless quadrics may meet in something finite. On the surface, adding a multiple of it to q changes
      * nothing, and some multiple may make an ellipsoid. */
     static const double multiples[] = {1, -1, 16, -16, 1. / 16, -1. / 16, 256, -256};
@@ -37,7 +50,11 @@ static luar_box in_quadric(const narrower *n, const luar_quadric *q, luar_polyto
     return box;
 }
 
-static luar_box narrow(narrower *n, const luar_term *clip, luar_polytope cell, luar_box box);
+static luar_box narrow(narrower *n, const luar_term *clip, luar_polytope cell, luar_box box, bool is_tight);
+
+static bool fills(luar_box part, luar_box box) {
+    return box_holds(box_grown(part, luar_box_slack(box)), box);
+}
 
 static luar_box in_term(narrower *n, const luar_term *term, const luar_polytope *cell, luar_box box) {
     if (term->inverted || term_is_plane(term) || box_is_empty(box) || n->budget < (int)term->size) return box;
@@ -46,17 +63,23 @@ static luar_box in_term(narrower *n, const luar_term *term, const luar_polytope 
     if (term->kind == LUAR_TERM_QUADRIC) return in_quadric(n, &term->quadric, *cell, box);
     luar_box any = box_empty();
     FOR_EACH_OPERAND (operand, term) {
-        if (!box_holds(any, box)) any = box_union(any, narrow(n, operand, *cell, box));
+        any = box_union(any, narrow(n, operand, *cell, box, true));
+        if (fills(any, box)) return box;
     }
     return any;
 }
 
-static luar_box narrow(narrower *n, const luar_term *clip, luar_polytope cell, luar_box box) {
+/* `is_tight` says that the box already fits the surface within the cell. */
+static luar_box narrow(narrower *n, const luar_term *clip, luar_polytope cell, luar_box box, bool is_tight) {
     if (!clip) return on_surface(n, &cell, box);
     const luar_term *first = clip->kind == LUAR_TERM_ALL ? clip + 1 : clip, *end = clip + clip->size;
-    for (const luar_term *term = first; term < end; term += term->size)
-        if (term_is_plane(term)) luar_polytope_cut(&cell, &term->quadric, box);
-    luar_box before = box = on_surface(n, &cell, box);
+    for (const luar_term *term = first; term < end; term += term->size) {
+        if (!term_is_plane(term)) continue;
+        if (luar_quadric_range(&term->quadric, box).low > luar_box_slack(box)) return box_empty();
+        if (luar_polytope_cut(&cell, &term->quadric, box)) is_tight = false;
+    }
+    if (!is_tight) box = on_surface(n, &cell, box);
+    luar_box before = box;
     for (const luar_term *term = first; term < end; term += term->size) box = in_term(n, term, &cell, box);
     return box_holds(box, before) ? box : on_surface(n, &cell, box);
 }
@@ -64,7 +87,7 @@ static luar_box narrow(narrower *n, const luar_term *clip, luar_polytope cell, l
 static luar_box search(const luar_quadric *surface, const luar_term *clip, luar_box box, luar_polytope cell,
                        bool endless) {
     if (box_is_empty(box)) return box_empty();
-    return narrow(&(narrower){surface, endless, BUDGET}, clip, cell, box);
+    return narrow(&(narrower){surface, endless, BUDGET}, clip, cell, box, false);
 }
 
 static luar_box search_finite(const luar_quadric *surface, const luar_term *clip, luar_box box) {
@@ -99,7 +122,7 @@ static luar_box search_endless(const luar_quadric *surface, const luar_term *cli
     luar_vec3 origin = surface ? surface->center : vec3_all(0);
     if (!surface && clip && clip[clip->size - 1].kind == LUAR_TERM_QUADRIC)
         origin = clip[clip->size - 1].quadric.center;
-    luar_polytope cell = {.origin = vec3_min(vec3_max(origin, within.min), within.max)};
+    luar_polytope cell = {.origin = box_nearest(within, origin)};
     cell.size = scale_of(surface, clip, cell.origin);
     luar_box point = {cell.origin, cell.origin}, nearer = box_grown(point, cell.size * FAR / 16);
     luar_box outer = box_overlap(within, box_grown(point, cell.size * FAR));
@@ -138,7 +161,7 @@ static luar_box shave(const luar_term *surface, const luar_term *clip, luar_box 
         double *cut = &(high ? &slice.min : &slice.max)->axis[axis];
         *cut = high ? fmax(*cut, *side - depth) : fmin(*cut, *side + depth);
         luar_box found = luar_extent(surface, clip, slice);
-        found = luar_extent(surface, clip, found);
+        if (!fills(found, slice)) found = luar_extent(surface, clip, found);
         if (box_is_empty(found) && box_holds(slice, box)) return found;
         double moved = box_is_empty(found) ? *cut : (high ? found.max : found.min).axis[axis];
         fruitless = fabs(moved - *side) < depth / 64 ? fruitless + 1 : 0;

@@ -120,8 +120,7 @@ static luar_cover coincident(luar_probe *probe, bool faces_the_same_way) {
 
 static luar_cover write_on_plane(luar_region *out, const luar_quadric *q, luar_probe *probe) {
     const luar_quadric *surface = &probe->surface->quadric;
-    luar_vec3 n = quadric_linear(surface),
-              near = vec3_min(vec3_max(q->center, probe->box.min), probe->box.max);
+    luar_vec3 n = quadric_linear(surface), near = box_nearest(probe->box, q->center);
     near = vec3_along(near, n, -luar_quadric_value(surface, near));
     luar_affine flatten =
         luar_affine_frame(vec3_along(vec3(1, 0, 0), n, -n.x), vec3_along(vec3(0, 1, 0), n, -n.y),

@@ -94,7 +94,7 @@ static bool add_endless_sides(const luar_shape *shape, luar_box *bounds, luar_er
         return true;
     }
     double step = luar_box_size(faces) + 1e6 * luar_box_slack(faces);
-    luar_vec3 near = vec3_min(vec3_max(vec3_all(0), faces.min), faces.max);
+    luar_vec3 near = box_nearest(faces, vec3_all(0));
     for (int side = 0; side < 6; side++) {
         int axis = side / 2;
         luar_box beyond = box_everything();

@@ -19,12 +19,12 @@ static double height(luar_side side, luar_vec3 p) { return vec3_dot(side.normal,
 
 static double taxicab(luar_vec3 p) { return fabs(p.x) + fabs(p.y) + fabs(p.z); }
 
-void luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_box box) {
-    if (luar_quadric_range(plane, box).high <= 0) return;
+bool luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_box box) {
+    if (luar_quadric_range(plane, box).high <= 0) return false;
     luar_side side = {quadric_linear(plane), luar_quadric_value(plane, polytope->origin)};
     if (polytope->count < LUAR_POLYTOPE_MAX_SIDES) {
         polytope->sides[polytope->count++] = side;
-        return;
+        return true;
     }
     luar_vec3 middle = vec3_sub(box_center(box), polytope->origin);
     luar_side *shallowest = polytope->sides;
@@ -32,6 +32,7 @@ void luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_
         if (height(polytope->sides[i], middle) < height(*shallowest, middle))
             shallowest = polytope->sides + i;
     if (height(side, middle) > height(*shallowest, middle)) *shallowest = side;
+    return true;
 }
 
 static bool is_within(const search *s, luar_vec3 p) {
@@ -115,6 +116,5 @@ luar_box luar_polytope_bounds(const luar_polytope *polytope, luar_box box, const
         }
     }
     if (box_is_empty(s.found)) return s.found;
-    return (luar_box){vec3_min(vec3_max(vec3_add(s.found.min, origin), box.min), box.max),
-                      vec3_max(vec3_min(vec3_add(s.found.max, origin), box.max), box.min)};
+    return box_clamped((luar_box){vec3_add(s.found.min, origin), vec3_add(s.found.max, origin)}, box);
 }

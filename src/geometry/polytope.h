@@ -18,8 +18,9 @@ typedef struct luar_polytope {
     luar_side sides[LUAR_POLYTOPE_MAX_SIDES];
 } luar_polytope;
 
-/* Adds a normalized plane, if it cuts the box. When there are too many, those that cut deepest are kept. */
-void luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_box box);
+/* Adds a normalized plane, if it cuts the box, and says whether it does. When there are too many, those that
+ * cut deepest are kept. */
+bool luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_box box);
 /* Of what is in both the polytope and a finite box: the surface of q, or else its whole solid. */
 luar_box luar_polytope_bounds(const luar_polytope *polytope, luar_box box, const luar_quadric *q, bool solid);
 #endif

@@ -103,7 +103,7 @@ static luar_range product_range(double factor, luar_range s, luar_range t) {
 }
 
 luar_range luar_quadric_range(const luar_quadric *q, luar_box box) {
-    luar_vec3 middle = box_is_finite(box) ? box_center(box) : vec3_min(vec3_max(q->center, box.min), box.max);
+    luar_vec3 middle = box_is_finite(box) ? box_center(box) : box_nearest(box, q->center);
     luar_quadric m = luar_quadric_about(q, middle);
     luar_vec3 low = vec3_sub(box.min, middle), high = vec3_sub(box.max, middle);
     luar_range x = {low.x, high.x}, y = {low.y, high.y}, z = {low.z, high.z}, sum = {m.c, m.c};

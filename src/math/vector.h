@@ -52,6 +52,11 @@ static inline luar_vec3 box_center(luar_box b) { return vec3_scale(vec3_add(b.mi
 static inline luar_box box_with_point(luar_box b, luar_vec3 p) {
     return (luar_box){vec3_min(b.min, p), vec3_max(b.max, p)};
 }
+static inline luar_vec3 box_nearest(luar_box b, luar_vec3 p) { return vec3_min(vec3_max(p, b.min), b.max); }
+/* Like their overlap, but never empty: a box that is just outside lands on the side of `limits`. */
+static inline luar_box box_clamped(luar_box b, luar_box limits) {
+    return (luar_box){box_nearest(limits, b.min), box_nearest(limits, b.max)};
+}
 static inline luar_box box_union(luar_box a, luar_box b) {
     return (luar_box){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
 }

@@ -1,0 +1,144 @@
+--- Random solids, each made twice: as `shape` by luar, and as `solid` by the specs' own intersector.
+local intervals = require "spec.support.intervals"
+local luar = require "luar"
+
+local vec3, quadric = luar.vec3, intervals.quadric
+
+local function both(a, b) return a and b end
+local function either(a, b) return a or b end
+local function only_first(a, b) return a and not b end
+
+local function slab(axis, low, high)
+  return intervals.combine(quadric{ [axis] = -1, c = low }, quadric{ [axis] = 1, c = -high }, both)
+end
+
+local function frustum(low, high, bottom, top)
+  local slope = (top - bottom) / (high - low)
+  local at_zero = bottom - slope * low
+  local side = quadric{ xx = 1, zz = 1, yy = -slope ^ 2, y = -2 * slope * at_zero, c = -at_zero ^ 2 }
+  return intervals.combine(side, slab("y", low, high), both)
+end
+
+local function cuboid(half)
+  local walls = intervals.combine(slab("x", -half.x, half.x), slab("z", -half.z, half.z), both)
+  return intervals.combine(walls, slab("y", -half.y, half.y), both)
+end
+
+local Maker = {}
+Maker.__index = Maker
+
+--- On a grid, sizes and moves are multiples of a half and turns are square, so that faces often coincide.
+function Maker:number(low, high)
+  local value = low + (high - low) * math.random()
+  return self.on_grid and math.floor(2 * value + 0.5) / 2 or value
+end
+
+function Maker:vector(low, high)
+  return vec3(self:number(low, high), self:number(low, high), self:number(low, high))
+end
+
+local QUADRICS = {
+  { xx = 1, zz = 1, c = -1 },
+  { xx = 1, yy = -1, zz = 1 },
+  { xx = 1, zz = 1, y = -1 },
+  { xx = 1, yy = -1, zz = 1, c = -1 },
+  { xx = 1, yy = -1, zz = 1, c = 1 },
+  { xx = 1, zz = -1, y = 1 },
+  { yy = 1, c = -1 },
+  { xy = 1 },
+  { xx = 1, yy = 2, zz = 3, xy = 1, xz = -1, yz = 0.5, x = 0.5, z = -1, c = -1 },
+}
+
+local PRIMITIVES = {
+  function(maker)
+    local radius = maker:number(0.5, 1.5)
+    return luar.sphere{ radius = radius }, quadric{ xx = 1, yy = 1, zz = 1, c = -radius ^ 2 }
+  end,
+  function(maker)
+    local half = maker:vector(0.5, 1.2)
+    return luar.box{ size = half * 2 }, cuboid(half)
+  end,
+  function(maker)
+    local half, bottom, top = maker:number(0.5, 1.2), maker:number(0.5, 1.2), maker:number(0, 1.2)
+    return luar.cone{ from = { 0, -half, 0 }, to = { 0, half, 0 }, radius = bottom, top_radius = top },
+      frustum(-half, half, bottom, top)
+  end,
+  function() return luar.plane(), quadric{ y = 1 } end,
+  function()
+    local fields = QUADRICS[math.random(#QUADRICS)]
+    return luar.quadric(fields), quadric(fields)
+  end,
+  function()
+    local cup = { { 0.5, -1 }, { 1.5, 1 }, { 1, 1 }, { 0.5, 0 } }
+    return luar.lathe{ profile = cup },
+      intervals.combine(frustum(-1, 1, 0.5, 1.5), frustum(0, 1, 0.5, 1), only_first)
+  end,
+  function() return luar.torus{ major = 1, minor = 0.4 }, intervals.torus(1, 0.4) end,
+  function()
+    local corners = { 1.3, 0.1, 0.1, 0.1, 1.3, 0.1, 0.1, 0.1, 1.3, 0.1, 0.1, 0.1 }
+    local solid = quadric{ x = 1, y = 1, z = 1, c = -1.5 }
+    for _, axis in ipairs{ "x", "y", "z" } do
+      solid = intervals.combine(solid, quadric{ [axis] = -1, c = 0.1 }, both)
+    end
+    local mesh = luar.mesh{ positions = corners, indices = { 1, 2, 3, 4, 2, 1, 4, 3, 2, 4, 1, 3 } }
+    return mesh, solid, "askew"
+  end,
+  function()
+    local left = { xx = 1, yy = 1, zz = 1, x = 1.2, c = 0.11 }
+    local right = { xx = 1, yy = 1, zz = 1, x = -1.2, c = 0.11 }
+    return luar.spheres{ centers = { -0.6, 0, 0, 0.6, 0, 0 }, radius = 0.5 },
+      intervals.combine(quadric(left), quadric(right), either), "askew"
+  end,
+}
+
+local function turned(shape, solid, degrees, axis)
+  local cosine, sine = math.cos(math.rad(-degrees)), math.sin(math.rad(-degrees))
+  return shape:rotate(degrees, axis), intervals.moved(solid, function(p)
+    return p * cosine + axis:cross(p) * sine + axis * (axis:dot(p) * (1 - cosine))
+  end)
+end
+
+local function any_vector(reach)
+  return vec3(2 * math.random() - 1, 2 * math.random() - 1, 2 * math.random() - 1) * reach
+end
+
+local AXES = { vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1) }
+
+--- Meshes and clouds are set askew: booleans do not settle where their faces lie on others.
+function Maker:primitive()
+  local shape, solid, askew = PRIMITIVES[math.random(#PRIMITIVES)](self)
+  if self.on_grid and not askew then
+    shape, solid = turned(shape, solid, 90 * math.random(0, 3), AXES[math.random(3)])
+  else
+    shape, solid = turned(shape, solid, 360 * math.random(), any_vector(1):unit())
+  end
+  local s = math.random() < 0.3 and self:vector(0.5, 1.5) or vec3(1, 1, 1)
+  if math.random() < 0.1 then s = vec3(-s.x, s.y, s.z) end
+  local offset = self:vector(-0.6, 0.6)
+  return shape:scale(s.x, s.y, s.z):translate(offset), intervals.moved(solid, function(p)
+    return vec3((p.x - offset.x) / s.x, (p.y - offset.y) / s.y, (p.z - offset.z) / s.z)
+  end)
+end
+
+function Maker:tree(depth)
+  if depth == 0 then return self:primitive() end
+  local choice = math.random(10)
+  local a, first = self:tree(depth - 1)
+  if choice == 10 then return ~a, intervals.combine(quadric{ c = -1 }, first, only_first) end
+  local b, second = self:tree(math.random(0, depth - 1))
+  if choice <= 3 then return a | b, intervals.combine(first, second, either) end
+  if choice <= 6 then return a & b, intervals.combine(first, second, both) end
+  return a - b, intervals.combine(first, second, only_first)
+end
+
+local random_solids = { vector = any_vector }
+
+--- Gives the shape and the solid, and leaves math.random seeded.
+function random_solids.make(seed)
+  math.randomseed(seed)
+  local shape, solid = setmetatable({ on_grid = seed % 2 == 1 }, Maker):tree(seed // 2 % 4)
+  if math.random() < 0.5 then return shape, solid end
+  return turned(shape, solid, 360 * math.random(), any_vector(1):unit())
+end
+
+return random_solids
