@@ -1,0 +1,51 @@
+--- What the pieces share. A piece stands on the origin, and a square of the board is one unit wide.
+local check = require "luar.check"
+local luar = require "luar"
+
+local piece = {}
+
+---@alias luar.chess.Piece fun(options?: { material?: luar.Material }): luar.Shape
+
+--- Makes a shape into a constructor, to be called as `chess.pawn{ material = ... }` is.
+---@param name string for error messages
+---@param shape luar.Shape
+---@return luar.chess.Piece
+function piece.new(name, shape)
+  return check.public(function(options)
+    local material = check.fields("chess." .. name, options, { material = check.material }).material
+    return material and shape:with(material) or shape
+  end)
+end
+
+--- The turned foot of a piece: a plinth and a cushion, up to a flat top that is 0.68 times as wide.
+---@param radius number
+---@return luar.Shape foot
+---@return number height
+function piece.foot(radius)
+  local foot = luar.lathe{ profile = {
+    { 1, 0 }, { 1, 0.12 }, { 1, 0.12 }, { 0.94, 0.15 }, { 0.94, 0.15 },
+    { 0.98, 0.24 }, { 0.88, 0.38 }, { 0.68, 0.48 }, { 0.68, 0.48 }, { 0.68, 0.54 },
+  } }
+  return foot:scale(radius), 0.54 * radius
+end
+
+--- A round-edged ring, such as sits under a piece's head.
+---@param y number
+---@param radius number
+---@param thickness number
+---@return luar.Shape
+function piece.collar(y, radius, thickness)
+  return luar.sphere():scale(radius, thickness / 2, radius):translate(0, y, 0)
+end
+
+--- Copies of a shape, spaced evenly round the y axis.
+---@param count integer
+---@param shape luar.Shape
+---@return luar.Shape
+function piece.around(count, shape)
+  local copies = {}
+  for i = 1, count do copies[i] = shape:rotate(360 * i / count, { 0, 1, 0 }) end
+  return luar.group(copies)
+end
+
+return piece
