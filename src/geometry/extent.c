@@ -15,8 +15,8 @@ typedef struct narrower {
 } narrower;
 
 static luar_box on_surface(const narrower *n, const luar_polytope *cell, luar_box box) {
-    if (n->surface) return luar_polytope_bounds(cell, box, n->surface, false);
-    return cell->count ? luar_polytope_bounds(cell, box, &(luar_quadric){cell->origin, .c = -1}, true) : box;
+    if (n->surface) return luar_polytope_surface(cell, box, n->surface);
+    return cell->count ? luar_polytope_solid(cell, box, &(luar_quadric){cell->origin, .c = -1}, NULL) : box;
 }
 
 /* Most often a bite leaves some corner on every side of the box, which is far cheaper to see than to search.
@@ -31,21 +31,17 @@ static bool spares_every_side(const luar_quadric *q, luar_box box) {
     return box_holds(spared, box);
 }
 
-static luar_box in_quadric(const narrower *n, const luar_quadric *q, luar_polytope cell, luar_box box) {
-    if (n->surface && luar_quadric_is_plane(n->surface)) {
-        luar_quadric back = luar_quadric_scaled(n->surface, -1);
-        luar_polytope_cut(&cell, n->surface, box);
-        luar_polytope_cut(&cell, &back, box);
-        return luar_polytope_bounds(&cell, box, q, true);
-    }
+static luar_box in_quadric(const narrower *n, const luar_quadric *q, const luar_polytope *cell,
+                           luar_box box) {
+    if (n->surface && luar_quadric_is_plane(n->surface)) return luar_polytope_solid(cell, box, q, n->surface);
     if (luar_quadric_range(q, box).low > 0) return box_empty();
-    if (!spares_every_side(q, box)) box = luar_polytope_bounds(&cell, box, q, true);
+    if (!spares_every_side(q, box)) box = luar_polytope_solid(cell, box, q, NULL);
     /* Two endless quadrics may meet in something finite. On the surface, adding a multiple of it to q changes
      * nothing, and some multiple may make an ellipsoid. */
     static const double multiples[] = {1, -1, 16, -16, 1. / 16, -1. / 16, 256, -256};
     for (int i = 0; i < 8 && n->surface && n->endless; i++) {
         luar_quadric mixed = luar_quadric_sum(q, n->surface, multiples[i]);
-        box = luar_polytope_bounds(&cell, box, &mixed, true);
+        box = luar_polytope_solid(cell, box, &mixed, NULL);
     }
     return box;
 }
@@ -60,7 +56,7 @@ static luar_box in_term(narrower *n, const luar_term *term, const luar_polytope 
     if (term->inverted || term_is_plane(term) || box_is_empty(box) || n->budget < (int)term->size) return box;
     n->budget--;
     if (term->kind == LUAR_TERM_BODY) return box_overlap(box, luar_body_box(term));
-    if (term->kind == LUAR_TERM_QUADRIC) return in_quadric(n, &term->quadric, *cell, box);
+    if (term->kind == LUAR_TERM_QUADRIC) return in_quadric(n, &term->quadric, cell, box);
     luar_box any = box_empty();
     FOR_EACH_OPERAND (operand, term) {
         any = box_union(any, narrow(n, operand, *cell, box, true));

@@ -5,8 +5,9 @@
 
 typedef struct search {
     luar_quadric q; /* about the origin, from which all here is measured */
-    luar_side sides[LUAR_POLYTOPE_MAX_SIDES + 6];
+    luar_side sides[LUAR_POLYTOPE_MAX_SIDES + 7];
     int count;
+    bool is_section; /* only the first side is searched */
     double rounding; /* in the positions of the sides */
     luar_box found;
 } search;
@@ -19,9 +20,13 @@ static double height(luar_side side, luar_vec3 p) { return vec3_dot(side.normal,
 
 static double taxicab(luar_vec3 p) { return fabs(p.x) + fabs(p.y) + fabs(p.z); }
 
+static luar_side side_of(const luar_quadric *plane, luar_vec3 origin) {
+    return (luar_side){quadric_linear(plane), luar_quadric_value(plane, origin)};
+}
+
 bool luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_box box) {
     if (luar_quadric_range(plane, box).high <= 0) return false;
-    luar_side side = {quadric_linear(plane), luar_quadric_value(plane, polytope->origin)};
+    luar_side side = side_of(plane, polytope->origin);
     if (polytope->count < LUAR_POLYTOPE_MAX_SIDES) {
         polytope->sides[polytope->count++] = side;
         return true;
@@ -84,37 +89,53 @@ static void try_level_points(search *s) {
     static const luar_vec3 axes[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
     line l;
     for (int axis = 0; axis < 3; axis++) {
-        if (common_line(level_along(s, axes[(axis + 1) % 3]), level_along(s, axes[(axis + 2) % 3]), &l))
+        if (!s->is_section &&
+            common_line(level_along(s, axes[(axis + 1) % 3]), level_along(s, axes[(axis + 2) % 3]), &l))
             try_crossings(s, l);
-        for (int i = 0; i < s->count; i++)
-            if (common_line(s->sides[i], level_along(s, vec3_cross(s->sides[i].normal, axes[axis])), &l))
+        for (int i = 0; i < (s->is_section ? 1 : s->count); i++) {
+            luar_vec3 contour = vec3_cross(s->sides[i].normal, axes[axis]);
+            if (taxicab(contour) > 0 && common_line(s->sides[i], level_along(s, contour), &l))
                 try_crossings(s, l);
+        }
     }
 }
 
-luar_box luar_polytope_bounds(const luar_polytope *polytope, luar_box box, const luar_quadric *q,
-                              bool solid) {
+static void try_edges(search *s, bool solid) {
+    for (int i = 0; i < (s->is_section ? 1 : s->count); i++) {
+        for (int j = i + 1; j < s->count; j++) {
+            line edge;
+            if (!common_line(s->sides[i], s->sides[j], &edge)) continue;
+            try_crossings(s, edge);
+            if (solid) try_corners(s, edge, j + 1);
+        }
+    }
+}
+
+static luar_box find(const luar_polytope *polytope, luar_box box, const luar_quadric *q, bool solid,
+                     const luar_quadric *section) {
     if (box_is_empty(box)) return box;
     luar_vec3 origin = polytope->origin;
-    search s = {
-        .q = luar_quadric_about(q, origin), .rounding = 1e-15 * taxicab(origin), .found = box_empty()};
+    search s = {.q = luar_quadric_about(q, origin), .is_section = section != NULL, .found = box_empty()};
     s.q.center = vec3_all(0);
-    for (; s.count < polytope->count; s.count++) s.sides[s.count] = polytope->sides[s.count];
+    s.rounding = 1e-15 * taxicab(origin) + 1e-10 * fmin(taxicab(vec3_sub(box.max, box.min)), polytope->size);
+    if (section) s.sides[s.count++] = side_of(section, origin);
+    for (int i = 0; i < polytope->count; i++) s.sides[s.count++] = polytope->sides[i];
     for (int i = 0; i < 3; i++) {
         luar_vec3 axis = vec3(i == 0, i == 1, i == 2);
         s.sides[s.count++] = (luar_side){axis, origin.axis[i] - box.max.axis[i]};
         s.sides[s.count++] = (luar_side){vec3_scale(axis, -1), box.min.axis[i] - origin.axis[i]};
     }
-    s.rounding += 1e-10 * fmin(taxicab(vec3_sub(box.max, box.min)), polytope->size);
     if (!luar_quadric_is_plane(q)) try_level_points(&s);
-    for (int i = 0; i < s.count; i++) {
-        for (int j = i + 1; j < s.count; j++) {
-            line edge;
-            if (!common_line(s.sides[i], s.sides[j], &edge)) continue;
-            try_crossings(&s, edge);
-            if (solid) try_corners(&s, edge, j + 1);
-        }
-    }
+    try_edges(&s, solid);
     if (box_is_empty(s.found)) return s.found;
     return box_clamped((luar_box){vec3_add(s.found.min, origin), vec3_add(s.found.max, origin)}, box);
+}
+
+luar_box luar_polytope_surface(const luar_polytope *polytope, luar_box box, const luar_quadric *q) {
+    return find(polytope, box, q, false, NULL);
+}
+
+luar_box luar_polytope_solid(const luar_polytope *polytope, luar_box box, const luar_quadric *q,
+                             const luar_quadric *section) {
+    return find(polytope, box, q, true, section);
 }

@@ -21,6 +21,9 @@ typedef struct luar_polytope {
 /* Adds a normalized plane, if it cuts the box, and says whether it does. When there are too many, those that
  * cut deepest are kept. */
 bool luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_box box);
-/* Of what is in both the polytope and a finite box: the surface of q, or else its whole solid. */
-luar_box luar_polytope_bounds(const luar_polytope *polytope, luar_box box, const luar_quadric *q, bool solid);
+/* The box of what is in both the polytope and a finite box: of the surface of q, or of its solid. Given a
+ * plane as `section`, only what lies on that counts. */
+luar_box luar_polytope_surface(const luar_polytope *polytope, luar_box box, const luar_quadric *q);
+luar_box luar_polytope_solid(const luar_polytope *polytope, luar_box box, const luar_quadric *q,
+                             const luar_quadric *section);
 #endif
