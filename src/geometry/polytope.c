@@ -3,6 +3,8 @@
  * point is where the line common to two planes meets the surface. */
 #include "geometry/polytope.h"
 
+#include <stddef.h>
+
 typedef struct search {
     luar_quadric q; /* about the origin, from which all here is measured */
     luar_side sides[LUAR_POLYTOPE_MAX_SIDES + 7];
