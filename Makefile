@@ -88,7 +88,7 @@ sanitize:
 
 # Each reader that is written in C runs for FUZZ_SECONDS: `make fuzz`, or `make fuzz-obj` for one.
 FUZZ_SECONDS ?= 600
-fuzz: fuzz-obj fuzz-nff fuzz-points
+fuzz: fuzz-obj fuzz-nff fuzz-points fuzz-ply fuzz-stl
 fuzz-%: fuzz-build
 	@clang $(LANGUAGE) -O1 -g $(SANITIZERS) -fsanitize=fuzzer -DREADER=fuzz_$* spec/fuzz/readers.c \
 		$(BUILD)/fuzz/core.a $(LIBS) -o $(BUILD)/fuzz/read-$*

@@ -12,8 +12,8 @@ local LOADERS = {
   tsv = "luar.formats.points",
   gltf = "luar.formats.imported",
   glb = "luar.formats.imported",
-  ply = "luar.formats.imported",
-  stl = "luar.formats.imported",
+  ply = "luar.formats.ply",
+  stl = "luar.formats.stl",
   boxels = "luar.boxels",
 }
 

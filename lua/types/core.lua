@@ -34,6 +34,8 @@
 ---@field check_image_path fun(path: string)
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
 ---@field read_obj fun(path: string): luar.Shape, string[], string[], integer? with part names and libraries
+---@field read_ply fun(path: string): luar.Shape, string? with the name of its texture
+---@field read_stl fun(path: string): luar.Shape
 ---@field read_points fun(path: string): luar.Shape
 ---@field import fun(path: string): table[], table[], table[], table[] meshes, placements, properties, pictures
 ---@field can_import fun(extension: string): boolean

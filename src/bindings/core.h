@@ -23,6 +23,7 @@
     TOPIC(program)                                                                                           \
     TOPIC(model)                                                                                             \
     TOPIC(obj)                                                                                               \
+    TOPIC(ply_stl)                                                                                           \
     TOPIC(points)                                                                                            \
     TOPIC(import)                                                                                            \
     TOPIC(world)                                                                                             \

@@ -11,7 +11,6 @@ typedef struct sender {
     const struct aiScene *scene;
     FILE *pipe;
     bool linear_colors; /* glTF's are; other formats keep vertex colours as a screen shows them */
-    bool facet_normals; /* STL's say nothing that the winding does not, and are often wrong */
     luar_error *error;
 } sender;
 
@@ -79,7 +78,7 @@ static bool send_mesh(const sender *to, const struct aiMesh *mesh) {
     for (size_t i = 0; i < count; i++)
         positions[i] = vec3(mesh->mVertices[i].x, mesh->mVertices[i].y, mesh->mVertices[i].z);
     send_array(to, LUAR_RECORD_POSITIONS, mesh->mMaterialIndex, positions, count * sizeof *positions);
-    send_attribute(to, LUAR_RECORD_NORMALS, to->facet_normals ? NULL : (float *)mesh->mNormals, count, 3, 3);
+    send_attribute(to, LUAR_RECORD_NORMALS, (float *)mesh->mNormals, count, 3, 3);
     send_attribute(to, LUAR_RECORD_UVS, uvs_of(mesh, to->scene->mMaterials[mesh->mMaterialIndex]), count, 3,
                    2);
     send_attribute(to, LUAR_RECORD_COLORS, (float *)mesh->mColors[0], count, 4, 3);
@@ -138,8 +137,7 @@ static bool has_extension(const char *path, const char *extension) {
 }
 
 bool luar_import_send(const struct aiScene *scene, const char *path, FILE *pipe, luar_error *error) {
-    sender to = {scene, pipe, has_extension(path, ".gltf") || has_extension(path, ".glb"),
-                 has_extension(path, ".stl"), error};
+    sender to = {scene, pipe, has_extension(path, ".gltf") || has_extension(path, ".glb"), error};
     for (size_t i = 0; i < scene->mNumMeshes; i++)
         if (!send_mesh(&to, scene->mMeshes[i])) return false;
     luar_affine in_place = affine_identity();

@@ -1,6 +1,9 @@
 #include "formats/mesh_draft.h"
 
 #include "formats/polygon.h"
+#include "formats/srgb.h"
+
+static const float GREY = 0.5F;
 
 bool luar_draft_add_vertex(luar_mesh_draft *draft, luar_text *text, luar_vec3 position) {
     if (draft->positions.count == LUAR_MAX_VERTICES)
@@ -52,6 +55,15 @@ bool luar_draft_end_polygon(luar_mesh_draft *draft, luar_text *text, uint32_t pa
         return luar_text_out_of_memory(text);
     draft->corners.count += 3 * (count - 2);
     return assign_part(draft, first, part) || luar_text_out_of_memory(text);
+}
+
+void luar_draft_decode_colors(luar_mesh_draft *draft) {
+    float *values = draft->colors.values.items, full = 1;
+    size_t count = draft->colors.values.count;
+    for (size_t i = 0; i < count; i++) full = values[i] >= 2 ? 255 : full;
+    for (size_t i = 0; i < count; i++)
+        values[i] = values[i] < 0 ? GREY : (float)srgb_to_linear(values[i] / full);
+    draft->colors.fallback = GREY;
 }
 
 static bool complete(luar_attribute *attribute, luar_text *text, size_t count) {

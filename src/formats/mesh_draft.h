@@ -25,6 +25,9 @@ bool luar_draft_set(luar_attribute *attribute, luar_text *text, size_t vertex, c
                     size_t width);
 bool luar_draft_add_corner(luar_mesh_draft *draft, luar_text *text, uint32_t vertex);
 bool luar_draft_end_polygon(luar_mesh_draft *draft, luar_text *text, uint32_t part);
+/* Makes linear the colours, which are as a screen shows them: up to 1 or, if any is far more, up to 255.
+ * Negative ones become grey. */
+void luar_draft_decode_colors(luar_mesh_draft *draft);
 /* Moves the arrays into an empty mesh, and finishes that. */
 bool luar_draft_finish(luar_mesh_draft *draft, luar_text *text, uint32_t part_count, luar_mesh *mesh);
 void luar_draft_free(luar_mesh_draft *draft);

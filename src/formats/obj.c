@@ -2,8 +2,6 @@
 
 #include "formats/obj_vertices.h"
 
-#include <strings.h>
-
 enum { MOST_NUMBERS = 7 }; /* a position, and a colour with alpha */
 
 typedef struct reader {
@@ -31,20 +29,12 @@ static inline bool has_more(luar_text *text) {
     return false;
 }
 
-/* Exporters write NaN where a face is too thin to have a normal or a uv. */
-static bool skip_nan(luar_text *text) {
-    const char *at = text->at + (*text->at == '-');
-    if ((*at | ' ') != 'n' || strncasecmp(at, "nan", 3) != 0) return false;
-    text_word(text);
-    return true;
-}
-
 /* Reads the rest of the statement, and gives how many numbers that was, or 0 after a failure. */
 static int read_numbers(luar_text *text, const char *what, double *numbers, int least, int most,
                         bool may_be_nan) {
     int count = 0;
     for (; count < most && (has_more(text) || count < least); count++)
-        if (!(may_be_nan && skip_nan(text)) && !luar_text_number(text, what, &numbers[count])) return 0;
+        if (!(may_be_nan && text_skip_nan(text)) && !luar_text_number(text, what, &numbers[count])) return 0;
     return count < most || !has_more(text) || luar_text_expected(text, "the end of the line") ? count : 0;
 }
 

@@ -1,13 +1,10 @@
 #include "formats/obj_vertices.h"
 
-#include "formats/srgb.h"
-
 /* The tip of a cone may be used in thousands of ways. Looking among the latest few keeps the time linear, at
  * the price of a spare vertex now and then. */
 enum { LONGEST_SEARCH = 16 };
 
 static const luar_obj_style UNUSED = {-1, 0};
-static const float DEFAULT_COLOR = 0.5F;
 
 /* Gives records to the vertices that have none, all of which came from `v` lines. */
 static bool catch_up(luar_obj_vertices *vertices) {
@@ -94,15 +91,6 @@ static void smooth_groups(luar_obj_vertices *vertices) {
     }
 }
 
-/* Colours are as a screen shows them: up to 1 or, if any is more, up to 255. */
-static void decode_colors(luar_attribute *colors) {
-    float *values = colors->values.items, full = 1;
-    for (size_t i = 0; i < colors->values.count; i++) full = values[i] >= 2 ? 255 : full;
-    for (size_t i = 0; i < colors->values.count; i++)
-        values[i] = values[i] < 0 ? DEFAULT_COLOR : (float)srgb_to_linear(values[i] / full);
-    colors->fallback = DEFAULT_COLOR;
-}
-
 static void complete_vertex(luar_obj_vertices *vertices, size_t vertex) {
     luar_mesh_draft *draft = &vertices->draft;
     luar_obj_use use = vertices->uses.items[vertex];
@@ -120,7 +108,7 @@ static void complete_vertex(luar_obj_vertices *vertices, size_t vertex) {
 bool luar_obj_complete_vertices(luar_obj_vertices *vertices) {
     luar_mesh_draft *draft = &vertices->draft;
     size_t count = draft->positions.count;
-    decode_colors(&draft->colors);
+    luar_draft_decode_colors(draft);
     if (!luar_draft_pad(&draft->uvs, vertices->text, vertices->has_uvs ? 2 * count : 0) ||
         !luar_draft_pad(&draft->normals, vertices->text, vertices->has_normals ? 3 * count : 0) ||
         !luar_draft_pad(&draft->colors, vertices->text, draft->colors.values.count > 0 ? 3 * count : 0))

@@ -24,6 +24,7 @@ bool luar_text_fail(luar_text *text, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    if (text->is_binary) return luar_fail(text->error, "%s: %s", text->name, cause);
     return luar_fail(text->error, "%s:%zu: %s", text->name, text->line ? text->line : 1, cause);
 }
 
@@ -35,6 +36,14 @@ bool luar_text_expected(luar_text *text, const char *what) {
 }
 
 bool luar_text_out_of_memory(luar_text *text) { return luar_text_fail(text, "out of memory"); }
+
+size_t luar_text_peek(luar_text *text, void *bytes, size_t most) {
+    size_t count = fread(bytes, 1, most, text->file);
+    long size = !ferror(text->file) && fseek(text->file, 0, SEEK_END) == 0 ? ftell(text->file) : -1;
+    if (size >= 0 && fseek(text->file, 0, SEEK_SET) == 0) return count < most ? count : (size_t)size;
+    luar_text_fail(text, "%s", strerror(errno));
+    return 0;
+}
 
 static bool read_more(luar_text *text) {
     if (!LUAR_RESERVE(text->buffer, READ_BYTES + 1)) return luar_text_out_of_memory(text);

@@ -16,6 +16,7 @@ typedef struct luar_text {
     const char *name;
     luar_error *error;
     bool failed;
+    bool is_binary; /* so messages name no line */
 
     FILE *file;
     bool drained;
@@ -31,6 +32,8 @@ typedef struct luar_word {
 /* Stands before the first line. The caller closes the file, and calls luar_text_free. */
 luar_text luar_text_of(FILE *file, const char *name, luar_error *error);
 void luar_text_free(luar_text *text);
+/* Before the first line: copies the start of the file as it is, and gives the size of the whole. */
+size_t luar_text_peek(luar_text *text, void *bytes, size_t most);
 /* Leaves the rest of this line. Gives false at the end of the file, and after any failure. */
 bool luar_text_next_line(luar_text *text);
 
@@ -85,6 +88,14 @@ static inline bool word_is(luar_word word, const char *name) {
         if ((word.start[i] >= 'A' && word.start[i] <= 'Z' ? word.start[i] + 'a' - 'A' : word.start[i]) !=
             name[i])
             return false;
+    return true;
+}
+
+/* Exporters write NaN where a face is too thin to have a normal or a uv. Call this at the start of a word. */
+static inline bool text_skip_nan(luar_text *text) {
+    const char *at = text->at + (*text->at == '-');
+    if ((*at | ' ') != 'n' || !word_is((luar_word){at, 3}, "nan")) return false;
+    text_word(text);
     return true;
 }
 

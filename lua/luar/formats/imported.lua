@@ -1,4 +1,4 @@
---- glTF, PLY, STL and the other formats that Assimp reads.
+--- glTF, FBX, COLLADA and the other formats that Assimp reads.
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.formats.files"

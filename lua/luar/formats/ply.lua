@@ -1,0 +1,18 @@
+--- PLY meshes and clouds of points, with the texture that a comment may name.
+local core = require "luar.core"
+local files = require "luar.formats.files"
+local new_album = require "luar.formats.album"
+local surface = require "luar.formats.surface"
+
+local ply = {}
+
+---@param path string
+---@return luar.Shape
+function ply.shape(path)
+  local model, texture = core.read_ply(path)
+  if not texture then return model end
+  local map = { name = texture, folder = files.folder_of(path), where = path }
+  return surface.dress(model, { { maps = { color = map } } }, new_album())
+end
+
+return ply

@@ -1,0 +1,4 @@
+--- STL meshes.
+local core = require "luar.core"
+
+return { shape = core.read_stl }
