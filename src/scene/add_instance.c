@@ -1,0 +1,147 @@
+/* Adds the shapes that bring their own tree. */
+#include "geometry/cloud.h"
+#include "geometry/mesh.h"
+#include "scene/builder.h"
+
+enum { MOST_LOOSE_TRIANGLES = 24 }; /* for fewer, entering an instance costs more than they do */
+
+/* `to_local` leads to the coordinates of the shape's fields, in which its tree is measured from `center`. */
+static luar_instance *begin_instance(luar_builder *builder, const luar_face *face, const luar_affine *to_local, luar_vec3 center,
+                                     luar_primitive *primitive) {
+    const luar_rounder *rounder = &builder->planting->rounder;
+    if (!luar_begin_primitive(builder, face, primitive)) return NULL;
+    luar_instance *instance = luar_arena_take(rounder->arena, sizeof *instance);
+    const luar_test *clip = face->clip ? luar_round_region(rounder, face->clip, face->bounds) : NULL;
+    if (!instance || (face->clip && !clip)) {
+        luar_out_of_memory(builder->error);
+        return NULL;
+    }
+    luar_affine to_center = luar_affine_translation(vec3_scale(center, -1));
+    luar_affine to_tree = luar_affine_multiply(&to_center, to_local);
+    to_tree = luar_affine_from(&to_tree, rounder->origin);
+    luar_affine from_tree = luar_affine_inverse(&to_tree);
+    *instance = (luar_instance){.clip = clip, .sign = face->surface.inverted ? -1 : 1, .exact_to_local = *to_local};
+    luar_round_affine(instance->to_local, &to_tree);
+    luar_round_affine(instance->from_local, &from_tree);
+    primitive->instance = instance;
+    primitive->flags |= LUAR_INSTANCE;
+    return instance;
+}
+
+static bool add_loose_triangles(luar_builder *builder, const luar_face *face, const luar_mesh *mesh, bool flipped) {
+    const luar_rounder *rounder = &builder->planting->rounder;
+    const luar_affine *to_world = &face->placement.to_world;
+    flipped ^= luar_affine_determinant(to_world) < 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        luar_triangle *triangle = luar_arena_take(rounder->arena, sizeof *triangle);
+        if (!triangle) return luar_out_of_memory(builder->error);
+        luar_face part = *face;
+        part.bounds = box_empty();
+        for (size_t corner = 0; corner < 3; corner++) {
+            luar_vec3 p = affine_point(to_world, mesh->positions[mesh->triangles[i][flipped ? (3 - corner) % 3 : corner]]);
+            triangle->exact[corner] = p;
+            round_vec3(&triangle->corners[3 * corner], vec3_sub(p, rounder->origin));
+            part.bounds = box_with_point(part.bounds, p);
+        }
+        luar_primitive primitive;
+        if (!luar_begin_primitive(builder, &part, &primitive)) return false;
+        primitive.triangle = triangle;
+        primitive.flags |= LUAR_TRIANGLE;
+        if (!luar_end_primitive(builder, &primitive, part.bounds, false)) return false;
+    }
+    return true;
+}
+
+static bool use_part_materials(luar_builder *builder, const luar_face *face, luar_primitive *primitive, luar_instance *instance, bool *emits) {
+    const luar_mesh_shape *shape = (const luar_mesh_shape *)face->surface.body.shape;
+    const luar_rounder *rounder = &builder->planting->rounder;
+    int32_t *numbers = luar_arena_take(rounder->arena, shape->mesh->part_count * sizeof *numbers);
+    if (!primitive->mapping) primitive->mapping = luar_round_mapping(rounder, face);
+    if (!numbers || !primitive->mapping) return luar_out_of_memory(builder->error);
+    for (uint32_t part = 0; part < shape->mesh->part_count; part++) {
+        numbers[part] = primitive->material;
+        const luar_material *material = shape->part_materials[part];
+        if (material && !luar_use_material(builder, material, &numbers[part])) return false;
+        const luar_finish *finish = &builder->tables->finishes.items[numbers[part]];
+        if (finish->passes != 0) primitive->flags |= LUAR_CLEAR;
+        *emits |= (finish->flags & LUAR_EMITS) != 0;
+    }
+    instance->part_materials = numbers;
+    return true;
+}
+
+static bool add_mesh(luar_builder *builder, const luar_face *given) {
+    const luar_mesh_shape *shape = (const luar_mesh_shape *)given->surface.body.shape;
+    luar_mesh *mesh = shape->mesh;
+    luar_face face = *given;
+    bool has_parts = shape->part_materials && !face.placement.painted;
+    if (has_parts && !mesh->parts) {
+        if (shape->part_materials[0]) face.placement.material = shape->part_materials[0];
+        has_parts = false;
+    }
+    /* Finding which way a mesh faces is slow, and only glass needs to know. */
+    int facing = 0;
+    if (builder->solid != LUAR_NONE && !luar_mesh_facing(mesh, &facing, builder->error)) return false;
+    face.encloses = facing != 0;
+    face.surface.inverted ^= facing < 0;
+
+    bool varied = has_parts || mesh->normals || mesh->uvs || mesh->colors;
+    if (!varied && !face.clip && mesh->triangle_count <= MOST_LOOSE_TRIANGLES)
+        return add_loose_triangles(builder, &face, mesh, face.surface.inverted);
+    builder->planting->refused |= builder->planting->is_group;
+    if (builder->planting->refused) return true;
+    if (!luar_mesh_prepare(mesh, builder->effort, builder->error)) return false;
+    luar_primitive primitive;
+    luar_instance *instance = begin_instance(builder, &face, &face.surface.body.to_local, box_center(mesh->bounds), &primitive);
+    if (!instance) return false;
+    instance->mesh = mesh;
+    instance->tree = (luar_tree){LUAR_TREE_TRIANGLES, mesh->bvh.nodes, mesh->triangle_count, .leaves = mesh->corners};
+    if (varied) primitive.flags |= LUAR_VARIED;
+    bool emits = false;
+    return (!has_parts || use_part_materials(builder, &face, &primitive, instance, &emits)) &&
+           luar_end_primitive(builder, &primitive, face.bounds, emits);
+}
+
+static bool add_cloud(luar_builder *builder, const luar_face *face) {
+    luar_cloud *cloud = ((const luar_cloud_shape *)face->surface.body.shape)->cloud;
+    if (!luar_cloud_prepare(cloud, builder->effort, builder->error)) return false;
+    luar_primitive primitive;
+    luar_instance *instance = begin_instance(builder, face, &face->surface.body.to_local, box_center(cloud->bounds), &primitive);
+    if (!instance) return false;
+    instance->cloud = cloud;
+    instance->tree = (luar_tree){LUAR_TREE_BALLS, cloud->bvh.nodes, cloud->count, .leaves = cloud->leaves[0]};
+    if (cloud->colors) primitive.flags |= LUAR_VARIED;
+    return luar_end_primitive(builder, &primitive, face->bounds, false);
+}
+
+static bool add_field(luar_builder *builder, const luar_face *face) {
+    const luar_field *field = (const luar_field *)face->surface.body.shape;
+    luar_primitive primitive;
+    luar_instance *instance = begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
+    if (!instance) return false;
+    instance->tree = (luar_tree){LUAR_TREE_FIELD, .field = field};
+    return luar_use_program(builder, field->distance) && luar_use_program(builder, field->gradient) &&
+           luar_end_primitive(builder, &primitive, face->bounds, false);
+}
+
+bool luar_add_body(luar_builder *builder, const luar_face *face) {
+    luar_shape_kind kind = face->surface.body.shape->kind;
+    if (kind == LUAR_SHAPE_MESH) return add_mesh(builder, face);
+    builder->planting->refused |= builder->planting->is_group;
+    if (builder->planting->refused) return true;
+    return kind == LUAR_SHAPE_CLOUD ? add_cloud(builder, face) : add_field(builder, face);
+}
+
+bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group, const luar_placement *placement) {
+    luar_face face = {.bounds = luar_affine_box(&placement->to_world, group->bounds), .placement = *placement};
+    luar_affine to_local = luar_affine_inverse(&placement->to_world);
+    luar_primitive primitive;
+    luar_instance *instance = begin_instance(builder, &face, &to_local, box_center(group->bounds), &primitive);
+    if (!instance) return false;
+    instance->tree = group->tree;
+    instance->painted = placement->painted;
+    primitive.flags |= LUAR_VARIED;
+    for (size_t i = 0; i < group->use_count; i++)
+        if (!luar_use_program(builder, builder->tables->uses.items[group->first_use + i].program)) return false;
+    return luar_end_primitive(builder, &primitive, face.bounds, false);
+}

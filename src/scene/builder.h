@@ -1,0 +1,61 @@
+/* The state shared by the parts that build one layer of a world. */
+#ifndef LUAR_BUILDER_H
+#define LUAR_BUILDER_H
+#include "base/pointer_map.h"
+#include "scene/layout.h"
+#include "scene/rounding.h"
+
+enum { LUAR_MAX_PRIMITIVES = 50000000 };
+
+/* The primitives that will make one tree. */
+typedef struct luar_planting {
+    luar_rounder rounder;
+    LUAR_ARRAY(luar_bvh_item) items;
+    LUAR_ARRAY(int32_t) unbounded;
+    bool is_group; /* to be instanced, so it may hold only plain faces */
+    bool refused;  /* it met one that is not */
+} luar_planting;
+
+/* A large shape that may turn up again. */
+typedef struct luar_repeat {
+    size_t faces_copied;
+    enum { LUAR_NOT_PLANTED, LUAR_PLANTED, LUAR_UNPLANTABLE } state;
+    luar_tree tree;
+    luar_box bounds;
+    size_t first_use, use_count;
+} luar_repeat;
+
+typedef struct luar_builder {
+    luar_tables *tables;
+    luar_layer *layer;
+    luar_planting *planting;
+    luar_effort effort;
+    luar_error *error;
+    int32_t object;
+    size_t owner; /* differs for each object and group */
+    luar_pointer_map finish_numbers, repeat_numbers;
+    LUAR_ARRAY(luar_repeat) repeats;
+    int32_t solid; /* of the body whose faces are being added */
+    luar_box solid_bounds;
+} luar_builder;
+
+/* flatten.c */
+bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer);
+bool luar_plant_tree(luar_builder *builder, luar_tree *tree); /* and empties the planting */
+
+/* add_face.c */
+luar_face_visitor luar_add_face;
+/* Fills in all but the geometry. */
+bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive);
+bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, luar_box bounds, bool emits);
+
+/* add_instance.c */
+bool luar_add_body(luar_builder *builder, const luar_face *face); /* a mesh, cloud or field */
+bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group, const luar_placement *placement);
+
+/* finishes.c */
+bool luar_use_program(luar_builder *builder, luar_program *program);
+/* Gives the material's row, which it adds if need be, and lists its programs. NULL is the default material. */
+bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
+luar_finish luar_finish_of(const luar_material *material);
+#endif

@@ -1,0 +1,49 @@
+/* The world's table of materials, and its list of the programs that they run. */
+#include "scene/builder.h"
+
+#include <string.h>
+
+luar_finish luar_finish_of(const luar_material *source) {
+    luar_material material = source ? *source : luar_material_defaults(LUAR_MATTE);
+    luar_finish finish = {.kind = (int32_t)material.kind, .source = source};
+    memcpy(finish.values, material.values, sizeof finish.values);
+    if (material.bump || material.shade) finish.flags |= LUAR_PROCEDURAL;
+    for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
+        if (material.programs[channel]) finish.flags |= LUAR_PROCEDURAL;
+    const float *emission = &material.values[LUAR_EMISSION];
+    if (material.programs[LUAR_EMISSION] || emission[0] > 0 || emission[1] > 0 || emission[2] > 0) finish.flags |= LUAR_EMITS;
+    if (material.programs[LUAR_OPACITY] || material.values[LUAR_OPACITY] < 1) finish.flags |= LUAR_SHEER;
+    if (material.takes_shape_colors) finish.flags |= LUAR_TAKES_COLORS;
+
+    if (material.kind == LUAR_GLASS || finish.flags & LUAR_SHEER)
+        finish.passes = LUAR_SHADE_TO_SEE;
+    else if (material.kind == LUAR_PHONG)
+        finish.passes = fmaxf(material.values[LUAR_TRANSMISSION], 0);
+    return finish;
+}
+
+bool luar_use_program(luar_builder *builder, luar_program *program) {
+    luar_program_use use = {program, builder->object};
+    return !program || LUAR_PUSH(builder->tables->uses, use) || luar_out_of_memory(builder->error);
+}
+
+static bool use_programs(luar_builder *builder, const luar_material *material) {
+    for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
+        if (!luar_use_program(builder, material->programs[channel])) return false;
+    return luar_use_program(builder, material->bump) && luar_use_program(builder, material->shade);
+}
+
+bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number) {
+    luar_tables *tables = builder->tables;
+    uint32_t *known = luar_pointer_map_at(&builder->finish_numbers, material ? (const void *)material : builder);
+    if (!known) return luar_out_of_memory(builder->error);
+    if (!*known) {
+        if (!LUAR_PUSH(tables->finishes, luar_finish_of(material))) return luar_out_of_memory(builder->error);
+        *known = (uint32_t)tables->finishes.count;
+    }
+    *number = (int32_t)*known - 1;
+    luar_finish *finish = &tables->finishes.items[*number];
+    if (!material || !(finish->flags & LUAR_PROCEDURAL) || finish->last_owner == builder->owner) return true;
+    finish->last_owner = builder->owner;
+    return use_programs(builder, material);
+}

@@ -1,0 +1,118 @@
+/* Walks a shape down to its bodies. Small ones are copied into the layer's tree, where rays find them soonest;
+ * a large one that keeps turning up gets a tree of its own, and is instanced. */
+#include "scene/builder.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_INSTANCED = 16,   /* faces */
+    MOST_INSTANCED = 200000, /* a larger group is opened, to find the repeats within */
+    MOST_COPIED = 20000,     /* of all copies of one shape */
+};
+
+bool luar_plant_tree(luar_builder *builder, luar_tree *tree) {
+    luar_planting *planting = builder->planting;
+    luar_bvh bvh = {0};
+    int32_t *unbounded = luar_arena_take(planting->rounder.arena, planting->unbounded.count * sizeof *unbounded);
+    if (!unbounded || !LUAR_RESERVE(builder->layer->node_blocks, 1)) return luar_out_of_memory(builder->error);
+    if (!luar_bvh_build(&bvh, planting->items.items, planting->items.count, 1, builder->effort, builder->error)) return false;
+    for (luar_bvh_node *node = bvh.nodes; node < bvh.nodes + bvh.node_count; node++)
+        for (uint32_t i = 0; i < node->count; i++)
+            if (node->leaf_size[i]) node->child[i] = bvh.order[node->child[i]];
+    luar_free(bvh.order);
+    builder->layer->node_blocks.items[builder->layer->node_blocks.count++] = bvh.nodes;
+    for (size_t i = 0; i < planting->unbounded.count; i++) unbounded[i] = planting->unbounded.items[i];
+    *tree = (luar_tree){LUAR_TREE_PRIMITIVES, bvh.nodes, bvh.item_count, .unbounded = unbounded, .unbounded_count = planting->unbounded.count};
+    return true;
+}
+
+static bool set_solid_region(void *context, const luar_term *region, luar_error *error) {
+    luar_builder *builder = context;
+    luar_solid *solid = &builder->tables->solids.items[builder->solid];
+    solid->region = luar_round_region(&builder->planting->rounder, region, builder->solid_bounds);
+    return solid->region || luar_out_of_memory(error);
+}
+
+static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer, const luar_material *filling) {
+    luar_box own;
+    luar_solid solid = {.object = builder->object};
+    if (!luar_shape_bounds(shape, &own, builder->error) || !luar_use_material(builder, filling, &solid.material)) return false;
+    luar_box bounds = box_is_finite(own) ? builder->solid_bounds : box_everything();
+    luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(1e15);
+    bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)), vec3_min(vec3_sub(bounds.max, origin), far)};
+    solid.box = luar_bvh_item_of(bounds, 0);
+    if (!LUAR_PUSH(builder->tables->solids, solid)) return luar_out_of_memory(builder->error);
+    return luar_shape_region(shape, outer, set_solid_region, builder, builder->error);
+}
+
+static bool add_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
+    const luar_material *filling = luar_shape_filling(shape, outer);
+    bool is_glass = filling && filling->kind == LUAR_GLASS && shape->solidity != LUAR_OPEN && !builder->planting->is_group;
+    builder->solid = is_glass ? (int32_t)builder->tables->solids.count : LUAR_NONE;
+    builder->solid_bounds = box_empty();
+    if (!luar_shape_faces(shape, outer, luar_add_face, builder, builder->error)) return false;
+    return !is_glass || box_is_empty(builder->solid_bounds) || add_solid(builder, shape, outer, filling);
+}
+
+static bool copy_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
+    if (shape->kind != LUAR_SHAPE_GROUP) return add_faces(builder, shape, outer);
+    const luar_compound *group = (const luar_compound *)shape;
+    luar_placement inner = luar_placement_enter(outer, shape);
+    for (size_t i = 0; i < group->count && !builder->planting->refused; i++)
+        if (!luar_add_shape(builder, group->members[i], &inner)) return false;
+    return true;
+}
+
+static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_repeat *repeat) {
+    repeat->state = LUAR_UNPLANTABLE;
+    if (!luar_shape_bounds(shape, &repeat->bounds, builder->error)) return false;
+    if (!box_is_finite(repeat->bounds)) return true;
+    luar_planting *layer_planting = builder->planting;
+    luar_planting planting = {.rounder = {layer_planting->rounder.arena, box_center(repeat->bounds)}, .is_group = true};
+    luar_tables *tables = builder->tables;
+    size_t first_primitive = tables->primitives.count;
+    repeat->first_use = tables->uses.count;
+    builder->planting = &planting;
+    builder->owner++;
+    luar_affine identity = affine_identity();
+    luar_placement own = luar_placement_at(&identity);
+    bool ok = copy_shape(builder, shape, &own) && (planting.refused || luar_plant_tree(builder, &repeat->tree));
+    builder->planting = layer_planting;
+    repeat->use_count = tables->uses.count - repeat->first_use;
+    if (planting.refused)
+        tables->primitives.count = first_primitive;
+    else
+        repeat->state = LUAR_PLANTED;
+    luar_free(planting.items.items);
+    luar_free(planting.unbounded.items);
+    return ok;
+}
+
+static luar_repeat *find_repeat(luar_builder *builder, const luar_shape *shape) {
+    uint32_t *known = luar_pointer_map_at(&builder->repeat_numbers, shape);
+    if (known && !*known && LUAR_PUSH(builder->repeats, (luar_repeat){0})) *known = (uint32_t)builder->repeats.count;
+    return known && *known ? &builder->repeats.items[*known - 1] : NULL;
+}
+
+/* Glass and lamps are looked up by primitive, so each needs one of its own. */
+static bool is_plain(const luar_material *material) {
+    luar_finish finish = luar_finish_of(material);
+    return finish.passes == 0 && !(finish.flags & LUAR_EMITS);
+}
+
+bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
+    if (shape->kind == LUAR_SHAPE_MOVED || shape->kind == LUAR_SHAPE_PAINTED) {
+        luar_placement inner = luar_placement_enter(outer, shape);
+        return luar_add_shape(builder, ((const luar_wrapper *)shape)->inner, &inner);
+    }
+    if (shape->face_count < FEWEST_INSTANCED || shape->face_count > MOST_INSTANCED || builder->planting->is_group || !is_plain(outer->material))
+        return copy_shape(builder, shape, outer);
+    luar_repeat *repeat = find_repeat(builder, shape);
+    if (!repeat) return luar_out_of_memory(builder->error);
+    if (repeat->faces_copied >= MOST_COPIED) {
+        if (repeat->state == LUAR_NOT_PLANTED && !plant_group(builder, shape, repeat)) return false;
+        if (repeat->state == LUAR_PLANTED) return luar_add_group_instance(builder, repeat, outer);
+    }
+    repeat->faces_copied += shape->face_count;
+    return copy_shape(builder, shape, outer);
+}

@@ -1,0 +1,136 @@
+/* Geometry as the kernels read it: floats, measured from the world's origin. */
+#ifndef LUAR_PRIMITIVE_H
+#define LUAR_PRIMITIVE_H
+#include "geometry/faces.h"
+
+#define LUAR_NONE (-1) /* in place of the number of a primitive, a material or a solid */
+
+/* More than an intersector can be wrong by, as a share of the coordinates that it worked with. */
+#define LUAR_ROUNDING 0x1p-20F
+
+/* A quadric along its principal axes: the sum of square * q^2 + linear * q, plus the constant. Written so, a
+ * thin wire is as accurate as a ball. Its gradient is about 1 on the surface, so its value is about a distance. */
+typedef struct luar_principal {
+    float to_axes[3][4]; /* from p - center; the last column is unused */
+    float center[3], square[3], linear[3], constant;
+    float weight[3]; /* rays are solved from where the sum of weight * q^2 is least */
+} luar_principal;
+
+typedef struct luar_body {
+    const luar_shape *shape;
+    float to_local[3][4]; /* for a torus, to where its centre line has radius 1 about the origin */
+    luar_affine exact_to_local;
+} luar_body;
+
+typedef enum luar_test_kind {
+    LUAR_TEST_ALL,
+    LUAR_TEST_ANY,
+    LUAR_TEST_ODD,
+    LUAR_TEST_PLANE,
+    LUAR_TEST_QUADRIC,
+    LUAR_TEST_BODY
+} luar_test_kind;
+
+/* A luar_term, in floats. */
+typedef struct luar_test {
+    uint8_t kind;
+    bool inverted; /* only on bodies and ODD */
+    uint32_t size;
+    union {
+        float plane[4]; /* a unit normal, and the value at the origin */
+        const luar_principal *quadric;
+        const luar_body *body;
+    };
+} luar_test;
+
+/* A clipped plane, quadric or torus, or a parallelogram. */
+typedef struct luar_patch {
+    const luar_test *clip; /* may be NULL */
+    union {
+        struct {
+            float plane[4];
+            float sides[2][3]; /* their dot products with p - center run from -1 to 1 in a parallelogram */
+        };
+        luar_principal quadric;
+        struct {
+            float to_local[3][4], minor, sign;
+        } torus;
+    };
+    luar_term exact; /* for raycasts; not measured from the origin */
+} luar_patch;
+
+typedef struct luar_triangle {
+    float corners[9];
+    luar_vec3 exact[3];
+} luar_triangle;
+
+typedef enum luar_tree_kind { LUAR_TREE_PRIMITIVES, LUAR_TREE_TRIANGLES, LUAR_TREE_BALLS, LUAR_TREE_FIELD } luar_tree_kind;
+
+/* Something to trace rays through. In a tree of primitives, a leaf's `child` is the primitive's number. */
+typedef struct luar_tree {
+    luar_tree_kind kind;
+    const luar_bvh_node *nodes;
+    size_t item_count;
+    const float *leaves;      /* a mesh's corners or a cloud's spheres */
+    const int32_t *unbounded; /* primitives that no box holds */
+    size_t unbounded_count;
+    const luar_field *field;
+} luar_tree;
+
+/* A mesh, cloud, field or large group, which rays enter in its own coordinates. Instances do not nest. */
+typedef struct luar_instance {
+    luar_tree tree;
+    float to_local[3][4], from_local[3][4];
+    float sign; /* -1 when it is inside out */
+    const luar_test *clip;
+    const luar_mesh *mesh;
+    const luar_cloud *cloud;
+    const int32_t *part_materials; /* NULL when every part has the primitive's */
+    bool painted;                  /* the primitive's material replaces those in a group */
+    luar_affine exact_to_local;
+} luar_instance;
+
+/* Gives a material's functions their p and uv. */
+typedef struct luar_mapping {
+    float to_pattern[3][4], to_chart[3][4];
+    float pattern_scale; /* lengths in the world for each in the pattern */
+    luar_chart chart;
+} luar_mapping;
+
+typedef enum luar_primitive_kind {
+    LUAR_BALL,
+    LUAR_PLANE,
+    LUAR_PARALLELOGRAM,
+    LUAR_QUADRIC,
+    LUAR_TORUS,
+    LUAR_TRIANGLE,
+    LUAR_INSTANCE,
+    LUAR_GONE, /* its object has moved or been removed since the tree was built */
+    LUAR_KIND_BITS = 7
+} luar_primitive_kind;
+
+typedef enum luar_primitive_flag {
+    LUAR_CLEAR = 8,      /* some of it lets light through */
+    LUAR_VARIED = 16,    /* its material, colour or shading normal depends on the element that was hit */
+    LUAR_ONE_SIDED = 32, /* it emits only from its front */
+} luar_primitive_flag;
+
+typedef struct luar_primitive {
+    float center[3], radius; /* a sphere around it; the radius is 0 when there is none */
+    int32_t material;
+    int32_t flags; /* and the kind */
+    int32_t solid; /* the glass that it bounds */
+    int32_t object;
+    union {
+        const struct luar_ball *ball; /* for raycasts */
+        const luar_patch *patch;
+        const luar_triangle *triangle;
+        const luar_instance *instance;
+    };
+    const luar_mapping *mapping; /* only where a material may need it */
+} luar_primitive;
+
+static inline luar_primitive_kind primitive_kind(const luar_primitive *primitive) {
+    return (luar_primitive_kind)(primitive->flags & LUAR_KIND_BITS);
+}
+#endif

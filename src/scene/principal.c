@@ -1,0 +1,76 @@
+#include "scene/principal.h"
+
+#include "scene/rounding.h"
+
+static void turn_pair(double *a, double *b, double cosine, double sine) {
+    double first = *a;
+    *a = cosine * first - sine * *b;
+    *b = sine * first + cosine * *b;
+}
+
+/* Jacobi's method: turns a symmetric matrix in one plane after another until it is diagonal. */
+static void diagonalise(double m[3][3], luar_vec3 axes[3]) {
+    for (int step = 0, settled = 0; settled < 3 && step < 60; step++) {
+        int i = step % 3, j = (i + 1) % 3;
+        settled++;
+        if (fabs(m[i][j]) <= 1e-17 * (fabs(m[0][0]) + fabs(m[1][1]) + fabs(m[2][2]))) continue;
+        settled = 0;
+        double ratio = (m[j][j] - m[i][i]) / (2 * m[i][j]);
+        double tangent = copysign(1, ratio) / (fabs(ratio) + sqrt(ratio * ratio + 1));
+        double cosine = 1 / sqrt(tangent * tangent + 1), sine = tangent * cosine;
+        for (int k = 0; k < 3; k++) turn_pair(&m[k][i], &m[k][j], cosine, sine);
+        for (int k = 0; k < 3; k++) turn_pair(&m[i][k], &m[j][k], cosine, sine);
+        for (int k = 0; k < 3; k++) turn_pair(&axes[i].axis[k], &axes[j].axis[k], cosine, sine);
+        m[i][j] = m[j][i] = 0;
+    }
+}
+
+/* From the middle of the face, goes to the quadric's own axis or centre where that is near. */
+static luar_vec3 best_center(const luar_quadric *quadric, luar_vec3 center, double reach, const luar_vec3 axes[3], luar_vec3 square) {
+    luar_vec3 gradient = luar_quadric_gradient(quadric, center);
+    for (int i = 0; i < 3; i++) {
+        double slope = vec3_dot(gradient, axes[i]);
+        if (square.axis[i] != 0 && fabs(slope) <= 4 * reach * fabs(square.axis[i]))
+            center = vec3_along(center, axes[i], -slope / (2 * square.axis[i]));
+    }
+    return center;
+}
+
+/* Exact for a sphere or a cylinder. The last term is for cones, whose other terms may all be zero. */
+static double typical_gradient(luar_vec3 square, luar_vec3 linear, double constant, double reach) {
+    double least = fmin(square.x, fmin(square.y, square.z)), most = fmax(square.x, fmax(square.y, square.z));
+    double length = sqrt(vec3_dot(linear, linear) + 4 * vec3_magnitude(square) * fabs(constant) + fmax(-least * most, 0) * reach * reach);
+    return length > 0 ? length : vec3_magnitude(square);
+}
+
+luar_principal luar_principal_of(const luar_quadric *q, luar_box near, luar_vec3 origin) {
+    double m[3][3] = {{q->xx, q->xy / 2, q->xz / 2}, {q->xy / 2, q->yy, q->yz / 2}, {q->xz / 2, q->yz / 2, q->zz}};
+    luar_vec3 axes[3] = {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)};
+    diagonalise(m, axes);
+    luar_vec3 square = vec3(m[0][0], m[1][1], m[2][2]);
+    double steepest = vec3_magnitude(square);
+    for (int i = 0; i < 3; i++) /* or a turned cylinder would come out as a very long ellipsoid */
+        if (fabs(square.axis[i]) < 1e-14 * steepest) square.axis[i] = 0;
+
+    bool bounded = box_is_finite(near);
+    double reach = bounded ? vec3_length(vec3_sub(near.max, near.min)) / 2 : 0;
+    luar_vec3 center = bounded ? best_center(q, box_center(near), reach, axes, square) : q->center;
+    luar_principal result = {0};
+    round_vec3(result.center, vec3_sub(center, origin));
+    center = vec3_add(origin, vec3(result.center[0], result.center[1], result.center[2]));
+
+    luar_vec3 gradient = luar_quadric_gradient(q, center);
+    luar_vec3 linear = vec3(vec3_dot(gradient, axes[0]), vec3_dot(gradient, axes[1]), vec3_dot(gradient, axes[2]));
+    double constant = luar_quadric_value(q, center);
+    double scale = 1 / typical_gradient(square, linear, constant, reach);
+    /* Along a flat axis, weigh distance so that the face's whole length counts as much as its width. */
+    double least_weight = reach > 0 ? (fabs(constant) / reach + vec3_length(linear)) / reach : steepest;
+    for (int i = 0; i < 3; i++) {
+        round_vec3(result.to_axes[i], axes[i]);
+        result.weight[i] = (float)fmin(1, fmax(fabs(square.axis[i]), least_weight) / steepest + 1e-12);
+    }
+    round_vec3(result.square, vec3_scale(square, scale));
+    round_vec3(result.linear, vec3_scale(linear, scale));
+    result.constant = (float)(constant * scale);
+    return result;
+}
