@@ -24,13 +24,34 @@ INLINE vmask take_alike(vmask *rest, vint keys, int32_t *key) {
     return alike;
 }
 
+/* Undoes vpack: the front lanes spread out to the true ones. */
+INLINE vfloat vunpack(vfloat packed, vmask mask) {
+#if LANES == 16
+    return _mm512_maskz_expand_ps(mask, packed);
+#else
+    vint below = ((wide_int(1) << vlane_numbers()) - 1) & (int32_t)vbits(mask); /* then count those bits */
+    below -= below >> 1 & 0x55;
+    below = (below & 0x33) + (below >> 2 & 0x33);
+    return vpermute(packed, (below + (below >> 4)) & 0x0F);
+#endif
+}
+
 INLINE float vlowest(vfloat x) {
-    for (int left = LANES; left > 1; left /= 2) x = vmin(vevens(x, x), vodds(x, x));
+#pragma GCC unroll 4
+    for (int step = LANES / 2; step > 0; step /= 2) x = vmin(x, vpermute(x, vlane_numbers() ^ step));
     return x[0];
 }
 
+/* The lowest, in every lane, of numbers that are not negative. */
+INLINE vfloat vlowest_time(vfloat x) {
+#pragma GCC unroll 4
+    for (int step = LANES / 2; step > 0; step /= 2) x = vmin_time(x, vpermute(x, vlane_numbers() ^ step));
+    return x;
+}
+
 INLINE float vsum(vfloat x) {
-    for (int left = LANES; left > 1; left /= 2) x = vevens(x, x) + vodds(x, x);
+#pragma GCC unroll 4
+    for (int step = LANES / 2; step > 0; step /= 2) x += vpermute(x, vlane_numbers() ^ step);
     return x[0];
 }
 

@@ -15,6 +15,7 @@
  *   vpermute(value, lane)    value[lane % LANES] in each lane
  *   vevens, vodds            every other lane of one vector, then of another
  *   vload_eight              at most eight floats, for the children of a node
+ *   vint_load_bytes          likewise, bytes
  *   vload_records, vstore_records     between four vectors and LANES records of four floats
  */
 #ifndef LUAR_SIMD_H

@@ -1,0 +1,64 @@
+/* What happens when rays reach a surface: a shadow ray dims or dies, and any other keeps the nearest hit. */
+#ifndef LUAR_ACCEPT_H
+#define LUAR_ACCEPT_H
+#include "trace/region.h"
+#include "trace/walk.h"
+
+/* An `item` is a primitive's number, or a place in the order of a mesh or cloud. */
+
+/* The share of light that an item of a clear primitive lets through, or LUAR_SHADE_TO_SEE. */
+float item_passes(const walk *w, const luar_primitive *primitive, int32_t item) KERNEL(item_passes);
+/* Of the lanes where the item coincides with the last hit, those where the last hit stays. */
+unsigned ties_lost(const walk *w, const ray *r, unsigned lanes, int32_t item) KERNEL(ties_lost);
+
+INLINE vmask within_reach(const ray *r, vfloat t) { return vgreater(t, 0) & vless(t, r->limit); }
+
+INLINE vmask clipped(const walk *w, const luar_test *clip, v3 point, vfloat slack, vmask live) {
+    return in_region(clip, &(probe){point, slack, w->tracer->machine}, live);
+}
+
+INLINE void dim(const walk *w, ray *r, vmask lanes, int32_t item) {
+    const luar_primitive *primitive = w->owner ? w->owner : &w->primitives[item];
+    float passes = primitive->flags & LUAR_CLEAR ? item_passes(w, primitive, item) : 0;
+    if (passes == 0)
+        r->limit = vselect(lanes, DEAD, r->limit);
+    else
+        r->clarity = vselect(lanes, passes < 0 ? -vabs(r->clarity) : r->clarity * passes, r->clarity);
+}
+
+/* Offers hits at t, which is within reach in `lanes`. Gives the lanes whose contact must now be recorded. */
+INLINE vmask accept(const walk *w, ray *r, vmask lanes, vfloat t, int32_t item) {
+    if (w->clip) {
+        v3 point = v3_move(w->owner->instance->from_local, v3_along(r->origin, r->direction, t));
+        lanes = clipped(w, w->clip, point, LUAR_ROUNDING * v3_magnitude(point), lanes);
+    }
+    if (w->shadows) {
+        dim(w, r, lanes, item);
+        return no_lanes();
+    }
+    /* The limit stays a little past the hit, so that a coincident surface is seen and the tie is settled by
+     * rank. Left to rounding, it would speckle. */
+    vfloat tolerance = hit_margin(r, t, wide(0));
+    vmask tied = lanes & vgreater(t + 2 * tolerance, r->limit);
+    if (vany(tied)) lanes &= ~vmask_of(ties_lost(w, r, vbits(tied), item));
+    r->limit = vselect(lanes, t + tolerance, r->limit);
+    r->primitive = vint_select(lanes, item, r->primitive);
+    return lanes;
+}
+
+INLINE void record(contact *c, vmask lanes, vfloat t, v3 normal, vfloat reach) {
+    c->distance = vselect(lanes, t, c->distance);
+    c->normal = v3_select(lanes, normal, c->normal);
+    c->reach = vselect(lanes, reach, c->reach);
+}
+
+INLINE void record_weights(contact *c, vmask lanes, vfloat u, vfloat v) {
+    c->u = vselect(lanes, u, c->u);
+    c->v = vselect(lanes, v, c->v);
+}
+
+INLINE float magnitude_of(const float p[3]) {
+    float x = fabsf(p[0]), y = fabsf(p[1]), z = fabsf(p[2]);
+    return x > y ? (x > z ? x : z) : (y > z ? y : z);
+}
+#endif

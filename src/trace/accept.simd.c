@@ -1,0 +1,31 @@
+#include "trace/accept.h"
+
+#include "geometry/mesh.h"
+
+float item_passes(const walk *w, const luar_primitive *primitive, int32_t item) {
+    if (w->solids_block && primitive->solid != LUAR_NONE) return 0;
+    int32_t material = primitive->material;
+    if (w->owner && primitive->instance->part_materials) {
+        const luar_mesh *mesh = primitive->instance->mesh;
+        material = primitive->instance->part_materials[mesh->parts[mesh->bvh.order[item]]];
+    }
+    return w->tracer->world->tables.finishes.items[material].passes;
+}
+
+/* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. */
+static bool outranks(const walk *w, int32_t item, int32_t other) {
+    if (w->tree->kind != LUAR_TREE_PRIMITIVES) return item > other;
+    const luar_primitive *a = &w->primitives[item], *b = &w->primitives[other];
+    if ((a->solid == LUAR_NONE) != (b->solid == LUAR_NONE)) return a->solid == LUAR_NONE;
+    return a->object != b->object ? a->object > b->object : item > other;
+}
+
+unsigned ties_lost(const walk *w, const ray *r, unsigned lanes, int32_t item) {
+    unsigned lost = 0;
+    for (vmask rest = vmask_of(lanes); vany(rest);) {
+        int32_t other = 0;
+        vmask alike = take_alike(&rest, r->primitive, &other);
+        if (other != LUAR_NONE && !outranks(w, item, other)) lost |= vbits(alike);
+    }
+    return lost;
+}

@@ -1,0 +1,183 @@
+/* Traversal for bundled rays, LANES vectors at a time. A beam is a box that grows as it moves, and holds a
+ * vector's rays or all of them. One test of the whole packet's beam covers a node's children, and one test of
+ * a child covers every vector's beam, so rays themselves are seldom looked at before the leaves. */
+#include "trace/leaf.h"
+
+/* The box's three low faces and, mirrored so that they are low too, its three high ones. */
+enum { FACES = 6 };
+
+/* A face must stay behind the far side of what the beam touches. If it advances, that sets the last time of
+ * contact; if it retreats, the first. Each is side * slope + offset, and the other is made to bind nothing. */
+typedef struct beam {
+    vfloat first_slope[FACES], first_offset[FACES], last_slope[FACES], last_offset[FACES];
+} beam;
+
+typedef struct packet {
+    beam whole, each;
+    vfloat limits, width, spread; /* of each vector's beam */
+    float limit;
+    unsigned alive, prepared;
+    slabs slabs[LANES];
+} packet;
+
+typedef struct pending {
+    const luar_bvh_node *node;
+    float near;
+    uint16_t child, vectors;
+} pending;
+
+INLINE void aim_face(beam *b, int face, vfloat start, vfloat speed) {
+    vmask advances = vgreater(speed, 0);
+    vfloat slope = 1 / vselect(advances, vmax(speed, 1e-20F), vmin(speed, -1e-20F)), offset = -start * slope;
+    if (face >= 3) slope = -slope;
+    b->first_slope[face] = vselect(advances, 0, slope);
+    b->first_offset[face] = vselect(advances, 0, offset);
+    b->last_slope[face] = vselect(advances, slope, 0);
+    b->last_offset[face] = vselect(advances, offset, INFINITY);
+}
+
+INLINE vmask beam_touches(const beam *b, v3 min, v3 max, vfloat limit, vfloat *entry) {
+    vfloat near = wide(0), far = limit;
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++) {
+        vfloat side = face < 3 ? max.axis[face] : min.axis[face - 3];
+        near = vmax_time(near, side * b->first_slope[face] + b->first_offset[face]);
+        far = vmin_time(far, side * b->last_slope[face] + b->last_offset[face]);
+    }
+    *entry = near;
+    return vless_equal(near, far);
+}
+
+/* The least of each vector's live lanes, and the negated greatest. */
+INLINE void bound_each(const vfloat values[LANES], const vmask live[LANES], vfloat *low, vfloat *high) {
+    vfloat lows[LANES], highs[LANES];
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) {
+        lows[i] = vselect(live[i], values[i], INFINITY);
+        highs[i] = vselect(live[i], -values[i], INFINITY);
+    }
+    *low = vlowest_of_each(lows);
+    *high = vlowest_of_each(highs);
+}
+
+/* Shadow rays meet at their lamp, so their beam runs from the box of their starts to that of their ends, in
+ * one unit of time. Other beams go by direction, and their time is distance. */
+static void aim_packet(packet *p, const walk *w, const ray *rays, int count) {
+    vmask live[LANES];
+    vfloat values[LANES], starts[FACES], goals[FACES];
+    bool converges = w->shadows;
+    p->alive = p->prepared = 0;
+    for (int i = 0; i < LANES; i++) {
+        live[i] = i < count ? ray_lives(&rays[i]) : no_lanes();
+        values[i] = i < count ? -rays[i].limit : wide(0);
+        p->alive |= (unsigned)vany(live[i]) << i;
+    }
+    if (!p->alive) return;
+    vfloat lengths = -vlowest_of_each(values);
+    p->limit = -vlowest(-lengths);
+    converges &= p->limit < INFINITY;
+    p->limits = converges ? wide(1) : lengths;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int i = 0; i < count; i++) values[i] = rays[i].origin.axis[axis];
+        bound_each(values, live, &starts[axis], &starts[axis + 3]);
+        for (int i = 0; i < count; i++)
+            values[i] = converges ? values[i] + rays[i].limit * rays[i].direction.axis[axis] : rays[i].direction.axis[axis];
+        bound_each(values, live, &goals[axis], &goals[axis + 3]);
+    }
+    vfloat slack = wide(0);
+    for (int face = 0; face < FACES; face++) slack = vmax(-0.5F * LUAR_ROUNDING * starts[face], slack);
+    p->width = p->spread = wide(-INFINITY);
+    vfloat speeds[FACES];
+    for (int face = 0; face < FACES; face++) {
+        vfloat start = starts[face] - slack, goal = goals[face] - (converges ? slack + LUAR_ROUNDING * lengths : wide(0));
+        speeds[face] = converges ? goal - start : goal;
+        aim_face(&p->each, face, start, speeds[face]);
+        float whole_start = vlowest(start), whole_goal = vlowest(goal);
+        aim_face(&p->whole, face, wide(whole_start), wide(converges ? whole_goal - whole_start : whole_goal));
+        if (face < 3) continue;
+        p->width = vmax(-starts[face] - starts[face - 3], p->width);
+        p->spread = vmax(-speeds[face] - speeds[face - 3], p->spread);
+    }
+    if (converges) p->limit = 1;
+}
+
+INLINE vmask crosses_exactly(packet *p, const ray *rays, unsigned vector, v3 min, v3 max) {
+    if (!(p->prepared >> vector & 1)) p->slabs[vector] = slabs_of(rays[vector].origin, rays[vector].direction);
+    p->prepared |= 1U << vector;
+    vfloat entry;
+    return ray_lives(&rays[vector]) & crosses_box(&p->slabs[vector], min, max, rays[vector].limit, &entry);
+}
+
+/* Puts the children that the packet touches on the stack, the nearest on top. */
+INLINE pending *open_node(const packet *p, const luar_bvh_node *node, unsigned vectors, pending *top) {
+    pending *bottom = top;
+    for (unsigned first = 0; first < LUAR_BVH_WIDTH && first < node->count; first += LANES) {
+        vfloat entry;
+        vmask touched = beam_touches(&p->whole, each_corner(node->min, first), each_corner(node->max, first), wide(p->limit), &entry);
+        FOR_EACH_BIT(lane, vbits(touched) & ((1U << (node->count - first)) - 1)) {
+            pending *place = top++;
+            for (; place > bottom && place[-1].near < entry[lane]; place--) *place = place[-1];
+            *place = (pending){node, entry[lane], (uint16_t)(first + lane), (uint16_t)vectors};
+        }
+    }
+    return top;
+}
+
+INLINE void note_hits(packet *p, const walk *w, const ray *rays, unsigned vectors) {
+    FOR_EACH_BIT(vector, vectors) {
+        if (w->shadows)
+            p->alive &= ~((unsigned)!vany(ray_lives(&rays[vector])) << vector);
+        else if (!vany(vequal(rays[vector].limit, INFINITY)))
+            p->limits = vselect(vmask_of(1U << vector), -vlowest(-rays[vector].limit), p->limits);
+    }
+    if (!w->shadows) p->limit = -vlowest(-p->limits);
+}
+
+static void visit_leaf(packet *p, const walk *w, ray *rays, contact *contacts, const pending *leaf, unsigned vectors) {
+    uint32_t first = leaf->node->child[leaf->child];
+    size_t size = leaf->node->leaf_size[leaf->child];
+    if (is_instance(w, first)) {
+        uint16_t listed[LANES];
+        int count = 0;
+        FOR_EACH_BIT(vector, vectors) listed[count++] = (uint16_t)vector;
+        hit_instance(w, (int32_t)first, rays, contacts, listed, count);
+        note_hits(p, w, rays, vectors);
+        return;
+    }
+    unsigned changed = 0;
+    FOR_EACH_BIT(vector, vectors) {
+        ray *r = &rays[vector];
+        vfloat before = r->limit;
+        hit_leaf(w, r, &contacts[vector], ray_lives(r), first, size);
+        changed |= (unsigned)vany(vless(r->limit, before)) << vector;
+    }
+    if (changed) note_hits(p, w, rays, changed);
+}
+
+static void walk_packet(const walk *w, ray *rays, contact *contacts, int count) {
+    packet p;
+    aim_packet(&p, w, rays, count);
+    if (!p.alive) return;
+    pending stack[LUAR_BVH_WIDTH * (LUAR_BVH_MAX_DEPTH + 1)];
+    for (pending *top = open_node(&p, w->tree->nodes, p.alive, stack); top > stack && p.alive;) {
+        pending next = *--top;
+        if (next.near > p.limit) continue;
+        v3 min = one_corner(next.node->min, next.child), max = one_corner(next.node->max, next.child);
+        vfloat entry;
+        unsigned vectors = next.vectors & p.alive & vbits(beam_touches(&p.each, min, max, p.limits, &entry));
+        if (!vectors) continue;
+        /* A beam far wider than the box, as at a silhouette, says little about its rays. */
+        unsigned loose = vectors & vbits(vgreater(p.width + entry * p.spread, v3_largest(v3_sub(max, min))));
+        FOR_EACH_BIT(vector, loose) vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
+        if (!vectors) continue;
+        if (next.node->leaf_size[next.child])
+            visit_leaf(&p, w, rays, contacts, &next, vectors);
+        else
+            top = open_node(&p, &w->tree->nodes[next.node->child[next.child]], vectors, top);
+    }
+}
+
+void walk_beams(const walk *w, ray *rays, contact *contacts, int vectors) {
+    for (int first = 0; first < vectors; first += LANES)
+        walk_packet(w, rays + first, contacts + first, vectors - first < LANES ? vectors - first : LANES);
+}

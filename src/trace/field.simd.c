@@ -1,0 +1,92 @@
+/* Sphere tracing of distance fields (Hart, 1996). All the rays still marching go through the tape together.
+ * A field that overstates its distance makes a ray overshoot; the sign gives that away, and it bisects back. */
+#include "trace/accept.h"
+
+enum { MOST_STEPS = 600 };
+#define PRECISION 2e-5F /* of the bounds' size */
+
+typedef struct marcher {
+    vfloat t, before, beyond, end; /* the surface lies after `before`, and before `beyond` once that is finite */
+    vfloat side;                   /* the field's sign where the ray came from; 0 until it is known */
+    vmask marching, landed;
+} marcher;
+
+/* Runs a tape at t along the chosen lanes. The results lie packed, in order, in the tracer's memory. */
+static void evaluate(const walk *w, const luar_program *program, const ray *rays, const marcher *marchers, int vectors, bool landed) {
+    march_memory *memory = &w->tracer->march;
+    int count = 0;
+    for (int i = 0; i < vectors; i++) {
+        vmask lanes = landed ? marchers[i].landed : marchers[i].marching;
+        if (!vany(lanes)) continue;
+        v3 p = v3_along(rays[i].origin, rays[i].direction, marchers[i].t);
+        for (int axis = 0; axis < 3; axis++) vstore(&memory->point[axis][count], vpack(p.axis[axis], lanes));
+        count += vcount(lanes);
+    }
+    const float *inputs[LUAR_INPUT_COUNT] = {memory->point[0], memory->point[1], memory->point[2]};
+    if (count > 0) tape_run(w->tracer->machine, program->tape, inputs, (float *[]){memory->value[0], memory->value[1], memory->value[2]}, count);
+}
+
+static marcher start_marching(const ray *r, const luar_box *bounds, float precision) {
+    marcher m = {.beyond = wide(INFINITY), .t = wide(0), .end = r->limit};
+    for (int i = 0; i < 3; i++) {
+        vfloat a = ((float)bounds->min.axis[i] - 4 * precision - r->origin.axis[i]) / r->direction.axis[i];
+        vfloat b = ((float)bounds->max.axis[i] + 4 * precision - r->origin.axis[i]) / r->direction.axis[i];
+        m.t = vmax(vmin(a, b), m.t);
+        m.end = vmin(vmax(a, b), m.end);
+    }
+    m.marching = ray_lives(r) & vless(m.t, m.end);
+    return m;
+}
+
+static void advance(const walk *w, marcher *m, ray *r, vfloat distance, float precision) {
+    vfloat close = vmax(precision, LUAR_ROUNDING * m->t);
+    /* A ray that begins on the surface is leaving it. */
+    vmask unknown = vequal(m->side, 0), leaving = unknown & vless(vabs(distance), close);
+    m->side = vselect(unknown & ~leaving, vcopysign(wide(1), distance), m->side);
+    vfloat ahead = distance * m->side;
+    vmask overshot = vless(ahead, 0);
+    m->beyond = vselect(overshot, m->t, m->beyond);
+    m->before = vselect(overshot, m->before, m->t);
+
+    vmask arrived = m->marching & ~leaving & (vless(vabs(distance), close) | vless(m->beyond - m->before, 0.25F * close));
+    if (vany(arrived)) {
+        vmask landed = accept(w, r, arrived & within_reach(r, m->t), m->t, 0);
+        m->landed |= landed;
+        m->marching &= ~landed & ray_lives(r);
+        /* The others were clipped away, or go on dimmed. */
+        m->side = vselect(arrived, 0, m->side);
+        m->beyond = vselect(arrived, INFINITY, m->beyond);
+    }
+    vfloat next = vselect(vless(m->beyond, INFINITY), 0.5F * (m->before + m->beyond), vmin(m->t + ahead, m->end));
+    m->marching &= vless(m->t, m->end) | overshot;
+    m->t = vselect(m->marching, vselect(leaving | arrived, m->t + 2 * close, next), m->t);
+    m->marching &= vequal(distance, distance);
+}
+
+void march_field(const walk *w, ray *rays, contact *contacts, int vectors) {
+    const luar_field *field = w->tree->field;
+    const march_memory *memory = &w->tracer->march;
+    float precision = PRECISION * (float)vec3_magnitude(vec3_sub(field->bounds.max, field->bounds.min));
+    marcher marchers[WAVE_VECTORS];
+    for (int i = 0; i < vectors; i++) marchers[i] = start_marching(&rays[i], &field->bounds, precision);
+    for (int step = 0, taken = 1; step < MOST_STEPS && taken > 0; step++) {
+        evaluate(w, field->distance, rays, marchers, vectors, false);
+        taken = 0;
+        for (int i = 0; i < vectors; i++) {
+            vmask lanes = marchers[i].marching;
+            if (vany(lanes)) advance(w, &marchers[i], &rays[i], vunpack(vload(&memory->value[0][taken]), lanes), precision);
+            taken += vcount(lanes);
+        }
+    }
+    if (w->shadows) return;
+    evaluate(w, field->gradient, rays, marchers, vectors, true);
+    for (int i = 0, taken = 0; i < vectors; i++) {
+        vmask lanes = marchers[i].landed;
+        v3 gradient;
+        for (int axis = 0; axis < 3; axis++) gradient.axis[axis] = vunpack(vload(&memory->value[axis][taken]), lanes);
+        gradient = v3_select(vgreater(v3_magnitude(gradient), 0), gradient, v3_scale(rays[i].direction, -marchers[i].side));
+        record(&contacts[i], lanes, marchers[i].t, gradient, wide(3 * precision / LUAR_ROUNDING));
+        record_weights(&contacts[i], lanes, wide(0), wide(0));
+        taken += vcount(lanes);
+    }
+}

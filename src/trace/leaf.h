@@ -1,0 +1,98 @@
+/* A vector of rays against one leaf. Quadrics are solved from the ray's closest approach to them, which keeps
+ * floats accurate however far away the ray began. */
+#ifndef LUAR_LEAF_H
+#define LUAR_LEAF_H
+#include "trace/triangle.h"
+
+void hit_torus(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_torus);
+
+INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, const float ball[4], int32_t item) {
+    v3 to_center = v3_sub(v3_from(ball), r->origin);
+    vfloat middle = v3_dot(to_center, r->direction);
+    v3 nearest = v3_sub(v3_scale(r->direction, middle), to_center);
+    vfloat square = ball[3] * ball[3] - v3_dot(nearest, nearest);
+    live &= vgreater(square, 0);
+    if (!vany(live)) return;
+    vfloat step = -vsqrt(square);
+    for (int root = 0; root < 2; root++, step = -step) {
+        vfloat t = middle + step;
+        vmask lanes = live & within_reach(r, t);
+        if (!vany(lanes)) continue;
+        lanes = accept(w, r, lanes, t, item);
+        if (vany(lanes)) record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
+    }
+}
+
+INLINE vmask on_face(const walk *w, const luar_patch *patch, const ray *r, vfloat t, float reach, vmask lanes) {
+    if (!patch->clip || !vany(lanes)) return lanes;
+    return clipped(w, patch->clip, v3_along(r->origin, r->direction, t), 0.5F * hit_margin(r, t, wide(reach)), lanes);
+}
+
+INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive, int32_t item) {
+    const luar_principal *quadric = &primitive->patch->quadric;
+    v3 q = to_axes(quadric, r->origin), d = v3_turn(quadric->to_axes, r->direction);
+    v3 weighted = v3_mul(v3_from(quadric->weight), d);
+    vfloat middle = -v3_dot(weighted, q) / v3_dot(weighted, d);
+    q = v3_along(q, d, middle);
+    v3 bend = v3_mul(v3_from(quadric->square), d);
+    v3 half_gradient = v3_along(v3_mul(v3_from(quadric->square), q), v3_from(quadric->linear), 0.5F);
+    vfloat a = v3_dot(bend, d), half_b = v3_dot(half_gradient, d), value = quadric_value(quadric, q);
+    vfloat discriminant = half_b * half_b - a * value;
+    live &= vgreater(discriminant, 0);
+    if (!vany(live)) return;
+    /* This form has no cancellation, and stays right as `a` goes to zero along a cone or a paraboloid. */
+    vfloat k = -(half_b + vcopysign(vsqrt(discriminant), half_b));
+    vfloat one = k / a, other = value / k, step = vmin(one, other);
+    float reach = magnitude_of(quadric->center) + primitive->radius;
+    for (int root = 0; root < 2; root++, step = vmax(one, other)) {
+        vfloat t = middle + step;
+        vmask lanes = on_face(w, primitive->patch, r, t, reach, live & within_reach(r, t));
+        if (!vany(lanes)) continue;
+        lanes = accept(w, r, lanes, t, item);
+        if (vany(lanes)) record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)), wide(reach));
+    }
+}
+
+INLINE vmask in_parallelogram(const luar_primitive *primitive, const ray *r, vfloat t) {
+    v3 p = v3_along(v3_sub(r->origin, v3_from(primitive->center)), r->direction, t);
+    vfloat slack = 0.5F * hit_margin(r, t, wide(0));
+    vmask inside = ~no_lanes();
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const float *side = primitive->patch->sides[i];
+        inside &= vless_equal(vabs(v3_dot(v3_from(side), p)), (1 + LUAR_ROUNDING) + slack * magnitude_of(side));
+    }
+    return inside;
+}
+
+INLINE void hit_plane(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive, int32_t item) {
+    const float *plane = primitive->patch->plane;
+    vfloat t = -plane_value(plane, r->origin) / v3_dot(v3_from(plane), r->direction);
+    live &= within_reach(r, t);
+    if (!vany(live)) return;
+    if (primitive_kind(primitive) == LUAR_PARALLELOGRAM)
+        live &= in_parallelogram(primitive, r, t);
+    else
+        live = on_face(w, primitive->patch, r, t, 0, live);
+    if (!vany(live)) return;
+    live = accept(w, r, live, t, item);
+    if (vany(live)) record(c, live, t, v3_from(plane), wide(0));
+}
+
+/* For every leaf but an instance. */
+INLINE void hit_leaf(const walk *w, ray *r, contact *c, vmask live, uint32_t leaf, size_t size) {
+    int32_t item = (int32_t)leaf;
+    const luar_primitive *primitive = w->tree->kind == LUAR_TREE_PRIMITIVES ? &w->primitives[leaf] : NULL;
+    luar_primitive_kind kind = primitive ? primitive_kind(primitive) : w->tree->kind == LUAR_TREE_BALLS ? LUAR_BALL : LUAR_TRIANGLE;
+    if (kind == LUAR_BALL)
+        hit_ball(w, r, c, live, primitive ? (const float *)primitive : w->tree->leaves + 4 * (size_t)leaf, item);
+    else if (kind == LUAR_TRIANGLE)
+        hit_triangles(w, r, c, live, primitive ? primitive->triangle->corners : w->tree->leaves + 9 * (size_t)leaf, size, item);
+    else if (kind == LUAR_QUADRIC)
+        hit_quadric(w, r, c, live, primitive, item);
+    else if (kind == LUAR_PLANE || kind == LUAR_PARALLELOGRAM)
+        hit_plane(w, r, c, live, primitive, item);
+    else if (kind == LUAR_TORUS)
+        hit_torus(w, r, c, vbits(live), item);
+}
+#endif

@@ -1,0 +1,20 @@
+#include "trace/pick.h"
+
+#include "trace/walk.h"
+
+pick_function pick_one KERNEL(pick_one);
+bool pick_one(const luar_world *world, luar_machine *machine, void **scratch, luar_pick *pick) {
+    if (!*scratch) *scratch = tracer_create(world, machine);
+    if (!*scratch) return false;
+    tracer *t = *scratch;
+    t->machine = machine;
+    ray r = ray_along(v3_from(pick->origin), v3_from(pick->direction), vfirst(1));
+    contact c = {0};
+    trace_nearest(t, &r, &c, 1, SPECULAR);
+    pick->primitive = r.primitive[0];
+    pick->element = c.element[0];
+    pick->distance = c.distance[0];
+    pick->margin = hit_margin(&r, c.distance, c.reach)[0];
+    for (int i = 0; i < 3; i++) pick->normal[i] = c.normal.axis[i][0];
+    return true;
+}

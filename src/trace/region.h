@@ -1,0 +1,45 @@
+/* Whether points are in a region: the test that clips a face, and that tells what glass a point is in. */
+#ifndef LUAR_TRACE_REGION_H
+#define LUAR_TRACE_REGION_H
+#include "math/v3.h"
+#include "scene/primitive.h"
+#include "tape/tape.h"
+
+typedef struct probe {
+    v3 point;
+    vfloat slack; /* how far outside still counts, so that faces overlap at their seams and never gape */
+    luar_machine *machine;
+} probe;
+
+unsigned probe_region(const luar_test *test, const probe *p, unsigned lanes) KERNEL(probe_region);
+
+INLINE vfloat plane_value(const float plane[4], v3 p) {
+    return vfma(plane[0], p.x, vfma(plane[1], p.y, vfma(plane[2], p.z, plane[3])));
+}
+
+INLINE v3 to_axes(const luar_principal *quadric, v3 p) { return v3_turn(quadric->to_axes, v3_sub(p, v3_from(quadric->center))); }
+
+INLINE vfloat quadric_value(const luar_principal *quadric, v3 q) {
+    return v3_dot(v3_add(v3_mul(v3_from(quadric->square), q), v3_from(quadric->linear)), q) + quadric->constant;
+}
+
+/* From a torus's centre line, of radius 1, to q. */
+INLINE v3 from_ring(v3 q) {
+    vfloat outwards = 1 - 1 / vsqrt(vmax(q.x * q.x + q.z * q.z, 1e-20F));
+    return v3_of(q.x * outwards, q.y, q.z * outwards);
+}
+
+/* Most faces are clipped by a few planes and no more, which needs no call. */
+INLINE vmask in_region(const luar_test *test, const probe *p, vmask live) {
+    const luar_test *end = test + test->size;
+    for (test += test->kind == LUAR_TEST_ALL; test < end; test += test->size) {
+        if (test->kind == LUAR_TEST_PLANE)
+            live &= vless_equal(plane_value(test->plane, p->point), p->slack);
+        else if (vany(live)) {
+            probe copy = *p; /* so that the caller's stays in registers */
+            live = vmask_of(probe_region(test, &copy, vbits(live)));
+        }
+    }
+    return live;
+}
+#endif

@@ -1,0 +1,58 @@
+/* Finds what rays hit. Rays and results come in vectors, up to a wave of them at a time. */
+#ifndef LUAR_TRACE_H
+#define LUAR_TRACE_H
+#include "math/v3.h"
+#include "scene/layout.h"
+#include "tape/tape.h"
+
+enum { WAVE = 4096, WAVE_VECTORS = WAVE / LANES };
+
+#define DEAD (-1.0F) /* the limit of a lane that holds no ray, or of a shadow ray that was blocked */
+
+typedef struct ray {
+    v3 origin;
+    vfloat limit; /* may be infinite; a hit lowers it */
+    v3 direction; /* unit */
+    union {
+        vint primitive; /* what was hit; begin with LUAR_NONE */
+        /* The share of a shadow ray's light that arrives; begin with 1. It is negative after crossing a
+         * surface that must be shaded to tell. */
+        vfloat clarity;
+    };
+} ray;
+
+/* Holds nothing in the lanes that missed. */
+typedef struct contact {
+    v3 normal; /* outward, of any length */
+    vfloat distance;
+    vfloat reach;  /* the size of the coordinates that the surface was worked out in */
+    vfloat u, v;   /* the weights of a triangle's second and third corners */
+    vint element;  /* within an instance: a place in its tree's order, or a primitive of its group */
+} contact;
+
+/* Each kind of wave has a traversal that suits it. All find the same hits. */
+typedef enum coherence {
+    BUNDLED,   /* neighbouring lanes and vectors run side by side, as from the eye or to a lamp */
+    SPECULAR,  /* neighbours often still go the same way */
+    SCATTERED, /* they have nothing in common */
+} coherence;
+
+/* One thread's working memory: a single block, for luar_free. NULL when memory runs out. */
+typedef struct tracer tracer;
+tracer *tracer_create(const luar_world *world, luar_machine *machine) KERNEL(tracer_create);
+
+void trace_nearest(tracer *t, ray *rays, contact *contacts, int vectors, coherence kind) KERNEL(trace_nearest);
+/* With `solids_block`, solid glass stops the rays as an opaque surface does. */
+void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block) KERNEL(trace_shadows);
+
+INLINE ray ray_along(v3 origin, v3 direction, vmask live) {
+    return (ray){origin, vselect(live, INFINITY, DEAD), direction, .primitive = wide_int(LUAR_NONE)};
+}
+INLINE vmask ray_lives(const ray *r) { return vgreater_equal(r->limit, 0); }
+INLINE vmask ray_hit(const ray *r) { return ray_lives(r) & ~vint_equal(r->primitive, LUAR_NONE); }
+
+/* How far from a hit the true surface may be. */
+INLINE vfloat hit_margin(const ray *r, vfloat distance, vfloat reach) {
+    return LUAR_ROUNDING * (v3_magnitude(r->origin) + distance + reach);
+}
+#endif
