@@ -6,11 +6,11 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-void *luar_allocate(size_t count, size_t size) {
+static void *allocate(size_t count, size_t size, bool dense) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || __builtin_add_overflow(bytes, LUAR_ALIGNMENT, &bytes))
         return NULL;
-    bool large = bytes >= 2 * (size_t)HUGE_PAGE;
+    bool large = dense && bytes >= 2 * (size_t)HUGE_PAGE;
     void *block = NULL;
     if (posix_memalign(&block, large ? HUGE_PAGE : LUAR_ALIGNMENT, bytes) != 0) return NULL;
 #ifdef MADV_HUGEPAGE
@@ -19,6 +19,9 @@ void *luar_allocate(size_t count, size_t size) {
 #endif
     return block;
 }
+
+void *luar_allocate(size_t count, size_t size) { return allocate(count, size, true); }
+void *luar_allocate_sparse(size_t size) { return allocate(1, size, false); }
 
 void *luar_allocate_zeroed(size_t count, size_t size) {
     void *block = luar_allocate(count, size);

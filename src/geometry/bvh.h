@@ -19,6 +19,11 @@ typedef struct luar_bvh_node {
     uint32_t count;                    /* the children in use come first; the others are all zeros */
 } luar_bvh_node;
 
+static inline luar_box luar_bvh_child_box(const luar_bvh_node *node, uint32_t i) {
+    return (luar_box){vec3(node->min[0][i], node->min[1][i], node->min[2][i]),
+                      vec3(node->max[0][i], node->max[1][i], node->max[2][i])};
+}
+
 typedef struct luar_bvh {
     luar_bvh_node *nodes; /* the root is first, and is there even when it has no children */
     uint32_t *order;      /* the items' numbers, leaf after leaf */

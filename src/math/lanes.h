@@ -16,6 +16,26 @@ INLINE vrecord vfetch(const void *table, size_t stride, vint index) {
     return vload_records(table, stride, indices);
 }
 
+/* The first records of a row of a table, for each live lane. Often one row serves them all. */
+INLINE void fetch_rows(vfloat *to, size_t records, const void *table, size_t stride, vint numbers, vmask live) {
+    int32_t first = numbers[first_lane(live)];
+    if (vall(vint_equal(numbers, first) | ~live)) {
+        const float __attribute__((may_alias)) *row = (const float *)((const char *)table + (size_t)first * stride);
+#pragma GCC unroll 20
+        for (size_t i = 0; i < 4 * records; i++) to[i] = (vfloat)wide_int(((const int32_t __attribute__((may_alias)) *)row)[i]);
+        return;
+    }
+    uint32_t indices[LANES];
+    vint_store(indices, vint_select(live, numbers, first));
+    for (size_t i = 0; i < records; i++, to += 4) {
+        vrecord record = vload_records((const float *)table + 4 * i, stride, indices);
+        to[0] = record.x;
+        to[1] = record.y;
+        to[2] = record.z;
+        to[3] = record.w;
+    }
+}
+
 /* Takes from *rest the lanes that have the same key as its first. Loop while vany(*rest). */
 INLINE vmask take_alike(vmask *rest, vint keys, int32_t *key) {
     *key = keys[first_lane(*rest)];
@@ -79,17 +99,17 @@ INLINE lane_move plan_append(int *count, vmask chosen) {
     return move;
 }
 
-INLINE void append_lanes(const lane_move *move, void *queue, const void *item, size_t size) {
-    size_t fields = size / sizeof(vfloat);
-    vfloat *last = (vfloat *)queue + (size_t)move->element * fields;
-#pragma GCC unroll 16
+INLINE void append_lanes(const lane_move *move, void *queue, size_t stride, const void *item, size_t size) {
+    size_t fields = size / sizeof(vfloat), step = stride / sizeof(vfloat);
+    vfloat *last = (vfloat *)queue + (size_t)move->element * step;
+#pragma GCC unroll 32
     for (size_t field = 0; field < fields; field++) {
         vfloat moved = vpermute(((const vfloat *)item)[field], move->source);
         last[field] = vselect(move->kept, last[field], moved);
-        last[fields + field] = moved;
+        last[step + field] = moved;
     }
 }
-#define APPEND_LANES(move, queue, item) append_lanes(move, queue, item, sizeof *(queue))
+#define APPEND_LANES(move, queue, item) append_lanes(move, queue, sizeof *(queue), item, sizeof *(queue))
 
 /* Copies one lane of every vector in a struct. */
 INLINE void copy_lane(void *to, unsigned to_lane, const void *from, unsigned from_lane, size_t size) {

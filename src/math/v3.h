@@ -2,6 +2,7 @@
 #ifndef LUAR_V3_H
 #define LUAR_V3_H
 #include "math/lanes.h"
+#include "math/vector.h"
 
 #define PI 3.14159265F
 
@@ -16,6 +17,7 @@ typedef union v3 {
 INLINE v3 v3_all(vfloat value) { return v3_of(value, value, value); }
 #define v3_all(value) v3_all(wide(value))
 INLINE v3 v3_from(const float xyz[3]) { return v3_of(xyz[0], xyz[1], xyz[2]); }
+INLINE v3 v3_of_vec3(luar_vec3 v) { return v3_of((float)v.x, (float)v.y, (float)v.z); }
 INLINE v3 v3_from_record(vrecord record) { return v3_of(record.x, record.y, record.z); }
 INLINE v3 v3_add(v3 a, v3 b) { return v3_of(a.x + b.x, a.y + b.y, a.z + b.z); }
 INLINE v3 v3_sub(v3 a, v3 b) { return v3_of(a.x - b.x, a.y - b.y, a.z - b.z); }

@@ -13,6 +13,15 @@ enum {
 
 typedef enum luar_mode { LUAR_MODE_FLAT, LUAR_MODE_WHITTED, LUAR_MODE_PATH } luar_mode;
 
+/* What the first surface is, in place of how it looks. Where there is none, each gives 0. */
+typedef enum luar_pass {
+    LUAR_PASS_PICTURE,
+    LUAR_PASS_DEPTH,  /* the distance along the ray */
+    LUAR_PASS_NORMAL, /* the shading normal in the world, turned towards the eye */
+    LUAR_PASS_ALBEDO,
+    LUAR_PASS_OBJECT, /* the slot's number, plus 1 */
+} luar_pass;
+
 /* The picture's outer edges lie on a rectangle in space. */
 typedef struct luar_camera {
     luar_vec3 eye;
@@ -33,7 +42,11 @@ typedef struct luar_render_job {
     uint32_t seed;
     luar_effort effort;
     bool transparent, exact;
-    double time; /* for hit.time */
+    double time;    /* for hit.time */
+    double noise;   /* at which adaptive sampling stops, as a share of the range of a screen; 0 for the default */
+    double seconds; /* stop after about so long; 0 for no limit */
+    bool no_photons; /* caustics are left to plain path tracing */
+    luar_pass pass;  /* any but the picture itself ignores `mode` */
 
     luar_camera camera;
     const luar_light *lights;

@@ -2,9 +2,6 @@
 #include "geometry/cloud.h"
 #include "scene/builder.h"
 
-/* Floats hold the squares of lengths, with room for products of them. */
-#define FARTHEST 1e15
-
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive) {
     luar_planting *planting = builder->planting;
     *primitive = (luar_primitive){.material = LUAR_NONE, .solid = LUAR_NONE, .object = planting->is_group ? LUAR_NONE : builder->object};
@@ -35,8 +32,8 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
     int32_t number = (int32_t)tables->primitives.count;
     luar_box box = {vec3_sub(bounds.min, planting->rounder.origin), vec3_sub(bounds.max, planting->rounder.origin)};
     bool bounded = box_is_finite(box);
-    if (bounded && fmax(vec3_magnitude(box.min), vec3_magnitude(box.max)) > FARTHEST)
-        return luar_fail(builder->error, "a shape reaches more than %g units from what is looked at", FARTHEST);
+    if (bounded && !(luar_is_within_reach(box.min) && luar_is_within_reach(box.max)))
+        return luar_fail(builder->error, "a shape reaches more than %g units from what is looked at", LUAR_MAX_COORDINATE);
     planting->refused |= planting->is_group && !bounded;
     emits |= primitive->material != LUAR_NONE && tables->finishes.items[primitive->material].flags & LUAR_EMITS;
     return ((bounded ? LUAR_PUSH(planting->items, luar_bvh_item_of(box, (uint32_t)number)) : LUAR_PUSH(planting->unbounded, number)) &&

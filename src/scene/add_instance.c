@@ -79,11 +79,6 @@ static bool add_mesh(luar_builder *builder, const luar_face *given) {
         if (shape->part_materials[0]) face.placement.material = shape->part_materials[0];
         has_parts = false;
     }
-    /* Finding which way a mesh faces is slow, and only glass needs to know. */
-    int facing = 0;
-    if (builder->solid != LUAR_NONE && !luar_mesh_facing(mesh, &facing, builder->error)) return false;
-    face.encloses = facing != 0;
-    face.surface.inverted ^= facing < 0;
 
     bool varied = has_parts || mesh->normals || mesh->uvs || mesh->colors;
     if (!varied && !face.clip && mesh->triangle_count <= MOST_LOOSE_TRIANGLES)

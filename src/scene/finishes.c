@@ -13,6 +13,7 @@ luar_finish luar_finish_of(const luar_material *source) {
     const float *emission = &material.values[LUAR_EMISSION];
     if (material.programs[LUAR_EMISSION] || emission[0] > 0 || emission[1] > 0 || emission[2] > 0) finish.flags |= LUAR_EMITS;
     if (material.programs[LUAR_OPACITY] || material.values[LUAR_OPACITY] < 1) finish.flags |= LUAR_SHEER;
+    if (material.catches_shadows) finish.flags |= LUAR_CATCHES;
     if (material.takes_shape_colors) finish.flags |= LUAR_TAKES_COLORS;
 
     if (material.kind == LUAR_GLASS || finish.flags & LUAR_SHEER)

@@ -38,7 +38,7 @@ static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar
     luar_solid solid = {.object = builder->object};
     if (!luar_shape_bounds(shape, &own, builder->error) || !luar_use_material(builder, filling, &solid.material)) return false;
     luar_box bounds = box_is_finite(own) ? builder->solid_bounds : box_everything();
-    luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(1e15);
+    luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(LUAR_MAX_COORDINATE);
     bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)), vec3_min(vec3_sub(bounds.max, origin), far)};
     solid.box = luar_bvh_item_of(bounds, 0);
     if (!LUAR_PUSH(builder->tables->solids, solid)) return luar_out_of_memory(builder->error);

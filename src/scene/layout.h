@@ -15,6 +15,7 @@ typedef enum luar_finish_flag {
     LUAR_EMITS = 2,
     LUAR_SHEER = 4, /* its opacity may be under 1 */
     LUAR_TAKES_COLORS = 8,
+    LUAR_CATCHES = 16,
 } luar_finish_flag;
 
 /* A material as a row of records, which the kernels fetch for all their lanes at once. */

@@ -2,6 +2,7 @@
 #ifndef LUAR_PRIMITIVE_H
 #define LUAR_PRIMITIVE_H
 #include "geometry/faces.h"
+#include "geometry/mesh.h"
 
 #define LUAR_NONE (-1) /* in place of the number of a primitive, a material or a solid */
 
@@ -132,5 +133,12 @@ typedef struct luar_primitive {
 
 static inline luar_primitive_kind primitive_kind(const luar_primitive *primitive) {
     return (luar_primitive_kind)(primitive->flags & LUAR_KIND_BITS);
+}
+
+/* For any primitive but an instanced group. */
+static inline int32_t element_material(const luar_primitive *primitive, size_t element) {
+    if (primitive_kind(primitive) != LUAR_INSTANCE || !primitive->instance->part_materials) return primitive->material;
+    const luar_mesh *mesh = primitive->instance->mesh;
+    return primitive->instance->part_materials[mesh->parts[mesh->bvh.order[element]]];
 }
 #endif

@@ -199,7 +199,7 @@ static luar_box live_bounds(const luar_world *world, const luar_bvh_node *nodes,
     const luar_bvh_node *node = &nodes[number];
     luar_box bounds = box_empty();
     for (uint32_t i = 0; i < node->count; i++) {
-        luar_box child = {vec3(node->min[0][i], node->min[1][i], node->min[2][i]), vec3(node->max[0][i], node->max[1][i], node->max[2][i])};
+        luar_box child = luar_bvh_child_box(node, i);
         if (has_gaps && !node->leaf_size[i]) child = live_bounds(world, nodes, node->child[i], true);
         if (!node->leaf_size[i] || primitive_kind(&world->tables.primitives.items[node->child[i]]) != LUAR_GONE)
             bounds = box_union(bounds, child);

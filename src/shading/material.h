@@ -37,6 +37,8 @@ typedef struct luar_material {
     luar_material_kind kind;
     /* A mesh's or cloud's own colours replace a constant COLOR, and multiply one from a program. */
     bool takes_shape_colors;
+    /* In a transparent picture the eye sees only the shadows that fall on it. */
+    bool catches_shadows;
     float values[LUAR_CHANNEL_COUNT];
     luar_program *programs[LUAR_CHANNEL_COUNT]; /* where set, gives the channel's one or three values */
     luar_program *bump;                         /* gives LUAR_SLOPE_COUNT values */

@@ -1,15 +1,8 @@
 #include "trace/accept.h"
 
-#include "geometry/mesh.h"
-
 float item_passes(const walk *w, const luar_primitive *primitive, int32_t item) {
     if (w->solids_block && primitive->solid != LUAR_NONE) return 0;
-    int32_t material = primitive->material;
-    if (w->owner && primitive->instance->part_materials) {
-        const luar_mesh *mesh = primitive->instance->mesh;
-        material = primitive->instance->part_materials[mesh->parts[mesh->bvh.order[item]]];
-    }
-    return w->tracer->world->tables.finishes.items[material].passes;
+    return w->tracer->world->tables.finishes.items[element_material(primitive, (size_t)item)].passes;
 }
 
 /* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. */

@@ -1,6 +1,7 @@
 /* The kernels find which surface a ray hits. Newton's method, on that surface's doubles, finds just where. */
 #include "geometry/cloud.h"
 #include "geometry/mesh.h"
+#include "scene/rounding.h"
 #include "trace/pick.h"
 
 KERNEL_BUILDS(pick_function, pick_one);
@@ -78,15 +79,6 @@ static double head_start(const luar_world *world, luar_vec3 origin, luar_vec3 di
     return fmax(vec3_dot(to_center, direction) - vec3_length(vec3_sub(bounds.max, bounds.min)), 0);
 }
 
-/* Meshes are taken as they are wound until something needs to know better. */
-static bool turn_outwards(const luar_primitive *primitive, luar_hit *hit, luar_error *error) {
-    if (primitive_kind(primitive) != LUAR_INSTANCE || !primitive->instance->unchecked_mesh) return true;
-    int facing = 0;
-    if (!luar_mesh_facing(primitive->instance->unchecked_mesh, &facing, error)) return false;
-    if (facing < 0) hit->normal = vec3_scale(hit->normal, -1);
-    return true;
-}
-
 bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction, luar_isa isa, luar_hit *hit, luar_error *error) {
     direction = vec3_unit(vec3_scale(direction, 1 / vec3_magnitude(direction)));
     double skipped = head_start(world, origin, direction);
@@ -107,5 +99,5 @@ bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction
     hit->normal = vec3_unit(vec3(pick.normal[0], pick.normal[1], pick.normal[2]));
     refine(world, &pick, origin, direction, hit);
     hit->position = vec3_along(origin, direction, hit->distance);
-    return turn_outwards(primitive, hit, error);
+    return true;
 }

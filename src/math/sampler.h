@@ -1,0 +1,85 @@
+/* Well-spread random numbers that depend only on a seed, a sample's number and what they are for. Each pair
+ * is the first two Sobol dimensions, shuffled and scrambled by its own hash: Burley, "Practical Hash-based Owen
+ * Scrambling" (2020). Any run of 2^k samples that begins at a multiple of 2^k is stratified. */
+#ifndef LUAR_SAMPLER_H
+#define LUAR_SAMPLER_H
+#include "math/elementary.h"
+#include "math/v3.h"
+
+typedef struct dice {
+    vuint seed;
+    vuint reversed; /* the sample's number, with its bits in reverse */
+} dice;
+
+typedef struct roll {
+    vfloat a, b; /* in [0, 1) */
+} roll;
+
+INLINE vuint stir(vuint x) {
+    x = (x ^ x >> 16) * 0x7FEB352DU;
+    x = (x ^ x >> 15) * 0x846CA68BU;
+    return x ^ x >> 16;
+}
+
+INLINE vuint swap_bits(vuint x, int distance, uint32_t low) { return (x >> distance & low) | (x << distance & ~low); }
+INLINE vuint reverse_bits(vuint x) {
+    x = swap_bits(swap_bits(swap_bits(x, 1, 0x55555555), 2, 0x33333333), 4, 0x0F0F0F0F);
+    return swap_bits(x >> 16 | x << 16, 8, 0x00FF00FF);
+}
+
+/* Each bit changes only with those below it, which in reverse is Owen's scramble. Vegdahl's constants. */
+INLINE vuint scramble_reversed(vuint x, vuint seed) {
+    x = ((x ^ x * 0x3D20ADEAU) + seed) * (seed >> 16 | 1);
+    x ^= x * 0x05526C56U;
+    return reverse_bits(x ^ x * 0x53A22864U);
+}
+
+/* Times Pascal's triangle modulo 2, which is the second dimension's matrix. */
+INLINE vuint second_dimension(vuint x) {
+    x ^= x >> 1 & 0x55555555;
+    x ^= x >> 2 & 0x33333333;
+    x ^= x >> 4 & 0x0F0F0F0F;
+    x ^= x >> 8 & 0x00FF00FF;
+    return x ^ x >> 16;
+}
+
+INLINE vfloat to_share(vuint x) { return vto_float((vint)(x >> 8)) * 0x1p-24F; }
+INLINE dice dice_of(vuint seed, vuint sample) { return (dice){seed, reverse_bits(sample)}; }
+
+INLINE roll roll_pair(const dice *d, vint purpose) {
+    vuint seed = stir(d->seed + (vuint)purpose * 0x9E3779B9U);
+    vuint index = scramble_reversed(d->reversed, seed);
+    return (roll){to_share(scramble_reversed(index, seed * 0x2C1B3C6DU)), to_share(scramble_reversed(second_dimension(index), seed * 0x297A2D39U))};
+}
+
+/* One stratified number, at under half the cost of a pair. */
+INLINE vfloat roll_one(const dice *d, vint purpose) {
+    vuint seed = stir(d->seed + (vuint)purpose * 0x9E3779B9U);
+    return to_share(scramble_reversed(scramble_reversed(d->reversed, seed), seed * 0x2C1B3C6DU));
+}
+
+#define JUST_UNDER_ONE 0x1.fffffep-1F
+
+/* Chooses with the given chance, and stretches what is left of *u so that it can be used again. */
+INLINE vmask choose_by(vfloat *u, vfloat chance) {
+    vmask chosen = vless(*u, chance);
+    *u = vmin(vselect(chosen, *u, *u - chance) / vselect(chosen, chance, 1 - chance), JUST_UNDER_ONE);
+    return chosen;
+}
+
+/* The point at a fraction of a turn round z, at that distance from the axis and that height. */
+INLINE v3 round_z(vfloat turn, vfloat radius, vfloat z) {
+    vfloat sine, cosine;
+    vsincos((2 * PI) * turn, &sine, &cosine);
+    return v3_of(radius * cosine, radius * sine, z);
+}
+
+INLINE v3 sample_disc(roll r) { return round_z(r.b, vsqrt(r.a), wide(0)); }
+/* Its density is z / pi. */
+INLINE v3 sample_cosine(roll r) { return round_z(r.b, vsqrt(r.a), vsqrt(1 - r.a)); }
+/* Evenly over the cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is 2 pi depth. */
+INLINE v3 sample_cap(roll r, vfloat depth) {
+    vfloat drop = r.a * depth;
+    return round_z(r.b, vsqrt(vmax(drop * (2 - drop), 0)), 1 - drop);
+}
+#endif

@@ -1,0 +1,49 @@
+/* One step of a random walk, for paths from the eye and photons from the lamps alike. */
+#ifndef LUAR_BOUNCE_H
+#define LUAR_BOUNCE_H
+#include "render/worker.h"
+
+/* At its first dispersive glass a path settles on one wavelength, and takes on that colour. */
+INLINE void disperse(surface *s) {
+    vmask lanes = is_kind(s, LUAR_GLASS) & ~s->thin & ~vequal(s->dispersion, 0);
+    if (!vany(lanes)) return;
+    trail *t = &s->at.trail;
+    vfloat u = roll_one(&t->dice, wide_int(FOR_WAVELENGTH)), microns = 0.43F + 0.22F * u;
+    /* Cauchy's law, through the index at 589 nm and the difference between 486 and 656. */
+    vfloat shift = (1 / (microns * microns) - 1 / (0.589F * 0.589F)) / (1 / (0.486F * 0.486F) - 1 / (0.656F * 0.656F));
+    s->eta = vselect(lanes, s->eta * vmax(1 + s->dispersion * shift, 0.1F), s->eta);
+    vfloat blue = vclamp(1.8F - 4 * u, 0, 1), red = vclamp(4 * u - 2.2F, 0, 1);
+    v3 hue = v3_of(red * (1 / 0.325F), (1 - red - blue) * (1 / 0.35F), blue * (1 / 0.325F)); /* each has a mean of 1 */
+    t->weight = v3_select(lanes & ~vflagged(t->state, TRAIL_DISPERSED), v3_mul(t->weight, hue), t->weight);
+    t->state |= vint_select(lanes, TRAIL_DISPERSED, 0);
+}
+
+INLINE void ready_to_bounce(const luar_worker *w, surface *s) {
+    ready_to_scatter(&w->chunk, s, w->stage->rough_table);
+    if (has_kind(&w->chunk, LUAR_GLASS)) disperse(s);
+}
+
+INLINE void roll_bounce(const chunk *c, const surface *s, scattered *bounce) {
+    roll r = roll_pair(&s->at.trail.dice, purpose_at(&s->at.trail, FOR_SCATTERING));
+    scatter(c, s, &r, bounce);
+}
+
+/* Queues the rays that survive Russian roulette, which spares any whose weight is near `par`. Gives their lanes. */
+INLINE vmask send_bounce(luar_worker *w, const surface *s, const scattered *bounce, vint state, vfloat par) {
+    trail t = s->at.trail;
+    t.weight = v3_mul(t.weight, bounce->weight);
+    vfloat chance = vmin(v3_largest(t.weight) * vselect(bounce->diffuse, 2.0F, 8.0F) / par, 1);
+    vmask lanes = bounce->lanes & vgreater(chance, 0);
+    if (vany(lanes & vless(chance, 1))) {
+        lanes &= vless(roll_one(&t.dice, purpose_at(&t, FOR_SURVIVAL)), chance);
+        t.weight = v3_scale(t.weight, 1 / chance);
+    }
+    t.absorption = v3_select(bounce->through, s->beyond, t.absorption);
+    t.state = (state + 1) | TRAIL_TURNED;
+    t.pdf = bounce->pdf;
+    t.length = wide(0);
+    ray r = ray_along(leaving_point(&s->at, bounce->direction), bounce->direction, lanes);
+    push_rays(w, &w->paths, &r, &t, vbits(lanes));
+    return lanes;
+}
+#endif

@@ -1,0 +1,61 @@
+/* Path tracing (Kajiya, 1986). At each surface a path aims at the lamps and then bounces on, and light that
+ * either could have found is shared between them by their densities. */
+#include "render/worker.h"
+
+#include "render/bounce.h"
+
+static void add_emission(luar_worker *w, const surface *s) {
+    const trail *t = &s->at.trail;
+    vmask lanes = s->live & vflagged(s->flags, LUAR_EMITS) & ~vflagged(t->state, TRAIL_CAUSTIC), shared = lanes & vgreater(t->pdf, 0);
+    vfloat share = wide(1);
+    if (vany(shared)) {
+        vint lamps;
+        vfloat pdf;
+        find_lamps(&w->stage->lamps, &w->chunk, s, vbits(shared), &lamps);
+        lamp_density(&w->stage->lamps, s, vbits(shared), &lamps, &pdf);
+        share = share_by_density(t->pdf, pdf);
+    }
+    add_light(w, t->slot, v3_mul(s->emission, v3_scale(t->weight, share)), lanes);
+}
+
+/* A custom material is sampled as a matte one, and then shades the bounced light as it would a lamp's. */
+static void weigh_custom(chunk *c, scattered *bounces) {
+    incoming lights[CHUNK_VECTORS];
+    for (int i = 0; i < c->vectors; i++)
+        lights[i] = (incoming){bounces[i].direction, v3_all(1 / bounces[i].pdf), .lanes = bounces[i].lanes};
+    run_shaders(c, lights);
+    for (int i = 0; i < c->vectors; i++) bounces[i].weight = v3_select(is_kind(&c->surfaces[i], LUAR_CUSTOM), lights[i].light, bounces[i].weight);
+}
+
+static vint state_after(const luar_worker *w, const surface *s, const scattered *bounce) {
+    vint state = s->at.trail.state, fresh = (state & ~(TRAIL_FROM_DIFFUSE | TRAIL_CAUSTIC)) | vint_select(bounce->diffuse, TRAIL_FROM_DIFFUSE, 0);
+    return vint_select(is_shiny(s), state | vint_select(is_left_to_photons(w, s), TRAIL_CAUSTIC, 0), fresh);
+}
+
+static void bounce_on(luar_worker *w) {
+    chunk *c = &w->chunk;
+    scattered bounces[CHUNK_VECTORS];
+    for (int i = 0; i < c->vectors; i++) roll_bounce(c, &c->surfaces[i], &bounces[i]);
+    if (has_kind(c, LUAR_CUSTOM)) weigh_custom(c, bounces);
+    for (int i = 0; i < c->vectors; i++) {
+        const surface *s = &c->surfaces[i];
+        vmask sent = send_bounce(w, s, &bounces[i], state_after(w, s, &bounces[i]), wide(1));
+        w->counts.reflect += (uint64_t)vcount(sent & ~bounces[i].through);
+        w->counts.refract += (uint64_t)vcount(sent & bounces[i].through);
+    }
+}
+
+void shade_path(luar_worker *w) {
+    chunk *c = &w->chunk;
+    pass_through(w, &w->paths);
+    vmask any = no_lanes();
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
+        if (c->flags & LUAR_EMITS) add_emission(w, s);
+        s->live &= vint_less(depth_of(&s->at.trail), w->job->depth);
+        any |= s->live;
+        ready_to_bounce(w, s);
+    }
+    if (!vany(any)) return;
+    light_directly(w);
+    bounce_on(w);
+}

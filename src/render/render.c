@@ -1,0 +1,155 @@
+/* Draws a picture in rounds, each of which adds samples to every pixel that needs them. So a render that is
+ * stopped early has a whole picture to show. */
+#include "base/workers.h"
+#include "render/stage.h"
+#include "scene/rounding.h"
+
+KERNEL_BUILDS(kernels_function, kernels);
+
+enum { LARGEST_ROUND = 64, MOST_DIRECT_IN_PATHS = 4 };
+#define POLL_SECONDS 0.02
+
+/* How adaptive sampling goes in each mode. */
+static const struct sampling {
+    int least, most;
+    float noise;
+} samplings[] = {
+    [LUAR_MODE_FLAT] = {4, 16, 0.01F},
+    [LUAR_MODE_WHITTED] = {4, 64, 0.015F},
+    [LUAR_MODE_PATH] = {32, 1024, 0.008F},
+};
+
+typedef struct session {
+    luar_stage stage; /* first, so that poll() finds the rest */
+    const luar_kernels *kernels;
+    luar_worker *workers[LUAR_MAX_THREADS];
+    void *sky_map;
+    struct sampling sampling;
+    int taken, round_size; /* samples in each open pixel */
+    /* Work is counted in samples. Each tile keeps its own forecast. */
+    double *forecasts;
+    atomic_llong done, to_come;
+    double started, polled, reported;
+    atomic_bool out_of_memory;
+    bool interrupted;
+} session;
+
+static void poll(luar_stage *stage) {
+    session *s = (session *)stage;
+    const luar_render_job *job = stage->job;
+    double now = luar_clock(), elapsed = now - s->started;
+    /* The first round is always finished, or part of the picture would be missing. */
+    if (job->seconds > 0 && elapsed >= job->seconds && s->taken > 0) stage->stopped = true;
+    if (!job->progress || now - s->polled < POLL_SECONDS) return;
+    s->polled = now;
+    double done = (double)s->done / ((double)s->done + (double)s->to_come + 1);
+    s->reported = fmax(s->reported, fmin(fmax(done, job->seconds > 0 ? elapsed / job->seconds : 0), 0.999));
+    if (!job->progress(job->progress_context, s->reported)) stage->stopped = s->interrupted = true;
+}
+
+static luar_worker *worker_for(session *s, int number) {
+    if (!s->workers[number]) s->workers[number] = s->kernels->create_worker(&s->stage, number);
+    if (!s->workers[number]) s->out_of_memory = s->stage.stopped = true;
+    return s->workers[number];
+}
+
+static double forecast(session *s, luar_tile tile, int taken) {
+    luar_film *film = &s->stage.film;
+    if (film->closed && taken >= s->sampling.least) return luar_film_review(film, tile, taken, s->sampling.most, s->sampling.noise);
+    /* Until there is noise to go by, guess at a few times the least. */
+    int expected = film->closed ? 4 * s->sampling.least : s->sampling.most;
+    return (double)tile.width * tile.height * (expected - taken);
+}
+
+static bool draw(void *context, size_t number, int thread) {
+    session *s = context;
+    luar_tile tile = luar_film_tile(&s->stage.film, number);
+    luar_worker *worker = s->stage.stopped || s->forecasts[number] == 0 ? NULL : worker_for(s, thread);
+    if (worker) {
+        s->done += s->kernels->draw_tile(worker, tile, s->taken, s->round_size);
+        double to_come = s->taken + s->round_size < s->sampling.most ? ceil(forecast(s, tile, s->taken + s->round_size)) : 0;
+        s->to_come += (long long)(to_come - s->forecasts[number]);
+        s->forecasts[number] = to_come;
+    }
+    if (s->stage.stopped && s->taken == 0) luar_film_clear(&s->stage.film, tile);
+    return true;
+}
+
+/* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. */
+static int next_round_size(const session *s) {
+    int size = s->taken == 0 ? 4 : s->taken < LARGEST_ROUND ? s->taken : LARGEST_ROUND;
+    while (size > s->sampling.most - s->taken) size /= 2;
+    return size;
+}
+
+static void draw_rounds(session *s) {
+    const luar_film *film = &s->stage.film;
+    size_t tiles = luar_film_tile_count(film);
+    for (size_t i = 0; i < tiles; i++) s->to_come += (long long)(s->forecasts[i] = forecast(s, luar_film_tile(film, i), 0));
+    do {
+        s->round_size = next_round_size(s);
+        luar_run_jobs(draw, s, tiles, s->stage.job->effort.threads);
+        s->taken += s->round_size;
+    } while (s->to_come > 0 && !s->stage.stopped);
+}
+
+static void choose_sampling(session *s) {
+    const luar_render_job *job = s->stage.job;
+    int samples = job->pass == LUAR_PASS_DEPTH || job->pass == LUAR_PASS_OBJECT ? 1 : job->samples;
+    s->sampling = samples > 0 ? (struct sampling){samples, samples, 0} : samplings[s->stage.mode];
+    if (samples == 0 && job->noise > 0) s->sampling.noise = (float)job->noise;
+    s->stage.is_soft = samples != 1 || s->stage.mode == LUAR_MODE_PATH;
+}
+
+static bool load_film(session *s, float *rgba) {
+    const luar_render_job *job = s->stage.job;
+    luar_film *film = &s->stage.film;
+    /* Tiles are as small as will still fill a wave. */
+    *film = (luar_film){job->width, job->height, s->sampling.most < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2, .rgba = rgba};
+    s->forecasts = luar_allocate(luar_film_tile_count(film), sizeof *s->forecasts);
+    if (s->sampling.least == s->sampling.most) return s->forecasts;
+    film->squares = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->squares);
+    film->closed = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->closed);
+    return s->forecasts && film->squares && film->closed;
+}
+
+static bool light_stage(session *s) {
+    luar_stage *stage = &s->stage;
+    const luar_render_job *job = stage->job;
+    bool is_path = stage->mode == LUAR_MODE_PATH;
+    stage->sky = (luar_sky){.program = job->sky_program, .glare = INFINITY};
+    round_vec3(stage->sky.color, job->sky);
+    if (is_path && job->sky_program) {
+        stage->sky.map = s->sky_map = luar_allocate(LUAR_SKY_FORKS, sizeof *stage->sky.map);
+        if (!s->sky_map) return false;
+    }
+    if (stage->mode != LUAR_MODE_FLAT && !luar_lamps_build(&stage->lamps, stage->world, job->lights, job->light_count, is_path ? MOST_DIRECT_IN_PATHS : SIZE_MAX))
+        return false;
+    if (!worker_for(s, 0) || !s->kernels->set_stage(s->workers[0])) return false;
+    round_vec3(stage->ambient, job->has_ambient ? job->ambient : vec3_of(stage->sky.color));
+    return true;
+}
+
+static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {
+    *stats = (luar_render_stats){.stopped = s->interrupted};
+    bool ok = !s->out_of_memory || luar_out_of_memory(error);
+    for (int i = 0; i < LUAR_MAX_THREADS; i++)
+        if (s->workers[i]) ok &= s->kernels->retire_worker(s->workers[i], stats, error);
+    luar_lamps_free(&s->stage.lamps);
+    const void *blocks[] = {s->sky_map, s->forecasts, s->stage.rough_table, s->stage.film.squares, s->stage.film.closed, s->stage.film.catches};
+    for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
+    return ok;
+}
+
+bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba, luar_render_stats *stats, luar_error *error) {
+    session s = {.stage = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
+                 .kernels = kernels_builds[job->effort.isa](), .started = luar_clock()};
+    choose_sampling(&s);
+    if (load_film(&s, rgba) && light_stage(&s)) {
+        draw_rounds(&s);
+        if (job->transparent) luar_film_develop(&s.stage.film);
+    } else {
+        s.out_of_memory = true;
+    }
+    return close_session(&s, stats, error);
+}

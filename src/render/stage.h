@@ -1,0 +1,43 @@
+/* What all the threads of one render share. While tiles are being drawn, only the film changes. */
+#ifndef LUAR_STAGE_H
+#define LUAR_STAGE_H
+#include "render/film.h"
+#include "render/render.h"
+#include "shading/lamps.h"
+#include "shading/sky_map.h"
+
+#include <stdatomic.h>
+
+typedef struct luar_stage {
+    const luar_world *world;
+    const luar_render_job *job;
+    luar_mode mode;
+    bool is_soft; /* there are enough samples to blur with */
+    luar_lamps lamps;
+    luar_sky sky;
+    float ambient[3];
+    struct rough_table *rough_table; /* NULL when nothing is rough */
+    const struct luar_photon_map *photons; /* NULL without caustics */
+    luar_film film;
+
+    /* Worker 0 calls `poll` between waves. Any may set `stopped`. */
+    void (*poll)(struct luar_stage *stage);
+    atomic_bool stopped;
+} luar_stage;
+
+/* One thread's rays and sums, in the form of its instruction set. */
+typedef struct luar_worker luar_worker;
+
+typedef struct luar_kernels {
+    luar_worker *(*create_worker)(luar_stage *stage, int number); /* NULL when memory runs out */
+    /* Adds its counts to *stats. Gives false, with the reason, if it met a fault. */
+    bool (*retire_worker)(luar_worker *worker, luar_render_stats *stats, luar_error *error);
+    /* Works out what the stage needs tapes or vectors for. False when memory runs out. */
+    bool (*set_stage)(luar_worker *worker);
+    /* Takes `count` samples, a power of two, from number `first` on, in each of the tile's open pixels.
+     * Gives how many that came to. */
+    int (*draw_tile)(luar_worker *worker, luar_tile tile, int first, int count);
+} luar_kernels;
+
+typedef const luar_kernels *kernels_function(void);
+#endif

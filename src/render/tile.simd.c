@@ -1,0 +1,115 @@
+/* Samples a tile's pixels, a wave at a time, and adds the results to the film. A pixel's samples lie side by
+ * side in the wave and pixels come in Morton order, so that neighbouring rays stay close. */
+#include "math/morton.h"
+#include "render/worker.h"
+
+#include <string.h>
+
+/* The pixels of one wave, each as x + 65536 y. */
+typedef struct batch {
+    const int32_t *pixels;
+    int pixel_count, first_sample, sample_bits;
+} batch;
+
+static int list_open_pixels(const luar_film *film, luar_tile tile, int32_t *pixels) {
+    int count = 0;
+    for (int first = 0; first < film->tile_side * film->tile_side; first += LANES) {
+        vint code = vlane_numbers() + first, x = even_bits(code), y = even_bits(code >> 1);
+        vmask open = vint_less(x, tile.width) & vint_less(y, tile.height);
+        x += tile.x;
+        y += tile.y;
+        if (film->closed) open &= vint_equal(vint_gather(film->closed, vint_select(open, y * film->width + x, 0)), 0);
+        vstore(&pixels[count], vpack((vfloat)(x | y << 16), open));
+        count += vcount(open);
+    }
+    vint_store(&pixels[count], wide_int(0));
+    return count;
+}
+
+static int make_eye_rays(luar_worker *w, const batch *b) {
+    int count = b->pixel_count << b->sample_bits, vectors = vectors_for(count);
+    vuint seed = stir((vuint)wide_int(1) + w->job->seed);
+    for (int first = 0; first < vectors; first += CHUNK_VECTORS) {
+        vfloat x[CHUNK_VECTORS], y[CHUNK_VECTORS];
+        vmask lanes[CHUNK_VECTORS];
+        int some = vectors - first < CHUNK_VECTORS ? vectors - first : CHUNK_VECTORS;
+        for (int i = 0; i < some; i++) {
+            int first_slot = (first + i) * LANES;
+            vint slots = vlane_numbers() + first_slot;
+            vint pixels = (vint)vpermute(vload(&b->pixels[first_slot >> b->sample_bits]), vlane_numbers() >> b->sample_bits);
+            dice d = dice_of(stir((vuint)pixels + seed) ^ seed, (vuint)((slots & ((1 << b->sample_bits) - 1)) + b->first_sample));
+            roll within = w->stage->is_soft ? roll_pair(&d, wide_int(FOR_PIXEL)) : (roll){wide(0.5F), wide(0.5F)};
+            x[i] = vto_float(pixels & 0xFFFF) + within.a;
+            y[i] = vto_float(pixels >> 16) + within.b;
+            lanes[i] = vfirst(count - first_slot);
+            w->trails[first + i] = (trail){.weight = v3_all(1), .slot = slots, .dice = d};
+        }
+        look(w, first, some, x, y, lanes);
+    }
+    return vectors;
+}
+
+INLINE vfloat pair_sums(vfloat a, vfloat b) { return vevens(a, b) + vodds(a, b); }
+
+/* Adds neighbours until each lane holds one pixel's samples. The order never depends on the instruction set. */
+static void fold(vfloat *fields, size_t field_count, int vectors, int times) {
+    for (; times > 0; times--, vectors = (vectors + 1) / 2)
+        for (size_t i = 0; 2 * i < (size_t)vectors; i++)
+            for (size_t k = 0; k < field_count; k++)
+                fields[i * field_count + k] = pair_sums(fields[2 * i * field_count + k], fields[(2 * i + (2 * i + 1 < (size_t)vectors)) * field_count + k]);
+}
+
+INLINE size_t place_of(const luar_film *film, int32_t pixel) { return (size_t)(pixel >> 16) * (size_t)film->width + (size_t)(pixel & 0xFFFF); }
+
+/* Takes the batch's sums into running means of four floats a pixel. */
+static void take_in(const luar_film *film, float *means, sums *found, const batch *b, int vectors) {
+    typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
+    fold((vfloat *)found, 4, vectors, b->sample_bits);
+    float count = (float)(1 << b->sample_bits), share = count / (count + (float)b->first_sample);
+    for (int first = 0; first < b->pixel_count; first += LANES, found++) {
+        four records[LANES];
+        v3 light = v3_scale(found->light, 1 / count);
+        vstore_records(records, sizeof *records, (vrecord){light.x, light.y, light.z, found->gap * (1 / count)});
+        for (int i = 0; i < LANES && first + i < b->pixel_count; i++) {
+            four *mean = (four *)means + place_of(film, b->pixels[first + i]);
+            *mean = b->first_sample == 0 ? records[i] : *mean + (records[i] - *mean) * share;
+        }
+    }
+}
+
+static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
+    luar_film *film = &w->stage->film;
+    vfloat squares[WAVE_VECTORS];
+    for (int i = 0; i < vectors; i++) squares[i] = v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap;
+    fold(squares, 1, vectors, b->sample_bits);
+    for (int i = 0; i < b->pixel_count; i++) {
+        float *mean = &film->squares[place_of(film, b->pixels[i])];
+        *mean = (*mean * (float)b->first_sample + squares[i / LANES][i % LANES]) / (float)(b->first_sample + (1 << b->sample_bits));
+    }
+}
+
+static void expose(luar_worker *w, const batch *b, int vectors) {
+    luar_film *film = &w->stage->film;
+    for (sums *s = w->sums; s < w->sums + vectors; s++) {
+        /* One degenerate ray must not spoil a pixel for good. */
+        s->light = v3_keep(vless(vabs(s->light.x + s->light.y + s->light.z), INFINITY), s->light);
+        s->gap = 1 - s->gap; /* from here on, alpha */
+    }
+    if (film->squares) take_in_squares(w, b, vectors);
+    take_in(film, film->rgba, w->sums, b, vectors);
+}
+
+int draw_tile(luar_worker *w, luar_tile tile, int first, int count) {
+    int32_t pixels[LUAR_LARGEST_TILE * LUAR_LARGEST_TILE + 2 * LANES];
+    int total = list_open_pixels(&w->stage->film, tile, pixels);
+    batch b = {.first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
+    for (int done = 0; done < total; done += b.pixel_count) {
+        b.pixels = &pixels[done];
+        b.pixel_count = total - done < WAVE / count ? total - done : WAVE / count;
+        memset(w->sums, 0, (size_t)vectors_for(b.pixel_count * count) * sizeof *w->sums);
+        int vectors = make_eye_rays(w, &b);
+        if (!follow_wave(w, vectors)) break;
+        expose(w, &b, vectors);
+    }
+    return total * count;
+}

@@ -1,0 +1,107 @@
+#include "render/worker.h"
+
+#include <string.h>
+
+static bool grow(ray_stack *stack) {
+    int capacity = stack->capacity > 0 ? 2 * stack->capacity : 4 * WAVE;
+    ray_stack grown = {luar_allocate_sparse((size_t)capacity / LANES * sizeof(ray)), luar_allocate_sparse((size_t)capacity / LANES * sizeof(trail)), stack->count, capacity};
+    bool ok = grown.rays && grown.trails;
+    if (ok && stack->count > 0) {
+        memcpy(grown.rays, stack->rays, (size_t)vectors_for(stack->count) * sizeof(ray));
+        memcpy(grown.trails, stack->trails, (size_t)vectors_for(stack->count) * sizeof(trail));
+    }
+    luar_free(ok ? stack->rays : grown.rays);
+    luar_free(ok ? stack->trails : grown.trails);
+    if (ok) *stack = grown;
+    return ok;
+}
+
+void push_rays(luar_worker *w, ray_stack *stack, const ray *r, const trail *t, unsigned lanes) {
+    if (!lanes) return;
+    if (stack->count + 2 * LANES > stack->capacity && !grow(stack)) {
+        w->out_of_memory = true;
+        return;
+    }
+    lane_move move = plan_append(&stack->count, vmask_of(lanes));
+    APPEND_LANES(&move, stack->rays, r);
+    APPEND_LANES(&move, stack->trails, t);
+}
+
+int pop_wave(luar_worker *w, ray_stack *stack) {
+    int all = vectors_for(stack->count), vectors = all < WAVE_VECTORS ? all : WAVE_VECTORS, first = all - vectors;
+    memcpy(w->rays, stack->rays + first, (size_t)vectors * sizeof(ray));
+    memcpy(w->trails, stack->trails + first, (size_t)vectors * sizeof(trail));
+    ray *last = &w->rays[vectors - 1];
+    last->limit = vselect(vfirst(stack->count - (all - 1) * LANES), last->limit, DEAD);
+    stack->count = first * LANES;
+    return vectors;
+}
+
+/* Packs hits into the chunk. Bundled rays keep their lanes, and so stay side by side. */
+static void gather_hits(luar_worker *w, int vector, int *count) {
+    const ray *r = &w->rays[vector];
+    vmask hit = ray_hit(r);
+    if (!vany(hit)) return;
+    surface *surfaces = w->chunk.surfaces;
+    if (w->coherence == BUNDLED || (vall(hit) && *count % LANES == 0)) {
+        arrive(&surfaces[*count / LANES].at, r, &w->contacts[vector], &w->trails[vector], hit);
+        *count += LANES;
+        return;
+    }
+    arrival at;
+    arrive(&at, r, &w->contacts[vector], &w->trails[vector], hit);
+    lane_move move = plan_append(count, hit);
+    append_lanes(&move, surfaces, sizeof *surfaces, &at, sizeof at);
+}
+
+void shade_hits(luar_worker *w, int vectors, chunk_shader *shade) {
+    chunk *c = &w->chunk;
+    for (int next = 0, count = 0; next < vectors || count > 0;) {
+        /* A chunk of bundled rays is one square of the picture. */
+        int end = w->coherence == BUNDLED && next + CHUNK_VECTORS < vectors ? next + CHUNK_VECTORS : vectors;
+        while (next < end && count < CHUNK) gather_hits(w, next++, &count);
+        if (count == 0) continue;
+        c->vectors = count < CHUNK ? vectors_for(count) : CHUNK_VECTORS;
+        for (int i = 0; i < c->vectors; i++) c->surfaces[i].live = vfirst(count - i * LANES) & ~vint_equal(c->surfaces[i].at.primitive, LUAR_NONE);
+        describe_surfaces(c);
+        shade(w);
+        count = count > CHUNK ? count - CHUNK : 0;
+        if (count > 0) c->surfaces[0].at = c->surfaces[CHUNK_VECTORS].at;
+    }
+}
+
+bool carries_on(luar_worker *w) {
+    luar_stage *stage = w->stage;
+    if (w->number == 0) stage->poll(stage);
+    if (w->out_of_memory || luar_machine_fault(w->chunk.machine)) stage->stopped = true;
+    return !stage->stopped;
+}
+
+static void advance(luar_worker *w, int vectors) {
+    static chunk_shader *const shaders[] = {[LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
+    shade_misses(w, vectors);
+    shade_hits(w, vectors, shaders[w->stage->mode]);
+}
+
+bool follow_wave(luar_worker *w, int vectors) {
+    w->coherence = BUNDLED;
+    trace_nearest(w->tracer, w->rays, w->contacts, vectors, BUNDLED);
+    for (int i = 0; i < vectors; i++) {
+        w->counts.eye += (uint64_t)vcount(ray_lives(&w->rays[i]));
+        w->counts.eye_hits += (uint64_t)vcount(ray_hit(&w->rays[i]));
+    }
+    advance(w, vectors);
+    w->coherence = w->stage->mode == LUAR_MODE_PATH ? SCATTERED : SPECULAR;
+    while (carries_on(w)) {
+        if (w->paths.count == 0 && w->shadow_count > 0) flush_shadows(w, w->coherence);
+        bool crossing = w->paths.count == 0 || w->crossings.count >= WAVE;
+        if (crossing && w->crossings.count == 0) return true;
+        vectors = pop_wave(w, crossing ? &w->crossings : &w->paths);
+        trace_nearest(w->tracer, w->rays, w->contacts, vectors, w->coherence);
+        if (crossing)
+            finish_crossings(w, vectors);
+        else
+            advance(w, vectors);
+    }
+    return false;
+}

@@ -1,0 +1,118 @@
+/* One thread's part in a render. A wave of rays is traced, its hits are shaded a chunk at a time, and shading
+ * queues more rays, until none are left. */
+#ifndef LUAR_WORKER_H
+#define LUAR_WORKER_H
+#include "render/stage.h"
+#include "shading/scatter.h"
+#include "shading/shine.h"
+#include "shading/sky.h"
+
+/* What a roll of the dice is for. Each depth has its own of each. */
+typedef enum purpose { FOR_PIXEL, FOR_LENS, FOR_WAVELENGTH, FOR_SCATTERING, FOR_SURVIVAL, FOR_SKY, FOR_MANY, FOR_DIRECT, PURPOSES = 16 } purpose;
+
+/* The last in are the first out, which keeps it short however a ray tree branches. */
+typedef struct ray_stack {
+    ray *rays;
+    trail *trails;
+    int count, capacity;
+} ray_stack;
+
+/* What a shadow ray brings if it gets through. */
+typedef struct errand {
+    v3 light, absorption;
+    vint slot;
+} errand;
+
+/* A sample's sums. A shadow catcher's go in the slots one and two waves further on. */
+typedef struct sums {
+    v3 light;
+    vfloat gap; /* the share that is transparent */
+} sums;
+enum { CAUGHT_SHADOWED = WAVE, CAUGHT_UNSHADOWED = 2 * WAVE };
+
+struct luar_worker {
+    luar_stage *stage;
+    const luar_render_job *job;
+    int number;
+    tracer *tracer;
+    luar_render_stats counts;
+    bool out_of_memory;
+
+    /* The wave in hand. */
+    ray rays[WAVE_VECTORS];
+    contact contacts[WAVE_VECTORS];
+    trail trails[WAVE_VECTORS];
+    coherence coherence;
+    chunk chunk;
+
+    ray_stack paths;
+    ray_stack crossings; /* shadow rays that must be followed from surface to surface */
+    ray shadows[WAVE_VECTORS + 2];
+    errand errands[WAVE_VECTORS + 2];
+    int shadow_count;
+    sums sums[3 * WAVE_VECTORS];
+};
+
+/* Shades the worker's chunk. */
+typedef void chunk_shader(luar_worker *w);
+chunk_shader shade_flat KERNEL(shade_flat), shade_whitted KERNEL(shade_whitted), shade_path KERNEL(shade_path), shade_crossings KERNEL(shade_crossings);
+
+/* wavefront.simd.c */
+void push_rays(luar_worker *w, ray_stack *stack, const ray *r, const trail *t, unsigned lanes) KERNEL(push_rays);
+int pop_wave(luar_worker *w, ray_stack *stack) KERNEL(pop_wave); /* gives its number of vectors */
+void shade_hits(luar_worker *w, int vectors, chunk_shader *shade) KERNEL(shade_hits);
+bool carries_on(luar_worker *w) KERNEL(carries_on);
+/* Follows the wave of eye rays in hand, and all that comes of it. False if the render has been stopped. */
+bool follow_wave(luar_worker *w, int vectors) KERNEL(follow_wave);
+
+/* escape.simd.c: adds the light that the wave's misses find. */
+void shade_misses(luar_worker *w, int vectors) KERNEL(shade_misses);
+
+/* sheer.simd.c: sends on the share of each ray that goes straight through, and leaves the rest to be shaded. */
+void pass_through(luar_worker *w, ray_stack *stack) KERNEL(pass_through);
+
+/* shadows.simd.c */
+/* Queues a shadow ray for each light, which by now is what the viewer gets of it. */
+void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bundled) KERNEL(cast_shadows);
+void flush_shadows(luar_worker *w, coherence kind) KERNEL(flush_shadows);
+void finish_crossings(luar_worker *w, int vectors) KERNEL(finish_crossings);
+
+/* direct.simd.c: lights the chunk from the lamps and, where it is aimed at, the sky. */
+void light_directly(luar_worker *w) KERNEL(light_directly);
+
+/* eye.simd.c: makes the wave's vectors from `first` on, for points on the picture in pixels. */
+void look(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y, const vmask *lanes) KERNEL(look);
+/* tile.simd.c */
+int draw_tile(luar_worker *w, luar_tile tile, int first, int count) KERNEL(draw_tile);
+
+INLINE vint purpose_at(const trail *t, int use) { return depth_of(t) * PURPOSES + use; }
+INLINE vmask is_direct_view(const trail *t) { return ~vflagged(t->state, TRAIL_TURNED); }
+
+/* Lanes where a path that was diffused has met something shiny. Photons bring the lamps' light that way. */
+INLINE vmask is_left_to_photons(const luar_worker *w, const surface *s) {
+    return w->stage->photons ? is_shiny(s) & vflagged(s->at.trail.state, TRAIL_FROM_DIFFUSE) : no_lanes();
+}
+
+INLINE void add_light(luar_worker *w, vint slots, v3 light, vmask lanes) {
+    uint32_t vector = (uint32_t)slots[0] / LANES;
+    if (vany(lanes) && vall(vint_equal(slots, (vint)((vuint)vlane_numbers() + vector * LANES))) && vector < 3 * WAVE_VECTORS) {
+        w->sums[vector].light = v3_add(w->sums[vector].light, v3_keep(lanes, light));
+        return;
+    }
+    FOR_EACH_BIT(lane, vbits(lanes)) {
+        uint32_t slot = (uint32_t)slots[lane];
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) w->sums[slot / LANES].light.axis[i][slot % LANES] += light.axis[i][lane];
+    }
+}
+
+INLINE void add_gap(luar_worker *w, vint slots, vfloat share, vmask lanes) {
+    FOR_EACH_BIT(lane, vbits(lanes)) w->sums[slots[lane] / LANES].gap[slots[lane] % LANES] += share[lane];
+}
+
+/* Veach's power heuristic: the share of the light that goes to the way of finding it that has density `own`. */
+INLINE vfloat share_by_density(vfloat own, vfloat other) {
+    vfloat ratio = other / own;
+    return vselect(vgreater(own, 0), 1 / (1 + ratio * ratio), 1);
+}
+#endif

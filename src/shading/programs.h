@@ -1,0 +1,31 @@
+/* Runs users' functions on the lanes of a chunk that need them. */
+#ifndef LUAR_PROGRAMS_H
+#define LUAR_PROGRAMS_H
+#include "shading/surface.h"
+
+/* Light on its way to a vector of surfaces. */
+typedef struct incoming {
+    v3 direction; /* towards the light */
+    v3 light;     /* its irradiance face on, then what the surface sends on of it */
+    vfloat distance;
+    vfloat pdf; /* of the direction; 0 for a light of no size */
+    vint lamp;  /* as in a shadow ray's trail */
+    vmask lanes;
+} incoming;
+
+/* In the lanes of custom materials, replaces the light with what they send on. */
+void run_shaders(chunk *c, incoming lights[CHUNK_VECTORS]) KERNEL(run_shaders);
+
+/* Runs a sky's or a camera's tape on `count` points in the first three rows of inputs. */
+void run_on_rows(chunk *c, const luar_program *program, int count) KERNEL(run_on_rows);
+
+INLINE void put_row(float *row, int at, vfloat value, vmask lanes) { vstore(row + at, vpack(value, lanes)); }
+INLINE vfloat take_row(const float *row, int at, vmask lanes) { return vunpack(vload(row + at), lanes); }
+
+/* A function may give anything, but light is finite and never negative. */
+INLINE vfloat sane(vfloat value) { return vclamp(value, 0, 1e30F); }
+
+INLINE v3 take_color(const tape_rows *rows, int at, vmask lanes) {
+    return v3_of(sane(take_row(rows->outputs[0], at, lanes)), sane(take_row(rows->outputs[1], at, lanes)), sane(take_row(rows->outputs[2], at, lanes)));
+}
+#endif
