@@ -19,7 +19,8 @@ ALL_CFLAGS = $(LANGUAGE) -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract
 
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 ISAS = baseline $(if $(filter x86_64-%,$(TARGET)),avx2 avx512)
-KERNEL_FLAGS = -ffp-contract=fast
+# Kernels move structs of vectors about without regard to what is in their lanes.
+KERNEL_FLAGS = -ffp-contract=fast -fno-strict-aliasing
 FLAGS_avx2 = -march=x86-64-v3
 # gcc 12 miscompiles copies of constants with wider moves than these.
 NARROW_MOVES = -mstore-max=128 -mmove-max=128
@@ -35,7 +36,6 @@ HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/module
 
 .PHONY: all core demo test specs sanitize fuzz fuzz-build cross lint format clean
 .DELETE_ON_ERROR:
-.DEFAULT_GOAL = core
 
 all: $(BUILD)/luar $(BUILD)/lua/luar/core.so
 core: $(CORE_OBJECTS)

@@ -17,12 +17,13 @@ INLINE vrecord vfetch(const void *table, size_t stride, vint index) {
 }
 
 /* The first records of a row of a table, for each live lane. Often one row serves them all. */
-INLINE void fetch_rows(vfloat *to, size_t records, const void *table, size_t stride, vint numbers, vmask live) {
+INLINE void fetch_rows(vfloat *to, size_t records, const void *table, size_t stride, vint numbers,
+                       vmask live) {
     int32_t first = numbers[first_lane(live)];
     if (vall(vint_equal(numbers, first) | ~live)) {
-        const float __attribute__((may_alias)) *row = (const float *)((const char *)table + (size_t)first * stride);
+        const float *row = (const float *)((const char *)table + (size_t)first * stride);
 #pragma GCC unroll 20
-        for (size_t i = 0; i < 4 * records; i++) to[i] = (vfloat)wide_int(((const int32_t __attribute__((may_alias)) *)row)[i]);
+        for (size_t i = 0; i < 4 * records; i++) to[i] = (vfloat)wide_int(((const int32_t *)row)[i]);
         return;
     }
     uint32_t indices[LANES];
@@ -80,7 +81,8 @@ INLINE vfloat vlowest_of_each(vfloat rows[LANES]) {
 #pragma GCC unroll 4
     for (int left = LANES / 2; left > 0; left /= 2)
 #pragma GCC unroll 8
-        for (int i = 0; i < left; i++) rows[i] = vmin(vevens(rows[2 * i], rows[2 * i + 1]), vodds(rows[2 * i], rows[2 * i + 1]));
+        for (int i = 0; i < left; i++)
+            rows[i] = vmin(vevens(rows[2 * i], rows[2 * i + 1]), vodds(rows[2 * i], rows[2 * i + 1]));
     return rows[0];
 }
 
@@ -94,7 +96,8 @@ typedef struct lane_move {
 /* Plans to put the chosen lanes after the *count that a queue holds, and counts them. */
 INLINE lane_move plan_append(int *count, vmask chosen) {
     int used = *count % LANES;
-    lane_move move = {(vint)vpermute(vpack((vfloat)vlane_numbers(), chosen), vlane_numbers() - used), vfirst(used), *count / LANES};
+    lane_move move = {(vint)vpermute(vpack((vfloat)vlane_numbers(), chosen), vlane_numbers() - used),
+                      vfirst(used), *count / LANES};
     *count += vcount(chosen);
     return move;
 }

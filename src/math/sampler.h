@@ -1,6 +1,6 @@
 /* Well-spread random numbers that depend only on a seed, a sample's number and what they are for. Each pair
- * is the first two Sobol dimensions, shuffled and scrambled by its own hash: Burley, "Practical Hash-based Owen
- * Scrambling" (2020). Any run of 2^k samples that begins at a multiple of 2^k is stratified. */
+ * is the first two Sobol dimensions, shuffled and scrambled by its own hash: Burley, "Practical Hash-based
+ * Owen Scrambling" (2020). Any run of 2^k samples that begins at a multiple of 2^k is stratified. */
 #ifndef LUAR_SAMPLER_H
 #define LUAR_SAMPLER_H
 #include "math/elementary.h"
@@ -21,7 +21,9 @@ INLINE vuint stir(vuint x) {
     return x ^ x >> 16;
 }
 
-INLINE vuint swap_bits(vuint x, int distance, uint32_t low) { return (x >> distance & low) | (x << distance & ~low); }
+INLINE vuint swap_bits(vuint x, int distance, uint32_t low) {
+    return (x >> distance & low) | (x << distance & ~low);
+}
 INLINE vuint reverse_bits(vuint x) {
     x = swap_bits(swap_bits(swap_bits(x, 1, 0x55555555), 2, 0x33333333), 4, 0x0F0F0F0F);
     return swap_bits(x >> 16 | x << 16, 8, 0x00FF00FF);
@@ -49,7 +51,8 @@ INLINE dice dice_of(vuint seed, vuint sample) { return (dice){seed, reverse_bits
 INLINE roll roll_pair(const dice *d, vint purpose) {
     vuint seed = stir(d->seed + (vuint)purpose * 0x9E3779B9U);
     vuint index = scramble_reversed(d->reversed, seed);
-    return (roll){to_share(scramble_reversed(index, seed * 0x2C1B3C6DU)), to_share(scramble_reversed(second_dimension(index), seed * 0x297A2D39U))};
+    return (roll){to_share(scramble_reversed(index, seed * 0x2C1B3C6DU)),
+                  to_share(scramble_reversed(second_dimension(index), seed * 0x297A2D39U))};
 }
 
 /* One stratified number, at under half the cost of a pair. */
@@ -77,7 +80,8 @@ INLINE v3 round_z(vfloat turn, vfloat radius, vfloat z) {
 INLINE v3 sample_disc(roll r) { return round_z(r.b, vsqrt(r.a), wide(0)); }
 /* Its density is z / pi. */
 INLINE v3 sample_cosine(roll r) { return round_z(r.b, vsqrt(r.a), vsqrt(1 - r.a)); }
-/* Evenly over the cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is 2 pi depth. */
+/* Evenly over the cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is 2 pi depth.
+ */
 INLINE v3 sample_cap(roll r, vfloat depth) {
     vfloat drop = r.a * depth;
     return round_z(r.b, vsqrt(vmax(drop * (2 - drop), 0)), 1 - drop);

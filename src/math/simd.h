@@ -37,9 +37,9 @@
 /* A call that passes vectors costs more than most of these functions do. */
 #define INLINE static inline __attribute__((always_inline, unused))
 
-typedef float vfloat __attribute__((vector_size(4 * LANES), may_alias));
-typedef int32_t vint __attribute__((vector_size(4 * LANES), may_alias));
-typedef uint32_t vuint __attribute__((vector_size(4 * LANES), may_alias));
+typedef float vfloat __attribute__((vector_size(4 * LANES)));
+typedef int32_t vint __attribute__((vector_size(4 * LANES)));
+typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
 typedef float vfloat_unaligned __attribute__((vector_size(4 * LANES), may_alias, aligned(4)));
 typedef struct vrecord {
     vfloat x, y, z, w;

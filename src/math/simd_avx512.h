@@ -24,10 +24,12 @@ INLINE vfloat vgather(const void *table, vint index) { return _mm512_i32gather_p
 INLINE vfloat vpack(vfloat value, vmask mask) { return _mm512_mask_compress_ps(value, mask, value); }
 INLINE vfloat vpermute(vfloat value, vint lane) { return _mm512_permutexvar_ps((__m512i)lane, value); }
 INLINE vfloat vevens(vfloat a, vfloat b) {
-    return _mm512_permutex2var_ps(a, (__m512i)(vint){0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30}, b);
+    return _mm512_permutex2var_ps(
+        a, (__m512i)(vint){0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30}, b);
 }
 INLINE vfloat vodds(vfloat a, vfloat b) {
-    return _mm512_permutex2var_ps(a, (__m512i)(vint){1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31}, b);
+    return _mm512_permutex2var_ps(
+        a, (__m512i)(vint){1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31}, b);
 }
 INLINE vint vint_load_bytes(const uint8_t *from) { return (vint)_mm512_cvtepu8_epi32(_mm_loadu_si64(from)); }
 INLINE vfloat vload_eight(const float *from) { return _mm512_zextps256_ps512(_mm256_loadu_ps(from)); }

@@ -49,7 +49,9 @@ INLINE v3 v3_reflect(v3 view, v3 normal) { return v3_sub(v3_scale(normal, 2 * v3
 INLINE v3 v3_turn(const float m[3][4], v3 d) {
     return v3_of(v3_dot(v3_from(m[0]), d), v3_dot(v3_from(m[1]), d), v3_dot(v3_from(m[2]), d));
 }
-INLINE v3 v3_move(const float m[3][4], v3 p) { return v3_add(v3_turn(m, p), v3_of(m[0][3], m[1][3], m[2][3])); }
+INLINE v3 v3_move(const float m[3][4], v3 p) {
+    return v3_add(v3_turn(m, p), v3_of(m[0][3], m[1][3], m[2][3]));
+}
 /* Carries a gradient or normal from the space that m leads to back to the one that it starts from. */
 INLINE v3 v3_pull_back(const float m[3][4], v3 g) {
     return v3_along(v3_along(v3_scale(v3_from(m[0]), g.x), v3_from(m[1]), g.y), v3_from(m[2]), g.z);
@@ -63,9 +65,12 @@ typedef struct v3_frame {
 /* Duff and others, "Building an Orthonormal Basis, Revisited" (2017). */
 INLINE v3_frame frame_around(v3 z) {
     vfloat sign = vcopysign(wide(1), z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;
-    return (v3_frame){v3_of(1 + sign * z.x * z.x * a, sign * b, -sign * z.x), v3_of(b, sign + z.y * z.y * a, -z.y), z};
+    return (v3_frame){v3_of(1 + sign * z.x * z.x * a, sign * b, -sign * z.x),
+                      v3_of(b, sign + z.y * z.y * a, -z.y), z};
 }
-INLINE v3 into_frame(const v3_frame *frame, v3 d) { return v3_of(v3_dot(frame->x, d), v3_dot(frame->y, d), v3_dot(frame->z, d)); }
+INLINE v3 into_frame(const v3_frame *frame, v3 d) {
+    return v3_of(v3_dot(frame->x, d), v3_dot(frame->y, d), v3_dot(frame->z, d));
+}
 INLINE v3 out_of_frame(const v3_frame *frame, v3 d) {
     return v3_along(v3_along(v3_scale(frame->x, d.x), frame->y, d.y), frame->z, d.z);
 }

@@ -10,10 +10,12 @@ INLINE void disperse(surface *s) {
     trail *t = &s->at.trail;
     vfloat u = roll_one(&t->dice, wide_int(FOR_WAVELENGTH)), microns = 0.43F + 0.22F * u;
     /* Cauchy's law, through the index at 589 nm and the difference between 486 and 656. */
-    vfloat shift = (1 / (microns * microns) - 1 / (0.589F * 0.589F)) / (1 / (0.486F * 0.486F) - 1 / (0.656F * 0.656F));
+    vfloat shift =
+        (1 / (microns * microns) - 1 / (0.589F * 0.589F)) / (1 / (0.486F * 0.486F) - 1 / (0.656F * 0.656F));
     s->eta = vselect(lanes, s->eta * vmax(1 + s->dispersion * shift, 0.1F), s->eta);
     vfloat blue = vclamp(1.8F - 4 * u, 0, 1), red = vclamp(4 * u - 2.2F, 0, 1);
-    v3 hue = v3_of(red * (1 / 0.325F), (1 - red - blue) * (1 / 0.35F), blue * (1 / 0.325F)); /* each has a mean of 1 */
+    v3 hue = v3_of(red * (1 / 0.325F), (1 - red - blue) * (1 / 0.35F),
+                   blue * (1 / 0.325F)); /* each has a mean of 1 */
     t->weight = v3_select(lanes & ~vflagged(t->state, TRAIL_DISPERSED), v3_mul(t->weight, hue), t->weight);
     t->state |= vint_select(lanes, TRAIL_DISPERSED, 0);
 }
@@ -28,7 +30,8 @@ INLINE void roll_bounce(const chunk *c, const surface *s, scattered *bounce) {
     scatter(c, s, &r, bounce);
 }
 
-/* Queues the rays that survive Russian roulette, which spares any whose weight is near `par`. Gives their lanes. */
+/* Queues the rays that survive Russian roulette, which spares any whose weight is near `par`. Gives their
+ * lanes. */
 INLINE vmask send_bounce(luar_worker *w, const surface *s, const scattered *bounce, vint state, vfloat par) {
     trail t = s->at.trail;
     t.weight = v3_mul(t.weight, bounce->weight);

@@ -28,7 +28,8 @@ static void reflect_and_cast(luar_worker *w, lighting *l, bool bundled) {
     }
     if (has_kind(c, LUAR_CUSTOM)) run_shaders(c, l->lights);
     if (l->is_path)
-        for (int i = 0; i < c->vectors; i++) l->lights[i].light = v3_scale(l->lights[i].light, l->lights[i].pdf);
+        for (int i = 0; i < c->vectors; i++)
+            l->lights[i].light = v3_scale(l->lights[i].light, l->lights[i].pdf);
     cast_shadows(w, l->lights, bundled);
 }
 
@@ -41,7 +42,8 @@ static void light_by_lamp(luar_worker *w, lighting *l, const luar_lamp *lamp, in
         const surface *s = &w->chunk.surfaces[i];
         l->lights[i].lanes = l->lit[i];
         if (!vany(l->lit[i])) continue;
-        roll r = is_wide ? roll_pair(&s->at.trail.dice, purpose_at(&s->at.trail, FOR_DIRECT) + (number << 16)) : (roll){0};
+        roll r = is_wide ? roll_pair(&s->at.trail.dice, purpose_at(&s->at.trail, FOR_DIRECT) + (number << 16))
+                         : (roll){0};
         v3 from = lit_point(s);
         aim_at_lamp(lamp, &from, &r, &l->lights[i]);
     }
@@ -77,7 +79,8 @@ static void light_by_sky(luar_worker *w, lighting *l) {
     look_at_sky(c, &w->stage->sky, directions, l->lit, c->vectors, radiance);
     for (int i = 0; i < c->vectors; i++) {
         l->lights[i].lanes = l->lit[i];
-        vfloat share = vselect(is_left_to_photons(w, &c->surfaces[i]), vmin(w->stage->sky.glare / v3_mean(radiance[i]), 1), 1);
+        vfloat share = vselect(is_left_to_photons(w, &c->surfaces[i]),
+                               vmin(w->stage->sky.glare / v3_mean(radiance[i]), 1), 1);
         l->lights[i].light = v3_mul(l->lights[i].light, v3_scale(radiance[i], share));
     }
     reflect_and_cast(w, l, false);
@@ -87,10 +90,13 @@ void light_directly(luar_worker *w) {
     const luar_stage *stage = w->stage;
     lighting l;
     l.is_path = stage->mode == LUAR_MODE_PATH;
-    for (int i = 0; i < w->chunk.vectors; i++) l.lit[i] = has_diffuse(&w->chunk.surfaces[i]) | is_rough(&w->chunk.surfaces[i]);
+    for (int i = 0; i < w->chunk.vectors; i++)
+        l.lit[i] = has_diffuse(&w->chunk.surfaces[i]) | is_rough(&w->chunk.surfaces[i]);
     if (stage->sky.map) light_by_sky(w, &l);
     for (int i = 0; i < w->chunk.vectors; i++) l.lit[i] &= ~is_left_to_photons(w, &w->chunk.surfaces[i]);
-    for (size_t i = 0; i < stage->lamps.direct.count; i++) light_by_lamp(w, &l, &stage->lamps.direct.items[i], (int)(i % 0x8000));
+    for (size_t i = 0; i < stage->lamps.direct.count; i++)
+        light_by_lamp(w, &l, &stage->lamps.direct.items[i], (int)(i % 0x8000));
     int bits = stage->is_soft || w->coherence != BUNDLED ? 0 : LONE_SAMPLE_BITS;
-    for (int sample = 0; stage->lamps.many.count > 0 && sample < 1 << bits; sample++) light_by_many(w, &l, sample, bits);
+    for (int sample = 0; stage->lamps.many.count > 0 && sample < 1 << bits; sample++)
+        light_by_many(w, &l, sample, bits);
 }

@@ -7,9 +7,11 @@ static v3 sunlight(const luar_worker *w, const trail *t, v3 direction) {
     for (const luar_lamp *sun = lamps->direct.items; sun < lamps->direct.items + lamps->direct.count; sun++) {
         if (sun->kind != LUAR_LAMP_SUN || sun->radius == 0) continue;
         v3 off = v3_sub(direction, v3_from(sun->u));
-        vmask seen = vless(v3_dot(off, off), 2 * sun->radius) & ~vflagged(t->state, TRAIL_CAUSTIC) & ~is_direct_view(t);
+        vmask seen = vless(v3_dot(off, off), 2 * sun->radius) & ~vflagged(t->state, TRAIL_CAUSTIC) &
+                     ~is_direct_view(t);
         float pdf = (0.5F / PI) / sun->radius;
-        light = v3_along(light, v3_from(sun->color), vselect(seen, pdf * share_by_density(t->pdf, wide(pdf)), 0));
+        light =
+            v3_along(light, v3_from(sun->color), vselect(seen, pdf * share_by_density(t->pdf, wide(pdf)), 0));
     }
     return light;
 }
@@ -43,12 +45,15 @@ static void shade_some_misses(luar_worker *w, const ray *rays, const trail *trai
     for (int i = 0; i < vectors; i++) {
         if (!vany(missed[i])) continue;
         const trail *t = &trails[i];
-        v3 light = w->stage->mode == LUAR_MODE_PATH ? own_share(w, t, &directions[i], radiance[i]) : radiance[i];
-        add_light(w, t->slot, after_absorbing(v3_mul(light, t->weight), t->absorption, wide(INFINITY)), missed[i]);
+        v3 light =
+            w->stage->mode == LUAR_MODE_PATH ? own_share(w, t, &directions[i], radiance[i]) : radiance[i];
+        add_light(w, t->slot, after_absorbing(v3_mul(light, t->weight), t->absorption, wide(INFINITY)),
+                  missed[i]);
     }
 }
 
 void shade_misses(luar_worker *w, int vectors) {
     for (int first = 0; first < vectors; first += CHUNK_VECTORS)
-        shade_some_misses(w, w->rays + first, w->trails + first, vectors - first < CHUNK_VECTORS ? vectors - first : CHUNK_VECTORS);
+        shade_some_misses(w, w->rays + first, w->trails + first,
+                          vectors - first < CHUNK_VECTORS ? vectors - first : CHUNK_VECTORS);
 }

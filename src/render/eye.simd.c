@@ -1,26 +1,33 @@
 /* Cameras: from points on the picture to rays. */
 #include "render/worker.h"
 
-static void look_through_viewport(luar_worker *w, ray *rays, const trail *trails, int vectors, const vfloat *x, const vfloat *y, const vmask *lanes) {
+static void look_through_viewport(luar_worker *w, ray *rays, const trail *trails, int vectors,
+                                  const vfloat *x, const vfloat *y, const vmask *lanes) {
     const luar_camera *camera = &w->job->camera;
     /* From the centre, so that a narrow view keeps its digits. */
-    luar_vec3 to_center = vec3_sub(vec3_along(camera->corner, vec3_add(camera->across, camera->down), 0.5), camera->eye);
+    luar_vec3 to_center =
+        vec3_sub(vec3_along(camera->corner, vec3_add(camera->across, camera->down), 0.5), camera->eye);
     luar_vec3 from = vec3_sub(camera->eye, w->stage->world->origin);
-    v3 eye = v3_of_vec3(camera->orthographic ? vec3_add(from, to_center) : from), ahead = v3_of_vec3(to_center);
-    v3 across = v3_of_vec3(vec3_scale(camera->across, 1.0 / w->job->width)), down = v3_of_vec3(vec3_scale(camera->down, 1.0 / w->job->height));
+    v3 eye = v3_of_vec3(camera->orthographic ? vec3_add(from, to_center) : from),
+       ahead = v3_of_vec3(to_center);
+    v3 across = v3_of_vec3(vec3_scale(camera->across, 1.0 / w->job->width)),
+       down = v3_of_vec3(vec3_scale(camera->down, 1.0 / w->job->height));
     bool has_lens = camera->aperture > 0 && w->stage->is_soft && !camera->orthographic;
     for (int i = 0; i < vectors; i++) {
-        v3 aside = v3_along(v3_scale(across, x[i] - 0.5F * (float)w->job->width), down, y[i] - 0.5F * (float)w->job->height);
+        v3 aside = v3_along(v3_scale(across, x[i] - 0.5F * (float)w->job->width), down,
+                            y[i] - 0.5F * (float)w->job->height);
         v3 start = camera->orthographic ? aside : v3_all(0);
         if (has_lens) {
-            v3 disc = v3_scale(sample_disc(roll_pair(&trails[i].dice, wide_int(FOR_LENS))), (float)camera->aperture / 2);
+            v3 disc = v3_scale(sample_disc(roll_pair(&trails[i].dice, wide_int(FOR_LENS))),
+                               (float)camera->aperture / 2);
             start = v3_along(v3_scale(v3_unit(across), disc.x), v3_unit(down), disc.y);
         }
         rays[i] = ray_along(v3_add(eye, start), v3_unit(v3_add(ahead, v3_sub(aside, start))), lanes[i]);
     }
 }
 
-static void look_by_program(luar_worker *w, ray *rays, const trail *trails, int vectors, const vfloat *x, const vfloat *y, const vmask *lanes) {
+static void look_by_program(luar_worker *w, ray *rays, const trail *trails, int vectors, const vfloat *x,
+                            const vfloat *y, const vmask *lanes) {
     tape_rows *rows = &w->chunk.rows;
     float width = (float)w->job->width, height = (float)w->job->height;
     int count = 0;

@@ -1,5 +1,5 @@
-/* The running mean of each pixel's samples, and which pixels need more. A pixel depends on nothing outside its
- * tile, so tiles can be drawn in any order, by any thread. */
+/* The running mean of each pixel's samples, and which pixels need more. A pixel depends on nothing outside
+ * its tile, so tiles can be drawn in any order, by any thread. */
 #ifndef LUAR_FILM_H
 #define LUAR_FILM_H
 #include <stdbool.h>

@@ -21,9 +21,11 @@ void shade_flat(luar_worker *w) {
         for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
             s->kind = vint_select(is_kind(s, LUAR_GLASS), LUAR_MATTE, s->kind);
             /* A blend of two distances, or of two objects' numbers, would mean nothing. */
-            if (pass == LUAR_PASS_DEPTH || pass == LUAR_PASS_OBJECT) s->opacity = vselect(vless(s->opacity, 0.5F), 0, 1);
+            if (pass == LUAR_PASS_DEPTH || pass == LUAR_PASS_OBJECT)
+                s->opacity = vselect(vless(s->opacity, 0.5F), 0, 1);
         }
         pass_through(w, &w->paths);
     }
-    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) add_light(w, s->at.trail.slot, v3_mul(shown(pass, s), s->at.trail.weight), s->live);
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++)
+        add_light(w, s->at.trail.slot, v3_mul(shown(pass, s), s->at.trail.weight), s->live);
 }

@@ -6,7 +6,8 @@
 
 static void add_emission(luar_worker *w, const surface *s) {
     const trail *t = &s->at.trail;
-    vmask lanes = s->live & vflagged(s->flags, LUAR_EMITS) & ~vflagged(t->state, TRAIL_CAUSTIC), shared = lanes & vgreater(t->pdf, 0);
+    vmask lanes = s->live & vflagged(s->flags, LUAR_EMITS) & ~vflagged(t->state, TRAIL_CAUSTIC),
+          shared = lanes & vgreater(t->pdf, 0);
     vfloat share = wide(1);
     if (vany(shared)) {
         vint lamps;
@@ -24,11 +25,14 @@ static void weigh_custom(chunk *c, scattered *bounces) {
     for (int i = 0; i < c->vectors; i++)
         lights[i] = (incoming){bounces[i].direction, v3_all(1 / bounces[i].pdf), .lanes = bounces[i].lanes};
     run_shaders(c, lights);
-    for (int i = 0; i < c->vectors; i++) bounces[i].weight = v3_select(is_kind(&c->surfaces[i], LUAR_CUSTOM), lights[i].light, bounces[i].weight);
+    for (int i = 0; i < c->vectors; i++)
+        bounces[i].weight =
+            v3_select(is_kind(&c->surfaces[i], LUAR_CUSTOM), lights[i].light, bounces[i].weight);
 }
 
 static vint state_after(const luar_worker *w, const surface *s, const scattered *bounce) {
-    vint state = s->at.trail.state, fresh = (state & ~(TRAIL_FROM_DIFFUSE | TRAIL_CAUSTIC)) | vint_select(bounce->diffuse, TRAIL_FROM_DIFFUSE, 0);
+    vint state = s->at.trail.state, fresh = (state & ~(TRAIL_FROM_DIFFUSE | TRAIL_CAUSTIC)) |
+                                            vint_select(bounce->diffuse, TRAIL_FROM_DIFFUSE, 0);
     return vint_select(is_shiny(s), state | vint_select(is_left_to_photons(w, s), TRAIL_CAUSTIC, 0), fresh);
 }
 

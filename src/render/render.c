@@ -55,7 +55,8 @@ static luar_worker *worker_for(session *s, int number) {
 
 static double forecast(session *s, luar_tile tile, int taken) {
     luar_film *film = &s->stage.film;
-    if (film->closed && taken >= s->sampling.least) return luar_film_review(film, tile, taken, s->sampling.most, s->sampling.noise);
+    if (film->closed && taken >= s->sampling.least)
+        return luar_film_review(film, tile, taken, s->sampling.most, s->sampling.noise);
     /* Until there is noise to go by, guess at a few times the least. */
     int expected = film->closed ? 4 * s->sampling.least : s->sampling.most;
     return (double)tile.width * tile.height * (expected - taken);
@@ -67,7 +68,9 @@ static bool draw(void *context, size_t number, int thread) {
     luar_worker *worker = s->stage.stopped || s->forecasts[number] == 0 ? NULL : worker_for(s, thread);
     if (worker) {
         s->done += s->kernels->draw_tile(worker, tile, s->taken, s->round_size);
-        double to_come = s->taken + s->round_size < s->sampling.most ? ceil(forecast(s, tile, s->taken + s->round_size)) : 0;
+        double to_come = s->taken + s->round_size < s->sampling.most
+                             ? ceil(forecast(s, tile, s->taken + s->round_size))
+                             : 0;
         s->to_come += (long long)(to_come - s->forecasts[number]);
         s->forecasts[number] = to_come;
     }
@@ -85,7 +88,8 @@ static int next_round_size(const session *s) {
 static void draw_rounds(session *s) {
     const luar_film *film = &s->stage.film;
     size_t tiles = luar_film_tile_count(film);
-    for (size_t i = 0; i < tiles; i++) s->to_come += (long long)(s->forecasts[i] = forecast(s, luar_film_tile(film, i), 0));
+    for (size_t i = 0; i < tiles; i++)
+        s->to_come += (long long)(s->forecasts[i] = forecast(s, luar_film_tile(film, i), 0));
     do {
         s->round_size = next_round_size(s);
         luar_run_jobs(draw, s, tiles, s->stage.job->effort.threads);
@@ -105,7 +109,8 @@ static bool load_film(session *s, float *rgba) {
     const luar_render_job *job = s->stage.job;
     luar_film *film = &s->stage.film;
     /* Tiles are as small as will still fill a wave. */
-    *film = (luar_film){job->width, job->height, s->sampling.most < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2, .rgba = rgba};
+    *film = (luar_film){job->width, job->height,
+                        s->sampling.most < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2, .rgba = rgba};
     s->forecasts = luar_allocate(luar_film_tile_count(film), sizeof *s->forecasts);
     if (s->sampling.least == s->sampling.most) return s->forecasts;
     film->squares = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->squares);
@@ -123,7 +128,9 @@ static bool light_stage(session *s) {
         stage->sky.map = s->sky_map = luar_allocate(LUAR_SKY_FORKS, sizeof *stage->sky.map);
         if (!s->sky_map) return false;
     }
-    if (stage->mode != LUAR_MODE_FLAT && !luar_lamps_build(&stage->lamps, stage->world, job->lights, job->light_count, is_path ? MOST_DIRECT_IN_PATHS : SIZE_MAX))
+    if (stage->mode != LUAR_MODE_FLAT &&
+        !luar_lamps_build(&stage->lamps, stage->world, job->lights, job->light_count,
+                          is_path ? MOST_DIRECT_IN_PATHS : SIZE_MAX))
         return false;
     if (!worker_for(s, 0) || !s->kernels->set_stage(s->workers[0])) return false;
     round_vec3(stage->ambient, job->has_ambient ? job->ambient : vec3_of(stage->sky.color));
@@ -136,14 +143,19 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     for (int i = 0; i < LUAR_MAX_THREADS; i++)
         if (s->workers[i]) ok &= s->kernels->retire_worker(s->workers[i], stats, error);
     luar_lamps_free(&s->stage.lamps);
-    const void *blocks[] = {s->sky_map, s->forecasts, s->stage.rough_table, s->stage.film.squares, s->stage.film.closed, s->stage.film.catches};
+    const void *blocks[] = {s->sky_map,           s->forecasts,
+                            s->stage.rough_table, s->stage.film.squares,
+                            s->stage.film.closed, s->stage.film.catches};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
     return ok;
 }
 
-bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba, luar_render_stats *stats, luar_error *error) {
-    session s = {.stage = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
-                 .kernels = kernels_builds[job->effort.isa](), .started = luar_clock()};
+bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,
+                       luar_render_stats *stats, luar_error *error) {
+    session s = {
+        .stage = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
+        .kernels = kernels_builds[job->effort.isa](),
+        .started = luar_clock()};
     choose_sampling(&s);
     if (load_film(&s, rgba) && light_stage(&s)) {
         draw_rounds(&s);

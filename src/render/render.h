@@ -42,9 +42,10 @@ typedef struct luar_render_job {
     uint32_t seed;
     luar_effort effort;
     bool transparent, exact;
-    double time;    /* for hit.time */
-    double noise;   /* at which adaptive sampling stops, as a share of the range of a screen; 0 for the default */
-    double seconds; /* stop after about so long; 0 for no limit */
+    double time; /* for hit.time */
+    double
+        noise; /* at which adaptive sampling stops, as a share of the range of a screen; 0 for the default */
+    double seconds;  /* stop after about so long; 0 for no limit */
     bool no_photons; /* caustics are left to plain path tracing */
     luar_pass pass;  /* any but the picture itself ignores `mode` */
 

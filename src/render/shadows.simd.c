@@ -13,7 +13,8 @@ void finish_crossings(luar_worker *w, int vectors) {
     for (int i = 0; i < vectors; i++) {
         const trail *t = &w->trails[i];
         vmask arrived = ray_lives(&w->rays[i]) & ~ray_hit(&w->rays[i]) & vint_equal(t->lamp, LUAR_NONE);
-        if (vany(arrived)) add_light(w, t->slot, after_absorbing(t->weight, t->absorption, t->length), arrived);
+        if (vany(arrived))
+            add_light(w, t->slot, after_absorbing(t->weight, t->absorption, t->length), arrived);
     }
     shade_hits(w, vectors, shade_crossings);
 }
@@ -26,7 +27,8 @@ static void trace_errands(luar_worker *w, ray *shadows, const errand *errands, i
         vmask open = ray_lives(r), crossed = open & vless(r->clarity, 0);
         if (!vany(open)) continue;
         if (vany(crossed)) follow(w, r, e, wide_int(LUAR_NONE), crossed);
-        add_light(w, e->slot, after_absorbing(v3_scale(e->light, r->clarity), e->absorption, r->limit), open & ~crossed);
+        add_light(w, e->slot, after_absorbing(v3_scale(e->light, r->clarity), e->absorption, r->limit),
+                  open & ~crossed);
     }
 }
 
@@ -39,19 +41,24 @@ void flush_shadows(luar_worker *w, coherence kind) {
 }
 
 INLINE ray shadow_ray(const surface *s, const incoming *light) {
-    ray r = {leaving_point(&s->at, light->direction), vselect(light->lanes, vmax(light->distance - s->at.margin, 0), DEAD), light->direction, .clarity = wide(1)};
+    ray r = {leaving_point(&s->at, light->direction),
+             vselect(light->lanes, vmax(light->distance - s->at.margin, 0), DEAD), light->direction,
+             .clarity = wide(1)};
     vmask smoothed = vgreater(s->lift, 0) & vgreater(v3_dot(s->shading, light->direction), 0);
     if (!vany(smoothed)) return r;
-    /* Only near the edge of the light does a smooth mesh's true height matter, and elsewhere it shifts shadows. */
+    /* Only near the edge of the light does a smooth mesh's true height matter, and elsewhere it shifts
+     * shadows. */
     vfloat need = vclamp(1 - 4 * v3_dot(s->at.normal, light->direction), 0, 1);
-    r.origin = v3_select(smoothed, v3_along(s->at.position, s->at.normal, s->at.margin + need * s->lift), r.origin);
+    r.origin =
+        v3_select(smoothed, v3_along(s->at.position, s->at.normal, s->at.margin + need * s->lift), r.origin);
     return r;
 }
 
 INLINE errand errand_of(luar_worker *w, const surface *s, const incoming *light) {
     errand e = {v3_mul(light->light, s->at.trail.weight), s->at.trail.absorption, s->at.trail.slot};
     if (has_kind(&w->chunk, LUAR_GLASS))
-        e.absorption = v3_select(is_kind(s, LUAR_GLASS) & vless(v3_dot(s->at.normal, light->direction), 0), s->beyond, e.absorption);
+        e.absorption = v3_select(is_kind(s, LUAR_GLASS) & vless(v3_dot(s->at.normal, light->direction), 0),
+                                 s->beyond, e.absorption);
     return e;
 }
 
@@ -77,7 +84,8 @@ void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bun
             vectors++;
             continue;
         }
-        if (w->shadow_count > WAVE - LANES) flush_shadows(w, w->coherence == BUNDLED ? SPECULAR : w->coherence);
+        if (w->shadow_count > WAVE - LANES)
+            flush_shadows(w, w->coherence == BUNDLED ? SPECULAR : w->coherence);
         lane_move move = plan_append(&w->shadow_count, light->lanes & ~seeking);
         APPEND_LANES(&move, w->shadows, r);
         APPEND_LANES(&move, w->errands, e);

@@ -4,7 +4,8 @@
 
 #define NOTHING 1e-4F /* a share too small to follow */
 
-/* The share that goes straight on, and what it then travels in. With `unbent`, so does all that glass lets in. */
+/* The share that goes straight on, and what it then travels in. With `unbent`, so does all that glass lets
+ * in. */
 static v3 straight_share(const chunk *c, surface *s, bool unbent, v3 *beyond) {
     vmask glass = is_kind(s, LUAR_GLASS), phong = is_kind(s, LUAR_PHONG);
     *beyond = s->at.trail.absorption;
@@ -16,17 +17,21 @@ static v3 straight_share(const chunk *c, surface *s, bool unbent, v3 *beyond) {
     /* An unbent ray is not the one that would leave glass here, so it is taken as entering. */
     vfloat eta = vselect(s->thin, s->eta, vmax(s->eta, 1 / s->eta));
     vfloat reflectance = glass_reflectance(vabs(v3_dot(s->shading, s->at.view)), eta, s->thin);
-    v3 passed = v3_select(unbent ? glass : pane, v3_scale(s->color, 1 - reflectance), v3_all(vselect(unbent ? phong : no_lanes(), s->transmission, 0)));
+    v3 passed = v3_select(unbent ? glass : pane, v3_scale(s->color, 1 - reflectance),
+                          v3_all(vselect(unbent ? phong : no_lanes(), s->transmission, 0)));
     /* What is left of a pane is a mirror. */
     s->kind = vint_select(pane, LUAR_MIRROR, s->kind);
     s->color = v3_select(pane, v3_all(reflectance), s->color);
     return v3_mix(v3_all(1), passed, s->opacity);
 }
 
-static void send_on(luar_worker *w, ray_stack *stack, const surface *s, const trail *t, vfloat limit, vmask lanes) {
+static void send_on(luar_worker *w, ray_stack *stack, const surface *s, const trail *t, vfloat limit,
+                    vmask lanes) {
     /* Along the ray and not the normal, so that the picture does not shift; but far enough at a graze. */
     v3 direction = v3_negate(s->at.view);
-    ray r = ray_along(v3_along(s->at.position, direction, s->at.margin / vmax(v3_dot(s->at.view, s->at.normal), 1e-3F)), direction, lanes);
+    ray r = ray_along(
+        v3_along(s->at.position, direction, s->at.margin / vmax(v3_dot(s->at.view, s->at.normal), 1e-3F)),
+        direction, lanes);
     r.limit = limit;
     push_rays(w, stack, &r, t, vbits(lanes));
 }
@@ -58,10 +63,12 @@ void shade_crossings(luar_worker *w) {
         if (vany(glowing)) {
             vint found;
             find_lamps(&w->stage->lamps, c, s, vbits(glowing), &found);
-            add_light(w, t.slot, v3_mul(t.weight, v3_scale(s->emission, s->opacity)), glowing & vint_equal(found, t.lamp));
+            add_light(w, t.slot, v3_mul(t.weight, v3_scale(s->emission, s->opacity)),
+                      glowing & vint_equal(found, t.lamp));
         }
         t.weight = v3_mul(t.weight, straight_share(c, s, unbent, &t.absorption));
         t.length -= s->at.distance;
-        send_on(w, &w->crossings, s, &t, vmax(t.length - 2 * s->at.margin, 0), s->live & vgreater(v3_largest(t.weight), 0));
+        send_on(w, &w->crossings, s, &t, vmax(t.length - 2 * s->at.margin, 0),
+                s->live & vgreater(v3_largest(t.weight), 0));
     }
 }

@@ -16,7 +16,7 @@ typedef struct luar_stage {
     luar_lamps lamps;
     luar_sky sky;
     float ambient[3];
-    struct rough_table *rough_table; /* NULL when nothing is rough */
+    struct rough_table *rough_table;       /* NULL when nothing is rough */
     const struct luar_photon_map *photons; /* NULL without caustics */
     luar_film film;
 

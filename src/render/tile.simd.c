@@ -18,7 +18,8 @@ static int list_open_pixels(const luar_film *film, luar_tile tile, int32_t *pixe
         vmask open = vint_less(x, tile.width) & vint_less(y, tile.height);
         x += tile.x;
         y += tile.y;
-        if (film->closed) open &= vint_equal(vint_gather(film->closed, vint_select(open, y * film->width + x, 0)), 0);
+        if (film->closed)
+            open &= vint_equal(vint_gather(film->closed, vint_select(open, y * film->width + x, 0)), 0);
         vstore(&pixels[count], vpack((vfloat)(x | y << 16), open));
         count += vcount(open);
     }
@@ -36,9 +37,12 @@ static int make_eye_rays(luar_worker *w, const batch *b) {
         for (int i = 0; i < some; i++) {
             int first_slot = (first + i) * LANES;
             vint slots = vlane_numbers() + first_slot;
-            vint pixels = (vint)vpermute(vload(&b->pixels[first_slot >> b->sample_bits]), vlane_numbers() >> b->sample_bits);
-            dice d = dice_of(stir((vuint)pixels + seed) ^ seed, (vuint)((slots & ((1 << b->sample_bits) - 1)) + b->first_sample));
-            roll within = w->stage->is_soft ? roll_pair(&d, wide_int(FOR_PIXEL)) : (roll){wide(0.5F), wide(0.5F)};
+            vint pixels = (vint)vpermute(vload(&b->pixels[first_slot >> b->sample_bits]),
+                                         vlane_numbers() >> b->sample_bits);
+            dice d = dice_of(stir((vuint)pixels + seed) ^ seed,
+                             (vuint)((slots & ((1 << b->sample_bits) - 1)) + b->first_sample));
+            roll within =
+                w->stage->is_soft ? roll_pair(&d, wide_int(FOR_PIXEL)) : (roll){wide(0.5F), wide(0.5F)};
             x[i] = vto_float(pixels & 0xFFFF) + within.a;
             y[i] = vto_float(pixels >> 16) + within.b;
             lanes[i] = vfirst(count - first_slot);
@@ -51,28 +55,35 @@ static int make_eye_rays(luar_worker *w, const batch *b) {
 
 INLINE vfloat pair_sums(vfloat a, vfloat b) { return vevens(a, b) + vodds(a, b); }
 
-/* Adds neighbours until each lane holds one pixel's samples. The order never depends on the instruction set. */
+/* Adds neighbours until each lane holds one pixel's samples. The order never depends on the instruction set.
+ */
 static void fold(vfloat *fields, size_t field_count, int vectors, int times) {
     for (; times > 0; times--, vectors = (vectors + 1) / 2)
         for (size_t i = 0; 2 * i < (size_t)vectors; i++)
             for (size_t k = 0; k < field_count; k++)
-                fields[i * field_count + k] = pair_sums(fields[2 * i * field_count + k], fields[(2 * i + (2 * i + 1 < (size_t)vectors)) * field_count + k]);
+                fields[i * field_count + k] =
+                    pair_sums(fields[2 * i * field_count + k],
+                              fields[(2 * i + (2 * i + 1 < (size_t)vectors)) * field_count + k]);
 }
 
-INLINE size_t place_of(const luar_film *film, int32_t pixel) { return (size_t)(pixel >> 16) * (size_t)film->width + (size_t)(pixel & 0xFFFF); }
+INLINE size_t place_of(const luar_film *film, int32_t pixel) {
+    return (size_t)(pixel >> 16) * (size_t)film->width + (size_t)(pixel & 0xFFFF);
+}
 
 /* Takes the batch's sums into running means of four floats a pixel. */
 static void take_in(const luar_film *film, float *means, sums *found, const batch *b, int vectors) {
-    typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
+    typedef float four __attribute__((vector_size(16), aligned(4)));
     fold((vfloat *)found, 4, vectors, b->sample_bits);
     float count = (float)(1 << b->sample_bits), share = count / (count + (float)b->first_sample);
     for (int first = 0; first < b->pixel_count; first += LANES, found++) {
         four records[LANES];
         v3 light = v3_scale(found->light, 1 / count);
-        vstore_records(records, sizeof *records, (vrecord){light.x, light.y, light.z, found->gap * (1 / count)});
+        vstore_records(records, sizeof *records,
+                       (vrecord){light.x, light.y, light.z, found->gap * (1 / count)});
         for (int i = 0; i < LANES && first + i < b->pixel_count; i++) {
             four *mean = (four *)means + place_of(film, b->pixels[first + i]);
-            *mean = b->first_sample == 0 ? records[i] : *mean + (records[i] - *mean) * share;
+            if (b->first_sample > 0) records[i] = *mean + (records[i] - *mean) * share;
+            *mean = records[i];
         }
     }
 }
@@ -80,11 +91,13 @@ static void take_in(const luar_film *film, float *means, sums *found, const batc
 static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
     luar_film *film = &w->stage->film;
     vfloat squares[WAVE_VECTORS];
-    for (int i = 0; i < vectors; i++) squares[i] = v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap;
+    for (int i = 0; i < vectors; i++)
+        squares[i] = v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap;
     fold(squares, 1, vectors, b->sample_bits);
     for (int i = 0; i < b->pixel_count; i++) {
         float *mean = &film->squares[place_of(film, b->pixels[i])];
-        *mean = (*mean * (float)b->first_sample + squares[i / LANES][i % LANES]) / (float)(b->first_sample + (1 << b->sample_bits));
+        *mean = (*mean * (float)b->first_sample + squares[i / LANES][i % LANES]) /
+                (float)(b->first_sample + (1 << b->sample_bits));
     }
 }
 

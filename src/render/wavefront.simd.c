@@ -4,7 +4,9 @@
 
 static bool grow(ray_stack *stack) {
     int capacity = stack->capacity > 0 ? 2 * stack->capacity : 4 * WAVE;
-    ray_stack grown = {luar_allocate_sparse((size_t)capacity / LANES * sizeof(ray)), luar_allocate_sparse((size_t)capacity / LANES * sizeof(trail)), stack->count, capacity};
+    ray_stack grown = {luar_allocate_sparse((size_t)capacity / LANES * sizeof(ray)),
+                       luar_allocate_sparse((size_t)capacity / LANES * sizeof(trail)), stack->count,
+                       capacity};
     bool ok = grown.rays && grown.trails;
     if (ok && stack->count > 0) {
         memcpy(grown.rays, stack->rays, (size_t)vectors_for(stack->count) * sizeof(ray));
@@ -28,7 +30,8 @@ void push_rays(luar_worker *w, ray_stack *stack, const ray *r, const trail *t, u
 }
 
 int pop_wave(luar_worker *w, ray_stack *stack) {
-    int all = vectors_for(stack->count), vectors = all < WAVE_VECTORS ? all : WAVE_VECTORS, first = all - vectors;
+    int all = vectors_for(stack->count), vectors = all < WAVE_VECTORS ? all : WAVE_VECTORS,
+        first = all - vectors;
     memcpy(w->rays, stack->rays + first, (size_t)vectors * sizeof(ray));
     memcpy(w->trails, stack->trails + first, (size_t)vectors * sizeof(trail));
     ray *last = &w->rays[vectors - 1];
@@ -62,7 +65,9 @@ void shade_hits(luar_worker *w, int vectors, chunk_shader *shade) {
         while (next < end && count < CHUNK) gather_hits(w, next++, &count);
         if (count == 0) continue;
         c->vectors = count < CHUNK ? vectors_for(count) : CHUNK_VECTORS;
-        for (int i = 0; i < c->vectors; i++) c->surfaces[i].live = vfirst(count - i * LANES) & ~vint_equal(c->surfaces[i].at.primitive, LUAR_NONE);
+        for (int i = 0; i < c->vectors; i++)
+            c->surfaces[i].live =
+                vfirst(count - i * LANES) & ~vint_equal(c->surfaces[i].at.primitive, LUAR_NONE);
         describe_surfaces(c);
         shade(w);
         count = count > CHUNK ? count - CHUNK : 0;
@@ -78,7 +83,8 @@ bool carries_on(luar_worker *w) {
 }
 
 static void advance(luar_worker *w, int vectors) {
-    static chunk_shader *const shaders[] = {[LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
+    static chunk_shader *const shaders[] = {
+        [LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
     shade_misses(w, vectors);
     shade_hits(w, vectors, shaders[w->stage->mode]);
 }

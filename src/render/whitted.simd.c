@@ -1,5 +1,5 @@
-/* Whitted's model (1980): direct light, an ambient term for all the rest, and a ray each for mirror reflection
- * and for refraction. */
+/* Whitted's model (1980): direct light, an ambient term for all the rest, and a ray each for mirror
+ * reflection and for refraction. */
 #include "render/worker.h"
 
 #define FAINT (1.0F / 512) /* a ray that counts for less is dropped */
@@ -25,26 +25,33 @@ static void send(luar_worker *w, const surface *s, const branch *b, const v3 *ab
 
 static void branch_out(const luar_worker *w, const surface *s, branch *reflected, branch *bent) {
     vmask glass = is_kind(s, LUAR_GLASS), metal = is_kind(s, LUAR_METAL), phong = is_kind(s, LUAR_PHONG);
-    vmask clear = glass | (phong & vgreater(s->transmission, 0)), goes_on = vint_less(depth_of(&s->at.trail) + 1, w->job->depth);
-    reflected->lanes = goes_on & (clear | metal | is_kind(s, LUAR_MIRROR) | (phong & vgreater(s->specular, 0)));
+    vmask clear = glass | (phong & vgreater(s->transmission, 0)),
+          goes_on = vint_less(depth_of(&s->at.trail) + 1, w->job->depth);
+    reflected->lanes =
+        goes_on & (clear | metal | is_kind(s, LUAR_MIRROR) | (phong & vgreater(s->specular, 0)));
     bent->lanes = goes_on & clear;
     if (!vany(reflected->lanes)) return;
     v3 facet = s->shading;
     if (w->stage->is_soft && vany(is_rough(s))) {
         v3_frame frame = frame_around(facet);
         roll r = roll_pair(&s->at.trail.dice, purpose_at(&s->at.trail, FOR_SCATTERING));
-        facet = v3_select(is_rough(s), sample_facet(&frame, s->at.view, s->roughness * s->roughness, r), facet);
+        facet =
+            v3_select(is_rough(s), sample_facet(&frame, s->at.view, s->roughness * s->roughness, r), facet);
     }
     vfloat cosine = vmax(v3_dot(facet, s->at.view), 0);
     v3 mirrored = v3_reflect(s->at.view, facet);
     reflected->direction = on_side(s, mirrored, wide(1));
-    reflected->weight = v3_select(phong, v3_all(s->specular), v3_select(metal, metal_reflectance(cosine, s->color), s->color));
+    reflected->weight = v3_select(phong, v3_all(s->specular),
+                                  v3_select(metal, metal_reflectance(cosine, s->color), s->color));
     if (!vany(bent->lanes)) return;
     vfloat reflectance = glass_reflectance(cosine, s->eta, s->thin);
     vmask trapped = vgreater_equal(reflectance, 1);
-    reflected->weight = v3_select(clear, v3_all(vselect(glass, reflectance, s->specular + vselect(trapped, s->transmission, 0))), reflected->weight);
+    reflected->weight = v3_select(
+        clear, v3_all(vselect(glass, reflectance, s->specular + vselect(trapped, s->transmission, 0))),
+        reflected->weight);
     bent->lanes &= ~trapped;
-    bent->direction = on_side(s, v3_select(s->thin, mirrored, refracted(s->at.view, facet, cosine, s->eta)), wide(-1));
+    bent->direction =
+        on_side(s, v3_select(s->thin, mirrored, refracted(s->at.view, facet, cosine, s->eta)), wide(-1));
     bent->weight = v3_select(glass, v3_scale(s->color, 1 - reflectance), v3_all(s->transmission));
 }
 
@@ -58,7 +65,8 @@ static void send_branches(luar_worker *w) {
         if (vany(reflected.lanes)) send(w, s, &reflected, &s->at.trail.absorption, &w->counts.reflect);
     }
     for (int i = 0; i < c->vectors; i++)
-        if (vany(bent[i].lanes)) send(w, &c->surfaces[i], &bent[i], &c->surfaces[i].beyond, &w->counts.refract);
+        if (vany(bent[i].lanes))
+            send(w, &c->surfaces[i], &bent[i], &c->surfaces[i].beyond, &w->counts.refract);
 }
 
 void shade_whitted(luar_worker *w) {
@@ -68,11 +76,14 @@ void shade_whitted(luar_worker *w) {
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
         ready_to_scatter(c, s, NULL);
         v3 albedo = diffuse_color(s);
-        if (has_kind(c, LUAR_PLASTIC)) albedo = v3_add(albedo, v3_keep(is_kind(s, LUAR_PLASTIC), gloss_color(s)));
-        v3 light = v3_mul(v3_add(v3_mul(albedo, v3_from(w->stage->ambient)), s->emission), s->at.trail.weight);
+        if (has_kind(c, LUAR_PLASTIC))
+            albedo = v3_add(albedo, v3_keep(is_kind(s, LUAR_PLASTIC), gloss_color(s)));
+        v3 light =
+            v3_mul(v3_add(v3_mul(albedo, v3_from(w->stage->ambient)), s->emission), s->at.trail.weight);
         add_light(w, s->at.trail.slot, light, s->live & vgreater(v3_largest(light), 0));
     }
     if (c->kinds & BRANCHING) send_branches(w);
-    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) s->roughness = vmax(s->roughness, GLINT);
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++)
+        s->roughness = vmax(s->roughness, GLINT);
     light_directly(w);
 }

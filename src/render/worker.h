@@ -8,7 +8,17 @@
 #include "shading/sky.h"
 
 /* What a roll of the dice is for. Each depth has its own of each. */
-typedef enum purpose { FOR_PIXEL, FOR_LENS, FOR_WAVELENGTH, FOR_SCATTERING, FOR_SURVIVAL, FOR_SKY, FOR_MANY, FOR_DIRECT, PURPOSES = 16 } purpose;
+typedef enum purpose {
+    FOR_PIXEL,
+    FOR_LENS,
+    FOR_WAVELENGTH,
+    FOR_SCATTERING,
+    FOR_SURVIVAL,
+    FOR_SKY,
+    FOR_MANY,
+    FOR_DIRECT,
+    PURPOSES = 16
+} purpose;
 
 /* The last in are the first out, which keeps it short however a ray tree branches. */
 typedef struct ray_stack {
@@ -55,10 +65,12 @@ struct luar_worker {
 
 /* Shades the worker's chunk. */
 typedef void chunk_shader(luar_worker *w);
-chunk_shader shade_flat KERNEL(shade_flat), shade_whitted KERNEL(shade_whitted), shade_path KERNEL(shade_path), shade_crossings KERNEL(shade_crossings);
+chunk_shader shade_flat KERNEL(shade_flat), shade_whitted KERNEL(shade_whitted),
+    shade_path KERNEL(shade_path), shade_crossings KERNEL(shade_crossings);
 
 /* wavefront.simd.c */
-void push_rays(luar_worker *w, ray_stack *stack, const ray *r, const trail *t, unsigned lanes) KERNEL(push_rays);
+void push_rays(luar_worker *w, ray_stack *stack, const ray *r, const trail *t, unsigned lanes)
+    KERNEL(push_rays);
 int pop_wave(luar_worker *w, ray_stack *stack) KERNEL(pop_wave); /* gives its number of vectors */
 void shade_hits(luar_worker *w, int vectors, chunk_shader *shade) KERNEL(shade_hits);
 bool carries_on(luar_worker *w) KERNEL(carries_on);
@@ -68,7 +80,8 @@ bool follow_wave(luar_worker *w, int vectors) KERNEL(follow_wave);
 /* escape.simd.c: adds the light that the wave's misses find. */
 void shade_misses(luar_worker *w, int vectors) KERNEL(shade_misses);
 
-/* sheer.simd.c: sends on the share of each ray that goes straight through, and leaves the rest to be shaded. */
+/* sheer.simd.c: sends on the share of each ray that goes straight through, and leaves the rest to be shaded.
+ */
 void pass_through(luar_worker *w, ray_stack *stack) KERNEL(pass_through);
 
 /* shadows.simd.c */
@@ -81,7 +94,8 @@ void finish_crossings(luar_worker *w, int vectors) KERNEL(finish_crossings);
 void light_directly(luar_worker *w) KERNEL(light_directly);
 
 /* eye.simd.c: makes the wave's vectors from `first` on, for points on the picture in pixels. */
-void look(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y, const vmask *lanes) KERNEL(look);
+void look(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y, const vmask *lanes)
+    KERNEL(look);
 /* tile.simd.c */
 int draw_tile(luar_worker *w, luar_tile tile, int first, int count) KERNEL(draw_tile);
 
@@ -95,11 +109,12 @@ INLINE vmask is_left_to_photons(const luar_worker *w, const surface *s) {
 
 INLINE void add_light(luar_worker *w, vint slots, v3 light, vmask lanes) {
     uint32_t vector = (uint32_t)slots[0] / LANES;
-    if (vany(lanes) && vall(vint_equal(slots, (vint)((vuint)vlane_numbers() + vector * LANES))) && vector < 3 * WAVE_VECTORS) {
+    if (vany(lanes) && vall(vint_equal(slots, (vint)((vuint)vlane_numbers() + vector * LANES))) &&
+        vector < 3 * WAVE_VECTORS) {
         w->sums[vector].light = v3_add(w->sums[vector].light, v3_keep(lanes, light));
         return;
     }
-    FOR_EACH_BIT(lane, vbits(lanes)) {
+    FOR_EACH_BIT (lane, vbits(lanes)) {
         uint32_t slot = (uint32_t)slots[lane];
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) w->sums[slot / LANES].light.axis[i][slot % LANES] += light.axis[i][lane];
@@ -107,10 +122,11 @@ INLINE void add_light(luar_worker *w, vint slots, v3 light, vmask lanes) {
 }
 
 INLINE void add_gap(luar_worker *w, vint slots, vfloat share, vmask lanes) {
-    FOR_EACH_BIT(lane, vbits(lanes)) w->sums[slots[lane] / LANES].gap[slots[lane] % LANES] += share[lane];
+    FOR_EACH_BIT (lane, vbits(lanes)) w->sums[slots[lane] / LANES].gap[slots[lane] % LANES] += share[lane];
 }
 
-/* Veach's power heuristic: the share of the light that goes to the way of finding it that has density `own`. */
+/* Veach's power heuristic: the share of the light that goes to the way of finding it that has density `own`.
+ */
 INLINE vfloat share_by_density(vfloat own, vfloat other) {
     vfloat ratio = other / own;
     return vselect(vgreater(own, 0), 1 / (1 + ratio * ratio), 1);

@@ -35,7 +35,8 @@ static bool retire_worker(luar_worker *w, luar_render_stats *stats, luar_error *
     const char *fault = luar_machine_fault(w->chunk.machine);
     bool ok = fault ? luar_fail(error, "%s", fault) : !w->out_of_memory || luar_out_of_memory(error);
     luar_machine_destroy(w->chunk.machine);
-    const void *blocks[] = {w->paths.rays, w->paths.trails, w->crossings.rays, w->crossings.trails, w->tracer, w};
+    const void *blocks[] = {w->paths.rays,       w->paths.trails, w->crossings.rays,
+                            w->crossings.trails, w->tracer,       w};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
     return ok;
 }
@@ -43,7 +44,9 @@ static bool retire_worker(luar_worker *w, luar_render_stats *stats, luar_error *
 static bool has_rough_metal(const luar_world *world) {
     for (size_t i = 0; i < world->tables.finishes.count; i++) {
         const luar_finish *finish = &world->tables.finishes.items[i];
-        if (finish->kind == LUAR_METAL && (finish->values[LUAR_ROUGHNESS] >= SMOOTH || finish->flags & LUAR_PROCEDURAL)) return true;
+        if (finish->kind == LUAR_METAL &&
+            (finish->values[LUAR_ROUGHNESS] >= SMOOTH || finish->flags & LUAR_PROCEDURAL))
+            return true;
     }
     return false;
 }

@@ -4,7 +4,9 @@
 
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive) {
     luar_planting *planting = builder->planting;
-    *primitive = (luar_primitive){.material = LUAR_NONE, .solid = LUAR_NONE, .object = planting->is_group ? LUAR_NONE : builder->object};
+    *primitive = (luar_primitive){.material = LUAR_NONE,
+                                  .solid = LUAR_NONE,
+                                  .object = planting->is_group ? LUAR_NONE : builder->object};
     if (box_is_finite(face->bounds)) {
         round_vec3(primitive->center, vec3_sub(box_center(face->bounds), planting->rounder.origin));
         primitive->radius = (float)(vec3_length(vec3_sub(face->bounds.max, face->bounds.min)) / 2);
@@ -17,7 +19,8 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
         mapped |= (finish->flags & LUAR_PROCEDURAL) != 0;
         if (finish->passes != 0) primitive->flags |= LUAR_CLEAR;
         if (finish->kind == LUAR_GLASS && face->encloses) primitive->solid = builder->solid;
-        if (planting->is_group && (finish->passes != 0 || finish->flags & LUAR_EMITS)) planting->refused = true;
+        if (planting->is_group && (finish->passes != 0 || finish->flags & LUAR_EMITS))
+            planting->refused = true;
     }
     if (face->encloses) builder->solid_bounds = box_union(builder->solid_bounds, face->bounds);
     if (mapped) primitive->mapping = luar_round_mapping(&planting->rounder, face);
@@ -28,23 +31,31 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
     luar_tables *tables = builder->tables;
     luar_planting *planting = builder->planting;
     if (tables->primitives.count == LUAR_MAX_PRIMITIVES)
-        return luar_fail(builder->error, "the scene has more than %d faces; luar.spheres and meshes hold more", LUAR_MAX_PRIMITIVES);
+        return luar_fail(builder->error,
+                         "the scene has more than %d faces; luar.spheres and meshes hold more",
+                         LUAR_MAX_PRIMITIVES);
     int32_t number = (int32_t)tables->primitives.count;
-    luar_box box = {vec3_sub(bounds.min, planting->rounder.origin), vec3_sub(bounds.max, planting->rounder.origin)};
+    luar_box box = {vec3_sub(bounds.min, planting->rounder.origin),
+                    vec3_sub(bounds.max, planting->rounder.origin)};
     bool bounded = box_is_finite(box);
     if (bounded && !(luar_is_within_reach(box.min) && luar_is_within_reach(box.max)))
-        return luar_fail(builder->error, "a shape reaches more than %g units from what is looked at", LUAR_MAX_COORDINATE);
+        return luar_fail(builder->error, "a shape reaches more than %g units from what is looked at",
+                         LUAR_MAX_COORDINATE);
     planting->refused |= planting->is_group && !bounded;
-    emits |= primitive->material != LUAR_NONE && tables->finishes.items[primitive->material].flags & LUAR_EMITS;
-    return ((bounded ? LUAR_PUSH(planting->items, luar_bvh_item_of(box, (uint32_t)number)) : LUAR_PUSH(planting->unbounded, number)) &&
-            LUAR_PUSH(tables->primitives, *primitive) && (!emits || planting->is_group || LUAR_PUSH(tables->glowing, number))) ||
+    emits |=
+        primitive->material != LUAR_NONE && tables->finishes.items[primitive->material].flags & LUAR_EMITS;
+    return ((bounded ? LUAR_PUSH(planting->items, luar_bvh_item_of(box, (uint32_t)number))
+                     : LUAR_PUSH(planting->unbounded, number)) &&
+            LUAR_PUSH(tables->primitives, *primitive) &&
+            (!emits || planting->is_group || LUAR_PUSH(tables->glowing, number))) ||
            luar_out_of_memory(builder->error);
 }
 
 static bool is_whole_sphere(const luar_face *face) {
     const luar_quadric *q = &face->surface.quadric;
-    return face->surface.kind == LUAR_TERM_QUADRIC && !face->clip && !face->surface.inverted && q->xx > 0 && q->c < 0 &&
-           q->yy == q->xx && q->zz == q->xx && q->xy == 0 && q->xz == 0 && q->yz == 0 && q->x == 0 && q->y == 0 && q->z == 0;
+    return face->surface.kind == LUAR_TERM_QUADRIC && !face->clip && !face->surface.inverted && q->xx > 0 &&
+           q->c < 0 && q->yy == q->xx && q->zz == q->xx && q->xy == 0 && q->xz == 0 && q->yz == 0 &&
+           q->x == 0 && q->y == 0 && q->z == 0;
 }
 
 static bool round_ball(const luar_rounder *rounder, const luar_quadric *sphere, luar_primitive *primitive) {
@@ -61,11 +72,13 @@ static bool round_ball(const luar_rounder *rounder, const luar_quadric *sphere, 
 bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
     luar_builder *builder = context;
     if (builder->planting->refused) return true;
-    if (face->surface.kind == LUAR_TERM_BODY && face->surface.body.shape->kind != LUAR_SHAPE_TORUS) return luar_add_body(builder, face);
+    if (face->surface.kind == LUAR_TERM_BODY && face->surface.body.shape->kind != LUAR_SHAPE_TORUS)
+        return luar_add_body(builder, face);
     luar_primitive primitive;
     if (!luar_begin_primitive(builder, face, &primitive)) return false;
     const luar_rounder *rounder = &builder->planting->rounder;
-    if (!(is_whole_sphere(face) ? round_ball(rounder, &face->surface.quadric, &primitive) : luar_round_patch(rounder, face, &primitive)))
+    if (!(is_whole_sphere(face) ? round_ball(rounder, &face->surface.quadric, &primitive)
+                                : luar_round_patch(rounder, face, &primitive)))
         return luar_out_of_memory(error);
     if (face->is_parallelogram && !face->encloses) primitive.flags |= LUAR_ONE_SIDED;
     return luar_end_primitive(builder, &primitive, face->bounds, false);

@@ -6,7 +6,8 @@
 enum { MOST_LOOSE_TRIANGLES = 24 }; /* for fewer, entering an instance costs more than they do */
 
 /* `to_local` leads to the coordinates of the shape's fields, in which its tree is measured from `center`. */
-static luar_instance *begin_instance(luar_builder *builder, const luar_face *face, const luar_affine *to_local, luar_vec3 center,
+static luar_instance *begin_instance(luar_builder *builder, const luar_face *face,
+                                     const luar_affine *to_local, luar_vec3 center,
                                      luar_primitive *primitive) {
     const luar_rounder *rounder = &builder->planting->rounder;
     if (!luar_begin_primitive(builder, face, primitive)) return NULL;
@@ -20,7 +21,8 @@ static luar_instance *begin_instance(luar_builder *builder, const luar_face *fac
     luar_affine to_tree = luar_affine_multiply(&to_center, to_local);
     to_tree = luar_affine_from(&to_tree, rounder->origin);
     luar_affine from_tree = luar_affine_inverse(&to_tree);
-    *instance = (luar_instance){.clip = clip, .sign = face->surface.inverted ? -1 : 1, .exact_to_local = *to_local};
+    *instance =
+        (luar_instance){.clip = clip, .sign = face->surface.inverted ? -1 : 1, .exact_to_local = *to_local};
     luar_round_affine(instance->to_local, &to_tree);
     luar_round_affine(instance->from_local, &from_tree);
     primitive->instance = instance;
@@ -28,7 +30,8 @@ static luar_instance *begin_instance(luar_builder *builder, const luar_face *fac
     return instance;
 }
 
-static bool add_loose_triangles(luar_builder *builder, const luar_face *face, const luar_mesh *mesh, bool flipped) {
+static bool add_loose_triangles(luar_builder *builder, const luar_face *face, const luar_mesh *mesh,
+                                bool flipped) {
     const luar_rounder *rounder = &builder->planting->rounder;
     const luar_affine *to_world = &face->placement.to_world;
     flipped ^= luar_affine_determinant(to_world) < 0;
@@ -38,7 +41,8 @@ static bool add_loose_triangles(luar_builder *builder, const luar_face *face, co
         luar_face part = *face;
         part.bounds = box_empty();
         for (size_t corner = 0; corner < 3; corner++) {
-            luar_vec3 p = affine_point(to_world, mesh->positions[mesh->triangles[i][flipped ? (3 - corner) % 3 : corner]]);
+            luar_vec3 p = affine_point(
+                to_world, mesh->positions[mesh->triangles[i][flipped ? (3 - corner) % 3 : corner]]);
             triangle->exact[corner] = p;
             round_vec3(&triangle->corners[3 * corner], vec3_sub(p, rounder->origin));
             part.bounds = box_with_point(part.bounds, p);
@@ -52,7 +56,8 @@ static bool add_loose_triangles(luar_builder *builder, const luar_face *face, co
     return true;
 }
 
-static bool use_part_materials(luar_builder *builder, const luar_face *face, luar_primitive *primitive, luar_instance *instance, bool *emits) {
+static bool use_part_materials(luar_builder *builder, const luar_face *face, luar_primitive *primitive,
+                               luar_instance *instance, bool *emits) {
     const luar_mesh_shape *shape = (const luar_mesh_shape *)face->surface.body.shape;
     const luar_rounder *rounder = &builder->planting->rounder;
     int32_t *numbers = luar_arena_take(rounder->arena, shape->mesh->part_count * sizeof *numbers);
@@ -87,10 +92,12 @@ static bool add_mesh(luar_builder *builder, const luar_face *given) {
     if (builder->planting->refused) return true;
     if (!luar_mesh_prepare(mesh, builder->effort, builder->error)) return false;
     luar_primitive primitive;
-    luar_instance *instance = begin_instance(builder, &face, &face.surface.body.to_local, box_center(mesh->bounds), &primitive);
+    luar_instance *instance =
+        begin_instance(builder, &face, &face.surface.body.to_local, box_center(mesh->bounds), &primitive);
     if (!instance) return false;
     instance->mesh = mesh;
-    instance->tree = (luar_tree){LUAR_TREE_TRIANGLES, mesh->bvh.nodes, mesh->triangle_count, .leaves = mesh->corners};
+    instance->tree =
+        (luar_tree){LUAR_TREE_TRIANGLES, mesh->bvh.nodes, mesh->triangle_count, .leaves = mesh->corners};
     if (varied) primitive.flags |= LUAR_VARIED;
     bool emits = false;
     return (!has_parts || use_part_materials(builder, &face, &primitive, instance, &emits)) &&
@@ -101,7 +108,8 @@ static bool add_cloud(luar_builder *builder, const luar_face *face) {
     luar_cloud *cloud = ((const luar_cloud_shape *)face->surface.body.shape)->cloud;
     if (!luar_cloud_prepare(cloud, builder->effort, builder->error)) return false;
     luar_primitive primitive;
-    luar_instance *instance = begin_instance(builder, face, &face->surface.body.to_local, box_center(cloud->bounds), &primitive);
+    luar_instance *instance =
+        begin_instance(builder, face, &face->surface.body.to_local, box_center(cloud->bounds), &primitive);
     if (!instance) return false;
     instance->cloud = cloud;
     instance->tree = (luar_tree){LUAR_TREE_BALLS, cloud->bvh.nodes, cloud->count, .leaves = cloud->leaves[0]};
@@ -112,7 +120,8 @@ static bool add_cloud(luar_builder *builder, const luar_face *face) {
 static bool add_field(luar_builder *builder, const luar_face *face) {
     const luar_field *field = (const luar_field *)face->surface.body.shape;
     luar_primitive primitive;
-    luar_instance *instance = begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
+    luar_instance *instance =
+        begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
     if (!instance) return false;
     instance->tree = (luar_tree){LUAR_TREE_FIELD, .field = field};
     return luar_use_program(builder, field->distance) && luar_use_program(builder, field->gradient) &&
@@ -127,16 +136,20 @@ bool luar_add_body(luar_builder *builder, const luar_face *face) {
     return kind == LUAR_SHAPE_CLOUD ? add_cloud(builder, face) : add_field(builder, face);
 }
 
-bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group, const luar_placement *placement) {
-    luar_face face = {.bounds = luar_affine_box(&placement->to_world, group->bounds), .placement = *placement};
+bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
+                             const luar_placement *placement) {
+    luar_face face = {.bounds = luar_affine_box(&placement->to_world, group->bounds),
+                      .placement = *placement};
     luar_affine to_local = luar_affine_inverse(&placement->to_world);
     luar_primitive primitive;
-    luar_instance *instance = begin_instance(builder, &face, &to_local, box_center(group->bounds), &primitive);
+    luar_instance *instance =
+        begin_instance(builder, &face, &to_local, box_center(group->bounds), &primitive);
     if (!instance) return false;
     instance->tree = group->tree;
     instance->painted = placement->painted;
     primitive.flags |= LUAR_VARIED;
     for (size_t i = 0; i < group->use_count; i++)
-        if (!luar_use_program(builder, builder->tables->uses.items[group->first_use + i].program)) return false;
+        if (!luar_use_program(builder, builder->tables->uses.items[group->first_use + i].program))
+            return false;
     return luar_end_primitive(builder, &primitive, face.bounds, false);
 }

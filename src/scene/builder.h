@@ -51,11 +51,13 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
 
 /* add_instance.c */
 bool luar_add_body(luar_builder *builder, const luar_face *face); /* a mesh, cloud or field */
-bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group, const luar_placement *placement);
+bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
+                             const luar_placement *placement);
 
 /* finishes.c */
 bool luar_use_program(luar_builder *builder, luar_program *program);
-/* Gives the material's row, which it adds if need be, and lists its programs. NULL is the default material. */
+/* Gives the material's row, which it adds if need be, and lists its programs. NULL is the default material.
+ */
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
 luar_finish luar_finish_of(const luar_material *material);
 #endif

@@ -11,7 +11,8 @@ luar_finish luar_finish_of(const luar_material *source) {
     for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
         if (material.programs[channel]) finish.flags |= LUAR_PROCEDURAL;
     const float *emission = &material.values[LUAR_EMISSION];
-    if (material.programs[LUAR_EMISSION] || emission[0] > 0 || emission[1] > 0 || emission[2] > 0) finish.flags |= LUAR_EMITS;
+    if (material.programs[LUAR_EMISSION] || emission[0] > 0 || emission[1] > 0 || emission[2] > 0)
+        finish.flags |= LUAR_EMITS;
     if (material.programs[LUAR_OPACITY] || material.values[LUAR_OPACITY] < 1) finish.flags |= LUAR_SHEER;
     if (material.catches_shadows) finish.flags |= LUAR_CATCHES;
     if (material.takes_shape_colors) finish.flags |= LUAR_TAKES_COLORS;
@@ -36,7 +37,8 @@ static bool use_programs(luar_builder *builder, const luar_material *material) {
 
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number) {
     luar_tables *tables = builder->tables;
-    uint32_t *known = luar_pointer_map_at(&builder->finish_numbers, material ? (const void *)material : builder);
+    uint32_t *known =
+        luar_pointer_map_at(&builder->finish_numbers, material ? (const void *)material : builder);
     if (!known) return luar_out_of_memory(builder->error);
     if (!*known) {
         if (!LUAR_PUSH(tables->finishes, luar_finish_of(material))) return luar_out_of_memory(builder->error);

@@ -1,5 +1,5 @@
-/* Walks a shape down to its bodies. Small ones are copied into the layer's tree, where rays find them soonest;
- * a large one that keeps turning up gets a tree of its own, and is instanced. */
+/* Walks a shape down to its bodies. Small ones are copied into the layer's tree, where rays find them
+ * soonest; a large one that keeps turning up gets a tree of its own, and is instanced. */
 #include "scene/builder.h"
 
 #include <string.h>
@@ -13,16 +13,21 @@ enum {
 bool luar_plant_tree(luar_builder *builder, luar_tree *tree) {
     luar_planting *planting = builder->planting;
     luar_bvh bvh = {0};
-    int32_t *unbounded = luar_arena_take(planting->rounder.arena, planting->unbounded.count * sizeof *unbounded);
-    if (!unbounded || !LUAR_RESERVE(builder->layer->node_blocks, 1)) return luar_out_of_memory(builder->error);
-    if (!luar_bvh_build(&bvh, planting->items.items, planting->items.count, 1, builder->effort, builder->error)) return false;
+    int32_t *unbounded =
+        luar_arena_take(planting->rounder.arena, planting->unbounded.count * sizeof *unbounded);
+    if (!unbounded || !LUAR_RESERVE(builder->layer->node_blocks, 1))
+        return luar_out_of_memory(builder->error);
+    if (!luar_bvh_build(&bvh, planting->items.items, planting->items.count, 1, builder->effort,
+                        builder->error))
+        return false;
     for (luar_bvh_node *node = bvh.nodes; node < bvh.nodes + bvh.node_count; node++)
         for (uint32_t i = 0; i < node->count; i++)
             if (node->leaf_size[i]) node->child[i] = bvh.order[node->child[i]];
     luar_free(bvh.order);
     builder->layer->node_blocks.items[builder->layer->node_blocks.count++] = bvh.nodes;
     for (size_t i = 0; i < planting->unbounded.count; i++) unbounded[i] = planting->unbounded.items[i];
-    *tree = (luar_tree){LUAR_TREE_PRIMITIVES, bvh.nodes, bvh.item_count, .unbounded = unbounded, .unbounded_count = planting->unbounded.count};
+    *tree = (luar_tree){LUAR_TREE_PRIMITIVES, bvh.nodes, bvh.item_count, .unbounded = unbounded,
+                        .unbounded_count = planting->unbounded.count};
     return true;
 }
 
@@ -33,13 +38,17 @@ static bool set_solid_region(void *context, const luar_term *region, luar_error 
     return solid->region || luar_out_of_memory(error);
 }
 
-static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer, const luar_material *filling) {
+static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
+                      const luar_material *filling) {
     luar_box own;
     luar_solid solid = {.object = builder->object};
-    if (!luar_shape_bounds(shape, &own, builder->error) || !luar_use_material(builder, filling, &solid.material)) return false;
+    if (!luar_shape_bounds(shape, &own, builder->error) ||
+        !luar_use_material(builder, filling, &solid.material))
+        return false;
     luar_box bounds = box_is_finite(own) ? builder->solid_bounds : box_everything();
     luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(LUAR_MAX_COORDINATE);
-    bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)), vec3_min(vec3_sub(bounds.max, origin), far)};
+    bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)),
+                        vec3_min(vec3_sub(bounds.max, origin), far)};
     solid.box = luar_bvh_item_of(bounds, 0);
     if (!LUAR_PUSH(builder->tables->solids, solid)) return luar_out_of_memory(builder->error);
     return luar_shape_region(shape, outer, set_solid_region, builder, builder->error);
@@ -47,7 +56,8 @@ static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar
 
 static bool add_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     const luar_material *filling = luar_shape_filling(shape, outer);
-    bool is_glass = filling && filling->kind == LUAR_GLASS && shape->solidity != LUAR_OPEN && !builder->planting->is_group;
+    bool is_glass = filling && filling->kind == LUAR_GLASS && shape->solidity != LUAR_OPEN &&
+                    !builder->planting->is_group;
     builder->solid = is_glass ? (int32_t)builder->tables->solids.count : LUAR_NONE;
     builder->solid_bounds = box_empty();
     if (!luar_shape_faces(shape, outer, luar_add_face, builder, builder->error)) return false;
@@ -68,7 +78,8 @@ static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_rep
     if (!luar_shape_bounds(shape, &repeat->bounds, builder->error)) return false;
     if (!box_is_finite(repeat->bounds)) return true;
     luar_planting *layer_planting = builder->planting;
-    luar_planting planting = {.rounder = {layer_planting->rounder.arena, box_center(repeat->bounds)}, .is_group = true};
+    luar_planting planting = {.rounder = {layer_planting->rounder.arena, box_center(repeat->bounds)},
+                              .is_group = true};
     luar_tables *tables = builder->tables;
     size_t first_primitive = tables->primitives.count;
     repeat->first_use = tables->uses.count;
@@ -76,7 +87,8 @@ static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_rep
     builder->owner++;
     luar_affine identity = affine_identity();
     luar_placement own = luar_placement_at(&identity);
-    bool ok = copy_shape(builder, shape, &own) && (planting.refused || luar_plant_tree(builder, &repeat->tree));
+    bool ok =
+        copy_shape(builder, shape, &own) && (planting.refused || luar_plant_tree(builder, &repeat->tree));
     builder->planting = layer_planting;
     repeat->use_count = tables->uses.count - repeat->first_use;
     if (planting.refused)
@@ -90,7 +102,8 @@ static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_rep
 
 static luar_repeat *find_repeat(luar_builder *builder, const luar_shape *shape) {
     uint32_t *known = luar_pointer_map_at(&builder->repeat_numbers, shape);
-    if (known && !*known && LUAR_PUSH(builder->repeats, (luar_repeat){0})) *known = (uint32_t)builder->repeats.count;
+    if (known && !*known && LUAR_PUSH(builder->repeats, (luar_repeat){0}))
+        *known = (uint32_t)builder->repeats.count;
     return known && *known ? &builder->repeats.items[*known - 1] : NULL;
 }
 
@@ -105,7 +118,8 @@ bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_p
         luar_placement inner = luar_placement_enter(outer, shape);
         return luar_add_shape(builder, ((const luar_wrapper *)shape)->inner, &inner);
     }
-    if (shape->face_count < FEWEST_INSTANCED || shape->face_count > MOST_INSTANCED || builder->planting->is_group || !is_plain(outer->material))
+    if (shape->face_count < FEWEST_INSTANCED || shape->face_count > MOST_INSTANCED ||
+        builder->planting->is_group || !is_plain(outer->material))
         return copy_shape(builder, shape, outer);
     luar_repeat *repeat = find_repeat(builder, shape);
     if (!repeat) return luar_out_of_memory(builder->error);

@@ -10,7 +10,8 @@
 #define LUAR_ROUNDING 0x1p-20F
 
 /* A quadric along its principal axes: the sum of square * q^2 + linear * q, plus the constant. Written so, a
- * thin wire is as accurate as a ball. Its gradient is about 1 on the surface, so its value is about a distance. */
+ * thin wire is as accurate as a ball. Its gradient is about 1 on the surface, so its value is about a
+ * distance. */
 typedef struct luar_principal {
     float to_axes[3][4]; /* from p - center; the last column is unused */
     float center[3], square[3], linear[3], constant;
@@ -65,7 +66,12 @@ typedef struct luar_triangle {
     luar_vec3 exact[3];
 } luar_triangle;
 
-typedef enum luar_tree_kind { LUAR_TREE_PRIMITIVES, LUAR_TREE_TRIANGLES, LUAR_TREE_BALLS, LUAR_TREE_FIELD } luar_tree_kind;
+typedef enum luar_tree_kind {
+    LUAR_TREE_PRIMITIVES,
+    LUAR_TREE_TRIANGLES,
+    LUAR_TREE_BALLS,
+    LUAR_TREE_FIELD
+} luar_tree_kind;
 
 /* Something to trace rays through. In a tree of primitives, a leaf's `child` is the primitive's number. */
 typedef struct luar_tree {
@@ -137,7 +143,8 @@ static inline luar_primitive_kind primitive_kind(const luar_primitive *primitive
 
 /* For any primitive but an instanced group. */
 static inline int32_t element_material(const luar_primitive *primitive, size_t element) {
-    if (primitive_kind(primitive) != LUAR_INSTANCE || !primitive->instance->part_materials) return primitive->material;
+    if (primitive_kind(primitive) != LUAR_INSTANCE || !primitive->instance->part_materials)
+        return primitive->material;
     const luar_mesh *mesh = primitive->instance->mesh;
     return primitive->instance->part_materials[mesh->parts[mesh->bvh.order[element]]];
 }

@@ -26,7 +26,8 @@ static void diagonalise(double m[3][3], luar_vec3 axes[3]) {
 }
 
 /* From the middle of the face, goes to the quadric's own axis or centre where that is near. */
-static luar_vec3 best_center(const luar_quadric *quadric, luar_vec3 center, double reach, const luar_vec3 axes[3], luar_vec3 square) {
+static luar_vec3 best_center(const luar_quadric *quadric, luar_vec3 center, double reach,
+                             const luar_vec3 axes[3], luar_vec3 square) {
     luar_vec3 gradient = luar_quadric_gradient(quadric, center);
     for (int i = 0; i < 3; i++) {
         double slope = vec3_dot(gradient, axes[i]);
@@ -39,12 +40,14 @@ static luar_vec3 best_center(const luar_quadric *quadric, luar_vec3 center, doub
 /* Exact for a sphere or a cylinder. The last term is for cones, whose other terms may all be zero. */
 static double typical_gradient(luar_vec3 square, luar_vec3 linear, double constant, double reach) {
     double least = fmin(square.x, fmin(square.y, square.z)), most = fmax(square.x, fmax(square.y, square.z));
-    double length = sqrt(vec3_dot(linear, linear) + 4 * vec3_magnitude(square) * fabs(constant) + fmax(-least * most, 0) * reach * reach);
+    double length = sqrt(vec3_dot(linear, linear) + 4 * vec3_magnitude(square) * fabs(constant) +
+                         fmax(-least * most, 0) * reach * reach);
     return length > 0 ? length : vec3_magnitude(square);
 }
 
 luar_principal luar_principal_of(const luar_quadric *q, luar_box near, luar_vec3 origin) {
-    double m[3][3] = {{q->xx, q->xy / 2, q->xz / 2}, {q->xy / 2, q->yy, q->yz / 2}, {q->xz / 2, q->yz / 2, q->zz}};
+    double m[3][3] = {
+        {q->xx, q->xy / 2, q->xz / 2}, {q->xy / 2, q->yy, q->yz / 2}, {q->xz / 2, q->yz / 2, q->zz}};
     luar_vec3 axes[3] = {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)};
     diagonalise(m, axes);
     luar_vec3 square = vec3(m[0][0], m[1][1], m[2][2]);
@@ -60,7 +63,8 @@ luar_principal luar_principal_of(const luar_quadric *q, luar_box near, luar_vec3
     center = vec3_add(origin, vec3(result.center[0], result.center[1], result.center[2]));
 
     luar_vec3 gradient = luar_quadric_gradient(q, center);
-    luar_vec3 linear = vec3(vec3_dot(gradient, axes[0]), vec3_dot(gradient, axes[1]), vec3_dot(gradient, axes[2]));
+    luar_vec3 linear =
+        vec3(vec3_dot(gradient, axes[0]), vec3_dot(gradient, axes[1]), vec3_dot(gradient, axes[2]));
     double constant = luar_quadric_value(q, center);
     double scale = 1 / typical_gradient(square, linear, constant, reach);
     /* Along a flat axis, weigh distance so that the face's whole length counts as much as its width. */

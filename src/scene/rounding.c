@@ -46,7 +46,8 @@ static bool round_body_test(const luar_rounder *rounder, const luar_term *term, 
     return true;
 }
 
-static bool round_quadric_test(const luar_rounder *rounder, const luar_term *term, luar_box near, luar_test *test) {
+static bool round_quadric_test(const luar_rounder *rounder, const luar_term *term, luar_box near,
+                               luar_test *test) {
     luar_quadric quadric = signed_quadric(term);
     test->inverted = false;
     if (luar_quadric_is_plane(&quadric)) {
@@ -67,7 +68,9 @@ static bool round_test(const luar_rounder *rounder, const luar_term *term, luar_
     test->size = term->size;
     if (term->kind == LUAR_TERM_QUADRIC) return round_quadric_test(rounder, term, near, test);
     if (term->kind == LUAR_TERM_BODY) return round_body_test(rounder, term, test);
-    test->kind = term->kind == LUAR_TERM_ALL ? LUAR_TEST_ALL : term->kind == LUAR_TERM_ANY ? LUAR_TEST_ANY : LUAR_TEST_ODD;
+    test->kind = term->kind == LUAR_TERM_ALL   ? LUAR_TEST_ALL
+                 : term->kind == LUAR_TERM_ANY ? LUAR_TEST_ANY
+                                               : LUAR_TEST_ODD;
     return true;
 }
 
@@ -106,7 +109,8 @@ bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_p
     primitive->flags |= (int32_t)kind;
     if (kind == LUAR_PARALLELOGRAM) {
         luar_affine from_chart = luar_affine_inverse(&face->to_chart);
-        round_vec3(primitive->center, vec3_sub(affine_point(&from_chart, vec3(0.5, 0.5, 0)), rounder->origin));
+        round_vec3(primitive->center,
+                   vec3_sub(affine_point(&from_chart, vec3(0.5, 0.5, 0)), rounder->origin));
         return true;
     }
     if (face->clip) patch->clip = luar_round_region(rounder, face->clip, face->bounds);

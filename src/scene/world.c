@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    NEAR_REACHES = 64,    /* how far the view may go from the origin, which costs six bits of precision */
+    NEAR_REACHES = 64,     /* how far the view may go from the origin, which costs six bits of precision */
     MOVING_ALLOWANCE = 256 /* faces that may always move; past that, a quarter of the still ones may */
 };
 
@@ -23,9 +23,17 @@ void luar_world_destroy(luar_world *world) {
     for (int i = 0; i < LUAR_ISA_COUNT; i++) luar_free(world->raycast_scratch[i]);
     luar_bvh_free(&world->media);
     const luar_tables *tables = &world->tables;
-    const void *blocks[] = {tables->primitives.items, tables->finishes.items, tables->solids.items, tables->uses.items,
-                            tables->glowing.items, world->solids_by_rank.items, world->solid_ranks.items,
-                            world->programs.items, world->slots.items, world->moving.items, world};
+    const void *blocks[] = {tables->primitives.items,
+                            tables->finishes.items,
+                            tables->solids.items,
+                            tables->uses.items,
+                            tables->glowing.items,
+                            world->solids_by_rank.items,
+                            world->solid_ranks.items,
+                            world->programs.items,
+                            world->slots.items,
+                            world->moving.items,
+                            world};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
 }
 
@@ -116,7 +124,8 @@ static bool list_programs(luar_world *world) {
 
 static int by_object_then_number(const void *first, const void *second) {
     const luar_bvh_item *a = first, *b = second;
-    return a->spare != b->spare ? (a->spare > b->spare) - (a->spare < b->spare) : (a->number > b->number) - (a->number < b->number);
+    return a->spare != b->spare ? (a->spare > b->spare) - (a->spare < b->spare)
+                                : (a->number > b->number) - (a->number < b->number);
 }
 
 static bool rank_media(luar_world *world, luar_effort effort, luar_error *error) {
@@ -157,7 +166,8 @@ static bool too_much_moves(const luar_world *world) {
 
 static bool update(luar_world *world, bool anew, luar_effort effort, luar_error *error) {
     if (anew || too_much_moves(world)) {
-        while (world->moving.count > 0) world->slots.items[world->moving.items[--world->moving.count]].layer = LUAR_STILL;
+        while (world->moving.count > 0)
+            world->slots.items[world->moving.items[--world->moving.count]].layer = LUAR_STILL;
         world->built = build_layer(world, LUAR_STILL, effort, error);
         if (!world->built) return false;
     } else if (world->evicted) {
@@ -173,7 +183,8 @@ static bool is_near(luar_vec3 origin, luar_vec3 focus, double reach) {
     return vec3_magnitude(vec3_sub(focus, origin)) <= NEAR_REACHES * reach;
 }
 
-bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort, luar_error *error) {
+bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort,
+                        luar_error *error) {
     bool first = !world->built, strayed = !is_near(world->origin, focus, reach);
     if (strayed) world->origin = is_near(vec3_all(0), focus, reach) ? vec3_all(0) : focus;
     if ((first || strayed || world->changed) && !update(world, first || strayed, effort, error)) return false;
@@ -181,7 +192,8 @@ bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_e
     /* With no view to go by, stay near the shapes. */
     luar_box bounds = luar_world_finite_bounds(world);
     if (box_is_empty(bounds)) return true;
-    return luar_world_prepare(world, box_center(bounds), vec3_magnitude(vec3_sub(bounds.max, bounds.min)), effort, error);
+    return luar_world_prepare(world, box_center(bounds), vec3_magnitude(vec3_sub(bounds.max, bounds.min)),
+                              effort, error);
 }
 
 luar_program *const *luar_world_programs(const luar_world *world, size_t *count) {
@@ -191,24 +203,28 @@ luar_program *const *luar_world_programs(const luar_world *world, size_t *count)
 
 bool luar_world_has_emitters(const luar_world *world) {
     for (size_t i = 0; i < world->tables.glowing.count; i++)
-        if (primitive_kind(&world->tables.primitives.items[world->tables.glowing.items[i]]) != LUAR_GONE) return true;
+        if (primitive_kind(&world->tables.primitives.items[world->tables.glowing.items[i]]) != LUAR_GONE)
+            return true;
     return false;
 }
 
-static luar_box live_bounds(const luar_world *world, const luar_bvh_node *nodes, uint32_t number, bool has_gaps) {
+static luar_box live_bounds(const luar_world *world, const luar_bvh_node *nodes, uint32_t number,
+                            bool has_gaps) {
     const luar_bvh_node *node = &nodes[number];
     luar_box bounds = box_empty();
     for (uint32_t i = 0; i < node->count; i++) {
         luar_box child = luar_bvh_child_box(node, i);
         if (has_gaps && !node->leaf_size[i]) child = live_bounds(world, nodes, node->child[i], true);
-        if (!node->leaf_size[i] || primitive_kind(&world->tables.primitives.items[node->child[i]]) != LUAR_GONE)
+        if (!node->leaf_size[i] ||
+            primitive_kind(&world->tables.primitives.items[node->child[i]]) != LUAR_GONE)
             bounds = box_union(bounds, child);
     }
     return bounds;
 }
 
 luar_box luar_world_finite_bounds(const luar_world *world) {
-    luar_box bounds = box_union(live_bounds(world, world->layers[LUAR_STILL].tree.nodes, 0, world->moving.count > 0),
-                                live_bounds(world, world->layers[LUAR_MOVING].tree.nodes, 0, false));
+    luar_box bounds =
+        box_union(live_bounds(world, world->layers[LUAR_STILL].tree.nodes, 0, world->moving.count > 0),
+                  live_bounds(world, world->layers[LUAR_MOVING].tree.nodes, 0, false));
     return (luar_box){vec3_add(bounds.min, world->origin), vec3_add(bounds.max, world->origin)};
 }

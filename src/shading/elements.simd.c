@@ -17,7 +17,8 @@ typedef struct gathered {
 } gathered;
 
 INLINE v3 blend(const float (*values)[3], const facet *f, const arrival *at) {
-    return v3_along(v3_along(v3_scale(v3_from(values[f->corners[0]]), 1 - at->u - at->v), v3_from(values[f->corners[1]]), at->u),
+    return v3_along(v3_along(v3_scale(v3_from(values[f->corners[0]]), 1 - at->u - at->v),
+                             v3_from(values[f->corners[1]]), at->u),
                     v3_from(values[f->corners[2]]), at->v);
 }
 
@@ -29,7 +30,8 @@ INLINE vfloat lift_of(const luar_mesh *mesh, const facet *f, const arrival *at, 
     for (int i = 0; i < 3; i++) {
         const float *n = mesh->normals[f->corners[i]];
         luar_vec3 normal = vec3(n[0], n[1], n[2]);
-        vfloat above = (at->u - (float)(i == 1)) * (float)vec3_dot(f->edge_u, normal) + (at->v - (float)(i == 2)) * (float)vec3_dot(f->edge_v, normal);
+        vfloat above = (at->u - (float)(i == 1)) * (float)vec3_dot(f->edge_u, normal) +
+                       (at->v - (float)(i == 2)) * (float)vec3_dot(f->edge_v, normal);
         lift += weights[i] * vmax(-sign * at->side * above, 0);
     }
     return lift;
@@ -40,9 +42,14 @@ static void map_uv(const luar_mesh *mesh, const facet *f, arrival *at, gathered 
     luar_vec3 normal = vec3_cross(f->edge_u, f->edge_v);
     normal = vec3_scale(normal, 1 / vec3_dot(normal, normal));
     luar_vec3 towards_b = vec3_cross(f->edge_v, normal), towards_c = vec3_cross(normal, f->edge_u);
-    g->u_slope = v3_select(f->lanes, v3_of_vec3(vec3_along(vec3_scale(towards_b, b[0] - a[0]), towards_c, c[0] - a[0])), g->u_slope);
-    g->v_slope = v3_select(f->lanes, v3_of_vec3(vec3_along(vec3_scale(towards_b, b[1] - a[1]), towards_c, c[1] - a[1])), g->v_slope);
-    vfloat u = a[0] + at->u * (b[0] - a[0]) + at->v * (c[0] - a[0]), v = a[1] + at->u * (b[1] - a[1]) + at->v * (c[1] - a[1]);
+    g->u_slope = v3_select(f->lanes,
+                           v3_of_vec3(vec3_along(vec3_scale(towards_b, b[0] - a[0]), towards_c, c[0] - a[0])),
+                           g->u_slope);
+    g->v_slope = v3_select(f->lanes,
+                           v3_of_vec3(vec3_along(vec3_scale(towards_b, b[1] - a[1]), towards_c, c[1] - a[1])),
+                           g->v_slope);
+    vfloat u = a[0] + at->u * (b[0] - a[0]) + at->v * (c[0] - a[0]),
+           v = a[1] + at->u * (b[1] - a[1]) + at->v * (c[1] - a[1]);
     at->u = vselect(f->lanes, u, at->u);
     at->v = vselect(f->lanes, v, at->v);
 }
@@ -51,7 +58,8 @@ static void smooth(const luar_instance *instance, surface *s, vmask lanes, const
     v3 normal = v3_pull_back(instance->to_local, g->normal);
     vfloat length = v3_length(normal);
     lanes &= vgreater(length, 0);
-    s->shading = v3_select(lanes, v3_scale(normal, vcopysign(1 / length, v3_dot(normal, s->at.normal))), s->shading);
+    s->shading =
+        v3_select(lanes, v3_scale(normal, vcopysign(1 / length, v3_dot(normal, s->at.normal))), s->shading);
     s->lift = vselect(lanes, g->lift / length, s->lift);
 }
 
@@ -62,7 +70,8 @@ static void describe_triangles(const luar_instance *instance, surface *s, vmask 
         int32_t element = 0;
         facet f = {.lanes = take_alike(&rest, s->at.element, &element)};
         uint32_t triangle = mesh->bvh.order[element];
-        if (instance->part_materials) s->material = vint_select(f.lanes, instance->part_materials[mesh->parts[triangle]], s->material);
+        if (instance->part_materials)
+            s->material = vint_select(f.lanes, instance->part_materials[mesh->parts[triangle]], s->material);
         if (!mesh->normals && !mesh->uvs && !mesh->colors) continue;
         f.corners = mesh->triangles[triangle];
         f.edge_u = vec3_sub(mesh->positions[f.corners[1]], mesh->positions[f.corners[0]]);
@@ -71,7 +80,8 @@ static void describe_triangles(const luar_instance *instance, surface *s, vmask 
             g.normal = v3_select(f.lanes, blend((const float(*)[3])mesh->normals, &f, &s->at), g.normal);
             g.lift = vselect(f.lanes, lift_of(mesh, &f, &s->at, instance->sign), g.lift);
         }
-        if (mesh->colors) s->tint = v3_select(f.lanes, blend((const float(*)[3])mesh->colors, &f, &s->at), s->tint);
+        if (mesh->colors)
+            s->tint = v3_select(f.lanes, blend((const float(*)[3])mesh->colors, &f, &s->at), s->tint);
         if (mesh->uvs) map_uv(mesh, &f, &s->at, &g);
     }
     if (mesh->colors) s->tinted |= lanes;
@@ -92,7 +102,10 @@ void describe_elements(const chunk *c, surface *s) {
             describe_triangles(instance, s, lanes);
         } else if (instance->cloud) {
             const luar_cloud *cloud = instance->cloud;
-            s->tint = v3_select(lanes, v3_from_record(vfetch(cloud->colors, sizeof *cloud->colors, vint_gather(cloud->bvh.order, elements))), s->tint);
+            s->tint = v3_select(lanes,
+                                v3_from_record(vfetch(cloud->colors, sizeof *cloud->colors,
+                                                      vint_gather(cloud->bvh.order, elements))),
+                                s->tint);
             s->tinted |= lanes;
         } else if (!instance->painted) {
             vint own = (vint)vfetch(&primitives->material, sizeof *primitives, elements).x;

@@ -10,8 +10,11 @@ typedef struct entry {
 } entry;
 
 static entry entry_of(const luar_lamp *lamp, int32_t number) {
-    luar_vec3 p = vec3_of(lamp->position), u = vec3_of(lamp->u), v = vec3_of(lamp->v), reach = vec3_all(lamp->radius);
-    entry e = {{vec3_sub(p, reach), vec3_add(p, reach)}, (lamp->color[0] + lamp->color[1] + lamp->color[2]) / 3, number};
+    luar_vec3 p = vec3_of(lamp->position), u = vec3_of(lamp->u), v = vec3_of(lamp->v),
+              reach = vec3_all(lamp->radius);
+    entry e = {{vec3_sub(p, reach), vec3_add(p, reach)},
+               (lamp->color[0] + lamp->color[1] + lamp->color[2]) / 3,
+               number};
     if (lamp->kind & LUAR_LAMP_SPHERE) e.power *= LUAR_PI * lamp->radius * lamp->radius;
     if (lamp->kind & (LUAR_LAMP_PARALLELOGRAM | LUAR_LAMP_TRIANGLE)) {
         e.box = box_with_point(box_with_point(e.box, vec3_add(p, u)), vec3_add(p, v));
@@ -47,12 +50,16 @@ static entry plant(luar_lamp_fork *forks, entry *entries, ptrdiff_t first, ptrdi
     for (ptrdiff_t i = first; i < end; i++) centers = box_with_point(centers, box_center(entries[i].box));
     luar_vec3 size = vec3_sub(centers.max, centers.min);
     ptrdiff_t middle = (first + end) / 2;
-    select_along(entries, first, end - 1, middle, size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2);
+    select_along(entries, first, end - 1, middle,
+                 size.x >= size.y && size.x >= size.z ? 0
+                 : size.y >= size.z                   ? 1
+                                                      : 2);
     entry sides[2] = {plant(forks, entries, first, middle), plant(forks, entries, middle, end)};
     for (int i = 0; i < 2; i++) {
         round_vec3(forks[middle].sides[i].center, box_center(sides[i].box));
         forks[middle].sides[i].power = (float)fmin(sides[i].power, 1e30);
-        forks[middle].radius_squared[i] = (float)(pow(vec3_length(vec3_sub(sides[i].box.max, sides[i].box.min)), 2) / 12);
+        forks[middle].radius_squared[i] =
+            (float)(pow(vec3_length(vec3_sub(sides[i].box.max, sides[i].box.min)), 2) / 12);
     }
     return (entry){box_union(sides[0].box, sides[1].box), sides[0].power + sides[1].power, LUAR_NONE};
 }

@@ -36,7 +36,8 @@ static void set_edges(luar_lamp *lamp, luar_lamp_kind kind, luar_vec3 corner, lu
 }
 
 static void set_triangle(luar_lamp *lamp, const luar_vec3 corners[3], luar_vec3 origin) {
-    set_edges(lamp, LUAR_LAMP_TRIANGLE, vec3_sub(corners[0], origin), vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+    set_edges(lamp, LUAR_LAMP_TRIANGLE, vec3_sub(corners[0], origin), vec3_sub(corners[1], corners[0]),
+              vec3_sub(corners[2], corners[0]));
 }
 
 static void set_parallelogram(luar_lamp *lamp, const luar_primitive *primitive) {
@@ -47,7 +48,8 @@ static void set_parallelogram(luar_lamp *lamp, const luar_primitive *primitive) 
     u = vec3_scale(u, 2 / fabs(vec3_dot(u, a)));
     v = vec3_scale(v, 2 / fabs(vec3_dot(v, b)));
     if (vec3_dot(vec3_cross(u, v), normal) < 0) u = vec3_scale(u, -1);
-    set_edges(lamp, LUAR_LAMP_PARALLELOGRAM, vec3_along(vec3_of(primitive->center), vec3_add(u, v), -0.5), u, v);
+    set_edges(lamp, LUAR_LAMP_PARALLELOGRAM, vec3_along(vec3_of(primitive->center), vec3_add(u, v), -0.5), u,
+              v);
     if (primitive->flags & LUAR_ONE_SIDED) lamp->kind |= LUAR_LAMP_ONE_SIDED;
 }
 
@@ -57,19 +59,22 @@ static void set_sphere(luar_lamp *lamp, luar_vec3 center, double radius, bool is
     lamp->radius = radius > 0 ? (float)radius : BOUNDLESS;
 }
 
-static void set_element(luar_lamp *lamp, const luar_world *world, const luar_instance *instance, const luar_affine *to_world, size_t element) {
+static void set_element(luar_lamp *lamp, const luar_world *world, const luar_instance *instance,
+                        const luar_affine *to_world, size_t element) {
     if (instance->clip) lamp->kind |= LUAR_LAMP_SOUGHT;
     if (instance->mesh) {
         const uint32_t *triangle = instance->mesh->triangles[instance->mesh->bvh.order[element]];
         luar_vec3 corners[3];
-        for (int i = 0; i < 3; i++) corners[i] = affine_point(to_world, instance->mesh->positions[triangle[i]]);
+        for (int i = 0; i < 3; i++)
+            corners[i] = affine_point(to_world, instance->mesh->positions[triangle[i]]);
         set_triangle(lamp, corners, world->origin);
         return;
     }
     const luar_ball *ball = &instance->cloud->balls[instance->cloud->bvh.order[element]];
     double scale = luar_affine_uniform_scale(to_world), most = 0;
     for (int i = 0; i < 3; i++) most = hypot(most, vec3_length(affine_row(to_world, i)));
-    set_sphere(lamp, vec3_sub(affine_point(to_world, ball->center), world->origin), ball->radius * (scale > 0 ? scale : most), scale > 0);
+    set_sphere(lamp, vec3_sub(affine_point(to_world, ball->center), world->origin),
+               ball->radius * (scale > 0 ? scale : most), scale > 0);
 }
 
 static void set_whole(luar_lamp *lamp, const luar_world *world, const luar_primitive *primitive) {
@@ -111,7 +116,8 @@ static bool add_primitive(luar_lamps *lamps, const luar_world *world, int32_t nu
     return true;
 }
 
-bool luar_lamps_build(luar_lamps *lamps, const luar_world *world, const luar_light *lights, size_t light_count, size_t most_direct) {
+bool luar_lamps_build(luar_lamps *lamps, const luar_world *world, const luar_light *lights,
+                      size_t light_count, size_t most_direct) {
     for (size_t i = 0; i < light_count; i++) {
         luar_lamp lamp = lamp_of_light(&lights[i], world->origin);
         bool is_direct = light_count <= most_direct || lamp.kind == LUAR_LAMP_SUN;

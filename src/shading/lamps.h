@@ -12,8 +12,8 @@ typedef enum luar_lamp_kind {
     LUAR_LAMP_TRIANGLE = 16,
     /* With any of the last three: */
     LUAR_LAMP_ONE_SIDED = 32,
-    /* Rays aimed at it must find its primitive to learn what it emits. So any shape can be a lamp, as a sphere
-     * around it, and any function can colour it. */
+    /* Rays aimed at it must find its primitive to learn what it emits. So any shape can be a lamp, as a
+     * sphere around it, and any function can colour it. */
     LUAR_LAMP_SOUGHT = 64,
 } luar_lamp_kind;
 
@@ -47,7 +47,8 @@ typedef struct luar_lamps {
 } luar_lamps;
 
 /* With more than `most_direct` lights, points and spots go among the many. *lamps begins as all zeros. */
-bool luar_lamps_build(luar_lamps *lamps, const luar_world *world, const luar_light *lights, size_t light_count, size_t most_direct);
+bool luar_lamps_build(luar_lamps *lamps, const luar_world *world, const luar_light *lights,
+                      size_t light_count, size_t most_direct);
 void luar_lamps_free(luar_lamps *lamps);
 
 /* lamp_tree.c: sorts the many, and renumbers `places`. */

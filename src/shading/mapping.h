@@ -4,7 +4,9 @@
 #include "shading/surface.h"
 
 /* Sets `pattern`, and if asked, uv and its slopes. */
-void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool with_slopes) KERNEL(map_surface);
+void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool with_slopes)
+    KERNEL(map_surface);
 /* Tilts the shading normal by the gradients that a bump's tape gave. */
-void tilt_surface(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT]) KERNEL(tilt_surface);
+void tilt_surface(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT])
+    KERNEL(tilt_surface);
 #endif

@@ -13,8 +13,10 @@ typedef struct site {
 static site next_site(const chunk *c, const surface *s, vmask *rest) {
     const luar_primitive *primitives = c->world->tables.primitives.items;
     const luar_primitive *primitive = &primitives[s->at.primitive[first_lane(*rest)]];
-    site at = {*rest & vint_equal(s->at.primitive, (int32_t)(primitive - primitives)), primitive, primitive->mapping, NULL, NULL};
-    if (primitive_kind(primitive) == LUAR_INSTANCE && primitive->instance->tree.kind == LUAR_TREE_PRIMITIVES) {
+    site at = {*rest & vint_equal(s->at.primitive, (int32_t)(primitive - primitives)), primitive,
+               primitive->mapping, NULL, NULL};
+    if (primitive_kind(primitive) == LUAR_INSTANCE &&
+        primitive->instance->tree.kind == LUAR_TREE_PRIMITIVES) {
         int32_t element = s->at.element[first_lane(*rest)];
         at.lanes &= vint_equal(s->at.element, element);
         at.face = &primitives[element];
@@ -28,7 +30,9 @@ static site next_site(const chunk *c, const surface *s, vmask *rest) {
     return at;
 }
 
-INLINE v3 enter(const luar_instance *within, const float to[3][4], v3 p) { return v3_move(to, within ? v3_move(within->to_local, p) : p); }
+INLINE v3 enter(const luar_instance *within, const float to[3][4], v3 p) {
+    return v3_move(to, within ? v3_move(within->to_local, p) : p);
+}
 INLINE v3 leave(const luar_instance *within, const float to[3][4], v3 gradient) {
     gradient = v3_pull_back(to, gradient);
     return within ? v3_pull_back(within->to_local, gradient) : gradient;
@@ -49,7 +53,8 @@ static void read_chart(const site *at, surface *s, bool with_slopes) {
             bool is_sphere = mapping->chart == LUAR_CHART_SPHERE;
             vfloat out = is_sphere ? radius : radius - 1, per_radian = wide(is_sphere ? 1 / PI : 0.5F / PI);
             v = vatan2(q.y, out) * per_radian + 0.5F;
-            v_slope = v3_scale(v3_of(-q.y * q.x / radius, out, -q.y * q.z / radius), per_radian / (out * out + q.y * q.y));
+            v_slope = v3_scale(v3_of(-q.y * q.x / radius, out, -q.y * q.z / radius),
+                               per_radian / (out * out + q.y * q.y));
         }
     }
     s->at.u = vselect(at->lanes, u, s->at.u);
@@ -66,23 +71,29 @@ INLINE bool has_own_uv(const luar_primitive *face) {
 void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool with_slopes) {
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         site at = next_site(c, s, &rest);
-        s->pattern = v3_select(at.lanes, enter(at.pattern_within, at.pattern->to_pattern, s->at.position), s->pattern);
+        s->pattern =
+            v3_select(at.lanes, enter(at.pattern_within, at.pattern->to_pattern, s->at.position), s->pattern);
         if (with_uv && !has_own_uv(at.face)) read_chart(&at, s, with_slopes);
     }
 }
 
 INLINE vfloat scale_of(const site *at) {
-    return at->pattern->pattern_scale * (at->pattern_within ? v3_length(v3_turn(at->pattern_within->from_local, v3_all(0.57735027F))) : wide(1));
+    return at->pattern->pattern_scale *
+           (at->pattern_within ? v3_length(v3_turn(at->pattern_within->from_local, v3_all(0.57735027F)))
+                               : wide(1));
 }
 
 void tilt_surface(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT]) {
-    const vfloat *p = &slopes[LUAR_SLOPE_P], *position = &slopes[LUAR_SLOPE_POSITION], *uv = &slopes[LUAR_SLOPE_UV];
-    v3 by_uv = v3_add(v3_keep(~vequal(uv[0], 0), v3_scale(s->u_slope, uv[0])), v3_keep(~vequal(uv[1], 0), v3_scale(s->v_slope, uv[1])));
+    const vfloat *p = &slopes[LUAR_SLOPE_P], *position = &slopes[LUAR_SLOPE_POSITION],
+                 *uv = &slopes[LUAR_SLOPE_UV];
+    v3 by_uv = v3_add(v3_keep(~vequal(uv[0], 0), v3_scale(s->u_slope, uv[0])),
+                      v3_keep(~vequal(uv[1], 0), v3_scale(s->v_slope, uv[1])));
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         site at = next_site(c, s, &rest);
         /* Heights are in the pattern's units, so a dent keeps its form when the shape is scaled. */
         v3 slope = v3_add(leave(at.pattern_within, at.pattern->to_pattern, v3_of(p[0], p[1], p[2])), by_uv);
-        slope = v3_scale(v3_along(v3_of(position[0], position[1], position[2]), slope, scale_of(&at)), s->at.side);
+        slope = v3_scale(v3_along(v3_of(position[0], position[1], position[2]), slope, scale_of(&at)),
+                         s->at.side);
         v3 tilted = v3_unit(v3_sub(v3_scale(s->shading, 1 + v3_dot(slope, s->shading)), slope));
         s->shading = v3_select(at.lanes & vgreater(v3_dot(tilted, s->shading), 0), tilted, s->shading);
     }

@@ -1,5 +1,6 @@
 /* What lies on each side of a glass surface. Rays keep no stack of the media that they have entered; the
- * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils no more. */
+ * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils no more.
+ */
 #include "shading/surface.h"
 #include "trace/region.h"
 #include "trace/walk.h"
@@ -17,7 +18,8 @@ static void search_node(search *s, const luar_bvh_node *node, unsigned lanes) {
         vmask inside = vmask_of(lanes);
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
-            inside &= vgreater_equal(s->probe.point.axis[i], node->min[i][child]) & vless_equal(s->probe.point.axis[i], node->max[i][child]);
+            inside &= vgreater_equal(s->probe.point.axis[i], node->min[i][child]) &
+                      vless_equal(s->probe.point.axis[i], node->max[i][child]);
         if (!vany(inside)) continue;
         if (!node->leaf_size[child]) {
             search_node(s, &media->nodes[node->child[child]], vbits(inside));
@@ -64,17 +66,20 @@ static medium medium_of(const luar_world *world, vint ranks, vmask lanes, const 
 
 void absorption_at(const chunk *c, const v3 *point, v3 *absorption) {
     vmask all = ~no_lanes();
-    *absorption = medium_of(c->world, rank_at(c, *point, all, wide_int(LUAR_NONE), no_lanes()), all, NULL).absorption;
+    *absorption =
+        medium_of(c->world, rank_at(c, *point, all, wide_int(LUAR_NONE), no_lanes()), all, NULL).absorption;
 }
 
 void settle_glass(const chunk *c, surface *s) {
-    vmask glass = is_kind(s, LUAR_GLASS), solid = glass & ~vint_equal(s->solid, LUAR_NONE), outside = vgreater(s->at.side, 0);
+    vmask glass = is_kind(s, LUAR_GLASS), solid = glass & ~vint_equal(s->solid, LUAR_NONE),
+          outside = vgreater(s->at.side, 0);
     s->thin = glass & ~solid;
     /* NFF's surfaces enclose nothing, and are entered from the front. */
     s->eta = vselect(outside | s->thin, s->ior, 1 / s->ior);
     s->beyond = s->at.trail.absorption;
     if (!vany(solid)) return;
-    vint own = vint_gather(c->world->solid_ranks.items, vint_select(solid, s->solid, s->solid[first_lane(solid)]));
+    vint own =
+        vint_gather(c->world->solid_ranks.items, vint_select(solid, s->solid, s->solid[first_lane(solid)]));
     vint near_rank = rank_at(c, v3_along(s->at.position, s->at.normal, s->at.margin), solid, own, ~outside);
     vint far_rank = rank_at(c, v3_along(s->at.position, s->at.normal, -s->at.margin), solid, own, outside);
     medium near = medium_of(c->world, near_rank, solid, s), far = medium_of(c->world, far_rank, solid, s);

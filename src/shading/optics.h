@@ -5,7 +5,9 @@
 #include "math/sampler.h"
 
 /* Snell's law: 0 where all light is reflected. */
-INLINE vfloat refracted_cosine(vfloat cosine, vfloat eta) { return vsqrt(vmax(1 - (1 - cosine * cosine) / (eta * eta), 0)); }
+INLINE vfloat refracted_cosine(vfloat cosine, vfloat eta) {
+    return vsqrt(vmax(1 - (1 - cosine * cosine) / (eta * eta), 0));
+}
 
 INLINE v3 refracted(v3 view, v3 normal, vfloat cosine, vfloat eta) {
     return v3_along(v3_scale(view, -1 / eta), normal, cosine / eta - refracted_cosine(cosine, eta));
@@ -14,7 +16,8 @@ INLINE v3 refracted(v3 view, v3 normal, vfloat cosine, vfloat eta) {
 /* Fresnel's equations, for unpolarised light. */
 INLINE vfloat fresnel(vfloat cosine, vfloat eta) {
     vfloat beyond = refracted_cosine(cosine, eta);
-    vfloat across = (cosine - eta * beyond) / (cosine + eta * beyond), along = (eta * cosine - beyond) / (eta * cosine + beyond);
+    vfloat across = (cosine - eta * beyond) / (cosine + eta * beyond),
+           along = (eta * cosine - beyond) / (eta * cosine + beyond);
     return vmin(0.5F * (across * across + along * along), 1);
 }
 
@@ -39,7 +42,9 @@ INLINE vfloat facet_density(v3 normal, v3 facet, vfloat alpha) {
 }
 
 /* The share of facets that a direction sees unhidden is 2 cos / this. */
-INLINE vfloat masking_divisor(vfloat cosine, vfloat alpha) { return cosine + vsqrt(alpha * alpha + (1 - alpha * alpha) * cosine * cosine); }
+INLINE vfloat masking_divisor(vfloat cosine, vfloat alpha) {
+    return cosine + vsqrt(alpha * alpha + (1 - alpha * alpha) * cosine * cosine);
+}
 INLINE vfloat unmasked(vfloat cosine, vfloat alpha) { return 2 * cosine / masking_divisor(cosine, alpha); }
 
 /* The density of the facets that `view` sees, over the cosine between it and the facet. */
@@ -49,7 +54,8 @@ INLINE vfloat seen_density(v3 normal, v3 view, v3 facet, vfloat alpha) {
 
 /* Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps" (2023). */
 INLINE v3 sample_facet(const v3_frame *frame, v3 view, vfloat alpha, roll r) {
-    v3 local = into_frame(frame, view), stretched = v3_unit(v3_of(alpha * local.x, alpha * local.y, vmax(local.z, 1e-6F)));
+    v3 local = into_frame(frame, view),
+       stretched = v3_unit(v3_of(alpha * local.x, alpha * local.y, vmax(local.z, 1e-6F)));
     v3 half = v3_add(sample_cap(r, 1 + stretched.z), stretched);
     return out_of_frame(frame, v3_unit(v3_of(alpha * half.x, alpha * half.y, vmax(half.z, 1e-9F))));
 }

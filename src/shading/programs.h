@@ -26,6 +26,7 @@ INLINE vfloat take_row(const float *row, int at, vmask lanes) { return vunpack(v
 INLINE vfloat sane(vfloat value) { return vclamp(value, 0, 1e30F); }
 
 INLINE v3 take_color(const tape_rows *rows, int at, vmask lanes) {
-    return v3_of(sane(take_row(rows->outputs[0], at, lanes)), sane(take_row(rows->outputs[1], at, lanes)), sane(take_row(rows->outputs[2], at, lanes)));
+    return v3_of(sane(take_row(rows->outputs[0], at, lanes)), sane(take_row(rows->outputs[1], at, lanes)),
+                 sane(take_row(rows->outputs[2], at, lanes)));
 }
 #endif

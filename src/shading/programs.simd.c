@@ -9,7 +9,9 @@ typedef struct selection {
     int first; /* no vector before this has any left */
 } selection;
 
-#define EACH_SELECTED(i, c, chosen) for (int i = (chosen)->first; i < (c)->vectors; i++) if (vany((chosen)->lanes[i]))
+#define EACH_SELECTED(i, c, chosen)                                                                          \
+    for (int i = (chosen)->first; i < (c)->vectors; i++)                                                     \
+        if (vany((chosen)->lanes[i]))
 
 static bool select_next(const chunk *c, selection *chosen) {
     while (chosen->first < c->vectors && !vany(chosen->rest[chosen->first])) chosen->first++;
@@ -39,21 +41,28 @@ void run_on_rows(chunk *c, const luar_program *program, int count) {
 
 INLINE vfloat input_of(const chunk *c, const surface *s, const incoming *light, unsigned input) {
     if (input < LUAR_INPUT_POSITION) return s->pattern.axis[input];
-    if (input < LUAR_INPUT_NORMAL) return s->at.position.axis[input - LUAR_INPUT_POSITION] + (float)c->world->origin.axis[input - LUAR_INPUT_POSITION];
+    if (input < LUAR_INPUT_NORMAL)
+        return s->at.position.axis[input - LUAR_INPUT_POSITION] +
+               (float)c->world->origin.axis[input - LUAR_INPUT_POSITION];
     if (input < LUAR_INPUT_VIEW) return s->shading.axis[input - LUAR_INPUT_NORMAL];
     if (input < LUAR_INPUT_UV) return s->at.view.axis[input - LUAR_INPUT_VIEW];
     if (input < LUAR_INPUT_TIME) return input == LUAR_INPUT_UV ? s->at.u : s->at.v;
     if (input == LUAR_INPUT_TIME) return wide(c->time);
-    if (input < LUAR_INPUT_LIGHT_COLOR) return light ? light->direction.axis[input - LUAR_INPUT_LIGHT_DIRECTION] : s->shading.axis[input - LUAR_INPUT_LIGHT_DIRECTION];
+    if (input < LUAR_INPUT_LIGHT_COLOR)
+        return light ? light->direction.axis[input - LUAR_INPUT_LIGHT_DIRECTION]
+                     : s->shading.axis[input - LUAR_INPUT_LIGHT_DIRECTION];
     return light ? light->light.axis[input - LUAR_INPUT_LIGHT_COLOR] : wide(PI);
 }
 
 /* With no lights, a shader sees one face on that makes a white matte surface show 1. */
-static void run_selected(chunk *c, const selection *chosen, const luar_program *program, const incoming *lights) {
+static void run_selected(chunk *c, const selection *chosen, const luar_program *program,
+                         const incoming *lights) {
     uint32_t needed = luar_tape_inputs(program->tape);
     int count = 0;
     EACH_SELECTED(i, c, chosen) {
-        FOR_EACH_BIT(input, needed) put_row(c->rows.inputs[input], count, input_of(c, &c->surfaces[i], lights ? &lights[i] : NULL, input), chosen->lanes[i]);
+        FOR_EACH_BIT (input, needed)
+            put_row(c->rows.inputs[input], count,
+                    input_of(c, &c->surfaces[i], lights ? &lights[i] : NULL, input), chosen->lanes[i]);
         count += vcount(chosen->lanes[i]);
     }
     run(c, program, count);
@@ -63,7 +72,8 @@ static void take_bump(chunk *c, const selection *chosen) {
     int at = 0;
     EACH_SELECTED(i, c, chosen) {
         vfloat slopes[LUAR_SLOPE_COUNT];
-        for (int k = 0; k < LUAR_SLOPE_COUNT; k++) slopes[k] = take_row(c->rows.outputs[k], at, chosen->lanes[i]);
+        for (int k = 0; k < LUAR_SLOPE_COUNT; k++)
+            slopes[k] = take_row(c->rows.outputs[k], at, chosen->lanes[i]);
         tilt_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), slopes);
         at += vcount(chosen->lanes[i]);
     }
@@ -71,33 +81,40 @@ static void take_bump(chunk *c, const selection *chosen) {
 
 static void take_channel(chunk *c, const selection *chosen, luar_channel channel) {
     bool is_color = channel == LUAR_COLOR || channel == LUAR_EMISSION || channel == LUAR_ABSORPTION;
-    bool is_share = channel == LUAR_OPACITY || channel == LUAR_METALLIC || channel == LUAR_SPECULAR || channel == LUAR_ROUGHNESS;
+    bool is_share = channel == LUAR_OPACITY || channel == LUAR_METALLIC || channel == LUAR_SPECULAR ||
+                    channel == LUAR_ROUGHNESS;
     float least = channel == LUAR_IOR ? 0.01F : 0, most = is_share ? 1 : 1e30F;
     int at = 0;
     EACH_SELECTED(i, c, chosen) {
         surface *s = &c->surfaces[i];
         vmask lanes = chosen->lanes[i];
         for (unsigned k = 0; k < (is_color ? 3U : 1U); k++)
-            s->values[channel + k] = vselect(lanes, vclamp(take_row(c->rows.outputs[k], at, lanes), least, most), s->values[channel + k]);
-        if (channel == LUAR_COLOR && vany(s->tinted)) s->color = v3_select(lanes & s->tinted, v3_mul(s->color, s->tint), s->color);
+            s->values[channel + k] = vselect(
+                lanes, vclamp(take_row(c->rows.outputs[k], at, lanes), least, most), s->values[channel + k]);
+        if (channel == LUAR_COLOR && vany(s->tinted))
+            s->color = v3_select(lanes & s->tinted, v3_mul(s->color, s->tint), s->color);
         at += vcount(lanes);
     }
 }
 
-static bool reads_uv(const luar_program *program) { return program && luar_tape_inputs(program->tape) >> LUAR_INPUT_UV & 3; }
+static bool reads_uv(const luar_program *program) {
+    return program && luar_tape_inputs(program->tape) >> LUAR_INPUT_UV & 3;
+}
 
 static void run_material(chunk *c, const selection *chosen) {
     const luar_material *material = chosen->material;
     bool with_slopes = reads_uv(material->bump), with_uv = with_slopes || reads_uv(material->shade);
     unsigned channels = 0;
-    for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++) channels |= (unsigned)(material->programs[channel] != NULL) << channel;
-    FOR_EACH_BIT(channel, channels) with_uv |= reads_uv(material->programs[channel]);
-    EACH_SELECTED(i, c, chosen) map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_uv, with_slopes);
+    for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
+        channels |= (unsigned)(material->programs[channel] != NULL) << channel;
+    FOR_EACH_BIT (channel, channels) with_uv |= reads_uv(material->programs[channel]);
+    EACH_SELECTED(i, c, chosen)
+    map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_uv, with_slopes);
     if (material->bump) {
         run_selected(c, chosen, material->bump, NULL);
         take_bump(c, chosen);
     }
-    FOR_EACH_BIT(channel, channels) {
+    FOR_EACH_BIT (channel, channels) {
         run_selected(c, chosen, material->programs[channel], NULL);
         take_channel(c, chosen, (luar_channel)channel);
     }
@@ -111,19 +128,22 @@ static void run_material(chunk *c, const selection *chosen) {
 void run_materials(chunk *c) {
     selection chosen;
     chosen.first = 0;
-    for (int i = 0; i < c->vectors; i++) chosen.rest[i] = c->surfaces[i].live & vflagged(c->surfaces[i].flags, LUAR_PROCEDURAL);
+    for (int i = 0; i < c->vectors; i++)
+        chosen.rest[i] = c->surfaces[i].live & vflagged(c->surfaces[i].flags, LUAR_PROCEDURAL);
     while (select_next(c, &chosen)) run_material(c, &chosen);
 }
 
 void run_shaders(chunk *c, incoming lights[CHUNK_VECTORS]) {
     selection chosen;
     chosen.first = 0;
-    for (int i = 0; i < c->vectors; i++) chosen.rest[i] = lights[i].lanes & is_kind(&c->surfaces[i], LUAR_CUSTOM);
+    for (int i = 0; i < c->vectors; i++)
+        chosen.rest[i] = lights[i].lanes & is_kind(&c->surfaces[i], LUAR_CUSTOM);
     while (select_next(c, &chosen)) {
         run_selected(c, &chosen, chosen.material->shade, lights);
         int at = 0;
         EACH_SELECTED(i, c, &chosen) {
-            lights[i].light = v3_select(chosen.lanes[i], take_color(&c->rows, at, chosen.lanes[i]), lights[i].light);
+            lights[i].light =
+                v3_select(chosen.lanes[i], take_color(&c->rows, at, chosen.lanes[i]), lights[i].light);
             at += vcount(chosen.lanes[i]);
         }
     }

@@ -9,8 +9,8 @@
 #define SHINY 0.35F  /* metal up to this rough throws caustics */
 
 enum { ROUGH_STEPS = 24 };
-/* The share of light that white rough metal returns after one bounce, at the corners of each cell of a grid of
- * roughness and cosine. */
+/* The share of light that white rough metal returns after one bounce, at the corners of each cell of a grid
+ * of roughness and cosine. */
 typedef struct rough_table {
     float corners[ROUGH_STEPS * ROUGH_STEPS][4];
 } rough_table;
@@ -22,7 +22,7 @@ typedef struct response {
 
 typedef struct scattered {
     v3 direction, weight;
-    vfloat pdf;                     /* 0 from a smooth surface */
+    vfloat pdf;                    /* 0 from a smooth surface */
     vmask lanes, through, diffuse; /* those that go on; and of them, which crossed, and which were diffused */
 } scattered;
 
@@ -31,7 +31,8 @@ void fill_rough_table(rough_table *table) KERNEL(fill_rough_table);
 /* Keeps the shading normal from turning its back on the viewer, and sets `boost`. The table may be NULL. */
 void ready_to_scatter(const chunk *c, surface *s, const rough_table *table) KERNEL(ready_to_scatter);
 /* All but the diffuse part. Gives the lanes that have any. */
-unsigned glossy_response(const surface *s, unsigned lanes, const v3 *direction, response *glossy) KERNEL(glossy_response);
+unsigned glossy_response(const surface *s, unsigned lanes, const v3 *direction, response *glossy)
+    KERNEL(glossy_response);
 /* A custom material is taken to be matte. */
 void scatter(const chunk *c, const surface *s, const roll *r, scattered *out) KERNEL(scatter);
 
@@ -49,13 +50,16 @@ INLINE v3 diffuse_color(const surface *s) {
 }
 
 INLINE vmask is_shiny(const surface *s) {
-    return is_kind(s, LUAR_MIRROR) | is_kind(s, LUAR_GLASS) | (is_kind(s, LUAR_METAL) & vless_equal(s->roughness, SHINY));
+    return is_kind(s, LUAR_MIRROR) | is_kind(s, LUAR_GLASS) |
+           (is_kind(s, LUAR_METAL) & vless_equal(s->roughness, SHINY));
 }
 
-INLINE vmask is_rough(const surface *s) { return (is_kind(s, LUAR_METAL) | is_kind(s, LUAR_GLASS)) & vgreater_equal(s->roughness, SMOOTH); }
+INLINE vmask is_rough(const surface *s) {
+    return (is_kind(s, LUAR_METAL) | is_kind(s, LUAR_GLASS)) & vgreater_equal(s->roughness, SMOOTH);
+}
 
-/* A smoothed or bumped normal can send a ray to the wrong side of the true surface. Folding it back to the near
- * side, for 1, or the far, for -1, loses no light. */
+/* A smoothed or bumped normal can send a ray to the wrong side of the true surface. Folding it back to the
+ * near side, for 1, or the far, for -1, loses no light. */
 INLINE v3 on_side(const surface *s, v3 direction, vfloat side) {
     return v3_along(direction, s->at.normal, -2 * side * vmin(side * v3_dot(s->at.normal, direction), 0));
 }
@@ -63,7 +67,8 @@ INLINE v3 on_side(const surface *s, v3 direction, vfloat side) {
 /* The chance that scatter() takes the diffuse part. */
 INLINE vfloat diffuse_chance(const surface *s) {
     vfloat diffuse = v3_mean(diffuse_color(s));
-    vfloat other = vselect(is_kind(s, LUAR_PHONG), s->specular + s->transmission, 2 * v3_mean(gloss_color(s)));
+    vfloat other =
+        vselect(is_kind(s, LUAR_PHONG), s->specular + s->transmission, 2 * v3_mean(gloss_color(s)));
     return vselect(has_diffuse(s), vselect(vgreater(other, 0), diffuse / (diffuse + other), 1), 0);
 }
 

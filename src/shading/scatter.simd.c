@@ -22,20 +22,27 @@ void fill_rough_table(rough_table *table) {
     }
     for (int cell = 0; cell < ROUGH_STEPS * ROUGH_STEPS; cell++)
         for (int corner = 0; corner < 4; corner++)
-            table->corners[cell][corner] = shares[cell / ROUGH_STEPS + corner / 2][cell % ROUGH_STEPS + corner % 2];
+            table->corners[cell][corner] =
+                shares[cell / ROUGH_STEPS + corner / 2][cell % ROUGH_STEPS + corner % 2];
 }
 
 static vfloat single_bounce_share(const rough_table *table, vfloat roughness, vfloat cosine) {
-    vfloat row = vclamp(roughness, 0, JUST_UNDER_ONE) * ROUGH_STEPS, column = vsqrt(vclamp(cosine, 0, 0.99999F)) * ROUGH_STEPS;
-    vrecord at = vfetch(table->corners, sizeof table->corners[0], vtruncate(row) * ROUGH_STEPS + vtruncate(column));
-    vfloat across = column - vfloor(column), low = at.x + across * (at.y - at.x), high = at.z + across * (at.w - at.z);
+    vfloat row = vclamp(roughness, 0, JUST_UNDER_ONE) * ROUGH_STEPS,
+           column = vsqrt(vclamp(cosine, 0, 0.99999F)) * ROUGH_STEPS;
+    vrecord at =
+        vfetch(table->corners, sizeof table->corners[0], vtruncate(row) * ROUGH_STEPS + vtruncate(column));
+    vfloat across = column - vfloor(column), low = at.x + across * (at.y - at.x),
+           high = at.z + across * (at.w - at.z);
     return low + (row - vfloor(row)) * (high - low);
 }
 
 void ready_to_scatter(const chunk *c, surface *s, const rough_table *table) {
-    vfloat facing = v3_dot(s->shading, s->at.view), least = vmin(0.05F, 0.5F * v3_dot(s->at.normal, s->at.view));
+    vfloat facing = v3_dot(s->shading, s->at.view),
+           least = vmin(0.05F, 0.5F * v3_dot(s->at.normal, s->at.view));
     vmask averted = s->live & vless(facing, least);
-    if (vany(averted)) s->shading = v3_select(averted, v3_unit(v3_along(s->shading, s->at.view, least - facing)), s->shading);
+    if (vany(averted))
+        s->shading =
+            v3_select(averted, v3_unit(v3_along(s->shading, s->at.view, least - facing)), s->shading);
     s->boost = wide(0);
     if (table && has_kind(c, LUAR_METAL) && vany(is_rough(s)))
         s->boost = 1 / single_bounce_share(table, s->roughness, v3_dot(s->shading, s->at.view)) - 1;
@@ -44,13 +51,15 @@ void ready_to_scatter(const chunk *c, surface *s, const rough_table *table) {
 /* Blinn-Phong, normalised as Ashikhmin and Shirley did (2000), so that it never gives more than it gets. */
 INLINE response plastic_response(const surface *s, v3 direction, v3 half) {
     vfloat to_light = vmax(v3_dot(s->shading, direction), 0), to_view = v3_dot(s->shading, s->at.view);
-    vfloat pdf = (s->shininess + 1) * vpow(vclamp(v3_dot(s->shading, half), 0, 1), s->shininess) / (8 * PI * v3_dot(half, direction));
+    vfloat pdf = (s->shininess + 1) * vpow(vclamp(v3_dot(s->shading, half), 0, 1), s->shininess) /
+                 (8 * PI * v3_dot(half, direction));
     return (response){v3_scale(gloss_color(s), pdf * to_light / vmax(to_light, to_view)), pdf};
 }
 
 /* Light that bounces again is tinted again: Turquin, "Practical multiple scattering compensation" (2019). */
 INLINE v3 metal_weight(const surface *s, v3 direction, v3 facet) {
-    v3 once = v3_scale(metal_reflectance(v3_dot(facet, s->at.view), s->color), unmasked(vmax(v3_dot(s->shading, direction), 0), alpha_of(s)));
+    v3 once = v3_scale(metal_reflectance(v3_dot(facet, s->at.view), s->color),
+                       unmasked(vmax(v3_dot(s->shading, direction), 0), alpha_of(s)));
     return v3_mul(once, v3_along(v3_all(1), s->color, s->boost));
 }
 
@@ -65,9 +74,12 @@ static response glass_response(const surface *s, v3 direction) {
     vfloat cosine = v3_dot(facet, s->at.view), onward = -v3_dot(facet, direction);
     vfloat reflectance = glass_reflectance(cosine, s->eta, s->thin);
     vfloat spread = vselect(bent, cosine * vmax(onward, 0) * s->eta * s->eta / square, 0.25F);
-    vfloat pdf = seen_density(s->shading, s->at.view, facet, alpha_of(s)) * spread * vselect(through, 1 - reflectance, reflectance);
+    vfloat pdf = seen_density(s->shading, s->at.view, facet, alpha_of(s)) * spread *
+                 vselect(through, 1 - reflectance, reflectance);
     pdf = vselect(vgreater(cosine, 0), pdf, 0);
-    return (response){v3_select(through, v3_scale(s->color, vselect(bent, pdf / (s->eta * s->eta), pdf)), v3_all(pdf)), pdf};
+    return (response){
+        v3_select(through, v3_scale(s->color, vselect(bent, pdf / (s->eta * s->eta), pdf)), v3_all(pdf)),
+        pdf};
 }
 
 INLINE void take(response *into, vmask lanes, response from) {
@@ -77,12 +89,14 @@ INLINE void take(response *into, vmask lanes, response from) {
 
 unsigned glossy_response(const surface *s, unsigned bits, const v3 *direction, response *glossy) {
     vmask lanes = vmask_of(bits), rough = lanes & is_rough(s), metal = rough & is_kind(s, LUAR_METAL);
-    vmask plastic = lanes & is_kind(s, LUAR_PLASTIC), phong = lanes & is_kind(s, LUAR_PHONG) & vgreater(s->specular, 0);
+    vmask plastic = lanes & is_kind(s, LUAR_PLASTIC),
+          phong = lanes & is_kind(s, LUAR_PHONG) & vgreater(s->specular, 0);
     if (!vany(rough | plastic | phong)) return 0;
     response r = {0};
     if (vany(phong)) {
         vfloat closeness = vclamp(v3_dot(v3_reflect(s->at.view, s->shading), *direction), 0, 1);
-        take(&r, phong & vgreater(closeness, 0), (response){v3_all(s->specular * (1 / PI) * vpow(closeness, s->shininess)), wide(0)});
+        take(&r, phong & vgreater(closeness, 0),
+             (response){v3_all(s->specular * (1 / PI) * vpow(closeness, s->shininess)), wide(0)});
     }
     if (vany(plastic | metal)) {
         v3 half = v3_unit(v3_add(s->at.view, *direction));
@@ -104,9 +118,11 @@ INLINE void go(scattered *out, vmask lanes, v3 direction, v3 weight) {
 
 static void scatter_gloss(const surface *s, const v3_frame *frame, vmask lanes, roll r, scattered *out) {
     vfloat cosine = vpow(1 - r.a, 1 / (s->shininess + 1));
-    v3 half = out_of_frame(frame, round_z(r.b, vsqrt(vmax(1 - cosine * cosine, 0)), cosine)), direction = v3_reflect(s->at.view, half);
+    v3 half = out_of_frame(frame, round_z(r.b, vsqrt(vmax(1 - cosine * cosine, 0)), cosine)),
+       direction = v3_reflect(s->at.view, half);
     vfloat to_light = vmax(v3_dot(s->shading, direction), 0);
-    go(out, lanes, direction, v3_scale(gloss_color(s), to_light / vmax(to_light, v3_dot(s->shading, s->at.view))));
+    go(out, lanes, direction,
+       v3_scale(gloss_color(s), to_light / vmax(to_light, v3_dot(s->shading, s->at.view))));
 }
 
 /* `u` chooses between reflection and refraction. */
@@ -114,17 +130,21 @@ static void scatter_glass(const surface *s, vmask lanes, v3 facet, vfloat u, sca
     vmask phong = is_kind(s, LUAR_PHONG), thin = s->thin & ~phong;
     vfloat cosine = vmax(v3_dot(facet, s->at.view), 0), total = s->specular + s->transmission;
     vfloat reflectance = glass_reflectance(cosine, s->eta, thin);
-    reflectance = vselect(phong & (vless(reflectance, 1) | vequal(s->transmission, 0)), s->specular / total, reflectance);
+    reflectance = vselect(phong & (vless(reflectance, 1) | vequal(s->transmission, 0)), s->specular / total,
+                          reflectance);
     vmask through = lanes & vgreater_equal(u, reflectance);
-    v3 mirrored = v3_reflect(s->at.view, facet), straight = v3_along(mirrored, s->shading, -2 * v3_dot(s->shading, mirrored));
+    v3 mirrored = v3_reflect(s->at.view, facet),
+       straight = v3_along(mirrored, s->shading, -2 * v3_dot(s->shading, mirrored));
     v3 onward = v3_select(thin, straight, refracted(s->at.view, facet, cosine, s->eta));
     /* Radiance is squeezed into a narrower cone in the denser medium. */
     v3 tint = v3_scale(s->color, vselect(thin, 1, 1 / (s->eta * s->eta)));
-    go(out, lanes, v3_select(through, onward, mirrored), v3_select(phong, v3_all(total), v3_select(through, tint, v3_all(1))));
+    go(out, lanes, v3_select(through, onward, mirrored),
+       v3_select(phong, v3_all(total), v3_select(through, tint, v3_all(1))));
     out->through = through;
 }
 
-static void scatter_specular(const surface *s, const v3_frame *frame, vmask lanes, roll r, vfloat u, scattered *out) {
+static void scatter_specular(const surface *s, const v3_frame *frame, vmask lanes, roll r, vfloat u,
+                             scattered *out) {
     vmask rough = lanes & is_rough(s), clear = lanes & (is_kind(s, LUAR_GLASS) | is_kind(s, LUAR_PHONG));
     v3 facet = s->shading;
     if (vany(rough)) facet = v3_select(rough, sample_facet(frame, s->at.view, alpha_of(s), r), facet);
@@ -149,8 +169,10 @@ void scatter(const chunk *c, const surface *s, const roll *given, scattered *out
     }
     v3_frame frame = frame_around(s->shading);
     v3 local = sample_cosine(r);
-    *out = (scattered){out_of_frame(&frame, local), diffuse_color(s), local.z * (1 / PI), lanes, no_lanes(), diffuse};
-    vmask gloss = is_kind(s, LUAR_PLASTIC) & ~diffuse, specular = lanes & ~diffuse & ~gloss, rough = is_rough(s);
+    *out = (scattered){
+        out_of_frame(&frame, local), diffuse_color(s), local.z * (1 / PI), lanes, no_lanes(), diffuse};
+    vmask gloss = is_kind(s, LUAR_PLASTIC) & ~diffuse, specular = lanes & ~diffuse & ~gloss,
+          rough = is_rough(s);
     if (vany(gloss)) scatter_gloss(s, &frame, gloss, r, out);
     if (vany(specular)) {
         /* Smooth glass has the whole roll to choose by. Rough glass makes do with its low digits. */

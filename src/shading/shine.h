@@ -9,7 +9,9 @@ void aim_at_lamp(const luar_lamp *lamp, const v3 *from, const roll *r, incoming 
 void aim_at_many(const luar_lamps *lamps, const v3 *from, const roll *r, incoming *in) KERNEL(aim_at_many);
 
 /* For lanes whose material emits: their lamps' numbers. */
-void find_lamps(const luar_lamps *lamps, const chunk *c, const surface *s, unsigned lanes, vint *numbers) KERNEL(find_lamps);
+void find_lamps(const luar_lamps *lamps, const chunk *c, const surface *s, unsigned lanes, vint *numbers)
+    KERNEL(find_lamps);
 /* The density with which aim_at_many would have sent these rays here. */
-void lamp_density(const luar_lamps *lamps, const surface *s, unsigned lanes, const vint *numbers, vfloat *pdf) KERNEL(lamp_density);
+void lamp_density(const luar_lamps *lamps, const surface *s, unsigned lanes, const vint *numbers, vfloat *pdf)
+    KERNEL(lamp_density);
 #endif

@@ -64,7 +64,8 @@ static void aim_at_sphere(const lamps *l, v3 from, roll r, vmask lanes, incoming
     v3 miss = v3_along(to, direction, -middle);
     vfloat half_chord = vsqrt(vmax(l->radius * l->radius - v3_dot(miss, miss), 0));
     distance = middle + vselect(vequal(cap, 2), half_chord, -half_chord);
-    aimed(in, lanes, direction, v3_scale(l->color, (2 * PI) * cap), short_of(l, distance, half_chord / l->radius), (0.5F / PI) / cap);
+    aimed(in, lanes, direction, v3_scale(l->color, (2 * PI) * cap),
+          short_of(l, distance, half_chord / l->radius), (0.5F / PI) / cap);
 }
 
 /* The lamp's area as seen from a direction, and the cosine there. */
@@ -83,13 +84,16 @@ INLINE void aim_at_flat(const lamps *l, v3 from, roll r, vmask lanes, incoming *
     vfloat square = v3_dot(to, to), distance = vsqrt(square), cosine;
     v3 direction = v3_scale(to, 1 / distance);
     vfloat solid_angle = shown_area(l, direction, &cosine) / square;
-    aimed(in, lanes, direction, v3_scale(l->color, solid_angle), short_of(l, distance, cosine), 1 / solid_angle);
+    aimed(in, lanes, direction, v3_scale(l->color, solid_angle), short_of(l, distance, cosine),
+          1 / solid_angle);
 }
 
 INLINE void aim(const lamps *l, v3 from, roll r, incoming *in) {
     incoming result = {.lanes = in->lanes, .lamp = wide_int(LUAR_NONE)};
-    vmask points = in->lanes & vflagged(l->kind, LUAR_LAMP_POINT), suns = in->lanes & vflagged(l->kind, LUAR_LAMP_SUN);
-    vmask spheres = in->lanes & vflagged(l->kind, LUAR_LAMP_SPHERE), flats = in->lanes & vflagged(l->kind, FLAT);
+    vmask points = in->lanes & vflagged(l->kind, LUAR_LAMP_POINT),
+          suns = in->lanes & vflagged(l->kind, LUAR_LAMP_SUN);
+    vmask spheres = in->lanes & vflagged(l->kind, LUAR_LAMP_SPHERE),
+          flats = in->lanes & vflagged(l->kind, FLAT);
     if (vany(points)) aim_at_point(l, from, points, &result);
     if (vany(suns)) aim_at_sun(l, r, suns, &result);
     if (vany(flats)) aim_at_flat(l, from, r, flats, &result);
@@ -109,7 +113,8 @@ INLINE vfloat importance(const vfloat side[4], vfloat radius_squared, v3 from) {
     return side[3] / (v3_dot(to, to) + radius_squared);
 }
 
-/* Goes down the tree by *u, or if that is NULL to the lamps that *numbers names. Gives the chance of that way. */
+/* Goes down the tree by *u, or if that is NULL to the lamps that *numbers names. Gives the chance of that
+ * way. */
 INLINE vfloat descend(const luar_lamps *all, v3 from, vmask lanes, vfloat *u, vint *numbers) {
     vint first = wide_int(0), end = wide_int((int32_t)all->many.count);
     vfloat chance = wide(1);
@@ -117,7 +122,8 @@ INLINE vfloat descend(const luar_lamps *all, v3 from, vmask lanes, vfloat *u, vi
         vint middle = (first + end) >> 1;
         vfloat fork[12];
         fetch_rows(fork, 3, all->forks, sizeof *all->forks, middle, lanes);
-        vfloat low = importance(&fork[0], fork[8], from), share = vclamp(low / (low + importance(&fork[4], fork[9], from)), 1e-4F, 1 - 1e-4F);
+        vfloat low = importance(&fork[0], fork[8], from),
+               share = vclamp(low / (low + importance(&fork[4], fork[9], from)), 1e-4F, 1 - 1e-4F);
         vmask goes_low = u ? choose_by(u, share) : vint_less(*numbers, middle);
         chance = vselect(lanes, chance * vselect(goes_low, share, 1 - share), chance);
         first = vint_select(lanes & ~goes_low, middle, first);
@@ -145,10 +151,11 @@ void aim_at_many(const luar_lamps *all, const v3 *from, const roll *given, incom
 
 void find_lamps(const luar_lamps *all, const chunk *c, const surface *s, unsigned lanes, vint *numbers) {
     *numbers = wide_int(LUAR_NONE);
-    FOR_EACH_BIT(lane, lanes) {
+    FOR_EACH_BIT (lane, lanes) {
         int32_t primitive = s->at.primitive[lane];
         bool is_instance = primitive_kind(&c->world->tables.primitives.items[primitive]) == LUAR_INSTANCE;
-        (*numbers)[lane] = all->places.items[all->first_places[primitive] + (is_instance ? s->at.element[lane] : 0)];
+        (*numbers)[lane] =
+            all->places.items[all->first_places[primitive] + (is_instance ? s->at.element[lane] : 0)];
     }
 }
 
@@ -160,6 +167,7 @@ void lamp_density(const luar_lamps *all, const surface *s, unsigned bits, const 
     lamps l;
     fetch_rows(l.fields, 4, all->many.items, sizeof(luar_lamp), wanted, lanes);
     v3 to = v3_sub(l.position, from);
-    vfloat flat = distance * distance / shown_area(&l, v3_negate(s->at.view), &cosine), round = (0.5F / PI) / cap_of(&l, v3_dot(to, to));
+    vfloat flat = distance * distance / shown_area(&l, v3_negate(s->at.view), &cosine),
+           round = (0.5F / PI) / cap_of(&l, v3_dot(to, to));
     *pdf = vselect(vflagged(l.kind, FLAT), flat, round) * descend(all, from, lanes, NULL, &wanted);
 }

@@ -8,11 +8,11 @@
 enum { CHUNK = 256, CHUNK_VECTORS = CHUNK / LANES };
 
 typedef enum trail_flag {
-    TRAIL_DEPTH = 0x1FF,          /* these bits count the surfaces that it has left */
-    TRAIL_TURNED = 0x200,         /* it is no longer the eye's own ray */
-    TRAIL_FROM_DIFFUSE = 0x400,   /* the last surface that was not shiny scattered it diffusely */
-    TRAIL_CAUSTIC = 0x800,        /* and it has met a shiny one since, so photons bring the light that it finds */
-    TRAIL_DISPERSED = 0x1000,     /* it carries one wavelength */
+    TRAIL_DEPTH = 0x1FF,        /* these bits count the surfaces that it has left */
+    TRAIL_TURNED = 0x200,       /* it is no longer the eye's own ray */
+    TRAIL_FROM_DIFFUSE = 0x400, /* the last surface that was not shiny scattered it diffusely */
+    TRAIL_CAUSTIC = 0x800,    /* and it has met a shiny one since, so photons bring the light that it finds */
+    TRAIL_DISPERSED = 0x1000, /* it carries one wavelength */
 } trail_flag;
 
 /* What a ray carries with it. */
@@ -64,7 +64,8 @@ typedef struct surface {
 } surface;
 
 typedef struct tape_rows {
-    alignas(64) float inputs[LUAR_INPUT_COUNT][CHUNK + 2 * LANES], outputs[LUAR_SLOPE_COUNT][CHUNK + 2 * LANES];
+    alignas(64) float inputs[LUAR_INPUT_COUNT][CHUNK + 2 * LANES],
+        outputs[LUAR_SLOPE_COUNT][CHUNK + 2 * LANES];
 } tape_rows;
 
 typedef struct chunk {
@@ -88,7 +89,9 @@ void settle_glass(const chunk *c, surface *s) KERNEL(settle_glass);
 void absorption_at(const chunk *c, const v3 *point, v3 *absorption) KERNEL(absorption_at);
 
 INLINE bool has_kind(const chunk *c, luar_material_kind kind) { return c->kinds >> kind & 1; }
-INLINE vmask is_kind(const surface *s, luar_material_kind kind) { return s->live & vint_equal(s->kind, (int)kind); }
+INLINE vmask is_kind(const surface *s, luar_material_kind kind) {
+    return s->live & vint_equal(s->kind, (int)kind);
+}
 INLINE vint depth_of(const trail *t) { return t->state & TRAIL_DEPTH; }
 
 /* Beer's law. */
@@ -106,7 +109,8 @@ INLINE void arrive(arrival *at, const ray *r, const contact *c, const trail *t, 
     at->position = v3_along(r->origin, r->direction, distance);
     at->view = v3_negate(r->direction);
     /* The very tip of a cone has no normal. */
-    at->normal = v3_select(hit & vgreater(square, 1e-36F), v3_scale(c->normal, side / vsqrt(square)), at->view);
+    at->normal =
+        v3_select(hit & vgreater(square, 1e-36F), v3_scale(c->normal, side / vsqrt(square)), at->view);
     at->side = side;
     at->distance = distance;
     at->margin = hit_margin(r, distance, c->reach);

@@ -1,7 +1,8 @@
 /* Looks up each hit's primitive and material. */
 #include "shading/surface.h"
 
-_Static_assert(offsetof(surface, ior) - offsetof(surface, values) == LUAR_IOR * sizeof(vfloat), "channels are in order");
+_Static_assert(offsetof(surface, ior) - offsetof(surface, values) == LUAR_IOR * sizeof(vfloat),
+               "channels are in order");
 
 static void describe(chunk *c, surface *s) {
     const luar_tables *tables = &c->world->tables;
@@ -33,11 +34,13 @@ void describe_surfaces(chunk *c) {
         describe(c, s);
         summary |= s->flags | wide_int(0x100) << s->kind;
     }
-    for (int step = LANES / 2; step > 0; step /= 2) summary |= (vint)vpermute((vfloat)summary, vlane_numbers() ^ step);
+    for (int step = LANES / 2; step > 0; step /= 2)
+        summary |= (vint)vpermute((vfloat)summary, vlane_numbers() ^ step);
     c->kinds = (unsigned)summary[0] >> 8;
     c->flags = summary[0] & 0xFF;
     if (c->flags & LUAR_PROCEDURAL) run_materials(c);
     if (!(c->flags & LUAR_EMITS)) return;
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++)
-        s->emission = v3_keep(~(vflagged(s->primitive_flags, LUAR_ONE_SIDED) & vless(s->at.side, 0)), s->emission);
+        s->emission =
+            v3_keep(~(vflagged(s->primitive_flags, LUAR_ONE_SIDED) & vless(s->at.side, 0)), s->emission);
 }

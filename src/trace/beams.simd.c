@@ -7,7 +7,8 @@
 enum { FACES = 6 };
 
 /* A face must stay behind the far side of what the beam touches. If it advances, that sets the last time of
- * contact; if it retreats, the first. Each is side * slope + offset, and the other is made to bind nothing. */
+ * contact; if it retreats, the first. Each is side * slope + offset, and the other is made to bind nothing.
+ */
 typedef struct beam {
     vfloat first_slope[FACES], first_offset[FACES], last_slope[FACES], last_offset[FACES];
 } beam;
@@ -81,7 +82,8 @@ static void aim_packet(packet *p, const walk *w, const ray *rays, int count) {
         for (int i = 0; i < count; i++) values[i] = rays[i].origin.axis[axis];
         bound_each(values, live, &starts[axis], &starts[axis + 3]);
         for (int i = 0; i < count; i++)
-            values[i] = converges ? values[i] + rays[i].limit * rays[i].direction.axis[axis] : rays[i].direction.axis[axis];
+            values[i] = converges ? values[i] + rays[i].limit * rays[i].direction.axis[axis]
+                                  : rays[i].direction.axis[axis];
         bound_each(values, live, &goals[axis], &goals[axis + 3]);
     }
     vfloat slack = wide(0);
@@ -89,7 +91,8 @@ static void aim_packet(packet *p, const walk *w, const ray *rays, int count) {
     p->width = p->spread = wide(-INFINITY);
     vfloat speeds[FACES];
     for (int face = 0; face < FACES; face++) {
-        vfloat start = starts[face] - slack, goal = goals[face] - (converges ? slack + LUAR_ROUNDING * lengths : wide(0));
+        vfloat start = starts[face] - slack,
+               goal = goals[face] - (converges ? slack + LUAR_ROUNDING * lengths : wide(0));
         speeds[face] = converges ? goal - start : goal;
         aim_face(&p->each, face, start, speeds[face]);
         float whole_start = vlowest(start), whole_goal = vlowest(goal);
@@ -102,7 +105,8 @@ static void aim_packet(packet *p, const walk *w, const ray *rays, int count) {
 }
 
 INLINE vmask crosses_exactly(packet *p, const ray *rays, unsigned vector, v3 min, v3 max) {
-    if (!(p->prepared >> vector & 1)) p->slabs[vector] = slabs_of(rays[vector].origin, rays[vector].direction);
+    if (!(p->prepared >> vector & 1))
+        p->slabs[vector] = slabs_of(rays[vector].origin, rays[vector].direction);
     p->prepared |= 1U << vector;
     vfloat entry;
     return ray_lives(&rays[vector]) & crosses_box(&p->slabs[vector], min, max, rays[vector].limit, &entry);
@@ -113,8 +117,9 @@ INLINE pending *open_node(const packet *p, const luar_bvh_node *node, unsigned v
     pending *bottom = top;
     for (unsigned first = 0; first < LUAR_BVH_WIDTH && first < node->count; first += LANES) {
         vfloat entry;
-        vmask touched = beam_touches(&p->whole, each_corner(node->min, first), each_corner(node->max, first), wide(p->limit), &entry);
-        FOR_EACH_BIT(lane, vbits(touched) & ((1U << (node->count - first)) - 1)) {
+        vmask touched = beam_touches(&p->whole, each_corner(node->min, first), each_corner(node->max, first),
+                                     wide(p->limit), &entry);
+        FOR_EACH_BIT (lane, vbits(touched) & ((1U << (node->count - first)) - 1)) {
             pending *place = top++;
             for (; place > bottom && place[-1].near < entry[lane]; place--) *place = place[-1];
             *place = (pending){node, entry[lane], (uint16_t)(first + lane), (uint16_t)vectors};
@@ -124,7 +129,7 @@ INLINE pending *open_node(const packet *p, const luar_bvh_node *node, unsigned v
 }
 
 INLINE void note_hits(packet *p, const walk *w, const ray *rays, unsigned vectors) {
-    FOR_EACH_BIT(vector, vectors) {
+    FOR_EACH_BIT (vector, vectors) {
         if (w->shadows)
             p->alive &= ~((unsigned)!vany(ray_lives(&rays[vector])) << vector);
         else if (!vany(vequal(rays[vector].limit, INFINITY)))
@@ -133,19 +138,20 @@ INLINE void note_hits(packet *p, const walk *w, const ray *rays, unsigned vector
     if (!w->shadows) p->limit = -vlowest(-p->limits);
 }
 
-static void visit_leaf(packet *p, const walk *w, ray *rays, contact *contacts, const pending *leaf, unsigned vectors) {
+static void visit_leaf(packet *p, const walk *w, ray *rays, contact *contacts, const pending *leaf,
+                       unsigned vectors) {
     uint32_t first = leaf->node->child[leaf->child];
     size_t size = leaf->node->leaf_size[leaf->child];
     if (is_instance(w, first)) {
         uint16_t listed[LANES];
         int count = 0;
-        FOR_EACH_BIT(vector, vectors) listed[count++] = (uint16_t)vector;
+        FOR_EACH_BIT (vector, vectors) listed[count++] = (uint16_t)vector;
         hit_instance(w, (int32_t)first, rays, contacts, listed, count);
         note_hits(p, w, rays, vectors);
         return;
     }
     unsigned changed = 0;
-    FOR_EACH_BIT(vector, vectors) {
+    FOR_EACH_BIT (vector, vectors) {
         ray *r = &rays[vector];
         vfloat before = r->limit;
         hit_leaf(w, r, &contacts[vector], ray_lives(r), first, size);
@@ -168,7 +174,8 @@ static void walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
         if (!vectors) continue;
         /* A beam far wider than the box, as at a silhouette, says little about its rays. */
         unsigned loose = vectors & vbits(vgreater(p.width + entry * p.spread, v3_largest(v3_sub(max, min))));
-        FOR_EACH_BIT(vector, loose) vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
+        FOR_EACH_BIT (vector, loose)
+            vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
         if (!vectors) continue;
         if (next.node->leaf_size[next.child])
             visit_leaf(&p, w, rays, contacts, &next, vectors);

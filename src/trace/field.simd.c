@@ -1,18 +1,21 @@
 /* Sphere tracing of distance fields (Hart, 1996). All the rays still marching go through the tape together.
- * A field that overstates its distance makes a ray overshoot; the sign gives that away, and it bisects back. */
+ * A field that overstates its distance makes a ray overshoot; the sign gives that away, and it bisects back.
+ */
 #include "trace/accept.h"
 
 enum { MOST_STEPS = 600 };
 #define PRECISION 2e-5F /* of the bounds' size */
 
 typedef struct marcher {
-    vfloat t, before, beyond, end; /* the surface lies after `before`, and before `beyond` once that is finite */
-    vfloat side;                   /* the field's sign where the ray came from; 0 until it is known */
+    vfloat t, before, beyond,
+        end;     /* the surface lies after `before`, and before `beyond` once that is finite */
+    vfloat side; /* the field's sign where the ray came from; 0 until it is known */
     vmask marching, landed;
 } marcher;
 
 /* Runs a tape at t along the chosen lanes. The results lie packed, in order, in the tracer's memory. */
-static void evaluate(const walk *w, const luar_program *program, const ray *rays, const marcher *marchers, int vectors, bool landed) {
+static void evaluate(const walk *w, const luar_program *program, const ray *rays, const marcher *marchers,
+                     int vectors, bool landed) {
     march_memory *memory = &w->tracer->march;
     int count = 0;
     for (int i = 0; i < vectors; i++) {
@@ -23,7 +26,9 @@ static void evaluate(const walk *w, const luar_program *program, const ray *rays
         count += vcount(lanes);
     }
     const float *inputs[LUAR_INPUT_COUNT] = {memory->point[0], memory->point[1], memory->point[2]};
-    if (count > 0) tape_run(w->tracer->machine, program->tape, inputs, (float *[]){memory->value[0], memory->value[1], memory->value[2]}, count);
+    if (count > 0)
+        tape_run(w->tracer->machine, program->tape, inputs,
+                 (float *[]){memory->value[0], memory->value[1], memory->value[2]}, count);
 }
 
 static marcher start_marching(const ray *r, const luar_box *bounds, float precision) {
@@ -48,7 +53,8 @@ static void advance(const walk *w, marcher *m, ray *r, vfloat distance, float pr
     m->beyond = vselect(overshot, m->t, m->beyond);
     m->before = vselect(overshot, m->before, m->t);
 
-    vmask arrived = m->marching & ~leaving & (vless(vabs(distance), close) | vless(m->beyond - m->before, 0.25F * close));
+    vmask arrived =
+        m->marching & ~leaving & (vless(vabs(distance), close) | vless(m->beyond - m->before, 0.25F * close));
     if (vany(arrived)) {
         vmask landed = accept(w, r, arrived & within_reach(r, m->t), m->t, 0);
         m->landed |= landed;
@@ -57,7 +63,8 @@ static void advance(const walk *w, marcher *m, ray *r, vfloat distance, float pr
         m->side = vselect(arrived, 0, m->side);
         m->beyond = vselect(arrived, INFINITY, m->beyond);
     }
-    vfloat next = vselect(vless(m->beyond, INFINITY), 0.5F * (m->before + m->beyond), vmin(m->t + ahead, m->end));
+    vfloat next =
+        vselect(vless(m->beyond, INFINITY), 0.5F * (m->before + m->beyond), vmin(m->t + ahead, m->end));
     m->marching &= vless(m->t, m->end) | overshot;
     m->t = vselect(m->marching, vselect(leaving | arrived, m->t + 2 * close, next), m->t);
     m->marching &= vequal(distance, distance);
@@ -74,7 +81,9 @@ void march_field(const walk *w, ray *rays, contact *contacts, int vectors) {
         taken = 0;
         for (int i = 0; i < vectors; i++) {
             vmask lanes = marchers[i].marching;
-            if (vany(lanes)) advance(w, &marchers[i], &rays[i], vunpack(vload(&memory->value[0][taken]), lanes), precision);
+            if (vany(lanes))
+                advance(w, &marchers[i], &rays[i], vunpack(vload(&memory->value[0][taken]), lanes),
+                        precision);
             taken += vcount(lanes);
         }
     }
@@ -83,8 +92,10 @@ void march_field(const walk *w, ray *rays, contact *contacts, int vectors) {
     for (int i = 0, taken = 0; i < vectors; i++) {
         vmask lanes = marchers[i].landed;
         v3 gradient;
-        for (int axis = 0; axis < 3; axis++) gradient.axis[axis] = vunpack(vload(&memory->value[axis][taken]), lanes);
-        gradient = v3_select(vgreater(v3_magnitude(gradient), 0), gradient, v3_scale(rays[i].direction, -marchers[i].side));
+        for (int axis = 0; axis < 3; axis++)
+            gradient.axis[axis] = vunpack(vload(&memory->value[axis][taken]), lanes);
+        gradient = v3_select(vgreater(v3_magnitude(gradient), 0), gradient,
+                             v3_scale(rays[i].direction, -marchers[i].side));
         record(&contacts[i], lanes, marchers[i].t, gradient, wide(3 * precision / LUAR_ROUNDING));
         record_weights(&contacts[i], lanes, wide(0), wide(0));
         taken += vcount(lanes);

@@ -1,7 +1,8 @@
 /* Takes rays into an instance's own coordinates, and brings back what they hit. */
 #include "trace/accept.h"
 
-static void bring_back(const walk *w, int32_t number, ray *r, contact *c, const ray *local, const contact *found, vfloat stretch) {
+static void bring_back(const walk *w, int32_t number, ray *r, contact *c, const ray *local,
+                       const contact *found, vfloat stretch) {
     const luar_primitive *primitive = &w->primitives[number];
     vmask lanes = ray_hit(local);
     if (!vany(lanes)) return;
@@ -9,12 +10,14 @@ static void bring_back(const walk *w, int32_t number, ray *r, contact *c, const 
     lanes = accept(w, r, lanes & within_reach(r, t), t, number);
     v3 normal = v3_pull_back(primitive->instance->to_local, found->normal);
     vfloat shrink = v3_magnitude(found->normal) / v3_magnitude(normal);
-    record(c, lanes, t, v3_scale(normal, primitive->instance->sign * shrink), found->reach * shrink + magnitude_of(primitive->center));
+    record(c, lanes, t, v3_scale(normal, primitive->instance->sign * shrink),
+           found->reach * shrink + magnitude_of(primitive->center));
     record_weights(c, lanes, found->u, found->v);
     c->element = vint_select(lanes, local->primitive, c->element);
 }
 
-void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed, int count) {
+void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
+                  int count) {
     const luar_instance *instance = w->primitives[primitive].instance;
     ray *local = w->tracer->local;
     vfloat stretches[WAVE_VECTORS];
@@ -22,8 +25,10 @@ void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts
         const ray *r = &rays[listed[i]];
         v3 direction = v3_turn(instance->to_local, r->direction);
         stretches[i] = v3_length(direction);
-        local[i] = (ray){v3_move(instance->to_local, r->origin), vselect(ray_lives(r), r->limit * stretches[i], DEAD),
-                         v3_scale(direction, 1 / stretches[i]), .primitive = w->shadows ? r->primitive : wide_int(LUAR_NONE)};
+        local[i] =
+            (ray){v3_move(instance->to_local, r->origin),
+                  vselect(ray_lives(r), r->limit * stretches[i], DEAD), v3_scale(direction, 1 / stretches[i]),
+                  .primitive = w->shadows ? r->primitive : wide_int(LUAR_NONE)};
     }
     walk inner = *w;
     inner.tree = &instance->tree;
@@ -36,7 +41,8 @@ void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts
             r->limit = vselect(ray_lives(&local[i]), r->limit, DEAD);
             r->clarity = local[i].clarity;
         } else {
-            bring_back(w, primitive, r, &contacts[listed[i]], &local[i], &w->tracer->local_contacts[i], stretches[i]);
+            bring_back(w, primitive, r, &contacts[listed[i]], &local[i], &w->tracer->local_contacts[i],
+                       stretches[i]);
         }
     }
 }

@@ -19,16 +19,20 @@ INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, const float 
         vmask lanes = live & within_reach(r, t);
         if (!vany(lanes)) continue;
         lanes = accept(w, r, lanes, t, item);
-        if (vany(lanes)) record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
+        if (vany(lanes))
+            record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
     }
 }
 
-INLINE vmask on_face(const walk *w, const luar_patch *patch, const ray *r, vfloat t, float reach, vmask lanes) {
+INLINE vmask on_face(const walk *w, const luar_patch *patch, const ray *r, vfloat t, float reach,
+                     vmask lanes) {
     if (!patch->clip || !vany(lanes)) return lanes;
-    return clipped(w, patch->clip, v3_along(r->origin, r->direction, t), 0.5F * hit_margin(r, t, wide(reach)), lanes);
+    return clipped(w, patch->clip, v3_along(r->origin, r->direction, t), 0.5F * hit_margin(r, t, wide(reach)),
+                   lanes);
 }
 
-INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive, int32_t item) {
+INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive,
+                        int32_t item) {
     const luar_principal *quadric = &primitive->patch->quadric;
     v3 q = to_axes(quadric, r->origin), d = v3_turn(quadric->to_axes, r->direction);
     v3 weighted = v3_mul(v3_from(quadric->weight), d);
@@ -49,7 +53,9 @@ INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const lua
         vmask lanes = on_face(w, primitive->patch, r, t, reach, live & within_reach(r, t));
         if (!vany(lanes)) continue;
         lanes = accept(w, r, lanes, t, item);
-        if (vany(lanes)) record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)), wide(reach));
+        if (vany(lanes))
+            record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)),
+                   wide(reach));
     }
 }
 
@@ -60,12 +66,14 @@ INLINE vmask in_parallelogram(const luar_primitive *primitive, const ray *r, vfl
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         const float *side = primitive->patch->sides[i];
-        inside &= vless_equal(vabs(v3_dot(v3_from(side), p)), (1 + LUAR_ROUNDING) + slack * magnitude_of(side));
+        inside &=
+            vless_equal(vabs(v3_dot(v3_from(side), p)), (1 + LUAR_ROUNDING) + slack * magnitude_of(side));
     }
     return inside;
 }
 
-INLINE void hit_plane(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive, int32_t item) {
+INLINE void hit_plane(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive,
+                      int32_t item) {
     const float *plane = primitive->patch->plane;
     vfloat t = -plane_value(plane, r->origin) / v3_dot(v3_from(plane), r->direction);
     live &= within_reach(r, t);
@@ -83,11 +91,16 @@ INLINE void hit_plane(const walk *w, ray *r, contact *c, vmask live, const luar_
 INLINE void hit_leaf(const walk *w, ray *r, contact *c, vmask live, uint32_t leaf, size_t size) {
     int32_t item = (int32_t)leaf;
     const luar_primitive *primitive = w->tree->kind == LUAR_TREE_PRIMITIVES ? &w->primitives[leaf] : NULL;
-    luar_primitive_kind kind = primitive ? primitive_kind(primitive) : w->tree->kind == LUAR_TREE_BALLS ? LUAR_BALL : LUAR_TRIANGLE;
+    luar_primitive_kind kind = primitive                          ? primitive_kind(primitive)
+                               : w->tree->kind == LUAR_TREE_BALLS ? LUAR_BALL
+                                                                  : LUAR_TRIANGLE;
     if (kind == LUAR_BALL)
-        hit_ball(w, r, c, live, primitive ? (const float *)primitive : w->tree->leaves + 4 * (size_t)leaf, item);
+        hit_ball(w, r, c, live, primitive ? (const float *)primitive : w->tree->leaves + 4 * (size_t)leaf,
+                 item);
     else if (kind == LUAR_TRIANGLE)
-        hit_triangles(w, r, c, live, primitive ? primitive->triangle->corners : w->tree->leaves + 9 * (size_t)leaf, size, item);
+        hit_triangles(w, r, c, live,
+                      primitive ? primitive->triangle->corners : w->tree->leaves + 9 * (size_t)leaf, size,
+                      item);
     else if (kind == LUAR_QUADRIC)
         hit_quadric(w, r, c, live, primitive, item);
     else if (kind == LUAR_PLANE || kind == LUAR_PARALLELOGRAM)

@@ -23,7 +23,8 @@ static level triangle_level(luar_vec3 a, luar_vec3 b, luar_vec3 c, luar_vec3 p) 
 }
 
 static level term_level(const luar_term *term, luar_vec3 p) {
-    if (term->kind == LUAR_TERM_QUADRIC) return (level){luar_quadric_value(&term->quadric, p), luar_quadric_gradient(&term->quadric, p)};
+    if (term->kind == LUAR_TERM_QUADRIC)
+        return (level){luar_quadric_value(&term->quadric, p), luar_quadric_gradient(&term->quadric, p)};
     const luar_torus *torus = (const luar_torus *)term->body.shape;
     luar_vec3 q = vec3_sub(affine_point(&term->body.to_local, p), torus->center);
     luar_ball slice = {vec3_scale(vec3_unit(vec3(q.x, 0, q.z)), torus->major), torus->minor};
@@ -32,10 +33,13 @@ static level term_level(const luar_term *term, luar_vec3 p) {
 }
 
 /* Its sign may be the wrong way round. A distance field has only floats, and gives NaN. */
-static level surface_level(const luar_world *world, const luar_primitive *primitive, int32_t element, luar_vec3 p) {
+static level surface_level(const luar_world *world, const luar_primitive *primitive, int32_t element,
+                           luar_vec3 p) {
     luar_primitive_kind kind = primitive_kind(primitive);
     if (kind == LUAR_BALL) return ball_level(primitive->ball, p);
-    if (kind == LUAR_TRIANGLE) return triangle_level(primitive->triangle->exact[0], primitive->triangle->exact[1], primitive->triangle->exact[2], p);
+    if (kind == LUAR_TRIANGLE)
+        return triangle_level(primitive->triangle->exact[0], primitive->triangle->exact[1],
+                              primitive->triangle->exact[2], p);
     if (kind != LUAR_INSTANCE) return term_level(&primitive->patch->exact, p);
     const luar_instance *instance = primitive->instance;
     const luar_mesh *mesh = instance->mesh;
@@ -43,7 +47,8 @@ static level surface_level(const luar_world *world, const luar_primitive *primit
     level local = {.value = NAN};
     if (mesh) {
         const uint32_t *corners = mesh->triangles[mesh->bvh.order[element]];
-        local = triangle_level(mesh->positions[corners[0]], mesh->positions[corners[1]], mesh->positions[corners[2]], q);
+        local = triangle_level(mesh->positions[corners[0]], mesh->positions[corners[1]],
+                               mesh->positions[corners[2]], q);
     } else if (instance->cloud) {
         local = ball_level(&instance->cloud->balls[instance->cloud->bvh.order[element]], q);
     } else if (instance->tree.kind == LUAR_TREE_PRIMITIVES) {
@@ -53,7 +58,8 @@ static level surface_level(const luar_world *world, const luar_primitive *primit
 }
 
 /* Keeps the kernels' answer where the ray only grazes the surface, and the method wanders off. */
-static void refine(const luar_world *world, const luar_pick *pick, luar_vec3 origin, luar_vec3 direction, luar_hit *hit) {
+static void refine(const luar_world *world, const luar_pick *pick, luar_vec3 origin, luar_vec3 direction,
+                   luar_hit *hit) {
     const luar_primitive *primitive = &world->tables.primitives.items[pick->primitive];
     double t = hit->distance;
     level at = {0};
@@ -72,23 +78,27 @@ static double head_start(const luar_world *world, luar_vec3 origin, luar_vec3 di
     for (int layer = 0; layer < LUAR_LAYER_COUNT; layer++) {
         const luar_tree *tree = &world->layers[layer].tree;
         if (tree->unbounded_count > 0) return 0;
-        for (uint32_t i = 0; i < tree->nodes->count; i++) bounds = box_union(bounds, luar_bvh_child_box(tree->nodes, i));
+        for (uint32_t i = 0; i < tree->nodes->count; i++)
+            bounds = box_union(bounds, luar_bvh_child_box(tree->nodes, i));
     }
     if (box_is_empty(bounds)) return 0;
     luar_vec3 to_center = vec3_sub(vec3_add(box_center(bounds), world->origin), origin);
     return fmax(vec3_dot(to_center, direction) - vec3_length(vec3_sub(bounds.max, bounds.min)), 0);
 }
 
-bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction, luar_isa isa, luar_hit *hit, luar_error *error) {
+bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction, luar_isa isa, luar_hit *hit,
+                        luar_error *error) {
     direction = vec3_unit(vec3_scale(direction, 1 / vec3_magnitude(direction)));
     double skipped = head_start(world, origin, direction);
     luar_pick pick;
     round_vec3(pick.origin, vec3_sub(vec3_along(origin, direction, skipped), world->origin));
     round_vec3(pick.direction, direction);
     luar_machine *machine = world->programs.count > 0 ? luar_machine_create() : NULL;
-    bool ok = (machine || world->programs.count == 0) && pick_one_builds[isa](world, machine, &world->raycast_scratch[isa], &pick);
+    bool ok = (machine || world->programs.count == 0) &&
+              pick_one_builds[isa](world, machine, &world->raycast_scratch[isa], &pick);
     if (!ok) luar_out_of_memory(error);
-    if (ok && machine && luar_machine_fault(machine)) ok = luar_fail(error, "%s", luar_machine_fault(machine));
+    if (ok && machine && luar_machine_fault(machine))
+        ok = luar_fail(error, "%s", luar_machine_fault(machine));
     luar_machine_destroy(machine);
     *hit = (luar_hit){.found = ok && pick.primitive != LUAR_NONE};
     if (!hit->found) return ok;

@@ -17,10 +17,13 @@ INLINE vfloat plane_value(const float plane[4], v3 p) {
     return vfma(plane[0], p.x, vfma(plane[1], p.y, vfma(plane[2], p.z, plane[3])));
 }
 
-INLINE v3 to_axes(const luar_principal *quadric, v3 p) { return v3_turn(quadric->to_axes, v3_sub(p, v3_from(quadric->center))); }
+INLINE v3 to_axes(const luar_principal *quadric, v3 p) {
+    return v3_turn(quadric->to_axes, v3_sub(p, v3_from(quadric->center)));
+}
 
 INLINE vfloat quadric_value(const luar_principal *quadric, v3 q) {
-    return v3_dot(v3_add(v3_mul(v3_from(quadric->square), q), v3_from(quadric->linear)), q) + quadric->constant;
+    return v3_dot(v3_add(v3_mul(v3_from(quadric->square), q), v3_from(quadric->linear)), q) +
+           quadric->constant;
 }
 
 /* From a torus's centre line, of radius 1, to q. */

@@ -5,29 +5,34 @@
 
 static vmask in_field(const luar_field *field, v3 q, luar_machine *machine, vmask live) {
     for (int i = 0; i < 3; i++)
-        live &= vgreater_equal(q.axis[i], (float)field->bounds.min.axis[i]) & vless_equal(q.axis[i], (float)field->bounds.max.axis[i]);
+        live &= vgreater_equal(q.axis[i], (float)field->bounds.min.axis[i]) &
+                vless_equal(q.axis[i], (float)field->bounds.max.axis[i]);
     if (!vany(live)) return live;
     alignas(64) float point[3][16] = {{0}}, distance[16];
     for (int i = 0; i < 3; i++) vstore(point[i], vpack(q.axis[i], live));
     const float *inputs[LUAR_INPUT_COUNT] = {point[0], point[1], point[2]};
     tape_run(machine, field->distance->tape, inputs, (float *[]){distance}, vcount(live));
     unsigned inside = 0, next = 0;
-    FOR_EACH_BIT(lane, vbits(live)) inside |= (unsigned)(distance[next++] <= 0) << lane;
+    FOR_EACH_BIT (lane, vbits(live)) inside |= (unsigned)(distance[next++] <= 0) << lane;
     return vmask_of(inside);
 }
 
 static vmask in_body(const luar_body *body, const probe *p, vmask live) {
     const luar_shape *shape = body->shape;
-    if (shape->kind == LUAR_SHAPE_FIELD) return in_field((const luar_field *)shape, v3_move(body->to_local, p->point), p->machine, live);
+    if (shape->kind == LUAR_SHAPE_FIELD)
+        return in_field((const luar_field *)shape, v3_move(body->to_local, p->point), p->machine, live);
     if (shape->kind == LUAR_SHAPE_TORUS) {
         const luar_torus *torus = (const luar_torus *)shape;
-        return live & vless_equal(v3_length(from_ring(v3_move(body->to_local, p->point))), (float)(torus->minor / torus->major));
+        return live & vless_equal(v3_length(from_ring(v3_move(body->to_local, p->point))),
+                                  (float)(torus->minor / torus->major));
     }
     unsigned inside = 0;
-    FOR_EACH_BIT(lane, vbits(live)) {
-        luar_vec3 q = affine_point(&body->exact_to_local, vec3(p->point.x[lane], p->point.y[lane], p->point.z[lane]));
-        bool contains = shape->kind == LUAR_SHAPE_MESH ? luar_mesh_contains(((const luar_mesh_shape *)shape)->mesh, q)
-                                                       : luar_cloud_contains(((const luar_cloud_shape *)shape)->cloud, q);
+    FOR_EACH_BIT (lane, vbits(live)) {
+        luar_vec3 q =
+            affine_point(&body->exact_to_local, vec3(p->point.x[lane], p->point.y[lane], p->point.z[lane]));
+        bool contains = shape->kind == LUAR_SHAPE_MESH
+                            ? luar_mesh_contains(((const luar_mesh_shape *)shape)->mesh, q)
+                            : luar_cloud_contains(((const luar_cloud_shape *)shape)->cloud, q);
         inside |= (unsigned)contains << lane;
     }
     return vmask_of(inside);
@@ -47,9 +52,12 @@ unsigned probe_region(const luar_test *test, const probe *p, unsigned lanes) {
     switch ((luar_test_kind)test->kind) {
     case LUAR_TEST_ALL:
     case LUAR_TEST_PLANE: return vbits(in_region(test, p, vmask_of(lanes)));
-    case LUAR_TEST_QUADRIC: return lanes & vbits(vless_equal(quadric_value(test->quadric, to_axes(test->quadric, p->point)), p->slack));
+    case LUAR_TEST_QUADRIC:
+        return lanes &
+               vbits(vless_equal(quadric_value(test->quadric, to_axes(test->quadric, p->point)), p->slack));
     case LUAR_TEST_ANY:
-        for (const luar_test *operand = test + 1; operand < test + test->size && inside != lanes; operand += operand->size)
+        for (const luar_test *operand = test + 1; operand < test + test->size && inside != lanes;
+             operand += operand->size)
             inside |= probe_region(operand, p, lanes & ~inside);
         break;
     case LUAR_TEST_ODD: inside = in_odd_number(test, p, lanes); break;

@@ -50,8 +50,10 @@ INLINE void test_node(single *s, const luar_bvh_node *node) {
     for (unsigned first = 0; first < LUAR_BVH_WIDTH; first += LANES) {
         vfloat entry;
         vmask crossed = vfirst((int)(node->count - first)) &
-                        crosses_box(&ready, each_corner(node->min, first), each_corner(node->max, first), wide(s->limit), &entry);
-        vint children = (vint)((vuint)vload_eight((const float *)&node->child[first]) << SIZE_BITS) | vint_load_bytes(&node->leaf_size[first]);
+                        crosses_box(&ready, each_corner(node->min, first), each_corner(node->max, first),
+                                    wide(s->limit), &entry);
+        vint children = (vint)((vuint)vload_eight((const float *)&node->child[first]) << SIZE_BITS) |
+                        vint_load_bytes(&node->leaf_size[first]);
         vstore(&s->candidates->near[s->count], vpack(entry, crossed));
         vstore(&s->candidates->child[s->count], vpack((vfloat)children, crossed));
         s->count += vcount(crossed);
@@ -69,11 +71,12 @@ INLINE void test_leaf(const walk *w, single *s, ray *rays, contact *contacts) {
     for (size_t first = 0; first < size; first += LANES) {
         const float *corners = w->tree->leaves + 9 * leaf + first;
         v3 weights;
-        vmask pierced = pierces(&across, each_corner_of(corners, size, 0), each_corner_of(corners, size, 1), each_corner_of(corners, size, 2), &weights);
-        FOR_EACH_BIT(i, vbits(pierced) & ((1U << (size - first)) - 1)) {
+        vmask pierced = pierces(&across, each_corner_of(corners, size, 0), each_corner_of(corners, size, 1),
+                                each_corner_of(corners, size, 2), &weights);
+        FOR_EACH_BIT (i, vbits(pierced) & ((1U << (size - first)) - 1)) {
             uint32_t vector = s->number / LANES, lane = s->number % LANES;
-            settle_triangle(w, &rays[vector], &contacts[vector], vmask_of(1U << lane), corners + i, size, (int32_t)(leaf + first + i),
-                            v3_of(weights.x[i], weights.y[i], weights.z[i]));
+            settle_triangle(w, &rays[vector], &contacts[vector], vmask_of(1U << lane), corners + i, size,
+                            (int32_t)(leaf + first + i), v3_of(weights.x[i], weights.y[i], weights.z[i]));
             s->limit = rays[vector].limit[lane];
         }
     }
@@ -83,7 +86,10 @@ INLINE void test_leaf(const walk *w, single *s, ray *rays, contact *contacts) {
 INLINE bool choose(single *s) {
     candidates *c = s->candidates;
     while (s->count > 0) {
-        int window = s->count > LONGEST_SEARCH ? 1 : s->count < LANES ? s->count : LANES, first = s->count - window;
+        int window = s->count > LONGEST_SEARCH ? 1
+                     : s->count < LANES        ? s->count
+                                               : LANES,
+            first = s->count - window;
         /* The lane rides in the distance's lowest bits, so that one minimum finds both. */
         vfloat tagged = (vfloat)((vint_load(&c->near[first]) & -LANES) | vlane_numbers());
         vint nearest = (vint)vlowest_time(vselect(vfirst(window), tagged, INFINITY));
@@ -119,9 +125,12 @@ void walk_singles(const walk *w, ray *rays, contact *contacts, int vectors) {
             leaf_count += goes_on & is_leaf;
             idle_count += !goes_on;
         }
-        while (idle_count > 0 && take_ray(&f, idle[idle_count - 1])) at_nodes[node_count++] = idle[--idle_count];
+        while (idle_count > 0 && take_ray(&f, idle[idle_count - 1]))
+            at_nodes[node_count++] = idle[--idle_count];
         active_count = 0;
-        for (int i = 0; i < node_count; i++) test_node(active[active_count++] = at_nodes[i], &w->tree->nodes[at_nodes[i]->child >> SIZE_BITS]);
-        for (int i = 0; i < leaf_count; i++) test_leaf(w, active[active_count++] = at_leaves[i], rays, contacts);
+        for (int i = 0; i < node_count; i++)
+            test_node(active[active_count++] = at_nodes[i], &w->tree->nodes[at_nodes[i]->child >> SIZE_BITS]);
+        for (int i = 0; i < leaf_count; i++)
+            test_leaf(w, active[active_count++] = at_leaves[i], rays, contacts);
     } while (active_count > 0);
 }

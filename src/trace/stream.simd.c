@@ -13,11 +13,13 @@ typedef struct stream {
 INLINE ray fetch_rays(const stream *s, const uint32_t *numbers, int left) {
     vrecord start = vload_records(&s->records[0][0], sizeof s->records[0], numbers);
     vrecord way = vload_records(&s->records[0][4], sizeof s->records[0], numbers);
-    return (ray){v3_from_record(start), vselect(vfirst(left), start.w, DEAD), v3_from_record(way), .clarity = way.w};
+    return (ray){v3_from_record(start), vselect(vfirst(left), start.w, DEAD), v3_from_record(way),
+                 .clarity = way.w};
 }
 
-INLINE void put_back(const stream *s, const uint32_t *numbers, vmask changed, const ray *r, const contact *c) {
-    FOR_EACH_BIT(lane, vbits(changed)) {
+INLINE void put_back(const stream *s, const uint32_t *numbers, vmask changed, const ray *r,
+                     const contact *c) {
+    FOR_EACH_BIT (lane, vbits(changed)) {
         uint32_t number = numbers[lane], vector = number / LANES, place = number % LANES;
         s->rays[vector].limit[place] = s->records[number][3] = r->limit[lane];
         s->rays[vector].primitive[place] = r->primitive[lane];
@@ -57,14 +59,16 @@ static void visit_leaf(const stream *s, uint32_t leaf, size_t size, const uint32
 
 /* Lower goes first. Rays that still go the same way do best from front to back; others, with the child that
  * most of them need, since they probably begin in it. */
-INLINE float turn_of(const stream *s, const luar_bvh_node *node, unsigned child, const float *direction, int count) {
+INLINE float turn_of(const stream *s, const luar_bvh_node *node, unsigned child, const float *direction,
+                     int count) {
     if (s->walk->kind == SCATTERED) return (float)-count;
     float along = 0;
     for (int i = 0; i < 3; i++) along += direction[i] * (node->min[i][child] + node->max[i][child]);
     return along;
 }
 
-static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_t *list, int count, uint32_t *free_lists) {
+static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_t *list, int count,
+                       uint32_t *free_lists) {
     size_t room = (size_t)(vectors_for(count) + 1) * LANES;
     int counts[LUAR_BVH_WIDTH] = {0};
     for (int i = 0; i < count; i += LANES) {
@@ -74,7 +78,8 @@ static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_
         slabs ready = slabs_of(r.origin, r.direction);
         vfloat numbers = vload(&list[i]), entry;
         for (unsigned child = 0; child < node->count; child++) {
-            vmask crossed = live & crosses_box(&ready, one_corner(node->min, child), one_corner(node->max, child), r.limit, &entry);
+            vmask crossed = live & crosses_box(&ready, one_corner(node->min, child),
+                                               one_corner(node->max, child), r.limit, &entry);
             vstore(&free_lists[child * room + (size_t)counts[child]], vpack(numbers, crossed));
             counts[child] += vcount(crossed);
         }
@@ -85,9 +90,11 @@ static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_
         unsigned child;
     } visits[LUAR_BVH_WIDTH], *end = visits;
     unsigned wanted = 0;
-    for (unsigned child = 0; child < LUAR_BVH_WIDTH; child++) wanted |= (unsigned)(counts[child] > 0) << child;
-    FOR_EACH_BIT(child, wanted) {
-        struct visit visit = {turn_of(s, node, child, &s->records[list[count / 2]][4], counts[child]), child}, *place = end++;
+    for (unsigned child = 0; child < LUAR_BVH_WIDTH; child++)
+        wanted |= (unsigned)(counts[child] > 0) << child;
+    FOR_EACH_BIT (child, wanted) {
+        struct visit visit = {turn_of(s, node, child, &s->records[list[count / 2]][4], counts[child]), child},
+                     *place = end++;
         for (; place > visits && place[-1].turn > visit.turn; place--) *place = place[-1];
         *place = visit;
         vstore(&free_lists[child * room + (size_t)counts[child]], wide(0));
@@ -96,7 +103,8 @@ static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_
         unsigned child = visit->child;
         const uint32_t *survivors = &free_lists[child * room];
         if (!node->leaf_size[child])
-            visit_node(s, &s->walk->tree->nodes[node->child[child]], survivors, counts[child], &free_lists[node->count * room]);
+            visit_node(s, &s->walk->tree->nodes[node->child[child]], survivors, counts[child],
+                       &free_lists[node->count * room]);
         else if (is_instance(s->walk, node->child[child]))
             visit_instance(s, node->child[child], survivors, counts[child]);
         else
@@ -111,8 +119,10 @@ void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) {
     for (int i = 0; i < vectors; i++) {
         const ray *r = &rays[i];
         float *record = memory->records[(size_t)i * LANES];
-        vstore_records(record, sizeof memory->records[0], (vrecord){r->origin.x, r->origin.y, r->origin.z, r->limit});
-        vstore_records(record + 4, sizeof memory->records[0], (vrecord){r->direction.x, r->direction.y, r->direction.z, r->clarity});
+        vstore_records(record, sizeof memory->records[0],
+                       (vrecord){r->origin.x, r->origin.y, r->origin.z, r->limit});
+        vstore_records(record + 4, sizeof memory->records[0],
+                       (vrecord){r->direction.x, r->direction.y, r->direction.z, r->clarity});
         vstore(&memory->lists[count], vpack((vfloat)(vlane_numbers() + i * LANES), ray_lives(r)));
         count += vcount(ray_lives(r));
     }

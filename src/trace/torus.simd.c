@@ -49,7 +49,8 @@ static vfloat crossing(const line *l, vfloat outside, vfloat inside, vmask live)
 void hit_torus(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t item) {
     const luar_primitive *primitive = &w->primitives[item];
     const luar_patch *patch = primitive->patch;
-    v3 origin = v3_move(patch->torus.to_local, r->origin), direction = v3_turn(patch->torus.to_local, r->direction);
+    v3 origin = v3_move(patch->torus.to_local, r->origin),
+       direction = v3_turn(patch->torus.to_local, r->direction);
     vfloat unit_time = 1 / v3_length(direction);
     line l = {.direction = v3_scale(direction, unit_time), .minor = patch->torus.minor};
     vfloat middle = -v3_dot(origin, l.direction);
@@ -57,7 +58,8 @@ void hit_torus(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t it
 
     vfloat square = v3_dot(l.middle, l.middle), room = 1.01F * (1 + l.minor) * (1 + l.minor) - square;
     vfloat bound = vsqrt(vmax(room, 0));
-    vmask live = vmask_of(live_bits) & vgreater(room, 0) & vless(vabs(l.middle.y) - bound * vabs(l.direction.y), l.minor);
+    vmask live = vmask_of(live_bits) & vgreater(room, 0) &
+                 vless(vabs(l.middle.y) - bound * vabs(l.direction.y), l.minor);
     if (!vany(live)) return;
     vfloat p = square + 1 - l.minor * l.minor - 2 * (1 - l.direction.y * l.direction.y);
     v3 turns = turning_points(p, 2 * l.middle.y * l.direction.y, wide(2), live);
@@ -68,12 +70,19 @@ void hit_torus(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t it
     for (int span = 0; span < 4; span++) {
         vfloat to = span < 3 ? vclamp(turns.axis[span], -bound, bound) : bound;
         vmask is_inside = span < 3 ? in_tube(&l, to) : no_lanes();
-        vmask lanes = live & (was_inside ^ is_inside) & vgreater(middle + to, 0) & vless((middle + from) * unit_time, r->limit);
+        vmask lanes = live & (was_inside ^ is_inside) & vgreater(middle + to, 0) &
+                      vless((middle + from) * unit_time, r->limit);
         if (vany(lanes)) {
-            vfloat s = crossing(&l, vselect(is_inside, from, to), vselect(is_inside, to, from), lanes), t = (middle + s) * unit_time;
-            lanes = accept(w, r, on_face(w, patch, r, t, reach + primitive->radius, lanes & within_reach(r, t)), t, item);
-            v3 outwards = v3_scale(from_ring(v3_along(l.middle, l.direction, s)), patch->torus.sign * unit_time);
-            if (vany(lanes)) record(c, lanes, t, v3_pull_back(patch->torus.to_local, outwards), reach + primitive->radius + (1 + l.minor) * unit_time);
+            vfloat s = crossing(&l, vselect(is_inside, from, to), vselect(is_inside, to, from), lanes),
+                   t = (middle + s) * unit_time;
+            lanes =
+                accept(w, r, on_face(w, patch, r, t, reach + primitive->radius, lanes & within_reach(r, t)),
+                       t, item);
+            v3 outwards =
+                v3_scale(from_ring(v3_along(l.middle, l.direction, s)), patch->torus.sign * unit_time);
+            if (vany(lanes))
+                record(c, lanes, t, v3_pull_back(patch->torus.to_local, outwards),
+                       reach + primitive->radius + (1 + l.minor) * unit_time);
         }
         from = to;
         was_inside = is_inside;

@@ -25,9 +25,9 @@ typedef struct ray {
 typedef struct contact {
     v3 normal; /* outward, of any length */
     vfloat distance;
-    vfloat reach;  /* the size of the coordinates that the surface was worked out in */
-    vfloat u, v;   /* the weights of a triangle's second and third corners */
-    vint element;  /* within an instance: a place in its tree's order, or a primitive of its group */
+    vfloat reach; /* the size of the coordinates that the surface was worked out in */
+    vfloat u, v;  /* the weights of a triangle's second and third corners */
+    vint element; /* within an instance: a place in its tree's order, or a primitive of its group */
 } contact;
 
 /* Each kind of wave has a traversal that suits it. All find the same hits. */
@@ -41,9 +41,11 @@ typedef enum coherence {
 typedef struct tracer tracer;
 tracer *tracer_create(const luar_world *world, luar_machine *machine) KERNEL(tracer_create);
 
-void trace_nearest(tracer *t, ray *rays, contact *contacts, int vectors, coherence kind) KERNEL(trace_nearest);
+void trace_nearest(tracer *t, ray *rays, contact *contacts, int vectors, coherence kind)
+    KERNEL(trace_nearest);
 /* With `solids_block`, solid glass stops the rays as an opaque surface does. */
-void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block) KERNEL(trace_shadows);
+void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block)
+    KERNEL(trace_shadows);
 
 INLINE ray ray_along(v3 origin, v3 direction, vmask live) {
     return (ray){origin, vselect(live, INFINITY, DEAD), direction, .primitive = wide_int(LUAR_NONE)};

@@ -15,14 +15,16 @@ void walk_tree(const walk *w, ray *rays, contact *contacts, int vectors) {
     const luar_tree *tree = w->tree;
     for (size_t i = 0; i < tree->unbounded_count; i++)
         for (int vector = 0; vector < vectors; vector++)
-            hit_leaf(w, &rays[vector], &contacts[vector], ray_lives(&rays[vector]), (uint32_t)tree->unbounded[i], 1);
+            hit_leaf(w, &rays[vector], &contacts[vector], ray_lives(&rays[vector]),
+                     (uint32_t)tree->unbounded[i], 1);
     if (tree->kind == LUAR_TREE_FIELD)
         march_field(w, rays, contacts, vectors);
     else if (tree->item_count == 0)
         return;
     else if (w->kind == BUNDLED)
         walk_beams(w, rays, contacts, vectors);
-    else if (w->kind == SCATTERED && tree->kind == LUAR_TREE_TRIANGLES && tree->item_count >= FEWEST_FOR_SINGLES)
+    else if (w->kind == SCATTERED && tree->kind == LUAR_TREE_TRIANGLES &&
+             tree->item_count >= FEWEST_FOR_SINGLES)
         walk_singles(w, rays, contacts, vectors);
     else
         walk_stream(w, rays, contacts, vectors);
@@ -43,5 +45,6 @@ void trace_nearest(tracer *t, ray *rays, contact *contacts, int vectors, coheren
 
 void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block) {
     /* No contact is ever written for a shadow ray. */
-    walk_layers((walk){.tracer = t, .kind = kind, .shadows = true, .solids_block = solids_block}, rays, t->gathered_contacts, vectors);
+    walk_layers((walk){.tracer = t, .kind = kind, .shadows = true, .solids_block = solids_block}, rays,
+                t->gathered_contacts, vectors);
 }

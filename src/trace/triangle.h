@@ -32,7 +32,8 @@ INLINE vmask pierces(const sights *s, v3 a, v3 b, v3 c, v3 *weights) {
     c = v3_sub(c, s->origin);
     vfloat ax = v3_dot(a, s->x), bx = v3_dot(b, s->x), cx = v3_dot(c, s->x);
     vfloat ay = v3_dot(a, s->y), by = v3_dot(b, s->y), cy = v3_dot(c, s->y);
-    v3 w = v3_of(rounded(bx * cy) - rounded(by * cx), rounded(cx * ay) - rounded(cy * ax), rounded(ax * by) - rounded(ay * bx));
+    v3 w = v3_of(rounded(bx * cy) - rounded(by * cx), rounded(cx * ay) - rounded(cy * ax),
+                 rounded(ax * by) - rounded(ay * bx));
     *weights = w;
     /* One or the other, not both: all zeros is a triangle seen edge on. */
     return vgreater_equal(vmin(w.x, vmin(w.y, w.z)), 0) ^ vless_equal(v3_largest(w), 0);
@@ -40,15 +41,18 @@ INLINE vmask pierces(const sights *s, v3 a, v3 b, v3 c, v3 *weights) {
 
 /* A triangle's nine floats lie `step` apart. */
 INLINE v3 corner_of(const float *corners, size_t step, size_t corner) {
-    return v3_of(corners[3 * corner * step], corners[(3 * corner + 1) * step], corners[(3 * corner + 2) * step]);
+    return v3_of(corners[3 * corner * step], corners[(3 * corner + 1) * step],
+                 corners[(3 * corner + 2) * step]);
 }
 
 /* Finds the distance for lanes that pierce a triangle, and offers the hits. */
-INLINE void settle_triangle(const walk *w, ray *r, contact *c, vmask lanes, const float *corners, size_t step, int32_t item, v3 weights) {
+INLINE void settle_triangle(const walk *w, ray *r, contact *c, vmask lanes, const float *corners, size_t step,
+                            int32_t item, v3 weights) {
     /* In doubles, or a sliver's plane would lean. */
     luar_vec3 p[3];
 #pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++) p[i] = vec3(corners[3 * i * step], corners[(3 * i + 1) * step], corners[(3 * i + 2) * step]);
+    for (size_t i = 0; i < 3; i++)
+        p[i] = vec3(corners[3 * i * step], corners[(3 * i + 1) * step], corners[(3 * i + 2) * step]);
     luar_vec3 n = vec3_cross(vec3_sub(p[1], p[0]), vec3_sub(p[2], p[0]));
     n = vec3_scale(n, 1 / (fabs(n.x) + fabs(n.y) + fabs(n.z)));
     v3 normal = v3_of((float)n.x, (float)n.y, (float)n.z);
@@ -63,11 +67,13 @@ INLINE void settle_triangle(const walk *w, ray *r, contact *c, vmask lanes, cons
     record_weights(c, lanes, weights.y * share, weights.z * share);
 }
 
-INLINE void hit_triangles(const walk *w, ray *r, contact *c, vmask live, const float *corners, size_t count, int32_t first) {
+INLINE void hit_triangles(const walk *w, ray *r, contact *c, vmask live, const float *corners, size_t count,
+                          int32_t first) {
     sights s = sights_of(r->origin, r->direction);
     for (size_t i = 0; i < count; i++, corners++) {
         v3 weights;
-        vmask lanes = live & pierces(&s, corner_of(corners, count, 0), corner_of(corners, count, 1), corner_of(corners, count, 2), &weights);
+        vmask lanes = live & pierces(&s, corner_of(corners, count, 0), corner_of(corners, count, 1),
+                                     corner_of(corners, count, 2), &weights);
         if (vany(lanes)) settle_triangle(w, r, c, lanes, corners, count, first + (int32_t)i, weights);
     }
 }

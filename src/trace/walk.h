@@ -13,7 +13,11 @@ typedef struct walk {
     bool shadows, solids_block;
 } walk;
 
-enum { LONGEST_LIST = WAVE + 2 * LANES, SINGLES = 64, LONGEST_STACK = 64 + LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH + LANES };
+enum {
+    LONGEST_LIST = WAVE + 2 * LANES,
+    SINGLES = 64,
+    LONGEST_STACK = 64 + LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH + LANES
+};
 
 typedef struct stream_memory {
     alignas(64) float records[WAVE][8];
@@ -47,13 +51,15 @@ void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) KERNE
 void walk_singles(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_singles);
 void march_field(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(march_field);
 /* Takes the listed vectors through an instance. */
-void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed, int count) KERNEL(hit_instance);
+void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
+                  int count) KERNEL(hit_instance);
 
 INLINE bool is_instance(const walk *w, uint32_t leaf) {
     return w->tree->kind == LUAR_TREE_PRIMITIVES && primitive_kind(&w->primitives[leaf]) == LUAR_INSTANCE;
 }
 
-/* A ray, ready for boxes. Its origin is shifted by more than any rounding, each way, so that none is missed. */
+/* A ray, ready for boxes. Its origin is shifted by more than any rounding, each way, so that none is missed.
+ */
 typedef struct slabs {
     v3 slowness, at_min, at_max;
 } slabs;
@@ -88,6 +94,7 @@ INLINE v3 one_corner(const float corners[3][LUAR_BVH_WIDTH], unsigned child) {
     return v3_of(corners[0][child], corners[1][child], corners[2][child]);
 }
 INLINE v3 each_corner(const float corners[3][LUAR_BVH_WIDTH], unsigned first) {
-    return v3_of(vload_eight(&corners[0][first]), vload_eight(&corners[1][first]), vload_eight(&corners[2][first]));
+    return v3_of(vload_eight(&corners[0][first]), vload_eight(&corners[1][first]),
+                 vload_eight(&corners[2][first]));
 }
 #endif
