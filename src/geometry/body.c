@@ -21,21 +21,25 @@ static luar_box torus_bounds(const luar_torus *torus, const luar_affine *to_worl
     return (luar_box){vec3_sub(center, half), vec3_add(center, half)};
 }
 
+/* Of a mesh, a cloud or a field, in its own coordinates. */
+static luar_box own_box(const luar_shape *shape) {
+    if (shape->kind == LUAR_SHAPE_MESH) return mesh_of(shape)->bounds;
+    return shape->kind == LUAR_SHAPE_CLOUD ? cloud_of(shape)->bounds : ((const luar_field *)shape)->bounds;
+}
+
 luar_box luar_body_bounds(const luar_shape *shape, const luar_affine *to_world) {
     if (shape->kind == LUAR_SHAPE_TORUS) return torus_bounds((const luar_torus *)shape, to_world);
     if (shape->kind == LUAR_SHAPE_MESH) return luar_mesh_bounds(mesh_of(shape), to_world);
     if (shape->kind == LUAR_SHAPE_CLOUD) return luar_cloud_bounds(cloud_of(shape), to_world);
-    return luar_affine_box(to_world, ((const luar_field *)shape)->bounds);
+    return luar_affine_box(to_world, own_box(shape));
 }
 
 luar_box luar_body_box(const luar_term *body) {
     const luar_shape *shape = body->body.shape;
     luar_affine to_world = luar_affine_inverse(&body->body.to_local);
-    if (shape->kind == LUAR_SHAPE_MESH && mesh_of(shape)->triangle_count > FEW_POINTS)
-        return luar_affine_box(&to_world, mesh_of(shape)->bounds);
-    if (shape->kind == LUAR_SHAPE_CLOUD && cloud_of(shape)->count > FEW_POINTS)
-        return luar_affine_box(&to_world, cloud_of(shape)->bounds);
-    return luar_body_bounds(shape, &to_world);
+    bool is_large = (shape->kind == LUAR_SHAPE_MESH && mesh_of(shape)->triangle_count > FEW_POINTS) ||
+                    (shape->kind == LUAR_SHAPE_CLOUD && cloud_of(shape)->count > FEW_POINTS);
+    return is_large ? luar_affine_box(&to_world, own_box(shape)) : luar_body_bounds(shape, &to_world);
 }
 
 /* A torus is the same however it is turned about its axis, so compare where the axis and the ring are. */
@@ -64,31 +68,31 @@ bool luar_bodies_coincide(const luar_term *a, const luar_term *b, double slack) 
 }
 
 static bool field_contains(const luar_field *field, luar_vec3 p, bool *inside, luar_error *error) {
-    *inside = false;
-    if (!box_holds(field->bounds, (luar_box){p, p})) return true;
     if (!field->distance->tape) return luar_fail(error, "the distance function has not been compiled");
     *inside = luar_tape_call(field->distance->tape, p.x, p.y, p.z) <= 0;
     return true;
 }
 
+static bool mesh_contains(luar_mesh *mesh, luar_vec3 p, luar_effort effort, bool *inside, luar_error *error) {
+    int facing = 0;
+    if (!luar_mesh_facing(mesh, &facing, error) || !luar_mesh_prepare(mesh, effort, error)) return false;
+    *inside = facing != 0 && luar_mesh_contains(mesh, p);
+    return true;
+}
+
 bool luar_body_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
                         luar_error *error) {
-    if (shape->kind == LUAR_SHAPE_FIELD) return field_contains((const luar_field *)shape, p, inside, error);
     if (shape->kind == LUAR_SHAPE_TORUS) {
         const luar_torus *torus = (const luar_torus *)shape;
         p = vec3_sub(p, torus->center);
         *inside = hypot(hypot(p.x, p.z) - torus->major, p.y) <= torus->minor;
         return true;
     }
-    if (shape->kind == LUAR_SHAPE_CLOUD) {
-        if (!luar_cloud_prepare(cloud_of(shape), effort, error)) return false;
-        *inside = luar_cloud_contains(cloud_of(shape), p);
-        return true;
-    }
-    int facing = 0;
-    if (!luar_mesh_facing(mesh_of(shape), &facing, error) ||
-        !luar_mesh_prepare(mesh_of(shape), effort, error))
-        return false;
-    *inside = facing != 0 && luar_mesh_contains(mesh_of(shape), p);
+    *inside = false;
+    if (!box_holds(own_box(shape), (luar_box){p, p})) return true;
+    if (shape->kind == LUAR_SHAPE_FIELD) return field_contains((const luar_field *)shape, p, inside, error);
+    if (shape->kind == LUAR_SHAPE_MESH) return mesh_contains(mesh_of(shape), p, effort, inside, error);
+    if (!luar_cloud_prepare(cloud_of(shape), effort, error)) return false;
+    *inside = luar_cloud_contains(cloud_of(shape), p);
     return true;
 }

@@ -153,6 +153,22 @@ static bool choose_cut(const piece *p, int *axis, double *position) {
     return true;
 }
 
+/* Whether the clip leaves the whole face: it is nothing, or planes that all spare a parallelogram's corners.
+ */
+static bool is_uncut(const carver *c) {
+    const luar_term *clip = clip_of(c);
+    if (!clip || !c->whole.is_parallelogram || clip->kind != LUAR_TERM_ALL) return !clip;
+    luar_affine from_chart = luar_affine_inverse(&c->whole.to_chart);
+    FOR_EACH_OPERAND (operand, clip) {
+        if (!term_is_plane(operand)) return false;
+        for (int corner = 0; corner < 4; corner++)
+            if (luar_quadric_value(&operand->quadric,
+                                   affine_point(&from_chart, vec3(corner & 1, corner >> 1, 0))) > c->slack)
+                return false;
+    }
+    return true;
+}
+
 static bool carve_piece(carver *c, piece p, luar_error *error);
 
 static bool carve_halves(carver *c, const piece *p, int axis, double position, luar_error *error) {
@@ -171,9 +187,7 @@ static bool carve_halves(carver *c, const piece *p, int axis, double position, l
 
 static bool carve_piece(carver *c, piece p, luar_error *error) {
     if (gather(c, &p) == LUAR_NOWHERE || !prune(c, &p)) return check_memory(c, error);
-    /* Nothing prunes a parallelogram's own edges before its box has shrunk. */
-    bool is_whole = c->clip.terms.count == (c->whole.is_parallelogram ? c->whole.clip->size : 0);
-    if (is_whole && p.cuts == 0 && box_holds(p.bounds, c->whole.bounds))
+    if (p.cuts == 0 && box_holds(p.bounds, c->whole.bounds) && is_uncut(c))
         return check_memory(c, error) && c->visit(c->context, &c->whole, error);
     if (!shrink(c, &p)) return check_memory(c, error);
     size_t terms = c->clip.terms.count;

@@ -91,9 +91,24 @@ static luar_box search_finite(const luar_quadric *surface, const luar_term *clip
                   false);
 }
 
-/* How far from the origin the features of a quadric are. */
+/* Roughly the smallest eigenvalue of the terms of degree two that is not mere rounding. */
+static double least_bend(const luar_quadric *q) {
+    luar_vec3 x = quadric_bend(q, vec3(1, 0, 0)), y = quadric_bend(q, vec3(0, 1, 0)),
+              z = quadric_bend(q, vec3(0, 0, 1));
+    double minors =
+        vec3_length(vec3_cross(x, y)) + vec3_length(vec3_cross(y, z)) + vec3_length(vec3_cross(z, x));
+    if (minors < 1e-13) return 1;
+    double determinant = fabs(vec3_dot(x, vec3_cross(y, z)));
+    return determinant > 1e-13 ? determinant / minors : minors;
+}
+
+/* How far from the origin the features of a quadric are, as far as the search needs telling. */
 static double reach(const luar_quadric *q, luar_vec3 origin) {
-    double own = luar_quadric_is_plane(q) ? fabs(q->c) : sqrt(fabs(q->c)) + vec3_length(quadric_linear(q));
+    double own = fabs(q->c);
+    if (!luar_quadric_is_plane(q)) {
+        double bend = fmin(1, FAR / 100. * least_bend(q));
+        own = sqrt(own / bend) + vec3_length(quadric_linear(q)) / bend;
+    }
     return own + vec3_length(vec3_sub(q->center, origin));
 }
 

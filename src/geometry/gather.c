@@ -63,14 +63,21 @@ static luar_cover gather_condition(luar_gatherer *g, const luar_node *other, boo
     return luar_region_invert(g->out, start, hidden);
 }
 
-static bool add_condition(void *context, const luar_node *other) {
-    gathering *s = context;
-    if (other != s->owner) luar_operator_add(s->op, gather_condition(s->g, other, other < s->owner));
+static void add_condition(const gathering *s, const luar_node *other) {
+    luar_operator_add(s->op, gather_condition(s->g, other, other < s->owner));
+}
+
+static bool add_further_condition(void *context, const luar_node *other) {
+    const gathering *s = context;
+    if (other != s->owner && other + 1 != s->owner) add_condition(s, other);
     return !s->op->settled;
 }
 
 void luar_gather_survival(luar_gatherer *g, const luar_node *leaf, luar_operator *all) {
-    for (const luar_node *node = leaf; node->parent && !all->settled; node = node->parent)
-        if (node->parent->kind != LUAR_NODE_GROUP)
-            luar_node_nearby(node->parent, g->probe.box, add_condition, &(gathering){g, all, node});
+    for (const luar_node *node = leaf; node->parent && !all->settled; node = node->parent) {
+        if (node->parent->kind == LUAR_NODE_GROUP) continue;
+        gathering s = {g, all, node};
+        if (node > node->parent->operands) add_condition(&s, node - 1); /* the likeliest to hide it all */
+        if (!all->settled) luar_node_nearby(node->parent, g->probe.box, add_further_condition, &s);
+    }
 }

@@ -93,7 +93,7 @@ static bool add_endless_sides(const luar_shape *shape, luar_box *bounds, luar_er
         if (inside) *bounds = box_everything();
         return true;
     }
-    double step = luar_box_size(faces) + 1e6 * luar_box_slack(faces);
+    double step = 1e4 * luar_box_size(faces) + 1e6 * luar_box_slack(faces); /* clear of any field or mesh */
     luar_vec3 near = box_nearest(faces, vec3_all(0));
     for (int side = 0; side < 6; side++) {
         int axis = side / 2;

@@ -1,7 +1,7 @@
 #include "geometry/prune.h"
 #include "geometry/primitive.h"
 
-enum { MAX_FACTS = 16 };
+enum { MAX_FACTS = 16, MAX_LEADERS = 8 };
 
 typedef struct pruner {
     luar_region *out;
@@ -12,20 +12,22 @@ typedef struct pruner {
     int fact_count;
 } pruner;
 
-/* A fact decides a quadric that differs from it only in sign or by a constant, as at flush edges. */
-static luar_cover deduce(const luar_quadric *q, const luar_quadric *fact, double slack) {
+/* A fact decides a quadric that is nowhere above it, or nowhere below its negative, as at flush edges. */
+static luar_cover deduce(const pruner *p, const luar_quadric *q, const luar_quadric *fact) {
     bool flat = luar_quadric_is_plane(q);
     if (flat != luar_quadric_is_plane(fact)) return LUAR_PARTLY;
     double likeness = flat ? vec3_dot(quadric_linear(q), quadric_linear(fact))
                            : q->xx * fact->xx + q->yy * fact->yy + q->zz * fact->zz + q->xy * fact->xy +
                                  q->xz * fact->xz + q->yz * fact->yz;
-    if (fabs(likeness) < 0.999) return LUAR_PARTLY;
+    if (fabs(likeness) < 0.8) return LUAR_PARTLY;
     luar_quadric gap = luar_quadric_sum(q, fact, likeness > 0 ? -1 : 1);
-    if (quadric_curvature(&gap) > 1e-11 || vec3_length(quadric_linear(&gap)) > (flat ? 1e-10 : 2 * slack))
-        return LUAR_PARTLY;
-    double noise = flat ? slack : 2 * slack * (sqrt(fabs(q->c)) + vec3_length(quadric_linear(q)));
-    if (likeness > 0) return gap.c <= noise ? LUAR_EVERYWHERE : LUAR_PARTLY;
-    return gap.c >= -noise ? LUAR_NOWHERE : LUAR_PARTLY;
+    if (quadric_curvature(&gap) > 1e-11) return LUAR_PARTLY;
+    luar_range range = {gap.c, gap.c};
+    if (vec3_length(quadric_linear(&gap)) > (flat ? 1e-10 : 2 * p->slack))
+        range = luar_quadric_range(&gap, p->around);
+    double noise = flat ? p->slack : 2 * p->slack * (sqrt(fabs(q->c)) + vec3_length(quadric_linear(q)));
+    if (likeness > 0) return range.high <= noise ? LUAR_EVERYWHERE : LUAR_PARTLY;
+    return range.low >= -noise ? LUAR_NOWHERE : LUAR_PARTLY;
 }
 
 static luar_cover judge_quadric(const pruner *p, const luar_quadric *q) {
@@ -33,7 +35,7 @@ static luar_cover judge_quadric(const pruner *p, const luar_quadric *q) {
         return LUAR_NOWHERE;
     if (luar_quadric_range(q, p->around).high <= 0) return LUAR_EVERYWHERE;
     luar_cover cover = LUAR_PARTLY;
-    for (int i = 0; i < p->fact_count && cover == LUAR_PARTLY; i++) cover = deduce(q, p->facts + i, p->slack);
+    for (int i = 0; i < p->fact_count && cover == LUAR_PARTLY; i++) cover = deduce(p, q, p->facts + i);
     return cover;
 }
 
@@ -60,6 +62,47 @@ static void add_operand(pruner *p, luar_operator *op, const luar_term *operand) 
             luar_quadric_scaled(&operand->quadric, op->kind == LUAR_TERM_ALL ? 1 : -1);
 }
 
+/* The planes of an ALL that cut deepest. Taken first, they make most of the others needless. */
+typedef struct leaders {
+    const luar_term *planes[MAX_LEADERS];
+    double depths[MAX_LEADERS];
+    int count;
+} leaders;
+
+static void find_leaders(leaders *found, const luar_term *all, luar_vec3 middle) {
+    FOR_EACH_OPERAND (operand, all) {
+        if (!term_is_plane(operand)) continue;
+        double depth = luar_quadric_value(&operand->quadric, middle);
+        if (found->count == MAX_LEADERS && depth <= found->depths[MAX_LEADERS - 1]) continue;
+        int place = found->count < MAX_LEADERS ? found->count++ : MAX_LEADERS - 1;
+        for (; place > 0 && depth > found->depths[place - 1]; place--) {
+            found->planes[place] = found->planes[place - 1];
+            found->depths[place] = found->depths[place - 1];
+        }
+        found->planes[place] = operand;
+        found->depths[place] = depth;
+    }
+}
+
+static bool is_leader(const leaders *found, const luar_term *term) {
+    for (int i = 0; i < found->count; i++)
+        if (found->planes[i] == term) return true;
+    return false;
+}
+
+static void add_operands(pruner *p, luar_operator *op, const luar_term *term) {
+    leaders first = {0};
+    if (term->kind == LUAR_TERM_ALL && box_is_finite(p->bounds))
+        find_leaders(&first, term, box_center(p->bounds));
+    for (int i = 0; i < first.count && !op->settled; i++) add_operand(p, op, first.planes[i]);
+    for (int round = 0; round < COST_COUNT; round++) {
+        FOR_EACH_OPERAND (operand, term) {
+            if (!op->settled && cost(operand) == round && !is_leader(&first, operand))
+                add_operand(p, op, operand);
+        }
+    }
+}
+
 static luar_cover prune(pruner *p, const luar_term *term) {
     if (!term_is_operator(term)) {
         luar_cover cover = judge(p, term);
@@ -71,11 +114,7 @@ static luar_cover prune(pruner *p, const luar_term *term) {
         p->bounds = p->around; /* here, emptying an operand can add to the face */
     luar_operator op = luar_operator_open(p->out, term->kind);
     op.flipped = term->inverted;
-    for (int round = 0; round < COST_COUNT; round++) {
-        FOR_EACH_OPERAND (operand, term) {
-            if (!op.settled && cost(operand) == round) add_operand(p, &op, operand);
-        }
-    }
+    add_operands(p, &op, term);
     p->fact_count = fact_count;
     p->bounds = bounds;
     return luar_operator_close(&op);

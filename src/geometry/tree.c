@@ -47,6 +47,10 @@ static bool stack_operands(node_list *stack, luar_node run) {
     }
 }
 
+static bool repeats(const luar_node *operand, const luar_node *last) {
+    return operand->shape == last->shape && operand->inverted == last->inverted;
+}
+
 static bool list_operands(luar_node *node) {
     luar_shape_kind kind = node->shape->kind;
     bool associates = kind == LUAR_SHAPE_UNION || kind == LUAR_SHAPE_INTERSECTION;
@@ -55,6 +59,7 @@ static bool list_operands(luar_node *node) {
     while (ok && stack.count > 0) {
         luar_node next = stack.items[--stack.count];
         next.parent = node;
+        if (listed.count > 0 && repeats(&next, &listed.items[listed.count - 1])) continue;
         ok = associates && next.shape->kind == kind ? stack_operands(&stack, next) : LUAR_PUSH(listed, next);
     }
     luar_free(stack.items);
@@ -69,23 +74,28 @@ static bool add_bounds(void *box, const luar_face *face, luar_error *error) {
     return true;
 }
 
-static luar_box cover_bounds(const luar_region *region, luar_cover cover) {
-    if (cover == LUAR_PARTLY) return luar_extent(NULL, region->terms.items, box_everything());
+static luar_box with_slack(luar_box box) { return box_grown(box, luar_box_slack(box)); }
+
+static luar_box cover_bounds(const luar_region *region, luar_cover cover, luar_box window) {
+    if (cover == LUAR_PARTLY) return with_slack(luar_extent(NULL, region->terms.items, window));
     return cover == LUAR_EVERYWHERE ? box_everything() : box_empty();
 }
 
-static bool measure_leaf(luar_node *leaf, luar_error *error) {
+/* The boxes are right within the window. */
+static bool measure_leaf(luar_node *leaf, luar_box window, luar_error *error) {
     luar_box *solid = leaf->inverted ? &leaf->outside : &leaf->inside;
     luar_box *rest = leaf->inverted ? &leaf->inside : &leaf->outside;
-    *solid = box_empty();
-    *rest = box_everything();
-    if (leaf->shape->kind != LUAR_SHAPE_PLANE && leaf->shape->kind != LUAR_SHAPE_QUADRIC)
-        return luar_primitive_faces(leaf->shape, &leaf->placement, add_bounds, solid, error);
+    if (leaf->shape->kind != LUAR_SHAPE_PLANE && leaf->shape->kind != LUAR_SHAPE_QUADRIC) {
+        luar_box faces = box_empty();
+        bool ok = luar_primitive_faces(leaf->shape, &leaf->placement, add_bounds, &faces, error);
+        *solid = with_slack(faces);
+        *rest = box_everything();
+        return ok;
+    }
     luar_region region = {0};
-    luar_cover cover =
-        luar_write_primitive(&region, leaf->shape, &leaf->placement.to_world, box_everything());
-    *solid = cover_bounds(&region, cover);
-    *rest = cover_bounds(&region, luar_region_invert(&region, 0, cover));
+    luar_cover cover = luar_write_primitive(&region, leaf->shape, &leaf->placement.to_world, window);
+    *solid = cover_bounds(&region, cover, window);
+    *rest = cover_bounds(&region, luar_region_invert(&region, 0, cover), window);
     luar_free(region.terms.items);
     return !region.out_of_memory || luar_out_of_memory(error);
 }
@@ -110,8 +120,6 @@ static luar_node_kind operator_kind(const luar_node *node, bool only_faces) {
                                                                                     : LUAR_NODE_ALL;
 }
 
-static luar_box with_slack(luar_box box) { return box_grown(box, luar_box_slack(box)); }
-
 /* The node holds its shape, and the placement around that. */
 static bool build(luar_node *node, bool only_faces, luar_error *error) {
     node->placement = luar_placement_enter(&node->placement, node->shape);
@@ -119,12 +127,7 @@ static bool build(luar_node *node, bool only_faces, luar_error *error) {
         node->shape = ((const luar_wrapper *)node->shape)->inner;
         node->placement = luar_placement_enter(&node->placement, node->shape);
     }
-    if (!shape_is_compound(node->shape)) {
-        if (!measure_leaf(node, error)) return false;
-        node->inside = with_slack(node->inside);
-        node->outside = with_slack(node->outside);
-        return true;
-    }
+    if (!shape_is_compound(node->shape)) return measure_leaf(node, box_everything(), error);
     node->kind = operator_kind(node, only_faces);
     if (!list_operands(node)) return luar_out_of_memory(error);
     for (size_t i = 0; i < node->count; i++)
@@ -174,6 +177,8 @@ static bool index_operands(luar_node *node, luar_box window, luar_error *error) 
 }
 
 bool luar_tree_index(luar_node *root, luar_box window, luar_error *error) {
+    if (root->shape->kind == LUAR_SHAPE_QUADRIC && box_is_finite(window))
+        return measure_leaf(root, window, error);
     for (size_t i = 0; i < root->count; i++)
         if (!luar_tree_index(root->operands + i, window, error)) return false;
     return root->count <= FEW_OPERANDS || root->kind == LUAR_NODE_GROUP ||
