@@ -118,6 +118,17 @@ describe("faces", function()
     assert.are.same({ 0, 0, 1, 1 }, color_of_dent(block | (luar.box{ material = blue } | dent)))
   end)
 
+  it("are right all along a sweep of many spheres", function()
+    local ring = luar.group{}
+    for i = 1, 200 do ring = ring | luar.sphere{ center = { 3, 0, 0 } }:rotate(1.8 * i, { 0, 1, 0 }) end
+    local ray = cast(ring)
+    for i = 1, 300 do
+      local center = vec3(3 * math.cos(i), 0, 3 * math.sin(i))
+      local outwards = center:unit() * math.cos(7 * i) + vec3(0, math.sin(7 * i), 0)
+      assert.is_near(1, ray(center, outwards).distance, 2e-3) -- the scallops are 0.0015 deep
+    end
+  end)
+
   it("are right all over a plate or a floor with many holes", function()
     for _, solid in ipairs{ luar.box{ size = { 14, 1, 14 } }, luar.plane{ point = { 0, 0.5, 0 } } } do
       for i = 0, 143 do

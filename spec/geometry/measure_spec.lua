@@ -41,6 +41,10 @@ describe("shape:bounds", function()
     expect_bounds({ -INF, -INF, -INF }, { INF, INF, INF }, ~luar.sphere())
   end)
 
+  it("finds sheets that begin far from the origin", function()
+    assert.is_false(is_empty(Q{ xx = 1, yy = -1e-12, zz = 1, c = 1 }))
+  end)
+
   it("holds an upturned paraboloid cut by a cylinder", function()
     local can = luar.cylinder{ from = { 0, -1, 0 }, to = { 0, 1, 0 } }
     expect_bounds({ -1, -1, -1 }, { 1, 1, 1 }, Q{ xx = 1, zz = 1, y = 1, c = -1 } & can)
