@@ -28,7 +28,6 @@ static void free_copy(lua_State *L, luar_shape *copy) {
 static void add_empty_slot(lua_State *L, luar_slots *slots, int anchors) {
     lua_pushboolean(L, false);
     lua_rawseti(L, anchors, (lua_Integer)slots->copies.count + 1);
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!LUAR_PUSH(slots->copies, NULL)) luar_raise(L, "out of memory");
 }
 

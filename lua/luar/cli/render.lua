@@ -29,7 +29,7 @@ local function declare_option(parser, name, placeholder, help, parse)
 end
 
 function command.declare(parser)
-  parser:argument("file", "A Lua file that returns a scene or a shape, or an NFF scene.")
+  parser:argument("file", "A Lua scene, an NFF scene, a model (OBJ, glTF, PLY, STL...), boxels or a CSV.")
   parser:option("-o --output", "The picture: .png, .jpg, .ppm or .pfm (the file's name with .png, here).")
     :argname("OUT")
   for _, option in ipairs(OPTIONS) do declare_option(parser, table.unpack(option)) end
