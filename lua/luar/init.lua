@@ -35,6 +35,7 @@ local luar = {
   decode_image = check.public(image.decode),
   noise = require "luar.noise",
   pattern = require "luar.pattern",
+  pipeline = require "luar.pipeline",
   load = check.public(loaders.load_shape),
   load_scene = check.public(loaders.load_scene),
 }

@@ -74,6 +74,12 @@ local function new_node(self, slot)
   return node
 end
 
+---@param slot integer
+---@return luar.Node
+function Scene:node(slot)
+  return self.nodes[slot] or new_node(self, slot)
+end
+
 --- The shape or light in a slot, or false.
 ---@param slot integer
 ---@return any
@@ -133,8 +139,7 @@ function Scene:raycast(origin, direction)
   check.self(self, Scene, "scene:raycast")
   local slot, distance, position, normal = self.world:raycast(origin, direction)
   if not slot then return nil end
-  local node = self.nodes[slot] or new_node(self, slot)
-  return { distance = distance, position = position, normal = normal, node = node }
+  return { distance = distance, position = position, normal = normal, node = self:node(slot) }
 end
 
 --- Moves time on, and calls `update`.

@@ -26,6 +26,7 @@
 ---@field program fun(refresh: fun(program: luar.Program), is_field: boolean): luar.Program
 ---@field set_program_maker fun(new: function)
 ---@field reads_differ fun(reads: any[], length: integer): boolean
+---@field cast table<"new_rays"|"new_bitmap"|"aim"|"trace"|"paint", function>
 ---@field tape table the sizes and operations of src/tape/code.h
 ---@field noise table<string, function>
 ---@field decode_image fun(bytes: string, linear?: boolean, ...: string?): luar.Image?, string?

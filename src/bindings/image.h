@@ -15,4 +15,6 @@ luar_image *luar_new_image(lua_State *L, int width, int height);
 const luar_image *luar_check_image(lua_State *L, int index);
 /* Unlike luar_check_image, this leaves an 8-bit picture as bytes. */
 const luar_texture *luar_check_texture(lua_State *L, int index);
+/* A column or row, from 0 to size - 1. */
+size_t luar_check_coordinate(lua_State *L, int index, const char *what, const char *name, int size);
 #endif

@@ -121,9 +121,7 @@ static int l_render(lua_State *L) {
 
     luar_world *world = luar_check_world(L, WORLD);
     luar_ready_world(L, world, job.camera.eye, INFINITY, job.effort);
-    size_t program_count = 0;
-    luar_program *const *programs = luar_world_programs(world, &program_count);
-    luar_refresh_programs(L, programs, program_count, false);
+    luar_ready_materials(L, world);
     luar_render_stats stats = {0};
     luar_error error;
     set_rendering(L, true);

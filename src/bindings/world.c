@@ -26,13 +26,19 @@ void luar_lock_world(lua_State *L, int index, bool locked) {
     ((world_owner *)lua_touserdata(L, index))->locked = locked;
 }
 
+static void refresh_programs(lua_State *L, const luar_world *world, bool only_fields) {
+    size_t count = 0;
+    luar_program *const *programs = luar_world_programs(world, &count);
+    luar_refresh_programs(L, programs, count, only_fields);
+}
+
 void luar_ready_world(lua_State *L, luar_world *world, luar_vec3 focus, double reach, luar_effort effort) {
     luar_error error;
     if (!luar_world_prepare(world, focus, reach, effort, &error)) luar_raise(L, "%s", error.message);
-    size_t count = 0;
-    luar_program *const *programs = luar_world_programs(world, &count);
-    luar_refresh_programs(L, programs, count, true);
+    refresh_programs(L, world, true);
 }
+
+void luar_ready_materials(lua_State *L, const luar_world *world) { refresh_programs(L, world, false); }
 
 static int l_world(lua_State *L) {
     world_owner *owner = luar_new_object(L, WORLD, sizeof *owner, 1);

@@ -9,4 +9,6 @@ luar_world *luar_check_world(lua_State *L, int index);
 void luar_lock_world(lua_State *L, int index, bool locked);
 /* Brings the world up to date for rays, or raises. The arguments are luar_world_prepare's. */
 void luar_ready_world(lua_State *L, luar_world *world, luar_vec3 focus, double reach, luar_effort effort);
+/* Compiles the functions that shading a ready world needs. */
+void luar_ready_materials(lua_State *L, const luar_world *world);
 #endif

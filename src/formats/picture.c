@@ -62,6 +62,10 @@ static size_t value_count(const luar_image *image) {
 
 static float level(double code, bool linear) { return (float)(linear ? code : srgb_to_linear(code)); }
 
+static void fill_levels(luar_picture *picture, bool linear) {
+    for (int i = 0; i < 256; i++) picture->levels[i] = level(i / 255.0, linear);
+}
+
 static void decode_deep(luar_image *image, source *from, bool linear) {
     enum { CODES = 65536 };
     uint16_t *codes = stbi_load_16_from_callbacks(&reader, from, &image->width, &image->height, NULL, 4);
@@ -100,10 +104,17 @@ bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, b
         decode_deep(image, &from, linear);
     else
         picture->bytes = stbi_load_from_callbacks(&reader, &from, &image->width, &image->height, NULL, 4);
-    for (int i = 0; i < 256; i++) picture->levels[i] = level(i / 255.0, linear);
+    fill_levels(picture, linear);
     if (from.ran_out) return luar_fail(error, "the file ends too soon");
     return image->rgba || picture->bytes ||
            luar_fail(error, "it cannot be decoded (%s)", stbi_failure_reason());
+}
+
+bool luar_picture_init(luar_picture *picture, int width, int height) {
+    picture->image = (luar_image){width, height, NULL};
+    picture->bytes = luar_allocate(value_count(&picture->image), 1);
+    fill_levels(picture, false);
+    return picture->bytes;
 }
 
 bool luar_picture_expand(luar_picture *picture, luar_error *error) {

@@ -15,6 +15,8 @@ typedef struct luar_picture {
  */
 bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear,
                          luar_error *error);
+/* Makes room for sRGB bytes. Returns false when memory runs out. */
+bool luar_picture_init(luar_picture *picture, int width, int height);
 /* Gives it floats too. */
 bool luar_picture_expand(luar_picture *picture, luar_error *error);
 void luar_picture_free(luar_picture *picture);
