@@ -10,7 +10,8 @@ local scene = require "luar.scene"
 
 local BACKGROUND = "#999999"
 local SIDE = check.integer(1, core.limits.image_side)
-local BUFFER = check.that(function(value) return type(value) == "userdata" end, "a buffer from an earlier stage")
+local BUFFER = check.that(function(value) return type(value) == "userdata" end, "a buffer")
+local PLACE = check.integer(1, 1 << 20)
 
 ---@class luar.Pipeline
 ---@overload fun(stages: luar.Stage[]): fun(arguments?: table): table
@@ -104,14 +105,14 @@ end
 local function new(_, list)
   local stages, last = {}, 0
   for place in pairs(check.value("luar.pipeline", "its argument", check.table, list)) do
-    last = math.max(last, check.value("luar.pipeline", "the place of a stage", check.integer(1, 1 << 20), place))
+    last = math.max(last, check.value("luar.pipeline", "the place of a stage", PLACE, place))
   end
   for i = 1, last do stages[i] = check.value("luar.pipeline", "stage " .. i, check.callback, list[i]) end
   return check.public(function(arguments)
     local results = merged({}, check.value("luar.pipeline", "the argument", check.table, arguments or {}))
     for i, stage in ipairs(stages) do
       local added = stage(results) or {}
-      results = merged(results, check.value("luar.pipeline", "what stage " .. i .. " gives", check.table, added))
+      results = merged(results, check.value("luar.pipeline", "the result of stage " .. i, check.table, added))
     end
     return results
   end)

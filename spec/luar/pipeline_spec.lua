@@ -38,11 +38,12 @@ describe("luar.pipeline", function()
     scene:add(luar.torus{ material = luar.material.matte{ color = function(p) return p / 4 + 0.5 end } })
     scene:add(luar.sphere{ radius = 0.5, material = luar.material.emissive{ color = "#ff8000" } })
     local stages = pipeline.stages()
-    stages[2], stages[3] = function() return { scene = scene } end, function() return { camera = scene.camera } end
+    stages[2] = function() return { scene = scene } end
+    stages[3] = function() return { camera = scene.camera } end
     local cast = pipeline(stages){ width = 70, height = 66 }.bitmap:image()
     local flat = scene:render{ size = { 70, 66 }, mode = "flat", samples = 1 }
     for i = 0, 70 * 66 - 1, 7 do
-      expect.vector({ flat:get(i % 70, i // 70) }, { cast:get(i % 70, i // 70) }, 0.008) -- half a code in each
+      expect.vector({ flat:get(i % 70, i // 70) }, { cast:get(i % 70, i // 70) }, 0.008) -- half a code each
     end
   end)
 
@@ -54,7 +55,8 @@ describe("luar.pipeline", function()
       return { rays = rays }
     end
     local function recolor(results) results.hits:set_color(0, 0, "#102030") end
-    local results = pipeline{ pipeline.scene, own_rays, pipeline.trace, recolor, pipeline.bitmap }{ background = 1 }
+    local cast = pipeline{ pipeline.scene, own_rays, pipeline.trace, recolor, pipeline.bitmap }
+    local results = cast{ background = 1 }
     local hit = results.hits:get(0, 0)
     assert.is_near(5, hit.distance, 1e-4)
     expect.vector({ 0.6, 0.8, 0 }, hit.normal, 1e-4)

@@ -15,6 +15,9 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 ---@field frames luar.Frame[]
 ---@field steps integer instructions followed so far
 ---@field serial integer tables and functions made so far
+---@field deepest_recursion integer for one whose depth varies from point to point
+---@field recursion_start? integer the graph's length when the first such began
+---@field wants_less_depth? boolean one has grown too large
 ---@field may_unroll boolean whether a refusal now would only make a loop be unrolled
 ---@field computed_writes table<luar.Instruction, true> those that have written at an index that varies
 ---@field subject? luar.Prototype the user's first function to run, which is blamed when none is running
@@ -33,11 +36,12 @@ function Context.refusal(failure)
 end
 
 ---@param call fun(self: luar.Compilation, fn: any, ...): ...
+---@param deepest_recursion integer
 ---@return luar.Compilation
-function Context.new(call)
+function Context.new(call, deepest_recursion)
   return setmetatable({
     graph = Graph.new(), watch = Watch.new(), path = heap.first_path(), frames = {},
-    steps = 0, serial = 0, may_unroll = false, computed_writes = {}, call = call,
+    steps = 0, serial = 0, may_unroll = false, computed_writes = {}, call = call, deepest_recursion = deepest_recursion,
   }, Context)
 end
 

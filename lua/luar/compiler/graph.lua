@@ -26,6 +26,8 @@ local operations = require("luar.core").tape.operations
 local Graph = {}
 Graph.__index = Graph
 
+local CHEAPER_THAN_GATHERING = 3 -- selects
+
 local ZERO = { id = 1, op = "constant", bits = 0 }
 local ONE = { id = 2, op = "constant", bits = 0x3F800000 }
 local ALL_BITS = { id = 3, op = "constant", bits = 0xFFFFFFFF }
@@ -134,14 +136,17 @@ end
 ---@param words luar.GraphNode[]
 ---@return luar.GraphNode
 function Graph:lookup(index, words)
-  local bytes, alike = {}, true
-  for i, word in ipairs(words) do
-    bytes[i], alike = string.pack("I4", word.bits or 0), alike and word == words[1]
+  local result, exceptions, bytes = words[1], 0, {}
+  for _, word in ipairs(words) do
+    if word ~= result then exceptions = exceptions + 1 end
   end
-  if alike then return words[1] end
-  local result = self:intern{ op = "lookup", detail = table.concat(bytes), index }
+  local is_gathered = exceptions > CHEAPER_THAN_GATHERING
+  if is_gathered then
+    for i, word in ipairs(words) do bytes[i] = string.pack("I4", word.bits or 0) end
+    result = self:intern{ op = "lookup", detail = table.concat(bytes), index }
+  end
   for i, word in ipairs(words) do
-    if not word.bits then
+    if is_gathered and not word.bits or not is_gathered and word ~= words[1] then
       result = self:apply("select", self:apply("equal", index, self:float(i - 1)), word, result)
     end
   end

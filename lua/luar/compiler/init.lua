@@ -11,6 +11,9 @@ local numbers = require "luar.compiler.numbers"
 local roles = require "luar.compiler.roles"
 local values = require "luar.compiler.values"
 
+--- A recursion whose depth varies is laid out to the first of these depths at which it stays small enough.
+local RECURSION_DEPTHS = { 64, 16, 8, 4 }
+
 local compiler = {}
 
 local function build(vm, fn, role)
@@ -33,10 +36,15 @@ end
 ---@param role string a key of luar.compiler.roles
 ---@return luar.TapeCode, luar.Watch
 function compiler.compile(fn, role)
-  local vm = Context.new(interpreter.call)
-  local built, result = pcall(build, vm, fn, roles[role])
-  if not built then error(Context.refusal(result), 0) end
-  return result, vm.watch
+  local message
+  for _, depth in ipairs(RECURSION_DEPTHS) do
+    local vm = Context.new(interpreter.call, depth)
+    local built, result = pcall(build, vm, fn, roles[role])
+    if built then return result --[[@as luar.TapeCode]], vm.watch end
+    message = Context.refusal(result)
+    if not vm.wants_less_depth then break end
+  end
+  error(message, 0)
 end
 
 return compiler

@@ -10,9 +10,9 @@ local natives = require "luar.compiler.natives"
 local raw = require "luar.compiler.raw"
 local values = require "luar.compiler.values"
 
-local MOST_STEPS, MOST_NODES = 3000000, 200000
+local MOST_STEPS, MOST_NODES = 1000000, 200000
 local DEEPEST_CALL = 1000
-local DEEPEST_RECURSION = 64 -- when its depth varies from point to point
+local LARGEST_RECURSION = 20000 -- in nodes, when its depth varies from point to point
 
 local interpreter = {}
 
@@ -71,12 +71,22 @@ local function uncertain_depth(vm, prototype)
   return depth
 end
 
-local function run_function(vm, prototype, upvalues, ...)
+local function check_depth(vm, prototype)
+  local depth = uncertain_depth(vm, prototype)
+  if depth == 1 then vm.recursion_start = vm.recursion_start or #vm.graph.order end
   if #vm.frames >= DEEPEST_CALL then
-    return vm:refuse(("calls are nested more than %d deep; use a loop"):format(DEEPEST_CALL))
-  elseif #vm.frames >= DEEPEST_RECURSION and uncertain_depth(vm, prototype) >= DEEPEST_RECURSION then
-    return vm:fail(("the recursion went more than %d deep; use a loop"):format(DEEPEST_RECURSION))
+    vm:refuse(("calls are nested more than %d deep; use a loop"):format(DEEPEST_CALL))
+  elseif depth >= vm.deepest_recursion then
+    vm:fail(("the recursion went more than %d deep; use a loop"):format(vm.deepest_recursion))
+  elseif depth > 1 and #vm.graph.order - vm.recursion_start > LARGEST_RECURSION then
+    vm.wants_less_depth = true
+    vm:refuse("the recursion branches too widely; use a loop")
   end
+end
+
+local function run_function(vm, prototype, upvalues, ...)
+  check_depth(vm, prototype)
+  if not vm:alive() then return end
   flow.analyse(prototype)
   local frame = Frame.new(vm, prototype, upvalues, ...)
   vm:enter(frame)

@@ -10,7 +10,7 @@ local heap = require "luar.compiler.heap"
 local masks = require "luar.compiler.masks"
 
 local MOST_TURNS = 100000
-local MOST_UNROLLED_TURNS = 256 -- of a loop that has no counter, and cannot be rolled
+local MOST_UNROLLED_TURNS = 64 -- of a loop that has no counter, and cannot be rolled
 local SMALL_LOOP, LARGE_LOOP, HUGE_LOOP = 300, 8000, 50000 -- in nodes
 local MOST_ATTEMPTS = 16
 local TOO_LONG = ("the loop turned more than %d times; make sure that it ends"):format(MOST_TURNS)

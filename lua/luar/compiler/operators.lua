@@ -8,6 +8,8 @@ local values = require "luar.compiler.values"
 local TRUE, FALSE = Graph.TRUE, Graph.FALSE
 local kind, type_of, map = values.kind, values.type, values.map
 
+local LARGEST_SPELLED = 16
+
 local operators = {}
 
 local FOLDS = {
@@ -215,12 +217,22 @@ local function is_text(value)
   return type_of(value) == "string" or type_of(value) == "number"
 end
 
+--- A small integer as a choice between its values, so that it can be part of a name.
+local function spell_out(vm, value)
+  if kind(value) ~= "number" or value.whole == FALSE or value.bound > LARGEST_SPELLED then return value end
+  local graph, bound = vm.graph, math.floor(value.bound)
+  vm:fail_where(masks.invert(graph, value.whole), values.VARYING_TEXT)
+  local texts = {}
+  for n = -bound, bound do texts[#texts + 1] = tostring(n) end
+  return values.pick(graph, graph:apply("add", value.float, graph:float(bound)), texts, #texts)
+end
+
 ---@param vm luar.Compilation
 function operators.concatenate(vm, a, b)
   local graph = vm.graph
   local both_text = masks.both(graph, values.where(graph, a, is_text), values.where(graph, b, is_text))
   return (vm:branch(both_text, function()
-    return map_pair(graph, a, b, function(left, right)
+    return map_pair(graph, spell_out(vm, a), spell_out(vm, b), function(left, right)
       local text = operators.text(left) .. operators.text(right)
       return (kind(left) or kind(right)) and values.new("string", { text = text }) or text
     end)

@@ -133,6 +133,16 @@ describe("a compiled function agrees with calling it on", function()
     end)
   end)
 
+  it("a recursion that branches, to a depth that varies", function()
+    local function fibonacci(n) return n < 2 and n or fibonacci(n - 1) + fibonacci(n - 2) end
+    agrees(function(p) return fibonacci(p.z + 3) end)
+  end)
+
+  it("names made from small integers", function()
+    local tiles = { tile0 = 5, tile1 = 6, tile2 = 7 }
+    agrees(function(p) return tiles["tile" .. floor(p.x) % 3] end)
+  end)
+
   it("local tables, and their aliases", function()
     agrees(function(p)
       local a, b = { x = 1 }, { x = 2 }
