@@ -12,7 +12,7 @@ local roles = require "luar.compiler.roles"
 local values = require "luar.compiler.values"
 
 --- A recursion whose depth varies is laid out to the first of these depths at which it stays small enough.
-local RECURSION_DEPTHS = { 64, 16, 8, 4 }
+local RECURSION_DEPTHS = { 64, 16, 8 }
 
 local compiler = {}
 

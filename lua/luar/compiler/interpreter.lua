@@ -12,7 +12,8 @@ local values = require "luar.compiler.values"
 
 local MOST_STEPS, MOST_NODES = 1000000, 200000
 local DEEPEST_CALL = 1000
-local LARGEST_RECURSION = 20000 -- in nodes, when its depth varies from point to point
+-- For a recursion whose depth varies from point to point: the nodes that it may take once it is not shallow.
+local LARGEST_RECURSION, SHALLOW = 20000, 8
 
 local interpreter = {}
 
@@ -78,7 +79,7 @@ local function check_depth(vm, prototype)
     vm:refuse(("calls are nested more than %d deep; use a loop"):format(DEEPEST_CALL))
   elseif depth >= vm.deepest_recursion then
     vm:fail(("the recursion went more than %d deep; use a loop"):format(vm.deepest_recursion))
-  elseif depth > 1 and #vm.graph.order - vm.recursion_start > LARGEST_RECURSION then
+  elseif depth > SHALLOW and #vm.graph.order - vm.recursion_start > LARGEST_RECURSION then
     vm.wants_less_depth = true
     vm:refuse("the recursion branches too widely; use a loop")
   end
