@@ -13,8 +13,10 @@ KERNEL_BUILDS(cast_paint_function, cast_paint);
 /* From a width and a height at indices 1 and 2. */
 static luar_grid *push_grid(lua_State *L, luar_grid_kind kind) {
     lua_Integer width = luaL_checkinteger(L, 1), height = luaL_checkinteger(L, 2);
-    if (width < 1 || height < 1 || width > LUAR_MAX_IMAGE_SIDE || height > LUAR_MAX_IMAGE_SIDE || width * height > LUAR_MAX_IMAGE_PIXELS)
-        luar_raise(L, "luar.pipeline: a buffer has from 1 to %d pixels a side, and at most %d in all", LUAR_MAX_IMAGE_SIDE, LUAR_MAX_IMAGE_PIXELS);
+    if (width < 1 || height < 1 || width > LUAR_MAX_IMAGE_SIDE || height > LUAR_MAX_IMAGE_SIDE ||
+        width * height > LUAR_MAX_IMAGE_PIXELS)
+        luar_raise(L, "luar.pipeline: a buffer has from 1 to %d pixels a side, and at most %d in all",
+                   LUAR_MAX_IMAGE_SIDE, LUAR_MAX_IMAGE_PIXELS);
     return luar_new_grid(L, kind, (int)width, (int)height);
 }
 
@@ -31,7 +33,8 @@ static int l_new_bitmap(lua_State *L) { return push_zeroed(L, LUAR_BITMAP, LUAR_
 static int l_aim(lua_State *L) {
     luar_camera camera = {0};
     luar_vec3 *parts[] = {&camera.eye, &camera.corner, &camera.across, &camera.down};
-    for (int i = 0; i < 4; i++) luar_check(L, 3 + i, "luar.pipeline", "the viewport", luar_read_vector, parts[i]);
+    for (int i = 0; i < 4; i++)
+        luar_check(L, 3 + i, "luar.pipeline", "the viewport", luar_read_vector, parts[i]);
     luar_effort effort = luar_check_effort(L, 7);
     cast_aim_builds[effort.isa](&camera, push_grid(L, LUAR_RAYS), effort);
     return 1;
@@ -60,13 +63,15 @@ static int l_paint(lua_State *L) {
     luar_vec3 background;
     luar_check(L, 2, "luar.pipeline", "background", luar_read_color, &background);
     luar_effort effort = luar_check_effort(L, 3);
-    cast_paint_builds[effort.isa](hits, background, luar_new_grid(L, LUAR_BITMAP, hits->width, hits->height), effort);
+    cast_paint_builds[effort.isa](hits, background, luar_new_grid(L, LUAR_BITMAP, hits->width, hits->height),
+                                  effort);
     return 1;
 }
 
 void luar_bind_cast(lua_State *L) {
-    static const luaL_Reg functions[] = {{"new_rays", l_new_rays}, {"new_bitmap", l_new_bitmap}, {"aim", l_aim},
-                                         {"trace", l_trace}, {"paint", l_paint}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"new_rays", l_new_rays}, {"new_bitmap", l_new_bitmap},
+                                         {"aim", l_aim},           {"trace", l_trace},
+                                         {"paint", l_paint},       {NULL, NULL}};
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "cast");
 }

@@ -19,8 +19,8 @@
     TOPIC(nff)                                                                                               \
     TOPIC(texture)                                                                                           \
     TOPIC(noise)                                                                                             \
-    TOPIC(grid) \
-    TOPIC(cast) \
+    TOPIC(grid)                                                                                              \
+    TOPIC(cast)                                                                                              \
     TOPIC(watch)                                                                                             \
     TOPIC(program)                                                                                           \
     TOPIC(model)                                                                                             \

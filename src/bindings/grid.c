@@ -28,12 +28,16 @@ luar_grid *luar_new_grid(lua_State *L, luar_grid_kind kind, int width, int heigh
 
 luar_grid *luar_check_grid(lua_State *L, int index, luar_grid_kind kind) {
     luar_grid *grid = luaL_testudata(L, index, kinds[kind].name);
-    if (!grid || !grid->words) luar_raise_wrong_value(L, "luar.pipeline", "the buffer", kinds[kind].name, index);
+    if (!grid || !grid->words)
+        luar_raise_wrong_value(L, "luar.pipeline", "the buffer", kinds[kind].name, index);
     return grid;
 }
 
 static luar_grid *check_any_grid(lua_State *L) {
-    return luar_check_grid(L, 1, luaL_testudata(L, 1, kinds[LUAR_RAYS].name) ? LUAR_RAYS : luaL_testudata(L, 1, kinds[LUAR_HITS].name) ? LUAR_HITS : LUAR_BITMAP);
+    return luar_check_grid(L, 1,
+                           luaL_testudata(L, 1, kinds[LUAR_RAYS].name)   ? LUAR_RAYS
+                           : luaL_testudata(L, 1, kinds[LUAR_HITS].name) ? LUAR_HITS
+                                                                         : LUAR_BITMAP);
 }
 
 static int l_free(lua_State *L) {
@@ -75,14 +79,16 @@ static void set_vector(cell at, int plane, luar_vec3 value) {
 
 static int l_get_ray(lua_State *L) {
     cell at = check_cell(L, LUAR_RAYS);
-    luar_push_vec3(L, at.grid->has_origins ? vec3_add(at.grid->eye, get_vector(at, LUAR_RAY_ORIGIN)) : at.grid->eye);
+    luar_push_vec3(L, at.grid->has_origins ? vec3_add(at.grid->eye, get_vector(at, LUAR_RAY_ORIGIN))
+                                           : at.grid->eye);
     luar_push_vec3(L, get_vector(at, LUAR_RAY_DIRECTION));
     return 2;
 }
 
 static void give_origins(luar_grid *rays) {
     for (int y = 0; y < rays->height; y++)
-        memset(grid_at(rays, LUAR_RAY_PLANES, LUAR_RAY_ORIGIN, 0, y), 0, 3 * grid_stride(rays) * sizeof(float));
+        memset(grid_at(rays, LUAR_RAY_PLANES, LUAR_RAY_ORIGIN, 0, y), 0,
+               3 * grid_stride(rays) * sizeof(float));
     rays->has_origins = true;
 }
 
@@ -171,8 +177,13 @@ void luar_bind_grid(lua_State *L) {
     static const luaL_Reg methods[][6] = {
         [LUAR_RAYS] = {{"size", l_size}, {"get", l_get_ray}, {"set", l_set_ray}},
         [LUAR_HITS] = {{"size", l_size}, {"get", l_get_hit}, {"set_color", l_set_color}},
-        [LUAR_BITMAP] = {{"size", l_size}, {"get", l_get_pixel}, {"set", l_set_pixel}, {"bytes", l_bytes}, {"image", l_image}},
+        [LUAR_BITMAP] = {{"size", l_size},
+                         {"get", l_get_pixel},
+                         {"set", l_set_pixel},
+                         {"bytes", l_bytes},
+                         {"image", l_image}},
     };
     for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
-        luar_define_class(L, kinds[kind].name, methods[kind], (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
+        luar_define_class(L, kinds[kind].name, methods[kind],
+                          (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
 }

@@ -57,13 +57,13 @@ size_t luar_check_coordinate(lua_State *L, int index, const char *what, const ch
     lua_Integer value = lua_tointegerx(L, index, &whole);
     if (whole && value >= 0 && value < size) return (size_t)value;
     lua_settop(L, index);
-    luar_raise_wrong_value(L, what, name, lua_pushfstring(L, "a whole number from 0 to %d", size - 1),
-                           index);
+    luar_raise_wrong_value(L, what, name, lua_pushfstring(L, "a whole number from 0 to %d", size - 1), index);
 }
 
 static int l_get(lua_State *L) {
     const luar_image *image = luar_check_image(L, 1);
-    size_t x = luar_check_coordinate(L, 2, "image:get", "x", image->width), y = luar_check_coordinate(L, 3, "image:get", "y", image->height);
+    size_t x = luar_check_coordinate(L, 2, "image:get", "x", image->width),
+           y = luar_check_coordinate(L, 3, "image:get", "y", image->height);
     const float *pixel = image->rgba + 4 * (y * (size_t)image->width + x);
     for (int i = 0; i < 4; i++) lua_pushnumber(L, pixel[i]);
     return 4;

@@ -16,7 +16,13 @@ typedef struct luar_grid {
 /* A direction is unit, or zero for no ray. */
 enum { LUAR_RAY_DIRECTION = 0, LUAR_RAY_ORIGIN = 3, LUAR_RAY_PLANES = 6 };
 /* The object is its slot in the world, as an int32_t. Where that is -1, the other planes hold nothing. */
-enum { LUAR_HIT_OBJECT = 0, LUAR_HIT_DISTANCE = 1, LUAR_HIT_NORMAL = 2, LUAR_HIT_COLOR = 5, LUAR_HIT_PLANES = 8 };
+enum {
+    LUAR_HIT_OBJECT = 0,
+    LUAR_HIT_DISTANCE = 1,
+    LUAR_HIT_NORMAL = 2,
+    LUAR_HIT_COLOR = 5,
+    LUAR_HIT_PLANES = 8
+};
 /* A bitmap's one plane is uint32_t: alpha, blue, green and red from the top byte down, in sRGB. */
 enum { LUAR_BITMAP_PLANES = 1 };
 
@@ -34,5 +40,6 @@ typedef void cast_aim_function(const luar_camera *camera, luar_grid *rays, luar_
 /* The world is prepared and every program has a tape. A hit's colour is the one that flat mode shows. */
 typedef bool cast_trace_function(const luar_world *world, double time, const luar_grid *rays, luar_grid *hits,
                                  luar_effort effort, luar_error *error);
-typedef void cast_paint_function(const luar_grid *hits, luar_vec3 background, luar_grid *bitmap, luar_effort effort);
+typedef void cast_paint_function(const luar_grid *hits, luar_vec3 background, luar_grid *bitmap,
+                                 luar_effort effort);
 #endif

@@ -8,8 +8,6 @@ cast_aim_function cast_aim KERNEL(cast_aim);
 cast_trace_function cast_trace KERNEL(cast_trace);
 cast_paint_function cast_paint KERNEL(cast_paint);
 
-INLINE v3 v3_of_doubles(luar_vec3 v) { return v3_of((float)v.x, (float)v.y, (float)v.z); }
-
 INLINE v3 load_planes(const luar_grid *grid, int planes, int first, int x, int y) {
     const float *at = grid_at(grid, planes, first, x, y);
     return v3_of(vload(at), vload(at + grid_stride(grid)), vload(at + 2 * grid_stride(grid)));
@@ -31,9 +29,12 @@ static bool aim_row(void *context, size_t y, int worker) {
     (void)worker;
     const luar_camera *camera = ((aiming *)context)->camera;
     luar_grid rays = *((aiming *)context)->rays;
-    luar_vec3 left = vec3_along(vec3_sub(camera->corner, camera->eye), camera->down, ((double)y + 0.5) / rays.height);
-    double scale = 1 / (vec3_magnitude(left) + vec3_magnitude(camera->across)); /* keeps the squares in range */
-    v3 start = v3_of_doubles(vec3_scale(left, scale)), step = v3_of_doubles(vec3_scale(camera->across, scale / rays.width));
+    luar_vec3 left =
+        vec3_along(vec3_sub(camera->corner, camera->eye), camera->down, ((double)y + 0.5) / rays.height);
+    double scale =
+        1 / (vec3_magnitude(left) + vec3_magnitude(camera->across)); /* keeps the squares in range */
+    v3 start = v3_of_vec3(vec3_scale(left, scale)),
+       step = v3_of_vec3(vec3_scale(camera->across, scale / rays.width));
     for (int x = 0; x < rays.width; x += LANES) {
         v3 direction = v3_along(start, step, vto_float(vlane_numbers() + x) + 0.5F);
         store_planes(&rays, LUAR_RAY_PLANES, LUAR_RAY_DIRECTION, x, (int)y, v3_unit(direction));
@@ -82,15 +83,17 @@ static int tiles_across(int size) { return (size + LUAR_GRID_TILE - 1) / LUAR_GR
 /* Takes a tile in squares of LANES x LANES rays, which the tracer can follow as bundles. */
 static int gather_rays(const tracing *job, caster *c, int left, int top) {
     const luar_grid *rays = job->rays;
-    v3 eye = v3_of_doubles(vec3_sub(rays->eye, job->world->origin));
+    v3 eye = v3_of_vec3(vec3_sub(rays->eye, job->world->origin));
     int count = 0;
     for (int i = 0; i < WAVE_VECTORS; i++) {
         int square = i / LANES, across = LUAR_GRID_TILE / LANES;
         int x = left + square % across * LANES, y = top + square / across * LANES + i % LANES;
         if (x >= rays->width || y >= rays->height) continue;
         v3 direction = load_planes(rays, LUAR_RAY_PLANES, LUAR_RAY_DIRECTION, x, y), origin = eye;
-        if (rays->has_origins) origin = v3_add(eye, load_planes(rays, LUAR_RAY_PLANES, LUAR_RAY_ORIGIN, x, y));
-        c->rays[count] = ray_along(origin, direction, vfirst(rays->width - x) & vgreater(v3_magnitude(direction), 0));
+        if (rays->has_origins)
+            origin = v3_add(eye, load_planes(rays, LUAR_RAY_PLANES, LUAR_RAY_ORIGIN, x, y));
+        c->rays[count] =
+            ray_along(origin, direction, vfirst(rays->width - x) & vgreater(v3_magnitude(direction), 0));
         c->ray_places[count++] = (struct place){x, y};
     }
     return count;
@@ -101,7 +104,8 @@ static void record_surfaces(luar_grid *hits, caster *c) {
     for (int i = 0; i < c->chunk.vectors; i++) {
         const surface *s = &c->chunk.surfaces[i];
         int x = c->surface_places[i].x, y = c->surface_places[i].y;
-        vint_store(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, x, y), vint_select(s->live, s->object, LUAR_NONE));
+        vint_store(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, x, y),
+                   vint_select(s->live, s->object, LUAR_NONE));
         vstore(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_DISTANCE, x, y), s->at.distance);
         store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_NORMAL, x, y, v3_scale(s->shading, s->at.side));
         store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_COLOR, x, y, flat_color(s));
@@ -138,8 +142,8 @@ static bool trace_tile(void *context, size_t tile, int worker) {
     return !luar_machine_fault(c->chunk.machine);
 }
 
-bool cast_trace(const luar_world *world, double time, const luar_grid *rays, luar_grid *hits, luar_effort effort,
-                luar_error *error) {
+bool cast_trace(const luar_world *world, double time, const luar_grid *rays, luar_grid *hits,
+                luar_effort effort, luar_error *error) {
     tracing job = {world, (float)time, rays, hits, {NULL}};
     size_t tiles = (size_t)tiles_across(rays->width) * (size_t)tiles_across(rays->height);
     bool done = luar_run_jobs(trace_tile, &job, tiles, effort.threads) || luar_out_of_memory(error);
@@ -166,7 +170,8 @@ static bool paint_row(void *context, size_t row, int worker) {
     (void)worker;
     const painting *job = context;
     for (int x = 0, y = (int)row; x < job->hits->width; x += LANES) {
-        vmask missed = vint_equal(vint_load(grid_at(job->hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, x, y)), LUAR_NONE);
+        vmask missed =
+            vint_equal(vint_load(grid_at(job->hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, x, y)), LUAR_NONE);
         vint pixels = {0};
         if (!vall(missed)) {
             v3 color = load_planes(job->hits, LUAR_HIT_PLANES, LUAR_HIT_COLOR, x, y);
@@ -174,7 +179,8 @@ static bool paint_row(void *context, size_t row, int worker) {
             vstore_records(rgba, sizeof(float[4]), (vrecord){color.x, color.y, color.z, wide(1)});
             luar_image_to_bytes(rgba, LANES, 4, (uint8_t *)&pixels, job->isa);
         }
-        vint_store(grid_at(job->bitmap, LUAR_BITMAP_PLANES, 0, x, y), vint_select(missed, (int32_t)job->background, pixels));
+        vint_store(grid_at(job->bitmap, LUAR_BITMAP_PLANES, 0, x, y),
+                   vint_select(missed, (int32_t)job->background, pixels));
     }
     return true;
 }

@@ -9,9 +9,7 @@ static v3 shown(luar_pass pass, const surface *s) {
     case LUAR_PASS_ALBEDO: return v3_of(vmin(s->color.x, 1), vmin(s->color.y, 1), vmin(s->color.z, 1));
     case LUAR_PASS_PICTURE: break;
     }
-    /* Glass shows as a unit thickness of it would. */
-    v3 color = after_absorbing(s->color, v3_keep(is_kind(s, LUAR_GLASS), s->absorption), wide(1));
-    return v3_add(v3_keep(~is_kind(s, LUAR_EMISSIVE), color), s->emission);
+    return flat_color(s);
 }
 
 void shade_flat(luar_worker *w) {

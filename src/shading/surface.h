@@ -101,6 +101,12 @@ INLINE v3 after_absorbing(v3 light, v3 absorption, vfloat distance) {
     return v3_mul(light, v3_of(vexp(exponent.x), vexp(exponent.y), vexp(exponent.z)));
 }
 
+/* Unlit. Glass shows as a unit thickness of it would. */
+INLINE v3 flat_color(const surface *s) {
+    v3 color = after_absorbing(s->color, v3_keep(is_kind(s, LUAR_GLASS), s->absorption), wide(1));
+    return v3_add(v3_keep(~is_kind(s, LUAR_EMISSIVE), color), s->emission);
+}
+
 INLINE void arrive(arrival *at, const ray *r, const contact *c, const trail *t, vmask hit) {
     vfloat distance = vselect(hit, c->distance, 0), square = v3_dot(c->normal, c->normal);
     vfloat side = vselect(vgreater(v3_dot(c->normal, r->direction), 0), -1, 1);
