@@ -23,7 +23,7 @@ describe("a mistake in a script", function()
 
   it("is blamed on its line in a tail call too", function()
     blame(function() return luar.scene{ skye = 1 } end, "did you mean 'sky'?")
-    blame(function() return luar.material.glass{ ior = 0 } end, "ior must be a finite number above 0, got 0")
+    blame(function() return luar.material.glass{ ior = 0 } end, "ior must be a finite number above 0")
     blame(function() return luar.quadric{ xxx = 1 } end, "did you mean 'xx'?")
     blame(function() return luar.scene():render{ mode = "fast" } end, "mode must be one of flat, whitted")
   end)

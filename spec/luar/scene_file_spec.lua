@@ -29,7 +29,7 @@ describe("a scene file", function()
 
   it("leaves Lua as it found it, even when it fails", function()
     local open, searchers = io.open, #package.searchers
-    assert.error_matches(function() luar.load_scene(folder:write("a.lua", "\nerror 'no'")) end, "a.lua:2: no")
+    assert.matches("a.lua:2: no", select(2, pcall(luar.load_scene, folder:write("a.lua", "\nerror 'no'"))))
     assert.are.equal(open, io.open)
     assert.are.equal(searchers, #package.searchers)
   end)

@@ -77,7 +77,8 @@ describe("luar render", function()
 
   it("says which file it cannot open", function()
     assert.matches("^luar: [^\n]*gone%.lua: No such file", folder:luar{ "render", "gone.lua" }.err)
-    assert.matches("^luar: a%.docx: ", folder:luar{ "render", "a.docx" }.err)
+    folder:write("a.docx", "Dear reader,")
+    assert.matches("^luar: a%.docx: not a kind", folder:luar{ "render", "a.docx" }.err)
   end)
 
   it("says in one line why a picture is blank, and still writes it", function()
