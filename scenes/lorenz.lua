@@ -1,0 +1,38 @@
+--- A figure from a table of points: the Lorenz attractor, in a corner of graph paper that catches its shadow.
+local luar = require "luar"
+
+local GRID = 5
+local points = luar.load("../assets/lorenz.csv"):with(luar.material.plastic{})
+
+local function on_grid(corner, round)
+  return luar.vec3(round(corner.x / GRID), round(corner.y / GRID), round(corner.z / GRID)) * GRID
+end
+
+local min, max = points:bounds()
+min, max = on_grid(min, math.floor) - luar.vec3(2 * GRID, 0, 0), on_grid(max, math.ceil)
+local size = max - min
+
+--- Of the three coordinates, one is on a line all over a wall. So ink goes where two are.
+local paper = luar.material.matte{
+  color = function(p)
+    local lines = 0
+    for _, coordinate in ipairs{ p.x, p.y, p.z } do
+      if math.abs((coordinate + GRID / 2) % GRID - GRID / 2) < 0.07 then lines = lines + 1 end
+    end
+    return lines >= 2 and { 0.36, 0.4, 0.46 } or { 0.82, 0.81, 0.78 }
+  end,
+}
+
+local scene = luar.scene{
+  camera = luar.camera{ eye = { 92, 62, 118 }, target = { -3, 19, 0 }, fov = 28 },
+  sky = "#c9d0da",
+}
+scene:add(points)
+scene:add(luar.group{
+  luar.quad{ corner = min, u = { 0, 0, size.z }, v = { size.x, 0, 0 } },
+  luar.quad{ corner = min, u = { size.x, 0, 0 }, v = { 0, size.y, 0 } },
+  luar.quad{ corner = min, u = { 0, size.y, 0 }, v = { 0, 0, size.z } },
+  material = paper,
+})
+scene:add(luar.light.sun{ direction = { 0.25, 1, 0.45 }, intensity = 2.2, angle = 3 })
+return scene

@@ -1,0 +1,118 @@
+local assert = require "luassert"
+local expect = require "spec.support.expect"
+local luar = require "luar"
+local models = require "spec.support.models"
+
+local SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+local FACE = "f 1/1 2/2 3/3 4/4\n"
+local QUARTERS = models.picture{ "ff0000ff 00ff00ff", "0000ffff ffffff00" }
+
+local function square(library, others)
+  others = others or {}
+  others["m.mtl"] = "newmtl paint\n" .. library
+  return models.load("m.obj", "mtllib m.mtl\nusemtl paint\n" .. SQUARE .. FACE, others)
+end
+
+describe("MTL files", function()
+  it("colour each part, whatever their names hold", function()
+    local model = "mtllib my box.mtl\nmtllib a.mtl B.MTL\n" .. SQUARE
+      .. "usemtl Material #1\nf 1 2 3\nusemtl dark green # leaves\nf 1 3 4\n"
+    for way, library in pairs(models.savings("newmtl Material #2\nKd 1\nnewmtl Material #1\n\tkd 1 .5 0 # orange\n")) do
+      local shape, warnings = models.load("m.obj", model,
+        { ["my box.mtl"] = library, ["a.mtl"] = "", ["b.mtl"] = "newmtl dark green\nKd 0 0.25 0" })
+      assert.are.equal("", warnings, way)
+      expect.vector({ 1, 0.5, 0 }, models.color(shape, 0.7, 0.2), 1e-6)
+      expect.vector({ 0, 0.25, 0 }, models.color(shape, 0.2, 0.7), 1e-6)
+    end
+  end)
+
+  it("show a texture the right way up, times Kd", function()
+    local shape = square("Kd 0.5 0.5 0.5\nmap_Kd q.tga", { ["q.tga"] = QUARTERS })
+    expect.vector({ 0.5, 0, 0 }, models.color(shape, 0.25, 0.75), 1e-3)
+    expect.vector({ 0, 0.5, 0 }, models.color(shape, 0.75, 0.75), 1e-3)
+    expect.vector({ 0, 0, 0.5 }, models.color(shape, 0.25, 0.25), 1e-3)
+  end)
+
+  it("find a texture however it is named, with options on either side", function()
+    for _, line in ipairs{ "-s 2 2 1 my wood.tga", ".\\MY WOOD.TGA -s 2 2", "-s 2 2 C:\\Users\\me\\my wood.tga" } do
+      for _, name in ipairs{ "my wood.tga", "Textures/my wood.tga" } do
+        expect.vector({ 0, 1, 0 }, models.color(square("map_Kd " .. line, { [name] = QUARTERS }), 0.375, 0.375), 1e-3)
+      end
+    end
+  end)
+
+  it("let d win over Tr, and cut holes by a map's alpha or else its grey", function()
+    for _, lines in ipairs{ "d 1\nTr 1", "Tr 1\nd 1" } do
+      expect.vector({ 1, 1, 1 }, models.color(square("Kd 1\n" .. lines), 0.5, 0.4, { 0, 0, 1 }), 1e-3)
+    end
+    for _, mask in ipairs{ QUARTERS, models.picture{ "ffffffff ffffffff", "ffffffff 000000ff" } } do
+      local leaf = square("Kd 1\nmap_d m.tga", { ["m.tga"] = mask })
+      expect.vector({ 1, 1, 1 }, models.color(leaf, 0.25, 0.75, { 0, 0, 1 }), 1e-2)
+      expect.vector({ 0, 0, 0 }, models.color(leaf, 0.75, 0.25, { 0, 0, 1 }), 1e-2)
+    end
+  end)
+
+  it("emit light", function()
+    expect.vector({ 3, 2, 1 }, models.color(square("Kd 0\nKe 3 2 1"), 0.5, 0.4, { 0, 0, 1 }), 1e-3)
+  end)
+
+  it("tilt the surface by a map of heights or of normals", function()
+    local function facing(line, picture, light)
+      return models.color(square("Kd 1\n" .. line, { ["b.tga"] = models.picture{ picture } }), 0.5, 0.4, light)[1]
+    end
+    -- Black to white over half the width, and 75 x 0.5% of the width high: a slope of 3 in 4.
+    assert.is_near(1, facing("bump -bm 75 b.tga", "000000ff ffffffff", { -3, 0, 4 }), 0.01)
+    assert.is_near(0.8, facing("bump -bm 75 b.tga", "000000ff ffffffff", { 0, 0, 1 }), 0.01)
+    assert.is_near(1, facing("map_Bump b.tga", "a480f5ff", { 7, 0, 24 }), 0.005)
+    assert.is_near(0.96, facing("norm b.tga", "80a4f5ff", { 0, 0, 1 }), 0.01)
+  end)
+
+  it("make a solid of glass that shares its file with other parts", function()
+    local block = "v -9 -9 1\nv 9 -9 1\nv 0 9 1\nv 0 0 3\nf -2 -3 -4\nf -4 -3 -1\nf -3 -2 -1\nf -2 -4 -1\n"
+    local library = "newmtl glass\nillum 7\nNi 1.5\nnewmtl red\nKe 1 0 0\nKd 0\nnewmtl blue\nKe 0 0 1\nKd 0\n"
+    local shape = models.load("m.obj", "mtllib m.mtl\n" .. SQUARE .. "usemtl red\nf 1 2 3\nusemtl glass\n" .. block
+      .. "usemtl blue\nf 1 3 4\n", { ["m.mtl"] = library })
+    assert.are.equal(6, shape:triangle_count())
+    assert.is_true(shape:contains{ 0, 0, 2 })
+    local below = shape:clip(luar.plane{ point = { 0, 0, 0.5 }, normal = { 0, 0, 1 } })
+    expect.vector({ 1, 0, 0 }, models.color(below, 0.7, 0.2, { 0, 0, 1 }), 1e-3)
+    expect.vector({ 0, 0, 1 }, models.color(below, 0.2, 0.7, { 0, 0, 1 }), 1e-3)
+  end)
+
+  it("warn of what is missing, and still load", function()
+    local shape, warnings = square("Kd 0 1 0\nmap_Kd gone.png\nbump junk.png", { ["junk.png"] = "junk" })
+    assert.matches("m.mtl:3: cannot find the texture 'gone.png'", warnings, 1, true)
+    assert.matches("m.mtl:4: cannot read the texture 'junk.png'", warnings, 1, true)
+    expect.vector({ 0, 1, 0 }, models.color(shape, 0.5, 0.4), 1e-6)
+    assert.matches("library 'gone.mtl'", select(2, models.load("m.obj", "mtllib gone.mtl\n" .. SQUARE .. FACE)))
+    assert.matches("material 'oak'", select(2, models.load("m.obj", "usemtl oak\n" .. SQUARE .. FACE)))
+  end)
+
+  it("name the line of a bad number", function()
+    local model = "mtllib m.mtl\n" .. SQUARE .. FACE
+    models.refuses(model, "m.mtl:2: expected a number after Kd, but found '0,5'", "m.obj", { ["m.mtl"] = "newmtl a\nKd 0,5" })
+    models.refuses(model, "m.mtl:2: Kd takes 1 or 3 numbers", "m.obj", { ["m.mtl"] = "newmtl a\nKd 1 1" })
+    models.refuses(model, "m.mtl:1: Ns comes before any newmtl", "m.obj", { ["m.mtl"] = "Ns 1" })
+  end)
+
+  it("load any jumble of statements, or name a line", function()
+    math.randomseed(3)
+    local keywords = { "Kd", "Ks", "Ke", "Kt", "Tf", "Ns", "Ni", "d", "Tr", "illum", "Pr", "Pm" }
+    local maps = { "map_Kd", "map_Ke", "map_d", "map_Pr", "map_Pm", "bump", "norm" }
+    local numbers, words = { 0, 1, -1, 0.5, 3, 7, 1e15 }, { "q.tga", "-s", "-o", "-bm", "-clamp", "on", "0", "2", "#" }
+    local function any(list) return list[math.random(#list)] end
+    for _ = 1, 40 do
+      local lines = {}
+      for i = 1, 8 do
+        lines[i] = math.random(3) > 1 and any(keywords) .. " " .. (math.random(60) > 1 and any(numbers) or any(words))
+          or table.concat({ any(maps), any(words), any(words), "q.tga" }, " ")
+      end
+      local loaded, shape = pcall(square, table.concat(lines, "\n"), { ["q.tga"] = QUARTERS })
+      if loaded then
+        assert.is_true(models.color(shape, 0.3, 0.4, { 0, 0, 1 })[1] >= 0, table.concat(lines, "\n"))
+      else
+        assert.matches("m%.mtl:%d+: ", shape)
+      end
+    end
+  end)
+end)
