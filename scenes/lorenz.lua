@@ -2,14 +2,14 @@
 local luar = require "luar"
 
 local GRID = 5
-local points = luar.load("../assets/lorenz.csv"):with(luar.material.plastic{})
+local points = luar.load("../assets/lorenz.csv"):with(luar.material.plastic{}):rotate(50, { 0, 1, 0 })
 
 local function on_grid(corner, round)
   return luar.vec3(round(corner.x / GRID), round(corner.y / GRID), round(corner.z / GRID)) * GRID
 end
 
 local min, max = points:bounds()
-min, max = on_grid(min, math.floor) - luar.vec3(2 * GRID, 0, 0), on_grid(max, math.ceil)
+min, max = on_grid(min, math.floor) - { GRID, 0, 0 }, on_grid(max, math.ceil) + { GRID, 0, GRID }
 local size = max - min
 
 --- Of the three coordinates, one is on a line all over a wall. So ink goes where two are.
@@ -24,8 +24,8 @@ local paper = luar.material.matte{
 }
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 92, 62, 118 }, target = { -3, 19, 0 }, fov = 28 },
-  sky = "#c9d0da",
+  camera = luar.camera{ eye = { 38, 48, 128 }, target = { 0, 22.5, 0 }, fov = 26 },
+  sky = "#b4bcc8",
 }
 scene:add(points)
 scene:add(luar.group{
@@ -34,5 +34,5 @@ scene:add(luar.group{
   luar.quad{ corner = min, u = { 0, size.y, 0 }, v = { 0, 0, size.z } },
   material = paper,
 })
-scene:add(luar.light.sun{ direction = { 0.25, 1, 0.45 }, intensity = 2.2, angle = 3 })
+scene:add(luar.light.sun{ direction = { 0.35, 0.8, 0.7 }, intensity = 1.7, angle = 3 })
 return scene

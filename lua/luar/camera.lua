@@ -12,10 +12,11 @@ local MARGIN = 1.06
 --- What is left out is worked out for each picture.
 ---@class luar.Camera
 ---@field eye? luar.Vector without it, the camera stands back to frame the scene
+---@field side? luar.Vector the direction in which it then stands back
 ---@field target? luar.Vector
 ---@field up? luar.Vector
 ---@field fov? number degrees from the bottom of the picture to the top
----@field fov_between_centers? boolean `fov` ends at the centres of the top and bottom pixels, not their edges
+---@field fov_between_centers? boolean `fov` ends at the centres of the top and bottom pixels
 ---@field aperture? number the lens's diameter
 ---@field focus? number the distance at which things are sharp
 ---@field orthographic? boolean
@@ -40,6 +41,7 @@ local Camera = { __name = "luar.camera" }
 
 local SCHEMA = {
   eye = check.vector,
+  side = check.direction,
   target = check.vector,
   up = check.direction,
   fov = check.that(function(fov) return check.positive(fov) and fov < 180 end, "above 0 and below 180"),
@@ -111,16 +113,17 @@ end
 --- Stands back from the target until every corner of the box is in view.
 local function frame(self, aspect, min, max)
   local target = self.target or (min + max) / 2
-  local right, up = picture_axes(-THREE_QUARTER_VIEW, self.up)
+  local side = (self.side or THREE_QUARTER_VIEW):unit()
+  local right, up = picture_axes(-side, self.up)
   local distance, height = 0, 0
   for i = 0, 7 do
     local offset = min + (max - min) * { i % 2, i // 2 % 2, i // 4 } - target
     local reach = MARGIN * math.max(math.abs(offset:dot(up)), math.abs(offset:dot(right)) / aspect)
-    distance = math.max(distance, offset:dot(THREE_QUARTER_VIEW) + reach / half_slope(self))
+    distance = math.max(distance, offset:dot(side) + reach / half_slope(self))
     height = math.max(height, 2 * reach)
   end
-  if distance == 0 then return target + THREE_QUARTER_VIEW, target end
-  return target + THREE_QUARTER_VIEW * distance, target, height
+  if distance == 0 then return target + side, target end
+  return target + side * distance, target, height
 end
 
 local function viewport_from_corners(self)

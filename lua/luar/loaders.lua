@@ -54,7 +54,8 @@ end
 ---@return luar.Scene
 function loaders.load_scene(path)
   local loader, resolved = find_loader("luar.load_scene", path)
-  local loaded = (loader.scene or loader.shape)(resolved)
+  if not loader.scene then return require("luar.showcase")(loader.shape(resolved)) end
+  local loaded = loader.scene(resolved)
   if scene.read(loaded) then return loaded end
   local around = scene.new()
   around:add(loaded)

@@ -40,7 +40,8 @@ end
 local function gather_lighting(scene, settings, viewport, emits)
   local lighting = { sky = sky.prepare(settings.sky) }
   for i, slot in ipairs(check.sorted_keys(scene.lights)) do lighting[i] = scene.lights[slot] end
-  if #lighting == 0 and not emits and not settings.sky then lighting = require("luar.studio")(viewport) end
+  local unlit = #lighting == 0 and not settings.sky and (settings.studio or not emits)
+  if unlit then lighting = require("luar.studio")(viewport) end
   lighting.ambient = settings.ambient or lighting.ambient
   return lighting
 end

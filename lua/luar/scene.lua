@@ -16,6 +16,7 @@ local TOLERATED_GAPS = 1000
 ---@field camera? luar.Camera
 ---@field sky? luar.Sky
 ---@field ambient? luar.Color stands in for bounced light in `whitted` mode
+---@field studio? boolean emitters alone do not turn studio lighting off
 ---@field render? luar.RenderOptions defaults for `scene:render` and the command line
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
 
@@ -24,6 +25,7 @@ local TOLERATED_GAPS = 1000
 ---@field camera? luar.Camera
 ---@field sky? luar.Sky
 ---@field ambient? luar.Color
+---@field studio? boolean
 ---@field options luar.RenderOptions what was given as `render`
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
 ---@field time number seconds
@@ -46,6 +48,7 @@ local SETTINGS = {
   camera = camera.read,
   sky = sky.read,
   ambient = check.color,
+  studio = check.boolean,
   update = check.callback,
 }
 local SCHEMA = { render = check.table }

@@ -41,7 +41,7 @@ describe("PLY files", function()
 
   it("give a face its own colour or uvs", function()
     local corners = "element face 2\nproperty list uchar int vertex_index\n"
-    local painted = with_faces(corners .. "property uchar green", "3 0 1 2 255\n3 0 2 3 0")
+    local painted = with_faces(corners .. "property float r\nproperty float g", "3 0 1 2 0 1\n3 0 2 3 1 0")
     expect.vector({ 0, 1, 0 }, models.color(painted, 0.7, 0.6), 1e-6)
     local textured = with_faces(corners .. "property list uchar float texcoord\ncomment TextureFile a b.tga",
       "3 0 1 2 6 .5 .75 .5 .75 .5 .75\n3 0 2 3 6 .5 .25 .5 .25 .5 .25",

@@ -26,7 +26,7 @@ describe("tables of points", function()
   it("get a radius at which neighbours touch", function()
     local rows = { "x,y" }
     for i = 0, 899 do rows[#rows + 1] = ("%d,%d"):format(i % 30 * 4, i // 30 * 4) end
-    expect.vector({ -2, -2, -2 }, models.load("p.csv", table.concat(rows, "\n")):bounds())
+    expect.vector({ -2, -2, -2 }, (models.load("p.csv", table.concat(rows, "\n")):bounds()))
   end)
 
   it("name the line of what is wrong or unclear", function()

@@ -20,7 +20,7 @@ void luar_read_file(lua_State *L, luar_text_reader *read, void *result) {
     bool ok = read(result, &text);
     long size = ftell(file);
     luar_text_free(&text);
-    fclose(file);
+    (void)fclose(file);
     if (!ok) luar_raise(L, "%s", error.message);
     luar_count_memory(L, size > 0 ? 2 * (size_t)size : 0); /* roughly what shapes and their trees take */
 }
@@ -78,7 +78,7 @@ static int l_find_entry(lua_State *L) {
         if (!entries) return 0;
         for (const struct dirent *entry; (entry = readdir(entries));)
             if (strcasecmp(entry->d_name, name) == 0 && strcmp(entry->d_name, found) > 0)
-                snprintf(found, sizeof found, "%s", entry->d_name);
+                (void)snprintf(found, sizeof found, "%s", entry->d_name);
         closedir(entries);
         if (!*found || stat(lua_pushfstring(L, "%s/%s", folder, found), &status) != 0) return 0;
     }

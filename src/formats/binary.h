@@ -41,8 +41,8 @@ static inline double binary_number(luar_binary *binary, luar_number_type type) {
         int32_t int32;
         float float32;
         double float64;
-    } number;
-    memcpy(&number.bits, binary->bytes + binary->at, sizeof number.bits);
+    } number = {0};
+    memcpy(&number, binary->bytes + binary->at, sizeof number);
     binary->at += size;
     if (binary->big_endian) number.bits = __builtin_bswap64(number.bits) >> (64 - 8 * size);
     switch (type) {

@@ -37,7 +37,7 @@ static rlim_t mapped_bytes(void) {
     FILE *status = fopen("/proc/self/statm", "re");
     if (!status) return RLIM_INFINITY / 2;
     bool known = fgets(pages, sizeof pages, status) != NULL;
-    fclose(status);
+    (void)fclose(status);
     return known ? strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) : RLIM_INFINITY / 2;
 }
 
@@ -47,7 +47,7 @@ static void confine(size_t file_size) {
     limit(RLIMIT_CPU, 60 + (file_size >> 19));
     limit(RLIMIT_CORE, 0);
     static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) signal(signals[i], SIG_DFL);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) (void)signal(signals[i], SIG_DFL);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
@@ -65,7 +65,7 @@ _Noreturn static void run_child(const assimp *library, const char *path, int des
         luar_record_send(
             (luar_record){.kind = LUAR_RECORD_FAILURE, .size = strlen(error.message), .bytes = error.message},
             pipe);
-    fflush(pipe);
+    (void)fflush(pipe);
     _exit(0);
 }
 
@@ -111,7 +111,7 @@ bool luar_import_read(luar_import *import, const char *path, luar_error *error) 
     close(ends[1]);
     bool ok = pipe && receive(import, pipe, path, error);
     if (pipe)
-        fclose(pipe);
+        (void)fclose(pipe);
     else
         close(ends[0]);
     if (child > 0 && !ok) kill(child, SIGKILL);

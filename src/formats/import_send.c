@@ -15,8 +15,8 @@ typedef struct sender {
 } sender;
 
 void luar_record_send(luar_record record, FILE *pipe) {
-    fwrite(&record, sizeof record, 1, pipe);
-    if (record.size > 0) fwrite(record.bytes, record.size, 1, pipe);
+    (void)fwrite(&record, sizeof record, 1, pipe);
+    if (record.size > 0) (void)fwrite(record.bytes, record.size, 1, pipe);
 }
 
 static void send_array(const sender *to, luar_record_kind kind, uint32_t owner, void *bytes, size_t size) {
@@ -100,7 +100,7 @@ static void send_placements(const sender *to, const struct aiNode *node, const l
 static void send_property(const sender *to, uint32_t material, const struct aiMaterialProperty *property) {
     enum { MOST_NUMBERS = 8 };
     luar_record record = {.kind = LUAR_RECORD_NUMBERS, .owner = material, .usage = property->mSemantic};
-    snprintf(record.key, sizeof record.key, "%.255s", property->mKey.data);
+    (void)snprintf(record.key, sizeof record.key, "%.255s", property->mKey.data);
     double numbers[MOST_NUMBERS];
     if (property->mType == aiPTI_String) { /* a length, and then the text */
         record.kind = LUAR_RECORD_TEXT;
@@ -125,10 +125,10 @@ static void send_picture(const sender *to, uint32_t number, const struct aiTextu
         [2] = 2, [12] = width & 255, width >> 8 & 255, height & 255, height >> 8 & 255, 32, 0x28};
     size_t header_size = height ? sizeof header : 0, size = height ? (size_t)4 * width * height : width;
     luar_record record = {.kind = LUAR_RECORD_PICTURE, .owner = number, .size = header_size + size};
-    snprintf(record.key, sizeof record.key, "%.255s", texture->mFilename.data);
-    fwrite(&record, sizeof record, 1, to->pipe);
-    fwrite(header, 1, header_size, to->pipe);
-    fwrite(texture->pcData, 1, size, to->pipe);
+    (void)snprintf(record.key, sizeof record.key, "%.255s", texture->mFilename.data);
+    (void)fwrite(&record, sizeof record, 1, to->pipe);
+    (void)fwrite(header, 1, header_size, to->pipe);
+    (void)fwrite(texture->pcData, 1, size, to->pipe);
 }
 
 static bool has_extension(const char *path, const char *extension) {

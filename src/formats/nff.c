@@ -34,7 +34,7 @@ static bool read_setting(luar_text *text, const char *name, double *numbers, int
 }
 
 static bool read_view(luar_text *text, luar_nff_view *view) {
-    double hither = 0, size[2];
+    double hither = 0, size[2] = {0};
     if (!read_setting(text, "from", view->from.axis, 3) || !read_setting(text, "at", view->at.axis, 3))
         return false;
     if (vec3_length(vec3_sub(view->at, view->from)) == 0)
@@ -63,8 +63,8 @@ static bool read_light(luar_text *text, luar_nff *nff) {
 
 static bool read_fill(luar_nff_builder *in) {
     enum { DIFFUSE, SPECULAR, SHINE, TRANSMISSION, IOR, COUNT };
-    luar_vec3 color;
-    double values[COUNT];
+    luar_vec3 color = vec3_all(0);
+    double values[COUNT] = {0};
     if (!read_color(in->text, &color) || !read_numbers(in->text, "Kd, Ks, Shine, T and ior", values, COUNT))
         return false;
     for (int i = 0; i < COUNT; i++)
@@ -87,14 +87,14 @@ static bool read_ball(luar_text *text, luar_ball *ball) {
 }
 
 static bool read_sphere(luar_nff_builder *in) {
-    luar_ball ball;
+    luar_ball ball = {0};
     if (!read_ball(in->text, &ball)) return false;
     if (ball.radius == 0) return luar_text_fail(in->text, "a sphere's radius must not be 0");
     return luar_nff_add_sphere(in, ball);
 }
 
 static bool read_cone(luar_nff_builder *in) {
-    luar_ball base, apex;
+    luar_ball base = {0}, apex = {0};
     if (!read_ball(in->text, &base) || !read_ball(in->text, &apex)) return false;
     luar_cone cone = {
         {.kind = LUAR_SHAPE_CONE}, base.center, apex.center, base.radius, apex.radius, .open = true};
@@ -103,7 +103,7 @@ static bool read_cone(luar_nff_builder *in) {
 
 static bool read_vertex(luar_text *text, luar_mesh_draft *draft, bool smooth) {
     size_t vertex = draft->positions.count;
-    luar_vec3 read;
+    luar_vec3 read = vec3_all(0);
     if (!read_numbers(text, "a vertex", read.axis, 3) || !luar_draft_add_vertex(draft, text, read) ||
         !luar_draft_add_corner(draft, text, (uint32_t)vertex))
         return false;

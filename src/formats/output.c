@@ -24,7 +24,7 @@ static int folder_length(const char *path) {
 static bool find_target(const char *path, char target[PATH_MAX], luar_error *error) {
     if (!realpath(path, target)) {
         if (errno != ENOENT) return cannot_write(path, strerror(errno), error);
-        snprintf(target, PATH_MAX, "%s", path);
+        (void)snprintf(target, PATH_MAX, "%s", path);
     }
     if (strlen(target) + DRAFT_NAME_ROOM >= PATH_MAX)
         return cannot_write(path, strerror(ENAMETOOLONG), error);
@@ -36,7 +36,7 @@ static bool find_target(const char *path, char target[PATH_MAX], luar_error *err
         if (access(target, W_OK) != 0) return cannot_write(path, strerror(errno), error);
     }
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", folder_length(target), target);
+    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(target), target);
     if (access(folder, W_OK | X_OK) == 0) return true;
     return cannot_write(path, errno == ENOENT ? "its folder does not exist" : strerror(errno), error);
 }
@@ -51,8 +51,8 @@ bool luar_output_open(luar_output *output, const char *path, luar_error *error) 
     if (!find_target(path, output->target, error)) return false;
     /* mkstemp would make the file private, and the umask cannot be read without changing it. */
     for (unsigned attempt = 0; output->descriptor < 0; attempt++) {
-        snprintf(output->draft, sizeof output->draft, "%.*s.luar-%d-%u.tmp", folder_length(output->target),
-                 output->target, (int)getpid(), attempt);
+        (void)snprintf(output->draft, sizeof output->draft, "%.*s.luar-%d-%u.tmp",
+                       folder_length(output->target), output->target, (int)getpid(), attempt);
         output->descriptor = open(output->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (output->descriptor < 0 && errno != EEXIST) return cannot_write(path, strerror(errno), error);
     }

@@ -22,7 +22,7 @@ bool luar_text_fail(luar_text *text, const char *format, ...) {
     char cause[sizeof text->error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     if (text->is_binary) return luar_fail(text->error, "%s: %s", text->name, cause);
     return luar_fail(text->error, "%s:%zu: %s", text->name, text->line ? text->line : 1, cause);

@@ -63,7 +63,8 @@ static bool deal_triangles(const luar_mesh *whole, luar_mesh *const *piece_of_pa
 bool luar_mesh_split(const luar_mesh *whole, luar_mesh *const *piece_of_part, luar_error *error) {
     forwarding *moved = luar_allocate_zeroed(whole->vertex_count, sizeof *moved);
     uint32_t *used = luar_allocate(whole->vertex_count, sizeof *used);
-    bool ok = (moved && used && deal_triangles(whole, piece_of_part)) || luar_out_of_memory(error);
+    bool ok = moved && used && deal_triangles(whole, piece_of_part);
+    if (!ok) luar_out_of_memory(error);
     for (size_t part = 0; ok && part < whole->part_count; part++) {
         luar_mesh *piece = piece_of_part[part];
         if (piece->positions) continue;

@@ -1,0 +1,51 @@
+--- Puts a model that came with no scene into one.
+local scene = require "luar.scene"
+local vec3 = require "luar.vec3"
+
+local SIDES = { vec3(0, 0, 1), vec3(1, 0, 0), vec3(0, 0, -1), vec3(-1, 0, 0) } -- in order around +y
+local PROBES = 5
+local LARGEST_ROOM = 100000 -- triangles; more would have their tree built before the render's threads are known
+
+--- Of a grid of rays into the box from one side, the shares that stop at once and that get over halfway.
+local function probe(around, side, min, max)
+  local size, across = max - min, vec3(side.z, 0, -side.x)
+  local depth, stopped, deep = math.abs(size:dot(side)), 0, 0
+  for i = 0, PROBES * PROBES - 1 do
+    local x, y = (i % PROBES + 0.5) / PROBES - 0.5, (i // PROBES + 0.5) / PROBES - 0.5
+    local hit = around:raycast((min + max) / 2 + size * (side + across * x + vec3(0, y, 0)), -side)
+    local inside = hit and hit.distance / depth - 0.5
+    if hit and inside < 0.05 then stopped = stopped + 1 end
+    if hit and inside > 0.5 then deep = deep + 1 end
+  end
+  return stopped / PROBES ^ 2, deep / PROBES ^ 2
+end
+
+--- For a model with three walls, such as a Cornell box, gives the side that has none.
+local function open_side(around, model)
+  local count = model:triangle_count()
+  if count == 0 or count > LARGEST_ROOM then return nil end
+  local min, max = model:bounds()
+  local opening
+  for _, side in ipairs(SIDES) do
+    local stopped, deep = probe(around, side, min, max)
+    if stopped < 0.9 then
+      if opening or deep < 0.4 then return nil end
+      opening = side
+    end
+  end
+  return opening
+end
+
+--- A room is seen through its open side, by its own lamps if it has any. Anything else gets studio lighting,
+--- however much of it glows.
+---@param model luar.Shape
+---@return luar.Scene
+local function showcase(model)
+  local around = scene.new()
+  around:add(model)
+  local opening = open_side(around, model)
+  around.camera, around.studio = { side = opening }, not opening or nil
+  return around
+end
+
+return showcase
