@@ -7,7 +7,7 @@ local function polished(color)
 end
 
 local function hammered(p)
-  return 0.03 * noise.worley(p * 4.5) ^ 2
+  return 0.06 * noise.worley(p * 4) ^ 2
 end
 
 local land = pattern.ramp{
@@ -49,11 +49,8 @@ local rows = {
 }
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 0, 11, 17 }, target = { 0, 0.7, 0.35 }, fov = 22 },
-  sky = function(direction)
-    local softbox = pattern.smoothstep(0.86, 0.92, direction:dot(luar.vec3(-1, 1.3, 0.8):unit()))
-    return pattern.mix("#d9d4cc", "#8ea4c4", pattern.clamp(direction.y)) + 3 * softbox
-  end,
+  camera = luar.camera{ eye = { 0, 15, 16 }, target = { 0, 0.8, 0.3 }, fov = 23 },
+  sky = function(direction) return pattern.mix("#ece7df", "#8ea4c4", pattern.clamp(direction.y)) end,
 }
 for row, materials in ipairs(rows) do
   for column, look in ipairs(materials) do
@@ -61,6 +58,6 @@ for row, materials in ipairs(rows) do
     scene:add(ball:translate(2.9 * (column - 2.5), 1, 3.3 * (2 - row)))
   end
 end
-scene:add(luar.plane{ material = material.matte{ color = "#a5a29c" } })
-scene:add(luar.light.sun{ direction = { -1, 1.3, 0.8 }, intensity = 1.8, angle = 12 })
+scene:add(luar.plane{ material = material.matte{ color = "#77756f" } })
+scene:add(luar.light.sun{ direction = { -1, 1.3, 0.8 }, intensity = 2.6, angle = 16 })
 return scene

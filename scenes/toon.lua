@@ -5,7 +5,7 @@ local vec3 = luar.vec3
 
 --- The distance to the middle of the nearest dot, on a screen that faces the eye.
 local function halftone(view)
-  local u, v = (view.x + view.y) * 210 % 1, (view.x - view.y) * 210 % 1
+  local u, v = (view.x + view.y) * 130 % 1, (view.x - view.y) * 130 % 1
   return vec3(u - 0.5, v - 0.5, 0):length()
 end
 
@@ -14,8 +14,9 @@ local function toon(color, edge)
   return luar.material.custom{
     shade = function(_, hit, light)
       if hit.normal:dot(hit.view) < edge then return 0 end
-      if hit.normal:dot((light.direction + hit.view):unit()) > 0.988 then return light.color / math.pi end
       local facing = hit.normal:dot(light.direction)
+      local glints = hit.normal:dot((light.direction + hit.view):unit()) > 0.988
+      if glints and facing < 0.999 then return light.color / 2 end -- ambient light comes along the normal
       local lit = halftone(hit.view) < 2.6 * (facing - 0.22)
       return color * light.color / math.pi * (lit and 1 or facing > 0 and 0.45 or 0.2)
     end,
