@@ -15,6 +15,7 @@
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
     TOPIC(image)                                                                                             \
+    TOPIC(canvas)                                                                                            \
     TOPIC(reading)                                                                                           \
     TOPIC(nff)                                                                                               \
     TOPIC(texture)                                                                                           \
