@@ -45,13 +45,8 @@ local function center(file, rank)
   return luar.vec3(file - 4.5, 0, 4.5 - rank)
 end
 
---- Pieces face +x. On the board they look at the other side, and a little towards the middle.
----@param man luar.chess.Man
-local function heading(man)
-  if man.name ~= "knight" and man.name ~= "bishop" then return 0 end
-  local degrees = man.file <= 4 and 35 or 145
-  return man.side == "white" and degrees or -degrees
-end
+--- Pieces face +x. On the board they turn most of the way towards the other side.
+local HEADINGS = { white = 60, black = -60 }
 
 --- The middle of a square, on the board's top.
 ---@type fun(name: string): luar.Vec3
@@ -80,7 +75,7 @@ chess.position = check.public(function(text, options)
   for i, man in ipairs(men --[[@as luar.chess.Man[] ]]) do
     local shape = (own[man.name] or chess[man.name]){ material = sides[man.side](man.name) }
     shape = check.value("chess.position", "what pieces." .. man.name .. " gives", check.shape, shape)
-    shapes[i] = shape:rotate(heading(man), { 0, 1, 0 }):translate(center(man.file, man.rank))
+    shapes[i] = shape:rotate(HEADINGS[man.side], { 0, 1, 0 }):translate(center(man.file, man.rank))
   end
   return luar.group(shapes)
 end)
