@@ -4,7 +4,7 @@ local luar = require "luar"
 
 local material, pattern, vec3 = luar.material, luar.pattern, luar.vec3
 
-local POSITION = "r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1"
+local POSITION = "r3k2r/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R3K2R"
 
 -- The gradient of this height tilts the normal, which dents the knights and bishops.
 local function dents(p)
@@ -12,23 +12,23 @@ local function dents(p)
 end
 
 local white = {
-  pawn = material.plastic{ color = "#f3e6cb" },
-  knight = material.plastic{ color = "#f3e6cb", bump = dents },
+  pawn = material.plastic{ color = "#e8dbc2" },
+  knight = material.plastic{ color = "#e8dbc2", bump = dents },
   bishop = material.silver{ bump = dents },
   rook = material.glass{ ior = 1.77, absorption = { 0.2, 9, 5 } }, -- ruby
   queen = material.gold(),
   king = material.glass{ ior = 1.5 },
 }
 local black = {
-  pawn = material.plastic{ color = "#15161c" },
-  knight = material.plastic{ color = "#15161c", bump = dents },
+  pawn = material.plastic{ color = "#26304a", shininess = 120 },
+  knight = material.plastic{ color = "#26304a", shininess = 120, bump = dents },
   bishop = material.metal{ color = "#8d94a0", bump = dents }, -- tarnished silver
   rook = material.glass{ ior = 1.77, absorption = { 8, 3.5, 0.2 } }, -- sapphire
   queen = material.metal{ color = "#f0a878" }, -- rose gold
   king = material.glass{ ior = 1.5, absorption = { 1.6, 1.2, 0.8 } },
 }
 
-local KEY, RIM = vec3(0.45, 0.85, 0.8):unit(), vec3(-0.7, 0.75, -0.65):unit()
+local KEY, RIM = vec3(0.45, 0.8, 0.9):unit(), vec3(0.35, 0.7, -0.8):unit()
 
 -- A dim room with two windows, for the metal and the glass to catch.
 local function room(direction)
@@ -40,12 +40,13 @@ local function room(direction)
 end
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 12.2, 5.6, 4.6 }, target = { 0.9, -0.05, 0.3 }, fov = 25 },
+  camera = luar.camera{ eye = { 12.4, 5.5, 2.9 }, target = { 1.1, 0, 0.03 }, fov = 25.5 },
   sky = room,
+  ambient = 0.2,
 }
 scene:add(chess.board())
 scene:add(chess.position(POSITION, { white = white, black = black }))
-scene:add(luar.plane{ point = { 0, -0.32, 0 }, material = material.matte{ color = "#5c6670" } })
-scene:add(luar.light.spot{ position = KEY * 16, angle = 62, softness = 0.7, color = "#fff1dc", intensity = 620 })
-scene:add(luar.light.spot{ position = RIM * 16, angle = 70, softness = 0.9, color = "#d5e3ff", intensity = 280 })
+scene:add(luar.plane{ point = { 0, -0.32, 0 }, material = material.matte{ color = "#4d5866" } })
+scene:add(luar.light.spot{ position = KEY * 16, angle = 62, softness = 0.7, color = "#fff1dc", intensity = 740 })
+scene:add(luar.light.spot{ position = RIM * 16, angle = 70, softness = 0.9, color = "#d5e3ff", intensity = 220 })
 return scene

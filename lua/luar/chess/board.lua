@@ -15,7 +15,7 @@ local function veneer(grain)
   end
 end
 
-local maple = veneer(wood{ light = "#e9d0a4", dark = "#c9a068", size = 1.3 })
+local maple = veneer(wood{ light = "#dcc090", dark = "#b88e58", size = 1.3 })
 local walnut = veneer(wood{ light = "#6b4226", dark = "#2c170c", size = 1.1 })
 local rosewood = wood{ light = "#4a2216", dark = "#1c0b07", size = 0.8 }
 
@@ -30,9 +30,9 @@ local function mitred(p)
 end
 
 local DEFAULTS = {
-  light = luar.material.plastic{ color = maple, specular = 0.04, shininess = 60 },
-  dark = luar.material.plastic{ color = across(walnut), specular = 0.06, shininess = 300 },
-  border = luar.material.plastic{ color = mitred, specular = 0.06, shininess = 300 },
+  light = luar.material.plastic{ color = maple, specular = 0.05, shininess = 800 },
+  dark = luar.material.plastic{ color = across(walnut), specular = 0.06, shininess = 2000 },
+  border = luar.material.plastic{ color = mitred, specular = 0.06, shininess = 2000 },
   inlay = luar.material.plastic{ color = "#d9b366", metallic = 0.5 },
 }
 

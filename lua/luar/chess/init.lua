@@ -46,7 +46,7 @@ local function center(file, rank)
 end
 
 --- Pieces face +x. On the board they turn most of the way towards the other side.
-local HEADINGS = { white = 60, black = -60 }
+local HEADINGS = { white = 70, black = -70 }
 
 --- The middle of a square, on the board's top.
 ---@type fun(name: string): luar.Vec3
