@@ -20,27 +20,27 @@ local white = {
   king = material.glass{ ior = 1.5 },
 }
 local black = {
-  pawn = material.plastic{ color = "#26304a", shininess = 120 },
-  knight = material.plastic{ color = "#26304a", shininess = 120, bump = dents },
+  pawn = material.plastic{ color = "#202942" },
+  knight = material.plastic{ color = "#202942", bump = dents },
   bishop = material.metal{ color = "#8d94a0", bump = dents }, -- tarnished silver
   rook = material.glass{ ior = 1.77, absorption = { 8, 3.5, 0.2 } }, -- sapphire
   queen = material.metal{ color = "#f0a878" }, -- rose gold
   king = material.glass{ ior = 1.5, absorption = { 1.6, 1.2, 0.8 } },
 }
 
-local KEY, RIM = vec3(0.45, 0.8, 0.9):unit(), vec3(0.35, 0.7, -0.8):unit()
+local KEY, RIM = vec3(0.3, 0.8, 0.9):unit(), vec3(0.55, 0.7, -0.7):unit()
 
 -- A dim room with two windows, for the metal and the glass to catch.
 local function room(direction)
   local function window(towards, edge)
     return pattern.smoothstep(edge, edge + 0.05, direction:dot(towards))
   end
-  local walls = pattern.mix("#34363c", "#858a94", pattern.smoothstep(0, 0.5, direction.y))
+  local walls = pattern.mix("#34363c", "#777c86", pattern.smoothstep(0, 0.5, direction.y))
   return walls + vec3(1.7, 1.55, 1.3) * window(KEY, 0.88) + vec3(0.9, 1.05, 1.3) * window(RIM, 0.9)
 end
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 12.4, 5.5, 2.9 }, target = { 1.1, 0, 0.03 }, fov = 25.5 },
+  camera = luar.camera{ eye = { 12.4, 5.6, 5.2 }, target = { 1.1, 0, -0.02 }, fov = 24.5 },
   sky = room,
   ambient = 0.2,
 }

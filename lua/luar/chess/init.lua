@@ -45,8 +45,8 @@ local function center(file, rank)
   return luar.vec3(file - 4.5, 0, 4.5 - rank)
 end
 
---- Pieces face +x. On the board they turn most of the way towards the other side.
-local HEADINGS = { white = 70, black = -70 }
+--- Pieces face +x. On the board they look at the other side, a little askance.
+local HEADINGS = { white = 65, black = -100 }
 
 --- The middle of a square, on the board's top.
 ---@type fun(name: string): luar.Vec3
