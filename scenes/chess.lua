@@ -4,7 +4,7 @@ local luar = require "luar"
 
 local material, pattern, vec3 = luar.material, luar.pattern, luar.vec3
 
-local POSITION = "r3k2r/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R3K2R"
+local POSITION = "r3k2r/1pp1qppp/p1np1n2/2b1p2b/2B1P2B/P1NP1N2/1PP1QPPP/R3K2R"
 
 -- The gradient of this height tilts the normal, which dents the knights and bishops.
 local function dents(p)
@@ -22,7 +22,7 @@ local white = {
 local black = {
   pawn = material.plastic{ color = "#202942" },
   knight = material.plastic{ color = "#202942", bump = dents },
-  bishop = material.metal{ color = "#8d94a0", bump = dents }, -- tarnished silver
+  bishop = material.metal{ color = "#a4aab6", bump = dents }, -- tarnished silver
   rook = material.glass{ ior = 1.77, absorption = { 8, 3.5, 0.2 } }, -- sapphire
   queen = material.metal{ color = "#f0a878" }, -- rose gold
   king = material.glass{ ior = 1.5, absorption = { 1.6, 1.2, 0.8 } },
@@ -35,7 +35,7 @@ local function room(direction)
   local function window(towards, edge)
     return pattern.smoothstep(edge, edge + 0.05, direction:dot(towards))
   end
-  local walls = pattern.mix("#34363c", "#777c86", pattern.smoothstep(0, 0.5, direction.y))
+  local walls = pattern.mix("#23272e", "#85817e", pattern.smoothstep(0, 0.3, direction.y))
   return walls + vec3(1.7, 1.55, 1.3) * window(KEY, 0.88) + vec3(0.9, 1.05, 1.3) * window(RIM, 0.9)
 end
 

@@ -46,7 +46,7 @@ local function center(file, rank)
 end
 
 --- Pieces face +x. On the board they look at the other side, a little askance.
-local HEADINGS = { white = 65, black = -100 }
+local HEADINGS = { white = 70, black = -110 }
 
 --- The middle of a square, on the board's top.
 ---@type fun(name: string): luar.Vec3
