@@ -104,6 +104,20 @@ describe("faces", function()
     assert.is_nil(ray({ 0.4, 5, 0 }, DOWN))
   end)
 
+  it("are clipped by meshes, bulk spheres and fields that show no face themselves", function()
+    local positions = { 0, 1, 0, -1, -1, -1, 1, -1, -1, 0, -1, 1 }
+    local clippers = {
+      luar.mesh{ positions = positions, indices = { 1, 3, 2, 1, 4, 3, 1, 2, 4, 2, 3, 4 } },
+      luar.spheres{ centers = { 0, 0, 0 } },
+      luar.sdf{ distance = function(p) return p:length() - 1 end, bounds = { vec3(-2), vec3(2) } },
+    }
+    for _, clipper in ipairs(clippers) do
+      local ray = cast(luar.plane():clip(clipper))
+      assert.is_near(5, ray({ 0.1, 5, 0 }, DOWN).distance, 1e-9)
+      assert.is_nil(ray({ 0.9, 5, 0.9 }, DOWN))
+    end
+  end)
+
   it("keep their operand's material, or else take the first operand's", function()
     local red, blue = luar.material.matte{ color = { 1, 0, 0 } }, luar.material.matte{ color = { 0, 0, 1 } }
     local function color_of_dent(shape)

@@ -72,6 +72,7 @@ static bool round_ball(const luar_rounder *rounder, const luar_quadric *sphere, 
 bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
     luar_builder *builder = context;
     if (builder->planting->refused) return true;
+    if (!luar_use_region(builder, face->clip)) return false;
     if (face->surface.kind == LUAR_TERM_BODY && face->surface.body.shape->kind != LUAR_SHAPE_TORUS)
         return luar_add_body(builder, face);
     luar_primitive primitive;

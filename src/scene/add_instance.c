@@ -128,6 +128,21 @@ static bool add_field(luar_builder *builder, const luar_face *face) {
            luar_end_primitive(builder, &primitive, face->bounds, false);
 }
 
+static bool use_body(luar_builder *builder, const luar_shape *shape) {
+    if (shape->kind == LUAR_SHAPE_MESH)
+        return luar_mesh_prepare(((const luar_mesh_shape *)shape)->mesh, builder->effort, builder->error);
+    if (shape->kind == LUAR_SHAPE_CLOUD)
+        return luar_cloud_prepare(((const luar_cloud_shape *)shape)->cloud, builder->effort, builder->error);
+    return shape->kind != LUAR_SHAPE_FIELD ||
+           luar_use_program(builder, ((const luar_field *)shape)->distance);
+}
+
+bool luar_use_region(luar_builder *builder, const luar_term *region) {
+    for (uint32_t i = 0; region && i < region->size; i++)
+        if (region[i].kind == LUAR_TERM_BODY && !use_body(builder, region[i].body.shape)) return false;
+    return true;
+}
+
 bool luar_add_body(luar_builder *builder, const luar_face *face) {
     luar_shape_kind kind = face->surface.body.shape->kind;
     if (kind == LUAR_SHAPE_MESH) return add_mesh(builder, face);

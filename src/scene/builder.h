@@ -50,6 +50,8 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
 bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, luar_box bounds, bool emits);
 
 /* add_instance.c */
+/* Readies the bodies that a region tests against, which may have no face in the scene. NULL is allowed. */
+bool luar_use_region(luar_builder *builder, const luar_term *region);
 bool luar_add_body(luar_builder *builder, const luar_face *face); /* a mesh, cloud or field */
 bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
                              const luar_placement *placement);

@@ -35,7 +35,7 @@ static bool set_solid_region(void *context, const luar_term *region, luar_error 
     luar_builder *builder = context;
     luar_solid *solid = &builder->tables->solids.items[builder->solid];
     solid->region = luar_round_region(&builder->planting->rounder, region, builder->solid_bounds);
-    return solid->region || luar_out_of_memory(error);
+    return solid->region ? luar_use_region(builder, region) : luar_out_of_memory(error);
 }
 
 static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
