@@ -46,7 +46,7 @@ describe("random solids", function()
   end)
 
   it("cover the same pixels as it does, on each instruction set", function()
-    local SIZE, EYE = 9, vec3(0.137, 0.071, 4)
+    local SIZE, EYE = 8, vec3(0.137, 0.071, 4) -- an even size, so that no ray runs along a plane
     local camera = luar.camera{ eye = EYE, target = EYE - vec3(0, 0, 1), fov = math.deg(2 * math.atan(0.4)) }
     for seed = 2001, 2024 do
       local shape, solid = random_solids.make(seed)
@@ -130,6 +130,24 @@ describe("faces", function()
     assert.are.same({ 1, 0, 0, 1 }, color_of_dent(luar.group{ block - dent, material = blue }))
     assert.are.same({ 1, 1, 1, 1 }, color_of_dent((block - dent:with(blue)):with(WHITE)))
     assert.are.same({ 0, 0, 1, 1 }, color_of_dent(block | (luar.box{ material = blue } | dent)))
+  end)
+
+  it("carry the pattern along from where the material was attached", function()
+    local by_point = luar.material.matte{ color = function(p) return p end }
+    local block = luar.box{ center = { 1, 1, 1 }, material = by_point }
+    local dented = block - luar.sphere{ radius = 0.25 }:translate(1, 1.5, 1)
+    local picture = flat_picture(dented:translate(-1, 0, -1):scale(2), from_above(0.1), 1)
+    expect.vector({ 1, 1.25, 1 }, vec3(picture:get(0, 0)), 1e-5)
+  end)
+
+  it("run from 0 to 1 in uv", function()
+    local by_uv = luar.material.matte{ color = function(_, hit) return hit.uv.x, hit.uv.y, 0 end }
+    local camera = luar.camera{ eye = { 0, 0, 5 }, orthographic = true, height = 0.1 }
+    local function uv(shape) return flat_picture(shape:with(by_uv), camera, 1):get(0, 0) end
+    expect.vector({ 0.25, 0.75, 0 }, vec3(uv(luar.box{ center = { 0.5, -0.5, 0 }, size = 2 })), 1e-5)
+    assert.is_near(0.25, select(2, uv(luar.cylinder{ from = { 0, -1, 0 }, to = { 0, 3, 0 } })), 1e-5)
+    assert.is_near(0.25, select(2, uv(luar.lathe{ profile = { { 1, 3 }, { 2, -1 } } })), 1e-5)
+    assert.is_near(2 / 3, select(2, uv(luar.sphere{ center = { 0, -0.5, 0 } })), 1e-4) -- 30 degrees north
   end)
 
   it("are right all along a sweep of many spheres", function()
