@@ -47,6 +47,10 @@ local scene = luar.scene{
 scene:add(chess.board())
 scene:add(chess.position(POSITION, { white = white, black = black }))
 scene:add(luar.plane{ point = { 0, -0.32, 0 }, material = material.matte{ color = "#4d5866" } })
-scene:add(luar.light.spot{ position = KEY * 16, angle = 62, softness = 0.7, color = "#fff1dc", intensity = 740 })
-scene:add(luar.light.spot{ position = RIM * 16, angle = 70, softness = 0.9, color = "#d5e3ff", intensity = 220 })
+scene:add(luar.light.spot{
+  position = KEY * 16, angle = 62, softness = 0.7, color = "#fff1dc", intensity = 740,
+})
+scene:add(luar.light.spot{
+  position = RIM * 16, angle = 70, softness = 0.9, color = "#d5e3ff", intensity = 220,
+})
 return scene
