@@ -1,4 +1,5 @@
 --- Puts a model that came with no scene into one.
+local light = require("luar.core").light
 local scene = require "luar.scene"
 local vec3 = require "luar.vec3"
 
@@ -36,8 +37,17 @@ local function open_side(around, model)
   return opening
 end
 
---- A room is seen through its open side, by its own lamps if it has any. Anything else gets studio lighting,
---- however much of it glows.
+--- Suns would not get far into a room.
+local function light_room(around, opening, min, max)
+  local center, size = (min + max) / 2, max - min
+  local has_own_lamp = around.world:prepare(center, size:length(), {})
+  if has_own_lamp then return end
+  local position = center + size * (opening * 0.55 + vec3(0, 0.15, 0))
+  around:add(light.point{ position = position, intensity = 0.16 * size:dot(size) })
+  around.sky = "#5b6575"
+end
+
+--- A room is seen through its open side. Anything else gets studio lighting, however much of it glows.
 ---@param model luar.Shape
 ---@return luar.Scene
 local function showcase(model)
@@ -45,6 +55,7 @@ local function showcase(model)
   around:add(model)
   local opening = open_side(around, model)
   around.camera, around.studio = { side = opening }, not opening or nil
+  if opening then light_room(around, opening, model:bounds()) end
   return around
 end
 

@@ -72,7 +72,11 @@ local function build_seconds(scene, threads)
   return select(2, scene:render{ size = { 16, 16 }, samples = 1, mode = "flat", threads = threads }).build_seconds
 end
 
-local function measure_memory(path)
+local jobs = {}
+
+--- The obj job runs this in a process of its own, which has no freed memory to use again.
+function jobs.memory()
+  local path = FOLDER .. "/ring.obj"
   local before = resident_bytes()
   local ring = luar.load(path)
   build_seconds(scene_of(ring, 1), 1)
@@ -82,15 +86,12 @@ local function measure_memory(path)
     (with_one - before) / ring:triangle_count(), 1e3 * (luar.clock() - start), (resident_bytes() - with_one) / 1e6))
 end
 
-local jobs = {}
-
 function jobs.obj()
-  warn("@off") -- one ring is too small to see
   for _, full in ipairs{ false, true } do
     local path = FOLDER .. "/ring.obj"
     write_ring(path, 1000, full)
     print("2,000,000 triangles" .. (full and ", with uvs and normals" or ""))
-    measure_memory(path)
+    io.write(output("build/luar run scripts/bench/files.lua memory"))
     for threads = 1, 2 do
       local their_load, their_build = ask_peers(("obj %s %d"):format(path, threads))
       if threads == 1 then
@@ -128,6 +129,7 @@ function jobs.png()
   io.write(output(("wc -c %s/out.png %s/stock.png | head -2"):format(FOLDER, FOLDER)))
 end
 
+warn("@off") -- one ring is too small to see
 output("mkdir -p " .. FOLDER)
 for _, name in ipairs(arg[1] and arg or { "obj", "nff", "png" }) do
   assert(jobs[name], "the jobs are obj, nff and png")()
