@@ -40,7 +40,7 @@ end
 local function fault_of(box)
   local width, height, depth = table.unpack(box.size)
   if math.min(width, height, depth) < 0 then return "a box's size cannot be negative" end
-  if width * height + height * depth + depth * width == 0 then return "a box may be flat, but this has no area" end
+  if width * height + height * depth + depth * width == 0 then return "this box has no area" end
   for _, level in ipairs(box.color or {}) do
     if level < 0 or level > 1 then return ("colours run from 0 to 1, and this has %g"):format(level) end
   end
@@ -52,11 +52,14 @@ local function box_of(words, first)
     n[i] = number_in(word)
     if not n[i] then return nil, ("expected a number, but found '%s'"):format(word:sub(1, 40)) end
   end
-  if #n ~= 6 and #n ~= 9 then return nil, ("expected 9 numbers or 6 (%s), but found %d"):format(EXPECTED, #n) end
+  if #n ~= 6 and #n ~= 9 then
+    return nil, ("expected 9 numbers or 6 (%s), but found %d"):format(EXPECTED, #n)
+  end
   if first and (first.color and 9 or 6) ~= #n then
     return nil, ("this box has %d numbers, but those before it have %d"):format(#n, 15 - #n)
   end
-  local box = { center = { n[1], n[2], n[3] }, size = { n[4], n[5], n[6] }, color = n[7] and { n[7], n[8], n[9] } }
+  local box = { center = { n[1], n[2], n[3] }, size = { n[4], n[5], n[6] } }
+  box.color = n[7] and { n[7], n[8], n[9] }
   local fault = fault_of(box)
   return not fault and box or nil, fault
 end
@@ -87,7 +90,9 @@ function boxels.begins(start)
   local titles = 0
   for _, line in files.lines((start:gsub("^\xFF\xFE", ""):gsub("\0", ""))) do
     local words = split(line)
-    if #words > 0 and not is_title(words) then return titles <= 2 and #words >= 5 and number_in(words[1]) ~= nil end
+    if #words > 0 and not is_title(words) then
+      return titles <= 2 and #words >= 5 and number_in(words[1]) ~= nil
+    end
     if #words > 0 then titles = titles + 1 end
   end
   return false
@@ -131,7 +136,8 @@ end
 function boxels.format(boxes)
   local lines = {}
   for i, box in ipairs(checked("boxels.format", boxes)) do
-    lines[i] = written(box.center) .. "   " .. written(box.size) .. (box.color and "   " .. written(box.color) or "")
+    lines[i] = written(box.center) .. "   " .. written(box.size)
+    if box.color then lines[i] = lines[i] .. "   " .. written(box.color) end
   end
   return table.concat(lines, "\n") .. "\n"
 end
@@ -158,7 +164,9 @@ end
 --- A box with no thickness is a rectangle.
 local function solid_or_flat(box, paint)
   local width, height, depth = table.unpack(box.size)
-  if width * height * depth > 0 then return core.box{ center = box.center, size = box.size, material = paint } end
+  if width * height * depth > 0 then
+    return core.box{ center = box.center, size = box.size, material = paint }
+  end
   return core.quad{
     corner = vec3(box.center) - vec3(box.size) / 2,
     u = width > 0 and { width, 0, 0 } or { 0, height, 0 },

@@ -4,7 +4,6 @@
 local luar = require "luar"
 
 local FOLDER, RUNS = "build/bench", 3
-local EMBREE = os.getenv("EMBREE") or os.getenv("HOME") .. "/.cache/luar-peers"
 
 local function output(command)
   local pipe = assert(io.popen(command))
@@ -14,9 +13,10 @@ local function output(command)
 end
 
 local function ask_peers(job)
-  local program, prefix = FOLDER .. "/files_peers", "'" .. EMBREE:gsub("'", [['\'']]) .. "'"
-  output(("test %s -nt scripts/bench/files_peers.cpp || g++ -O2 scripts/bench/files_peers.cpp -o %s -I%s/include "
-    .. "-L%s/lib -Wl,-rpath,%s/lib -lembree4 -ltinyobjloader -lstb"):format(program, program, prefix, prefix, prefix))
+  local program, source = FOLDER .. "/files_peers", "scripts/bench/files_peers.cpp"
+  local flags = '-I"$P/include" -L"$P/lib" -Wl,-rpath,"$P/lib" -lembree4 -ltinyobjloader -lstb'
+  output(('P=${EMBREE:-$HOME/.cache/luar-peers}; test %s -nt %s || g++ -O2 %s -o %s %s')
+    :format(program, source, source, program, flags))
   local first, second = output(program .. " " .. job):match("(%S+)%s*(%S*)")
   return tonumber(first), tonumber(second)
 end
@@ -34,7 +34,8 @@ local function least_seconds(job)
 end
 
 local function compare(what, ours, peer, theirs)
-  print(("%s: %.0f ms, %s %.0f ms, %.1f times as fast"):format(what, 1e3 * ours, peer, 1e3 * theirs, theirs / ours))
+  print(("%s: %.0f ms, %s %.0f ms, %.1f times as fast")
+    :format(what, 1e3 * ours, peer, 1e3 * theirs, theirs / ours))
 end
 
 local function resident_bytes()
@@ -49,7 +50,8 @@ local function write_ring(path, side, full)
   for i = 0, side * side - 1 do
     local a, b = i // side * 2 * math.pi / side, i % side * 2 * math.pi / side
     local normal = luar.vec3(math.cos(a) * math.cos(b), math.sin(b), math.sin(a) * math.cos(b))
-    local p = luar.vec3(math.cos(a), 0, math.sin(a)) + normal * (0.4 + 0.05 * math.sin(9 * a) * math.sin(7 * b))
+    local thickness = 0.4 + 0.05 * math.sin(9 * a) * math.sin(7 * b)
+    local p = luar.vec3(math.cos(a), 0, math.sin(a)) + normal * thickness
     file:write(("v %f %f %f\n"):format(p.x, p.y, p.z))
     if full then file:write(("vt %f %f\nvn %f %f %f\n"):format(a, b, normal.x, normal.y, normal.z)) end
   end
@@ -57,7 +59,8 @@ local function write_ring(path, side, full)
   for i = 0, side - 1 do
     for j = 0, side - 1 do
       local near, far = corner(i, j), corner(i + 1, j + 1)
-      file:write(("f %s %s %s\nf %s %s %s\n"):format(near, far, corner(i + 1, j), near, corner(i, j + 1), far))
+      file:write(("f %s %s %s\n"):format(near, far, corner(i + 1, j)))
+      file:write(("f %s %s %s\n"):format(near, corner(i, j + 1), far))
     end
   end
 end
@@ -69,7 +72,8 @@ local function scene_of(shape, copies)
 end
 
 local function build_seconds(scene, threads)
-  return select(2, scene:render{ size = { 16, 16 }, samples = 1, mode = "flat", threads = threads }).build_seconds
+  local _, report = scene:render{ size = { 16, 16 }, samples = 1, mode = "flat", threads = threads }
+  return report.build_seconds
 end
 
 local jobs = {}
@@ -83,7 +87,8 @@ function jobs.memory()
   local with_one, start, crowd = resident_bytes(), luar.clock(), scene_of(ring, 10000)
   build_seconds(crowd, 1)
   print(("  %.0f bytes a triangle with its tree; 10,000 instances add %.0f ms and %.1f MB"):format(
-    (with_one - before) / ring:triangle_count(), 1e3 * (luar.clock() - start), (resident_bytes() - with_one) / 1e6))
+    (with_one - before) / ring:triangle_count(), 1e3 * (luar.clock() - start),
+    (resident_bytes() - with_one) / 1e6))
 end
 
 function jobs.obj()
@@ -124,8 +129,9 @@ end
 function jobs.png()
   local image = luar.load_scene("scenes/chess.lua"):render{ size = { 1920, 1080 }, mode = "whitted" }
   image:save(FOLDER .. "/out.ppm")
-  compare("A 1920 x 1080 PNG", least_seconds(function() image:save(FOLDER .. "/out.png", { threads = 1 }) end),
-    "stock stb", ask_peers(("png %s/out.ppm %s/stock.png"):format(FOLDER, FOLDER)))
+  local ours = least_seconds(function() image:save(FOLDER .. "/out.png", { threads = 1 }) end)
+  compare("A 1920 x 1080 PNG", ours, "stock stb",
+    ask_peers(("png %s/out.ppm %s/stock.png"):format(FOLDER, FOLDER)))
   io.write(output(("wc -c %s/out.png %s/stock.png | head -2"):format(FOLDER, FOLDER)))
 end
 

@@ -9,7 +9,8 @@ local BUFFER = string.pack("<" .. ("f"):rep(32) .. ("I2"):rep(6), 0, 0, 0, 1, 0,
 
 local TEMPLATE = [[{"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_texture_transform"],
   "scene": 0, "scenes": [{"nodes": [0]}], "nodes": $nodes, "materials": [$material],
-  "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1 $colors}, "indices": 3, "material": 0}]}],
+  "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1 $colors},
+    "indices": 3, "material": 0}]}],
   "textures": [{"source": 0}], "images": [{"bufferView": 1, "mimeType": "image/tga"}],
   "buffers": [{"byteLength": 176 $uri}],
   "bufferViews": [{"buffer": 0, "byteLength": 140}, {"buffer": 0, "byteOffset": 140, "byteLength": 34}],
@@ -39,7 +40,8 @@ describe("glTF files", function()
   it("place a mesh by every node that has it", function()
     local nodes = [=[[{"translation": [10, 0, 0], "children": [1, 2, 3]}, {"mesh": 0, "scale": [2, 3, 1]},
       {"mesh": 0, "rotation": [0, 0, 1, 0]}, {"mesh": 0, "scale": [0, 0, 0]}]]=]
-    local apart = models.load("m.gltf", json{ nodes = nodes, uri = ', "uri": "m.bin"' }, { ["m.bin"] = BUFFER })
+    local text = json{ nodes = nodes, uri = ', "uri": "m.bin"' }
+    local apart = models.load("m.gltf", text, { ["m.bin"] = BUFFER })
     for _, shape in ipairs{ apart, (models.load("m.glb", glb{ nodes = nodes })) } do
       assert.are.equal("4 triangles from vec3(9, -1, 0) to vec3(12, 3, 0)", models.summary(shape))
     end

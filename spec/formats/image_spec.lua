@@ -4,12 +4,13 @@ local shell = require "spec.support.shell"
 
 --- `shade` is given points in pixels. A transparent picture has only the left half of its first column.
 local function image_of(width, height, shade, transparent)
-  local scene = luar.scene{
-    camera = { eye = { width / 2, height / 2, 1 }, target = { width / 2, height / 2, 0 }, orthographic = true, height = height },
-    sky = 0,
-  }
-  scene:add(luar.quad{ u = { transparent and 0.5 or width, 0, 0 }, v = { 0, height, 0 }, material = luar.material.matte{ color = shade } })
-  return (scene:render{ size = { width, height }, mode = "flat", samples = transparent and 256 or 1, transparent = transparent })
+  local middle = luar.vec3(width / 2, height / 2, 0)
+  local camera = { eye = middle + { 0, 0, 1 }, target = middle, orthographic = true, height = height }
+  local scene, paint = luar.scene{ camera = camera, sky = 0 }, luar.material.matte{ color = shade }
+  scene:add(luar.quad{ u = { transparent and 0.5 or width, 0, 0 }, v = { 0, height, 0 }, material = paint })
+  local samples = transparent and 256 or 1
+  local size = { width, height }
+  return (scene:render{ size = size, mode = "flat", samples = samples, transparent = transparent })
 end
 
 local function saved(image, name, effort)
@@ -21,7 +22,8 @@ end
 
 local function byte_of(linear)
   linear = math.min(linear, 1)
-  return math.floor(255 * (linear <= 0.0031308 and 12.92 * linear or 1.055 * linear ^ (1 / 2.4) - 0.055) + 0.5)
+  local shown = linear <= 0.0031308 and 12.92 * linear or 1.055 * linear ^ (1 / 2.4) - 0.055
+  return math.floor(255 * shown + 0.5)
 end
 
 describe("saved pictures", function()
@@ -87,7 +89,7 @@ describe("saved pictures", function()
     folder:write("s.lua", "local luar = require 'luar' local s = luar.scene{} s:add(luar.sphere{}) return s")
     for _, name in ipairs{ "a.ppm", "a.png", "a.jpg", "a.hdr" } do
       folder:write(name, "old")
-      local command = "trap '' XFSZ; ulimit -f 1; %s render s.lua --size 200x200 --mode whitted --samples 1 -o %s"
+      local command = "trap '' XFSZ; ulimit -f 1; %s render s.lua --size 200x200 --mode whitted -o %s"
       local result = folder:run(command:format(shell.luar, name))
       assert.are.equal(1, result.status)
       assert.matches(name .. ": File too large", result.err, 1, true)

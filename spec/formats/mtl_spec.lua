@@ -17,7 +17,8 @@ describe("MTL files", function()
   it("colour each part, whatever their names hold", function()
     local model = "mtllib my box.mtl\nmtllib a.mtl B.MTL\n" .. SQUARE
       .. "usemtl Material #1\nf 1 2 3\nusemtl dark green # leaves\nf 1 3 4\n"
-    for way, library in pairs(models.savings("newmtl Material #2\nKd 1\nnewmtl Material #1\n\tkd 1 .5 0 # orange\n")) do
+    local clean = "newmtl Material #2\nKd 1\nnewmtl Material #1\n\tkd 1 .5 0 # orange\n"
+    for way, library in pairs(models.savings(clean)) do
       local shape, warnings = models.load("m.obj", model,
         { ["my box.mtl"] = library, ["a.mtl"] = "", ["b.mtl"] = "newmtl dark green\nKd 0 0.25 0" })
       assert.are.equal("", warnings, way)
@@ -34,9 +35,10 @@ describe("MTL files", function()
   end)
 
   it("find a texture however it is named, with options on either side", function()
-    for _, line in ipairs{ "-s 2 2 1 my wood.tga", ".\\MY WOOD.TGA -s 2 2", "-s 2 2 C:\\Users\\me\\my wood.tga" } do
+    for _, line in ipairs{ "-s 2 2 1 my wood.tga", ".\\MY WOOD.TGA -s 2 2", "-s 2 2 C:\\me\\my wood.tga" } do
       for _, name in ipairs{ "my wood.tga", "Textures/my wood.tga" } do
-        expect.vector({ 0, 1, 0 }, models.color(square("map_Kd " .. line, { [name] = QUARTERS }), 0.375, 0.375), 1e-3)
+        local shape = square("map_Kd " .. line, { [name] = QUARTERS })
+        expect.vector({ 0, 1, 0 }, models.color(shape, 0.375, 0.375), 1e-3)
       end
     end
   end)
@@ -58,7 +60,8 @@ describe("MTL files", function()
 
   it("tilt the surface by a map of heights or of normals", function()
     local function facing(line, picture, light)
-      return models.color(square("Kd 1\n" .. line, { ["b.tga"] = models.picture{ picture } }), 0.5, 0.4, light)[1]
+      local shape = square("Kd 1\n" .. line, { ["b.tga"] = models.picture{ picture } })
+      return models.color(shape, 0.5, 0.4, light)[1]
     end
     -- Black to white over half the width, and 75 x 0.5% of the width high: a slope of 3 in 4.
     assert.is_near(1, facing("bump -bm 75 b.tga", "000000ff ffffffff", { -3, 0, 4 }), 0.01)
@@ -70,8 +73,8 @@ describe("MTL files", function()
   it("make a solid of glass that shares its file with other parts", function()
     local block = "v -9 -9 1\nv 9 -9 1\nv 0 9 1\nv 0 0 3\nf -2 -3 -4\nf -4 -3 -1\nf -3 -2 -1\nf -2 -4 -1\n"
     local library = "newmtl glass\nillum 7\nNi 1.5\nnewmtl red\nKe 1 0 0\nKd 0\nnewmtl blue\nKe 0 0 1\nKd 0\n"
-    local shape = models.load("m.obj", "mtllib m.mtl\n" .. SQUARE .. "usemtl red\nf 1 2 3\nusemtl glass\n" .. block
-      .. "usemtl blue\nf 1 3 4\n", { ["m.mtl"] = library })
+    local shape = models.load("m.obj", "mtllib m.mtl\n" .. SQUARE .. "usemtl red\nf 1 2 3\nusemtl glass\n"
+      .. block .. "usemtl blue\nf 1 3 4\n", { ["m.mtl"] = library })
     assert.are.equal(6, shape:triangle_count())
     assert.is_true(shape:contains{ 0, 0, 2 })
     local below = shape:clip(luar.plane{ point = { 0, 0, 0.5 }, normal = { 0, 0, 1 } })
@@ -84,27 +87,30 @@ describe("MTL files", function()
     assert.matches("m.mtl:3: cannot find the texture 'gone.png'", warnings, 1, true)
     assert.matches("m.mtl:4: cannot read the texture 'junk.png'", warnings, 1, true)
     expect.vector({ 0, 1, 0 }, models.color(shape, 0.5, 0.4), 1e-6)
-    assert.matches("library 'gone.mtl'", select(2, models.load("m.obj", "mtllib gone.mtl\n" .. SQUARE .. FACE)))
+    assert.matches("library 'x.mtl'", select(2, models.load("m.obj", "mtllib x.mtl\n" .. SQUARE .. FACE)))
     assert.matches("material 'oak'", select(2, models.load("m.obj", "usemtl oak\n" .. SQUARE .. FACE)))
   end)
 
   it("name the line of a bad number", function()
     local model = "mtllib m.mtl\n" .. SQUARE .. FACE
-    models.refuses(model, "m.mtl:2: expected a number after Kd, but found '0,5'", "m.obj", { ["m.mtl"] = "newmtl a\nKd 0,5" })
-    models.refuses(model, "m.mtl:2: Kd takes 1 or 3 numbers", "m.obj", { ["m.mtl"] = "newmtl a\nKd 1 1" })
-    models.refuses(model, "m.mtl:1: Ns comes before any newmtl", "m.obj", { ["m.mtl"] = "Ns 1" })
+    local function refuses(text, message) models.refuses(model, message, "m.obj", { ["m.mtl"] = text }) end
+    refuses("newmtl a\nKd 0,5", "m.mtl:2: expected a number after Kd, but found '0,5'")
+    refuses("newmtl a\nKd 1 1", "m.mtl:2: Kd takes 1 or 3 numbers")
+    refuses("Ns 1", "m.mtl:1: Ns comes before any newmtl")
   end)
 
   it("load any jumble of statements, or name a line", function()
     math.randomseed(3)
     local keywords = { "Kd", "Ks", "Ke", "Kt", "Tf", "Ns", "Ni", "d", "Tr", "illum", "Pr", "Pm" }
     local maps = { "map_Kd", "map_Ke", "map_d", "map_Pr", "map_Pm", "bump", "norm" }
-    local numbers, words = { 0, 1, -1, 0.5, 3, 7, 1e15 }, { "q.tga", "-s", "-o", "-bm", "-clamp", "on", "0", "2", "#" }
+    local numbers = { 0, 1, -1, 0.5, 3, 7, 1e15 }
+    local words = { "q.tga", "-s", "-o", "-bm", "-clamp", "on", "0", "2", "#" }
     local function any(list) return list[math.random(#list)] end
     for _ = 1, 40 do
       local lines = {}
       for i = 1, 8 do
-        lines[i] = math.random(3) > 1 and any(keywords) .. " " .. (math.random(60) > 1 and any(numbers) or any(words))
+        local value = math.random(60) > 1 and any(numbers) or any(words)
+        lines[i] = math.random(3) > 1 and any(keywords) .. " " .. value
           or table.concat({ any(maps), any(words), any(words), "q.tga" }, " ")
       end
       local loaded, shape = pcall(square, table.concat(lines, "\n"), { ["q.tga"] = QUARTERS })

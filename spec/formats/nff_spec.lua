@@ -41,13 +41,16 @@ describe("NFF files", function()
 
   it("keep each sphere's colour when there are very many", function()
     local lines = {}
-    for i = 0, 19999 do lines[i + 1] = ("f %d 0 1 1 0 1 0 0 s %d %d 0 0.4"):format(i % 2, i % 200, i // 200) end
+    for i = 0, 19999 do
+      lines[i + 1] = ("f %d 0 1 1 0 1 0 0 s %d %d 0 0.4"):format(i % 2, i % 200, i // 200)
+    end
     local crowd = models.load("s.nff", table.concat(lines, "\n"))
     expect.vector({ 1, 0, 1 }, models.color(crowd, 1, 0), 1e-6)
     expect.vector({ 0, 0, 1 }, models.color(crowd, 198, 99), 1e-6)
   end)
 
   it("name the line and the cause of what is wrong", function()
+    models.refuses("", "s.nff:1: the file is empty")
     models.refuses("\nq 1", "s.nff:2: expected an NFF entity")
     models.refuses("s 0 0 0\n", "s.nff:1: expected a radius, but the file ends")
     models.refuses("p 2000000000\n0 0 0", "s.nff:1: a polygon has from 3 to 65536 vertices")

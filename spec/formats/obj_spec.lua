@@ -22,15 +22,18 @@ describe("OBJ files", function()
   end)
 
   it("mix every form of index, and carry lines on after a backslash", function()
-    local shape = load(SQUARE .. "vt 0 0\nvn 0 0 1\nf 1 2 3\nF -4/1 -2//1 \\\n -1/-1/-1 # done\nv 5 0 0 1\nf 2/ 5// 3")
+    local shape = load(SQUARE .. "vt 0 0\nvn 0 0 1\nf 1 2 3\nF -4/1 -2//1 \\\n -1/-1/-1 # done\n"
+      .. "v 5 0 0 1\nf 2/ 5// 3")
     assert.are.equal("3 triangles from vec3(0, 0, 0) to vec3(5, 1, 0)", models.summary(shape))
   end)
 
   it("read numbers as Lua does", function()
     math.randomseed(5)
-    local words = { ".25", "+2.", ".8e-001", "-1E+02", "0.000000000000000000000000012345", "1." .. ("3"):rep(40) }
+    local words = { ".25", "+2.", ".8e-001", "-1E+02", "0." .. ("0"):rep(25) .. "123",
+      "1." .. ("3"):rep(40) }
     for i = 1, 30 do
-      words[#words + 1] = ({ "%.6f", "%.17g", "%e" })[i % 3 + 1]:format((math.random() - 0.5) * 10 ^ (i % 24 - 12))
+      local format = ({ "%.6f", "%.17g", "%e" })[i % 3 + 1]
+      words[#words + 1] = format:format((math.random() - 0.5) * 10 ^ (i % 24 - 12))
     end
     for _, word in ipairs(words) do
       local x = load(("v %s 0 0\nv %s 1 0\nv %s 0 1\nf 1 2 3\n"):format(word, word, word)):bounds().x
@@ -61,7 +64,8 @@ describe("OBJ files", function()
         local x, y, inside = 2 * math.random() - 1, 2 * math.random() - 1, false
         for i = 1, count do -- the even-odd rule
           local j = i % count + 1
-          local crosses = (ys[i] > y) ~= (ys[j] > y) and x < xs[i] + (y - ys[i]) / (ys[j] - ys[i]) * (xs[j] - xs[i])
+          local crosses = (ys[i] > y) ~= (ys[j] > y)
+            and x < xs[i] + (y - ys[i]) / (ys[j] - ys[i]) * (xs[j] - xs[i])
           inside = inside ~= crosses
         end
         local hit = models.hit(shape, x, y)
@@ -72,7 +76,8 @@ describe("OBJ files", function()
   end)
 
   it("leave open a hole that a slit joins to the outline", function()
-    local frame = load("v 0 0 0\nv 3 0 0\nv 3 3 0\nv 0 3 0\nv 1 1 0\nv 2 1 0\nv 2 2 0\nv 1 2 0\nf 1 2 3 4 1 5 8 7 6 5")
+    local frame = load("v 0 0 0\nv 3 0 0\nv 3 3 0\nv 0 3 0\nv 1 1 0\nv 2 1 0\nv 2 2 0\nv 1 2 0\n"
+      .. "f 1 2 3 4 1 5 8 7 6 5")
     for i = 0, 35 do
       local x, y = i % 6 / 2 + 0.2, i // 6 / 2 + 0.3
       assert.are.equal(x // 1 == 1 and y // 1 == 1, models.hit(frame, x, y) == nil)
@@ -81,14 +86,18 @@ describe("OBJ files", function()
 
   it("are smooth within a smoothing group, even across a seam, and flat otherwise", function()
     local roof = "v -1 0 0\nv 0 0 1\nv 0 1 1\nv 1 0 0\nvt 0 0\nvt 1 1\n%s\nf 1/1 2/1 3/1\n%s\nf 4/2 3/2 2/2\n"
-    local function ridge(first, second) return models.color(load(roof:format(first, second)), 1e-3, 0.5, { 0, 0, 1 })[1] end
+    local function ridge(first, second)
+      return models.color(load(roof:format(first, second)), 1e-3, 0.5, { 0, 0, 1 })[1]
+    end
     assert.is_near(0.5, ridge("s 1", ""), 0.01) -- grey, facing the sun
     assert.is_near(0.5 * math.sqrt(0.5), ridge("s 1", "s 2"), 0.01)
     assert.is_near(0.5 * math.sqrt(0.5), ridge("s off", ""), 0.01)
   end)
 
   it("use given normals, and take NaN for none", function()
-    local function lit(normal) return models.color(load(SQUARE .. normal .. "\nf 1//1 2//1 3//1"), 0.6, 0.3, { 0, 0, 1 })[1] end
+    local function lit(normal)
+      return models.color(load(SQUARE .. normal .. "\nf 1//1 2//1 3//1"), 0.6, 0.3, { 0, 0, 1 })[1]
+    end
     assert.is_near(0.5 * 0.8, lit("vn 3 0 4"), 0.01)
     assert.is_near(0.5, lit("vn -nan(ind) nan NaN"), 0.01)
   end)

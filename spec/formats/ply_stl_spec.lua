@@ -9,13 +9,16 @@ describe("PLY files", function()
   local function header(format, vertices, faces)
     return ("ply\nformat %s 1.0\nelement vertex %d\nproperty float x\nproperty double y\nproperty short z\n"
       .. "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty float quality\n"
-      .. "element face %d\nproperty list uchar int vertex_indices\nend_header\n"):format(format, vertices, faces)
+      .. "element face %d\nproperty list uchar int vertex_indices\nend_header\n")
+      :format(format, vertices, faces)
   end
   local VERTICES = "0 0 0 255 0 0 nan\n1 0 0 255 0 0 1\n1 1 0 255 0 0 1\n0 1 0 255 0 0 1\n"
   local TEXT = header("ascii", 4, 1) .. VERTICES .. "4 0 1 2 3\n"
   local function binary(format, order)
     local rows = {}
-    for i, p in ipairs(CORNERS) do rows[i] = string.pack(order .. "fdi2BBBf", p[1], p[2], p[3], 255, 0, 0, 0) end
+    for i, p in ipairs(CORNERS) do
+      rows[i] = string.pack(order .. "fdi2BBBf", p[1], p[2], p[3], 255, 0, 0, 0)
+    end
     return header(format, 4, 1) .. table.concat(rows) .. string.pack(order .. "Bi4i4i4i4", 4, 0, 1, 2, 3)
   end
 
@@ -35,8 +38,8 @@ describe("PLY files", function()
   end)
 
   local function with_faces(lines, rows, others)
-    return models.load("m.ply", "ply\nformat ascii 1.0\nelement vertex 4\nproperty int x\nproperty int y\n" .. lines
-      .. "\nend_header\n0 0\n1 0\n1 1\n0 1\n" .. rows, others)
+    return models.load("m.ply", "ply\nformat ascii 1.0\nelement vertex 4\nproperty int x\nproperty int y\n"
+      .. lines .. "\nend_header\n0 0\n1 0\n1 1\n0 1\n" .. rows, others)
   end
 
   it("give a face its own colour or uvs", function()
@@ -57,8 +60,9 @@ describe("PLY files", function()
   end)
 
   it("are refused when short, long or wrong", function()
-    models.refuses(header("ascii", 2000000000, 1) .. VERTICES, "m.ply:4: the file is too short for the 2000000000 rows")
-    models.refuses(header("ascii", 4, 1) .. VERTICES, "m.ply:17: the file ends after 0 of an element's 1 rows")
+    models.refuses(header("ascii", 2000000000, 1) .. VERTICES,
+      "m.ply:4: the file is too short for the 2000000000 rows")
+    models.refuses(header("ascii", 4, 1) .. VERTICES, "m.ply:17: the file ends after 0 of an element's 1")
     models.refuses(TEXT .. "3 0 1 2\n", "m.ply:19: there are more rows than the header says")
     models.refuses(TEXT:gsub("2 3\n$", "2 4\n"), "m.ply:18: there is no vertex 4")
     models.refuses(TEXT:gsub(" nan", ""), "m.ply:14: expected another number")
@@ -68,11 +72,12 @@ end)
 
 describe("STL files", function()
   local FACET = "facet normal 0 0 1.#QNAN\nouter loop\nvertex %s\nvertex %s\nvertex %s\nendloop\nendfacet\n"
-  local TEXT = "solid a square\n" .. FACET:format("0 0 0", "1 0 0", "1 1 0") .. FACET:format("0 0 0", "1 1 0", "0 1 0")
-    .. "endsolid a square\n"
+  local TEXT = "solid a square\n" .. FACET:format("0 0 0", "1 0 0", "1 1 0")
+    .. FACET:format("0 0 0", "1 1 0", "0 1 0") .. "endsolid a square\n"
   local function binary(count)
     local facet = "<" .. ("f"):rep(12) .. "I2"
-    return string.pack("<c80I4", "solid, though binary", count) .. facet:pack(0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 0)
+    return string.pack("<c80I4", "solid, though binary", count)
+      .. facet:pack(0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 0)
       .. facet:pack(0, 0, 0, 0, 0, 0, 1, 1, 0, 0, 1, 0, 0)
   end
 
@@ -84,7 +89,8 @@ describe("STL files", function()
   end)
 
   it("are refused when short or wrong", function()
-    models.refuses(binary(4000000000), "m.stl: the header promises 4000000000 triangles, but the file has room for 2")
+    models.refuses(binary(4000000000),
+      "m.stl: the header promises 4000000000 triangles, but the file has room for 2")
     models.refuses(TEXT:match("^.-1 0 0\n"), "m.stl:5: the file ends in the middle of a facet")
     models.refuses(TEXT:gsub("1 1 0", "1 l 0"), "m.stl:6: expected a number, but found 'l'")
   end)

@@ -11,7 +11,8 @@ describe("tables of points", function()
       "1.5,2,3,0.5,1,0,0\n-4,5.25,6,1,0,0,1\n",
       "1.5 2 3 0.5 #ff0000\n  -4   5.25 6 1 #0000FF\n",
       "# x y z r red green blue\n1.5e0 2 3 .5 1 0 0\n# a remark\n-4 5.25 6 1 0 0 1\n",
-      "sep=;\nSurvey of 2 May;;;\n;;;;;\nX (m);Y (m);Z (m);R;Colour;\n1,5;2;3;0,5;ff0000;\n;;;;;\n-4;5,25;6;1;0000ff;\n",
+      "sep=;\nSurvey of 2 May;;;\n;;;;;\nX (m);Y (m);Z (m);R;Colour;\n"
+        .. "1,5;2;3;0,5;ff0000;\n;;;;;\n-4;5,25;6;1;0000ff;\n",
       "color\tnote\tpos_z\tpos_y\tpos_x\tradius\n#ff0000\t\t3\t2\t1.5\t0.5\n#0000ff\ta b\t6\t5.25\t-4\t1\n",
       '"","x","y","z","r","hex"\n"a, ""b""\nc","1,5","2","3","0,5","#ff0000"\n"d",-4,"5,25",6,1,#0000ff\n',
     } do
@@ -32,13 +33,15 @@ describe("tables of points", function()
   it("name the line of what is wrong or unclear", function()
     models.refuses("x,y,z\n1,2,3\n4,five,6", "p.csv:3: y must be a number, not 'five'")
     models.refuses("l,2,3\n4,5,6", "p.csv:1: x must be a number, not 'l'")
+    models.refuses("x,y,z\n1,2,3\n#DIV/0!,2,3", "p.csv:3: x must be a number, not '#DIV/0!'")
     models.refuses("x,y,z\n1,,3", "p.csv:2: y is missing")
     models.refuses("x,y,z\n1,5,2,3", "p.csv:2: the table has 3 columns, but this row goes on with '3'")
     models.refuses("x,y,z,radius\n1,2,3,0", "p.csv:2: the radius must be more than 0")
     models.refuses('x,y,z\n"1,234",2,3', "p.csv:2: a comma here may mark a fraction or thousands")
     models.refuses("x;y;z\n1.234;2,5;3", "p.csv:2: '2,5' is unclear")
     models.refuses("id,lon,lat,height\n1,2,3,4", "p.csv:1: the header must name the columns x, y and z")
-    models.refuses("1,2,3,0.5,0,0\n1,2,3,200,0,0", "p.csv:2: colours run to 1 on line 1, but to 255 on line 2")
+    models.refuses("1,2,3,0.5,0,0\n1,2,3,200,0,0",
+      "p.csv:2: colours run to 1 on line 1, but to 255 on line 2")
     models.refuses('x,y,z,name\n1,2,3,"open\n4,5,6,b', "p.csv:2: a quotation mark is never closed")
     models.refuses("x,y,z\n", "p.csv:1: the table has no rows")
   end)

@@ -39,12 +39,15 @@ describe("luar.boxels", function()
 
   it("reads back exactly what it writes", function()
     math.randomseed(7)
-    local function three(scale) return { math.random() * scale, math.random(9) / 10 * scale, math.random() * scale } end
+    local function three(scale)
+      return { math.random() * scale, math.random(9) / 10 * scale, math.random() * scale }
+    end
     local folder <close> = shell.folder()
     for round = 1, 20 do
       local boxes = {}
       for i = 1, round do
-        boxes[i] = { center = three(-10 ^ (round - 10)), size = three(round), color = round % 2 == 0 and three(1) or nil }
+        boxes[i] = { center = three(-10 ^ (round - 10)), size = three(round) }
+        boxes[i].color = round % 2 == 0 and three(1) or nil
       end
       boxels.write(folder.path .. "/m", boxes)
       assert.are.same(boxes, boxels.read(folder.path .. "/m"))
@@ -55,8 +58,8 @@ describe("luar.boxels", function()
   it("gives boxes or names a line, whatever is mistyped", function()
     math.randomseed(8)
     for _ = 1, 2000 do
-      local place = math.random(#TEXT)
-      local text = TEXT:sub(1, place - 1) .. string.char(math.random(0, 255)) .. TEXT:sub(place + math.random(0, 1))
+      local place, slip = math.random(#TEXT), string.char(math.random(0, 255))
+      local text = TEXT:sub(1, place - 1) .. slip .. TEXT:sub(place + math.random(0, 1))
       local boxes, message = boxels.parse(text, "m")
       if boxes then
         assert.is_true(#boxes == 2 or text:find("[#`]") ~= nil, text)

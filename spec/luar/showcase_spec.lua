@@ -15,8 +15,10 @@ describe("a model with no scene", function()
   end)
 
   it("is seen through its open side if it is a room", function()
-    local walls = luar.mesh{ positions = CORNERS, indices = { 5, 6, 7, 5, 7, 8, 1, 5, 8, 1, 8, 4, 2, 3, 7, 2, 7, 6 } }
-    local lamp = luar.sphere{ center = { 0.5, 0.5, 0.5 }, radius = 0.1, material = luar.material.emissive{ color = 7 } }
+    local indices = { 5, 6, 7, 5, 7, 8, 1, 5, 8, 1, 8, 4, 2, 3, 7, 2, 7, 6 }
+    local walls = luar.mesh{ positions = CORNERS, indices = indices }
+    local glow = luar.material.emissive{ color = 7 }
+    local lamp = luar.sphere{ center = { 0.5, 0.5, 0.5 }, radius = 0.1, material = glow }
     assert.is_near(7, middle_of(luar.group{ walls, lamp }), 1e-3)
   end)
 end)

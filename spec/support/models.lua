@@ -30,7 +30,9 @@ end
 
 --- The same text as other systems and people would save it.
 function models.savings(text)
-  local function utf16(order) return string.pack(order, 0xFEFF) .. text:gsub(".", function(c) return order:pack(c:byte()) end) end
+  local function utf16(order)
+    return order:pack(0xFEFF) .. text:gsub(".", function(c) return order:pack(c:byte()) end)
+  end
   return {
     crlf = text:gsub("\n", "\r\n"),
     cr = text:gsub("\n", "\r"),

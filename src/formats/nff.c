@@ -141,6 +141,7 @@ static bool read_entity(luar_nff_builder *in) {
 bool luar_nff_read(luar_nff *nff, luar_text *text) {
     luar_nff_builder builder = {.nff = nff, .text = text};
     luar_nff_set_fill(&builder, (luar_nff_fill){{1, 1, 1}, {.shine = 1, .ior = 1}});
+    if (!find_word(text)) luar_text_fail(text, "the file is empty");
     while (find_word(text) && read_entity(&builder)) continue;
     bool ok = !text->failed && luar_nff_assemble(&builder);
     luar_nff_builder_free(&builder);

@@ -4,11 +4,17 @@
 
 enum { MOST_NUMBERS = 7 }; /* a position, and a colour with alpha */
 
+typedef struct corner {
+    int32_t position;
+    luar_obj_style style;
+} corner;
+
 typedef struct reader {
     luar_obj *obj;
     luar_text *text;
     luar_obj_vertices vertices;
     luar_key_set material_names; /* part_names has only those with faces */
+    LUAR_ARRAY(corner) face;
     uint32_t material, part;
     bool has_part;
     int32_t smoothing_group; /* 0 for none */
@@ -104,9 +110,35 @@ static bool read_corner(reader *in) {
         text->at = start;
         return luar_text_expected(text, "indices such as 1, 1/2, 1//3 or 1/2/3");
     }
-    uint32_t vertex = 0;
-    return luar_obj_find_vertex(vertices, (uint32_t)position - 1, style, &vertex) &&
-           luar_draft_add_corner(&vertices->draft, text, vertex);
+    return LUAR_PUSH(in->face, ((corner){position - 1, style})) || luar_text_out_of_memory(text);
+}
+
+/* Exporters give a flat face one normal, square to its edges. Leaving that out lets it share its vertices. */
+static bool has_needless_normal(const reader *in) {
+    const corner *corners = in->face.items;
+    if (in->face.count < 3 || corners[0].style.normal <= 0) return false;
+    const float *normal = in->vertices.normals.items + 3 * (size_t)(corners[0].style.normal - 1);
+    for (size_t i = 1; i < in->face.count; i++) {
+        if (corners[i].style.normal != corners[0].style.normal) return false;
+        luar_vec3 edge = vec3_sub(obj_position(&in->vertices, corners[i].position),
+                                  obj_position(&in->vertices, corners[0].position));
+        double rise = vec3_dot(edge, vec3(normal[0], normal[1], normal[2]));
+        if (rise * rise > 1e-5 * vec3_dot(edge, edge)) return false;
+    }
+    return true;
+}
+
+static bool add_corners(reader *in) {
+    bool is_flat = has_needless_normal(in);
+    for (size_t i = 0; i < in->face.count; i++) {
+        corner *next = &in->face.items[i];
+        uint32_t vertex = 0;
+        if (is_flat) next->style.normal = 0;
+        if (!luar_obj_find_vertex(&in->vertices, (uint32_t)next->position, next->style, &vertex) ||
+            !luar_draft_add_corner(&in->vertices.draft, in->text, vertex))
+            return false;
+    }
+    return true;
 }
 
 static bool number_part(reader *in) {
@@ -118,9 +150,9 @@ static bool number_part(reader *in) {
 }
 
 static bool read_face(reader *in) {
-    while (has_more(in->text))
+    for (in->face.count = 0; has_more(in->text);)
         if (!read_corner(in)) return false;
-    return (in->has_part || number_part(in)) &&
+    return add_corners(in) && (in->has_part || number_part(in)) &&
            luar_draft_end_polygon(&in->vertices.draft, in->text, in->part);
 }
 
@@ -182,6 +214,7 @@ bool luar_obj_read(luar_obj *obj, luar_text *text) {
               luar_draft_finish(&in.vertices.draft, text, (uint32_t)obj->part_names.ends.count, &obj->mesh);
     luar_obj_vertices_free(&in.vertices);
     luar_key_set_free(&in.material_names);
+    luar_free(in.face.items);
     return ok;
 }
 

@@ -27,6 +27,14 @@ typedef struct luar_obj_vertices {
     bool has_uvs, has_normals, has_groups;
 } luar_obj_vertices;
 
+static inline luar_vec3 obj_position(const luar_obj_vertices *vertices, size_t position) {
+    /* Copies come between the positions only once there are records, and those not yet recorded are last. */
+    size_t vertex = position < vertices->originals.count
+                        ? vertices->originals.items[position]
+                        : vertices->draft.positions.count - (vertices->position_count - position);
+    return vertices->draft.positions.items[vertex];
+}
+
 /* Gives the vertex for a corner. `position` counts from 0. */
 bool luar_obj_find_vertex(luar_obj_vertices *vertices, uint32_t position, luar_obj_style style,
                           uint32_t *vertex);

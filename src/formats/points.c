@@ -65,7 +65,7 @@ static bool read_field(reader *in, luar_column column, luar_word field, double v
 static bool is_row(const reader *in) {
     const char *at = in->text->at;
     while (text_is_blank(*at)) at++;
-    if (*at == '#') return in->layout.columns.items[0] == LUAR_COLUMN_HEX && !text_is_blank(at[1]);
+    if (csv_is_comment(at)) return in->layout.columns.items[0] == LUAR_COLUMN_HEX && !text_is_blank(at[1]);
     while (text_is_blank(*at) || *at == in->layout.separator || *at == '"') at++;
     return *at != '\n';
 }

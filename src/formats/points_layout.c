@@ -119,7 +119,7 @@ static const char SEPARATORS[] = "\t;,| ";
 
 /* NumPy puts its header behind "# ", and CloudCompare behind "//". */
 static bool find_header(luar_points_layout *layout, luar_text *text, unsigned *names) {
-    while (*text->at == '#' || *text->at == '/') text->at++;
+    while (csv_is_comment(text->at) || *text->at == '/') text->at++;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         survey line = look(text, layout->separator = *separator);
         *names = line.names;

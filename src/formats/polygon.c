@@ -3,8 +3,9 @@
 #include "formats/polygon.h"
 
 #include "base/memory.h"
+#include "geometry/bvh.h"
 
-#include <stdlib.h>
+enum { MOST_BLOCKERS_WITHOUT_A_TREE = 16 };
 
 typedef struct point {
     double x, y;
@@ -25,17 +26,12 @@ typedef struct candidate {
     uint32_t corner, version;
 } candidate;
 
-/* Only a corner that is not convex can lie inside an ear. */
-typedef struct blocker {
-    double x;
-    uint32_t corner;
-} blocker;
-
 typedef struct clipper {
     corner *corners;
     candidate *heap;
-    blocker *blockers; /* from left to right */
+    luar_bvh_item *blockers; /* the corners that are not convex, since only they can lie inside an ear */
     size_t heap_count, blocker_count;
+    luar_bvh tree; /* over the blockers, when they are many */
 } clipper;
 
 static double turn(point a, point b, point c) {
@@ -79,32 +75,30 @@ static void consider(clipper *ring, uint32_t index) {
     push(ring, (candidate){hope, (float)(dx * dx + dy * dy), index, ++here->version});
 }
 
-static const blocker *first_blocker_from(const clipper *ring, double x) {
-    const blocker *first = ring->blockers;
-    for (size_t count = ring->blocker_count; count > 0; count /= 2)
-        if (first[count / 2].x < x) first += count / 2 + 1, count--;
-    return first;
+typedef struct ear_test {
+    const corner *corners;
+    point a, b, c;
+} ear_test;
+
+static bool keeps_clear(void *context, uint32_t index) {
+    const ear_test *ear = context;
+    point p = ear->corners[index].at;
+    if (turn(ear->c, ear->a, p) < 0 || turn(ear->a, ear->b, p) < 0 || turn(ear->b, ear->c, p) < 0)
+        return true;
+    bool is_cut_off = ear->corners[ear->corners[index].before].after != index;
+    /* A hole is joined to the outline by a slit, whose ends are there twice. */
+    return is_cut_off || same(p, ear->a) || same(p, ear->b) || same(p, ear->c);
 }
 
-static bool is_blocked(const clipper *ring, const corner *ear) {
-    point a = ring->corners[ear->before].at, b = ear->at, c = ring->corners[ear->after].at;
-    double right = fmax(a.x, fmax(b.x, c.x));
-    const blocker *end = ring->blockers + ring->blocker_count;
-    for (const blocker *other = first_blocker_from(ring, fmin(a.x, fmin(b.x, c.x)));
-         other < end && other->x <= right; other++) {
-        const corner *inner = &ring->corners[other->corner];
-        point p = inner->at;
-        if (turn(c, a, p) < 0 || turn(a, b, p) < 0 || turn(b, c, p) < 0) continue;
-        /* A hole is joined to the outline by a slit, whose ends are there twice. */
-        bool remains = ring->corners[inner->before].after == other->corner;
-        if (remains && !same(p, a) && !same(p, b) && !same(p, c)) return true;
-    }
+static luar_box box_of(point p) { return (luar_box){vec3(p.x, p.y, 0), vec3(p.x, p.y, 0)}; }
+
+static bool is_blocked(const clipper *ring, const corner *tip) {
+    ear_test ear = {ring->corners, ring->corners[tip->before].at, tip->at, ring->corners[tip->after].at};
+    luar_box box = box_union(box_of(ear.a), box_union(box_of(ear.b), box_of(ear.c)));
+    if (ring->tree.nodes) return !luar_bvh_query(&ring->tree, box, keeps_clear, &ear);
+    for (size_t i = 0; i < ring->blocker_count; i++)
+        if (!keeps_clear(&ear, ring->blockers[i].number)) return true;
     return false;
-}
-
-static int leftmost_first(const void *a, const void *b) {
-    double left = ((const blocker *)a)->x, right = ((const blocker *)b)->x;
-    return (left > right) - (left < right);
 }
 
 /* Twice the polygon's area, along its normal. */
@@ -117,21 +111,24 @@ static luar_vec3 area_vector(const luar_vec3 *positions, const uint32_t *corners
 }
 
 /* Drops the axis that the polygon faces most, and leaves it anticlockwise. */
-static void flatten(clipper *ring, const luar_vec3 *positions, const uint32_t *corners, uint32_t count) {
+static bool flatten(clipper *ring, const luar_vec3 *positions, const uint32_t *corners, uint32_t count) {
     luar_vec3 normal = area_vector(positions, corners, count);
     int facing = fabs(normal.y) > fabs(normal.x);
     facing = fabs(normal.z) > fabs(normal.axis[facing]) ? 2 : facing;
     for (uint32_t i = 0; i < count; i++) {
-        luar_vec3 p = positions[corners[i]];
+        luar_vec3 p = vec3_sub(positions[corners[i]], positions[corners[0]]);
         point at = {p.axis[(facing + 1) % 3], p.axis[(facing + 2) % 3] * copysign(1, normal.axis[facing])};
         ring->corners[i] = (corner){at, (i + count - 1) % count, (i + 1) % count, 0};
     }
     for (uint32_t i = 0; i < count; i++) {
         if (turn_at(ring, i) <= 0)
-            ring->blockers[ring->blocker_count++] = (blocker){ring->corners[i].at.x, i};
+            ring->blockers[ring->blocker_count++] = luar_bvh_item_of(box_of(ring->corners[i].at), i);
         consider(ring, i);
     }
-    qsort(ring->blockers, ring->blocker_count, sizeof *ring->blockers, leftmost_first);
+    luar_error ignored;
+    return ring->blocker_count <= MOST_BLOCKERS_WITHOUT_A_TREE ||
+           luar_bvh_build(&ring->tree, ring->blockers, ring->blocker_count, LUAR_BVH_MAX_LEAF,
+                          (luar_effort){.threads = 1}, &ignored);
 }
 
 static void set_triangle(uint32_t triangle[3], const uint32_t *corners, size_t a, size_t b, size_t c) {
@@ -175,12 +172,11 @@ bool luar_triangulate(const luar_vec3 *positions, const uint32_t *corners, size_
     /* Each cut takes one candidate from the heap, and adds two. */
     clipper ring = {.corners = luar_allocate(count, sizeof(corner)),
                     .heap = luar_allocate(2 * count, sizeof(candidate)),
-                    .blockers = luar_allocate(count, sizeof(blocker))};
-    bool ok = ring.corners && ring.heap && ring.blockers;
-    if (ok) {
-        flatten(&ring, positions, corners, (uint32_t)count);
-        clip_ears(&ring, corners, count, triangles);
-    }
+                    .blockers = luar_allocate(count, sizeof(luar_bvh_item))};
+    bool ok =
+        ring.corners && ring.heap && ring.blockers && flatten(&ring, positions, corners, (uint32_t)count);
+    if (ok) clip_ears(&ring, corners, count, triangles);
+    luar_bvh_free(&ring.tree);
     luar_free(ring.corners);
     luar_free(ring.heap);
     luar_free(ring.blockers);

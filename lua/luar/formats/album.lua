@@ -65,7 +65,8 @@ end
 local function share_of(picture, test)
   local count = 0
   for i = 0, PROBES * PROBES - 1 do
-    if test(picture:sample((i % PROBES + 0.5) / PROBES, (i // PROBES + 0.5) / PROBES)) then count = count + 1 end
+    local u, v = (i % PROBES + 0.5) / PROBES, (i // PROBES + 0.5) / PROBES
+    if test(picture:sample(u, v)) then count = count + 1 end
   end
   return count / (PROBES * PROBES)
 end

@@ -49,7 +49,8 @@ local function read_numbers(where, keyword, rest, most)
       or check.raise("%s: expected a number after %s, but found '%s'", where, keyword, word:sub(1, 40))
   end
   if #numbers == 1 or (most == 3 and (#numbers == 3 or #numbers == 4)) then return numbers end
-  check.raise("%s: %s takes %s, not %d", where, keyword, most == 3 and "1 or 3 numbers" or "1 number", #numbers)
+  local wanted = most == 3 and "1 or 3 numbers" or "1 number"
+  check.raise("%s: %s takes %s, not %d", where, keyword, wanted, #numbers)
 end
 
 local function read_color(where, keyword, rest)
@@ -105,7 +106,8 @@ local function glass_tint(fields, opacity)
   local filter = not is_black(fields.kt) and fields.kt or not is_black(fields.tf) and fields.tf
   if fields.illum == 6 or fields.illum == 7 then return filter or vec3(1) end
   if not is_black(fields.kt) and is_black(fields.kd) and not fields.maps.color then return fields.kt end
-  local may_be_glass = (fields.illum == 4 or fields.illum == 9) and not (fields.maps.opacity or fields.maps.color)
+  local may_be_glass = (fields.illum == 4 or fields.illum == 9)
+    and not (fields.maps.opacity or fields.maps.color)
   if may_be_glass and opacity < 1 then return vec3(1 - opacity) + (fields.kd or vec3(1)) * opacity end
 end
 

@@ -27,7 +27,9 @@ local function read_libraries(path, lines)
         warn(("%s: cannot find the material library '%s'"):format(path, name))
         complete = false
       end
-      for key, found in pairs(library and mtl.read(library) or {}) do surfaces[key] = surfaces[key] or found end
+      for key, found in pairs(library and mtl.read(library) or {}) do
+        surfaces[key] = surfaces[key] or found
+      end
     end
   end
   return surfaces, complete

@@ -40,7 +40,9 @@ local function color_of(described, album, has_colors)
   local color = described.glass or described.color
   local mapped = album:color(described.maps.color, color or WHITE)
   -- The colours of vertices multiply a function's.
-  if not mapped and color and has_colors and described.tints_vertices then return function() return color end end
+  if not mapped and color and has_colors and described.tints_vertices then
+    return function() return color end
+  end
   return mapped or color
 end
 
@@ -61,18 +63,18 @@ end
 
 local function opaque(described, fields, album)
   local maps = described.maps
-  local metallic, roughness = fraction(described.metallic or maps.metallic and 1 or 0), roughness_of(described)
-  local full_roughness = described.roughness or 1
+  local metallic = fraction(described.metallic or maps.metallic and 1 or 0)
+  local roughness, most = roughness_of(described), fraction(described.roughness or 1)
   if metallic == 1 and not maps.metallic then
-    fields.roughness = album:level(maps.roughness, function(level) return level * fraction(full_roughness) end)
-      or roughness
+    fields.roughness = album:level(maps.roughness, function(level) return level * most end) or roughness
     return material.metal(fields)
   end
   if not (described.specular or metallic > 0 or maps.roughness) then return material.matte(fields) end
   fields.specular = described.specular
   fields.metallic = album:level(maps.metallic, function(level) return level * metallic end) or metallic
-  fields.shininess = album:level(maps.roughness, function(level) return shininess_of(level * full_roughness) end)
-    or described.roughness and shininess_of(roughness) or described.shininess and math.max(described.shininess, 1)
+  fields.shininess = album:level(maps.roughness, function(level) return shininess_of(level * most) end)
+    or described.roughness and shininess_of(roughness)
+    or described.shininess and math.max(described.shininess, 1)
   return material.plastic(fields)
 end
 
