@@ -41,7 +41,8 @@ end
 function Context.new(call, deepest_recursion)
   return setmetatable({
     graph = Graph.new(), watch = Watch.new(), path = heap.first_path(), frames = {},
-    steps = 0, serial = 0, may_unroll = false, computed_writes = {}, call = call, deepest_recursion = deepest_recursion,
+    steps = 0, serial = 0, may_unroll = false, computed_writes = {},
+    call = call, deepest_recursion = deepest_recursion,
   }, Context)
 end
 
