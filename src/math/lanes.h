@@ -70,6 +70,9 @@ INLINE vfloat vlowest_time(vfloat x) {
     return x;
 }
 
+/* The sums of neighbouring lanes, of one vector and then of another. */
+INLINE vfloat pair_sums(vfloat a, vfloat b) { return vevens(a, b) + vodds(a, b); }
+
 INLINE float vsum(vfloat x) {
 #pragma GCC unroll 4
     for (int step = LANES / 2; step > 0; step /= 2) x += vpermute(x, vlane_numbers() ^ step);

@@ -1,7 +1,7 @@
 /* One step of a random walk, for paths from the eye and photons from the lamps alike. */
 #ifndef LUAR_BOUNCE_H
 #define LUAR_BOUNCE_H
-#include "render/worker.h"
+#include "render/catcher.h"
 
 /* At its first dispersive glass a path settles on one wavelength, and takes on that colour. */
 INLINE void disperse(surface *s) {
@@ -30,12 +30,11 @@ INLINE void roll_bounce(const chunk *c, const surface *s, scattered *bounce) {
     scatter(c, s, &r, bounce);
 }
 
-/* Queues the rays that survive Russian roulette, which spares any whose weight is near `par`. Gives their
- * lanes. */
-INLINE vmask send_bounce(luar_worker *w, const surface *s, const scattered *bounce, vint state, vfloat par) {
+/* Queues the rays that survive Russian roulette, and gives their lanes. */
+INLINE vmask send_bounce(luar_worker *w, const surface *s, const scattered *bounce, vint state) {
     trail t = s->at.trail;
     t.weight = v3_mul(t.weight, bounce->weight);
-    vfloat chance = vmin(v3_largest(t.weight) * vselect(bounce->diffuse, 2.0F, 8.0F) / par, 1);
+    vfloat chance = vmin(v3_largest(t.weight) * vselect(bounce->diffuse, 2.0F, 8.0F), 1);
     vmask lanes = bounce->lanes & vgreater(chance, 0);
     if (vany(lanes & vless(chance, 1))) {
         lanes &= vless(roll_one(&t.dice, purpose_at(&t, FOR_SURVIVAL)), chance);
@@ -47,6 +46,12 @@ INLINE vmask send_bounce(luar_worker *w, const surface *s, const scattered *boun
     t.length = wide(0);
     ray r = ray_along(leaving_point(&s->at, bounce->direction), bounce->direction, lanes);
     push_rays(w, &w->paths, &r, &t, vbits(lanes));
+    vmask caught = lanes & is_catching(w, s);
+    if (vany(caught)) { /* a twin too short to hit anything sees the sky unshadowed */
+        t.slot = unshadowed_slot(s);
+        r.limit = wide(0);
+        push_rays(w, &w->paths, &r, &t, vbits(caught));
+    }
     return lanes;
 }
 #endif

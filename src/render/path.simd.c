@@ -1,21 +1,23 @@
 /* Path tracing (Kajiya, 1986). At each surface a path aims at the lamps and then bounces on, and light that
  * either could have found is shared between them by their densities. */
-#include "render/worker.h"
 
 #include "render/bounce.h"
 
 static void add_emission(luar_worker *w, const surface *s) {
     const trail *t = &s->at.trail;
-    vmask lanes = s->live & vflagged(s->flags, LUAR_EMITS) & ~vflagged(t->state, TRAIL_CAUSTIC),
-          shared = lanes & vgreater(t->pdf, 0);
-    vfloat share = wide(1);
+    const luar_lamps *all = &w->stage->lamps;
+    vmask lanes = s->live & vflagged(s->flags, LUAR_EMITS),
+          caustic = lanes & vflagged(t->state, TRAIL_CAUSTIC);
+    vmask shared = lanes & ~caustic & vgreater(t->pdf, 0);
+    vfloat share = wide(1), pdf;
+    vint lamps;
+    if (vany(shared | caustic)) find_lamps(all, &w->chunk, s, vbits(shared | caustic), &lamps);
     if (vany(shared)) {
-        vint lamps;
-        vfloat pdf;
-        find_lamps(&w->stage->lamps, &w->chunk, s, vbits(shared), &lamps);
-        lamp_density(&w->stage->lamps, s, vbits(shared), &lamps, &pdf);
-        share = share_by_density(t->pdf, pdf);
+        lamp_density(all, s, vbits(shared), &lamps, &pdf);
+        share = vselect(shared, share_by_density(t->pdf, pdf), 1);
     }
+    FOR_EACH_BIT (lane, vbits(caustic))
+        share[lane] = all->many.items[lamps[lane]].kind & LUAR_LAMP_SOUGHT ? 1 : 0;
     add_light(w, t->slot, v3_mul(s->emission, v3_scale(t->weight, share)), lanes);
 }
 
@@ -31,7 +33,7 @@ static void weigh_custom(chunk *c, scattered *bounces) {
 }
 
 static vint state_after(const luar_worker *w, const surface *s, const scattered *bounce) {
-    vint state = s->at.trail.state, fresh = (state & ~(TRAIL_FROM_DIFFUSE | TRAIL_CAUSTIC)) |
+    vint state = s->at.trail.state, fresh = (state & ~(TRAIL_FROM_DIFFUSE | TRAIL_CAUSTIC)) | TRAIL_BLURRED |
                                             vint_select(bounce->diffuse, TRAIL_FROM_DIFFUSE, 0);
     return vint_select(is_shiny(s), state | vint_select(is_left_to_photons(w, s), TRAIL_CAUSTIC, 0), fresh);
 }
@@ -43,7 +45,7 @@ static void bounce_on(luar_worker *w) {
     if (has_kind(c, LUAR_CUSTOM)) weigh_custom(c, bounces);
     for (int i = 0; i < c->vectors; i++) {
         const surface *s = &c->surfaces[i];
-        vmask sent = send_bounce(w, s, &bounces[i], state_after(w, s, &bounces[i]), wide(1));
+        vmask sent = send_bounce(w, s, &bounces[i], state_after(w, s, &bounces[i]));
         w->counts.reflect += (uint64_t)vcount(sent & ~bounces[i].through);
         w->counts.refract += (uint64_t)vcount(sent & bounces[i].through);
     }
@@ -57,7 +59,9 @@ void shade_path(luar_worker *w) {
         if (c->flags & LUAR_EMITS) add_emission(w, s);
         s->live &= vint_less(depth_of(&s->at.trail), w->job->depth);
         any |= s->live;
+        begin_catching(w, s);
         ready_to_bounce(w, s);
+        if (w->stage->photons) gather_photons(w, s);
     }
     if (!vany(any)) return;
     light_directly(w);

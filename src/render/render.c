@@ -1,6 +1,7 @@
 /* Draws a picture in rounds, each of which adds samples to every pixel that needs them. So a render that is
  * stopped early has a whole picture to show. */
 #include "base/workers.h"
+#include "render/photon_map.h"
 #include "render/stage.h"
 #include "scene/rounding.h"
 
@@ -24,6 +25,7 @@ typedef struct session {
     const luar_kernels *kernels;
     luar_worker *workers[LUAR_MAX_THREADS];
     void *sky_map;
+    luar_photon_map photons;
     struct sampling sampling;
     int taken, round_size; /* samples in each open pixel */
     /* Work is counted in samples. Each tile keeps its own forecast. */
@@ -78,10 +80,27 @@ static bool draw(void *context, size_t number, int thread) {
     return true;
 }
 
+static bool shoot(void *context, size_t batch, int thread) {
+    session *s = context;
+    luar_worker *worker = worker_for(s, thread);
+    if (worker) s->kernels->shoot_photons(worker, batch);
+    return !s->stage.stopped;
+}
+
+static void renew_photons(session *s) {
+    const luar_render_job *job = s->stage.job;
+    luar_photon_map *map = &s->photons;
+    bool ok = luar_photon_map_begin(map, job, s->taken, s->round_size);
+    if (ok && luar_run_jobs(shoot, s, map->sources * map->batches_each, job->effort.threads))
+        ok = luar_photon_map_sort(map, job, s->taken + s->round_size);
+    if (!ok) s->out_of_memory = s->stage.stopped = true;
+}
+
 /* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. */
 static int next_round_size(const session *s) {
     int size = s->taken == 0 ? 4 : s->taken < LARGEST_ROUND ? s->taken : LARGEST_ROUND;
-    while (size > s->sampling.most - s->taken) size /= 2;
+    size = 1 << (31 - __builtin_clz((unsigned)size));
+    while (size > s->sampling.most - s->taken || s->taken % size != 0) size /= 2;
     return size;
 }
 
@@ -89,9 +108,10 @@ static void draw_rounds(session *s) {
     const luar_film *film = &s->stage.film;
     size_t tiles = luar_film_tile_count(film);
     for (size_t i = 0; i < tiles; i++)
-        s->to_come += (long long)(s->forecasts[i] = forecast(s, luar_film_tile(film, i), 0));
+        s->to_come += (long long)(s->forecasts[i] = forecast(s, luar_film_tile(film, i), s->taken));
     do {
         s->round_size = next_round_size(s);
+        if (s->stage.photons) renew_photons(s);
         luar_run_jobs(draw, s, tiles, s->stage.job->effort.threads);
         s->taken += s->round_size;
     } while (s->to_come > 0 && !s->stage.stopped);
@@ -100,9 +120,17 @@ static void draw_rounds(session *s) {
 static void choose_sampling(session *s) {
     const luar_render_job *job = s->stage.job;
     int samples = job->pass == LUAR_PASS_DEPTH || job->pass == LUAR_PASS_OBJECT ? 1 : job->samples;
-    s->sampling = samples > 0 ? (struct sampling){samples, samples, 0} : samplings[s->stage.mode];
+    s->taken = samples > 0 ? job->first_sample : 0;
+    s->sampling =
+        samples > 0 ? (struct sampling){s->taken + samples, s->taken + samples, 0} : samplings[s->stage.mode];
     if (samples == 0 && job->noise > 0) s->sampling.noise = (float)job->noise;
-    s->stage.is_soft = samples != 1 || s->stage.mode == LUAR_MODE_PATH;
+    s->stage.is_soft = s->sampling.most != 1 || s->stage.mode == LUAR_MODE_PATH;
+}
+
+static bool has_catcher(const luar_world *world) {
+    for (size_t i = 0; i < world->tables.finishes.count; i++)
+        if (world->tables.finishes.items[i].flags & LUAR_CATCHES) return true;
+    return false;
 }
 
 static bool load_film(session *s, float *rgba) {
@@ -110,12 +138,27 @@ static bool load_film(session *s, float *rgba) {
     luar_film *film = &s->stage.film;
     /* Tiles are as small as will still fill a wave. */
     *film = (luar_film){job->width, job->height,
-                        s->sampling.most < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2, .rgba = rgba};
+                        s->sampling.most - s->taken < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2,
+                        .rgba = rgba};
     s->forecasts = luar_allocate(luar_film_tile_count(film), sizeof *s->forecasts);
+    if (job->transparent && s->stage.mode != LUAR_MODE_FLAT && has_catcher(s->stage.world)) {
+        film->catches = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->catches);
+        if (!film->catches) return false;
+    }
     if (s->sampling.least == s->sampling.most) return s->forecasts;
     film->squares = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->squares);
     film->closed = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->closed);
     return s->forecasts && film->squares && film->closed;
+}
+
+static bool find_caustics(session *s) {
+    luar_stage *stage = &s->stage;
+    luar_photon_map *map = &s->photons;
+    map->sources = stage->lamps.direct.count + (stage->lamps.many.count > 0) + (stage->sky.glare < INFINITY);
+    if (map->sources == 0 || stage->job->no_photons || stage->job->depth < 2) return true;
+    if (!luar_targets_find(&map->targets, stage->world, &stage->job->camera)) return false;
+    if (map->targets.all.count > 0) stage->photons = map;
+    return true;
 }
 
 static bool light_stage(session *s) {
@@ -134,7 +177,7 @@ static bool light_stage(session *s) {
         return false;
     if (!worker_for(s, 0) || !s->kernels->set_stage(s->workers[0])) return false;
     round_vec3(stage->ambient, job->has_ambient ? job->ambient : vec3_of(stage->sky.color));
-    return true;
+    return !is_path || find_caustics(s);
 }
 
 static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {
@@ -143,6 +186,7 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     for (int i = 0; i < LUAR_MAX_THREADS; i++)
         if (s->workers[i]) ok &= s->kernels->retire_worker(s->workers[i], stats, error);
     luar_lamps_free(&s->stage.lamps);
+    luar_photon_map_free(&s->photons);
     const void *blocks[] = {s->sky_map,           s->forecasts,
                             s->stage.rough_table, s->stage.film.squares,
                             s->stage.film.closed, s->stage.film.catches};

@@ -38,6 +38,9 @@ typedef struct luar_render_job {
     int width, height;
     luar_mode mode;
     int samples; /* 0 adapts */
+    /* To refine a picture that is not transparent: `rgba` holds the mean of this many, and `samples` are
+     * added. */
+    int first_sample;
     int depth;
     uint32_t seed;
     luar_effort effort;

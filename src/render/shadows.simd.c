@@ -1,11 +1,11 @@
 /* Shadow rays. Most need only learn whether anything is in the way. Those that cross glass or a cut-out, or
  * that must find their lamp, are then followed from surface to surface. */
-#include "render/worker.h"
+#include "render/catcher.h"
 
 static void follow(luar_worker *w, const ray *shadow, const errand *e, vint lamp, vmask lanes) {
     ray r = *shadow;
     r.primitive = wide_int(LUAR_NONE);
-    trail t = {e->light, e->absorption, e->slot, .lamp = lamp, .length = r.limit};
+    trail t = {e->light, e->absorption, .slot = e->slot, .lamp = lamp, .length = r.limit};
     push_rays(w, &w->crossings, &r, &t, vbits(lanes));
 }
 
@@ -76,6 +76,7 @@ void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bun
         *e = errand_of(w, s, light);
         w->counts.shadow += (uint64_t)vcount(light->lanes);
         vmask seeking = light->lanes & ~vint_equal(light->lamp, LUAR_NONE);
+        add_light(w, unshadowed_slot(s), e->light, light->lanes & ~seeking & is_catching(w, s));
         if (vany(seeking)) {
             follow(w, r, e, light->lamp, seeking);
             r->limit = vselect(seeking, DEAD, r->limit);

@@ -37,6 +37,7 @@ typedef struct luar_kernels {
     /* Takes `count` samples, a power of two, from number `first` on, in each of the tile's open pixels.
      * Gives how many that came to. */
     int (*draw_tile)(luar_worker *worker, luar_tile tile, int first, int count);
+    void (*shoot_photons)(luar_worker *worker, size_t batch);
 } luar_kernels;
 
 typedef const luar_kernels *kernels_function(void);

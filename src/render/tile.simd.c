@@ -53,8 +53,6 @@ static int make_eye_rays(luar_worker *w, const batch *b) {
     return vectors;
 }
 
-INLINE vfloat pair_sums(vfloat a, vfloat b) { return vevens(a, b) + vodds(a, b); }
-
 /* Adds neighbours until each lane holds one pixel's samples. The order never depends on the instruction set.
  */
 static void fold(vfloat *fields, size_t field_count, int vectors, int times) {
@@ -92,13 +90,31 @@ static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
     luar_film *film = &w->stage->film;
     vfloat squares[WAVE_VECTORS];
     for (int i = 0; i < vectors; i++)
-        squares[i] = v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap;
+        squares[i] = v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap +
+                     vload(&w->doubts[(size_t)i * LANES]);
     fold(squares, 1, vectors, b->sample_bits);
     for (int i = 0; i < b->pixel_count; i++) {
         float *mean = &film->squares[place_of(film, b->pixels[i])];
         *mean = (*mean * (float)b->first_sample + squares[i / LANES][i % LANES]) /
                 (float)(b->first_sample + (1 << b->sample_bits));
     }
+}
+
+static void take_in_catches(luar_worker *w, const batch *b, int vectors) {
+    sums *shadowed = &w->sums[CAUGHT_SHADOWED / LANES], *unshadowed = &w->sums[CAUGHT_UNSHADOWED / LANES];
+    for (size_t i = 0; i < (size_t)vectors; i++) {
+        vfloat with = v3_mean(shadowed[i].light), without = v3_mean(unshadowed[i].light);
+        vstore(&w->doubts[i * LANES], vload(&w->doubts[i * LANES]) + 0.1F * vclamp(1 - with / without, 0, 1));
+        shadowed[i].light = v3_of(shadowed[i].gap, without, with); /* a luar_catch */
+    }
+    take_in(&w->stage->film, &w->stage->film.catches->coverage, shadowed, b, vectors);
+}
+
+static void clear_sums(luar_worker *w, int vectors) {
+    const luar_film *film = &w->stage->film;
+    for (size_t i = 0; i < (film->catches ? 3U : 1U); i++)
+        memset(&w->sums[i * WAVE_VECTORS], 0, (size_t)vectors * sizeof *w->sums);
+    if (film->squares) memset(w->doubts, 0, (size_t)vectors * sizeof(vfloat));
 }
 
 static void expose(luar_worker *w, const batch *b, int vectors) {
@@ -108,6 +124,7 @@ static void expose(luar_worker *w, const batch *b, int vectors) {
         s->light = v3_keep(vless(vabs(s->light.x + s->light.y + s->light.z), INFINITY), s->light);
         s->gap = 1 - s->gap; /* from here on, alpha */
     }
+    if (film->catches) take_in_catches(w, b, vectors);
     if (film->squares) take_in_squares(w, b, vectors);
     take_in(film, film->rgba, w->sums, b, vectors);
 }
@@ -116,10 +133,11 @@ int draw_tile(luar_worker *w, luar_tile tile, int first, int count) {
     int32_t pixels[LUAR_LARGEST_TILE * LUAR_LARGEST_TILE + 2 * LANES];
     int total = list_open_pixels(&w->stage->film, tile, pixels);
     batch b = {.first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
+    w->round_size = count;
     for (int done = 0; done < total; done += b.pixel_count) {
         b.pixels = &pixels[done];
         b.pixel_count = total - done < WAVE / count ? total - done : WAVE / count;
-        memset(w->sums, 0, (size_t)vectors_for(b.pixel_count * count) * sizeof *w->sums);
+        clear_sums(w, vectors_for(b.pixel_count * count));
         int vectors = make_eye_rays(w, &b);
         if (!follow_wave(w, vectors)) break;
         expose(w, &b, vectors);

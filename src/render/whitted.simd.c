@@ -1,6 +1,6 @@
 /* Whitted's model (1980): direct light, an ambient term for all the rest, and a ray each for mirror
  * reflection and for refraction. */
-#include "render/worker.h"
+#include "render/catcher.h"
 
 #define FAINT (1.0F / 512) /* a ray that counts for less is dropped */
 #define GLINT 0.12F        /* a lamp has no size, so smooth things are this rough to show it */
@@ -74,6 +74,7 @@ void shade_whitted(luar_worker *w) {
     chunk *c = &w->chunk;
     pass_through(w, &w->paths);
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
+        begin_catching(w, s);
         ready_to_scatter(c, s, NULL);
         v3 albedo = diffuse_color(s);
         if (has_kind(c, LUAR_PLASTIC))
@@ -81,6 +82,7 @@ void shade_whitted(luar_worker *w) {
         v3 light =
             v3_mul(v3_add(v3_mul(albedo, v3_from(w->stage->ambient)), s->emission), s->at.trail.weight);
         add_light(w, s->at.trail.slot, light, s->live & vgreater(v3_largest(light), 0));
+        add_light(w, unshadowed_slot(s), light, is_catching(w, s));
     }
     if (c->kinds & BRANCHING) send_branches(w);
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++)

@@ -2,6 +2,7 @@
  * queues more rays, until none are left. */
 #ifndef LUAR_WORKER_H
 #define LUAR_WORKER_H
+#include "render/photon_map.h"
 #include "render/stage.h"
 #include "shading/scatter.h"
 #include "shading/shine.h"
@@ -61,6 +62,9 @@ struct luar_worker {
     errand errands[WAVE_VECTORS + 2];
     int shadow_count;
     sums sums[3 * WAVE_VECTORS];
+    alignas(64) float doubts[WAVE]; /* variance that a sample's value does not show */
+    int round_size;
+    luar_photons *landed; /* while it shoots photons */
 };
 
 /* Shades the worker's chunk. */
@@ -93,6 +97,10 @@ void finish_crossings(luar_worker *w, int vectors) KERNEL(finish_crossings);
 /* direct.simd.c: lights the chunk from the lamps and, where it is aimed at, the sky. */
 void light_directly(luar_worker *w) KERNEL(light_directly);
 
+/* photons.simd.c and gather.simd.c */
+void shoot_photons(luar_worker *w, size_t batch) KERNEL(shoot_photons);
+void gather_photons(luar_worker *w, const surface *s) KERNEL(gather_photons);
+
 /* eye.simd.c: makes the wave's vectors from `first` on, for points on the picture in pixels. */
 void look(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y, const vmask *lanes)
     KERNEL(look);
@@ -108,8 +116,9 @@ INLINE vmask is_left_to_photons(const luar_worker *w, const surface *s) {
 }
 
 INLINE void add_light(luar_worker *w, vint slots, v3 light, vmask lanes) {
+    if (!vany(lanes)) return;
     uint32_t vector = (uint32_t)slots[0] / LANES;
-    if (vany(lanes) && vall(vint_equal(slots, (vint)((vuint)vlane_numbers() + vector * LANES))) &&
+    if (vall(vint_equal(slots, (vint)((vuint)vlane_numbers() + vector * LANES))) &&
         vector < 3 * WAVE_VECTORS) {
         w->sums[vector].light = v3_add(w->sums[vector].light, v3_keep(lanes, light));
         return;

@@ -63,6 +63,6 @@ static bool set_stage(luar_worker *w) {
 
 kernels_function kernels KERNEL(kernels);
 const luar_kernels *kernels(void) {
-    static const luar_kernels table = {create_worker, retire_worker, set_stage, draw_tile};
+    static const luar_kernels table = {create_worker, retire_worker, set_stage, draw_tile, shoot_photons};
     return &table;
 }

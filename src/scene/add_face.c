@@ -17,7 +17,7 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
         if (!luar_use_material(builder, face->placement.material, &primitive->material)) return false;
         const luar_finish *finish = &builder->tables->finishes.items[primitive->material];
         mapped |= (finish->flags & LUAR_PROCEDURAL) != 0;
-        if (finish->passes != 0) primitive->flags |= LUAR_CLEAR;
+        primitive->flags |= flags_from(finish);
         if (finish->kind == LUAR_GLASS && face->encloses) primitive->solid = builder->solid;
         if (planting->is_group && (finish->passes != 0 || finish->flags & LUAR_EMITS))
             planting->refused = true;

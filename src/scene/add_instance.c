@@ -68,7 +68,7 @@ static bool use_part_materials(luar_builder *builder, const luar_face *face, lua
         const luar_material *material = shape->part_materials[part];
         if (material && !luar_use_material(builder, material, &numbers[part])) return false;
         const luar_finish *finish = &builder->tables->finishes.items[numbers[part]];
-        if (finish->passes != 0) primitive->flags |= LUAR_CLEAR;
+        primitive->flags |= flags_from(finish);
         *emits |= (finish->flags & LUAR_EMITS) != 0;
     }
     instance->part_materials = numbers;
@@ -162,7 +162,7 @@ bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
     if (!instance) return false;
     instance->tree = group->tree;
     instance->painted = placement->painted;
-    primitive.flags |= LUAR_VARIED;
+    primitive.flags |= LUAR_VARIED | group->shiny;
     for (size_t i = 0; i < group->use_count; i++)
         if (!luar_use_program(builder, builder->tables->uses.items[group->first_use + i].program))
             return false;

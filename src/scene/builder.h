@@ -23,6 +23,7 @@ typedef struct luar_repeat {
     luar_tree tree;
     luar_box bounds;
     size_t first_use, use_count;
+    int32_t shiny; /* LUAR_SHINY, if any of it is */
 } luar_repeat;
 
 typedef struct luar_builder {
@@ -62,4 +63,9 @@ bool luar_use_program(luar_builder *builder, luar_program *program);
  */
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
 luar_finish luar_finish_of(const luar_material *material);
+
+/* What a primitive must be flagged with when some of it has this finish. */
+static inline int32_t flags_from(const luar_finish *finish) {
+    return (finish->passes != 0 ? LUAR_CLEAR : 0) | (finish->flags & LUAR_MAY_SHINE ? LUAR_SHINY : 0);
+}
 #endif

@@ -14,6 +14,11 @@ luar_finish luar_finish_of(const luar_material *source) {
     if (material.programs[LUAR_EMISSION] || emission[0] > 0 || emission[1] > 0 || emission[2] > 0)
         finish.flags |= LUAR_EMITS;
     if (material.programs[LUAR_OPACITY] || material.values[LUAR_OPACITY] < 1) finish.flags |= LUAR_SHEER;
+    bool may_be_smooth =
+        material.programs[LUAR_ROUGHNESS] || material.values[LUAR_ROUGHNESS] <= LUAR_SHINY_ROUGHNESS;
+    if (material.kind == LUAR_GLASS || material.kind == LUAR_MIRROR ||
+        (material.kind == LUAR_METAL && may_be_smooth))
+        finish.flags |= LUAR_MAY_SHINE;
     if (material.catches_shadows) finish.flags |= LUAR_CATCHES;
     if (material.takes_shape_colors) finish.flags |= LUAR_TAKES_COLORS;
 

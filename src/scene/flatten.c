@@ -91,6 +91,8 @@ static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_rep
         copy_shape(builder, shape, &own) && (planting.refused || luar_plant_tree(builder, &repeat->tree));
     builder->planting = layer_planting;
     repeat->use_count = tables->uses.count - repeat->first_use;
+    for (size_t i = first_primitive; i < tables->primitives.count; i++)
+        repeat->shiny |= tables->primitives.items[i].flags & LUAR_SHINY;
     if (planting.refused)
         tables->primitives.count = first_primitive;
     else

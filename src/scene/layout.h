@@ -10,12 +10,15 @@
 /* As `passes`: only shading the hit can tell how much light gets through. */
 #define LUAR_SHADE_TO_SEE (-1.0F)
 
+#define LUAR_SHINY_ROUGHNESS 0.35F /* metal up to this rough throws caustics */
+
 typedef enum luar_finish_flag {
     LUAR_PROCEDURAL = 1, /* it has a program */
     LUAR_EMITS = 2,
     LUAR_SHEER = 4, /* its opacity may be under 1 */
     LUAR_TAKES_COLORS = 8,
     LUAR_CATCHES = 16,
+    LUAR_MAY_SHINE = 32,
 } luar_finish_flag;
 
 /* A material as a row of records, which the kernels fetch for all their lanes at once. */

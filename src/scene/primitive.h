@@ -120,6 +120,7 @@ typedef enum luar_primitive_flag {
     LUAR_CLEAR = 8,      /* some of it lets light through */
     LUAR_VARIED = 16,    /* its material, colour or shading normal depends on the element that was hit */
     LUAR_ONE_SIDED = 32, /* it emits only from its front */
+    LUAR_SHINY = 64,     /* some of it may throw caustics */
 } luar_primitive_flag;
 
 typedef struct luar_primitive {

@@ -59,7 +59,7 @@ static void run_selected(chunk *c, const selection *chosen, const luar_program *
                          const incoming *lights) {
     uint32_t needed = luar_tape_inputs(program->tape);
     int count = 0;
-    EACH_SELECTED(i, c, chosen) {
+    EACH_SELECTED (i, c, chosen) {
         FOR_EACH_BIT (input, needed)
             put_row(c->rows.inputs[input], count,
                     input_of(c, &c->surfaces[i], lights ? &lights[i] : NULL, input), chosen->lanes[i]);
@@ -70,7 +70,7 @@ static void run_selected(chunk *c, const selection *chosen, const luar_program *
 
 static void take_bump(chunk *c, const selection *chosen) {
     int at = 0;
-    EACH_SELECTED(i, c, chosen) {
+    EACH_SELECTED (i, c, chosen) {
         vfloat slopes[LUAR_SLOPE_COUNT];
         for (int k = 0; k < LUAR_SLOPE_COUNT; k++)
             slopes[k] = take_row(c->rows.outputs[k], at, chosen->lanes[i]);
@@ -85,7 +85,7 @@ static void take_channel(chunk *c, const selection *chosen, luar_channel channel
                     channel == LUAR_ROUGHNESS;
     float least = channel == LUAR_IOR ? 0.01F : 0, most = is_share ? 1 : 1e30F;
     int at = 0;
-    EACH_SELECTED(i, c, chosen) {
+    EACH_SELECTED (i, c, chosen) {
         surface *s = &c->surfaces[i];
         vmask lanes = chosen->lanes[i];
         for (unsigned k = 0; k < (is_color ? 3U : 1U); k++)
@@ -108,8 +108,8 @@ static void run_material(chunk *c, const selection *chosen) {
     for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
         channels |= (unsigned)(material->programs[channel] != NULL) << channel;
     FOR_EACH_BIT (channel, channels) with_uv |= reads_uv(material->programs[channel]);
-    EACH_SELECTED(i, c, chosen)
-    map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_uv, with_slopes);
+    EACH_SELECTED (i, c, chosen)
+        map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_uv, with_slopes);
     if (material->bump) {
         run_selected(c, chosen, material->bump, NULL);
         take_bump(c, chosen);
@@ -141,7 +141,7 @@ void run_shaders(chunk *c, incoming lights[CHUNK_VECTORS]) {
     while (select_next(c, &chosen)) {
         run_selected(c, &chosen, chosen.material->shade, lights);
         int at = 0;
-        EACH_SELECTED(i, c, &chosen) {
+        EACH_SELECTED (i, c, &chosen) {
             lights[i].light =
                 v3_select(chosen.lanes[i], take_color(&c->rows, at, chosen.lanes[i]), lights[i].light);
             at += vcount(chosen.lanes[i]);

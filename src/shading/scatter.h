@@ -6,7 +6,6 @@
 #include "shading/surface.h"
 
 #define SMOOTH 0.03F /* a roughness under this is none */
-#define SHINY 0.35F  /* metal up to this rough throws caustics */
 
 enum { ROUGH_STEPS = 24 };
 /* The share of light that white rough metal returns after one bounce, at the corners of each cell of a grid
@@ -51,7 +50,7 @@ INLINE v3 diffuse_color(const surface *s) {
 
 INLINE vmask is_shiny(const surface *s) {
     return is_kind(s, LUAR_MIRROR) | is_kind(s, LUAR_GLASS) |
-           (is_kind(s, LUAR_METAL) & vless_equal(s->roughness, SHINY));
+           (is_kind(s, LUAR_METAL) & vless_equal(s->roughness, LUAR_SHINY_ROUGHNESS));
 }
 
 INLINE vmask is_rough(const surface *s) {

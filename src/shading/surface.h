@@ -13,18 +13,25 @@ typedef enum trail_flag {
     TRAIL_FROM_DIFFUSE = 0x400, /* the last surface that was not shiny scattered it diffusely */
     TRAIL_CAUSTIC = 0x800,    /* and it has met a shiny one since, so photons bring the light that it finds */
     TRAIL_DISPERSED = 0x1000, /* it carries one wavelength */
+    TRAIL_BLURRED = 0x2000,   /* it has left a surface that is not shiny */
 } trail_flag;
 
 /* What a ray carries with it. */
 typedef struct trail {
     v3 weight;
     v3 absorption; /* of what it travels in */
-    vint slot;     /* the sample that it adds to */
+    union {
+        vint slot;   /* the sample that it adds to */
+        vfloat flux; /* of a photon: its power when its weight is 1 */
+    };
     union {
         vint state;
         vint lamp; /* of a shadow ray: the emitter that it must find, or LUAR_NONE to run its length */
     };
-    vfloat pdf;    /* with which its direction was chosen; 0 when no lamp could have been aimed at instead */
+    union {
+        vfloat pdf; /* with which its direction was chosen; 0 when no lamp could have been aimed at instead */
+        vint target; /* of a photon, until its first hit */
+    };
     vfloat length; /* passed since it last turned, or for a shadow ray, still to go */
     dice dice;
 } trail;

@@ -1,0 +1,111 @@
+/* Shoots photons at the targets, and follows them from shiny surface to shiny surface until they land.
+ *
+ * Any ray through a sphere leaves it just once. So a shot picks a point on its target's sphere and aims from
+ * there at a lamp, as a surface would. That ray, turned round, is the photon, for every kind of lamp. */
+#include "render/bounce.h"
+#include "render/photon_map.h"
+
+_Static_assert((int)LUAR_PHOTON_BATCH == WAVE, "a batch is one wave");
+
+static void aim_at_glare(luar_worker *w, const roll *r, incoming *in) {
+    const luar_sky *sky = &w->stage->sky;
+    v3 radiance;
+    aim_at_sky(sky, r, in);
+    look_at_sky(&w->chunk, sky, &in->direction, &in->lanes, 1, &radiance);
+    in->light = v3_mul(in->light, v3_scale(radiance, vmax(1 - sky->glare / v3_mean(radiance), 0)));
+}
+
+static void aim_at_source(luar_worker *w, size_t source, const v3 *from, const roll *r, incoming *in) {
+    const luar_lamps *lamps = &w->stage->lamps;
+    in->lanes = ~no_lanes();
+    if (source < lamps->direct.count)
+        aim_at_lamp(&lamps->direct.items[source], from, r, in);
+    else if (source == lamps->direct.count && lamps->many.count > 0)
+        aim_at_many(lamps, from, r, in);
+    else
+        aim_at_glare(w, r, in);
+    in->lanes &= vint_equal(in->lamp, LUAR_NONE); /* paths from the eye find the caustics of sought lamps */
+}
+
+static void shoot(luar_worker *w, const luar_photon_map *map, size_t source, size_t first_shot) {
+    double shots = (double)(map->batches_each * WAVE);
+    vuint seed = stir(stir(stir((vuint)wide_int(0) + w->job->seed) + map->round) + (uint32_t)source);
+    size_t number =
+        luar_targets_choose(&map->targets, ((double)first_shot + LANES * to_share(seed)[0]) / shots);
+    const luar_target *target = &map->targets.all.items[number];
+    trail t = {.state = wide_int(TRAIL_TURNED),
+               .target = wide_int((int32_t)number),
+               .dice = dice_of(seed, (vuint)vlane_numbers() + (uint32_t)first_shot)};
+    v3 outwards = sample_cap(roll_pair(&t.dice, wide_int(FOR_PIXEL)), wide(2)),
+       exit = v3_along(v3_from(target->center), outwards, target->radius);
+    roll r = roll_pair(&t.dice, wide_int(FOR_LENS));
+    incoming in;
+    aim_at_source(w, source, &exit, &r, &in);
+    vfloat brightness = v3_largest(in.light);
+    t.flux = brightness * -v3_dot(outwards, in.direction) *
+             (float)(4 * LUAR_PI * target->radius * target->radius / (shots * target->chance));
+    vmask lanes = in.lanes & vgreater(t.flux, 0);
+    if (!vany(lanes)) return;
+    t.weight = v3_scale(in.light, 1 / brightness);
+    vfloat distance =
+        vselect(vless(in.distance, INFINITY), in.distance, map->targets.sky_start + 2 * target->radius);
+    ray photon = ray_along(v3_along(exit, in.direction, distance), v3_negate(in.direction), lanes);
+    if (w->stage->world->media.item_count > 0) absorption_at(&w->chunk, &photon.origin, &t.absorption);
+    push_rays(w, &w->paths, &photon, &t, vbits(lanes));
+}
+
+static vmask is_on_target(const luar_targets *targets, const surface *s, vmask lanes) {
+    vfloat row[8];
+    fetch_rows(row, 2, targets->all.items, sizeof(luar_target), s->at.trail.target, lanes);
+    vfloat away = v3_length(v3_sub(s->at.position, v3_of(row[0], row[1], row[2])));
+    return is_shiny(s) & vint_equal(s->at.primitive, (vint)row[5]) & vless(away, row[3]) &
+           vgreater_equal(away, row[4]);
+}
+
+static void land(luar_worker *w, const surface *s, vmask lanes) {
+    const arrival *at = &s->at;
+    if (!LUAR_RESERVE(*w->landed, LANES)) {
+        w->out_of_memory = true;
+        return;
+    }
+    v3 power = v3_scale(at->trail.weight, at->trail.flux);
+    FOR_EACH_BIT (i, vbits(lanes & vless(v3_mean(power), INFINITY)))
+        w->landed->items[w->landed->count++] =
+            (luar_photon){{at->position.x[i], at->position.y[i], at->position.z[i]},
+                          (float)depth_of(&at->trail)[i],
+                          {power.x[i], power.y[i], power.z[i]},
+                          {at->normal.x[i], at->normal.y[i], at->normal.z[i]}};
+}
+
+static void shade_photons(luar_worker *w) {
+    chunk *c = &w->chunk;
+    pass_through(w, &w->paths);
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
+        vint depth = depth_of(&s->at.trail);
+        vmask fresh = s->live & vint_equal(depth, 0);
+        if (vany(fresh)) s->live &= ~fresh | is_on_target(&w->stage->photons->targets, s, fresh);
+        land(w, s, has_diffuse(s));
+        s->live = is_shiny(s) & vint_less(depth + 1, w->job->depth);
+        if (!vany(s->live)) continue;
+        scattered bounce;
+        ready_to_bounce(w, s);
+        roll_bounce(c, s, &bounce);
+        /* Unlike radiance, power is the same on both sides of glass. */
+        bounce.weight =
+            v3_select(bounce.through & ~s->thin, v3_scale(bounce.weight, s->eta * s->eta), bounce.weight);
+        send_bounce(w, s, &bounce, s->at.trail.state);
+    }
+}
+
+void shoot_photons(luar_worker *w, size_t batch) {
+    const luar_photon_map *map = w->stage->photons;
+    w->landed = &map->batches.items[batch];
+    for (size_t i = 0; i < WAVE; i += LANES)
+        shoot(w, map, batch / map->batches_each, batch % map->batches_each * WAVE + i);
+    w->coherence = SCATTERED;
+    while (carries_on(w) && w->paths.count > 0) {
+        int vectors = pop_wave(w, &w->paths);
+        trace_nearest(w->tracer, w->rays, w->contacts, vectors, w->coherence);
+        shade_hits(w, vectors, shade_photons);
+    }
+}

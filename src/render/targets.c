@@ -1,0 +1,73 @@
+#include "render/targets.h"
+
+#include "scene/rounding.h"
+
+enum { MOST_SHELLS = 4, SHELL_GROWTH = 4 };
+
+typedef struct view {
+    luar_vec3 center;
+    double radius;
+} view;
+
+/* Photons go by width and not by area, or a great mirror would starve a wine glass. */
+static bool add_target(luar_targets *targets, luar_target target, view v) {
+    double away = fmax(vec3_length(vec3_sub(vec3_of(target.center), v.center)) / v.radius, 1);
+    target.chance = target.hollow > 0 ? v.radius / SHELL_GROWTH : target.radius / (away * away);
+    if (target.hollow == 0) targets->area += LUAR_PI * target.radius * target.chance;
+    return LUAR_PUSH(targets->all, target);
+}
+
+/* A sea gets most of its photons where it is looked at, and fewer in each wider shell around that. */
+static bool add_shells(luar_targets *targets, const luar_primitive *primitive, int32_t number, view v) {
+    double reach = primitive->radius > 0
+                       ? vec3_length(vec3_sub(vec3_of(primitive->center), v.center)) + primitive->radius
+                       : INFINITY;
+    luar_target shell = {.radius = (float)v.radius, .primitive = number};
+    round_vec3(shell.center, v.center);
+    for (int i = 0; i < MOST_SHELLS && shell.hollow < reach; i++) {
+        if (!add_target(targets, shell, v)) return false;
+        shell.hollow = shell.radius;
+        shell.radius *= SHELL_GROWTH;
+    }
+    return true;
+}
+
+bool luar_targets_find(luar_targets *targets, const luar_world *world, const luar_camera *camera) {
+    luar_vec3 diagonal = vec3_add(camera->across, camera->down),
+              middle = vec3_along(camera->corner, diagonal, 0.5);
+    view v = {vec3_sub(middle, world->origin),
+              fmax(vec3_length(diagonal), 0.5 * vec3_length(vec3_sub(middle, camera->eye)))};
+    if (!(v.radius > 0)) v.radius = 1;
+    for (size_t i = 0; i < world->tables.primitives.count; i++) {
+        const luar_primitive *p = &world->tables.primitives.items[i];
+        if (!(p->flags & LUAR_SHINY) || p->object == LUAR_NONE) continue;
+        luar_target target = {
+            {p->center[0], p->center[1], p->center[2]}, p->radius * 1.001F, .primitive = (int32_t)i};
+        bool is_vast = p->radius == 0 || p->radius > SHELL_GROWTH * v.radius;
+        if (!(is_vast ? add_shells(targets, p, (int32_t)i, v) : add_target(targets, target, v))) return false;
+    }
+    double total = 0, so_far = 0;
+    for (size_t i = 0; i < targets->all.count; i++) total += targets->all.items[i].chance;
+    for (luar_target *target = targets->all.items; target < targets->all.items + targets->all.count;
+         target++) {
+        target->chance /= total;
+        target->chances_through = so_far += target->chance;
+    }
+    /* Beyond all that could shade a target, but not so far that floats lose it. */
+    luar_box bounds = luar_world_finite_bounds(world);
+    double size = box_is_empty(bounds) ? 0 : vec3_length(vec3_sub(bounds.max, bounds.min));
+    targets->sky_start = (float)fmin(fmax(size, v.radius), 100 * v.radius);
+    return true;
+}
+
+size_t luar_targets_choose(const luar_targets *targets, double u) {
+    size_t low = 0, high = targets->all.count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (u < targets->all.items[middle].chances_through)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
