@@ -21,10 +21,13 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 ISAS = baseline $(if $(filter x86_64-%,$(TARGET)),avx2 avx512)
 # Kernels move structs of vectors about without regard to what is in their lanes.
 KERNEL_FLAGS = -ffp-contract=fast -fno-strict-aliasing
-FLAGS_avx2 = -march=x86-64-v3
-# gcc 12 miscompiles copies of constants with wider moves than these.
-NARROW_MOVES = -mstore-max=128 -mmove-max=128
-FLAGS_avx512 = -march=x86-64-v4 $(shell $(CC) $(NARROW_MOVES) -E -xc /dev/null >/dev/null 2>&1 && echo $(NARROW_MOVES))
+# gcc copies structs of vectors in narrow pieces, which stalls the wide loads that follow, unless told otherwise.
+# Its version 12 then miscompiles some constants, by wrongly broadcasting them; the last flag turns that off.
+WIDE_MOVES = -mmove-max=$(1) -mstore-max=$(1) -mmemcpy-strategy=vector_loop:2048:align,libcall:-1:noalign \
+             -mmemset-strategy=vector_loop:2048:align,libcall:-1:noalign -mtune-ctrl=^inter_unit_moves_to_vec
+HAS_WIDE_MOVES := $(shell $(CC) $(call WIDE_MOVES,128) -E -xc /dev/null >/dev/null 2>&1 && echo yes)
+FLAGS_avx2 = -march=x86-64-v3 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,256))
+FLAGS_avx512 = -march=x86-64-v4 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
 
 KERNELS := $(wildcard src/*/*.simd.c)
 CORE := $(filter-out $(KERNELS) src/bindings/% src/host/%,$(wildcard src/*/*.c))

@@ -3,6 +3,9 @@
 #define LUAR_BOUNCE_H
 #include "render/catcher.h"
 
+#define LEAST_SPARED                                                                                         \
+    0.16F /* the weight under which a path may be ended; more saves less time than it adds noise */
+
 /* At its first dispersive glass a path settles on one wavelength, and takes on that colour. */
 INLINE void disperse(surface *s) {
     vmask lanes = is_kind(s, LUAR_GLASS) & ~s->thin & ~vequal(s->dispersion, 0);
@@ -34,7 +37,7 @@ INLINE void roll_bounce(const chunk *c, const surface *s, scattered *bounce) {
 INLINE vmask send_bounce(luar_worker *w, const surface *s, const scattered *bounce, vint state) {
     trail t = s->at.trail;
     t.weight = v3_mul(t.weight, bounce->weight);
-    vfloat chance = vmin(v3_largest(t.weight) * vselect(bounce->diffuse, 2.0F, 8.0F), 1);
+    vfloat chance = vmin(v3_largest(t.weight) * (1 / LEAST_SPARED), 1);
     vmask lanes = bounce->lanes & vgreater(chance, 0);
     if (vany(lanes & vless(chance, 1))) {
         lanes &= vless(roll_one(&t.dice, purpose_at(&t, FOR_SURVIVAL)), chance);

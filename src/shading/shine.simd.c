@@ -55,7 +55,7 @@ INLINE vfloat cap_of(const lamps *l, vfloat square) {
     return vselect(vless(sine_squared, 1), sine_squared / (1 + vsqrt(1 - sine_squared)), 2);
 }
 
-static void aim_at_sphere(const lamps *l, v3 from, roll r, vmask lanes, incoming *in) {
+INLINE void aim_at_sphere(const lamps *l, v3 from, roll r, vmask lanes, incoming *in) {
     v3 to = v3_sub(l->position, from);
     vfloat square = vmax(v3_dot(to, to), 1e-30F), distance = vsqrt(square), cap = cap_of(l, square);
     v3_frame frame = frame_around(v3_select(vequal(cap, 2), v3_of(0, 1, 0), v3_scale(to, 1 / distance)));
@@ -88,24 +88,28 @@ INLINE void aim_at_flat(const lamps *l, v3 from, roll r, vmask lanes, incoming *
           1 / solid_angle);
 }
 
-INLINE void aim(const lamps *l, v3 from, roll r, incoming *in) {
-    incoming result = {.lanes = in->lanes, .lamp = wide_int(LUAR_NONE)};
-    vmask points = in->lanes & vflagged(l->kind, LUAR_LAMP_POINT),
-          suns = in->lanes & vflagged(l->kind, LUAR_LAMP_SUN);
-    vmask spheres = in->lanes & vflagged(l->kind, LUAR_LAMP_SPHERE),
-          flats = in->lanes & vflagged(l->kind, FLAT);
-    if (vany(points)) aim_at_point(l, from, points, &result);
-    if (vany(suns)) aim_at_sun(l, r, suns, &result);
-    if (vany(flats)) aim_at_flat(l, from, r, flats, &result);
-    *in = result;
-    if (vany(spheres)) aim_at_sphere(l, from, r, spheres, in);
-    in->lanes &= vgreater(v3_largest(in->light), 0) & vless(v3_largest(in->light), INFINITY);
+/* `kinds` are those that the lamps may be: a sun is always alone. */
+INLINE void aim(const lamps *l, v3 from, roll r, int kinds, incoming *in) {
+    vmask lanes = in->lanes, points = lanes & vflagged(l->kind, LUAR_LAMP_POINT),
+          flats = lanes & vflagged(l->kind, FLAT);
+    vmask spheres = lanes & vflagged(l->kind, LUAR_LAMP_SPHERE);
+    if (kinds == LUAR_LAMP_SUN) aim_at_sun(l, r, ~no_lanes(), in);
+    if (kinds == LUAR_LAMP_POINT || (kinds & LUAR_LAMP_POINT && vany(points)))
+        aim_at_point(l, from, ~no_lanes(), in);
+    if (kinds & FLAT && vany(flats)) aim_at_flat(l, from, r, flats, in);
+    if (kinds & LUAR_LAMP_SPHERE && vany(spheres)) aim_at_sphere(l, from, r, spheres, in);
+    vfloat brightness = v3_largest(in->light);
+    in->lanes = lanes & vgreater(brightness, 0) & vless(brightness, INFINITY);
 }
 
 void aim_at_lamp(const luar_lamp *lamp, const v3 *from, const roll *r, incoming *in) {
-    lamps l;
-    fetch_rows(l.fields, 4, lamp, 0, wide_int(0), ~no_lanes());
-    aim(&l, *from, *r, in);
+    lamps l = {{v3_from(lamp->position), wide_int(lamp->kind), v3_from(lamp->color), wide(lamp->radius),
+                v3_from(lamp->u), wide(lamp->edge_cosine), v3_from(lamp->v), wide(lamp->fade)}};
+    if (lamp->kind == LUAR_LAMP_SUN)
+        aim(&l, *from, *r, LUAR_LAMP_SUN, in);
+    else
+        aim(&l, *from, *r, LUAR_LAMP_POINT, in);
+    in->lamp = wide_int(LUAR_NONE);
 }
 
 INLINE vfloat importance(const vfloat side[4], vfloat radius_squared, v3 from) {
@@ -143,7 +147,7 @@ void aim_at_many(const luar_lamps *all, const v3 *from, const roll *given, incom
     fetch_rows(l.fields, 4, all->many.items, sizeof(luar_lamp), numbers, in->lanes);
     vmask sought = vflagged(l.kind, LUAR_LAMP_SOUGHT);
     l.color = v3_select(sought, v3_all(1 / chance), v3_scale(l.color, 1 / chance));
-    aim(&l, *from, r, in);
+    aim(&l, *from, r, LUAR_LAMP_POINT | LUAR_LAMP_SPHERE | FLAT, in);
     in->pdf *= chance;
     in->lamp = vint_select(sought, numbers, LUAR_NONE);
     in->distance = vselect(sought, INFINITY, in->distance);

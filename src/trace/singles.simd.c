@@ -9,23 +9,30 @@ enum { SIZE_BITS = 4, SIZE_MASK = (1 << SIZE_BITS) - 1, LONGEST_SEARCH = 64 };
 typedef struct single {
     float slowness[3], at_min[3], at_max[3], origin[3], direction[3], limit;
     uint32_t number, child;
+    int32_t nearest;
     int count; /* of its candidates */
     candidates *candidates;
 } single;
 
 typedef struct feed {
+    const luar_bvh_node *root;
     ray *rays;
     int vector, vectors;
     unsigned lanes; /* of that vector, still to be taken */
     slabs slabs;
 } feed;
 
-static bool take_ray(feed *f, single *s) {
+INLINE bool take_ray(feed *f, single *s) {
     while (!f->lanes) {
         if (f->vector + 1 >= f->vectors) return false;
         const ray *r = &f->rays[++f->vector];
-        f->lanes = vbits(ray_lives(r));
         f->slabs = slabs_of(r->origin, r->direction);
+        /* Many that enter the mesh's box miss all within it, and a whole vector can learn that at once. */
+        for (unsigned i = 0; i < f->root->count; i++) {
+            vfloat entry;
+            f->lanes |= vbits(ray_lives(r) & crosses_box(&f->slabs, one_corner(f->root->min, i),
+                                                         one_corner(f->root->max, i), r->limit, &entry));
+        }
     }
     unsigned lane = (unsigned)__builtin_ctz(f->lanes);
     f->lanes &= f->lanes - 1;
@@ -82,33 +89,50 @@ INLINE void test_leaf(const walk *w, single *s, ray *rays, contact *contacts) {
     }
 }
 
-/* Takes the nearest of the latest candidates, or with very many the last, which bounds their number. */
-INLINE bool choose(single *s) {
+/* The latest candidates, or with very many only the last, which bounds their number. */
+INLINE int window_of(const single *s) {
+    return s->count > LONGEST_SEARCH ? 1 : s->count < LANES ? s->count : LANES;
+}
+
+/* The lane rides in the distance's lowest bits, so that one minimum finds both. */
+INLINE void find_nearest(single *s) {
+    int window = window_of(s);
+    vfloat tagged = (vfloat)((vint_load(&s->candidates->near[s->count - window]) & -LANES) | vlane_numbers());
+    s->nearest = ((vint)vlowest_time(vselect(vmask_of((1U << window) - 1), tagged, INFINITY)))[0];
+}
+
+/* Gives false, and drops the whole window, when even its nearest is out of reach. */
+INLINE bool take_nearest(single *s) {
     candidates *c = s->candidates;
-    while (s->count > 0) {
-        int window = s->count > LONGEST_SEARCH ? 1
-                     : s->count < LANES        ? s->count
-                                               : LANES,
-            first = s->count - window;
-        /* The lane rides in the distance's lowest bits, so that one minimum finds both. */
-        vfloat tagged = (vfloat)((vint_load(&c->near[first]) & -LANES) | vlane_numbers());
-        vint nearest = (vint)vlowest_time(vselect(vfirst(window), tagged, INFINITY));
-        int place = first + (nearest[0] & (LANES - 1));
-        if (((vfloat)(nearest & -LANES))[0] > s->limit) {
-            s->count = first;
-            continue;
-        }
-        s->child = c->child[place];
-        s->count--;
-        c->near[place] = c->near[s->count];
-        c->child[place] = c->child[s->count];
-        return true;
+    int32_t limit = 0;
+    __builtin_memcpy(&limit, &s->limit, sizeof limit);
+    int first = s->count - window_of(s), place = first + (s->nearest & (LANES - 1)),
+        last = s->count - (s->count > 0);
+    bool in_reach = ((s->nearest & -LANES) <= limit) & (s->count > 0);
+    s->child = c->child[place] & -(uint32_t)in_reach;
+    c->near[place] = c->near[last];
+    c->child[place] = c->child[last];
+    s->count = first + ((last - first) & -(int)in_reach);
+    return in_reach;
+}
+
+INLINE bool choose(single *s, bool shadows) {
+    if (shadows) { /* any hit will do, so the order does not matter */
+        bool any = (s->count > 0) & (s->limit >= 0);
+        s->count -= any;
+        s->child = s->candidates->child[s->count] & -(uint32_t)any;
+        return any;
     }
-    return false;
+    bool chosen = take_nearest(s);
+    while (__builtin_expect(!chosen & (s->count > 0), 0)) {
+        find_nearest(s);
+        chosen = take_nearest(s);
+    }
+    return chosen;
 }
 
 void walk_singles(const walk *w, ray *rays, contact *contacts, int vectors) {
-    feed f = {.rays = rays, .vector = -1, .vectors = vectors};
+    feed f = {w->tree->nodes, rays, .vector = -1, .vectors = vectors};
     single singles[SINGLES], *active[SINGLES], *at_nodes[SINGLES], *at_leaves[SINGLES], *idle[SINGLES];
     int active_count = 0, idle_count = SINGLES;
     for (int i = 0; i < SINGLES; i++) {
@@ -117,13 +141,19 @@ void walk_singles(const walk *w, ray *rays, contact *contacts, int vectors) {
     }
     do {
         int node_count = 0, leaf_count = 0;
+        for (int i = 0; !w->shadows && i < active_count; i++) find_nearest(active[i]);
+        bool goes_on[SINGLES];
         for (int i = 0; i < active_count; i++) {
             single *s = active[i];
-            bool goes_on = choose(s), is_leaf = s->child & SIZE_MASK;
-            at_nodes[node_count] = at_leaves[leaf_count] = idle[idle_count] = s;
-            node_count += goes_on & !is_leaf;
-            leaf_count += goes_on & is_leaf;
-            idle_count += !goes_on;
+            goes_on[i] = choose(s, w->shadows);
+            prefetch_child(w, s->child >> SIZE_BITS, s->child & SIZE_MASK);
+        }
+        for (int i = 0; i < active_count; i++) {
+            bool is_leaf = active[i]->child & SIZE_MASK;
+            at_nodes[node_count] = at_leaves[leaf_count] = idle[idle_count] = active[i];
+            node_count += goes_on[i] & !is_leaf;
+            leaf_count += is_leaf;
+            idle_count += !goes_on[i];
         }
         while (idle_count > 0 && take_ray(&f, idle[idle_count - 1]))
             at_nodes[node_count++] = idle[--idle_count];

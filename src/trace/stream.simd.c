@@ -32,9 +32,10 @@ INLINE vmask changes(const ray *before, const ray *after) {
     return ~(vequal(before->limit, after->limit) & vint_equal(before->primitive, after->primitive));
 }
 
-static void visit_instance(const stream *s, uint32_t leaf, const uint32_t *list, int count) {
+__attribute__((noinline)) static void visit_instance(const stream *s, uint32_t leaf, const uint32_t *list,
+                                                     int count) {
     tracer *t = s->walk->tracer;
-    uint16_t listed[WAVE_VECTORS];
+    uint16_t listed[WAVE_VECTORS] = {0};
     int vectors = vectors_for(count);
     for (int i = 0; i < vectors; i++) {
         t->gathered[i] = fetch_rays(s, &list[(size_t)i * LANES], count - i * LANES);
@@ -48,7 +49,8 @@ static void visit_instance(const stream *s, uint32_t leaf, const uint32_t *list,
     }
 }
 
-static void visit_leaf(const stream *s, uint32_t leaf, size_t size, const uint32_t *list, int count) {
+__attribute__((noinline)) static void visit_leaf(const stream *s, uint32_t leaf, size_t size,
+                                                 const uint32_t *list, int count) {
     contact *c = &s->walk->tracer->leaf_contact;
     for (int i = 0; i < count; i += LANES) {
         ray before = fetch_rays(s, &list[i], count - i), r = before;
@@ -57,50 +59,82 @@ static void visit_leaf(const stream *s, uint32_t leaf, size_t size, const uint32
     }
 }
 
+/* Sorts the rays into a list for each child. `children` is a constant, so that the counts stay in registers.
+ */
+INLINE void deal(const stream *s, const luar_bvh_node *node, unsigned children, const uint32_t *list,
+                 int count, uint32_t *lists, size_t room, int32_t counts[LUAR_BVH_WIDTH]) {
+    size_t dealt[LUAR_BVH_WIDTH] = {0};
+    for (int i = 0; i < count; i += LANES) {
+        ray r = fetch_rays(s, &list[i], count - i);
+        vmask live = ray_lives(&r);
+        slabs ready = slabs_of(r.origin, r.direction);
+        vfloat numbers = vload(&list[i]), entry;
+        __asm__("" : "+r"(node)); /* or the corners are hoisted out of the loop, only to be spilled */
+#pragma GCC unroll 8
+        for (unsigned child = 0; child < children; child++) {
+            vmask crossed = live & crosses_box(&ready, one_corner(node->min, child),
+                                               one_corner(node->max, child), r.limit, &entry);
+            vstore(&lists[child * room + dealt[child]], vpack(numbers, crossed));
+            dealt[child] += (size_t)vcount(crossed);
+        }
+    }
+#pragma GCC unroll 8
+    for (unsigned child = 0; child < children; child++) {
+        vstore(&lists[child * room + dealt[child]], wide(0));
+        counts[child] = (int32_t)dealt[child];
+    }
+}
+
 /* Lower goes first. Rays that still go the same way do best from front to back; others, with the child that
  * most of them need, since they probably begin in it. */
-INLINE float turn_of(const stream *s, const luar_bvh_node *node, unsigned child, const float *direction,
-                     int count) {
-    if (s->walk->kind == SCATTERED) return (float)-count;
-    float along = 0;
-    for (int i = 0; i < 3; i++) along += direction[i] * (node->min[i][child] + node->max[i][child]);
-    return along;
+INLINE vfloat turns_of(const stream *s, const luar_bvh_node *node, unsigned first, const float *direction,
+                       vint counts) {
+    if (s->walk->kind == SCATTERED) return vto_float(-counts);
+    return v3_dot(v3_from(direction), v3_add(each_corner(node->min, first), each_corner(node->max, first)));
+}
+
+/* Lists the children that rays want, in turn, by counting those that go before each: a sort with no branch.
+ */
+INLINE int order_visits(const stream *s, const luar_bvh_node *node, const float *direction,
+                        const int32_t *counts, uint8_t *order) {
+    enum { VECTORS = (LUAR_BVH_WIDTH + LANES - 1) / LANES };
+    vfloat turns[VECTORS];
+    int wanted = 0;
+    for (unsigned i = 0, first = 0; i < VECTORS; i++, first += LANES) {
+        vint some = (vint)vload_eight((const float *)&counts[first]);
+        vmask used = vfirst((int)(node->count - first)) & vint_less(0, some);
+        turns[i] = vselect(used, turns_of(s, node, first, direction, some), INFINITY);
+        wanted += vcount(used);
+    }
+#pragma GCC unroll 8
+    for (unsigned child = 0; child < LUAR_BVH_WIDTH; child++) {
+        float turn = ((const float *)turns)[child];
+        unsigned before = 0, tied = 0;
+        for (unsigned i = 0; i < VECTORS; i++) {
+            before |= vbits(vless(turns[i], turn)) << i * LANES;
+            tied |= vbits(vequal(turns[i], turn)) << i * LANES;
+        }
+        order[__builtin_popcount(before | (tied & ((1U << child) - 1)))] = (uint8_t)child;
+    }
+    return wanted;
 }
 
 static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_t *list, int count,
                        uint32_t *free_lists) {
     size_t room = (size_t)(vectors_for(count) + 1) * LANES;
-    int counts[LUAR_BVH_WIDTH] = {0};
-    for (int i = 0; i < count; i += LANES) {
-        ray r = fetch_rays(s, &list[i], count - i);
-        vmask live = ray_lives(&r);
-        if (!vany(live)) continue;
-        slabs ready = slabs_of(r.origin, r.direction);
-        vfloat numbers = vload(&list[i]), entry;
-        for (unsigned child = 0; child < node->count; child++) {
-            vmask crossed = live & crosses_box(&ready, one_corner(node->min, child),
-                                               one_corner(node->max, child), r.limit, &entry);
-            vstore(&free_lists[child * room + (size_t)counts[child]], vpack(numbers, crossed));
-            counts[child] += vcount(crossed);
-        }
-    }
-
-    struct visit {
-        float turn;
-        unsigned child;
-    } visits[LUAR_BVH_WIDTH], *end = visits;
-    unsigned wanted = 0;
-    for (unsigned child = 0; child < LUAR_BVH_WIDTH; child++)
-        wanted |= (unsigned)(counts[child] > 0) << child;
-    FOR_EACH_BIT (child, wanted) {
-        struct visit visit = {turn_of(s, node, child, &s->records[list[count / 2]][4], counts[child]), child},
-                     *place = end++;
-        for (; place > visits && place[-1].turn > visit.turn; place--) *place = place[-1];
-        *place = visit;
-        vstore(&free_lists[child * room + (size_t)counts[child]], wide(0));
-    }
-    for (const struct visit *visit = visits; visit < end; visit++) {
-        unsigned child = visit->child;
+    int32_t counts[LUAR_BVH_WIDTH] = {0};
+    if (node->count <= 2)
+        deal(s, node, 2, list, count, free_lists, room, counts);
+    else if (node->count <= 5)
+        deal(s, node, 5, list, count, free_lists, room, counts);
+    else
+        deal(s, node, LUAR_BVH_WIDTH, list, count, free_lists, room, counts);
+    uint8_t order[LUAR_BVH_WIDTH] = {0};
+    int wanted = order_visits(s, node, &s->records[list[count / 2]][4], counts, order);
+    for (int i = 0; i < wanted; i++)
+        prefetch_child(s->walk, node->child[order[i]], node->leaf_size[order[i]]);
+    for (int i = 0; i < wanted; i++) {
+        unsigned child = order[i];
         const uint32_t *survivors = &free_lists[child * room];
         if (!node->leaf_size[child])
             visit_node(s, &s->walk->tree->nodes[node->child[child]], survivors, counts[child],

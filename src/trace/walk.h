@@ -58,6 +58,21 @@ INLINE bool is_instance(const walk *w, uint32_t leaf) {
     return w->tree->kind == LUAR_TREE_PRIMITIVES && primitive_kind(&w->primitives[leaf]) == LUAR_INSTANCE;
 }
 
+/* Starts fetching a node or a leaf that will soon be needed. */
+INLINE void prefetch_child(const walk *w, size_t child, bool is_leaf) {
+    const luar_tree *tree = w->tree;
+    size_t item = child & -(size_t)is_leaf;
+    /* Chosen by an index, since a branch would be guessed wrong half the time. */
+    const char *starts[2] = {
+        (const char *)&tree->nodes[child - item],
+        tree->kind == LUAR_TREE_PRIMITIVES
+            ? (const char *)w->primitives[item].patch
+            : (const char *)(tree->leaves + (tree->kind == LUAR_TREE_BALLS ? 4 : 9) * item)};
+    const char *start = starts[is_leaf];
+#pragma GCC unroll 4
+    for (size_t line = 0; line < sizeof(luar_bvh_node); line += 64) __builtin_prefetch(start + line);
+}
+
 /* A ray, ready for boxes. Its origin is shifted by more than any rounding, each way, so that none is missed.
  */
 typedef struct slabs {
