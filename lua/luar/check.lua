@@ -123,7 +123,7 @@ function check.fields(what, fields, schema)
 end
 
 --- Raises unless a method was called on an instance of its class.
----@param class table
+---@param class table|string
 ---@param method string as in "scene:add"
 function check.self(self, class, method)
   if getmetatable(self) ~= class then check.raise("%s: call it with a colon, not a dot", method) end

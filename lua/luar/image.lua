@@ -1,6 +1,7 @@
---- Images from files.
+--- Images from files, and to them.
 local check = require "luar.check"
 local core = require "luar.core"
+local option = require("luar.render_options").schema
 
 local LARGEST_FILE = (1 << 31) - 1
 
@@ -54,5 +55,12 @@ function image.load(path, options)
   if not loaded then check.raise("luar.image: cannot read %s: %s", path, problem) end
   return loaded --[[@as luar.Image]]
 end
+
+local SAVE_SCHEMA = { tone_map = option.tone_map, exposure = option.exposure, threads = option.threads }
+
+core.image_methods.save = check.public(function(self, path, options)
+  check.self(self, "luar.image", "image:save")
+  return core.save_image(self, path, check.fields("image:save", options, SAVE_SCHEMA))
+end)
 
 return image

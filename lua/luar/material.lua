@@ -37,12 +37,13 @@ local function constructor(kind, own_fields)
   return function(options) return core.material(kind, read(options)) end
 end
 
-local function polished_metal(name, color)
-  local read = reader(name, { "roughness" })
+--- One of the core's kinds, with a channel that scripts do not choose.
+local function preset(name, kind, own_fields, channel, value)
+  local read = reader(name, own_fields)
   return function(options)
     local channels = read(options)
-    channels.color = color
-    return core.material("metal", channels)
+    channels[channel] = value
+    return core.material(kind, channels)
   end
 end
 
@@ -91,9 +92,10 @@ local material = {
   phong = constructor("phong", { "color", "specular", "shininess", "transmission", "ior" }),
   emissive = emissive,
   custom = custom,
+  shadow_catcher = preset("shadow_catcher", "matte", { "color" }, "catches_shadows", true),
   -- The measured reflectances face on, in linear sRGB.
-  gold = polished_metal("gold", { 1, 0.782, 0.344 }),
-  silver = polished_metal("silver", { 0.972, 0.960, 0.915 }),
+  gold = preset("gold", "metal", { "roughness" }, "color", { 1, 0.782, 0.344 }),
+  silver = preset("silver", "metal", { "roughness" }, "color", { 0.972, 0.960, 0.915 }),
 }
 
 return check.publish(material)

@@ -48,6 +48,12 @@ function Node:get()
   return scene:item(slot)
 end
 
+--- What the `object` pass shows for it. Removing other nodes may change it.
+---@return integer
+function Node:number()
+  return (select(2, scene_and_slot(self, "number")))
+end
+
 --- Moves it from where it was when added, in place of all earlier moves.
 ---@param motion luar.Transform
 ---@return luar.Node

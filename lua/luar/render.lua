@@ -2,6 +2,7 @@
 local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
+local render_options = require "luar.render_options"
 local sky = require "luar.sky"
 local vec3 = require "luar.vec3"
 
@@ -56,19 +57,29 @@ end
 ---@param options luar.RenderOptions checked and complete
 ---@return luar.Image, luar.RenderReport
 local function render(scene, settings, options)
+  local denoising = options.denoise and options.pass == "picture"
+  if denoising then core.check_denoiser() end
   local start = core.clock()
   local viewport, emits = prepare(scene.world, settings.camera or {}, options)
   local lighting = gather_lighting(scene, settings, viewport, emits)
-  local job = setmetatable({ width = options.size[1], height = options.size[2], scene_time = scene.time,
-                             progress = options.progress or carry_on }, { __index = options })
-  local built = core.clock()
-  local image, report = core.render(scene.world, job, viewport, lighting)
-  report.build_seconds, report.render_seconds = built - start, core.clock() - built
+  local function draw(chosen, progress)
+    local width, height = table.unpack(chosen.size)
+    local job = { width = width, height = height, scene_time = scene.time, progress = progress }
+    return core.render(scene.world, setmetatable(job, { __index = chosen }), viewport, lighting)
+  end
+  local function draw_pass(pass)
+    return (draw(render_options.for_pass(options, pass), carry_on))
+  end
 
-  if not report.stopped and (report.rays.eye_hits == 0 or core.is_blank(image)) then
+  local built = core.clock()
+  local image, report = draw(options, options.progress or carry_on)
+  local finished = options.pass == "picture" and not report.stopped
+  if finished and (report.rays.eye_hits == 0 or core.is_blank(image)) then
     report.warning = require("luar.diagnosis")(scene, viewport, lighting, image, report)
     if report.warning then warn(report.warning) end
   end
+  if finished and denoising then core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options) end
+  report.build_seconds, report.render_seconds = built - start, core.clock() - built
   return image, report
 end
 

@@ -3,11 +3,20 @@ local check = require "luar.check"
 local core = require "luar.core"
 
 local limits = core.limits
+local NO_NOISE = 1e-6 -- so that a render with a time to fill goes on refining
+local PASS_SAMPLES = 16
 
 ---@class luar.RenderOptions
 ---@field size? integer[] width and height
 ---@field mode? "flat"|"whitted"|"path"
 ---@field samples? integer for each pixel; left out, sampling adapts
+---@field noise? number at which adaptive sampling stops, as a share of a screen's range
+---@field time? number stop after about so many seconds
+---@field caustics? boolean false leaves out photon mapping
+---@field denoise? boolean with Open Image Denoise
+---@field tone_map? "none"|"filmic" for 8-bit files
+---@field exposure? number stops, for 8-bit files
+---@field pass? "picture"|"depth"|"normal"|"albedo"|"object"
 ---@field depth? integer how many surfaces along a path are lit
 ---@field seed? integer
 ---@field threads? integer
@@ -34,6 +43,13 @@ render_options.schema = {
   size = read_size,
   mode = check.one_of{ "flat", "whitted", "path" },
   samples = check.integer(1, limits.samples),
+  noise = check.that(function(n) return check.positive(n) and n <= 1 end, "above 0 and at most 1"),
+  time = check.positive,
+  caustics = check.boolean,
+  denoise = check.boolean,
+  tone_map = check.one_of{ "none", "filmic" },
+  exposure = check.that(function(n) return check.number(n) and math.abs(n) <= 64 end, "from -64 to 64 stops"),
+  pass = check.one_of{ "picture", "depth", "normal", "albedo", "object" },
   depth = check.integer(1, limits.depth),
   seed = check.integer(0, 0xFFFFFFFF),
   threads = check.integer(1, limits.threads),
@@ -43,7 +59,7 @@ render_options.schema = {
   progress = check.callback,
 }
 
-render_options.defaults = { size = { 1280, 720 }, mode = "whitted", depth = 12, seed = 0 }
+render_options.defaults = { size = { 1280, 720 }, mode = "path", pass = "picture", depth = 12, seed = 0 }
 
 ---@param what string
 ---@param options? luar.RenderOptions
@@ -64,7 +80,20 @@ function render_options.complete(options, scenes_options)
       if complete[name] == nil then complete[name] = value end
     end
   end
+  if complete.time and not complete.noise then complete.noise = NO_NOISE end
   return complete
+end
+
+--- The options for a pass that lines up with the picture that these draw.
+---@param options luar.RenderOptions complete
+---@param pass string
+---@return luar.RenderOptions
+function render_options.for_pass(options, pass)
+  local changed = {}
+  for name, value in pairs(options) do changed[name] = value end
+  changed.pass, changed.denoise = pass, false
+  changed.samples = options.samples == 1 and options.mode ~= "path" and 1 or PASS_SAMPLES
+  return changed
 end
 
 return render_options

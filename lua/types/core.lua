@@ -31,6 +31,9 @@
 ---@field noise table<string, function>
 ---@field decode_image fun(bytes: string, linear?: boolean, ...: string?): luar.Image?, string?
 ---@field image_methods table<string, function>
+---@field check_denoiser fun()
+---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)
+---@field save_image fun(image: luar.Image, path: string, options: table): true
 ---@field is_blank fun(image: luar.Image): boolean
 ---@field check_image_path fun(path: string)
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view

@@ -34,6 +34,7 @@
 ---@field glass luar.MaterialMaker
 ---@field emissive luar.MaterialMaker
 ---@field custom luar.MaterialMaker
+---@field shadow_catcher luar.MaterialMaker
 ---@field phong luar.MaterialMaker
 
 ---@class luar.Light

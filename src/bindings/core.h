@@ -29,6 +29,7 @@
     TOPIC(ply_stl)                                                                                           \
     TOPIC(points)                                                                                            \
     TOPIC(import)                                                                                            \
+    TOPIC(denoise)                                                                                           \
     TOPIC(world)                                                                                             \
     TOPIC(render)
 

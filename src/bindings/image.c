@@ -15,7 +15,7 @@ luar_image_owner *luar_new_image_owner(lua_State *L) {
 
 luar_image *luar_new_image(lua_State *L, int width, int height) {
     luar_image *image = &luar_new_image_owner(L)->picture.image;
-    *image = (luar_image){width, height, NULL};
+    *image = (luar_image){.width = width, .height = height};
     luar_count_memory(L, pixel_count(image) * sizeof(float[4]));
     image->rgba = luar_allocate(pixel_count(image), sizeof(float[4]));
     if (!image->rgba) luar_raise(L, "out of memory for a picture of %d x %d", width, height);
@@ -75,12 +75,25 @@ static int l_pixels(lua_State *L) {
     return 1;
 }
 
-/* May be given a table with the `threads` to work on. */
+luar_look luar_check_look(lua_State *L, int index, luar_look look) {
+    if (look.kind != LUAR_LOOK_PLAIN && look.kind != LUAR_LOOK_FILMIC) return look;
+    if (lua_getfield(L, index, "tone_map") != LUA_TNIL)
+        look.kind = luaL_checkoption(
+            L, -1, NULL,
+            (const char *const[]){[LUAR_LOOK_PLAIN] = "none", [LUAR_LOOK_FILMIC] = "filmic", NULL});
+    if (lua_getfield(L, index, "exposure") != LUA_TNIL) look.exposure = (float)luaL_checknumber(L, -1);
+    lua_pop(L, 2);
+    return look;
+}
+
+/* Takes options that luar.image has checked. */
 static int l_save(lua_State *L) {
-    const luar_image *image = luar_check_image(L, 1);
-    luar_effort effort = lua_istable(L, 3) ? luar_check_effort(L, 3) : luar_default_effort(L);
+    luar_image image = *luar_check_image(L, 1);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    image.look = luar_check_look(L, 3, image.look);
+    luar_effort effort = luar_check_effort(L, 3);
     luar_error error;
-    if (!luar_image_save(image, luar_check_path(L, 2, "image:save"), effort, &error))
+    if (!luar_image_save(&image, luar_check_path(L, 2, "image:save"), effort, &error))
         luar_raise(L, "%s", error.message);
     lua_pushboolean(L, true);
     return 1;
@@ -113,9 +126,11 @@ static int l_index(lua_State *L) {
 }
 
 void luar_bind_image(lua_State *L) {
-    static const luaL_Reg methods[] = {{"get", l_get}, {"pixels", l_pixels}, {"save", l_save}, {NULL, NULL}};
-    static const luaL_Reg functions[] = {
-        {"check_image_path", l_check_image_path}, {"is_blank", l_is_blank}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"get", l_get}, {"pixels", l_pixels}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"save_image", l_save},
+                                         {"check_image_path", l_check_image_path},
+                                         {"is_blank", l_is_blank},
+                                         {NULL, NULL}};
     luar_define_class(L, IMAGE, methods, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
     luaL_getmetatable(L, IMAGE);
     lua_getfield(L, -1, "__index");

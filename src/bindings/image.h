@@ -17,4 +17,7 @@ const luar_image *luar_check_image(lua_State *L, int index);
 const luar_texture *luar_check_texture(lua_State *L, int index);
 /* A column or row, from 0 to size - 1. */
 size_t luar_check_coordinate(lua_State *L, int index, const char *what, const char *name, int size);
+/* The look, but for the `tone_map` and `exposure` in the table at `index`. The looks of passes have neither.
+ */
+luar_look luar_check_look(lua_State *L, int index, luar_look look);
 #endif

@@ -25,12 +25,21 @@ static const luar_program *get_program(lua_State *L, int table, const char *name
     return program;
 }
 
+static int get_choice(lua_State *L, const char *name, const char *const *choices) {
+    lua_getfield(L, OPTIONS, name);
+    int choice = luaL_checkoption(L, -1, NULL, choices);
+    lua_pop(L, 1);
+    return choice;
+}
+
 static void read_options(lua_State *L, luar_render_job *job) {
     static const char *const modes[] = {
         [LUAR_MODE_FLAT] = "flat", [LUAR_MODE_WHITTED] = "whitted", [LUAR_MODE_PATH] = "path", NULL};
-    lua_getfield(L, OPTIONS, "mode");
-    job->mode = luaL_checkoption(L, -1, NULL, modes);
-    lua_pop(L, 1);
+    static const char *const passes[] = {
+        [LUAR_PASS_PICTURE] = "picture", [LUAR_PASS_DEPTH] = "depth",   [LUAR_PASS_NORMAL] = "normal",
+        [LUAR_PASS_ALBEDO] = "albedo",   [LUAR_PASS_OBJECT] = "object", NULL};
+    job->mode = get_choice(L, "mode", modes);
+    job->pass = get_choice(L, "pass", passes);
     job->width = (int)luar_get_integer(L, OPTIONS, "width", 0, 1, LUAR_MAX_IMAGE_SIDE);
     job->height = (int)luar_get_integer(L, OPTIONS, "height", 0, 1, LUAR_MAX_IMAGE_SIDE);
     job->samples = (int)luar_get_integer(L, OPTIONS, "samples", 0, 0, LUAR_MAX_SAMPLES);
@@ -40,6 +49,11 @@ static void read_options(lua_State *L, luar_render_job *job) {
     get_field(L, OPTIONS, "transparent", luar_read_boolean, &job->transparent);
     get_field(L, OPTIONS, "exact", luar_read_boolean, &job->exact);
     get_field(L, OPTIONS, "scene_time", luar_read_number, &job->time);
+    get_field(L, OPTIONS, "time", luar_read_positive, &job->seconds);
+    get_field(L, OPTIONS, "noise", luar_read_positive, &job->noise);
+    bool caustics = true;
+    get_field(L, OPTIONS, "caustics", luar_read_boolean, &caustics);
+    job->no_photons = !caustics;
 }
 
 static void read_camera(lua_State *L, luar_camera *camera) {
@@ -105,6 +119,17 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
     lua_setfield(L, -2, "rays");
 }
 
+static luar_look look_of(lua_State *L, const luar_image *image, luar_pass pass) {
+    switch (pass) {
+    case LUAR_PASS_PICTURE: return luar_check_look(L, OPTIONS, (luar_look){0});
+    case LUAR_PASS_DEPTH: return luar_depth_look(image);
+    case LUAR_PASS_NORMAL: return (luar_look){.kind = LUAR_LOOK_NORMALS};
+    case LUAR_PASS_OBJECT: return (luar_look){.kind = LUAR_LOOK_NUMBERS};
+    case LUAR_PASS_ALBEDO: break;
+    }
+    return (luar_look){0};
+}
+
 /* Gives the image and a report. */
 static int l_render(lua_State *L) {
     for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
@@ -130,6 +155,7 @@ static int l_render(lua_State *L) {
     report_progress(&caller, 1);
     if (caller.raised) return lua_error(L);
     if (!drawn) luar_raise(L, "scene:render: %s", error.message);
+    image->look = look_of(L, image, job.pass);
     push_report(L, &stats, job.effort.isa);
     return 2;
 }

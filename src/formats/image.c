@@ -5,9 +5,37 @@
 #include <strings.h>
 
 KERNEL_BUILDS(luar_srgb_encoder, encode_srgb);
+KERNEL_BUILDS(luar_look_applier, apply_look);
 
 bool luar_image_to_bytes(const float *rgba, size_t count, int channels, uint8_t *bytes, luar_isa isa) {
     return encode_srgb_builds[isa](rgba, count, channels, bytes);
+}
+
+void luar_image_show(const luar_image *image, size_t first, size_t count, int channels, uint8_t *bytes,
+                     luar_isa isa) {
+    enum { BATCH = 1024 };
+    const float *rgba = image->rgba + 4 * first;
+    if (image->look.kind == LUAR_LOOK_PLAIN && image->look.exposure == 0) {
+        luar_image_to_bytes(rgba, count, channels, bytes, isa);
+        return;
+    }
+    float batch[BATCH][4] = {{0}};
+    for (size_t done = 0; done < count; done += BATCH) {
+        size_t size = count - done < BATCH ? count - done : BATCH;
+        memcpy(batch, rgba + 4 * done, size * sizeof *batch);
+        apply_look_builds[isa](&image->look, *batch, size);
+        luar_image_to_bytes(*batch, size, channels, bytes + done * (size_t)channels, isa);
+    }
+}
+
+luar_look luar_depth_look(const luar_image *image) {
+    luar_look look = {LUAR_LOOK_DEPTH, .nearest = INFINITY};
+    for (size_t i = 0; i < image_pixel_count(image); i++) {
+        float depth = image->rgba[4 * i];
+        if (depth > 0 && depth < look.nearest) look.nearest = depth;
+        if (depth > look.farthest) look.farthest = depth;
+    }
+    return look;
 }
 
 static luar_image_writer *find_writer(const char *path, luar_error *error) {

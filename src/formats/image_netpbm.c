@@ -29,7 +29,7 @@ static bool write_band(void *context, size_t band, int worker) {
             image_flatten(job->image->rgba + 4 * width * (height - 1 - first - row), width,
                           (float *)buffer + 3 * width * row);
     } else {
-        luar_image_to_bytes(job->image->rgba + 4 * width * first, width * rows, 3, buffer, job->isa);
+        luar_image_show(job->image, width * first, width * rows, 3, buffer, job->isa);
     }
     luar_output_write_at(job->output, job->output->length + first * job->row_bytes, buffer,
                          rows * job->row_bytes);

@@ -69,7 +69,7 @@ static bool is_opaque(const luar_image *image) {
 
 static uint8_t *to_bytes(const luar_image *image, int channels, luar_isa isa) {
     uint8_t *bytes = luar_allocate(image_pixel_count(image), (size_t)channels);
-    if (bytes) luar_image_to_bytes(image->rgba, image_pixel_count(image), channels, bytes, isa);
+    if (bytes) luar_image_show(image, 0, image_pixel_count(image), channels, bytes, isa);
     return bytes;
 }
 

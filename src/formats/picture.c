@@ -111,7 +111,7 @@ bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, b
 }
 
 bool luar_picture_init(luar_picture *picture, int width, int height) {
-    picture->image = (luar_image){width, height, NULL};
+    picture->image = (luar_image){.width = width, .height = height};
     picture->bytes = luar_allocate(value_count(&picture->image), 1);
     fill_levels(picture, false);
     return picture->bytes;

@@ -54,17 +54,20 @@ static int run(lua_State *L) {
     char **argument = lua_touserdata(L, 1);
     luaL_openlibs(L);
     luar_offer_library(L);
-    luar_catch_signals(L);
     lua_getglobal(L, "require");
     lua_pushliteral(L, "luar.cli");
     lua_call(L, 1, 1);
+    lua_newtable(L);
+    luar_catch_signals(L);
     lua_newtable(L);
     for (int i = 0; argument[i]; i++) {
         lua_pushstring(L, argument[i]);
         lua_rawseti(L, -2, i);
     }
+    lua_setfield(L, -2, "words");
     lua_pushboolean(L, isatty(STDERR_FILENO));
-    lua_call(L, 2, 2);
+    lua_setfield(L, -2, "on_terminal");
+    lua_call(L, 1, 2);
     return 2;
 }
 

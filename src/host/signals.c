@@ -1,5 +1,6 @@
 #include "host/signals.h"
 
+#include "base/workers.h"
 #include "bindings/blame.h"
 
 #include <signal.h>
@@ -8,9 +9,12 @@
 #include <unistd.h>
 
 enum { PATIENCE_SECONDS = 2 };
+#define ECHO_SECONDS 0.2 /* some programs pass one Ctrl+C on twice */
 
 static lua_State *_Atomic running; /* a hook is set on one coroutine, so this follows them */
 static atomic_int caught;
+static atomic_bool deferred;
+static _Atomic double caught_at;
 static bool raised;
 
 static const char *reason(void) { return caught == SIGINT ? "interrupted" : "the pipe was closed"; }
@@ -26,22 +30,35 @@ static void stop(lua_State *L, lua_Debug *frame) {
 /* lua_sethook is made to be called from a signal handler. */
 static void stop_soon(void) {
     lua_State *L = running;
-    if (L && caught) lua_sethook(L, stop, LUA_MASKCOUNT, 1);
+    if (L && caught && !(deferred && caught == SIGINT)) lua_sethook(L, stop, LUA_MASKCOUNT, 1);
 }
 
-static void on_signal(int number) {
-    if (caught) return;
-    caught = number;
-    if (number == SIGINT) alarm(PATIENCE_SECONDS);
-    stop_soon();
-}
-
-/* A long call into C has kept the hook from running. */
-static void on_alarm(int number) {
+/* For when a long call into C keeps the hook from running, or the user will not wait. */
+static void quit(int number) {
     (void)number;
     static const char message[] = "luar: interrupted\n";
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(LUAR_EXIT_INTERRUPTED);
+}
+
+static void on_signal(int number) {
+    if (number == SIGINT && caught == SIGINT && luar_clock() - caught_at > ECHO_SECONDS) quit(number);
+    if (caught) return;
+    caught_at = luar_clock();
+    caught = number;
+    if (number == SIGINT && !deferred) alarm(PATIENCE_SECONDS);
+    stop_soon();
+}
+
+static int l_defer_interrupt(lua_State *L) {
+    (void)L;
+    deferred = true;
+    return 0;
+}
+
+static int l_interrupted(lua_State *L) {
+    lua_pushboolean(L, caught == SIGINT);
+    return 1;
 }
 
 /* Upvalue 1 resumes a coroutine: upvalue 2 if there is one, and else the first argument. */
@@ -80,6 +97,9 @@ static void handle(int number, void (*handler)(int)) {
 }
 
 void luar_catch_signals(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"defer_interrupt", l_defer_interrupt}, {"interrupted", l_interrupted}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
     lua_getglobal(L, "coroutine");
     decorate(L, "resume", resume_and_follow);
     decorate(L, "wrap", wrap_and_follow);
@@ -87,10 +107,10 @@ void luar_catch_signals(lua_State *L) {
     running = L;
     handle(SIGINT, on_signal);
     handle(SIGPIPE, on_signal);
-    handle(SIGALRM, on_alarm);
+    handle(SIGALRM, quit);
     handle(SIGXFSZ, SIG_IGN); /* the write then fails, and says so */
 }
 
 void luar_release_signals(void) { running = NULL; }
 
-int luar_stopped_by_signal(void) { return raised ? caught : 0; }
+int luar_stopped_by_signal(void) { return raised || (deferred && caught == SIGINT) ? caught : 0; }

@@ -10,6 +10,8 @@ local COMMANDS = { "render", "run" }
 ---@class luar.Host
 ---@field words string[] the command line, with the program at 0
 ---@field on_terminal boolean whether standard error is a terminal
+---@field defer_interrupt fun() from now on the first Ctrl+C raises no error, and a second quits at once
+---@field interrupted fun(): boolean whether there has been one
 
 local function make_parser()
   local parser = argparse("luar", "A ray tracer driven by Lua.")
@@ -52,15 +54,13 @@ local function blame(problem)
   return message:find("^[^\n]-:%d+: ") and message or line .. message
 end
 
----@param words string[]
----@param on_terminal boolean
+---@param host luar.Host
 ---@return integer status
 ---@return string? message
-return function(words, on_terminal)
-  local command, arguments = parse(words)
+return function(host)
+  local command, arguments = parse(host.words)
   if not command then return WRONG_USAGE, arguments end
   math.randomseed(0) -- so that a scene is the same every time
-  local host = { words = words, on_terminal = on_terminal }
   local finished, message = xpcall(command.run, blame, arguments, host)
   if finished then return DONE end
   return FAILED, message

@@ -1,0 +1,32 @@
+#include "render/denoise.h"
+#include "bindings/image.h"
+#include "bindings/system.h"
+
+#include <stdlib.h>
+
+static const char *library_file(void) {
+    const char *file = getenv("LUAR_OIDN");
+    return file && *file ? file : NULL;
+}
+
+static int l_check_denoiser(lua_State *L) {
+    luar_error error;
+    if (!luar_can_denoise(library_file(), &error)) luar_raise(L, "%s", error.message);
+    return 0;
+}
+
+/* Takes a fresh picture, its albedo and normal passes, and the render's options. */
+static int l_denoise(lua_State *L) {
+    luar_image picture = *luar_check_image(L, 1);
+    luar_error error;
+    if (!luar_denoise(library_file(), &picture, luar_check_image(L, 2), luar_check_image(L, 3),
+                      luar_check_effort(L, 4).threads, &error))
+        luar_raise(L, "%s", error.message);
+    return 0;
+}
+
+void luar_bind_denoise(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"check_denoiser", l_check_denoiser}, {"denoise", l_denoise}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}
