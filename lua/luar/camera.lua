@@ -4,10 +4,9 @@ local program = require "luar.program"
 local results = require "luar.results"
 local vec3 = require "luar.vec3"
 
-local DEFAULT_FOV = 40
+local DEFAULT_FOV, FRAMING_FOV = 40, 30
 local UP = vec3(0, 1, 0)
 local THREE_QUARTER_VIEW = vec3(0.5, 0.42, 1):unit() -- towards the eye
-local MARGIN = 1.06
 
 --- What is left out is worked out for each picture.
 ---@class luar.Camera
@@ -107,23 +106,15 @@ local function picture_axes(forward, up)
 end
 
 local function half_slope(self)
-  return math.tan(math.rad(self.fov or DEFAULT_FOV) / 2)
+  return math.tan(math.rad(self.fov or self.eye and DEFAULT_FOV or FRAMING_FOV) / 2)
 end
 
---- Stands back from the target until every corner of the box is in view.
-local function frame(self, aspect, min, max)
-  local target = self.target or (min + max) / 2
-  local side = (self.side or THREE_QUARTER_VIEW):unit()
-  local right, up = picture_axes(-side, self.up)
-  local distance, height = 0, 0
-  for i = 0, 7 do
-    local offset = min + (max - min) * { i % 2, i // 2 % 2, i // 4 } - target
-    local reach = MARGIN * math.max(math.abs(offset:dot(up)), math.abs(offset:dot(right)) / aspect)
-    distance = math.max(distance, offset:dot(side) + reach / half_slope(self))
-    height = math.max(height, 2 * reach)
-  end
-  if distance == 0 then return target + side, target end
-  return target + side * distance, target, height
+local function frame(self, aspect, subject)
+  local right, up = picture_axes(-THREE_QUARTER_VIEW, self.up)
+  return require("luar.framing").frame({
+    right = right, up = up, back = THREE_QUARTER_VIEW, slope = half_slope(self), aspect = aspect,
+    target = self.target, orthographic = self.orthographic,
+  }, subject)
 end
 
 local function viewport_from_corners(self)
@@ -159,17 +150,15 @@ local function ray_program(ray, ...)
   return lenses[ray].program
 end
 
---- `min` and `max` bound what a camera with no eye is to frame.
 ---@param self luar.Camera
 ---@param size integer[] the picture's width and height
----@param min? luar.Vec3
----@param max? luar.Vec3
+---@param subject? luar.Shape what a camera with no eye is to frame
 ---@return luar.Viewport
-function camera.viewport(self, size, min, max)
+function camera.viewport(self, size, subject)
   if self.top_left then return viewport_from_corners(self) end
   local aspect = size[1] / size[2]
   local eye, target, framed_height = vec3(self.eye), vec3(self.target), nil
-  if not self.eye then eye, target, framed_height = frame(self, aspect, min or vec3(-2), max or vec3(2)) end
+  if not self.eye then eye, target, framed_height = frame(self, aspect, subject) end
   local forward, distance = (target - eye):unit(), (target - eye):length()
   local right, up = picture_axes(forward, self.up)
 

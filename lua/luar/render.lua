@@ -20,29 +20,27 @@ local vec3 = require "luar.vec3"
 ---@field sky? luar.Color|luar.Program
 ---@field ambient? luar.Color
 
---- Prepares the world around what the camera looks at. Gives the viewport, and whether any shape emits.
+--- Prepares the world around what the camera looks at. Gives the viewport, and a survey of the world.
 local function prepare(world, seen_by, options)
-  local viewport, emits
-  local function prepare_for(min, max)
-    viewport = camera.viewport(seen_by, options.size, min, max)
-    emits, min, max = world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
-    return min, max
+  local subject
+  if not seen_by.eye then
+    local survey = world:prepare(vec3(), math.huge, options)
+    local min, max = survey.min, survey.max
+    if min then -- far from the origin, the first bounds are only rough
+      survey = world:prepare((min + max) / 2, (max - min):length(), options)
+    end
+    subject = require("luar.framing").subject(world, survey.min, survey.max)
   end
-  if seen_by.eye then
-    prepare_for()
-  else
-    -- Far from the origin, the first bounds are only rough.
-    prepare_for(prepare_for(select(2, world:prepare(vec3(), math.huge, options))))
-  end
-  return viewport, emits
+  local viewport = camera.viewport(seen_by, options.size, subject)
+  return viewport, world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
 end
 
 ---@return luar.Lighting
-local function gather_lighting(scene, settings, viewport, emits)
+local function gather_lighting(scene, settings, viewport, survey)
   local lighting = { sky = sky.prepare(settings.sky) }
   for i, slot in ipairs(check.sorted_keys(scene.lights)) do lighting[i] = scene.lights[slot] end
-  local unlit = #lighting == 0 and not settings.sky and (settings.studio or not emits)
-  if unlit then lighting = require("luar.studio")(viewport) end
+  local unlit = #lighting == 0 and not settings.sky and (settings.studio or not survey.has_emitters)
+  if unlit then lighting = require("luar.studio")(viewport, survey.has_mirrors) end
   lighting.ambient = settings.ambient or lighting.ambient
   return lighting
 end
@@ -60,8 +58,8 @@ local function render(scene, settings, options)
   local denoising = options.denoise and options.pass == "picture"
   if denoising then core.check_denoiser() end
   local start = core.clock()
-  local viewport, emits = prepare(scene.world, settings.camera or {}, options)
-  local lighting = gather_lighting(scene, settings, viewport, emits)
+  local viewport, survey = prepare(scene.world, settings.camera or {}, options)
+  local lighting = gather_lighting(scene, settings, viewport, survey)
   local function draw(chosen, progress)
     local width, height = table.unpack(chosen.size)
     local job = { width = width, height = height, scene_time = scene.time, progress = progress }

@@ -20,6 +20,7 @@
 ---@field spheres fun(fields: luar.SpheresFields): luar.Shape
 ---@field sdf fun(fields: { distance: function, bounds: luar.Vector[], material: luar.Material? }): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
+---@field face_count fun(shape: luar.Shape): integer
 ---@field material fun(kind: string, channels: table): luar.Material
 ---@field world fun(): luar.World
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
@@ -87,7 +88,8 @@ function World:get(slot) end
 ---@return integer? slot, number distance, luar.Vec3 position, luar.Vec3 normal
 function World:raycast(origin, direction) end
 
----@return boolean emits, luar.Vec3? min, luar.Vec3? max
+--- `min` and `max` bound what is finite, if anything is.
+---@return { has_emitters: boolean, has_mirrors: boolean, min: luar.Vec3?, max: luar.Vec3? }
 function World:prepare(focus, reach, effort) end
 
 return core

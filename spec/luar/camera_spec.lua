@@ -65,9 +65,19 @@ describe("luar.camera", function()
           local width, height = table.unpack(size)
           local left, right, top, bottom = table.unpack(extent(fields or nil, shape, width, height))
           assert.is_true(left > 0 and top > 0 and right < width - 1 and bottom < height - 1)
-          assert.is_true(math.max((right - left) / width, (bottom - top) / height) > 0.6)
+          assert.is_true(math.max((right - left) / width, (bottom - top) / height) > 0.75)
         end
       end
+    end
+  end)
+
+  it("frames many shapes, and the finite part of an endless group", function()
+    local row = {}
+    for i = 1, 100 do row[i] = luar.sphere{ center = { i / 10, 0, 0 } } end
+    local far_floor = luar.plane{ point = { 0, 0, 1e4 }, normal = { 0, 0, -1 } } -- behind the camera
+    for _, shape in ipairs{ luar.group(row), luar.group{ row[1], row[100], far_floor } } do
+      local left, right = table.unpack(extent(nil, shape, 80, 40))
+      assert.is_true(left > 0 and right < 79 and right - left > 40)
     end
   end)
 

@@ -145,6 +145,11 @@ static int l_triangle_count(lua_State *L) {
     return 1;
 }
 
+static int l_face_count(lua_State *L) {
+    lua_pushinteger(L, check_self(L, "face_count")->face_count);
+    return 1;
+}
+
 void luar_bind_shape(lua_State *L) {
     static const luaL_Reg methods[] = {{"translate", l_translate},
                                        {"rotate", l_rotate},
@@ -164,4 +169,6 @@ void luar_bind_shape(lua_State *L) {
     luar_define_class(L, LUAR_SHAPE_CLASS, methods, metamethods);
     lua_pushcfunction(L, l_group);
     lua_setfield(L, -2, "group");
+    lua_pushcfunction(L, l_face_count);
+    lua_setfield(L, -2, "face_count");
 }

@@ -124,20 +124,25 @@ static int l_raycast(lua_State *L) {
     return 4;
 }
 
-/* Takes a focus, a reach, and the `isa` and `threads` to work with. Gives whether anything emits, and the
- * corners of what is finite, if anything is. */
+/* Takes a focus, a reach, and the `isa` and `threads` to work with. Gives a survey of the world. */
 static int l_prepare(lua_State *L) {
     luar_vec3 focus;
     luar_check(L, 2, "scene:render", "the camera's target", luar_read_vector, &focus);
     luar_effort effort = luar_check_effort(L, 4);
     luar_world *world = luar_check_world(L, 1);
     luar_ready_world(L, world, focus, luaL_checknumber(L, 3), effort);
+    lua_newtable(L);
     lua_pushboolean(L, luar_world_has_emitters(world));
+    lua_setfield(L, -2, "has_emitters");
+    lua_pushboolean(L, luar_world_has_mirrors(world));
+    lua_setfield(L, -2, "has_mirrors");
     luar_box bounds = luar_world_finite_bounds(world);
     if (box_is_empty(bounds)) return 1;
     luar_push_vec3(L, bounds.min);
+    lua_setfield(L, -2, "min");
     luar_push_vec3(L, bounds.max);
-    return 3;
+    lua_setfield(L, -2, "max");
+    return 1;
 }
 
 void luar_bind_world(lua_State *L) {

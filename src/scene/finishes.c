@@ -29,6 +29,16 @@ luar_finish luar_finish_of(const luar_material *source) {
     return finish;
 }
 
+bool luar_world_has_mirrors(const luar_world *world) {
+    for (size_t i = 0; i < world->tables.finishes.count; i++) {
+        const luar_finish *finish = &world->tables.finishes.items[i];
+        if (finish->kind == LUAR_METAL || finish->kind == LUAR_MIRROR || finish->kind == LUAR_GLASS)
+            return true;
+        if (finish->values[LUAR_METALLIC] > 0) return true;
+    }
+    return false;
+}
+
 bool luar_use_program(luar_builder *builder, luar_program *program) {
     luar_program_use use = {program, builder->object};
     return !program || LUAR_PUSH(builder->tables->uses, use) || luar_out_of_memory(builder->error);

@@ -31,6 +31,7 @@ bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_e
 /* The programs that need a tape before the world is traced; one may be there more than once. */
 luar_program *const *luar_world_programs(const luar_world *world, size_t *count);
 bool luar_world_has_emitters(const luar_world *world);
+bool luar_world_has_mirrors(const luar_world *world); /* metal and glass among them */
 /* Around all that is finite, to frame a view by. Empty when nothing is. */
 luar_box luar_world_finite_bounds(const luar_world *world);
 /* Finds the nearest hit along a direction of any length but zero, to double precision. */

@@ -4,7 +4,7 @@ local shell = require "spec.support.shell"
 
 local ENDLESS = [[
 local luar = require "luar"
-local scene = luar.scene{ render = { size = { 2000, 2000 }, samples = 2000, threads = 1 } }
+local scene = luar.scene{ render = { size = { 300, 300 }, samples = 1e6, threads = 1 } }
 scene:add(luar.sphere())
 return scene
 ]]
@@ -29,7 +29,7 @@ describe("the progress bar", function()
     assert.are.equal("", shown{ { 0, 0 }, { 0.1, 0.5 }, { 0.2, 1 } })
   end)
 
-  it("shows on a real terminal, and Ctrl+C wipes it and exits with 130", function()
+  it("shows on a real terminal, and Ctrl+C wipes it, saves the picture and exits with 130", function()
     local folder <close> = shell.folder()
     folder:write("slow.lua", ENDLESS)
     folder:write("start", "trap : INT\n" .. shell.luar .. " render slow.lua\necho status $?\nsleep 60")
@@ -45,7 +45,7 @@ describe("the progress bar", function()
     local _ <close> = setmetatable({}, { __close = function() folder:run(tmux .. "kill-server") end })
     wait_for("^%[[#-]+%] +%d+%%  .* left")
     folder:run(tmux .. "send-keys C-c")
-    assert.matches("^luar: interrupted\nstatus 130\n", wait_for("status"))
-    assert.are.equal("slow.lua start", folder:list())
+    assert.matches("^luar: interrupted; the picture so far is in slow.png\nstatus 130\n", wait_for("status"))
+    assert.are.equal("slow.lua slow.png start", folder:list())
   end)
 end)

@@ -39,6 +39,31 @@ describe("luar render", function()
     assert.matches("LUAR_ISA: .*'mmx'", folder:run("LUAR_ISA=mmx " .. shell.luar .. " render wall.lua").err)
   end)
 
+  it("applies --exposure and --tone-map to 8-bit files only", function()
+    folder:luar{ "render", "wall.lua", "-o", "a.ppm", "--exposure", "-1" }
+    assert.are.equal(137, folder:read("a.ppm"):byte(-1)) -- linear 0.25
+    folder:luar{ "render", "wall.lua", "-o", "a.pfm", "--exposure=-1", "--tone-map", "filmic" }
+    assert.are.equal(0.5, (("<f"):unpack(folder:read("a.pfm"), -4)))
+  end)
+
+  it("writes passes beside the picture", function()
+    folder:luar{ "render", "wall.lua", "-o", "my.shot.pfm", "--passes", "Normal, object" }
+    assert.are.equal("my.shot.normal.pfm my.shot.object.pfm my.shot.pfm wall.lua", folder:list())
+    local x, y, z = ("<fff"):unpack(folder:read("my.shot.normal.pfm"), -12)
+    assert.is_near(0, luar.vec3(x, y - 1, z):length(), 1e-5)
+  end)
+
+  it("stops at --time with a whole picture", function()
+    local result = folder:run(shell.luar .. " render wall.lua -o a.ppm --size 99x99 --samples 1e6 --time .1")
+    assert.are.same({ 0, 188 }, { result.status, folder:read("a.ppm"):byte(-1) })
+  end)
+
+  it("says how to get a missing denoiser, and renders nothing", function()
+    local result = folder:run("LUAR_OIDN=./none.so " .. shell.luar .. " render wall.lua --denoise")
+    assert.are.same({ 1, "wall.lua" }, { result.status, folder:list() })
+    assert.matches("^luar: denoising needs Open Image Denoise 2.*openimagedenoise", result.err)
+  end)
+
   it("checks the output before it runs the scene", function()
     folder:write("a.lua", "print 'ran'")
     for _, output in ipairs{ "missing/a.png", "a.doc" } do
@@ -94,6 +119,7 @@ describe("luar render", function()
       {}, { "paint" }, { "render" }, { "render", "wall.lua", "--sized" },
       { "render", "wall.lua", "--size", "99999x99999" }, { "render", "wall.lua", "--size", "8" },
       { "render", "wall.lua", "--samples", "0" }, { "render", "wall.lua", "--mode", "best" },
+      { "render", "wall.lua", "--time", "-1" }, { "render", "wall.lua", "--passes", "depth,speed" },
     } do
       local result = folder:luar(words)
       assert.are.same({ 2, "" }, { result.status, result.out })
