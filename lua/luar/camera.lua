@@ -110,9 +110,10 @@ local function half_slope(self)
 end
 
 local function frame(self, aspect, subject)
-  local right, up = picture_axes(-THREE_QUARTER_VIEW, self.up)
+  local back = self.side and self.side:unit() or THREE_QUARTER_VIEW
+  local right, up = picture_axes(-back, self.up)
   return require("luar.framing").frame({
-    right = right, up = up, back = THREE_QUARTER_VIEW, slope = half_slope(self), aspect = aspect,
+    right = right, up = up, back = back, slope = half_slope(self), aspect = aspect,
     target = self.target, orthographic = self.orthographic,
   }, subject)
 end

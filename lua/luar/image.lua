@@ -56,7 +56,8 @@ function image.load(path, options)
   return loaded --[[@as luar.Image]]
 end
 
-local SAVE_SCHEMA = { tone_map = option.tone_map, exposure = option.exposure, threads = option.threads }
+local SAVE_SCHEMA = {}
+for _, name in ipairs{ "tone_map", "exposure", "threads", "isa" } do SAVE_SCHEMA[name] = option[name] end
 
 core.image_methods.save = check.public(function(self, path, options)
   check.self(self, "luar.image", "image:save")

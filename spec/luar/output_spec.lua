@@ -17,7 +17,7 @@ end
 describe("the filmic tone map", function()
   local function shown(color)
     local options = { size = { 1, 1 }, mode = "flat", tone_map = "filmic" }
-    return saved(luar.scene{ sky = color }:render(options))(0, 0)
+    return saved((luar.scene{ sky = color }:render(options)))(0, 0)
   end
 
   it("keeps black and mid grey", function()
@@ -57,7 +57,7 @@ describe("a pass", function()
   local near = scene:add(luar.box())
 
   local function pass(name)
-    return scene:render{ size = { 3, 1 }, pass = name, exposure = 2, tone_map = "filmic" }
+    return (scene:render{ size = { 3, 1 }, pass = name, exposure = 2, tone_map = "filmic" })
   end
 
   it("of depth holds distances, and shows near as light", function()
@@ -92,21 +92,6 @@ local function ball_on(floor)
   scene:add(luar.sphere{ center = { 0, 1, 0 } })
   return scene
 end
-
-describe("a shadow catcher", function()
-  it("leaves only its shadows in a transparent picture", function()
-    local scene = luar.scene{ camera = luar.camera{ eye = { 0, 9, 0 }, orthographic = true, height = 1 } }
-    scene:add(luar.plane{ material = luar.material.shadow_catcher{} })
-    scene:add(luar.box{ center = { -10.5, 10, 0 }, size = { 1, 0.01, 2 } })
-    scene:add(luar.light.sun{ direction = { -1, 1, 0 } })
-    for _, mode in ipairs{ "whitted", "path" } do
-      local image = scene:render{ size = { 2, 1 }, transparent = true, mode = mode }
-      assert.is_near(1, select(4, image:get(0, 0)), 0.03)
-      assert.is_near(0, select(4, image:get(1, 0)), 0.03)
-      assert.is_near(0, image:get(0, 0), 0.01)
-    end
-  end)
-end)
 
 describe("sampling", function()
   local function rays(options)

@@ -2,16 +2,9 @@
 #include "bindings/image.h"
 #include "bindings/system.h"
 
-#include <stdlib.h>
-
-static const char *library_file(void) {
-    const char *file = getenv("LUAR_OIDN");
-    return file && *file ? file : NULL;
-}
-
 static int l_check_denoiser(lua_State *L) {
     luar_error error;
-    if (!luar_can_denoise(library_file(), &error)) luar_raise(L, "%s", error.message);
+    if (!luar_can_denoise(&error)) luar_raise(L, "%s", error.message);
     return 0;
 }
 
@@ -19,7 +12,7 @@ static int l_check_denoiser(lua_State *L) {
 static int l_denoise(lua_State *L) {
     luar_image picture = *luar_check_image(L, 1);
     luar_error error;
-    if (!luar_denoise(library_file(), &picture, luar_check_image(L, 2), luar_check_image(L, 3),
+    if (!luar_denoise(&picture, luar_check_image(L, 2), luar_check_image(L, 3),
                       luar_check_effort(L, 4).threads, &error))
         luar_raise(L, "%s", error.message);
     return 0;

@@ -20,7 +20,8 @@ typedef struct oidn {
     void (*oidnReleaseFilter)(void *filter);
 } oidn;
 
-static bool load(const char *file, oidn *api, luar_error *error) {
+static bool load(oidn *api, luar_error *error) {
+    const char *file = luar_denoiser_path();
     const luar_library library = {
         .name = "", .package = "", .files = {file ? file : "libOpenImageDenoise.so.2"}};
 #define IMPORT(function) LUAR_IMPORT(&library, api, function, error)
@@ -49,16 +50,27 @@ static void attach(const oidn *api, void *filter, const char *name, const luar_i
                                   (size_t)image->height, 0, sizeof(float[4]), 0);
 }
 
-bool luar_can_denoise(const char *file, luar_error *error) { return load(file, &(oidn){0}, error); }
+static void *open_device(oidn *api, int threads, luar_error *error) {
+    if (!load(api, error)) return NULL;
+    void *device = api->oidnNewDevice(OIDN_DEVICE_TYPE_CPU);
+    if (!went_well(api, device, error)) return NULL;
+    api->oidnSetDeviceInt(device, "numThreads", threads);
+    api->oidnSetDeviceBool(device, "setAffinity", false);
+    return device;
+}
 
-bool luar_denoise(const char *file, luar_image *picture, const luar_image *albedo, const luar_image *normal,
-                  int threads, luar_error *error) {
+bool luar_can_denoise(luar_error *error) {
     oidn api = {0};
-    if (!load(file, &api, error)) return false;
-    void *device = api.oidnNewDevice(OIDN_DEVICE_TYPE_CPU);
-    if (!device) return went_well(&api, NULL, error);
-    api.oidnSetDeviceInt(device, "numThreads", threads);
-    api.oidnSetDeviceBool(device, "setAffinity", false);
+    void *device = open_device(&api, 1, error);
+    if (device) api.oidnReleaseDevice(device);
+    return device;
+}
+
+bool luar_denoise(luar_image *picture, const luar_image *albedo, const luar_image *normal, int threads,
+                  luar_error *error) {
+    oidn api = {0};
+    void *device = open_device(&api, threads, error);
+    if (!device) return false;
     api.oidnCommitDevice(device);
     void *filter = api.oidnNewFilter(device, "RT");
     if (filter) {

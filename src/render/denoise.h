@@ -3,9 +3,8 @@
 #define LUAR_DENOISE_H
 #include "formats/image.h"
 
-/* `file` is the library's path, or NULL to look where the system does. */
-bool luar_can_denoise(const char *file, luar_error *error);
+bool luar_can_denoise(luar_error *error);
 /* Changes the picture's colours, and leaves its alpha. The two passes are of the same size. */
-bool luar_denoise(const char *file, luar_image *picture, const luar_image *albedo, const luar_image *normal,
-                  int threads, luar_error *error);
+bool luar_denoise(luar_image *picture, const luar_image *albedo, const luar_image *normal, int threads,
+                  luar_error *error);
 #endif

@@ -28,13 +28,23 @@ local function make_parser()
   return parser
 end
 
+--- argparse would take the value in `--exposure -1` for another option.
+local function join_negative_values(words)
+  for i = #words, 2, -1 do
+    if words[i]:find("^%-[%d.]") and words[i - 1]:find("^%-%-[^=]+$") then
+      words[i - 1] = words[i - 1] .. "=" .. table.remove(words, i)
+    end
+  end
+  return words
+end
+
 --- Gives the command's module and its arguments, or else nil and what is wrong.
 local function parse(words)
   local parser = make_parser()
   if not words[1] then return nil, "name a command\n\n" .. parser:get_help() end
   local command = package.loaded["luar.cli." .. words[1]]
   local own_words = table.move(words, 1, command and command.own_word_count or #words, 1, {})
-  local parsed, result = parser:pparse(own_words)
+  local parsed, result = parser:pparse(join_negative_values(own_words))
   if parsed then return require("luar.cli." .. result.command), result end
   return nil, ("%s\nSee 'luar %s--help'."):format(result, command and words[1] .. " " or "")
 end

@@ -103,11 +103,12 @@ function command.run(arguments, host)
   local image, report = render(scene, options, host)
 
   start = core.clock()
-  image:save(output, { threads = options.threads })
+  local effort = { threads = options.threads, isa = options.isa }
+  image:save(output, effort)
   if arguments.stats then print(format_stats(report, load_seconds, core.clock() - start)) end
   for _, pass in ipairs(passes) do
     if not host.interrupted() then image = render(scene, render_options.for_pass(options, pass), host) end
-    if not host.interrupted() then image:save(path_of_pass(output, pass), { threads = options.threads }) end
+    if not host.interrupted() then image:save(path_of_pass(output, pass), effort) end
   end
   if host.interrupted() then error("interrupted; the picture so far is in " .. output, 0) end
 end
