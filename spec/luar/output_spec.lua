@@ -93,6 +93,21 @@ local function ball_on(floor)
   return scene
 end
 
+describe("a shadow catcher", function()
+  it("leaves only its shadows in a transparent picture", function()
+    local scene = luar.scene{ camera = luar.camera{ eye = { 0, 9, 0 }, orthographic = true, height = 1 } }
+    scene:add(luar.plane{ material = luar.material.shadow_catcher{} })
+    scene:add(luar.box{ center = { -10.5, 10, 0 }, size = { 1, 0.01, 2 } })
+    scene:add(luar.light.sun{ direction = { -1, 1, 0 } })
+    for _, mode in ipairs{ "whitted", "path" } do
+      local image = scene:render{ size = { 2, 1 }, transparent = true, mode = mode }
+      assert.is_near(1, select(4, image:get(0, 0)), 0.03)
+      assert.is_near(0, select(4, image:get(1, 0)), 0.03)
+      assert.is_near(0, image:get(0, 0), 0.01)
+    end
+  end)
+end)
+
 describe("sampling", function()
   local function rays(options)
     options.size = { 8, 8 }
