@@ -1,4 +1,4 @@
-/* Lua counts slots from 1. A world's user value is the list of its slots' anchors. */
+/* Lua counts slots from 1. A world's user value is the table of its slots' anchors. */
 #include "bindings/world.h"
 
 #include "bindings/program.h"
