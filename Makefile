@@ -84,10 +84,14 @@ INTERPRETER = $(LUA)
 specs: all
 	@LUAR_BUILD=$(BUILD) $(INTERPRETER) "$$(command -v busted)" $(SPEC)
 
+# These builds only check, so they optimise less, which leaves gcc unsure of what is initialised.
+QUICK = -O1 -Wno-maybe-uninitialized
+
 # The host runs busted here, since stock Lua lacks the sanitizers' runtime.
-SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+# stb's JPEG writer shifts bits into the sign, which gcc and clang define.
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize=shift-base -fno-sanitize-recover=all
 sanitize:
-	@$(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
+	@$(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
 
 # Each reader that is written in C runs for FUZZ_SECONDS: `make fuzz`, or `make fuzz-obj` for one.
 FUZZ_SECONDS ?= 600
@@ -108,7 +112,7 @@ $(BUILD)/core.a: $(call objects,$(CORE))
 
 # The headers of stb and libdeflate are the same for every processor.
 cross:
-	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='-O1 -Werror -idirafter /usr/include'
+	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='$(QUICK) -Werror -idirafter /usr/include'
 
 C_FILES = $(shell find src spec scripts -name '*.[ch]')
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
