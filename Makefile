@@ -89,9 +89,10 @@ QUICK = -O1 -Wno-maybe-uninitialized
 
 # The host runs busted here, since stock Lua lacks the sanitizers' runtime.
 # stb's JPEG writer shifts bits into the sign, which gcc and clang define.
+# Their runtime loads the system's C++ library, which is too old for conda's denoiser.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize=shift-base -fno-sanitize-recover=all
 sanitize:
-	@$(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
+	@LUAR_OIDN= $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
 
 # Each reader that is written in C runs for FUZZ_SECONDS: `make fuzz`, or `make fuzz-obj` for one.
 FUZZ_SECONDS ?= 600

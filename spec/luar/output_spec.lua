@@ -121,7 +121,7 @@ describe("sampling", function()
 end)
 
 describe("denoising", function()
-  if not (os.getenv("LUAR_OIDN") or pcall(require("luar.core").check_denoiser)) then
+  if (os.getenv("LUAR_OIDN") or "") == "" and not pcall(require("luar.core").check_denoiser) then
     return pending("needs Open Image Denoise")
   end
 
