@@ -70,12 +70,11 @@ static void light_by_many(luar_worker *w, lighting *l, int sample, int sample_bi
 static void light_by_sky(luar_worker *w, lighting *l) {
     chunk *c = &w->chunk;
     v3 directions[CHUNK_VECTORS], radiance[CHUNK_VECTORS];
-    for (int i = 0; i < c->vectors; i++) {
-        const trail *t = &c->surfaces[i].at.trail;
-        roll r = roll_pair(&t->dice, purpose_at(t, FOR_SKY));
-        aim_at_sky(&w->stage->sky, &r, &l->lights[i]);
-        directions[i] = l->lights[i].direction;
-    }
+    roll rolls[CHUNK_VECTORS];
+    for (int i = 0; i < c->vectors; i++)
+        rolls[i] = roll_pair(&c->surfaces[i].at.trail.dice, purpose_at(&c->surfaces[i].at.trail, FOR_SKY));
+    aim_at_sky(&w->stage->sky, rolls, l->lights, c->vectors);
+    for (int i = 0; i < c->vectors; i++) directions[i] = l->lights[i].direction;
     look_at_sky(c, &w->stage->sky, directions, l->lit, c->vectors, radiance);
     for (int i = 0; i < c->vectors; i++) {
         l->lights[i].lanes = l->lit[i];

@@ -40,10 +40,18 @@ static void gather_grid(const luar_photon_grid *grid, const arrival *at, vmask l
     if (grid->count == 0 || !vany(lanes)) return;
     runs r;
     float per_area = 1 / (grid->radius * grid->radius), scale = 2 / PI * per_area;
-    FOR_EACH_BIT (lane, vbits(find_runs(grid, at->position, lanes, &r))) {
+    for (vmask rest = find_runs(grid, at->position, lanes, &r); vany(rest);) {
+        int lane = first_lane(rest);
         v3 p = v3_of(at->position.x[lane], at->position.y[lane], at->position.z[lane]);
         v3 normal = v3_of(at->normal.x[lane], at->normal.y[lane], at->normal.z[lane]);
         float bounces_left = (float)(most_depth - depth_of(&at->trail)[lane]);
+        /* The samples of a pixel land so close together that one estimate serves them. */
+        v3 apart = v3_sub(at->position, p);
+        vmask alike = rest & vless(v3_dot(apart, apart) * per_area, 0.05F) &
+                      vgreater(v3_dot(at->normal, normal), 0.95F) &
+                      vint_equal(depth_of(&at->trail), depth_of(&at->trail)[lane]);
+        alike |= vmask_of(1U << lane);
+        rest &= ~alike;
         estimate sum = {0};
         for (int k = 0; k < 4; k++) {
             for (int32_t i = r.first[k][lane], end = r.end[k][lane]; i < end; i += LANES) {
@@ -62,8 +70,9 @@ static void gather_grid(const luar_photon_grid *grid, const arrival *at, vmask l
         vfloat four = pair_sums(pair_sums(sum.irradiance.x, sum.irradiance.y),
                                 pair_sums(sum.irradiance.z, sum.variance));
         for (int left = LANES / 4; left > 1; left /= 2) four = pair_sums(four, four);
-        for (int i = 0; i < 3; i++) total->irradiance.axis[i][lane] += four[i] * scale;
-        total->variance[lane] += four[3] * scale * scale;
+        four *= scale;
+        total->irradiance = v3_add(total->irradiance, v3_keep(alike, v3_of(four[0], four[1], four[2])));
+        total->variance += vselect(alike, four[3] * scale, 0);
     }
 }
 

@@ -7,10 +7,10 @@
 
 _Static_assert((int)LUAR_PHOTON_BATCH == WAVE, "a batch is one wave");
 
-static void aim_at_glare(luar_worker *w, const roll *r, incoming *in) {
+static void aim_at_glare(luar_worker *w, roll r, incoming *in) {
     const luar_sky *sky = &w->stage->sky;
     v3 radiance;
-    aim_at_sky(sky, r, in);
+    aim_at_sky(sky, &r, in, 1);
     look_at_sky(&w->chunk, sky, &in->direction, &in->lanes, 1, &radiance);
     in->light = v3_mul(in->light, v3_scale(radiance, vmax(1 - sky->glare / v3_mean(radiance), 0)));
 }
@@ -23,7 +23,7 @@ static void aim_at_source(luar_worker *w, size_t source, const v3 *from, const r
     else if (source == lamps->direct.count && lamps->many.count > 0)
         aim_at_many(lamps, from, r, in);
     else
-        aim_at_glare(w, r, in);
+        aim_at_glare(w, *r, in);
     in->lanes &= vint_equal(in->lamp, LUAR_NONE); /* paths from the eye find the caustics of sought lamps */
 }
 

@@ -3,6 +3,7 @@
 #define LUAR_BUILDER_H
 #include "base/pointer_map.h"
 #include "scene/layout.h"
+#include "scene/recording.h"
 #include "scene/rounding.h"
 
 enum { LUAR_MAX_PRIMITIVES = 50000000 };
@@ -19,6 +20,7 @@ typedef struct luar_planting {
 /* A large shape that may turn up again. */
 typedef struct luar_repeat {
     size_t faces_copied;
+    luar_recording recording;
     enum { LUAR_NOT_PLANTED, LUAR_PLANTED, LUAR_UNPLANTABLE } state;
     luar_tree tree;
     luar_box bounds;
@@ -36,7 +38,8 @@ typedef struct luar_builder {
     size_t owner; /* differs for each object and group */
     luar_pointer_map finish_numbers, repeat_numbers;
     LUAR_ARRAY(luar_repeat) repeats;
-    int32_t solid; /* of the body whose faces are being added */
+    size_t recorded; /* faces, in all their recordings */
+    int32_t solid;   /* of the body whose faces are being added */
     luar_box solid_bounds;
 } luar_builder;
 

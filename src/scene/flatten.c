@@ -7,7 +7,8 @@
 enum {
     FEWEST_INSTANCED = 16,   /* faces */
     MOST_INSTANCED = 200000, /* a larger group is opened, to find the repeats within */
-    MOST_COPIED = 20000,     /* of all copies of one shape */
+    MOST_RECORDED = 5000,
+    MOST_COPIED = 20000, /* of all copies of one shape */
 };
 
 bool luar_plant_tree(luar_builder *builder, luar_tree *tree) {
@@ -40,12 +41,14 @@ static bool set_solid_region(void *context, const luar_term *region, luar_error 
 
 static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
                       const luar_material *filling) {
-    luar_box own;
+    bool is_endless = !box_is_finite(builder->solid_bounds);
     luar_solid solid = {.object = builder->object};
-    if (!luar_shape_bounds(shape, &own, builder->error) ||
-        !luar_use_material(builder, filling, &solid.material))
+    /* Finite faces may also bound a hole in endless glass. */
+    if (!is_endless && !luar_shape_contains(shape, vec3_all(2 * LUAR_MAX_COORDINATE), builder->effort,
+                                            &is_endless, builder->error))
         return false;
-    luar_box bounds = box_is_finite(own) ? builder->solid_bounds : box_everything();
+    if (!luar_use_material(builder, filling, &solid.material)) return false;
+    luar_box bounds = is_endless ? box_everything() : builder->solid_bounds;
     luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(LUAR_MAX_COORDINATE);
     bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)),
                         vec3_min(vec3_sub(bounds.max, origin), far)};
@@ -54,13 +57,36 @@ static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar
     return luar_shape_region(shape, outer, set_solid_region, builder, builder->error);
 }
 
+static luar_repeat *find_repeat(luar_builder *builder, const luar_shape *shape) {
+    uint32_t *known = luar_pointer_map_at(&builder->repeat_numbers, shape);
+    if (known && !*known && LUAR_PUSH(builder->repeats, (luar_repeat){0}))
+        *known = (uint32_t)builder->repeats.count;
+    return known && *known ? &builder->repeats.items[*known - 1] : NULL;
+}
+
+static bool visit_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
+    if (shape->face_count < FEWEST_INSTANCED || shape->face_count > MOST_RECORDED ||
+        builder->planting->is_group)
+        return luar_shape_faces(shape, outer, luar_add_face, builder, builder->error);
+    luar_repeat *repeat = find_repeat(builder, shape);
+    if (!repeat) return luar_out_of_memory(builder->error);
+    builder->recorded += repeat->recording.made ? 0 : shape->face_count;
+    bool ok = luar_recorded_faces(&repeat->recording, shape, outer, luar_add_face, builder, builder->error);
+    if (builder->recorded >
+        MOST_COPIED) { /* a scene of shapes that are all different must not keep them all */
+        builder->recorded -= shape->face_count;
+        luar_recording_free(&repeat->recording);
+    }
+    return ok;
+}
+
 static bool add_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     const luar_material *filling = luar_shape_filling(shape, outer);
     bool is_glass = filling && filling->kind == LUAR_GLASS && shape->solidity != LUAR_OPEN &&
                     !builder->planting->is_group;
     builder->solid = is_glass ? (int32_t)builder->tables->solids.count : LUAR_NONE;
     builder->solid_bounds = box_empty();
-    if (!luar_shape_faces(shape, outer, luar_add_face, builder, builder->error)) return false;
+    if (!visit_faces(builder, shape, outer)) return false;
     return !is_glass || box_is_empty(builder->solid_bounds) || add_solid(builder, shape, outer, filling);
 }
 
@@ -100,13 +126,6 @@ static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_rep
     luar_free(planting.items.items);
     luar_free(planting.unbounded.items);
     return ok;
-}
-
-static luar_repeat *find_repeat(luar_builder *builder, const luar_shape *shape) {
-    uint32_t *known = luar_pointer_map_at(&builder->repeat_numbers, shape);
-    if (known && !*known && LUAR_PUSH(builder->repeats, (luar_repeat){0}))
-        *known = (uint32_t)builder->repeats.count;
-    return known && *known ? &builder->repeats.items[*known - 1] : NULL;
 }
 
 /* Glass and lamps are looked up by primitive, so each needs one of its own. */

@@ -83,6 +83,8 @@ static bool build_layer(luar_world *world, luar_layer_name name, luar_effort eff
     bool ok = add_objects(world, &builder, name) && luar_plant_tree(&builder, &layer->tree);
     luar_free(planting.items.items);
     luar_free(planting.unbounded.items);
+    for (size_t i = 0; i < builder.repeats.count; i++)
+        luar_recording_free(&builder.repeats.items[i].recording);
     luar_free(builder.repeats.items);
     luar_pointer_map_free(&builder.finish_numbers);
     luar_pointer_map_free(&builder.repeat_numbers);

@@ -9,7 +9,8 @@ void look_at_sky(chunk *c, const luar_sky *sky, const v3 *directions, const vmas
                  v3 *radiance) KERNEL(look_at_sky);
 /* Fills in the mean and, if there is room for one, the map. */
 void survey_sky(chunk *c, luar_sky *sky) KERNEL(survey_sky);
-/* These two need a map. Aiming leaves in->light as 1 / pdf, for the sky's radiance to multiply. */
-void aim_at_sky(const luar_sky *sky, const roll *r, incoming *in) KERNEL(aim_at_sky);
+/* These two need a map. Aiming uses up the rolls, and leaves each light as 1 / pdf, for the sky's radiance to
+ * multiply. */
+void aim_at_sky(const luar_sky *sky, roll *rolls, incoming *lights, int vectors) KERNEL(aim_at_sky);
 void sky_density(const luar_sky *sky, const v3 *direction, vfloat *pdf) KERNEL(sky_density);
 #endif

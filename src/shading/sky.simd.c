@@ -80,24 +80,30 @@ INLINE vfloat density_of(const luar_sky *sky, vint cell) {
            (LUAR_SKY_SIDE * LUAR_SKY_SIDE / (4 * PI * sky->total));
 }
 
-void aim_at_sky(const luar_sky *sky, const roll *given, incoming *in) {
-    roll r = *given;
-    vint fork = wide_int(0);
-    for (int level = 0; level < LUAR_SKY_LEVELS; level++) {
-        vrecord quarters = vfetch(sky->map, sizeof *sky->map, fork);
-        vmask low =
-            choose_by(&r.b, (quarters.x + quarters.y) / (quarters.x + quarters.y + quarters.z + quarters.w));
-        vmask left = choose_by(&r.a, vselect(low, quarters.x, quarters.z) /
-                                         vselect(low, quarters.x + quarters.y, quarters.z + quarters.w));
-        fork = 4 * fork + vint_select(low, 1, 3) + vint_select(left, 0, 1);
+INLINE vint choose_quarter(const luar_sky *sky, vint fork, roll *r) {
+    vrecord quarters = vfetch(sky->map, sizeof *sky->map, fork);
+    vmask low =
+        choose_by(&r->b, (quarters.x + quarters.y) / (quarters.x + quarters.y + quarters.z + quarters.w));
+    vmask left = choose_by(&r->a, vselect(low, quarters.x, quarters.z) /
+                                      vselect(low, quarters.x + quarters.y, quarters.z + quarters.w));
+    return 4 * fork + vint_select(low, 1, 3) + vint_select(left, 0, 1);
+}
+
+void aim_at_sky(const luar_sky *sky, roll *rolls, incoming *lights, int vectors) {
+    vint forks[CHUNK_VECTORS] = {{0}};
+    /* A level at a time, since each step must wait for the one before. */
+    for (int level = 0; level < LUAR_SKY_LEVELS; level++)
+        for (int i = 0; i < vectors; i++) forks[i] = choose_quarter(sky, forks[i], &rolls[i]);
+    for (int i = 0; i < vectors; i++) {
+        incoming *in = &lights[i];
+        vint cell = forks[i] - LUAR_SKY_FORKS;
+        in->direction = direction_at((vto_float(even_bits(cell)) + rolls[i].a) / LUAR_SKY_SIDE,
+                                     (vto_float(even_bits(cell >> 1)) + rolls[i].b) / LUAR_SKY_SIDE);
+        in->pdf = density_of(sky, cell);
+        in->light = v3_all(1 / in->pdf);
+        in->distance = wide(INFINITY);
+        in->lamp = wide_int(LUAR_NONE);
     }
-    vint cell = fork - LUAR_SKY_FORKS;
-    in->direction = direction_at((vto_float(even_bits(cell)) + r.a) / LUAR_SKY_SIDE,
-                                 (vto_float(even_bits(cell >> 1)) + r.b) / LUAR_SKY_SIDE);
-    in->pdf = density_of(sky, cell);
-    in->light = v3_all(1 / in->pdf);
-    in->distance = wide(INFINITY);
-    in->lamp = wide_int(LUAR_NONE);
 }
 
 void sky_density(const luar_sky *sky, const v3 *direction, vfloat *pdf) {
