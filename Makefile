@@ -64,6 +64,8 @@ $$(BUILD)/obj/%.$(1).o: src/%.simd.c
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 
+$(BUILD)/obj/canvas/font.o: $(wildcard assets/fonts/*.otf)
+
 # The folders are there to notice a module that has gone.
 $(BUILD)/obj/host/modules.o: scripts/embed.lua src/host/library.h $(LIBRARY) $(sort $(dir $(LIBRARY)))
 	@echo "embed lua/luar" && mkdir -p $(@D)

@@ -16,6 +16,7 @@
     TOPIC(bulk)                                                                                              \
     TOPIC(image)                                                                                             \
     TOPIC(canvas)                                                                                            \
+    TOPIC(drawing)                                                                                           \
     TOPIC(reading)                                                                                           \
     TOPIC(nff)                                                                                               \
     TOPIC(texture)                                                                                           \

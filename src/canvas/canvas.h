@@ -4,10 +4,11 @@
 #include <stdint.h>
 
 enum { LUAR_MAX_FRAME_SIDE = 16384, LUAR_MAX_CELLS_SIDE = 4096 };
+enum { LUAR_CELL_WIDTH = 8, LUAR_CELL_HEIGHT = 16 }; /* in points */
 
 typedef struct luar_frame {
     int width, height;
-    uint8_t *rgba; /* four bytes a pixel in that order, with nothing between rows */
+    uint8_t *rgba; /* in that order, with nothing between rows and 16 bytes to spare after the last */
 } luar_frame;
 
 enum {

@@ -1,0 +1,141 @@
+#include "canvas/font.h"
+
+#include "base/arena.h"
+#include "base/memory.h"
+
+#include <locale.h>
+#include <string.h>
+#include <wchar.h>
+
+#define STB_TRUETYPE_IMPLEMENTATION
+#define STBTT_STATIC
+#define STBTT_malloc(size, user) ((void)(user), luar_allocate(size, 1))
+#define STBTT_free(block, user) ((void)(user), luar_free(block))
+#define STBTT_assert(holds) ((void)0)
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb/stb_truetype.h>
+
+#define EMBED(name, path)                                                                                    \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.popsection");                           \
+    extern const unsigned char name[] __attribute__((visibility("hidden")))
+EMBED(luar_regular_face, "assets/fonts/Inter-Regular.otf");
+EMBED(luar_bold_face, "assets/fonts/Inter-SemiBold.otf");
+
+enum { EM = 2816, X_HEIGHT = 1536, CAPITAL_HEIGHT = 2048 }; /* in the faces' units */
+enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, MAX_COVERAGE_BYTES = 8 << 20, SIZE_STEPS = 8 };
+
+typedef struct slot {
+    uint64_t key; /* 0 when free */
+    union {
+        luar_spacing spacing;
+        luar_glyph glyph;
+    };
+} slot;
+
+struct luar_font {
+    stbtt_fontinfo faces[2];
+    locale_t unicode;
+    luar_arena coverage;
+    size_t coverage_bytes, slots_used;
+    slot slots[SLOTS];
+};
+
+luar_font *luar_font_create(void) {
+    luar_font *font = luar_allocate_zeroed(1, sizeof *font);
+    if (!font) return NULL;
+    stbtt_InitFont(&font->faces[0], luar_regular_face, 0);
+    stbtt_InitFont(&font->faces[1], luar_bold_face, 0);
+    font->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    return font;
+}
+
+void luar_font_destroy(luar_font *font) {
+    if (!font) return;
+    if (font->unicode) freelocale(font->unicode);
+    luar_arena_free(&font->coverage);
+    luar_free(font);
+}
+
+int luar_font_columns(const luar_font *font, uint32_t code) {
+    if (code < 0xa0) return code >= ' ' && code <= '~' ? 1 : -1;
+    locale_t before = uselocale(font->unicode);
+    int columns = wcwidth((wchar_t)code);
+    uselocale(before);
+    return columns;
+}
+
+/* The slot that has the key, or else a free one that the caller fills. A full cache starts afresh. */
+static slot *find_slot(luar_font *font, uint64_t key) {
+    if (font->slots_used > SLOTS / 2 || font->coverage_bytes > MAX_COVERAGE_BYTES) {
+        memset(font->slots, 0, sizeof font->slots);
+        luar_arena_free(&font->coverage);
+        font->slots_used = font->coverage_bytes = 0;
+    }
+    size_t at = key * 0x9e3779b97f4a7c15U >> (64 - SLOT_BITS);
+    while (font->slots[at].key && font->slots[at].key != key) at = (at + 1) % SLOTS;
+    font->slots_used += !font->slots[at].key;
+    return &font->slots[at];
+}
+
+static uint64_t key_of(bool is_glyph, bool bold, uint32_t code, uint32_t detail) {
+    return (uint64_t)detail << 32 | code << 3 | is_glyph << 2 | bold << 1 | 1;
+}
+
+luar_spacing luar_font_spacing(luar_font *font, bool bold, uint32_t previous, uint32_t code) {
+    uint64_t key = key_of(false, bold, code, previous);
+    slot *found = find_slot(font, key);
+    if (found->key) return found->spacing;
+    int advance = 0, kerning = stbtt_GetCodepointKernAdvance(&font->faces[bold], (int)previous, (int)code);
+    stbtt_GetCodepointHMetrics(&font->faces[bold], (int)code, &advance, NULL);
+    *found = (slot){key, .spacing = {(float)kerning / EM, (float)advance / EM}};
+    return found->spacing;
+}
+
+int luar_font_capital_height(float pixels) { return (int)(pixels * CAPITAL_HEIGHT / EM + 0.6F); }
+
+/* Moves a height so that the tops of small letters and of capitals lie between pixels, and look sharp. */
+static short hint(int y, float pixels) {
+    float pixel = EM / pixels;
+    float small = roundf(X_HEIGHT / pixel) * pixel, capital = (float)luar_font_capital_height(pixels) * pixel;
+    if (y <= X_HEIGHT) return (short)(y * small / X_HEIGHT);
+    if (y >= CAPITAL_HEIGHT) return (short)(y - CAPITAL_HEIGHT + capital);
+    return (short)(small + (y - X_HEIGHT) * (capital - small) / (CAPITAL_HEIGHT - X_HEIGHT));
+}
+
+/* Coverage is blended in sRGB, where light strokes on a dark ground would come out too thin. */
+static void embolden(uint8_t *coverage, size_t count) {
+    for (size_t i = 0; i < count; i++) coverage[i] += coverage[i] * (255 - coverage[i]) / 640;
+}
+
+static luar_glyph rasterise(luar_font *font, const stbtt_fontinfo *face, int code, float pixels,
+                            float shift) {
+    int index = stbtt_FindGlyphIndex(face, code), left = 0, top = 0, right = 0, bottom = 0;
+    float scale = pixels / EM;
+    stbtt_GetGlyphBitmapBoxSubpixel(face, index, scale, scale, shift, 0, &left, &top, &right, &bottom);
+    top--, bottom++; /* room for hinting */
+    size_t bytes = (size_t)(right - left) * (size_t)(bottom - top);
+    uint8_t *coverage = bytes ? luar_arena_take(&font->coverage, bytes + sizeof(uint32_t)) : NULL;
+    if (!coverage) return (luar_glyph){0};
+    font->coverage_bytes += bytes;
+
+    stbtt_vertex *outline = NULL;
+    int count = stbtt_GetGlyphShape(face, index, &outline);
+    for (stbtt_vertex *v = outline; v && v < outline + count; v++)
+        v->y = hint(v->y, pixels), v->cy = hint(v->cy, pixels), v->cy1 = hint(v->cy1, pixels);
+    stbtt__bitmap bitmap = {right - left, bottom - top, right - left, coverage};
+    stbtt_Rasterize(&bitmap, 0.1F, outline, count, scale, scale, shift, 0, left, top, true, NULL);
+    stbtt_FreeShape(face, outline);
+    embolden(coverage, bytes);
+    return (luar_glyph){left, top, bitmap.w, bitmap.h, coverage};
+}
+
+luar_glyph luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixels, int phase) {
+    if (!(pixels >= 1 && pixels <= LUAR_MAX_TEXT_PIXELS)) return (luar_glyph){0};
+    int steps = (int)(pixels * SIZE_STEPS);
+    uint64_t key = key_of(true, bold, code, (uint32_t)(steps * LUAR_GLYPH_PHASES + phase));
+    slot *found = find_slot(font, key);
+    if (!found->key)
+        *found = (slot){key, .glyph = rasterise(font, &font->faces[bold], (int)code,
+                                                (float)steps / SIZE_STEPS, (float)phase / LUAR_GLYPH_PHASES)};
+    return found->glyph;
+}

@@ -1,0 +1,70 @@
+#include "canvas/lettering.h"
+
+enum { REPLACEMENT = 0xfffd, ELLIPSIS = 0x2026, LAST_CODE = 0x10ffff };
+static const float SLACK = 0.01F; /* so that text fits the width that it was measured to have */
+
+static uint32_t decode(luar_lettering *line) {
+    static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
+    uint32_t lead = (uint8_t)*line->next++;
+    if (lead < 0x80) return lead;
+    if (lead < 0xc0 || lead >= 0xf8) return REPLACEMENT;
+    int tail = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+    uint32_t code = lead & 0x3fU >> tail;
+    for (int i = 0; i < tail; i++) {
+        if (line->next == line->end || (*line->next & 0xc0) != 0x80) return REPLACEMENT;
+        code = code << 6 | (*line->next++ & 0x3f);
+    }
+    return code >= SMALLEST[tail] && code <= LAST_CODE ? code : REPLACEMENT;
+}
+
+static void set(luar_lettering *line, uint32_t code, int columns) {
+    luar_spacing spacing = {0, (float)(columns * LUAR_CELL_WIDTH)};
+    float scale = line->in_cells ? 1 : line->size;
+    if (!line->in_cells) spacing = luar_font_spacing(line->font, line->bold, line->code, code);
+    line->code = code;
+    line->x = line->pen + spacing.kerning * scale;
+    line->pen = line->x + spacing.advance * scale;
+}
+
+bool luar_lettering_step(luar_lettering *line) {
+    while (line->next < line->end) {
+        uint32_t code = decode(line);
+        if (code == '\t' || code == '\n' || code == '\r') code = ' ';
+        int columns = luar_font_columns(line->font, code);
+        if (columns == 0) continue;
+        set(line, columns > 0 ? code : REPLACEMENT, columns > 0 ? columns : 1);
+        return true;
+    }
+    if (!line->ellipsis) return false;
+    line->ellipsis = false;
+    set(line, ELLIPSIS, 1);
+    return true;
+}
+
+void luar_lettering_fill(luar_lettering *line, float width) {
+    luar_lettering ahead = *line;
+    while (luar_lettering_step(&ahead)) {
+        if (ahead.pen > width + SLACK) return;
+        *line = ahead;
+    }
+    line->next = line->end;
+}
+
+luar_lettering luar_lettering_of(const luar_drawing *drawing, const luar_mark *mark, luar_font *font,
+                                 bool in_cells) {
+    const char *text = drawing->letters.items + mark->text.start;
+    luar_lettering line = {
+        font, in_cells, mark->text.bold, mark->text.size, text, .end = text + mark->text.length};
+    luar_lettering trial = line;
+    luar_lettering_fill(&trial, mark->width);
+    if (trial.next == trial.end) {
+        line.pen = (mark->width - trial.pen) * mark->text.align;
+        return line;
+    }
+    trial = line;
+    set(&trial, ELLIPSIS, 1);
+    line.ellipsis = trial.pen <= mark->width + SLACK;
+    luar_lettering_fill(&trial, mark->width);
+    line.end = trial.next;
+    return line;
+}
