@@ -36,7 +36,7 @@ static inline bool fades_across(luar_side side) { return side == LUAR_LEFT || si
 /* From 255 at the side of a fade that is solid to 0 at the other. `place` is a column or a row. */
 static inline int fade_at(area box, luar_side side, int place) {
     int first = fades_across(side) ? box.left : box.top, end = fades_across(side) ? box.right : box.bottom;
-    int along = nearest(255 * (float)(place - first) / (float)most(end - first - 1, 1));
+    int along = nearest(255 * ((float)(place - first) + 0.5F) / (float)most(end - first, 1));
     return side == LUAR_LEFT || side == LUAR_TOP ? 255 - along : along;
 }
 #endif

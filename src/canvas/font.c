@@ -77,6 +77,12 @@ static slot *find_slot(luar_font *font, uint64_t key) {
     return &font->slots[at];
 }
 
+/* A square stands for what the face lacks. */
+static int glyph_index(const stbtt_fontinfo *face, uint32_t code) {
+    int index = stbtt_FindGlyphIndex(face, (int)code);
+    return index ? index : stbtt_FindGlyphIndex(face, U'□');
+}
+
 static uint64_t key_of(bool is_glyph, bool bold, uint32_t code, uint32_t detail) {
     return (uint64_t)detail << 32 | code << 3 | is_glyph << 2 | bold << 1 | 1;
 }
@@ -85,8 +91,10 @@ luar_spacing luar_font_spacing(luar_font *font, bool bold, uint32_t previous, ui
     uint64_t key = key_of(false, bold, code, previous);
     slot *found = find_slot(font, key);
     if (found->key) return found->spacing;
-    int advance = 0, kerning = stbtt_GetCodepointKernAdvance(&font->faces[bold], (int)previous, (int)code);
-    stbtt_GetCodepointHMetrics(&font->faces[bold], (int)code, &advance, NULL);
+    const stbtt_fontinfo *face = &font->faces[bold];
+    int index = glyph_index(face, code), advance = 0;
+    int kerning = previous ? stbtt_GetGlyphKernAdvance(face, glyph_index(face, previous), index) : 0;
+    stbtt_GetGlyphHMetrics(face, index, &advance, NULL);
     *found = (slot){key, .spacing = {(float)kerning / EM, (float)advance / EM}};
     return found->spacing;
 }
@@ -107,9 +115,9 @@ static void embolden(uint8_t *coverage, size_t count) {
     for (size_t i = 0; i < count; i++) coverage[i] += coverage[i] * (255 - coverage[i]) / 640;
 }
 
-static luar_glyph rasterise(luar_font *font, const stbtt_fontinfo *face, int code, float pixels,
+static luar_glyph rasterise(luar_font *font, const stbtt_fontinfo *face, uint32_t code, float pixels,
                             float shift) {
-    int index = stbtt_FindGlyphIndex(face, code), left = 0, top = 0, right = 0, bottom = 0;
+    int index = glyph_index(face, code), left = 0, top = 0, right = 0, bottom = 0;
     float scale = pixels / EM;
     stbtt_GetGlyphBitmapBoxSubpixel(face, index, scale, scale, shift, 0, &left, &top, &right, &bottom);
     top--, bottom++; /* room for hinting */
@@ -135,7 +143,7 @@ luar_glyph luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixe
     uint64_t key = key_of(true, bold, code, (uint32_t)(steps * LUAR_GLYPH_PHASES + phase));
     slot *found = find_slot(font, key);
     if (!found->key)
-        *found = (slot){key, .glyph = rasterise(font, &font->faces[bold], (int)code,
-                                                (float)steps / SIZE_STEPS, (float)phase / LUAR_GLYPH_PHASES)};
+        *found = (slot){key, .glyph = rasterise(font, &font->faces[bold], code, (float)steps / SIZE_STEPS,
+                                                (float)phase / LUAR_GLYPH_PHASES)};
     return found->glyph;
 }

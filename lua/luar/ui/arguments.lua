@@ -35,7 +35,10 @@ arguments.number = check.that(function(value)
   return math.type(value) and math.abs(value) < math.huge
 end, "a finite number")
 
-arguments.step = check.that(function(value) return arguments.number(value) and value > 0 end, "a number above 0")
+arguments.step = check.that(function(value)
+  return arguments.number(value) and value > 0
+end, "a number above 0")
+
 arguments.align = check.one_of{ "left", "center", "right" }
 arguments.ALIGNMENTS = { left = 0, center = 0.5, right = 1 }
 

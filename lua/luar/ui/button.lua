@@ -28,11 +28,12 @@ function Button:activate() self.clicks = self.clicks + 1 end
 function button.face(ui, target, filled)
   local colors = ui.colors
   if ui.hot == target and ui.grab == target then return filled and colors.fill_pressed or colors.pressed end
-  if ui.hot == target or ui.focus == target and ui.focus_shows then return filled and colors.fill_hover or colors.hover end
+  local lit = ui.hot == target or ui.focus == target and ui.focus_shows
+  if lit then return filled and colors.fill_hover or colors.hover end
   return filled and colors.fill or colors.control
 end
 
---- Marks the widget that has the keyboard: with a ring, or where there is no room for one, with a tint.
+--- Marks the widget that has the keyboard: with a ring, or where there is no room for one, an arrow.
 ---@param ui luar.Ui
 ---@param target luar.ui.State
 function button.draw_focus(ui, target)
@@ -79,7 +80,8 @@ local function toggles(target) return state.take(target, "clicks") % 2 == 1 end
 function Ui:button(label, options)
   label, options = arguments.text("ui:button", label), arguments.options("ui:button", options, BUTTON)
   if self.layer.is_menu then
-    return take_click(self, menu_item.show(self, label, menu_item.Command, options, options.selected and "marker"))
+    local item = menu_item.show(self, label, menu_item.Command, options, options.selected and "marker")
+    return take_click(self, item) and not options.disabled
   end
   local metrics, colors, drawing = self.metrics, self.colors, self.drawing
   local target = state.child(self.scope, label, Button)
@@ -91,7 +93,8 @@ function Ui:button(label, options)
   if visible then
     local filled = not options.disabled and (options.primary or options.selected)
     local ink = options.disabled and colors.faint or filled and colors.bright or colors.text
-    drawing:box(x, y, width, metrics.row, options.disabled and colors.raised or button.face(self, target, filled), metrics.radius)
+    local face = options.disabled and colors.raised or button.face(self, target, filled)
+    drawing:box(x, y, width, metrics.row, face, metrics.radius)
     local inset = (hint > 0 or wish <= width) and metrics.inset or 0
     drawing:text(x + inset, y, width - 2 * inset - hint, metrics.row, ink, label, hint > 0 and 0 or 0.5)
     drawing:text(x, y, width - inset, metrics.row, filled and ink or colors.dim, options.shortcut or "", 1)
@@ -114,7 +117,8 @@ function Ui:checkbox(label, checked)
   local changed = toggles(target)
   checked = checked ~= changed
   local indent = metrics.check + metrics.inset
-  local x, y, width, visible = layout.place(self, metrics.row, indent + self.font:measure(self.in_cells, label))
+  local wish = indent + self.font:measure(self.in_cells, label)
+  local x, y, width, visible = layout.place(self, metrics.row, wish)
   layout.stop(self, target, x, y, width, metrics.row)
   if visible then
     local size = math.min(metrics.check, metrics.row)
@@ -138,11 +142,12 @@ function Ui:section(title, options, contents)
   if target.unfolded == nil then target.unfolded = options.open ~= false end
   local was_unfolded = target.unfolded
   target.unfolded = was_unfolded ~= toggles(target)
-  local x, y, width = layout.place(self, metrics.row, self.font:measure(self.in_cells, title, true) + metrics.icon)
+  local wish = self.font:measure(self.in_cells, title, true) + metrics.icon
+  local x, y, width = layout.place(self, metrics.row, wish)
   layout.stop(self, target, x, y, width, metrics.row)
-  local ink = self.hot == target and colors.bright or colors.dim
+  local ink, icon = self.hot == target and colors.bright or colors.dim, target.unfolded and "down" or "right"
   self.drawing:text(x, y, width - metrics.icon, metrics.row, colors.text, title, 0, true)
-  self.drawing:icon(x + width - metrics.icon, y, metrics.icon, metrics.row, ink, target.unfolded and "down" or "right")
+  self.drawing:icon(x + width - metrics.icon, y, metrics.icon, metrics.row, ink, icon)
   button.draw_focus(self, target)
   if was_unfolded or target.unfolded then self:group(target, contents) end
 end

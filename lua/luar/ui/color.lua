@@ -19,7 +19,8 @@ local function byte(fraction) return math.floor(fraction * 255 + 0.5) end
 ---@param opacity? number
 ---@return integer
 function color.pack(light, opacity)
-  return byte(shown(light.x)) << 24 | byte(shown(light.y)) << 16 | byte(shown(light.z)) << 8 | byte(opacity or 1)
+  local rgb = byte(shown(light.x)) << 16 | byte(shown(light.y)) << 8 | byte(shown(light.z))
+  return rgb << 8 | byte(opacity or 1)
 end
 
 --- Each runs from 0 to 1. A grey has no hue, and black has no saturation.

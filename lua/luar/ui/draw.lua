@@ -32,10 +32,12 @@ local function ink(ui, options)
 end
 
 local function check_places(what, ...)
-  for index = 1, select("#", ...) do check.value(what, "each place and size", check.number, (select(index, ...))) end
+  for index = 1, select("#", ...) do
+    check.value(what, "each place and size", check.number, (select(index, ...)))
+  end
 end
 
----@param options? luar.ui.InkOptions|{ radius: number?, outline: number? } an outline's thickness, not to fill it
+---@param options? luar.ui.InkOptions|{ radius: number?, outline: number? } an outline's thickness
 function Ui:rect(x, y, width, height, options)
   check_places("ui:rect", x, y, width, height)
   options = arguments.options("ui:rect", options, RECT)
@@ -50,15 +52,16 @@ function Ui:line(x0, y0, x1, y1, options)
   self.drawing:line(x0, y0, x1 - x0, y1 - y0, ink(self, options), options.width)
 end
 
---- One line of text, with its top at y. Cells have only one size and weight.
+--- One line of text, with its top at y, of size 13 by default. Cells have only one size and weight.
 ---@param text string|number
----@param options? luar.ui.InkOptions|{ size: number?, bold: boolean?, align: string? } the size is 13 by default
+---@param options? luar.ui.InkOptions|{ size: number?, bold: boolean?, align: string? }
 function Ui:print(text, x, y, options)
   check_places("ui:print", x, y)
   text, options = arguments.text("ui:print", text), arguments.options("ui:print", options, PRINT)
   local align = arguments.ALIGNMENTS[options.align or "left"]
   local height = options.size and not self.in_cells and 1.4 * options.size or self.line_height
-  self.drawing:text(x - align * ROOM, y, ROOM, height, ink(self, options), text, align, options.bold, options.size)
+  x = x - align * ROOM
+  self.drawing:text(x, y, ROOM, height, ink(self, options), text, align, options.bold, options.size)
 end
 
 ---@param text string|number

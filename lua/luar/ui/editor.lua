@@ -1,5 +1,5 @@
---- The one line of text that is being typed. Its target is a widget's state, which has `as_text()` to start from
---- and `read(text)` to give a value or nil, and which finds that value in `typed`.
+--- The one line of text that is being typed. Its target is a widget's state, which has `as_text()` to start
+--- from and `read(text)` to give a value or nil, and which finds that value in `typed`.
 local layout = require "luar.ui.layout"
 local scroll = require "luar.ui.scroll"
 
@@ -81,7 +81,7 @@ function editor.keydown(ui, event)
   elseif key == "escape" then
     ui.editor = nil
   elseif key == "backspace" or key == "delete" then
-    if line.caret == line.anchor then line.caret = step(line.text, line.caret, key == "delete" and 1 or -1) end
+    if line.caret == line.anchor then move(line, key == "delete" and "right" or "left", true) end
     editor.insert(line, "")
   elseif key == "left" or key == "right" or key == "home" or key == "end" then
     move(line, key, event.shift)
@@ -109,7 +109,8 @@ end
 --- Draws the text being typed over its target.
 ---@param ui luar.Ui
 function editor.draw(ui)
-  local line, metrics, colors, drawing = ui.editor --[[@as luar.ui.Editor]], ui.metrics, ui.colors, ui.drawing
+  local line = ui.editor --[[@as luar.ui.Editor]]
+  local metrics, colors, drawing = ui.metrics, ui.colors, ui.drawing
   local target, view = line.target, ui.view
   local x, y, room = target.x + inset(ui), target.y, target.width - 2 * inset(ui)
   local function reach(place) return (ui.font:measure(ui.in_cells, line.text:sub(1, place))) end
@@ -117,7 +118,8 @@ function editor.draw(ui)
   line.shift = layout.clamp(math.min(line.shift, whole - room), math.max(caret - room, 0), caret)
 
   drawing:box(target.x, y, target.width, target.height, colors.well, metrics.radius)
-  drawing:outline(target.x, y, target.width, target.height, line.refused and colors.error or colors.accent, metrics.radius)
+  local edge = line.refused and colors.error or colors.accent
+  drawing:outline(target.x, y, target.width, target.height, edge, metrics.radius)
   local top, bottom = math.max(y, view.top), math.min(y + target.height, view.bottom)
   drawing:clip(x, top, room + metrics.caret, bottom - top)
   x, y = x - line.shift, y + (target.height - metrics.line) / 2

@@ -5,7 +5,9 @@ local popup = require "luar.ui.popup"
 local scroll = require "luar.ui.scroll"
 
 local ACTIVATES = { ["return"] = true, kpenter = true, space = true }
-local STEPS = { down = 1, right = 1, up = -1, left = -1, pagedown = 8, pageup = -8, ["end"] = 1e9, home = -1e9 }
+local STEPS = {
+  down = 1, right = 1, up = -1, left = -1, pagedown = 8, pageup = -8, ["end"] = 1 << 30, home = -(1 << 30),
+}
 
 local focus = {}
 

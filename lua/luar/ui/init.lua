@@ -28,7 +28,7 @@ local PARTS = {
 ---@field focus? luar.ui.State has the keyboard
 ---@field editor? luar.ui.Editor
 ---@field stale boolean what was last drawn is out of date
----@field acted boolean input may have changed the app's values, which widgets drawn earlier have yet to show
+---@field acted boolean input may have changed values that widgets drawn earlier have yet to show
 ---@field [string] any
 local Ui = { __name = "luar.ui" }
 Ui.__index = Ui
@@ -78,7 +78,8 @@ function Ui:finish()
   if owner and owner.popup and state.take(owner, "wants_keyboard") then focus.enter(self, owner.popup) end
   input.update_hot(self)
   local bars, before = self.bars, self.last_bars
-  self.stale = self.stale or self.acted or self.had_acted or bars.top ~= before.top or bars.bottom ~= before.bottom
+  local bars_changed = bars.top ~= before.top or bars.bottom ~= before.bottom
+  self.stale = self.stale or self.acted or self.had_acted or bars_changed
   self.last_bars = bars
 end
 
@@ -106,7 +107,8 @@ function Ui:is_held() return self.grab ~= nil end
 --- The middle of a pixel or cell, in points.
 ---@return number x, number y
 function Ui:points(x, y)
-  return (x // 1 + 0.5) * self.metrics.grid_x / self.scale, (y // 1 + 0.5) * self.metrics.grid_y / self.scale
+  local metrics = self.metrics
+  return (x // 1 + 0.5) * metrics.grid_x / self.scale, (y // 1 + 0.5) * metrics.grid_y / self.scale
 end
 
 local ui = { frame = core.frame, cells = core.cells }

@@ -61,11 +61,17 @@ end
 function input.update_hot(ui)
   local hot = under_pointer(ui)
   if hot and not responds(ui, hot) then hot = nil end
-  if ui.grab and (ui.grab.drag or #ui.popups == 0 and hot ~= ui.grab) then hot = ui.grab.drag and ui.grab end
+  if ui.grab and ui.grab.drag then
+    hot = ui.grab
+  elseif ui.grab and ui.grab ~= hot and #ui.popups == 0 then
+    hot = nil
+  end
   if hot ~= ui.hot then ui.hot, ui.stale = hot, true end
 end
 
-local function local_pointer(ui, target) return ui.pointer_x - target.layer.x, ui.pointer_y - target.layer.y end
+local function local_pointer(ui, target)
+  return ui.pointer_x - target.layer.x, ui.pointer_y - target.layer.y
+end
 
 local handlers = {}
 
@@ -153,11 +159,14 @@ end
 
 function handlers.keyup(ui, event)
   local taken = ui.keys[event.key or ""]
-  ui.keys[event.key or ""] = nil
+  ui.keys[event.key or ""], ui.key_taken = nil, false
   return taken == true
 end
 
 function handlers.text(ui, event)
+  if not ui.editor and ui.focus and ui.focus.read and #ui.popups == ui.focus.layer.depth then
+    editor.start(ui, ui.focus)
+  end
   if ui.editor and not ui.key_began_typing then editor.insert(ui.editor, event.text) end
   local taken = ui.key_taken or ui.editor ~= nil or focus.layer(ui) ~= nil
   ui.key_taken, ui.key_began_typing = false, false

@@ -87,15 +87,16 @@ local function draw_backdrop(ui, sheet, shape)
   if not shape.flat then back:shadow(0, y, width, height, colors.shadow, radius, metrics.spread) end
   back:box(0, y, width, height, sheet.depth > 0 and colors.raised or colors.surface, radius)
   if shape.header then
-    back:clip(0, y, width, metrics.header)
+    back:clip(0, y, width, metrics.header - metrics.rim - y)
     back:box(0, y, width, metrics.header + radius, colors.raised, radius)
   end
   if not metrics.hairlines then return end
-  local out = shape.flat and 1 or 0 -- which leaves only the line that faces the picture on the screen
-  sheet.front:outline(-out, -out, width + 2 * out, height + 2 * out, shape.flat and colors.rule or colors.edge, radius)
+  local out = shape.flat and 1 or 0 -- only the sides that face the picture then show
+  local edge = shape.flat and colors.rule or colors.edge
+  sheet.front:outline(-out, -out, width + 2 * out, height + 2 * out, edge, radius)
 end
 
---- Adds a layer with a background and contents that scroll. It widens to fit them, but does not narrow again.
+--- Adds a layer with a background and contents that scroll. It widens to fit them, but never narrows.
 --- They run twice when it first appears, so that it is never seen too narrow.
 ---@param ui luar.Ui
 ---@param sheet luar.ui.State
@@ -105,15 +106,13 @@ end
 function layer.show(ui, sheet, rank, shape, contents)
   local new = not sheet.front
   layer.add(ui, sheet, rank, function()
-    if build_body(ui, sheet, shape, contents) then
-      return draw_backdrop(ui, sheet, shape)
-    elseif new then
+    local fits = build_body(ui, sheet, shape, contents)
+    if new and not fits then
       for index = #ui.building, sheet.index + 1, -1 do ui.building[index] = nil end
       layer.start(ui, sheet)
-      build_body(ui, sheet, shape, contents)
-    else
-      ui.stale = true
+      fits = build_body(ui, sheet, shape, contents)
     end
+    if not fits then ui.stale = true end
     draw_backdrop(ui, sheet, shape)
   end)
 end
@@ -146,8 +145,8 @@ function layer.arrange(ui)
     sheet.x = layout.snap(layout.clamp(x, 0, ui.width - sheet.width), metrics.grid_x)
     sheet.y = layout.snap(layout.clamp(y, 0, ui.height - sheet.height), metrics.grid_y)
     families[sheet] = {}
-    local parent = sheet.parent
-    if not sheet.hidden then table.insert(families[parent and parent.rank == sheet.rank and parent or false], sheet) end
+    local parent = sheet.parent and sheet.parent.rank == sheet.rank and sheet.parent or false
+    if not sheet.hidden then table.insert(families[parent], sheet) end
   end
   local function pile(family)
     table.sort(family, is_under)

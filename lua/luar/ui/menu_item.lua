@@ -47,13 +47,15 @@ function menu_item.show(ui, label, class, options, icon)
   local metrics, colors, drawing = ui.metrics, ui.colors, ui.drawing
   local item, indent, row = state.child(ui.scope, label, class), metrics.icon, metrics.row
   local hint = options.shortcut and ui.font:measure(ui.in_cells, options.shortcut) + metrics.inset or 0
-  local x, y, width, visible = layout.place(ui, row, ui.font:measure(ui.in_cells, label) + hint + 2 * indent)
+  local wish = ui.font:measure(ui.in_cells, label) + hint + 2 * indent
+  local x, y, width, visible = layout.place(ui, row, wish)
   item.label, item.preferred = label, options.selected
   if not options.disabled then layout.stop(ui, item, x, y, width, row) end
   if not visible then return item end
 
   local lit = ui.focus == item
-  if lit or item.open then drawing:box(x, y, width, row, lit and colors.fill or colors.hover, metrics.radius) end
+  local face = lit and colors.fill or item.open and colors.hover
+  if face then drawing:box(x, y, width, row, face, metrics.radius) end
   local ink = options.disabled and colors.faint or lit and colors.bright or colors.text
   local aside = (lit or options.disabled) and ink or colors.dim
   if icon then drawing:icon(x, y, indent, row, lit and ink or colors.accent, icon) end

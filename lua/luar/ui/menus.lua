@@ -33,9 +33,11 @@ end
 
 local function title_in_bar(ui, label, disabled)
   local metrics, colors, title = ui.metrics, ui.colors, state.child(ui.scope, label, Opener)
-  local x, y, width = layout.place(ui, metrics.row, math.ceil(ui.font:measure(ui.in_cells, label)) + 2 * metrics.inset)
+  local wish = math.ceil(ui.font:measure(ui.in_cells, label)) + 2 * metrics.inset
+  local x, y, width = layout.place(ui, metrics.row, wish)
   if not disabled then layout.stop(ui, title, x, y, width, metrics.row) end
-  if title.open or ui.hot == title then ui.drawing:box(x, y, width, metrics.row, colors.hover, metrics.radius) end
+  local lit = title.open or ui.hot == title
+  if lit then ui.drawing:box(x, y, width, metrics.row, colors.hover, metrics.radius) end
   ui.drawing:text(x, y, width, metrics.row, disabled and colors.faint or colors.text, label, 0.5)
   button.draw_focus(ui, title)
   return title
@@ -47,7 +49,8 @@ local function dropdown(ui, label, text, disabled)
   local x, y, width, visible = layout.labelled(ui, label, wish)
   if not disabled then layout.stop(ui, opener, x, y, width, metrics.row) end
   if not visible then return opener end
-  ui.drawing:box(x, y, width, metrics.row, opener.open and colors.hover or button.face(ui, opener), metrics.radius)
+  local face = opener.open and colors.hover or button.face(ui, opener)
+  ui.drawing:box(x, y, width, metrics.row, face, metrics.radius)
   local ink = disabled and colors.faint or colors.text
   ui.drawing:text(x + metrics.inset, y, width - metrics.inset - metrics.icon, metrics.row, ink, text)
   ui.drawing:icon(x + width - metrics.icon, y, metrics.icon, metrics.row, colors.dim, "down")
@@ -99,7 +102,8 @@ function Ui:choice(label, value, choices)
   label = arguments.text("ui:choice", label)
   check.value("ui:choice", "the choices", check.table, choices)
   local in_menu, chosen = self.layer.is_menu, value
-  local owner = in_menu and menu_item.show(self, label, menu_item.Submenu, {}) or dropdown(self, label, tostring(value))
+  local owner = in_menu and menu_item.show(self, label, menu_item.Submenu, {})
+    or dropdown(self, label, tostring(value))
   show_menu(self, owner, in_menu and LEAST_WIDTH or owner.width, function()
     for _, choice in ipairs(choices) do
       if self:button(tostring(choice), { selected = choice == value }) then chosen = choice end

@@ -149,7 +149,8 @@ local function draw_track(ui, track, fraction)
   local left, right, hot = track.x + 2, track.x + track.width - 2, ui.hot == track
   drawing:line(left, y, right - left, 0, hot and colors.hover or colors.control, 4)
   drawing:line(left, y, track.knob - left, 0, hot and colors.fill_hover or colors.fill, 4)
-  drawing:icon(track.knob - inset, track.y, 2 * inset, track.height, hot and colors.bright or colors.text, "knob")
+  local ink = hot and colors.bright or colors.text
+  drawing:icon(track.knob - inset, track.y, 2 * inset, track.height, ink, "knob")
 end
 
 ---@param label string

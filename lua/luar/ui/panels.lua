@@ -48,7 +48,8 @@ end
 --- A child's `at_x` and `at_y` are measured from its parent.
 local function position(sheet, ui)
   local parent = sheet.movable and sheet.parent
-  if sheet.at_x then return sheet.at_x + (parent and parent.x or 0), sheet.at_y + (parent and parent.y or 0) end
+  if sheet.at_x and parent then return parent.x + sheet.at_x, parent.y + sheet.at_y end
+  if sheet.at_x then return sheet.at_x, sheet.at_y end
   if sheet.anchor then
     local x, y = anchored(sheet, ui)
     return x + (sheet.cascade or 0), y + (sheet.cascade or 0)
@@ -74,7 +75,8 @@ local function draw_header(ui, sheet, title)
   local metrics, colors = ui.metrics, ui.colors
   local height, room = metrics.header - 2 * metrics.rim, sheet.width - 2 * metrics.pad_x
   if sheet.movable then
-    layout.region(ui, state.child(sheet, TitleBar, TitleBar), 0, -metrics.rim, sheet.width, metrics.header + 1)
+    local bar = state.child(sheet, TitleBar, TitleBar)
+    layout.region(ui, bar, 0, -metrics.rim, sheet.width, metrics.header + 1)
   end
   if sheet.closable then
     local closer, size = state.child(sheet, Closer, Closer), math.min(metrics.icon, height)
@@ -102,11 +104,13 @@ end
 local function dock(ui, sheet, side, shape, contents)
   local free = ui.free
   shape.flat, shape.most_width, shape.most_height = true, free.right - free.left, free.bottom - free.top
-  if side == "left" or side == "right" then shape.height = shape.most_height else shape.width = shape.most_width end
+  local upright = side == "left" or side == "right"
+  if upright then shape.height = shape.most_height else shape.width = shape.most_width end
   layer.show(ui, sheet, layer.RANKS.panel, shape, contents)
   sheet.at_x = side == "right" and free.right - sheet.width or free.left
   sheet.at_y = side == "bottom" and free.bottom - sheet.height or free.top
-  free[side] = free[side] + ({ left = sheet.width, right = -sheet.width, top = sheet.height, bottom = -sheet.height })[side]
+  local inwards = (side == "left" or side == "top") and 1 or -1
+  free[side] = free[side] + inwards * (upright and sheet.width or sheet.height)
 end
 
 ---@class luar.ui.PanelOptions: luar.ui.Placing
@@ -119,7 +123,8 @@ end
 function Ui:panel(name, options, contents)
   options, contents = arguments.contents("ui:panel", options, contents, PANEL)
   local sheet = state.child(self.scope, arguments.text("ui:panel", name), layer.Layer)
-  sheet.position, sheet.passive, sheet.anchor = position, options.passive, ANCHORS[options.anchor or "top_left"]
+  sheet.position, sheet.passive = position, options.passive
+  sheet.anchor = ANCHORS[options.anchor or "top_left"]
   sheet.at_x, sheet.at_y = options.x or options.y and 0, options.y or 0
   local shape = shape_of(self, sheet, options, options.title)
   if options.dock then return dock(self, sheet, options.dock, shape, contents) end

@@ -44,7 +44,7 @@ local function position(sheet, ui)
   return x, (below + sheet.height <= ui.height or above < 0) and below or above
 end
 
---- Shows the owner's popup if it is open. One that has just closed runs once more, unseen, to report its choice.
+--- Shows the owner's popup if it is open. One just closed runs once more, unseen, to report its choice.
 ---@param ui luar.Ui
 ---@param owner luar.ui.State
 ---@param shape { width: number?, least_width: number?, menu: boolean? }|table

@@ -22,6 +22,14 @@ local function move(view, offset)
   return moved
 end
 
+function View:key(ui, key)
+  local row = ui.metrics.row
+  local page = max(self.height - row, row)
+  local moves = { up = -row, down = row, pageup = -page, pagedown = page, home = -1e9, ["end"] = 1e9 }
+  if moves[key] then move(self, self.offset + moves[key]) end
+  return moves[key] ~= nil
+end
+
 --- Scrolls the innermost view that has anything to scroll.
 ---@param ui luar.Ui
 ---@param view luar.ui.State?
@@ -42,7 +50,7 @@ function scroll.reveal(target)
   end
 end
 
-local Thumb = state.class{}
+local Thumb = state.class{ any_button = true }
 
 --- A press on the track brings the thumb's middle there.
 function Thumb:press(ui, x, y)
@@ -55,8 +63,6 @@ function Thumb:drag(_, _, y)
   move(self.scrolled, (y - self.held_at - self.y) / max(self.height - self.length, 1) * self.scrolled.range)
 end
 
-Thumb.any_button = true
-
 local function scrollbar(ui, view, gutter)
   local metrics, thumb = ui.metrics, state.child(view, Thumb, Thumb)
   local x, y, height = view.x + view.width - gutter, view.y + view.pad, view.height - 2 * view.pad
@@ -67,7 +73,8 @@ local function scrollbar(ui, view, gutter)
   local width, colors = metrics.scrollbar, ui.colors
   x = x + layout.snap((gutter - width) / 2, metrics.grid_x)
   ui.drawing:box(x, y, width, height, colors.control, width)
-  ui.drawing:box(x, thumb.start, width, thumb.length, ui.hot == thumb and colors.dim or colors.faint, width)
+  local color = ui.focus == view and colors.accent or ui.hot == thumb and colors.dim or colors.faint
+  ui.drawing:box(x, thumb.start, width, thumb.length, color, width)
 end
 
 --- Draws only inside a view from now on.
@@ -96,7 +103,8 @@ end
 ---@return number height, number wish
 function scroll.show(ui, owner, port, contents)
   local view, outer = state.child(owner, View, View), ui.view
-  local x, y, width = port.x, port.y, port.width
+  local x, y, width, stops = port.x, port.y, port.width, ui.layer.stops
+  local stops_before = #stops
   layout.region(ui, view, x, y, width, port.most_height)
   view.left, view.top = max(x, outer.left), max(y, outer.top)
   view.right, view.bottom = min(x + width, outer.right), min(y + port.most_height, outer.bottom)
@@ -111,7 +119,10 @@ function scroll.show(ui, owner, port, contents)
   view.range = max(needed - view.height, 0)
   if move(view, view.offset) then ui.stale = true end
   scroll.clip(ui, outer)
-  if view.range > 0 then scrollbar(ui, view, max(port.pad_x, 2 * ui.metrics.gap_x - ui.metrics.grid_x)) end
+  if view.range > 0 then
+    scrollbar(ui, view, port.pad_x)
+    if #stops == stops_before then stops[#stops + 1] = view end -- so that keys can scroll plain text
+  end
   return view.height, box.wish + 2 * port.pad_x
 end
 

@@ -11,6 +11,7 @@ local state = require "luar.ui.state"
 local WIDTH, PICKER_WIDTH, SQUARE_HEIGHT, STRIP_HEIGHT, KEY_STEP = 96, 208, 128, 16, 0.02
 local WHITE, BLACK = 0xffffffff, 0x000000ff
 local HUES = { 0xff0000ff, 0xffff00ff, 0x00ff00ff, 0x00ffffff, 0x0000ffff, 0xff00ffff, 0xff0000ff }
+local LUMINANCE = { 0.2126, 0.7152, 0.0722 }
 local ARROWS = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0, 1 } }
 
 ---@class luar.Ui
@@ -26,8 +27,9 @@ local Pad = state.class{}
 function Pad:pick(u, v) self.u, self.v, self.moved = layout.clamp(u, 0, 1), layout.clamp(v, 0, 1), true end
 
 function Pad:drag(ui, x, y)
-  local cell_x, cell_y = ui.metrics.grid_x, ui.metrics.grid_y
-  self:pick((x - self.x - cell_x / 2) / (self.width - cell_x), (y - self.y - cell_y / 2) / math.max(self.height - cell_y, 1))
+  local function fraction(along, length, cell) return (along - cell / 2) / math.max(length - cell, 1) end
+  self:pick(fraction(x - self.x, self.width, ui.metrics.grid_x),
+    fraction(y - self.y, self.height, ui.metrics.grid_y))
 end
 
 Pad.press = Pad.drag
@@ -48,7 +50,7 @@ end
 local function hex_of(packed) return ("#%06x"):format(packed >> 8) end
 
 --- Black or white, whichever shows on a colour.
-local function ink_on(light) return 0.2126 * light.x + 0.7152 * light.y + 0.0722 * light.z > 0.2 and BLACK or WHITE end
+local function ink_on(light) return light:dot(LUMINANCE) > 0.2 and BLACK or WHITE end
 
 local function place_pad(ui, pad, height, u, v)
   local x, y, width = layout.place(ui, height, 0)
@@ -90,10 +92,11 @@ end
 
 --- The hue and saturation stay as they were while the colour has none to give.
 local function adopt(swatch, light)
-  if swatch.light and (swatch.light - light):length() < 1e-9 then return end
+  local looks_the_same = swatch.light and color.pack(swatch.light) == color.pack(light)
+  swatch.light = light
+  if looks_the_same then return end
   local hue, saturation, value = color.to_hsv(light)
-  swatch.light, swatch.value = light, value
-  swatch.hue, swatch.saturation = hue or swatch.hue, saturation or swatch.saturation
+  swatch.hue, swatch.saturation, swatch.value = hue or swatch.hue, saturation or swatch.saturation, value
 end
 
 local function picker(ui, swatch)
@@ -101,7 +104,9 @@ local function picker(ui, swatch)
   local hex = state.child(ui.scope, "hex", Hex)
   if square.moved then swatch.saturation, swatch.value = square.u, 1 - square.v end
   if strip.moved then swatch.hue = strip.u end
-  if square.moved or strip.moved then swatch.light = color.from_hsv(swatch.hue, swatch.saturation, swatch.value) end
+  if square.moved or strip.moved then
+    swatch.light = color.from_hsv(swatch.hue, swatch.saturation, swatch.value)
+  end
   square.moved, strip.moved = false, false
   adopt(swatch, state.take(hex, "typed") or swatch.light)
   draw_square(ui, swatch, square)
@@ -124,9 +129,9 @@ function Ui:swatch(label, value)
   if visible then
     local packed, ink = color.pack(swatch.light), ink_on(swatch.light)
     self.drawing:box(x, y, width, metrics.row, packed, metrics.radius)
-    local lit = self.hot == swatch or swatch.open
-    self.drawing:outline(x, y, width, metrics.row, lit and self.colors.text or self.colors.edge, metrics.radius)
-    self.drawing:text(x, y, width, metrics.row, lit and ink or ink - 0x38, hex_of(packed), 0.5)
+    local edge = (self.hot == swatch or swatch.open) and self.colors.text or self.colors.edge
+    self.drawing:outline(x, y, width, metrics.row, edge, metrics.radius)
+    self.drawing:text(x, y, width, metrics.row, ink, hex_of(packed), 0.5)
     button.draw_focus(self, swatch)
   end
   local changed = (swatch.light - before):length() > 0

@@ -83,7 +83,8 @@ function Ui:text(text, options)
   local x, y, width = layout.next(self)
   local lines, widest, height = {}, 0, self.metrics.line
   for paragraph in text:gsub("\r\n?", "\n"):gsub("\t", "  "):gmatch("[^\n]*") do
-    widest = math.max(widest, (self.font:measure(self.in_cells, paragraph, options.bold, nil, PARAGRAPH_WIDTH)))
+    local wish = self.font:measure(self.in_cells, paragraph, options.bold, nil, PARAGRAPH_WIDTH)
+    widest = math.max(widest, wish)
     wrap(self, paragraph, width, options.bold, lines)
   end
   layout.place(self, #lines * height, math.ceil(widest))

@@ -32,7 +32,7 @@ theme.pixels = {
   grid_x = 1, grid_y = 1,
   row = 24, line = 18, bar = 28, header = 34, rule = 9,
   gap_x = 6, gap_y = 5, pad_x = 12, pad_y = 10, margin_x = 12, margin_y = 12,
-  menu_pad_x = 5, menu_pad_y = 5, inset = 8, icon = 22, check = 16, number = 48,
+  menu_pad_x = 8, menu_pad_y = 6, inset = 8, icon = 22, check = 16, number = 48,
   radius = 5, layer_radius = 9, spread = 20, rim = 0, scrollbar = 4, caret = 1, hairlines = true,
 }
 
