@@ -49,7 +49,8 @@ function Ui:begin(canvas, scale)
   self.in_cells = getmetatable(canvas) == "luar.cells"
   self.metrics = self.in_cells and theme.cells or theme.pixels
   self.scale = self.in_cells and 1 or check.value("ui:begin", "the scale", check.positive, scale or 1)
-  self.width, self.height = width * self.metrics.grid_x / self.scale, height * self.metrics.grid_y / self.scale
+  self.width = width * self.metrics.grid_x / self.scale
+  self.height = height * self.metrics.grid_y / self.scale
   self.line_height = self.metrics.line
 
   local bars = self.last_bars
