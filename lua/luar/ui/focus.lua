@@ -77,7 +77,7 @@ end
 
 local function open_by_key(ui, owner)
   popup.open(ui, owner)
-  owner.wants_keyboard = true
+  ui.keys_waiting = {}
   return true
 end
 
@@ -156,7 +156,9 @@ end
 function focus.keydown(ui, event)
   local key, sheet = event.key or "", ui.editor and ui.editor.target.layer or focus.layer(ui)
   local exclusive = #ui.popups > 0 or modal_window(ui) ~= nil
-  if sheet and key == "tab" then
+  if ui.keys_waiting then
+    table.insert(ui.keys_waiting, event)
+  elseif sheet and key == "tab" then
     tab(ui, sheet, event.shift and -1 or 1)
   elseif ui.editor then
     return editor.keydown(ui, event) or exclusive
@@ -170,6 +172,17 @@ function focus.keydown(ui, event)
     navigate(ui, sheet, key)
   end
   return true
+end
+
+--- A popup opened by a key has no items until it is drawn, so the keys that follow wait for that.
+---@param ui luar.Ui
+function focus.catch_up(ui)
+  local waiting, owner = ui.keys_waiting, ui.popups[#ui.popups]
+  ui.keys_waiting = nil
+  if not (waiting and owner and owner.popup) then return end
+  focus.enter(ui, owner.popup)
+  for _, event in ipairs(waiting) do focus.keydown(ui, event) end
+  ui.acted = true
 end
 
 return focus

@@ -75,8 +75,7 @@ function Ui:finish()
   state.sweep(self.root)
   let_go_of_what_has_gone(self)
   self.layers = layer.arrange(self)
-  local owner = self.popups[#self.popups]
-  if owner and owner.popup and state.take(owner, "wants_keyboard") then focus.enter(self, owner.popup) end
+  focus.catch_up(self)
   input.update_hot(self)
   local bars, before = self.bars, self.last_bars
   local bars_changed = bars.top ~= before.top or bars.bottom ~= before.bottom

@@ -70,7 +70,7 @@ local function build_body(ui, sheet, shape, contents)
     x = 0, y = top, width = sheet.width, least_height = shape.height and room or 0, most_height = room,
     pad_x = shape.menu and metrics.menu_pad_x or metrics.pad_x,
     pad_y = shape.menu and metrics.menu_pad_y or metrics.pad_y,
-    gap = shape.menu and 0 or metrics.gap_y,
+    gap = shape.menu and 0 or sheet.modal and metrics.margin_y or metrics.gap_y,
   }, contents)
   sheet.height, sheet.rim = top + height, shape.flat and 0 or metrics.rim
   if shape.header then shape.header() end

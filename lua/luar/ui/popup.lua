@@ -35,13 +35,15 @@ local function position(sheet, ui)
   local owner, metrics = sheet.owner, ui.metrics
   local home = owner.layer
   local x, y = home.x + owner.x, home.y + owner.y
+  local lowest = ui.height - metrics.margin_y - sheet.height
   if home.is_menu then
     local right = home.x + home.width
-    return right + sheet.width <= ui.width and right or home.x - sheet.width, y - metrics.menu_pad_y
+    x = right + sheet.width <= ui.width and right or home.x - sheet.width
+    return x, math.min(y - metrics.menu_pad_y, lowest)
   end
   local gap = metrics.gap_y + 2 * metrics.rim
   local below, above = y + owner.height + (owner.snug and 0 or gap), y - gap - sheet.height
-  return x, (below + sheet.height <= ui.height or above < 0) and below or above
+  return x, below > lowest and above >= 0 and above or math.min(below, lowest)
 end
 
 --- Shows the owner's popup if it is open. One just closed runs once more, unseen, to report its choice.

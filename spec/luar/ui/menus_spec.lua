@@ -100,6 +100,12 @@ for _, kind in ipairs(desk.KINDS) do
       assert.is_true(rain)
       assert.is_false(screen:keys("f10 escape"):shows("New"))
     end)
+
+    it("follow keys that are typed faster than frames are drawn", function()
+      screen.hurried = true
+      screen:keys("f10 down right down down return"):settle()
+      assert.same({ "Square 3" }, chosen)
+    end)
   end)
 
   describe("in " .. kind, function()
