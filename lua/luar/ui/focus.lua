@@ -124,7 +124,7 @@ local function tab(ui, sheet, step)
   if typing and not sheet.modal and not ui.focus then
     local fields = {}
     for _, stop in ipairs(stops) do fields[#fields + 1] = stop.read and stop or nil end
-    local target = neighbour(fields, typing, step)
+    local target = neighbour(fields, typing, step) or typing
     scroll.reveal(target)
     return editor.start(ui, target)
   end

@@ -41,6 +41,7 @@ local function position(sheet, ui)
     x = right + sheet.width <= ui.width and right or home.x - sheet.width
     return x, math.min(y - metrics.menu_pad_y, lowest)
   end
+  if x + sheet.width > ui.width then x = x + owner.width - sheet.width end
   local gap = metrics.gap_y + 2 * metrics.rim
   local below, above = y + owner.height + (owner.snug and 0 or gap), y - gap - sheet.height
   return x, below > lowest and above >= 0 and above or math.min(below, lowest)
