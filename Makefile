@@ -30,11 +30,11 @@ FLAGS_avx2 = -march=x86-64-v3 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,256))
 FLAGS_avx512 = -march=x86-64-v4 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
 
 KERNELS := $(wildcard src/*/*.simd.c)
-CORE := $(filter-out $(KERNELS) src/bindings/% src/host/%,$(wildcard src/*/*.c))
-LIBRARY := $(sort $(shell find lua/luar -name '*.lua'))
+CORE := $(filter-out $(KERNELS) src/bindings/% src/host/% src/platform/%,$(wildcard src/*/*.c))
+LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(wildcard assets/boxels/*))
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE))
-BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c))
+BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c src/platform/*.c))
 HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/modules.o
 
 .PHONY: all core demo test specs sanitize fuzz fuzz-build cross lint format clean

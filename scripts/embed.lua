@@ -1,13 +1,15 @@
 --- Compiles Lua modules to bytecode, as the C array that src/host/library.h declares.
---- Usage: lua5.4 scripts/embed.lua lua/luar/FILE.lua... > modules.c
+--- Usage: lua5.4 scripts/embed.lua lua/luar/FILE.lua... assets/FILE... > modules.c
 
 local ESCAPES = {}
 for byte = 0, 255 do ESCAPES[string.char(byte)] = ("\\%o"):format(byte) end
 
 --- Chunks are named alike wherever they were built, which is how errors tell the library from its user.
+--- A file that is not Lua becomes a module that gives its contents.
 local function write_module(name, path, chunk_name)
   local file <close> = assert(io.open(path, "rb"))
-  local bytecode = string.dump(assert(load(file:read("a"), "@[luar]/" .. chunk_name, "t")))
+  local source = path:find("%.lua$") and file:read("a") or ("return %q"):format(file:read("a"))
+  local bytecode = string.dump(assert(load(source, "@[luar]/" .. chunk_name, "t")))
   io.write(('    {"%s", "%s", %d},\n'):format(name, bytecode:gsub(".", ESCAPES), #bytecode))
 end
 
@@ -15,6 +17,6 @@ io.write('#include "host/library.h"\n\nconst luar_module luar_modules[] = {\n')
 write_module("argparse", assert(package.searchpath("argparse", package.path)), "argparse.lua")
 for _, path in ipairs(arg) do
   local name = path:gsub("^lua/", ""):gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")
-  write_module(name, path, (path:gsub("^lua/luar/", "")))
+  write_module(path:find("^assets/") and path or name, path, (path:gsub("^lua/luar/", "")))
 end
 io.write("    {NULL, NULL, 0},\n};\n")

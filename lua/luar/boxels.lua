@@ -2,7 +2,9 @@
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.formats.files"
+local linear = require "luar.srgb"
 local material = require "luar.material"
+local sources = require "luar.sources"
 local vec3 = require "luar.vec3"
 
 ---@class luar.Boxel
@@ -146,6 +148,7 @@ end
 ---@return luar.Boxel[]
 function boxels.read(path)
   path = core.resolve(path, "boxels.read")
+  sources.note(path)
   local boxes, message = boxels.parse(core.read_text(path), path)
   if not boxes then check.raise("%s", message) end
   return boxes --[=[@as luar.Boxel[]]=]
@@ -155,10 +158,6 @@ end
 ---@param boxes luar.Boxel[]
 function boxels.write(path, boxes)
   core.write_file(core.resolve(path, "boxels.write"), boxels.format(boxes))
-end
-
-local function linear(shown)
-  return shown <= 0.04045 and shown / 12.92 or ((shown + 0.055) / 1.055) ^ 2.4
 end
 
 --- A box with no thickness is a rectangle.
@@ -175,14 +174,16 @@ local function solid_or_flat(box, paint)
   }
 end
 
-local function group_of(boxes)
+local function matte(shown)
+  return shown and material.matte{ color = { linear(shown[1]), linear(shown[2]), linear(shown[3]) } }
+end
+
+local function group_of(boxes, paint)
   local members, paints = {}, {}
   for i, box in ipairs(boxes) do
     local color = box.color
-    local key = color and string.pack("nnn", table.unpack(color))
-    if color and not paints[key] then
-      paints[key] = material.matte{ color = { linear(color[1]), linear(color[2]), linear(color[3]) } }
-    end
+    local key = color and string.pack("nnn", table.unpack(color)) or ""
+    paints[key] = paints[key] or paint(color)
     members[i] = solid_or_flat(box, paints[key])
   end
   return core.group(members)
@@ -190,9 +191,11 @@ end
 
 --- Boxes, or the file that lists them, as one shape.
 ---@param boxes luar.Boxel[]|string
+---@param paint? fun(color?: number[]): luar.Material? by default a matte of that colour on screen
 ---@return luar.Shape
-function boxels.shape(boxes)
-  return group_of(type(boxes) == "string" and boxels.read(boxes) or checked("boxels.shape", boxes))
+function boxels.shape(boxes, paint)
+  local list = type(boxes) == "string" and boxels.read(boxes) or checked("boxels.shape", boxes)
+  return group_of(list, paint or matte)
 end
 
 return check.publish(boxels)

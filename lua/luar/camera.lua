@@ -35,6 +35,7 @@ local Camera = { __name = "luar.camera" }
 ---@field orthographic? boolean
 ---@field aperture? number
 ---@field program? luar.Program
+---@field ray? function what the program is compiled from
 ---@field position luar.Vec3 where the camera stands, which `eye` is not for an orthographic one
 ---@field target luar.Vec3
 
@@ -141,18 +142,18 @@ local function new_lens(ray)
     local direction, origin = ray(...)
     return to_world(direction, "a direction"), to_world(origin, "a direction and then an origin")
   end
-  return { axes = axes, program = program.new(world_ray, "camera") }
+  return { axes = axes, ray = world_ray, program = program.new(world_ray, "camera") }
 end
 
 --- The function works with x to the right, y up and -z ahead.
 local function ray_program(ray, ...)
   lenses[ray] = lenses[ray] or new_lens(ray)
   for i, axis in ipairs{ ... } do table.move({ axis:unpack() }, 1, 3, 1, lenses[ray].axes[i]) end
-  return lenses[ray].program
+  return lenses[ray].program, lenses[ray].ray
 end
 
 ---@param self luar.Camera
----@param size integer[] the picture's width and height
+---@param size number[] the picture's width and height
 ---@param subject? luar.Shape what a camera with no eye is to frame
 ---@return luar.Viewport
 function camera.viewport(self, size, subject)
@@ -164,7 +165,7 @@ function camera.viewport(self, size, subject)
   local right, up = picture_axes(forward, self.up)
 
   local viewport = { position = eye, target = target, orthographic = self.orthographic }
-  viewport.program = self.ray and ray_program(self.ray, right, up, -forward)
+  if self.ray then viewport.program, viewport.ray = ray_program(self.ray, right, up, -forward) end
   local center, height
   if self.orthographic then
     center, height = eye, self.height or framed_height or 2 * distance * half_slope(self)
@@ -178,6 +179,22 @@ function camera.viewport(self, size, subject)
   viewport.across, viewport.down = right * (height * aspect), up * -height
   viewport.corner = center - (viewport.across + viewport.down) / 2
   return viewport
+end
+
+--- The ray through a place in the picture, from 0 at its top left to 1. A ray function may give none.
+---@param viewport luar.Viewport
+---@param u number
+---@param v number
+---@param time number
+---@return luar.Vec3 origin, luar.Vec3? direction
+function camera.ray(viewport, u, v, time)
+  local eye, across, down = viewport.eye, viewport.across, viewport.down
+  local point = viewport.corner + across * u + down * v
+  if viewport.orthographic then return point, (viewport.corner + (across + down) / 2 - eye):unit() end
+  if not viewport.ray then return eye, (point - eye):unit() end
+  local aspect = across:length() / down:length()
+  local direction, offset = viewport.ray((2 * u - 1) * aspect, 1 - 2 * v, aspect, time)
+  return eye + (offset or 0), direction and direction:length() > 0 and direction:unit() or nil
 end
 
 return camera

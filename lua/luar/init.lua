@@ -38,6 +38,8 @@ local luar = {
   pipeline = require "luar.pipeline",
   load = check.public(loaders.load_shape),
   load_scene = check.public(loaders.load_scene),
+  param = check.public(require("luar.param").declare),
+  app = check.public(function(fields) return require("luar.app")(fields) end), -- loaded when first wanted
 }
 
 --- A colour in any form as a vector of linear light, to do arithmetic on.

@@ -2,6 +2,7 @@
 local check = require "luar.check"
 local core = require "luar.core"
 local scene = require "luar.scene"
+local sources = require "luar.sources"
 
 --- Each module has `scene(path)`, `shape(path)` or both, and is loaded when first needed.
 local LOADERS = {
@@ -34,6 +35,7 @@ end
 
 local function find_loader(what, path)
   path = core.resolve(path, what)
+  sources.note(path)
   local extension = (path:match("%.([^./]+)$") or ""):lower()
   return require(LOADERS[extension] or guess_loader(path, extension)), path
 end

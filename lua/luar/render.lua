@@ -31,7 +31,7 @@ local function prepare(world, seen_by, options)
     end
     subject = require("luar.framing").subject(world, survey.min, survey.max)
   end
-  local viewport = camera.viewport(seen_by, options.size, subject)
+  local viewport = camera.viewport(seen_by, options.shape or options.size, subject)
   return viewport, world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
 end
 
@@ -50,11 +50,29 @@ local function carry_on()
   return true
 end
 
+--- What only apps ask for.
+---@class luar.LiveOptions: luar.RenderOptions
+---@field shape? number[] the size as it looks, where pixels are not square
+---@field into? luar.Image to draw in again
+---@field first_sample? integer how many `into` has already
+---@field quiet? boolean a blank picture gets no warning, and no diagnosis either unless `diagnose` is set
+---@field diagnose? boolean
+
+local render = {}
+
 ---@param scene luar.Scene
 ---@param settings luar.SceneFields checked
----@param options luar.RenderOptions checked and complete
+---@param options luar.LiveOptions checked and complete
+---@return luar.Viewport
+function render.viewport(scene, settings, options)
+  return (prepare(scene.world, settings.camera or {}, options))
+end
+
+---@param scene luar.Scene
+---@param settings luar.SceneFields checked
+---@param options luar.LiveOptions checked and complete
 ---@return luar.Image, luar.RenderReport
-local function render(scene, settings, options)
+function render.draw(scene, settings, options)
   local denoising = options.denoise and options.pass == "picture"
   if denoising then core.check_denoiser() end
   local start = core.clock()
@@ -72,9 +90,10 @@ local function render(scene, settings, options)
   local built = core.clock()
   local image, report = draw(options, options.progress or carry_on)
   local finished = options.pass == "picture" and not report.stopped
-  if finished and (report.rays.eye_hits == 0 or core.is_blank(image)) then
+  local may_diagnose = finished and (options.diagnose or not options.quiet)
+  if may_diagnose and (report.rays.eye_hits == 0 or core.is_blank(image)) then
     report.warning = require("luar.diagnosis")(scene, viewport, lighting, image, report)
-    if report.warning then warn(report.warning) end
+    if report.warning and not options.quiet then warn(report.warning) end
   end
   if finished and denoising then core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options) end
   report.build_seconds, report.render_seconds = built - start, core.clock() - built

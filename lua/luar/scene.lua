@@ -153,15 +153,24 @@ function Scene:step(dt)
   if self.update then self.update(self, dt, self.time) end
 end
 
+--- What scripts may have assigned to, checked.
+---@param seen_by? luar.Camera in place of its own
+---@return luar.SceneFields
+function Scene:settings(seen_by)
+  local settings = {}
+  for name in pairs(SETTINGS) do settings[name] = self[name] end
+  settings.camera = seen_by or settings.camera
+  settings = check.fields("scene", settings, SETTINGS)
+  if type(self.sky) == "string" then self.sky = settings.sky end -- a file is read only once
+  return settings
+end
+
 ---@param options? luar.RenderOptions
 ---@return luar.Image, luar.RenderReport
 function Scene:render(options)
   check.self(self, Scene, "scene:render")
-  local settings = {}
-  for name in pairs(SETTINGS) do settings[name] = self[name] end
-  settings = check.fields("scene", settings, SETTINGS)
-  if type(self.sky) == "string" then self.sky = settings.sky end -- a file is read only once
-  return render(self, settings, render_options.complete(options, self.options))
+  local complete = render_options.complete(options, self.options) --[[@as luar.LiveOptions]]
+  return render.draw(self, self:settings(), complete)
 end
 Scene.render = check.public(Scene.render)
 

@@ -3,6 +3,7 @@ local check = require "luar.check"
 local core = require "luar.core"
 local scene = require "luar.scene"
 local script = require "luar.script"
+local sources = require "luar.sources"
 
 --- The standard functions whose first argument is a path. Changing the working folder instead would disturb
 --- other threads of a program that embeds luar.
@@ -11,12 +12,20 @@ local TAKE_PATHS = {
   [io] = { "open", "lines", "input", "output" },
   [os] = { "remove", "rename" },
 }
+local WRITERS = { output = true, remove = true, rename = true }
 
 local function resolving(original, name)
   return check.public(function(...)
     if type((...)) ~= "string" then return original(...) end
-    if name == "rename" then return original(core.resolve(..., name), core.resolve(select(2, ...), name)) end
-    return original(core.resolve(..., name), select(2, ...))
+    local path, second = core.resolve(..., name), select(2, ...)
+    if name == "rename" then
+      second = core.resolve(second, name)
+      sources.disregard(second)
+    end
+    local writes = WRITERS[name] or name == "open" and tostring(second):find("[wa+]")
+    if writes then sources.disregard(path) else sources.note(path) end
+    if name == "rename" then return original(path, second) end
+    return original(path, select(2, ...))
   end)
 end
 

@@ -1,6 +1,7 @@
 --- Loads users' Lua files, and the modules that lie beside them.
 local check = require "luar.check"
 local core = require "luar.core"
+local sources = require "luar.sources"
 
 local loadfile = loadfile -- the standard one, even while a scene file has replaced it
 
@@ -29,6 +30,7 @@ end
 function script.search(folder, name)
   local stem = folder .. "/" .. name:gsub("%.", "/")
   for _, path in ipairs{ stem .. ".lua", stem .. "/init.lua" } do
+    sources.note(path)
     if core.real_path(path) then return script.load(path), path end
   end
   return ("no file '%s.lua'"):format(stem)

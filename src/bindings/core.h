@@ -31,6 +31,10 @@
     TOPIC(points)                                                                                            \
     TOPIC(import)                                                                                            \
     TOPIC(denoise)                                                                                           \
+    TOPIC(expose)                                                                                            \
+    TOPIC(window)                                                                                            \
+    TOPIC(tty)                                                                                               \
+    TOPIC(watchdog)                                                                                          \
     TOPIC(world)                                                                                             \
     TOPIC(render)
 

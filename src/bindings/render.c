@@ -130,6 +130,16 @@ static luar_look look_of(lua_State *L, const luar_image *image, luar_pass pass) 
     return (luar_look){0};
 }
 
+/* Live pictures are drawn `into` the one before, if that is of the same size, and may add to its samples. */
+static luar_image *push_target(lua_State *L, luar_render_job *job) {
+    luar_image *image =
+        lua_getfield(L, OPTIONS, "into") == LUA_TNIL ? NULL : (luar_image *)luar_check_image(L, -1);
+    if (!image || image->width != job->width || image->height != job->height)
+        return luar_new_image(L, job->width, job->height);
+    job->first_sample = (int)luar_get_integer(L, OPTIONS, "first_sample", 0, 0, LUAR_MAX_SAMPLES);
+    return image;
+}
+
 /* Gives the image and a report. */
 static int l_render(lua_State *L) {
     for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
@@ -142,7 +152,7 @@ static int l_render(lua_State *L) {
     lua_getfield(L, OPTIONS, "progress");
     progress_caller caller = {.L = L, .function = lua_gettop(L)};
     job.progress_context = &caller;
-    luar_image *image = luar_new_image(L, job.width, job.height);
+    luar_image *image = push_target(L, &job);
 
     luar_world *world = luar_check_world(L, WORLD);
     luar_ready_world(L, world, job.camera.eye, INFINITY, job.effort);

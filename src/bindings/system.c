@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Keys of the registry. */
 #define DEFAULT_EFFORT "luar.default_effort"
@@ -73,6 +74,17 @@ static int l_real_path(lua_State *L) {
     return 1;
 }
 
+/* A string that changes whenever the file does, and is empty while there is none. */
+static int l_file_stamp(lua_State *L) {
+    struct stat status;
+    if (stat(luaL_checkstring(L, 1), &status) != 0)
+        lua_pushliteral(L, "");
+    else
+        lua_pushfstring(L, "%I %I %I.%I", (lua_Integer)status.st_ino, (lua_Integer)status.st_size,
+                        (lua_Integer)status.st_ctim.tv_sec, (lua_Integer)status.st_ctim.tv_nsec);
+    return 1;
+}
+
 static int l_clock(lua_State *L) {
     lua_pushnumber(L, luar_clock());
     return 1;
@@ -89,8 +101,12 @@ static int l_isas(lua_State *L) {
 }
 
 void luar_bind_system(lua_State *L) {
-    static const luaL_Reg functions[] = {{"resolve", l_resolve},     {"swap_folder", l_swap_folder},
-                                         {"real_path", l_real_path}, {"clock", l_clock},
-                                         {"isas", l_isas},           {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"resolve", l_resolve},
+                                         {"swap_folder", l_swap_folder},
+                                         {"real_path", l_real_path},
+                                         {"clock", l_clock},
+                                         {"isas", l_isas},
+                                         {"file_stamp", l_file_stamp},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -29,6 +29,6 @@ bool luar_library_find(const luar_library *library, const char *symbol, void *de
         memcpy(destination, (const void *)&function, sizeof function);
         return function || luar_fail(error, "%s has no function %s", *file, symbol);
     }
-    return luar_fail(error, "this format needs the %s library: on Debian or Ubuntu, install %s",
-                     library->name, library->package);
+    return luar_fail(error, "this needs the %s library: on Debian or Ubuntu, install %s", library->name,
+                     library->package);
 }

@@ -2,6 +2,7 @@
 
 #include "base/workers.h"
 #include "bindings/blame.h"
+#include "bindings/watchdog.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -11,13 +12,13 @@
 enum { PATIENCE_SECONDS = 2 };
 #define ECHO_SECONDS 0.2 /* some programs pass one Ctrl+C on twice */
 
-static lua_State *_Atomic running; /* a hook is set on one coroutine, so this follows them */
-static atomic_int caught;
 static atomic_bool deferred;
 static _Atomic double caught_at;
 static bool raised;
 
-static const char *reason(void) { return caught == SIGINT ? "interrupted" : "the pipe was closed"; }
+static const char *reason(void) {
+    return luar_caught_signal == SIGINT ? "interrupted" : "the pipe was closed";
+}
 
 /* Keeps raising in the user's code, so that a pcall there cannot swallow it, but lets the library tidy up. */
 static void stop(lua_State *L, lua_Debug *frame) {
@@ -29,8 +30,9 @@ static void stop(lua_State *L, lua_Debug *frame) {
 
 /* lua_sethook is made to be called from a signal handler. */
 static void stop_soon(void) {
-    lua_State *L = running;
-    if (L && caught && !(deferred && caught == SIGINT)) lua_sethook(L, stop, LUA_MASKCOUNT, 1);
+    lua_State *L = luar_running;
+    if (L && luar_caught_signal && !(deferred && luar_caught_signal == SIGINT))
+        lua_sethook(L, stop, LUA_MASKCOUNT, 1);
 }
 
 /* For when a long call into C keeps the hook from running, or the user will not wait. */
@@ -38,14 +40,15 @@ static void quit(int number) {
     (void)number;
     static const char message[] = "luar: interrupted\n";
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(LUAR_EXIT_INTERRUPTED);
+    quick_exit(LUAR_EXIT_INTERRUPTED);
 }
 
 static void on_signal(int number) {
-    if (number == SIGINT && caught == SIGINT && luar_clock() - caught_at > ECHO_SECONDS) quit(number);
-    if (caught) return;
+    if (number == SIGINT && luar_caught_signal == SIGINT && luar_clock() - caught_at > ECHO_SECONDS)
+        quit(number);
+    if (luar_caught_signal) return;
     caught_at = luar_clock();
-    caught = number;
+    luar_caught_signal = number;
     if (number == SIGINT && !deferred) alarm(PATIENCE_SECONDS);
     stop_soon();
 }
@@ -57,7 +60,7 @@ static int l_defer_interrupt(lua_State *L) {
 }
 
 static int l_interrupted(lua_State *L) {
-    lua_pushboolean(L, caught == SIGINT);
+    lua_pushboolean(L, luar_caught_signal == SIGINT);
     return 1;
 }
 
@@ -67,9 +70,9 @@ static int resume_and_follow(lua_State *L) {
     luaL_argexpected(L, coroutine, 1, "coroutine");
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_insert(L, 1);
-    running = coroutine;
+    luar_running = coroutine;
     int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
-    running = L;
+    luar_running = L;
     stop_soon();
     return status == LUA_OK ? lua_gettop(L) : lua_error(L);
 }
@@ -104,13 +107,15 @@ void luar_catch_signals(lua_State *L) {
     decorate(L, "resume", resume_and_follow);
     decorate(L, "wrap", wrap_and_follow);
     lua_pop(L, 1);
-    running = L;
+    luar_running = L;
     handle(SIGINT, on_signal);
     handle(SIGPIPE, on_signal);
     handle(SIGALRM, quit);
     handle(SIGXFSZ, SIG_IGN); /* the write then fails, and says so */
 }
 
-void luar_release_signals(void) { running = NULL; }
+void luar_release_signals(void) { luar_running = NULL; }
 
-int luar_stopped_by_signal(void) { return raised || (deferred && caught == SIGINT) ? caught : 0; }
+int luar_stopped_by_signal(void) {
+    return raised || (deferred && luar_caught_signal == SIGINT) ? luar_caught_signal : 0;
+}

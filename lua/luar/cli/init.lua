@@ -1,11 +1,12 @@
 --- The command line. The host calls this with its arguments, and exits with the status that comes back.
 local argparse = require "argparse"
+local blame = require "luar.blame"
 local core = require "luar.core"
 
 local DONE, FAILED, WRONG_USAGE = 0, 1, 2
 
 --- Each is a module in this folder, with `summary`, `declare(parser)` and `run(arguments, host)`.
-local COMMANDS = { "render", "run" }
+local COMMANDS = { "render", "view", "boxels", "run" }
 
 ---@class luar.Host
 ---@field words string[] the command line, with the program at 0
@@ -47,21 +48,6 @@ local function parse(words)
   local parsed, result = parser:pparse(join_negative_values(own_words))
   if parsed then return require("luar.cli." .. result.command), result end
   return nil, ("%s\nSee 'luar %s--help'."):format(result, command and words[1] .. " " or "")
-end
-
-local function describe(problem)
-  local metatable = getmetatable(problem)
-  local is_text = type(problem) == "string" or type(problem) == "number"
-  if is_text or type(metatable) == "table" and metatable.__tostring then return tostring(problem) end
-  return ("a %s was raised as an error"):format(type(problem))
-end
-
---- Makes sure that the message begins with a line of the user's, if one was running.
-local function blame(problem)
-  local message, line = describe(problem), core.users_line()
-  local without_ours, ours = message:gsub("^%[luar%]/[^:]*:%d+: ", "")
-  if ours > 0 and line ~= "" then message = without_ours end
-  return message:find("^[^\n]-:%d+: ") and message or line .. message
 end
 
 ---@param host luar.Host

@@ -1,6 +1,7 @@
 --- `luar render`: draws a file to a picture.
 local core = require "luar.core"
 local loaders = require "luar.loaders"
+local param = require "luar.param"
 local render_options = require "luar.render_options"
 
 local command = { summary = "Render a scene to a picture file." }
@@ -51,6 +52,7 @@ function command.declare(parser)
   for _, option in ipairs(OPTIONS) do declare_option(parser, table.unpack(option)) end
   parser:option("--passes", "Also write these beside OUT, as in a.depth.png: depth,normal,albedo,object.")
     :argname("LIST"):convert(parse_passes)
+  require("luar.cli.options").declare_set(parser)
   parser:flag("--denoise", "Remove the noise that is left, with Open Image Denoise.")
   parser:flag("--no-caustics", "Leave out photon mapping."):target("caustics"):action("store_false")
   parser:flag("--transparent", "Leave the sky out of the picture.")
@@ -95,7 +97,8 @@ function command.run(arguments, host)
   for _, pass in ipairs(passes) do core.check_image_path(path_of_pass(output, pass)) end
 
   local start = core.clock()
-  local scene = loaders.load_scene(arguments.file)
+  local sheet = { typed = arguments.set, chosen = {}, declared = {} }
+  local scene = param.apply(sheet, loaders.load_scene, arguments.file)
   local load_seconds = core.clock() - start
   local options = {}
   for name in pairs(render_options.schema) do options[name] = arguments[name] end

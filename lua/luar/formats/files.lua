@@ -1,5 +1,6 @@
 --- Finds the files that other files name, and reads the numbers in them.
 local core = require "luar.core"
+local sources = require "luar.sources"
 
 local files = {}
 
@@ -29,7 +30,9 @@ function files.find(folder, name)
   if #name > 4096 or name:find("\0") then return nil end
   local found = name:find("^/") and follow("/.", name)
   for tail in ("/" .. name):gmatch("/()[^/]") do found = found or follow(folder, name:sub(tail - 1)) end
-  return found or follow(folder, "textures/" .. name:gsub("^.*/", ""))
+  found = found or follow(folder, "textures/" .. name:gsub("^.*/", ""))
+  sources.note(found or folder .. "/" .. name)
+  return found
 end
 
 --- A finite decimal number, or nil. `tonumber` alone would take hexadecimal too.

@@ -1,0 +1,45 @@
+--- Notices when files change, by asking after each. That outlasts any way of saving, on any file system.
+local core = require "luar.core"
+
+---@class luar.Watch
+---@field private stamps luar.Stamps
+---@field private rest_until number
+---@field private noticed boolean
+local Watch = {}
+Watch.__index = Watch
+
+local REST = 50 -- times as long as looking took
+
+---@return luar.Watch
+function Watch.new()
+  return setmetatable({ stamps = {}, rest_until = 0, noticed = false }, Watch)
+end
+
+---@param stamps luar.Stamps
+function Watch:follow(stamps)
+  self.stamps, self.noticed, self.rest_until = stamps, false, 0
+end
+
+--- Stays true until `take` is called.
+---@param now number
+---@return boolean
+function Watch:changed(now)
+  if self.noticed or now < self.rest_until then return self.noticed end
+  local start = os.clock()
+  for path, stamp in pairs(self.stamps) do
+    local latest = core.file_stamp(path)
+    if stamp and latest ~= stamp then self.stamps[path], self.noticed = latest, true end
+  end
+  self.rest_until = now + math.min(REST * (os.clock() - start), 1)
+  return self.noticed
+end
+
+---@param now number
+---@return boolean changed
+function Watch:take(now)
+  local changed = self:changed(now)
+  self.noticed = false
+  return changed
+end
+
+return Watch

@@ -1,0 +1,21 @@
+--- The message handler for errors in scripts.
+local core = require "luar.core"
+
+local function describe(problem)
+  local metatable = getmetatable(problem)
+  local is_text = type(problem) == "string" or type(problem) == "number"
+  if is_text or type(metatable) == "table" and metatable.__tostring then return tostring(problem) end
+  return ("a %s was raised as an error"):format(type(problem))
+end
+
+--- Makes sure that the message begins with a line of the user's, if one was running.
+---@param problem any
+---@return string
+local function blame(problem)
+  local message, line = describe(problem), core.users_line()
+  local without_ours, ours = message:gsub("^%[luar%]/[^:]*:%d+: ", "")
+  if ours > 0 and line ~= "" then message = without_ours end
+  return message:find("^[^\n]-:%d+: ") and message or line .. message
+end
+
+return blame

@@ -1,0 +1,17 @@
+--- `luar boxels`: turns a sculpture of boxes.
+local options = require "luar.cli.options"
+
+local command = { summary = "Turn a boxel sculpture with the cursor keys." }
+
+function command.declare(parser)
+  parser:argument("file", "A box a line: centre, size and colour. Left out, a bundled model."):args("?")
+  options.declare_terminal(parser)
+  parser:epilog("Press H for the keys.")
+end
+
+---@param arguments { file: string?, terminal: boolean? }
+function command.run(arguments)
+  require("luar.app.boxel_viewer")(arguments.file):run{ terminal = arguments.terminal }
+end
+
+return command

@@ -1,0 +1,23 @@
+--- Options that several commands share.
+local options = {}
+
+--- Leaves the texts by name in `arguments.set`.
+function options.declare_set(parser)
+  parser:option("--set", "Give a value to a parameter that the scene declares with luar.param.")
+    :argname("NAME=VALUE"):count("*"):init{}
+    :convert(function(text)
+      if text:find("^[^=]+=") then return text end
+      return nil, ("--set takes NAME=VALUE, got '%s'"):format(text)
+    end)
+    :action(function(arguments, _, text)
+      local name, value = text:match("^%s*([^=]-)%s*=%s*(.-)%s*$")
+      arguments.set[name] = value
+    end)
+end
+
+--- For every interactive command.
+function options.declare_terminal(parser)
+  parser:flag("--terminal", "Draw in the terminal, as happens anyway when there is no display.")
+end
+
+return options

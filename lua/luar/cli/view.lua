@@ -1,0 +1,18 @@
+--- `luar view`: shows a scene live, and again whenever it is saved.
+local options = require "luar.cli.options"
+
+local command = { summary = "Look around a scene, which reloads when it is saved." }
+
+function command.declare(parser)
+  parser:argument("file", "Anything that `luar render` opens.")
+  options.declare_set(parser)
+  options.declare_terminal(parser)
+  parser:epilog("Press H for the keys.")
+end
+
+---@param arguments { file: string, set: table<string, string>, terminal: boolean? }
+function command.run(arguments)
+  require("luar.app.view")(arguments.file, arguments.set):run{ terminal = arguments.terminal }
+end
+
+return command

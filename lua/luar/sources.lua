@@ -1,0 +1,33 @@
+--- Keeps track of the files that a scene is made from, so that a viewer can reload it when one changes.
+local core = require "luar.core"
+
+--- By path, what `core.file_stamp` gave just before the file was read.
+---@alias luar.Stamps table<string, string|false>
+
+local sources = {}
+
+---@type luar.Stamps?
+local recording
+
+--- Whatever reads a file calls this first. The file need not exist.
+---@param path string
+function sources.note(path)
+  if recording and recording[path] == nil then recording[path] = core.file_stamp(path) end
+end
+
+--- For a file that the scene itself changes, which would otherwise reload it for ever.
+---@param path string
+function sources.disregard(path)
+  if recording then recording[path] = false end
+end
+
+--- Adds to `stamps` until the result is closed.
+---@param stamps luar.Stamps
+---@return table
+function sources.record(stamps)
+  local outer = recording
+  recording = stamps
+  return setmetatable({}, { __close = function() recording = outer end })
+end
+
+return sources

@@ -1,0 +1,80 @@
+--- A scene orbiting in `luar view`, on a real screen, and the time from saving it to its first new frame.
+--- Usage: build/luar run scripts/bench/live.lua window|terminal [SCENE] [SECONDS]
+--- A window is 1280 x 720, on a screen of at least 1440 x 800. For the terminal, make it 200 x 50 first.
+local luar = require "luar"
+local view = require "luar.app.view"
+
+local TERMINAL, SCENE, SECONDS = arg[1] == "terminal", arg[2] or "scenes/chess.lua", tonumber(arg[3]) or 5
+local WARM_UP_SECONDS, SAVES = 1, 20
+
+local function median(list)
+  table.sort(list)
+  return list[#list // 2 + 1]
+end
+
+--- Calls `after` once `owner[name]` has run, with the seconds that it took.
+local function time(owner, name, after)
+  local original = owner[name]
+  owner[name] = function(...)
+    local start = luar.clock()
+    local result = original(...)
+    after(luar.clock() - start)
+    return result
+  end
+end
+
+local function orbit(name, rays)
+  local app, frames, busy, presenting, scales, ray_counts = view(SCENE), 0, 0, 0, {}, {}
+  local start, counting
+  local function count_presenting(seconds) presenting = presenting + (counting and seconds or 0) end
+  time(app, "load", function()
+    local loop = app.loop
+    app.rays, start = rays, luar.clock() + WARM_UP_SECONDS
+    loop.input:follow({ type = "keydown", key = "kp0", scancode = "left" }, false)
+    time(getmetatable(loop.picture), "expose", count_presenting)
+    time(loop.backend, "present", count_presenting)
+    function loop.chrome.time_frame(chrome, seconds)
+      getmetatable(chrome).time_frame(chrome, seconds)
+      if counting then frames, busy = frames + 1, busy + seconds end
+      table.insert(scales, loop.picture.scale)
+      table.insert(ray_counts, loop.picture.rays)
+      counting = luar.clock() >= start
+      if luar.clock() >= start + SECONDS then app:quit() end
+    end
+  end)
+  app:run{ terminal = TERMINAL }
+  counting = false
+  print(("%-16s %5.1f frames a second, %5.2f ms each, of which %4.1f%% presenting; %d rays at %.0f%%")
+    :format(name, frames / SECONDS, 1000 * busy / frames, 100 * presenting / busy,
+      median(ray_counts), 100 * median(scales)))
+end
+
+--- Saves fall at any moment of refining, from another process, as an editor's would.
+local function reload()
+  local path = os.tmpname()
+  local text = ("return require('luar').load_scene(%q)"):format(require("luar.core").real_path(SCENE))
+  assert(assert(io.open(path .. ".lua", "w")):write(text)):close()
+  local app, delays = view(path .. ".lua"), {}
+  local saver = ("for i in $(seq %d); do sleep 0.$((300 + 17 * i)); date +%%s.%%N >%s; echo >>%s.lua; done")
+    :format(SAVES, path, path)
+  local pipe = assert(io.popen("date +%s.%N; " .. saver))
+  local offset, shown = pipe:read("n") - luar.clock(), nil
+  time(app, "load", function()
+    shown = app.scene
+    time(app.loop.backend, "present", function()
+      if app.scene == shown then return end
+      shown, delays[#delays + 1] = app.scene, luar.clock() + offset - io.lines(path, "n")()
+      if #delays == SAVES then app:quit() end
+    end)
+  end)
+  app:run{ terminal = TERMINAL }
+  pipe:close()
+  os.remove(path)
+  os.remove(path .. ".lua")
+  print(("%-16s %5.1f ms at the median, %5.1f at worst")
+    :format("save to frame", 1000 * median(delays), 1000 * delays[SAVES]))
+end
+
+orbit(TERMINAL and "four rays" or "full resolution", TERMINAL and 4 or 1)
+orbit("under the budget")
+reload()

@@ -1,0 +1,90 @@
+#include "bindings/watchdog.h"
+
+#include "bindings/blame.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <sys/time.h>
+
+#define INSPECTOR "luar.inspector" /* in the registry */
+
+enum { PERIOD_MICROSECONDS = 50000 }; /* of processor time, so an idle app is never woken */
+
+lua_State *_Atomic luar_running;
+atomic_int luar_caught_signal;
+
+static struct {
+    lua_State *_Atomic watched;
+    pthread_t thread;
+    bool stopping;
+} dog;
+
+static void inspect(lua_State *L, lua_Debug *frame);
+
+static void stand_down(lua_State *L) {
+    dog.stopping = false;
+    if (lua_gethook(L) == inspect) lua_sethook(L, NULL, 0, 0);
+}
+
+/* Raises only in the user's code, and again and again, so that a pcall there cannot swallow it. */
+static void inspect(lua_State *L, lua_Debug *frame) {
+    bool is_users = luar_is_users_code(L, frame);
+    if (dog.stopping && !is_users) return;
+    if (lua_getfield(L, LUA_REGISTRYINDEX, INSPECTOR) == LUA_TFUNCTION) lua_call(L, 0, 1);
+    dog.stopping = lua_type(L, -1) == LUA_TSTRING;
+    if (!dog.stopping) stand_down(L);
+    if (dog.stopping && is_users) luar_raise(L, "%s", lua_tostring(L, -1));
+    lua_pop(L, 1);
+}
+
+static void on_timer(int number) {
+    lua_State *L = luar_running ? luar_running : dog.watched;
+    if (!dog.watched) return;
+    if (!pthread_equal(pthread_self(), dog.thread))
+        pthread_kill(dog.thread, number);
+    else if (!lua_gethook(L))
+        lua_sethook(L, inspect, LUA_MASKCOUNT, 1);
+}
+
+static void set_timer(int microseconds, void (*handler)(int)) {
+    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
+}
+
+static int l_end_watch(lua_State *L) {
+    (void)L;
+    if (atomic_exchange(&dog.watched, NULL)) set_timer(0, SIG_IGN);
+    return 0;
+}
+
+/* Takes a function, to be called now and then from within whatever is running, or nil to end that. When it
+ * gives a string, that is raised. */
+static int l_watchdog(lua_State *L) {
+    lua_settop(L, 1);
+    stand_down(L);
+    if (lua_isnil(L, 1)) l_end_watch(L);
+    if (!lua_isnil(L, 1) && !dog.watched) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+        dog.thread = pthread_self();
+        dog.watched = lua_tothread(L, -1);
+        lua_pop(L, 1);
+        set_timer(PERIOD_MICROSECONDS, on_timer);
+    }
+    lua_setfield(L, LUA_REGISTRYINDEX, INSPECTOR);
+    return 0;
+}
+
+static int l_caught_signal(lua_State *L) {
+    lua_pushboolean(L, luar_caught_signal);
+    return 1;
+}
+
+void luar_bind_watchdog(lua_State *L) {
+    lua_pushcfunction(L, l_caught_signal);
+    lua_setfield(L, -2, "caught_signal");
+    /* The upvalue ends the watch when the state closes. */
+    luar_define_class(L, "luar.watchdog", NULL, (const luaL_Reg[]){{"__gc", l_end_watch}, {NULL, NULL}});
+    luar_new_object(L, "luar.watchdog", 0, 0);
+    lua_pushcclosure(L, l_watchdog, 1);
+    lua_setfield(L, -2, "watchdog");
+}

@@ -1,0 +1,26 @@
+/* The terminal on standard input and output, taken over whole. A process has one.
+ * It is given back on closing, at exit, on any signal that ends the process, and for as long as that is
+ * stopped. What the program prints meanwhile is held back until then. */
+#ifndef LUAR_TTY_H
+#define LUAR_TTY_H
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct luar_tty_size {
+    int columns, rows;
+    int width, height; /* in pixels, or 0 when the terminal does not say */
+} luar_tty_size;
+
+/* `enter` and `leave` are the control sequences that set the terminal's modes and put them back. */
+bool luar_tty_open(const char *enter, const char *leave, luar_error *error);
+void luar_tty_close(void);
+luar_tty_size luar_tty_measure(void);
+/* Waits at most so long. Gives the number of bytes, or -1 when the terminal has gone. */
+long luar_tty_read(char *bytes, size_t capacity, double seconds);
+void luar_tty_write(const char *bytes, size_t count);
+/* Whether the screen has been given back and taken again since this was last asked. */
+bool luar_tty_was_wiped(void);
+/* The name of a shared memory object that is removed whenever the terminal is given back. */
+const char *luar_tty_shared_name(void);
+#endif
