@@ -19,7 +19,9 @@ end
 local panoramas = setmetatable({}, { __mode = "k" })
 
 --- Equirectangular, with the middle of the picture towards -z.
-local function panorama(picture)
+---@param picture luar.Image
+---@return fun(direction: luar.Vec3): luar.Vec3
+function sky.panorama(picture)
   local margin = 0.5 / picture.height -- keeps the filter from reaching over a pole to the other
   return function(direction)
     local u = 0.5 + math.atan(direction.x, -direction.z) / (2 * math.pi)
@@ -33,7 +35,7 @@ end
 ---@return luar.Color|luar.Program|nil
 function sky.prepare(value)
   if value and getmetatable(value) == "luar.image" then
-    panoramas[value] = panoramas[value] or panorama(value)
+    panoramas[value] = panoramas[value] or sky.panorama(value)
     value = panoramas[value]
   end
   return type(value) == "function" and program.new(value, "sky") or value --[[@as luar.Color?]]

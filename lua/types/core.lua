@@ -48,6 +48,7 @@
 ---@field has_colors fun(model: luar.Shape): boolean
 ---@field uv_lengths fun(model: luar.Shape): number[]?
 ---@field read_text fun(path: string): string
+---@field parse_ini fun(text: string, name: string): table[] each with its line, section, key and value
 ---@field write_file fun(path: string, bytes: string)
 ---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file
 ---@field clock fun(): number seconds on a steady clock
@@ -59,6 +60,7 @@
 ---@field users_line fun(): string
 ---@field raise_wrong_value fun(what: string, name: string, expected?: string, value: any)
 ---@field raise_unknown_field fun(what: string, key: any, ...: string)
+---@field nearest_name fun(word: string, ...: string): string?
 ---@field set_library_source fun(prefix: string)
 ---@field set_vector_metatable fun(metatable: table)
 local core = {}

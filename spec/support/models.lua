@@ -2,6 +2,7 @@
 local assert = require "luassert"
 local luar = require "luar"
 local shell = require "spec.support.shell"
+local warnings_of = require "spec.support.warnings"
 
 local models = {}
 
@@ -13,11 +14,7 @@ end
 --- Gives the shape, and its warnings as one text. `others` are files beside it, by name.
 function models.load(name, contents, others)
   local folder <close> = shell.folder()
-  local warnings, plain_warn = {}, _G.warn
-  _G.warn = function(text) warnings[#warnings + 1] = text end
-  local loaded, result = pcall(load_from, folder, name, contents, others)
-  _G.warn = plain_warn
-  if not loaded then error(result, 0) end
+  local warnings, result = warnings_of(load_from, folder, name, contents, others)
   return result, table.concat(warnings, "\n")
 end
 

@@ -106,8 +106,8 @@ static size_t edit_distance(const char *a, const char *b) {
     return edits[a_length][b_length];
 }
 
-/* Pushes the name nearest to `word`, or else all of them, as the end of a sentence. */
-static const char *push_advice(lua_State *L, const char *word, const char *const *names) {
+/* NULL when none is near. */
+static const char *nearest_name(const char *word, const char *const *names) {
     const char *nearest = NULL;
     size_t fewest = strlen(word) / 3 + 2;
     for (const char *const *name = names; *name; name++) {
@@ -116,6 +116,12 @@ static const char *push_advice(lua_State *L, const char *word, const char *const
         nearest = *name;
         fewest = edits;
     }
+    return nearest;
+}
+
+/* Pushes the name nearest to `word`, or else all of them, as the end of a sentence. */
+static const char *push_advice(lua_State *L, const char *word, const char *const *names) {
+    const char *nearest = nearest_name(word, names);
     if (nearest) return lua_pushfstring(L, "; did you mean '%s'?", nearest);
     lua_pushstring(L, *names ? "; the fields are " : "; it takes none");
     for (const char *const *name = names; *name; name++) {
@@ -156,6 +162,15 @@ static int l_raise_unknown_field(lua_State *L) {
     luar_raise_unknown_field(L, luaL_checkstring(L, 1), 2, names);
 }
 
+static int l_nearest_name(lua_State *L) {
+    int count = lua_gettop(L) - 1;
+    const char *word = luaL_checkstring(L, 1);
+    const char **names = (const char **)lua_newuserdatauv(L, ((size_t)count + 1) * sizeof *names, 0);
+    for (int i = 0; i <= count; i++) names[i] = i < count ? luaL_checkstring(L, i + 2) : NULL;
+    lua_pushstring(L, nearest_name(word, names));
+    return 1;
+}
+
 static int finish_call(lua_State *L, int status, lua_KContext context) {
     (void)status, (void)context;
     return lua_gettop(L);
@@ -180,6 +195,7 @@ void luar_bind_blame(lua_State *L) {
                                          {"users_line", l_users_line},
                                          {"raise_wrong_value", l_raise_wrong_value},
                                          {"raise_unknown_field", l_raise_unknown_field},
+                                         {"nearest_name", l_nearest_name},
                                          {"public", l_public},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

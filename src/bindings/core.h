@@ -18,6 +18,8 @@
     TOPIC(canvas)                                                                                            \
     TOPIC(drawing)                                                                                           \
     TOPIC(reading)                                                                                           \
+    TOPIC(ini)                                                                                               \
+    TOPIC(speaker)                                                                                           \
     TOPIC(nff)                                                                                               \
     TOPIC(texture)                                                                                           \
     TOPIC(noise)                                                                                             \

@@ -1,4 +1,4 @@
-/* SDL2, loaded when a window is first opened, so that nothing else needs it or waits for it. */
+/* SDL2, loaded when a window or a speaker is first opened, so that nothing else needs it or waits for it. */
 #ifndef LUAR_SDL_H
 #define LUAR_SDL_H
 #include "formats/library.h"
@@ -27,7 +27,21 @@
     EACH(SDL_WaitEventTimeout)                                                                               \
     EACH(SDL_GetModState)                                                                                    \
     EACH(SDL_GetKeyName)                                                                                     \
-    EACH(SDL_GetScancodeName)
+    EACH(SDL_GetScancodeName)                                                                                \
+    EACH(SDL_OpenAudioDevice)                                                                                \
+    EACH(SDL_PauseAudioDevice)                                                                               \
+    EACH(SDL_CloseAudioDevice)                                                                               \
+    EACH(SDL_LockAudioDevice)                                                                                \
+    EACH(SDL_UnlockAudioDevice)                                                                              \
+    EACH(SDL_RWFromFile)                                                                                     \
+    EACH(SDL_LoadWAV_RW)                                                                                     \
+    EACH(SDL_FreeWAV)                                                                                        \
+    EACH(SDL_NewAudioStream)                                                                                 \
+    EACH(SDL_AudioStreamPut)                                                                                 \
+    EACH(SDL_AudioStreamFlush)                                                                               \
+    EACH(SDL_AudioStreamAvailable)                                                                           \
+    EACH(SDL_AudioStreamGet)                                                                                 \
+    EACH(SDL_FreeAudioStream)
 
 #define LUAR_SDL_MEMBER(function) LUAR_IMPORTED(function);
 typedef struct luar_sdl {
