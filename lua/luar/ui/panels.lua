@@ -173,6 +173,8 @@ end
 function panels.bar(ui, side, fill)
   local sheet, height = state.child(ui.root, panels.bar, layer.Layer), ui.metrics.bar
   ui.bars[side] = ui.bars[side] + height
+  ui.free.top = math.max(ui.free.top, ui.bars.top)
+  ui.free.bottom = math.min(ui.free.bottom, ui.height - ui.bars.bottom)
   sheet.position, sheet.width, sheet.height = position, ui.width, height
   sheet.at_x, sheet.at_y = 0, side == "top" and ui.bars.top - height or ui.height - ui.bars.bottom
   sheet.raised = math.huge
