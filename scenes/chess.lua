@@ -4,7 +4,7 @@ local luar = require "luar"
 
 local material, pattern, vec3 = luar.material, luar.pattern, luar.vec3
 
-local POSITION = "r3k2r/1pp1qppp/p1np1n2/2b1p2b/2B1P2B/P1NP1N2/1PP1QPPP/R3K2R"
+local POSITION = "r3k2r/1pp1qpp1/p1np1n1p/2b1p2b/2B1PPPP/PPNPBN2/2PQ4/R2K2R1"
 
 -- The gradient of this height tilts the normal, which dents the knights and bishops.
 local function dents(p)
@@ -12,45 +12,48 @@ local function dents(p)
 end
 
 local white = {
-  pawn = material.plastic{ color = "#e8dbc2" },
-  knight = material.plastic{ color = "#e8dbc2", bump = dents },
+  pawn = material.plastic{ color = "#dfcfb0" },
+  knight = material.plastic{ color = "#dfcfb0", bump = dents },
   bishop = material.silver{ bump = dents },
-  rook = material.glass{ ior = 1.77, absorption = { 0.2, 9, 5 } }, -- ruby
+  rook = material.glass{ ior = 1.6, absorption = { 0.05, 7, 4 } }, -- ruby
   queen = material.gold(),
   king = material.glass{ ior = 1.5 },
 }
 local black = {
-  pawn = material.plastic{ color = "#202942" },
-  knight = material.plastic{ color = "#202942", bump = dents },
+  pawn = material.plastic{ color = "#222b48" },
+  knight = material.plastic{ color = "#222b48", bump = dents },
   bishop = material.metal{ color = "#a4aab6", bump = dents }, -- tarnished silver
-  rook = material.glass{ ior = 1.77, absorption = { 8, 3.5, 0.2 } }, -- sapphire
+  rook = material.glass{ ior = 1.6, absorption = { 8, 3.5, 0.2 } }, -- sapphire
   queen = material.metal{ color = "#f0a878" }, -- rose gold
   king = material.glass{ ior = 1.5, absorption = { 1.6, 1.2, 0.8 } },
 }
 
-local KEY, RIM = vec3(0.3, 0.8, 0.9):unit(), vec3(0.55, 0.7, -0.7):unit()
+-- A low sun from behind throws the caustics towards the eye, and a softer lamp lights the faces.
+local SUN, FILL = vec3(-0.8, 0.42, 0.4):unit(), vec3(0.9, 0.8, 0.5):unit()
 
 -- A dim room with two windows, for the metal and the glass to catch.
 local function room(direction)
   local function window(towards, edge)
     return pattern.smoothstep(edge, edge + 0.05, direction:dot(towards))
   end
-  local walls = pattern.mix("#23272e", "#85817e", pattern.smoothstep(0, 0.3, direction.y))
-  return walls + vec3(1.7, 1.55, 1.3) * window(KEY, 0.88) + vec3(0.9, 1.05, 1.3) * window(RIM, 0.9)
+  local walls = pattern.mix("#1b1e25", "#5c5b60", pattern.smoothstep(0, 0.3, direction.y))
+  return walls + vec3(1.3, 1.4, 1.65) * window(FILL, 0.88) + vec3(0.9, 0.75, 0.55) * window(SUN, 0.93)
 end
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 12.4, 5.6, 5.2 }, target = { 1.1, 0, -0.02 }, fov = 24.5 },
+  camera = luar.camera{ eye = { 12.2, 6.2, 5.6 }, target = { 1, -0.05, 0.1 }, fov = 24.5, aperture = 0.05 },
   sky = room,
-  ambient = 0.2,
+  ambient = 0.16,
+  render = { tone_map = "filmic", noise = 0.015 },
 }
 scene:add(chess.board())
-scene:add(chess.position(POSITION, { white = white, black = black }))
-scene:add(luar.plane{ point = { 0, -0.32, 0 }, material = material.matte{ color = "#4d5866" } })
+-- Glass on wood has a film of air under it, which mirrors.
+scene:add(chess.position(POSITION, { white = white, black = black }):translate(0, 0.001, 0))
+scene:add(luar.plane{ point = { 0, -0.32, 0 }, material = material.matte{ color = "#39424e" } })
 scene:add(luar.light.spot{
-  position = KEY * 16, angle = 62, softness = 0.7, color = "#fff1dc", intensity = 740,
+  position = SUN * 20, angle = 60, softness = 0.8, color = "#ffe9cc", intensity = 3400,
 })
 scene:add(luar.light.spot{
-  position = RIM * 16, angle = 70, softness = 0.9, color = "#d5e3ff", intensity = 220,
+  position = FILL * 16, angle = 70, softness = 0.9, color = "#dbe6ff", intensity = 130,
 })
 return scene

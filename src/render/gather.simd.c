@@ -78,14 +78,14 @@ static void gather_grid(const luar_photon_grid *grid, const arrival *at, vmask l
 
 void gather_photons(luar_worker *w, const surface *s) {
     const luar_photon_grid *grids = w->stage->photons->grids;
-    vmask lanes = has_diffuse(s), blurred = vflagged(s->at.trail.state, TRAIL_BLURRED);
+    vmask lanes = takes_photons(s), blurred = vflagged(s->at.trail.state, TRAIL_BLURRED);
     estimate found = {0};
     for (int name = 0; name < LUAR_GRID_COUNT; name++)
         gather_grid(&grids[name], &s->at, lanes & (name == LUAR_FEW ? blurred : ~blurred), w->job->depth,
                     &found);
     lanes &= vgreater(found.variance, 0);
     if (!vany(lanes)) return;
-    v3 reflectance = v3_scale(v3_mul(diffuse_color(s), s->at.trail.weight), 1 / PI);
+    v3 reflectance = v3_scale(v3_mul(blurred_albedo(s), s->at.trail.weight), 1 / PI);
     add_light(w, s->at.trail.slot, v3_mul(found.irradiance, reflectance), lanes);
     /* A round's samples all see the same photons, so they cannot show this noise by differing. */
     vfloat doubt = found.variance * v3_dot(reflectance, reflectance) * ((float)w->round_size / 3);

@@ -32,10 +32,10 @@ static void weigh_custom(chunk *c, scattered *bounces) {
             v3_select(is_kind(&c->surfaces[i], LUAR_CUSTOM), lights[i].light, bounces[i].weight);
 }
 
-static vint state_after(const luar_worker *w, const surface *s, const scattered *bounce) {
-    vint state = s->at.trail.state, fresh = (state & ~(TRAIL_FROM_DIFFUSE | TRAIL_CAUSTIC)) | TRAIL_BLURRED |
-                                            vint_select(bounce->diffuse, TRAIL_FROM_DIFFUSE, 0);
-    return vint_select(is_shiny(s), state | vint_select(is_left_to_photons(w, s), TRAIL_CAUSTIC, 0), fresh);
+static vint state_after(const luar_worker *w, const surface *s) {
+    vint state = s->at.trail.state;
+    return vint_select(is_shiny(s), state | vint_select(is_left_to_photons(w, s), TRAIL_CAUSTIC, 0),
+                       (state & ~TRAIL_CAUSTIC) | TRAIL_BLURRED);
 }
 
 static void bounce_on(luar_worker *w) {
@@ -45,7 +45,7 @@ static void bounce_on(luar_worker *w) {
     if (has_kind(c, LUAR_CUSTOM)) weigh_custom(c, bounces);
     for (int i = 0; i < c->vectors; i++) {
         const surface *s = &c->surfaces[i];
-        vmask sent = send_bounce(w, s, &bounces[i], state_after(w, s, &bounces[i]));
+        vmask sent = send_bounce(w, s, &bounces[i], state_after(w, s));
         w->counts.reflect += (uint64_t)vcount(sent & ~bounces[i].through);
         w->counts.refract += (uint64_t)vcount(sent & bounces[i].through);
     }

@@ -5,18 +5,29 @@
 #include <string.h>
 
 enum {
-    SAMPLES_PER_SHOT = 4, /* about half of the shots are on the wrong side of their target, and cost little */
-    FEWEST_SHOTS = 1 << 15,
-    MOST_SHOTS = 1 << 22,
-    WIDE = 4,   /* the wide disc's radius over the small one's */
-    CROWD = 40, /* photons in a cell of the wide disc's radius */
+    SAMPLES_PER_PHOTON = 12,
+    MOST_COUNTED_SAMPLES = 8, /* of a round, so that memory stops growing at once */
+    FEWEST_PHOTONS = 1 << 14,
+    MOST_PHOTONS = 1 << 20,
+    MOST_SHOTS_PER_PHOTON = 24, /* a shot that misses its target costs little */
+    WIDE = 3,                   /* the wide disc's radius over the small one's */
+    CROWD = 16,                 /* photons in a cell of the wide disc's radius */
     MOST_FEW = 1 << 13,
 };
 #define FIRST_RADIUS 3.0 /* pixels */
 
+static double shots_of(const luar_photon_map *map) {
+    return (double)(map->sources * map->batches_each * LUAR_PHOTON_BATCH);
+}
+
+/* The last round shows how many shots it takes to land a photon. */
 bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int taken, int samples) {
+    double counted =
+        (double)job->width * job->height * (samples < MOST_COUNTED_SAMPLES ? samples : MOST_COUNTED_SAMPLES);
+    double wanted = fmin(fmax(counted / SAMPLES_PER_PHOTON, FEWEST_PHOTONS), MOST_PHOTONS);
     double shots =
-        fmin(fmax((double)job->width * job->height * samples / SAMPLES_PER_SHOT, FEWEST_SHOTS), MOST_SHOTS);
+        wanted *
+        (map->batches_each > 0 ? fmin(shots_of(map) / (double)(map->landed + 1), MOST_SHOTS_PER_PHOTON) : 4);
     map->round = (uint32_t)taken;
     map->batches_each = (size_t)ceil(shots / (double)(map->sources * LUAR_PHOTON_BATCH));
     while (map->batches.count < map->sources * map->batches_each)
@@ -111,8 +122,7 @@ static void free_grids(luar_photon_map *map) {
 /* A few pixels, unless unfocused light would then leave a disc nearly empty, or give it more than it needs.
  */
 static float radius_for(const luar_photon_map *map, const luar_render_job *job, int samples_so_far) {
-    double shots = (double)(map->sources * map->batches_each * LUAR_PHOTON_BATCH);
-    double one_photon = sqrt(4 * map->targets.area / (LUAR_PI * shots));
+    double one_photon = sqrt(4 * map->targets.area / (LUAR_PI * shots_of(map)));
     double pixels = FIRST_RADIUS * vec3_length(job->camera.down) / job->height;
     return (float)(fmin(fmax(pixels, one_photon), 16 * one_photon) * pow(samples_so_far / 4.0, -1.0 / 6));
 }
@@ -120,6 +130,7 @@ static float radius_for(const luar_photon_map *map, const luar_render_job *job, 
 bool luar_photon_map_sort(luar_photon_map *map, const luar_render_job *job, int samples_so_far) {
     sorting s = {.map = map};
     for (size_t i = 0; i < map->batches.count; i++) s.total += map->batches.items[i].count;
+    map->landed = s.total;
     free_grids(map);
     float radius = radius_for(map, job, samples_so_far);
     map->grids[LUAR_CROWDED].radius = radius;

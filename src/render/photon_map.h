@@ -13,7 +13,7 @@ typedef struct luar_photon {
 } luar_photon;
 
 typedef LUAR_ARRAY(luar_photon) luar_photons;
-enum { LUAR_PHOTON_FIELDS = sizeof(luar_photon) / sizeof(float), LUAR_PHOTON_BATCH = 4096 };
+enum { LUAR_PHOTON_FIELDS = sizeof(luar_photon) / sizeof(float), LUAR_PHOTON_BATCH = 16384 };
 
 /* Photons sorted by cell. Cells are as wide as the gathering disc, and wrap round the table. */
 typedef struct luar_photon_grid {
@@ -31,6 +31,7 @@ typedef enum luar_grid_name { LUAR_CROWDED, LUAR_STRAY, LUAR_FEW, LUAR_GRID_COUN
 typedef struct luar_photon_map {
     luar_targets targets;
     uint32_t round;
+    size_t landed;
     size_t sources, batches_each; /* each direct lamp is a source, and so are the many, and a glaring sky */
     LUAR_ARRAY(luar_photons) batches; /* apart, so that their order is the same on any number of threads */
     luar_photon_grid grids[LUAR_GRID_COUNT];

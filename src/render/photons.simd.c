@@ -5,8 +5,6 @@
 #include "render/bounce.h"
 #include "render/photon_map.h"
 
-_Static_assert((int)LUAR_PHOTON_BATCH == WAVE, "a batch is one wave");
-
 static void aim_at_glare(luar_worker *w, roll r, incoming *in) {
     const luar_sky *sky = &w->stage->sky;
     v3 radiance;
@@ -28,7 +26,7 @@ static void aim_at_source(luar_worker *w, size_t source, const v3 *from, const r
 }
 
 static void shoot(luar_worker *w, const luar_photon_map *map, size_t source, size_t first_shot) {
-    double shots = (double)(map->batches_each * WAVE);
+    double shots = (double)(map->batches_each * LUAR_PHOTON_BATCH);
     vuint seed = stir(stir(stir((vuint)wide_int(0) + w->job->seed) + map->round) + (uint32_t)source);
     size_t number =
         luar_targets_choose(&map->targets, ((double)first_shot + LANES * to_share(seed)[0]) / shots);
@@ -50,7 +48,9 @@ static void shoot(luar_worker *w, const luar_photon_map *map, size_t source, siz
     vfloat distance =
         vselect(vless(in.distance, INFINITY), in.distance, map->targets.sky_start + 2 * target->radius);
     ray photon = ray_along(v3_along(exit, in.direction, distance), v3_negate(in.direction), lanes);
-    if (w->stage->world->media.item_count > 0) absorption_at(&w->chunk, &photon.origin, &t.absorption);
+    lanes = vmask_of(might_hit(w->tracer, &photon, target->primitive));
+    if (vany(lanes) && w->stage->world->media.item_count > 0)
+        absorption_at(&w->chunk, &photon.origin, &t.absorption);
     push_rays(w, &w->paths, &photon, &t, vbits(lanes));
 }
 
@@ -84,7 +84,7 @@ static void shade_photons(luar_worker *w) {
         vint depth = depth_of(&s->at.trail);
         vmask fresh = s->live & vint_equal(depth, 0);
         if (vany(fresh)) s->live &= ~fresh | is_on_target(&w->stage->photons->targets, s, fresh);
-        land(w, s, has_diffuse(s));
+        land(w, s, takes_photons(s));
         s->live = is_shiny(s) & vint_less(depth + 1, w->job->depth);
         if (!vany(s->live)) continue;
         scattered bounce;
@@ -100,8 +100,8 @@ static void shade_photons(luar_worker *w) {
 void shoot_photons(luar_worker *w, size_t batch) {
     const luar_photon_map *map = w->stage->photons;
     w->landed = &map->batches.items[batch];
-    for (size_t i = 0; i < WAVE; i += LANES)
-        shoot(w, map, batch / map->batches_each, batch % map->batches_each * WAVE + i);
+    for (size_t i = 0; i < LUAR_PHOTON_BATCH; i += LANES)
+        shoot(w, map, batch / map->batches_each, batch % map->batches_each * LUAR_PHOTON_BATCH + i);
     w->coherence = SCATTERED;
     while (carries_on(w) && w->paths.count > 0) {
         int vectors = pop_wave(w, &w->paths);

@@ -7,7 +7,7 @@
 
 KERNEL_BUILDS(kernels_function, kernels);
 
-enum { LARGEST_ROUND = 64, MOST_DIRECT_IN_PATHS = 4 };
+enum { LARGEST_ROUND = 64, LATE = 128, MOST_DIRECT_IN_PATHS = 4 };
 #define POLL_SECONDS 0.02
 
 /* How adaptive sampling goes in each mode. */
@@ -17,7 +17,7 @@ static const struct sampling {
 } samplings[] = {
     [LUAR_MODE_FLAT] = {4, 16, 0.01F},
     [LUAR_MODE_WHITTED] = {4, 64, 0.015F},
-    [LUAR_MODE_PATH] = {32, 1024, 0.008F},
+    [LUAR_MODE_PATH] = {32, 512, 0.012F},
 };
 
 typedef struct session {
@@ -96,10 +96,11 @@ static void renew_photons(session *s) {
     if (!ok) s->out_of_memory = s->stage.stopped = true;
 }
 
-/* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. */
+/* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. Late
+ * rounds have few pixels open, and are longer, to spend less on photons. */
 static int next_round_size(const session *s) {
-    int size = s->taken == 0 ? 4 : s->taken < LARGEST_ROUND ? s->taken : LARGEST_ROUND;
-    size = 1 << (31 - __builtin_clz((unsigned)size));
+    int size = s->taken < 8 ? 4 : s->taken < 16 ? 8 : s->taken < LATE ? 16 : LARGEST_ROUND;
+
     while (size > s->sampling.most - s->taken || s->taken % size != 0) size /= 2;
     return size;
 }

@@ -76,9 +76,7 @@ void shade_whitted(luar_worker *w) {
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
         begin_catching(w, s);
         ready_to_scatter(c, s, NULL);
-        v3 albedo = diffuse_color(s);
-        if (has_kind(c, LUAR_PLASTIC))
-            albedo = v3_add(albedo, v3_keep(is_kind(s, LUAR_PLASTIC), gloss_color(s)));
+        v3 albedo = v3_keep(has_diffuse(s), blurred_albedo(s));
         v3 light =
             v3_mul(v3_add(v3_mul(albedo, v3_from(w->stage->ambient)), s->emission), s->at.trail.weight);
         add_light(w, s->at.trail.slot, light, s->live & vgreater(v3_largest(light), 0));

@@ -110,9 +110,9 @@ int draw_tile(luar_worker *w, luar_tile tile, int first, int count) KERNEL(draw_
 INLINE vint purpose_at(const trail *t, int use) { return depth_of(t) * PURPOSES + use; }
 INLINE vmask is_direct_view(const trail *t) { return ~vflagged(t->state, TRAIL_TURNED); }
 
-/* Lanes where a path that was diffused has met something shiny. Photons bring the lamps' light that way. */
+/* Lanes where a path that was blurred has met something shiny. Photons bring the lamps' light that way. */
 INLINE vmask is_left_to_photons(const luar_worker *w, const surface *s) {
-    return w->stage->photons ? is_shiny(s) & vflagged(s->at.trail.state, TRAIL_FROM_DIFFUSE) : no_lanes();
+    return w->stage->photons ? is_shiny(s) & vflagged(s->at.trail.state, TRAIL_BLURRED) : no_lanes();
 }
 
 INLINE void add_light(luar_worker *w, vint slots, v3 light, vmask lanes) {

@@ -53,6 +53,13 @@ INLINE vmask is_shiny(const surface *s) {
            (is_kind(s, LUAR_METAL) & vless_equal(s->roughness, LUAR_SHINY_ROUGHNESS));
 }
 
+/* What a surface that is not shiny returns of light that has no one direction: ambient light, or photons. */
+INLINE v3 blurred_albedo(const surface *s) {
+    v3 plastic = v3_add(diffuse_color(s), v3_keep(is_kind(s, LUAR_PLASTIC), gloss_color(s)));
+    return v3_select(is_kind(s, LUAR_METAL), s->color, plastic);
+}
+INLINE vmask takes_photons(const surface *s) { return s->live & ~is_shiny(s) & ~is_kind(s, LUAR_EMISSIVE); }
+
 INLINE vmask is_rough(const surface *s) {
     return (is_kind(s, LUAR_METAL) | is_kind(s, LUAR_GLASS)) & vgreater_equal(s->roughness, SMOOTH);
 }

@@ -8,12 +8,11 @@
 enum { CHUNK = 256, CHUNK_VECTORS = CHUNK / LANES };
 
 typedef enum trail_flag {
-    TRAIL_DEPTH = 0x1FF,        /* these bits count the surfaces that it has left */
-    TRAIL_TURNED = 0x200,       /* it is no longer the eye's own ray */
-    TRAIL_FROM_DIFFUSE = 0x400, /* the last surface that was not shiny scattered it diffusely */
+    TRAIL_DEPTH = 0x1FF,      /* these bits count the surfaces that it has left */
+    TRAIL_TURNED = 0x200,     /* it is no longer the eye's own ray */
+    TRAIL_BLURRED = 0x400,    /* it has left a surface that is not shiny */
     TRAIL_CAUSTIC = 0x800,    /* and it has met a shiny one since, so photons bring the light that it finds */
     TRAIL_DISPERSED = 0x1000, /* it carries one wavelength */
-    TRAIL_BLURRED = 0x2000,   /* it has left a surface that is not shiny */
 } trail_flag;
 
 /* What a ray carries with it. */

@@ -47,6 +47,9 @@ void trace_nearest(tracer *t, ray *rays, contact *contacts, int vectors, coheren
 void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block)
     KERNEL(trace_shadows);
 
+/* Rules out lanes that would miss a primitive even with nothing else in the world. */
+unsigned might_hit(tracer *t, const ray *r, int32_t primitive) KERNEL(might_hit);
+
 INLINE ray ray_along(v3 origin, v3 direction, vmask live) {
     return (ray){origin, vselect(live, INFINITY, DEAD), direction, .primitive = wide_int(LUAR_NONE)};
 }

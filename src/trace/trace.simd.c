@@ -48,3 +48,11 @@ void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solid
     walk_layers((walk){.tracer = t, .kind = kind, .shadows = true, .solids_block = solids_block}, rays,
                 t->gathered_contacts, vectors);
 }
+
+unsigned might_hit(tracer *t, const ray *r, int32_t primitive) {
+    walk w = {t, &t->world->layers[LUAR_STILL].tree, t->world->tables.primitives.items, .kind = SCATTERED};
+    if (is_instance(&w, (uint32_t)primitive)) return vbits(ray_lives(r));
+    ray trial = *r;
+    hit_leaf(&w, &trial, &t->leaf_contact, ray_lives(r), (uint32_t)primitive, 1);
+    return vbits(ray_hit(&trial));
+}
