@@ -16,6 +16,7 @@ local LOADERS = {
   ply = "luar.formats.ply",
   stl = "luar.formats.stl",
   boxels = "luar.boxels",
+  lvl = "luar.level",
 }
 
 --- Whether a file begins as a list of boxes would. One that cannot be opened will be reported as that.

@@ -1,0 +1,84 @@
+--- Writes a level as text, around the lines of the text that it came from.
+local check = require "luar.check"
+local grammar = require "luar.level.grammar"
+local line = require "luar.level.line"
+
+local FRESH = { texts = { "iota 1" }, endings = { "\n" }, names = {}, last = {}, mark = "" }
+
+--- What becomes of the source: `kept[n]` stands in place of line n, and `added[n]` lists lines to follow it.
+---@class luar.level.Draft
+---@field source luar.level.Source
+---@field kept table<integer, string>
+---@field added table<integer, string[]>
+
+local function written(directive, entry, old_text, index)
+  local text, fault = line.write(directive, entry, old_text)
+  if not text then check.raise("level.format: %s%s: %s", directive.key, index and "[" .. index .. "]" or "", fault) end
+  return text
+end
+
+local function add(draft, after, text)
+  draft.added[after] = draft.added[after] or {}
+  table.insert(draft.added[after], text)
+end
+
+--- Of several lines that set one thing, the last holds, and those before it stay as they are.
+local function draft_single(draft, directive, entry)
+  local source = draft.source
+  local last = source.last[directive.name]
+  if not entry then return end
+  if not last then
+    local text = written(directive, entry)
+    local is_implied = source ~= FRESH and text == ("%s %s"):format(directive.name, directive.default)
+    return is_implied or add(draft, #source.texts, text)
+  end
+  for number, name in pairs(source.names) do
+    if name == directive.name then draft.kept[number] = source.texts[number] end
+  end
+  draft.kept[last] = written(directive, entry, source.texts[last])
+end
+
+--- Entries stay on their lines while that keeps them in order. The others follow the entry before them.
+local function draft_list(draft, directive, entries)
+  local source = draft.source
+  local function own_line(entry) return source.names[entry.line] == directive.name and entry.line end
+  local previous = source.last[directive.name] or #source.texts
+  for i = #entries, 1, -1 do previous = own_line(entries[i]) and entries[i].line - 1 or previous end
+  for i, entry in ipairs(entries) do
+    local number = own_line(entry)
+    local text = written(directive, entry, number and source.texts[number] or nil, i)
+    if number and number > previous then
+      draft.kept[number], previous = text, number
+    else
+      add(draft, previous, text)
+    end
+  end
+end
+
+local function joined(draft)
+  local source, pieces, owed = draft.source, { draft.source.mark }, ""
+  local usual_ending = source.endings[1] ~= "" and source.endings[1] or "\n"
+  local function put(text, ending)
+    pieces[#pieces + 1] = owed .. text .. ending
+    owed = ending == "" and usual_ending or ""
+  end
+  for number = 0, #source.texts do
+    local text = draft.kept[number] or not source.names[number] and source.texts[number]
+    if text then put(text, source.endings[number]) end
+    for _, new_text in ipairs(draft.added[number] or {}) do put(new_text, usual_ending) end
+  end
+  return table.concat(pieces)
+end
+
+---@param level luar.Level
+---@return string
+return function(level)
+  local draft = { source = level.source or FRESH, kept = {}, added = {} }
+  for _, directive in ipairs(grammar) do
+    local value = level[directive.key]
+    if directive.many then draft_list(draft, directive, value or {}) else draft_single(draft, directive, value) end
+  end
+  local _, fault = line.missing_mesh(level)
+  if fault then check.raise("level.format: %s", fault) end
+  return joined(draft)
+end

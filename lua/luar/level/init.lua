@@ -1,0 +1,125 @@
+--- Levels in iota's text format, as plain tables.
+local check = require "luar.check"
+local core = require "luar.core"
+local files = require "luar.formats.files"
+local format = require "luar.level.format"
+local parse = require "luar.level.parse"
+local sources = require "luar.sources"
+
+--- Points are `{ x, y, z }` lists, and colours are "#rrggbb" but for a light's. Entries of lists that were read
+--- have `line`, which ties them to their spelling and their place in `source`.
+---@class luar.Level
+---@field spawn number[] where the feet start
+---@field ambient string
+---@field fog { color: string, start: number, range: number }
+---@field sky { top: string, horizon: string, moon?: number[], moon_color?: string, moon_radius?: number }
+---@field water? luar.level.Water
+---@field spouts { position: number[], rate: number }[]
+---@field meshes { path: string }[]
+---@field blocks luar.level.Block[]
+---@field lights luar.level.Light[]
+---@field notes string[] "file:line: cause" for each line that had no effect
+---@field source? luar.level.Source
+---@field folder? string where the paths of its meshes start
+
+---@class luar.level.Water
+---@field x0 number
+---@field z0 number
+---@field x1 number
+---@field z1 number
+---@field level number
+---@field spacing number
+---@field heat number
+
+---@class luar.level.Block
+---@field shape "box"|"sphere"|"plane"|"mesh"
+---@field position number[]
+---@field half number[] half extents; the first is a sphere's radius
+---@field axis number[] a plane's normal
+---@field color string
+---@field flags integer a sum of `level.FLAGS`
+---@field mesh integer 0 for the gem, or a place in `meshes`
+---@field yaw number radians about +y
+---@field line? integer
+
+---@class luar.level.Light
+---@field kind "point"|"sun"
+---@field position number[] for a sun, the direction towards it
+---@field color number[] red, green and blue, usually from 0 to 1
+---@field intensity number
+---@field line? integer
+
+local level = { FLAGS = { wall = 0, mirror = 1, tile = 2, shoji = 4, glass = 8 } }
+
+--- Gives the level, or nil and "name:line: cause".
+---@param text string
+---@param name? string for messages
+---@return luar.Level?, string?
+function level.parse(text, name)
+  return parse(check.value("level.parse", "the text", check.string, text), name or "level")
+end
+
+--- Comments, unknown lines, their order and the spelling of all that is unchanged are kept.
+---@param value luar.Level
+---@return string
+function level.format(value)
+  return format(check.value("level.format", "the level", check.table, value))
+end
+
+--- An empty level with the default lighting.
+---@return luar.Level
+function level.new()
+  local empty = assert(parse("iota 1", "level"))
+  empty.source = nil
+  return empty
+end
+
+--- Fills in what a block leaves out: by default it is a grey box of one unit, at the origin.
+---@param fields table
+---@return luar.level.Block
+function level.block(fields)
+  local block = { shape = "box", position = { 0, 0, 0 }, half = { 0.5, 0.5, 0.5 }, axis = { 0, 1, 0 },
+    color = "#8a8f98", flags = 0, mesh = -1, yaw = 0 }
+  for name, value in pairs(fields) do block[name] = value end
+  return block
+end
+
+--- Reads a file. Gives the level, or nil and "path:line: cause".
+---@param path string
+---@return luar.Level?, string?
+function level.read(path)
+  path = core.resolve(path, "level.read")
+  sources.note(path)
+  local file <close>, failure = io.open(path, "rb")
+  if not file then return nil, "cannot read " .. failure end
+  local text, cause = file:read("a")
+  if not text then return nil, ("cannot read %s: %s"):format(path, cause) end
+  local readable = true
+  if text:find("\0", 1, true) then readable, text = pcall(core.read_text, path) end -- UTF-16, if it is text
+  if not readable then return nil, text end
+  local read, message = parse(text, path)
+  if read then read.folder = files.folder_of(path) end
+  return read, message
+end
+
+--- Writes the whole file, or raises an error and leaves it as it was.
+---@param path string
+---@param value luar.Level
+function level.write(path, value)
+  core.write_file(core.resolve(path, "level.write"), level.format(value))
+end
+
+--- A level, or the file that holds one, as a scene seen from its spawn.
+---@param value luar.Level|string
+---@return luar.Scene
+function level.scene(value)
+  if type(value) == "string" then
+    local read, message = level.read(value)
+    if not read then check.raise("%s", message) end
+    value = read --[[@as luar.Level]]
+    for _, note in ipairs(value.notes) do warn(note) end
+  end
+  return require("luar.level.stage").new(value).scene
+end
+
+return check.publish(level)

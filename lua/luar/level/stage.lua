@@ -1,0 +1,123 @@
+--- A level as a scene, kept in step with it as it is edited.
+local blocks = require "luar.level.blocks"
+local camera = require "luar.camera"
+local core = require "luar.core"
+local scene = require "luar.scene"
+local vec3 = require "luar.vec3"
+
+local EYE_HEIGHT, FIELD_OF_VIEW = 1.6, 62
+local FALLOFF = { 1, 0.04 }
+
+---@class luar.level.Stage
+---@field level luar.Level
+---@field scene luar.Scene
+---@field package models fun(number: integer): luar.Shape
+---@field package shown table<string, table<table, { node: luar.Node, was: table, round: integer }>>
+---@field package entries table<luar.Node, table>
+---@field package round integer counts the calls of `sync`
+local Stage = {}
+Stage.__index = Stage
+
+local function copy(entry)
+  local copied = {}
+  for key, value in pairs(entry) do copied[key] = type(value) == "table" and copy(value) or value end
+  return copied
+end
+
+local function same_point(a, b)
+  return a[1] == b[1] and a[2] == b[2] and a[3] == b[3]
+end
+
+--- For each list of a level: whether an entry is as it was, and what stands for it in the scene.
+local LISTS = {
+  blocks = {
+    same = function(a, b)
+      return a.shape == b.shape and a.color == b.color and a.flags == b.flags and a.yaw == b.yaw
+        and a.mesh == b.mesh and same_point(a.position, b.position) and same_point(a.half, b.half)
+        and same_point(a.axis, b.axis)
+    end,
+    make = function(self, block) return self:shape(block) end,
+  },
+  lights = {
+    same = function(a, b)
+      return a.kind == b.kind and a.intensity == b.intensity and same_point(a.position, b.position)
+        and same_point(a.color, b.color)
+    end,
+    make = function(_, light)
+      local color, intensity = light.color, light.intensity * math.pi
+      if light.kind == "sun" then
+        return core.light.sun{ direction = light.position, color = color, intensity = intensity }
+      end
+      return core.light.point{ position = light.position, color = color, intensity = intensity, falloff = FALLOFF }
+    end,
+  },
+}
+
+local function sync_list(self, name)
+  local shown, round, same, make = self.shown[name], self.round, LISTS[name].same, LISTS[name].make
+  for _, entry in ipairs(self.level[name]) do
+    local record = shown[entry]
+    if not record then
+      record = { node = self.scene:add(make(self, entry)), was = copy(entry) }
+      shown[entry], self.entries[record.node] = record, entry
+    elseif not same(entry, record.was) then
+      record.node:replace(make(self, entry))
+      record.was = copy(entry)
+    end
+    record.round = round
+  end
+  for entry, record in pairs(shown) do
+    if record.round ~= round then
+      shown[entry], self.entries[record.node] = nil, nil
+      record.node:remove()
+    end
+  end
+end
+
+--- Brings the scene up to date. Call it after changing the level; only what differs is rebuilt.
+function Stage:sync()
+  self.round = self.round + 1
+  sync_list(self, "blocks")
+  sync_list(self, "lights")
+  self.scene.sky, self.scene.ambient = self.level.sky.horizon, self.level.ambient
+end
+
+--- The shape of a block, which need not be in the level.
+---@param block luar.level.Block
+---@param material? luar.Material in place of its own
+---@return luar.Shape
+function Stage:shape(block, material)
+  return blocks.shape(block, self.models, material)
+end
+
+--- The block that a hit's node stands for, if it is one of the level's.
+---@param node luar.Node
+---@return luar.level.Block?
+function Stage:entry(node)
+  return self.entries[node]
+end
+
+local stage = {}
+
+--- The view from an eye. Yaw 0 faces +z, and a positive yaw turns left; a positive pitch looks up.
+---@param eye luar.Vector
+---@param yaw number degrees
+---@param pitch number degrees
+---@return luar.Camera
+function stage.camera(eye, yaw, pitch)
+  local turn, rise = math.rad(yaw), math.rad(pitch)
+  local ahead = vec3(math.sin(turn) * math.cos(rise), math.sin(rise), math.cos(turn) * math.cos(rise))
+  return camera.new{ eye = eye, target = vec3(eye) + ahead * 10, fov = FIELD_OF_VIEW }
+end
+
+---@param level luar.Level
+---@return luar.level.Stage
+function stage.new(level)
+  local self = setmetatable({ level = level, models = blocks.models(level), round = 0 }, Stage)
+  self.shown, self.entries = { blocks = {}, lights = {} }, {}
+  self.scene = scene.new{ camera = stage.camera(vec3(level.spawn) + vec3(0, EYE_HEIGHT, 0), 0, 0) }
+  self:sync()
+  return self
+end
+
+return stage
