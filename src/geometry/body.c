@@ -74,9 +74,8 @@ static bool field_contains(const luar_field *field, luar_vec3 p, bool *inside, l
 }
 
 static bool mesh_contains(luar_mesh *mesh, luar_vec3 p, luar_effort effort, bool *inside, luar_error *error) {
-    int facing = 0;
-    if (!luar_mesh_facing(mesh, &facing, error) || !luar_mesh_prepare(mesh, effort, error)) return false;
-    *inside = facing != 0 && luar_mesh_contains(mesh, p);
+    if (!luar_mesh_prepare(mesh, effort, error)) return false;
+    *inside = luar_mesh_facing(mesh) != 0 && luar_mesh_contains(mesh, p);
     return true;
 }
 

@@ -35,9 +35,9 @@ bool luar_mesh_finish(luar_mesh *mesh, luar_error *error);
 bool luar_mesh_split(const luar_mesh *whole, luar_mesh *const *piece_of_part, luar_error *error);
 /* Builds the tree, unless it is there already. */
 bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error);
-/* Sets *facing to 1 for a closed mesh wound outwards, -1 for one wound inwards, and 0 for an open one.
+/* Gives 1 for a closed mesh wound outwards, -1 for one wound inwards, and 0 for an open one.
  * Vertices at the same position count as one. Worked out on first use. */
-bool luar_mesh_facing(luar_mesh *mesh, int *facing, luar_error *error);
+int luar_mesh_facing(luar_mesh *mesh);
 bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p);             /* closed and prepared */
 luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exact */
 /* Each part's area in space, and then in uv. The mesh has uvs. */

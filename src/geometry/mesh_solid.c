@@ -3,23 +3,23 @@
 
 #include <string.h>
 
-/* The finaliser of SplitMix64. */
-static uint64_t mix(uint64_t x) {
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
-    x = (x ^ x >> 27) * 0x94D049BB133111EBU;
-    return x ^ x >> 31;
+/* Both halves of a product, in which every bit depends on every bit of the factors. */
+static inline uint64_t mix(uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)(a ^ 0xBF58476D1CE4E5B9U) * (b ^ 0x94D049BB133111EBU);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static uint64_t hash_position(luar_vec3 p) {
-    uint64_t hash = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        double coordinate = p.axis[axis] + 0.0; /* -0 becomes 0 */
-        uint64_t bits = 0;
-        memcpy(&bits, &coordinate, sizeof bits);
-        hash = mix(hash ^ bits);
-    }
-    return hash;
+static inline uint64_t bits_of(double number) {
+    uint64_t bits = 0;
+    number += 0.0; /* -0 becomes 0 */
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
 }
+
+static inline uint64_t hash_position(const luar_vec3 *p) {
+    return mix(mix(bits_of(p->x), bits_of(p->y)), bits_of(p->z));
+}
+static inline uint64_t hash_edge(uint64_t from, uint64_t to) { return mix(from, to) - mix(to, from); }
 
 /* In a closed mesh every edge is run as often one way as the other. So hashes that change sign with the
  * direction sum to zero, which needs neither welding nor a table of edges. */
@@ -28,15 +28,12 @@ static int find_facing(const luar_mesh *mesh) {
     uint64_t unmatched = 0;
     double volume = 0, rounding = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        luar_vec3 p[3];
-        uint64_t hashes[3];
-        for (int corner = 0; corner < 3; corner++) {
-            hashes[corner] = hash_position(mesh->positions[mesh->triangles[i][corner]]);
-            p[corner] = vec3_sub(mesh->positions[mesh->triangles[i][corner]], center);
-        }
-        for (int from = 2, to = 0; to < 3; from = to++)
-            unmatched += mix(3 * hashes[from] + hashes[to]) - mix(3 * hashes[to] + hashes[from]);
-        double cone = vec3_dot(p[0], vec3_cross(p[1], p[2]));
+        const uint32_t *corners = mesh->triangles[i];
+        const luar_vec3 *a = &mesh->positions[corners[0]], *b = &mesh->positions[corners[1]],
+                        *c = &mesh->positions[corners[2]];
+        uint64_t first = hash_position(a), second = hash_position(b), third = hash_position(c);
+        unmatched += hash_edge(first, second) + hash_edge(second, third) + hash_edge(third, first);
+        double cone = vec3_dot(vec3_sub(*a, center), vec3_cross(vec3_sub(*b, *a), vec3_sub(*c, *a)));
         volume += cone;
         rounding += 1e-12 * fabs(cone);
     }
@@ -44,12 +41,10 @@ static int find_facing(const luar_mesh *mesh) {
     return volume > 0 ? 1 : -1;
 }
 
-bool luar_mesh_facing(luar_mesh *mesh, int *facing, luar_error *error) {
-    (void)error;
+int luar_mesh_facing(luar_mesh *mesh) {
     if (!mesh->facing_known) mesh->facing = find_facing(mesh);
     mesh->facing_known = true;
-    *facing = mesh->facing;
-    return true;
+    return mesh->facing;
 }
 
 /* Counts the crossings of a ray along +x, by their direction. */

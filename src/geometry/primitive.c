@@ -166,11 +166,8 @@ static bool show_body(showing *s, const luar_shape *shape) {
             scaled_frame(to_world, vec3_all(1), box_center(((const luar_field *)shape)->bounds));
         return show(s, LUAR_CHART_SPHERE, &frame.from_world);
     }
-    if (shape->kind == LUAR_SHAPE_MESH) {
-        int facing = 0;
-        if (!luar_mesh_facing(((const luar_mesh_shape *)shape)->mesh, &facing, s->error)) return false;
-        s->face.encloses = facing != 0;
-    }
+    if (shape->kind == LUAR_SHAPE_MESH)
+        s->face.encloses = luar_mesh_facing(((const luar_mesh_shape *)shape)->mesh) != 0;
     return show(s, LUAR_CHART_FLAT, &s->face.surface.body.to_local);
 }
 

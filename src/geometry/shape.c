@@ -78,19 +78,13 @@ static bool check_field(const luar_field *field, luar_error *error) {
            luar_fail(error, "bounds must be {min, max}, with min below max on every axis");
 }
 
-static bool is_solid(const luar_shape *shape, bool *solid, luar_error *error) {
-    *solid = shape->solidity != LUAR_OPEN;
-    if (shape->solidity != LUAR_SOLID_IF_MESHES_ARE) return true;
-    if (shape->kind == LUAR_SHAPE_MESH) {
-        int facing = 0;
-        if (!luar_mesh_facing(((const luar_mesh_shape *)shape)->mesh, &facing, error)) return false;
-        *solid = facing != 0;
-        return true;
-    }
-    if (shape_is_wrapper(shape)) return is_solid(((const luar_wrapper *)shape)->inner, solid, error);
+static bool is_solid(const luar_shape *shape) {
+    if (shape->solidity != LUAR_SOLID_IF_MESHES_ARE) return shape->solidity == LUAR_SOLID;
+    if (shape->kind == LUAR_SHAPE_MESH) return luar_mesh_facing(((const luar_mesh_shape *)shape)->mesh) != 0;
+    if (shape_is_wrapper(shape)) return is_solid(((const luar_wrapper *)shape)->inner);
     const luar_compound *group = (const luar_compound *)shape;
-    for (size_t i = 0; *solid && i < group->count; i++)
-        if (!is_solid(group->members[i], solid, error)) return false;
+    for (size_t i = 0; i < group->count; i++)
+        if (!is_solid(group->members[i])) return false;
     return true;
 }
 
@@ -98,9 +92,7 @@ static bool check_operands(const luar_compound *compound, luar_error *error) {
     bool clipped = compound->shape.kind == LUAR_SHAPE_CLIPPED;
     if (compound->count == 0) return luar_fail(error, "there must be at least one shape");
     for (size_t i = clipped ? 1 : 0; i < compound->count; i++) {
-        bool solid = false;
-        if (!is_solid(compound->members[i], &solid, error)) return false;
-        if (!solid)
+        if (!is_solid(compound->members[i]))
             return luar_fail(error,
                              "%s %zu is not a solid: quads, open tubes, clipped surfaces and open meshes "
                              "have no inside (group them, or cut them with :clip)",
