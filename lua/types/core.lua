@@ -42,7 +42,7 @@
 ---@field read_ply fun(path: string): luar.Shape, string? with the name of its texture
 ---@field read_stl fun(path: string): luar.Shape
 ---@field read_points fun(path: string): luar.Shape
----@field import fun(path: string): table[], table[], table[], table[] meshes, places, properties, pictures
+---@field import fun(path: string, bytes_beside: integer): table[], table[], table[], table[]
 ---@field can_import fun(extension: string): boolean
 ---@field dress fun(model: luar.Shape, materials: (luar.Material|false)[]): luar.Shape[]
 ---@field has_colors fun(model: luar.Shape): boolean

@@ -76,6 +76,8 @@ describe("glTF files", function()
 
   it("are refused, by name, when damaged", function()
     models.refuses(glb{ count = 2000000000 }, "m.glb: ")
+    local unbacked = glb{ count = 300000000 }:gsub('"bufferView": 0, "comp', (" "):rep(17) .. '"comp', 1)
+    models.refuses(unbacked, "m.glb: the file claims more data than its size can account for")
     models.refuses(glb{}:sub(1, 500), "m.glb: ")
     models.refuses(json{ uri = ', "uri": "gone.bin"' }, "m.gltf: ")
   end)

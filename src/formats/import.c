@@ -41,10 +41,10 @@ static rlim_t mapped_bytes(void) {
     return known ? strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) : RLIM_INFINITY / 2;
 }
 
-/* Far above what a sound file needs, even a small one whose data lies in other files. */
+/* Far above what a sound file needs, even a compressed one. */
 static void confine(size_t file_size) {
-    limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)4 << 30) + 100 * (rlim_t)file_size);
-    limit(RLIMIT_CPU, 60 + (file_size >> 19));
+    limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)512 << 20) + 300 * (rlim_t)file_size);
+    limit(RLIMIT_CPU, 20 + (file_size >> 19));
     limit(RLIMIT_CORE, 0);
     static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) (void)signal(signals[i], SIG_DFL);
@@ -89,7 +89,7 @@ static bool receive(luar_import *import, FILE *pipe, const char *path, luar_erro
     return luar_fail(error, "%s: the file is damaged: Assimp did not get to the end of it", path);
 }
 
-bool luar_import_read(luar_import *import, const char *path, luar_error *error) {
+bool luar_import_read(luar_import *import, const char *path, size_t bytes_beside, luar_error *error) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return luar_fail(error, "cannot read %s: %s", path, strerror(errno));
@@ -103,7 +103,7 @@ bool luar_import_read(luar_import *import, const char *path, luar_error *error) 
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
-        confine((size_t)status.st_size);
+        confine((size_t)status.st_size + bytes_beside);
         run_child(&library, path, ends[1]);
     }
     FILE *pipe = child > 0 ? fdopen(ends[0], "rb") : NULL;

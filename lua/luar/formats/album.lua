@@ -22,6 +22,7 @@ local BUMP_HEIGHT = 0.005 -- from black to white, as a share of the picture's wi
 --- The pictures of one model, each read once.
 ---@class luar.Album
 ---@field pictures table<string, table<string, luar.Image|false>> by file, and then by how it is read
+---@field failures table<string, boolean> by file
 local Album = {}
 Album.__index = Album
 
@@ -49,9 +50,9 @@ function Album:picture(map, linear)
   local source, how = map.bytes or path or map.name, ("%s %s %s"):format(linear, map.wrap_u, map.wrap_v)
   local readings = self.pictures[source] or {}
   self.pictures[source] = readings
-  if readings[how] == nil and not readings.failed then
+  if readings[how] == nil and not self.failures[source] then
     readings[how] = decode(map, path, { linear = linear, wrap = map.wrap_u, wrap_v = map.wrap_v or "repeat" })
-    readings.failed = not readings[how] or nil
+    self.failures[source] = not readings[how]
   end
   return readings[how] or false
 end
@@ -141,5 +142,5 @@ end
 
 ---@return luar.Album
 return function()
-  return setmetatable({ pictures = {} }, Album)
+  return setmetatable({ pictures = {}, failures = {} }, Album)
 end

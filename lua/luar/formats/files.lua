@@ -2,7 +2,7 @@
 local core = require "luar.core"
 local sources = require "luar.sources"
 
-local files = {}
+local files = { LONGEST_NAME = 4096 }
 
 ---@param path string
 ---@return string
@@ -14,8 +14,9 @@ end
 local function follow(folder, name)
   local path, is_file = folder, false
   for step in name:gmatch("[^/]+") do
-    path, is_file = core.find_entry(path, step)
-    if not path then return nil end
+    local entry, is_ordinary = core.find_entry(path, step)
+    if not entry then return nil end
+    path, is_file = entry, is_ordinary == true
   end
   return is_file and path or nil
 end
@@ -27,7 +28,7 @@ end
 ---@return string? path of an ordinary file
 function files.find(folder, name)
   name = (name:match('^"(.*)"$') or name):gsub("\\", "/")
-  if #name > 4096 or name:find("\0") then return nil end
+  if #name > files.LONGEST_NAME or name:find("\0") then return nil end
   local found = name:find("^/") and follow("/.", name)
   for tail in ("/" .. name):gmatch("/()[^/]") do found = found or follow(folder, name:sub(tail - 1)) end
   found = found or follow(folder, "textures/" .. name:gsub("^.*/", ""))

@@ -135,12 +135,25 @@ local function dress_meshes(path, meshes, surfaces)
   return shapes
 end
 
+--- The size of the files that a .gltf keeps its data in.
+local function bytes_beside(path)
+  local total = 0
+  local json <close> = path:lower():find("%.gltf$") and io.open(path, "rb")
+  for uri in (json and json:read("a") or ""):gmatch('"uri"%s*:%s*"([^"]*)"') do
+    local name = uri:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end)
+    local found = files.find(files.folder_of(path), name)
+    local file <close> = found and io.open(found, "rb")
+    total = total + (file and file:seek("end") or 0)
+  end
+  return total
+end
+
 local imported = {}
 
 ---@param path string
 ---@return luar.Shape
 function imported.shape(path)
-  local meshes, placements, properties, pictures = core.import(path)
+  local meshes, placements, properties, pictures = core.import(path, bytes_beside(path))
   local shapes, members = dress_meshes(path, meshes, read_surfaces(path, properties, pictures)), {}
   for _, placement in ipairs(placements) do
     members[#members + 1] = shapes[placement.owner] and place(path, shapes[placement.owner], placement.value)

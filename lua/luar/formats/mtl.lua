@@ -113,7 +113,7 @@ end
 
 ---@return luar.Surface
 local function surface_of(fields)
-  local opacity = fields.d or 1 - (fields.tr or 0)
+  local opacity = fields.d or (1 - (fields.tr or 0))
   local reflects = fields.illum == 3 or fields.illum == 5 or fields.illum == 8
   local is_mirror = reflects and is_black(fields.kd) and not is_black(fields.ks) and not fields.maps.color
   local is_shiny = fields.pr or not (is_black(fields.ks) or fields.illum == 0 or fields.illum == 1)
@@ -137,7 +137,7 @@ end
 ---@param path string
 ---@return table<string, luar.Surface>
 function mtl.read(path)
-  local folder, by_name, fields = files.folder_of(path), {}, nil
+  local folder, by_name, fields = files.folder_of(path), {}, {}
   for number, line in files.lines(core.read_text(path)) do
     local keyword, rest = line:match("^(%S*)%s*(.*)")
     local where, key = ("%s:%d"):format(path, number), keyword:lower()
@@ -146,7 +146,7 @@ function mtl.read(path)
       by_name[rest] = fields
       by_name[mtl.without_comment(rest)] = fields
     elseif COLORS[key] or NUMBERS[key] or MAPS[key] then
-      if not fields then check.raise("%s: %s comes before any newmtl", where, keyword) end
+      if not fields.maps then check.raise("%s: %s comes before any newmtl", where, keyword) end
       if COLORS[key] then fields[key] = read_color(where, keyword, rest) end
       if NUMBERS[key] then fields[key] = read_numbers(where, keyword, rest, 1)[1] end
       if MAPS[key] then fields.maps[MAPS[key]] = read_map(where, folder, rest) end

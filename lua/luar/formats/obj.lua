@@ -7,7 +7,7 @@ local surface = require "luar.formats.surface"
 
 --- A `mtllib` line names one file, which may have spaces in its name, or several.
 local function library_names(folder, line)
-  if files.find(folder, line) then return { line } end
+  if #line > files.LONGEST_NAME or files.find(folder, line) then return { line } end
   local names = {}
   local rest = (line .. " "):gsub("%s*(.-%.[Mm][Tt][Ll])%s", function(name)
     names[#names + 1] = name
