@@ -1,6 +1,7 @@
 /* PNG, JPEG and Radiance HDR through stb_image_write, with libdeflate as its compressor and checksum. */
 #ifndef __clang__
-#pragma GCC optimize("O3") /* vectorises stb's row filters, as clang does unasked */
+/* The first vectorises stb's row filters, as clang does unasked. Its JPEG writer counts on the second. */
+#pragma GCC optimize("O3", "wrapv")
 #endif
 #include "base/memory.h"
 #include "formats/image_writers.h"
