@@ -40,6 +40,7 @@ typedef struct luar_bvh_part {
 luar_branch luar_branch_over(const luar_bvh_item *items, uint32_t first, uint32_t count);
 /* Reorders the branch's items, and gives how many of them go left. Leaves should hold 2^leaf_shift. */
 uint32_t luar_branch_split(const luar_branch *branch, luar_bvh_item *items, int leaf_shift);
-/* Childless branches of more than `max_leaf` items become buds. Fails when memory runs out. */
+/* Replaces the nodes of `part`. Childless branches of more than `max_leaf` items become buds. Fails when
+ * memory runs out. */
 bool luar_branches_collapse(luar_branches *branches, int max_leaf, luar_bvh_part *part);
 #endif

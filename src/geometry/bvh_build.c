@@ -5,13 +5,15 @@
 
 #include <string.h>
 
-enum { LARGEST_WHOLE_TREE = 1 << 15, LARGEST_TWIG = 1 << 12, FEWEST_TWIGS = 64 };
+enum { LARGEST_WHOLE_TREE = 1 << 15, LARGEST_TWIG = 1 << 12, FEWEST_TWIGS = 64, TWIGS_A_THREAD = 24 };
 
 typedef struct builder {
     luar_bvh_item *items;
     int max_leaf, leaf_shift;
-    luar_bvh_part crown, *twigs; /* a twig for each of the crown's buds */
-    luar_bvh *bvh;
+    luar_bvh_part crown; /* whose nodes become the tree's */
+    /* Twigs are grown and grafted a batch at a time, so that the nodes are never all held twice. */
+    const luar_bud *buds;
+    luar_bvh_part *twigs;
 } builder;
 
 typedef struct level {
@@ -68,67 +70,78 @@ static bool build_part(const builder *build, luar_bud over, uint32_t smallest, i
 static bool build_twig(void *context, size_t index, int worker) {
     (void)worker;
     const builder *build = context;
-    return build_part(build, build->crown.buds.items[index], 1U << build->leaf_shift, 1,
-                      &build->twigs[index]);
+    return build_part(build, build->buds[index], 1U << build->leaf_shift, 1, &build->twigs[index]);
 }
 
 /* Moves a twig to the place that its bud points to. */
 static bool graft_twig(void *context, size_t index, int worker) {
     (void)worker;
     const builder *build = context;
-    luar_bud bud = build->crown.buds.items[index];
-    uint32_t place = build->bvh->nodes[bud.node].child[bud.slot];
+    luar_bud bud = build->buds[index];
+    uint32_t place = build->crown.nodes.items[bud.node].child[bud.slot];
     const luar_bvh_part *twig = &build->twigs[index];
     luar_bvh_node *nodes =
-        memcpy(build->bvh->nodes + place, twig->nodes.items, twig->nodes.count * sizeof *nodes);
+        memcpy(build->crown.nodes.items + place, twig->nodes.items, twig->nodes.count * sizeof *nodes);
     for (luar_bvh_node *node = nodes; node < nodes + twig->nodes.count; node++)
         for (uint32_t slot = 0; slot < node->count; slot++)
             node->child[slot] += node->leaf_size[slot] ? 0 : place;
     return true;
 }
 
-static bool assemble(builder *build, int threads) {
-    luar_bvh *bvh = build->bvh;
+static bool add_twigs(builder *build, size_t count, int threads) {
     luar_bvh_part *crown = &build->crown;
-    bvh->node_count = crown->nodes.count;
-    for (size_t i = 0; i < crown->buds.count; i++) {
-        luar_bud bud = crown->buds.items[i];
-        crown->nodes.items[bud.node].child[bud.slot] = (uint32_t)bvh->node_count;
-        bvh->node_count += build->twigs[i].nodes.count;
+    if (!luar_run_jobs(build_twig, build, count, threads)) return false;
+    size_t end = crown->nodes.count;
+    for (size_t i = 0; i < count; i++) {
+        crown->nodes.items[build->buds[i].node].child[build->buds[i].slot] = (uint32_t)end;
+        end += build->twigs[i].nodes.count;
     }
-    bvh->nodes = luar_allocate(bvh->node_count, sizeof *bvh->nodes);
-    bvh->order = luar_allocate(bvh->item_count, sizeof *bvh->order);
-    if (!bvh->nodes || !bvh->order) return false;
-    memcpy(bvh->nodes, crown->nodes.items, crown->nodes.count * sizeof *bvh->nodes);
-    for (size_t i = 0; i < bvh->item_count; i++) bvh->order[i] = build->items[i].number;
-    return luar_run_jobs(graft_twig, build, crown->buds.count, threads);
+    if (!LUAR_RESERVE(crown->nodes, end - crown->nodes.count)) return false;
+    crown->nodes.count = end;
+    return luar_run_jobs(graft_twig, build, count, threads);
 }
 
-static bool build_tree(builder *build, uint32_t count, int threads) {
+static bool add_all_twigs(builder *build, size_t item_count, int threads) {
+    size_t bud_count = build->crown.buds.count, batch = TWIGS_A_THREAD * (size_t)(threads > 1 ? threads : 1);
+    if (bud_count == 0) return true;
+    build->twigs = luar_allocate_zeroed(batch, sizeof *build->twigs);
+    /* Room to spare costs nothing until it is touched, and growing would copy. */
+    bool ok = build->twigs && LUAR_RESERVE(build->crown.nodes, (item_count >> build->leaf_shift) / 3);
+    for (size_t first = 0; ok && first < bud_count; first += batch) {
+        build->buds = build->crown.buds.items + first;
+        ok = add_twigs(build, bud_count - first < batch ? bud_count - first : batch, threads);
+    }
+    for (size_t i = 0; build->twigs && i < batch; i++) luar_free(build->twigs[i].nodes.items);
+    luar_free(build->twigs);
+    return ok;
+}
+
+static bool build_nodes(builder *build, uint32_t count, int threads) {
     uint32_t twig_size = count / FEWEST_TWIGS < LARGEST_TWIG ? count / FEWEST_TWIGS : LARGEST_TWIG;
     bool whole = count <= LARGEST_WHOLE_TREE;
     if (!build_part(build, (luar_bud){.count = count}, whole ? 1U << build->leaf_shift : twig_size,
                     whole ? 1 : threads, &build->crown))
         return false;
     if (count == 0) build->crown.nodes.items[0] = (luar_bvh_node){0};
-    build->twigs = luar_allocate_zeroed(build->crown.buds.count, sizeof *build->twigs);
-    return build->twigs && luar_run_jobs(build_twig, build, build->crown.buds.count, threads) &&
-           assemble(build, threads);
+    return add_all_twigs(build, count, threads);
 }
 
 bool luar_bvh_build(luar_bvh *bvh, luar_bvh_item *items, size_t count, int max_leaf, luar_effort effort,
                     luar_error *error) {
-    *bvh = (luar_bvh){.item_count = count};
+    *bvh = (luar_bvh){0};
     if (count > INT32_MAX) return luar_fail(error, "%zu shapes are too many for one tree", count);
     /* Splitting aims at half of max_leaf, and collapsing joins two leaves where that saves a node. */
-    builder build = {.items = items, .max_leaf = max_leaf, .bvh = bvh};
+    builder build = {.items = items, .max_leaf = max_leaf};
     while (4 << build.leaf_shift <= max_leaf) build.leaf_shift++;
 
-    bool ok = build_tree(&build, (uint32_t)count, effort.threads);
-    for (size_t i = 0; build.twigs && i < build.crown.buds.count; i++) luar_free(build.twigs[i].nodes.items);
-    luar_free(build.twigs);
-    luar_free(build.crown.nodes.items);
+    uint32_t *order =
+        build_nodes(&build, (uint32_t)count, effort.threads) ? luar_allocate(count, sizeof *order) : NULL;
     luar_free(build.crown.buds.items);
-    if (!ok) luar_bvh_free(bvh);
-    return ok || luar_out_of_memory(error);
+    if (!order) {
+        luar_free(build.crown.nodes.items);
+        return luar_out_of_memory(error);
+    }
+    for (size_t i = 0; i < count; i++) order[i] = items[i].number;
+    *bvh = (luar_bvh){build.crown.nodes.items, order, build.crown.nodes.count, count};
+    return true;
 }

@@ -108,6 +108,7 @@ bool luar_branches_collapse(luar_branches *branches, int max_leaf, luar_bvh_part
     /* Even a node that few rays enter takes room in the caches. */
     float toll = NODE_COST * half_area(branches->items[0].box) / (float)branches->count * 4;
     for (size_t i = branches->count; i-- > 0;) price(&branches->items[i], branches->items, max_leaf, toll);
+    part->nodes.count = 0;
     if (!LUAR_RESERVE(part->nodes, branches->count / 10 + LUAR_BVH_WIDTH + 1)) return false;
     part->nodes.count = 1;
     collapse job = {branches->items, (uint32_t)max_leaf, part};
