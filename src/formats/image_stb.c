@@ -9,7 +9,11 @@
 #include <errno.h>
 #include <libdeflate.h>
 
-enum { DEFLATE_LEVEL = 2, JPEG_QUALITY = 95 }; /* above 90, stb keeps colour at full resolution */
+enum {
+    FILTER_UP = 2,
+    DEFLATE_LEVEL = 2,
+    JPEG_QUALITY = 95
+}; /* above 90, stb keeps colour at full resolution */
 
 static unsigned char *deflate(const unsigned char *data, int size, int *deflated_size) {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
@@ -31,6 +35,10 @@ static unsigned char *deflate(const unsigned char *data, int size, int *deflated
 #define STBIW_FREE luar_free
 #define STBIW_REALLOC unused /* only stb's own compressor grows a block */
 #include <stb/stb_image_write.h>
+
+/* Trying all five filters on each row takes longer than compressing. This copy of stb is private to the file.
+ */
+__attribute__((constructor)) static void choose_filter(void) { stbi_write_force_png_filter = FILTER_UP; }
 
 /* stb hands over a few bytes at a time. */
 typedef struct sink {
