@@ -74,6 +74,14 @@ function check.integer(least, most)
   end
 end
 
+---@param least number
+---@param most number
+---@return luar.Reader
+function check.range(least, most)
+  return check.that(function(value) return math.type(value) and value >= least and value <= most end,
+    ("a number from %g to %g"):format(least, most))
+end
+
 ---@param words string[]
 ---@return luar.Reader
 function check.one_of(words)

@@ -26,6 +26,7 @@ local luar = {
   spheres = core.spheres,
   sdf = core.sdf,
   group = core.group,
+  water = require "luar.water",
 
   material = require "luar.material",
   light = core.light,

@@ -102,6 +102,13 @@ function Node:replace(item)
   return put(self, check.value("node:replace", "the argument", check.item, item), motion)
 end
 
+--- Whether it is still in its scene.
+---@return boolean
+function Node:exists()
+  check.self(self, Node, "node:exists")
+  return self[2] ~= 0
+end
+
 function Node:remove()
   local scene, slot = scene_and_slot(self, "remove")
   scene:vacate(slot)

@@ -37,6 +37,7 @@
     TOPIC(window)                                                                                            \
     TOPIC(tty)                                                                                               \
     TOPIC(watchdog)                                                                                          \
+    TOPIC(water)                                                                                             \
     TOPIC(world)                                                                                             \
     TOPIC(render)
 

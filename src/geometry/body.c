@@ -1,6 +1,7 @@
 #include "geometry/cloud.h"
 #include "geometry/mesh.h"
 #include "geometry/primitive.h"
+#include "sim/water.h"
 #include "tape/tape.h"
 
 enum { FEW_POINTS = 256 };
@@ -21,9 +22,10 @@ static luar_box torus_bounds(const luar_torus *torus, const luar_affine *to_worl
     return (luar_box){vec3_sub(center, half), vec3_add(center, half)};
 }
 
-/* Of a mesh, a cloud or a field, in its own coordinates. */
+/* Of a mesh, a cloud, a field or water, in its own coordinates. */
 static luar_box own_box(const luar_shape *shape) {
     if (shape->kind == LUAR_SHAPE_MESH) return mesh_of(shape)->bounds;
+    if (shape->kind == LUAR_SHAPE_WATER) return ((const luar_water_shape *)shape)->bounds;
     return shape->kind == LUAR_SHAPE_CLOUD ? cloud_of(shape)->bounds : ((const luar_field *)shape)->bounds;
 }
 
@@ -73,6 +75,12 @@ static bool field_contains(const luar_field *field, luar_vec3 p, bool *inside, l
     return true;
 }
 
+static bool water_contains(const luar_water *water, luar_vec3 p, bool *inside, luar_error *error) {
+    if (!luar_water_is_open(water, error)) return false;
+    *inside = p.y <= luar_water_at(water, p.x, p.z).height;
+    return true;
+}
+
 static bool mesh_contains(luar_mesh *mesh, luar_vec3 p, luar_effort effort, bool *inside, luar_error *error) {
     if (!luar_mesh_prepare(mesh, effort, error)) return false;
     *inside = luar_mesh_facing(mesh) != 0 && luar_mesh_contains(mesh, p);
@@ -90,6 +98,8 @@ bool luar_body_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort
     *inside = false;
     if (!box_holds(own_box(shape), (luar_box){p, p})) return true;
     if (shape->kind == LUAR_SHAPE_FIELD) return field_contains((const luar_field *)shape, p, inside, error);
+    if (shape->kind == LUAR_SHAPE_WATER)
+        return water_contains(((const luar_water_shape *)shape)->water, p, inside, error);
     if (shape->kind == LUAR_SHAPE_MESH) return mesh_contains(mesh_of(shape), p, effort, inside, error);
     if (!luar_cloud_prepare(cloud_of(shape), effort, error)) return false;
     *inside = luar_cloud_contains(cloud_of(shape), p);

@@ -10,7 +10,7 @@ typedef enum luar_term_kind {
     LUAR_TERM_ANY,
     LUAR_TERM_ODD, /* inside an odd number of them */
     LUAR_TERM_QUADRIC,
-    LUAR_TERM_BODY, /* a torus, closed mesh, cloud or field */
+    LUAR_TERM_BODY, /* a torus, closed mesh, cloud, field or water */
 } luar_term_kind;
 
 /* A region of space is an array of terms in prefix order: an operator, then each of its operands. */

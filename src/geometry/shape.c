@@ -162,7 +162,8 @@ bool luar_shape_finish(luar_shape *shape, luar_error *error) {
     case LUAR_SHAPE_QUADRIC: return check_quadric(&((luar_quadric_shape *)shape)->quadric, error);
     case LUAR_SHAPE_LATHE: shape->face_count = (uint32_t)((luar_lathe *)shape)->count; return true;
     case LUAR_SHAPE_MESH: shape->solidity = LUAR_SOLID_IF_MESHES_ARE; return true;
-    case LUAR_SHAPE_CLOUD: return true;
+    case LUAR_SHAPE_CLOUD:
+    case LUAR_SHAPE_WATER: return true;
     case LUAR_SHAPE_FIELD: return check_field((luar_field *)shape, error);
     case LUAR_SHAPE_MOVED:
     case LUAR_SHAPE_PAINTED: return finish_wrapper((luar_wrapper *)shape, error);

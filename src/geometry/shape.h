@@ -16,6 +16,7 @@
 typedef struct luar_material luar_material;
 typedef struct luar_mesh luar_mesh;
 typedef struct luar_cloud luar_cloud;
+typedef struct luar_water luar_water;
 
 typedef enum luar_shape_kind {
     LUAR_SHAPE_SPHERE,
@@ -29,6 +30,7 @@ typedef enum luar_shape_kind {
     LUAR_SHAPE_MESH,
     LUAR_SHAPE_CLOUD,
     LUAR_SHAPE_FIELD,
+    LUAR_SHAPE_WATER,
     LUAR_SHAPE_MOVED,
     LUAR_SHAPE_PAINTED,
     /* The rest are luar_compounds. */
@@ -111,6 +113,12 @@ typedef struct luar_field {
     luar_box bounds;
     luar_program *distance, *gradient;
 } luar_field;
+/* All that is below a pool's surface. The pool changes, but stays within the bounds. */
+typedef struct luar_water_shape {
+    luar_shape shape;
+    luar_box bounds;
+    luar_water *water;
+} luar_water_shape;
 /* A moved shape, or a painted one, for which to_parent is unused. */
 typedef struct luar_wrapper {
     luar_shape shape;

@@ -128,7 +128,25 @@ static bool add_field(luar_builder *builder, const luar_face *face) {
            luar_end_primitive(builder, &primitive, face->bounds, false);
 }
 
+static bool use_water(luar_builder *builder, const luar_shape *shape, int32_t face) {
+    luar_water_use use = {((const luar_water_shape *)shape)->water, builder->object, face};
+    builder->planting->refused |= builder->planting->is_group;
+    return LUAR_PUSH(builder->tables->waters, use) || luar_out_of_memory(builder->error);
+}
+
+static bool add_water(luar_builder *builder, const luar_face *face) {
+    const luar_shape *shape = face->surface.body.shape;
+    luar_primitive primitive;
+    luar_instance *instance =
+        begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
+    if (!instance) return false;
+    instance->tree = (luar_tree){LUAR_TREE_WATER, .water = ((const luar_water_shape *)shape)->water};
+    return use_water(builder, shape, (int32_t)builder->tables->primitives.count) &&
+           luar_end_primitive(builder, &primitive, face->bounds, false);
+}
+
 static bool use_body(luar_builder *builder, const luar_shape *shape) {
+    if (shape->kind == LUAR_SHAPE_WATER) return use_water(builder, shape, LUAR_NONE);
     if (shape->kind == LUAR_SHAPE_MESH)
         return luar_mesh_prepare(((const luar_mesh_shape *)shape)->mesh, builder->effort, builder->error);
     if (shape->kind == LUAR_SHAPE_CLOUD)
@@ -148,6 +166,7 @@ bool luar_add_body(luar_builder *builder, const luar_face *face) {
     if (kind == LUAR_SHAPE_MESH) return add_mesh(builder, face);
     builder->planting->refused |= builder->planting->is_group;
     if (builder->planting->refused) return true;
+    if (kind == LUAR_SHAPE_WATER) return add_water(builder, face);
     return kind == LUAR_SHAPE_CLOUD ? add_cloud(builder, face) : add_field(builder, face);
 }
 

@@ -56,7 +56,7 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
 /* add_instance.c */
 /* Readies the bodies that a region tests against, which may have no face in the scene. NULL is allowed. */
 bool luar_use_region(luar_builder *builder, const luar_term *region);
-bool luar_add_body(luar_builder *builder, const luar_face *face); /* a mesh, cloud or field */
+bool luar_add_body(luar_builder *builder, const luar_face *face); /* a mesh, cloud, field or water */
 bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
                              const luar_placement *placement);
 

@@ -22,7 +22,7 @@ luar_finish luar_finish_of(const luar_material *source) {
     if (material.catches_shadows) finish.flags |= LUAR_CATCHES;
     if (material.takes_shape_colors) finish.flags |= LUAR_TAKES_COLORS;
 
-    if (material.kind == LUAR_GLASS || finish.flags & LUAR_SHEER)
+    if (material.kind == LUAR_GLASS || finish.flags & LUAR_SHEER || material.programs[LUAR_TRANSMISSION])
         finish.passes = LUAR_SHADE_TO_SEE;
     else if (material.kind == LUAR_PHONG)
         finish.passes = fmaxf(material.values[LUAR_TRANSMISSION], 0);

@@ -42,12 +42,18 @@ typedef struct luar_program_use {
     int32_t object;
 } luar_program_use;
 
+typedef struct luar_water_use {
+    luar_water *water;
+    int32_t object, face; /* the face is LUAR_NONE where it only clips or holds */
+} luar_water_use;
+
 /* Each of these arrays holds the still layer's items and then the moving layer's. */
 typedef struct luar_tables {
     LUAR_ARRAY(luar_primitive) primitives;
     LUAR_ARRAY(luar_finish) finishes;
     LUAR_ARRAY(luar_solid) solids;
     LUAR_ARRAY(luar_program_use) uses;
+    LUAR_ARRAY(luar_water_use) waters;
     LUAR_ARRAY(int32_t) glowing; /* primitives of which some part emits */
 } luar_tables;
 
@@ -55,7 +61,7 @@ typedef struct luar_layer {
     luar_tree tree;
     luar_arena arena;
     LUAR_ARRAY(luar_bvh_node *) node_blocks; /* its own, and those of the groups that it instances */
-    size_t primitives_end, finishes_end, solids_end, uses_end, glowing_end;
+    size_t primitives_end, finishes_end, solids_end, uses_end, waters_end, glowing_end;
 } luar_layer;
 
 /* Objects that have changed are traced apart, so that moving a few never rebuilds the rest. */
@@ -74,10 +80,17 @@ struct luar_world {
     luar_bvh media;
     LUAR_ARRAY(int32_t) solids_by_rank, solid_ranks;
     LUAR_ARRAY(luar_program *) programs;
+    LUAR_ARRAY(int32_t) water_faces;
+    int32_t open_water; /* the face that shadow rays may pass by, or LUAR_NONE: see light_through_water */
 
     LUAR_ARRAY(luar_slot) slots;
     LUAR_ARRAY(int32_t) moving;
     bool built, changed, evicted;
     void *raycast_scratch[LUAR_ISA_COUNT];
 };
+
+/* Whether an item of the tables belongs to an object that has since left the still layer. */
+static inline bool is_stale(const luar_world *world, size_t index, size_t still_end, int32_t object) {
+    return index < still_end && object != LUAR_NONE && world->slots.items[object].layer != LUAR_STILL;
+}
 #endif

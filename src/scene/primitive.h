@@ -70,7 +70,8 @@ typedef enum luar_tree_kind {
     LUAR_TREE_PRIMITIVES,
     LUAR_TREE_TRIANGLES,
     LUAR_TREE_BALLS,
-    LUAR_TREE_FIELD
+    LUAR_TREE_FIELD,
+    LUAR_TREE_WATER
 } luar_tree_kind;
 
 /* Something to trace rays through. In a tree of primitives, a leaf's `child` is the primitive's number. */
@@ -82,9 +83,11 @@ typedef struct luar_tree {
     const int32_t *unbounded; /* primitives that no box holds */
     size_t unbounded_count;
     const luar_field *field;
+    const luar_water *water;
 } luar_tree;
 
-/* A mesh, cloud, field or large group, which rays enter in its own coordinates. Instances do not nest. */
+/* A mesh, cloud, field, pool or large group, which rays enter in its own coordinates. Instances do not nest.
+ */
 typedef struct luar_instance {
     luar_tree tree;
     float to_local[3][4], from_local[3][4];

@@ -1,5 +1,6 @@
 /* Keeps track of what has changed, and rebuilds no more than that. */
 #include "scene/builder.h"
+#include "scene/waters.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,8 @@ void luar_world_destroy(luar_world *world) {
                             tables->finishes.items,
                             tables->solids.items,
                             tables->uses.items,
+                            tables->waters.items,
+                            world->water_faces.items,
                             tables->glowing.items,
                             world->solids_by_rank.items,
                             world->solid_ranks.items,
@@ -76,6 +79,7 @@ static bool build_layer(luar_world *world, luar_layer_name name, luar_effort eff
     tables->finishes.count = below.finishes_end;
     tables->solids.count = below.solids_end;
     tables->uses.count = below.uses_end;
+    tables->waters.count = below.waters_end;
     tables->glowing.count = below.glowing_end;
 
     luar_planting planting = {.rounder = {&layer->arena, world->origin}};
@@ -93,13 +97,9 @@ static bool build_layer(luar_world *world, luar_layer_name name, luar_effort eff
     layer->finishes_end = tables->finishes.count;
     layer->solids_end = tables->solids.count;
     layer->uses_end = tables->uses.count;
+    layer->waters_end = tables->waters.count;
     layer->glowing_end = tables->glowing.count;
     return ok;
-}
-
-/* Whether an item of the tables belongs to an object that has since left the still layer. */
-static bool is_stale(const luar_world *world, size_t index, size_t still_end, int32_t object) {
-    return index < still_end && object != LUAR_NONE && world->slots.items[object].layer != LUAR_STILL;
 }
 
 static void bury_evicted(luar_world *world) {
@@ -190,6 +190,7 @@ bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_e
     bool first = !world->built, strayed = !is_near(world->origin, focus, reach);
     if (strayed) world->origin = is_near(vec3_all(0), focus, reach) ? vec3_all(0) : focus;
     if ((first || strayed || world->changed) && !update(world, first || strayed, effort, error)) return false;
+    if (!luar_prepare_waters(world, effort, error)) return false;
     if (isfinite(reach) || !first) return true;
     /* With no view to go by, stay near the shapes. */
     luar_box bounds = luar_world_finite_bounds(world);

@@ -2,6 +2,7 @@
 #include "geometry/cloud.h"
 #include "geometry/mesh.h"
 #include "scene/rounding.h"
+#include "sim/water.h"
 #include "trace/pick.h"
 
 KERNEL_BUILDS(pick_function, pick_one);
@@ -51,6 +52,9 @@ static level surface_level(const luar_world *world, const luar_primitive *primit
                                mesh->positions[corners[2]], q);
     } else if (instance->cloud) {
         local = ball_level(&instance->cloud->balls[instance->cloud->bvh.order[element]], q);
+    } else if (instance->tree.water) {
+        luar_water_point surface = luar_water_at(instance->tree.water, q.x, q.z);
+        local = (level){q.y - surface.height, vec3(-surface.by_x, 1, -surface.by_z)};
     } else if (instance->tree.kind == LUAR_TREE_PRIMITIVES) {
         local = surface_level(world, &world->tables.primitives.items[element], 0, q);
     }

@@ -2,6 +2,8 @@
 
 #include "geometry/cloud.h"
 #include "geometry/mesh.h"
+#include "sim/spline.h"
+#include "sim/water.h"
 
 static vmask in_field(const luar_field *field, v3 q, luar_machine *machine, vmask live) {
     for (int i = 0; i < 3; i++)
@@ -17,10 +19,18 @@ static vmask in_field(const luar_field *field, v3 q, luar_machine *machine, vmas
     return vmask_of(inside);
 }
 
+static vmask in_water(const luar_water *water, v3 q, vmask live) {
+    live &= vless_equal(q.y, water->limits.highest);
+    if (!vany(live & vgreater(q.y, water->limits.lowest))) return live;
+    return live & vless_equal(q.y, spline_at(&water->surface, q.x, q.z).value);
+}
+
 static vmask in_body(const luar_body *body, const probe *p, vmask live) {
     const luar_shape *shape = body->shape;
     if (shape->kind == LUAR_SHAPE_FIELD)
         return in_field((const luar_field *)shape, v3_move(body->to_local, p->point), p->machine, live);
+    if (shape->kind == LUAR_SHAPE_WATER)
+        return in_water(((const luar_water_shape *)shape)->water, v3_move(body->to_local, p->point), live);
     if (shape->kind == LUAR_SHAPE_TORUS) {
         const luar_torus *torus = (const luar_torus *)shape;
         return live & vless_equal(v3_length(from_ring(v3_move(body->to_local, p->point))),

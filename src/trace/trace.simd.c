@@ -11,14 +11,25 @@ tracer *tracer_create(const luar_world *world, luar_machine *machine) {
     return t;
 }
 
+static void hit_unbounded(const walk *w, int32_t primitive, ray *rays, contact *contacts, int vectors) {
+    if (!is_instance(w, (uint32_t)primitive)) {
+        for (int i = 0; i < vectors; i++)
+            hit_leaf(w, &rays[i], &contacts[i], ray_lives(&rays[i]), (uint32_t)primitive, 1);
+    } else if (!w->shadows || w->solids_block || primitive != w->tracer->world->open_water) {
+        uint16_t all[WAVE_VECTORS];
+        for (int i = 0; i < vectors; i++) all[i] = (uint16_t)i;
+        hit_instance(w, primitive, rays, contacts, all, vectors);
+    }
+}
+
 void walk_tree(const walk *w, ray *rays, contact *contacts, int vectors) {
     const luar_tree *tree = w->tree;
     for (size_t i = 0; i < tree->unbounded_count; i++)
-        for (int vector = 0; vector < vectors; vector++)
-            hit_leaf(w, &rays[vector], &contacts[vector], ray_lives(&rays[vector]),
-                     (uint32_t)tree->unbounded[i], 1);
+        hit_unbounded(w, tree->unbounded[i], rays, contacts, vectors);
     if (tree->kind == LUAR_TREE_FIELD)
         march_field(w, rays, contacts, vectors);
+    else if (tree->kind == LUAR_TREE_WATER)
+        cross_water(w, rays, contacts, vectors);
     else if (tree->item_count == 0)
         return;
     else if (w->kind == BUNDLED)

@@ -50,6 +50,7 @@ void walk_beams(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL
 void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_stream);
 void walk_singles(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_singles);
 void march_field(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(march_field);
+void cross_water(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(cross_water);
 /* Takes the listed vectors through an instance. */
 void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
                   int count) KERNEL(hit_instance);

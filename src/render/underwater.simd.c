@@ -1,0 +1,72 @@
+/* Lamplight under water, in Whitted's model. Shadow rays do not bend, so they look up how the surface would
+ * have focused their light where they cross its mean level. */
+#include "render/worker.h"
+#include "shading/optics.h"
+#include "sim/spline.h"
+#include "sim/water.h"
+#include "trace/region.h"
+
+/* A shadow ray, in the water's coordinates but for its distances. */
+typedef struct passage {
+    v3 origin, direction;
+    vfloat distance; /* to the mean level, or else to the nearer end */
+    vmask rises, sinks;
+} passage;
+
+INLINE passage passage_through(const luar_instance *instance, const ray *r) {
+    const luar_water *water = instance->tree.water;
+    passage p = {.origin = v3_move(instance->to_local, r->origin),
+                 .direction = v3_turn(instance->to_local, r->direction)};
+    vmask begins_under = vless(p.origin.y, water->limits.lowest);
+    if (vany(ray_lives(r) & ~begins_under & vless(p.origin.y, water->limits.highest)))
+        begins_under = vless(p.origin.y, spline_at(&water->surface, p.origin.x, p.origin.z).value);
+    vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->limit, 1e30F), 0);
+    p.rises = ray_lives(r) & begins_under & ~ends_under;
+    p.sinks = ray_lives(r) & ends_under & ~begins_under;
+    p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->limit);
+    return p;
+}
+
+/* The pattern sharpens from nothing at the surface down to the depth that it was made for. */
+INLINE vfloat focus_of(const luar_water *water, const passage *p, vmask lanes, float ior) {
+    v3 entry = v3_along(p->origin, p->direction, p->distance);
+    vfloat share = -p->origin.y * ((1 - 1 / ior) / (LUAR_WATER_BENDING * (float)water->def.depth));
+    vfloat focus = spline_at(&water->caustics, entry.x, entry.z).value;
+    return vselect(lanes, 1 + vclamp(share, 0, 1) * (focus - 1), 1);
+}
+
+/* Does to the light what following the ray through the surface would. */
+INLINE void let_through(const float *values, const ray *r, const passage *p, errand *e) {
+    vmask lanes = p->rises | p->sinks;
+    vfloat reflectance =
+        glass_reflectance(vabs(p->direction.y) / v3_length(p->direction), wide(values[LUAR_IOR]), no_lanes());
+    v3 light = v3_mul(after_absorbing(e->light, e->absorption, p->distance),
+                      v3_scale(v3_from(&values[LUAR_COLOR]), 1 - reflectance));
+    light =
+        after_absorbing(light, v3_keep(p->sinks, v3_from(&values[LUAR_ABSORPTION])), r->limit - p->distance);
+    e->light = v3_select(lanes, light, e->light);
+    e->absorption = v3_keep(~lanes, e->absorption);
+}
+
+void light_through_water(const luar_worker *w, const ray *r, errand *e) {
+    const luar_world *world = w->chunk.world;
+    for (size_t i = 0; i < world->water_faces.count; i++) {
+        int32_t number = world->water_faces.items[i];
+        const luar_primitive *face = &world->tables.primitives.items[number];
+        const float *values = world->tables.finishes.items[face->material].values;
+        passage p = passage_through(face->instance, r);
+        if (!vany(p.rises | p.sinks)) continue;
+        vmask focused = p.rises;
+        if (face->instance->clip) {
+            probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), w->chunk.machine};
+            focused = in_region(face->instance->clip, &entry, focused);
+        }
+        const luar_water *water = face->instance->tree.water;
+        if (water->caustics.values && vany(focused))
+            e->light = v3_scale(e->light, focus_of(water, &p, focused, values[LUAR_IOR]));
+        /* A ray that is to be followed will meet the surface itself. */
+        p.rises &= vgreater_equal(r->clarity, 0);
+        p.sinks &= vgreater_equal(r->clarity, 0);
+        if (number == world->open_water) let_through(values, r, &p, e);
+    }
+}

@@ -1,0 +1,57 @@
+/* Look-ups in sheets, on vectors. */
+#ifndef LUAR_SPLINE_H
+#define LUAR_SPLINE_H
+#include "math/lanes.h"
+#include "sim/sheets.h"
+
+typedef struct spline_point {
+    vfloat value, by_x, by_z;
+} spline_point;
+
+typedef struct spline_place {
+    vint cell;
+    vfloat within;
+    vmask in_middle;
+} spline_place;
+
+/* Gives a cell of the grid whatever the coordinate is, even NaN. */
+INLINE spline_place place_along(const luar_sheets *sheets, vfloat coordinate) {
+    float size = (float)sheets->size;
+    vfloat place = coordinate * sheets->density + 0.5F * (size - 1), cell = vfloor(place);
+    vfloat sheet = vfloor((cell + 0.5F) * (1 / size));
+    return (spline_place){vtruncate(vclamp(cell - sheet * size, 0, size - 1)), place - cell,
+                          vequal(sheet, 0)};
+}
+
+INLINE vfloat weighted(vrecord points, const vfloat weights[4]) {
+    return (points.x * weights[0] + points.y * weights[1]) + (points.z * weights[2] + points.w * weights[3]);
+}
+
+INLINE spline_point spline_in_cell(const luar_sheets *sheets, vint first, vfloat x, vfloat z) {
+    uint32_t indices[LANES];
+    vint_store(indices, first);
+    const vfloat across[4] = SPLINE_WEIGHTS(x), across_slopes[4] = SPLINE_SLOPES(x);
+    const vfloat down[4] = SPLINE_WEIGHTS(z), down_slopes[4] = SPLINE_SLOPES(z);
+    spline_point sum = {0};
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; row++) {
+        vrecord points = vload_records(sheets->values + row * sheets->pitch, sizeof(float), indices);
+        vfloat value = weighted(points, across);
+        sum.value += value * down[row];
+        sum.by_x += weighted(points, across_slopes) * down[row];
+        sum.by_z += value * down_slopes[row];
+    }
+    float slope_scale = sheets->density / 36;
+    return (spline_point){sum.value * (1.0F / 36), sum.by_x * slope_scale, sum.by_z * slope_scale};
+}
+
+INLINE spline_point spline_of(const luar_sheets *sheets, spline_place across, spline_place down) {
+    vint first = down.cell * (int32_t)sheets->pitch + across.cell +
+                 vint_select(across.in_middle & down.in_middle, (int32_t)sheet_floats(sheets), 0);
+    return spline_in_cell(sheets, first, across.within, down.within);
+}
+
+INLINE spline_point spline_at(const luar_sheets *sheets, vfloat x, vfloat z) {
+    return spline_of(sheets, place_along(sheets, x), place_along(sheets, z));
+}
+#endif

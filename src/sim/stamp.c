@@ -1,0 +1,64 @@
+#include "sim/stamp.h"
+
+#include "math/vector.h"
+
+enum { MIDDLE = 52, SIZE = 2 * MIDDLE + 1, FINGER = 10, TICKS = 60 };
+#define SPEED 0.7
+#define PERIOD 32.0         /* ticks */
+#define SMALLEST_RADIUS 7.0 /* cells; the grid cannot carry finer rings */
+
+/* Dips a soft finger in and out. */
+static void dabble(luar_ripples *ripples, int tick) {
+    double push = sin(2 * LUAR_PI * (tick - TICKS + 0.6 * PERIOD) / PERIOD) *
+                  sin(LUAR_PI * tick / (TICKS + 0.3 * PERIOD));
+    for (int row = -FINGER; row <= FINGER; row++)
+        for (int column = -FINGER; column <= FINGER; column++)
+            ripples->now[(MIDDLE + row) * ripples->pitch + MIDDLE + column] -=
+                (float)push * expf((float)(row * row + column * column) / -18);
+}
+
+bool luar_stamp_make(luar_stamp *stamp) {
+    luar_ripples ripples;
+    if (!luar_ripples_create(&ripples, SIZE)) return false;
+    luar_ripples_tune(&ripples, SPEED, 0, 0);
+    for (int tick = 0; tick < TICKS; tick++) {
+        dabble(&ripples, tick);
+        luar_ripples_tick(&ripples, LUAR_ISA_BASELINE);
+    }
+    const float *now = ripples.now + MIDDLE * (ripples.pitch + 1),
+                *before = ripples.before + MIDDLE * (ripples.pitch + 1);
+    float most = 0;
+    for (int i = 0; i < LUAR_STAMP_RADIUS; i++) most = fmaxf(most, fabsf(now[i] + before[i]));
+    *stamp = (luar_stamp){0};
+    for (int i = 0; i < LUAR_STAMP_RADIUS; i++) {
+        stamp->height[i] = (now[i] + before[i]) / most;
+        stamp->rise[i] = 2 * (now[i] - before[i]) / most * (float)(LUAR_STAMP_RADIUS / SPEED);
+    }
+    luar_ripples_free(&ripples);
+    return true;
+}
+
+static double between(const float *profile, double place) {
+    int whole = (int)place;
+    return profile[whole] + (place - whole) * (profile[whole + 1] - profile[whole]);
+}
+
+static int within(double place, int size) { return (int)fmin(fmax(ceil(place), 0), size); }
+
+void luar_stamp_press(const luar_stamp *stamp, const luar_impact *impact, luar_ripples *ripples) {
+    double radius = fmax(impact->radius, SMALLEST_RADIUS);
+    int first_column = within(impact->column - radius, ripples->size),
+        end_column = within(impact->column + radius, ripples->size),
+        end_row = within(impact->row + radius, ripples->size);
+    for (int row = within(impact->row - radius, ripples->size); row < end_row; row++) {
+        for (int column = first_column; column < end_column; column++) {
+            double across = column - impact->column, down = row - impact->row;
+            double place = sqrt(across * across + down * down) * (LUAR_STAMP_RADIUS / radius);
+            if (place >= LUAR_STAMP_RADIUS) continue;
+            double rise = between(stamp->rise, place) * impact->speed / radius;
+            double height = between(stamp->height, place) + impact->lead * rise;
+            ripples->now[row * ripples->pitch + column] += (float)(impact->depth * height);
+            ripples->before[row * ripples->pitch + column] += (float)(impact->depth * (height - rise));
+        }
+    }
+}
