@@ -40,8 +40,7 @@ end
 --- Suns would not get far into a room.
 local function light_room(around, opening, min, max)
   local center, size = (min + max) / 2, max - min
-  local has_own_lamp = around.world:prepare(center, size:length(), {})
-  if has_own_lamp then return end
+  if around.world:prepare(center, size:length(), {}).has_emitters then return end
   local position = center + size * (opening * 0.55 + vec3(0, 0.15, 0))
   around:add(light.point{ position = position, intensity = 0.16 * size:dot(size) })
   around.sky = "#5b6575"
