@@ -22,7 +22,7 @@ typedef struct response {
 typedef struct scattered {
     v3 direction, weight;
     vfloat pdf;                    /* 0 from a smooth surface */
-    vmask lanes, through, diffuse; /* those that go on; and of them, which crossed, and which were diffused */
+    vmask lanes, through; /* those that go on, and which of them crossed */
 } scattered;
 
 void fill_rough_table(rough_table *table) KERNEL(fill_rough_table);

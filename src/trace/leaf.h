@@ -6,6 +6,21 @@
 
 void hit_torus(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_torus);
 
+/* The two crossings of a quadric, as steps from a point on the ray, and the lanes in which each counts. Every
+ * lane offers its first at once, so that there is seldom a second round, or a branch to guess wrong. */
+typedef struct roots {
+    vfloat near_step, far_step;
+    vmask near, far;
+} roots;
+
+INLINE roots roots_of(const ray *r, vmask live, vfloat middle, vfloat near, vfloat far) {
+    return (roots){near, far, live & within_reach(r, middle + near), live & within_reach(r, middle + far)};
+}
+INLINE vfloat next_root(const roots *left) { return vselect(left->near, left->near_step, left->far_step); }
+INLINE roots roots_after(const ray *r, const roots *left, vmask taken) {
+    return (roots){left->near_step, left->far_step, no_lanes(), left->near & left->far & ~taken & ray_lives(r)};
+}
+
 INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, const float ball[4], int32_t item) {
     v3 to_center = v3_sub(v3_from(ball), r->origin);
     vfloat middle = v3_dot(to_center, r->direction);
@@ -13,14 +28,12 @@ INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, const float 
     vfloat square = ball[3] * ball[3] - v3_dot(nearest, nearest);
     live &= vgreater(square, 0);
     if (!vany(live)) return;
-    vfloat step = -vsqrt(square);
-    for (int root = 0; root < 2; root++, step = -step) {
-        vfloat t = middle + step;
-        vmask lanes = live & within_reach(r, t);
-        if (!vany(lanes)) continue;
-        lanes = accept(w, r, lanes, t, item);
-        if (vany(lanes))
-            record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
+    vfloat half = vsqrt(square);
+    for (roots left = roots_of(r, live, middle, -half, half); vany(left.near | left.far);) {
+        vfloat step = next_root(&left), t = middle + step;
+        vmask lanes = accept(w, r, left.near | left.far, t, item);
+        if (!w->shadows) record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
+        left = roots_after(r, &left, lanes);
     }
 }
 
@@ -29,6 +42,17 @@ INLINE vmask on_face(const walk *w, const luar_patch *patch, const ray *r, vfloa
     if (!patch->clip || !vany(lanes)) return lanes;
     return clipped(w, patch->clip, v3_along(r->origin, r->direction, t), 0.5F * hit_margin(r, t, wide(reach)),
                    lanes);
+}
+
+/* A clip's planes come first, and can judge both roots at once. Gives the rest of it. */
+INLINE const luar_test *clip_by_planes(const luar_test *clip, const luar_test *end, v3 from, v3 direction, vfloat slack, roots *left) {
+    if (!clip) return end;
+    for (clip += clip->kind == LUAR_TEST_ALL; clip < end && clip->kind == LUAR_TEST_PLANE; clip++) {
+        vfloat room = slack - plane_value(clip->plane, from), rate = v3_dot(v3_from(clip->plane), direction);
+        left->near &= vless_equal(rate * left->near_step, room);
+        left->far &= vless_equal(rate * left->far_step, room);
+    }
+    return clip;
 }
 
 INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive,
@@ -46,16 +70,20 @@ INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const lua
     if (!vany(live)) return;
     /* This form has no cancellation, and stays right as `a` goes to zero along a cone or a paraboloid. */
     vfloat k = -(half_b + vcopysign(vsqrt(discriminant), half_b));
-    vfloat one = k / a, other = value / k, step = vmin(one, other);
+    vfloat one = k / a, other = value / k;
     float reach = magnitude_of(quadric->center) + primitive->radius;
-    for (int root = 0; root < 2; root++, step = vmax(one, other)) {
-        vfloat t = middle + step;
-        vmask lanes = on_face(w, primitive->patch, r, t, reach, live & within_reach(r, t));
-        if (!vany(lanes)) continue;
+    roots left = roots_of(r, live, middle, vmin(one, other), vmax(one, other));
+    v3 from = v3_along(r->origin, r->direction, middle);
+    vfloat slack = 0.5F * hit_margin(r, vabs(middle), wide(reach));
+    const luar_test *clip = primitive->patch->clip, *end = clip ? clip + clip->size : NULL;
+    clip = clip_by_planes(clip, end, from, r->direction, slack, &left);
+    while (vany(left.near | left.far)) {
+        vfloat step = next_root(&left), t = middle + step;
+        vmask lanes = left.near | left.far;
+        if (clip != end) lanes = in_all(clip, end, &(probe){v3_along(from, r->direction, step), slack, w->tracer->machine}, lanes);
         lanes = accept(w, r, lanes, t, item);
-        if (vany(lanes))
-            record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)),
-                   wide(reach));
+        if (!w->shadows) record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)), wide(reach));
+        left = roots_after(r, &left, lanes);
     }
 }
 

@@ -33,9 +33,8 @@ INLINE v3 from_ring(v3 q) {
 }
 
 /* Most faces are clipped by a few planes and no more, which needs no call. */
-INLINE vmask in_region(const luar_test *test, const probe *p, vmask live) {
-    const luar_test *end = test + test->size;
-    for (test += test->kind == LUAR_TEST_ALL; test < end; test += test->size) {
+INLINE vmask in_all(const luar_test *test, const luar_test *end, const probe *p, vmask live) {
+    for (; test < end; test += test->size) {
         if (test->kind == LUAR_TEST_PLANE)
             live &= vless_equal(plane_value(test->plane, p->point), p->slack);
         else if (vany(live)) {
@@ -44,5 +43,8 @@ INLINE vmask in_region(const luar_test *test, const probe *p, vmask live) {
         }
     }
     return live;
+}
+INLINE vmask in_region(const luar_test *test, const probe *p, vmask live) {
+    return in_all(test + (test->kind == LUAR_TEST_ALL), test + test->size, p, live);
 }
 #endif

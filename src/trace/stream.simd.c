@@ -17,14 +17,15 @@ INLINE ray fetch_rays(const stream *s, const uint32_t *numbers, int left) {
                  .clarity = way.w};
 }
 
-INLINE void put_back(const stream *s, const uint32_t *numbers, vmask changed, const ray *r,
-                     const contact *c) {
+/* Only a mesh or an instance needs the `whole` contact: nothing reads a loose triangle's weights. */
+INLINE void put_back(const stream *s, const uint32_t *numbers, vmask changed, const ray *r, const contact *c, bool whole) {
     FOR_EACH_BIT (lane, vbits(changed)) {
         uint32_t number = numbers[lane], vector = number / LANES, place = number % LANES;
         s->rays[vector].limit[place] = s->records[number][3] = r->limit[lane];
         s->rays[vector].primitive[place] = r->primitive[lane];
         __builtin_memcpy(&s->records[number][7], (const int32_t *)&r->primitive + lane, sizeof(int32_t));
-        if (!s->walk->shadows) copy_lane(&s->contacts[vector], place, c, lane, sizeof *c);
+        if (s->walk->shadows) continue;
+        if (whole) copy_lane(&s->contacts[vector], place, c, lane, sizeof *c); else copy_lane(&s->contacts[vector], place, c, lane, offsetof(contact, u));
     }
 }
 
@@ -45,7 +46,7 @@ __attribute__((noinline)) static void visit_instance(const stream *s, uint32_t l
     for (int i = 0; i < vectors; i++) {
         const uint32_t *numbers = &list[(size_t)i * LANES];
         ray before = fetch_rays(s, numbers, count - i * LANES);
-        put_back(s, numbers, changes(&before, &t->gathered[i]), &t->gathered[i], &t->gathered_contacts[i]);
+        put_back(s, numbers, changes(&before, &t->gathered[i]), &t->gathered[i], &t->gathered_contacts[i], true);
     }
 }
 
@@ -55,7 +56,7 @@ __attribute__((noinline)) static void visit_leaf(const stream *s, uint32_t leaf,
     for (int i = 0; i < count; i += LANES) {
         ray before = fetch_rays(s, &list[i], count - i), r = before;
         hit_leaf(s->walk, &r, c, ray_lives(&r), leaf, size);
-        put_back(s, &list[i], changes(&before, &r), &r, c);
+        put_back(s, &list[i], changes(&before, &r), &r, c, s->walk->tree->kind == LUAR_TREE_TRIANGLES);
     }
 }
 
