@@ -43,7 +43,7 @@ end
 local scene = luar.scene{
   camera = luar.camera{ eye = { 12.2, 6.2, 5.6 }, target = { 1, -0.05, 0.1 }, fov = 24.5, aperture = 0.05 },
   sky = room,
-  ambient = 0.16,
+  ambient = 0.26,
   render = { tone_map = "filmic", noise = 0.015 },
 }
 scene:add(chess.board())

@@ -56,6 +56,7 @@ end
 ---@field into? luar.Image to draw in again
 ---@field first_sample? integer how many `into` has already
 ---@field quiet? boolean a blank picture gets no warning, and no diagnosis either unless `diagnose` is set
+---@field hurried? boolean whitted mode gives up more of its faint rays
 ---@field diagnose? boolean
 
 local render = {}

@@ -49,6 +49,7 @@ typedef struct luar_render_job {
     double
         noise; /* at which adaptive sampling stops, as a share of the range of a screen; 0 for the default */
     double seconds;  /* stop after about so long; 0 for no limit */
+    bool hurried;    /* a frame of a moving picture: Whitted's mode gives up more of its faint rays */
     bool no_photons; /* caustics are left to plain path tracing */
     luar_pass pass;  /* any but the picture itself ignores `mode` */
 

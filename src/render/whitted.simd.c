@@ -2,8 +2,9 @@
  * reflection and for refraction. */
 #include "render/catcher.h"
 
-#define FAINT (1.0F / 512) /* a ray that counts for less is dropped */
-#define GLINT 0.12F        /* a lamp has no size, so smooth things are this rough to show it */
+#define FAINT (1.0F / 512)           /* a ray that counts for less is dropped */
+#define FAINT_IN_A_HURRY (1.0F / 16) /* after the first bounce; ambient light then stands in for it */
+#define GLINT 0.12F                  /* a lamp has no size, so smooth things are this rough to show it */
 
 typedef struct branch {
     v3 direction, weight;
@@ -13,7 +14,10 @@ typedef struct branch {
 static void send(luar_worker *w, const surface *s, const branch *b, const v3 *absorption, uint64_t *count) {
     trail t = s->at.trail;
     t.weight = v3_mul(t.weight, b->weight);
-    vmask lanes = w->job->exact ? b->lanes : b->lanes & vgreater(v3_largest(t.weight), FAINT);
+    vmask lanes = b->lanes;
+    vmask hurried = w->job->hurried ? ~is_direct_view(&t) : no_lanes();
+    if (!w->job->exact) lanes &= vgreater(v3_largest(t.weight), vselect(hurried, FAINT_IN_A_HURRY, FAINT));
+    add_light(w, t.slot, v3_mul(t.weight, v3_from(w->stage->ambient)), hurried & b->lanes & ~lanes);
     if (!vany(lanes)) return;
     t.absorption = *absorption;
     t.state = (t.state + 1) | TRAIL_TURNED;
@@ -83,7 +87,9 @@ void shade_whitted(luar_worker *w) {
         add_light(w, unshadowed_slot(s), light, is_catching(w, s));
     }
     if (c->kinds & BRANCHING) send_branches(w);
-    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++)
-        s->roughness = vmax(s->roughness, GLINT);
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
+        vmask glints = w->job->hurried ? is_direct_view(&s->at.trail) : s->live;
+        s->roughness = vselect(glints, vmax(s->roughness, GLINT), s->roughness);
+    }
     light_directly(w);
 }

@@ -21,7 +21,7 @@ typedef struct response {
 
 typedef struct scattered {
     v3 direction, weight;
-    vfloat pdf;                    /* 0 from a smooth surface */
+    vfloat pdf;           /* 0 from a smooth surface */
     vmask lanes, through; /* those that go on, and which of them crossed */
 } scattered;
 

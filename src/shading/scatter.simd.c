@@ -169,8 +169,7 @@ void scatter(const chunk *c, const surface *s, const roll *given, scattered *out
     }
     v3_frame frame = frame_around(s->shading);
     v3 local = sample_cosine(r);
-    *out = (scattered){
-        out_of_frame(&frame, local), diffuse_color(s), local.z * (1 / PI), lanes, no_lanes()};
+    *out = (scattered){out_of_frame(&frame, local), diffuse_color(s), local.z * (1 / PI), lanes, no_lanes()};
     vmask gloss = is_kind(s, LUAR_PLASTIC) & ~diffuse, specular = lanes & ~diffuse & ~gloss,
           rough = is_rough(s);
     if (vany(gloss)) scatter_gloss(s, &frame, gloss, r, out);

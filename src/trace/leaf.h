@@ -18,7 +18,8 @@ INLINE roots roots_of(const ray *r, vmask live, vfloat middle, vfloat near, vflo
 }
 INLINE vfloat next_root(const roots *left) { return vselect(left->near, left->near_step, left->far_step); }
 INLINE roots roots_after(const ray *r, const roots *left, vmask taken) {
-    return (roots){left->near_step, left->far_step, no_lanes(), left->near & left->far & ~taken & ray_lives(r)};
+    return (roots){left->near_step, left->far_step, no_lanes(),
+                   left->near & left->far & ~taken & ray_lives(r)};
 }
 
 INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, const float ball[4], int32_t item) {
@@ -32,7 +33,8 @@ INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, const float 
     for (roots left = roots_of(r, live, middle, -half, half); vany(left.near | left.far);) {
         vfloat step = next_root(&left), t = middle + step;
         vmask lanes = accept(w, r, left.near | left.far, t, item);
-        if (!w->shadows) record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
+        if (!w->shadows)
+            record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
         left = roots_after(r, &left, lanes);
     }
 }
@@ -45,7 +47,8 @@ INLINE vmask on_face(const walk *w, const luar_patch *patch, const ray *r, vfloa
 }
 
 /* A clip's planes come first, and can judge both roots at once. Gives the rest of it. */
-INLINE const luar_test *clip_by_planes(const luar_test *clip, const luar_test *end, v3 from, v3 direction, vfloat slack, roots *left) {
+INLINE const luar_test *clip_by_planes(const luar_test *clip, const luar_test *end, v3 from, v3 direction,
+                                       vfloat slack, roots *left) {
     if (!clip) return end;
     for (clip += clip->kind == LUAR_TEST_ALL; clip < end && clip->kind == LUAR_TEST_PLANE; clip++) {
         vfloat room = slack - plane_value(clip->plane, from), rate = v3_dot(v3_from(clip->plane), direction);
@@ -80,9 +83,13 @@ INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const lua
     while (vany(left.near | left.far)) {
         vfloat step = next_root(&left), t = middle + step;
         vmask lanes = left.near | left.far;
-        if (clip != end) lanes = in_all(clip, end, &(probe){v3_along(from, r->direction, step), slack, w->tracer->machine}, lanes);
+        if (clip != end)
+            lanes = in_all(clip, end, &(probe){v3_along(from, r->direction, step), slack, w->tracer->machine},
+                           lanes);
         lanes = accept(w, r, lanes, t, item);
-        if (!w->shadows) record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)), wide(reach));
+        if (!w->shadows)
+            record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)),
+                   wide(reach));
         left = roots_after(r, &left, lanes);
     }
 }

@@ -18,14 +18,18 @@ INLINE ray fetch_rays(const stream *s, const uint32_t *numbers, int left) {
 }
 
 /* Only a mesh or an instance needs the `whole` contact: nothing reads a loose triangle's weights. */
-INLINE void put_back(const stream *s, const uint32_t *numbers, vmask changed, const ray *r, const contact *c, bool whole) {
+INLINE void put_back(const stream *s, const uint32_t *numbers, vmask changed, const ray *r, const contact *c,
+                     bool whole) {
     FOR_EACH_BIT (lane, vbits(changed)) {
         uint32_t number = numbers[lane], vector = number / LANES, place = number % LANES;
         s->rays[vector].limit[place] = s->records[number][3] = r->limit[lane];
         s->rays[vector].primitive[place] = r->primitive[lane];
         __builtin_memcpy(&s->records[number][7], (const int32_t *)&r->primitive + lane, sizeof(int32_t));
         if (s->walk->shadows) continue;
-        if (whole) copy_lane(&s->contacts[vector], place, c, lane, sizeof *c); else copy_lane(&s->contacts[vector], place, c, lane, offsetof(contact, u));
+        if (whole)
+            copy_lane(&s->contacts[vector], place, c, lane, sizeof *c);
+        else
+            copy_lane(&s->contacts[vector], place, c, lane, offsetof(contact, u));
     }
 }
 
@@ -46,7 +50,8 @@ __attribute__((noinline)) static void visit_instance(const stream *s, uint32_t l
     for (int i = 0; i < vectors; i++) {
         const uint32_t *numbers = &list[(size_t)i * LANES];
         ray before = fetch_rays(s, numbers, count - i * LANES);
-        put_back(s, numbers, changes(&before, &t->gathered[i]), &t->gathered[i], &t->gathered_contacts[i], true);
+        put_back(s, numbers, changes(&before, &t->gathered[i]), &t->gathered[i], &t->gathered_contacts[i],
+                 true);
     }
 }
 

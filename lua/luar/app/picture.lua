@@ -49,6 +49,7 @@ local function settle(self, app, mode, samples, scale)
   options.size, options.transparent = { math.ceil(width * scale), math.ceil(height * scale) }, false
   options.shape, options.quiet = { self.aspect * options.size[2], options.size[2] }, true
   options.pass, options.time, options.denoise, options.progress = "picture", nil, nil, nil
+  options.hurried = true
   return scene:settings(app.camera), options
 end
 
