@@ -22,6 +22,7 @@ local pool = luar.water{ size = 384, depth = 2.5 }
 local scene = luar.scene{
   camera = luar.camera{ eye = { 0, 4.2, 6.5 }, target = { 0, -0.5, 0 }, fov = 40 },
   sky = sky,
+  render = { mode = "whitted" },
   ambient = { 0.25, 0.3, 0.38 },
   update = function(_, dt) pool:step(dt) end,
 }
