@@ -37,7 +37,7 @@ CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa
 BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c src/platform/*.c))
 HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/modules.o
 
-.PHONY: all core demo test specs sanitize fuzz fuzz-build cross lint format clean
+.PHONY: all core demo test specs sanitize fuzz fuzz-build cross lint lint-format lint-lua lint-types format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/luar $(BUILD)/lua/luar/core.so
@@ -120,9 +120,12 @@ cross:
 C_FILES = $(shell find src spec scripts -name '*.[ch]')
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
-lint: $(TIDY)
+lint: $(TIDY) lint-format lint-lua lint-types
+lint-format:
 	clang-format --dry-run -Werror $(C_FILES)
+lint-lua:
 	luacheck --quiet .
+lint-types:
 	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
 
 tidy/%:
