@@ -16,7 +16,8 @@ void luar_mixer_play(luar_mixer *mixer, luar_clip clip, float volume, float pan,
     for (int i = 1; i < LUAR_MIXER_VOICES; i++)
         if (importance(&mixer->voices[i]) < importance(chosen)) chosen = &mixer->voices[i];
     luar_stereo gain = {volume * fminf(1 - pan, 1), volume * fminf(1 + pan, 1)};
-    *chosen = (luar_voice){.clip = clip, .gain = gain, .speed = speed, .loops = loops, .level = !loops};
+    double stride = speed * clip.rate / LUAR_MIXER_RATE;
+    *chosen = (luar_voice){.clip = clip, .gain = gain, .stride = stride, .loops = loops, .level = !loops};
 }
 
 void luar_mixer_stop(luar_mixer *mixer, luar_clip clip) {
@@ -32,7 +33,7 @@ static void add_next_frame(luar_voice *voice, luar_stereo *sum) {
     sum->right += (from.right + (to.right - from.right) * share) * voice->gain.right * voice->level;
 
     voice->level = fminf(voice->level + (voice->stopping ? -FADE_STEP : FADE_STEP), 1);
-    voice->position += voice->speed;
+    voice->position += voice->stride;
     bool ended = voice->position >= (double)length;
     if (ended) voice->position = fmod(voice->position, (double)length);
     if ((ended && !voice->loops) || voice->level <= 0) *voice = (luar_voice){0};

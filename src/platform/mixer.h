@@ -11,14 +11,15 @@ typedef struct luar_stereo {
 } luar_stereo;
 
 typedef struct luar_clip {
-    const luar_stereo *frames; /* at LUAR_MIXER_RATE */
+    const luar_stereo *frames;
     size_t length;
+    int rate; /* frames a second */
 } luar_clip;
 
 typedef struct luar_voice {
     luar_clip clip; /* empty when the voice is free */
     luar_stereo gain;
-    double speed, position;
+    double stride, position; /* in the clip's frames */
     bool loops;
     bool stopping;
     float level; /* eases from 0 to 1 as a loop starts, and back as any voice stops, so that neither clicks */

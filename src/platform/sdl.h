@@ -38,7 +38,6 @@
     EACH(SDL_FreeWAV)                                                                                        \
     EACH(SDL_NewAudioStream)                                                                                 \
     EACH(SDL_AudioStreamPut)                                                                                 \
-    EACH(SDL_AudioStreamFlush)                                                                               \
     EACH(SDL_AudioStreamAvailable)                                                                           \
     EACH(SDL_AudioStreamGet)                                                                                 \
     EACH(SDL_FreeAudioStream)

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { BUFFER_FRAMES = 1024, LOWEST_RATE = 1000, HIGHEST_RATE = 768000 };
+enum { BUFFER_FRAMES = 1024, LOWEST_RATE = 1000, HIGHEST_RATE = 192000 };
 
 static void fill(void *mixer, Uint8 *stream, int bytes) {
     luar_mixer_fill(mixer, (luar_stereo *)stream, (size_t)bytes / sizeof(luar_stereo));
@@ -44,16 +44,17 @@ void luar_speaker_close(luar_speaker *speaker) {
     *speaker = (luar_speaker){0};
 }
 
-static bool keep_clip(luar_speaker *speaker, SDL_AudioStream *converted, luar_error *error) {
+static bool keep_clip(luar_speaker *speaker, SDL_AudioStream *converted, int rate, luar_error *error) {
     int bytes = speaker->sdl.SDL_AudioStreamAvailable(converted);
     luar_stereo *frames = LUAR_RESERVE(speaker->clips, 1) ? luar_allocate((size_t)bytes + 1, 1) : NULL;
     if (!frames) return luar_out_of_memory(error);
     bytes = speaker->sdl.SDL_AudioStreamGet(converted, frames, bytes);
     speaker->clips.items[speaker->clips.count++] =
-        (luar_clip){frames, bytes > 0 ? bytes / sizeof *frames : 0};
+        (luar_clip){frames, bytes > 0 ? bytes / sizeof *frames : 0, rate};
     return true;
 }
 
+/* The mixer changes the rate, since SDL's streams lose the end of a clip when they do. */
 static bool add_clip(luar_speaker *speaker, const SDL_AudioSpec *form, const void *samples, size_t bytes,
                      luar_error *error) {
     const luar_sdl *sdl = &speaker->sdl;
@@ -63,14 +64,14 @@ static bool add_clip(luar_speaker *speaker, const SDL_AudioSpec *form, const voi
     if (bytes > LUAR_MAX_CLIP_SECONDS * second)
         return luar_fail(error, "it is over %d seconds long", LUAR_MAX_CLIP_SECONDS);
     SDL_AudioStream *stream =
-        sdl->SDL_NewAudioStream(form->format, form->channels, form->freq, AUDIO_F32SYS, 2, LUAR_MIXER_RATE);
+        sdl->SDL_NewAudioStream(form->format, form->channels, form->freq, AUDIO_F32SYS, 2, form->freq);
     bool converted = stream != NULL;
     for (size_t at = 0; converted && at < bytes; at += second) {
         int piece = (int)(bytes - at < second ? bytes - at : second);
         converted = sdl->SDL_AudioStreamPut(stream, (const char *)samples + at, piece) == 0;
     }
-    converted = converted && sdl->SDL_AudioStreamFlush(stream) == 0;
-    bool kept = converted ? keep_clip(speaker, stream, error) : luar_fail(error, "%s", sdl->SDL_GetError());
+    bool kept = converted ? keep_clip(speaker, stream, form->freq, error)
+                          : luar_fail(error, "%s", sdl->SDL_GetError());
     sdl->SDL_FreeAudioStream(stream);
     return kept;
 }

@@ -89,8 +89,8 @@ function tictactoe.good_moves(board, player, skill)
   return good_moves("tictactoe.good_moves", board, player, skill)
 end
 
---- Never loses, wins as soon as it can, and chooses among equals with `math.random`. A lesser skill looks less
---- far ahead.
+--- Never loses, wins as soon as it can, and chooses among equals with `math.random`. A lesser skill looks
+--- less far ahead.
 ---@param board luar.Board
 ---@param player luar.Mark
 ---@param skill? luar.Skill
