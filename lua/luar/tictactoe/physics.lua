@@ -41,7 +41,7 @@ function physics.rain(settings)
     rate = rain.NumRaindrops * -rain.VelocityZ / height, area = 2 * rain.Width, height = height,
     velocity = velocity, radius = radius, depth = depth, width = rain.Size,
     length = STREAK_SECONDS * velocity:length(),
-    material = luar.material.matte{ color = 0, emission = glint, opacity = 0.5 },
+    material = luar.material.matte{ color = glint, opacity = 0.6 },
   }
 end
 
