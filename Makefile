@@ -31,7 +31,7 @@ FLAGS_avx512 = -march=x86-64-v4 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
 
 KERNELS := $(wildcard src/*/*.simd.c)
 CORE := $(filter-out $(KERNELS) src/bindings/% src/host/% src/platform/%,$(wildcard src/*/*.c))
-LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(wildcard assets/boxels/* assets/*.ini))
+LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(wildcard assets/boxels/* assets/levels/* assets/*.ini))
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE))
 BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c src/platform/*.c))

@@ -34,6 +34,7 @@ local luar = {
   scene = check.public(require("luar.scene").new),
   image = check.public(image.load),
   decode_image = check.public(image.decode),
+  night_sky = check.public((require "luar.night_sky")),
   noise = require "luar.noise",
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",

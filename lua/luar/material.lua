@@ -1,6 +1,7 @@
 --- Materials: which fields each kind takes, and how they become the core's channels.
 local check = require "luar.check"
 local core = require "luar.core"
+local finishes = require "luar.finishes"
 local results = require "luar.results"
 
 --- How each field is read.
@@ -20,7 +21,7 @@ local READERS = {
   ior = check.positive,
 }
 for name, read in pairs(READERS) do READERS[name] = check.or_function(read) end
-READERS.bump, READERS.shade = check.callback, check.callback
+READERS.bump, READERS.shade, READERS.thin = check.callback, check.callback, check.boolean
 local COMMON_FIELDS = { "emission", "opacity", "bump" }
 
 --- Gives a function that reads the table passed to luar.material[name].
@@ -88,10 +89,12 @@ local material = {
   plastic = constructor("plastic", { "color", "specular", "shininess", "metallic" }),
   metal = constructor("metal", { "color", "roughness" }),
   mirror = constructor("mirror", { "color" }),
-  glass = constructor("glass", { "color", "ior", "absorption", "roughness", "dispersion" }),
+  glass = constructor("glass", { "color", "ior", "absorption", "roughness", "dispersion", "thin" }),
   phong = constructor("phong", { "color", "specular", "shininess", "transmission", "ior" }),
   emissive = emissive,
   custom = custom,
+  tile = finishes.tile,
+  shoji = finishes.shoji,
   shadow_catcher = preset("shadow_catcher", "matte", { "color" }, "catches_shadows", true),
   -- The measured reflectances face on, in linear sRGB.
   gold = preset("gold", "metal", { "roughness" }, "color", { 1, 0.782, 0.344 }),

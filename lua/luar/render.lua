@@ -19,6 +19,8 @@ local vec3 = require "luar.vec3"
 ---@field [integer] luar.Light
 ---@field sky? luar.Color|luar.Program
 ---@field ambient? luar.Color
+---@field fog? luar.Fog
+---@field haze? luar.Program what the fog fades into, if not the sky itself
 
 --- Prepares the world around what the camera looks at. Gives the viewport, and a survey of the world.
 local function prepare(world, seen_by, options)
@@ -42,6 +44,7 @@ local function gather_lighting(scene, settings, viewport, survey)
   local unlit = #lighting == 0 and not settings.sky and (settings.studio or not survey.has_emitters)
   if unlit then lighting = require("luar.studio")(viewport, survey.has_mirrors) end
   lighting.ambient = settings.ambient or lighting.ambient
+  lighting.fog, lighting.haze = settings.fog, settings.fog and sky.prepare_haze(settings.sky)
   return lighting
 end
 

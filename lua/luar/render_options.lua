@@ -14,7 +14,7 @@ local PASS_SAMPLES = 16
 ---@field time? number stop after about so many seconds
 ---@field caustics? boolean false leaves out photon mapping
 ---@field denoise? boolean with Open Image Denoise
----@field tone_map? "none"|"filmic" for 8-bit files
+---@field tone_map? "none"|"filmic"|"raw" for 8-bit files
 ---@field exposure? number stops, for 8-bit files
 ---@field pass? "picture"|"depth"|"normal"|"albedo"|"object"
 ---@field depth? integer how many surfaces along a path are lit
@@ -47,7 +47,7 @@ render_options.schema = {
   time = check.positive,
   caustics = check.boolean,
   denoise = check.boolean,
-  tone_map = check.one_of{ "none", "filmic" },
+  tone_map = check.one_of{ "none", "filmic", "raw" },
   exposure = check.that(function(n) return check.number(n) and math.abs(n) <= 64 end, "from -64 to 64 stops"),
   pass = check.one_of{ "picture", "depth", "normal", "albedo", "object" },
   depth = check.integer(1, limits.depth),

@@ -15,15 +15,17 @@ local TOLERATED_GAPS = 1000
 ---@class luar.SceneFields
 ---@field camera? luar.Camera
 ---@field sky? luar.Sky
+---@field fog? luar.Fog
 ---@field ambient? luar.Color stands in for bounced light in `whitted` mode
 ---@field studio? boolean emitters alone do not turn studio lighting off
 ---@field render? luar.RenderOptions defaults for `scene:render` and the command line
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
 
---- Scripts may assign to the first six fields. The rest are the library's.
+--- Scripts may assign to the first seven fields. The rest are the library's.
 ---@class luar.Scene
 ---@field camera? luar.Camera
 ---@field sky? luar.Sky
+---@field fog? luar.Fog
 ---@field ambient? luar.Color
 ---@field studio? boolean
 ---@field options luar.RenderOptions what was given as `render`
@@ -47,6 +49,7 @@ Scene.__index = Scene
 local SETTINGS = {
   camera = camera.read,
   sky = sky.read,
+  fog = sky.read_fog,
   ambient = check.color,
   studio = check.boolean,
   update = check.callback,

@@ -17,6 +17,7 @@
 ---@field roughness? luar.SurfaceNumber
 ---@field transmission? luar.SurfaceNumber
 ---@field dispersion? luar.SurfaceNumber
+---@field thin? boolean
 ---@field intensity? luar.SurfaceNumber
 ---@field ior? luar.SurfaceNumber
 ---@field bump? fun(p: luar.Vec3, hit: table): number a height
@@ -36,6 +37,8 @@
 ---@field custom luar.MaterialMaker
 ---@field shadow_catcher luar.MaterialMaker
 ---@field phong luar.MaterialMaker
+---@field tile fun(fields?: table): luar.Material
+---@field shoji fun(fields?: table): luar.Material
 
 ---@class luar.Light
 ---@field transform fun(self: luar.Light, transform: luar.Transform): luar.Light

@@ -45,6 +45,6 @@ function Image:pixels() end
 
 --- Writes the whole file, or raises and leaves it as it was. The extension picks the format.
 ---@param path string
----@param options? { tone_map: "none"|"filmic"|nil, exposure: number?, threads: integer? }
+---@param options? { tone_map: "none"|"filmic"|"raw"|nil, exposure: number?, threads: integer? }
 ---@return true
 function Image:save(path, options) end

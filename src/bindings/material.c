@@ -68,7 +68,9 @@ static int l_material(lua_State *L) {
     luar_material *material = luar_push_material(L, &defaults);
     lua_getfield(L, 2, "catches_shadows");
     material->catches_shadows = lua_toboolean(L, -1);
-    lua_pop(L, 1);
+    lua_getfield(L, 2, "thin");
+    material->is_thin = lua_toboolean(L, -1);
+    lua_pop(L, 2);
     for (size_t i = 0; i < sizeof channels / sizeof *channels; i++) {
         bool given = lua_getfield(L, 2, channels[i].name) != LUA_TNIL;
         if (given) set_channel(L, material, &channels[i]);

@@ -67,11 +67,23 @@ static void read_camera(lua_State *L, luar_camera *camera) {
     camera->program = get_program(L, CAMERA, "program");
 }
 
+static void read_fog(lua_State *L, luar_fog *fog) {
+    if (lua_getfield(L, LIGHTING, "fog") != LUA_TNIL) {
+        int table = lua_gettop(L);
+        get_field(L, table, "start", luar_read_number, &fog->start);
+        get_field(L, table, "range", luar_read_positive, &fog->range);
+        fog->has_color = get_field(L, table, "color", luar_read_color, &fog->color);
+        fog->backdrop = get_program(L, LIGHTING, "haze");
+    }
+    lua_pop(L, 1);
+}
+
 /* Leaves the array of lights on the stack. */
 static void read_lighting(lua_State *L, luar_render_job *job) {
     job->sky_program = get_program(L, LIGHTING, "sky");
     if (!job->sky_program) get_field(L, LIGHTING, "sky", luar_read_color, &job->sky);
     job->has_ambient = get_field(L, LIGHTING, "ambient", luar_read_color, &job->ambient);
+    read_fog(L, &job->fog);
     job->light_count = lua_rawlen(L, LIGHTING);
     luar_light *lights = lua_newuserdatauv(L, job->light_count * sizeof *lights, 0);
     for (size_t i = 0; i < job->light_count; i++) {

@@ -29,6 +29,14 @@ INLINE vfloat as_light(vfloat value) {
     return vselect(vless(value, 0.04045F), value * (1 / 12.92F), curve);
 }
 
+INLINE v3 as_lights(v3 value) { return v3_of(as_light(value.x), as_light(value.y), as_light(value.z)); }
+
+/* A colour past the screen's range keeps its hue, and pales as it brightens. */
+INLINE v3 within_range(v3 value) {
+    vfloat scale = 1 / vclamp(v3_largest(value), 1, 1e12F);
+    return v3_mix(v3_all(1), v3_scale(value, scale), vsqrt(scale));
+}
+
 /* Even in the reciprocal, which keeps detail in the foreground when a floor runs to the horizon. */
 INLINE vfloat depth_grey(const luar_look *look, vfloat depth) {
     float range = 1 / look->nearest - 1 / look->farthest;
@@ -51,9 +59,8 @@ INLINE v3 show(const luar_look *look, v3 value, float gain) {
     switch (look->kind) {
     case LUAR_LOOK_FILMIC: return filmic(v3_scale(value, gain));
     case LUAR_LOOK_DEPTH: return v3_all(depth_grey(look, value.x));
-    case LUAR_LOOK_NORMALS:
-        value = v3_along(v3_all(0.5F), value, 0.5F);
-        return v3_of(as_light(value.x), as_light(value.y), as_light(value.z));
+    case LUAR_LOOK_RAW: return as_lights(within_range(v3_scale(value, gain)));
+    case LUAR_LOOK_NORMALS: return as_lights(v3_along(v3_all(0.5F), value, 0.5F));
     case LUAR_LOOK_NUMBERS: return number_color(value.x);
     case LUAR_LOOK_PLAIN: break;
     }

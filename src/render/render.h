@@ -34,6 +34,14 @@ typedef struct luar_camera {
     const luar_program *program;
 } luar_camera;
 
+/* Surfaces fade from `start` on, at first towards `color`, and are lost in the sky `range` further away. */
+typedef struct luar_fog {
+    double start, range; /* a range of 0 is no fog */
+    bool has_color;
+    luar_vec3 color;
+    const luar_program *backdrop; /* replaces the sky's program when set */
+} luar_fog;
+
 typedef struct luar_render_job {
     int width, height;
     luar_mode mode;
@@ -60,6 +68,7 @@ typedef struct luar_render_job {
     const luar_program *sky_program; /* replaces `sky` when set */
     bool has_ambient;                /* else it is the sky's mean */
     luar_vec3 ambient;
+    luar_fog fog;
 
     /* Called often, on the calling thread, with the share that is done. Returning false stops the render. */
     bool (*progress)(void *context, double done);

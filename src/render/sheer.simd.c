@@ -9,11 +9,12 @@
 static v3 straight_share(const chunk *c, surface *s, bool unbent, v3 *beyond) {
     vmask glass = is_kind(s, LUAR_GLASS), phong = is_kind(s, LUAR_PHONG);
     *beyond = s->at.trail.absorption;
-    if (!vany(glass | phong)) return v3_all(1 - s->opacity);
+    v3 clear = v3_sub(v3_all(1), v3_keep(~glass, s->absorption));
+    if (!vany(glass | phong)) return v3_scale(clear, 1 - s->opacity);
     settle_glass(c, s);
     *beyond = s->beyond;
     vmask pane = s->thin & ~is_rough(s);
-    if (!vany(pane) && !unbent) return v3_all(1 - s->opacity);
+    if (!vany(pane) && !unbent) return v3_scale(clear, 1 - s->opacity);
     /* An unbent ray is not the one that would leave glass here, so it is taken as entering. */
     vfloat eta = vselect(s->thin, s->eta, vmax(s->eta, 1 / s->eta));
     vfloat reflectance = glass_reflectance(vabs(v3_dot(s->shading, s->at.view)), eta, s->thin);
@@ -22,7 +23,7 @@ static v3 straight_share(const chunk *c, surface *s, bool unbent, v3 *beyond) {
     /* What is left of a pane is a mirror. */
     s->kind = vint_select(pane, LUAR_MIRROR, s->kind);
     s->color = v3_select(pane, v3_all(reflectance), s->color);
-    return v3_mix(v3_all(1), passed, s->opacity);
+    return v3_mix(clear, passed, s->opacity);
 }
 
 static void send_on(luar_worker *w, ray_stack *stack, const surface *s, const trail *t, vfloat limit,

@@ -20,6 +20,7 @@ static void send(luar_worker *w, const surface *s, const branch *b, const v3 *ab
     add_light(w, t.slot, v3_mul(t.weight, v3_from(w->stage->ambient)), hurried & b->lanes & ~lanes);
     if (!vany(lanes)) return;
     t.absorption = *absorption;
+    t.length = wide(0);
     t.state = (t.state + 1) | TRAIL_TURNED;
     v3 direction = v3_unit(b->direction);
     ray r = ray_along(leaving_point(&s->at, direction), direction, lanes);

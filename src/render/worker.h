@@ -84,6 +84,9 @@ bool follow_wave(luar_worker *w, int vectors) KERNEL(follow_wave);
 /* escape.simd.c: adds the light that the wave's misses find. */
 void shade_misses(luar_worker *w, int vectors) KERNEL(shade_misses);
 
+/* fog.simd.c: adds the fog in front of the wave's hits, and leaves them what shows through it. */
+void fog_hits(luar_worker *w, int vectors) KERNEL(fog_hits);
+
 /* sheer.simd.c: sends on the share of each ray that goes straight through, and leaves the rest to be shaded.
  */
 void pass_through(luar_worker *w, ray_stack *stack) KERNEL(pass_through);

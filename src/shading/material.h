@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef enum luar_material_kind {
-    LUAR_MATTE,    /* COLOR */
+    LUAR_MATTE,    /* COLOR; ABSORPTION is the share lost of what its OPACITY lets through */
     LUAR_PLASTIC,  /* COLOR, SPECULAR, SHININESS; and METALLIC, the share that is metal of that finish */
     LUAR_METAL,    /* COLOR, which is the reflectance face on, and ROUGHNESS */
     LUAR_MIRROR,   /* COLOR */
@@ -39,6 +39,7 @@ typedef struct luar_material {
     bool takes_shape_colors;
     /* In a transparent picture the eye sees only the shadows that fall on it. */
     bool catches_shadows;
+    bool is_thin; /* each face of this glass is a thin pane, even on a solid */
     float values[LUAR_CHANNEL_COUNT];
     luar_program *programs[LUAR_CHANNEL_COUNT]; /* where set, gives the channel's one or three values */
     luar_program *bump;                         /* gives LUAR_SLOPE_COUNT values */

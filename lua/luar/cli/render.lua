@@ -21,7 +21,7 @@ local OPTIONS = {
   { "depth", "N", "How many surfaces along a path are lit (12).", tonumber },
   { "seed", "N", "Chooses the sampling pattern (0).", tonumber },
   { "threads", "N", "How many threads to work on (one for each core).", tonumber },
-  { "tone_map", "NAME", "For 8-bit files: none (the default) or filmic.", string.lower },
+  { "tone_map", "NAME", "For 8-bit files: none (the default), filmic or raw.", string.lower },
   { "exposure", "STOPS", "For 8-bit files: each stop doubles the light (0).", tonumber },
 }
 

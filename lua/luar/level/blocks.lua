@@ -1,27 +1,14 @@
---- The shapes and materials of a level's blocks.
+--- The shapes of a level's blocks.
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.formats.files"
-local material = require "luar.material"
+local look = require "luar.level.look"
 local vec3 = require "luar.vec3"
 
 local UP = { 0, 1, 0 }
 local THINNEST = 1e-4 -- a panel with no thickness is still a solid
 
 local blocks = {}
-
-local function paint(color)
-  return material.matte{ color = color }
-end
-
-local materials = setmetatable({}, { __mode = "v" })
-
-local function material_of(block)
-  local key = block.color .. block.flags
-  local made = materials[key] or paint(block.color)
-  materials[key] = made
-  return made
-end
 
 --- An eight-sided brilliant: a flat table, a crown and a pavilion.
 local function gem()
@@ -83,7 +70,7 @@ end
 ---@param paint_with? luar.Material in place of its own
 ---@return luar.Shape
 function blocks.shape(block, models, paint_with)
-  paint_with = paint_with or material_of(block)
+  paint_with = paint_with or look.material(block)
   if block.yaw == 0 or block.shape == "plane" then return unturned(block, block.position, paint_with, models) end
   local degrees = math.deg(block.yaw)
   local center = core.transform.rotate(-degrees, UP) * vec3(block.position)

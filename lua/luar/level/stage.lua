@@ -1,12 +1,13 @@
 --- A level as a scene, kept in step with it as it is edited.
 local blocks = require "luar.level.blocks"
 local camera = require "luar.camera"
-local core = require "luar.core"
+local grammar = require "luar.level.grammar"
+local line = require "luar.level.line"
+local look = require "luar.level.look"
 local scene = require "luar.scene"
 local vec3 = require "luar.vec3"
 
 local EYE_HEIGHT, FIELD_OF_VIEW = 1.6, 62
-local FALLOFF = { 1, 0.04 }
 
 ---@class luar.level.Stage
 ---@field level luar.Level
@@ -14,6 +15,7 @@ local FALLOFF = { 1, 0.04 }
 ---@field package models fun(number: integer): luar.Shape
 ---@field package shown table<string, table<table, { node: luar.Node, was: table, round: integer }>>
 ---@field package entries table<luar.Node, table>
+---@field package sky_line? string
 ---@field package round integer counts the calls of `sync`
 local Stage = {}
 Stage.__index = Stage
@@ -43,13 +45,7 @@ local LISTS = {
       return a.kind == b.kind and a.intensity == b.intensity and same_point(a.position, b.position)
         and same_point(a.color, b.color)
     end,
-    make = function(_, light)
-      local color, intensity = light.color, light.intensity * math.pi
-      if light.kind == "sun" then
-        return core.light.sun{ direction = light.position, color = color, intensity = intensity }
-      end
-      return core.light.point{ position = light.position, color = color, intensity = intensity, falloff = FALLOFF }
-    end,
+    make = function(_, light) return look.light(light) end,
   },
 }
 
@@ -74,12 +70,19 @@ local function sync_list(self, name)
   end
 end
 
+--- A new sky has to be compiled, so the old one stays while its line does.
+local function sync_air(self)
+  local level, sky_line = self.level, line.write(grammar.sky, self.level.sky)
+  if sky_line ~= self.sky_line then self.scene.sky, self.sky_line = look.sky(level), sky_line end
+  self.scene.ambient, self.scene.fog = look.shown(level.ambient), look.fog(level)
+end
+
 --- Brings the scene up to date. Call it after changing the level; only what differs is rebuilt.
 function Stage:sync()
   self.round = self.round + 1
   sync_list(self, "blocks")
   sync_list(self, "lights")
-  self.scene.sky, self.scene.ambient = self.level.sky.horizon, self.level.ambient
+  sync_air(self)
 end
 
 --- The shape of a block, which need not be in the level.
@@ -115,7 +118,8 @@ end
 function stage.new(level)
   local self = setmetatable({ level = level, models = blocks.models(level), round = 0 }, Stage)
   self.shown, self.entries = { blocks = {}, lights = {} }, {}
-  self.scene = scene.new{ camera = stage.camera(vec3(level.spawn) + vec3(0, EYE_HEIGHT, 0), 0, 0) }
+  self.scene = scene.new{ render = look.RENDER }
+  self.scene.camera = stage.camera(vec3(level.spawn) + vec3(0, EYE_HEIGHT, 0), 0, 0)
   self:sync()
   return self
 end
