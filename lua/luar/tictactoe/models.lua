@@ -6,8 +6,8 @@ local vec3 = luar.vec3
 local PITCH = 2.3 -- from one square to the next
 local UP = vec3(0, 1, 0)
 local ARC_STEPS = 3 -- in a quarter turn
-local WOOD = luar.pattern.wood{ light = "#d99a52", dark = "#74391a", size = 1.1 }
-local MARBLE = luar.pattern.marble{ color = "#f6f2ea", vein = "#39404e", size = 0.8 }
+local WOOD = luar.pattern.wood{ light = "#d4934c", dark = "#663014", size = 1.1 }
+local MARBLE = luar.pattern.marble{ color = "#efece6", vein = "#39404e", size = 0.8 }
 local CHALK = luar.material.matte{ color = 1 }
 local GILT = luar.material.plastic{ color = "#ffc838", specular = 0.15, shininess = 80 }
 
@@ -60,12 +60,20 @@ local function draped(image)
   return function(p) return (image:sample(0.5 + p.x / 2, 0.5 - p.z / 2)) end
 end
 
+--- What dips under is darker, and takes on the water's colour.
+local function wetted(color)
+  return function(p, hit)
+    local dryness = luar.pattern.smoothstep(-0.1, 0.07, hit.position.y)
+    return color(p, hit) * luar.pattern.mix("#58aab4", 1, dryness)
+  end
+end
+
 --- Two laths in a half-lap joint, each with its own run of grain. Each `cut` is from elsewhere in the trunk.
 ---@param texture? luar.Image
 ---@return fun(cut: integer): luar.Shape
 function models.cross(texture)
   local grain = texture and draped(texture) or WOOD
-  local wood = luar.material.plastic{ color = grain, specular = 0.05, shininess = 90 }
+  local wood = luar.material.plastic{ color = wetted(grain), specular = 0.05, shininess = 90 }
   local lath = rounded_box({ 0.46, 0.38, 2.05 }, 0.07)
   local function sawn(place)
     local offset = texture and vec3() or vec3(0.37 * place % 1.3, 0.21 * place % 0.7, 3 * place)
@@ -81,7 +89,7 @@ end
 ---@return fun(cut: integer): luar.Shape
 function models.nought(texture)
   local veins = texture and draped(texture) or MARBLE
-  local marble = luar.material.plastic{ color = veins, specular = 0.07, shininess = 400 }
+  local marble = luar.material.plastic{ color = wetted(veins), specular = 0.07, shininess = 400 }
   return function(cut)
     local offset = vec3(texture and 0 or 5 * cut, 0, 0)
     return luar.torus{ center = offset, major = 0.59, minor = 0.24, material = marble }:translate(-offset)

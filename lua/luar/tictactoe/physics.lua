@@ -4,7 +4,7 @@ local scenery = require "luar.tictactoe.scenery"
 
 local TICK = 0.03 -- seconds
 local SWELL = 0.03 -- at a WaveHeight of 1
-local STREAK_SECONDS = 0.05
+local STREAK_SECONDS = 0.07
 
 local physics = {}
 
@@ -36,7 +36,7 @@ function physics.rain(settings)
   local velocity = luar.vec3(rain.VelocityX, rain.VelocityZ, -rain.VelocityY)
   local radius, depth = physics.ripple(settings, "Small")
   local function painted(_, hit) return (rain.TexFile:sample(hit.uv.u, hit.uv.v)) end
-  local glint = rain.TexFile and painted or "#e4f0f8"
+  local glint = rain.TexFile and painted or { 2, 2, 2 }
   return {
     rate = rain.NumRaindrops * -rain.VelocityZ / height, area = 2 * rain.Width, height = height,
     velocity = velocity, radius = radius, depth = depth, width = rain.Size,

@@ -5,8 +5,8 @@ local vec3 = luar.vec3
 
 local SIDE = 768 -- pixels
 local STONES = {
-  "#d9d2c2", "#c9bfa8", "#b9b4aa", "#e6e0d2", "#9aa0a2",
-  "#cdb48e", "#7c848a", "#bf946c", "#d8c9a8", "#a9a08c",
+  "#d9d2c2", "#c9bfa8", "#b9b4aa", "#e6e0d2", "#b4b8b8",
+  "#cdb48e", "#9aa0a4", "#d2ab84", "#d8c9a8", "#c0b8a4",
 }
 --- Tries and radius, in a tile of side 1. Large stones go first, and small ones fill the gaps.
 local GRADES = { { 26, 0.042 }, { 260, 0.028 }, { 900, 0.018 }, { 1800, 0.011 } }
@@ -58,7 +58,7 @@ local function stone_material(color)
   return luar.material.matte{ color = function(p, hit)
     local mottling = 1 + 0.22 * luar.noise.fbm(p * 1.7, 4, 2.4, 0.65)
     local openness = luar.pattern.smoothstep(-0.002, 0.012, hit.position.y)
-    return color * (mottling * (0.3 + 0.7 * math.max(hit.normal:dot(light), 0)) * (0.4 + 0.6 * openness))
+    return color * (mottling * (0.42 + 0.68 * math.max(hit.normal:dot(light), 0)) * (0.55 + 0.45 * openness))
   end }
 end
 
@@ -80,11 +80,11 @@ end
 ---@return luar.Image
 return function()
   local scene = luar.scene{ camera = luar.camera{ eye = { 0, 1, 0 }, orthographic = true, height = 1 } }
-  local materials, sand = {}, luar.color("#8d8068")
+  local materials, sand = {}, luar.color("#d2c6aa")
   for i, color in ipairs(STONES) do materials[i] = stone_material(color) end
   for _, stone in ipairs(scatter()) do add_stone(scene, stone, materials) end
   scene:add(luar.plane{ material = luar.material.matte{
-    color = function(p) return sand * (0.55 + 0.5 * luar.noise.hash(p * 400)) end,
+    color = function(p) return sand * (0.6 + 0.3 * luar.noise.hash(p * 400)) end,
   } })
   return (scene:render{ size = { SIDE, SIDE }, mode = "flat", samples = 2 })
 end

@@ -5,20 +5,19 @@ local sky = require "luar.sky"
 
 local mix, smoothstep, vec3 = luar.pattern.mix, luar.pattern.smoothstep, luar.vec3
 
-local SUN = vec3(-0.55, 0.8, -0.42):unit()
-local ZENITH, HORIZON, CLOUD = vec3(0.1, 0.3, 0.75), vec3(0.55, 0.72, 0.9), vec3(2.6, 2.5, 2.3)
-local ABSORPTION = vec3(1.5, 0.27, 0.2) -- for each unit of length, at a RefractAlpha of 1
+local SUN = vec3(-0.5, 1, -0.1):unit()
+local ZENITH, HORIZON, CLOUD = vec3(0.1, 0.4, 1.1), vec3(0.3, 0.6, 1), vec3(2.1, 2.7, 3)
+local ABSORPTION = vec3(1, 0.17, 0.09) -- for each unit of length, at a RefractAlpha of 1
 local TINT_SIZE = 16
 
-local scenery = { ambient = vec3(0.42, 0.47, 0.55) }
+local scenery = { ambient = vec3(0.2, 0.29, 0.4) }
 
 --- Clouds stand clear against the blue, since it is their edges that draw the ripples.
 local function clouds(direction)
   local height = math.max(direction.y, 0)
   local x, z = direction.x / (height + 0.35), direction.z / (height + 0.35)
-  local cover = smoothstep(-0.02, 0.3, luar.noise.perlin(1.7 * x + 3.1, 0.5, 1.7 * z + 0.6))
-  local glow = math.max(direction:dot(SUN), 0) ^ 8
-  return mix(mix(HORIZON, ZENITH, smoothstep(0, 0.7, height)), CLOUD, cover) * (1 + 2 * glow)
+  local cover = smoothstep(0.05, 0.3, luar.noise.perlin(2.2 * x + 3.1, 0.5, 2.2 * z + 0.6))
+  return mix(mix(HORIZON, ZENITH, smoothstep(0, 0.7, height)), CLOUD, cover)
 end
 
 --- Water sends back only a few hundredths of the light from above, so the sky is made brighter than it looks.
@@ -32,7 +31,7 @@ end
 
 ---@return luar.Light
 function scenery.sun()
-  return luar.light.sun{ direction = SUN, color = { 1, 0.94, 0.82 }, intensity = 3 }
+  return luar.light.sun{ direction = SUN, color = { 1, 0.94, 0.82 }, intensity = 3.4 }
 end
 
 ---@param settings luar.tictactoe.Settings
@@ -55,7 +54,7 @@ local function tint(settings)
   local picture, strength = settings.Water.TexFile, settings.Water.TexAlpha
   return function(p)
     if picture then return mix(1, picture:sample(0.5 + p.x / TINT_SIZE, 0.5 - p.z / TINT_SIZE), strength) end
-    return mix(1, mix("#d8fff0", "#1880d0", smoothstep(8, 120, p.x * p.x + p.z * p.z)), strength)
+    return mix(1, mix("#ffffff", "#0870c8", smoothstep(0, 90, p.x * p.x + p.z * p.z)), strength)
   end
 end
 

@@ -33,7 +33,7 @@ local Stage = {}
 Stage.__index = Stage
 
 local FIELD_SCALES = { low = 0.5, medium = 1, high = 2 }
-local FREEBOARD = 0.08 -- of the middle of a piece or the grid, over the waterline
+local FREEBOARD = 0.02 -- of the middle of a piece or the grid, over the waterline
 local SINK_SECONDS, LINE_SECONDS = 0.9, 0.35
 local NOTHING = luar.group{}
 
