@@ -49,28 +49,25 @@ local function orbit(name, rays)
       median(ray_counts), 100 * median(scales)))
 end
 
---- Saves fall at any moment of refining, from another process, as an editor's would.
+--- Each save comes from another process, as an editor's would, at some moment of the refining.
 local function reload()
-  local path = os.tmpname()
-  local text = ("return require('luar').load_scene(%q)"):format(require("luar.core").real_path(SCENE))
-  assert(assert(io.open(path .. ".lua", "w")):write(text)):close()
-  local app, delays = view(path .. ".lua"), {}
-  local saver = ("for i in $(seq %d); do sleep 0.$((300 + 17 * i)); date +%%s.%%N >%s; echo >>%s.lua; done")
-    :format(SAVES, path, path)
-  local pipe = assert(io.popen("date +%s.%N; " .. saver))
-  local offset, shown = pipe:read("n") - luar.clock(), nil
-  time(app, "load", function()
+  local stem = os.tmpname()
+  local path, delays = stem .. ".lua", {}
+  local scene = require("luar.core").real_path(SCENE)
+  assert(assert(io.open(path, "w")):write(("return require('luar').load_scene(%q)"):format(scene))):close()
+  local app, offset, saver, shown = view(path), io.popen("date +%s.%N"):read("n") - luar.clock(), nil, nil
+  local function on_frame()
+    if app.scene == shown then return end
+    if saver then delays[#delays + 1] = luar.clock() + offset - saver:read("n") end
+    if saver then saver:close() end
+    if #delays == SAVES then return app:quit() end
     shown = app.scene
-    time(app.loop.backend, "present", function()
-      if app.scene == shown then return end
-      shown, delays[#delays + 1] = app.scene, luar.clock() + offset - io.lines(path, "n")()
-      if #delays == SAVES then app:quit() end
-    end)
-  end)
+    saver = io.popen(("sleep %.3f; date +%%s.%%N; echo >>%s"):format(0.3 + 0.017 * #delays, path))
+  end
+  time(app, "load", function() time(app.loop.backend, "present", on_frame) end)
   app:run{ terminal = TERMINAL }
-  pipe:close()
+  os.remove(stem)
   os.remove(path)
-  os.remove(path .. ".lua")
   print(("%-16s %5.1f ms at the median, %5.1f at worst")
     :format("save to frame", 1000 * median(delays), 1000 * delays[SAVES]))
 end

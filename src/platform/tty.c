@@ -23,7 +23,7 @@ enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof SIGNALS[0], STREAMS = 3 };
 
 static struct {
     bool open, registered;
-    atomic_bool taken, wiped;
+    atomic_bool taken, wiped, writing;
     int streams[STREAMS]; /* copies of the standard ones, or -1 for one that is not a terminal */
     FILE *held_back;
     int held_back_descriptor;
@@ -34,14 +34,16 @@ static struct {
 } tty;
 
 void luar_tty_write(const char *bytes, size_t count) {
+    tty.writing = true;
     while (count > 0) {
         ssize_t written = write(tty.streams[STDOUT_FILENO], bytes, count);
         if (written < 0 && errno == EAGAIN)
             poll(&(struct pollfd){tty.streams[STDOUT_FILENO], POLLOUT, 0}, 1, -1);
         else if (written < 0 && errno != EINTR)
-            return;
+            break;
         if (written > 0) bytes += written, count -= (size_t)written;
     }
+    tty.writing = false;
 }
 
 /* Only Ctrl+C still raises a signal: Ctrl+Z, Ctrl+S and the rest are keys. */
@@ -70,7 +72,7 @@ static void show_held_back(void) {
 /* Safe in a signal handler. */
 static void give_back(void) {
     if (!atomic_exchange(&tty.taken, false)) return;
-    luar_tty_write(CANCEL, strlen(CANCEL));
+    if (tty.writing) luar_tty_write(CANCEL, strlen(CANCEL));
     luar_tty_write(tty.leave, strlen(tty.leave));
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &tty.cooked);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
