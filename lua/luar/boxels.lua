@@ -174,16 +174,14 @@ local function solid_or_flat(box, paint)
   }
 end
 
-local function matte(shown)
-  return shown and material.matte{ color = { linear(shown[1]), linear(shown[2]), linear(shown[3]) } }
-end
-
-local function group_of(boxes, paint)
+local function group_of(boxes)
   local members, paints = {}, {}
   for i, box in ipairs(boxes) do
     local color = box.color
-    local key = color and string.pack("nnn", table.unpack(color)) or ""
-    paints[key] = paints[key] or paint(color)
+    local key = color and string.pack("nnn", table.unpack(color))
+    if color and not paints[key] then
+      paints[key] = material.matte{ color = { linear(color[1]), linear(color[2]), linear(color[3]) } }
+    end
     members[i] = solid_or_flat(box, paints[key])
   end
   return core.group(members)
@@ -191,11 +189,9 @@ end
 
 --- Boxes, or the file that lists them, as one shape.
 ---@param boxes luar.Boxel[]|string
----@param paint? fun(color?: number[]): luar.Material? by default a matte of that colour on screen
 ---@return luar.Shape
-function boxels.shape(boxes, paint)
-  local list = type(boxes) == "string" and boxels.read(boxes) or checked("boxels.shape", boxes)
-  return group_of(list, paint or matte)
+function boxels.shape(boxes)
+  return group_of(type(boxes) == "string" and boxels.read(boxes) or checked("boxels.shape", boxes))
 end
 
 return check.publish(boxels)

@@ -1,6 +1,7 @@
 local Tmux = require "spec.support.tmux"
 local assert = require "luassert"
 local live = require "spec.support.live"
+local shell = require "spec.support.shell"
 
 local RED, GREEN, BLUE = "48;2;255;0;0m", "48;2;0;255;0m", "48;2;0;0;255m"
 
@@ -54,6 +55,23 @@ describe("a real terminal", function()
     terminal:await("right at 10,5")
     terminal:run("resize-window", "-x", 120, "-y", 20)
     terminal:await("aspect 3.00")
+  end)
+
+  it("is given real pixels once it confirms that it can show them", function()
+    local terminal <close> = start_app()
+    terminal:run("pipe-pane", "cat >" .. shell.quote(terminal.folder.base .. "/sent"))
+    terminal:keys("-l", "\27_Gi=32;OK\27\\")
+    local width, height = live.eventually("a picture", function()
+      return (terminal.folder:read("../sent") or ""):match("\27_Ga=T[^;]*,f=32,s=(%d+),v=(%d+),t=s,m=0;")
+    end)
+    local shared = "/dev/shm/luar-" .. terminal.folder:read("../pid"):match("%d+")
+    local middle = 4 * (height // 2 * width + width // 2)
+    live.eventually("a red middle", function()
+      return (shell.read(shared) or ""):sub(middle + 1, middle + 4) == "\255\0\0\255"
+    end)
+    terminal:keys("Escape")
+    assert.are.same({ 0, true }, { terminal:await_shell() })
+    assert.is_nil(shell.read(shared))
   end)
 
   local WAYS_OUT = {

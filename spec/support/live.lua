@@ -35,8 +35,8 @@ end
 function live.eventually(what, probe)
   local deadline = luar.clock() + 30
   repeat
-    local found = probe()
-    if found then return found end
+    local found = { probe() }
+    if found[1] then return table.unpack(found) end
     os.execute("sleep 0.02")
   until luar.clock() > deadline
   error("never happened: " .. what, 2)

@@ -4,11 +4,11 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <sys/time.h>
+#include <time.h>
 
 #define INSPECTOR "luar.inspector" /* in the registry */
 
-enum { PERIOD_MICROSECONDS = 50000 }; /* of processor time, so an idle app is never woken */
+enum { PERIOD_NANOSECONDS = 50000000 }; /* of the thread's running time, so an idle app is never woken */
 
 lua_State *_Atomic luar_running;
 atomic_int luar_caught_signal;
@@ -16,6 +16,7 @@ atomic_int luar_caught_signal;
 static struct {
     lua_State *_Atomic watched;
     pthread_t thread;
+    timer_t timer;
     bool stopping;
 } dog;
 
@@ -46,14 +47,22 @@ static void on_timer(int number) {
         lua_sethook(L, inspect, LUA_MASKCOUNT, 1);
 }
 
-static void set_timer(int microseconds, void (*handler)(int)) {
-    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
+static void begin_watch(lua_State *L) {
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM};
+    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &dog.timer) != 0) luar_raise(L, "cannot make a timer");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+    dog.thread = pthread_self();
+    dog.watched = lua_tothread(L, -1);
+    lua_pop(L, 1);
+    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
+    timer_settime(dog.timer, 0, &(struct itimerspec){{0, PERIOD_NANOSECONDS}, {0, PERIOD_NANOSECONDS}}, NULL);
 }
 
 static int l_end_watch(lua_State *L) {
     (void)L;
-    if (atomic_exchange(&dog.watched, NULL)) set_timer(0, SIG_IGN);
+    if (!atomic_exchange(&dog.watched, NULL)) return 0;
+    timer_delete(dog.timer);
+    (void)signal(SIGVTALRM, SIG_IGN);
     return 0;
 }
 
@@ -63,13 +72,7 @@ static int l_watchdog(lua_State *L) {
     lua_settop(L, 1);
     stand_down(L);
     if (lua_isnil(L, 1)) l_end_watch(L);
-    if (!lua_isnil(L, 1) && !dog.watched) {
-        lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-        dog.thread = pthread_self();
-        dog.watched = lua_tothread(L, -1);
-        lua_pop(L, 1);
-        set_timer(PERIOD_MICROSECONDS, on_timer);
-    }
+    if (!lua_isnil(L, 1) && !dog.watched) begin_watch(L);
     lua_setfield(L, LUA_REGISTRYINDEX, INSPECTOR);
     return 0;
 }

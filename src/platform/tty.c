@@ -48,7 +48,6 @@ void luar_tty_write(const char *bytes, size_t count) {
 
 /* Only Ctrl+C still raises a signal: Ctrl+Z, Ctrl+S and the rest are keys. */
 static void take(void) {
-    tcgetattr(STDIN_FILENO, &tty.cooked);
     struct termios raw = tty.cooked;
     cfmakeraw(&raw);
     raw.c_lflag |= ISIG;
@@ -119,6 +118,7 @@ bool luar_tty_open(const char *enter, const char *leave, luar_error *error) {
     (void)snprintf(tty.enter, sizeof tty.enter, "%s", enter);
     (void)snprintf(tty.leave, sizeof tty.leave, "%s", leave);
     (void)snprintf(tty.shared_name, sizeof tty.shared_name, "/luar-%ld", (long)getpid());
+    tcgetattr(STDIN_FILENO, &tty.cooked);
     (void)fflush(NULL);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         tty.streams[stream] = isatty(stream) ? fcntl(stream, F_DUPFD_CLOEXEC, STREAMS) : -1;

@@ -8,6 +8,7 @@ local problem_panel = require "luar.app.problem_panel"
 local rotate, vec3 = luar.transform.rotate, luar.vec3
 
 local BUNDLED = { "fox.boxels", "locomotive.boxels" }
+local PLAIN = { 0.85, 0.85, 0.85 }
 local LIGHT = vec3(1, 1, 1):unit()
 local LEAST_LITNESS = 0.2 -- so that faces turned away from it keep their hue
 local FIRST_TURN = rotate(20, { 1, 0, 0 }) * rotate(30, { 0, 1, 0 })
@@ -47,13 +48,20 @@ local function radius_about(center, boxes)
   return radius
 end
 
---- The colour on screen is scaled by how squarely a face meets the light.
-local function flat_shaded(shown)
-  local red, green, blue = table.unpack(shown or { 0.85, 0.85, 0.85 })
-  return luar.material.matte{ color = function(_, hit)
-    local litness = math.max(hit.normal:dot(LIGHT), LEAST_LITNESS)
-    return { linear(red * litness), linear(green * litness), linear(blue * litness) }
+--- The colour on screen is scaled by how squarely a face meets the light. One function serves every colour,
+--- and so is compiled once: each box is painted in its own place in a row, and `p` remembers which.
+local function flat_shaded(boxes, center, radius)
+  local spacing, reds, greens, blues, members = 4 * radius, {}, {}, {}, {}
+  local paint = luar.material.matte{ color = function(p, hit)
+    local i, litness = math.floor(p.x / spacing + 0.5), math.max(hit.normal:dot(LIGHT), LEAST_LITNESS)
+    return { linear(reds[i] * litness), linear(greens[i] * litness), linear(blues[i] * litness) }
   end }
+  for i, box in ipairs(boxes) do
+    reds[i], greens[i], blues[i] = table.unpack(box.color or PLAIN)
+    local solid = boxels.shape{ { center = box.center - center, size = box.size } }
+    members[i] = solid:translate(i * spacing, 0, 0):with(paint):translate(-i * spacing, 0, 0)
+  end
+  return luar.group(members)
 end
 
 local function backdrop(direction)
@@ -88,7 +96,7 @@ end
 local function show(app, boxes)
   local center, name = centroid(boxes), app.models[app.number].name
   app.scene, app.radius, app.problem = luar.scene{ sky = backdrop }, radius_about(center, boxes), nil
-  app.node = app.scene:add(boxels.shape(boxes, flat_shaded):translate(-center))
+  app.node = app.scene:add(flat_shaded(boxes, center, app.radius))
   app.title, app.status = name, ("%s · %d box%s"):format(name, #boxes, #boxes > 1 and "es" or "")
   set_rotation(app, app.rotation)
   frame(app)

@@ -32,12 +32,18 @@ local function find(presses, field, name)
   end
 end
 
+--- The S of Ctrl+S is a command, and must not also walk backwards.
+local function is_held(presses, field, name)
+  local press = presses[find(presses, field, name)]
+  return press and not ((press.ctrl or press.alt) and press.key and #press.key == 1)
+end
+
 ---@param field "key"|"scancode"|"button"
 ---@return boolean
 function Input:is_down(field, ...)
   for i = 1, select("#", ...) do
     local name = select(i, ...) or false
-    if find(self.held, field, name) or find(self.fresh, field, name) then return true end
+    if is_held(self.held, field, name) or is_held(self.fresh, field, name) then return true end
   end
   return false
 end

@@ -49,7 +49,6 @@ local function settle(self, app, mode, samples, scale)
   options.size, options.transparent = { math.ceil(width * scale), math.ceil(height * scale) }, false
   options.shape, options.quiet = { self.aspect * options.size[2], options.size[2] }, true
   options.pass, options.time, options.denoise, options.progress = "picture", nil, nil, nil
-  options.hurried = true
   return scene:settings(app.camera), options
 end
 
@@ -71,6 +70,7 @@ end
 ---@param scale number
 function Picture:draw(app, rays, scale)
   local settings, options = settle(self, app, app.mode, rays, scale)
+  options.hurried = true
   options.diagnose = app.scene ~= self.drawn_scene or self.warning ~= nil
   local image, report = draw_into(self, scale, app, settings, options)
   self.warning = report.warning

@@ -8,7 +8,7 @@ local core = require "luar.core"
 local Watch = {}
 Watch.__index = Watch
 
-local REST = 50 -- times as long as looking took
+local REST_SECONDS = 1e-4 -- for each file, which is some fifty times what looking at it takes
 
 ---@return luar.Watch
 function Watch.new()
@@ -25,12 +25,12 @@ end
 ---@return boolean
 function Watch:changed(now)
   if self.noticed or now < self.rest_until then return self.noticed end
-  local start = os.clock()
+  self.rest_until = now
   for path, stamp in pairs(self.stamps) do
     local latest = core.file_stamp(path)
     if stamp and latest ~= stamp then self.stamps[path], self.noticed = latest, true end
+    self.rest_until = self.rest_until + REST_SECONDS
   end
-  self.rest_until = now + math.min(REST * (os.clock() - start), 1)
   return self.noticed
 end
 

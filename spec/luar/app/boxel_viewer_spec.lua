@@ -46,7 +46,7 @@ describe("luar boxels", function()
   end)
 
   it("scales the colour on screen by the cosine to (1, 1, 1)", function()
-    local driver <close> = open("0 0 0  4 4 0.1  1 0.5 0")
+    local driver <close> = open(("0 0 -0.2  1 1 0.1  0 0 1\n"):rep(999) .. "0 0 0  4 4 0.1  1 0.5 0")
     local litness = (driver.app.rotation * AXES[3]):dot{ 1, 1, 1 } / math.sqrt(3)
     local color = live.color(driver:press("right", 0.5):press("r"):frames(2))
     assert.is_near(255 * litness, color >> 16, 1)

@@ -50,7 +50,7 @@ describe("luar.app", function()
     end }:headless(SMALL)
     driver:press("w", 0.5):wait(0.5)
     assert.are.equal(30, held)
-    driver:type("w"):wait(0.5)
+    driver:type("w"):press("ctrl+w", 0.5)
     assert.are.equal(31, held)
   end)
 
