@@ -84,7 +84,7 @@ INLINE vfloat vlowest_of_each(vfloat rows[LANES]) {
 #pragma GCC unroll 4
     for (int left = LANES / 2; left > 0; left /= 2)
 #pragma GCC unroll 8
-        for (int i = 0; i < left; i++)
+        for (ptrdiff_t i = 0; i < left; i++)
             rows[i] = vmin(vevens(rows[2 * i], rows[2 * i + 1]), vodds(rows[2 * i], rows[2 * i + 1]));
     return rows[0];
 }

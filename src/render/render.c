@@ -139,8 +139,8 @@ static bool load_film(session *s, float *rgba) {
     luar_film *film = &s->stage.film;
     /* Tiles are as small as will still fill a wave. */
     *film = (luar_film){job->width, job->height,
-                        s->sampling.most - s->taken < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2,
-                        .rgba = rgba};
+                        s->sampling.most - s->taken < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2};
+    film->rgba = rgba;
     s->forecasts = luar_allocate(luar_film_tile_count(film), sizeof *s->forecasts);
     if (job->transparent && s->stage.mode != LUAR_MODE_FLAT && has_catcher(s->stage.world)) {
         film->catches = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->catches);

@@ -88,10 +88,9 @@ static void take_in(const luar_film *film, float *means, sums *found, const batc
 
 static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
     luar_film *film = &w->stage->film;
-    vfloat squares[WAVE_VECTORS];
+    vfloat *squares = (vfloat *)w->doubts;
     for (int i = 0; i < vectors; i++)
-        squares[i] = v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap +
-                     vload(&w->doubts[(size_t)i * LANES]);
+        squares[i] += v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap;
     fold(squares, 1, vectors, b->sample_bits);
     for (int i = 0; i < b->pixel_count; i++) {
         float *mean = &film->squares[place_of(film, b->pixels[i])];

@@ -42,29 +42,27 @@ typedef struct sums {
 enum { CAUGHT_SHADOWED = WAVE, CAUGHT_UNSHADOWED = 2 * WAVE };
 
 struct luar_worker {
-    luar_stage *stage;
-    const luar_render_job *job;
-    int number;
-    tracer *tracer;
-    luar_render_stats counts;
-    bool out_of_memory;
-
     /* The wave in hand. */
     ray rays[WAVE_VECTORS];
     contact contacts[WAVE_VECTORS];
     trail trails[WAVE_VECTORS];
-    coherence coherence;
     chunk chunk;
 
-    ray_stack paths;
-    ray_stack crossings; /* shadow rays that must be followed from surface to surface */
     ray shadows[WAVE_VECTORS + 2];
     errand errands[WAVE_VECTORS + 2];
-    int shadow_count;
     sums sums[3 * WAVE_VECTORS];
     alignas(64) float doubts[WAVE]; /* variance that a sample's value does not show */
-    int round_size;
+    ray_stack paths;
+    ray_stack crossings;  /* shadow rays that must be followed from surface to surface */
     luar_photons *landed; /* while it shoots photons */
+
+    luar_stage *stage;
+    const luar_render_job *job;
+    tracer *tracer;
+    luar_render_stats counts;
+    coherence coherence; /* of the wave in hand */
+    int number, shadow_count, round_size;
+    bool out_of_memory;
 };
 
 /* Shades the worker's chunk. */

@@ -65,7 +65,7 @@ bool luar_use_program(luar_builder *builder, luar_program *program);
 /* Gives the material's row, which it adds if need be, and lists its programs. NULL is the default material.
  */
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
-luar_finish luar_finish_of(const luar_material *material);
+luar_finish luar_finish_of(const luar_material *source);
 
 /* What a primitive must be flagged with when some of it has this finish. */
 static inline int32_t flags_from(const luar_finish *finish) {

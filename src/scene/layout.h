@@ -32,8 +32,8 @@ typedef struct luar_finish {
 
 /* A piece of glass. */
 typedef struct luar_solid {
-    const luar_test *region;
     luar_bvh_item box;
+    const luar_test *region;
     int32_t material, object;
 } luar_solid;
 
@@ -87,6 +87,7 @@ struct luar_world {
     LUAR_ARRAY(int32_t) moving;
     bool built, changed, evicted;
     void *raycast_scratch[LUAR_ISA_COUNT];
+    struct luar_machine *raycast_machine;
 };
 
 /* Whether an item of the tables belongs to an object that has since left the still layer. */

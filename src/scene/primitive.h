@@ -147,9 +147,8 @@ static inline luar_primitive_kind primitive_kind(const luar_primitive *primitive
 
 /* For any primitive but an instanced group. */
 static inline int32_t element_material(const luar_primitive *primitive, size_t element) {
-    if (primitive_kind(primitive) != LUAR_INSTANCE || !primitive->instance->part_materials)
-        return primitive->material;
-    const luar_mesh *mesh = primitive->instance->mesh;
-    return primitive->instance->part_materials[mesh->parts[mesh->bvh.order[element]]];
+    const luar_instance *instance = primitive_kind(primitive) == LUAR_INSTANCE ? primitive->instance : NULL;
+    if (!instance || !instance->mesh || !instance->part_materials) return primitive->material;
+    return instance->part_materials[instance->mesh->parts[instance->mesh->bvh.order[element]]];
 }
 #endif

@@ -1,6 +1,7 @@
 /* Keeps track of what has changed, and rebuilds no more than that. */
 #include "scene/builder.h"
 #include "scene/waters.h"
+#include "tape/tape.h"
 
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ void luar_world_destroy(luar_world *world) {
     if (!world) return;
     for (int i = 0; i < LUAR_LAYER_COUNT; i++) clear_layer(&world->layers[i]);
     for (int i = 0; i < LUAR_ISA_COUNT; i++) luar_free(world->raycast_scratch[i]);
+    luar_machine_destroy(world->raycast_machine);
     luar_bvh_free(&world->media);
     const luar_tables *tables = &world->tables;
     const void *blocks[] = {tables->primitives.items,

@@ -19,8 +19,12 @@ void run_shaders(chunk *c, incoming lights[CHUNK_VECTORS]) KERNEL(run_shaders);
 /* Runs a sky's or a camera's tape on `count` points in the first three rows of inputs. */
 void run_on_rows(chunk *c, const luar_program *program, int count) KERNEL(run_on_rows);
 
-INLINE void put_row(float *row, int at, vfloat value, vmask lanes) { vstore(row + at, vpack(value, lanes)); }
-INLINE vfloat take_row(const float *row, int at, vmask lanes) { return vunpack(vload(row + at), lanes); }
+INLINE void put_row(float *row, int at, vfloat value, vmask lanes) {
+    vstore(row + at, vall(lanes) ? value : vpack(value, lanes));
+}
+INLINE vfloat take_row(const float *row, int at, vmask lanes) {
+    return vall(lanes) ? vload(row + at) : vunpack(vload(row + at), lanes);
+}
 
 /* A function may give anything, but light is finite and never negative. */
 INLINE vfloat sane(vfloat value) { return vclamp(value, 0, 1e30F); }

@@ -6,6 +6,7 @@
 typedef struct selection {
     const luar_material *material;
     vmask lanes[CHUNK_VECTORS], rest[CHUNK_VECTORS];
+    int count;
     int first; /* no vector before this has any left */
 } selection;
 
@@ -18,9 +19,11 @@ static bool select_next(const chunk *c, selection *chosen) {
     if (chosen->first == c->vectors) return false;
     int32_t number = c->surfaces[chosen->first].material[first_lane(chosen->rest[chosen->first])];
     chosen->material = c->world->tables.finishes.items[number].source;
+    chosen->count = 0;
     for (int i = chosen->first; i < c->vectors; i++) {
         chosen->lanes[i] = chosen->rest[i] & vint_equal(c->surfaces[i].material, number);
         chosen->rest[i] &= ~chosen->lanes[i];
+        chosen->count += vcount(chosen->lanes[i]);
     }
     return true;
 }
@@ -58,14 +61,15 @@ INLINE vfloat input_of(const chunk *c, const surface *s, const incoming *light, 
 static void run_selected(chunk *c, const selection *chosen, const luar_program *program,
                          const incoming *lights) {
     uint32_t needed = luar_tape_inputs(program->tape);
-    int count = 0;
-    EACH_SELECTED (i, c, chosen) {
-        FOR_EACH_BIT (input, needed)
-            put_row(c->rows.inputs[input], count,
+    FOR_EACH_BIT (input, needed) {
+        int at = 0;
+        EACH_SELECTED (i, c, chosen) {
+            put_row(c->rows.inputs[input], at,
                     input_of(c, &c->surfaces[i], lights ? &lights[i] : NULL, input), chosen->lanes[i]);
-        count += vcount(chosen->lanes[i]);
+            at += vcount(chosen->lanes[i]);
+        }
     }
-    run(c, program, count);
+    run(c, program, chosen->count);
 }
 
 static void take_bump(chunk *c, const selection *chosen) {

@@ -30,10 +30,10 @@ void fill_rough_table(rough_table *table) KERNEL(fill_rough_table);
 /* Keeps the shading normal from turning its back on the viewer, and sets `boost`. The table may be NULL. */
 void ready_to_scatter(const chunk *c, surface *s, const rough_table *table) KERNEL(ready_to_scatter);
 /* All but the diffuse part. Gives the lanes that have any. */
-unsigned glossy_response(const surface *s, unsigned lanes, const v3 *direction, response *glossy)
+unsigned glossy_response(const surface *s, unsigned bits, const v3 *direction, response *glossy)
     KERNEL(glossy_response);
 /* A custom material is taken to be matte. */
-void scatter(const chunk *c, const surface *s, const roll *r, scattered *out) KERNEL(scatter);
+void scatter(const chunk *c, const surface *s, const roll *given, scattered *out) KERNEL(scatter);
 
 INLINE vmask has_diffuse(const surface *s) {
     enum { KINDS = 1 << LUAR_MATTE | 1 << LUAR_PLASTIC | 1 << LUAR_CUSTOM | 1 << LUAR_PHONG };

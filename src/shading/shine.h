@@ -6,12 +6,12 @@
 
 /* Each sets all of *in, and narrows in->lanes, which the caller sets first. */
 void aim_at_lamp(const luar_lamp *lamp, const v3 *from, const roll *r, incoming *in) KERNEL(aim_at_lamp);
-void aim_at_many(const luar_lamps *lamps, const v3 *from, const roll *r, incoming *in) KERNEL(aim_at_many);
+void aim_at_many(const luar_lamps *all, const v3 *from, const roll *given, incoming *in) KERNEL(aim_at_many);
 
 /* For lanes whose material emits: their lamps' numbers. */
-void find_lamps(const luar_lamps *lamps, const chunk *c, const surface *s, unsigned lanes, vint *numbers)
+void find_lamps(const luar_lamps *all, const chunk *c, const surface *s, unsigned lanes, vint *numbers)
     KERNEL(find_lamps);
 /* The density with which aim_at_many would have sent these rays here. */
-void lamp_density(const luar_lamps *lamps, const surface *s, unsigned lanes, const vint *numbers, vfloat *pdf)
+void lamp_density(const luar_lamps *all, const surface *s, unsigned bits, const vint *numbers, vfloat *pdf)
     KERNEL(lamp_density);
 #endif

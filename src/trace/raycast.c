@@ -90,6 +90,18 @@ static double head_start(const luar_world *world, luar_vec3 origin, luar_vec3 di
     return fmax(vec3_dot(to_center, direction) - vec3_length(vec3_sub(bounds.max, bounds.min)), 0);
 }
 
+static bool run_pick(luar_world *world, luar_isa isa, luar_pick *pick, luar_error *error) {
+    if (!world->raycast_machine) world->raycast_machine = luar_machine_create();
+    luar_machine *machine = world->raycast_machine;
+    if (!machine || !pick_one_builds[isa](world, machine, &world->raycast_scratch[isa], pick))
+        return luar_out_of_memory(error);
+    if (!luar_machine_fault(machine)) return true;
+    luar_fail(error, "%s", luar_machine_fault(machine));
+    luar_machine_destroy(machine); /* it would remember the fault */
+    world->raycast_machine = NULL;
+    return false;
+}
+
 bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction, luar_isa isa, luar_hit *hit,
                         luar_error *error) {
     direction = vec3_unit(vec3_scale(direction, 1 / vec3_magnitude(direction)));
@@ -97,15 +109,9 @@ bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction
     luar_pick pick;
     round_vec3(pick.origin, vec3_sub(vec3_along(origin, direction, skipped), world->origin));
     round_vec3(pick.direction, direction);
-    luar_machine *machine = world->programs.count > 0 ? luar_machine_create() : NULL;
-    bool ok = (machine || world->programs.count == 0) &&
-              pick_one_builds[isa](world, machine, &world->raycast_scratch[isa], &pick);
-    if (!ok) luar_out_of_memory(error);
-    if (ok && machine && luar_machine_fault(machine))
-        ok = luar_fail(error, "%s", luar_machine_fault(machine));
-    luar_machine_destroy(machine);
-    *hit = (luar_hit){.found = ok && pick.primitive != LUAR_NONE};
-    if (!hit->found) return ok;
+    if (!run_pick(world, isa, &pick, error)) return false;
+    *hit = (luar_hit){.found = pick.primitive != LUAR_NONE};
+    if (!hit->found) return true;
 
     const luar_primitive *primitive = &world->tables.primitives.items[pick.primitive];
     hit->object = (uint32_t)primitive->object;
