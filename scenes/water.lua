@@ -18,7 +18,7 @@ local function tiles(p)
   return pattern.mix("#5f8f9c", glaze, pattern.smoothstep(0.02, 0.06, to_edge))
 end
 
-local pool = luar.water{ size = 384, depth = 2.5 }
+local pool = luar.water{ depth = 3 }
 local scene = luar.scene{
   camera = luar.camera{ eye = { 0, 4.2, 6.5 }, target = { 0, -0.5, 0 }, fov = 40 },
   sky = sky,
@@ -28,7 +28,7 @@ local scene = luar.scene{
 }
 scene:add(luar.light.sun{ direction = SUN, color = { 1, 0.95, 0.85 }, intensity = 2.2 })
 scene:add(pool:shape())
-scene:add(luar.plane{ point = { 0, -2.5, 0 }, material = luar.material.matte{ color = tiles } })
+scene:add(luar.plane{ point = { 0, -3, 0 }, material = luar.material.matte{ color = tiles } })
 
 local function segments(p)
   return math.floor(math.atan(p.z, p.x) * 4 / math.pi) % 2 == 0 and "#f03c28" or "#fff8ec"

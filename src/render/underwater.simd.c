@@ -31,7 +31,7 @@ INLINE passage passage_through(const luar_instance *instance, const ray *r) {
 INLINE vfloat focus_of(const luar_water *water, const passage *p, vmask lanes, float ior) {
     v3 entry = v3_along(p->origin, p->direction, p->distance);
     vfloat share = -p->origin.y * ((1 - 1 / ior) / (LUAR_WATER_BENDING * (float)water->def.depth));
-    vfloat focus = spline_at(&water->caustics, entry.x, entry.z).value;
+    vfloat focus = blend_at(&water->caustics, entry.x, entry.z);
     return vselect(lanes, 1 + vclamp(share, 0, 1) * (focus - 1), 1);
 }
 

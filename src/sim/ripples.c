@@ -7,7 +7,7 @@
 KERNEL_BUILDS(ripple_filter, filter_ripples);
 
 bool luar_ripples_create(luar_ripples *ripples, int size) {
-    ptrdiff_t pitch = pitch_for(size), buffer = (size + 2) * pitch;
+    ptrdiff_t pitch = pitch_for(size), buffer = (size + LUAR_RIPPLE_BAND + 1) * pitch;
     float *block = luar_allocate_zeroed((size_t)(pitch + 2 * buffer), sizeof *block);
     if (block)
         *ripples = (luar_ripples){size,

@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 
+enum { LUAR_RIPPLE_BAND = 4 };   /* rows that are filtered together */
 #define LUAR_FASTEST_RIPPLE 0.75 /* cells a tick; the filter is stable up to 0.86 */
 
 typedef struct luar_ripples {

@@ -7,20 +7,30 @@
 
 ripple_filter filter_ripples KERNEL(filter_ripples);
 
-INLINE vfloat beside(const float *cells) { return vload(cells - 1) + vload(cells + 1); }
+/* A vector of columns in several rows, which share the loads that straddle cache lines. */
+INLINE void filter_band(const luar_ripples *r, int first_row, int column) {
+    const float *now = r->now + first_row * r->pitch + column;
+    float *before = r->before + first_row * r->pitch + column;
+    vfloat heights[LUAR_RIPPLE_BAND + 2], beside[LUAR_RIPPLE_BAND + 2], freedom = vload(r->freedom + column);
+#pragma GCC unroll 8
+    for (int i = 0; i < LUAR_RIPPLE_BAND + 2; i++) {
+        const float *cells = now + (i - 1) * r->pitch;
+        heights[i] = vload(cells);
+        beside[i] = vload(cells - 1) + vload(cells + 1);
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < LUAR_RIPPLE_BAND; i++, before += r->pitch) {
+        vfloat change = r->by_sides * (beside[i + 1] + (heights[i] + heights[i + 2])) +
+                        r->by_corners * (beside[i] + beside[i + 2]) + r->by_now * heights[i + 1] +
+                        r->by_before * vload(before);
+        vfloat height = heights[i + 1] + r->freedom[first_row + i] * freedom * change;
+        vstore(before, vselect(vless(vabs(height), STILL), 0, height));
+    }
+}
 
+/* Rows and columns past the last have no freedom, and so stay zero. */
 void filter_ripples(const luar_ripples *ripples) {
     const luar_ripples r = *ripples;
-    for (int row = 0; row < r.size; row++) {
-        const float *now = r.now + row * r.pitch, *above = now - r.pitch, *below = now + r.pitch;
-        float *before = r.before + row * r.pitch, freedom = r.freedom[row];
-        for (int i = 0; i < r.size; i += LANES) {
-            vfloat height = vload(now + i);
-            vfloat change = r.by_sides * (beside(now + i) + (vload(above + i) + vload(below + i))) +
-                            r.by_corners * (beside(above + i) + beside(below + i)) +
-                            (r.by_now * height + r.by_before * vload(before + i));
-            height += freedom * vload(r.freedom + i) * change;
-            vstore(before + i, vselect(vless(vabs(height), STILL), 0, height));
-        }
-    }
+    for (int row = 0; row < r.size; row += LUAR_RIPPLE_BAND)
+        for (int column = 0; column < r.size; column += LANES) filter_band(&r, row, column);
 }

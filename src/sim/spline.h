@@ -27,11 +27,16 @@ INLINE vfloat weighted(vrecord points, const vfloat weights[4]) {
     return (points.x * weights[0] + points.y * weights[1]) + (points.z * weights[2] + points.w * weights[3]);
 }
 
-INLINE spline_point spline_in_cell(const luar_sheets *sheets, vint first, vfloat x, vfloat z) {
+INLINE vint first_point_of(const luar_sheets *sheets, spline_place across, spline_place down) {
+    return down.cell * (int32_t)sheets->pitch + across.cell +
+           vint_select(across.in_middle & down.in_middle, (int32_t)sheet_floats(sheets), 0);
+}
+
+INLINE spline_point spline_of(const luar_sheets *sheets, spline_place x, spline_place z) {
     uint32_t indices[LANES];
-    vint_store(indices, first);
-    const vfloat across[4] = SPLINE_WEIGHTS(x), across_slopes[4] = SPLINE_SLOPES(x);
-    const vfloat down[4] = SPLINE_WEIGHTS(z), down_slopes[4] = SPLINE_SLOPES(z);
+    vint_store(indices, first_point_of(sheets, x, z));
+    const vfloat across[4] = SPLINE_WEIGHTS(x.within), across_slopes[4] = SPLINE_SLOPES(x.within);
+    const vfloat down[4] = SPLINE_WEIGHTS(z.within), down_slopes[4] = SPLINE_SLOPES(z.within);
     spline_point sum = {0};
 #pragma GCC unroll 4
     for (int row = 0; row < 4; row++) {
@@ -45,13 +50,18 @@ INLINE spline_point spline_in_cell(const luar_sheets *sheets, vint first, vfloat
     return (spline_point){sum.value * (1.0F / 36), sum.by_x * slope_scale, sum.by_z * slope_scale};
 }
 
-INLINE spline_point spline_of(const luar_sheets *sheets, spline_place across, spline_place down) {
-    vint first = down.cell * (int32_t)sheets->pitch + across.cell +
-                 vint_select(across.in_middle & down.in_middle, (int32_t)sheet_floats(sheets), 0);
-    return spline_in_cell(sheets, first, across.within, down.within);
-}
-
 INLINE spline_point spline_at(const luar_sheets *sheets, vfloat x, vfloat z) {
     return spline_of(sheets, place_along(sheets, x), place_along(sheets, z));
+}
+
+/* Bilinear, for points that are smooth already. */
+INLINE vfloat blend_at(const luar_sheets *sheets, vfloat x, vfloat z) {
+    spline_place across = place_along(sheets, x), down = place_along(sheets, z);
+    vint first = first_point_of(sheets, across, down);
+    vrecord upper = vfetch(sheets->values + sheets->pitch, sizeof(float), first),
+            lower = vfetch(sheets->values + 2 * sheets->pitch, sizeof(float), first);
+    vfloat left = upper.y + down.within * (lower.y - upper.y),
+           right = upper.z + down.within * (lower.z - upper.z);
+    return left + across.within * (right - left);
 }
 #endif

@@ -17,6 +17,17 @@ static void dabble(luar_ripples *ripples, int tick) {
                 (float)push * expf((float)(row * row + column * column) / -18);
 }
 
+/* A splash only moves water about. What the finger took or gave is made up by a smooth mound. */
+static void keep_volume(float *profile) {
+    float mound[LUAR_STAMP_RADIUS], volume = 0, mound_volume = 0;
+    for (int i = 0; i < LUAR_STAMP_RADIUS; i++) {
+        mound[i] = 1 + (float)cos(LUAR_PI * i / LUAR_STAMP_RADIUS);
+        volume += (float)i * profile[i];
+        mound_volume += (float)i * mound[i];
+    }
+    for (int i = 0; i < LUAR_STAMP_RADIUS; i++) profile[i] -= mound[i] * volume / mound_volume;
+}
+
 bool luar_stamp_make(luar_stamp *stamp) {
     luar_ripples ripples;
     if (!luar_ripples_create(&ripples, SIZE)) return false;
@@ -34,6 +45,8 @@ bool luar_stamp_make(luar_stamp *stamp) {
         stamp->height[i] = (now[i] + before[i]) / most;
         stamp->rise[i] = 2 * (now[i] - before[i]) / most * (float)(LUAR_STAMP_RADIUS / SPEED);
     }
+    keep_volume(stamp->height);
+    keep_volume(stamp->rise);
     luar_ripples_free(&ripples);
     return true;
 }

@@ -1,12 +1,9 @@
 #include "sim/water.h"
 
 #include "base/memory.h"
-#include "base/workers.h"
 
-enum { FEWEST_TICKS_A_SECOND = 30, LARGEST_CAUSTICS = 1024, FEWEST_FOR_THREADS = 128 };
+enum { FEWEST_TICKS_A_SECOND = 30, LARGEST_CAUSTICS = 1024 };
 #define SWELL_SPEED 0.5 /* as a share of the ripples', which a calm day suits */
-
-KERNEL_BUILDS(sheet_maker, make_sheet);
 
 static double density_of(const luar_water_def *def) { return def->size / def->extent; }
 static double place_of(const luar_water_def *def, double x) {
@@ -35,7 +32,8 @@ static bool create_showing(luar_water *water) {
 
 static bool create_parts(luar_water *water) {
     const luar_water_def *def = &water->def;
-    int caustics_size = 2 * def->size < LARGEST_CAUSTICS ? 2 * def->size : LARGEST_CAUSTICS;
+    int caustics_size = (def->size + 63) / 64 * 128; /* as the kernel needs, a multiple of 128 */
+    if (caustics_size > LARGEST_CAUSTICS) caustics_size = LARGEST_CAUSTICS;
     return luar_ripples_create(&water->ripples, def->size) && luar_stamp_make(&water->stamp) &&
            luar_swell_create(&water->swell, def->size, def->swell, def->wavelength * density_of(def),
                              SWELL_SPEED * def->speed * density_of(def)) &&
@@ -151,30 +149,4 @@ double luar_water_mean_height(const luar_water *water) {
     for (int row = 0; row < water->def.size; row++)
         for (int column = 0; column < water->def.size; column++) sum += ripple_at(water, column, row);
     return sum / water->def.size / water->def.size;
-}
-
-typedef struct making {
-    const luar_water *water;
-    luar_isa isa;
-    luar_water_limits limits[LUAR_SHEET_COUNT];
-} making;
-
-static bool make_one_sheet(void *context, size_t sheet, int worker) {
-    (void)worker;
-    making *t = context;
-    make_sheet_builds[t->isa](t->water, (luar_sheet)sheet, &t->limits[sheet]);
-    return true;
-}
-
-bool luar_water_prepare(luar_water *water, luar_effort effort, luar_error *error) {
-    if (water->ready) return true;
-    if (!luar_water_is_open(water, error)) return false;
-    making t = {.water = water, .isa = effort.isa};
-    luar_run_jobs(make_one_sheet, &t, LUAR_SHEET_COUNT,
-                  water->def.size < FEWEST_FOR_THREADS ? 1 : effort.threads);
-    const luar_water_limits *a = &t.limits[0], *b = &t.limits[1];
-    water->limits = (luar_water_limits){fminf(a->lowest, b->lowest), fmaxf(a->highest, b->highest),
-                                        fmaxf(a->slope, b->slope), fmaxf(a->curvature, b->curvature)};
-    water->ready = true;
-    return true;
 }

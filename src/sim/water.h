@@ -8,6 +8,8 @@
 #include "sim/swell.h"
 
 enum { LUAR_WATER_MIN_SIZE = 2, LUAR_WATER_MAX_SIZE = 4096, LUAR_WATER_MAX_TICKS = 100000 };
+/* The square is measured in blocks. Their map has one more all around, which stands for all beyond. */
+enum { LUAR_WATER_BLOCKS = 32, LUAR_WATER_MAP = LUAR_WATER_BLOCKS + 2 };
 #define LUAR_WATER_BENDING 0.25F /* 1 - 1 / 1.333: how far light turns, for each radian that water tilts */
 
 typedef struct luar_water_def {
@@ -37,6 +39,7 @@ typedef struct luar_water {
     bool ready;
     luar_sheets surface;
     luar_water_limits limits;
+    luar_water_limits nearby[LUAR_WATER_MAP][LUAR_WATER_MAP]; /* over a block and the eight around it */
     luar_sheets caustics; /* light at def.depth, over what flat water lets down; it may have no values */
 } luar_water;
 
@@ -63,5 +66,4 @@ double luar_water_mean_height(const luar_water *water);
 
 /* Call before tracing. It costs nothing when the pool has not changed. */
 bool luar_water_prepare(luar_water *water, luar_effort effort, luar_error *error);
-typedef void sheet_maker(const luar_water *water, luar_sheet sheet, luar_water_limits *limits);
 #endif

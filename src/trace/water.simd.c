@@ -1,12 +1,12 @@
-/* Finds where rays cross water. Knowing how sharply the surface can curve, a ray steps as far as it is sure
- * to be clear of it. Near a crossing that becomes Newton's method, so two or three steps are usual. */
+/* Finds where rays cross water. Knowing how sharply the surface near it can curve, a ray steps as far as it
+ * is sure to be clear. Near a crossing that becomes Newton's method, so two steps are usual. */
 #include "sim/water.h"
 
 #include "sim/spline.h"
 #include "trace/accept.h"
 
-enum { CAREFUL_STEPS = 6, MOST_STEPS = 160 };
-#define CLOSE 0.03F   /* cells, from where the last step is taken on trust */
+enum { CAREFUL_STEPS = 6, MOST_STEPS = 160, PARTY = 16 };
+#define CLOSE 0.15F   /* cells, from where the last step is taken on trust */
 #define HURRY 0.0006F /* of the way so far: what a grazing ray's least step grows by */
 
 typedef struct wader {
@@ -14,86 +14,151 @@ typedef struct wader {
     vfloat side;    /* 1 above the surface at `start`, -1 below, and 0 until that is known */
     vfloat bending; /* the most that the gap to the surface can bend, along the ray */
     vfloat close;
-    vmask steep; /* steeper than any wave, so that it crosses the surface just once */
+    vfloat last_t, last_by_x, last_by_z;
+    spline_point surface; /* at t */
+    vmask steep;          /* steeper than any wave, so that it crosses the surface just once */
     vmask wading, overshot;
 } wader;
 
-INLINE wader enter_waves(const luar_water *water, const ray *r) {
-    const luar_water_limits *limits = &water->limits;
-    vfloat slowness = 1 / (r->direction.y + vcopysign(wide(1e-12F), r->direction.y));
-    vfloat slack = LUAR_ROUNDING * (vabs(r->origin.y) + water_ceiling(water));
-    vfloat to_top = (limits->highest + slack - r->origin.y) * slowness,
-           to_bottom = (limits->lowest - slack - r->origin.y) * slowness;
-    vfloat level_squared = r->direction.x * r->direction.x + r->direction.z * r->direction.z;
-    wader w = {.start = vmax(vmin(to_top, to_bottom), 0),
-               .end = vmin(vmax(to_top, to_bottom), r->limit),
-               .bending = limits->curvature * level_squared,
-               .close = CLOSE / water->surface.density / vsqrt(level_squared + 1e-12F),
-               .steep =
-                   vgreater(r->direction.y * r->direction.y, limits->slope * limits->slope * level_squared)};
-    vmask from_outside = vgreater(w.start, 0);
-    w.side = vselect(from_outside, vcopysign(wide(1), -slowness), 0);
-    w.t = vselect(from_outside & w.steep, vclamp(-r->origin.y * slowness, w.start, w.end), w.start);
-    w.wading = vless_equal(w.start, w.end);
-    return w;
+/* Narrows the search to where the ray is between two heights. */
+INLINE void keep_between(wader *w, const ray *r, vfloat slowness, vfloat lowest, vfloat highest,
+                         float scale) {
+    vfloat slack = LUAR_ROUNDING * (vabs(r->origin.y) + scale);
+    vfloat to_top = (highest + slack - r->origin.y) * slowness,
+           to_bottom = (lowest - slack - r->origin.y) * slowness;
+    w->start = vmax(vmin(to_top, to_bottom), 0);
+    w->end = vmin(vmax(to_top, to_bottom), r->limit);
+    w->wading = vless_equal(w->start, w->end);
 }
 
-/* Gives the lanes that have reached the surface, where t is now the crossing. */
-INLINE vmask wade(wader *w, const ray *r, const spline_point *p, int step) {
-    vfloat gap = r->origin.y + w->t * r->direction.y - p->value, sign = vcopysign(wide(1), gap);
-    w->side = vselect(vequal(w->side, 0), sign, w->side);
-    vfloat way = sign * w->side; /* backwards, once it has gone through */
-    vfloat closing = w->side * (p->by_x * r->direction.x + p->by_z * r->direction.z - r->direction.y);
-    gap = vabs(gap);
-    w->overshot |= vless(way, 0);
-    vmask arrived = w->wading & vless(gap, closing * (w->close + 2 * LUAR_ROUNDING * w->t));
+/* The limits that hold all along the search: those of a neighbourhood, when it fits in one. */
+INLINE vrecord limits_along(const luar_water *water, const wader *w, const ray *r, vfloat level) {
+    float density = LUAR_WATER_BLOCKS / (float)water->def.extent;
+    v3 middle = v3_along(r->origin, r->direction, 0.5F * (w->start + w->end));
+    vint column = vtruncate(vclamp(middle.x * density + 0.5F * LUAR_WATER_MAP, 0, LUAR_WATER_MAP - 1.0F));
+    vint row = vtruncate(vclamp(middle.z * density + 0.5F * LUAR_WATER_MAP, 0, LUAR_WATER_MAP - 1.0F));
+    vrecord near = vfetch(water->nearby, sizeof(luar_water_limits), row * LUAR_WATER_MAP + column);
+    vmask fits = vless((w->end - w->start) * level * density, 2);
+    const luar_water_limits *all = &water->limits;
+    return (vrecord){vselect(fits, near.x, all->lowest), vselect(fits, near.y, all->highest),
+                     vselect(fits, near.z, all->slope), vselect(fits, near.w, all->curvature)};
+}
 
-    vfloat root = vsqrt(closing * closing + 2 * w->bending * gap);
-    vmask nearing = vgreater(closing, 0);
-    /* Newton's step is safe at the end, and on a ray that crosses once. */
-    vmask bold = arrived | (w->steep & nearing & vfirst(step < 2 ? LANES : 0));
-    vfloat stride = vselect(nearing, 2 * gap, root - closing) /
-                    vselect(nearing, closing + vselect(bold, closing, root), w->bending);
-    if (step > CAREFUL_STEPS)
-        stride = vselect(arrived | w->overshot, stride,
-                         vmax(stride, (float)(step - CAREFUL_STEPS) * (HURRY * w->t + w->close)));
-    vmask leaving = (w->steep & ~nearing) | (vgreater_equal(w->t, w->end) & vgreater(way, 0));
-    vfloat next = w->t + way * stride;
-    leaving |= vgreater(next, w->end) & ~bold & vfirst(step <= CAREFUL_STEPS ? LANES : 0);
-    w->wading &= arrived | ~leaving;
-    w->t = vselect(w->wading, vselect(arrived, next, vclamp(next, w->start, w->end)), w->t);
-    return arrived;
+INLINE void enter_waves(wader *w, const luar_water *water, const ray *r) {
+    vfloat slowness = 1 / (r->direction.y + vcopysign(wide(1e-12F), r->direction.y));
+    float scale = water_ceiling(water);
+    keep_between(w, r, slowness, wide(water->limits.lowest), wide(water->limits.highest), scale);
+    if (!vany(w->wading)) return;
+    vfloat level = vsqrt(r->direction.x * r->direction.x + r->direction.z * r->direction.z + 1e-24F);
+    vrecord limits = limits_along(water, w, r, level);
+    keep_between(w, r, slowness, limits.x, limits.y, scale);
+    w->steep = vgreater(vabs(r->direction.y), limits.z * level);
+    w->bending = limits.w * level * level;
+    w->close = CLOSE / water->surface.density / level;
+    vmask from_outside = vgreater(w->start, 0);
+    w->side = vselect(from_outside, vcopysign(wide(1), -slowness), 0);
+    vfloat guess = vclamp((0.5F * (limits.x + limits.y) - r->origin.y) * slowness, w->start, w->end);
+    w->t = vselect(from_outside & w->steep, guess, w->start);
+    w->last_t = wide(-INFINITY);
+    w->last_by_x = w->last_by_z = wide(0);
+    w->overshot = no_lanes();
+}
+
+/* The last step is too short to be worth a look-up, so the slopes go on changing as they were. */
+INLINE vmask arrive_at(const walk *in, const wader *w, ray *r, contact *c, vmask lanes, vfloat t,
+                       vfloat reach) {
+    lanes = accept(in, r, lanes & within_reach(r, t), t, 0);
+    if (in->shadows) return lanes;
+    vfloat onward = vclamp((t - w->t) / (w->t - w->last_t), -1, 1);
+    const spline_point *p = &w->surface;
+    record(c, lanes, t,
+           v3_of((w->last_by_x - p->by_x) * onward - p->by_x, 1, (w->last_by_z - p->by_z) * onward - p->by_z),
+           reach);
+    record_weights(c, lanes, wide(0), wide(0));
+    return lanes;
 }
 
 /* Where the surface was clipped away or only dimmed a shadow ray, the search begins again beyond it. */
-INLINE void go_on(wader *w, vmask lanes, vfloat margin) {
-    w->wading &= ~(lanes & w->steep);
-    w->start = vselect(lanes, w->t + 8 * margin, w->start);
-    w->t = vselect(lanes, w->start, w->t);
+INLINE void begin_again(wader *w, vmask lanes, vfloat start) {
+    w->wading |= lanes;
+    w->start = vselect(lanes, start, w->start);
+    w->t = vselect(lanes, start, w->t);
     w->side = vselect(lanes, 0, w->side);
+    w->last_t = vselect(lanes, -INFINITY, w->last_t);
     w->overshot &= ~lanes;
 }
 
-INLINE void cross_surface(const walk *w, const luar_water *water, ray *r, contact *c) {
-    wader wading = enter_waves(water, r);
-    float last_step = CLOSE / water->surface.density;
-    float reach = water->limits.curvature * last_step * last_step / LUAR_ROUNDING + (float)water->def.extent;
-    for (int step = 0; vany(wading.wading) && step <= MOST_STEPS; step++) {
-        spline_point p = spline_at(&water->surface, r->origin.x + wading.t * r->direction.x,
-                                   r->origin.z + wading.t * r->direction.z);
-        vmask arrived = wade(&wading, r, &p, step);
-        if (step == MOST_STEPS) arrived |= wading.wading & wading.overshot;
-        if (!vany(arrived)) continue;
-        vmask landed = accept(w, r, arrived & within_reach(r, wading.t), wading.t, 0);
-        if (!w->shadows) {
-            record(c, landed, wading.t, v3_of(-p.by_x, 1, -p.by_z), wide(reach));
-            record_weights(c, landed, wide(0), wide(0));
+/* How far the gap, closing at this rate, is sure to stay open. A ray that grazes many waves grows hasty. */
+INLINE vfloat safe_stride(const wader *w, vfloat gap, vfloat closing, int step) {
+    vfloat root = vsqrt(closing * closing + 2 * w->bending * gap);
+    vmask nearing = vgreater(closing, 0);
+    vfloat stride = vselect(nearing, 2 * gap, root - closing) / vselect(nearing, closing + root, w->bending);
+    if (step <= CAREFUL_STEPS) return stride;
+    return vselect(w->overshot, stride,
+                   vmax(stride, (float)(step - CAREFUL_STEPS) * (HURRY * w->t + w->close / 4)));
+}
+
+INLINE void wade(const walk *in, wader *w, ray *r, contact *c, int step) {
+    const spline_point *p = &w->surface;
+    vfloat gap = r->origin.y + w->t * r->direction.y - p->value, sign = vcopysign(wide(1), gap);
+    w->side = vselect(vequal(w->side, 0), sign, w->side);
+    vfloat closing = w->side * (p->by_x * r->direction.x + p->by_z * r->direction.z - r->direction.y);
+    w->wading &= ~w->steep | vgreater(closing, 0) | vless(sign * w->side, 0);
+    if (!vany(w->wading)) return;
+
+    vfloat newton = w->side * gap / closing, way = sign * w->side; /* backwards, once it has gone through */
+    w->overshot |= vless(way, 0);
+    vfloat close = vmin(w->close, 0.25F * vabs(w->t - w->last_t)) * (step == 0 ? 0.1F : 1);
+    vmask arrived = w->wading & vgreater(closing, 0) &
+                    vless(vabs(newton), vmax(close, w->close * 0.01F) + 2 * LUAR_ROUNDING * w->t);
+    if (step == MOST_STEPS) {
+        newton = vselect(arrived, newton, 0);
+        arrived |= w->wading & w->overshot;
+    }
+    vfloat reach = w->bending * newton * newton * (1 / LUAR_ROUNDING) + (float)in->tree->water->def.extent;
+    vfloat crossing = w->t + newton;
+    vmask passed = vany(arrived) ? arrived & ~arrive_at(in, w, r, c, arrived, crossing, reach) : arrived;
+    w->wading &= ~arrived;
+    if (vany(w->wading)) {
+        vmask bold = w->steep & vgreater(closing, 0) & vfirst(step < 2 ? LANES : 0);
+        vfloat next = vall(bold | ~w->wading)
+                          ? crossing
+                          : vselect(bold, crossing, w->t + way * safe_stride(w, vabs(gap), closing, step));
+        /* Only a careful step shows that nothing lies before the end. */
+        w->wading &= vless(step <= CAREFUL_STEPS ? vselect(bold, w->t, next) : w->t, w->end) | vless(way, 0);
+        w->last_t = w->t, w->last_by_x = p->by_x, w->last_by_z = p->by_z;
+        w->t = vclamp(next, w->start, w->end);
+    }
+    passed &= ~w->steep & ray_lives(r) & vless(crossing, w->end);
+    if (vany(passed)) begin_again(w, passed, crossing + 8 * hit_margin(r, crossing, reach));
+}
+
+/* Several vectors take each step together, so that the processor need not wait for any one of them. */
+static void cross_together(const walk *w, ray *rays, contact *contacts, int vectors) {
+    const luar_water *water = w->tree->water;
+    wader waders[PARTY];
+    int listed[PARTY], count = 0;
+    for (int i = 0; i < vectors; i++) {
+        enter_waves(&waders[i], water, &rays[i]);
+        listed[count] = i;
+        count += vany(waders[i].wading);
+    }
+    for (int step = 0; count > 0 && step <= MOST_STEPS; step++) {
+        for (const int *i = listed; i < listed + count; i++) {
+            v3 p = v3_along(rays[*i].origin, rays[*i].direction, waders[*i].t);
+            waders[*i].surface = spline_at(&water->surface, p.x, p.z);
         }
-        wading.wading &= ~landed & ray_lives(r);
-        if (vany(arrived & wading.wading)) go_on(&wading, arrived, hit_margin(r, wading.t, wide(reach)));
+        int left = 0;
+        for (int at = 0; at < count; at++) {
+            int i = listed[left] = listed[at];
+            wade(w, &waders[i], &rays[i], &contacts[i], step);
+            left += vany(waders[i].wading);
+        }
+        count = left;
     }
 }
 
 void cross_water(const walk *w, ray *rays, contact *contacts, int vectors) {
-    for (int i = 0; i < vectors; i++) cross_surface(w, w->tree->water, &rays[i], &contacts[i]);
+    for (int i = 0; i < vectors; i += PARTY)
+        cross_together(w, rays + i, contacts + i, vectors - i < PARTY ? vectors - i : PARTY);
 }

@@ -46,7 +46,7 @@ local function defaults(extent)
   local unit = extent / 16
   return {
     extent = extent, size = 256, speed = 1.5 * unit, damping = 0.6, relaxation = 0.5,
-    swell = 0.03 * unit, wavelength = 3 * unit, depth = 3 * unit, caustics = true,
+    swell = 0.022 * unit, wavelength = 2 * unit, depth = 3 * unit, caustics = true,
   }
 end
 

@@ -1,0 +1,13 @@
+---@meta
+--- The part of a pool that is written in C.
+
+---@class luar.WaterField
+---@field configure fun(self: luar.WaterField, settings: table)
+---@field displace fun(self: luar.WaterField, heights: number[])
+---@field splash fun(self: luar.WaterField, x: number, z: number, radius: number, depth: number)
+---@field step fun(self: luar.WaterField, dt: number)
+---@field at fun(self: luar.WaterField, x: number, z: number): number, number, number a height and its slopes
+---@field mean_height fun(self: luar.WaterField): number
+---@field tick_seconds fun(self: luar.WaterField): number
+---@field shape fun(self: luar.WaterField): luar.Shape
+---@field close fun(self: luar.WaterField)

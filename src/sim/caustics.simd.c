@@ -1,0 +1,57 @@
+/* Sends an even rain of light straight down through a pool's surface, and adds up where it lands. */
+#include "sim/prepare.h"
+#include "sim/spline.h"
+
+#include <string.h>
+
+typedef float four_floats __attribute__((vector_size(16), may_alias, aligned(4)));
+
+light_focuser focus_light KERNEL(focus_light);
+
+/* Spreads each lane's light over 4 x 4 points. Over fewer, the rain's own grid would show as moiré. */
+INLINE void land(const luar_sheets *map, luar_sheet sheet, vfloat x, vfloat z) {
+    spline_place across = place_along(map, x), down = place_along(map, z);
+    const vfloat by_column[4] = SPLINE_WEIGHTS(across.within), by_row[4] = SPLINE_WEIGHTS(down.within);
+    int32_t indices[LANES];
+    four_floats columns[LANES];
+    float rows[4][LANES], *corner = sheet_row(map, sheet, -1) - 1;
+    ptrdiff_t pitch = map->pitch;
+    vint_store(indices, down.cell * (int32_t)pitch + across.cell);
+    vstore_records(columns, sizeof *columns,
+                   (vrecord){by_column[0], by_column[1], by_column[2], by_column[3]});
+    for (int row = 0; row < 4; row++) vstore(rows[row], by_row[row] * (1.0F / 36));
+    for (int lane = 0; lane < LANES; lane++)
+#pragma GCC unroll 4
+        for (int row = 0; row < 4; row++)
+            *(four_floats *)(corner + indices[lane] + row * pitch) += columns[lane] * rows[row][lane];
+}
+
+/* Light that fell in a margin belongs to the far side, which the margin then repeats. */
+static void wrap_line(float *line, int size, ptrdiff_t stride) {
+    line[-stride] = line[(size - 1) * stride] += line[-stride];
+    line[size * stride] = line[0] += line[size * stride];
+    line[(size + 1) * stride] = line[stride] += line[(size + 1) * stride];
+}
+
+void focus_light(const luar_water *water, luar_sheet sheet) {
+    const luar_sheets *map = &water->caustics;
+    memset(sheet_row(map, sheet, -1) - 1, 0, (size_t)sheet_floats(map) * sizeof(float));
+    float spacing = 1 / map->density, middle = 0.5F * (float)(map->size - 1);
+    float throw = LUAR_WATER_BENDING * (float)water->def.depth;
+    /* Lanes and their turns keep apart, or each would wait for the sums of the one before. */
+    int lane_gap = map->size / LANES;
+    for (int row = 0; row < map->size; row++) {
+        vfloat z = wide(((float)row - middle) * spacing);
+        spline_place down = place_along(&water->surface, z);
+        for (int i = 0; i < lane_gap; i++) {
+            int turn = i % (lane_gap / 8) * 8 + i / (lane_gap / 8);
+            vfloat x = (vto_float(vlane_numbers() * lane_gap + turn) - middle) * spacing;
+            spline_place across = place_along(&water->surface, x);
+            across.in_middle = down.in_middle = vfirst(sheet == LUAR_MIDDLE_SHEET ? LANES : 0);
+            spline_point p = spline_of(&water->surface, across, down);
+            land(map, sheet, x + throw *p.by_x, z + throw *p.by_z);
+        }
+    }
+    for (int i = -1; i <= map->size + 1; i++) wrap_line(sheet_row(map, sheet, i), map->size, 1);
+    for (int i = -1; i <= map->size + 1; i++) wrap_line(sheet_row(map, sheet, 0) + i, map->size, map->pitch);
+}
