@@ -138,8 +138,10 @@ static bool load_film(session *s, float *rgba) {
     const luar_render_job *job = s->stage.job;
     luar_film *film = &s->stage.film;
     /* Tiles are as small as will still fill a wave. */
-    *film = (luar_film){job->width, job->height,
-                        s->sampling.most - s->taken < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2};
+    *film =
+        (luar_film){.width = job->width,
+                    .height = job->height,
+                    .tile_side = s->sampling.most - s->taken < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2};
     film->rgba = rgba;
     s->forecasts = luar_allocate(luar_film_tile_count(film), sizeof *s->forecasts);
     if (job->transparent && s->stage.mode != LUAR_MODE_FLAT && has_catcher(s->stage.world)) {
