@@ -64,10 +64,14 @@ INLINE vmask is_rough(const surface *s) {
     return (is_kind(s, LUAR_METAL) | is_kind(s, LUAR_GLASS)) & vgreater_equal(s->roughness, SMOOTH);
 }
 
+INLINE v3 folded(v3 direction, v3 normal, vfloat side) {
+    return v3_along(direction, normal, -2 * side * vmin(side * v3_dot(normal, direction), 0));
+}
+
 /* A smoothed or bumped normal can send a ray to the wrong side of the true surface. Folding it back to the
  * near side, for 1, or the far, for -1, loses no light. */
 INLINE v3 on_side(const surface *s, v3 direction, vfloat side) {
-    return v3_along(direction, s->at.normal, -2 * side * vmin(side * v3_dot(s->at.normal, direction), 0));
+    return folded(direction, s->at.normal, side);
 }
 
 /* The chance that scatter() takes the diffuse part. */

@@ -63,11 +63,9 @@ INLINE v3 metal_weight(const surface *s, v3 direction, v3 facet) {
     return v3_mul(once, v3_along(v3_all(1), s->color, s->boost));
 }
 
-/* Rough glass passes on all that its facets do, as if those that hide others handed the light on. */
-static response glass_response(const surface *s, v3 direction) {
-    vfloat height = v3_dot(s->shading, direction);
-    vmask through = vless(height, 0), bent = through & ~s->thin;
-    direction = v3_select(through & s->thin, v3_along(direction, s->shading, -2 * height), direction);
+/* The density with which facets send the view that way, on whichever side of the surface it is. */
+static vfloat glass_density(const surface *s, v3 direction, vmask through) {
+    vmask bent = through & ~s->thin;
     v3 sum = v3_along(s->at.view, direction, vselect(bent, s->eta, 1));
     vfloat square = v3_dot(sum, sum);
     v3 facet = v3_scale(sum, vcopysign(1 / vsqrt(square), v3_dot(sum, s->shading)));
@@ -76,10 +74,17 @@ static response glass_response(const surface *s, v3 direction) {
     vfloat spread = vselect(bent, cosine * vmax(onward, 0) * s->eta * s->eta / square, 0.25F);
     vfloat pdf = seen_density(s->shading, s->at.view, facet, alpha_of(s)) * spread *
                  vselect(through, 1 - reflectance, reflectance);
-    pdf = vselect(vgreater(cosine, 0), pdf, 0);
-    return (response){
-        v3_select(through, v3_scale(s->color, vselect(bent, pdf / (s->eta * s->eta), pdf)), v3_all(pdf)),
-        pdf};
+    return vselect(vgreater(cosine, 0), pdf, 0);
+}
+
+/* Rough glass loses nothing: what a facet sends to the wrong side is folded back, as its neighbours would. */
+static response glass_response(const surface *s, v3 direction) {
+    vfloat height = v3_dot(s->shading, direction);
+    vmask through = vless(height, 0);
+    vfloat pdf = glass_density(s, direction, through) +
+                 glass_density(s, v3_along(direction, s->shading, -2 * height), through);
+    vfloat passed = vselect(s->thin, pdf, pdf / (s->eta * s->eta));
+    return (response){v3_select(through, v3_scale(s->color, passed), v3_all(pdf)), pdf};
 }
 
 INLINE void take(response *into, vmask lanes, response from) {
@@ -133,12 +138,11 @@ static void scatter_glass(const surface *s, vmask lanes, v3 facet, vfloat u, sca
     reflectance = vselect(phong & (vless(reflectance, 1) | vequal(s->transmission, 0)), s->specular / total,
                           reflectance);
     vmask through = lanes & vgreater_equal(u, reflectance);
-    v3 mirrored = v3_reflect(s->at.view, facet),
-       straight = v3_along(mirrored, s->shading, -2 * v3_dot(s->shading, mirrored));
-    v3 onward = v3_select(thin, straight, refracted(s->at.view, facet, cosine, s->eta));
+    v3 direction = v3_select(through & ~thin, refracted(s->at.view, facet, cosine, s->eta),
+                             v3_reflect(s->at.view, facet));
     /* Radiance is squeezed into a narrower cone in the denser medium. */
     v3 tint = v3_scale(s->color, vselect(thin, 1, 1 / (s->eta * s->eta)));
-    go(out, lanes, v3_select(through, onward, mirrored),
+    go(out, lanes, folded(direction, s->shading, vselect(through, -1, 1)),
        v3_select(phong, v3_all(total), v3_select(through, tint, v3_all(1))));
     out->through = through;
 }
