@@ -171,7 +171,7 @@ static bool light_stage(session *s) {
     stage->sky = (luar_sky){.program = job->sky_program, .glare = INFINITY};
     round_vec3(stage->sky.color, job->sky);
     if (is_path && job->sky_program) {
-        stage->sky.map = s->sky_map = luar_allocate(LUAR_SKY_FORKS, sizeof *stage->sky.map);
+        stage->sky.map = s->sky_map = luar_allocate_sparse(sizeof *stage->sky.map);
         if (!s->sky_map) return false;
     }
     if (stage->mode != LUAR_MODE_FLAT &&

@@ -1,10 +1,6 @@
 #include "shading/sky.h"
 
-#include "math/morton.h"
-
-#include <string.h>
-
-enum { FIRST_LEAF_FORK = (LUAR_SKY_FORKS - 1) / 4, GLARE_OVER_MEAN = 16 };
+#include "shading/sky_chart.h"
 
 void look_at_sky(chunk *c, const luar_sky *sky, const v3 *directions, const vmask *lanes, int vectors,
                  v3 *radiance) {
@@ -21,67 +17,9 @@ void look_at_sky(chunk *c, const luar_sky *sky, const v3 *directions, const vmas
         radiance[i] = take_color(&c->rows, at, lanes[i]);
 }
 
-/* Archimedes' projection, which keeps areas: x goes round the horizon and y from bottom to top, from 0 to 1.
- */
-INLINE v3 direction_at(vfloat x, vfloat y) {
-    v3 d = round_z(x - 0.5F, 2 * vsqrt(vmax(y * (1 - y), 0)), 2 * y - 1);
-    return v3_of(d.x, d.z, d.y);
-}
-
-static void weigh_map(luar_sky *sky) {
-    float(*leaves)[4] = sky->map + FIRST_LEAF_FORK,
-    mean = (sky->color[0] + sky->color[1] + sky->color[2]) / 3, glaring = 0;
-    /* Bounced rays find even light well, so aim only at what stands out: Karlik and others, "MIS
-     * Compensation" (2019). */
-    for (int i = 0; i < LUAR_SKY_FORKS - FIRST_LEAF_FORK; i++) {
-        for (int k = 0; k < 4; k++) {
-            glaring += fmaxf(leaves[i][k] - GLARE_OVER_MEAN * mean, 0);
-            leaves[i][k] = fmaxf(leaves[i][k] - mean, 0.02F * mean);
-        }
-    }
-    for (int i = LUAR_SKY_FORKS - 1; i >= 0; i--) {
-        float sum = sky->map[i][0] + sky->map[i][1] + sky->map[i][2] + sky->map[i][3];
-        *(i > 0 ? &sky->map[(i - 1) / 4][(i - 1) % 4] : &sky->total) = sum;
-    }
-    float whole = mean * LUAR_SKY_SIDE * LUAR_SKY_SIDE;
-    if (glaring > 0.05F * whole) sky->glare = GLARE_OVER_MEAN * mean;
-    if (!(sky->total > 0.3F * whole)) sky->map = NULL;
-}
-
-void survey_sky(chunk *c, luar_sky *sky) {
-    /* A map looks 16 times in each cell, so as not to miss a small sun. In Morton order they come together.
-     */
-    int side = sky->map ? 4 * LUAR_SKY_SIDE : 64;
-    double sums[3] = {0};
-    vmask all[CHUNK_VECTORS];
-    memset(all, 0xFF, sizeof all);
-    for (int first = 0; first < side * side; first += CHUNK) {
-        v3 directions[CHUNK_VECTORS], radiance[CHUNK_VECTORS], sum = v3_all(0);
-        for (int i = 0; i < CHUNK_VECTORS; i++) {
-            vint code = vlane_numbers() + (first + i * LANES);
-            directions[i] = direction_at((vto_float(even_bits(code)) + 0.5F) / (float)side,
-                                         (vto_float(even_bits(code >> 1)) + 0.5F) / (float)side);
-        }
-        look_at_sky(c, sky, directions, all, CHUNK_VECTORS, radiance);
-        float cells[CHUNK / 16] = {0};
-        for (int i = 0; i < CHUNK_VECTORS; i++) {
-            sum = v3_add(sum, radiance[i]);
-            cells[i * LANES / 16] += vsum(v3_mean(radiance[i])) / 16;
-        }
-        for (int k = 0; k < 3; k++) sums[k] += vsum(sum.axis[k]);
-        if (sky->map) memcpy(sky->map + FIRST_LEAF_FORK + first / 64, cells, sizeof cells);
-    }
-    for (int k = 0; k < 3; k++) sky->color[k] = (float)(sums[k] / (side * side));
-    if (sky->map) weigh_map(sky);
-}
-
-INLINE vfloat density_of(const luar_sky *sky, vint cell) {
-    return vgather(sky->map + FIRST_LEAF_FORK, cell) *
-           (LUAR_SKY_SIDE * LUAR_SKY_SIDE / (4 * PI * sky->total));
-}
-
-INLINE vint choose_quarter(const luar_sky *sky, vint fork, roll *r) {
-    vrecord quarters = vfetch(sky->map, sizeof *sky->map, fork);
+/* One step down the trees that begin at `roots`. Forks are counted from there. */
+INLINE vint choose_quarter(const luar_sky_map *map, vint roots, vint fork, roll *r) {
+    vrecord quarters = vfetch(map->forks, sizeof *map->forks, roots + fork);
     vmask low =
         choose_by(&r->b, (quarters.x + quarters.y) / (quarters.x + quarters.y + quarters.z + quarters.w));
     vmask left = choose_by(&r->a, vselect(low, quarters.x, quarters.z) /
@@ -89,26 +27,55 @@ INLINE vint choose_quarter(const luar_sky *sky, vint fork, roll *r) {
     return 4 * fork + vint_select(low, 1, 3) + vint_select(left, 0, 1);
 }
 
+INLINE roll within(vint cell, roll r, float side) {
+    return (roll){(vto_float(even_bits(cell)) + r.a) / side, (vto_float(even_bits(cell >> 1)) + r.b) / side};
+}
+
+INLINE vint patch_of(const luar_sky_map *map, vint cell) {
+    return map->patch_count > 0 ? vint_gather(map->patches, cell) : wide_int(0);
+}
+
+/* `part` is the cell within the patch, where there is one. */
+INLINE vfloat density_of(const luar_sky *sky, vint cell, vint patch, vint part) {
+    vint leaf = vint_select(vint_equal(patch, 0), 4 * FIRST_LEAF_FORK + cell,
+                            4 * (patch + FIRST_PATCH_LEAF_FORK) + part);
+    return vgather(sky->map->forks, leaf) * (SKY_CELLS / (4 * PI * sky->total));
+}
+
+INLINE void aim_at_cell(const luar_sky *sky, vint cell, roll r, incoming *in) {
+    vint patch = patch_of(sky->map, cell), part = wide_int(0);
+    vmask plain = vint_equal(patch, 0);
+    if (!vall(plain)) {
+        roll finer = r;
+        for (int level = 0; level < LUAR_PATCH_LEVELS; level++)
+            part = choose_quarter(sky->map, patch, part, &finer);
+        part -= LUAR_PATCH_FORKS;
+        finer = within(part, finer, LUAR_PATCH_SIDE);
+        r = (roll){vselect(plain, r.a, finer.a), vselect(plain, r.b, finer.b)};
+    }
+    r = within(cell, r, LUAR_SKY_SIDE);
+    in->direction = direction_at(r.a, r.b);
+    in->pdf = density_of(sky, cell, patch, part);
+    in->light = v3_all(1 / in->pdf);
+    in->distance = wide(INFINITY);
+    in->lamp = wide_int(LUAR_NONE);
+}
+
 void aim_at_sky(const luar_sky *sky, roll *rolls, incoming *lights, int vectors) {
     vint forks[CHUNK_VECTORS] = {{0}};
     /* A level at a time, since each step must wait for the one before. */
     for (int level = 0; level < LUAR_SKY_LEVELS; level++)
-        for (int i = 0; i < vectors; i++) forks[i] = choose_quarter(sky, forks[i], &rolls[i]);
-    for (int i = 0; i < vectors; i++) {
-        incoming *in = &lights[i];
-        vint cell = forks[i] - LUAR_SKY_FORKS;
-        in->direction = direction_at((vto_float(even_bits(cell)) + rolls[i].a) / LUAR_SKY_SIDE,
-                                     (vto_float(even_bits(cell >> 1)) + rolls[i].b) / LUAR_SKY_SIDE);
-        in->pdf = density_of(sky, cell);
-        in->light = v3_all(1 / in->pdf);
-        in->distance = wide(INFINITY);
-        in->lamp = wide_int(LUAR_NONE);
-    }
+        for (int i = 0; i < vectors; i++)
+            forks[i] = choose_quarter(sky->map, wide_int(0), forks[i], &rolls[i]);
+    for (int i = 0; i < vectors; i++) aim_at_cell(sky, forks[i] - LUAR_SKY_FORKS, rolls[i], &lights[i]);
 }
 
 void sky_density(const luar_sky *sky, const v3 *direction, vfloat *pdf) {
-    vfloat x = vatan2(direction->z, direction->x) * (0.5F / PI) + 0.5F, y = 0.5F * direction->y + 0.5F;
-    vint column = vtruncate(vclamp(x, 0, JUST_UNDER_ONE) * LUAR_SKY_SIDE),
-         row = vtruncate(vclamp(y, 0, JUST_UNDER_ONE) * LUAR_SKY_SIDE);
-    *pdf = density_of(sky, spread_bits(column) | spread_bits(row) << 1);
+    vfloat x, y;
+    place_of(*direction, &x, &y);
+    x = vclamp(x, 0, JUST_UNDER_ONE) * LUAR_SKY_SIDE;
+    y = vclamp(y, 0, JUST_UNDER_ONE) * LUAR_SKY_SIDE;
+    vint cell = cell_at(x, y);
+    *pdf = density_of(sky, cell, patch_of(sky->map, cell),
+                      cell_at((x - vfloor(x)) * LUAR_PATCH_SIDE, (y - vfloor(y)) * LUAR_PATCH_SIDE));
 }
