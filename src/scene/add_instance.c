@@ -181,6 +181,7 @@ bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
     if (!instance) return false;
     instance->tree = group->tree;
     instance->painted = placement->painted;
+    instance->scale = (float)cbrt(fabs(luar_affine_determinant(&placement->to_world)));
     primitive.flags |= LUAR_VARIED | group->shiny;
     for (size_t i = 0; i < group->use_count; i++)
         if (!luar_use_program(builder, builder->tables->uses.items[group->first_use + i].program))

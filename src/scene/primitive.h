@@ -91,7 +91,8 @@ typedef struct luar_tree {
 typedef struct luar_instance {
     luar_tree tree;
     float to_local[3][4], from_local[3][4];
-    float sign; /* -1 when it is inside out */
+    float sign;  /* -1 when it is inside out */
+    float scale; /* of a group: lengths in the world for each of its own */
     const luar_test *clip;
     const luar_mesh *mesh;
     const luar_cloud *cloud;

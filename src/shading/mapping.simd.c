@@ -77,10 +77,8 @@ void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool 
     }
 }
 
-INLINE vfloat scale_of(const site *at) {
-    return at->pattern->pattern_scale *
-           (at->pattern_within ? v3_length(v3_turn(at->pattern_within->from_local, v3_all(0.57735027F)))
-                               : wide(1));
+INLINE float scale_of(const site *at) {
+    return at->pattern->pattern_scale * (at->pattern_within ? at->pattern_within->scale : 1);
 }
 
 void tilt_surface(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT]) {
