@@ -81,6 +81,8 @@ void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bun
         add_light(w, unshadowed_slot(s), e->light, light->lanes & ~seeking & is_catching(w, s));
         if (vany(seeking)) {
             follow(w, r, e, light->lamp, seeking);
+            follow(w, r, &(errand){e->light, e->absorption, unshadowed_slot(s)}, light->lamp,
+                   seeking & is_catching(w, s));
             r->limit = vselect(seeking, DEAD, r->limit);
         }
         if (bundled) {

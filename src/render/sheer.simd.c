@@ -67,7 +67,9 @@ void shade_crossings(luar_worker *w) {
             add_light(w, t.slot, v3_mul(t.weight, v3_scale(s->emission, s->opacity)),
                       glowing & vint_equal(found, t.lamp));
         }
-        t.weight = v3_mul(t.weight, straight_share(c, s, unbent, &t.absorption));
+        /* For a catcher's unshadowed light, only lamps are there. */
+        vmask absent = vflagged(t.slot, CAUGHT_UNSHADOWED) & ~glowing;
+        t.weight = v3_select(absent, t.weight, v3_mul(t.weight, straight_share(c, s, unbent, &t.absorption)));
         t.length -= s->at.distance;
         send_on(w, &w->crossings, s, &t, vmax(t.length - 2 * s->at.margin, 0),
                 s->live & vgreater(v3_largest(t.weight), 0));
