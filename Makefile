@@ -83,8 +83,13 @@ test:
 
 # Debian's busted would start Lua 5.1.
 INTERPRETER = $(LUA)
-specs: all
+specs: all $(ISAS:%=$(BUILD)/spec/samplers-%)
 	@LUAR_BUILD=$(BUILD) $(INTERPRETER) "$$(command -v busted)" $(SPEC)
+
+$(BUILD)/spec/samplers-%: spec/shading/samplers.c $(wildcard spec/shading/*.h) $(CORE_OBJECTS)
+	@echo "link $@" && mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) $(KERNEL_FLAGS) $(FLAGS_$*) -DLUAR_BUILD=$* -c $< -o $@.o
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $@.o $(CORE_OBJECTS) $(LIBS) -o $@
 
 # These builds only check, so they optimise less, which leaves gcc unsure of what is initialised.
 QUICK = -O1 -Wno-maybe-uninitialized

@@ -1,0 +1,155 @@
+local luar = require "luar"
+local physics = require "spec.support.physics"
+local pictures = require "spec.support.pictures"
+local props = require "spec.support.props"
+
+local expect, light, material, vec3 = pictures.expect, luar.light, luar.material, luar.vec3
+local glass, leaning = material.glass{}, props.leaning
+
+local DARK = 1 / 1024 -- so that nothing comes back from the floor
+local FLOOR = luar.plane{ material = material.matte{ color = DARK } }
+
+--- The mean irradiance on a square of the floor.
+local function irradiance(width, contents, options)
+  local camera = pictures.meter({ 0, 0.5, 0 }, { 0, 0, 0 }, width)
+  contents = pictures.with(contents, { camera = camera, [#contents + 1] = FLOOR })
+  options = pictures.with({ mode = "path", samples = 128, size = { 48, 48 } }, options or {})
+  return pictures.mean(pictures.draw(contents, options)) * (math.pi / DARK)
+end
+
+local function sun(angle, size)
+  return light.sun{ direction = leaning(angle), intensity = 1, angle = size }
+end
+
+describe("a pane lets through what it does not reflect", function()
+  local PANES = { solid = props.slab(0.55, 0.56, glass, 4), thin = props.square(4, 0.55, glass) }
+  for name, pane in pairs(PANES) do
+    it("of a sun, when it is " .. name, function()
+      expect(physics.slab(0, 1.5), irradiance(2, { pane, sun(0) }), 0.015)
+      expect(physics.slab(0.9, 1.5) * math.cos(0.9), irradiance(2, { pane, sun(0.9, 5) }), 0.015)
+    end)
+
+    it("of a point light, when it is " .. name, function()
+      local bulb = light.point{ position = { 0, 4, 0 } }
+      local solid_angle = 4 * math.asin(1 / (1 + 4 ^ 2))
+      expect(physics.slab(0, 1.5) * solid_angle / 4, irradiance(2, { pane, bulb }), 0.02)
+    end)
+
+    it("of a sky with a tiny sun, when it is " .. name, function()
+      local towards = leaning(0.3)
+      local function sky(d) return (d - towards):length() < 0.01 and 1e4 / math.pi or 0 end
+      expect(physics.slab(0.3, 1.5) * math.cos(0.3), irradiance(2, { pane, sky = sky }), 0.02)
+    end)
+  end
+
+  it("twice over, when there are two", function()
+    local once = physics.fresnel(0, 1, 1.5)
+    for _, upper in pairs(PANES) do
+      for _, lower in pairs(PANES) do
+        expect((1 - once) / (1 + 3 * once), irradiance(2, { upper:translate(0, 1, 0), lower, sun(0) }), 0.015)
+      end
+    end
+  end)
+end)
+
+describe("a lens gathers the light that falls on it", function()
+  local ball = luar.sphere{ center = { 0, 1.6, 0 }, material = glass }
+  local stop = props.slab(3, 3.001, material.matte{ color = 0 }) -
+               luar.cylinder{ from = { 0, 2, 0 }, to = { 0, 4, 0 }, radius = 0.5 }
+  --- With the glancing rays stopped, the two faces reflect much as they do face on.
+  local function passed(offset) return (1 - physics.fresnel(math.asin(offset), 1, 1.5)) ^ 2 end
+
+  it("from a sun", function()
+    local power = physics.integral(function(r) return passed(r) * 2 * math.pi * r end, 0, 0.5)
+    expect(power, irradiance(1, { ball, stop, sun(0) }), 0.02)
+  end)
+
+  it("from a point light", function()
+    local function ring(angle) return passed(8.4 * math.sin(angle)) * 2 * math.pi * math.sin(angle) end
+    local bulb = light.point{ position = { 0, 10, 0 } }
+    expect(physics.integral(ring, 0, math.atan(0.5, 7)), irradiance(1, { ball, stop, bulb }), 0.02)
+  end)
+
+  it("and focuses it", function()
+    assert.is_true(irradiance(0.2, { ball, stop, sun(0) }).x > 12)
+  end)
+end)
+
+describe("a mirror throws the image of a lamp", function()
+  it("dimmed by its colour", function()
+    local mirror = luar.quad{ corner = { -2, 0, -3 }, u = { 0, 6, 0 }, v = { 0, 0, 6 } }
+    local seen = irradiance(2, { mirror:with(material.mirror{ color = { 1, 0.5, 0 } }), sun(0.8) })
+    expect(vec3(2, 1.5, 1) * math.cos(0.8), seen, 0.015)
+  end)
+end)
+
+describe("a pool under a sun", function()
+  local water = material.glass{ ior = 1.33, absorption = { 0.4, 0.1, 0 } }
+  local POOLS = { box = props.slab(0, 1, water, 7), sea = luar.plane{}:with(water):translate(0, 1, 0) }
+  local function left_after(distance) return vec3(math.exp(-0.4 * distance), math.exp(-0.1 * distance), 1) end
+  local on_bed = left_after(1 / math.cos(physics.snell(0.8, 1, 1.33))) *
+                 (math.cos(0.8) * (1 - physics.fresnel(0.8, 1, 1.33)))
+
+  for name, pool in pairs(POOLS) do
+    it("lights its bed, when it is a " .. name, function()
+      expect(on_bed * left_after(0.5), irradiance(2, { pool, sun(0.8) }), 0.02)
+    end)
+
+    it("shows that bed from above, dimmer by the square of the index, when it is a " .. name, function()
+      local contents = { FLOOR, pool, sun(0.8), camera = luar.camera{ eye = { 0, 9, 0 }, fov = 12 } }
+      local image = pictures.draw(contents, { mode = "path", samples = 128, size = { 48, 48 } })
+      local leaving = (1 - physics.fresnel(0, 1, 1.33)) / 1.33 ^ 2
+      expect(on_bed * left_after(1) * leaving, pictures.mean(image) * (math.pi / DARK), 0.02)
+    end)
+  end
+end)
+
+describe("photons agree with plain path tracing", function()
+  local glow = material.emissive{ intensity = 3 }
+  local LIGHTS = {
+    panel = { props.square(4, 5, glow) },
+    globe = { luar.sphere{ center = { 1, 6, 0 }, radius = 2, material = glow } },
+    ring = { luar.torus{ center = { 0, 5, 0 }, major = 2, minor = 0.7, material = glow } },
+    ["wide sun"] = { sun(0.3, 50) },
+    ["glaring sky"] = { sky = function(d) return d.y > 0.97 and 10 or 0.1 end },
+  }
+  local ball = luar.sphere{ center = { 0, 1.6, 0 } }
+  local THINGS = {
+    ["a glass ball"] = ball:with(glass),
+    ["a satin glass ball"] = ball:with(material.glass{ roughness = 0.2, absorption = { 0, 0.2, 0.5 } }),
+    ["a frosted pane"] = props.square(3, 1, material.glass{ roughness = 0.4 }),
+    ["a prism"] = props.slab(0, 1, material.glass{ dispersion = 0.05 }, 2)
+      :rotate(30, { 1, 0, 1 }):translate(0, 1.4, 0),
+    ["a gold tube"] = luar.cylinder{ from = { 0, 0, 0 }, to = { 0, 3, 0 }, radius = 1.2, open = true }
+      :with(material.gold{ roughness = 0.2 }),
+    ["glass that overlaps, under a pane"] = luar.group{
+      ball:with(glass), ball:translate(0.7, 0, 0):with(material.glass{ ior = 1.2 }),
+      props.square(5, 3, glass) },
+  }
+  local function expect_agreement(contents, depth)
+    local function seen(caustics)
+      local options = { mode = "path", samples = 32, size = { 48, 48 }, depth = depth, caustics = caustics }
+      return pictures.mean(pictures.draw(contents, options))
+    end
+    expect(seen(false), seen(true), 0.025, depth)
+  end
+  local function compare(thing, lights)
+    local camera = pictures.meter({ 0, 0.5, 0 }, { 0, 0, 0 }, 3)
+    expect_agreement({ props.FLOOR, thing, lights[1], sky = lights.sky, camera = camera })
+  end
+
+  for name, lights in pairs(LIGHTS) do
+    it("under a " .. name, function() compare(THINGS["a glass ball"], lights) end)
+  end
+  for name, thing in pairs(THINGS) do
+    it("through " .. name, function() compare(thing, LIGHTS.panel) end)
+  end
+
+  it("at every depth, in a room where light bounces on", function()
+    local room = props.slab(0, 5, material.plastic{ color = 0.8 }, 6)
+    local contents = { room, ball:scale(1.2):with(glass), props.square(3, 4.9, glow),
+                       props.PRIMITIVES.box:with(material.mirror{}):translate(2, 0.5, -2),
+                       camera = luar.camera{ eye = { 0, 3, 2.9 }, fov = 90 } }
+    for _, depth in ipairs{ 2, 3, 12 } do expect_agreement(contents, depth) end
+  end)
+end)
