@@ -6,6 +6,8 @@
 #define LEAST_SPARED                                                                                         \
     0.16F /* the weight under which a path may be ended; more saves less time than it adds noise */
 
+#define BLURRED_SHININESS 40.0F
+
 /* At its first dispersive glass a path settles on one wavelength, and takes on that colour. */
 INLINE void disperse(surface *s) {
     vmask lanes = is_kind(s, LUAR_GLASS) & ~s->thin & ~vequal(s->dispersion, 0);
@@ -24,6 +26,10 @@ INLINE void disperse(surface *s) {
 }
 
 INLINE void ready_to_bounce(const luar_worker *w, surface *s) {
+    /* A sharp highlight that is seen only through a blur adds the same light when it is broad, and no
+     * speckle. */
+    s->shininess = vselect(vflagged(s->at.trail.state, TRAIL_BLURRED), vmin(s->shininess, BLURRED_SHININESS),
+                           s->shininess);
     ready_to_scatter(&w->chunk, s, w->stage->rough_table);
     if (has_kind(&w->chunk, LUAR_GLASS)) disperse(s);
 }
