@@ -28,7 +28,7 @@ local function orbit(name, rays)
   local start, counting
   local function count_presenting(seconds) presenting = presenting + (counting and seconds or 0) end
   time(app, "load", function()
-    local loop = app.loop
+    local loop = assert(app.loop)
     app.rays, start = rays, luar.clock() + WARM_UP_SECONDS
     loop.input:follow({ type = "keydown", key = "kp0", scancode = "left" }, false)
     time(getmetatable(loop.picture), "expose", count_presenting)

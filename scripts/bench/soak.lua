@@ -35,16 +35,17 @@ local function save(ending)
 end
 
 save("return scene")
-local driver <close> = view(path):headless{ cells = true, size = { 48, 12 } }
-driver.app.rays = 1
+local app = view(path)
+local driver <close> = app:headless{ cells = true, size = { 48, 12 } }
+app.rays = 1
 driver:send{ type = "keydown", key = "left", scancode = "left" }
 soak("frames", FRAMES, function() driver:frames() end)
 assert(driver.loop.frames >= FRAMES)
 
 soak("reloads", RELOADS, function(i)
-  local scene, fails = driver.app.scene, i % 10 == 5
+  local scene, fails = app.scene, i % 10 == 5
   save(fails and "error('on purpose')" or "return scene -- " .. i)
-  repeat driver:frames() until fails and driver.app.problem or driver.app.scene ~= scene
+  repeat driver:frames() until fails and app.problem or app.scene ~= scene
 end)
 os.remove(path)
 os.remove(stem)

@@ -134,9 +134,10 @@ return function(path)
     mode = "flat", help = HELP, lazy = true,
     load = read, filechanged = read, resize = frame, update = update,
     keypressed = keypressed, mousemoved = mousemoved,
-    failed = function(self, message) self.problem = message end,
-    overlay = function(self, ui) problem_panel(ui, self.problem) end,
-  } --[[@as luar.BoxelViewer]]
+  }
+  ---@cast app luar.BoxelViewer
+  function app.failed(_, message) app.problem = message end
+  function app.overlay(_, ui) problem_panel(ui, app.problem) end
   app.models, app.number, app.rotation = {}, 1, FIRST_TURN
   if path then
     boxels.read(path) -- a bad file is refused before any window opens

@@ -3,9 +3,9 @@ local blame = require "luar.blame"
 local core = require "luar.core"
 
 ---@class luar.Guard
----@field private inspector fun(): string?
----@field private began? number
----@field private verdict? string
+---@field package inspector fun(): string?
+---@field package began? number
+---@field package verdict? string
 local Guard = {}
 Guard.__index = Guard
 

@@ -66,9 +66,13 @@ function Driver:frames(count)
   return self
 end
 
+local function steps_in(self, seconds)
+  return math.floor(seconds / self.app.step + 0.5)
+end
+
 ---@param seconds number
 function Driver:wait(seconds)
-  return self:frames(math.floor(seconds / self.app.step + 0.5))
+  return self:frames(steps_in(self, seconds))
 end
 
 --- Runs until there is nothing left to draw.
@@ -99,7 +103,7 @@ end
 ---@param chord string
 ---@param seconds? number
 function Driver:press(chord, seconds)
-  self:send(key_event("keydown", chord)):wait(seconds or self.app.step)
+  self:send(key_event("keydown", chord)):frames(seconds and steps_in(self, seconds))
   return self:send(key_event("keyup", chord)):frames()
 end
 
@@ -152,8 +156,8 @@ end
 ---@param text string
 ---@return integer?, integer?
 function Driver:find(text)
-  local row = 0
-  for line in self.loop.canvas:text():gmatch("[^\n]+") do
+  local cells, row = self.loop.canvas --[[@as luar.Cells]], 0
+  for line in cells:text():gmatch("[^\n]+") do
     local start = line:find(text, 1, true)
     if start then return utf8.len(line, 1, start - 1), row end
     row = row + 1

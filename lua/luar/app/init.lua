@@ -44,6 +44,8 @@ local scene = require "luar.scene"
 
 ---@class luar.App: luar.AppFields
 ---@field loop luar.Loop? while it runs
+---@field step number
+---@field budget number
 ---@field time number seconds of updates so far
 ---@field aspect number the picture's width over its height
 local App = { __name = "luar.app" }

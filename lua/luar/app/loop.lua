@@ -31,7 +31,7 @@ local new_ui = require("luar.ui").new
 ---@field app luar.App
 ---@field backend luar.Backend
 ---@field input luar.Input
----@field watch luar.Watch
+---@field watch luar.FileWatch
 ---@field chrome luar.Chrome
 ---@field picture luar.Picture
 ---@field budget luar.Budget
@@ -57,20 +57,25 @@ local STILL_SECONDS = 0.12
 local SLOW_FRAME_SECONDS = 0.1
 local SETTINGS = { "title", "fullscreen", "relative_mouse" }
 
---- While a callback runs on, says so over the last frame, and looks for a reason to stop it.
+--- Puts a status line over the last frame, with a UI of its own, as the app's may be halfway through one.
+local function announce(self, left, right)
+  local ui = new_ui()
+  ui:begin(self.canvas, self.shape.scale)
+  ui:status(left, right)
+  ui:finish()
+  ui:paint(self.canvas)
+  self.backend:present(self.canvas)
+  self.screen_is_stale = true
+end
+
+--- While a callback runs on, says so, and looks for a reason to stop it.
 local function should_stop(self, line, seconds)
   self.backend:read(self.queue, 0)
   for i, event in ipairs(self.queue) do
     if event.type == "keydown" and event.key == "escape" then return table.remove(self.queue, i) ~= nil end
     if event.type == "quit" then return true end
   end
-  local ui = new_ui()
-  ui:begin(self.canvas, self.shape.scale)
-  ui:status(("Running %s · Esc stops it"):format(line), ("%.0f s"):format(seconds))
-  ui:finish()
-  ui:paint(self.canvas)
-  self.backend:present(self.canvas)
-  self.screen_is_stale = true
+  announce(self, ("Running %s · Esc stops it"):format(line), ("%.0f s"):format(seconds))
   return self.app.filechanged ~= nil and self.watch:changed(self.backend.clock())
 end
 
@@ -140,6 +145,7 @@ end
 function Loop:start()
   follow_shape(self)
   pass_on_settings(self)
+  if self.app.load then announce(self, "Loading " .. self.app.title) end
   self:tell("load")
   self.stepped_to, self.read_at = self.backend.clock(), self.backend.clock()
 end

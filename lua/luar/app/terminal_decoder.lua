@@ -104,8 +104,8 @@ local function read_key(self, parameters, final)
   end
   local text = ""
   for _, code in ipairs(typed) do text = text .. (keys.character(code) or "") end
-  if text == "" then text = keys.character(modifiers & 1 ~= 0 and codes[2] or codes[1]) end
-  emit_key(self, name_of(codes[1]), name_of(codes[3]), modifiers, action, text)
+  local own_text = keys.character(modifiers & 1 ~= 0 and codes[2] or codes[1])
+  emit_key(self, name_of(codes[1]), name_of(codes[3]), modifiers, action, text ~= "" and text or own_text)
 end
 
 local function read_sequence(self, parameters, final)

@@ -33,9 +33,9 @@ keys.by_number = {
 ---@param code? integer
 ---@return string?
 function keys.character(code)
-  local is_text = code and code >= 32 and code <= 0x10FFFF and not (code >= 127 and code < 160)
-    and not (code >= 0xD800 and code <= 0xF8FF)
-  return is_text and utf8.char(code) or nil
+  if not code or code < 32 or code > 0x10FFFF then return nil end
+  if code >= 127 and code < 160 or code >= 0xD800 and code <= 0xF8FF then return nil end
+  return utf8.char(code)
 end
 
 return keys

@@ -184,7 +184,8 @@ return function(path, typed)
     load = reload, filechanged = reload, failed = failed, update = update, overlay = panels,
     keypressed = keypressed, keyreleased = note_shift,
     mousemoved = mousemoved, mousereleased = mousereleased, wheelmoved = wheelmoved,
-  } --[[@as luar.Viewer]]
+  }
+  ---@cast app luar.Viewer
   app.path, app.sheet = path, { typed = typed or {}, chosen = {}, declared = {} }
   return app
 end

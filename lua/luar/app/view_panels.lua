@@ -9,7 +9,7 @@ function WIDGETS.number(ui, declared, value)
     return ui:slider(declared.name, value, { min = range[1], max = range[2], step = declared.step })
   end
   local magnitude = declared.default == 0 and 0 or math.floor(math.log(math.abs(declared.default), 10))
-  return ui:stepper(declared.name, value, { step = declared.step or 10.0 ^ (magnitude - 1) })
+  return ui:stepper(declared.name, value, { step = declared.step or (10.0 ^ (magnitude - 1)) })
 end
 
 function WIDGETS.toggle(ui, declared, value)

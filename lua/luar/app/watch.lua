@@ -1,7 +1,7 @@
 --- Notices when files change, by asking after each. That outlasts any way of saving, on any file system.
 local core = require "luar.core"
 
----@class luar.Watch
+---@class luar.FileWatch
 ---@field private stamps luar.Stamps
 ---@field private rest_until number
 ---@field private noticed boolean
@@ -10,7 +10,7 @@ Watch.__index = Watch
 
 local REST_SECONDS = 1e-4 -- for each file, which is some fifty times what looking at it takes
 
----@return luar.Watch
+---@return luar.FileWatch
 function Watch.new()
   return setmetatable({ stamps = {}, rest_until = 0, noticed = false }, Watch)
 end
