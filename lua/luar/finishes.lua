@@ -15,10 +15,15 @@ local function off_grid(p, hit, width, height)
   if math.abs(normal.y) < 0.7 then
     u, v = (position.x * normal.z - position.z * normal.x) / math.sqrt(1 - normal.y ^ 2), p.y
   end
-  return math.min(math.abs((u + width / 2) % width - width / 2), math.abs((v + height / 2) % height - height / 2))
+  return math.min(width / 2 - math.abs(u % width - width / 2), height / 2 - math.abs(v % height - height / 2))
 end
 
-local TILE = { color = check.color, size = check.positive, grout = check.nonnegative, reflectance = check.fraction }
+local TILE = {
+  color = check.color,
+  size = check.positive,
+  grout = check.nonnegative,
+  reflectance = check.fraction,
+}
 
 --- Glazed square tiles with dull grout between.
 ---@param options? { color: luar.Color?, size: number?, grout: number?, reflectance: number? }

@@ -37,8 +37,8 @@ local function starlight(direction)
   local p = direction * STAR_CELLS
   local luck = noise.hash(p)
   local place = vec3(fraction(luck * 61), fraction(luck * 397), fraction(luck * 2503))
-  local center = vec3(p.x // 1, p.y // 1, p.z // 1) + place * (1 - 2 * STAR_RADIUS) + vec3(1, 1, 1) * STAR_RADIUS
-  local off = p - center
+  local in_cell = vec3(fraction(p.x), fraction(p.y), fraction(p.z))
+  local off = in_cell - place * (1 - 2 * STAR_RADIUS) - vec3(1, 1, 1) * STAR_RADIUS
   local core = math.max(1 - off:dot(off) / STAR_RADIUS ^ 2, 0)
   local brightness = math.max(1 - luck / STARRY_SHARE, 0)
   return mix(WARM_STAR, COOL_STAR, place.x) * (core * core * (0.3 * brightness + 1.5 * brightness ^ 4))
@@ -65,7 +65,9 @@ return function(options)
 
   local function night(direction)
     local color = haze(direction)
-    if direction.y > 0 then color = color + starlight(direction) * (stars * smoothstep(0, 0.25, direction.y)) end
+    if direction.y > 0 then
+      color = color + starlight(direction) * (stars * smoothstep(0, 0.25, direction.y))
+    end
     if not moon then return color end
     local off = (direction - moon) / moon_radius
     local radii = off:length()

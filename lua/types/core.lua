@@ -52,6 +52,8 @@
 ---@field parse_ini fun(text: string, name: string): table[] each with its line, section, key and value
 ---@field write_file fun(path: string, bytes: string)
 ---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file
+---@field list_folder fun(path: string): string[]
+---@field collider fun(blocks: luar.level.Block[]): luar.Collider
 ---@field clock fun(): number seconds on a steady clock
 ---@field isas fun(): string[] the instruction sets that this processor runs
 ---@field resolve fun(path: string, what: string): string
@@ -70,6 +72,11 @@ local core = {}
 ---@field refresh fun(self: luar.Program)
 ---@field load fun(self: luar.Program, code: string, constants: string, outputs: string, details: table)
 ---@field run fun(self: luar.Program, count: integer, inputs: string[], options: table): ...: string
+
+--- Sweeps an upright cylinder, as src/sim/collider.h describes. Each gives a normal if a solid is touched.
+---@class luar.Collider
+---@field sweep fun(self: any, feet: luar.Vec3, radius: number, height: number, move: luar.Vec3): number, any
+---@field overlap fun(self: any, feet: luar.Vec3, radius: number, height: number): number, luar.Vec3?
 
 ---@class luar.World
 local World = {}

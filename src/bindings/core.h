@@ -38,6 +38,7 @@
     TOPIC(tty)                                                                                               \
     TOPIC(watchdog)                                                                                          \
     TOPIC(water)                                                                                             \
+    TOPIC(collider)                                                                                          \
     TOPIC(world)                                                                                             \
     TOPIC(render)
 

@@ -80,7 +80,8 @@ luar_look luar_check_look(lua_State *L, int index, luar_look look) {
     if (lua_getfield(L, index, "tone_map") != LUA_TNIL)
         look.kind = luaL_checkoption(
             L, -1, NULL,
-            (const char *const[]){[LUAR_LOOK_PLAIN] = "none", [LUAR_LOOK_FILMIC] = "filmic", [LUAR_LOOK_RAW] = "raw", NULL});
+            (const char *const[]){
+                [LUAR_LOOK_PLAIN] = "none", [LUAR_LOOK_FILMIC] = "filmic", [LUAR_LOOK_RAW] = "raw", NULL});
     if (lua_getfield(L, index, "exposure") != LUA_TNIL) look.exposure = (float)luaL_checknumber(L, -1);
     lua_pop(L, 2);
     return look;

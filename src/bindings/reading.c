@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #define CONTENTS "luar.file_contents"
+#define FOLDER "luar.open_folder"
 
 typedef LUAR_ARRAY(char) contents;
 
@@ -86,9 +87,35 @@ static int l_find_entry(lua_State *L) {
     return 2;
 }
 
+static int l_close_folder(lua_State *L) {
+    DIR **entries = (DIR **)luaL_checkudata(L, 1, FOLDER);
+    if (*entries) closedir(*entries);
+    *entries = NULL;
+    return 0;
+}
+
+/* The names in a folder, in no order. One that cannot be read has none. */
+static int l_list_folder(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    DIR **entries = (DIR **)luar_new_object(L, FOLDER, sizeof(DIR *), 0);
+    lua_toclose(L, -1);
+    *entries = opendir(path);
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (const struct dirent *entry; *entries && (entry = readdir(*entries));) {
+        lua_pushstring(L, entry->d_name);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
 void luar_bind_reading(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"read_text", l_read_text}, {"write_file", l_write_file}, {"find_entry", l_find_entry}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"read_text", l_read_text},
+                                         {"write_file", l_write_file},
+                                         {"find_entry", l_find_entry},
+                                         {"list_folder", l_list_folder},
+                                         {NULL, NULL}};
     luar_define_class(L, CONTENTS, NULL, (const luaL_Reg[]){{"__gc", l_free_contents}, {NULL, NULL}});
+    luar_define_class(L, FOLDER, NULL, (const luaL_Reg[]){{"__close", l_close_folder}, {NULL, NULL}});
     luaL_setfuncs(L, functions, 0);
 }

@@ -31,10 +31,11 @@ INLINE vfloat as_light(vfloat value) {
 
 INLINE v3 as_lights(v3 value) { return v3_of(as_light(value.x), as_light(value.y), as_light(value.z)); }
 
-/* A colour past the screen's range keeps its hue, and pales as it brightens. */
+/* Clipping would make flat patches of pure yellow. Half of this keeps the hue, and pales as it brightens. */
 INLINE v3 within_range(v3 value) {
     vfloat scale = 1 / vclamp(v3_largest(value), 1, 1e12F);
-    return v3_mix(v3_all(1), v3_scale(value, scale), vsqrt(scale));
+    v3 clipped = v3_of(vmin(value.x, 1), vmin(value.y, 1), vmin(value.z, 1));
+    return v3_mix(clipped, v3_mix(v3_all(1), v3_scale(value, scale), vsqrt(scale)), 0.5F);
 }
 
 /* Even in the reciprocal, which keeps detail in the foreground when a floor runs to the horizon. */

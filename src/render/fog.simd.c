@@ -37,10 +37,12 @@ static void fog_some_hits(luar_worker *w, int first, int vectors) {
         /* A ray that has come through a veil or a pane has been fogged that far already. */
         vfloat before = vselect(vgreater(t->length, 0), clearness(fog, t->length), 1);
         vfloat kept = vselect(fogged[i], clear / vmax(before, 1e-12F), 1);
-        v3 lost = v3_scale(t->weight, 1 - kept), color = fog->has_color ? v3_mix(behind[i], own, clear) : behind[i];
+        v3 lost = v3_scale(t->weight, 1 - kept),
+           color = fog->has_color ? v3_mix(behind[i], own, clear) : behind[i];
         vmask gap = w->job->transparent ? fogged[i] & is_direct_view(t) : no_lanes();
         add_gap(w, t->slot, v3_mean(lost), gap);
-        add_light(w, t->slot, after_absorbing(v3_mul(lost, color), t->absorption, distance), fogged[i] & ~gap);
+        add_light(w, t->slot, after_absorbing(v3_mul(lost, color), t->absorption, distance),
+                  fogged[i] & ~gap);
         t->weight = v3_scale(t->weight, kept);
         w->rays[first + i].limit = vselect(vgreater(kept, 0), w->rays[first + i].limit, DEAD);
     }

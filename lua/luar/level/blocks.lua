@@ -2,6 +2,7 @@
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.formats.files"
+local line = require "luar.level.line"
 local look = require "luar.level.look"
 local vec3 = require "luar.vec3"
 
@@ -18,10 +19,21 @@ local function gem()
     positions[3 + i] = { 0.55 * math.sin(half_on), 0.55, 0.55 * math.cos(half_on) }
     positions[11 + i] = { math.sin(turn), 0.1, math.cos(turn) }
     local top, girdle, next_top, next_girdle = 3 + i, 11 + i, 3 + (i + 1) % 8, 11 + (i + 1) % 8
-    local faces = { 1, top, next_top, top, girdle, next_girdle, top, next_girdle, next_top, 2, next_girdle, girdle }
-    table.move(faces, 1, #faces, #indices + 1, indices)
+    local function face(...) table.move({ ... }, 1, 3, #indices + 1, indices) end
+    face(1, top, next_top)
+    face(top, girdle, next_girdle)
+    face(top, next_girdle, next_top)
+    face(2, next_girdle, girdle)
   end
   return core.mesh{ positions = positions, indices = indices }
+end
+
+local function read_model(level, entry)
+  local place, name = ("%s:%d"):format(level.name or "level", entry.line or 1), line.quoted(entry.path)
+  local path = files.find(level.folder or core.resolve(".", "level"), entry.path)
+  if not path then check.raise("%s: cannot find %s", place, name) end
+  if path:lower():find("%.lua$") then check.raise("%s: a mesh cannot be a program, as %s is", place, name) end
+  return require("luar.loaders").load_shape(path)
 end
 
 --- Gives a function from a mesh's number to its shape, which reads each file once.
@@ -33,10 +45,7 @@ function blocks.models(level)
     local entry = level.meshes[number]
     local key = entry and entry.path or 0
     if models[key] then return models[key] end
-    local path = entry and files.find(level.folder or core.resolve(".", "level"), entry.path)
-    if entry and not path then check.raise("the level's mesh %d: cannot find %q", number, entry.path) end
-    if path and path:lower():find("%.lua$") then check.raise("%s: a level's mesh cannot be a program", path) end
-    models[key] = path and require("luar.loaders").load_shape(path) or gem()
+    models[key] = entry and read_model(level, entry) or gem()
     return models[key]
   end
 end
@@ -60,7 +69,8 @@ local function unturned(block, center, paint_with, models)
   elseif block.shape == "mesh" then
     return fitted(models(block.mesh), half):translate(center):with(paint_with)
   end
-  local size = { 2 * math.max(half[1], THINNEST), 2 * math.max(half[2], THINNEST), 2 * math.max(half[3], THINNEST) }
+  local size = {}
+  for i = 1, 3 do size[i] = 2 * math.max(half[i], THINNEST) end
   return core.box{ center = center, size = size, material = paint_with }
 end
 
@@ -71,10 +81,28 @@ end
 ---@return luar.Shape
 function blocks.shape(block, models, paint_with)
   paint_with = paint_with or look.material(block)
-  if block.yaw == 0 or block.shape == "plane" then return unturned(block, block.position, paint_with, models) end
+  if block.yaw == 0 or block.shape == "plane" then
+    return unturned(block, block.position, paint_with, models)
+  end
   local degrees = math.deg(block.yaw)
   local center = core.transform.rotate(-degrees, UP) * vec3(block.position)
   return unturned(block, center, paint_with, models):rotate(degrees, UP)
+end
+
+--- The blocks as things to collide with, where a mesh is the box around it.
+---@param list luar.level.Block[]
+---@param models fun(number: integer): luar.Shape
+---@return luar.level.Block[]
+function blocks.solids(list, models)
+  local solids = {}
+  for i, block in ipairs(list) do
+    solids[i] = block
+    if block.shape == "mesh" then
+      local _, corner = fitted(models(block.mesh), block.half):bounds()
+      solids[i] = { shape = "box", position = block.position, half = { corner:unpack() }, yaw = block.yaw }
+    end
+  end
+  return solids
 end
 
 return blocks

@@ -13,8 +13,8 @@ local FRESH = { texts = { "iota 1" }, endings = { "\n" }, names = {}, last = {},
 
 local function written(directive, entry, old_text, index)
   local text, fault = line.write(directive, entry, old_text)
-  if not text then check.raise("level.format: %s%s: %s", directive.key, index and "[" .. index .. "]" or "", fault) end
-  return text
+  if text then return text end
+  check.raise("level.format: %s%s: %s", directive.key, index and "[" .. index .. "]" or "", fault)
 end
 
 local function add(draft, after, text)
@@ -26,7 +26,6 @@ end
 local function draft_single(draft, directive, entry)
   local source = draft.source
   local last = source.last[directive.name]
-  if not entry then return end
   if not last then
     local text = written(directive, entry)
     local is_implied = source ~= FRESH and text == ("%s %s"):format(directive.name, directive.default)
@@ -76,7 +75,7 @@ return function(level)
   local draft = { source = level.source or FRESH, kept = {}, added = {} }
   for _, directive in ipairs(grammar) do
     local value = level[directive.key]
-    if directive.many then draft_list(draft, directive, value or {}) else draft_single(draft, directive, value) end
+    if value then (directive.many and draft_list or draft_single)(draft, directive, value) end
   end
   local _, fault = line.missing_mesh(level)
   if fault then check.raise("level.format: %s", fault) end

@@ -6,8 +6,8 @@ local format = require "luar.level.format"
 local parse = require "luar.level.parse"
 local sources = require "luar.sources"
 
---- Points are `{ x, y, z }` lists, and colours are "#rrggbb" but for a light's. Entries of lists that were read
---- have `line`, which ties them to their spelling and their place in `source`.
+--- Points are `{ x, y, z }` lists, and colours are "#rrggbb" but for a light's. Entries of lists that were
+--- read have `line`, which ties them to their spelling and their place in `source`.
 ---@class luar.Level
 ---@field spawn number[] where the feet start
 ---@field ambient string
@@ -20,6 +20,7 @@ local sources = require "luar.sources"
 ---@field lights luar.level.Light[]
 ---@field notes string[] "file:line: cause" for each line that had no effect
 ---@field source? luar.level.Source
+---@field name? string for messages
 ---@field folder? string where the paths of its meshes start
 
 ---@class luar.level.Water

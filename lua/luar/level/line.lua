@@ -30,7 +30,8 @@ end
 --- A light's colour may be one hex word. Gives the words with three numbers in its place.
 local function spelt_out(directive, words)
   if directive ~= grammar.light or #words ~= 6 or not words[5]:find("^%x%x%x%x%x%x$") then return words end
-  local function level(at) return grammar.light.fields[5].word.write(tonumber(words[5]:sub(at, at + 1), 16) / 255) end
+  local write = directive.fields[5].word.write
+  local function level(at) return write(tonumber(words[5]:sub(at, at + 1), 16) / 255) end
   return { words[1], words[2], words[3], words[4], level(1), level(3), level(5), words[6] }
 end
 
@@ -45,7 +46,9 @@ end
 
 local function fault_of(directive, entry)
   local function is_zero(v) return v and v[1] == 0 and v[2] == 0 and v[3] == 0 end
-  if entry.shape == "plane" and is_zero(entry.axis) then return "a plane's axis is its normal, and cannot be 0 0 0" end
+  if entry.shape == "plane" and is_zero(entry.axis) then
+    return "a plane's axis is its normal, and cannot be 0 0 0"
+  end
   if directive == grammar.light and entry.kind == "sun" and is_zero(entry.position) then
     return "a sun's x y z points towards it, and cannot be 0 0 0"
   end
@@ -65,8 +68,8 @@ function line.read(directive, words)
     local word, value = words[i], field.default
     if word then value = field.word.read(word) end
     if word and not value then
-      local expected = field.word.expected
-      return nil, ("%s: %s must be %s, not %s"):format(directive.name, field.name, expected, line.quoted(word))
+      return nil, ("%s: %s must be %s, not %s")
+        :format(directive.name, field.name, field.word.expected, line.quoted(word))
     end
     if not field.index then
       entry[field.key] = value
@@ -82,11 +85,11 @@ end
 
 local function value_of(entry, field)
   local value = entry[field.key]
-  if field.index and type(value) == "table" then return value[field.index] or value[("xyz"):sub(field.index, field.index)] end
-  return value or field.default
+  if not field.index or type(value) ~= "table" then return value or field.default end
+  return value[field.index] or value[("xyz"):sub(field.index, field.index)]
 end
 
---- The words for an entry, and whether any differs from the old ones. Those that still hold keep their spelling.
+--- The words for an entry, and whether any differs from the old ones. The others keep their spelling.
 local function words_for(directive, entry, old_words)
   local words, changed, needed = {}, false, old_words and 0 or #directive.fields
   for i, field in ipairs(directive.fields) do
@@ -127,7 +130,8 @@ function line.missing_mesh(level)
   local count = #(level.meshes or {})
   for _, block in ipairs(level.blocks or {}) do
     if block.shape == "mesh" and (block.mesh or 0) > count then
-      return block, ("there is no mesh %d: 0 is the gem, and %d 'mesh PATH' lines follow it"):format(block.mesh, count)
+      return block, ("there is no mesh %d: 0 is the gem, and %d 'mesh PATH' lines follow it")
+        :format(block.mesh, count)
     end
   end
 end

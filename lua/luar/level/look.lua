@@ -1,5 +1,5 @@
---- How a level looks. iota works on colours as a screen shows them, with no gamma, and so do levels here: their
---- scenes hold such values, and the "raw" tone map shows them unchanged.
+--- How a level looks. iota works on colours as a screen shows them, with no gamma, and so do levels here:
+--- their scenes hold such values, and the "raw" tone map shows them unchanged.
 local core = require "luar.core"
 local material = require "luar.material"
 local night_sky = require "luar.night_sky"
@@ -26,7 +26,9 @@ end
 
 local function new_material(color, flags)
   if flags & FLAGS.mirror ~= 0 then return material.mirror{ color = tint(color, MIRROR_TINT) } end
-  if flags & FLAGS.glass ~= 0 then return material.glass{ color = tint(color, GLASS_TINT), ior = 1.3, thin = true } end
+  if flags & FLAGS.glass ~= 0 then
+    return material.glass{ color = tint(color, GLASS_TINT), ior = 1.3, thin = true }
+  end
   if flags & FLAGS.shoji ~= 0 then return material.shoji{ color = color, wood = look.shown("#4a2e1a") } end
   if flags & FLAGS.tile ~= 0 then return material.tile{ color = color } end
   return material.matte{ color = color }

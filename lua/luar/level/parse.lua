@@ -15,7 +15,8 @@ local MOST_BYTES = 256 << 20
 
 ---@return luar.level.Source
 local function split_lines(text)
-  local source = { texts = {}, endings = {}, names = {}, last = {}, mark = text:match("^" .. BYTE_ORDER_MARK) or "" }
+  local source = { texts = {}, endings = {}, names = {}, last = {} }
+  source.mark = text:match("^" .. BYTE_ORDER_MARK) or ""
   local at, count = #source.mark + 1, 0
   while at <= #text do
     local body, ending = text:match("([^\r\n]*)(\r?\n?)", at)
@@ -39,7 +40,8 @@ local function take(level, number, name, words)
   local directive, source = grammar[name], level.source
   if name == "iota" then
     source.last.iota = number
-    return (#words ~= 1 or tonumber(words[1]) ~= 1) and "this is not version 1 of the format: expected 'iota 1'" or nil
+    if #words == 1 and tonumber(words[1]) == 1 then return nil end
+    return "this is not version 1 of the format: expected 'iota 1'"
   end
   if not directive then return nil, line.quoted(name) .. " is not a directive, so this line has no effect" end
   local entry, fault = line.read(directive, words)
@@ -62,6 +64,7 @@ return function(text, file)
   local function at(number, message) return ("%s:%d: %s"):format(file, number, message) end
   if #text > MOST_BYTES then return nil, at(1, "a level may be 256 MB at most") end
   local level = blank_level(split_lines(text))
+  level.name = file
   for number, each in ipairs(level.source.texts) do
     local name, words, comment = line.split(each)
     if name then

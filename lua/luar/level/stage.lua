@@ -1,15 +1,19 @@
 --- A level as a scene, kept in step with it as it is edited.
+local Body = require "luar.level.body"
 local blocks = require "luar.level.blocks"
 local camera = require "luar.camera"
+local core = require "luar.core"
 local grammar = require "luar.level.grammar"
 local line = require "luar.level.line"
 local look = require "luar.level.look"
 local scene = require "luar.scene"
 local vec3 = require "luar.vec3"
 
-local EYE_HEIGHT, FIELD_OF_VIEW = 1.6, 62
+local FIELD_OF_VIEW = 62
 
----@class luar.level.Stage
+---@class luar.level.Stage: luar.level.Surroundings
+---@field body? luar.level.Body the one that stirs its water
+---@field package solids? luar.Collider
 ---@field level luar.Level
 ---@field scene luar.Scene
 ---@field package models fun(number: integer): luar.Shape
@@ -79,7 +83,7 @@ end
 
 --- Brings the scene up to date. Call it after changing the level; only what differs is rebuilt.
 function Stage:sync()
-  self.round = self.round + 1
+  self.round, self.solids = self.round + 1, nil
   sync_list(self, "blocks")
   sync_list(self, "lights")
   sync_air(self)
@@ -98,6 +102,22 @@ end
 ---@return luar.level.Block?
 function Stage:entry(node)
   return self.entries[node]
+end
+
+---@return luar.Collider
+function Stage:collider()
+  self.solids = self.solids or core.collider(blocks.solids(self.level.blocks, self.models))
+  return self.solids
+end
+
+--- How deep the water is over a point.
+---@param point luar.Vec3
+---@return number
+function Stage:depth(point)
+  local water = self.level.water
+  local is_over = water and (point.x - water.x0) * (point.x - water.x1) < 0
+    and (point.z - water.z0) * (point.z - water.z1) < 0
+  return is_over and math.max(water.level - point.y, 0) or 0
 end
 
 local stage = {}
@@ -119,7 +139,7 @@ function stage.new(level)
   local self = setmetatable({ level = level, models = blocks.models(level), round = 0 }, Stage)
   self.shown, self.entries = { blocks = {}, lights = {} }, {}
   self.scene = scene.new{ render = look.RENDER }
-  self.scene.camera = stage.camera(vec3(level.spawn) + vec3(0, EYE_HEIGHT, 0), 0, 0)
+  self.scene.camera = stage.camera(vec3(level.spawn) + vec3(0, Body.EYE, 0), 0, 0)
   self:sync()
   return self
 end

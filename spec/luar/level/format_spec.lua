@@ -24,12 +24,14 @@ local function refusal(line)
   return message
 end
 
+local TIES = { line = true, source = true, notes = true, name = true }
+
 --- A level without what ties it to its text.
 local function meaning(value)
   if type(value) ~= "table" then return value end
   local copy = {}
   for key, item in pairs(value) do
-    if key ~= "line" and key ~= "source" and key ~= "notes" then copy[key] = meaning(item) end
+    if not TIES[key] then copy[key] = meaning(item) end
   end
   return copy
 end
@@ -104,7 +106,8 @@ describe("level.format", function()
   end
 
   it("respells only the word that changed", function()
-    assert.equal(replaced("sphere 1 ", "sphere 0.3 "), after(function(l) l.blocks[2].position[1] = 0.1 + 0.2 end))
+    assert.equal(replaced("sphere 1 ", "sphere 0.3 "),
+      after(function(l) l.blocks[2].position[1] = 0.1 + 0.2 end))
     assert.equal(replaced("ff8000 8", "ff8000 9"), after(function(l) l.lights[1].intensity = 9 end))
   end)
 
@@ -124,9 +127,12 @@ describe("level.format", function()
   end)
 
   it("refuses to write what it could not read back", function()
-    assert.error_matches(function() after(function(l) l.blocks[2].half[1] = 0 / 0 end) end, "blocks%[2%]: obj: hx")
-    assert.error_matches(function() after(function(l) l.meshes[1] = { path = "a\nb" } end) end, "would not read")
-    assert.error_matches(function() after(function(l) l.blocks[1].shape, l.blocks[1].mesh = "mesh", 1 end) end,
+    assert.error_matches(function() after(function(l) l.blocks[2].half[1] = 0 / 0 end) end,
+      "blocks%[2%]: obj: hx")
+    assert.error_matches(function() after(function(l) l.meshes[1] = { path = "a\nb" } end) end,
+      "would not read")
+    assert.error_matches(function() after(function(l) l.blocks[1].shape, l.blocks[1].mesh = "mesh",
+      1 end) end,
       "there is no mesh 1")
   end)
 

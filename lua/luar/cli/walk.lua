@@ -1,0 +1,17 @@
+--- `luar walk`: walks through a level.
+local options = require "luar.cli.options"
+
+local command = { summary = "Walk through a level." }
+
+function command.declare(parser)
+  parser:argument("level", "A .lvl file. Left out, the built-in range."):args("?")
+  options.declare_terminal(parser)
+  parser:epilog("Press H for the keys.")
+end
+
+---@param arguments { level: string?, terminal: boolean? }
+function command.run(arguments)
+  require("luar.level.walk")(arguments.level):run{ terminal = arguments.terminal }
+end
+
+return command
