@@ -5,7 +5,7 @@ local luar = require "luar"
 local models = require "luar.tictactoe.models"
 local overlay = require "luar.tictactoe.overlay"
 
-local FRAME_SECONDS = 1 / 30
+local FRAME_RATES = { low = 60, medium = 30, high = 15 } -- by detail
 local DEGREES_A_HEIGHT, DEGREES_A_SECOND, ZOOM_A_NOTCH = 150, 70, 1.08
 local HELP = {
   { "Click, 1 to 9", "Take a square; 7 is top left" },
@@ -39,6 +39,7 @@ end
 
 local function follow_game(app)
   app.camera = app.game.view:camera(app.aspect)
+  app.budget = 1 / FRAME_RATES[app.game.options.detail]
   app.status = app.game.match:describe() .. " · right click for the menu"
 end
 
@@ -79,7 +80,7 @@ end
 return function(settings, speaker)
   local game = Game.new(settings, speaker)
   local app = luar.app{
-    title = "Tic-tac-toe", scene = game.stage.scene, help = HELP, budget = FRAME_SECONDS,
+    title = "Tic-tac-toe", scene = game.stage.scene, help = HELP,
     size = { settings.Game.WindowWidth, settings.Game.WindowHeight }, fullscreen = settings.Game.FullScreen,
     load = follow_game, update = update, overlay = overlay,
     keypressed = keypressed, mousemoved = mousemoved, mousereleased = mousereleased,

@@ -13,6 +13,7 @@ local SQUARES = {
 }
 local EFFECTS = { "Refraction", "Fresnel", "Texture", "Environment", "Caustics", "Rain" }
 local DETAILS = { "low", "medium", "high" }
+local HEADLINE, RESULT_WIDTH = { size = 24, bold = true, align = "center", color = "#ffd060" }, 280
 
 local function new_game_items(ui, game)
   for _, players in ipairs(LINE_UPS) do
@@ -55,8 +56,9 @@ end
 
 local function result_panel(ui, game)
   local score = game.score
-  ui:panel("result", { anchor = "top", passive = true }, function()
-    ui:label(game.headline, { bold = true, align = "center", tone = "accent" })
+  ui:panel("result", { anchor = "top", passive = true, width = RESULT_WIDTH }, function()
+    local x, y, width = ui:space(ui.in_cells and ui.line_height or 1.3 * HEADLINE.size)
+    ui:print(game.headline, x + width / 2, y, HEADLINE)
     ui:label(("X %d  ·  O %d  ·  drawn %d"):format(score.x, score.o, score.draw), { align = "center" })
   end)
 end

@@ -17,16 +17,18 @@ local function clouds(direction)
   local height = math.max(direction.y, 0)
   local x, z = direction.x / (height + 0.35), direction.z / (height + 0.35)
   local cover = smoothstep(0.05, 0.3, luar.noise.perlin(2.2 * x + 3.1, 0.5, 2.2 * z + 0.6))
-  return mix(mix(HORIZON, ZENITH, smoothstep(0, 0.7, height)), CLOUD, cover)
+  return mix(mix(HORIZON, ZENITH, smoothstep(0, 0.7, height)), CLOUD, cover * smoothstep(0, 0.5, height))
 end
 
---- Water sends back only a few hundredths of the light from above, so the sky is made brighter than it looks.
+--- Water sends back only a few hundredths of the light from overhead, so the sky is made far brighter there.
 ---@param settings luar.tictactoe.Settings
 ---@return fun(direction: luar.Vec3): luar.Vec3
 function scenery.sky(settings)
-  local picture, brightness = settings.Water.EnvMapFile, 5 * settings.Water.EnvMapAlpha
+  local picture, brightness = settings.Water.EnvMapFile, 2.5 * settings.Water.EnvMapAlpha
   local seen = picture and sky.panorama(picture) or clouds
-  return function(direction) return seen(direction) * brightness end
+  return function(direction)
+    return seen(direction) * (brightness * mix(0.8, 2.2, smoothstep(0.2, 0.65, direction.y)))
+  end
 end
 
 ---@return luar.Light

@@ -32,7 +32,7 @@ local transform, vec3 = luar.transform, luar.vec3
 local Stage = {}
 Stage.__index = Stage
 
-local FIELD_SCALES = { low = 0.5, medium = 1, high = 2 }
+local FIELD_SCALES = { low = 0.5, medium = 1, high = 1.5 }
 local FREEBOARD = 0.02 -- of the middle of a piece or the grid, over the waterline
 local SINK_SECONDS, LINE_SECONDS = 0.9, 0.35
 local NOTHING = luar.group{}

@@ -162,7 +162,7 @@ describe("luar tictactoe", function()
     end
     click_text("Detail")
     click_text("high")
-    assert.are.equal(96, game.stage.pool.settings.size)
+    assert.are.equal(72, game.stage.pool.settings.size)
   end)
 
   it("stops the rain, and its sound, from the menu", function()
