@@ -60,10 +60,10 @@ local function draped(image)
   return function(p) return (image:sample(0.5 + p.x / 2, 0.5 - p.z / 2)) end
 end
 
---- What dips under is darker, and takes on the water's colour.
+--- The half that dips under is darker, and takes on the water's colour.
 local function wetted(color)
   return function(p, hit)
-    local dryness = luar.pattern.smoothstep(-0.1, 0.07, hit.position.y)
+    local dryness = luar.pattern.smoothstep(-0.12, 0.05, p.y)
     return color(p, hit) * luar.pattern.mix("#58aab4", 1, dryness)
   end
 end
@@ -76,7 +76,7 @@ function models.cross(texture)
   local wood = luar.material.plastic{ color = wetted(grain), specular = 0.05, shininess = 90 }
   local lath = rounded_box({ 0.46, 0.38, 2.05 }, 0.07)
   local function sawn(place)
-    local offset = texture and vec3() or vec3(0.37 * place % 1.3, 0.21 * place % 0.7, 3 * place)
+    local offset = texture and vec3() or vec3(0.37 * place % 1.3, 0, 3 * place)
     return lath:translate(offset):with(wood):translate(-offset)
   end
   return function(cut)

@@ -1,6 +1,5 @@
 --- The sky, the sun, the floor and the look of the water.
 local luar = require "luar"
-local riverbed = require "luar.tictactoe.riverbed"
 local sky = require "luar.sky"
 
 local mix, smoothstep, vec3 = luar.pattern.mix, luar.pattern.smoothstep, luar.vec3
@@ -8,6 +7,7 @@ local mix, smoothstep, vec3 = luar.pattern.mix, luar.pattern.smoothstep, luar.ve
 local SUN = vec3(-0.5, 1, -0.1):unit()
 local ZENITH, HORIZON, CLOUD = vec3(0.1, 0.4, 1.1), vec3(0.3, 0.6, 1), vec3(2.1, 2.7, 3)
 local ABSORPTION = vec3(1, 0.17, 0.09) -- for each unit of length, at a RefractAlpha of 1
+local SAND = luar.color("#b8b09c")
 local TINT_SIZE = 16
 
 local scenery = { ambient = vec3(0.2, 0.29, 0.4) }
@@ -20,14 +20,17 @@ local function clouds(direction)
   return mix(mix(HORIZON, ZENITH, smoothstep(0, 0.7, height)), CLOUD, cover * smoothstep(0, 0.5, height))
 end
 
---- Water sends back only a few hundredths of the light from overhead, so the sky is made far brighter there.
+--- Under Fresnel's law, water sends back only a few hundredths of the light from overhead. So the sky is made
+--- far brighter there.
 ---@param settings luar.tictactoe.Settings
----@return fun(direction: luar.Vec3): luar.Vec3
-function scenery.sky(settings)
-  local picture, brightness = settings.Water.EnvMapFile, 2.5 * settings.Water.EnvMapAlpha
-  local seen = picture and sky.panorama(picture) or clouds
+---@param options luar.tictactoe.Options
+---@return luar.Sky
+function scenery.sky(settings, options)
+  if not options.environment then return HORIZON / 2 end
+  local picture, brightness = settings.Water.EnvMapFile, 2 * settings.Water.EnvMapAlpha
+  local seen, overhead = picture and sky.panorama(picture) or clouds, options.fresnel and 2.75 or 0.6
   return function(direction)
-    return seen(direction) * (brightness * mix(0.8, 2.2, smoothstep(0.2, 0.65, direction.y)))
+    return seen(direction) * (brightness * mix(1, overhead, smoothstep(0.2, 0.65, direction.y)))
   end
 end
 
@@ -42,14 +45,22 @@ function scenery.depth(settings)
   return settings.Water.Height - settings.Floor.Height
 end
 
+--- Water that lacks refraction or Fresnel's law absorbs nothing, so the floor is dyed to make up for it.
+local function dye(settings, options)
+  if options.refraction and options.fresnel then return vec3(1) end
+  local lost = ABSORPTION * (settings.Water.RefractAlpha * 2.5 * scenery.depth(settings))
+  return vec3(math.exp(-lost.x), math.exp(-lost.y), math.exp(-lost.z))
+end
+
 ---@param settings luar.tictactoe.Settings
----@return luar.Shape plain, luar.Shape textured
-function scenery.floors(settings)
-  local texture, frequency = settings.Floor.TexFile or riverbed(), 1 / settings.Floor.TexSize
-  local floor = luar.plane{ point = { 0, -scenery.depth(settings), 0 } }
-  local function pebbles(p) return (texture:sample(p.x * frequency, -p.z * frequency)) end
-  return floor:with(luar.material.matte{ color = "#a8a08c" }),
-    floor:with(luar.material.matte{ color = pebbles })
+---@param options luar.tictactoe.Options
+---@param texture luar.Image
+---@return luar.Shape
+function scenery.floor(settings, options, texture)
+  local frequency, shade = 1 / settings.Floor.TexSize, dye(settings, options)
+  local function pebbles(p) return texture:sample(p.x * frequency, -p.z * frequency) * shade end
+  local material = luar.material.matte{ color = options.texture and pebbles or SAND * shade }
+  return luar.plane{ point = { 0, -scenery.depth(settings), 0 }, material = material }
 end
 
 local function tint(settings)
@@ -67,7 +78,7 @@ function scenery.water(settings, options)
   return {
     absorption = ABSORPTION * settings.Water.RefractAlpha, ior = 1 + 0.333 * settings.Water.RefractFactor,
     tint = options.texture and tint(settings) or nil,
-    refraction = options.refraction, fresnel = options.fresnel, reflection = options.environment,
+    refraction = options.refraction, fresnel = options.fresnel,
   }
 end
 

@@ -2,6 +2,7 @@
 local luar = require "luar"
 local models = require "luar.tictactoe.models"
 local physics = require "luar.tictactoe.physics"
+local riverbed = require "luar.tictactoe.riverbed"
 local scenery = require "luar.tictactoe.scenery"
 
 local transform, vec3 = luar.transform, luar.vec3
@@ -23,7 +24,7 @@ local transform, vec3 = luar.transform, luar.vec3
 ---@field private settings luar.tictactoe.Settings
 ---@field private hear fun(cue: "drop"|"splash", x: number, z: number)
 ---@field private makers table<luar.Mark, fun(cut: integer): luar.Shape>
----@field private floors table<boolean, luar.Shape> by whether it is textured
+---@field private floor_texture luar.Image
 ---@field private nodes table<"water"|"floor"|"pointer"|"line", luar.Node>
 ---@field private sinking { node: luar.Node, from: luar.Vec3, share: number }[]
 ---@field private line? { squares: integer[], share: number }
@@ -41,15 +42,14 @@ local NOTHING = luar.group{}
 ---@param hear fun(cue: "drop"|"splash", x: number, z: number)
 ---@return luar.tictactoe.Stage
 function Stage.new(settings, hear)
-  local scene = luar.scene{ sky = scenery.sky(settings), ambient = scenery.ambient, render = { depth = 4 } }
+  local scene = luar.scene{ ambient = scenery.ambient, render = { depth = 4 } }
   local pool, rain = luar.water(physics.pool(settings)), physics.rain(settings)
-  local plain, textured = scenery.floors(settings)
   rain.on_drop = function(x, z) hear("drop", x, z) end
   scene:add(scenery.sun())
   pool:float(scene:add(models.grid():translate(0, FREEBOARD, 0)), { radius = 1.5 * models.pitch })
   return setmetatable({
     settings = settings, hear = hear, scene = scene, pool = pool, pieces = {}, sinking = {},
-    rain = pool:rain(scene, rain), rain_rate = rain.rate, floors = { [false] = plain, [true] = textured },
+    rain = pool:rain(scene, rain), rain_rate = rain.rate, floor_texture = settings.Floor.TexFile or riverbed(),
     makers = { x = models.cross(settings.Piece.XTexFile), o = models.nought(settings.Piece.OTexFile) },
     nodes = { water = scene:add(NOTHING), floor = scene:add(NOTHING), pointer = scene:add(NOTHING),
               line = scene:add(NOTHING) },
@@ -61,7 +61,8 @@ function Stage:set(options)
   local size = math.floor(self.settings.Water.FineVerts * FIELD_SCALES[options.detail])
   self.pool:set{ size = size, caustics = options.caustics }
   self.nodes.water:replace(self.pool:shape(scenery.water(self.settings, options)))
-  self.nodes.floor:replace(self.floors[options.texture])
+  self.nodes.floor:replace(scenery.floor(self.settings, options, self.floor_texture))
+  self.scene.sky = scenery.sky(self.settings, options)
   self.rain.rate = options.rain and self.rain_rate or 0
 end
 
