@@ -5,7 +5,7 @@ local vec3 = luar.vec3
 
 local PITCH = 2.3 -- from one square to the next
 local UP = vec3(0, 1, 0)
-local ARC_STEPS = 3 -- in a quarter turn
+local ARC_STEPS = 2 -- in a quarter turn
 local WOOD = luar.pattern.wood{ light = "#d4934c", dark = "#663014", size = 1.1 }
 local MARBLE = luar.pattern.marble{ color = "#efece6", vein = "#39404e", size = 0.8 }
 local CHALK = luar.material.matte{ color = 1 }
