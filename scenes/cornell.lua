@@ -26,5 +26,6 @@ scene:add(wall({ -0.24, 2, -0.2 }, { 0.48, 0, 0 }, { 0, 0, 0.4 }, lamp))
 
 scene:add(luar.box{ size = { 0.58, 1.2, 0.58 }, material = white }:rotate(20, Y):translate(-0.35, 0.6, -0.35))
 scene:add(luar.sphere{ center = { 0.42, 0.34, 0.3 }, radius = 0.34, material = material.glass{} })
-scene:add(luar.sphere{ center = { -0.52, 0.2, 0.55 }, radius = 0.2, material = material.gold{ roughness = 0.2 } })
+local gold = material.gold{ roughness = 0.2 }
+scene:add(luar.sphere{ center = { -0.52, 0.2, 0.55 }, radius = 0.2, material = gold })
 return scene

@@ -48,7 +48,7 @@ static void read_options(lua_State *L, luar_render_job *job) {
     job->effort = luar_check_effort(L, OPTIONS);
     get_field(L, OPTIONS, "transparent", luar_read_boolean, &job->transparent);
     get_field(L, OPTIONS, "hurried", luar_read_boolean, &job->hurried);
- get_field(L, OPTIONS, "exact", luar_read_boolean, &job->exact);
+    get_field(L, OPTIONS, "exact", luar_read_boolean, &job->exact);
     get_field(L, OPTIONS, "scene_time", luar_read_number, &job->time);
     get_field(L, OPTIONS, "time", luar_read_positive, &job->seconds);
     get_field(L, OPTIONS, "noise", luar_read_positive, &job->noise);

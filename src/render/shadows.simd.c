@@ -34,12 +34,13 @@ static void trace_errands(luar_worker *w, ray *shadows, errand *errands, int vec
     }
 }
 
-void flush_shadows(luar_worker *w, coherence kind) {
+void flush_shadows(luar_worker *w) {
     int vectors = vectors_for(w->shadow_count);
     ray *last = &w->shadows[vectors - 1];
     last->limit = vselect(vfirst(w->shadow_count - (vectors - 1) * LANES), last->limit, DEAD);
     w->shadow_count = 0;
-    trace_errands(w, w->shadows, w->errands, vectors, kind);
+    trace_errands(w, w->shadows, w->errands, vectors,
+                  w->stage->mode == LUAR_MODE_PATH && w->coherence != BUNDLED ? SCATTERED : SPECULAR);
 }
 
 INLINE ray shadow_ray(const surface *s, const incoming *light) {
@@ -89,8 +90,7 @@ void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bun
             vectors++;
             continue;
         }
-        if (w->shadow_count > WAVE - LANES)
-            flush_shadows(w, w->coherence == BUNDLED ? SPECULAR : w->coherence);
+        if (w->shadow_count > WAVE - LANES) flush_shadows(w);
         lane_move move = plan_append(&w->shadow_count, light->lanes & ~seeking);
         APPEND_LANES(&move, w->shadows, r);
         APPEND_LANES(&move, w->errands, e);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define SIDE_BY_SIDE 0.995F /* the cosine between two rays */
+
 static bool grow(ray_stack *stack) {
     int capacity = stack->capacity > 0 ? 2 * stack->capacity : 4 * WAVE;
     ray_stack grown = {luar_allocate_sparse((size_t)capacity / LANES * sizeof(ray)),
@@ -90,6 +92,17 @@ static void advance(luar_worker *w, int vectors) {
     shade_hits(w, vectors, shaders[w->stage->mode]);
 }
 
+/* Rays that have left a flat mirror, or calm water, still run side by side. */
+static coherence coherence_of(const luar_worker *w, int vectors) {
+    if (w->stage->mode == LUAR_MODE_PATH) return SCATTERED;
+    int strayed = 0;
+    for (const ray *r = w->rays; r < w->rays + vectors; r++) {
+        v3 first = v3_of(r->direction.x[0], r->direction.y[0], r->direction.z[0]);
+        strayed += vany(ray_lives(r) & vless(v3_dot(r->direction, first), SIDE_BY_SIDE));
+    }
+    return 5 * strayed <= vectors ? BUNDLED : SPECULAR;
+}
+
 bool follow_wave(luar_worker *w, int vectors) {
     w->coherence = BUNDLED;
     trace_nearest(w->tracer, w->rays, w->contacts, vectors, BUNDLED);
@@ -98,12 +111,13 @@ bool follow_wave(luar_worker *w, int vectors) {
         w->counts.eye_hits += (uint64_t)vcount(ray_hit(&w->rays[i]));
     }
     advance(w, vectors);
-    w->coherence = w->stage->mode == LUAR_MODE_PATH ? SCATTERED : SPECULAR;
+
     while (carries_on(w)) {
-        if (w->paths.count == 0 && w->shadow_count > 0) flush_shadows(w, w->coherence);
+        if (w->paths.count == 0 && w->shadow_count > 0) flush_shadows(w);
         bool crossing = w->paths.count == 0 || w->crossings.count >= WAVE;
         if (crossing && w->crossings.count == 0) return true;
         vectors = pop_wave(w, crossing ? &w->crossings : &w->paths);
+        w->coherence = coherence_of(w, vectors);
         trace_nearest(w->tracer, w->rays, w->contacts, vectors, w->coherence);
         if (crossing)
             finish_crossings(w, vectors);

@@ -94,7 +94,7 @@ void pass_through(luar_worker *w, ray_stack *stack) KERNEL(pass_through);
 void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bundled) KERNEL(cast_shadows);
 /* Focuses a traced shadow ray's light. For the open water that it passed by, it dims the light too. */
 void light_through_water(const luar_worker *w, const ray *r, errand *e) KERNEL(light_through_water);
-void flush_shadows(luar_worker *w, coherence kind) KERNEL(flush_shadows);
+void flush_shadows(luar_worker *w) KERNEL(flush_shadows);
 void finish_crossings(luar_worker *w, int vectors) KERNEL(finish_crossings);
 
 /* direct.simd.c: lights the chunk from the lamps and, where it is aimed at, the sky. */

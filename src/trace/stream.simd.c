@@ -2,6 +2,9 @@
  * against each child, and packs the survivors into a list for that child. So lanes stay full at any depth. */
 #include "trace/leaf.h"
 
+INLINE v3 v3_min(v3 a, v3 b) { return v3_of(vmin(a.x, b.x), vmin(a.y, b.y), vmin(a.z, b.z)); }
+INLINE v3 v3_max(v3 a, v3 b) { return v3_of(vmax(a.x, b.x), vmax(a.y, b.y), vmax(a.z, b.z)); }
+
 typedef struct stream {
     const walk *walk;
     float (*records)[8]; /* the rays again, each in one place, to be fetched by number */
@@ -155,17 +158,27 @@ static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_
 void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) {
     stream_memory *memory = &w->tracer->streams[w->owner != NULL];
     stream s = {w, memory->records, rays, contacts};
+    const luar_bvh_node *root = w->tree->nodes;
+    v3 min = v3_all(INFINITY), max = v3_all(-INFINITY);
+    for (unsigned child = 0; child < root->count; child++) {
+        min = v3_min(min, one_corner(root->min, child));
+        max = v3_max(max, one_corner(root->max, child));
+    }
     int count = 0;
     for (int i = 0; i < vectors; i++) {
         const ray *r = &rays[i];
+        slabs ready = slabs_of(r->origin, r->direction);
+        vfloat entry;
+        vmask enters = ray_lives(r) & crosses_box(&ready, min, max, r->limit, &entry);
+        if (!vany(enters)) continue;
         float *record = memory->records[(size_t)i * LANES];
         vstore_records(record, sizeof memory->records[0],
                        (vrecord){r->origin.x, r->origin.y, r->origin.z, r->limit});
         vstore_records(record + 4, sizeof memory->records[0],
                        (vrecord){r->direction.x, r->direction.y, r->direction.z, r->clarity});
-        vstore(&memory->lists[count], vpack((vfloat)(vlane_numbers() + i * LANES), ray_lives(r)));
-        count += vcount(ray_lives(r));
+        vstore(&memory->lists[count], vpack((vfloat)(vlane_numbers() + i * LANES), enters));
+        count += vcount(enters);
     }
     vstore(&memory->lists[count], wide(0));
-    if (count > 0) visit_node(&s, w->tree->nodes, memory->lists, count, &memory->lists[LONGEST_LIST]);
+    if (count > 0) visit_node(&s, root, memory->lists, count, &memory->lists[LONGEST_LIST]);
 }
