@@ -27,6 +27,7 @@ local luar = {
   sdf = core.sdf,
   group = core.group,
   water = require "luar.water",
+  fluid = require "luar.fluid",
 
   material = require "luar.material",
   light = core.light,

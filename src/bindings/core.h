@@ -37,6 +37,7 @@
     TOPIC(window)                                                                                            \
     TOPIC(tty)                                                                                               \
     TOPIC(watchdog)                                                                                          \
+    TOPIC(fluid)                                                                                             \
     TOPIC(water)                                                                                             \
     TOPIC(collider)                                                                                          \
     TOPIC(world)                                                                                             \

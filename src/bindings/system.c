@@ -1,5 +1,7 @@
 #include "bindings/system.h"
 
+#include "bindings/program.h"
+
 #include "base/workers.h"
 
 #include <limits.h>
@@ -37,6 +39,12 @@ luar_effort luar_check_effort(lua_State *L, int index) {
         luar_raise(L, "%s", error.message);
     lua_pop(L, 1);
     return effort;
+}
+
+void luar_check_not_rendering(lua_State *L, const char *what) {
+    lua_getfield(L, LUA_REGISTRYINDEX, LUAR_RENDERING);
+    if (lua_toboolean(L, -1)) luar_raise(L, "%s cannot change while a render is under way", what);
+    lua_pop(L, 1);
 }
 
 const char *luar_check_path(lua_State *L, int index, const char *what) {

@@ -123,6 +123,13 @@ lua_Integer luar_get_integer(lua_State *L, int index, const char *name, lua_Inte
     return value;
 }
 
+double luar_get_number(lua_State *L, int index, const char *name) {
+    lua_getfield(L, index, name);
+    double value = luaL_checknumber(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
 void luar_push_vec3(lua_State *L, luar_vec3 v) {
     lua_createtable(L, 0, 3);
     luar_set_number(L, "x", v.x);

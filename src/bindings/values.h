@@ -23,6 +23,7 @@ luar_vec3 luar_check_xyz(lua_State *L, int index, const char *what, const char *
 /* An integer field of a table that the library has filled in. */
 lua_Integer luar_get_integer(lua_State *L, int index, const char *name, lua_Integer fallback,
                              lua_Integer least, lua_Integer most);
+double luar_get_number(lua_State *L, int index, const char *name); /* likewise, but always there */
 void luar_push_vec3(lua_State *L, luar_vec3 v);
 
 typedef struct luar_field_rule {

@@ -1,7 +1,6 @@
 /* The part of a pool that is written in C. luar.water has checked what scripts passed. */
 #include "sim/water.h"
 
-#include "bindings/program.h"
 #include "bindings/shape.h"
 #include "bindings/system.h"
 
@@ -14,19 +13,9 @@ static luar_water *check_open(lua_State *L) {
     return water;
 }
 
-/* Other threads may be tracing it while a render reports its progress. */
 static luar_water *to_change(lua_State *L, luar_water *water) {
-    lua_getfield(L, LUA_REGISTRYINDEX, LUAR_RENDERING);
-    if (lua_toboolean(L, -1)) luar_raise(L, "water cannot change while a render is under way");
-    lua_pop(L, 1);
+    luar_check_not_rendering(L, "water");
     return water;
-}
-
-static double get_number(lua_State *L, const char *name) {
-    lua_getfield(L, 2, name);
-    double value = luaL_checknumber(L, -1);
-    lua_pop(L, 1);
-    return value;
 }
 
 static int l_water(lua_State *L) {
@@ -38,13 +27,13 @@ static int l_configure(lua_State *L) {
     luar_water *water = to_change(L, luaL_checkudata(L, 1, WATER));
     luar_water_def def = {
         .size = (int)luar_get_integer(L, 2, "size", 0, LUAR_WATER_MIN_SIZE, LUAR_WATER_MAX_SIZE),
-        .extent = get_number(L, "extent"),
-        .speed = get_number(L, "speed"),
-        .damping = get_number(L, "damping"),
-        .relaxation = get_number(L, "relaxation"),
-        .swell = get_number(L, "swell"),
-        .wavelength = get_number(L, "wavelength"),
-        .depth = get_number(L, "depth")};
+        .extent = luar_get_number(L, 2, "extent"),
+        .speed = luar_get_number(L, 2, "speed"),
+        .damping = luar_get_number(L, 2, "damping"),
+        .relaxation = luar_get_number(L, 2, "relaxation"),
+        .swell = luar_get_number(L, 2, "swell"),
+        .wavelength = luar_get_number(L, 2, "wavelength"),
+        .depth = luar_get_number(L, 2, "depth")};
     lua_getfield(L, 2, "caustics");
     if (!lua_toboolean(L, -1)) def.depth = 0;
     luar_count_memory(L, (size_t)def.size * (size_t)def.size * sizeof(float[12]));
@@ -108,7 +97,7 @@ static int l_shape(lua_State *L) {
     luar_water_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_CONTENTS);
     double ceiling = water_ceiling(water);
     *shape = (luar_water_shape){
-        {.kind = LUAR_SHAPE_WATER}, {vec3_all(-INFINITY), vec3(INFINITY, ceiling, INFINITY)}, water};
+        {.kind = LUAR_SHAPE_WATER}, {vec3_all(-INFINITY), vec3(INFINITY, ceiling, INFINITY)}, .water = water};
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
     return luar_finish_shape(L, "pool:shape");

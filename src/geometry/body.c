@@ -1,6 +1,7 @@
 #include "geometry/cloud.h"
 #include "geometry/mesh.h"
 #include "geometry/primitive.h"
+#include "sim/fluid.h"
 #include "sim/water.h"
 #include "tape/tape.h"
 
@@ -75,9 +76,13 @@ static bool field_contains(const luar_field *field, luar_vec3 p, bool *inside, l
     return true;
 }
 
-static bool water_contains(const luar_water *water, luar_vec3 p, bool *inside, luar_error *error) {
-    if (!luar_water_is_open(water, error)) return false;
-    *inside = p.y <= luar_water_at(water, p.x, p.z).height;
+static bool water_contains(const luar_water_shape *pool, luar_vec3 p, luar_effort effort, bool *inside,
+                           luar_error *error) {
+    if (pool->fluid ? !luar_fluid_prepare(pool->fluid, effort, error)
+                    : !luar_water_is_open(pool->water, error))
+        return false;
+    *inside =
+        pool->fluid ? luar_fluid_holds(pool->fluid, p) : p.y <= luar_water_at(pool->water, p.x, p.z).height;
     return true;
 }
 
@@ -99,7 +104,7 @@ bool luar_body_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort
     if (!box_holds(own_box(shape), (luar_box){p, p})) return true;
     if (shape->kind == LUAR_SHAPE_FIELD) return field_contains((const luar_field *)shape, p, inside, error);
     if (shape->kind == LUAR_SHAPE_WATER)
-        return water_contains(((const luar_water_shape *)shape)->water, p, inside, error);
+        return water_contains((const luar_water_shape *)shape, p, effort, inside, error);
     if (shape->kind == LUAR_SHAPE_MESH) return mesh_contains(mesh_of(shape), p, effort, inside, error);
     if (!luar_cloud_prepare(cloud_of(shape), effort, error)) return false;
     *inside = luar_cloud_contains(cloud_of(shape), p);

@@ -17,6 +17,7 @@ typedef struct luar_material luar_material;
 typedef struct luar_mesh luar_mesh;
 typedef struct luar_cloud luar_cloud;
 typedef struct luar_water luar_water;
+typedef struct luar_fluid luar_fluid;
 
 typedef enum luar_shape_kind {
     LUAR_SHAPE_SPHERE,
@@ -117,7 +118,8 @@ typedef struct luar_field {
 typedef struct luar_water_shape {
     luar_shape shape;
     luar_box bounds;
-    luar_water *water;
+    luar_water *water; /* a heightfield, or else NULL for particles */
+    luar_fluid *fluid;
 } luar_water_shape;
 /* A moved shape, or a painted one, for which to_parent is unused. */
 typedef struct luar_wrapper {

@@ -1,7 +1,9 @@
 /* Lamplight under water, in Whitted's model. Shadow rays do not bend, so they look up how the surface would
  * have focused their light where they cross its mean level. */
 #include "render/worker.h"
+#include "scene/waters.h"
 #include "shading/optics.h"
+#include "sim/fluid.h"
 #include "sim/spline.h"
 #include "sim/water.h"
 #include "trace/region.h"
@@ -48,11 +50,33 @@ INLINE void let_through(const float *values, const ray *r, const passage *p, err
     e->absorption = v3_keep(~lanes, e->absorption);
 }
 
+/* Shadow rays pass particle water by. Of those that met no other glass, any that absorbs began in it. */
+static void light_through_fluid(const luar_worker *w, const luar_primitive *face, const ray *r, errand *e) {
+    const luar_instance *instance = face->instance;
+    passage p = {.origin = v3_move(instance->to_local, r->origin),
+                 .direction = v3_turn(instance->to_local, r->direction)};
+    p.origin.y -= (float)instance->tree.fluid->def.trough.max.y;
+    vmask begins_under = vless(p.origin.y, 0) | vgreater(v3_largest(e->absorption), 0);
+    vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->limit, 1e30F), 0);
+    vmask lanes = ray_lives(r) & vgreater_equal(r->clarity, 0) & (begins_under ^ ends_under);
+    if (!vany(lanes) || !is_plain_water(w->chunk.world, face)) return;
+    p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->limit);
+    probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), w->chunk.machine};
+    if (instance->clip) lanes = in_region(instance->clip, &entry, lanes);
+    p.rises = lanes & begins_under;
+    p.sinks = lanes & ends_under;
+    let_through(w->chunk.world->tables.finishes.items[face->material].values, r, &p, e);
+}
+
 void light_through_water(const luar_worker *w, const ray *r, errand *e) {
     const luar_world *world = w->chunk.world;
     for (size_t i = 0; i < world->water_faces.count; i++) {
         int32_t number = world->water_faces.items[i];
         const luar_primitive *face = &world->tables.primitives.items[number];
+        if (face->instance->tree.fluid) {
+            light_through_fluid(w, face, r, e);
+            continue;
+        }
         const float *values = world->tables.finishes.items[face->material].values;
         passage p = passage_through(face->instance, r);
         if (!vany(p.rises | p.sinks)) continue;

@@ -129,7 +129,7 @@ static bool add_field(luar_builder *builder, const luar_face *face) {
 }
 
 static bool use_water(luar_builder *builder, const luar_shape *shape, int32_t face) {
-    luar_water_use use = {((const luar_water_shape *)shape)->water, builder->object, face};
+    luar_water_use use = {(const luar_water_shape *)shape, builder->object, face};
     builder->planting->refused |= builder->planting->is_group;
     return LUAR_PUSH(builder->tables->waters, use) || luar_out_of_memory(builder->error);
 }
@@ -140,7 +140,9 @@ static bool add_water(luar_builder *builder, const luar_face *face) {
     luar_instance *instance =
         begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
     if (!instance) return false;
-    instance->tree = (luar_tree){LUAR_TREE_WATER, .water = ((const luar_water_shape *)shape)->water};
+    const luar_water_shape *pool = (const luar_water_shape *)shape;
+    instance->tree = (luar_tree){pool->fluid ? LUAR_TREE_FLUID : LUAR_TREE_WATER, .water = pool->water,
+                                 .fluid = pool->fluid};
     return use_water(builder, shape, (int32_t)builder->tables->primitives.count) &&
            luar_end_primitive(builder, &primitive, face->bounds, false);
 }

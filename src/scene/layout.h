@@ -43,7 +43,7 @@ typedef struct luar_program_use {
 } luar_program_use;
 
 typedef struct luar_water_use {
-    luar_water *water;
+    const luar_water_shape *pool;
     int32_t object, face; /* the face is LUAR_NONE where it only clips or holds */
 } luar_water_use;
 

@@ -71,7 +71,8 @@ typedef enum luar_tree_kind {
     LUAR_TREE_TRIANGLES,
     LUAR_TREE_BALLS,
     LUAR_TREE_FIELD,
-    LUAR_TREE_WATER
+    LUAR_TREE_WATER,
+    LUAR_TREE_FLUID
 } luar_tree_kind;
 
 /* Something to trace rays through. In a tree of primitives, a leaf's `child` is the primitive's number. */
@@ -84,6 +85,7 @@ typedef struct luar_tree {
     size_t unbounded_count;
     const luar_field *field;
     const luar_water *water;
+    const luar_fluid *fluid;
 } luar_tree;
 
 /* A mesh, cloud, field, pool or large group, which rays enter in its own coordinates. Instances do not nest.

@@ -1,14 +1,11 @@
 /* Keeps the pools of a world ready for rays. They change in place, so no tree is built again for them. */
 #include "scene/waters.h"
 
+#include "sim/fluid.h"
 #include "sim/water.h"
 
-/* Whether shadow rays can allow for it without finding it. A tint that varies then colours only the view. */
 static bool is_open_water(const luar_world *world, const luar_primitive *face) {
-    const luar_finish *finish = &world->tables.finishes.items[face->material];
-    if (face->solid == LUAR_NONE || face->instance->clip || face->instance->sign < 0) return false;
-    luar_program *const *programs = finish->source->programs;
-    return !(finish->flags & LUAR_SHEER) && !programs[LUAR_ABSORPTION] && !programs[LUAR_IOR];
+    return face->instance->tree.water && !face->instance->clip && is_plain_water(world, face);
 }
 
 bool luar_prepare_waters(luar_world *world, luar_effort effort, luar_error *error) {
@@ -17,7 +14,9 @@ bool luar_prepare_waters(luar_world *world, luar_effort effort, luar_error *erro
     for (size_t i = 0; i < tables->waters.count; i++) {
         luar_water_use use = tables->waters.items[i];
         if (is_stale(world, i, world->layers[LUAR_STILL].waters_end, use.object)) continue;
-        if (!luar_water_prepare(use.water, effort, error)) return false;
+        if (use.pool->fluid ? !luar_fluid_prepare(use.pool->fluid, effort, error)
+                            : !luar_water_prepare(use.pool->water, effort, error))
+            return false;
         if (use.face != LUAR_NONE && !LUAR_PUSH(world->water_faces, use.face))
             return luar_out_of_memory(error);
     }

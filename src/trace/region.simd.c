@@ -2,6 +2,7 @@
 
 #include "geometry/cloud.h"
 #include "geometry/mesh.h"
+#include "sim/fluid_density.h"
 #include "sim/spline.h"
 #include "sim/water.h"
 
@@ -25,12 +26,23 @@ static vmask in_water(const luar_water *water, v3 q, vmask live) {
     return live & vless_equal(q.y, spline_at(&water->surface, q.x, q.z).value);
 }
 
+static vmask in_fluid(const luar_fluid *fluid, v3 q, vmask live) {
+    q = into_fluid(fluid, q);
+    live &= vless_equal(q.y, fluid->surface.high);
+    if (!vany(live & vgreater(q.y, fluid->surface.low))) return live;
+    locality at = locality_of(fluid, q);
+    return live & vgreater_equal(wetness_at(fluid, &at, q, live).value, 0);
+}
+
 static vmask in_body(const luar_body *body, const probe *p, vmask live) {
     const luar_shape *shape = body->shape;
     if (shape->kind == LUAR_SHAPE_FIELD)
         return in_field((const luar_field *)shape, v3_move(body->to_local, p->point), p->machine, live);
-    if (shape->kind == LUAR_SHAPE_WATER)
-        return in_water(((const luar_water_shape *)shape)->water, v3_move(body->to_local, p->point), live);
+    if (shape->kind == LUAR_SHAPE_WATER) {
+        const luar_water_shape *pool = (const luar_water_shape *)shape;
+        v3 q = v3_move(body->to_local, p->point);
+        return pool->fluid ? in_fluid(pool->fluid, q, live) : in_water(pool->water, q, live);
+    }
     if (shape->kind == LUAR_SHAPE_TORUS) {
         const luar_torus *torus = (const luar_torus *)shape;
         return live & vless_equal(v3_length(from_ring(v3_move(body->to_local, p->point))),

@@ -30,6 +30,8 @@ void walk_tree(const walk *w, ray *rays, contact *contacts, int vectors) {
         march_field(w, rays, contacts, vectors);
     else if (tree->kind == LUAR_TREE_WATER)
         cross_water(w, rays, contacts, vectors);
+    else if (tree->kind == LUAR_TREE_FLUID)
+        cross_fluid(w, rays, contacts, vectors);
     else if (tree->item_count == 0)
         return;
     else if (w->kind == BUNDLED)

@@ -51,6 +51,7 @@ void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) KERNE
 void walk_singles(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_singles);
 void march_field(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(march_field);
 void cross_water(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(cross_water);
+void cross_fluid(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(cross_fluid);
 /* Takes the listed vectors through an instance. */
 void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
                   int count) KERNEL(hit_instance);

@@ -1,0 +1,53 @@
+/* The density of a fluid, sampled for rays. Each tile that is awake has a brick of voxels, half a spacing
+ * apart, which are the points of a quadratic B-spline. There is water where that is above 0. */
+#ifndef LUAR_FLUID_SURFACE_H
+#define LUAR_FLUID_SURFACE_H
+#include "base/memory.h"
+#include "geometry/bvh.h"
+
+typedef struct luar_fluid luar_fluid;
+
+/* A layer of a brick is a square, which overlaps its neighbours'. */
+enum { LUAR_BRICK_SIDE = 16, LUAR_BRICK_APRON = 2, LUAR_BRICK_LAYER = LUAR_BRICK_SIDE * LUAR_BRICK_SIDE };
+#define LUAR_STILL_SLOPE 0.5F /* how fast the density of still water falls with height */
+
+typedef struct luar_brick {
+    float low, high; /* all is water below the one, and air above the other */
+    int32_t first_layer, layers;
+} luar_brick;
+
+/* What a particle adds to the density. */
+typedef struct luar_blob {
+    float center[3], weight;
+    float radius, height; /* a falling drop is drawn out */
+} luar_blob;
+
+#define LUAR_BLOB_RADIUS 2.4F /* in a crowd */
+
+/* Makes a blob of (1 - r^2 / radius^2)^3 hold one particle's water. */
+static inline float blob_weight(float radius) {
+    return 315 / (64 * (float)LUAR_PI * radius * radius * radius);
+}
+
+/* All zeros is empty. It holds only while it is ready. */
+typedef struct luar_fluid_surface {
+    bool ready;
+    float base; /* the height of each brick's first layer */
+    float low, high;
+    LUAR_ARRAY(luar_brick) bricks; /* by slot */
+    LUAR_ARRAY(float) voxels;
+    LUAR_ARRAY(luar_blob) blobs;    /* brick after brick */
+    LUAR_ARRAY(uint32_t) blob_ends; /* by slot */
+} luar_fluid_surface;
+
+/* Call before tracing. It costs nothing when the fluid has not changed. */
+bool luar_fluid_prepare(luar_fluid *fluid, luar_effort effort, luar_error *error);
+void luar_fluid_surface_free(luar_fluid_surface *surface);
+
+/* These need a prepared fluid, and are in the scene's units. The trough's sides do not bound them. */
+bool luar_fluid_holds(const luar_fluid *fluid, luar_vec3 p);
+double luar_fluid_height(const luar_fluid *fluid, double x, double z); /* of the water under any spray */
+
+typedef void brick_maker(const luar_fluid *fluid, size_t slot);
+typedef float density_reader(const luar_fluid *fluid, luar_vec3 p); /* in spacings */
+#endif

@@ -1,0 +1,117 @@
+/* Finds where the density of particle water turns to water. A ray leaps from tile to tile while it is above
+ * or below the surface there, and otherwise steps about a voxel at a time, ending with Newton's method. */
+#include "scene/waters.h"
+#include "sim/fluid_density.h"
+#include "trace/accept.h"
+
+enum { MOST_STEPS = 3000 };
+/* In spacings. */
+#define STRIDE 0.6F
+#define CLOSE 0.03F /* from where the last step is taken on trust */
+#define NUDGE 0.002F
+
+typedef struct swimmer {
+    v3 origin, direction, slowness;
+    vfloat t, end;
+    vfloat woken_from, woken_to; /* where it is over tiles that may be awake */
+    vfloat before, beyond;       /* the surface lies between them, once `beyond` is finite */
+    vfloat side;                 /* 1 in water, -1 in air, and 0 until that is known */
+    vmask going;
+} swimmer;
+
+INLINE void keep_between(const swimmer *s, int axis, float low, float high, vfloat *from, vfloat *to) {
+    vfloat a = (low - s->origin.axis[axis]) * s->slowness.axis[axis],
+           b = (high - s->origin.axis[axis]) * s->slowness.axis[axis];
+    *from = vmax(vmin(a, b), *from);
+    *to = vmin(vmax(a, b), *to);
+}
+
+INLINE swimmer dive(const luar_fluid *fluid, const ray *r) {
+    swimmer s = {into_fluid(fluid, r->origin), r->direction,
+                 .end = r->limit * (float)(1 / fluid->def.spacing), .beyond = wide(INFINITY)};
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        s.slowness.axis[i] = 1 / (s.direction.axis[i] + vcopysign(wide(1e-12F), s.direction.axis[i]));
+    keep_between(&s, 0, -1, fluid->size[0] + 1, &s.t, &s.end);
+    keep_between(&s, 1, fluid->surface.low - CLOSE, fluid->surface.high + CLOSE, &s.t, &s.end);
+    keep_between(&s, 2, -1, fluid->size[2] + 1, &s.t, &s.end);
+    s.going = ray_lives(r) & vless_equal(s.t, s.end);
+    s.woken_from = s.t;
+    s.woken_to = fluid->awake.count > 0 ? s.end : wide(-1);
+    for (int i = 0; i < 3; i += 2)
+        keep_between(&s, i, fluid->least[i] - 1, fluid->most[i] + 1, &s.woken_from, &s.woken_to);
+    s.woken_from = vselect(vless_equal(s.woken_from, s.woken_to), s.woken_from, INFINITY);
+    return s;
+}
+
+/* Where a ray that is clear of the surface may next meet it. */
+INLINE vfloat leap(const swimmer *s, const locality *at, v3 p) {
+    vfloat to_surface = (vclamp(p.y, at->low, at->high) - p.y) * s->slowness.y;
+    vfloat side_x = (at->column + vselect(vgreater(s->slowness.x, 0), 1, 0)) * LUAR_FLUID_TILE,
+           side_z = (at->row + vselect(vgreater(s->slowness.z, 0), 1, 0)) * LUAR_FLUID_TILE;
+    vfloat to_x = (side_x - p.x) * s->slowness.x, to_z = (side_z - p.z) * s->slowness.z;
+    /* Just outside the trough, the side of the last tile is behind the ray. */
+    vfloat to_side =
+        vmin(vselect(vless(to_x, -CLOSE), INFINITY, to_x), vselect(vless(to_z, -CLOSE), INFINITY, to_z));
+    to_side = vselect(vless(s->t, s->woken_from), s->woken_from - s->t,
+                      vselect(vgreater(s->t, s->woken_to), INFINITY, to_side));
+    vfloat way = vmin(vselect(vgreater(to_surface, 0), to_surface, INFINITY), vmax(to_side, 0));
+    return s->t + way +
+           vselect(at->awake | vless(to_side, to_surface) | vless_equal(to_surface, 0),
+                   NUDGE + LUAR_ROUNDING * s->t, 0);
+}
+
+/* Gives the lanes that have reached the surface, where t is now the crossing. */
+INLINE vmask swim(const luar_fluid *fluid, swimmer *s, v3 *gradient) {
+    v3 p = v3_along(s->origin, s->direction, s->t);
+    locality at = locality_of(fluid, p);
+    vmask clear = ~in_brick(&at, p);
+    wetness w = wetness_at(fluid, &at, p, s->going);
+    s->side = vselect(vequal(s->side, 0), vcopysign(wide(1), w.value), s->side);
+    vfloat ahead = w.value * s->side, closing = -s->side * v3_dot(w.gradient, s->direction);
+    vmask overshot = vless(ahead, 0), nearing = vgreater(closing, 0) & ~(clear & at.awake);
+    s->beyond = vselect(overshot, s->t, s->beyond);
+    s->before = vselect(overshot, s->before, s->t);
+
+    vfloat newton = ahead / closing, guess = s->t + newton, close = CLOSE + 2 * LUAR_ROUNDING * s->t;
+    vmask converged = nearing & vless(vabs(newton), close), bracketed = vless(s->beyond, INFINITY);
+    vmask arrived = s->going & (converged | vless(s->beyond - s->before, 0.05F * close));
+    /* Deep in water or far from it, even a drop is further off. */
+    vfloat stride = STRIDE + vmin(vabs(w.value), 0.5F) * 0.4F;
+    vfloat next = s->t + vselect(nearing, vmin(newton, stride), stride);
+    if (vany(s->going & clear)) next = vselect(clear, leap(s, &at, p), next);
+    vmask trusted = nearing & vgreater(guess, s->before) & vless(guess, s->beyond);
+    next = vselect(bracketed, vselect(trusted, guess, 0.5F * (s->before + s->beyond)), vmin(next, s->end));
+    s->going &= arrived | bracketed | vless(s->t, s->end);
+    s->t = vselect(arrived, vselect(converged, guess, s->t), vselect(s->going, next, s->t));
+    *gradient = w.gradient;
+    return arrived;
+}
+
+INLINE void cross(const walk *w, const luar_fluid *fluid, ray *r, contact *c) {
+    swimmer s = dive(fluid, r);
+    float spacing = (float)fluid->def.spacing;
+    float reach = spacing * (4 * NUDGE / LUAR_ROUNDING + fluid->size[0] + fluid->size[2]);
+    for (int step = 0; vany(s.going) && step < MOST_STEPS; step++) {
+        v3 gradient;
+        vmask arrived = swim(fluid, &s, &gradient);
+        if (!vany(arrived)) continue;
+        vfloat t = s.t * spacing;
+        vmask landed = accept(w, r, arrived & within_reach(r, t), t, 0);
+        if (!w->shadows) {
+            gradient.y -= 1e-9F;
+            record(c, landed, t, v3_negate(gradient), wide(reach));
+            record_weights(c, landed, wide(0), wide(0));
+        }
+        /* The rest were clipped away or only dimmed, and go on. */
+        s.going &= ~landed & ray_lives(r);
+        s.t = vselect(arrived, s.t + 2 * CLOSE + 4 * LUAR_ROUNDING * s.t, s.t);
+        s.side = vselect(arrived, 0, s.side);
+        s.beyond = vselect(arrived, INFINITY, s.beyond);
+    }
+}
+
+void cross_fluid(const walk *w, ray *rays, contact *contacts, int vectors) {
+    if (w->shadows && !w->solids_block && is_plain_water(w->tracer->world, w->owner)) return;
+    for (int i = 0; i < vectors; i++) cross(w, w->tree->fluid, &rays[i], &contacts[i]);
+}
