@@ -21,13 +21,12 @@ void finish_crossings(luar_worker *w, int vectors) {
 
 static void trace_errands(luar_worker *w, ray *shadows, errand *errands, int vectors, coherence kind) {
     trace_shadows(w->tracer, shadows, vectors, kind, w->stage->mode == LUAR_MODE_PATH);
+    if (w->stage->mode != LUAR_MODE_PATH) light_through_water(w, shadows, errands, vectors);
     for (int i = 0; i < vectors; i++) {
         const ray *r = &shadows[i];
-        errand *e = &errands[i];
+        const errand *e = &errands[i];
         vmask open = ray_lives(r), crossed = open & vless(r->clarity, 0);
         if (!vany(open)) continue;
-        if (w->stage->mode != LUAR_MODE_PATH && w->chunk.world->water_faces.count > 0)
-            light_through_water(w, r, e);
         if (vany(crossed)) follow(w, r, e, wide_int(LUAR_NONE), crossed);
         add_light(w, e->slot, after_absorbing(v3_scale(e->light, r->clarity), e->absorption, r->limit),
                   open & ~crossed);

@@ -39,7 +39,8 @@ INLINE vfloat focus_of(const luar_water *water, const passage *p, vmask lanes, f
 
 /* Does to the light what following the ray through the surface would. */
 INLINE void let_through(const float *values, const ray *r, const passage *p, errand *e) {
-    vmask lanes = p->rises | p->sinks;
+    vmask lanes = (p->rises | p->sinks) & vgreater_equal(r->clarity, 0); /* the rest will be followed */
+    if (!vany(lanes)) return;
     vfloat reflectance =
         glass_reflectance(vabs(p->direction.y) / v3_length(p->direction), wide(values[LUAR_IOR]), no_lanes());
     v3 light = v3_mul(after_absorbing(e->light, e->absorption, p->distance),
@@ -50,6 +51,7 @@ INLINE void let_through(const float *values, const ray *r, const passage *p, err
     e->absorption = v3_keep(~lanes, e->absorption);
 }
 
+<<<<<<< HEAD
 /* Shadow rays pass particle water by. Of those that met no other glass, any that absorbs began in it. */
 static void light_through_fluid(const luar_worker *w, const luar_primitive *face, const ray *r, errand *e) {
     const luar_instance *instance = face->instance;
@@ -84,13 +86,36 @@ void light_through_water(const luar_worker *w, const ray *r, errand *e) {
         if (face->instance->clip) {
             probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), w->chunk.machine};
             focused = in_region(face->instance->clip, &entry, focused);
+=======
+/* Each stage takes several vectors in turn, so that the processor need not wait for any one of them. */
+static void pass_face(const luar_worker *w, int32_t number, const ray *rays, errand *errands, int vectors) {
+    const luar_world *world = w->chunk.world;
+    const luar_primitive *face = &world->tables.primitives.items[number];
+    const luar_instance *instance = face->instance;
+    const float *values = world->tables.finishes.items[face->material].values;
+    passage passages[CHUNK_VECTORS];
+    for (int i = 0; i < vectors; i++) passages[i] = passage_through(instance, &rays[i]);
+    for (int i = 0; instance->tree.water->caustics.values && i < vectors; i++) {
+        const passage *p = &passages[i];
+        vmask lanes = p->rises;
+        if (instance->clip) {
+            probe entry = {v3_along(rays[i].origin, rays[i].direction, p->distance), wide(0),
+                           w->chunk.machine};
+            lanes = in_region(instance->clip, &entry, lanes);
+>>>>>>> c041a34 (Look up caustics for several vectors at a time, and focus them by rows)
         }
-        const luar_water *water = face->instance->tree.water;
-        if (water->caustics.values && vany(focused))
-            e->light = v3_scale(e->light, focus_of(water, &p, focused, values[LUAR_IOR]));
-        /* A ray that is to be followed will meet the surface itself. */
-        p.rises &= vgreater_equal(r->clarity, 0);
-        p.sinks &= vgreater_equal(r->clarity, 0);
-        if (number == world->open_water) let_through(values, r, &p, e);
+        if (vany(lanes))
+            errands[i].light =
+                v3_scale(errands[i].light, focus_of(instance->tree.water, p, lanes, values[LUAR_IOR]));
     }
+    for (int i = 0; number == world->open_water && i < vectors; i++)
+        let_through(values, &rays[i], &passages[i], &errands[i]);
+}
+
+void light_through_water(const luar_worker *w, const ray *rays, errand *errands, int vectors) {
+    const luar_world *world = w->chunk.world;
+    for (size_t face = 0; face < world->water_faces.count; face++)
+        for (int i = 0; i < vectors; i += CHUNK_VECTORS)
+            pass_face(w, world->water_faces.items[face], rays + i, errands + i,
+                      vectors - i < CHUNK_VECTORS ? vectors - i : CHUNK_VECTORS);
 }

@@ -92,8 +92,9 @@ void pass_through(luar_worker *w, ray_stack *stack) KERNEL(pass_through);
 /* shadows.simd.c */
 /* Queues a shadow ray for each light, which by now is what the viewer gets of it. */
 void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bundled) KERNEL(cast_shadows);
-/* Focuses a traced shadow ray's light. For the open water that it passed by, it dims the light too. */
-void light_through_water(const luar_worker *w, const ray *r, errand *e) KERNEL(light_through_water);
+/* Focuses the light of traced shadow rays. For the open water that they passed by, it dims the light too. */
+void light_through_water(const luar_worker *w, const ray *rays, errand *errands, int vectors)
+    KERNEL(light_through_water);
 void flush_shadows(luar_worker *w) KERNEL(flush_shadows);
 void finish_crossings(luar_worker *w, int vectors) KERNEL(finish_crossings);
 

@@ -33,25 +33,47 @@ static void wrap_line(float *line, int size, ptrdiff_t stride) {
     line[(size + 1) * stride] = line[stride] += line[(size + 1) * stride];
 }
 
+/* The spline's points along one line of constant z, and their slopes across it. */
+typedef struct section {
+    float heights[LUAR_WATER_MAX_SIZE + 16], slopes[LUAR_WATER_MAX_SIZE + 16];
+} section;
+
+static void cut_section(section *cut, const luar_sheets *surface, luar_sheet sheet, float z) {
+    spline_place down = place_along(surface, wide(z));
+    const vfloat weights[4] = SPLINE_WEIGHTS(down.within), slopes[4] = SPLINE_SLOPES(down.within);
+    ptrdiff_t pitch = surface->pitch;
+    const float *first = sheet_row(surface, sheet, down.cell[0] - 1) - 1;
+    for (int i = 0; i < pitch; i += LANES) {
+        const float *p = first + i;
+        vrecord points = {vload(p), vload(p + pitch), vload(p + 2 * pitch), vload(p + 3 * pitch)};
+        vstore(&cut->heights[i], weighted(points, weights));
+        vstore(&cut->slopes[i], weighted(points, slopes));
+    }
+}
+
+static void focus_row(const luar_water *water, luar_sheet sheet, int row) {
+    enum { APART = 8 }; /* lanes and their turns, or each would wait for the sums of the one before */
+    const luar_sheets *map = &water->caustics;
+    float spacing = 1 / map->density, middle = 0.5F * (float)(map->size - 1),
+          z = ((float)row - middle) * spacing;
+    float throw = LUAR_WATER_BENDING * (float)water->def.depth * water->surface.density / 36;
+    section cut;
+    cut_section(&cut, &water->surface, sheet, z);
+    for (int offset = 0; offset < APART; offset++) {
+        for (int first = offset; first < map->size; first += APART * LANES) {
+            vfloat x = (vto_float(vlane_numbers() * APART + first) - middle) * spacing;
+            spline_place across = place_along(&water->surface, x);
+            const vfloat weights[4] = SPLINE_WEIGHTS(across.within), slopes[4] = SPLINE_SLOPES(across.within);
+            land(map, sheet, x + throw *weighted(vfetch(cut.heights, sizeof(float), across.cell), slopes),
+                 z + throw *weighted(vfetch(cut.slopes, sizeof(float), across.cell), weights));
+        }
+    }
+}
+
 void focus_light(const luar_water *water, luar_sheet sheet) {
     const luar_sheets *map = &water->caustics;
     memset(sheet_row(map, sheet, -1) - 1, 0, (size_t)sheet_floats(map) * sizeof(float));
-    float spacing = 1 / map->density, middle = 0.5F * (float)(map->size - 1);
-    float throw = LUAR_WATER_BENDING * (float)water->def.depth;
-    /* Lanes and their turns keep apart, or each would wait for the sums of the one before. */
-    int lane_gap = map->size / LANES;
-    for (int row = 0; row < map->size; row++) {
-        vfloat z = wide(((float)row - middle) * spacing);
-        spline_place down = place_along(&water->surface, z);
-        for (int i = 0; i < lane_gap; i++) {
-            int turn = i % (lane_gap / 8) * 8 + i / (lane_gap / 8);
-            vfloat x = (vto_float(vlane_numbers() * lane_gap + turn) - middle) * spacing;
-            spline_place across = place_along(&water->surface, x);
-            across.in_middle = down.in_middle = vfirst(sheet == LUAR_MIDDLE_SHEET ? LANES : 0);
-            spline_point p = spline_of(&water->surface, across, down);
-            land(map, sheet, x + throw *p.by_x, z + throw *p.by_z);
-        }
-    }
+    for (int row = 0; row < map->size; row++) focus_row(water, sheet, row);
     for (int i = -1; i <= map->size + 1; i++) wrap_line(sheet_row(map, sheet, i), map->size, 1);
     for (int i = -1; i <= map->size + 1; i++) wrap_line(sheet_row(map, sheet, 0) + i, map->size, map->pitch);
 }

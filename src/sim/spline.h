@@ -32,7 +32,8 @@ INLINE vint first_point_of(const luar_sheets *sheets, spline_place across, splin
            vint_select(across.in_middle & down.in_middle, (int32_t)sheet_floats(sheets), 0);
 }
 
-INLINE spline_point spline_of(const luar_sheets *sheets, spline_place x, spline_place z) {
+INLINE spline_point spline_at(const luar_sheets *sheets, vfloat at_x, vfloat at_z) {
+    spline_place x = place_along(sheets, at_x), z = place_along(sheets, at_z);
     uint32_t indices[LANES];
     vint_store(indices, first_point_of(sheets, x, z));
     const vfloat across[4] = SPLINE_WEIGHTS(x.within), across_slopes[4] = SPLINE_SLOPES(x.within);
@@ -48,10 +49,6 @@ INLINE spline_point spline_of(const luar_sheets *sheets, spline_place x, spline_
     }
     float slope_scale = sheets->density / 36;
     return (spline_point){sum.value * (1.0F / 36), sum.by_x * slope_scale, sum.by_z * slope_scale};
-}
-
-INLINE spline_point spline_at(const luar_sheets *sheets, vfloat x, vfloat z) {
-    return spline_of(sheets, place_along(sheets, x), place_along(sheets, z));
 }
 
 /* Bilinear, for points that are smooth already. */

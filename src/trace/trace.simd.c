@@ -12,13 +12,14 @@ tracer *tracer_create(const luar_world *world, luar_machine *machine) {
 }
 
 static void hit_unbounded(const walk *w, int32_t primitive, ray *rays, contact *contacts, int vectors) {
+    enum { FEW = 8 }; /* vectors at a time, whose copies stay in the nearest cache */
     if (!is_instance(w, (uint32_t)primitive)) {
         for (int i = 0; i < vectors; i++)
             hit_leaf(w, &rays[i], &contacts[i], ray_lives(&rays[i]), (uint32_t)primitive, 1);
     } else if (!w->shadows || w->solids_block || primitive != w->tracer->world->open_water) {
-        uint16_t all[WAVE_VECTORS];
-        for (int i = 0; i < vectors; i++) all[i] = (uint16_t)i;
-        hit_instance(w, primitive, rays, contacts, all, vectors);
+        static const uint16_t few[FEW] = {0, 1, 2, 3, 4, 5, 6, 7};
+        for (int i = 0; i < vectors; i += FEW)
+            hit_instance(w, primitive, rays + i, contacts + i, few, vectors - i < FEW ? vectors - i : FEW);
     }
 }
 

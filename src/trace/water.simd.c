@@ -5,7 +5,7 @@
 #include "sim/spline.h"
 #include "trace/accept.h"
 
-enum { CAREFUL_STEPS = 6, MOST_STEPS = 160, PARTY = 16 };
+enum { CAREFUL_STEPS = 6, MOST_STEPS = 160, PARTY = 8 };
 #define CLOSE 0.15F   /* cells, from where the last step is taken on trust */
 #define HURRY 0.0006F /* of the way so far: what a grazing ray's least step grows by */
 
