@@ -51,7 +51,6 @@ INLINE void let_through(const float *values, const ray *r, const passage *p, err
     e->absorption = v3_keep(~lanes, e->absorption);
 }
 
-<<<<<<< HEAD
 /* Shadow rays pass particle water by. Of those that met no other glass, any that absorbs began in it. */
 static void light_through_fluid(const luar_worker *w, const luar_primitive *face, const ray *r, errand *e) {
     const luar_instance *instance = face->instance;
@@ -70,28 +69,15 @@ static void light_through_fluid(const luar_worker *w, const luar_primitive *face
     let_through(w->chunk.world->tables.finishes.items[face->material].values, r, &p, e);
 }
 
-void light_through_water(const luar_worker *w, const ray *r, errand *e) {
-    const luar_world *world = w->chunk.world;
-    for (size_t i = 0; i < world->water_faces.count; i++) {
-        int32_t number = world->water_faces.items[i];
-        const luar_primitive *face = &world->tables.primitives.items[number];
-        if (face->instance->tree.fluid) {
-            light_through_fluid(w, face, r, e);
-            continue;
-        }
-        const float *values = world->tables.finishes.items[face->material].values;
-        passage p = passage_through(face->instance, r);
-        if (!vany(p.rises | p.sinks)) continue;
-        vmask focused = p.rises;
-        if (face->instance->clip) {
-            probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), w->chunk.machine};
-            focused = in_region(face->instance->clip, &entry, focused);
-=======
 /* Each stage takes several vectors in turn, so that the processor need not wait for any one of them. */
 static void pass_face(const luar_worker *w, int32_t number, const ray *rays, errand *errands, int vectors) {
     const luar_world *world = w->chunk.world;
     const luar_primitive *face = &world->tables.primitives.items[number];
     const luar_instance *instance = face->instance;
+    if (instance->tree.fluid) {
+        for (int i = 0; i < vectors; i++) light_through_fluid(w, face, &rays[i], &errands[i]);
+        return;
+    }
     const float *values = world->tables.finishes.items[face->material].values;
     passage passages[CHUNK_VECTORS];
     for (int i = 0; i < vectors; i++) passages[i] = passage_through(instance, &rays[i]);
@@ -102,7 +88,6 @@ static void pass_face(const luar_worker *w, int32_t number, const ray *rays, err
             probe entry = {v3_along(rays[i].origin, rays[i].direction, p->distance), wide(0),
                            w->chunk.machine};
             lanes = in_region(instance->clip, &entry, lanes);
->>>>>>> c041a34 (Look up caustics for several vectors at a time, and focus them by rows)
         }
         if (vany(lanes))
             errands[i].light =
