@@ -5,7 +5,7 @@ local sky = require "luar.sky"
 local mix, smoothstep, vec3 = luar.pattern.mix, luar.pattern.smoothstep, luar.vec3
 
 local SUN = vec3(-0.5, 1, -0.1):unit()
-local ZENITH, HORIZON, CLOUD = vec3(0.1, 0.4, 1.1), vec3(0.3, 0.6, 1), vec3(2.1, 2.7, 3)
+local ZENITH, HORIZON, CLOUD = vec3(0.1, 0.4, 1.1), vec3(0.3, 0.6, 1), vec3(2.9, 3.4, 3.5)
 local ABSORPTION = vec3(1, 0.17, 0.09) -- for each unit of length, at a RefractAlpha of 1
 local SAND = luar.color("#b8b09c")
 local TINT_SIZE = 16
@@ -16,7 +16,7 @@ local scenery = { ambient = vec3(0.2, 0.29, 0.4) }
 local function clouds(direction)
   local height = math.max(direction.y, 0)
   local x, z = direction.x / (height + 0.35), direction.z / (height + 0.35)
-  local cover = smoothstep(0.05, 0.3, luar.noise.perlin(2.2 * x + 3.1, 0.5, 2.2 * z + 0.6))
+  local cover = smoothstep(0.12, 0.36, luar.noise.perlin(2.2 * x + 3.1, 0.5, 2.2 * z + 0.6))
   return mix(mix(HORIZON, ZENITH, smoothstep(0, 0.7, height)), CLOUD, cover * smoothstep(0, 0.5, height))
 end
 

@@ -1,4 +1,5 @@
 --- The scene: the water and its weather, the grid, and pieces that drop in, float and sink.
+local Spray = require "luar.tictactoe.spray"
 local luar = require "luar"
 local models = require "luar.tictactoe.models"
 local physics = require "luar.tictactoe.physics"
@@ -26,6 +27,7 @@ local transform, vec3 = luar.transform, luar.vec3
 ---@field private makers table<luar.Mark, fun(cut: integer): luar.Shape>
 ---@field private floor_texture luar.Image
 ---@field private nodes table<"water"|"floor"|"pointer"|"line", luar.Node>
+---@field private spray luar.tictactoe.Spray
 ---@field private sinking { node: luar.Node, from: luar.Vec3, share: number }[]
 ---@field private line? { squares: integer[], share: number }
 ---@field private rain_rate number
@@ -49,7 +51,8 @@ function Stage.new(settings, hear)
   pool:float(scene:add(models.grid():translate(0, FREEBOARD, 0)), { radius = 1.5 * models.pitch })
   return setmetatable({
     settings = settings, hear = hear, scene = scene, pool = pool, pieces = {}, sinking = {},
-    rain = pool:rain(scene, rain), rain_rate = rain.rate, floor_texture = settings.Floor.TexFile or riverbed(),
+    rain = pool:rain(scene, rain), rain_rate = rain.rate, spray = Spray.new(scene, pool),
+    floor_texture = settings.Floor.TexFile or riverbed(),
     makers = { x = models.cross(settings.Piece.XTexFile), o = models.nought(settings.Piece.OTexFile) },
     nodes = { water = scene:add(NOTHING), floor = scene:add(NOTHING), pointer = scene:add(NOTHING),
               line = scene:add(NOTHING) },
@@ -79,6 +82,7 @@ local function land(self, body)
   local radius, depth = physics.ripple(self.settings, "Large")
   self.pool:splash{ x = x, z = z, radius = radius, depth = depth }
   body.velocity = vec3(0, math.max(body.velocity.y, -self.settings.Piece.WaterVelocity), 0)
+  self.spray:throw(body.position, models.piece_radius)
   self.hear("splash", x, z)
 end
 
@@ -155,6 +159,7 @@ end
 ---@param dt number
 function Stage:step(dt)
   self.pool:step(dt)
+  self.spray:step(dt)
   sink(self, dt)
   if self.line then draw_line(self, dt) end
 end
