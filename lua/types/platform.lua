@@ -7,6 +7,7 @@
 ---@field measure fun(): integer, integer, integer, integer columns, rows, and the size in pixels or 0
 ---@field read fun(seconds: number): string?
 ---@field write fun(bytes: string)
+---@field write_later fun(bytes: string)
 ---@field was_wiped fun(): boolean
 ---@field signal fun(name: "interrupt"|"suspend")
 ---@field stream_cells fun(wanted: luar.Cells, shown: luar.Cells, whole: boolean, true_color: boolean): string

@@ -46,6 +46,13 @@ static int l_write(lua_State *L) {
     return 0;
 }
 
+static int l_write_later(lua_State *L) {
+    size_t count = 0;
+    const char *bytes = luaL_checklstring(L, 1, &count);
+    luar_tty_write_later(bytes, count);
+    return 0;
+}
+
 static int l_was_wiped(lua_State *L) {
     lua_pushboolean(L, luar_tty_was_wiped());
     return 1;
@@ -88,6 +95,7 @@ void luar_bind_tty(lua_State *L) {
                                          {"measure", l_measure},
                                          {"read", l_read},
                                          {"write", l_write},
+                                         {"write_later", l_write_later},
                                          {"was_wiped", l_was_wiped},
                                          {"signal", l_signal},
                                          {"stream_cells", l_stream_cells},

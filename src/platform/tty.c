@@ -1,9 +1,12 @@
 #include "platform/tty.h"
 
+#include "base/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -33,7 +36,15 @@ static struct {
     char signal_stack[1 << 16]; /* for when the program's own has overflowed */
 } tty;
 
-void luar_tty_write(const char *bytes, size_t count) {
+/* What luar_tty_write_later has in hand. */
+static struct {
+    LUAR_ARRAY(char) bytes;
+    pthread_t thread;
+    bool started;
+    atomic_bool busy;
+} courier;
+
+static void write_all(const char *bytes, size_t count) {
     tty.writing = true;
     while (count > 0) {
         ssize_t written = write(tty.streams[STDOUT_FILENO], bytes, count);
@@ -46,6 +57,39 @@ void luar_tty_write(const char *bytes, size_t count) {
     tty.writing = false;
 }
 
+static void *deliver(void *nothing) {
+    write_all(courier.bytes.items, courier.bytes.count);
+    courier.busy = false;
+    return nothing;
+}
+
+static void await_courier(void) {
+    if (courier.started) pthread_join(courier.thread, NULL);
+    courier.started = false;
+}
+
+void luar_tty_write(const char *bytes, size_t count) {
+    await_courier();
+    write_all(bytes, count);
+}
+
+/* A signal handler waits for the courier, so it must neither run there nor find it half started. */
+void luar_tty_write_later(const char *bytes, size_t count) {
+    await_courier();
+    courier.bytes.count = 0;
+    if (LUAR_RESERVE(courier.bytes, count + 1)) {
+        memcpy(courier.bytes.items, bytes, courier.bytes.count = count);
+        sigset_t all, before;
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &before);
+        courier.busy = true;
+        courier.started = pthread_create(&courier.thread, NULL, deliver, NULL) == 0;
+        if (!courier.started) courier.busy = false;
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
+    if (!courier.started) write_all(bytes, count);
+}
+
 /* Only Ctrl+C still raises a signal: Ctrl+Z, Ctrl+S and the rest are keys. */
 static void take(void) {
     struct termios raw = tty.cooked;
@@ -54,7 +98,7 @@ static void take(void) {
     raw.c_cc[VSUSP] = raw.c_cc[VQUIT] = _POSIX_VDISABLE;
     tty.taken = tty.wiped = true;
     tcsetattr(STDIN_FILENO, TCSANOW, &raw);
-    luar_tty_write(tty.enter, strlen(tty.enter));
+    write_all(tty.enter, strlen(tty.enter));
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         if (tty.streams[stream] >= 0) dup2(tty.held_back_descriptor, stream);
 }
@@ -63,7 +107,7 @@ static void show_held_back(void) {
     char bytes[4096];
     lseek(tty.held_back_descriptor, 0, SEEK_SET);
     for (ssize_t count; (count = read(tty.held_back_descriptor, bytes, sizeof bytes)) > 0;)
-        luar_tty_write(bytes, (size_t)count);
+        write_all(bytes, (size_t)count);
     (void)!ftruncate(tty.held_back_descriptor, 0);
     lseek(tty.held_back_descriptor, 0, SEEK_SET);
 }
@@ -71,8 +115,9 @@ static void show_held_back(void) {
 /* Safe in a signal handler. */
 static void give_back(void) {
     if (!atomic_exchange(&tty.taken, false)) return;
-    if (tty.writing) luar_tty_write(CANCEL, strlen(CANCEL));
-    luar_tty_write(tty.leave, strlen(tty.leave));
+    while (courier.busy) poll(NULL, 0, 1);
+    if (tty.writing) write_all(CANCEL, strlen(CANCEL));
+    write_all(tty.leave, strlen(tty.leave));
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &tty.cooked);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         if (tty.streams[stream] >= 0) dup2(tty.streams[stream], stream);
@@ -133,6 +178,9 @@ bool luar_tty_open(const char *enter, const char *leave, luar_error *error) {
 __attribute__((destructor)) void luar_tty_close(void) {
     if (!tty.open) return;
     tty.open = false;
+    await_courier();
+    luar_free(courier.bytes.items);
+    memset(&courier.bytes, 0, sizeof courier.bytes);
     (void)fflush(NULL);
     give_back();
     for (int i = 0; i < SIGNAL_COUNT; i++) sigaction(SIGNALS[i], &tty.earlier[i], NULL);

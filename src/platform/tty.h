@@ -19,6 +19,8 @@ luar_tty_size luar_tty_measure(void);
 /* Waits at most so long. Gives the number of bytes, or -1 when the terminal has gone. */
 long luar_tty_read(char *bytes, size_t capacity, double seconds);
 void luar_tty_write(const char *bytes, size_t count);
+/* The same on another thread, so that the next frame is traced while the terminal reads this one. */
+void luar_tty_write_later(const char *bytes, size_t count);
 /* Whether the screen has been given back and taken again since this was last asked. */
 bool luar_tty_was_wiped(void);
 /* The name of a shared memory object that is removed whenever the terminal is given back. */

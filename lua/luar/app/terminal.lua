@@ -87,10 +87,7 @@ local function present_cells(self, cells)
   local whole = columns ~= shown_columns or rows ~= shown_rows
   if whole then self.shown = core.cells(columns, rows) end
   local bytes = tty.stream_cells(cells, self.shown, whole, self.true_color)
-  if bytes == "" then return end
-  tty.write(BEGIN_FRAME)
-  tty.write(bytes)
-  tty.write(END_FRAME)
+  if bytes ~= "" then tty.write_later(BEGIN_FRAME .. bytes .. END_FRAME) end
 end
 
 local function present_pixels(self, frame)
