@@ -54,6 +54,8 @@
 ---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file
 ---@field list_folder fun(path: string): string[]
 ---@field collider fun(blocks: luar.level.Block[]): luar.Collider
+---@field make_folder fun(path: string): boolean?, string?
+---@field lock_file fun(file: file*): boolean
 ---@field clock fun(): number seconds on a steady clock
 ---@field isas fun(): string[] the instruction sets that this processor runs
 ---@field resolve fun(path: string, what: string): string

@@ -4,9 +4,11 @@
 
 #include "base/workers.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 /* Keys of the registry. */
@@ -93,6 +95,20 @@ static int l_file_stamp(lua_State *L) {
     return 1;
 }
 
+/* For the user alone. It is no failure if the folder is there already. */
+static int l_make_folder(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, mkdir(path, S_IRWXU) == 0 || errno == EEXIST, path);
+}
+
+/* Claims an open file until it is closed or the process dies. Gives false if another has claimed it. */
+static int l_lock_file(lua_State *L) {
+    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    luaL_argcheck(L, stream->closef, 1, "the file is closed");
+    lua_pushboolean(L, flock(fileno(stream->f), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK);
+    return 1;
+}
+
 static int l_clock(lua_State *L) {
     lua_pushnumber(L, luar_clock());
     return 1;
@@ -115,6 +131,8 @@ void luar_bind_system(lua_State *L) {
                                          {"clock", l_clock},
                                          {"isas", l_isas},
                                          {"file_stamp", l_file_stamp},
+                                         {"make_folder", l_make_folder},
+                                         {"lock_file", l_lock_file},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -6,7 +6,7 @@ local core = require "luar.core"
 local DONE, FAILED, WRONG_USAGE = 0, 1, 2
 
 --- Each is a module in this folder, with `summary`, `declare(parser)` and `run(arguments, host)`.
-local COMMANDS = { "render", "view", "boxels", "walk", "tictactoe", "run" }
+local COMMANDS = { "render", "view", "boxels", "walk", "edit", "tictactoe", "run" }
 
 ---@class luar.Host
 ---@field words string[] the command line, with the program at 0

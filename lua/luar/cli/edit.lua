@@ -1,0 +1,20 @@
+--- `luar edit`: lays out a level.
+local core = require "luar.core"
+local options = require "luar.cli.options"
+
+local command = { summary = "Lay out a level." }
+
+function command.declare(parser)
+  parser:argument("level", "A .lvl file, which need not exist yet."):args("?")
+  parser:option("--tools", "A folder of your own tools, one Lua file each."):argname("FOLDER"):count("*")
+    :convert(core.real_path)
+  options.declare_terminal(parser)
+  parser:epilog("Press H for the keys.")
+end
+
+---@param arguments { level: string?, tools: string[], terminal: boolean? }
+function command.run(arguments)
+  require("luar.editor"){ path = arguments.level, tools = arguments.tools }:run{ terminal = arguments.terminal }
+end
+
+return command

@@ -1,0 +1,82 @@
+--- The editor's questions. Each puts a function in `app.dialog`, which shows until it is answered or closed.
+local core = require "luar.core"
+
+local WIDTH, LIST_HEIGHT = 440, 160
+
+local dialogs = {}
+
+--- `contents` may give what is to be done once the dialog has gone.
+local function show(app, title, contents, closed)
+  function app.dialog(ui)
+    local action
+    local is_open = ui:window(title, { modal = true, width = WIDTH }, function()
+      action = contents(ui) or action
+    end)
+    if is_open and not action then return end
+    app.dialog = nil
+    action = action or closed
+    if action then app:attempt(action) end
+  end
+end
+
+local function nothing() end
+
+---@alias luar.editor.Answer { [1]: string, [2]: function? }
+
+local function buttons(ui, answers)
+  local chosen
+  ui:row(#answers, function()
+    for i, answer in ipairs(answers) do
+      if ui:button(answer[1], { primary = i == 1 }) then chosen = answer[2] or nothing end
+    end
+  end)
+  return chosen
+end
+
+--- The first answer is the safe one, and Escape gives the last.
+---@param app luar.Editor
+---@param title string
+---@param text string
+---@param answers luar.editor.Answer[]
+function dialogs.ask(app, title, text, answers)
+  show(app, title, function(ui)
+    ui:text(text)
+    return buttons(ui, answers)
+  end, answers[#answers][2])
+end
+
+local function levels_near(folder)
+  local paths = {}
+  for _, prefix in ipairs{ folder, folder .. "levels/" } do
+    for _, name in ipairs(core.list_folder(prefix .. ".")) do
+      if name:lower():find("^[^.].*%.lvl$") then table.insert(paths, prefix .. name) end
+    end
+  end
+  table.sort(paths)
+  return paths
+end
+
+local function expanded(path)
+  path = path:match("^%s*(.-)%s*$")
+  return path:find("^~/") and (os.getenv("HOME") or "~") .. path:sub(2) or path
+end
+
+--- Asks for a file's name. With a folder, the levels in it are listed.
+---@param app luar.Editor
+---@param fields { verb: string, path: string, folder: string?, take: fun(path: string) }
+function dialogs.file(app, fields)
+  local typed, listed = fields.path, fields.folder and levels_near(fields.folder) or {}
+  show(app, fields.verb .. " a level", function(ui)
+    local chosen, entered, _
+    typed, _, entered = ui:field("File", typed)
+    local function take() fields.take(chosen or expanded(typed)) end
+    local function list()
+      for _, path in ipairs(listed) do chosen = ui:button(path:sub(#fields.folder + 1)) and path or chosen end
+    end
+    if #listed > 6 then ui:scroll("levels", LIST_HEIGHT, list) else list() end
+    local action = buttons(ui, { { fields.verb, take }, { "Cancel" } }) or (chosen or entered) and take
+    return (action ~= take or chosen or expanded(typed) ~= "") and action
+  end)
+end
+
+return dialogs

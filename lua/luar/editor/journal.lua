@@ -1,0 +1,72 @@
+--- Unsaved work on disk: a file that gains a record with each change. Its editor holds a lock on it, which
+--- the system drops however that editor ends, so a journal with no lock is one that was left behind.
+local core = require "luar.core"
+local packing = require "luar.editor.packing"
+
+local SUFFIX = ".journal"
+
+---@class luar.editor.Journal
+---@field path string
+---@field private file file*
+local Journal = {}
+Journal.__index = Journal
+
+---@return boolean?, string?
+function Journal:append(bytes)
+  local written, failure = self.file:write(bytes)
+  if not written then return nil, failure end
+  local flushed, cause = self.file:flush()
+  return flushed and true, cause
+end
+
+--- Leaves it for the next editor.
+function Journal:release()
+  self.file:close()
+end
+
+function Journal:delete()
+  os.remove(self.path)
+  self:release()
+end
+
+local journal = {}
+
+local function claim(path, mode)
+  local file, failure = io.open(path, mode)
+  if not file then return nil, failure end
+  if core.lock_file(file) then return setmetatable({ path = path, file = file }, Journal) end
+  file:close()
+  return nil, path .. " is in use"
+end
+
+---@param folder string which is made if need be
+---@return luar.editor.Journal?, string?
+function journal.create(folder)
+  for after in (folder .. "/"):gmatch("[^/]()/") do
+    local made, failure = core.make_folder(folder:sub(1, after - 1))
+    if not made then return nil, failure end
+  end
+  return claim(("%s/%d-%.0f%s"):format(folder, os.time(), core.clock() * 1e9, SUFFIX), "ab")
+end
+
+---@alias luar.editor.Leftover { journal: luar.editor.Journal, records: table[] }
+
+--- Claims the journals that no running editor has, newest first.
+---@param folder string
+---@return luar.editor.Leftover[]
+function journal.leftovers(folder)
+  local names, found = core.list_folder(folder), {}
+  table.sort(names, function(a, b) return a > b end)
+  for _, name in ipairs(names) do
+    local claimed = name:sub(-#SUFFIX) == SUFFIX and claim(folder .. "/" .. name, "rb")
+    local records = claimed and packing.unpack_all(claimed.file:read("a") or "") or {}
+    if records[2] then
+      table.insert(found, { journal = claimed, records = records })
+    elseif claimed then
+      claimed:release()
+    end
+  end
+  return found
+end
+
+return journal

@@ -1,0 +1,19 @@
+--- A wall between two clicks, or one of a preset length the way that the camera faces.
+local boxes = require "luar.editor.boxes"
+local vec3 = require "luar.vec3"
+
+---@type luar.editor.Tool
+return {
+  hint = "Click each end, or once for a preset length",
+  clicks = function(settings) return settings.preset and 1 or 2 end,
+  settings = { "material", "height", "thickness", "length", "preset", "chain" },
+  build = function(draft, from, to)
+    local settings, start = draft.settings, from.position
+    local yaw, length = boxes.heading(start, to.position)
+    if settings.preset then yaw, length = draft.facing, settings.length end
+    if length < 0.01 then return end
+    local side = settings.thickness / 2
+    draft:box({ -side, 0, 0 }, { side, settings.height, length }, start, yaw)
+    if settings.chain then draft.anchor = start + boxes.turned(vec3(0, 0, length), yaw) end
+  end,
+}

@@ -1,0 +1,168 @@
+--- The state of the editor, apart from any screen: a document on a stage, a tool, an anchor and a selection.
+local Draft = require "luar.editor.draft"
+local picking = require "luar.editor.picking"
+local settings = require "luar.editor.settings"
+local stage = require "luar.level.stage"
+local vec3 = require "luar.vec3"
+
+local UP, DOWN, EIGHTH = vec3(0, 1, 0), vec3(0, -1, 0), math.pi / 4
+
+---@class luar.editor.Workbench
+---@field toolbox luar.editor.Toolbox
+---@field tool luar.editor.Tool
+---@field settings table<string, any>
+---@field document luar.editor.Document
+---@field stage luar.level.Stage
+---@field facing number the camera's yaw, in radians
+---@field cursor? luar.editor.Cursor
+---@field anchor? luar.editor.Cursor
+---@field selection? luar.editor.Thing
+---@field revision integer goes up whenever the level changes
+local Workbench = {}
+Workbench.__index = Workbench
+
+---@param toolbox luar.editor.Toolbox
+---@param document luar.editor.Document
+---@return luar.editor.Workbench
+function Workbench.new(toolbox, document)
+  local self = setmetatable({ toolbox = toolbox, settings = {}, facing = 0, revision = 0 }, Workbench)
+  self.tool = toolbox.tools[1]
+  for key, setting in pairs(toolbox.settings) do self.settings[key] = setting.default end
+  self:choose_material(settings.MATERIALS[1])
+  self:load(document)
+  return self
+end
+
+--- Takes up another document and drops the changes to the one before, unless the new one cannot be shown.
+---@param document luar.editor.Document
+function Workbench:load(document)
+  self.stage = stage.new(document.level)
+  if self.document then self.document:discard() end
+  self.document, self.revision = document, self.revision + 1
+  self.cursor, self.anchor, self.selection = nil, nil, nil
+end
+
+---@param name string
+---@return luar.editor.Tool?
+function Workbench:find_tool(name)
+  for _, tool in ipairs(self.toolbox.tools) do
+    if tool.name == name then return tool end
+  end
+end
+
+---@param tool luar.editor.Tool
+function Workbench:choose_tool(tool)
+  self.tool, self.anchor, self.selection = tool, nil, nil
+end
+
+---@param material string
+function Workbench:choose_material(material)
+  self.settings.material, self.settings.color = material, settings.COLORS[material]
+end
+
+--- Puts the cursor where a ray points.
+---@param origin luar.Vec3
+---@param direction luar.Vec3 unit
+function Workbench:aim(origin, direction)
+  self.cursor = picking.cursor(self.stage, origin, direction, {
+    height = self.anchor and self.anchor.position.y or 0,
+    spacing = self.settings.snap and self.settings.spacing or nil,
+  })
+end
+
+local function new_draft(self, is_ghost)
+  local function ground_below(point)
+    local hit = picking.block(self.stage, point, DOWN)
+    return hit and hit.position.y
+  end
+  return Draft.new{
+    level = self.document.level, settings = self.settings, is_ghost = is_ghost, ground_below = ground_below,
+    facing = self.settings.snap and (self.facing / EIGHTH + 0.5) // 1 * EIGHTH or self.facing,
+  }
+end
+
+local function index_of(list, entry)
+  for index = 1, #list do
+    if list[index] == entry then return index end
+  end
+end
+
+--- Runs a change to the document. The selection passes to an entry that has taken its place.
+local function following(self, change)
+  local level, key, entry = self.document.level, (self.selection or {}).key, (self.selection or {}).entry
+  local index = key and level[key] ~= entry and index_of(level[key], entry)
+  local count = index and #level[key]
+  local result = change(self.document)
+  if not index then
+    entry = key and level[key]
+  elseif not index_of(level[key], entry) then
+    entry = #level[key] == count and level[key][index]
+  end
+  self.selection = entry and { key = key, entry = entry } or nil
+  self.cursor, self.revision = nil, self.revision + 1
+  self.stage:sync()
+  return result
+end
+
+--- Makes one step of what a function adds to a draft.
+---@param name string
+---@param build fun(draft: luar.editor.Draft)
+---@param joins? boolean it is undone together with the step before
+---@return luar.editor.Draft
+function Workbench:change(name, build, joins)
+  local draft = new_draft(self, false)
+  build(draft)
+  local edits = draft:edits()
+  if edits[1] then following(self, function(document) document:change(name, edits, joins) end) end
+  if draft.selection ~= nil then self.selection = draft.selection or nil end
+  return draft
+end
+
+---@return string? name
+function Workbench:undo()
+  self.anchor = nil
+  return following(self, self.document.undo)
+end
+
+---@return string? name
+function Workbench:redo()
+  self.anchor = nil
+  return following(self, self.document.redo)
+end
+
+local function needs_anchor(self)
+  local clicks = self.tool.clicks
+  return not self.anchor and (type(clicks) == "function" and clicks(self.settings) or clicks) == 2
+end
+
+--- Builds at the cursor with a tool, whichever is in hand.
+---@param tool luar.editor.Tool
+---@param from? luar.editor.Cursor
+---@return luar.editor.Draft?
+function Workbench:use(tool, from)
+  local to = self.cursor
+  return to and self:change(tool.name, function(draft) tool.build(draft, from or to, to) end)
+end
+
+--- Drops the anchor, or builds.
+function Workbench:click()
+  if not self.cursor then
+    self.selection = nil
+  elseif needs_anchor(self) then
+    self.anchor = self.cursor
+  else
+    local draft = self:use(self.tool, self.anchor) --[[@as luar.editor.Draft]]
+    self.anchor = draft.anchor and { position = vec3(draft.anchor), normal = UP }
+  end
+end
+
+--- What a click would do now.
+---@return luar.editor.Draft?
+function Workbench:ghost()
+  if not self.cursor or needs_anchor(self) then return nil end
+  local draft = new_draft(self, true)
+  self.tool.build(draft, self.anchor or self.cursor, self.cursor)
+  return draft
+end
+
+return Workbench

@@ -1,0 +1,123 @@
+--- Works the level editor as a person does, by keys and pointer alone, on a terminal's screen.
+local Sketch = require "luar.editor.sketch"
+local editor = require "luar.editor"
+local levels = require "luar.level"
+local vec3 = require "luar.vec3"
+
+local METRES_A_SECOND, DEGREES_A_SECOND = 8, 90
+local COLUMNS, ROWS, PANEL_COLUMNS, VALUE_COLUMN = 130, 44, 32, 22
+
+local Hand = {}
+Hand.__index = Hand
+
+--- Takes the editor's options.
+function Hand.open(options)
+  local app = editor(options)
+  app.mode = "flat"
+  return setmetatable({ app = app, driver = app:headless{ cells = true, size = { COLUMNS, ROWS } } }, Hand)
+end
+
+function Hand:__close()
+  self.driver:close()
+end
+
+function Hand:level()
+  return self.app.bench.document.level
+end
+
+function Hand:text()
+  return levels.format(self:level())
+end
+
+function Hand:sees(text)
+  return self.driver:frames(2):find(text) ~= nil
+end
+
+function Hand:press(...)
+  for _, chord in ipairs{ ... } do self.driver:press(chord) end
+  self.driver:frames()
+  return self
+end
+
+local function hold(self, less, more, seconds)
+  if math.abs(seconds) < self.app.step then return end
+  self.driver:press(seconds < 0 and less or more, math.abs(seconds))
+end
+
+--- Flies, still facing +z, and then looks down by so many degrees.
+function Hand:fly(x, y, z, down)
+  local flight = self.app.flight
+  hold(self, "down", "up", (-down - flight.pitch) / DEGREES_A_SECOND)
+  hold(self, "s", "w", (z - flight.eye.z) / math.cos(math.rad(flight.pitch)) / METRES_A_SECOND)
+  hold(self, "d", "a", (x - flight.eye.x) / METRES_A_SECOND)
+  hold(self, "c", "space", (y - flight.eye.y) / METRES_A_SECOND)
+  return self
+end
+
+--- The column and row that show a point, in fractions of a cell.
+local function place_of(self, point)
+  local columns, rows = self.driver:screen():size()
+  local x, y = Sketch.new({ width = columns, height = rows }, self.app:viewport()):place(vec3(point))
+  assert(x and x > PANEL_COLUMNS and y < rows - 1, tostring(vec3(point)) .. " is out of view")
+  return x - 0.5, y - 0.5
+end
+
+function Hand:point(point)
+  self.driver:move(place_of(self, point)):frames(2)
+  return self
+end
+
+function Hand:click(...)
+  for _, point in ipairs{ ... } do self.driver:click(place_of(self, point)) end
+  return self
+end
+
+function Hand:right_click(point)
+  local x, y = place_of(self, point)
+  self.driver:click(x, y, "right")
+  return self
+end
+
+--- The last place where these words stand apart from others.
+local function locate(self, label)
+  local row, found_column, found_row = 0, nil, nil
+  for line in self.driver:frames(2):screen():text():gmatch("[^\n]+") do
+    for start in line:gmatch("()%f[%w]" .. label:gsub("%p", "%%%0") .. "%f[%W]") do
+      local is_in_place = self.app.dialog or utf8.len(line, 1, start) < PANEL_COLUMNS and row < ROWS - 1
+      if is_in_place then found_column, found_row = utf8.len(line, 1, start - 1), row end
+    end
+    row = row + 1
+  end
+  assert(found_row, found_row or label .. " is not on the screen:\n" .. self.driver:screen():text())
+  return found_column, found_row
+end
+
+--- Clicks buttons and toggles by their labels.
+function Hand:push(...)
+  for _, label in ipairs{ ... } do self.driver:click(locate(self, label)) end
+  return self
+end
+
+--- Clicks the value beside each label, and types over it. A colour is typed in its picker.
+function Hand:set(...)
+  local pairs_given = { ... }
+  for i = 1, #pairs_given, 2 do
+    local value = tostring(pairs_given[i + 1])
+    self.driver:click(VALUE_COLUMN, (select(2, locate(self, pairs_given[i]))))
+    if value:find("^#") then self:type_beside("Hex", value):press("escape") else self:enter(value) end
+  end
+  return self
+end
+
+function Hand:enter(text)
+  self.driver:type(text)
+  return self:press("return")
+end
+
+function Hand:type_beside(label, text)
+  local column, row = self.driver:frames(2):find(label)
+  self.driver:click(column + 16, row)
+  return self:enter(text)
+end
+
+return Hand
