@@ -65,9 +65,13 @@ end
 function Chrome:draw_help(ui, app)
   if not self.shows_help then return end
   self.shows_help = ui:window("Keys", { anchor = "center", width = 400, closable = true }, function()
-    for _, row in ipairs(app.help or {}) do ui:pair(row[1], row[2]) end
+    local own = {}
+    for _, row in ipairs(app.help or {}) do
+      ui:pair(row[1], row[2])
+      own[row[1] .. ", "] = ""
+    end
     if app.help then ui:separator() end
-    for _, row in ipairs(COMMON_KEYS) do ui:pair(row[1], row[2]) end
+    for _, row in ipairs(COMMON_KEYS) do ui:pair((row[1]:gsub("^%a, ", own)), row[2]) end
   end)
   self.changed = not self.shows_help
 end
