@@ -87,6 +87,7 @@ bool carries_on(luar_worker *w) {
 static void advance(luar_worker *w, int vectors) {
     static chunk_shader *const shaders[] = {
         [LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
+    if (w->stage->mode != LUAR_MODE_FLAT && w->job->pass == LUAR_PASS_PICTURE) veil_with_steam(w, vectors);
     shade_misses(w, vectors);
     if (w->job->fog.range > 0 && w->stage->mode != LUAR_MODE_FLAT) fog_hits(w, vectors);
     shade_hits(w, vectors, shaders[w->stage->mode]);

@@ -84,6 +84,8 @@ void shade_misses(luar_worker *w, int vectors) KERNEL(shade_misses);
 
 /* fog.simd.c: adds the fog in front of the wave's hits, and leaves them what shows through it. */
 void fog_hits(luar_worker *w, int vectors) KERNEL(fog_hits);
+/* steam.simd.c: likewise for the steam of particle water, and for misses too. */
+void veil_with_steam(luar_worker *w, int vectors) KERNEL(veil_with_steam);
 
 /* sheer.simd.c: sends on the share of each ray that goes straight through, and leaves the rest to be shaded.
  */

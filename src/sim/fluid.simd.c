@@ -12,6 +12,7 @@ tile_filler fill_tile KERNEL(fill_tile);
 #define REST_SUM 2.47457F
 #define LAYER_SHARE 0.12364F
 #define GRADIENT_SUM 0.47025F
+#define OWN_SHARE (4 * LAYER_SHARE * REST_SUM / (5 * GRADIENT_SUM))
 
 #define WALL_RANGE 1.5F
 #define CONTACT 0.15F /* from a wall, where a particle bounces */
@@ -110,10 +111,13 @@ INLINE v3 push_of_neighbours(const luar_fluid *fluid, const cluster *c, v3 veloc
     return v3_scale(sum, 1 / GRADIENT_SUM);
 }
 
-INLINE v3 push_of_walls(const luar_fluid *fluid, const walls *w, vfloat pressure) {
-    v3 push = v3_add(w->onward, w->backward), sum = v3_scale(push, pressure);
-    /* A floor is a layer deeper than the particle, and presses that much harder. */
-    sum.y += vmin(0.5F * fluid->gravity, pressure) * vabs(push.y);
+/* A particle's own pressure may push only as hard as the wall adds density, or it would gain energy. The
+ * wall makes up the rest with the pressure of still water, which in a floor is a layer's weight greater. */
+INLINE v3 push_of_walls(const luar_fluid *fluid, const walls *w, vfloat pressure, vfloat height) {
+    vfloat depth = vmax(fluid->level - height, 0);
+    v3 push = v3_add(w->onward, w->backward);
+    v3 sum = v3_scale(push, OWN_SHARE * pressure + (1 - OWN_SHARE) * fluid->gravity * depth);
+    sum.y += 0.5F * fluid->gravity * vmin(depth, 1) * vabs(push.y);
     return sum;
 }
 
@@ -146,7 +150,7 @@ void move_particles(const luar_fluid *fluid, size_t first, size_t end, float sec
         vfloat pressure = vload(particles->pressure + c.first), life = liveliness_of(fluid, &c);
         v3 push = push_of_neighbours(fluid, &c, velocity, pressure);
         walls w = walls_around(fluid, &c, vless(life, 0.1F));
-        push = v3_add(push, push_of_walls(fluid, &w, pressure));
+        push = v3_add(push, push_of_walls(fluid, &w, pressure, c.position.y));
         push.y -= fluid->gravity;
         velocity = v3_along(velocity, push, seconds);
         vfloat sponge = vselect(vless(c.position.y, fluid->level + 1), SPONGE * (1 - life), 0);

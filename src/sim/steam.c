@@ -19,8 +19,9 @@ void luar_steam_place(luar_steam *steam, const luar_steam_def *def, luar_box tro
         luar_vec3 center =
             vec3(trough.min.x + sides.x * (0.04 + 0.92 * spread(number, 0.75487767)), trough.max.y,
                  trough.min.z + sides.z * (0.04 + 0.92 * spread(number, 0.56984029)));
-        center = vec3_add(center, vec3(0.4 * size * age * cos(turn), def->size * (0.1 + 0.8 * age),
+        center = vec3_add(center, vec3(0.4 * size * age * cos(turn), def->size * (0.1 + 0.6 * age),
                                        0.4 * size * age * sin(turn)));
+        center.y *= LUAR_WISP_FLATNESS;
         for (int axis = 0; axis < 3; axis++) steam->center[axis][i] = (float)center.axis[axis];
         steam->radius[i] = (float)radius;
         steam->thickness[i] = (float)(0.4 * (1 - exp(-def->heat)) * pow(sin(LUAR_PI * age), 2));

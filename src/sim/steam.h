@@ -4,12 +4,14 @@
 #include "math/vector.h"
 
 enum { LUAR_MAX_WISPS = 256 };
+#define LUAR_WISP_FLATNESS 1.5F /* a wisp's width over its height */
 
 typedef struct luar_steam_def {
     double heat, size; /* the size is a wisp's radius */
     luar_vec3 color;
 } luar_steam_def;
 
+/* Heights are stretched by the flatness, which makes wisps round. */
 typedef struct luar_steam {
     int count;
     float center[3][LUAR_MAX_WISPS], radius[LUAR_MAX_WISPS];
