@@ -67,19 +67,26 @@ static void put_cell(pen *p, luar_cell cell) {
     put_glyph(p, cell.glyph);
 }
 
-/* The nearest of xterm's 6 x 6 x 6 cube and 24 greys. */
+/* The palette is coarse in the dark, where a wrong hue looks far worse than a wrong brightness. */
+static int mismatch(const int wanted[3], int red, int green, int blue) {
+    red -= wanted[0], green -= wanted[1], blue -= wanted[2];
+    int light = red + 2 * green + blue, ruddy = 4 * (red - green), golden = 2 * (red + green) - 4 * blue;
+    return light * light + ruddy * ruddy + golden * golden / 2;
+}
+
+/* The nearest of xterm's 24 greys, and of the corners around it in its 6 x 6 x 6 cube. */
 static uint32_t palette_entry(uint32_t color) {
-    int levels[3] = {(int)(color >> 16 & 255), (int)(color >> 8 & 255), (int)(color & 255)};
-    int mean = (levels[0] + levels[1] + levels[2]) / 3, grey = mean >= 233 ? 23 : (mean - 3) / 10;
-    int cube = 0, cube_error = 0, grey_error = 0;
-    for (int i = 0; i < 3; i++) {
-        int level = levels[i], step = level < 48 ? 0 : level < 115 ? 1 : (level - 35) / 40;
-        int off_cube = level - (step == 0 ? 0 : 55 + 40 * step), off_grey = level - (8 + 10 * grey);
-        cube = 6 * cube + step;
-        cube_error += off_cube * off_cube;
-        grey_error += off_grey * off_grey;
+    static const int STEPS[6] = {0, 95, 135, 175, 215, 255};
+    int levels[3] = {(int)(color >> 16 & 255), (int)(color >> 8 & 255), (int)(color & 255)}, below[3];
+    for (int i = 0; i < 3; i++) below[i] = levels[i] <= 95 ? 0 : (levels[i] - 56) / 40;
+    int light = (levels[0] + 2 * levels[1] + levels[2]) / 4, grey = light >= 233 ? 23 : (light - 3) / 10;
+    int best = 232 + grey, least = mismatch(levels, 8 + 10 * grey, 8 + 10 * grey, 8 + 10 * grey);
+    for (int corner = 0; corner < 8; corner++) {
+        int r = below[0] + (corner & 1), g = below[1] + (corner >> 1 & 1), b = below[2] + (corner >> 2);
+        int error = mismatch(levels, STEPS[r], STEPS[g], STEPS[b]);
+        if (error < least) least = error, best = 16 + 36 * r + 6 * g + b;
     }
-    return (uint32_t)(grey_error < cube_error ? 232 + grey : 16 + cube);
+    return (uint32_t)best;
 }
 
 /* The cell as the terminal is to get it, so that cells which would look alike compare equal. */

@@ -20,8 +20,8 @@ local LEAVE = "\27[?2026l\27[0m\27[<u\27>\27[?1004l\27[?1016l\27[?1006l\27[?1003
   .. "\27[?7h\27[?25h\27[?1049l\27[23;0t"
 local BEGIN_FRAME, END_FRAME = "\27[?2026h", "\27[0m\27[?2026l"
 local PIXEL_MOUSE = "\27[?1016h"
--- Whether it has the keyboard protocol and a mouse in pixels, and last what every terminal answers.
-local QUESTIONS = "\27[?u\27[?1016$p\27[c"
+-- Whether it has 24-bit colour, the keyboard protocol and a mouse in pixels. Every terminal answers the last.
+local QUESTIONS = "\27[48;2;1;2;3m\27P$qm\27\\\27[0m\27[?u\27[?1016$p\27[c"
 local ANSWER_SECONDS = 0.3
 local PLAIN_CELL_HEIGHT = 18 -- pixels, on a screen that is not HiDPI
 
@@ -86,7 +86,8 @@ local function present_cells(self, cells)
   if self.shown then shown_columns, shown_rows = self.shown:size() end
   local whole = columns ~= shown_columns or rows ~= shown_rows
   if whole then self.shown = core.cells(columns, rows) end
-  local bytes = tty.stream_cells(cells, self.shown, whole, self.true_color)
+  local true_color = self.true_color or self.decoder.has_true_color == true
+  local bytes = tty.stream_cells(cells, self.shown, whole, true_color)
   if bytes ~= "" then tty.write_later(BEGIN_FRAME .. bytes .. END_FRAME) end
 end
 

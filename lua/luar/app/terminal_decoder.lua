@@ -4,6 +4,7 @@ local keys = require "luar.app.terminal_keys"
 ---@class luar.TerminalDecoder
 ---@field answered? boolean the last question
 ---@field graphics table<integer, boolean> which ways of sending pixels work
+---@field has_true_color? boolean
 ---@field has_pixel_mouse? boolean
 ---@field cell_width number by which the pointer's place is multiplied
 ---@field cell_height number
@@ -123,6 +124,12 @@ local function read_sequence(self, parameters, final)
   end
 end
 
+local function read_answer(self, answer)
+  local image = tonumber(answer:match("^G.-i=(%d+)"))
+  if image then self.graphics[image] = answer:find(";OK$") ~= nil end
+  if answer:find("^%d%$r.*48[:;]2[:;].*1[:;]2[:;]3") then self.has_true_color = true end
+end
+
 --- This and the next read one thing, and give where it ends, or nil if it is not all there yet.
 local function read_text(self, bytes, at, modifiers)
   local lead = bytes:byte(at)
@@ -146,12 +153,12 @@ local function read_next(self, bytes, at)
     emit_key(self, key, nil, 0, nil, key and key:match("^kp(.)$"))
     return at + 3
   end
-  local answer, after_answer = bytes:match("^._G([^\27]*)\27\\()", at)
+  local answer, after_answer = bytes:match("^.[_P]([^\27]*)\27\\()", at)
   if answer then
-    self.graphics[tonumber(answer:match("i=(%d+)")) or 0] = answer:find(";OK$") ~= nil
+    read_answer(self, answer)
     return after_answer
   end
-  if bytes:find("^.[O_]?$", at) or bytes:find("^.%[[ -?]*$", at) or bytes:find("^._G[^\27]*\27?$", at) then
+  if bytes:find("^.O?$", at) or bytes:find("^.%[[ -?]*$", at) or bytes:find("^.[_P][^\27]*\27?$", at) then
     return nil
   end
   if bytes:byte(at + 1) ~= 27 then return read_text(self, bytes, at + 1, 2) end

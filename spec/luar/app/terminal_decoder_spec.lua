@@ -77,6 +77,14 @@ describe("the terminal decoder", function()
     assert.is_true(decoder.answered)
   end)
 
+  it("believes in 24-bit colour when the colour that we set is read back", function()
+    for answer, expected in pairs{ ["1$r0;48:2::1:2:3m"] = true, ["1$r48;5;16m"] = false, ["0$r"] = false } do
+      local decoder = Decoder.new()
+      assert.are.equal("", feed(decoder, "\27P" .. answer .. "\27\\"))
+      assert.are.equal(expected, decoder.has_true_color == true)
+    end
+  end)
+
   it("makes only valid text of any bytes, and recovers", function()
     math.randomseed(6)
     local pieces = {
