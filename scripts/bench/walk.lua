@@ -37,7 +37,8 @@ local function tour(path, rays)
     app:run{ terminal = SCREEN == "terminal" }
   end
   print(("%-16s %-16s %5.1f frames a second; median %5.1f ms, at %.0f%%"):format(app.title,
-    rays and "full resolution" or "under the budget", #times / SECONDS, 1000 * median(times), 100 * median(scales)))
+    rays and "full resolution" or "under the budget", #times / SECONDS, 1000 * median(times),
+      100 * median(scales)))
 end
 
 local function timed(name, action)

@@ -112,6 +112,15 @@ describe("materials of buildings", function()
     assert_color({ 1, 0.5, 0.25 }, ghost / ghost.x)
   end)
 
+  it("thin glass glints where it mirrors a lamp", function()
+    local function glint(x)
+      local scene = scene_with({ sky = 0 }, wall(2, luar.material.glass{ thin = true }))
+      scene:add(luar.light.point{ position = { x, 0, 0 } })
+      return seen(scene).x
+    end
+    assert.is_true(glint(0) > 1 and glint(2) < 0.01)
+  end)
+
   it("thin glass bends nothing, even as a ball", function()
     local ball = luar.sphere{ center = { 0.7, 0, -3 }, material = luar.material.glass{ thin = true } }
     local function sky(direction) return direction.z < -0.99999 and 1 or 0 end

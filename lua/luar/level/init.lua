@@ -50,6 +50,8 @@ local sources = require "luar.sources"
 ---@field intensity number
 ---@field line? integer
 
+local POURING_SECONDS = 2 -- before a still picture, so that its spouts have reached the pool
+
 local level = { FLAGS = { wall = 0, mirror = 1, tile = 2, shoji = 4, glass = 8 } }
 
 --- Gives the level, or nil and "name:line: cause".
@@ -120,7 +122,9 @@ function level.scene(value)
     value = read --[[@as luar.Level]]
     for _, note in ipairs(value.notes) do warn(note) end
   end
-  return require("luar.level.stage").new(value).scene
+  local stage = require("luar.level.stage").new(value)
+  if stage.pool then stage.pool:step(POURING_SECONDS) end
+  return stage.scene
 end
 
 return check.publish(level)

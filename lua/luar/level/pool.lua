@@ -1,15 +1,17 @@
 --- A level's water line as particle water, with its blocks standing in it and its spouts pouring.
 local Body = require "luar.level.body"
+local core = require "luar.core"
 local fluid = require "luar.fluid"
 local material = require "luar.material"
 local vec3 = require "luar.vec3"
 
 local SHALLOWEST, DEEPEST, SOUNDINGS = 0.2, 4, 7 -- that many along each side
-local FINEST, COARSEST, SPACING_SHARE = 0.1, 0.2, 0.3 -- between particles, from the level's ripple spacing
+local FINEST, COARSEST, SPACING_SHARE = 0.15, 0.2, 0.3 -- between particles, from the level's ripple spacing
 local MOST_ACROSS = 4000 -- particles
-local FLOW = 0.06 -- cubic units a second, at a rate of 1
+local POURING = vec3(0, -1.5, 0)
+local FLOW = 0.15 -- cubic units a second, at a rate of 1
 local SPRAY = 3 -- how far above the water a block may still be splashed
-local WATER = material.glass{ ior = 1.333, absorption = { 0.9, 0.42, 0.3 } }
+local ABSORPTION = vec3(0.85, 0.36, 0.26) -- of a pool one unit deep; a deeper one is clearer
 
 ---@class luar.level.Pool
 ---@field fluid luar.Fluid
@@ -20,11 +22,30 @@ local WATER = material.glass{ ior = 1.333, absorption = { 0.9, 0.42, 0.3 } }
 local Pool = {}
 Pool.__index = Pool
 
---- A level gives no depth, so the water goes down to the lowest bed that a plumb line finds.
+local function corners(water, depth)
+  return vec3(math.min(water.x0, water.x1), water.level - depth, math.min(water.z0, water.z1)),
+    vec3(math.max(water.x0, water.x1), water.level, math.max(water.z0, water.z1))
+end
+
+--- Those of a level's blocks that the water may touch.
 ---@param water luar.level.Water
----@param collider luar.Collider
----@return number
-function Pool.sound(water, collider)
+---@param blocks luar.level.Block[]
+---@return luar.level.Block[]
+function Pool.nearby(water, blocks)
+  local min, max = corners(water, DEEPEST)
+  local near, middle, half = {}, (min + max) / 2, (max - min) / 2 + vec3(0, SPRAY, 0)
+  for _, block in ipairs(blocks) do
+    local at, sides = block.position, block.half
+    local across, up = sides[1] + sides[3], math.max(sides[2], block.shape == "sphere" and sides[1] or 0)
+    local is_near = math.abs(at[1] - middle.x) < half.x + across and math.abs(at[2] - middle.y) < half.y + up
+      and math.abs(at[3] - middle.z) < half.z + across
+    if is_near or block.shape == "plane" then near[#near + 1] = block end
+  end
+  return near
+end
+
+--- A level gives no depth, so the water goes down to the lowest bed that a plumb line finds.
+local function sound(water, collider)
   local depth = SHALLOWEST
   for i = 0, SOUNDINGS ^ 2 - 1 do
     local u, v = (i % SOUNDINGS + 0.5) / SOUNDINGS, (i // SOUNDINGS + 0.5) / SOUNDINGS
@@ -36,44 +57,31 @@ function Pool.sound(water, collider)
   return math.min(depth + 0.01, DEEPEST) -- into the bed, to leave no film of air
 end
 
---- Gives nil for water too narrow to hold any particles.
----@param water luar.level.Water
----@param depth number
----@return luar.level.Pool?
-function Pool.new(water, depth)
-  local min = vec3(math.min(water.x0, water.x1), water.level - depth, math.min(water.z0, water.z1))
-  local max = vec3(math.max(water.x0, water.x1), water.level, math.max(water.z0, water.z1))
-  local size = max - min
-  local spacing = math.max(math.min(water.spacing * SPACING_SHARE, COARSEST), FINEST)
-  spacing = math.max(spacing, size.x / MOST_ACROSS, size.z / MOST_ACROSS)
-  if math.min(size.x, size.z) < 2 * spacing then return nil end
-  local made = fluid{ min = min, max = max, spacing = spacing, heat = math.max(water.heat or 0, 0) }
-  return setmetatable({ fluid = made, shape = made:shape{ material = WATER }, is_open = depth == DEEPEST }, Pool)
-end
-
 local function obstacle_of(block)
   if block.shape == "plane" then return { point = block.position, normal = block.axis } end
   if block.shape == "sphere" then return { center = block.position, radius = block.half[1] } end
   return { center = block.position, size = vec3(block.half) * 2, turn = math.deg(block.yaw) }
 end
 
-local function may_be_wet(block, min, max)
-  local x, y, z = table.unpack(block.position)
-  local across, up = block.half[1] + block.half[3], block.half[block.shape == "sphere" and 1 or 2]
-  return block.shape == "plane" or y - up < max.y + SPRAY and y + up > min.y
-    and x - across < max.x and x + across > min.x and z - across < max.z and z + across > min.z
-end
-
---- Stills the water, and replaces what stands in it and pours into it.
----@param solids luar.level.Block[]
----@param spouts { position: number[], rate: number }[]
-function Pool:furnish(solids, spouts)
-  local water = self.fluid
-  water:clear()
-  for _, block in ipairs(solids) do
-    if may_be_wet(block, water.min, water.max) then water:obstacle(obstacle_of(block)) end
+--- Gives nil for water too narrow to hold any particles.
+---@param level luar.Level
+---@param solids luar.level.Block[] those that are near by
+---@return luar.level.Pool?
+function Pool.new(level, solids)
+  local water = level.water --[[@as luar.level.Water]]
+  local depth = sound(water, core.collider(solids))
+  local min, max = corners(water, depth)
+  local size = max - min
+  local spacing = math.max(math.min(water.spacing * SPACING_SHARE, COARSEST), FINEST)
+  spacing = math.max(spacing, size.x / MOST_ACROSS, size.z / MOST_ACROSS)
+  if math.min(size.x, size.z) < 2 * spacing then return nil end
+  local made = fluid{ min = min, max = max, spacing = spacing, heat = math.max(water.heat or 0, 0) }
+  for _, block in ipairs(solids) do made:obstacle(obstacle_of(block)) end
+  for _, spout in ipairs(level.spouts) do
+    made:spout{ position = spout.position, velocity = POURING, flow = spout.rate * FLOW }
   end
-  for _, spout in ipairs(spouts) do water:spout{ position = spout.position, flow = spout.rate * FLOW } end
+  local shape = made:shape{ material = material.glass{ ior = 1.333, absorption = ABSORPTION / depth ^ 0.5 } }
+  return setmetatable({ fluid = made, shape = shape, is_open = depth == DEEPEST }, Pool)
 end
 
 --- How deep it is over a body's feet. A room beneath its bed is dry.
@@ -96,7 +104,8 @@ function Pool:step(dt, body)
     self.wader = nil
   end
   if center then
-    self.wader = self.wader or self.fluid:body{ position = center, radius = Body.RADIUS, height = Body.HEIGHT }
+    self.wader = self.wader
+      or self.fluid:body{ position = center, radius = Body.RADIUS, height = Body.HEIGHT }
     self.wader:move(center)
     self.waded_at = center
   end

@@ -1,5 +1,6 @@
 --- A level as a scene, kept in step with it as it is edited.
 local Body = require "luar.level.body"
+local Pool = require "luar.level.pool"
 local blocks = require "luar.level.blocks"
 local camera = require "luar.camera"
 local core = require "luar.core"
@@ -11,13 +12,19 @@ local vec3 = require "luar.vec3"
 
 local FIELD_OF_VIEW = 62
 
+--- An entry as the scene has it, with the rounds in which it was last built and last seen.
+---@alias luar.level.Shown { node: luar.Node, was: table, made: integer, round: integer }
+
 ---@class luar.level.Stage: luar.level.Surroundings
 ---@field body? luar.level.Body the one that stirs its water
+---@field pool? luar.level.Pool
+---@field package pool_node? luar.Node
+---@field package pool_recipe? string
 ---@field package solids? luar.Collider
 ---@field level luar.Level
 ---@field scene luar.Scene
 ---@field package models fun(number: integer): luar.Shape
----@field package shown table<string, table<table, { node: luar.Node, was: table, round: integer }>>
+---@field package shown table<string, table<table, luar.level.Shown>>
 ---@field package entries table<luar.Node, table>
 ---@field package sky_line? string
 ---@field package round integer counts the calls of `sync`
@@ -58,11 +65,11 @@ local function sync_list(self, name)
   for _, entry in ipairs(self.level[name]) do
     local record = shown[entry]
     if not record then
-      record = { node = self.scene:add(make(self, entry)), was = copy(entry) }
+      record = { node = self.scene:add(make(self, entry)), was = copy(entry), made = round }
       shown[entry], self.entries[record.node] = record, entry
     elseif not same(entry, record.was) then
       record.node:replace(make(self, entry))
-      record.was = copy(entry)
+      record.was, record.made = copy(entry), round
     end
     record.round = round
   end
@@ -81,12 +88,35 @@ local function sync_air(self)
   self.scene.ambient, self.scene.fog = look.shown(level.ambient), look.fog(level)
 end
 
+--- Text that differs whenever the pool would.
+local function pool_recipe(self, near)
+  local parts = { (line.write(grammar.water, self.level.water)) }
+  for _, spout in ipairs(self.level.spouts) do parts[#parts + 1] = line.write(grammar.spout, spout) end
+  for _, block in ipairs(near) do parts[#parts + 1] = self.shown.blocks[block].made end
+  return table.concat(parts, " ")
+end
+
+local function sync_pool(self)
+  local level = self.level
+  local near = level.water and Pool.nearby(level.water, level.blocks)
+  local recipe = near and pool_recipe(self, near)
+  if recipe == self.pool_recipe then return end
+  local pool = near and Pool.new(level, blocks.solids(near, self.models))
+  if self.pool then
+    self.pool_node:remove()
+    self.pool.fluid:close()
+  end
+  self.pool, self.pool_recipe, self.pool_node = pool, recipe, pool and self.scene:add(pool.shape)
+  self.scene.update = pool and function(_, dt) pool:step(dt, self.body) end
+end
+
 --- Brings the scene up to date. Call it after changing the level; only what differs is rebuilt.
 function Stage:sync()
   self.round, self.solids = self.round + 1, nil
   sync_list(self, "blocks")
   sync_list(self, "lights")
   sync_air(self)
+  sync_pool(self)
 end
 
 --- The shape of a block, which need not be in the level.
@@ -114,10 +144,7 @@ end
 ---@param point luar.Vec3
 ---@return number
 function Stage:depth(point)
-  local water = self.level.water
-  local is_over = water and (point.x - water.x0) * (point.x - water.x1) < 0
-    and (point.z - water.z0) * (point.z - water.z1) < 0
-  return is_over and math.max(water.level - point.y, 0) or 0
+  return self.pool and self.pool:depth(point) or 0
 end
 
 local stage = {}

@@ -67,6 +67,46 @@ describe("a level's stage", function()
   end)
 end)
 
+describe("a level's pool", function()
+  local BASIN = "water -2 -2 2 2 0 0.5\nobj box 0 -1.25 0 9 0.25 9 0 1 0 ffffff 0\n"
+
+  it("fills down to its bed, and leaves a room beneath that dry", function()
+    local stage = stage_of(BASIN)
+    assert.is_near(9, stage.scene:raycast({ 1, 9, 1 }, DOWN).distance, 1e-3)
+    assert.equal(0.75, stage:depth(luar.vec3(1, -0.75, 1)))
+    assert.equal(0, stage:depth(luar.vec3(3, -0.75, 1)))
+    assert.equal(0, stage:depth(luar.vec3(1, -4, 1)))
+  end)
+
+  it("sleeps until a body wades or a spout pours", function()
+    local stage, poured = stage_of(BASIN), stage_of(BASIN .. "spout 0 1 0 1")
+    local function awake(shown_stage)
+      for _ = 1, 40 do
+        if shown_stage.body then shown_stage.body:step(1 / 60, AHEAD) end
+        shown_stage.scene:step(1 / 60)
+      end
+      return shown_stage.pool.fluid:count()
+    end
+    assert.equal(0, awake(stage))
+    stage.body = require("luar.level.body").new(stage, { 0, -1, -1 })
+    assert.is_true(awake(stage) > 0 and awake(poured) > 0)
+  end)
+
+  it("is left alone by a far edit, and follows its own line", function()
+    local stage = stage_of(BASIN)
+    local pool = stage.pool
+    table.insert(stage.level.blocks, levels.block{ position = { 20, 0, 0 } })
+    stage:sync()
+    assert.equal(pool, stage.pool)
+    stage.level.water.level = 1
+    stage:sync()
+    assert.is_near(8, stage.scene:raycast({ 1, 9, 1 }, DOWN).distance, 1e-3)
+    stage.level.water = nil
+    stage:sync()
+    assert.is_near(10, stage.scene:raycast({ 1, 9, 1 }, DOWN).distance, 1e-3)
+  end)
+end)
+
 describe("a level's look", function()
   it("has no gamma, and lamps that fall off as 1 / (1 + 0.04 d²)", function()
     assert.same({ 100, 40, 4 }, shown(DARK .. WALL .. "c85008 0\nlight point 0 1.6 0 1 1 1 1")) -- 5 away
