@@ -1,8 +1,11 @@
 #include "sim/stamp.h"
 
 #include "math/vector.h"
+#include "sim/sheets.h"
 
-enum { MIDDLE = 52, SIZE = 2 * MIDDLE + 1, FINGER = 10, TICKS = 60 };
+#include <stdlib.h>
+
+enum { MIDDLE = 52, SIZE = 2 * MIDDLE + 1, FINGER = 10, TICKS = 60, RIM = 10 };
 #define SPEED 0.7
 #define PERIOD 32.0         /* ticks */
 #define SMALLEST_RADIUS 7.0 /* cells; the grid cannot carry finer rings */
@@ -42,8 +45,11 @@ bool luar_stamp_make(luar_stamp *stamp) {
     for (int i = 0; i < LUAR_STAMP_RADIUS; i++) most = fmaxf(most, fabsf(now[i] + before[i]));
     *stamp = (luar_stamp){0};
     for (int i = 0; i < LUAR_STAMP_RADIUS; i++) {
-        stamp->height[i] = (now[i] + before[i]) / most;
-        stamp->rise[i] = 2 * (now[i] - before[i]) / most * (float)(LUAR_STAMP_RADIUS / SPEED);
+        /* A step at the rim, however low, would ring. */
+        float fade = fminf((float)(LUAR_STAMP_RADIUS - i) / RIM, 1),
+              scale = fade * fade * (3 - 2 * fade) / most;
+        stamp->height[i] = scale * (now[i] + before[i]);
+        stamp->rise[i] = scale * 2 * (now[i] - before[i]) * (float)(LUAR_STAMP_RADIUS / SPEED);
     }
     keep_volume(stamp->height);
     keep_volume(stamp->rise);
@@ -51,9 +57,13 @@ bool luar_stamp_make(luar_stamp *stamp) {
     return true;
 }
 
+/* Smoothly, since caustics show up every kink. */
 static double between(const float *profile, double place) {
     int whole = (int)place;
-    return profile[whole] + (place - whole) * (profile[whole + 1] - profile[whole]);
+    const double weights[4] = SPLINE_WEIGHTS(place - whole);
+    return (weights[0] * profile[abs(whole - 1)] + weights[1] * profile[whole] +
+            weights[2] * profile[whole + 1] + weights[3] * profile[whole + 2]) /
+           6;
 }
 
 static int within(double place, int size) { return (int)fmin(fmax(ceil(place), 0), size); }

@@ -8,7 +8,7 @@ enum { LUAR_STAMP_RADIUS = 44 };
 /* From the middle outwards. Heights are at most 1 in size; a rise is their change as the ripple spreads by
  * its own radius. */
 typedef struct luar_stamp {
-    float height[LUAR_STAMP_RADIUS + 1], rise[LUAR_STAMP_RADIUS + 1];
+    float height[LUAR_STAMP_RADIUS + 2], rise[LUAR_STAMP_RADIUS + 2];
 } luar_stamp;
 
 /* In cells and ticks. */

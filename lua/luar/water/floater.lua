@@ -50,8 +50,7 @@ local read_node = check.instance(Node, "a node, as scene:add gives")
 local function place(self)
   local motion, axis = transform.translate(self.position), UP:cross(self.up)
   local angle = math.deg(math.atan(axis:length(), self.up.y))
-  if angle > 1e-9 then motion = motion * transform.rotate(angle, axis:length() > 0 and axis or { 1, 0, 0 }) end
-  self.node:place(motion)
+  self.node:place(motion * transform.rotate(angle, axis:length() > 1e-12 and axis or { 1, 0, 0 }))
 end
 
 --- The height and normal of the water, over the whole waterline: a wide body ignores small ripples.

@@ -62,7 +62,8 @@ end
 ---@return luar.Pool
 local function new(options)
   local fields = check.fields("luar.water", options, OPTIONS)
-  local self = setmetatable({ field = core.water(), settings = defaults(fields.extent or 16), movers = {} }, Pool)
+  local self = setmetatable({ field = core.water(), movers = {} }, Pool)
+  self.settings = defaults(fields.extent or 16)
   local heights = fields.heights
   fields.heights = nil
   configure(self, fields)

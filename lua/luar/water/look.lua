@@ -22,7 +22,7 @@ local SCHEMA = {
 }
 local ABSORBED_AT_DEPTH = vec3(0.75, 0.17, 0.11) -- red goes first
 local EVEN_REFLECTANCE = 0.12
-local MURK = 0.3 -- the share of the light that shows the water's colour, where it cannot be absorbed
+local MURK = 0.45 -- the share of the light that shows the water's colour, where it cannot be absorbed
 
 --- Schlick's approximation.
 local function reflectance(ior, hit)
@@ -32,7 +32,7 @@ end
 
 --- Real water has every effect, so to leave one out takes a mere surface, painted the colour of the depths.
 local function imitation(fields, ior, absorbed)
-  local depths = vec3(math.exp(-2 * absorbed.x), math.exp(-2 * absorbed.y), math.exp(-2 * absorbed.z)) * MURK
+  local depths = vec3(math.exp(-4 * absorbed.x), math.exp(-4 * absorbed.y), math.exp(-4 * absorbed.z)) * MURK
   local tint = fields.tint or 1
   local surface = { ior = fields.refraction == false and 1 or ior, shininess = 2000 }
   surface.color = type(tint) ~= "function" and depths * tint or function(p, hit)

@@ -27,10 +27,10 @@ local function seen(scene, eye, direction, options)
   return scene:render(options):get(0, 0)
 end
 
---- A slab with a face at y, which glows with its own coordinates: the ratios of red and of blue to green give x and z.
+--- A slab with a face at y, whose glow tells where it was hit: red and blue over green give x and z.
 local function ruler(y)
   local glow = luar.material.emissive{ color = function(p) return 20 + p.x, 1, 20 + p.z end }
-  return luar.box{ center = { 0, y * 1.5, 0 }, size = { 30, math.abs(y), 30 }, material = glow }
+  return luar.box{ center = { 0, y * 1.5, 0 }, size = { 30, math.abs(y), 30 } }:with(glow)
 end
 
 local function snell(direction, normal, eta)
@@ -44,7 +44,9 @@ local function fresnel(cosine)
     + ((IOR * cosine - inner) / (IOR * cosine + inner)) ^ 2) / 2
 end
 
-local function floor_at(y) return luar.plane{ point = { 0, y, 0 }, material = luar.material.matte{ color = 1 } } end
+local function floor_at(y)
+  return luar.plane{ point = { 0, y, 0 }, material = luar.material.matte{ color = 1 } }
+end
 
 describe("the surface of water", function()
   it("stops each ray at its first crossing, from above and below, steep and grazing", function()
@@ -80,7 +82,8 @@ describe("the surface of water", function()
     local pool <close> = choppy()
     local shape = pool:shape():scale(2):translate(100, 5, 0)
     local scene = scene_of(shape)
-    for _, change in ipairs{ pool.splash, function() pool:step(0.2) end, function() pool:set{ size = 50 } end } do
+    local changes = { pool.splash, function() pool:step(0.2) end, function() pool:set{ size = 50 } end }
+    for _, change in ipairs(changes) do
       change(pool)
       local level = 5 + 2 * pool:height(0.25, 0.5)
       assert.is_near(level, scene:raycast({ 100.5, 20, 1 }, { 0, -1, 0 }).position.y, 1e-6)
@@ -155,7 +158,8 @@ describe("light in water", function()
 
   it("reaches the floor the same in open water as in a tank", function()
     local pool <close> = flat()
-    local water, sun = pool:shape{ absorption = 0.4 }, luar.light.sun{ direction = { 3, 4, 0 }, intensity = 1 }
+    local water = pool:shape{ absorption = 0.4 }
+    local sun = luar.light.sun{ direction = { 3, 4, 0 }, intensity = 1 }
     local expected = 0.8 / math.pi * (1 - fresnel(0.8)) * math.exp(-0.4 * (2.5 + 1))
     for _, shape in ipairs{ water, water & luar.box{ size = 9 } } do
       assert.is_near(expected, (seen(scene_of(shape, floor_at(-2), sun), { 0, -1, 0 }, { 0, -1, 0 })), 1e-4)
@@ -166,8 +170,9 @@ describe("light in water", function()
     local heights, height, number = {}, 0.1, 2 * math.pi / 4
     for i = 0, 128 * 128 - 1 do heights[i + 1] = height * math.cos(number * (i % 128 - 63.5) / 8) end
     local pool <close> = luar.water{ size = 128, swell = 0, depth = 3, heights = heights }
-    local scene = scene_of(pool:shape{ absorption = 0 }, floor_at(-3), luar.light.sun{ direction = { 0, 1, 0 } })
-    local function light_at(x) return (seen(scene, { x, -2, 0 }, { 0, -1, 0 })) / (3 / math.pi * (1 - fresnel(1))) end
+    local sun = luar.light.sun{ direction = { 0, 1, 0 }, intensity = math.pi }
+    local scene = scene_of(pool:shape{ absorption = 0 }, floor_at(-3), sun)
+    local function light_at(x) return (seen(scene, { x, -2, 0 }, { 0, -1, 0 })) / (1 - fresnel(1)) end
     local power, mean = 3 * (1 - 1 / IOR) * height * number ^ 2, 0
     assert.is_near(1 / (1 - power), light_at(0), 0.01)
     assert.is_near(1 / (1 + power), light_at(2), 0.01)
@@ -179,7 +184,8 @@ describe("light in water", function()
 
   it("goes straight, or reflects evenly or not at all, when asked", function()
     local pool <close> = flat()
-    local red, green = seen(scene_of(pool:shape{ refraction = false, absorption = 99 }, ruler(-2)), { 0, 1, 0 }, { 1, -1, 0 })
+    local unbent = scene_of(pool:shape{ refraction = false, absorption = 99 }, ruler(-2))
+    local red, green = seen(unbent, { 0, 1, 0 }, { 1, -1, 0 })
     assert.is_near(3, red / green - 20, 1e-3)
     local function reflected(look, lean)
       look.absorption = 99
