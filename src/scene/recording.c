@@ -1,7 +1,5 @@
 #include "scene/recording.h"
 
-#include "scene/rounding.h"
-
 #include <string.h>
 
 void luar_recording_free(luar_recording *recording) {
@@ -22,49 +20,67 @@ static bool record(void *context, const luar_face *face, luar_error *error) {
     return LUAR_PUSH(recording->faces, kept) || luar_out_of_memory(error);
 }
 
-static luar_term moved_term(luar_term term, luar_vec3 by) {
-    if (term.kind == LUAR_TERM_QUADRIC) term.quadric.center = vec3_add(term.quadric.center, by);
+/* From where a recording was made to where it is wanted. */
+typedef struct move {
+    luar_affine forth, back;
+} move;
+
+static luar_term moved_term(luar_term term, const move *by) {
+    if (term.kind == LUAR_TERM_QUADRIC)
+        term.quadric =
+            luar_quadric_through(&term.quadric, &by->back, affine_point(&by->forth, term.quadric.center));
     if (term.kind == LUAR_TERM_BODY)
-        term.body.to_local = luar_affine_from(&term.body.to_local, vec3_scale(by, -1));
+        term.body.to_local = luar_affine_multiply(&term.body.to_local, &by->back);
     return term;
 }
 
-static luar_face placed_face(luar_recording *recording, luar_face face, const luar_placement *outer) {
-    luar_vec3 by = affine_column(&outer->to_world, 3);
-    luar_affine shift = luar_affine_translation(by);
+static luar_face placed_face(luar_recording *recording, luar_face face, const move *by,
+                             const luar_placement *outer) {
     face.surface = moved_term(face.surface, by);
     if (face.clip) {
         for (uint32_t i = 0; i < face.clip->size; i++)
             recording->moved_clip.items[i] = moved_term(face.clip[i], by);
         face.clip = recording->moved_clip.items;
     }
-    face.bounds = luar_affine_box(&shift, face.bounds);
-    face.to_chart = luar_affine_from(&face.to_chart, vec3_scale(by, -1));
-    luar_affine to_world = luar_affine_multiply(&shift, &face.placement.to_world);
-    face.placement.pattern_to_world = luar_affine_multiply(&shift, &face.placement.pattern_to_world);
+    face.bounds = luar_affine_box(&by->forth, face.bounds);
+    face.to_chart = luar_affine_multiply(&face.to_chart, &by->back);
+    luar_affine to_world = luar_affine_multiply(&by->forth, &face.placement.to_world);
+    face.placement.pattern_to_world = luar_affine_multiply(&by->forth, &face.placement.pattern_to_world);
     if (outer->painted || !face.placement.material) face.placement = *outer;
     face.placement.to_world = to_world;
     return face;
 }
 
-static bool turns_alike(const luar_affine *a, const luar_affine *b) {
-    for (int i = 0; i < 3; i++)
-        if (vec3_magnitude(vec3_sub(affine_row(a, i), affine_row(b, i))) != 0) return false;
-    return true;
+/* Only quarter turns and reflections keep the faces' boxes tight. Gives false for any other move. */
+static bool find_move(const luar_affine *turn, const luar_affine *to_world, move *by) {
+    luar_affine unturn = luar_affine_inverse(turn);
+    by->forth = luar_affine_multiply(to_world, &unturn);
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j < 3; j++) {
+            double whole = round(by->forth.m[i][j]);
+            if (!(fabs(by->forth.m[i][j] - whole) < 1e-13)) return false;
+            by->forth.m[i][j] = whole;
+        }
+    }
+    by->back = luar_affine_inverse(&by->forth);
+    return luar_affine_uniform_scale(&by->forth) == 1;
 }
 
 bool luar_recorded_faces(luar_recording *recording, const luar_shape *shape, const luar_placement *outer,
                          luar_face_visitor *visit, void *context, luar_error *error) {
-    if (!recording->made || !turns_alike(&recording->turn, &outer->to_world)) {
+    luar_vec3 place = affine_column(&outer->to_world, 3);
+    move by;
+    if (!recording->made || !find_move(&recording->turn, &outer->to_world, &by)) {
         luar_recording_free(recording);
         recording->turn = outer->to_world;
         for (int i = 0; i < 3; i++) recording->turn.m[i][3] = 0;
+        by = (move){luar_affine_translation(place), luar_affine_translation(vec3_scale(place, -1))};
         luar_placement bare = luar_placement_at(&recording->turn);
         recording->made = luar_shape_faces(shape, &bare, record, recording, error);
         if (!recording->made) return false;
     }
     for (size_t i = 0; i < recording->faces.count; i++) {
-        luar_face face = placed_face(recording, recording->faces.items[i], outer);
+        luar_face face = placed_face(recording, recording->faces.items[i], &by, outer);
         if (!visit(context, &face, error)) return false;
     }
     return true;

@@ -15,7 +15,8 @@ typedef struct luar_recording {
     LUAR_ARRAY(luar_term) moved_clip;
 } luar_recording;
 
-/* As luar_shape_faces. A recording serves one shape, and is made again when that is turned or scaled anew. */
+/* As luar_shape_faces. A recording serves one shape, and is made again when that is scaled, or turned by
+ * other than quarters. */
 bool luar_recorded_faces(luar_recording *recording, const luar_shape *shape, const luar_placement *outer,
                          luar_face_visitor *visit, void *context, luar_error *error);
 void luar_recording_free(luar_recording *recording); /* leaves it empty */
