@@ -104,6 +104,18 @@ describe("a pool under a sun", function()
   end
 end)
 
+describe("a sea", function()
+  it("lights its bed evenly, far beyond what the camera is aimed at", function()
+    local sea = luar.plane{ point = { 0, 2, 0 }, material = material.glass{ ior = 1.33 } }
+    local camera = luar.camera{ eye = { 0, 1, 3 }, target = { 0, 0.2, 0 }, fov = 28 }
+    local image = pictures.draw({ FLOOR, sea, sun(0), camera = camera },
+                                { mode = "path", samples = 2048, size = { 32, 32 } })
+    local lit = (1 - physics.fresnel(0, 1, 1.33)) * DARK / math.pi
+    for _, _, color in pictures.pixels(image) do assert.is_near(1, color.x / lit, 0.3) end
+    expect(1, pictures.mean(image) / lit, 0.02)
+  end)
+end)
+
 describe("photons agree with plain path tracing", function()
   local glow = material.emissive{ intensity = 3 }
   local LIGHTS = {
@@ -128,7 +140,7 @@ describe("photons agree with plain path tracing", function()
   }
   local function expect_agreement(contents, depth)
     local function seen(caustics)
-      local options = { mode = "path", samples = 32, size = { 48, 48 }, depth = depth, caustics = caustics }
+      local options = { mode = "path", samples = 96, size = { 48, 48 }, depth = depth, caustics = caustics }
       return pictures.mean(pictures.draw(contents, options))
     end
     expect(seen(false), seen(true), 0.025, depth)

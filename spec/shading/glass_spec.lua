@@ -23,7 +23,7 @@ end
 for _, mode in ipairs{ "whitted", "path" } do
   local close = mode == "path" and 0.01 or 1e-3
   local function radiance(contents)
-    return pictures.radiance(contents, { mode = mode, samples = mode == "path" and 1024 or 1, exact = true })
+    return pictures.radiance(contents, { mode = mode, samples = mode == "path" and 4096 or 1, exact = true })
   end
 
   describe("in " .. mode .. " mode,", function()

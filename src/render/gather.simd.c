@@ -81,7 +81,8 @@ void gather_photons(luar_worker *w, const surface *s) {
     vmask lanes = takes_photons(s), blurred = vflagged(s->at.trail.state, TRAIL_BLURRED);
     estimate found = {0};
     for (int name = 0; name < LUAR_GRID_COUNT; name++)
-        gather_grid(&grids[name], &s->at, lanes & (name == LUAR_FEW ? blurred : ~blurred), w->job->depth,
+        gather_grid(&grids[name], &s->at,
+                    name > LUAR_FEW ? lanes : lanes & (name == LUAR_FEW ? blurred : ~blurred), w->job->depth,
                     &found);
     lanes &= vgreater(found.variance, 0);
     if (!vany(lanes)) return;

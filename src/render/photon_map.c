@@ -39,6 +39,7 @@ bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int
 typedef struct sorting {
     luar_photon_map *map;
     size_t total;
+    int outermost;           /* of the shells that photons came by */
     luar_photon_grid census; /* only its starts, which hold counts */
 } sorting;
 
@@ -65,6 +66,7 @@ static bool make_table(luar_photon_grid *grid, size_t photons) {
 
 /* Its power in this grid, as a multiple of its own; 0 leaves it out. */
 static float weight_in(const sorting *s, luar_grid_name name, const luar_photon *photon, size_t number) {
+    if (name > LUAR_FEW || photon->shell > 0) return (int)name == LUAR_FEW + photon->shell ? 1 : 0;
     if (name == LUAR_FEW) {
         size_t step = s->total / MOST_FEW | 1;
         return number % step == s->map->round % step ? (float)step : 0;
@@ -92,7 +94,8 @@ static bool fill_grid(void *context, size_t name, int thread) {
     (void)thread;
     const sorting *s = context;
     luar_photon_grid *grid = &s->map->grids[name];
-    if (!make_table(grid, name == LUAR_FEW ? 8 * (size_t)MOST_FEW : s->total / 2)) return false;
+    if ((int)name > LUAR_FEW + s->outermost) return true;
+    if (!make_table(grid, name >= LUAR_FEW ? 8 * (size_t)MOST_FEW : s->total / 2)) return false;
     size_t number = 0;
     EACH_PHOTON (photon, s->map) {
         if (weight_in(s, name, photon, number++) == 0) continue;
@@ -100,7 +103,7 @@ static bool fill_grid(void *context, size_t name, int thread) {
     }
     for (size_t i = 1; i < (size_t)grid->mask + 4; i++) grid->starts[i] += grid->starts[i - 1];
     grid->count = grid->starts[grid->mask + 3];
-    grid->fields = luar_allocate(grid->count, sizeof(luar_photon));
+    grid->fields = luar_allocate(grid->count, LUAR_PHOTON_FIELDS * sizeof(float));
     if (!grid->fields) return false;
     number = 0;
     EACH_PHOTON (photon, s->map) {
@@ -135,9 +138,15 @@ bool luar_photon_map_sort(luar_photon_map *map, const luar_render_job *job, int 
     float radius = radius_for(map, job, samples_so_far);
     map->grids[LUAR_CROWDED].radius = radius;
     map->grids[LUAR_STRAY].radius = map->grids[LUAR_FEW].radius = WIDE * radius;
+    /* An outer shell's disc stays small beside its hollow, or it would spill into the middle. */
+    float disc = fminf(WIDE * radius, (float)map->targets.view_radius / 24);
+    for (int i = LUAR_FEW + 1; i < LUAR_GRID_COUNT; i++) map->grids[i].radius = disc *= LUAR_SHELL_GROWTH;
     s.census.radius = WIDE * radius / 2;
     if (!make_table(&s.census, s.total)) return false;
-    EACH_PHOTON (photon, map) s.census.starts[cell_of(&s.census, photon)]++;
+    EACH_PHOTON (photon, map) {
+        if (photon->shell == 0) s.census.starts[cell_of(&s.census, photon)]++;
+        if (photon->shell > s.outermost) s.outermost = photon->shell;
+    }
     bool ok = luar_run_jobs(fill_grid, &s, LUAR_GRID_COUNT, job->effort.threads);
     luar_free(s.census.starts);
     return ok;

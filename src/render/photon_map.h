@@ -10,10 +10,11 @@ typedef struct luar_photon {
     float position[3], bounces;
     float power[3];
     float normal[3]; /* of the side that it landed on */
+    int32_t shell;   /* of its target; the grids leave this out */
 } luar_photon;
 
 typedef LUAR_ARRAY(luar_photon) luar_photons;
-enum { LUAR_PHOTON_FIELDS = sizeof(luar_photon) / sizeof(float), LUAR_PHOTON_BATCH = 16384 };
+enum { LUAR_PHOTON_FIELDS = offsetof(luar_photon, shell) / sizeof(float), LUAR_PHOTON_BATCH = 16384 };
 
 /* Photons sorted by cell. Cells are as wide as the gathering disc, and wrap round the table. */
 typedef struct luar_photon_grid {
@@ -25,8 +26,14 @@ typedef struct luar_photon_grid {
 } luar_photon_grid;
 
 /* The eye gathers crowded photons over a small disc, which keeps a bright caustic sharp, and stray ones over
- * a wide disc, which keeps a faint one smooth. A path that has been diffused makes do with a few of both. */
-typedef enum luar_grid_name { LUAR_CROWDED, LUAR_STRAY, LUAR_FEW, LUAR_GRID_COUNT } luar_grid_name;
+ * a wide disc, which keeps a faint one smooth. A path that has been diffused makes do with a few of both.
+ * Those from each outer shell of a target are sparser still, and have a grid with a wider disc again. */
+typedef enum luar_grid_name {
+    LUAR_CROWDED,
+    LUAR_STRAY,
+    LUAR_FEW,
+    LUAR_GRID_COUNT = LUAR_FEW + LUAR_MOST_SHELLS
+} luar_grid_name;
 
 typedef struct luar_photon_map {
     luar_targets targets;

@@ -31,7 +31,7 @@ static void shoot(luar_worker *w, const luar_photon_map *map, size_t source, siz
     size_t number =
         luar_targets_choose(&map->targets, ((double)first_shot + LANES * to_share(seed)[0]) / shots);
     const luar_target *target = &map->targets.all.items[number];
-    trail t = {.state = wide_int(TRAIL_TURNED),
+    trail t = {.state = wide_int(TRAIL_TURNED | target->shell * TRAIL_SHELL),
                .target = wide_int((int32_t)number),
                .dice = dice_of(seed, (vuint)vlane_numbers() + (uint32_t)first_shot)};
     v3 outwards = sample_cap(roll_pair(&t.dice, wide_int(FOR_PIXEL)), wide(2)),
@@ -54,12 +54,15 @@ static void shoot(luar_worker *w, const luar_photon_map *map, size_t source, siz
     push_rays(w, &w->paths, &photon, &t, vbits(lanes));
 }
 
-static vmask is_on_target(const luar_targets *targets, const surface *s, vmask lanes) {
+/* Leaves each photon the share of its first hit that belongs to its own target. */
+static void keep_to_target(const luar_targets *targets, surface *s, vmask lanes) {
     vfloat row[8];
     fetch_rows(row, 2, targets->all.items, sizeof(luar_target), s->at.trail.target, lanes);
     vfloat away = v3_length(v3_sub(s->at.position, v3_of(row[0], row[1], row[2])));
-    return is_shiny(s) & vint_equal(s->at.primitive, (vint)row[5]) & vless(away, row[3]) &
-           vgreater_equal(away, row[4]);
+    vfloat radius = row[3], hollow = row[4], core = row[5];
+    vfloat share = vclamp(vmin(away / hollow - 1, (radius - away) / (radius - core)), 0, 1);
+    s->at.trail.flux *= vselect(lanes, share, 1);
+    s->live &= ~lanes | (is_shiny(s) & vint_equal(s->at.primitive, (vint)row[6]) & vgreater(share, 0));
 }
 
 static void land(luar_worker *w, const surface *s, vmask lanes) {
@@ -74,7 +77,8 @@ static void land(luar_worker *w, const surface *s, vmask lanes) {
             (luar_photon){{at->position.x[i], at->position.y[i], at->position.z[i]},
                           (float)depth_of(&at->trail)[i],
                           {power.x[i], power.y[i], power.z[i]},
-                          {at->normal.x[i], at->normal.y[i], at->normal.z[i]}};
+                          {at->normal.x[i], at->normal.y[i], at->normal.z[i]},
+                          at->trail.state[i] / TRAIL_SHELL};
 }
 
 static void shade_photons(luar_worker *w) {
@@ -83,7 +87,7 @@ static void shade_photons(luar_worker *w) {
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
         vint depth = depth_of(&s->at.trail);
         vmask fresh = s->live & vint_equal(depth, 0);
-        if (vany(fresh)) s->live &= ~fresh | is_on_target(&w->stage->photons->targets, s, fresh);
+        if (vany(fresh)) keep_to_target(&w->stage->photons->targets, s, fresh);
         land(w, s, takes_photons(s));
         s->live = is_shiny(s) & vint_less(depth + 1, w->job->depth);
         if (!vany(s->live)) continue;

@@ -2,8 +2,6 @@
 
 #include "scene/rounding.h"
 
-enum { MOST_SHELLS = 4, SHELL_GROWTH = 4 };
-
 typedef struct view {
     luar_vec3 center;
     double radius;
@@ -12,7 +10,7 @@ typedef struct view {
 /* Photons go by width and not by area, or a great mirror would starve a wine glass. */
 static bool add_target(luar_targets *targets, luar_target target, view v) {
     double away = fmax(vec3_length(vec3_sub(vec3_of(target.center), v.center)) / v.radius, 1);
-    target.chance = target.hollow > 0 ? v.radius / SHELL_GROWTH : target.radius / (away * away);
+    target.chance = target.hollow > 0 ? v.radius / LUAR_SHELL_GROWTH : target.radius / (away * away);
     if (target.hollow == 0) targets->area += LUAR_PI * target.radius * target.chance;
     return LUAR_PUSH(targets->all, target);
 }
@@ -24,10 +22,11 @@ static bool add_shells(luar_targets *targets, const luar_primitive *primitive, i
                        : INFINITY;
     luar_target shell = {.radius = (float)v.radius, .primitive = number};
     round_vec3(shell.center, v.center);
-    for (int i = 0; i < MOST_SHELLS && shell.hollow < reach; i++) {
+    for (; shell.shell < LUAR_MOST_SHELLS && shell.hollow < reach; shell.shell++) {
+        shell.core = shell.radius / 2;
         if (!add_target(targets, shell, v)) return false;
-        shell.hollow = shell.radius;
-        shell.radius *= SHELL_GROWTH;
+        shell.hollow = shell.core;
+        shell.radius *= LUAR_SHELL_GROWTH;
     }
     return true;
 }
@@ -38,12 +37,15 @@ bool luar_targets_find(luar_targets *targets, const luar_world *world, const lua
     view v = {vec3_sub(middle, world->origin),
               fmax(vec3_length(diagonal), 0.5 * vec3_length(vec3_sub(middle, camera->eye)))};
     if (!(v.radius > 0)) v.radius = 1;
+    targets->view_radius = v.radius;
     for (size_t i = 0; i < world->tables.primitives.count; i++) {
         const luar_primitive *p = &world->tables.primitives.items[i];
         if (!(p->flags & LUAR_SHINY) || p->object == LUAR_NONE) continue;
-        luar_target target = {
-            {p->center[0], p->center[1], p->center[2]}, p->radius * 1.001F, .primitive = (int32_t)i};
-        bool is_vast = p->radius == 0 || p->radius > SHELL_GROWTH * v.radius;
+        luar_target target = {{p->center[0], p->center[1], p->center[2]},
+                              p->radius * 1.001F,
+                              .core = p->radius * 1.001F,
+                              .primitive = (int32_t)i};
+        bool is_vast = p->radius == 0 || p->radius > LUAR_SHELL_GROWTH * v.radius;
         if (!(is_vast ? add_shells(targets, p, (int32_t)i, v) : add_target(targets, target, v))) return false;
     }
     double total = 0, so_far = 0;

@@ -6,17 +6,23 @@
 #include "render/render.h"
 #include "scene/layout.h"
 
+/* A vast primitive has a series of targets, each a shell round the last. */
+enum { LUAR_MOST_SHELLS = 4, LUAR_SHELL_GROWTH = 4 };
+
 typedef struct luar_target {
     float center[3], radius;
-    float hollow; /* hits nearer to the centre than this are another target's */
-    int32_t primitive;
+    /* Shells fade into each other, so that no seam shows: in from `hollow` to twice that, and out from
+     * `core`. */
+    float hollow, core;
+    int32_t primitive, shell;
     double chance, chances_through; /* of being chosen; and summed up to and including this one */
 } luar_target;
 
 typedef struct luar_targets {
     LUAR_ARRAY(luar_target) all;
-    double area;     /* that they show to a lamp, within the view */
-    float sky_start; /* how far off a photon from a sun or the sky begins */
+    double area;        /* that they show to a lamp, within the view */
+    double view_radius; /* and so that of the first shell */
+    float sky_start;    /* how far off a photon from a sun or the sky begins */
 } luar_targets;
 
 /* *targets begins as all zeros. False when memory runs out. */

@@ -13,6 +13,7 @@ typedef enum trail_flag {
     TRAIL_BLURRED = 0x400,    /* it has left a surface that is not shiny */
     TRAIL_CAUSTIC = 0x800,    /* and it has met a shiny one since, so photons bring the light that it finds */
     TRAIL_DISPERSED = 0x1000, /* it carries one wavelength */
+    TRAIL_SHELL = 0x2000,     /* from here up, the shell of a photon's target */
 } trail_flag;
 
 /* What a ray carries with it. */
