@@ -21,7 +21,8 @@ local READERS = {
   ior = check.positive,
 }
 for name, read in pairs(READERS) do READERS[name] = check.or_function(read) end
-READERS.bump, READERS.shade, READERS.thin = check.callback, check.callback, check.boolean
+READERS.bump, READERS.shade = check.callback, check.callback
+READERS.thin, READERS.lamp = check.boolean, check.boolean
 local COMMON_FIELDS = { "emission", "opacity", "bump" }
 
 --- Gives a function that reads the table passed to luar.material[name].
@@ -48,7 +49,7 @@ local function preset(name, kind, own_fields, channel, value)
   end
 end
 
-local read_emissive = reader("emissive", { "color", "intensity" })
+local read_emissive = reader("emissive", { "color", "intensity", "lamp" })
 
 --- Either may be a function.
 local function radiance(color, intensity)
@@ -71,7 +72,7 @@ local function emissive(options)
     check.raise("luar.material.emissive: give color or emission, not both")
   end
   fields.emission = radiance(fields.color or fields.emission or 1, fields.intensity or 1)
-  fields.color = nil
+  fields.color, fields.only_glows = nil, fields.lamp == false
   return core.material("emissive", fields)
 end
 

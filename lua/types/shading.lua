@@ -18,6 +18,7 @@
 ---@field transmission? luar.SurfaceNumber
 ---@field dispersion? luar.SurfaceNumber
 ---@field thin? boolean
+---@field lamp? boolean
 ---@field intensity? luar.SurfaceNumber
 ---@field ior? luar.SurfaceNumber
 ---@field bump? fun(p: luar.Vec3, hit: table): number a height

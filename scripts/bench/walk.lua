@@ -36,9 +36,9 @@ local function tour(path, rays)
   else
     app:run{ terminal = SCREEN == "terminal" }
   end
-  print(("%-16s %-16s %5.1f frames a second; median %5.1f ms, at %.0f%%"):format(app.title,
-    rays and "full resolution" or "under the budget", #times / SECONDS, 1000 * median(times),
-      100 * median(scales)))
+  local how = rays and "full resolution" or "under the budget"
+  print(("%-16s %-16s %5.1f frames a second; median %5.1f ms, at %.0f%%")
+    :format(app.title, how, #times / SECONDS, 1000 * median(times), 100 * median(scales)))
 end
 
 local function timed(name, action)

@@ -56,6 +56,13 @@ static void set_channel(lua_State *L, luar_material *material, const struct chan
         material->values[channel->place + i] = (float)value.axis[i];
 }
 
+static bool is_set(lua_State *L, const char *name) {
+    lua_getfield(L, 2, name);
+    bool set = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return set;
+}
+
 /* Takes a kind and a table of channels, which luar.material has checked. */
 static int l_material(lua_State *L) {
     static const char *const kinds[] = {
@@ -66,11 +73,9 @@ static int l_material(lua_State *L) {
     luaL_checktype(L, 2, LUA_TTABLE);
     lua_settop(L, 2);
     luar_material *material = luar_push_material(L, &defaults);
-    lua_getfield(L, 2, "catches_shadows");
-    material->catches_shadows = lua_toboolean(L, -1);
-    lua_getfield(L, 2, "thin");
-    material->is_thin = lua_toboolean(L, -1);
-    lua_pop(L, 2);
+    material->catches_shadows = is_set(L, "catches_shadows");
+    material->is_thin = is_set(L, "thin");
+    material->only_glows = is_set(L, "only_glows");
     for (size_t i = 0; i < sizeof channels / sizeof *channels; i++) {
         bool given = lua_getfield(L, 2, channels[i].name) != LUA_TNIL;
         if (given) set_channel(L, material, &channels[i]);

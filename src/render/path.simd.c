@@ -18,7 +18,8 @@ static void add_emission(luar_worker *w, const surface *s) {
     }
     FOR_EACH_BIT (lane, vbits(caustic))
         share[lane] = all->many.items[lamps[lane]].kind & LUAR_LAMP_SOUGHT ? 1 : 0;
-    add_light(w, t->slot, v3_mul(s->emission, v3_scale(t->weight, share)), lanes);
+    add_light(w, t->slot, v3_mul(s->emission, v3_scale(t->weight, share)),
+              lanes | (s->live & vflagged(s->flags, LUAR_GLOWS)));
 }
 
 /* A custom material is sampled as a matte one, and then shades the bounced light as it would a lamp's. */
@@ -56,7 +57,7 @@ void shade_path(luar_worker *w) {
     pass_through(w, &w->paths);
     vmask any = no_lanes();
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
-        if (c->flags & LUAR_EMITS) add_emission(w, s);
+        if (c->flags & (LUAR_EMITS | LUAR_GLOWS)) add_emission(w, s);
         s->live &= vint_less(depth_of(&s->at.trail), w->job->depth);
         any |= s->live;
         begin_catching(w, s);

@@ -10,6 +10,7 @@ static v3 straight_share(const chunk *c, surface *s, bool unbent, v3 *beyond) {
     vmask glass = is_kind(s, LUAR_GLASS), phong = is_kind(s, LUAR_PHONG);
     *beyond = s->at.trail.absorption;
     v3 clear = v3_sub(v3_all(1), v3_keep(~glass, s->absorption));
+    s->thin = no_lanes();
     if (!vany(glass | phong)) return v3_scale(clear, 1 - s->opacity);
     settle_glass(c, s);
     *beyond = s->beyond;

@@ -91,6 +91,8 @@ void shade_whitted(luar_worker *w) {
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
         vmask glints = w->job->hurried ? is_direct_view(&s->at.trail) : s->live;
         s->roughness = vselect(glints, vmax(s->roughness, GLINT), s->roughness);
+        /* A pane has been a mirror since pass_through, but glints as glass. */
+        if (has_kind(c, LUAR_GLASS)) s->kind = vint_select(s->thin, LUAR_GLASS, s->kind);
     }
     light_directly(w);
 }

@@ -12,7 +12,7 @@ luar_finish luar_finish_of(const luar_material *source) {
         if (material.programs[channel]) finish.flags |= LUAR_PROCEDURAL;
     const float *emission = &material.values[LUAR_EMISSION];
     if (material.programs[LUAR_EMISSION] || emission[0] > 0 || emission[1] > 0 || emission[2] > 0)
-        finish.flags |= LUAR_EMITS;
+        finish.flags |= material.only_glows ? LUAR_GLOWS : LUAR_EMITS;
     if (material.programs[LUAR_OPACITY] || material.values[LUAR_OPACITY] < 1) finish.flags |= LUAR_SHEER;
     bool may_be_smooth =
         material.programs[LUAR_ROUGHNESS] || material.values[LUAR_ROUGHNESS] <= LUAR_SHINY_ROUGHNESS;

@@ -19,6 +19,7 @@ typedef enum luar_finish_flag {
     LUAR_TAKES_COLORS = 8,
     LUAR_CATCHES = 16,
     LUAR_MAY_SHINE = 32,
+    LUAR_GLOWS = 64, /* it has emission, but is no lamp */
 } luar_finish_flag;
 
 /* A material as a row of records, which the kernels fetch for all their lanes at once. */

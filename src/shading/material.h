@@ -39,7 +39,8 @@ typedef struct luar_material {
     bool takes_shape_colors;
     /* In a transparent picture the eye sees only the shadows that fall on it. */
     bool catches_shadows;
-    bool is_thin; /* each face of this glass is a thin pane, even on a solid */
+    bool is_thin;    /* each face of this glass is a thin pane, even on a solid */
+    bool only_glows; /* its emission is seen, but never aimed at as a lamp */
     float values[LUAR_CHANNEL_COUNT];
     luar_program *programs[LUAR_CHANNEL_COUNT]; /* where set, gives the channel's one or three values */
     luar_program *bump;                         /* gives LUAR_SLOPE_COUNT values */

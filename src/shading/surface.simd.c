@@ -39,7 +39,7 @@ void describe_surfaces(chunk *c) {
     c->kinds = (unsigned)summary[0] >> 8;
     c->flags = summary[0] & 0xFF;
     if (c->flags & LUAR_PROCEDURAL) run_materials(c);
-    if (!(c->flags & LUAR_EMITS)) return;
+    if (!(c->flags & (LUAR_EMITS | LUAR_GLOWS))) return;
     for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++)
         s->emission =
             v3_keep(~(vflagged(s->primitive_flags, LUAR_ONE_SIDED) & vless(s->at.side, 0)), s->emission);

@@ -46,6 +46,13 @@ function look.material(block)
   return made
 end
 
+--- For a block with a lamp shut inside it.
+---@param block luar.level.Block
+---@return luar.Material
+function look.lantern(block)
+  return material.emissive{ color = look.shown(block.color), intensity = 1.3, lamp = false }
+end
+
 --- A surface that faces it shows its own colour times the light's, times intensity / (1 + 0.04 d²).
 ---@param light luar.level.Light
 ---@return luar.Light

@@ -4,6 +4,7 @@ local Pool = require "luar.level.pool"
 local blocks = require "luar.level.blocks"
 local camera = require "luar.camera"
 local core = require "luar.core"
+local find_lanterns = require "luar.level.lanterns"
 local grammar = require "luar.level.grammar"
 local line = require "luar.level.line"
 local look = require "luar.level.look"
@@ -13,7 +14,7 @@ local vec3 = require "luar.vec3"
 local FIELD_OF_VIEW = 62
 
 --- An entry as the scene has it, with the rounds in which it was last built and last seen.
----@alias luar.level.Shown { node: luar.Node, was: table, made: integer, round: integer }
+---@alias luar.level.Shown { node: luar.Node, was: table, in_lantern: true?, made: integer, round: integer }
 
 ---@class luar.level.Stage: luar.level.Surroundings
 ---@field body? luar.level.Body the one that stirs its water
@@ -49,27 +50,28 @@ local LISTS = {
         and a.mesh == b.mesh and same_point(a.position, b.position) and same_point(a.half, b.half)
         and same_point(a.axis, b.axis)
     end,
-    make = function(self, block) return self:shape(block) end,
+    make = function(self, block, is_lantern)
+      return self:shape(block, is_lantern and look.lantern(block) or nil)
+    end,
   },
   lights = {
     same = function(a, b)
       return a.kind == b.kind and a.intensity == b.intensity and same_point(a.position, b.position)
         and same_point(a.color, b.color)
     end,
-    make = function(_, light) return look.light(light) end,
+    make = function(_, light, is_shut_in) return is_shut_in and core.group{} or look.light(light) end,
   },
 }
 
-local function sync_list(self, name)
+local function sync_list(self, name, lanterns)
   local shown, round, same, make = self.shown[name], self.round, LISTS[name].same, LISTS[name].make
   for _, entry in ipairs(self.level[name]) do
-    local record = shown[entry]
-    if not record then
-      record = { node = self.scene:add(make(self, entry)), was = copy(entry), made = round }
-      shown[entry], self.entries[record.node] = record, entry
-    elseif not same(entry, record.was) then
-      record.node:replace(make(self, entry))
-      record.was, record.made = copy(entry), round
+    local record, in_lantern = shown[entry], lanterns[entry]
+    if not (record and record.in_lantern == in_lantern and same(entry, record.was)) then
+      local item = make(self, entry, in_lantern)
+      local node = record and record.node:replace(item) or self.scene:add(item)
+      record = { node = node, was = copy(entry), in_lantern = in_lantern, made = round }
+      shown[entry], self.entries[node] = record, entry
     end
     record.round = round
   end
@@ -113,8 +115,9 @@ end
 --- Brings the scene up to date. Call it after changing the level; only what differs is rebuilt.
 function Stage:sync()
   self.round, self.solids = self.round + 1, nil
-  sync_list(self, "blocks")
-  sync_list(self, "lights")
+  local lanterns = find_lanterns(self.level)
+  sync_list(self, "blocks", lanterns)
+  sync_list(self, "lights", lanterns)
   sync_air(self)
   sync_pool(self)
 end

@@ -131,9 +131,8 @@ describe("level.format", function()
       "blocks%[2%]: obj: hx")
     assert.error_matches(function() after(function(l) l.meshes[1] = { path = "a\nb" } end) end,
       "would not read")
-    assert.error_matches(function() after(function(l) l.blocks[1].shape, l.blocks[1].mesh = "mesh",
-      1 end) end,
-      "there is no mesh 1")
+    local orphan = levels.block{ shape = "mesh", mesh = 1 }
+    assert.error_matches(function() after(function(l) l.blocks[1] = orphan end) end, "there is no mesh 1")
   end)
 
   it("writes a new level in full", function()

@@ -13,8 +13,9 @@ local function stage_of(text) return stages.new(assert(levels.parse(text))) end
 --- The middle pixel, from 0 to 255, as a file shows it.
 local function shown(text, mode)
   local folder <close> = shell.folder()
-  stage_of(text).scene:render{ size = { 1, 1 }, samples = mode and 256 or 1,
-    mode = mode }:save(folder.path .. "/a.ppm")
+  local scene = stage_of(text).scene
+  scene.camera = luar.camera{ eye = { 0, 1.6, 0 }, target = { 0, 1.6, 1 }, fov = 0.1 }
+  scene:render{ size = { 1, 1 }, samples = 1, mode = mode }:save(folder.path .. "/a.ppm")
   return { folder:read("a.ppm"):byte(-3, -1) }
 end
 
@@ -59,8 +60,8 @@ describe("a level's stage", function()
   it("never runs a program that a level names, and says which mesh is missing", function()
     local folder <close> = shell.folder()
     folder:write("a.LUA", "error('it ran')")
-    for name, message in pairs{ ["a.lua"] = "cannot be a program",
-      ["b.obj"] = "a.lvl:1: cannot find 'b.obj'" } do
+    local messages = { ["a.lua"] = "cannot be a program", ["b.obj"] = "a.lvl:1: cannot find 'b.obj'" }
+    for name, message in pairs(messages) do
       folder:write("a.lvl", ("mesh %s\nobj mesh 0 0 0 1 1 1 0 1 0 ffffff 0 1"):format(name))
       assert.error_matches(function() luar.load_scene(folder.path .. "/a.lvl") end, message)
     end
@@ -112,6 +113,16 @@ describe("a level's look", function()
     assert.same({ 100, 40, 4 }, shown(DARK .. WALL .. "c85008 0\nlight point 0 1.6 0 1 1 1 1")) -- 5 away
     assert.same({ 100, 40, 4 }, shown(DARK .. WALL .. "c85008 0\nlight sun 0 0 -1 ffffff 0.5", "path"))
     assert.same({ 40, 16, 2 }, shown("ambient 333333\n" .. WALL .. "c8500a 0"))
+  end)
+
+  it("makes a small block glow around a lamp, for as long as the lamp is in it", function()
+    local lantern = DARK .. "obj box 0 1.6 5 1 1 0.2 0 1 0 645014 0 -1 0.3\nlight point 0.5 2 4.9 ffffff 9"
+    assert.same({ 130, 104, 26 }, shown(lantern))
+    assert.same({ 130, 104, 26 }, shown(lantern, "path"))
+    local stage = stage_of(lantern)
+    stage.level.lights[1].position[3] = 6
+    stage:sync()
+    assert.equal(0, (stage.scene:render{ size = { 1, 1 }, samples = 1 }:get(0, 0)))
   end)
 
   it("lets a lamp through glass, some of it through shoji, and none through a wall", function()
