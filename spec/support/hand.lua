@@ -82,7 +82,7 @@ end
 local function locate(self, label)
   local row, found_column, found_row = 0, nil, nil
   for line in self.driver:frames(2):screen():text():gmatch("[^\n]+") do
-    for start in line:gmatch("()%f[%w]" .. label:gsub("%p", "%%%0") .. "%f[%W]") do
+    for start in line:gmatch("[^%w] ()" .. label:gsub("%p", "%%%0") .. " [^%w]") do
       local is_in_place = self.app.dialog or utf8.len(line, 1, start) < PANEL_COLUMNS and row < ROWS - 1
       if is_in_place then found_column, found_row = utf8.len(line, 1, start - 1), row end
     end
@@ -107,6 +107,11 @@ function Hand:set(...)
     if value:find("^#") then self:type_beside("Hex", value):press("escape") else self:enter(value) end
   end
   return self
+end
+
+--- From the list that is open.
+function Hand:choose(word)
+  return self:press(word:sub(1, 1), "return")
 end
 
 function Hand:enter(text)

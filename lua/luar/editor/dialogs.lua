@@ -23,11 +23,12 @@ local function nothing() end
 
 ---@alias luar.editor.Answer { [1]: string, [2]: function? }
 
-local function buttons(ui, answers)
+--- The keyboard starts at the primary button, or else in the first field.
+local function buttons(ui, answers, primary)
   local chosen
   ui:row(#answers, function()
     for i, answer in ipairs(answers) do
-      if ui:button(answer[1], { primary = i == 1 }) then chosen = answer[2] or nothing end
+      if ui:button(answer[1], { primary = i == primary }) then chosen = answer[2] or nothing end
     end
   end)
   return chosen
@@ -41,7 +42,7 @@ end
 function dialogs.ask(app, title, text, answers)
   show(app, title, function(ui)
     ui:text(text)
-    return buttons(ui, answers)
+    return buttons(ui, answers, 1)
   end, answers[#answers][2])
 end
 

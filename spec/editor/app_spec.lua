@@ -1,0 +1,200 @@
+local Hand = require "spec.support.hand"
+local Tmux = require "spec.support.tmux"
+local assert = require "luassert"
+local shell = require "spec.support.shell"
+
+local ORIGIN, CORNER, TOP = { 0, 0, 0 }, { 2, 0, 2 }, { 1, 3, 1 }
+
+describe("the editor", function()
+  local folder, hand, bench
+
+  local function start(name)
+    hand = Hand.open{
+      path = name and folder.path .. "/" .. name, journals = folder.base .. "/journals", tools = { folder.path },
+    }
+    bench = hand.app.bench
+    return hand
+  end
+
+  local function build() return hand:fly(3, 9, -9, 45):click(ORIGIN, CORNER) end
+  local function block() return hand:level().blocks[2] end
+
+  before_each(function()
+    folder = shell.folder()
+    start("a.lvl")
+  end)
+  after_each(function()
+    hand:__close()
+    folder:close()
+  end)
+
+  it("chooses tools by number and with Tab, and materials with M", function()
+    local names = {}
+    for key in ("1234567890"):gmatch(".") do names[#names + 1] = hand:press(key) and bench.tool.name end
+    assert.equal("box wall water stairs tunnel pit spawn light select paint", table.concat(names, " "))
+    assert.equal("erase", hand:press("tab") and bench.tool.name)
+    assert.equal("box", hand:press("tab") and bench.tool.name)
+    assert.equal("mirror", hand:press("m", "m") and bench.settings.material)
+  end)
+
+  it("flies along the view, but not for Ctrl+S", function()
+    local flight = hand:fly(0, 20, 0, 30).app.flight
+    local from = flight.eye
+    hand.driver:press("w", 1):press("ctrl+s", 0.25)
+    assert.is_near(-4, (flight.eye - from).y, 0.05) -- 8 m at 30° down
+    assert.is_near(8, (flight.eye - from):length(), 1e-6)
+  end)
+
+  it("keeps a click on the panel from the world", function()
+    hand:fly(3, 9, -9, 45).driver:click(10, 40)
+    assert.is_nil(bench.anchor)
+  end)
+
+  it("cancels the anchor with Escape or a right click, which otherwise erases", function()
+    build():click(TOP):press("escape"):click(TOP):right_click(TOP)
+    assert.is_nil(bench.anchor)
+    assert.is_table(block())
+    assert.is_nil(hand:right_click(TOP) and block())
+  end)
+
+  it("turns the block under the cursor by eighths, and sets the spawn there", function()
+    local text = build():point(TOP):text()
+    assert.is_near(math.pi / 4, hand:press("r") and block().yaw, 1e-6)
+    assert.equal(text, hand:press("r", "r", "r", "r", "r", "r", "r"):text())
+    assert.same(TOP, hand:press("p"):level().spawn)
+  end)
+
+  it("undoes and redoes with the keys", function()
+    build()
+    assert.is_nil(hand:press("u") and block())
+    assert.is_table(hand:press("ctrl+y") and block())
+    assert.is_nil(hand:press("ctrl+z") and block())
+  end)
+
+  it("takes typed numbers for a block, a lamp and the pool", function()
+    build():press("9"):click(TOP):set("X", -7.25, "Size Y", 5, "Turn", 90, "Green", 17)
+    assert.matches("obj box -7.25 1.5 1 1 2.5 1 0 1 0 a81191 0 -1 1.570796", hand:text(), 1, true)
+    hand:press("8"):click(ORIGIN):press("9"):click{ 0, 2, 0 }:set("Power", 3, "Colour", "#ff0033")
+    assert.matches("light point 0 2 0 1 0 0.2 3", hand:text(), 1, true)
+    hand:press("3"):click(ORIGIN, CORNER):press("9"):click{ 1, 0.3, 0.5 }
+    hand:set("X1", 3, "Level", 0.4, "Ripples", 0.3, "Heat", 1)
+    assert.matches("water 0 0 3 2 0.4 0.3 1", hand:text(), 1, true)
+  end)
+
+  it("makes one step of a drag in the colour picker", function()
+    local text = build():press("9"):click(TOP):text()
+    local column, row = hand.driver:find("#a89f91")
+    hand.driver:click(column, row):drag(column, row + 3, column + 5, row + 5)
+    assert.not_equal(text, hand:press("escape"):text())
+    assert.equal(text, hand:press("u"):text())
+  end)
+
+  it("shows the ghost and the grid without tracing again, and fixes the rays", function()
+    hand:fly(3, 9, -9, 45):click(ORIGIN).driver:settle()
+    local frames, screen = hand.driver.loop.frames, hand.driver:screen():text()
+    assert.not_equal(screen:sub(1, -200), hand:point(CORNER):push("Grid").driver:screen():text():sub(1, -200))
+    assert.equal(frames, hand.driver.loop.frames)
+    assert.is_true(hand:set("Res", 3):sees("3 rays"))
+    assert.is_nil(hand:set("Res", "auto").app.rays)
+  end)
+
+  it("lists its keys", function()
+    assert.is_true(hand:press("h"):sees("Set the spawn"))
+    assert.is_false(hand:sees("P, F12"))
+  end)
+
+  it("walks the level as it stands, and comes back to the same view", function()
+    local eye = build().app.flight.eye
+    hand:press("t").driver:press("w", 2)
+    assert.is_near(-0.3, hand.app.walker.body:eye().z, 0.05) -- its radius from the new block
+    assert.equal(eye, hand:press("escape").app.camera.eye)
+    assert.is_true(hand:sees("Stairs"))
+  end)
+
+  it("reports an error in a user's tool, and goes on", function()
+    folder:write("oops.lua", "return { build = function() error('no good', 0) end }")
+    hand:__close()
+    assert.is_true(start():push("Oops"):fly(3, 9, -9, 45):click(ORIGIN):sees("no good"))
+  end)
+
+  it("quits at once when nothing has changed", function()
+    assert.is_true(hand:press("escape").driver.loop.ended)
+  end)
+
+  it("asks before new, open and quit lose changes", function()
+    folder:write("b.lvl", "iota 1\n")
+    assert.is_true(build():press("n"):sees("not saved"))
+    assert.is_true(hand:push("Cancel"):press("escape"):sees("not saved"))
+    assert.is_true(hand:press("escape", "ctrl+o"):push("b.lvl"):sees("not saved"))
+    assert.is_table(block())
+    assert.equal("iota 1\n", hand:push("Save"):text())
+    assert.matches("obj box 1 1.5 1", folder:read("a.lvl"))
+  end)
+
+  it("leaves nothing to recover once changes are discarded", function()
+    assert.is_true(build():press("escape"):push("Discard").driver.loop.ended)
+    assert.is_false(start("a.lvl"):sees("Recover"))
+  end)
+
+  it("asks for a name, and before it replaces another file", function()
+    folder:write("b.lvl", "precious")
+    hand:press("n")
+    assert.is_true(build():press("ctrl+s"):enter(folder.path .. "/b"):sees("exists already"))
+    assert.equal("precious", folder:read("b.lvl"))
+    assert.equal(hand:push("Replace"):text(), folder:read("b.lvl"))
+  end)
+
+  it("asks before it replaces what another program has saved", function()
+    build():press("ctrl+s", "u")
+    folder:write("a.lvl", "theirs")
+    assert.is_true(hand:press("ctrl+s"):sees("Replace the file?"))
+    assert.equal("theirs", hand:press("escape") and folder:read("a.lvl"))
+  end)
+
+  it("keeps the work when a save or an open fails", function()
+    folder:write("bad.lvl", "iota 1\nobj box 1\n")
+    assert.is_true(build():press("f2"):enter(folder.path .. "/no/such.lvl"):sees("Not saved"))
+    assert.is_true(hand:push("OK"):press("ctrl+o"):push("bad.lvl", "Discard"):sees("Not opened"))
+    assert.is_table(block())
+    hand:__close()
+    assert.is_true(start():sees("Recover"))
+  end)
+end)
+
+describe("luar edit", function()
+  it("offers the unsaved work after it is killed", function()
+    local tmux <close> = Tmux.open(100, 30)
+    tmux:keys("export XDG_STATE_HOME=$PWD/../state", "Enter")
+    tmux:luar("edit a.lvl")
+    tmux:await("Stairs")
+    tmux:keys("8")
+    tmux:keys("-l", "\27[<0;70;22M\27[<0;70;22m")
+    tmux:await("a.lvl*")
+    tmux:signal("KILL")
+    tmux:await("Killed")
+    tmux:keys("C-u", "stty sane", "C-j")
+    tmux:luar("edit")
+    tmux:await("Recover unsaved work?")
+    tmux:keys("Enter")
+    tmux:await("a.lvl*")
+    tmux:keys("C-s")
+    tmux:await("Saved a.lvl")
+    assert.matches("\nlight point", tmux.folder:read("a.lvl"))
+    assert.equal("", tmux.folder:run("ls ../state/luar/unsaved").out)
+  end)
+
+  it("refuses a bad level with its line", function()
+    local folder <close> = shell.folder()
+    folder:write("bad.lvl", "iota 1\nspawn 1\n")
+    local result = folder:luar{ "edit", "bad.lvl" }
+    assert.same({ 1, "bad.lvl:2:" }, { result.status, result.err:match("bad.lvl:2:") })
+  end)
+
+  it("builds the bundled garden from a replay of keys and clicks", function()
+    local folder <close> = shell.folder()
+    local result = folder:run(("cd %s && XDG_STATE_HOME=%s %s run scripts/garden.lua %s/garden.lvl")
+      :format(shell.quote(shell.root), folder.base, shell.luar, folder.path))
+    assert.equal("", result.err)
+    assert.equal(shell.read("assets/levels/garden.lvl"), folder:read("garden.lvl"))
+  end)
+end)
