@@ -33,7 +33,7 @@ end
 
 local function ground_and_pool()
   use("Paint", "tile", SLATE)
-  hand:click{ 0, 0, 0 }:point{ 0, 0, -10 }:press("p")
+  hand:click{ 0, 0, 0 }:point{ 0, 0, -11 }:press("p")
   use("Pit", "tile", "#4c8088", "Depth", 0.75)
   hand:click({ -4, 0, -2 }, { 4, 0, 4 }):push("Water"):click({ -4, 0, -2 }, { 4, 0, 4 })
   hand:push("Select"):click{ 0, -0.15, 1 }:set("Heat", 1)
@@ -96,7 +96,7 @@ end
 
 local function night()
   hand:push("Erase", "Sky and fog")
-  hand:set("Ambient", "#30364e", "Horizon", "#3a3a6c", "Moon X", -0.42, "Moon Y", 0.46, "Moon size", 5)
+  hand:set("Ambient", "#30364e", "Horizon", "#3a3a6c", "Moon X", -0.3, "Moon Y", 0.25, "Moon size", 5)
 end
 
 hand:fly(4, 30, -8, 75)
