@@ -66,6 +66,7 @@ local function measure(path, screen)
     local times = {}
     for frame = 1, FRAMES do
       local shown = driver.backend.presented
+      repeat until luar.clock() > start + 2 * app.step -- so that the input and its frame come in one tick
       start = luar.clock()
       driver:send(task[2](frame))
       repeat driver:frames() until driver.backend.presented > shown

@@ -13,7 +13,7 @@ Hand.__index = Hand
 --- Takes the editor's options.
 function Hand.open(options)
   local app = editor(options)
-  app.mode = "flat"
+  app.mode, app.bench.settings.rays = "flat", 1
   return setmetatable({ app = app, driver = app:headless{ cells = true, size = { COLUMNS, ROWS } } }, Hand)
 end
 

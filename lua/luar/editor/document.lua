@@ -141,6 +141,14 @@ function Document:redo()
   return act(self, "redo")
 end
 
+--- The blocks that have come (true) and gone (false) since this was last called.
+---@return table<luar.level.Block, boolean>
+function Document:take_swapped()
+  local swapped = self.history.swapped
+  self.history.swapped = {}
+  return swapped
+end
+
 --- Whether saving there would replace something that this editor has not seen.
 ---@param path string
 ---@return boolean

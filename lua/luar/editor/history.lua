@@ -11,6 +11,7 @@
 ---@alias luar.editor.Step { name: string, edits: luar.editor.Edit[] }
 
 ---@class luar.editor.History
+---@field swapped table<luar.level.Block, boolean> which blocks have come, and which gone, since it was emptied
 ---@field private level luar.Level
 ---@field private done luar.editor.Step[] each with the edits that undo it
 ---@field private undone luar.editor.Step[] each with the edits that redo it
@@ -20,7 +21,7 @@ History.__index = History
 ---@param level luar.Level
 ---@return luar.editor.History
 function History.new(level)
-  return setmetatable({ level = level, done = {}, undone = {} }, History)
+  return setmetatable({ level = level, done = {}, undone = {}, swapped = {} }, History)
 end
 
 --- Gives the inverse.
@@ -36,9 +37,14 @@ local function apply(level, edit)
   return inverse
 end
 
-local function apply_all(level, edits)
+local function apply_all(self, edits)
   local inverses = {}
-  for i, edit in ipairs(edits) do inverses[#edits + 1 - i] = apply(level, edit) end
+  for i, edit in ipairs(edits) do
+    local inverse = apply(self.level, edit)
+    if edit.key == "blocks" and inverse.value then self.swapped[inverse.value] = false end
+    if edit.key == "blocks" and edit.value then self.swapped[edit.value] = true end
+    inverses[#edits + 1 - i] = inverse
+  end
   return inverses
 end
 
@@ -46,29 +52,29 @@ end
 ---@param edits luar.editor.Edit[]
 ---@param joins? boolean it is undone together with the step before
 function History:record(name, edits, joins)
-  local inverses = apply_all(self.level, edits)
+  local inverses = apply_all(self, edits)
   local earlier = joins and table.remove(self.done)
   if earlier then table.move(earlier.edits, 1, #earlier.edits, #inverses + 1, inverses) end
   table.insert(self.done, { name = name, edits = inverses })
   self.undone = {}
 end
 
-local function turn_back(level, from, to)
+local function turn_back(self, from, to)
   local step = table.remove(from)
   if not step then return nil end
-  step.edits = apply_all(level, step.edits)
+  step.edits = apply_all(self, step.edits)
   table.insert(to, step)
   return step.name
 end
 
 ---@return string? name of the step, if there was one
 function History:undo()
-  return turn_back(self.level, self.done, self.undone)
+  return turn_back(self, self.done, self.undone)
 end
 
 ---@return string? name
 function History:redo()
-  return turn_back(self.level, self.undone, self.done)
+  return turn_back(self, self.undone, self.done)
 end
 
 --- A value that is the same again exactly when undo or redo has come back to this point.

@@ -70,7 +70,8 @@ function Editor:load()
   look_in(self)
   filing.offer_recovery(self)
   local problems = self.bench.toolbox.problems
-  if self.dialog or not problems[1] then return end
+  if not problems[1] then return end
+  if self.dialog then return self:notify(problems[1]) end
   dialogs.ask(self, "Tools", table.concat(problems, "\n"), { { "OK" } })
 end
 
@@ -140,9 +141,10 @@ local function draw_world(self, ui)
   self:attempt(guides, self, ui, ghost)
 end
 
---- The level and the resolution are all that the picture needs to be traced again for, besides the view.
+--- Water stands still unless it is wanted, so that the picture can too, and sharpen.
 local function keep_picture_fresh(self)
-  local rays = self.bench.settings.rays
+  local rays, selected = self.bench.settings.rays, self.bench.selection and self.bench.selection.key
+  self.paused = not (self.walker or self.bench.settings.flow or selected == "water" or selected == "spouts")
   local drawn = self.bench.revision .. " " .. rays
   if drawn ~= self.drawn then self:redraw() end
   self.drawn, self.rays = drawn, rays > 0 and rays or nil
@@ -198,7 +200,7 @@ local SCHEMA = { path = check.string, tools = check.table, journals = check.stri
 ---@return luar.Editor
 return function(options)
   options = check.fields("luar.editor", options, SCHEMA)
-  local self = luar.app{ title = "luar edit", help = commands.HELP, lazy = true } --[[@as luar.Editor]]
+  local self = luar.app{ help = commands.HELP, lazy = true, paused = true } --[[@as luar.Editor]]
   for name, method in pairs(Editor) do self[name] = method end
   local usual_tools = users_folder("XDG_CONFIG_HOME", ".config", "tools")
   local tools = toolbox{ usual_tools, table.unpack(options.tools or {}) }

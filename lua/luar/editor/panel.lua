@@ -5,7 +5,7 @@ local properties = require "luar.editor.properties"
 local settings = require "luar.editor.settings"
 
 local WIDTH = 256
-local VIEW_SETTINGS = { "snap", "grid", "spacing", "rays" }
+local VIEW_SETTINGS = { "snap", "grid", "flow", "spacing", "rays" }
 local BUTTONS = { "new", "open", "save", "undo", "redo", "walk" }
 
 local function titled(name)

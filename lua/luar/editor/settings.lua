@@ -35,6 +35,7 @@ settings.STANDARD = {
   { key = "chain", label = "Chain", default = false },
   { key = "snap", label = "Snap", default = true },
   { key = "grid", label = "Grid", default = false },
+  { key = "flow", label = "Flow", default = false },
   { key = "rays", label = "Res", default = 0, min = 0, max = 4, integer = true, names = { [0] = "auto" } },
 }
 

@@ -100,7 +100,7 @@ local function following(self, change)
   end
   self.selection = entry and { key = key, entry = entry } or nil
   self.cursor, self.revision = nil, self.revision + 1
-  self.stage:sync()
+  self.stage:sync(self.document:take_swapped())
   return result
 end
 

@@ -32,6 +32,11 @@ local function edit_and_undo_at_random(bench, count)
   return texts
 end
 
+--- The height of the traced blocks along a diagonal.
+local function ground(bench, x)
+  return bench:take("box", { snap = false }):over(x, x / 2).cursor.position.y
+end
+
 local function only_leftover(bench)
   local leftovers = journal.leftovers(bench.folder.base .. "/journals")
   assert.equal(1, #leftovers)
@@ -49,7 +54,8 @@ describe("the editor's history", function()
       assert.is_nil(bench:undo())
       for i = 2, #texts do assert.equal(texts[i], bench:redo() and bench:text()) end
       assert.is_nil(bench:redo())
-      assert.equal(#bench.level.blocks, #assert(levels.parse(bench:text())).blocks)
+      local reopened <close> = Bench.open(bench:text())
+      for x = -4.01, 4, 0.37 do assert.equal(ground(reopened, x), ground(bench, x)) end
     end)
   end
 

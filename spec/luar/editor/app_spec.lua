@@ -98,6 +98,12 @@ describe("the editor", function()
     assert.is_nil(hand:set("Res", "auto").app.rays)
   end)
 
+  it("lets water flow only when asked", function()
+    local scene = hand:fly(3, 9, -9, 45):press("3"):click(ORIGIN, CORNER).app.scene
+    assert.equal(0, scene.time)
+    assert.is_true(hand:push("Flow") and scene.time > 0)
+  end)
+
   it("lists its keys", function()
     assert.is_true(hand:press("h"):sees("Set the spawn"))
     assert.is_false(hand:sees("P, F12"))
