@@ -32,10 +32,9 @@ static bool add_shells(luar_targets *targets, const luar_primitive *primitive, i
 }
 
 bool luar_targets_find(luar_targets *targets, const luar_world *world, const luar_camera *camera) {
-    luar_vec3 diagonal = vec3_add(camera->across, camera->down),
-              middle = vec3_along(camera->corner, diagonal, 0.5);
-    view v = {vec3_sub(middle, world->origin),
-              fmax(vec3_length(diagonal), 0.5 * vec3_length(vec3_sub(middle, camera->eye)))};
+    double distance = camera->orthographic ? 0 : vec3_length(vec3_sub(camera->target, camera->eye));
+    view v = {vec3_sub(camera->target, world->origin),
+              fmax(vec3_length(vec3_add(camera->across, camera->down)), 0.5 * distance)};
     if (!(v.radius > 0)) v.radius = 1;
     targets->view_radius = v.radius;
     for (size_t i = 0; i < world->tables.primitives.count; i++) {

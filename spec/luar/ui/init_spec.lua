@@ -93,8 +93,10 @@ describe("luar.ui", function()
       collectgarbage()
       return collectgarbage("count")
     end
+    -- A leak grows in both stretches. Lua's table of strings may double in one of them.
     local early = kilobytes_after(1, 200)
-    assert.is_near(early, kilobytes_after(201, 4200), 100) -- one empty table a frame would be 220
+    local middle, late = kilobytes_after(201, 4200), kilobytes_after(4201, 8200)
+    assert.is_true(math.min(middle - early, late - middle) < 100) -- one empty table a frame would be 220
   end)
 
   it("has no limit on the number of widgets", function()
