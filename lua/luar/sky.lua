@@ -26,7 +26,7 @@ function sky.panorama(picture)
   return function(direction)
     local u = 0.5 + math.atan(direction.x, -direction.z) / (2 * math.pi)
     local v = 0.5 + math.atan(direction.y, math.sqrt(direction.x ^ 2 + direction.z ^ 2)) / math.pi
-    return picture:sample(u, math.max(margin, math.min(v, 1 - margin)))
+    return (picture:sample(u, math.max(margin, math.min(v, 1 - margin))))
   end
 end
 
@@ -35,7 +35,7 @@ end
 ---@return luar.Color|luar.Program|nil
 function sky.prepare(value)
   if value and getmetatable(value) == "luar.image" then
-    panoramas[value] = panoramas[value] or sky.panorama(value)
+    panoramas[value] = panoramas[value] or sky.panorama(value --[[@as luar.Image]])
     value = panoramas[value]
   end
   return type(value) == "function" and program.new(value, "sky") or value --[[@as luar.Color?]]

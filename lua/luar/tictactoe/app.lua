@@ -86,7 +86,8 @@ return function(settings, speaker)
     keypressed = keypressed, mousemoved = mousemoved, mousereleased = mousereleased,
     wheelmoved = function(_, event) game.view:zoom(ZOOM_A_NOTCH ^ event.dy) end,
     close = function() game:close() end,
-  } --[[@as luar.tictactoe.App]]
+  }
+  ---@cast app luar.tictactoe.App
   app.game = game
   return app
 end

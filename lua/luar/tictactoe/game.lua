@@ -46,7 +46,7 @@ function Game.new(settings, speaker)
 end
 
 ---@param name string one of the options
----@param value boolean|string
+---@param value any
 function Game:set_option(name, value)
   self.options[name] = value
   self.stage:set(self.options)

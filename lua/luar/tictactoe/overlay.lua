@@ -25,7 +25,8 @@ end
 local function move_items(ui, game)
   for square, name in ipairs(SQUARES) do
     local taken = game.match:objection(square) ~= nil
-    if ui:button(name, { disabled = taken, shortcut = tostring(keypad.flip(square)) }) then game:try(square) end
+    local digit = tostring(keypad.flip(square))
+    if ui:button(name, { disabled = taken, shortcut = digit }) then game:try(square) end
   end
 end
 

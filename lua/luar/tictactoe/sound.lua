@@ -16,15 +16,17 @@ local VOICES = { move = "Move", refusal = "NoMove", win = "Win", loss = "Lose", 
 
 --- The WAV files for each cue, or false for one that is to be silent.
 local function files_by_cue(settings)
+  ---@type table<luar.tictactoe.Cue, string[]|false>
   local paths = { rain = { settings.Rain.LoopFile }, drop = { settings.Rain.DropFile },
                   splash = { settings.Piece.DropFile } }
   for cue, name in pairs(VOICES) do
     local count = settings.Voices[name .. "Num"] or math.huge
-    paths[cue] = count > 0 and {}
+    local named = {}
     for key, path in pairs(settings.Voices) do
       local number = tonumber(key:match("^" .. name .. "(%d+)$"))
-      if number and number < count then table.insert(paths[cue], path) end
+      if number and number < count then table.insert(named, path) end
     end
+    paths[cue] = count > 0 and named
   end
   return paths
 end

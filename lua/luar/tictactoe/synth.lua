@@ -7,7 +7,7 @@ local RATE = 24000
 
 local synth = { rate = RATE }
 
---- Numbers from 0 to 1 that owe nothing to `math.random`, so that sound has no say in how a game goes.
+--- Numbers from 0 to 1 that owe nothing to `math.random`, so that the sounds are always the same.
 local function dice(seed)
   local state = floor(noise.hash(seed) * 2 ^ 31)
   return function()

@@ -12,7 +12,10 @@ local settings = require("luar.tictactoe.settings").read(core.real_path("my.ini"
 local function listen(seconds)
   local file <close> = assert(io.open("out.raw", "rb"))
   local wanted, deadline = file:seek("end") + (seconds + 0.1) * 48000 * 8, core.clock() + 60
-  while file:seek("end") < wanted do assert(core.clock() < deadline, "the driver writes nothing") end
+  while file:seek("end") < wanted do
+    assert(core.clock() < deadline, "the driver writes nothing")
+    os.execute("sleep 0.02")
+  end
 end
 ]]
 
