@@ -14,7 +14,8 @@ end
 
 ---@param arguments { level: string?, tools: string[], terminal: boolean? }
 function command.run(arguments)
-  require("luar.editor"){ path = arguments.level, tools = arguments.tools }:run{ terminal = arguments.terminal }
+  local app = require("luar.editor"){ path = arguments.level, tools = arguments.tools }
+  app:run{ terminal = arguments.terminal }
 end
 
 return command

@@ -66,7 +66,7 @@ end
 function Document.open(journal_folder, path)
   local level, problem = levels.read(path)
   if not level then return nil, problem end
-  return start(level, path, journal_folder)
+  return (start(level, path, journal_folder))
 end
 
 ---@return string

@@ -127,7 +127,8 @@ end
 local function fault_in(level, change)
   local _, fault = line.write(DIRECTIVES[change.key], change.new)
   if fault or change.key ~= "blocks" then return fault end
-  return select(2, line.missing_mesh{ meshes = level.meshes, blocks = { change.new } })
+  local alone = { meshes = level.meshes, blocks = { change.new } } ---@type table
+  return select(2, line.missing_mesh(alone))
 end
 
 --- Where each entry that is to go or change stands in its list.

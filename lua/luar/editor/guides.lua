@@ -50,10 +50,8 @@ local function draw_markers(sketch, bench)
   for _, key in ipairs{ "lights", "spouts" } do
     for _, entry in ipairs(level[key]) do
       local place = picking.marker_place(entry, sketch.eye)
-      local offset = place - sketch.eye
-      if sketch:place(place) then
-        local hit = picking.block(bench.stage, sketch.eye, offset:unit())
-        if not hit or hit.distance > offset:length() then sketch:dot(place, COLORS[key], 4) end
+      if sketch:place(place) and picking.shows(bench.stage, entry, sketch.eye) then
+        sketch:dot(place, COLORS[key], 4)
       end
     end
   end

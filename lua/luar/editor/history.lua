@@ -11,7 +11,7 @@
 ---@alias luar.editor.Step { name: string, edits: luar.editor.Edit[] }
 
 ---@class luar.editor.History
----@field swapped table<luar.level.Block, boolean> which blocks have come, and which gone, since it was emptied
+---@field swapped table<luar.level.Block, boolean> which blocks have come and gone since it was emptied
 ---@field private level luar.Level
 ---@field private done luar.editor.Step[] each with the edits that undo it
 ---@field private undone luar.editor.Step[] each with the edits that redo it

@@ -184,13 +184,15 @@ local function users_folder(variable, usual, name)
   return (base:find("^/") and base or (os.getenv("HOME") or ".") .. "/" .. usual) .. "/luar/" .. name
 end
 
+---@return luar.editor.Document
 local function first_document(journal_folder, path)
   if not path then return Document.new(journal_folder) end
   path = core.resolve(path, "luar.editor")
   local is_new = not core.real_path(path) and core.real_path(path:match("^.*/") or ".")
   if is_new then return Document.new(journal_folder, path) end
   local document, problem = Document.open(journal_folder, path)
-  return document or check.raise("%s", problem)
+  if not document then check.raise("%s", problem) end
+  return document --[[@as luar.editor.Document]]
 end
 
 local SCHEMA = { path = check.string, tools = check.table, journals = check.string }
@@ -200,7 +202,8 @@ local SCHEMA = { path = check.string, tools = check.table, journals = check.stri
 ---@return luar.Editor
 return function(options)
   options = check.fields("luar.editor", options, SCHEMA)
-  local self = luar.app{ help = commands.HELP, lazy = true, paused = true } --[[@as luar.Editor]]
+  local fields = { help = commands.HELP, lazy = true, paused = true }
+  local self = luar.app(fields) --[[@as luar.Editor]]
   for name, method in pairs(Editor) do self[name] = method end
   local usual_tools = users_folder("XDG_CONFIG_HOME", ".config", "tools")
   local tools = toolbox{ usual_tools, table.unpack(options.tools or {}) }

@@ -7,7 +7,7 @@ local SUFFIX = ".journal"
 
 ---@class luar.editor.Journal
 ---@field path string
----@field private file file*
+---@field package file file*
 local Journal = {}
 Journal.__index = Journal
 
@@ -31,6 +31,7 @@ end
 
 local journal = {}
 
+---@return luar.editor.Journal?, string?
 local function claim(path, mode)
   local file, failure = io.open(path, mode)
   if not file then return nil, failure end

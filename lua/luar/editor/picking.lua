@@ -3,7 +3,7 @@ local vec3 = require "luar.vec3"
 
 local UP = vec3(0, 1, 0)
 local FARTHEST_GROUND, SUN_DISTANCE = 200, 1e4
-local MARKER_RADIUS, MARKER_ANGLE = 0.25, 0.025 -- whichever looks larger
+local MARKER_ANGLE = 0.025 -- radians, from the middle of a marker to the edge of what picks it
 local MOST_SKIPS, SKIP = 32, 1e-3
 
 local picking = {}
@@ -34,6 +34,18 @@ function picking.marker_place(entry, eye)
   return entry.kind == "sun" and eye + position:unit() * SUN_DISTANCE or position
 end
 
+--- Whether a lamp or a spout is in sight from an eye. One in a lantern is, if the lantern is.
+---@param stage luar.level.Stage
+---@param entry table
+---@param eye luar.Vec3
+---@return boolean
+function picking.shows(stage, entry, eye)
+  local offset = picking.marker_place(entry, eye) - eye
+  if offset:length() == 0 then return false end
+  local hit, block = picking.block(stage, eye, offset:unit())
+  return not hit or hit.distance > offset:length() or stage.lanterns[entry] and stage.lanterns[block] or false
+end
+
 local function distance_to_height(origin, direction, height)
   local distance = (height - origin.y) / direction.y
   return distance > 0 and distance < math.huge and distance or nil
@@ -50,21 +62,30 @@ end
 local function distance_to_marker(entry, origin, direction)
   local offset = picking.marker_place(entry, origin) - origin
   local distance = offset:dot(direction)
-  local radius = math.max(MARKER_RADIUS, MARKER_ANGLE * distance)
-  return distance > 0 and offset:cross(direction):length() < radius and distance
+  return offset:cross(direction):length() < MARKER_ANGLE * distance and distance
 end
 
-local function nearest_thing(level, origin, direction, thing, nearest)
-  local function consider(key, entry, distance)
-    if distance and distance < nearest then thing, nearest = { key = key, entry = entry }, distance end
-  end
-  consider("water", level.water, distance_to_pool(level.water, origin, direction))
+--- A marker is drawn over all else, so it is picked before all else.
+local function marked_thing(stage, origin, direction)
+  local thing, nearest = nil, math.huge
   for _, key in ipairs{ "lights", "spouts" } do
-    for _, entry in ipairs(level[key]) do
-      consider(key, entry, distance_to_marker(entry, origin, direction))
+    for _, entry in ipairs(stage.level[key]) do
+      local distance = distance_to_marker(entry, origin, direction)
+      if distance and distance < nearest and picking.shows(stage, entry, origin) then
+        thing, nearest = { key = key, entry = entry }, distance
+      end
     end
   end
   return thing, nearest
+end
+
+local function nearest_thing(stage, origin, direction, block, reach)
+  local marked, distance = marked_thing(stage, origin, direction)
+  if marked then return marked, distance end
+  local water = stage.level.water
+  local to_pool = distance_to_pool(water, origin, direction)
+  if to_pool and to_pool < reach then return { key = "water", entry = water }, to_pool end
+  return block and { key = "blocks", entry = block }, reach
 end
 
 --- Along the surface only, so that what is built still touches it.
@@ -83,8 +104,7 @@ end
 ---@return luar.editor.Cursor?
 function picking.cursor(stage, origin, direction, options)
   local hit, block = picking.block(stage, origin, direction)
-  local thing, reach = nearest_thing(stage.level, origin, direction,
-    block and { key = "blocks", entry = block }, hit and hit.distance or math.huge)
+  local thing, reach = nearest_thing(stage, origin, direction, block, hit and hit.distance or math.huge)
   local ground = distance_to_height(origin, direction, options.height)
   local distance = hit and hit.distance or ground and ground < FARTHEST_GROUND and ground or thing and reach
   if not distance then return nil end

@@ -159,9 +159,10 @@ end
 --- What a click would do now.
 ---@return luar.editor.Draft?
 function Workbench:ghost()
-  if not self.cursor or needs_anchor(self) then return nil end
+  local to = self.cursor
+  if not to or needs_anchor(self) then return nil end
   local draft = new_draft(self, true)
-  self.tool.build(draft, self.anchor or self.cursor, self.cursor)
+  self.tool.build(draft, self.anchor or to, to)
   return draft
 end
 

@@ -22,6 +22,7 @@ local FIELD_OF_VIEW = 62
 ---@field package pool_node? luar.Node
 ---@field package pool_recipe? string
 ---@field package solids? luar.Collider
+---@field lanterns table<table, true> the lamps that are shut in blocks, and those blocks
 ---@field level luar.Level
 ---@field scene luar.Scene
 ---@field package models fun(number: integer): luar.Shape
@@ -63,22 +64,39 @@ local LISTS = {
   },
 }
 
-local function sync_list(self, name, lanterns)
-  local shown, round, same, make = self.shown[name], self.round, LISTS[name].same, LISTS[name].make
-  for _, entry in ipairs(self.level[name]) do
-    local record, in_lantern = shown[entry], lanterns[entry]
-    if not (record and record.in_lantern == in_lantern and same(entry, record.was)) then
-      local item = make(self, entry, in_lantern)
-      local node = record and record.node:replace(item) or self.scene:add(item)
-      record = { node = node, was = copy(entry), in_lantern = in_lantern, made = round }
-      shown[entry], self.entries[node] = record, entry
-    end
-    record.round = round
+local function show(self, name, entry)
+  local record, in_lantern = self.shown[name][entry], self.lanterns[entry]
+  if not (record and record.in_lantern == in_lantern and LISTS[name].same(entry, record.was)) then
+    local item = LISTS[name].make(self, entry, in_lantern)
+    local node = record and record.node:replace(item) or self.scene:add(item)
+    record = { node = node, was = copy(entry), in_lantern = in_lantern, made = self.round }
+    self.shown[name][entry], self.entries[node] = record, entry
   end
-  for entry, record in pairs(shown) do
-    if record.round ~= round then
-      shown[entry], self.entries[record.node] = nil, nil
-      record.node:remove()
+  record.round = self.round
+end
+
+local function hide(self, name, entry)
+  local node = self.shown[name][entry].node
+  self.shown[name][entry], self.entries[node] = nil, nil
+  node:remove()
+end
+
+local function sync_list(self, name)
+  for _, entry in ipairs(self.level[name]) do show(self, name, entry) end
+  for entry, record in pairs(self.shown[name]) do
+    if record.round ~= self.round then hide(self, name, entry) end
+  end
+end
+
+--- Any other block can differ only by having gained or lost a lamp.
+local function sync_swapped(self, swapped, old_lanterns)
+  local shown = self.shown.blocks
+  for block, is_there in pairs(swapped) do
+    if is_there then show(self, "blocks", block) elseif shown[block] then hide(self, "blocks", block) end
+  end
+  for _, lanterns in ipairs{ old_lanterns, self.lanterns } do
+    for entry in pairs(lanterns) do
+      if shown[entry] then show(self, "blocks", entry) end
     end
   end
 end
@@ -113,11 +131,13 @@ local function sync_pool(self)
 end
 
 --- Brings the scene up to date. Call it after changing the level; only what differs is rebuilt.
-function Stage:sync()
+---@param swapped? table<luar.level.Block, boolean> all that came or went, to spare a look at every block
+function Stage:sync(swapped)
   self.round, self.solids = self.round + 1, nil
-  local lanterns = find_lanterns(self.level)
-  sync_list(self, "blocks", lanterns)
-  sync_list(self, "lights", lanterns)
+  local old_lanterns = self.lanterns
+  self.lanterns = find_lanterns(self.level)
+  if swapped then sync_swapped(self, swapped, old_lanterns) else sync_list(self, "blocks") end
+  sync_list(self, "lights")
   sync_air(self)
   sync_pool(self)
 end

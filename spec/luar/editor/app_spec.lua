@@ -10,7 +10,8 @@ describe("the editor", function()
 
   local function start(name)
     hand = Hand.open{
-      path = name and folder.path .. "/" .. name, journals = folder.base .. "/journals", tools = { folder.path },
+      path = name and folder.path .. "/" .. name, journals = folder.base .. "/journals",
+      tools = { folder.path },
     }
     bench = hand.app.bench
     return hand

@@ -7,7 +7,8 @@ local settings = require "luar.editor.settings"
 
 local TEXT = table.concat({
   "# A yard", "iota 1", "portal 1 2 3", "obj box 0 -0.50 0 20 .5 20 0 1 0 808080 0  # the floor", "",
-  "light point 0 3 0 ffc080 1", "OBJ sphere 2 1 2 1 1 1 0 1 0 AA0000 1", "water -3 -3 -1 -1 0.2 0.5", "# The end",
+  "light point 0 3 0 ffc080 1", "OBJ sphere 2 1 2 1 1 1 0 1 0 AA0000 1", "water -3 -3 -1 -1 0.2 0.5",
+  "# The end",
 }, "\r\n")
 
 local function edit_at_random(bench)

@@ -133,6 +133,13 @@ describe("the editor's tool", function()
     assert.is_nil(bench:along({ 0, 9, 0 }, { 0, 1, 0 }).selection)
   end)
 
+  it("select reaches a lamp that is shut in a lantern, but not one under a roof", function()
+    bench:take("light"):at(1, 1):take("box"):at(0, 0):at(2, 2):take("select")
+    assert.equal("lights", bench:at(1, 1).selection.key)
+    bench:take("box", { height = 5 }):at(-3, -3):at(5, 5):take("select")
+    assert.equal("blocks", bench:at(1, 1).selection.key)
+  end)
+
   it("paint gives a block the chosen material, and then the next", function()
     bench:take("paint"):choose_material("shoji")
     assert.equal(4, bench:at(0, 0).level.blocks[1].flags)
