@@ -5,7 +5,7 @@
 
 enum { LUAR_STAMP_RADIUS = 44 };
 
-/* From the middle outwards. Heights are at most 1 in size; a rise is their change as the ripple spreads by
+/* From the middle outwards. Heights are about 1 in size; a rise is their change as the ripple spreads by
  * its own radius. */
 typedef struct luar_stamp {
     float height[LUAR_STAMP_RADIUS + 2], rise[LUAR_STAMP_RADIUS + 2];

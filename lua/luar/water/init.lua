@@ -176,7 +176,7 @@ end
 Pool.__close = Pool.close
 
 for name, method in pairs(Pool) do
-  if type(method) == "function" and name ~= "strike" then Pool[name] = check.public(method) end
+  if type(method) == "function" and name ~= "strike" then rawset(Pool, name, check.public(method)) end
 end
 
 return check.public(new)
