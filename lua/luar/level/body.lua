@@ -23,9 +23,9 @@ local UP = vec3(0, 1, 0)
 ---@field velocity luar.Vec3
 ---@field ground? luar.Vec3 the normal of what it stands on
 ---@field depth number of the water over its feet
----@field private surroundings luar.level.Surroundings
----@field private blocked boolean by a wall, in its last move
----@field private eye_lag number
+---@field package surroundings luar.level.Surroundings
+---@field package blocked boolean by a wall, in its last move
+---@field package eye_lag number
 local Body = { RADIUS = RADIUS, HEIGHT = HEIGHT, EYE = EYE }
 Body.__index = Body
 

@@ -1,4 +1,4 @@
---- Finds the lamps that are shut inside small, opaque blocks. Such a lamp lights nothing, and its block glows.
+--- Finds the lamps shut inside small, opaque blocks. Such a lamp lights nothing, and its block glows.
 local FLAGS = require("luar.level").FLAGS
 
 local LARGEST = 1.5 -- half extent

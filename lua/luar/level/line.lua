@@ -14,7 +14,7 @@ end
 ---@param text string
 ---@return string? name, string[] words, string comment
 function line.split(text)
-  local comment_at = text:find("%f[^%s\0]#") or #text + 1
+  local comment_at = text:find("#", 1, true) and text:find("%f[^%s\0]#") or #text + 1
   local name, rest = text:sub(1, comment_at - 1):match("(%S+)(.*)")
   if not name then return nil, {}, text end
   local words, used = {}, #rest - #rest:reverse():match("^%s*")

@@ -10,6 +10,8 @@ local FINEST, COARSEST, SPACING_SHARE = 0.15, 0.2, 0.3 -- between particles, fro
 local MOST_ACROSS = 4000 -- particles
 local POURING = vec3(0, -1.5, 0)
 local FLOW = 0.15 -- cubic units a second, at a rate of 1
+local DEEPS = material.emissive{ color = { 0.16, 0.24, 0.4 }, lamp = false }
+local STEAM = vec3(0.7, 0.7, 0.72)
 local SPRAY = 3 -- how far above the water a block may still be splashed
 local ABSORPTION = vec3(0.85, 0.36, 0.26) -- of a pool one unit deep; a deeper one is clearer
 
@@ -63,6 +65,15 @@ local function obstacle_of(block)
   return { center = block.position, size = vec3(block.half) * 2, turn = math.deg(block.yaw) }
 end
 
+--- Open water gets a dim floor, since rays that its underside turned back would show black.
+local function shape_of(water, depth)
+  local shape = water:shape{ material = material.glass{ ior = 1.333, absorption = ABSORPTION / depth ^ 0.5 } }
+  if depth < DEEPEST then return shape end
+  local size = water.max - water.min
+  local corner, u, v = water.min + vec3(0, 0.01, 0), vec3(0, 0, size.z), vec3(size.x, 0, 0)
+  return core.group{ shape, core.quad{ corner = corner, u = u, v = v, material = DEEPS } }
+end
+
 --- Gives nil for water too narrow to hold any particles.
 ---@param level luar.Level
 ---@param solids luar.level.Block[] those that are near by
@@ -75,12 +86,14 @@ function Pool.new(level, solids)
   local spacing = math.max(math.min(water.spacing * SPACING_SHARE, COARSEST), FINEST)
   spacing = math.max(spacing, size.x / MOST_ACROSS, size.z / MOST_ACROSS)
   if math.min(size.x, size.z) < 2 * spacing then return nil end
-  local made = fluid{ min = min, max = max, spacing = spacing, heat = math.max(water.heat or 0, 0) }
+  local made = fluid{
+    min = min, max = max, spacing = spacing, heat = math.max(water.heat or 0, 0), steam_color = STEAM,
+  }
   for _, block in ipairs(solids) do made:obstacle(obstacle_of(block)) end
   for _, spout in ipairs(level.spouts) do
     made:spout{ position = spout.position, velocity = POURING, flow = spout.rate * FLOW }
   end
-  local shape = made:shape{ material = material.glass{ ior = 1.333, absorption = ABSORPTION / depth ^ 0.5 } }
+  local shape = shape_of(made, depth)
   return setmetatable({ fluid = made, shape = shape, is_open = depth == DEEPEST }, Pool)
 end
 

@@ -9,6 +9,7 @@ local problem_panel = require "luar.app.problem_panel"
 local stages = require "luar.level.stage"
 
 local RANGE = "range.lvl"
+local CELLS_BUDGET, PIXELS_BUDGET = 1 / 60, 1 / 32 -- pixels trade some smoothness for sharpness
 local HELP = {
   { "M", "Look with the mouse, with no button held" },
   { "R", "Back to the spawn" },
@@ -103,6 +104,11 @@ local function update(app, dt)
   app.camera = app.walker:camera()
 end
 
+local function overlay(app, ui)
+  app.budget = ui.in_cells and CELLS_BUDGET or PIXELS_BUDGET
+  problem_panel(ui, app.problem)
+end
+
 local function keypressed(app, event)
   if event.key == "r" then app.walker:respawn() end
   if event.key == "m" and not event.repeated then app.relative_mouse = not app.relative_mouse end
@@ -121,10 +127,9 @@ end
 ---@return luar.level.Walk
 return function(path)
   local app = luar.app{
-    help = HELP, load = load, filechanged = reenter, update = update,
+    help = HELP, load = load, filechanged = reenter, update = update, overlay = overlay,
     keypressed = keypressed, mousemoved = mousemoved,
     failed = function(self, message) self.problem = message end,
-    overlay = function(self, ui) problem_panel(ui, self.problem) end,
   } --[[@as luar.level.Walk]]
   app.maps, app.number = find_maps(path)
   enter(app) -- a bad file is refused before any window opens
