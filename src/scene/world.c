@@ -213,23 +213,29 @@ bool luar_world_has_emitters(const luar_world *world) {
     return false;
 }
 
+static bool encloses(luar_box outer, luar_box inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
+}
+
+/* Grows `bounds`, and skips the subtrees that could not. */
 static luar_box live_bounds(const luar_world *world, const luar_bvh_node *nodes, uint32_t number,
-                            bool has_gaps) {
+                            bool has_gaps, luar_box bounds) {
     const luar_bvh_node *node = &nodes[number];
-    luar_box bounds = box_empty();
     for (uint32_t i = 0; i < node->count; i++) {
         luar_box child = luar_bvh_child_box(node, i);
-        if (has_gaps && !node->leaf_size[i]) child = live_bounds(world, nodes, node->child[i], true);
-        if (!node->leaf_size[i] ||
-            primitive_kind(&world->tables.primitives.items[node->child[i]]) != LUAR_GONE)
+        if (encloses(bounds, child)) continue;
+        if (has_gaps && !node->leaf_size[i])
+            bounds = live_bounds(world, nodes, node->child[i], true, bounds);
+        else if (!node->leaf_size[i] ||
+                 primitive_kind(&world->tables.primitives.items[node->child[i]]) != LUAR_GONE)
             bounds = box_union(bounds, child);
     }
     return bounds;
 }
 
 luar_box luar_world_finite_bounds(const luar_world *world) {
-    luar_box bounds =
-        box_union(live_bounds(world, world->layers[LUAR_STILL].tree.nodes, 0, world->moving.count > 0),
-                  live_bounds(world, world->layers[LUAR_MOVING].tree.nodes, 0, false));
+    luar_box bounds = live_bounds(world, world->layers[LUAR_MOVING].tree.nodes, 0, false, box_empty());
+    bounds = live_bounds(world, world->layers[LUAR_STILL].tree.nodes, 0, world->moving.count > 0, bounds);
     return (luar_box){vec3_add(bounds.min, world->origin), vec3_add(bounds.max, world->origin)};
 }
