@@ -16,7 +16,7 @@ end
 --- Runs forwards, weaving from side to side.
 local function tour(path, rays)
   local app, times, scales = walk(path), {}, {}
-  local update, start, last = app.update, nil, nil
+  local update, start, last = assert(app.update), nil, nil
   app.rays = rays
   function app:update(dt)
     self.loop.input:follow({ type = "keydown", key = "w", scancode = "w" }, false)

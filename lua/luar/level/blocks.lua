@@ -31,7 +31,7 @@ end
 local function read_model(level, entry)
   local place, name = ("%s:%d"):format(level.name or "level", entry.line or 1), line.quoted(entry.path)
   local path = files.find(level.folder or core.resolve(".", "level"), entry.path)
-  if not path then check.raise("%s: cannot find %s", place, name) end
+  if not path then return check.raise("%s: cannot find %s", place, name) end
   if path:lower():find("%.lua$") then check.raise("%s: a mesh cannot be a program, as %s is", place, name) end
   return require("luar.loaders").load_shape(path)
 end

@@ -104,6 +104,10 @@ local function update(app, dt)
   app.camera = app.walker:camera()
 end
 
+local function failed(app, message)
+  app.problem = message
+end
+
 local function overlay(app, ui)
   app.budget = ui.in_cells and CELLS_BUDGET or PIXELS_BUDGET
   problem_panel(ui, app.problem)
@@ -128,9 +132,9 @@ end
 return function(path)
   local app = luar.app{
     help = HELP, load = load, filechanged = reenter, update = update, overlay = overlay,
-    keypressed = keypressed, mousemoved = mousemoved,
-    failed = function(self, message) self.problem = message end,
-  } --[[@as luar.level.Walk]]
+    keypressed = keypressed, mousemoved = mousemoved, failed = failed,
+  }
+  ---@cast app luar.level.Walk
   app.maps, app.number = find_maps(path)
   enter(app) -- a bad file is refused before any window opens
   return app
