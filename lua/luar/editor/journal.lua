@@ -35,7 +35,7 @@ local journal = {}
 local function claim(path, mode)
   local file, failure = io.open(path, mode)
   if not file then return nil, failure end
-  if core.lock_file(file) then return setmetatable({ path = path, file = file }, Journal) end
+  if core.lock_file(file) then return setmetatable({ path = path, file = file }, Journal), nil end
   file:close()
   return nil, path .. " is in use"
 end
