@@ -22,6 +22,7 @@
 ---@field group fun(members: luar.GroupFields): luar.Shape
 ---@field face_count fun(shape: luar.Shape): integer
 ---@field material fun(kind: string, channels: table): luar.Material
+---@field fluid fun(settings: table): luar.FluidField
 ---@field water fun(): luar.WaterField
 ---@field world fun(): luar.World
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table

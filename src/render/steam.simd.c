@@ -1,13 +1,16 @@
 /* Steam is a veil, as fog is. A wisp is a soft, flattened ball that noise frays. A ray takes the share of it
  * that lies before its hit, so walls hide it and nothing cuts it with a hard edge. */
 #include "math/noise.h"
+#include "math/tube.h"
 #include "render/worker.h"
 #include "sim/fluid.h"
+
+#define UNSEEN 0.01F /* of a pixel's light */
 
 /* Rays, where wisps are round. */
 typedef struct sight {
     v3 origin, direction;
-    vfloat from, to;
+    vfloat from, to, importance;
     vmask lanes;
 } sight;
 
@@ -20,19 +23,14 @@ INLINE sight sight_of(const luar_instance *instance, const ray *r, vfloat distan
     vfloat stretch = v3_length(s.direction);
     s.direction = v3_scale(s.direction, 1 / stretch);
     s.to = distance * stretch;
+    v3 slowness = slowness_of(s.direction);
 #pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        vfloat slowness = 1 / s.direction.axis[i];
-        vfloat a = (steam->least[i] - s.origin.axis[i]) * slowness,
-               b = (steam->most[i] - s.origin.axis[i]) * slowness;
-        s.from = vmax(vmin(a, b), s.from);
-        s.to = vmin(vmax(a, b), s.to);
-    }
+    for (int i = 0; i < 3; i++)
+        keep_between(s.origin.axis[i], slowness.axis[i], wide(steam->least[i]), wide(steam->most[i]), &s.from,
+                     &s.to);
     s.lanes = lanes & vless(s.from, s.to);
     return s;
 }
-
-INLINE v3 one_lane(v3 v, int lane) { return v3_of(v.x[lane], v.y[lane], v.z[lane]); }
 
 /* The share of light that gets through. */
 INLINE vfloat through_wisp(const luar_steam *steam, int wisp, const sight *s) {
@@ -44,30 +42,27 @@ INLINE vfloat through_wisp(const luar_steam *steam, int wisp, const sight *s) {
     vfloat depth = vmax(1 - v3_dot(nearest, nearest), 0);
     vfloat a = vclamp((s->from - along) * shrink, -1, 1), b = vclamp((s->to - along) * shrink, -1, 1);
     vfloat stopped = steam->thickness[wisp] * depth * depth * 0.25F * (b * (3 - b * b) - a * (3 - a * a));
-    if (!vany(s->lanes & vgreater(stopped, 0.001F))) return wide(1);
+    /* Its grain fades out where it would not be seen. */
+    vfloat grain = vclamp(stopped * s->importance * (1 / UNSEEN) - 1, 0, 1);
+    if (!vany(s->lanes & vgreater(grain, 0))) return 1 - stopped;
     noise_point place = {{1.7F * nearest.x, 1.7F * nearest.y + steam->grain[wisp], 1.7F * nearest.z}}, slope;
     vfloat lobes = noise_perlin(place, &slope);
-    vfloat strands = vmax(1 - 3 * vabs(lobes + 0.15F * slope.axis[0]), 0);
-    return 1 - vmin(stopped * vmax(0.6F + 1.5F * lobes + 0.7F * strands * strands, 0), 1);
+    vfloat strands = vmax(1 - 2.5F * vabs(lobes + 0.15F * slope.axis[0]), 0);
+    vfloat fraying = vmax(1.9F * lobes + 0.45F * strands * strands - 0.15F, -1);
+    return 1 - vmin(stopped * (1 + grain * fraying), 1);
 }
 
 /* Tries wisps a vector at a time against a tube around all the rays, and only then against each ray. */
 static vfloat through_steam(const luar_steam *steam, const sight *s) {
-    int lane = first_lane(s->lanes);
-    float from = vlowest(vselect(s->lanes, s->from, INFINITY)),
-          to = -vlowest(vselect(s->lanes, -s->to, INFINITY));
-    v3 origin = one_lane(s->origin, lane), direction = one_lane(s->direction, lane);
-    v3 apart = v3_sub(s->origin, origin), parting = v3_sub(s->direction, direction);
-    v3 at_first = v3_along(apart, parting, from), at_last = v3_along(apart, parting, to);
-    vfloat spread = vmax(v3_dot(at_first, at_first), v3_dot(at_last, at_last));
-    float width = sqrtf(-vlowest(vselect(s->lanes, -spread, 0)));
+    tube around = tube_around(s->origin, s->direction, s->from, s->to, s->lanes);
     vfloat clear = wide(1);
     for (int first = 0; first < steam->count; first += LANES) {
         v3 to_center = v3_sub(v3_of(vload(steam->center[0] + first), vload(steam->center[1] + first),
                                     vload(steam->center[2] + first)),
-                              origin);
-        v3 off = v3_along(to_center, direction, -vclamp(v3_dot(to_center, direction), from, to));
-        vfloat reach = vload(steam->radius + first) + width;
+                              around.origin);
+        v3 off = v3_along(to_center, around.direction,
+                          -vclamp(v3_dot(to_center, around.direction), around.from, around.to));
+        vfloat reach = vload(steam->radius + first) + around.radius;
         FOR_EACH_BIT (i, vbits(vless(v3_dot(off, off), reach * reach) & vfirst(steam->count - first))) {
             clear *= through_wisp(steam, first + (int)i, s);
         }
@@ -85,6 +80,7 @@ static void veil(luar_worker *w, const luar_instance *instance, int vectors) {
         if (!vany(in_air)) continue;
         sight s = sight_of(instance, r, vselect(ray_hit(r), w->contacts[i].distance, INFINITY), in_air);
         if (!vany(s.lanes)) continue;
+        s.importance = v3_largest(t->weight);
         vfloat clear = through_steam(&fluid->steam, &s);
         add_light(w, t->slot, v3_mul(v3_scale(t->weight, 1 - clear), v3_of_vec3(fluid->def.steam.color)),
                   vless(clear, 1));

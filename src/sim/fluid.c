@@ -9,6 +9,7 @@ KERNEL_BUILDS(particle_pass, move_particles);
 
 enum { BATCH = 1024, BATCHES_WORTH_A_THREAD = 2, INTAKE_TRIES = 256 };
 #define SOUND_IN_A_TICK 1.1 /* spacings */
+#define SINGLE_FILE 1.5     /* particles to a spacing, in a line that is under no pressure */
 #define GOLDEN 0.6180339887498949
 
 static bool check_def(const luar_fluid_def *def, luar_error *error) {
@@ -160,7 +161,7 @@ static luar_vec3 place_in_mouth(const luar_fluid *fluid, const luar_spout *spout
     luar_vec3 along = speed > 0 ? vec3_scale(spout->velocity, 1 / speed) : vec3(0, -1, 0);
     luar_vec3 across = vec3_unit(vec3_cross(along, fabs(along.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     double area = spout->rate / fmax(speed, sqrt(2 * (double)fluid->gravity));
-    double radius = sqrt(fmax(area - 1, 0.1) / LUAR_PI * fmod(fluid->poured * sqrt(2), 1));
+    double radius = sqrt(fmax(area - SINGLE_FILE, 0.005) / LUAR_PI * fmod(fluid->poured * sqrt(2), 1));
     luar_vec3 p = vec3_along(spout->position, across, radius * cos(turn));
     p = vec3_along(p, vec3_cross(along, across), radius * sin(turn));
     p = vec3_along(p, spout->velocity, spout->due / spout->rate);

@@ -8,15 +8,17 @@ particle_pass find_cells KERNEL(find_cells), find_pressures KERNEL(find_pressure
     move_particles KERNEL(move_particles);
 tile_filler fill_tile KERNEL(fill_tile);
 
-/* Sums over the lattice: of the kernel, of its share in the next layer, and of closeness^3 * x^2. */
+/* Sums over the lattice: of the kernel, of its share and of closeness in the next layer, and of closeness^3 *
+ * x^2. */
 #define REST_SUM 2.47457F
 #define LAYER_SHARE 0.12364F
+#define LAYER_CROWDING 2.2F
 #define GRADIENT_SUM 0.47025F
 #define OWN_SHARE (4 * LAYER_SHARE * REST_SUM / (5 * GRADIENT_SUM))
 
 #define WALL_RANGE 1.5F
-#define CONTACT 0.15F /* from a wall, where a particle bounces */
-#define BOUNCE 0.2F
+#define CONTACT 0.3F /* from a wall, where a particle bounces */
+#define BOUNCE 0.5F
 #define TOP_SPEED 0.9F /* of sound */
 #define SPONGE 0.08F   /* of the speed of sound: how fast motion dies where the water is falling asleep */
 
@@ -80,16 +82,19 @@ void find_pressures(const luar_fluid *fluid, size_t first, size_t end, float sec
     const luar_particles *particles = &fluid->particles;
     cluster c;
     for (begin_clusters(fluid, &c, first); next_cluster(fluid, &c, end);) {
-        vfloat sum = {0};
+        vfloat sum = {0}, crowding = {0};
         for (int i = 0; i < c.neighbour_count; i++) {
             vfloat near =
                 closeness_of(v3_sub(c.position, one_of_three(particles->position, (size_t)c.neighbours[i])));
             sum += (near * near) * (near * near) * (5 - 4 * near);
+            crowding += near;
         }
         v3 share = walls_around(fluid, &c, vless(liveliness_of(fluid, &c), 0.1F)).share;
         vfloat density = sum * (1 / REST_SUM) + share.x + share.y + share.z;
         vfloat pressure = fluid->sound_speed * fluid->sound_speed * (density - 1) +
                           fluid->gravity * vmax(fluid->level - c.position.y, 0);
+        store_cluster(particles->crowding, &c, end,
+                      crowding + (LAYER_CROWDING / LAYER_SHARE) * (share.x + share.y + share.z));
         store_cluster(particles->density, &c, end, density);
         store_cluster(particles->pressure, &c, end, vmax(pressure, 0) / (density * density));
     }

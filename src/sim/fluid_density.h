@@ -15,18 +15,21 @@ typedef struct wetness {
     v3 gradient;
 } wetness;
 
-INLINE locality locality_of(const luar_fluid *fluid, v3 p) {
+INLINE locality locality_of(const luar_fluid *fluid, v3 p, vmask lanes) {
     /* The trough may be up to a spacing wider than its particles. */
     locality at = {vclamp(tile_of(p.x, fluid->columns), 0, (float)fluid->columns - 1),
                    vclamp(tile_of(p.z, fluid->rows), 0, (float)fluid->rows - 1), .low = wide(fluid->level),
                    .high = wide(fluid->level)};
-    vint slot = vint_gather(fluid->slots, place_of(fluid, at.column, at.row));
-    at.awake = ~vint_equal(slot, LUAR_ASLEEP);
+    vint place = place_of(fluid, at.column, at.row), slot = wide_int(fluid->slots[place[first_lane(lanes)]]);
+    if (vany(lanes & ~vint_equal(place, place[first_lane(lanes)])))
+        slot = (vint)vfetch(fluid->slots, sizeof *fluid->slots, place).x;
+    at.awake = lanes & ~vint_equal(slot, LUAR_ASLEEP);
     if (!vany(at.awake)) return at;
-    vrecord brick = vfetch(fluid->surface.bricks.items, sizeof(luar_brick), vint_select(at.awake, slot, 0));
-    at.low = vselect(at.awake, brick.x, at.low);
-    at.high = vselect(at.awake, brick.y, at.high);
-    at.first_layer = (vint)brick.z;
+    vfloat brick[4];
+    fetch_rows(brick, 1, fluid->surface.bricks.items, sizeof(luar_brick), slot, at.awake);
+    at.low = vselect(at.awake, brick[0], at.low);
+    at.high = vselect(at.awake, brick[1], at.high);
+    at.first_layer = (vint)brick[2];
     return at;
 }
 
@@ -56,6 +59,7 @@ INLINE wetness wetness_in_brick(const luar_fluid_surface *surface, const localit
     uint32_t indices[LANES];
     vint_store(indices, vint_select(lanes, first, 0));
     wetness sum = {0};
+#pragma GCC unroll 3
     for (int layer = 0; layer < 3; layer++) {
         vfloat value = {0}, by_x = {0}, by_z = {0};
 #pragma GCC unroll 3

@@ -4,7 +4,7 @@
 #include "math/v3.h"
 #include "sim/fluid.h"
 
-#define SITE_CLEARANCE 0.2F /* a particle at rest is no nearer than this to an obstacle */
+#define SITE_CLEARANCE 0.3F /* a particle at rest is no nearer than this to an obstacle */
 
 /* Beyond the trough, and for NaN, it is one of the ring. */
 INLINE vfloat tile_of(vfloat coordinate, int32_t count) {

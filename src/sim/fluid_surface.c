@@ -5,6 +5,10 @@ KERNEL_BUILDS(brick_maker, make_brick);
 KERNEL_BUILDS(density_reader, read_density);
 
 enum { DEEPEST_HOLLOW = 6, BRICKS_WORTH_A_THREAD = 8, MOST_LAYERS = INT32_MAX / LUAR_BRICK_LAYER };
+#define CROWDED 5.5F /* a little less than at the surface of still water */
+#define DROP_RADIUS 0.8F
+#define DROP_FADING 0.4F /* a drop is drawn smaller than the water that it stands for */
+#define STREAK 2.5F      /* at the speed of sound */
 
 void luar_fluid_surface_free(luar_fluid_surface *surface) {
     luar_free(surface->bricks.items);
@@ -14,29 +18,33 @@ void luar_fluid_surface_free(luar_fluid_surface *surface) {
     *surface = (luar_fluid_surface){0};
 }
 
-static float between(float x, float low, float high) { return x < low ? low : x > high ? high : x; }
-
 /* In a crowd a particle is wide and faint, so that the surface is smooth. Alone it is a small, dense drop. */
 static luar_blob blob_of(const luar_fluid *fluid, size_t i) {
     const luar_particles *particles = &fluid->particles;
-    float alone = between((0.8F - particles->density[i]) * (1 / 0.36F), 0, 1);
-    luar_blob blob = {.radius = LUAR_BLOB_RADIUS + alone * (1 - LUAR_BLOB_RADIUS)};
-    for (int axis = 0; axis < 3; axis++) blob.center[axis] = particles->next_position[axis][i];
-    blob.weight = blob_weight(blob.radius);
-    blob.height = blob.radius + alone * 2 * fabsf(particles->next_velocity[1][i]) / fluid->sound_speed;
+    float *const *p = particles->next_position, *const *velocity = particles->next_velocity;
+    luar_blob blob = crowded_blob(p[0][i], p[1][i], p[2][i]);
+    float alone = fminf((CROWDED - particles->crowding[i]) * (1 / (CROWDED - 1)), 1);
+    if (alone <= 0) return blob;
+    blob.radius += alone * (DROP_RADIUS - LUAR_BLOB_RADIUS);
+    blob.weight = blob_weight(blob.radius) * (1 - DROP_FADING * alone * alone);
+    for (int axis = 0; axis < 3; axis++) {
+        blob.streak[axis] = alone * STREAK * velocity[axis][i] / fluid->sound_speed;
+        float extent = sqrtf(blob.radius * blob.radius + blob.streak[axis] * blob.streak[axis]);
+        blob.extent[axis] = fminf(extent, LUAR_BLOB_RADIUS);
+    }
     return blob;
 }
 
 /* Gives the slots of the bricks that a blob reaches. */
 static int slots_near(const luar_fluid *fluid, const luar_blob *blob, int32_t slots[4]) {
-    if (blob->center[1] + blob->height < fluid->surface.base) return 0;
+    if (blob->center[1] + blob->extent[1] < fluid->surface.base) return 0;
     /* The spline reads a quarter of a spacing into the apron. Adding a tile keeps these positive. */
-    float reach = blob->radius + 0.3F, x = blob->center[0] + LUAR_FLUID_TILE,
-          z = blob->center[2] + LUAR_FLUID_TILE;
-    int count = 0;
-    for (int row = (int)(z - reach) / LUAR_FLUID_TILE; row <= (int)(z + reach) / LUAR_FLUID_TILE; row++) {
-        for (int column = (int)(x - reach) / LUAR_FLUID_TILE; column <= (int)(x + reach) / LUAR_FLUID_TILE;
-             column++) {
+    float x = blob->center[0] + LUAR_FLUID_TILE, across = blob->extent[0] + 0.3F;
+    float z = blob->center[2] + LUAR_FLUID_TILE, down = blob->extent[2] + 0.3F;
+    int count = 0, last_row = (int)(z + down) / LUAR_FLUID_TILE,
+        last_column = (int)(x + across) / LUAR_FLUID_TILE;
+    for (int row = (int)(z - down) / LUAR_FLUID_TILE; row <= last_row; row++) {
+        for (int column = (int)(x - across) / LUAR_FLUID_TILE; column <= last_column; column++) {
             slots[count] = fluid->slots[tile_place(fluid, column - 1, row - 1)];
             count += slots[count] != LUAR_ASLEEP;
         }
@@ -55,7 +63,7 @@ static void survey(luar_fluid *fluid) {
         luar_blob blob = blob_of(fluid, i);
         int32_t slots[4];
         for (int n = slots_near(fluid, &blob, slots); n-- > 0;) {
-            float *high = &surface->bricks.items[slots[n]].high, top = blob.center[1] + blob.height;
+            float *high = &surface->bricks.items[slots[n]].high, top = blob.center[1] + blob.extent[1];
             *high = top > *high ? top : *high;
             surface->blob_ends.items[slots[n]]++;
         }
@@ -100,6 +108,26 @@ static bool run_brick(void *context, size_t slot, int worker) {
     return true;
 }
 
+static void find_limits(luar_fluid *fluid) {
+    luar_fluid_surface *surface = &fluid->surface;
+    surface->low = surface->high = fluid->level;
+    surface->sprays = 0;
+    bool all_boxed = true;
+    for (size_t slot = 0; slot < fluid->awake.count; slot++) {
+        const luar_brick *brick = &surface->bricks.items[slot];
+        surface->low = fminf(surface->low, brick->low);
+        surface->high = fmaxf(surface->high, brick->high);
+        if (brick->high <= fluid->level + LUAR_SWELL) continue;
+        all_boxed &= surface->sprays < LUAR_MAX_SPRAYS;
+        for (int i = 0; i < 3 && all_boxed; i++) {
+            surface->spray_least[i][surface->sprays] = brick->spray_least[i];
+            surface->spray_most[i][surface->sprays] = brick->spray_most[i];
+        }
+        surface->sprays += all_boxed;
+    }
+    surface->swell = all_boxed ? fminf(surface->high, fluid->level + LUAR_SWELL) : surface->high;
+}
+
 bool luar_fluid_prepare(luar_fluid *fluid, luar_effort effort, luar_error *error) {
     luar_fluid_surface *surface = &fluid->surface;
     if (!luar_fluid_is_open(fluid, error)) return false;
@@ -114,11 +142,7 @@ bool luar_fluid_prepare(luar_fluid *fluid, luar_effort effort, luar_error *error
     deal_blobs(fluid);
     luar_run_jobs(run_brick, &(brick_job){fluid, make_brick_builds[effort.isa]}, count,
                   useful < (size_t)effort.threads ? (int)useful : effort.threads);
-    surface->low = surface->high = fluid->level;
-    for (size_t slot = 0; slot < count; slot++) {
-        surface->low = fminf(surface->low, surface->bricks.items[slot].low);
-        surface->high = fmaxf(surface->high, surface->bricks.items[slot].high);
-    }
+    find_limits(fluid);
     luar_steam_place(&fluid->steam, &fluid->def.steam, fluid->def.trough, fluid->time);
     surface->ready = true;
     return true;

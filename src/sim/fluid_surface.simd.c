@@ -24,27 +24,32 @@ INLINE int first_voxel_after(float place, int least, int most) {
     return voxel < least ? least : voxel > most ? most : voxel;
 }
 
-INLINE void add_blob(const mould *m, const luar_blob *blob) {
+/* Distances along the streak count for less. Most blobs have none, and then that work is compiled away. */
+INLINE void add_blob(const mould *m, const luar_blob *blob, bool streaked) {
     float x = blob->center[0] - m->origin[0], y = blob->center[1] - m->origin[1],
           z = blob->center[2] - m->origin[2];
-    float level = 1 / (blob->radius * blob->radius), upright = 1 / (blob->height * blob->height);
-    int first_row = first_voxel_after(z - blob->radius, 1, SIDE - 1),
-        end_row = first_voxel_after(z + blob->radius, 1, SIDE - 1),
-        first_layer = first_voxel_after(y - blob->height, 0, m->layers),
-        end_layer = first_voxel_after(y + blob->height, 0, m->layers);
-    float by_row[SIDE], weight = blob->weight;
+    int first_row = first_voxel_after(z - blob->extent[2], 1, SIDE - 1),
+        end_row = first_voxel_after(z + blob->extent[2], 1, SIDE - 1),
+        first_layer = first_voxel_after(y - blob->extent[1], 0, m->layers),
+        end_layer = first_voxel_after(y + blob->extent[1], 0, m->layers);
+    const float *streak = blob->streak;
+    float by_row[SIDE], weight = blob->weight, shrink = 1 / (blob->radius * blob->radius);
+    float easing =
+        shrink / (1 / shrink + streak[0] * streak[0] + streak[1] * streak[1] + streak[2] * streak[2]);
     for (int row = 0; row < SIDE; row += LANES) {
         vfloat dz = 0.5F * vto_float(vlane_numbers() + row) - z;
-        vstore(by_row + row, dz * dz * level);
+        vstore(by_row + row, dz * dz * shrink);
     }
     for (int column = 0; column < SIDE; column += LANES) {
-        vfloat dx = 0.5F * vto_float(vlane_numbers() + column) - x, across = 1 - dx * dx * level;
-        if (!vany(vgreater(across, 0))) continue;
+        vfloat dx = 0.5F * vto_float(vlane_numbers() + column) - x;
+        if (!vany(vless(vabs(dx), blob->extent[0]))) continue;
         for (int layer = first_layer; layer < end_layer; layer++) {
             float dy = 0.5F * (float)layer - y, *voxels = row_of(m, layer, first_row) + column;
-            vfloat rest = across - dy * dy * upright;
+            vfloat rest = 1 - (dx * dx + dy * dy) * shrink;
             for (int row = first_row; row < end_row; row++, voxels += SIDE) {
-                vfloat near = vmax(rest - by_row[row], 0);
+                vfloat along = dx * streak[0] + (dy * streak[1] + (0.5F * (float)row - z) * streak[2]);
+                vfloat near =
+                    vmax(streaked ? rest - by_row[row] + easing * along * along : rest - by_row[row], 0);
                 vstore(voxels, vload(voxels) + (near * near) * (near * weight));
             }
         }
@@ -59,10 +64,8 @@ static void add_stand_ins(const luar_fluid *fluid, const mould *m, int column, i
         for (int first = 0; first < SITE_SIDE * SITE_SIDE; first += LANES) {
             v3 p = sites_from(first, SITE_SIDE, least, layer);
             FOR_EACH_BIT (i, vbits(is_obstructed(fluid, p, least, most))) {
-                add_blob(m, &(luar_blob){{p.x[i], p.y[i], p.z[i]},
-                                         blob_weight(LUAR_BLOB_RADIUS),
-                                         LUAR_BLOB_RADIUS,
-                                         LUAR_BLOB_RADIUS});
+                luar_blob blob = crowded_blob(p.x[i], p.y[i], p.z[i]);
+                add_blob(m, &blob, false);
             }
         }
     }
@@ -114,6 +117,26 @@ static float last_clear_place(const float extremes[], int layers, float place, f
     return place;
 }
 
+/* The spline is above 0 only within a voxel and a half of a voxel that is. */
+static void box_spray(const mould *m, luar_brick *brick, float swell) {
+    unsigned columns = 0, rows = 0;
+    for (int layer = first_voxel_after(swell - 0.75F - m->origin[1], 0, m->layers); layer < m->layers;
+         layer++) {
+        for (int i = SIDE; i < LUAR_BRICK_LAYER - SIDE; i += LANES) {
+            unsigned wet = vbits(vgreater(vload(row_of(m, layer, 0) + i), 0));
+            columns |= wet << i % SIDE;
+            rows |= (wet != 0) << i / SIDE;
+        }
+    }
+    for (int i = 0; i < 3; i += 2) {
+        unsigned wet = i == 0 ? columns : rows;
+        brick->spray_least[i] = m->origin[i] + 0.5F * (float)__builtin_ctz(wet | 1U << SIDE) - 0.75F;
+        brick->spray_most[i] = m->origin[i] + 0.5F * (float)(31 - __builtin_clz(wet | 1)) + 0.75F;
+    }
+    brick->spray_least[1] = swell;
+    brick->spray_most[1] = brick->high;
+}
+
 void make_brick(const luar_fluid *fluid, size_t slot) {
     const luar_fluid_surface *surface = &fluid->surface;
     luar_brick *brick = &surface->bricks.items[slot];
@@ -125,17 +148,23 @@ void make_brick(const luar_fluid *fluid, size_t slot) {
         brick->layers,
         {(float)(column * LUAR_FLUID_TILE) - inset, surface->base, (float)(row * LUAR_FLUID_TILE) - inset}};
     memset(m.voxels, 0, (size_t)m.layers * LUAR_BRICK_LAYER * sizeof(float));
-    for (uint32_t i = slot > 0 ? surface->blob_ends.items[slot - 1] : 0; i < surface->blob_ends.items[slot];
-         i++)
-        add_blob(&m, &surface->blobs.items[i]);
+    const uint32_t *ends = surface->blob_ends.items;
+    for (uint32_t i = slot > 0 ? ends[slot - 1] : 0; i < ends[slot]; i++) {
+        const luar_blob *blob = &surface->blobs.items[i];
+        if (blob->radius < LUAR_BLOB_RADIUS)
+            add_blob(&m, blob, true);
+        else
+            add_blob(&m, blob, false);
+    }
     add_stand_ins(fluid, &m, column, row);
     float lowest[MOST_LAYERS], highest[MOST_LAYERS];
     finish(fluid, &m, lowest, highest);
     brick->low = surface->base + 0.5F * last_clear_place(lowest, m.layers, 1, 0.25F, 1);
     brick->high = surface->base + 0.5F * last_clear_place(highest, m.layers, (float)m.layers - 2, -0.25F, -1);
+    if (brick->high > fluid->level + LUAR_SWELL) box_spray(&m, brick, fluid->level + LUAR_SWELL);
 }
 
 float read_density(const luar_fluid *fluid, luar_vec3 p) {
-    locality at = locality_of(fluid, v3_of_vec3(p));
+    locality at = locality_of(fluid, v3_of_vec3(p), vfirst(1));
     return wetness_at(fluid, &at, v3_of_vec3(p), vfirst(1)).value[0];
 }

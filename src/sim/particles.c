@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SPARE = 16, WORDS = 19, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+enum { SPARE = 16, WORDS = 20, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 static void *take(float **words, size_t count) {
     *words += count;
@@ -31,6 +31,7 @@ bool luar_particles_reserve(luar_particles *particles, size_t extra) {
     }
     grown.density = take(&words, pitch);
     grown.pressure = take(&words, pitch);
+    grown.crowding = take(&words, pitch);
     grown.cell = take(&words, pitch);
     grown.order = take(&words, 2 * pitch);
     grown.spare_order = take(&words, 2 * pitch);
@@ -58,20 +59,38 @@ static void gather(float *restrict to, const float *restrict from, const uint64_
     for (size_t i = 0; i < count; i++) to[i] = from[(uint32_t)order[i]];
 }
 
-void luar_particles_sort(luar_particles *particles, int32_t gone) {
-    uint64_t *order = particles->order, *spare = particles->spare_order;
-    size_t count = 0;
+static void sort_by_cell(uint64_t *items, uint64_t *spare, size_t count) {
+    for (int shift = 32; shift < 64; shift += 2 * DIGIT_BITS) {
+        sort_by_digit(items, spare, count, shift);
+        sort_by_digit(spare, items, count, shift + DIGIT_BITS);
+    }
+}
+
+/* Few change cell in a tick, so only they are sorted, and then merged with the rest. */
+static size_t find_order(luar_particles *particles, int32_t gone) {
+    uint64_t *order = particles->order, *movers = particles->spare_order;
+    size_t stayed = 0, moved = 0;
     for (size_t i = 0; i < particles->count; i++) {
-        order[count] = (uint64_t)particles->cell[i] << 32 | i;
-        count += particles->cell[i] != gone;
+        uint64_t item = (uint64_t)particles->cell[i] << 32 | i;
+        if (i < particles->sorted && (item ^ order[i]) >> 32 == 0)
+            order[stayed++] = item;
+        else if (particles->cell[i] != gone)
+            movers[moved++] = item;
     }
-    for (int shift = 0; (int64_t)gone >> shift > 0; shift += DIGIT_BITS) {
-        sort_by_digit(order, spare, count, 32 + shift);
-        uint64_t *sorted = spare;
-        spare = order;
-        order = sorted;
+    sort_by_cell(movers, order + stayed, moved);
+    size_t count = stayed + moved;
+    for (; moved > 0; moved--) {
+        for (; stayed > 0 && order[stayed - 1] > movers[moved - 1]; stayed--)
+            order[stayed + moved - 1] = order[stayed - 1];
+        order[stayed + moved - 1] = movers[moved - 1];
     }
-    particles->count = count;
+    return count;
+}
+
+void luar_particles_sort(luar_particles *particles, int32_t gone) {
+    size_t count = find_order(particles, gone);
+    const uint64_t *order = particles->order;
+    particles->count = particles->sorted = count;
     for (size_t i = 0; i < count; i++) particles->cell[i] = (int32_t)(order[i] >> 32);
     for (size_t i = 0; i < SPARE; i++) particles->cell[count + i] = INT32_MAX;
     for (int i = 0; i < 3; i++) {

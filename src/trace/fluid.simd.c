@@ -1,12 +1,13 @@
 /* Finds where the density of particle water turns to water. A ray leaps from tile to tile while it is above
- * or below the surface there, and otherwise steps about a voxel at a time, ending with Newton's method. */
-#include "scene/waters.h"
+ * or below the surface there, and otherwise steps a little at a time, ending with Newton's method. */
+#include "math/tube.h"
 #include "sim/fluid_density.h"
 #include "trace/accept.h"
 
 enum { MOST_STEPS = 3000 };
 /* In spacings. */
-#define STRIDE 0.6F
+#define SPRAY_STRIDE 0.6F
+#define SWELL_STRIDE 1.5F
 #define CLOSE 0.03F /* from where the last step is taken on trust */
 #define NUDGE 0.002F
 
@@ -19,29 +20,72 @@ typedef struct swimmer {
     vmask going;
 } swimmer;
 
-INLINE void keep_between(const swimmer *s, int axis, float low, float high, vfloat *from, vfloat *to) {
-    vfloat a = (low - s->origin.axis[axis]) * s->slowness.axis[axis],
-           b = (high - s->origin.axis[axis]) * s->slowness.axis[axis];
-    *from = vmax(vmin(a, b), *from);
-    *to = vmin(vmax(a, b), *to);
+INLINE void keep_within(const swimmer *s, int axis, float low, float high, vfloat *from, vfloat *to) {
+    keep_between(s->origin.axis[axis], s->slowness.axis[axis], wide(low), wide(high), from, to);
+}
+
+INLINE void take_in_spray(const luar_fluid_surface *surface, int spray, const swimmer *s, vfloat *from,
+                          vfloat *to) {
+    vfloat enters = s->t, leaves = s->end;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        keep_within(s, i, surface->spray_least[i][spray], surface->spray_most[i][spray], &enters, &leaves);
+    vmask meets = vless_equal(enters, leaves);
+    *from = vselect(meets, vmin(*from, enters), *from);
+    *to = vselect(meets, vmax(*to, leaves), *to);
+}
+
+/* Above the swell, a ray need only be followed where it meets a box of spray. */
+INLINE void skip_clear_air(const luar_fluid_surface *surface, swimmer *s) {
+    vfloat from = s->t, to = s->end;
+    keep_within(s, 1, surface->low - CLOSE, surface->swell + CLOSE, &from, &to);
+    vmask aloft = s->going & (vgreater(from, s->t) | vless(to, s->end)), misses = vgreater(from, to);
+    if (!vany(aloft)) return;
+    from = vselect(misses, INFINITY, from);
+    to = vselect(misses, -1, to);
+    tube around = tube_around(s->origin, s->direction, s->t, s->end, aloft);
+    v3 slowness = v3_lane(s->slowness, first_lane(aloft));
+    for (int first = 0; first < surface->sprays; first += LANES) {
+        vfloat enters = wide(around.from), leaves = wide(around.to);
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            keep_between(around.origin.axis[i], slowness.axis[i],
+                         vload(surface->spray_least[i] + first) - around.radius,
+                         vload(surface->spray_most[i] + first) + around.radius, &enters, &leaves);
+        FOR_EACH_BIT (i, vbits(vless_equal(enters, leaves) & vfirst(surface->sprays - first))) {
+            take_in_spray(surface, first + (int)i, s, &from, &to);
+        }
+    }
+    s->going &= vless_equal(from, to);
+    s->t = vselect(s->going, from, 0);
+    s->end = to;
 }
 
 INLINE swimmer dive(const luar_fluid *fluid, const ray *r) {
-    swimmer s = {into_fluid(fluid, r->origin), r->direction,
+    swimmer s = {into_fluid(fluid, r->origin), r->direction, slowness_of(r->direction),
                  .end = r->limit * (float)(1 / fluid->def.spacing), .beyond = wide(INFINITY)};
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++)
-        s.slowness.axis[i] = 1 / (s.direction.axis[i] + vcopysign(wide(1e-12F), s.direction.axis[i]));
-    keep_between(&s, 0, -1, fluid->size[0] + 1, &s.t, &s.end);
-    keep_between(&s, 1, fluid->surface.low - CLOSE, fluid->surface.high + CLOSE, &s.t, &s.end);
-    keep_between(&s, 2, -1, fluid->size[2] + 1, &s.t, &s.end);
+    keep_within(&s, 0, -1, fluid->size[0] + 1, &s.t, &s.end);
+    keep_within(&s, 1, fluid->surface.low - CLOSE, fluid->surface.high + CLOSE, &s.t, &s.end);
+    keep_within(&s, 2, -1, fluid->size[2] + 1, &s.t, &s.end);
     s.going = ray_lives(r) & vless_equal(s.t, s.end);
+    if (!vany(s.going)) return s;
+    if (fluid->surface.swell < fluid->surface.high) skip_clear_air(&fluid->surface, &s);
     s.woken_from = s.t;
     s.woken_to = fluid->awake.count > 0 ? s.end : wide(-1);
-    for (int i = 0; i < 3; i += 2)
-        keep_between(&s, i, fluid->least[i] - 1, fluid->most[i] + 1, &s.woken_from, &s.woken_to);
+    keep_within(&s, 0, fluid->least[0] - 1, fluid->most[0] + 1, &s.woken_from, &s.woken_to);
+    keep_within(&s, 2, fluid->least[2] - 1, fluid->most[2] + 1, &s.woken_from, &s.woken_to);
     s.woken_from = vselect(vless_equal(s.woken_from, s.woken_to), s.woken_from, INFINITY);
     return s;
+}
+
+/* Ends the rays that pass over no tile that is awake. Gives those that meet the level. */
+INLINE vmask cross_still_water(const luar_fluid *fluid, swimmer *s) {
+    vmask still = s->going & vequal(s->woken_from, INFINITY);
+    vfloat t = (fluid->level - s->origin.y) * s->slowness.y;
+    vmask arrived = still & vgreater_equal(t, s->t) & vless_equal(t, s->end);
+    s->t = vselect(arrived, t, s->t);
+    s->going &= ~still;
+    return arrived;
 }
 
 /* Where a ray that is clear of the surface may next meet it. */
@@ -64,7 +108,7 @@ INLINE vfloat leap(const swimmer *s, const locality *at, v3 p) {
 /* Gives the lanes that have reached the surface, where t is now the crossing. */
 INLINE vmask swim(const luar_fluid *fluid, swimmer *s, v3 *gradient) {
     v3 p = v3_along(s->origin, s->direction, s->t);
-    locality at = locality_of(fluid, p);
+    locality at = locality_of(fluid, p, s->going);
     vmask clear = ~in_brick(&at, p);
     wetness w = wetness_at(fluid, &at, p, s->going);
     s->side = vselect(vequal(s->side, 0), vcopysign(wide(1), w.value), s->side);
@@ -76,8 +120,7 @@ INLINE vmask swim(const luar_fluid *fluid, swimmer *s, v3 *gradient) {
     vfloat newton = ahead / closing, guess = s->t + newton, close = CLOSE + 2 * LUAR_ROUNDING * s->t;
     vmask converged = nearing & vless(vabs(newton), close), bracketed = vless(s->beyond, INFINITY);
     vmask arrived = s->going & (converged | vless(s->beyond - s->before, 0.05F * close));
-    /* Deep in water or far from it, even a drop is further off. */
-    vfloat stride = STRIDE + vmin(vabs(w.value), 0.5F) * 0.4F;
+    vfloat stride = vselect(vgreater(p.y, fluid->level + LUAR_SWELL), SPRAY_STRIDE, SWELL_STRIDE);
     vfloat next = s->t + vselect(nearing, vmin(newton, stride), stride);
     if (vany(s->going & clear)) next = vselect(clear, leap(s, &at, p), next);
     vmask trusted = nearing & vgreater(guess, s->before) & vless(guess, s->beyond);
@@ -88,30 +131,35 @@ INLINE vmask swim(const luar_fluid *fluid, swimmer *s, v3 *gradient) {
     return arrived;
 }
 
-INLINE void cross(const walk *w, const luar_fluid *fluid, ray *r, contact *c) {
-    swimmer s = dive(fluid, r);
+/* Rays that were clipped away or only dimmed go on. */
+INLINE void arrive(const walk *w, ray *r, contact *c, swimmer *s, vmask lanes, v3 gradient) {
+    const luar_fluid *fluid = w->tree->fluid;
     float spacing = (float)fluid->def.spacing;
     float reach = spacing * (4 * NUDGE / LUAR_ROUNDING + fluid->size[0] + fluid->size[2]);
-    for (int step = 0; vany(s.going) && step < MOST_STEPS; step++) {
-        v3 gradient;
-        vmask arrived = swim(fluid, &s, &gradient);
-        if (!vany(arrived)) continue;
-        vfloat t = s.t * spacing;
-        vmask landed = accept(w, r, arrived & within_reach(r, t), t, 0);
-        if (!w->shadows) {
-            gradient.y -= 1e-9F;
-            record(c, landed, t, v3_negate(gradient), wide(reach));
-            record_weights(c, landed, wide(0), wide(0));
-        }
-        /* The rest were clipped away or only dimmed, and go on. */
-        s.going &= ~landed & ray_lives(r);
-        s.t = vselect(arrived, s.t + 2 * CLOSE + 4 * LUAR_ROUNDING * s.t, s.t);
-        s.side = vselect(arrived, 0, s.side);
-        s.beyond = vselect(arrived, INFINITY, s.beyond);
+    vfloat t = s->t * spacing;
+    vmask landed = accept(w, r, lanes & within_reach(r, t), t, 0);
+    if (!w->shadows) {
+        gradient.y -= 1e-9F;
+        record(c, landed, t, v3_negate(gradient), wide(reach));
+        record_weights(c, landed, wide(0), wide(0));
+    }
+    s->going &= ~landed & ray_lives(r);
+    s->t = vselect(lanes, s->t + 2 * CLOSE + 4 * LUAR_ROUNDING * s->t, s->t);
+    s->side = vselect(lanes, 0, s->side);
+    s->beyond = vselect(lanes, INFINITY, s->beyond);
+}
+
+INLINE void cross(const walk *w, const luar_fluid *fluid, ray *r, contact *c) {
+    swimmer s = dive(fluid, r);
+    v3 gradient = v3_of(0, -1, 0);
+    vmask arrived = cross_still_water(fluid, &s);
+    for (int step = 0; step < MOST_STEPS; step++) {
+        if (vany(arrived)) arrive(w, r, c, &s, arrived, gradient);
+        if (!vany(s.going)) return;
+        arrived = swim(fluid, &s, &gradient);
     }
 }
 
 void cross_fluid(const walk *w, ray *rays, contact *contacts, int vectors) {
-    if (w->shadows && !w->solids_block && is_plain_water(w->tracer->world, w->owner)) return;
     for (int i = 0; i < vectors; i++) cross(w, w->tree->fluid, &rays[i], &contacts[i]);
 }

@@ -1,4 +1,5 @@
 /* Takes rays into an instance's own coordinates, and brings back what they hit. */
+#include "scene/waters.h"
 #include "trace/accept.h"
 
 static void bring_back(const walk *w, int32_t number, ray *r, contact *c, const ray *local,
@@ -19,6 +20,9 @@ static void bring_back(const walk *w, int32_t number, ray *r, contact *c, const 
 void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
                   int count) {
     const luar_instance *instance = w->primitives[primitive].instance;
+    if (instance->tree.fluid && w->shadows && !w->solids_block &&
+        is_plain_water(w->tracer->world, &w->primitives[primitive]))
+        return; /* see light_through_water */
     ray *local = w->tracer->local;
     vfloat stretches[WAVE_VECTORS];
     for (int i = 0; i < count; i++) {

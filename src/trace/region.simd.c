@@ -30,7 +30,7 @@ static vmask in_fluid(const luar_fluid *fluid, v3 q, vmask live) {
     q = into_fluid(fluid, q);
     live &= vless_equal(q.y, fluid->surface.high);
     if (!vany(live & vgreater(q.y, fluid->surface.low))) return live;
-    locality at = locality_of(fluid, q);
+    locality at = locality_of(fluid, q, live);
     return live & vgreater_equal(wetness_at(fluid, &at, q, live).value, 0);
 }
 

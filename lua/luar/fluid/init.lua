@@ -101,7 +101,7 @@ function Fluid:spout(options)
   check.self(self, Fluid, "fluid:spout")
   local fields = check.fields("fluid:spout", options, SPOUT)
   check.value("fluid:spout", "position", check.vector, fields.position)
-  fields.velocity, fields.flow = fields.velocity or vec3(), fields.flow or 60 * self.spacing ^ 3
+  fields.velocity, fields.flow = fields.velocity or vec3(), fields.flow or 30 * self.spacing ^ 3
   self.field:add_spout(fields)
 end
 

@@ -45,8 +45,8 @@ end
 ---@return table
 function obstacle.read(options, bounds)
   local fields = check.fields("fluid:obstacle", options, SCHEMA)
-  local is_plane = fields.point or fields.normal
-  if not is_plane == not (fields.size or fields.radius) then
+  local is_plane = (fields.point or fields.normal) ~= nil
+  if is_plane == ((fields.size or fields.radius) ~= nil) then
     check.raise("fluid:obstacle: give a box's size, a ball's radius, or a plane's point and normal")
   end
   if is_plane then return half_space(fields.point or vec3(), (fields.normal or UP):unit(), bounds) end

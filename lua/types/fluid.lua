@@ -1,0 +1,15 @@
+---@meta
+--- The part of particle water that is written in C.
+
+---@class luar.FluidField
+---@field add_obstacle fun(self: luar.FluidField, solid: table)
+---@field add_body fun(self: luar.FluidField, solid: table, dt: number)
+---@field add_spout fun(self: luar.FluidField, spout: table)
+---@field clear fun(self: luar.FluidField)
+---@field step fun(self: luar.FluidField, dt: number, effort: table)
+---@field height fun(self: luar.FluidField, x: number, z: number): number
+---@field count fun(self: luar.FluidField): integer
+---@field particle fun(self: luar.FluidField, number: integer): luar.Vec3?, luar.Vec3, number
+---@field tick_seconds fun(self: luar.FluidField): number
+---@field shape fun(self: luar.FluidField): luar.Shape
+---@field close fun(self: luar.FluidField)

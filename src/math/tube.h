@@ -1,0 +1,39 @@
+/* A tube around a vector of rays, against which many things can be tried at once. */
+#ifndef LUAR_TUBE_H
+#define LUAR_TUBE_H
+#include "math/v3.h"
+
+/* Its axis is one of the rays, which is in every lane. */
+typedef struct tube {
+    v3 origin, direction;
+    float from, to, radius;
+} tube;
+
+INLINE v3 v3_lane(v3 v, int lane) { return v3_of(v.x[lane], v.y[lane], v.z[lane]); }
+
+/* Holds the rays in `lanes`, of which there is at least one, each between its finite `from` and `to`. */
+INLINE tube tube_around(v3 origin, v3 direction, vfloat from, vfloat to, vmask lanes) {
+    tube made = {v3_lane(origin, first_lane(lanes)), v3_lane(direction, first_lane(lanes)),
+                 vlowest(vselect(lanes, from, INFINITY)), -vlowest(vselect(lanes, -to, INFINITY)), 0};
+    v3 apart = v3_sub(origin, made.origin), parting = v3_sub(direction, made.direction);
+    v3 at_first = v3_along(apart, parting, from), at_last = v3_along(apart, parting, to);
+    vfloat spread = vmax(v3_dot(at_first, at_first), v3_dot(at_last, at_last));
+    made.radius = sqrtf(-vlowest(vselect(lanes, -spread, 0)));
+    return made;
+}
+
+/* Narrows a ray's span to where one coordinate is between two others. `slowness` is 1 / direction. */
+INLINE void keep_between(vfloat origin, vfloat slowness, vfloat low, vfloat high, vfloat *from, vfloat *to) {
+    vfloat a = (low - origin) * slowness, b = (high - origin) * slowness;
+    *from = vmax(vmin(a, b), *from);
+    *to = vmin(vmax(a, b), *to);
+}
+
+INLINE v3 slowness_of(v3 direction) {
+    v3 slowness;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        slowness.axis[i] = 1 / (direction.axis[i] + vcopysign(wide(1e-12F), direction.axis[i]));
+    return slowness;
+}
+#endif
