@@ -8,8 +8,8 @@ local vec3 = require "luar.vec3"
 local SHALLOWEST, DEEPEST, SOUNDINGS = 0.2, 4, 7 -- that many along each side
 local FINEST, COARSEST, SPACING_SHARE = 0.15, 0.2, 0.3 -- between particles, from the level's ripple spacing
 local MOST_ACROSS = 4000 -- particles
-local POURING = vec3(0, -1.5, 0)
-local FLOW = 0.15 -- cubic units a second, at a rate of 1
+local POURING = vec3(0, -3, 0)
+local FLOW = 0.12 -- cubic units a second, at a rate of 1
 local DEEPS = material.emissive{ color = { 0.16, 0.24, 0.4 }, lamp = false }
 local STEAM = vec3(0.7, 0.7, 0.72)
 local SPRAY = 3 -- how far above the water a block may still be splashed
