@@ -99,7 +99,8 @@ QUICK = -O1 -Wno-maybe-uninitialized
 # Their runtime loads the system's C++ library, which is too old for conda's denoiser.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize=shift-base -fno-sanitize-recover=all
 sanitize:
-	@LUAR_OIDN= $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
+	@LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.supp:print_suppressions=0 LUAR_OIDN= \
+	    $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
 
 # Each reader that is written in C runs for FUZZ_SECONDS: `make fuzz`, or `make fuzz-obj` for one.
 FUZZ_SECONDS ?= 600

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#define UNCOLLECTED "luar.uncollected" /* in the registry: bytes taken outside Lua since we last collected */
+#define UNCOLLECTED "luar.uncollected" /* in the registry: bytes taken outside Lua since we last collected   \
+                                        */
 
 enum { SLACK_BYTES = 16 << 20 };
 

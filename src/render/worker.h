@@ -42,16 +42,17 @@ typedef struct sums {
 enum { CAUGHT_SHADOWED = WAVE, CAUGHT_UNSHADOWED = 2 * WAVE };
 
 struct luar_worker {
+    chunk chunk;
+    alignas(64) float doubts[WAVE]; /* variance that a sample's value does not show */
+    sums sums[3 * WAVE_VECTORS];
+
     /* The wave in hand. */
     ray rays[WAVE_VECTORS];
     contact contacts[WAVE_VECTORS];
     trail trails[WAVE_VECTORS];
-    chunk chunk;
 
     ray shadows[WAVE_VECTORS + 2];
     errand errands[WAVE_VECTORS + 2];
-    sums sums[3 * WAVE_VECTORS];
-    alignas(64) float doubts[WAVE]; /* variance that a sample's value does not show */
     ray_stack paths;
     ray_stack crossings;  /* shadow rays that must be followed from surface to surface */
     luar_photons *landed; /* while it shoots photons */
