@@ -42,7 +42,7 @@ end
 
 local pool = luar.fluid{
   min = { -1.4, -DEPTH, -1 }, max = { 1.4, 0, 1 }, spacing = 0.032, layers = 10, sleeps = false,
-  heat = 0.5, wisp_size = 0.4, steam_color = { 0.75, 0.68, 0.62 },
+  heat = 0.3, wisp_size = 0.4, steam_color = { 0.75, 0.68, 0.62 },
 }
 local scene = luar.scene{
   camera = luar.camera{ eye = { 1, 1.05, 2.2 }, target = { -0.08, 0.06, 0 }, fov = 36 },

@@ -53,7 +53,7 @@ INLINE vfloat voxel_across(vfloat coordinate, vfloat tile) {
 /* For lanes that lie between their brick's low and high. */
 INLINE wetness wetness_in_brick(const luar_fluid_surface *surface, const locality *at, v3 p, vmask lanes) {
     spline_knot x = knot_at(voxel_across(p.x, at->column)), z = knot_at(voxel_across(p.z, at->row)),
-                y = knot_at(2 * (p.y - surface->base));
+                y = knot_at(2 * (p.y - LUAR_BRICK_BASE));
     vint first = (at->first_layer + vtruncate(vselect(lanes, y.first, 0))) * LUAR_BRICK_LAYER +
                  vtruncate(z.first * LUAR_BRICK_SIDE + x.first);
     uint32_t indices[LANES];

@@ -4,8 +4,10 @@
 KERNEL_BUILDS(brick_maker, make_brick);
 KERNEL_BUILDS(density_reader, read_density);
 
-enum { DEEPEST_HOLLOW = 6, BRICKS_WORTH_A_THREAD = 8, MOST_LAYERS = INT32_MAX / LUAR_BRICK_LAYER };
-#define CROWDED 5.5F /* a little less than at the surface of still water */
+enum { BRICKS_WORTH_A_THREAD = 8, MOST_LAYERS = INT32_MAX / LUAR_BRICK_LAYER };
+#define CROWDED 5.5F   /* a little less than at the surface of still water */
+#define SUBMERGED 7.0F /* a little more than that */
+#define UNDERLAY 1.25F /* how far a brick goes below any particle that is not */
 #define DROP_RADIUS 0.8F
 #define DROP_FADING 0.4F /* a drop is drawn smaller than the water that it stands for */
 #define STREAK 2.5F      /* at the speed of sound */
@@ -14,58 +16,71 @@ void luar_fluid_surface_free(luar_fluid_surface *surface) {
     luar_free(surface->bricks.items);
     luar_free(surface->voxels.items);
     luar_free(surface->blobs.items);
-    luar_free(surface->blob_ends.items);
+    luar_free(surface->dealt.items);
     *surface = (luar_fluid_surface){0};
 }
 
 /* In a crowd a particle is wide and faint, so that the surface is smooth. Alone it is a small, dense drop. */
-static luar_blob blob_of(const luar_fluid *fluid, size_t i) {
-    const luar_particles *particles = &fluid->particles;
-    float *const *p = particles->next_position, *const *velocity = particles->next_velocity;
-    luar_blob blob = crowded_blob(p[0][i], p[1][i], p[2][i]);
-    float alone = fminf((CROWDED - particles->crowding[i]) * (1 / (CROWDED - 1)), 1);
-    if (alone <= 0) return blob;
-    blob.radius += alone * (DROP_RADIUS - LUAR_BLOB_RADIUS);
-    blob.weight = blob_weight(blob.radius) * (1 - DROP_FADING * alone * alone);
+static void shrink_to_drop(const luar_fluid *fluid, size_t i, luar_blob *blob) {
+    float alone = fminf((CROWDED - fluid->particles.crowding[i]) * (1 / (CROWDED - 1)), 1);
+    blob->radius += alone * (DROP_RADIUS - LUAR_BLOB_RADIUS);
+    blob->weight = blob_weight(blob->radius) * (1 - DROP_FADING * alone * alone);
     for (int axis = 0; axis < 3; axis++) {
-        blob.streak[axis] = alone * STREAK * velocity[axis][i] / fluid->sound_speed;
-        float extent = sqrtf(blob.radius * blob.radius + blob.streak[axis] * blob.streak[axis]);
-        blob.extent[axis] = fminf(extent, LUAR_BLOB_RADIUS);
+        float streak = alone * STREAK * fluid->particles.next_velocity[axis][i] / fluid->sound_speed;
+        blob->streak[axis] = streak;
+        blob->extent[axis] = fminf(sqrtf(blob->radius * blob->radius + streak * streak), LUAR_BLOB_RADIUS);
     }
-    return blob;
 }
 
-/* Gives the slots of the bricks that a blob reaches. */
-static int slots_near(const luar_fluid *fluid, const luar_blob *blob, int32_t slots[4]) {
-    if (blob->center[1] + blob->extent[1] < fluid->surface.base) return 0;
-    /* The spline reads a quarter of a spacing into the apron. Adding a tile keeps these positive. */
-    float x = blob->center[0] + LUAR_FLUID_TILE, across = blob->extent[0] + 0.3F;
-    float z = blob->center[2] + LUAR_FLUID_TILE, down = blob->extent[2] + 0.3F;
-    int count = 0, last_row = (int)(z + down) / LUAR_FLUID_TILE,
-        last_column = (int)(x + across) / LUAR_FLUID_TILE;
-    for (int row = (int)(z - down) / LUAR_FLUID_TILE; row <= last_row; row++) {
-        for (int column = (int)(x - across) / LUAR_FLUID_TILE; column <= last_column; column++) {
-            slots[count] = fluid->slots[tile_place(fluid, column - 1, row - 1)];
-            count += slots[count] != LUAR_ASLEEP;
+/* The tile at one end of a blob. The spline reads a quarter of a spacing into a brick's apron. */
+static int tile_at_end(const luar_blob *blob, int axis, float way) {
+    float end = blob->center[axis] + way * (blob->extent[axis] + 0.3F);
+    return (int)(end * (1.0F / LUAR_FLUID_TILE) + 1) - 1;
+}
+
+static void find_bricks(const luar_fluid *fluid, luar_blob *blob) {
+    int column = tile_at_end(blob, 0, -1), row = tile_at_end(blob, 2, -1), count = 0;
+    int wider = tile_at_end(blob, 0, 1) - column, longer = tile_at_end(blob, 2, 1) - row;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        int32_t slot = fluid->slots[tile_place(fluid, column + i % 2, row + i / 2)];
+        blob->slots[count] = slot;
+        count += (slot != LUAR_ASLEEP) & (i % 2 <= wider) & (i / 2 <= longer);
+    }
+    blob->slot_count = count;
+}
+
+/* Makes the blobs. Those with air beside them tell between what heights each brick's surface can lie. */
+static void survey(luar_fluid *fluid) {
+    luar_brick *bricks = fluid->surface.bricks.items;
+    float *const *p = fluid->particles.next_position, *crowding = fluid->particles.crowding;
+    for (size_t slot = 0; slot < fluid->awake.count; slot++)
+        bricks[slot] = (luar_brick){.low = fluid->level - 0.5F - UNDERLAY, .high = fluid->level + 1};
+    for (size_t i = 0; i < fluid->particles.count; i++) {
+        luar_blob *blob = &fluid->surface.blobs.items[i];
+        make_crowded_blob(blob, p[0][i], p[1][i], p[2][i]);
+        if (crowding[i] < CROWDED) shrink_to_drop(fluid, i, blob);
+        find_bricks(fluid, blob);
+        if (crowding[i] > SUBMERGED && p[1][i] < fluid->level - 1) continue;
+        float bottom = p[1][i] - UNDERLAY, top = p[1][i] + blob->extent[1];
+        for (int n = 0; n < blob->slot_count; n++) {
+            luar_brick *brick = &bricks[blob->slots[n]];
+            brick->low = bottom < brick->low ? bottom : brick->low;
+            brick->high = top > brick->high ? top : brick->high;
         }
     }
-    return count;
 }
 
-/* Counts each brick's blobs, and finds how high they reach. */
-static void survey(luar_fluid *fluid) {
+/* Counts each brick's blobs in blobs_end or, once that is where they begin, deals them out. */
+static void deal_blobs(luar_fluid *fluid, bool counting) {
     luar_fluid_surface *surface = &fluid->surface;
-    for (size_t slot = 0; slot < fluid->awake.count; slot++) {
-        surface->blob_ends.items[slot] = 0;
-        surface->bricks.items[slot].high = fluid->level + 1;
-    }
     for (size_t i = 0; i < fluid->particles.count; i++) {
-        luar_blob blob = blob_of(fluid, i);
-        int32_t slots[4];
-        for (int n = slots_near(fluid, &blob, slots); n-- > 0;) {
-            float *high = &surface->bricks.items[slots[n]].high, top = blob.center[1] + blob.extent[1];
-            *high = top > *high ? top : *high;
-            surface->blob_ends.items[slots[n]]++;
+        const luar_blob *blob = &surface->blobs.items[i];
+        for (int n = 0; n < blob->slot_count; n++) {
+            luar_brick *brick = &surface->bricks.items[blob->slots[n]];
+            if (blob->center[1] + blob->extent[1] < brick->low) continue;
+            if (!counting) surface->dealt.items[brick->blobs_end] = (uint32_t)i;
+            brick->blobs_end++;
         }
     }
 }
@@ -76,24 +91,15 @@ static bool make_room(luar_fluid *fluid) {
     uint32_t blobs = 0;
     for (size_t slot = 0; slot < fluid->awake.count; slot++) {
         luar_brick *brick = &surface->bricks.items[slot];
-        brick->first_layer = (int32_t)layers;
-        brick->layers = (int32_t)(2 * (brick->high - surface->base)) + 3;
+        brick->lowest_layer = (int32_t)floorf(2 * (brick->low - LUAR_BRICK_BASE));
+        brick->first_layer = (int32_t)layers - brick->lowest_layer;
+        brick->layers = (int32_t)(2 * (brick->high - LUAR_BRICK_BASE)) + 3 - brick->lowest_layer;
         layers += (size_t)brick->layers;
-        blobs += surface->blob_ends.items[slot];
-        surface->blob_ends.items[slot] = blobs - surface->blob_ends.items[slot];
+        blobs += brick->blobs_end;
+        brick->blobs_end = blobs - brick->blobs_end;
     }
     return layers < MOST_LAYERS && LUAR_RESERVE(surface->voxels, layers * LUAR_BRICK_LAYER) &&
-           LUAR_RESERVE(surface->blobs, blobs);
-}
-
-static void deal_blobs(luar_fluid *fluid) {
-    luar_fluid_surface *surface = &fluid->surface;
-    for (size_t i = 0; i < fluid->particles.count; i++) {
-        luar_blob blob = blob_of(fluid, i);
-        int32_t slots[4];
-        for (int n = slots_near(fluid, &blob, slots); n-- > 0;)
-            surface->blobs.items[surface->blob_ends.items[slots[n]]++] = blob;
-    }
+           LUAR_RESERVE(surface->dealt, blobs);
 }
 
 typedef struct brick_job {
@@ -134,12 +140,12 @@ bool luar_fluid_prepare(luar_fluid *fluid, luar_effort effort, luar_error *error
     if (surface->ready) return true;
     size_t count = fluid->awake.count, useful = count / BRICKS_WORTH_A_THREAD;
     if (count == 0) luar_fluid_surface_free(surface);
-    surface->base = fmaxf(fluid->level - DEEPEST_HOLLOW, 0) - 1.25F;
-    if (!LUAR_RESERVE(surface->bricks, count) || !LUAR_RESERVE(surface->blob_ends, count))
+    if (!LUAR_RESERVE(surface->bricks, count) || !LUAR_RESERVE(surface->blobs, fluid->particles.count))
         return luar_out_of_memory(error);
     survey(fluid);
+    deal_blobs(fluid, true);
     if (!make_room(fluid)) return luar_out_of_memory(error);
-    deal_blobs(fluid);
+    deal_blobs(fluid, false);
     luar_run_jobs(run_brick, &(brick_job){fluid, make_brick_builds[effort.isa]}, count,
                   useful < (size_t)effort.threads ? (int)useful : effort.threads);
     find_limits(fluid);

@@ -10,12 +10,15 @@ typedef struct luar_fluid luar_fluid;
 /* A layer of a brick is a square, which overlaps its neighbours'. */
 enum { LUAR_BRICK_SIDE = 16, LUAR_BRICK_APRON = 2, LUAR_BRICK_LAYER = LUAR_BRICK_SIDE * LUAR_BRICK_SIDE };
 enum { LUAR_MAX_SPRAYS = 64 };
+#define LUAR_BRICK_BASE (-2.25F) /* the height of layer 0 */
 #define LUAR_SWELL 0.75F
 #define LUAR_STILL_SLOPE 0.5F /* how fast the density of still water falls with height */
 
 typedef struct luar_brick {
-    float low, high; /* all is water below the one, and air above the other */
-    int32_t first_layer, layers;
+    float low, high;              /* all is water below the one, and air above the other */
+    int32_t first_layer;          /* where among the voxels its layer 0 would be */
+    int32_t lowest_layer, layers; /* those that it has */
+    uint32_t blobs_end;           /* in `dealt` */
     float spray_least[3],
         spray_most[3]; /* around what is more than a swell above the level, if anything is */
 } luar_brick;
@@ -25,6 +28,7 @@ typedef struct luar_blob {
     float center[3], weight;
     float radius, streak[3]; /* a drop is drawn out along its way */
     float extent[3];
+    int32_t slot_count, slots[4]; /* the bricks that it is over */
 } luar_blob;
 
 #define LUAR_BLOB_RADIUS 2.4F /* in a crowd */
@@ -34,23 +38,22 @@ static inline float blob_weight(float radius) {
     return 315 / (64 * (float)LUAR_PI * radius * radius * radius);
 }
 
-static inline luar_blob crowded_blob(float x, float y, float z) {
+static inline void make_crowded_blob(luar_blob *blob, float x, float y, float z) {
     const float radius = LUAR_BLOB_RADIUS;
-    return (luar_blob){{x, y, z}, blob_weight(radius), radius, {0}, {radius, radius, radius}};
+    *blob = (luar_blob){{x, y, z}, blob_weight(radius), radius, .extent = {radius, radius, radius}};
 }
 
 /* All zeros is empty. It holds only while it is ready. */
 typedef struct luar_fluid_surface {
     bool ready;
-    float base; /* the height of each brick's first layer */
     float low, high;
     float swell; /* all that is higher lies in the boxes of spray */
     int sprays;
     float spray_least[3][LUAR_MAX_SPRAYS], spray_most[3][LUAR_MAX_SPRAYS];
     LUAR_ARRAY(luar_brick) bricks; /* by slot */
     LUAR_ARRAY(float) voxels;
-    LUAR_ARRAY(luar_blob) blobs;    /* brick after brick */
-    LUAR_ARRAY(uint32_t) blob_ends; /* by slot */
+    LUAR_ARRAY(luar_blob) blobs; /* by particle */
+    LUAR_ARRAY(uint32_t) dealt;  /* the numbers of the blobs in one brick after another */
 } luar_fluid_surface;
 
 /* Call before tracing. It costs nothing when the fluid has not changed. */

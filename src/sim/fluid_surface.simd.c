@@ -64,7 +64,8 @@ static void add_stand_ins(const luar_fluid *fluid, const mould *m, int column, i
         for (int first = 0; first < SITE_SIDE * SITE_SIDE; first += LANES) {
             v3 p = sites_from(first, SITE_SIDE, least, layer);
             FOR_EACH_BIT (i, vbits(is_obstructed(fluid, p, least, most))) {
-                luar_blob blob = crowded_blob(p.x[i], p.y[i], p.z[i]);
+                luar_blob blob;
+                make_crowded_blob(&blob, p.x[i], p.y[i], p.z[i]);
                 add_blob(m, &blob, false);
             }
         }
@@ -105,7 +106,8 @@ static void finish(const luar_fluid *fluid, const mould *m, float lowest[], floa
 
 /* The spline of each layer's extreme bounds the brick's. Goes from `place` while that has the given sign. */
 static float last_clear_place(const float extremes[], int layers, float place, float step, float sign) {
-    for (float next = place + step; next >= 1 && next <= (float)layers - 2; next = place + step) {
+    while (place + step >= 1 && place + step <= (float)layers - 2) {
+        float next = place + step;
         int nearest = (int)(next + 0.5F);
         float t = next - (float)nearest;
         float bound = 0.5F * (0.5F - t) * (0.5F - t) * extremes[nearest - 1] +
@@ -143,14 +145,14 @@ void make_brick(const luar_fluid *fluid, size_t slot) {
     int32_t place = fluid->awake.items[slot].place;
     int column = tile_column(fluid, place), row = tile_row(fluid, place);
     float inset = 0.5F * LUAR_BRICK_APRON - 0.25F;
-    mould m = {
-        surface->voxels.items + (ptrdiff_t)brick->first_layer * LUAR_BRICK_LAYER,
-        brick->layers,
-        {(float)(column * LUAR_FLUID_TILE) - inset, surface->base, (float)(row * LUAR_FLUID_TILE) - inset}};
+    float base = LUAR_BRICK_BASE + 0.5F * (float)brick->lowest_layer;
+    mould m = {surface->voxels.items +
+                   (ptrdiff_t)(brick->first_layer + brick->lowest_layer) * LUAR_BRICK_LAYER,
+               brick->layers,
+               {(float)(column * LUAR_FLUID_TILE) - inset, base, (float)(row * LUAR_FLUID_TILE) - inset}};
     memset(m.voxels, 0, (size_t)m.layers * LUAR_BRICK_LAYER * sizeof(float));
-    const uint32_t *ends = surface->blob_ends.items;
-    for (uint32_t i = slot > 0 ? ends[slot - 1] : 0; i < ends[slot]; i++) {
-        const luar_blob *blob = &surface->blobs.items[i];
+    for (uint32_t i = slot > 0 ? brick[-1].blobs_end : 0; i < brick->blobs_end; i++) {
+        const luar_blob *blob = &surface->blobs.items[surface->dealt.items[i]];
         if (blob->radius < LUAR_BLOB_RADIUS)
             add_blob(&m, blob, true);
         else
@@ -159,8 +161,8 @@ void make_brick(const luar_fluid *fluid, size_t slot) {
     add_stand_ins(fluid, &m, column, row);
     float lowest[MOST_LAYERS], highest[MOST_LAYERS];
     finish(fluid, &m, lowest, highest);
-    brick->low = surface->base + 0.5F * last_clear_place(lowest, m.layers, 1, 0.25F, 1);
-    brick->high = surface->base + 0.5F * last_clear_place(highest, m.layers, (float)m.layers - 2, -0.25F, -1);
+    brick->low = base + 0.5F * last_clear_place(lowest, m.layers, 1, 0.25F, 1);
+    brick->high = base + 0.5F * last_clear_place(highest, m.layers, (float)m.layers - 2, -0.25F, -1);
     if (brick->high > fluid->level + LUAR_SWELL) box_spray(&m, brick, fluid->level + LUAR_SWELL);
 }
 

@@ -24,7 +24,7 @@ void luar_steam_place(luar_steam *steam, const luar_steam_def *def, luar_box tro
         center.y *= LUAR_WISP_FLATNESS;
         for (int axis = 0; axis < 3; axis++) steam->center[axis][i] = (float)center.axis[axis];
         steam->radius[i] = (float)radius;
-        steam->thickness[i] = (float)(0.4 * (1 - exp(-def->heat)) * pow(sin(LUAR_PI * age), 2));
+        steam->thickness[i] = (float)(0.6 * (1 - exp(-def->heat)) * pow(sin(LUAR_PI * age), 2));
         steam->grain[i] = (float)(100 * spread(number, 0.23606798) - 0.9 * age);
         bounds = box_union(
             bounds, (luar_box){vec3_sub(center, vec3_all(radius)), vec3_add(center, vec3_all(radius))});

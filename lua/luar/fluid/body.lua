@@ -21,7 +21,7 @@ local SCHEMA = { position = check.vector, radius = check.positive, height = chec
 ---@return luar.FluidBody
 function Body.new(fluid, options)
   local fields = check.fields("fluid:body", options, SCHEMA)
-  local radius = fields.radius or 2 * fluid.spacing
+  local radius = fields.radius or (2 * fluid.spacing)
   local half = vec3(0, math.max((fields.height or 0) / 2 - radius, 0), 0)
   local solid = obstacle.upright(fields.position or vec3(), half, radius)
   solid.goal = solid.center

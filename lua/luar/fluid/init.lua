@@ -101,7 +101,7 @@ function Fluid:spout(options)
   check.self(self, Fluid, "fluid:spout")
   local fields = check.fields("fluid:spout", options, SPOUT)
   check.value("fluid:spout", "position", check.vector, fields.position)
-  fields.velocity, fields.flow = fields.velocity or vec3(), fields.flow or 30 * self.spacing ^ 3
+  fields.velocity, fields.flow = fields.velocity or vec3(), fields.flow or (30 * self.spacing ^ 3)
   self.field:add_spout(fields)
 end
 
@@ -166,8 +166,6 @@ function Fluid:close()
 end
 Fluid.__close = Fluid.close
 
-for name, method in pairs(Fluid) do
-  if type(method) == "function" then Fluid[name] = check.public(method) end
-end
+for name, method in pairs(check.publish(Fluid)) do rawset(Fluid, name, method) end
 
 return check.public(new)
