@@ -102,7 +102,9 @@ bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error) {
     if (!block) return luar_out_of_memory(error);
     preparation job = {mesh, box_center(mesh->bounds), block};
     luar_run_jobs(box_triangles, &job, count / TRIANGLES_A_JOB + 1, effort.threads);
-    if (!luar_bvh_build(&mesh->bvh, job.items, count, LUAR_BVH_MAX_LEAF, effort, error)) {
+    /* A small mesh is traced a triangle at a time, and can spare the memory for smaller leaves. */
+    int max_leaf = count < 50000 ? LUAR_BVH_MAX_LEAF / 2 : LUAR_BVH_MAX_LEAF;
+    if (!luar_bvh_build(&mesh->bvh, job.items, count, max_leaf, effort, error)) {
         luar_free(block);
         return false;
     }

@@ -174,6 +174,8 @@ static void walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
         if (!vectors) continue;
         /* A beam far wider than the box, as at a silhouette, says little about its rays. */
         unsigned loose = vectors & vbits(vgreater(p.width + entry * p.spread, v3_largest(v3_sub(max, min))));
+        /* Testing the rays also costs less than a leaf of triangles does. */
+        if (next.node->leaf_size[next.child] > 1) loose = vectors;
         FOR_EACH_BIT (vector, loose)
             vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
         if (!vectors) continue;

@@ -67,14 +67,19 @@ INLINE void settle_triangle(const walk *w, ray *r, contact *c, vmask lanes, cons
     record_weights(c, lanes, weights.y * share, weights.z * share);
 }
 
+/* All the edge tests come first, with no branch between them to guess wrong. */
 INLINE void hit_triangles(const walk *w, ray *r, contact *c, vmask live, const float *corners, size_t count,
                           int32_t first) {
     sights s = sights_of(r->origin, r->direction);
-    for (size_t i = 0; i < count; i++, corners++) {
-        v3 weights;
-        vmask lanes = live & pierces(&s, corner_of(corners, count, 0), corner_of(corners, count, 1),
-                                     corner_of(corners, count, 2), &weights);
-        if (vany(lanes)) settle_triangle(w, r, c, lanes, corners, count, first + (int32_t)i, weights);
+    v3 weights[LUAR_BVH_MAX_LEAF];
+    vmask lanes[LUAR_BVH_MAX_LEAF];
+    unsigned pierced = 0;
+    for (size_t i = 0; i < count; i++) {
+        lanes[i] = live & pierces(&s, corner_of(corners + i, count, 0), corner_of(corners + i, count, 1),
+                                  corner_of(corners + i, count, 2), &weights[i]);
+        pierced |= (unsigned)vany(lanes[i]) << i;
     }
+    FOR_EACH_BIT (i, pierced)
+        settle_triangle(w, r, c, lanes[i], corners + i, count, first + (int32_t)i, weights[i]);
 }
 #endif
