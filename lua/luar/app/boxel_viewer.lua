@@ -11,6 +11,7 @@ local BUNDLED = { "fox.boxels", "locomotive.boxels" }
 local PLAIN = { 0.85, 0.85, 0.85 }
 local LIGHT = vec3(1, 1, 1):unit()
 local LEAST_LITNESS = 0.2 -- so that faces turned away from it keep their hue
+local SHADES = 510 -- steps of each of red, green and blue
 local FIRST_TURN = rotate(20, { 1, 0, 0 }) * rotate(30, { 0, 1, 0 })
 local DEGREES_A_SECOND, DEGREES_A_HEIGHT = 90, 200
 local FOV, MARGIN = 24, 1.12 -- which leaves room for the status line
@@ -26,7 +27,7 @@ local HELP = {
 ---@field number integer of the one that is shown
 ---@field rotation luar.Transform every turn so far
 ---@field radius number
----@field node luar.Node
+---@field view { light: luar.Vec3, up: luar.Vec3 } in the sculpture's own axes
 ---@field problem? string
 
 --- The centre of the boxes' volume, or of the boxes themselves if all are flat.
@@ -48,30 +49,40 @@ local function radius_about(center, boxes)
   return radius
 end
 
---- The colour on screen is scaled by how squarely a face meets the light. One function serves every colour,
---- and so is compiled once: each box is painted in its own place in a row, and `p` remembers which.
-local function flat_shaded(boxes, center, radius)
-  local spacing, reds, greens, blues, members = 4 * radius, {}, {}, {}, {}
+--- The colour on screen is scaled by how squarely a face meets the light. One small function serves every
+--- colour, and so is quick to compile as the light moves: each box is painted at the place in a lattice that
+--- stands for its colour, and `p` remembers which.
+local function flat_shaded(boxes, center, radius, view)
+  local spacing, members = 4 * radius, {}
   local paint = luar.material.matte{ color = function(p, hit)
-    local i, litness = math.floor(p.x / spacing + 0.5), math.max(hit.normal:dot(LIGHT), LEAST_LITNESS)
-    return { linear(reds[i] * litness), linear(greens[i] * litness), linear(blues[i] * litness) }
+    local litness = math.max(hit.normal:dot(view.light), LEAST_LITNESS)
+    local function channel(x) return linear(math.floor(x / spacing + 0.5) / SHADES * litness) end
+    return { channel(p.x), channel(p.y), channel(p.z) }
   end }
+  local function offset(level) return math.floor(level * SHADES + 0.5) * spacing end
   for i, box in ipairs(boxes) do
-    reds[i], greens[i], blues[i] = table.unpack(box.color or PLAIN)
+    local color = box.color or PLAIN
+    local place = vec3(offset(color[1]), offset(color[2]), offset(color[3]))
     local solid = boxels.shape{ { center = box.center - center, size = box.size } }
-    members[i] = solid:translate(i * spacing, 0, 0):with(paint):translate(-i * spacing, 0, 0)
+    members[i] = solid:translate(place):with(paint):translate(-place)
   end
   return luar.group(members)
 end
 
-local function backdrop(direction)
-  return luar.pattern.mix("#2a303b", "#566174", luar.pattern.smoothstep(-0.25, 0.25, direction.y))
+local function backdrop(view)
+  return function(direction)
+    return luar.pattern.mix("#2a303b", "#566174", luar.pattern.smoothstep(-0.25, 0.25, direction:dot(view.up)))
+  end
 end
 
---- Stands back until the sphere that holds the sculpture in every orientation fits the narrower way.
+--- The camera, the light and the backdrop turn the other way, which costs nothing for each box. The camera
+--- stands back until the sphere that holds the sculpture in every orientation fits the narrower way.
 local function frame(app)
   local half_angle = math.atan(math.tan(math.rad(FOV / 2)) * math.min(app.aspect, 1))
-  app.camera = luar.camera{ eye = { 0, 0, MARGIN * app.radius / math.sin(half_angle) }, fov = FOV }
+  local back = app.rotation:inverse()
+  local eye = back:direction{ 0, 0, MARGIN * app.radius / math.sin(half_angle) }
+  app.view.light, app.view.up = back:direction(LIGHT), back:direction{ 0, 1, 0 }
+  app.camera = luar.camera{ eye = eye, up = app.view.up, fov = FOV }
   app:redraw()
 end
 
@@ -84,8 +95,7 @@ end
 
 local function set_rotation(app, rotation)
   app.rotation = orthonormal(rotation)
-  app.node:place(app.rotation)
-  app:redraw()
+  frame(app)
 end
 
 --- By degrees about the axes of the screen, on top of all earlier turns.
@@ -95,10 +105,10 @@ end
 
 local function show(app, boxes)
   local center, name = centroid(boxes), app.models[app.number].name
-  app.scene, app.radius, app.problem = luar.scene{ sky = backdrop }, radius_about(center, boxes), nil
-  app.node = app.scene:add(flat_shaded(boxes, center, app.radius))
+  app.scene, app.radius = luar.scene{ sky = backdrop(app.view) }, radius_about(center, boxes)
+  app.scene:add(flat_shaded(boxes, center, app.radius, app.view))
+  app.problem = nil
   app.title, app.status = name, ("%s · %d box%s"):format(name, #boxes, #boxes > 1 and "es" or "")
-  set_rotation(app, app.rotation)
   frame(app)
 end
 
@@ -138,7 +148,7 @@ return function(path)
   ---@cast app luar.BoxelViewer
   function app.failed(_, message) app.problem = message end
   function app.overlay(_, ui) problem_panel(ui, app.problem) end
-  app.models, app.number, app.rotation = {}, 1, FIRST_TURN
+  app.models, app.number, app.rotation, app.view = {}, 1, FIRST_TURN, {}
   if path then
     boxels.read(path) -- a bad file is refused before any window opens
     app.models[1] = { name = path:match("[^/]*$"), path = path }

@@ -40,9 +40,20 @@ describe("luar boxels", function()
 
   it("turns about the centroid", function()
     local driver <close> = open("10 0 0  3 1 1\n14 0 0  1 1 1") -- whose centroid is at x = 11
-    local shape = driver:press("down", 0.3).app.node:get()
-    assert.is_true(shape:contains(driver.app.rotation * { 0.49, 0, 0 }))
-    assert.is_false(shape:contains(driver.app.rotation * { 0.51, 0, 0 }))
+    local shape = driver:press("down", 0.3).app:pick(0.5, 0.5).node:get()
+    assert.is_true(shape:contains{ 0.49, 0, 0 })
+    assert.is_false(shape:contains{ 0.51, 0, 0 })
+  end)
+
+  it("shows a turn by moving the camera and the light, and leaves the boxes be", function()
+    local driver <close> = open("0 0 0  4 4 0.1  1 1 1")
+    local before = driver.app:pick(0.5, 0.5).node:get()
+    local color = live.color(driver:press("up", 0.5):press("pageup", 0.3):frames(2))
+    local app = driver.app
+    assert.equal(before, app:pick(0.5, 0.5).node:get())
+    assert.is_near(0, (app.rotation * app.camera.eye:unit() - AXES[3]):length(), 1e-9)
+    assert.is_near(0, (app.rotation * app.camera.up - AXES[2]):length(), 1e-9)
+    assert.is_near(255 * (app.rotation * AXES[3]):dot{ 1, 1, 1 } / math.sqrt(3), color >> 16, 1)
   end)
 
   it("scales the colour on screen by the cosine to (1, 1, 1)", function()
