@@ -51,12 +51,13 @@
 ---@field uv_lengths fun(model: luar.Shape): number[]?
 ---@field read_text fun(path: string): string
 ---@field parse_ini fun(text: string, name: string): table[] each with its line, section, key and value
----@field write_file fun(path: string, bytes: string)
+---@field write_file fun(path: string, bytes: string, durably?: boolean)
 ---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file
 ---@field list_folder fun(path: string): string[]
 ---@field collider fun(blocks: luar.level.Block[]): luar.Collider
 ---@field make_folder fun(path: string): boolean?, string?
 ---@field lock_file fun(file: file*): boolean
+---@field sync fun(path: string): boolean?, string?
 ---@field clock fun(): number seconds on a steady clock
 ---@field isas fun(): string[] the instruction sets that this processor runs
 ---@field resolve fun(path: string, what: string): string

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define CONTENTS "luar.file_contents"
 #define FOLDER "luar.open_folder"
@@ -57,6 +58,7 @@ static int l_read_text(lua_State *L) {
     return 1;
 }
 
+/* Takes a path, the bytes, and whether they must be on the disk before they replace the file. */
 static int l_write_file(lua_State *L) {
     size_t size = 0;
     const char *path = luaL_checkstring(L, 1), *bytes = luaL_checklstring(L, 2, &size);
@@ -64,6 +66,7 @@ static int l_write_file(lua_State *L) {
     luar_error error;
     if (!luar_output_open(&output, path, &error)) luar_raise(L, "%s", error.message);
     luar_output_append(&output, bytes, size);
+    if (lua_toboolean(L, 3) && !output.failure && fsync(output.descriptor) != 0) output.failure = errno;
     if (!luar_output_close(&output, &error)) luar_raise(L, "%s", error.message);
     return 0;
 }

@@ -5,11 +5,13 @@
 #include "base/workers.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Keys of the registry. */
 #define DEFAULT_EFFORT "luar.default_effort"
@@ -109,6 +111,15 @@ static int l_lock_file(lua_State *L) {
     return 1;
 }
 
+/* Waits until a file's bytes, or a folder's names, are on the disk. */
+static int l_sync(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int results = luaL_fileresult(L, descriptor >= 0 && fsync(descriptor) == 0, path);
+    if (descriptor >= 0) close(descriptor);
+    return results;
+}
+
 static int l_clock(lua_State *L) {
     lua_pushnumber(L, luar_clock());
     return 1;
@@ -133,6 +144,7 @@ void luar_bind_system(lua_State *L) {
                                          {"file_stamp", l_file_stamp},
                                          {"make_folder", l_make_folder},
                                          {"lock_file", l_lock_file},
+                                         {"sync", l_sync},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -16,7 +16,8 @@ function Journal:append(bytes)
   local written, failure = self.file:write(bytes)
   if not written then return nil, failure end
   local flushed, cause = self.file:flush()
-  return flushed and true, cause
+  if not flushed then return nil, cause end
+  return core.sync(self.path)
 end
 
 --- Leaves it for the next editor.
@@ -47,7 +48,9 @@ function journal.create(folder)
     local made, failure = core.make_folder(folder:sub(1, after - 1))
     if not made then return nil, failure end
   end
-  return claim(("%s/%d-%.0f%s"):format(folder, os.time(), core.clock() * 1e9, SUFFIX), "ab")
+  local claimed, failure = claim(("%s/%d-%.0f%s"):format(folder, os.time(), core.clock() * 1e9, SUFFIX), "ab")
+  core.sync(folder)
+  return claimed, failure
 end
 
 ---@alias luar.editor.Leftover { journal: luar.editor.Journal, records: table[] }

@@ -105,11 +105,13 @@ function level.read(path)
   return read, message
 end
 
---- Writes the whole file, or raises an error and leaves it as it was.
+--- Writes the whole file to the disk, or raises an error and leaves it as it was.
 ---@param path string
 ---@param value luar.Level
 function level.write(path, value)
-  core.write_file(core.resolve(path, "level.write"), level.format(value))
+  path = core.resolve(path, "level.write")
+  core.write_file(path, level.format(value), true)
+  core.sync(files.folder_of(core.real_path(path) or path)) -- it is saved even where a folder cannot be synced
 end
 
 --- A level, or the file that holds one, as a scene seen from its spawn.
