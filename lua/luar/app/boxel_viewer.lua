@@ -71,7 +71,8 @@ end
 
 local function backdrop(view)
   return function(direction)
-    return luar.pattern.mix("#2a303b", "#566174", luar.pattern.smoothstep(-0.25, 0.25, direction:dot(view.up)))
+    local height = direction:dot(view.up)
+    return luar.pattern.mix("#2a303b", "#566174", luar.pattern.smoothstep(-0.25, 0.25, height))
   end
 end
 
