@@ -1,5 +1,6 @@
 --- C functions said again in Lua, by the function. These are only ever compiled, never called.
 local core = require "luar.core"
+local transforms = require "luar.compiler.transforms"
 local vec3 = require "luar.vec3"
 
 ---@type table<function, function>
@@ -103,16 +104,6 @@ models[core.read.color] = function(color)
   return vec3(color)
 end
 
-local Transform = debug.getmetatable(core.transform.identity())
-
-models[Transform.__index.direction] = function(transform, ...)
-  local v = vec3(...)
-  local x, y, z = transform:direction(1, 0, 0), transform:direction(0, 1, 0), transform:direction(0, 0, 1)
-  return x * v.x + y * v.y + z * v.z
-end
-
-models[Transform.__mul] = function(transform, point)
-  return transform * { 0, 0, 0 } + transform:direction(point)
-end
+for fn, model in pairs(transforms) do models[fn] = model end
 
 return models

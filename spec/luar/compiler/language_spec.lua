@@ -199,6 +199,19 @@ describe("a compiled function agrees with calling it on", function()
     end)
   end)
 
+  it("transforms that vary, as in a twist", function()
+    local transform = luar.transform
+    local fixed = transform.rotate(30, { 1, 2, 3 }) * transform.translate(1, 2, 3)
+    agrees(function(p) return transform.rotate(p.y * 40, { 0, 1, 0 }) * p end, 1e-4)
+    agrees(function(p)
+      local moved = transform.translate(p) * fixed * transform.scale(1 + p.x ^ 2, 2, -1)
+      return (fixed * moved):inverse() * { 1, 2, 3 }
+    end, 1e-4)
+    agrees(function(p)
+      return (transform.frame{ y = { p.x, 1, 0 }, origin = p } * transform.rotate(70, 1, p.y, 0)):direction(p)
+    end, 1e-4)
+  end)
+
   it("noise", function()
     local noise = luar.noise
     agrees(function(p) return noise.perlin(p), noise.fbm(p, 1 + p.z), noise.turbulence(p, 3, 2.5, 0.6) end)
