@@ -25,12 +25,16 @@ function pattern.mix(a, b, t)
   return a + (b - a) * t
 end
 
----@param x number
----@param low? number 0 by default
----@param high? number 1 by default
----@return number
+--- A vector is clamped coordinate by coordinate.
+---@param x number|luar.Vector
+---@param low? number|luar.Vector 0 by default
+---@param high? number|luar.Vector 1 by default
+---@return any
 function pattern.clamp(x, low, high)
-  return min(max(x, low or 0.0), high or 1.0)
+  low, high = low or 0.0, high or 1.0
+  if type(x) ~= "table" then return min(max(x, low), high) end
+  local v, a, b = vec3(x), vec3(low), vec3(high)
+  return vec3(pattern.clamp(v.x, a.x, b.x), pattern.clamp(v.y, a.y, b.y), pattern.clamp(v.z, a.z, b.z))
 end
 
 --- Eases from 0, where x is at or before `from`, to 1 at `to`, which may be the lower of the two.

@@ -10,6 +10,8 @@ local setmetatable, type, sqrt = setmetatable, type, math.sqrt
 ---@operator sub(luar.Vector|number): luar.Vec3
 ---@operator mul(luar.Vector|number): luar.Vec3
 ---@operator div(luar.Vector|number): luar.Vec3
+---@operator mod(luar.Vector|number): luar.Vec3
+---@operator pow(luar.Vector|number): luar.Vec3
 ---@operator unm: luar.Vec3
 local Vec3 = { __name = "luar.vec3" }
 Vec3.__index = Vec3
@@ -109,6 +111,18 @@ function Vec3.__div(a, b)
   local ax, ay, az = coordinates(a)
   local bx, by, bz = coordinates(b)
   return setmetatable({ x = ax / bx, y = ay / by, z = az / bz }, Vec3)
+end
+
+function Vec3.__mod(a, b)
+  local ax, ay, az = coordinates(a)
+  local bx, by, bz = coordinates(b)
+  return setmetatable({ x = ax % bx, y = ay % by, z = az % bz }, Vec3)
+end
+
+function Vec3.__pow(a, b)
+  local ax, ay, az = coordinates(a)
+  local bx, by, bz = coordinates(b)
+  return setmetatable({ x = ax ^ bx, y = ay ^ by, z = az ^ bz }, Vec3)
 end
 
 function Vec3.__unm(a)

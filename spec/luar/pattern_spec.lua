@@ -13,6 +13,7 @@ describe("luar.pattern", function()
 
   it("clamps and eases", function()
     assert.are.same({ 0, 1, 3 }, { pattern.clamp(-2), pattern.clamp(2), pattern.clamp(9, 2, 3) })
+    assert.are.equal(luar.vec3(0, 0.5, 3), pattern.clamp({ -1, 0.5, 9 }, 0, { 1, 2, 3 }))
     assert.are.same({ 0, 5 / 32, 27 / 32, 1 },
       {
         pattern.smoothstep(1, 5, 0), pattern.smoothstep(1, 5, 2),
