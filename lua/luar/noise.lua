@@ -1,5 +1,4 @@
 --- Solid noise. It gives the same values whether it is called or compiled.
---- A point is any vector, or x alone for noise along a line.
 local native = require("luar.core").noise
 local vec3 = require "luar.vec3"
 
@@ -16,6 +15,8 @@ local function coordinates(p, y, z)
 end
 
 local function fractal(sum, p, octaves, lacunarity, gain)
+  -- Otherwise fbm(x, y, z) would quietly take y for the octaves.
+  if type(p) == "number" then error("luar.noise: fbm and turbulence take the point as one {x, y, z}", 2) end
   local x, y, z = coordinates(p)
   if octaves == nil or type(octaves) == "table" then octaves = DEFAULT_OCTAVES end
   return sum(x, y, z, octaves, lacunarity or 2, gain or 0.5)
@@ -29,7 +30,7 @@ function noise.perlin(p, ...)
 end
 
 --- The sum of gain^i * perlin(lacunarity^i * p), for i from 0.
----@param p luar.Vector|number
+---@param p luar.Vector
 ---@param octaves? number 5 by default, and at most 32; a fraction fades the last one in
 ---@param lacunarity? number 2 by default
 ---@param gain? number 0.5 by default
@@ -39,7 +40,7 @@ function noise.fbm(p, octaves, lacunarity, gain)
 end
 
 --- As `fbm`, but without the signs of the terms, so that it has creases.
----@param p luar.Vector|number
+---@param p luar.Vector
 ---@param octaves? number
 ---@param lacunarity? number
 ---@param gain? number

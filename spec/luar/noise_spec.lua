@@ -1,4 +1,5 @@
 local compiled = require "spec.support.compiled"
+local expect = require "spec.support.expect"
 local luar = require "luar"
 
 local noise, vec3 = luar.noise, luar.vec3
@@ -35,6 +36,10 @@ describe("luar.noise", function()
     local first, second, third = noise.perlin(p), noise.perlin(p * 3), noise.perlin(p * 9)
     assert.is_near(first + 0.25 * second + 0.5 * 0.0625 * third, noise.fbm(p, 2.5, 3, 0.25), 1e-6)
     assert.is_near(math.abs(first) + 0.25 * math.abs(second), noise.turbulence(p, 2, 3, 0.25), 1e-6)
+  end)
+
+  it("does not mistake loose coordinates for fbm's octaves and lacunarity", function()
+    expect.blame(function() noise.fbm(0.1, 0.2, 0.3) end, "one {x, y, z}")
   end)
 
   it("has worley as a distance: it changes no faster than the point moves", function()
