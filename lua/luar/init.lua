@@ -1,4 +1,6 @@
 --- luar, a ray tracer driven by Lua. The manual is in docs/.
+if _VERSION ~= "Lua 5.4" then error("luar needs Lua 5.4, but this is " .. _VERSION .. ": start lua5.4", 0) end
+
 local check = require "luar.check"
 local core = require "luar.core"
 local image = require "luar.image"
