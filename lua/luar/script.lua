@@ -16,6 +16,7 @@ function script.load(path)
   if not chunk then
     ---@cast problem string
     if problem:find("^cannot ") then check.raise("%s", problem) end
+    problem = problem:gsub(":1: unexpected symbol near '<\\25[45]>'$", ":1: this is UTF-16; save it as UTF-8")
     error(problem:find(":%d+: ") and problem or path .. ": " .. problem, 0)
   end
   return chunk, assert(core.real_path(path:match("^.*/") or "."))

@@ -43,6 +43,11 @@ describe("a scene file", function()
     assert.error_matches(function() luar.load_scene(folder:write("a.lua", "")) end, "return scene")
   end)
 
+  it("is told apart from a syntax error when it was saved as UTF-16", function()
+    local path = folder:write("a.lua", "\xFF\xFE" .. ("return 1"):gsub(".", "%0\0"))
+    assert.error_matches(function() luar.load_scene(path) end, "this is UTF%-16")
+  end)
+
   it("must not be bytecode", function()
     local path = folder:write("a.lua", string.dump(function() end))
     assert.error_matches(function() luar.load_scene(path) end, "a.lua: attempt to load a binary chunk")

@@ -25,7 +25,7 @@ luar_effort luar_default_effort(lua_State *L) {
         const char *name = getenv("LUAR_ISA");
         luar_error error;
         if (!luar_isa_choose(name && *name ? name : NULL, &chosen->isa, &error))
-            luaL_error(L, "LUAR_ISA: %s", error.message);
+            luar_raise(L, "LUAR_ISA: %s", error.message);
         lua_pushvalue(L, -1);
         lua_setfield(L, LUA_REGISTRYINDEX, DEFAULT_EFFORT);
     }

@@ -36,7 +36,8 @@ describe("luar render", function()
     local expected = '{"isa": "baseline", "load_seconds": T, "render_seconds": T, "write_seconds": T, '
       .. '"rays": {"eye": 8, "eye_hits": 8, "reflect": 0, "refract": 0, "shadow": 0}}\n'
     assert.are.equal(expected, (result.out:gsub("%d+%.%d+", "T")))
-    assert.matches("LUAR_ISA: .*'mmx'", folder:run("LUAR_ISA=mmx " .. shell.luar .. " render wall.lua").err)
+    local refused = folder:run("LUAR_ISA=mmx " .. shell.luar .. " render wall.lua")
+    assert.matches("^luar: LUAR_ISA: .*'mmx'", refused.err)
   end)
 
   it("applies --exposure and --tone-map to 8-bit files only", function()
