@@ -104,6 +104,8 @@ describe("a function", function()
     assert.is_true(ball:translate(1, 0, 0):contains{ 2.5, 0, 0 })
     assert.is_near(3, scene:raycast({ 0, 0, 5 }, { 0, 0, -1 }).distance, 1e-3)
     expect.blame(function() luar.sdf{ distance = print, bounds = { 1, 2, 3 } } end, "two corners")
+    local named = luar.sdf{ distance = function() return -1 end, bounds = { min = vec3(-1), max = vec3(2) } }
+    assert.are.same({ true, false }, { named:contains{ 1.5, 0, 0 }, named:contains{ -1.5, 0, 0 } })
   end)
 
   it("aims a camera's rays, in the camera's own axes", function()

@@ -146,10 +146,15 @@ static const char *read_function(lua_State *L, int index, void *out) {
 static const char *read_bounds(lua_State *L, int index, void *out) {
     luar_box *box = out;
     const char *expected = "two corners, {min, max}";
-    if (!lua_istable(L, index) || lua_rawlen(L, index) != 2) return expected;
+    if (!lua_istable(L, index)) return expected;
     index = lua_absindex(L, index);
-    lua_rawgeti(L, index, 1);
-    lua_rawgeti(L, index, 2);
+    if (lua_rawlen(L, index) == 2) {
+        lua_rawgeti(L, index, 1);
+        lua_rawgeti(L, index, 2);
+    } else {
+        lua_getfield(L, index, "min");
+        lua_getfield(L, index, "max");
+    }
     int top = lua_gettop(L);
     bool good = !luar_read_extent(L, top - 1, &box->min) && !luar_read_extent(L, top, &box->max);
     lua_settop(L, top - 2);
