@@ -21,6 +21,18 @@ function sources.disregard(path)
   if recording then recording[path] = false end
 end
 
+--- Whether this is one of the files, by whatever name.
+---@param stamps luar.Stamps
+---@param path string
+---@return boolean
+function sources.include(stamps, path)
+  local wanted = core.file_stamp(path)
+  for _, stamp in pairs(stamps) do
+    if stamp == wanted then return stamp ~= "" end
+  end
+  return false
+end
+
 --- Adds to `stamps` until the result is closed.
 ---@param stamps luar.Stamps
 ---@return table

@@ -3,6 +3,7 @@ local core = require "luar.core"
 local loaders = require "luar.loaders"
 local param = require "luar.param"
 local render_options = require "luar.render_options"
+local sources = require "luar.sources"
 
 local command = { summary = "Render a scene to a picture file." }
 
@@ -78,6 +79,30 @@ local function path_of_pass(output, pass)
   return (output:gsub("%.[^.]*$", "." .. pass .. "%0"))
 end
 
+--- Gives the scene, and the files that it was made from.
+local function load_scene(arguments)
+  local sheet, inputs = { typed = arguments.set, chosen = {}, declared = {} }, {}
+  local _ <close> = sources.record(inputs)
+  return param.apply(sheet, loaders.load_scene, arguments.file), inputs
+end
+
+local function input_at_risk(inputs, output, passes)
+  if sources.include(inputs, output) then return output end
+  for _, pass in ipairs(passes) do
+    if sources.include(inputs, path_of_pass(output, pass)) then return path_of_pass(output, pass) end
+  end
+end
+
+--- cow.obj often has a texture called cow.png, which its picture must not replace.
+local function spare_inputs(inputs, output, passes, is_default)
+  local input = input_at_risk(inputs, output, passes)
+  if not input then return output end
+  if not is_default then error(("the scene reads %s, so name another file with -o"):format(input), 0) end
+  output = spare_inputs(inputs, path_of_pass(output, "render"), passes, false)
+  warn(("the scene reads %s, so the picture goes to %s"):format(input, output))
+  return output
+end
+
 --- Once there is a picture to lose, Ctrl+C only stops the tracing.
 local function render(scene, options, host)
   local bar <close> = host.on_terminal and require("luar.cli.progress").new(io.stderr, core.clock) or nil
@@ -97,9 +122,9 @@ function command.run(arguments, host)
   for _, pass in ipairs(passes) do core.check_image_path(path_of_pass(output, pass)) end
 
   local start = core.clock()
-  local sheet = { typed = arguments.set, chosen = {}, declared = {} }
-  local scene = param.apply(sheet, loaders.load_scene, arguments.file)
+  local scene, inputs = load_scene(arguments)
   local load_seconds = core.clock() - start
+  output = spare_inputs(inputs, output, passes, not arguments.output)
   local options = {}
   for name in pairs(render_options.schema) do options[name] = arguments[name] end
   options = render_options.complete(options, scene.options)

@@ -24,6 +24,20 @@ describe("luar render", function()
     assert.are.equal("in my.wall.png wall.lua", folder:list())
   end)
 
+  it("never writes over a texture that the scene reads", function()
+    folder:luar{ "render", "wall.lua", "-o", "cow.png" }
+    local texture = folder:read("cow.png")
+    folder:write("cow.obj", "mtllib cow.mtl\nusemtl hide\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    folder:write("cow.mtl", "newmtl hide\nmap_Kd cow.png\n")
+    folder:write("cow.lua", 'return require("luar").scene{ sky = "cow.png" }')
+    for _, file in ipairs{ "cow.obj", "cow.lua" } do
+      assert.matches("goes to cow.render.png", folder:luar{ "render", file, "--size", "8x8" }.err)
+      assert.matches("^\137PNG", folder:read("cow.render.png"))
+      assert.are.equal(1, folder:luar{ "render", file, "--size", "8x8", "-o", "./cow.png" }.status)
+      assert.are.equal(texture, folder:read("cow.png"))
+    end
+  end)
+
   it("saves linear 0.5 as sRGB 188, at the scene's size unless told another", function()
     folder:luar{ "render", "wall.lua", "-o", "a.ppm" }
     assert.matches("^P6%s4 2%s255%s" .. ("\188"):rep(24) .. "$", folder:read("a.ppm"))
