@@ -25,6 +25,10 @@ function pattern.mix(a, b, t)
   return a + (b - a) * t
 end
 
+local function between(x, low, high)
+  return min(max(x, low), high)
+end
+
 --- A vector is clamped coordinate by coordinate.
 ---@param x number|luar.Vector
 ---@param low? number|luar.Vector 0 by default
@@ -32,9 +36,9 @@ end
 ---@return any
 function pattern.clamp(x, low, high)
   low, high = low or 0.0, high or 1.0
-  if type(x) ~= "table" then return min(max(x, low), high) end
+  if type(x) ~= "table" then return between(x, low, high) end
   local v, a, b = vec3(x), vec3(low), vec3(high)
-  return vec3(pattern.clamp(v.x, a.x, b.x), pattern.clamp(v.y, a.y, b.y), pattern.clamp(v.z, a.z, b.z))
+  return vec3(between(v.x, a.x, b.x), between(v.y, a.y, b.y), between(v.z, a.z, b.z))
 end
 
 --- Eases from 0, where x is at or before `from`, to 1 at `to`, which may be the lower of the two.
