@@ -14,10 +14,11 @@ local ABOVE_SPAWN, FIRST_PITCH = vec3(0, 2.5, 0), -15
 local Flight = {}
 Flight.__index = Flight
 
----@param spawn number[]
+---@param level luar.Level
 ---@return luar.editor.Flight
-function Flight.new(spawn)
-  return setmetatable({ eye = ABOVE_SPAWN + spawn, yaw = 0, pitch = FIRST_PITCH, chords = {} }, Flight)
+function Flight.new(level)
+  local eye, yaw = ABOVE_SPAWN + level.spawn, stage.first_yaw(level)
+  return setmetatable({ eye = eye, yaw = yaw, pitch = FIRST_PITCH, chords = {} }, Flight)
 end
 
 ---@return luar.Camera

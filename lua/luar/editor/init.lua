@@ -47,7 +47,7 @@ end
 
 local function look_in(self)
   local level = self.bench.document.level
-  self.scene, self.flight = self.bench.stage.scene, Flight.new(level.spawn)
+  self.scene, self.flight = self.bench.stage.scene, Flight.new(level)
   follow_flight(self)
   if level.notes[1] then self:notify(level.notes[1]) end
 end

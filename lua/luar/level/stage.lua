@@ -183,13 +183,29 @@ function stage.camera(eye, yaw, pitch)
   return camera.new{ eye = eye, target = vec3(eye) + ahead * 10, fov = FIELD_OF_VIEW }
 end
 
+--- The yaw to start with. The format has none, so it is 0 unless that turns its back on all that stands
+--- above the spawn's eye.
+---@param level luar.Level
+---@return number degrees
+function stage.first_yaw(level)
+  local sum = vec3()
+  for _, block in ipairs(level.blocks) do
+    local offset = vec3(block.position) - level.spawn
+    if block.shape ~= "plane" and offset.y + block.half[2] > Body.EYE then
+      if offset.z + math.max(block.half[1], block.half[3]) > 0 then return 0 end
+      sum = sum + offset
+    end
+  end
+  return math.deg(math.atan(sum.x, sum.z)) % 360
+end
+
 ---@param level luar.Level
 ---@return luar.level.Stage
 function stage.new(level)
   local self = setmetatable({ level = level, models = blocks.models(level), round = 0 }, Stage)
   self.shown, self.entries = { blocks = {}, lights = {} }, {}
   self.scene = scene.new{ render = look.RENDER }
-  self.scene.camera = stage.camera(vec3(level.spawn) + vec3(0, Body.EYE, 0), 0, 0)
+  self.scene.camera = stage.camera(vec3(level.spawn) + vec3(0, Body.EYE, 0), stage.first_yaw(level), 0)
   self:sync()
   return self
 end

@@ -26,12 +26,13 @@ Walker.__index = Walker
 function Walker.new(stage)
   local body = Body.new(stage, stage.level.spawn)
   stage.body = body
-  return setmetatable({ stage = stage, body = body, yaw = 0, pitch = 0, falling = 0 }, Walker)
+  local yaw = stages.first_yaw(stage.level)
+  return setmetatable({ stage = stage, body = body, yaw = yaw, pitch = 0, falling = 0 }, Walker)
 end
 
 function Walker:respawn()
   self.body:place(self.stage.level.spawn)
-  self.yaw, self.pitch, self.falling = 0, 0, 0
+  self.yaw, self.pitch, self.falling = stages.first_yaw(self.stage.level), 0, 0
 end
 
 ---@param left number degrees

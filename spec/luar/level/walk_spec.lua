@@ -27,6 +27,19 @@ describe("luar walk", function()
     assert.is_near(0, (driver:press("r") and body.position - start):length(), 1e-3)
   end)
 
+  it("starts facing +z, unless everything would be behind it", function()
+    local folder <close> = shell.folder()
+    local behind = YARD .. "obj box -3 2 -2 1 2 1 0 1 0 808080 0\n"
+    local around = behind .. "obj box 9 2 4 1 2 1 0 1 0 808080 0\n"
+    for text, yaw in pairs{ [YARD] = 0, [behind] = 225, [around] = 0 } do
+      local app, opened = started(folder:write("yard.lvl", text))
+      local driver <close> = opened
+      assert.is_near(yaw, app.walker.yaw, 1e-9)
+      driver:press("left", 0.2):press("r")
+      assert.is_near(yaw, app.walker.yaw, 1e-9)
+    end
+  end)
+
   it("starts again after falling off the world", function()
     local folder <close> = shell.folder()
     folder:write("yard.lvl", YARD)
