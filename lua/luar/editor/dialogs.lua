@@ -47,36 +47,38 @@ function dialogs.ask(app, title, text, answers)
 end
 
 local function levels_near(folder)
-  local paths = {}
-  for _, prefix in ipairs{ folder, folder .. "levels/" } do
-    for _, name in ipairs(core.list_folder(prefix .. ".")) do
-      if name:lower():find("^[^.].*%.lvl$") then table.insert(paths, prefix .. name) end
+  local names = {}
+  for _, prefix in ipairs{ "", "levels/" } do
+    for _, name in ipairs(core.list_folder(folder .. prefix .. ".")) do
+      if name:lower():find("^[^.].*%.lvl$") then table.insert(names, prefix .. name) end
     end
   end
-  table.sort(paths)
-  return paths
+  table.sort(names)
+  return names
 end
 
-local function expanded(path)
-  path = path:match("^%s*(.-)%s*$")
-  return path:find("^~/") and (os.getenv("HOME") or "~") .. path:sub(2) or path
+local function path_in(folder, typed)
+  local name = typed:match("^%s*(.-)%s*$")
+  if name:find("^~/") then return (os.getenv("HOME") or "~") .. name:sub(2) end
+  return name:find("^/") and name or folder .. name
 end
 
---- Asks for a file's name. With a folder, the levels in it are listed.
+--- Asks for the name of a file, which starts from the folder unless it is a full path.
 ---@param app luar.Editor
----@param fields { verb: string, path: string, folder: string?, take: fun(path: string) }
+---@param fields { verb: string, folder: string, name: string, lists: boolean?, take: fun(path: string) }
 function dialogs.file(app, fields)
-  local typed, listed = fields.path, fields.folder and levels_near(fields.folder) or {}
+  local typed, listed = fields.name, fields.lists and levels_near(fields.folder) or {}
   show(app, fields.verb .. " a level", function(ui)
-    local chosen, entered, _
-    typed, _, entered = ui:field("File", typed)
-    local function take() fields.take(chosen or expanded(typed)) end
+    local chosen, entered, dropped, _
+    if fields.folder ~= "" then ui:text("In " .. fields.folder, { tone = "dim" }) end
+    typed, _, entered, dropped = ui:field("File", typed)
+    local function take() fields.take(chosen and fields.folder .. chosen or path_in(fields.folder, typed)) end
     local function list()
-      for _, path in ipairs(listed) do chosen = ui:button(path:sub(#fields.folder + 1)) and path or chosen end
+      for _, name in ipairs(listed) do chosen = ui:button(name) and name or chosen end
     end
     if #listed > 6 then ui:scroll("levels", LIST_HEIGHT, list) else list() end
     local action = buttons(ui, { { fields.verb, take }, { "Cancel" } }) or (chosen or entered) and take
-    return (action ~= take or chosen or expanded(typed) ~= "") and action
+    return dropped and nothing or (action ~= take or chosen or typed:find("%S")) and action
   end)
 end
 

@@ -19,6 +19,10 @@ local function folder_of(document)
   return folder and core.real_path(folder) ~= core.real_path(".") and folder or ""
 end
 
+local function with_extension(path)
+  return path:find("%.[^/]+$") and path or path .. ".lvl"
+end
+
 local function save_to(app, path, after)
   local document = app.bench.document
   local function write()
@@ -38,8 +42,8 @@ end
 function filing.save_as(app, _, after)
   local document = app.bench.document
   dialogs.file(app, {
-    verb = "Save", path = document.path and folder_of(document) .. document:name() or "level.lvl",
-    take = function(path) save_to(app, path:find("%.[^/]+$") and path or path .. ".lvl", after) end,
+    verb = "Save", folder = folder_of(document), name = document.path and document:name() or "level.lvl",
+    take = function(path) save_to(app, with_extension(path), after) end,
   })
 end
 
@@ -66,14 +70,14 @@ end
 ---@param app luar.Editor
 function filing.open(app)
   local function open(path)
+    if core.file_stamp(path) == "" then path = with_extension(path) end
     insist(app, "Not opened", function()
       local document, problem = Document.open(app.journal_folder, path)
       app:take_up(document or error(problem, 0))
     end)
   end
-  local folder = folder_of(app.bench.document)
   dialogs.file(app, {
-    verb = "Open", path = folder, folder = folder,
+    verb = "Open", folder = folder_of(app.bench.document), name = "", lists = true,
     take = function(path) when_safe(app, function() open(path) end) end,
   })
 end

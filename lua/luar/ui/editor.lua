@@ -79,7 +79,7 @@ function editor.keydown(ui, event)
   if key == "return" or key == "kpenter" then
     if editor.land(ui) then line.target.entered = true end
   elseif key == "escape" then
-    ui.editor = nil
+    ui.editor, line.target.dropped = nil, true
   elseif key == "backspace" or key == "delete" then
     if line.caret == line.anchor then move(line, key == "delete" and "right" or "left", true) end
     editor.insert(line, "")

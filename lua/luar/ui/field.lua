@@ -66,13 +66,13 @@ local Text = field.class{ read = function(_, text) return text end }
 --- A line of text. What is typed lands on Enter, Tab or a click elsewhere, and Escape drops it.
 ---@param label string
 ---@param text string
----@return string text, boolean changed, boolean entered whether Enter was pressed in it
+---@return string text, boolean changed, boolean entered, boolean dropped by Enter and by Escape
 function Ui:field(label, text)
   label, text = arguments.text("ui:field", label), arguments.text("ui:field", text)
   local target = state.child(self.scope, label, Text)
   local typed = state.take(target, "typed") or text
   field.show(self, target, label, typed)
-  return typed, typed ~= text, state.take(target, "entered") == true
+  return typed, typed ~= text, state.take(target, "entered") == true, state.take(target, "dropped") == true
 end
 
 return field

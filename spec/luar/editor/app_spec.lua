@@ -151,6 +151,18 @@ describe("the editor", function()
     assert.equal(hand:push("Replace"):text(), folder:read("b.lvl"))
   end)
 
+  it("takes a typed name from the level's folder, and adds .lvl", function()
+    folder:write("b.lvl", "iota 1\n")
+    assert.equal(build():press("f2"):enter("copy"):text(), folder:read("copy.lvl"))
+    assert.equal("iota 1\n", hand:press("ctrl+o"):enter("b"):text())
+  end)
+
+  it("leaves a question about a file on the first Escape", function()
+    assert.is_true(hand:press("ctrl+o"):sees("Open a level"))
+    assert.is_false(hand:press("escape"):sees("Open a level"))
+    assert.is_falsy(hand.driver.loop.ended)
+  end)
+
   it("asks before it replaces what another program has saved", function()
     build():press("ctrl+s", "u")
     folder:write("a.lvl", "theirs")
