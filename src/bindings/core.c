@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#define UNCOLLECTED "luar.uncollected" /* in the registry: bytes taken outside Lua since we last collected   \
-                                        */
+/* In the registry: bytes taken outside Lua since we last collected. */
+#define UNCOLLECTED "luar.uncollected"
 
 enum { SLACK_BYTES = 16 << 20 };
 
