@@ -6,7 +6,6 @@
 #include "math/simd.h"
 
 #define PI_FLOAT 3.14159265F
-#define LN_2 0.693147181F
 #define LOG2_E 1.44269504F
 /* Adding this rounds a small number to a whole one, and leaves that in the low bits of the sum. */
 #define ROUNDER 0x1.8p23F
@@ -57,8 +56,6 @@ INLINE vfloat vlog2(vfloat x) {
     vfloat special = vselect(vequal(x, 0.0F), -INFINITY, vselect(vless(x, 0.0F), NAN, x));
     return vselect(vgreater(x, 0.0F) & vless(x, INFINITY), result, special);
 }
-
-INLINE vfloat vlog(vfloat x) { return vlog2(x) * LN_2; }
 
 /* For x >= 0. The error grows with the size of the result's exponent: about one unit for each step of it. */
 INLINE vfloat vpow(vfloat x, vfloat y) {

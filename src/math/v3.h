@@ -24,6 +24,8 @@ INLINE v3 v3_sub(v3 a, v3 b) { return v3_of(a.x - b.x, a.y - b.y, a.z - b.z); }
 INLINE v3 v3_mul(v3 a, v3 b) { return v3_of(a.x * b.x, a.y * b.y, a.z * b.z); }
 INLINE v3 v3_negate(v3 a) { return v3_of(-a.x, -a.y, -a.z); }
 INLINE v3 v3_abs(v3 a) { return v3_of(vabs(a.x), vabs(a.y), vabs(a.z)); }
+INLINE v3 v3_min(v3 a, v3 b) { return v3_of(vmin(a.x, b.x), vmin(a.y, b.y), vmin(a.z, b.z)); }
+INLINE v3 v3_max(v3 a, v3 b) { return v3_of(vmax(a.x, b.x), vmax(a.y, b.y), vmax(a.z, b.z)); }
 #define v3_scale(a, factor) v3_mul(a, v3_all(factor))
 #define v3_along(from, direction, t) v3_add(from, v3_scale(direction, t))
 #define v3_mix(a, b, share) v3_along(a, v3_sub(b, a), share)

@@ -62,7 +62,7 @@ static void gather_hits(luar_worker *w, int vector, int *count) {
 void shade_hits(luar_worker *w, int vectors, chunk_shader *shade) {
     chunk *c = &w->chunk;
     for (int next = 0, count = 0; next < vectors || count > 0;) {
-        /* A chunk of bundled rays is one square of the picture. */
+        /* A chunk of bundled rays is cut from one run of neighbours, however few of them hit. */
         int end = w->coherence == BUNDLED && next + CHUNK_VECTORS < vectors ? next + CHUNK_VECTORS : vectors;
         while (next < end && count < CHUNK) gather_hits(w, next++, &count);
         if (count == 0) continue;
@@ -87,7 +87,7 @@ bool carries_on(luar_worker *w) {
 static void advance(luar_worker *w, int vectors) {
     static chunk_shader *const shaders[] = {
         [LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
-    if (w->stage->mode != LUAR_MODE_FLAT && w->job->pass == LUAR_PASS_PICTURE) veil_with_steam(w, vectors);
+    if (w->stage->mode != LUAR_MODE_FLAT) veil_with_steam(w, vectors);
     shade_misses(w, vectors);
     if (w->job->fog.range > 0 && w->stage->mode != LUAR_MODE_FLAT) fog_hits(w, vectors);
     shade_hits(w, vectors, shaders[w->stage->mode]);

@@ -2,9 +2,6 @@
  * against each child, and packs the survivors into a list for that child. So lanes stay full at any depth. */
 #include "trace/leaf.h"
 
-INLINE v3 v3_min(v3 a, v3 b) { return v3_of(vmin(a.x, b.x), vmin(a.y, b.y), vmin(a.z, b.z)); }
-INLINE v3 v3_max(v3 a, v3 b) { return v3_of(vmax(a.x, b.x), vmax(a.y, b.y), vmax(a.z, b.z)); }
-
 typedef struct stream {
     const walk *walk;
     float (*records)[8]; /* the rays again, each in one place, to be fetched by number */
