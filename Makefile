@@ -143,4 +143,5 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+include $(wildcard scripts/make/*.mk)
 -include $(wildcard $(BUILD)/obj/*/*.d)
