@@ -1,0 +1,48 @@
+--- What every kind of `luar render` starts from: the loaded scene, its options, and the files that it read.
+local core = require "luar.core"
+local loaders = require "luar.loaders"
+local param = require "luar.param"
+local render_flags = require "luar.cli.render_flags"
+local sources = require "luar.sources"
+
+---@class luar.Job
+---@field scene luar.Scene
+---@field options luar.RenderOptions complete
+---@field inputs luar.Stamps
+---@field load_seconds number
+---@field host luar.Host
+local Job = {}
+Job.__index = Job
+
+---@param arguments table
+---@param host luar.Host
+---@return luar.Job
+function Job.load(arguments, host)
+  local start, inputs = core.clock(), {}
+  local _ <close> = sources.record(inputs)
+  local sheet = { typed = arguments.set, chosen = {}, declared = {} }
+  local scene = param.apply(sheet, loaders.load_scene, arguments.file)
+  local job = { scene = scene, inputs = inputs, host = host, load_seconds = core.clock() - start }
+  job.options = render_flags.read(arguments, scene)
+  return setmetatable(job, Job)
+end
+
+--- A bar to close after use, or nil where nobody would see one.
+---@return luar.ProgressBar?
+function Job:progress_bar()
+  return self.host.on_terminal and require("luar.cli.progress").new(io.stderr, core.clock) or nil
+end
+
+--- The line of JSON that `--stats` prints.
+---@param report luar.RenderReport
+---@param write_seconds number
+---@return string
+function Job:format_stats(report, write_seconds)
+  local rays = report.rays
+  local format = '{"isa": "%s", "load_seconds": %.6f, "render_seconds": %.6f, "write_seconds": %.6f, '
+    .. '"rays": {"eye": %d, "eye_hits": %d, "reflect": %d, "refract": %d, "shadow": %d}}'
+  return format:format(report.isa, self.load_seconds + report.build_seconds, report.render_seconds,
+    write_seconds, rays.eye, rays.eye_hits, rays.reflect, rays.refract, rays.shadow)
+end
+
+return Job

@@ -1,0 +1,42 @@
+--- `luar render` of one picture, with its passes.
+local Job = require "luar.cli.job"
+local core = require "luar.core"
+local outputs = require "luar.cli.outputs"
+local render_options = require "luar.render_options"
+
+local picture = {}
+
+--- Once there is a picture to lose, Ctrl+C only stops the tracing.
+local function render(job, options)
+  local bar <close> = job:progress_bar()
+  options.progress = function(done)
+    job.host.defer_interrupt()
+    if bar then bar:show(done) end
+    return not job.host.interrupted()
+  end
+  return job.scene:render(options)
+end
+
+---@param arguments table
+---@param host luar.Host
+function picture.run(arguments, host)
+  local output, passes = arguments.output or outputs.default(arguments.file), arguments.passes or {}
+  core.check_image_path(output)
+  for _, pass in ipairs(passes) do core.check_image_path(outputs.of_pass(output, pass)) end
+
+  local job = Job.load(arguments, host)
+  output = outputs.spare_inputs(job.inputs, output, passes, not arguments.output)
+  local image, report = render(job, job.options)
+
+  local start = core.clock()
+  local effort = { threads = job.options.threads, isa = job.options.isa }
+  image:save(output, effort)
+  if arguments.stats then print(job:format_stats(report, core.clock() - start)) end
+  for _, pass in ipairs(passes) do
+    if not host.interrupted() then image = render(job, render_options.for_pass(job.options, pass)) end
+    if not host.interrupted() then image:save(outputs.of_pass(output, pass), effort) end
+  end
+  if host.interrupted() then error("interrupted; the picture so far is in " .. output, 0) end
+end
+
+return picture

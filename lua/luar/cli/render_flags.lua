@@ -1,0 +1,66 @@
+--- The flags that say how a picture is drawn.
+local render_options = require "luar.render_options"
+
+local render_flags = {}
+
+local function parse_size(text)
+  local width, height = text:match("^(%d+)[xX](%d+)$")
+  return { tonumber(width), tonumber(height) }
+end
+
+--- The options that `scene:render` takes too. What they leave out, the scene decides.
+local OPTIONS = {
+  { "size", "WxH", "The picture's size in pixels (1280x720).", parse_size },
+  { "mode", "MODE", "path (physically based; the default), whitted (quick) or flat (unlit).", string.lower },
+  { "samples", "N", "Exactly N samples for each pixel. Left out, sampling adapts.", tonumber },
+  { "noise", "X", "The noise at which adaptive sampling stops, such as 0.02 for a draft.", tonumber },
+  { "time", "SECONDS", "Go on refining for about this long.", tonumber },
+  { "depth", "N", "How many surfaces along a path are lit (12).", tonumber },
+  { "seed", "N", "Chooses the sampling pattern (0).", tonumber },
+  { "threads", "N", "How many threads to work on (one for each core).", tonumber },
+  { "tone_map", "NAME", "For 8-bit files: none (the default), filmic or raw.", string.lower },
+  { "exposure", "STOPS", "For 8-bit files: each stop doubles the light (0).", tonumber },
+}
+
+local function declare_option(parser, name, placeholder, help, parse)
+  local flag = "--" .. name:gsub("_", "-")
+  parser:option(flag, help):argname(placeholder):convert(function(text)
+    local value, expected = render_options.schema[name](parse(text))
+    if value then return value end
+    return nil, ("%s %s must be %s, got '%s'"):format(flag, placeholder, expected, text)
+  end)
+end
+
+local function parse_passes(text)
+  local passes = {}
+  for pass in (text:lower() .. ","):gmatch("%s*([^,]-)%s*,") do
+    if pass == "picture" or not render_options.schema.pass(pass) then
+      return nil, ("--passes takes depth, normal, albedo and object, joined by commas, got '%s'"):format(text)
+    end
+    passes[#passes + 1] = pass
+  end
+  return passes
+end
+
+function render_flags.declare(parser)
+  for _, option in ipairs(OPTIONS) do declare_option(parser, table.unpack(option)) end
+  parser:option("--passes", "Also write these beside OUT, as in a.depth.png: depth,normal,albedo,object.")
+    :argname("LIST"):convert(parse_passes)
+  require("luar.cli.options").declare_set(parser)
+  parser:flag("--denoise", "Remove the noise that is left, with Open Image Denoise.")
+  parser:flag("--no-caustics", "Leave out photon mapping."):target("caustics"):action("store_false")
+  parser:flag("--transparent", "Leave the sky out of the picture.")
+  parser:flag("--exact", "Trace every ray, however faint.")
+end
+
+--- What the flags ask for, completed by the scene's own options.
+---@param arguments table
+---@param scene luar.Scene
+---@return luar.RenderOptions
+function render_flags.read(arguments, scene)
+  local options = {}
+  for name in pairs(render_options.schema) do options[name] = arguments[name] end
+  return render_options.complete(options, scene.options)
+end
+
+return render_flags
