@@ -1,9 +1,7 @@
 # make           build/luar, and the module build/lua/luar/core.so for stock Lua
 # make demo      install what is missing, build, and draw chess.png
-# make test      install what is missing, build, and run the specs (SPEC=spec/x_spec.lua for some)
-# make sanitize  the specs under AddressSanitizer and UBSan
-# make fuzz      libFuzzer on the file readers, ten minutes each
-# make lint, make format, make cross (compiles the core for NEON), make clean
+# make clean
+# The other targets are in scripts/make, a file for each topic.
 BUILD ?= build
 CFLAGS ?= -O2 -g
 LUA ?= lua5.4
@@ -37,7 +35,7 @@ CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa
 BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c src/platform/*.c))
 HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/modules.o
 
-.PHONY: all core demo test specs sanitize fuzz fuzz-build cross lint lint-format lint-lua lint-types format clean
+.PHONY: all core demo clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/luar $(BUILD)/lua/luar/core.so
@@ -76,69 +74,6 @@ demo:
 	@scripts/setup build
 	@$(MAKE) all
 	$(BUILD)/luar render scenes/chess.lua -o chess.png
-
-test:
-	@scripts/setup build test
-	@$(MAKE) specs
-
-# Debian's busted would start Lua 5.1.
-INTERPRETER = $(LUA)
-specs: all $(ISAS:%=$(BUILD)/spec/samplers-%)
-	@LUAR_BUILD=$(BUILD) $(INTERPRETER) "$$(command -v busted)" $(SPEC)
-
-$(BUILD)/spec/samplers-%: spec/shading/samplers.c $(wildcard spec/shading/*.h) $(CORE_OBJECTS)
-	@echo "link $@" && mkdir -p $(@D)
-	@$(CC) $(ALL_CFLAGS) $(KERNEL_FLAGS) $(FLAGS_$*) -DLUAR_BUILD=$* -c $< -o $@.o
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $@.o $(CORE_OBJECTS) $(LIBS) -o $@
-
-# These builds only check, so they optimise less, which leaves gcc unsure of what is initialised.
-QUICK = -O1 -Wno-maybe-uninitialized
-
-# The host runs busted here, since stock Lua lacks the sanitizers' runtime.
-# stb's JPEG writer shifts bits into the sign, which gcc and clang define.
-# Their runtime loads the system's C++ library, which is too old for conda's denoiser.
-SANITIZERS = -fsanitize=address,undefined -fno-sanitize=shift-base -fno-sanitize-recover=all
-sanitize:
-	@LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.supp:print_suppressions=0 LUAR_OIDN= \
-	    $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
-
-# Each reader that is written in C runs for FUZZ_SECONDS: `make fuzz`, or `make fuzz-obj` for one.
-FUZZ_SECONDS ?= 600
-fuzz: fuzz-obj fuzz-nff fuzz-points fuzz-ply fuzz-stl
-fuzz-%: fuzz-build
-	@clang $(LANGUAGE) -O1 -g $(SANITIZERS) -fsanitize=fuzzer -DREADER=fuzz_$* spec/fuzz/readers.c \
-		$(BUILD)/fuzz/core.a $(LIBS) -o $(BUILD)/fuzz/read-$*
-	@mkdir -p $(BUILD)/fuzz/$*-corpus
-	$(BUILD)/fuzz/read-$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(BUILD)/fuzz/ \
-		$(BUILD)/fuzz/$*-corpus spec/fuzz/seeds/$*
-
-fuzz-build:
-	@scripts/setup build fuzz
-	@$(MAKE) $(BUILD)/fuzz/core.a BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
-
-$(BUILD)/core.a: $(call objects,$(CORE))
-	@rm -f $@ && $(AR) rcs $@ $^
-
-# The headers of stb and libdeflate are the same for every processor.
-cross:
-	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='$(QUICK) -Werror -idirafter /usr/include'
-
-C_FILES = $(shell find src spec scripts -name '*.[ch]')
-TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
-
-lint: $(TIDY) lint-format lint-lua lint-types
-lint-format:
-	clang-format --dry-run -Werror $(C_FILES)
-lint-lua:
-	luacheck --quiet .
-lint-types:
-	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
-
-tidy/%:
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(LUA_CFLAGS:-I%=-isystem %) -DLUAR_BUILD=baseline -fno-caret-diagnostics
-
-format:
-	clang-format -i $(C_FILES)
 
 clean:
 	rm -rf $(BUILD)

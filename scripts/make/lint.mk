@@ -1,0 +1,25 @@
+# make lint    every linter, or `make tidy/FILE.c` for clang-tidy on one file
+# make format  lay out the C
+# make cross   compile the core for NEON
+.PHONY: cross lint lint-format lint-lua lint-types format
+
+# The headers of stb and libdeflate are the same for every processor.
+cross:
+	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='$(QUICK) -Werror -idirafter /usr/include'
+
+C_FILES = $(shell find src spec scripts -name '*.[ch]')
+TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+lint: $(TIDY) lint-format lint-lua lint-types
+lint-format:
+	clang-format --dry-run -Werror $(C_FILES)
+lint-lua:
+	luacheck --quiet .
+lint-types:
+	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
+
+tidy/%:
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(LUA_CFLAGS:-I%=-isystem %) -DLUAR_BUILD=baseline -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)

@@ -1,0 +1,28 @@
+# make test      install what is missing, build, and run the specs (SPEC=spec/x_spec.lua for some)
+# make sanitize  the specs under AddressSanitizer and UBSan
+.PHONY: test specs sanitize
+
+test:
+	@scripts/setup build test
+	@$(MAKE) specs
+
+# Debian's busted would start Lua 5.1.
+INTERPRETER = $(LUA)
+specs: all $(ISAS:%=$(BUILD)/spec/samplers-%)
+	@LUAR_BUILD=$(BUILD) $(INTERPRETER) "$$(command -v busted)" $(SPEC)
+
+$(BUILD)/spec/samplers-%: spec/shading/samplers.c $(wildcard spec/shading/*.h) $(CORE_OBJECTS)
+	@echo "link $@" && mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) $(KERNEL_FLAGS) $(FLAGS_$*) -DLUAR_BUILD=$* -c $< -o $@.o
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $@.o $(CORE_OBJECTS) $(LIBS) -o $@
+
+# These builds only check, so they optimise less, which leaves gcc unsure of what is initialised.
+QUICK = -O1 -Wno-maybe-uninitialized
+
+# The host runs busted here, since stock Lua lacks the sanitizers' runtime.
+# stb's JPEG writer shifts bits into the sign, which gcc and clang define.
+# Their runtime loads the system's C++ library, which is too old for conda's denoiser.
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize=shift-base -fno-sanitize-recover=all
+sanitize:
+	@LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.supp:print_suppressions=0 LUAR_OIDN= \
+	    $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
