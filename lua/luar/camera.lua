@@ -55,6 +55,7 @@ local SCHEMA = {
   top_right = check.vector,
   bottom_left = check.vector,
 }
+Camera.__newindex = check.assignable("camera", SCHEMA)
 
 local camera = {}
 

@@ -130,6 +130,36 @@ function check.fields(what, fields, schema)
   return read
 end
 
+--- A `__newindex` that lets scripts assign only these fields, and only what their readers take.
+---@param what string
+---@param schema table<string, luar.Reader>
+---@return fun(object: table, name: any, value: any)
+function check.assignable(what, schema)
+  return function(object, name, value)
+    local read = schema[name] or core.raise_unknown_field(what, name, table.unpack(check.sorted_keys(schema)))
+    if value ~= nil then check.value(what, name, read, value) end
+    rawset(object, name, value)
+  end
+end
+
+--- A `__newindex` for objects that only their methods change.
+---@param what string
+---@param advice string
+---@return fun(object: table, name: any)
+function check.unassignable(what, advice)
+  return function(_, name) check.raise("%s has no field '%s' to assign: %s", what, name, advice) end
+end
+
+--- Checks again the fields that scripts may have assigned to, and puts them in their standard form.
+---@param what string
+---@param object table
+---@param schema table<string, luar.Reader>
+function check.again(what, object, schema)
+  for name, read in pairs(schema) do
+    if object[name] ~= nil then object[name] = check.value(what, name, read, object[name]) end
+  end
+end
+
 --- Raises unless a method was called on an instance of its class.
 ---@param class table|string
 ---@param method string as in "scene:add"

@@ -1,6 +1,7 @@
 --- Opens files by their extension.
 local check = require "luar.check"
 local core = require "luar.core"
+local param = require "luar.param"
 local scene = require "luar.scene"
 local sources = require "luar.sources"
 
@@ -18,6 +19,18 @@ local LOADERS = {
   boxels = "luar.boxels",
   lvl = "luar.level",
 }
+
+--- The turn that stands a model up, by which of its own axes is up.
+local STANDING = {
+  x = { 90, { 0, 0, 1 } }, ["-x"] = { -90, { 0, 0, 1 } }, ["-y"] = { 180, { 1, 0, 0 } },
+  z = { -90, { 1, 0, 0 } }, ["-z"] = { 90, { 1, 0, 0 } },
+}
+local UP = { name = "up", default = "y", choices = { "y", "z", "x", "-y", "-z", "-x" } }
+local OPTIONS = { up = check.one_of(UP.choices) }
+
+local function stand_up(model, up)
+  return STANDING[up] and model:rotate(table.unpack(STANDING[up])) or model
+end
 
 --- Whether a file begins as a list of boxes would. One that cannot be opened will be reported as that.
 local function seems_boxels(path)
@@ -37,6 +50,7 @@ end
 local function find_loader(what, path)
   path = core.resolve(path, what)
   sources.note(path)
+  sources.refuse_folder(path)
   local extension = (path:match("%.([^./]+)$") or ""):lower()
   return require(LOADERS[extension] or guess_loader(path, extension)), path
 end
@@ -45,19 +59,27 @@ local loaders = {}
 
 --- A model file as a shape.
 ---@param path string
+---@param options? { up?: string } which of the file's axes is up
 ---@return luar.Shape
-function loaders.load_shape(path)
+function loaders.load_shape(path, options)
+  local up = check.fields("luar.load", options, OPTIONS).up
   local loader, resolved = find_loader("luar.load", path)
   if not loader.shape then check.raise("luar.load: %s is a whole scene: use luar.load_scene", path) end
-  return loader.shape(resolved)
+  return stand_up(loader.shape(resolved), up)
 end
 
 --- Whatever `luar render` opens. A lone shape is put in a scene of its own.
 ---@param path string
+---@param options? { up?: string } for a model. Left out, it is a parameter
 ---@return luar.Scene
-function loaders.load_scene(path)
+function loaders.load_scene(path, options)
+  local up = check.fields("luar.load_scene", options, OPTIONS).up
   local loader, resolved = find_loader("luar.load_scene", path)
-  if not loader.scene then return require("luar.showcase")(loader.shape(resolved)) end
+  if not loader.scene then
+    up = up or param.declare(UP)
+    return require("luar.showcase")(stand_up(loader.shape(resolved), up))
+  end
+  if up then check.raise("luar.load_scene: up is for models, but %s is a whole scene", path) end
   local loaded = loader.scene(resolved)
   if scene.read(loaded) then return loaded end
   local around = scene.new()

@@ -17,6 +17,7 @@ local vec3 = require "luar.vec3"
 ---@field typed table<string, string> from the command line
 ---@field chosen table<string, any> from the panel; one that no longer suits its parameter is passed over
 ---@field declared luar.Param[]
+---@field refused? boolean something that was typed does not suit the scene
 
 local param = {}
 
@@ -93,6 +94,7 @@ local function given_value(declared, read)
   if chosen ~= nil and read(chosen) ~= nil then return (read(chosen)) end
   if not text then return nil end
   local value, expected = read(KINDS[declared.kind].parse(text))
+  sheet.refused = value == nil
   if value == nil then check.raise("--set %s must be %s, got '%s'", declared.name, expected, text) end
   return value
 end
@@ -140,8 +142,9 @@ function param.apply(filled, load, ...)
   local names = {}
   for i, declared in ipairs(filled.declared) do names[i] = declared.name end
   for _, name in ipairs(check.sorted_keys(filled.typed)) do
-    if not find(name) and #names == 0 then check.raise("--set %s: the scene declares no parameters", name) end
-    if not find(name) then core.raise_unknown_field("--set", name, table.unpack(names)) end
+    filled.refused = not find(name)
+    if filled.refused and #names == 0 then check.raise("--set %s: the scene declares no parameters", name) end
+    if filled.refused then core.raise_unknown_field("--set", name, table.unpack(names)) end
   end
   return result
 end

@@ -69,9 +69,14 @@ function scene.new(options)
   return setmetatable(self, Scene)
 end
 
+local ASSIGNABLE = { time = check.number, options = check.table }
+for name, read in pairs(SETTINGS) do ASSIGNABLE[name] = read end
+local assign = check.assignable("scene", ASSIGNABLE)
+
 function Scene:__newindex(name, value)
   if name == "render" then check.raise("scene.render is a method: its defaults are in scene.options") end
-  rawset(self, name, value)
+  if name == "sky" and type(value) == "string" then value = sky.read(value) or value end -- a file, once
+  assign(self, name, value)
 end
 
 local function new_node(self, slot)
@@ -152,6 +157,7 @@ end
 ---@param dt number seconds
 function Scene:step(dt)
   check.self(self, Scene, "scene:step")
+  check.value("scene", "time", check.number, self.time)
   self.time = self.time + check.value("scene:step", "dt", check.nonnegative, dt)
   if self.update then self.update(self, dt, self.time) end
 end

@@ -65,6 +65,7 @@ local function run(path, read, expected)
   if not (read(result) or check.shape(result)) then
     core.raise_wrong_value(path, "what the file returns", expected, result)
   end
+  if scene.read(result) then result:settings() end -- a sky's file is then found from this folder
   return result
 end
 

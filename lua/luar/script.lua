@@ -12,6 +12,7 @@ local script = {}
 ---@return function chunk
 ---@return string folder absolute
 function script.load(path)
+  sources.refuse_folder(path)
   local chunk, problem = loadfile(path, "t")
   if not chunk then
     ---@cast problem string

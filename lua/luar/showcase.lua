@@ -5,7 +5,7 @@ local vec3 = require "luar.vec3"
 
 local SIDES = { vec3(0, 0, 1), vec3(1, 0, 0), vec3(0, 0, -1), vec3(-1, 0, 0) } -- in order around +y
 local PROBES = 5
-local LARGEST_ROOM = 100000 -- triangles; a larger tree waits to know the render's threads
+local LARGEST_ROOM = 100000 -- triangles; a larger model is taken for a thing, not a room
 
 --- Of a grid of rays into the box from one side, the shares that stop at once and that get over halfway.
 local function probe(around, side, min, max)

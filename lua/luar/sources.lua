@@ -1,4 +1,5 @@
 --- Keeps track of the files that a scene is made from, so that a viewer can reload it when one changes.
+local check = require "luar.check"
 local core = require "luar.core"
 
 --- By path, what `core.file_stamp` gave just before the file was read.
@@ -13,6 +14,12 @@ local recording
 ---@param path string
 function sources.note(path)
   if recording and recording[path] == nil then recording[path] = core.file_stamp(path) end
+end
+
+--- Opening a folder succeeds, and the failure to read it would be taken for a fault in its first line.
+---@param path string
+function sources.refuse_folder(path)
+  if core.real_path(path .. "/.") then check.raise("%s is a folder: name a file in it", path) end
 end
 
 --- For a file that the scene itself changes, which would otherwise reload it for ever.

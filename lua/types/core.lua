@@ -68,6 +68,8 @@
 ---@field raise_wrong_value fun(what: string, name: string, expected?: string, value: any)
 ---@field raise_unknown_field fun(what: string, key: any, ...: string)
 ---@field nearest_name fun(word: string, ...: string): string?
+---@field edit_distance fun(a: string, b: string): integer
+---@field set_default_threads fun(options: { threads: integer? })
 ---@field set_library_source fun(prefix: string)
 ---@field set_vector_metatable fun(metatable: table)
 local core = {}

@@ -171,6 +171,11 @@ static int l_nearest_name(lua_State *L) {
     return 1;
 }
 
+static int l_edit_distance(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)edit_distance(luaL_checkstring(L, 1), luaL_checkstring(L, 2)));
+    return 1;
+}
+
 static int finish_call(lua_State *L, int status, lua_KContext context) {
     (void)status, (void)context;
     return lua_gettop(L);
@@ -196,6 +201,7 @@ void luar_bind_blame(lua_State *L) {
                                          {"raise_wrong_value", l_raise_wrong_value},
                                          {"raise_unknown_field", l_raise_unknown_field},
                                          {"nearest_name", l_nearest_name},
+                                         {"edit_distance", l_edit_distance},
                                          {"public", l_public},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

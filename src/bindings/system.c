@@ -17,7 +17,7 @@
 #define DEFAULT_EFFORT "luar.default_effort"
 #define FOLDER "luar.folder"
 
-luar_effort luar_default_effort(lua_State *L) {
+static luar_effort *default_effort(lua_State *L) {
     if (lua_getfield(L, LUA_REGISTRYINDEX, DEFAULT_EFFORT) == LUA_TNIL) {
         lua_pop(L, 1);
         luar_effort *chosen = lua_newuserdatauv(L, sizeof *chosen, 0);
@@ -29,9 +29,17 @@ luar_effort luar_default_effort(lua_State *L) {
         lua_pushvalue(L, -1);
         lua_setfield(L, LUA_REGISTRYINDEX, DEFAULT_EFFORT);
     }
-    luar_effort effort = *(luar_effort *)lua_touserdata(L, -1);
+    luar_effort *effort = lua_touserdata(L, -1);
     lua_pop(L, 1);
     return effort;
+}
+
+luar_effort luar_default_effort(lua_State *L) { return *default_effort(L); }
+
+/* Takes options. Their `threads` are then those of all work that names none, such as loading and casts. */
+static int l_set_default_threads(lua_State *L) {
+    default_effort(L)->threads = luar_check_effort(L, 1).threads;
+    return 0;
 }
 
 luar_effort luar_check_effort(lua_State *L, int index) {
@@ -141,6 +149,7 @@ void luar_bind_system(lua_State *L) {
                                          {"real_path", l_real_path},
                                          {"clock", l_clock},
                                          {"isas", l_isas},
+                                         {"set_default_threads", l_set_default_threads},
                                          {"file_stamp", l_file_stamp},
                                          {"make_folder", l_make_folder},
                                          {"lock_file", l_lock_file},

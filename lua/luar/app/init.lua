@@ -69,6 +69,24 @@ for name in ([[load update overlay keypressed keyreleased textinput mousepressed
   SCHEMA[name] = check.callback
 end
 
+--- Apps keep data of their own in fields, so only a name that is a slip of the finger away is refused.
+local function is_slip(name, known)
+  local plain, plain_known = name:lower():gsub("_", ""), known:gsub("_", "")
+  if plain == plain_known then return true end
+  local is_longer_word = plain:sub(1, #plain_known) == plain_known or plain_known:sub(1, #plain) == plain
+  return #known >= 6 and not is_longer_word and core.edit_distance(plain, plain_known) == 1
+end
+
+local assign = check.assignable("app", SCHEMA)
+
+function App:__newindex(name, value)
+  if SCHEMA[name] then return assign(self, name, value) end
+  for known in pairs(type(name) == "string" and value ~= nil and SCHEMA or {}) do
+    if is_slip(name, known) then core.raise_unknown_field("app", name, known) end
+  end
+  rawset(self, name, value)
+end
+
 local DEFAULTS = {
   title = "luar", size = { 1280, 720 }, mode = "whitted", step = 1 / 60, budget = 1 / 60,
   time = 0, aspect = 16 / 9,

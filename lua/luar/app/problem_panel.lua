@@ -1,5 +1,6 @@
 --- An error over the last good picture: where it is, why, and the line itself.
 local LONGEST_MESSAGE, LONGEST_LINE, LARGEST_FILE = 2000, 200, 1 << 22
+local MARGIN, NARROWEST, WIDEST = 16, 240, 560
 
 local function source_line(path, number)
   local file <close> = io.open(path, "rb")
@@ -21,10 +22,15 @@ local function take_apart(message)
 end
 
 ---@param message? string
-return function(ui, message)
+---@param taken? number the width of what shows at the top right
+return function(ui, message, taken)
   if message ~= latest.message then latest = message and take_apart(message) or {} end
   if not message then return end
-  ui:panel("problem", { anchor = "top_left", width = math.min(560, ui.width - 32) }, function()
+  local room = ui.width - 2 * MARGIN
+  local beside = taken and room - taken - MARGIN or room
+  local placing = { anchor = "top_left", width = math.min(WIDEST, beside) }
+  if beside < NARROWEST then placing = { anchor = "bottom_left", width = math.max(room, MARGIN) } end
+  ui:panel("problem", placing, function()
     ui:label(latest.place, { tone = "error", bold = true })
     ui:text(latest.cause)
     if latest.line then ui:text(latest.line, { tone = "dim" }) end

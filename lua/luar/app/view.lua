@@ -1,6 +1,8 @@
 --- The app behind `luar view`.
 local Orbit = require "luar.app.orbit"
+local blame = require "luar.blame"
 local check = require "luar.check"
+local core = require "luar.core"
 local loaders = require "luar.loaders"
 local new_app = require "luar.app"
 local panels = require "luar.app.view_panels"
@@ -40,6 +42,7 @@ local MODES = {
 ---@class luar.Viewer: luar.App
 ---@field path string
 ---@field sheet luar.ParamSheet of the scene that is shown
+---@field first_reading? table made before the app began
 ---@field orbit? luar.Orbit once the user has moved the camera
 ---@field mode_number? integer
 ---@field looks_around? boolean
@@ -56,13 +59,23 @@ local function choose_mode(app, number)
   app:redraw()
 end
 
+--- Runs the file. Gives its sheet, the stamps of what it read, and its scene or its problem.
+local function read(path, typed, chosen, stamps)
+  local _ <close> = sources.record(stamps)
+  math.randomseed(0) -- as `luar render` does
+  local sheet = { typed = typed, chosen = chosen, declared = {} }
+  local finished, result = xpcall(param.apply, blame, sheet, loaders.load_scene, path)
+  return { sheet = sheet, stamps = stamps, scene = finished and result, problem = not finished and result }
+end
+
 --- A scene is only taken on once it has drawn, which is when its functions are compiled.
 local function reload(app)
-  local _ <close> = sources.record(app:watch(app.path))
-  app.needs_reload = false
-  math.randomseed(0) -- as `luar render` does
-  local sheet = { typed = app.sheet.typed, chosen = app.sheet.chosen, declared = {} }
-  local scene = param.apply(sheet, loaders.load_scene, app.path)
+  local stamps = app:watch(app.path)
+  local reading = app.first_reading or read(app.path, app.sheet.typed, app.sheet.chosen, stamps)
+  app.needs_reload, app.first_reading = false, nil
+  for path, stamp in pairs(reading.stamps) do stamps[path] = stamp end
+  local scene, sheet = reading.scene or error(reading.problem, 0), reading.sheet
+  local _ <close> = sources.record(stamps)
   if app.scene and app.scene.update and scene.update then
     scene.time = math.max(app.scene.time - app.step, 0)
     scene:step(app.step)
@@ -179,6 +192,10 @@ end
 return function(path, typed)
   local file <close>, why_not = io.open(path, "rb")
   if not file then check.raise("cannot open %s", why_not) end
+  sources.refuse_folder(path)
+  -- Only running the file shows whether what was typed suits it, and a mistake there needs no window.
+  local reading = typed and next(typed) and read(path, typed, {}, {})
+  if reading and (reading.sheet.refused or core.caught_signal()) then error(reading.problem, 0) end
   local app = new_app{
     title = path:match("[^/]*$"), help = HELP, lazy = true,
     load = reload, filechanged = reload, failed = failed, update = update, overlay = panels,
@@ -187,5 +204,6 @@ return function(path, typed)
   }
   ---@cast app luar.Viewer
   app.path, app.sheet = path, { typed = typed or {}, chosen = {}, declared = {} }
+  app.first_reading = reading or nil
   return app
 end

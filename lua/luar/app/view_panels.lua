@@ -1,6 +1,8 @@
 --- What `luar view` lays over the picture: the parameters, what was clicked, and what went wrong.
 local problem_panel = require "luar.app.problem_panel"
 
+local PARAMS_WIDTH = 272
+
 local WIDGETS = {}
 
 function WIDGETS.number(ui, declared, value)
@@ -55,8 +57,9 @@ end
 
 ---@param app luar.Viewer
 return function(app, ui)
-  if app.sheet.declared[1] and not app.hides_params then
-    ui:panel("params", { title = "Parameters", anchor = "top_right", width = 272 }, function()
+  local shows_params = app.sheet.declared[1] and not app.hides_params
+  if shows_params then
+    ui:panel("params", { title = "Parameters", anchor = "top_right", width = PARAMS_WIDTH }, function()
       list_params(app, ui)
     end)
   end
@@ -65,5 +68,5 @@ return function(app, ui)
       describe_hit(app, ui)
     end)
   end
-  problem_panel(ui, app.problem)
+  problem_panel(ui, app.problem, shows_params and PARAMS_WIDTH or nil)
 end

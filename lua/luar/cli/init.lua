@@ -32,7 +32,7 @@ end
 --- argparse would take the value in `--exposure -1` for another option.
 local function join_negative_values(words)
   for i = #words, 2, -1 do
-    if words[i]:find("^%-[%d.]") and words[i - 1]:find("^%-%-[^=]+$") then
+    if words[i]:find("^%-[%d.xyzXYZ]") and words[i - 1]:find("^%-%-[^=]+$") then
       words[i - 1] = words[i - 1] .. "=" .. table.remove(words, i)
     end
   end
@@ -50,6 +50,11 @@ local function parse(words)
   return nil, ("%s\nSee 'luar %s--help'."):format(result, command and words[1] .. " " or "")
 end
 
+local function run(command, arguments, host)
+  if arguments.threads then core.set_default_threads(arguments) end
+  command.run(arguments, host)
+end
+
 ---@param host luar.Host
 ---@return integer status
 ---@return string? message
@@ -57,7 +62,7 @@ return function(host)
   local command, arguments = parse(host.words)
   if not command then return WRONG_USAGE, arguments end
   math.randomseed(0) -- so that a scene is the same every time
-  local finished, message = xpcall(command.run, blame, arguments, host)
+  local finished, message = xpcall(run, blame, command, arguments, host)
   if finished then return DONE end
   return FAILED, message
 end

@@ -13,6 +13,8 @@ function options.declare_set(parser)
       local name, value = text:match("^%s*([^=]-)%s*=%s*(.-)%s*$")
       arguments.set[name] = value
     end)
+  parser:option("--up", "Which of a model's axes is up: y (the default), z as in most STL files, x, -y...")
+    :argname("AXIS"):action(function(arguments, _, text) arguments.set.up = text:lower():gsub("^%+", "") end)
 end
 
 --- For every interactive command.

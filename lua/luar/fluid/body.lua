@@ -13,6 +13,7 @@ local vec3 = require "luar.vec3"
 ---@field solid table where it was at the last step, and its `goal` for the next
 local Body = { __name = "luar.fluid body" }
 Body.__index = Body
+Body.__newindex = check.unassignable("a body in a fluid", "body:move(position) moves it")
 
 local SCHEMA = { position = check.vector, radius = check.positive, height = check.positive }
 

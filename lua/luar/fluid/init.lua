@@ -34,6 +34,7 @@ local ABSORBED_AT_DEPTH = vec3(0.75, 0.17, 0.11)
 ---@field package bounds { min: luar.Vec3, max: luar.Vec3 }
 local Fluid = { __name = "luar.fluid" }
 Fluid.__index = Fluid
+Fluid.__newindex = check.unassignable("a fluid", "its options are fixed when it is made")
 
 local OPTIONS = {
   min = check.vector,

@@ -45,6 +45,7 @@ local SCHEMA = {
   lag = check.range(0.02, 100),
   on_splash = check.callback,
 }
+Floater.__newindex = check.assignable("body", SCHEMA)
 local read_node = check.instance(Node, "a node, as scene:add gives")
 
 local function place(self)
@@ -71,7 +72,7 @@ function Floater.new(pool, node, options)
   self.position, self.velocity, self.spin = self.position or vec3(), self.velocity or vec3(), vec3()
   self.up = (self.up or UP):unit()
   self.radius, self.gravity, self.lag = self.radius or 0.5, self.gravity or 9.8, self.lag or 0.25
-  self.afloat = self.position.y <= 0 and self.velocity.y == 0
+  self.afloat, self.removed = self.position.y <= 0 and self.velocity.y == 0, false
   place(self)
   return setmetatable(self, Floater)
 end
@@ -110,6 +111,7 @@ function Floater:step(dt)
     self.removed = true
     return
   end
+  check.again("body", self, SCHEMA)
   local level, normal = water_under(self)
   local steps = math.ceil(dt / LONGEST_STEP)
   for _ = 1, steps do

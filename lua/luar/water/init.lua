@@ -26,6 +26,7 @@ local vec3 = require "luar.vec3"
 ---@field movers (luar.Floater|luar.Rain)[]
 local Pool = { __name = "luar.pool" }
 Pool.__index = Pool
+Pool.__newindex = check.unassignable("a pool", "pool:set{ ... } changes it")
 
 local SETTINGS = {
   size = check.integer(2, 4096),
@@ -62,8 +63,7 @@ end
 ---@return luar.Pool
 local function new(options)
   local fields = check.fields("luar.water", options, OPTIONS)
-  local self = setmetatable({ field = core.water(), movers = {} }, Pool)
-  self.settings = defaults(fields.extent or 16)
+  local self = setmetatable({ field = core.water(), movers = {}, settings = defaults(fields.extent or 16) }, Pool)
   local heights = fields.heights
   fields.heights = nil
   configure(self, fields)

@@ -25,6 +25,7 @@ local MOST_DROPS = 100000 -- that one step starts, or that are in the air at onc
 ---@field removed? boolean
 ---@field package pool luar.Pool
 ---@field package node luar.Node
+---@field package state integer of its random sequence
 ---@field package due number the share of the next drop that has gathered
 local Rain = { __name = "luar.rain" }
 Rain.__index = Rain
@@ -48,6 +49,7 @@ local SCHEMA = {
   seed = check.integer(0, (1 << 32) - 1),
   on_drop = check.callback,
 }
+Rain.__newindex = check.assignable("rain", SCHEMA)
 
 local function defaults(extent)
   local unit = extent / 16
@@ -60,8 +62,8 @@ end
 
 --- From 0 up to 1. It has its own sequence, so that rain leaves a script's `math.random` alone.
 local function random(self)
-  self.seed = self.seed * 6364136223846793005 + 1442695040888963407
-  return (self.seed >> 11) / (1 << 53)
+  self.state = self.state * 6364136223846793005 + 1442695040888963407
+  return (self.state >> 11) / (1 << 53)
 end
 
 ---@param pool luar.Pool
@@ -72,7 +74,8 @@ function Rain.new(pool, scene, options)
   check.value("pool:rain", "the first argument", read_scene, scene)
   local self = defaults(pool.settings.extent)
   for name, value in pairs(check.fields("pool:rain", options, SCHEMA)) do self[name] = value end
-  self.pool, self.node, self.drops, self.due = pool, scene:add(core.group{}), {}, 0
+  self.pool, self.node, self.drops, self.due, self.removed = pool, scene:add(core.group{}), {}, 0, false
+  self.state = self.seed
   return setmetatable(self, Rain)
 end
 
@@ -103,6 +106,8 @@ end
 
 ---@param dt number
 function Rain:step(dt)
+  if not self.node:exists() then return self:remove() end
+  check.again("rain", self, SCHEMA)
   local was_dry = #self.drops == 0
   start_drops(self, dt)
   local falling = {}
@@ -116,13 +121,13 @@ function Rain:step(dt)
     end
   end
   self.drops = falling
-  if not self.removed and not (was_dry and #falling == 0) then self.node:replace(streaks(self)) end
+  if self.node:exists() and not (was_dry and #falling == 0) then self.node:replace(streaks(self)) end
 end
 
 --- Ends it at once. To let the last drops land, set `rate` to 0.
 function Rain:remove()
   check.self(self, Rain, "rain:remove")
-  if not self.removed then self.node:remove() end
+  if self.node:exists() then self.node:remove() end
   self.removed = true
 end
 
