@@ -1,0 +1,26 @@
+#ifndef BENCH_EMBREE_SCENE_H
+#define BENCH_EMBREE_SCENE_H
+#include "trace/walk.h"
+
+#include <embree4/rtcore.h>
+
+/* Embree's packets are rows of `width` numbers, in this order. A single ray is a packet of one. */
+enum {
+    ROW_ORIGIN,
+    ROW_DIRECTION = 4,
+    ROW_LIMIT = 8,
+    ROW_MASK,
+    ROW_NORMAL = 12,
+    ROW_PRIMITIVE = 17,
+    ROW_GEOMETRY,
+};
+
+/* What the callbacks work from. */
+typedef struct user_shapes {
+    walk walk;
+    struct RTCBounds *boxes; /* by primitive */
+} user_shapes;
+
+/* NULL if the world cannot be given that way. `shapes` must outlive the geometry. */
+RTCGeometry embree_geometry(RTCDevice device, user_shapes *shapes, bool native) KERNEL(embree_geometry);
+#endif

@@ -1,0 +1,128 @@
+/* The runners take turns to trace all the waves. Each wave is first put in the cache, in the runner's own
+ * layout, as it would be in a renderer, and only the tracing is timed. */
+#include "embree.h"
+#include "shading/surface.h"
+#include "waves.h"
+
+#include <time.h>
+
+static const embree_method METHODS[] = {
+    {1, false, false}, {8, false, false}, {8, true, false}, {16, false, false}, {16, true, false},
+    {1, false, true},  {8, false, true},  {8, true, true},  {16, false, true},  {16, true, true},
+};
+enum { METHOD_COUNT = sizeof METHODS / sizeof *METHODS, LUAR = METHOD_COUNT, RUNNERS };
+
+#define HOPELESS 1.5   /* a method that is this much slower than Embree's best drops out */
+#define AGREEMENT 1e-3 /* in the distance of a hit */
+
+typedef struct track {
+    ray rays[WAVE_VECTORS];
+    contact contacts[WAVE_VECTORS];
+    tracer *tracer;
+    embree *embree;
+    double clock_cost;
+} track;
+
+static double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static double clock_cost(void) {
+    double least = INFINITY;
+    for (int i = 0; i < 1000; i++) {
+        double start = thread_seconds();
+        least = fmin(least, thread_seconds() - start);
+    }
+    return least;
+}
+
+/* Copies the vectors that hold a ray, as the renderer would have them, and notes where each chunk ends. */
+static int load_wave(track *t, const wave *w, int ends[WAVE / CHUNK]) {
+    int vectors = 0;
+    for (int i = 0; i < WAVE_VECTORS; i++) {
+        if (vany(ray_lives(&w->rays[i]))) t->rays[vectors++] = w->rays[i];
+        ends[i / CHUNK_VECTORS] = vectors;
+    }
+    return vectors;
+}
+
+static void cast_by_chunks(track *t, const int ends[WAVE / CHUNK]) {
+    for (int i = 0, first = 0; i < WAVE / CHUNK; first = ends[i++])
+        if (ends[i] > first) trace_shadows(t->tracer, &t->rays[first], ends[i] - first, BUNDLED, true);
+}
+
+static double run(track *t, int runner, const wave *w, ray_kind kind) {
+    int ends[WAVE / CHUNK], vectors = load_wave(t, w, ends);
+    if (vectors == 0) return 0;
+    if (runner != LUAR) embree_load(t->embree, t->rays, vectors, METHODS[runner]);
+    double start = thread_seconds();
+    if (runner != LUAR)
+        embree_trace(t->embree, kind == SHADOW_RAYS);
+    else if (kind == SHADOW_RAYS)
+        cast_by_chunks(t, ends);
+    else
+        trace_nearest(t->tracer, t->rays, t->contacts, vectors, kind == EYE_RAYS ? BUNDLED : SCATTERED);
+    return thread_seconds() - start - t->clock_cost;
+}
+
+static void cross_check(track *t, int method, const wave *w, ray_kind kind, race_result *result) {
+    run(t, method, w, kind);
+    run(t, LUAR, w, kind);
+    for (size_t i = 0, vector = 0; i < WAVE_VECTORS; i++) {
+        unsigned live = vbits(ray_lives(&w->rays[i]));
+        FOR_EACH_BIT (lane, live) {
+            float ours = t->rays[vector].limit[lane], theirs = embree_limit(t->embree, vector * LANES + lane);
+            bool agree = kind == SHADOW_RAYS ? (ours < 0) == (theirs < 0)
+                                             : ours == theirs || fabsf(ours - theirs) < AGREEMENT;
+            result->rays++;
+            result->hits += kind == SHADOW_RAYS ? ours < 0 : ours < INFINITY;
+            result->disagreements += !agree;
+        }
+        vector += live != 0;
+    }
+}
+
+static race_result race_waves(track *t, const wave_list *waves, ray_kind kind, int rounds) {
+    double(*least)[RUNNERS] = luar_allocate((size_t)waves->count, sizeof *least), totals[RUNNERS] = {0};
+    for (int method = 0; method < METHOD_COUNT; method++)
+        if (!embree_can_use(t->embree, METHODS[method])) totals[method] = INFINITY;
+    int best = 0;
+    for (int round = 0; round < rounds; round++) {
+        for (int runner = 0; runner < RUNNERS; runner++) {
+            double hopeless = (round == 1 ? 2 * HOPELESS : HOPELESS) * totals[best]; /* one round is noisy */
+            if (isinf(totals[runner]) || (runner != LUAR && round > 0 && totals[runner] > hopeless)) continue;
+            totals[runner] = 0;
+            for (int i = 0; i < waves->count; i++) {
+                double seconds = run(t, runner, &waves->items[i], kind);
+                least[i][runner] = round == 0 ? seconds : fmin(least[i][runner], seconds);
+                totals[runner] += least[i][runner];
+            }
+        }
+        for (int method = 0; method < METHOD_COUNT; method++)
+            if (totals[method] < totals[best]) best = method;
+    }
+    luar_free(least);
+    race_result result = {
+        .luar_seconds = totals[LUAR], .embree_seconds = totals[best], .method = METHODS[best]};
+    for (int i = 0; i < waves->count; i++) cross_check(t, best, &waves->items[i], kind, &result);
+    return result;
+}
+
+race_function race KERNEL(race);
+void race(const race_def *def, race_result results[RAY_KINDS]) {
+    track *t = luar_allocate(1, sizeof *t);
+    t->tracer = tracer_create(def->world, NULL);
+    t->embree = embree_create(def->world, t->tracer);
+    t->clock_cost = clock_cost();
+    wave_list lists[RAY_KINDS];
+    make_waves(def, t->tracer, lists);
+    for (ray_kind kind = 0; kind < RAY_KINDS; kind++) {
+        results[kind] = race_waves(t, &lists[kind], kind, def->rounds);
+        luar_free(lists[kind].items);
+    }
+    embree_destroy(t->embree);
+    luar_free(t->tracer);
+    luar_free(t);
+}
