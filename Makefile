@@ -28,7 +28,7 @@ FLAGS_avx2 = -march=x86-64-v3 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,256))
 FLAGS_avx512 = -march=x86-64-v4 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
 
 KERNELS := $(wildcard src/*/*.simd.c)
-CORE := $(filter-out $(KERNELS) src/bindings/% src/host/% src/platform/%,$(wildcard src/*/*.c))
+CORE := $(filter-out $(KERNELS) src/api/% src/bindings/% src/host/% src/platform/%,$(wildcard src/*/*.c))
 LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(wildcard assets/boxels/* assets/levels/* assets/*.ini))
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE))

@@ -55,6 +55,13 @@ local function find_loader(what, path)
   return require(LOADERS[extension] or guess_loader(path, extension)), path
 end
 
+local function as_scene(loaded)
+  if scene.read(loaded) then return loaded end
+  local around = scene.new()
+  around:add(loaded)
+  return around
+end
+
 local loaders = {}
 
 --- A model file as a shape.
@@ -80,11 +87,15 @@ function loaders.load_scene(path, options)
     return require("luar.showcase")(stand_up(loader.shape(resolved), up))
   end
   if up then check.raise("luar.load_scene: up is for models, but %s is a whole scene", path) end
-  local loaded = loader.scene(resolved)
-  if scene.read(loaded) then return loaded end
-  local around = scene.new()
-  around:add(loaded)
-  return around
+  return as_scene(loader.scene(resolved))
+end
+
+--- The same for the text of a Lua scene.
+---@param text string
+---@param name string for messages
+---@return luar.Scene
+function loaders.load_text(text, name)
+  return as_scene(require("luar.scene_file").text(text, name))
 end
 
 return loaders

@@ -15,6 +15,7 @@ local vec3 = require "luar.vec3"
 --- What one run of a scene was given, and what it declared.
 ---@class luar.ParamSheet
 ---@field typed table<string, string> from the command line
+---@field typed_by? string what messages call that, if not --set
 ---@field chosen table<string, any> from the panel; one that no longer suits its parameter is passed over
 ---@field declared luar.Param[]
 ---@field refused? boolean something that was typed does not suit the scene
@@ -95,7 +96,9 @@ local function given_value(declared, read)
   if not text then return nil end
   local value, expected = read(KINDS[declared.kind].parse(text))
   sheet.refused = value == nil
-  if value == nil then check.raise("--set %s must be %s, got '%s'", declared.name, expected, text) end
+  if value == nil then
+    check.raise("%s %s must be %s, got '%s'", sheet.typed_by or "--set", declared.name, expected, text)
+  end
   return value
 end
 
@@ -139,12 +142,14 @@ function param.apply(filled, load, ...)
   sheet = filled
   local _ <close> = setmetatable({}, { __close = function() sheet = outer end })
   local result = load(...)
-  local names = {}
+  local names, by = {}, filled.typed_by or "--set"
   for i, declared in ipairs(filled.declared) do names[i] = declared.name end
   for _, name in ipairs(check.sorted_keys(filled.typed)) do
     filled.refused = not find(name)
-    if filled.refused and #names == 0 then check.raise("--set %s: the scene declares no parameters", name) end
-    if filled.refused then core.raise_unknown_field("--set", name, table.unpack(names)) end
+    if filled.refused and #names == 0 then
+      check.raise("%s %s: the scene declares no parameters", by, name)
+    end
+    if filled.refused then core.raise_unknown_field(by, name, table.unpack(names)) end
   end
   return result
 end

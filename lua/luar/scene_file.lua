@@ -58,8 +58,9 @@ local function enter(folder)
   end })
 end
 
-local function run(path, read, expected)
-  local chunk, folder = script.load(path)
+local A_SCENE = "a scene (end it with 'return scene')"
+
+local function run(path, read, expected, chunk, folder)
   local _ <close> = enter(folder)
   local result = chunk()
   if not (read(result) or check.shape(result)) then
@@ -74,13 +75,23 @@ local scene_file = {}
 ---@param path string
 ---@return luar.Scene|luar.Shape
 function scene_file.scene(path)
-  return run(path, scene.read, "a scene (end it with 'return scene')")
+  return run(path, scene.read, A_SCENE, script.load(path))
+end
+
+--- The same for text, as if it were a file in the working folder.
+---@param text string
+---@param name string
+---@return luar.Scene|luar.Shape
+function scene_file.text(text, name)
+  local chunk, problem = load(text:gsub("^\u{FEFF}", ""), "=" .. name, "t")
+  if not chunk then error(problem, 0) end
+  return run(name, scene.read, A_SCENE, chunk, assert(core.real_path(".")))
 end
 
 ---@param path string
 ---@return luar.Shape
 function scene_file.shape(path)
-  return run(path, check.shape, "a shape")
+  return run(path, check.shape, "a shape", script.load(path))
 end
 
 return scene_file

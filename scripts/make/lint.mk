@@ -7,7 +7,7 @@
 cross:
 	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='$(QUICK) -Werror -idirafter /usr/include'
 
-C_FILES = $(shell find src spec scripts -name '*.[ch]')
+C_FILES = $(shell find src spec scripts docs -name '*.[ch]')
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 lint: $(TIDY) lint-format lint-lua lint-types

@@ -1,23 +1,38 @@
 #include "base/memory.h"
 
+#include "base/allowance.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20 };
 
+/* Lies before each block, since that may be freed on another thread, or after its context has closed. */
+typedef struct receipt {
+    _Alignas(LUAR_ALIGNMENT) luar_allowance *payer;
+    size_t bytes;
+} receipt;
+
 static void *allocate(size_t count, size_t size, bool dense) {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || __builtin_add_overflow(bytes, LUAR_ALIGNMENT, &bytes))
+    luar_allowance *payer = luar_allowance_now();
+    if (__builtin_mul_overflow(count, size, &bytes) ||
+        __builtin_add_overflow(bytes, sizeof(receipt) + LUAR_ALIGNMENT, &bytes) ||
+        !luar_allowance_charge(payer, bytes))
         return NULL;
     bool large = dense && bytes >= 2 * (size_t)HUGE_PAGE;
     void *block = NULL;
-    if (posix_memalign(&block, large ? HUGE_PAGE : LUAR_ALIGNMENT, bytes) != 0) return NULL;
+    if (posix_memalign(&block, large ? HUGE_PAGE : LUAR_ALIGNMENT, bytes) != 0) {
+        luar_allowance_refund(payer, bytes);
+        return NULL;
+    }
 #ifdef MADV_HUGEPAGE
     /* Faulting in a picture or a tree one small page at a time can cost more than filling it. */
     if (large) madvise(block, bytes, MADV_HUGEPAGE);
 #endif
-    return block;
+    *(receipt *)block = (receipt){payer, bytes};
+    return (receipt *)block + 1;
 }
 
 void *luar_allocate(size_t count, size_t size) { return allocate(count, size, true); }
@@ -28,7 +43,12 @@ void *luar_allocate_zeroed(size_t count, size_t size) {
     return block ? memset(block, 0, count * size + LUAR_ALIGNMENT) : NULL;
 }
 
-void luar_free(const void *block) { free((void *)block); }
+void luar_free(const void *block) {
+    if (!block) return;
+    receipt *start = (receipt *)block - 1;
+    luar_allowance_refund(start->payer, start->bytes);
+    free(start);
+}
 
 bool luar_grow(void *items_address, size_t *capacity, size_t count, size_t extra, size_t size) {
     size_t needed = 0;

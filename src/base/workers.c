@@ -1,5 +1,7 @@
 #include "base/workers.h"
 
+#include "base/allowance.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -12,6 +14,7 @@ typedef struct shared_work {
     luar_job *job;
     void *context;
     size_t count;
+    luar_allowance *allowance;
     atomic_size_t next_job;
     atomic_int next_worker;
     atomic_bool stopped;
@@ -27,12 +30,15 @@ static void work(shared_work *crew, int worker) {
 
 static void *start_worker(void *argument) {
     shared_work *crew = argument;
+    luar_allowance_adopt(crew->allowance);
     work(crew, crew->next_worker++);
     return NULL;
 }
 
 bool luar_run_jobs(luar_job *job, void *context, size_t count, int threads) {
-    shared_work crew = {.job = job, .context = context, .count = count, .next_worker = 1};
+    shared_work crew = {
+        .job = job, .context = context, .count = count, .allowance = luar_allowance_now(), .next_worker = 1};
+    threads = luar_allowance_threads(crew.allowance, threads);
     pthread_t helpers[LUAR_MAX_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

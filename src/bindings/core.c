@@ -1,5 +1,6 @@
 #include "bindings/core.h"
 
+#include "base/allowance.h"
 #include "base/version.h"
 
 #include <string.h>
@@ -41,7 +42,9 @@ void luar_count_memory(lua_State *L, size_t bytes) {
     lua_getfield(L, LUA_REGISTRYINDEX, UNCOLLECTED);
     lua_Number uncollected = lua_tonumber(L, -1) + (lua_Number)bytes;
     lua_pop(L, 1);
-    if (lua_gc(L, LUA_GCISRUNNING) == 1 && uncollected > SLACK_BYTES + 4 * 1024.0 * lua_gc(L, LUA_GCCOUNT)) {
+    bool is_due = uncollected > SLACK_BYTES + 4 * 1024.0 * lua_gc(L, LUA_GCCOUNT) ||
+                  uncollected > (lua_Number)luar_allowance_room(luar_allowance_now()) / 2;
+    if (is_due && lua_gc(L, LUA_GCISRUNNING) == 1) {
         lua_gc(L, LUA_GCCOLLECT);
         uncollected = 0;
     }

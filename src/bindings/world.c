@@ -40,6 +40,17 @@ void luar_ready_world(lua_State *L, luar_world *world, luar_vec3 focus, double r
 
 void luar_ready_materials(lua_State *L, const luar_world *world) { refresh_programs(L, world, false); }
 
+luar_hit luar_cast_ray(lua_State *L, int index, luar_vec3 origin, luar_vec3 direction) {
+    luar_world *world = luar_check_world(L, index);
+    luar_effort effort = luar_default_effort(L);
+    luar_ready_world(L, world, origin, INFINITY, effort);
+    luar_hit hit;
+    luar_error error;
+    if (!luar_world_raycast(world, origin, direction, effort.isa, &hit, &error))
+        luar_raise(L, "scene:raycast: %s", error.message);
+    return hit;
+}
+
 static int l_world(lua_State *L) {
     world_owner *owner = luar_new_object(L, WORLD, sizeof *owner, 1);
     lua_newtable(L);
@@ -109,13 +120,7 @@ static int l_raycast(lua_State *L) {
     luar_vec3 origin, direction;
     luar_check(L, 2, "scene:raycast", "the origin", luar_read_vector, &origin);
     luar_check(L, 3, "scene:raycast", "the direction", luar_read_direction, &direction);
-    luar_world *world = luar_check_world(L, 1);
-    luar_effort effort = luar_default_effort(L);
-    luar_ready_world(L, world, origin, INFINITY, effort);
-    luar_hit hit;
-    luar_error error;
-    if (!luar_world_raycast(world, origin, direction, effort.isa, &hit, &error))
-        luar_raise(L, "scene:raycast: %s", error.message);
+    luar_hit hit = luar_cast_ray(L, 1, origin, direction);
     if (!hit.found) return 0;
     lua_pushinteger(L, (lua_Integer)hit.object + 1);
     lua_pushnumber(L, hit.distance);

@@ -1,7 +1,7 @@
 /* Starts Lua and hands the arguments to luar.cli. */
 #include "host/library.h"
-#include "host/pool.h"
 #include "host/signals.h"
+#include "host/state.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -9,7 +9,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Messages quote users' files, which must not be able to send commands to the terminal. */
@@ -30,23 +29,11 @@ static void complain(const char *message) {
     print_text("\n");
 }
 
-typedef struct warnings {
-    bool off, begun;
-} warnings;
-
-/* Lua's `warn` hands a message over in pieces. One piece that starts with @ is a control word. */
-static void print_warning(void *context, const char *piece, int more) {
-    warnings *state = context;
-    bool first = !state->begun;
-    state->begun = more;
-    if (first && !more && piece[0] == '@') {
-        if (strcmp(piece, "@off") == 0) state->off = true;
-        if (strcmp(piece, "@on") == 0) state->off = false;
-    } else if (!state->off) {
-        if (first) print_text("luar: warning: ");
-        print_text(piece);
-        if (!more) print_text("\n");
-    }
+static void print_warning(void *user, const char *message) {
+    (void)user;
+    print_text("luar: warning: ");
+    print_text(message);
+    print_text("\n");
 }
 
 /* Gives the exit status, and perhaps a message. */
@@ -83,14 +70,12 @@ int main(int count, char **arguments) {
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     (void)atexit(check_output);
     luar_pool pool = {0};
-    lua_State *L = lua_newstate(luar_pool_resize, &pool);
+    luar_warnings warnings = {.hear = print_warning};
+    lua_State *L = luar_new_state(&pool, &warnings);
     if (!L) {
         complain("out of memory");
         return EXIT_FAILURE;
     }
-    warnings warning_state = {0};
-    lua_setwarnf(L, print_warning, &warning_state);
-    lua_gc(L, LUA_GCGEN, 0, 0);
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, arguments);
     int status = lua_pcall(L, 1, 2, 0) == LUA_OK ? (int)lua_tointeger(L, -2) : EXIT_FAILURE;

@@ -1,5 +1,6 @@
 #include "render/denoise.h"
 
+#include "base/allowance.h"
 #include "formats/library.h"
 
 /* The part of <OpenImageDenoise/oidn.h> that we use, so that building does not need it. */
@@ -69,7 +70,7 @@ bool luar_can_denoise(luar_error *error) {
 bool luar_denoise(luar_image *picture, const luar_image *albedo, const luar_image *normal, int threads,
                   luar_error *error) {
     oidn api = {0};
-    void *device = open_device(&api, threads, error);
+    void *device = open_device(&api, luar_allowance_threads(luar_allowance_now(), threads), error);
     if (!device) return false;
     api.oidnCommitDevice(device);
     void *filter = api.oidnNewFilter(device, "RT");

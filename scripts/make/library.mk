@@ -1,0 +1,27 @@
+# libluar, for programs that embed luar. src/luar.h is its interface.
+# The number in the soname changes whenever a program built against the old header would break.
+SONAME = libluar.so.0
+# A host may bring its own lua_State, so both must use the same Lua: the system's shared one.
+LIBRARY_LUA_LIBS ?= $(shell pkg-config --libs lua5.4)
+
+API_OBJECTS = $(call objects,$(wildcard src/api/*.c))
+LIBRARY_OBJECTS = $(CORE_OBJECTS) $(BINDING_OBJECTS) $(API_OBJECTS) \
+                  $(filter-out %/main.o %/signals.o,$(HOST_OBJECTS))
+
+.PHONY: library
+all: library
+library: $(BUILD)/libluar.a $(BUILD)/libluar.so
+
+$(API_OBJECTS): ALL_CFLAGS += $(LUA_CFLAGS)
+
+# Appending keeps objects of the same name from different folders.
+$(BUILD)/libluar.a: $(LIBRARY_OBJECTS)
+	@echo "link $@"
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
+	@echo "link $@"
+	@$(CC) $(ALL_CFLAGS) -shared -Wl,-soname,$(SONAME) $(LDFLAGS) $^ $(LIBRARY_LUA_LIBS) $(LIBS) -o $@
+
+$(BUILD)/libluar.so: $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@

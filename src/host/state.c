@@ -1,0 +1,60 @@
+#include "host/state.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+/* A message of one piece that starts with @ is a control word. */
+static void gather_warning(void *context, const char *piece, int more) {
+    luar_warnings *warnings = context;
+    if (warnings->length == 0 && !more && piece[0] == '@') {
+        if (strcmp(piece, "@off") == 0) warnings->off = true;
+        if (strcmp(piece, "@on") == 0) warnings->off = false;
+        return;
+    }
+    size_t length = strnlen(piece, sizeof warnings->text - 1 - warnings->length);
+    memcpy(warnings->text + warnings->length, piece, length);
+    warnings->length += length;
+    if (more) return;
+    warnings->text[warnings->length] = '\0';
+    warnings->length = 0;
+    if (warnings->hear && !warnings->off) warnings->hear(warnings->user, warnings->text);
+}
+
+lua_State *luar_new_state(luar_pool *pool, luar_warnings *warnings) {
+    lua_State *L = pool ? lua_newstate(luar_pool_resize, pool) : luaL_newstate();
+    if (!L) return NULL;
+    lua_setwarnf(L, gather_warning, warnings);
+    lua_gc(L, LUA_GCGEN, 0, 0);
+    return L;
+}
+
+size_t luar_heap_bytes(lua_State *L) {
+    return (size_t)lua_gc(L, LUA_GCCOUNT) * 1024 + (size_t)lua_gc(L, LUA_GCCOUNTB);
+}
+
+static void *resize_metered(void *context, void *block, size_t old_size, size_t size) {
+    luar_meter *meter = context;
+    size_t had = block ? old_size : 0, more = size > had ? size - had : 0;
+    if (more > 0 && !luar_allowance_charge(meter->allowance, more)) return NULL;
+    void *moved = meter->resize(meter->heap, block, old_size, size);
+    size_t has = moved || size == 0 ? size : had;
+    if (had + more > has) luar_allowance_refund(meter->allowance, had + more - has);
+    meter->bytes += has - had;
+    return moved;
+}
+
+bool luar_meter_fit(luar_meter *meter, lua_State *L, luar_allowance *allowance) {
+    size_t bytes = luar_heap_bytes(L);
+    if (!luar_allowance_charge(allowance, bytes)) return false;
+    *meter = (luar_meter){.allowance = allowance, .bytes = bytes};
+    meter->resize = lua_getallocf(L, &meter->heap);
+    lua_setallocf(L, resize_metered, meter);
+    return true;
+}
+
+void luar_meter_remove(luar_meter *meter, lua_State *L) {
+    if (!meter->allowance) return;
+    lua_setallocf(L, meter->resize, meter->heap);
+    luar_allowance_refund(meter->allowance, meter->bytes);
+    meter->allowance = NULL;
+}
