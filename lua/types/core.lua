@@ -37,6 +37,7 @@
 ---@field check_denoiser fun()
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)
 ---@field save_image fun(image: luar.Image, path: string, options: table): true
+---@field compare_images fun(a: luar.Image, b: luar.Image, tolerance: number): luar.Comparison
 ---@field is_blank fun(image: luar.Image): boolean
 ---@field check_image_path fun(path: string)
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
@@ -73,6 +74,9 @@
 ---@field set_library_source fun(prefix: string)
 ---@field set_vector_metatable fun(metatable: table)
 local core = {}
+
+--- As src/formats/comparison.h describes.
+---@alias luar.Comparison { strays: integer, worst: number, x: integer, y: integer, difference: luar.Image }
 
 ---@class luar.Program
 ---@field refresh fun(self: luar.Program)

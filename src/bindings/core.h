@@ -15,6 +15,7 @@
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
     TOPIC(image)                                                                                             \
+    TOPIC(comparison)                                                                                        \
     TOPIC(canvas)                                                                                            \
     TOPIC(drawing)                                                                                           \
     TOPIC(reading)                                                                                           \

@@ -8,15 +8,13 @@
 #include <stdlib.h>
 #include <tinyexr.h>
 
-static const luar_library TINYEXR = {"tinyexr", "libtinyexr-dev", {"libtinyexr.so.1d", "libtinyexr.so"}};
-
 typedef struct tinyexr {
     LUAR_IMPORTED(SaveEXRImageToMemory);
 } tinyexr;
 
 bool luar_can_write_exr(luar_error *error) {
     tinyexr library;
-    return LUAR_IMPORT(&TINYEXR, &library, SaveEXRImageToMemory, error);
+    return LUAR_IMPORT(&luar_tinyexr, &library, SaveEXRImageToMemory, error);
 }
 
 /* Channels go in alphabetical order: A, B, G, R. */
@@ -53,7 +51,7 @@ void luar_write_exr(const luar_image *image, luar_output *output, luar_effort ef
     float *planes = luar_allocate(image_pixel_count(image), sizeof(float[4]));
     unsigned char *file = NULL;
     size_t size = 0;
-    if (planes && LUAR_IMPORT(&TINYEXR, &library, SaveEXRImageToMemory, &ignored)) {
+    if (planes && LUAR_IMPORT(&luar_tinyexr, &library, SaveEXRImageToMemory, &ignored)) {
         separate_channels(image, planes);
         size = encode(&library, image, planes, &file);
     }

@@ -1,16 +1,12 @@
 #include "formats/import.h"
 
+#include "formats/isolate.h"
 #include "formats/library.h"
 
 #include <assimp/cimport.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* The structs are those of the headers that luar was built with, so the library beside them comes first. */
@@ -29,33 +25,15 @@ bool luar_import_knows(const char *extension) {
            library.aiIsExtensionSupported(extension);
 }
 
-static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
+typedef struct reading {
+    assimp library;
+    const char *path;
+    luar_import *import;
+} reading;
 
-/* How much the process has mapped already, which is terabytes under a sanitizer. */
-static rlim_t mapped_bytes(void) {
-    char pages[32] = "";
-    FILE *status = fopen("/proc/self/statm", "re");
-    if (!status) return RLIM_INFINITY / 2;
-    bool known = fgets(pages, sizeof pages, status) != NULL;
-    (void)fclose(status);
-    return known ? strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) : RLIM_INFINITY / 2;
-}
-
-/* Far above what a sound file needs, even a compressed one. */
-static void confine(size_t file_size) {
-    limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)512 << 20) + 300 * (rlim_t)file_size);
-    limit(RLIMIT_CPU, 20 + (file_size >> 19));
-    limit(RLIMIT_CORE, 0);
-    static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) (void)signal(signals[i], SIG_DFL);
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-}
-
-_Noreturn static void run_child(const assimp *library, const char *path, int descriptor) {
-    FILE *pipe = fdopen(descriptor, "wb");
-    if (!pipe) _exit(1);
+static void send_scene(void *context, FILE *pipe) {
+    const assimp *library = &((reading *)context)->library;
+    const char *path = ((reading *)context)->path;
     luar_error error;
     const struct aiScene *scene = library->aiImportFile(path, 0);
     if (scene ? luar_import_send(scene, path, pipe, &error)
@@ -65,11 +43,11 @@ _Noreturn static void run_child(const assimp *library, const char *path, int des
         luar_record_send(
             (luar_record){.kind = LUAR_RECORD_FAILURE, .size = strlen(error.message), .bytes = error.message},
             pipe);
-    (void)fflush(pipe);
-    _exit(0);
 }
 
-static bool receive(luar_import *import, FILE *pipe, const char *path, luar_error *error) {
+static bool receive(void *context, FILE *pipe, luar_error *error) {
+    luar_import *import = ((reading *)context)->import;
+    const char *path = ((reading *)context)->path;
     for (luar_record record; fread(&record, sizeof record, 1, pipe) == 1;) {
         if (record.kind == LUAR_RECORD_END) return true;
         record.key[sizeof record.key - 1] = '\0';
@@ -93,30 +71,10 @@ bool luar_import_read(luar_import *import, const char *path, size_t bytes_beside
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return luar_fail(error, "cannot read %s: %s", path, strerror(errno));
-    assimp library;
-    if (!LUAR_IMPORT(&ASSIMP, &library, aiImportFile, error) ||
-        !LUAR_IMPORT(&ASSIMP, &library, aiGetErrorString, error))
-        return false;
-
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return luar_fail(error, "cannot read %s: %s", path, strerror(errno));
-    pid_t child = fork();
-    if (child == 0) {
-        close(ends[0]);
-        confine((size_t)status.st_size + bytes_beside);
-        run_child(&library, path, ends[1]);
-    }
-    FILE *pipe = child > 0 ? fdopen(ends[0], "rb") : NULL;
-    if (!pipe) luar_fail(error, "cannot read %s: %s", path, strerror(errno));
-    close(ends[1]);
-    bool ok = pipe && receive(import, pipe, path, error);
-    if (pipe)
-        (void)fclose(pipe);
-    else
-        close(ends[0]);
-    if (child > 0 && !ok) kill(child, SIGKILL);
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
-    return ok;
+    reading job = {.path = path, .import = import};
+    return LUAR_IMPORT(&ASSIMP, &job.library, aiImportFile, error) &&
+           LUAR_IMPORT(&ASSIMP, &job.library, aiGetErrorString, error) &&
+           luar_isolate(send_scene, receive, &job, (size_t)status.st_size + bytes_beside, error);
 }
 
 static void *take(luar_record *record) {

@@ -1,6 +1,7 @@
 #include "formats/picture.h"
 
 #include "base/memory.h"
+#include "formats/picture_readers.h"
 #include "formats/srgb.h"
 #include "render/render.h"
 
@@ -78,20 +79,29 @@ static void decode_deep(luar_image *image, source *from, bool linear) {
     luar_free(levels);
 }
 
+bool luar_picture_check_size(long long width, long long height, luar_error *error) {
+    if (width <= 0 || height <= 0) return luar_fail(error, "it has no pixels");
+    if (width <= LUAR_MAX_IMAGE_SIDE && height <= LUAR_MAX_IMAGE_SIDE &&
+        width * height <= LUAR_MAX_IMAGE_PIXELS)
+        return true;
+    return luar_fail(error, "it is %lld x %lld, and the limits are %d a side and %d pixels", width, height,
+                     LUAR_MAX_IMAGE_SIDE, LUAR_MAX_IMAGE_PIXELS);
+}
+
 static bool check_size(const void *file, size_t size, luar_error *error) {
     int width = 0, height = 0;
     if (size > INT_MAX || !stbi_info_from_memory(file, (int)size, &width, &height, NULL) || width <= 0 ||
         height == 0)
-        return luar_fail(error, "it is damaged, or is not a PNG, JPEG, HDR, TGA, BMP, GIF, PSD or PPM image");
-    long long rows = llabs(height); /* negative in a BMP that is stored top row first */
-    if (width <= LUAR_MAX_IMAGE_SIDE && rows <= LUAR_MAX_IMAGE_SIDE && width * rows <= LUAR_MAX_IMAGE_PIXELS)
-        return true;
-    return luar_fail(error, "it is %d x %lld, and the limits are %d a side and %d pixels", width, rows,
-                     LUAR_MAX_IMAGE_SIDE, LUAR_MAX_IMAGE_PIXELS);
+        return luar_fail(
+            error, "it is damaged, or is not a PNG, JPEG, EXR, HDR, TGA, BMP, GIF, PSD, PPM or PFM image");
+    return luar_picture_check_size(width, llabs(height),
+                                   error); /* negative in a BMP with its top row first */
 }
 
 bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear,
                          luar_error *error) {
+    if (luar_is_pfm(file, size)) return luar_decode_pfm(&picture->image, file, size, error);
+    if (luar_is_exr(file, size)) return luar_decode_exr(&picture->image, file, size, error);
     if (!check_size(file, size, error)) return false;
     source from = {file, size, .is_radiance = stbi_is_hdr_from_memory(file, (int)size)};
     bool is_deep = stbi_is_16_bit_from_memory(file, (int)size);

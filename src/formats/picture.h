@@ -10,9 +10,9 @@ typedef struct luar_picture {
     float levels[256]; /* the linear value of each colour byte */
 } luar_picture;
 
-/* Decodes PNG, JPEG, Radiance HDR, TGA, BMP, GIF, PSD or binary PPM. Colours other than HDR's are sRGB unless
- * `linear`. The picture must be all zeros before, and be given to luar_picture_free after, even on failure.
- */
+/* Decodes PNG, JPEG, TGA, BMP, GIF, PSD or binary PPM, whose colours are sRGB unless `linear`, or else EXR,
+ * PFM or Radiance HDR. The picture must be all zeros before, and be given to luar_picture_free after, even on
+ * failure. */
 bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear,
                          luar_error *error);
 /* Makes room for sRGB bytes. Returns false when memory runs out. */

@@ -1,0 +1,69 @@
+#include "formats/isolate.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
+
+/* How much the process has mapped already, which is terabytes under a sanitizer. */
+static rlim_t mapped_bytes(void) {
+    char pages[32] = "";
+    FILE *status = fopen("/proc/self/statm", "re");
+    if (!status) return RLIM_INFINITY / 2;
+    bool known = fgets(pages, sizeof pages, status) != NULL;
+    (void)fclose(status);
+    return known ? strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) : RLIM_INFINITY / 2;
+}
+
+/* Far above what a sound file needs, even a compressed one. */
+static void confine(size_t file_size) {
+    limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)512 << 20) + 300 * (rlim_t)file_size);
+    limit(RLIMIT_CPU, 20 + (file_size >> 19));
+    limit(RLIMIT_CORE, 0);
+    static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) (void)signal(signals[i], SIG_DFL);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+}
+
+_Noreturn static void run_child(luar_sender *send, void *context, int descriptor) {
+    FILE *pipe = fdopen(descriptor, "wb");
+    if (!pipe) _exit(1);
+    send(context, pipe);
+    (void)fflush(pipe);
+    _exit(0);
+}
+
+static bool cannot_start(luar_error *error) {
+    return luar_fail(error, "cannot start a process to read the file: %s", strerror(errno));
+}
+
+bool luar_isolate(luar_sender *send, luar_receiver *receive, void *context, size_t file_size,
+                  luar_error *error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return cannot_start(error);
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        confine(file_size);
+        run_child(send, context, ends[1]);
+    }
+    FILE *pipe = child > 0 ? fdopen(ends[0], "rb") : NULL;
+    if (!pipe) cannot_start(error);
+    close(ends[1]);
+    bool ok = pipe && receive(context, pipe, error);
+    if (pipe)
+        (void)fclose(pipe);
+    else
+        close(ends[0]);
+    if (child > 0 && !ok) kill(child, SIGKILL);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+    return ok;
+}
