@@ -56,7 +56,7 @@
 ---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file
 ---@field list_folder fun(path: string): string[]
 ---@field collider fun(blocks: luar.level.Block[]): luar.Collider
----@field make_folder fun(path: string): boolean?, string?
+---@field make_folder fun(path: string, is_shared?: boolean): boolean?, string?
 ---@field lock_file fun(file: file*): boolean
 ---@field sync fun(path: string): boolean?, string?
 ---@field clock fun(): number seconds on a steady clock

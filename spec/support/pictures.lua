@@ -1,5 +1,5 @@
 --- Draws small pictures, and measures the light in them.
-local assert = require "luassert"
+local assert = require "luar.testing"
 local luar = require "luar"
 
 local vec3 = luar.vec3
@@ -84,12 +84,7 @@ end
 
 --- No more than `strays` (0) pixels differ by over `tolerance`.
 function pictures.expect_alike(first, second, tolerance, strays)
-  local count = 0
-  for x, y, color in pictures.pixels(first) do
-    local agrees = largest(color - vec3(second:get(x, y))) <= tolerance
-    if not agrees then count = count + 1 end
-  end
-  assert(count <= (strays or 0), ("%d pixels differ"):format(count))
+  assert.same_picture(first, second, { tolerance = tolerance, strays = strays })
   assert(largest(pictures.mean(first)) > 10 * tolerance, "the picture is too dark to tell")
 end
 

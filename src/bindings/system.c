@@ -105,10 +105,11 @@ static int l_file_stamp(lua_State *L) {
     return 1;
 }
 
-/* For the user alone. It is no failure if the folder is there already. */
+/* For the user alone, unless the second argument is true. It is no failure if the folder is there. */
 static int l_make_folder(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    return luaL_fileresult(L, mkdir(path, S_IRWXU) == 0 || errno == EEXIST, path);
+    mode_t mode = lua_toboolean(L, 2) ? ACCESSPERMS : S_IRWXU;
+    return luaL_fileresult(L, mkdir(path, mode) == 0 || errno == EEXIST, path);
 }
 
 /* Claims an open file until it is closed or the process dies. Gives false if another has claimed it. */
