@@ -5,10 +5,10 @@ local ESCAPES = {}
 for byte = 0, 255 do ESCAPES[string.char(byte)] = ("\\%o"):format(byte) end
 
 --- Chunks are named alike wherever they were built, which is how errors tell the library from its user.
---- A file that is not Lua becomes a module that gives its contents.
+--- An asset becomes a module that gives its contents.
 local function write_module(name, path, chunk_name)
   local file <close> = assert(io.open(path, "rb"))
-  local source = path:find("%.lua$") and file:read("a") or ("return %q"):format(file:read("a"))
+  local source = path:find("^assets/") and ("return %q"):format(file:read("a")) or file:read("a")
   local bytecode = string.dump(assert(load(source, "@[luar]/" .. chunk_name, "t")))
   io.write(('    {"%s", "%s", %d},\n'):format(name, bytecode:gsub(".", ESCAPES), #bytecode))
 end

@@ -1,10 +1,12 @@
---- The text files that come with luar. The binary carries them, and stock Lua reads them from the checkout.
+--- The files that come with luar. The binary carries them, and stock Lua reads them from the disk.
 local core = require "luar.core"
 
 local assets = {}
 
-local function in_checkout(name)
-  return debug.getinfo(1, "S").source:match("^@(.*/)") .. "../../assets/" .. name
+--- They are installed beside this file, but a checkout has them at its top.
+local function on_disk(name)
+  local here = debug.getinfo(1, "S").source:match("^@(.*/)")
+  return (core.real_path(here .. "assets") or here .. "../../assets") .. "/" .. name
 end
 
 ---@param name string under assets/, as in "boxels/fox.boxels"
@@ -12,7 +14,7 @@ end
 function assets.read(name)
   local carried = package.preload["assets/" .. name]
   if carried then return carried() end
-  local file <close> = assert(io.open(in_checkout(name), "rb"))
+  local file <close> = assert(io.open(on_disk(name), "rb"))
   return file:read("a")
 end
 
@@ -22,7 +24,7 @@ end
 function assets.list(folder)
   local names = {}
   for key in pairs(package.preload) do names[#names + 1] = key:match("^assets/" .. folder .. "/(.+)") end
-  for _, name in ipairs(names[1] and {} or core.list_folder(in_checkout(folder))) do
+  for _, name in ipairs(names[1] and {} or core.list_folder(on_disk(folder))) do
     names[#names + 1] = name:match("^[^.].*")
   end
   table.sort(names)

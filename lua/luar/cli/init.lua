@@ -1,33 +1,15 @@
 --- The command line. The host calls this with its arguments, and exits with the status that comes back.
-local argparse = require "argparse"
 local blame = require "luar.blame"
 local core = require "luar.core"
+local make_parser = require "luar.cli.parser"
 
 local DONE, FAILED, WRONG_USAGE = 0, 1, 2
-
---- Each is a module in this folder, with `summary`, `declare(parser)` and `run(arguments, host)`.
-local COMMANDS = { "render", "view", "boxels", "walk", "edit", "tictactoe", "run" }
 
 ---@class luar.Host
 ---@field words string[] the command line, with the program at 0
 ---@field on_terminal boolean whether standard error is a terminal
 ---@field defer_interrupt fun() from now on the first Ctrl+C raises no error, and a second quits at once
 ---@field interrupted fun(): boolean whether there has been one
-
-local function make_parser()
-  local parser = argparse("luar", "A ray tracer driven by Lua.")
-    :epilog("Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.")
-    :command_target("command"):help_max_width(100):usage_max_width(100)
-  parser:flag("--version", "Show the version."):action(function()
-    print("luar " .. core.version)
-    os.exit(DONE)
-  end)
-  for _, name in ipairs(COMMANDS) do
-    local command = require("luar.cli." .. name)
-    command.declare(parser:command(name, command.summary))
-  end
-  return parser
-end
 
 --- argparse would take the value in `--exposure -1` for another option.
 local function join_negative_values(words)
@@ -44,7 +26,9 @@ local function parse(words)
   local parser = make_parser()
   if not words[1] then return nil, "name a command\n\n" .. parser:get_help() end
   local command = package.loaded["luar.cli." .. words[1]]
-  local own_words = table.move(words, 1, command and command.own_word_count or #words, 1, {})
+  local wants_help = words[2] == "-h" or words[2] == "--help"
+  local own_count = not wants_help and command and command.own_word_count or #words
+  local own_words = table.move(words, 1, own_count, 1, {})
   local parsed, result = parser:pparse(join_negative_values(own_words))
   if parsed then return require("luar.cli." .. result.command), result end
   return nil, ("%s\nSee 'luar %s--help'."):format(result, command and words[1] .. " " or "")

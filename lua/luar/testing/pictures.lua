@@ -56,7 +56,7 @@ end
 
 local function keep(picture, label, path)
   if not picture then return "" end
-  folders.make_for(path)
+  folders.make_for(path) -- if it cannot, saving says why
   picture:save(path)
   return ("\n  %s: %s"):format(label, path)
 end

@@ -1,0 +1,23 @@
+--- Makes the parser of the command line, from which the manual page and shell completion come too.
+local argparse = require "argparse"
+local core = require "luar.core"
+
+--- Each is a module in this folder, with `summary`, `declare(parser)` and `run(arguments, host)`.
+local COMMANDS = {
+  "render", "view", "boxels", "walk", "edit", "tictactoe", "run", "new", "test", "completion",
+}
+
+return function()
+  local parser = argparse("luar", "A ray tracer driven by Lua.")
+    :epilog("Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.")
+    :command_target("command"):help_max_width(100):usage_max_width(100)
+  parser:flag("--version", "Show the version."):action(function()
+    print("luar " .. core.version)
+    os.exit(true)
+  end)
+  for _, name in ipairs(COMMANDS) do
+    local command = require("luar.cli." .. name)
+    command.declare(parser:command(name, command.summary))
+  end
+  return parser
+end
