@@ -22,8 +22,7 @@ end
 ---@return luar.Program
 function program.new(fn, role)
   known[role] = known[role] or setmetatable({}, { __mode = "k" })
-  local is_field = role == "distance" or role == "gradient"
-  known[role][fn] = known[role][fn] or core.program(refresher(fn, role), is_field)
+  known[role][fn] = known[role][fn] or core.program(refresher(fn, role))
   return known[role][fn]
 end
 

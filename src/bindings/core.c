@@ -2,6 +2,7 @@
 
 #include "base/allowance.h"
 #include "base/version.h"
+#include "bindings/blame.h"
 
 #include <string.h>
 
@@ -25,6 +26,20 @@ void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anc
     void *object = memset(lua_newuserdatauv(L, size, anchor_count), 0, size);
     luaL_setmetatable(L, class_name);
     return object;
+}
+
+void *luar_take_block(lua_State *L, size_t size) {
+    void *context = NULL;
+    lua_Alloc resize = lua_getallocf(L, &context);
+    void *block = resize(context, NULL, 0, size);
+    if (!block) luar_raise(L, "out of memory");
+    return block;
+}
+
+void luar_return_block(lua_State *L, const void *block, size_t size) {
+    void *context = NULL;
+    lua_Alloc resize = lua_getallocf(L, &context);
+    resize(context, (void *)block, size, 0);
 }
 
 void luar_set_number(lua_State *L, const char *name, lua_Number value) {

@@ -2,6 +2,8 @@
 
 #include "bindings/program.h"
 
+#include <string.h>
+
 static const struct channel {
     const char *name;
     luar_channel place;
@@ -27,40 +29,67 @@ const char *luar_read_material(lua_State *L, int index, void *out) {
 }
 
 luar_material *luar_push_material(lua_State *L, const luar_material *material) {
+    luar_material taken = *material; /* allocating can run a finalizer that frees it */
     luar_material *copy = luar_new_object(L, LUAR_MATERIAL_CLASS, sizeof *copy, 1);
-    *copy = *material;
+    *copy = taken;
     return copy;
 }
 
-/* The material is at index 3. Gives NULL unless the value on top of the stack is a function. */
-static luar_program *take_program(lua_State *L, const char *role) {
-    if (!lua_isfunction(L, -1)) return NULL;
-    if (lua_getiuservalue(L, 3, 1) == LUA_TNIL) {
+enum { KIND = 1, FIELDS, MATERIAL, NAME, VALUE }; /* l_material's stack */
+
+/* Pops a userdata, which the material then keeps alive. */
+static void *anchor(lua_State *L) {
+    void *address = lua_touserdata(L, -1);
+    if (lua_getiuservalue(L, MATERIAL, 1) == LUA_TNIL) {
         lua_newtable(L);
         lua_copy(L, -1, -2);
-        lua_setiuservalue(L, 3, 1);
+        lua_setiuservalue(L, MATERIAL, 1);
     }
-    luar_program *program = luar_push_new_program(L, -2, role);
-    lua_rawsetp(L, -2, program);
+    lua_insert(L, -2);
+    lua_rawsetp(L, -2, address);
     lua_pop(L, 1);
-    return program;
+    return address;
 }
 
-/* From the value on top of the stack. */
-static void set_channel(lua_State *L, luar_material *material, const struct channel *channel) {
-    material->programs[channel->place] = take_program(L, channel->is_color ? "color" : "number");
-    if (material->programs[channel->place]) return;
-    luar_vec3 value;
-    luar_check(L, -1, "material", channel->name, luar_read_extent, &value);
-    for (int i = 0; i < (channel->is_color ? 3 : 1); i++)
-        material->values[channel->place + i] = (float)value.axis[i];
+static luar_program *take_program(lua_State *L, const char *role) {
+    luar_push_new_program(L, VALUE, role);
+    return anchor(L);
 }
 
-static bool is_set(lua_State *L, const char *name) {
-    lua_getfield(L, 2, name);
-    bool set = lua_toboolean(L, -1);
-    lua_pop(L, 1);
-    return set;
+typedef struct draft {
+    luar_material *material;
+    luar_program **programs; /* most materials have none, and share an empty list */
+} draft;
+
+static void set_channel(lua_State *L, draft *made, const struct channel *channel) {
+    if (channel->place == LUAR_COLOR) made->material->takes_shape_colors = false;
+    if (!lua_isfunction(L, VALUE)) {
+        luar_vec3 value;
+        luar_check(L, VALUE, "material", channel->name, luar_read_extent, &value);
+        for (int i = 0; i < (channel->is_color ? 3 : 1); i++)
+            made->material->values[channel->place + i] = (float)value.axis[i];
+        return;
+    }
+    if (!made->programs) {
+        size_t size = sizeof(luar_program *[LUAR_CHANNEL_COUNT]);
+        memset(lua_newuserdatauv(L, size, 0), 0, size);
+        made->material->programs = made->programs = (luar_program **)anchor(L);
+    }
+    made->programs[channel->place] = take_program(L, channel->is_color ? "color" : "number");
+}
+
+static void set_field(lua_State *L, draft *made, const char *name) {
+    for (size_t i = 0; i < sizeof channels / sizeof *channels; i++) {
+        if (strcmp(name, channels[i].name) != 0) continue;
+        set_channel(L, made, &channels[i]);
+        return;
+    }
+    luar_material *material = made->material;
+    if (strcmp(name, "bump") == 0) material->bump = take_program(L, "bump");
+    if (strcmp(name, "shade") == 0) material->shade = take_program(L, "shade");
+    if (strcmp(name, "catches_shadows") == 0) material->catches_shadows = lua_toboolean(L, VALUE);
+    if (strcmp(name, "thin") == 0) material->is_thin = lua_toboolean(L, VALUE);
+    if (strcmp(name, "only_glows") == 0) material->only_glows = lua_toboolean(L, VALUE);
 }
 
 /* Takes a kind and a table of channels, which luar.material has checked. */
@@ -69,24 +98,13 @@ static int l_material(lua_State *L) {
         [LUAR_MATTE] = "matte",   [LUAR_PLASTIC] = "plastic", [LUAR_METAL] = "metal",
         [LUAR_MIRROR] = "mirror", [LUAR_GLASS] = "glass",     [LUAR_EMISSIVE] = "emissive",
         [LUAR_CUSTOM] = "custom", [LUAR_PHONG] = "phong",     NULL};
-    luar_material defaults = luar_material_defaults(luaL_checkoption(L, 1, NULL, kinds));
-    luaL_checktype(L, 2, LUA_TTABLE);
-    lua_settop(L, 2);
-    luar_material *material = luar_push_material(L, &defaults);
-    material->catches_shadows = is_set(L, "catches_shadows");
-    material->is_thin = is_set(L, "thin");
-    material->only_glows = is_set(L, "only_glows");
-    for (size_t i = 0; i < sizeof channels / sizeof *channels; i++) {
-        bool given = lua_getfield(L, 2, channels[i].name) != LUA_TNIL;
-        if (given) set_channel(L, material, &channels[i]);
-        if (channels[i].place == LUAR_COLOR) material->takes_shape_colors = !given;
-        lua_pop(L, 1);
-    }
-    lua_getfield(L, 2, "bump");
-    material->bump = take_program(L, "bump");
-    lua_getfield(L, 2, "shade");
-    material->shade = take_program(L, "shade");
-    lua_settop(L, 3);
+    luar_material defaults = luar_material_defaults(luaL_checkoption(L, KIND, NULL, kinds));
+    defaults.takes_shape_colors = true;
+    luaL_checktype(L, FIELDS, LUA_TTABLE);
+    lua_settop(L, FIELDS);
+    draft made = {luar_push_material(L, &defaults), NULL};
+    for (lua_pushnil(L); lua_next(L, FIELDS); lua_settop(L, NAME))
+        if (lua_type(L, NAME) == LUA_TSTRING) set_field(L, &made, lua_tostring(L, NAME));
     return 1;
 }
 

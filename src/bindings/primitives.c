@@ -4,12 +4,10 @@
 #include "bindings/shape.h"
 #include "geometry/lathe.h"
 
-#include <string.h>
-
 /* Pushes a copy of the struct that begins with `shape`. */
 static int push_primitive(lua_State *L, const char *what, const luar_shape *shape, size_t size) {
-    luar_shape *copy = memcpy(luar_new_shape(L, size, LUAR_ANCHOR_MATERIAL), shape, size);
-    copy->material = luar_take_material(L);
+    if (lua_getfield(L, 1, "material") != LUA_TNIL) luaL_checkudata(L, -1, LUAR_MATERIAL_CLASS);
+    luar_push_copy(L, shape, size);
     return luar_finish_shape(L, what);
 }
 

@@ -14,11 +14,6 @@ KERNEL_BUILDS(tape_run_function, tape_run);
 
 enum { REFRESHER = 1, DETAILS }; /* the user values */
 
-typedef struct program_owner {
-    luar_program program;
-    bool is_field; /* rays need it even when nothing is shaded */
-} program_owner;
-
 luar_program *luar_check_program(lua_State *L, int index) { return luaL_checkudata(L, index, PROGRAM); }
 luar_program *luar_test_program(lua_State *L, int index) { return luaL_testudata(L, index, PROGRAM); }
 
@@ -59,19 +54,8 @@ const luar_program *luar_fresh_program(lua_State *L, int index) {
     return program;
 }
 
-void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t count, bool only_fields) {
-    if (count == 0) return;
-    lua_newtable(L); /* of those that are done */
-    for (size_t i = 0; i < count; i++) {
-        if (only_fields && !((const program_owner *)programs[i])->is_field) continue;
-        if (lua_rawgetp(L, -1, programs[i]) == LUA_TNIL) {
-            refresh(L, programs[i]);
-            lua_pushboolean(L, true);
-            lua_rawsetp(L, -3, programs[i]);
-        }
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 1);
+void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t count) {
+    for (size_t i = 0; i < count; i++) refresh(L, programs[i]);
 }
 
 void luar_refresh_shape(lua_State *L, const luar_shape *shape) {
@@ -83,17 +67,15 @@ void luar_refresh_shape(lua_State *L, const luar_shape *shape) {
     for (size_t i = 0; i < compound->count; i++) luar_refresh_shape(L, compound->members[i]);
 }
 
-/* Takes the function that brings it up to date, and whether it is a distance field's. */
+/* Takes the function that brings it up to date. */
 static int l_program(lua_State *L) {
     luaL_checktype(L, 1, LUA_TFUNCTION);
-    bool is_field = lua_toboolean(L, 2);
     lua_getfield(L, LUA_REGISTRYINDEX, OWNERS);
-    program_owner *owner = luar_new_object(L, PROGRAM, sizeof *owner, DETAILS);
-    owner->is_field = is_field;
+    luar_program *program = luar_new_object(L, PROGRAM, sizeof *program, DETAILS);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, REFRESHER);
     lua_pushvalue(L, -1);
-    lua_rawsetp(L, -3, owner);
+    lua_rawsetp(L, -3, program);
     return 1;
 }
 

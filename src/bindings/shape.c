@@ -4,6 +4,9 @@
 #include "bindings/program.h"
 #include "bindings/system.h"
 #include "bindings/transform.h"
+#include "geometry/plain.h"
+
+#include <string.h>
 
 const luar_shape *luar_check_shape(lua_State *L, int index, const char *what, const char *name) {
     const luar_shape *shape = luaL_testudata(L, index, LUAR_SHAPE_CLASS);
@@ -13,6 +16,14 @@ const luar_shape *luar_check_shape(lua_State *L, int index, const char *what, co
 
 void *luar_new_shape(lua_State *L, size_t size, int anchor_count) {
     return luar_new_object(L, LUAR_SHAPE_CLASS, size, anchor_count);
+}
+
+int luar_push_copy(lua_State *L, const luar_shape *shape, size_t size) {
+    luar_shape *copy = memcpy(luar_new_shape(L, size, LUAR_ANCHOR_MATERIAL), shape, size);
+    copy->material = lua_touserdata(L, -2);
+    lua_pushvalue(L, -2);
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_MATERIAL);
+    return 1;
 }
 
 const luar_material *luar_take_material(lua_State *L) {
@@ -47,6 +58,11 @@ static int anchor_inner(lua_State *L, const luar_wrapper *wrapper) {
 static int push_moved(lua_State *L, const char *method, luar_affine (*check_motion)(lua_State *, int)) {
     const luar_shape *shape = check_self(L, method);
     luar_affine motion = check_motion(L, 2);
+    luar_plain moved;
+    if (!luar_material_has_programs(shape->material) && luar_plain_move(&moved, shape, &motion)) {
+        lua_getiuservalue(L, 1, LUAR_ANCHOR_MATERIAL);
+        return luar_push_copy(L, &moved.shape, luar_plain_size(shape));
+    }
     luar_wrapper *wrapper = luar_new_shape(L, sizeof *wrapper, LUAR_ANCHOR_CONTENTS);
     luar_error error;
     if (!luar_shape_move(wrapper, shape, &motion, &error)) luar_raise(L, "%s: %s", method, error.message);
@@ -62,6 +78,8 @@ static int l_with(lua_State *L) {
     const luar_shape *shape = check_self(L, "with");
     const luar_material *material = NULL;
     luar_check(L, 2, "with", "the argument", luar_read_material, &material);
+    lua_settop(L, 2);
+    if (luar_plain_size(shape) > 0) return luar_push_copy(L, shape, luar_plain_size(shape));
     luar_wrapper *wrapper = luar_new_shape(L, sizeof *wrapper, LUAR_ANCHOR_CONTENTS);
     luar_error error;
     if (!luar_shape_paint(wrapper, shape, material, &error)) luar_raise(L, "with: %s", error.message);

@@ -10,42 +10,48 @@
 enum { MAX_SLOTS = 1 << 30 };
 
 typedef struct world_owner {
-    luar_world *world;
     luar_slots slots;
     bool locked;
 } world_owner;
 
-luar_world *luar_check_world(lua_State *L, int index) {
-    const world_owner *owner = luaL_checkudata(L, index, WORLD);
-    if (!owner->world) luar_raise(L, "the scene has been collected");
+static luar_slots *check_slots(lua_State *L, int index) {
+    world_owner *owner = luaL_checkudata(L, index, WORLD);
+    if (!owner->slots.world) luar_raise(L, "the scene has been collected");
     if (owner->locked) luar_raise(L, "a scene cannot be used while it is being rendered");
-    return owner->world;
+    return &owner->slots;
 }
+
+luar_world *luar_check_world(lua_State *L, int index) { return check_slots(L, index)->world; }
 
 void luar_lock_world(lua_State *L, int index, bool locked) {
     ((world_owner *)lua_touserdata(L, index))->locked = locked;
 }
 
-static void refresh_programs(lua_State *L, const luar_world *world, bool only_fields) {
+static void ready_fields(lua_State *L, const luar_world *world) {
     size_t count = 0;
-    luar_program *const *programs = luar_world_programs(world, &count);
-    luar_refresh_programs(L, programs, count, only_fields);
+    luar_program *const *programs = luar_world_fields(world, &count);
+    luar_refresh_programs(L, programs, count);
 }
 
 void luar_ready_world(lua_State *L, luar_world *world, luar_vec3 focus, double reach, luar_effort effort) {
     luar_error error;
     if (!luar_world_prepare(world, focus, reach, effort, &error)) luar_raise(L, "%s", error.message);
-    refresh_programs(L, world, true);
+    ready_fields(L, world);
 }
 
-void luar_ready_materials(lua_State *L, const luar_world *world) { refresh_programs(L, world, false); }
+void luar_ready_materials(lua_State *L, const luar_world *world) {
+    size_t count = 0;
+    luar_program *const *programs = luar_world_programs(world, &count);
+    luar_refresh_programs(L, programs, count);
+}
 
 luar_hit luar_cast_ray(lua_State *L, int index, luar_vec3 origin, luar_vec3 direction) {
     luar_world *world = luar_check_world(L, index);
     luar_effort effort = luar_default_effort(L);
-    luar_ready_world(L, world, origin, INFINITY, effort);
-    luar_hit hit;
     luar_error error;
+    if (!luar_world_prepare_raycast(world, effort, &error)) luar_raise(L, "%s", error.message);
+    ready_fields(L, world);
+    luar_hit hit;
     if (!luar_world_raycast(world, origin, direction, effort.isa, &hit, &error))
         luar_raise(L, "scene:raycast: %s", error.message);
     return hit;
@@ -55,63 +61,56 @@ static int l_world(lua_State *L) {
     world_owner *owner = luar_new_object(L, WORLD, sizeof *owner, 1);
     lua_newtable(L);
     lua_setiuservalue(L, -2, 1);
-    owner->world = luar_world_create();
-    if (!owner->world) luar_raise(L, "out of memory");
+    owner->slots.world = luar_world_create();
+    if (!owner->slots.world) luar_raise(L, "out of memory");
     return 1;
 }
 
 static int l_destroy(lua_State *L) {
     world_owner *owner = luaL_checkudata(L, 1, WORLD);
-    if (owner->world) luar_world_destroy(owner->world);
-    owner->world = NULL;
     luar_slots_free(L, &owner->slots);
     return 0;
 }
 
-/* Leaves the anchors on top of the stack. */
-static luar_slots *open_slots(lua_State *L) {
+/* Leaves the anchors on top of that many arguments. */
+static luar_slots *open_slots(lua_State *L, int argument_count) {
+    luar_slots *slots = check_slots(L, 1);
+    lua_settop(L, argument_count);
     lua_getiuservalue(L, 1, 1);
-    return &((world_owner *)lua_touserdata(L, 1))->slots;
+    return slots;
 }
 
 static size_t check_slot(lua_State *L, const luar_slots *slots) {
     size_t slot = (size_t)luaL_checkinteger(L, 2) - 1;
-    luaL_argcheck(L, slot < slots->copies.count, 2, "no such slot");
+    luaL_argcheck(L, slot < luar_world_count(slots->world), 2, "no such slot");
     return slot;
 }
 
 /* Takes a shape or false, and gives its slot. */
 static int l_add(lua_State *L) {
-    luar_world *world = luar_check_world(L, 1);
-    lua_settop(L, 2);
-    luar_slots *slots = open_slots(L);
-    size_t slot = slots->copies.count;
+    luar_slots *slots = open_slots(L, 2);
+    size_t slot = luar_world_count(slots->world);
     if (slot == MAX_SLOTS) luar_raise(L, "scene:add: more than %d nodes", MAX_SLOTS);
-    luar_slots_set(L, slots, 3, world, slot, 2);
+    luar_slots_set(L, slots, 3, slot, 2);
     lua_pushinteger(L, (lua_Integer)slot + 1);
     return 1;
 }
 
 /* Takes a slot, and a shape or false. */
 static int l_set(lua_State *L) {
-    luar_world *world = luar_check_world(L, 1);
-    lua_settop(L, 3);
-    luar_slots *slots = open_slots(L);
-    luar_slots_set(L, slots, 4, world, check_slot(L, slots), 3);
+    luar_slots *slots = open_slots(L, 3);
+    luar_slots_set(L, slots, 4, check_slot(L, slots), 3);
     return 0;
 }
 
 static int l_get(lua_State *L) {
-    luar_check_world(L, 1);
-    lua_settop(L, 2);
-    const luar_slots *slots = open_slots(L);
+    const luar_slots *slots = open_slots(L, 2);
     luar_slots_push(L, slots, 3, check_slot(L, slots));
     return 1;
 }
 
 static int l_count(lua_State *L) {
-    luar_check_world(L, 1);
-    lua_pushinteger(L, (lua_Integer)open_slots(L)->copies.count);
+    lua_pushinteger(L, (lua_Integer)luar_world_count(luar_check_world(L, 1)));
     return 1;
 }
 

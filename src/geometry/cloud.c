@@ -2,10 +2,6 @@
 
 #include "base/memory.h"
 
-static luar_box box_around(luar_vec3 center, luar_vec3 reach) {
-    return (luar_box){vec3_sub(center, reach), vec3_add(center, reach)};
-}
-
 bool luar_cloud_finish(luar_cloud *cloud, luar_error *error) {
     if (cloud->count > LUAR_MAX_BALLS)
         return luar_fail(error, "there may be %d spheres at most", LUAR_MAX_BALLS);

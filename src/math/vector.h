@@ -45,6 +45,9 @@ typedef struct luar_box {
 
 static inline luar_box box_empty(void) { return (luar_box){vec3_all(INFINITY), vec3_all(-INFINITY)}; }
 static inline luar_box box_everything(void) { return (luar_box){vec3_all(-INFINITY), vec3_all(INFINITY)}; }
+static inline luar_box box_around(luar_vec3 center, luar_vec3 reach) {
+    return (luar_box){vec3_sub(center, reach), vec3_add(center, reach)};
+}
 static inline bool box_is_empty(luar_box b) {
     return b.min.x > b.max.x || b.min.y > b.max.y || b.min.z > b.max.z;
 }

@@ -124,7 +124,7 @@ static bool add_field(luar_builder *builder, const luar_face *face) {
         begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
     if (!instance) return false;
     instance->tree = (luar_tree){LUAR_TREE_FIELD, .field = field};
-    return luar_use_program(builder, field->distance) && luar_use_program(builder, field->gradient) &&
+    return luar_use_field(builder, field->distance) && luar_use_field(builder, field->gradient) &&
            luar_end_primitive(builder, &primitive, face->bounds, false);
 }
 
@@ -153,8 +153,7 @@ static bool use_body(luar_builder *builder, const luar_shape *shape) {
         return luar_mesh_prepare(((const luar_mesh_shape *)shape)->mesh, builder->effort, builder->error);
     if (shape->kind == LUAR_SHAPE_CLOUD)
         return luar_cloud_prepare(((const luar_cloud_shape *)shape)->cloud, builder->effort, builder->error);
-    return shape->kind != LUAR_SHAPE_FIELD ||
-           luar_use_program(builder, ((const luar_field *)shape)->distance);
+    return shape->kind != LUAR_SHAPE_FIELD || luar_use_field(builder, ((const luar_field *)shape)->distance);
 }
 
 bool luar_use_region(luar_builder *builder, const luar_term *region) {

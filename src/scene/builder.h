@@ -6,7 +6,10 @@
 #include "scene/recording.h"
 #include "scene/rounding.h"
 
-enum { LUAR_MAX_PRIMITIVES = 50000000 };
+enum {
+    LUAR_MAX_PRIMITIVES = 50000000,
+    LUAR_RESTLESS = 5, /* an object that has been set this often is taken to be in motion */
+};
 
 /* The primitives that will make one tree. */
 typedef struct luar_planting {
@@ -19,7 +22,7 @@ typedef struct luar_planting {
 
 /* A large shape that may turn up again. */
 typedef struct luar_repeat {
-    size_t faces_copied;
+    size_t faces_copied, restless_copies;
     luar_recording recording;
     enum { LUAR_NOT_PLANTED, LUAR_PLANTED, LUAR_UNPLANTABLE } state;
     luar_tree tree;
@@ -34,7 +37,9 @@ typedef struct luar_builder {
     luar_planting *planting;
     luar_effort effort;
     luar_error *error;
+    bool is_crowded; /* the world has so many faces that their memory matters */
     int32_t object;
+    bool is_restless;
     size_t owner; /* differs for each object and group */
     luar_pointer_map finish_numbers, repeat_numbers;
     LUAR_ARRAY(luar_repeat) repeats;
@@ -42,6 +47,12 @@ typedef struct luar_builder {
     int32_t solid;   /* of the body whose faces are being added */
     luar_box solid_bounds;
 } luar_builder;
+
+/* layers.c */
+/* Builds the pending objects, or all of them `anew`, into at most that many layers. */
+bool luar_update_layers(luar_world *world, bool anew, int most_layers, luar_effort effort, luar_error *error);
+bool luar_evict(luar_world *world, int32_t object); /* makes it pending; false when memory runs out */
+void luar_drop_layers(luar_world *world, int first);
 
 /* flatten.c */
 bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer);
@@ -53,6 +64,10 @@ luar_face_visitor luar_add_face;
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive);
 bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, luar_box bounds, bool emits);
 
+/* add_whole.c */
+bool luar_is_added_whole(const luar_builder *builder, const luar_shape *shape, const luar_placement *outer);
+bool luar_add_whole(luar_builder *builder, const luar_shape *shape, const luar_placement *outer);
+
 /* add_instance.c */
 /* Readies the bodies that a region tests against, which may have no face in the scene. NULL is allowed. */
 bool luar_use_region(luar_builder *builder, const luar_term *region);
@@ -62,10 +77,13 @@ bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
 
 /* finishes.c */
 bool luar_use_program(luar_builder *builder, luar_program *program);
+bool luar_use_field(luar_builder *builder, luar_program *program);
 /* Gives the material's row, which it adds if need be, and lists its programs. NULL is the default material.
  */
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
 luar_finish luar_finish_of(const luar_material *source);
+/* Whether it is opaque and dark. Glass and lamps are looked up by face, so each face needs a primitive. */
+bool luar_is_plain(const luar_material *material);
 
 /* What a primitive must be flagged with when some of it has this finish. */
 static inline int32_t flags_from(const luar_finish *finish) {

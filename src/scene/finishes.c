@@ -7,9 +7,7 @@ luar_finish luar_finish_of(const luar_material *source) {
     luar_material material = source ? *source : luar_material_defaults(LUAR_MATTE);
     luar_finish finish = {.kind = (int32_t)material.kind, .source = source};
     memcpy(finish.values, material.values, sizeof finish.values);
-    if (material.bump || material.shade) finish.flags |= LUAR_PROCEDURAL;
-    for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
-        if (material.programs[channel]) finish.flags |= LUAR_PROCEDURAL;
+    if (luar_material_has_programs(source)) finish.flags |= LUAR_PROCEDURAL;
     const float *emission = &material.values[LUAR_EMISSION];
     if (material.programs[LUAR_EMISSION] || emission[0] > 0 || emission[1] > 0 || emission[2] > 0)
         finish.flags |= material.only_glows ? LUAR_GLOWS : LUAR_EMITS;
@@ -29,6 +27,11 @@ luar_finish luar_finish_of(const luar_material *source) {
     return finish;
 }
 
+bool luar_is_plain(const luar_material *material) {
+    luar_finish finish = luar_finish_of(material);
+    return finish.passes == 0 && !(finish.flags & LUAR_EMITS);
+}
+
 bool luar_world_has_mirrors(const luar_world *world) {
     for (size_t i = 0; i < world->tables.finishes.count; i++) {
         const luar_finish *finish = &world->tables.finishes.items[i];
@@ -42,6 +45,12 @@ bool luar_world_has_mirrors(const luar_world *world) {
 bool luar_use_program(luar_builder *builder, luar_program *program) {
     luar_program_use use = {program, builder->object};
     return !program || LUAR_PUSH(builder->tables->uses, use) || luar_out_of_memory(builder->error);
+}
+
+bool luar_use_field(luar_builder *builder, luar_program *program) {
+    luar_program_use use = {program, builder->object};
+    builder->planting->refused |= builder->planting->is_group;
+    return LUAR_PUSH(builder->tables->fields, use) || luar_out_of_memory(builder->error);
 }
 
 static bool use_programs(luar_builder *builder, const luar_material *material) {

@@ -5,11 +5,18 @@
 #include <string.h>
 
 enum {
-    FEWEST_INSTANCED = 16,   /* faces */
+    FEW_FACES = 16,
     MOST_INSTANCED = 200000, /* a larger group is opened, to find the repeats within */
     MOST_RECORDED = 5000,
     MOST_COPIED = 20000, /* of all copies of one shape */
+    MOST_COPIED_OF_SMALL = 200000,
+    MOST_RESTLESS = 4, /* copies, whose faces are worked out again for every frame */
 };
+
+/* Whether its faces are many, or have to be carved. */
+static bool is_costly(const luar_shape *shape) {
+    return shape->face_count >= FEW_FACES || shape->kind > LUAR_SHAPE_GROUP;
+}
 
 bool luar_plant_tree(luar_builder *builder, luar_tree *tree) {
     luar_planting *planting = builder->planting;
@@ -65,8 +72,7 @@ static luar_repeat *find_repeat(luar_builder *builder, const luar_shape *shape) 
 }
 
 static bool visit_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
-    if (shape->face_count < FEWEST_INSTANCED || shape->face_count > MOST_RECORDED ||
-        builder->planting->is_group)
+    if (!is_costly(shape) || shape->face_count > MOST_RECORDED || builder->planting->is_group)
         return luar_shape_faces(shape, outer, luar_add_face, builder, builder->error);
     luar_repeat *repeat = find_repeat(builder, shape);
     if (!repeat) return luar_out_of_memory(builder->error);
@@ -128,10 +134,10 @@ static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_rep
     return ok;
 }
 
-/* Glass and lamps are looked up by primitive, so each needs one of its own. */
-static bool is_plain(const luar_material *material) {
-    luar_finish finish = luar_finish_of(material);
-    return finish.passes == 0 && !(finish.flags & LUAR_EMITS);
+static bool has_been_copied_enough(const luar_builder *builder, const luar_shape *shape,
+                                   const luar_repeat *repeat) {
+    size_t most = shape->face_count < FEW_FACES ? MOST_COPIED_OF_SMALL : MOST_COPIED;
+    return repeat->faces_copied >= most || (builder->is_restless && repeat->restless_copies >= MOST_RESTLESS);
 }
 
 bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
@@ -139,15 +145,17 @@ bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_p
         luar_placement inner = luar_placement_enter(outer, shape);
         return luar_add_shape(builder, ((const luar_wrapper *)shape)->inner, &inner);
     }
-    if (shape->face_count < FEWEST_INSTANCED || shape->face_count > MOST_INSTANCED ||
-        builder->planting->is_group || !is_plain(outer->material))
+    if (luar_is_added_whole(builder, shape, outer)) return luar_add_whole(builder, shape, outer);
+    if (!is_costly(shape) || shape->face_count > MOST_INSTANCED || builder->planting->is_group ||
+        !luar_is_plain(outer->material))
         return copy_shape(builder, shape, outer);
     luar_repeat *repeat = find_repeat(builder, shape);
     if (!repeat) return luar_out_of_memory(builder->error);
-    if (repeat->faces_copied >= MOST_COPIED) {
+    if (has_been_copied_enough(builder, shape, repeat)) {
         if (repeat->state == LUAR_NOT_PLANTED && !plant_group(builder, shape, repeat)) return false;
         if (repeat->state == LUAR_PLANTED) return luar_add_group_instance(builder, repeat, outer);
     }
     repeat->faces_copied += shape->face_count;
+    repeat->restless_copies += builder->is_restless;
     return copy_shape(builder, shape, outer);
 }

@@ -48,51 +48,71 @@ typedef struct luar_water_use {
     int32_t object, face; /* the face is LUAR_NONE where it only clips or holds */
 } luar_water_use;
 
-/* Each of these arrays holds the still layer's items and then the moving layer's. */
+/* Each of these arrays holds the items of one layer after another. */
 typedef struct luar_tables {
     LUAR_ARRAY(luar_primitive) primitives;
     LUAR_ARRAY(luar_finish) finishes;
     LUAR_ARRAY(luar_solid) solids;
-    LUAR_ARRAY(luar_program_use) uses;
+    LUAR_ARRAY(luar_program_use) uses, fields; /* by materials, and by distance fields */
     LUAR_ARRAY(luar_water_use) waters;
     LUAR_ARRAY(int32_t) glowing; /* primitives of which some part emits */
 } luar_tables;
+
+typedef enum luar_table_name {
+    LUAR_PRIMITIVES,
+    LUAR_FINISHES,
+    LUAR_SOLIDS,
+    LUAR_USES,
+    LUAR_FIELDS,
+    LUAR_WATERS,
+    LUAR_GLOWING,
+    LUAR_TABLE_COUNT
+} luar_table_name;
 
 typedef struct luar_layer {
     luar_tree tree;
     luar_arena arena;
     LUAR_ARRAY(luar_bvh_node *) node_blocks; /* its own, and those of the groups that it instances */
-    size_t primitives_end, finishes_end, solids_end, uses_end, waters_end, glowing_end;
+    size_t starts[LUAR_TABLE_COUNT];         /* of its items in each table */
+    size_t moved_end;                        /* of its objects in the world's `moved` */
+    size_t face_count, primitive_count, buried_count;
 } luar_layer;
 
-/* Objects that have changed are traced apart, so that moving a few never rebuilds the rest. */
-typedef enum luar_layer_name { LUAR_STILL, LUAR_MOVING, LUAR_LAYER_COUNT } luar_layer_name;
+/* Objects that have changed are traced apart, in layers over the still one, so that moving a few never
+ * rebuilds the rest. One that has changed since the world was prepared is pending. */
+enum { LUAR_STILL, LUAR_MOST_LAYERS = 10, LUAR_PENDING = LUAR_MOST_LAYERS };
 
 typedef struct luar_slot {
     const luar_shape *shape;
-    luar_layer_name layer;
+    uint32_t first_primitive;
+    uint8_t layer;
+    uint8_t changes; /* counted only until it is restless */
 } luar_slot;
+
+typedef LUAR_ARRAY(luar_program *) luar_programs;
 
 struct luar_world {
     luar_vec3 origin;
     luar_tables tables;
-    luar_layer layers[LUAR_LAYER_COUNT];
+    luar_layer layers[LUAR_MOST_LAYERS];
+    int layer_count; /* 0 until it is built */
     /* The solids that are still there. One with a higher rank fills an overlap. */
     luar_bvh media;
     LUAR_ARRAY(int32_t) solids_by_rank, solid_ranks;
-    LUAR_ARRAY(luar_program *) programs;
+    luar_programs programs, fields;
     LUAR_ARRAY(int32_t) water_faces;
     int32_t open_water; /* the face that shadow rays may pass by, or LUAR_NONE: see light_through_water */
 
     LUAR_ARRAY(luar_slot) slots;
-    LUAR_ARRAY(int32_t) moving;
-    bool built, changed, evicted;
+    LUAR_ARRAY(int32_t) moved; /* the objects of each upper layer as it was built, and then those pending */
+    size_t face_count;
+    bool is_surveyed; /* `media` and `programs` are up to date */
     void *raycast_scratch[LUAR_ISA_COUNT];
     struct luar_machine *raycast_machine;
 };
 
-/* Whether an item of the tables belongs to an object that has since left the still layer. */
-static inline bool is_stale(const luar_world *world, size_t index, size_t still_end, int32_t object) {
-    return index < still_end && object != LUAR_NONE && world->slots.items[object].layer != LUAR_STILL;
+/* Whether an item of a table belongs to an object that has since gone to a higher layer. */
+static inline bool is_stale(const luar_world *world, luar_table_name table, size_t index, int32_t object) {
+    return index < world->layers[world->slots.items[object].layer].starts[table];
 }
 #endif

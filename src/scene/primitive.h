@@ -66,6 +66,14 @@ typedef struct luar_triangle {
     luar_vec3 exact[3];
 } luar_triangle;
 
+/* A whole box or closed cone. In its unit space a box reaches 1 from the centre along each axis. A cone does
+ * so along y, and has the radius 1 + taper * y. */
+typedef struct luar_block {
+    float to_unit[3][3];     /* from p - center */
+    float taper;             /* NaN for a box */
+    const luar_shape *exact; /* for raycasts: the box or cone, perhaps moved */
+} luar_block;
+
 typedef enum luar_tree_kind {
     LUAR_TREE_PRIMITIVES,
     LUAR_TREE_TRIANGLES,
@@ -117,16 +125,17 @@ typedef enum luar_primitive_kind {
     LUAR_QUADRIC,
     LUAR_TORUS,
     LUAR_TRIANGLE,
+    LUAR_BLOCK,
     LUAR_INSTANCE,
     LUAR_GONE, /* its object has moved or been removed since the tree was built */
-    LUAR_KIND_BITS = 7
+    LUAR_KIND_BITS = 15
 } luar_primitive_kind;
 
 typedef enum luar_primitive_flag {
-    LUAR_CLEAR = 8,      /* some of it lets light through */
-    LUAR_VARIED = 16,    /* its material, colour or shading normal depends on the element that was hit */
-    LUAR_ONE_SIDED = 32, /* it emits only from its front */
-    LUAR_SHINY = 64,     /* some of it may throw caustics */
+    LUAR_CLEAR = 16,     /* some of it lets light through */
+    LUAR_VARIED = 32,    /* its material, colour or shading normal depends on the element that was hit */
+    LUAR_ONE_SIDED = 64, /* it emits only from its front */
+    LUAR_SHINY = 128,    /* some of it may throw caustics */
 } luar_primitive_flag;
 
 typedef struct luar_primitive {
@@ -139,6 +148,7 @@ typedef struct luar_primitive {
         const struct luar_ball *ball; /* for raycasts */
         const luar_patch *patch;
         const luar_triangle *triangle;
+        const luar_block *block;
         const luar_instance *instance;
     };
     const luar_mapping *mapping; /* only where a material may need it */

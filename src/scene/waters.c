@@ -13,7 +13,7 @@ bool luar_prepare_waters(luar_world *world, luar_effort effort, luar_error *erro
     world->water_faces.count = 0;
     for (size_t i = 0; i < tables->waters.count; i++) {
         luar_water_use use = tables->waters.items[i];
-        if (is_stale(world, i, world->layers[LUAR_STILL].waters_end, use.object)) continue;
+        if (is_stale(world, LUAR_WATERS, i, use.object)) continue;
         if (use.pool->fluid ? !luar_fluid_prepare(use.pool->fluid, effort, error)
                             : !luar_water_prepare(use.pool->water, effort, error))
             return false;

@@ -1,4 +1,4 @@
-/* Keeps track of what has changed, and rebuilds no more than that. */
+/* Keeps a world's objects, and what is known of them all together. */
 #include "scene/builder.h"
 #include "scene/waters.h"
 #include "tape/tape.h"
@@ -6,39 +6,24 @@
 #include <stdlib.h>
 
 enum {
-    NEAR_REACHES = 64,     /* how far the view may go from the origin, which costs six bits of precision */
-    MOVING_ALLOWANCE = 256 /* faces that may always move; past that, a quarter of the still ones may */
+    NEAR_REACHES = 64,  /* how far the view may go from the origin, which costs six bits of precision */
+    PICTURE_LAYERS = 2, /* a picture has too many rays to take each through more */
 };
 
 luar_world *luar_world_create(void) { return luar_allocate_zeroed(1, sizeof(luar_world)); }
 
-static void clear_layer(luar_layer *layer) {
-    for (size_t i = 0; i < layer->node_blocks.count; i++) luar_free(layer->node_blocks.items[i]);
-    luar_free(layer->node_blocks.items);
-    luar_arena_free(&layer->arena);
-    *layer = (luar_layer){0};
-}
-
 void luar_world_destroy(luar_world *world) {
     if (!world) return;
-    for (int i = 0; i < LUAR_LAYER_COUNT; i++) clear_layer(&world->layers[i]);
+    luar_drop_layers(world, LUAR_STILL);
     for (int i = 0; i < LUAR_ISA_COUNT; i++) luar_free(world->raycast_scratch[i]);
     luar_machine_destroy(world->raycast_machine);
     luar_bvh_free(&world->media);
     const luar_tables *tables = &world->tables;
-    const void *blocks[] = {tables->primitives.items,
-                            tables->finishes.items,
-                            tables->solids.items,
-                            tables->uses.items,
-                            tables->waters.items,
-                            world->water_faces.items,
-                            tables->glowing.items,
-                            world->solids_by_rank.items,
-                            world->solid_ranks.items,
-                            world->programs.items,
-                            world->slots.items,
-                            world->moving.items,
-                            world};
+    const void *blocks[] = {tables->primitives.items,    tables->finishes.items,   tables->solids.items,
+                            tables->uses.items,          tables->fields.items,     world->fields.items,
+                            tables->waters.items,        world->water_faces.items, tables->glowing.items,
+                            world->solids_by_rank.items, world->solid_ranks.items, world->programs.items,
+                            world->slots.items,          world->moved.items,       world};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
 }
 
@@ -46,84 +31,36 @@ bool luar_world_set(luar_world *world, uint32_t object, const luar_shape *shape,
     if (object >= INT32_MAX) return luar_fail(error, "a scene holds at most %d objects", INT32_MAX);
     while (world->slots.count <= object)
         if (!LUAR_PUSH(world->slots, (luar_slot){0})) return luar_out_of_memory(error);
+    if (!luar_evict(world, (int32_t)object)) return luar_out_of_memory(error);
     luar_slot *slot = &world->slots.items[object];
-    if (world->built && slot->layer == LUAR_STILL) {
-        if (!LUAR_PUSH(world->moving, (int32_t)object)) return luar_out_of_memory(error);
-        world->evicted |= slot->shape != NULL;
-        slot->layer = LUAR_MOVING;
-    }
+    world->face_count += shape ? shape->face_count : 0;
+    world->face_count -= slot->shape ? slot->shape->face_count : 0;
     slot->shape = shape;
-    world->changed = true;
+    slot->changes += slot->changes < LUAR_RESTLESS;
     return true;
 }
 
-static bool add_objects(luar_world *world, luar_builder *builder, luar_layer_name name) {
-    luar_affine identity = affine_identity();
-    luar_placement top = luar_placement_at(&identity);
-    size_t count = name == LUAR_STILL ? world->slots.count : world->moving.count;
-    if (!LUAR_RESERVE(world->tables.primitives, count) || !LUAR_RESERVE(builder->planting->items, count))
-        return luar_out_of_memory(builder->error);
-    for (size_t i = 0; i < count; i++) {
-        builder->object = name == LUAR_STILL ? (int32_t)i : world->moving.items[i];
-        builder->owner++;
-        const luar_shape *shape = world->slots.items[builder->object].shape;
-        if (shape && !luar_add_shape(builder, shape, &top)) return false;
-    }
-    return true;
+size_t luar_world_count(const luar_world *world) { return world->slots.count; }
+const luar_shape *luar_world_get(const luar_world *world, size_t object) {
+    return object < world->slots.count ? world->slots.items[object].shape : NULL;
 }
 
-static bool build_layer(luar_world *world, luar_layer_name name, luar_effort effort, luar_error *error) {
-    luar_tables *tables = &world->tables;
-    luar_layer *layer = &world->layers[name];
-    luar_layer below = name == LUAR_STILL ? (luar_layer){0} : world->layers[LUAR_STILL];
-    clear_layer(layer);
-    tables->primitives.count = below.primitives_end;
-    tables->finishes.count = below.finishes_end;
-    tables->solids.count = below.solids_end;
-    tables->uses.count = below.uses_end;
-    tables->waters.count = below.waters_end;
-    tables->glowing.count = below.glowing_end;
-
-    luar_planting planting = {.rounder = {&layer->arena, world->origin}};
-    luar_builder builder = {tables, layer, &planting, effort, error, .solid = LUAR_NONE};
-    bool ok = add_objects(world, &builder, name) && luar_plant_tree(&builder, &layer->tree);
-    luar_free(planting.items.items);
-    luar_free(planting.unbounded.items);
-    for (size_t i = 0; i < builder.repeats.count; i++)
-        luar_recording_free(&builder.repeats.items[i].recording);
-    luar_free(builder.repeats.items);
-    luar_pointer_map_free(&builder.finish_numbers);
-    luar_pointer_map_free(&builder.repeat_numbers);
-
-    layer->primitives_end = tables->primitives.count;
-    layer->finishes_end = tables->finishes.count;
-    layer->solids_end = tables->solids.count;
-    layer->uses_end = tables->uses.count;
-    layer->waters_end = tables->waters.count;
-    layer->glowing_end = tables->glowing.count;
-    return ok;
-}
-
-static void bury_evicted(luar_world *world) {
-    size_t end = world->layers[LUAR_STILL].primitives_end;
-    for (size_t i = 0; i < end; i++) {
-        luar_primitive *primitive = &world->tables.primitives.items[i];
-        if (is_stale(world, i, end, primitive->object)) primitive->flags = LUAR_GONE;
-    }
-}
-
-static bool list_programs(luar_world *world) {
+/* Takes LUAR_USES or LUAR_FIELDS. */
+static bool list_programs(luar_world *world, luar_table_name table, luar_error *error) {
+    const luar_tables *tables = &world->tables;
+    const luar_program_use *uses = table == LUAR_USES ? tables->uses.items : tables->fields.items;
+    size_t count = table == LUAR_USES ? tables->uses.count : tables->fields.count;
+    luar_programs *list = table == LUAR_USES ? &world->programs : &world->fields;
     luar_pointer_map seen = {0};
     bool ok = true;
-    world->programs.count = 0;
-    for (size_t i = 0; ok && i < world->tables.uses.count; i++) {
-        luar_program_use use = world->tables.uses.items[i];
-        if (is_stale(world, i, world->layers[LUAR_STILL].uses_end, use.object)) continue;
-        uint32_t *times = luar_pointer_map_at(&seen, use.program);
-        ok = times && ((*times)++ > 0 || LUAR_PUSH(world->programs, use.program));
+    list->count = 0;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (is_stale(world, table, i, uses[i].object)) continue;
+        uint32_t *times = luar_pointer_map_at(&seen, uses[i].program);
+        ok = times && ((*times)++ > 0 || LUAR_PUSH(*list, uses[i].program));
     }
     luar_pointer_map_free(&seen);
-    return ok;
+    return ok || luar_out_of_memory(error);
 }
 
 static int by_object_then_number(const void *first, const void *second) {
@@ -143,7 +80,7 @@ static bool rank_media(luar_world *world, luar_effort effort, luar_error *error)
     }
     for (size_t i = 0; i < total; i++) {
         const luar_solid *solid = &world->tables.solids.items[i];
-        if (is_stale(world, i, world->layers[LUAR_STILL].solids_end, solid->object)) continue;
+        if (is_stale(world, LUAR_SOLIDS, i, solid->object)) continue;
         items[count] = solid->box;
         items[count].number = (uint32_t)i;
         items[count++].spare = (uint32_t)solid->object;
@@ -159,51 +96,56 @@ static bool rank_media(luar_world *world, luar_effort effort, luar_error *error)
     return ok;
 }
 
-static bool too_much_moves(const luar_world *world) {
-    size_t faces = 0;
-    for (size_t i = 0; i < world->moving.count; i++) {
-        const luar_shape *shape = world->slots.items[world->moving.items[i]].shape;
-        faces += shape ? shape->face_count : 1;
-    }
-    return faces > MOVING_ALLOWANCE + world->layers[LUAR_STILL].primitives_end / 4;
-}
-
-static bool update(luar_world *world, bool anew, luar_effort effort, luar_error *error) {
-    if (anew || too_much_moves(world)) {
-        while (world->moving.count > 0)
-            world->slots.items[world->moving.items[--world->moving.count]].layer = LUAR_STILL;
-        world->built = build_layer(world, LUAR_STILL, effort, error);
-        if (!world->built) return false;
-    } else if (world->evicted) {
-        bury_evicted(world);
-    }
-    world->evicted = false;
-    world->changed = !(build_layer(world, LUAR_MOVING, effort, error) && rank_media(world, effort, error) &&
-                       (list_programs(world) || luar_out_of_memory(error)));
-    return !world->changed;
+static bool update(luar_world *world, bool anew, int most_layers, luar_effort effort, luar_error *error) {
+    bool is_current = !anew && world->layer_count <= most_layers &&
+                      world->layers[world->layer_count - 1].moved_end == world->moved.count;
+    if (is_current) return true;
+    world->is_surveyed = false;
+    if (luar_update_layers(world, anew, most_layers, effort, error) &&
+        list_programs(world, LUAR_FIELDS, error))
+        return true;
+    luar_drop_layers(world, LUAR_STILL);
+    return false;
 }
 
 static bool is_near(luar_vec3 origin, luar_vec3 focus, double reach) {
     return vec3_magnitude(vec3_sub(focus, origin)) <= NEAR_REACHES * reach;
 }
 
-bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort,
-                        luar_error *error) {
-    bool first = !world->built, strayed = !is_near(world->origin, focus, reach);
+static bool prepare_shapes(luar_world *world, luar_vec3 focus, double reach, int most_layers,
+                           luar_effort effort, luar_error *error) {
+    bool first = world->layer_count == 0, strayed = !is_near(world->origin, focus, reach);
     if (strayed) world->origin = is_near(vec3_all(0), focus, reach) ? vec3_all(0) : focus;
-    if ((first || strayed || world->changed) && !update(world, first || strayed, effort, error)) return false;
+    if (!update(world, first || strayed, most_layers, effort, error)) return false;
     if (!luar_prepare_waters(world, effort, error)) return false;
     if (isfinite(reach) || !first) return true;
     /* With no view to go by, stay near the shapes. */
     luar_box bounds = luar_world_finite_bounds(world);
     if (box_is_empty(bounds)) return true;
-    return luar_world_prepare(world, box_center(bounds), vec3_magnitude(vec3_sub(bounds.max, bounds.min)),
-                              effort, error);
+    return prepare_shapes(world, box_center(bounds), vec3_magnitude(vec3_sub(bounds.max, bounds.min)),
+                          most_layers, effort, error);
+}
+
+bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort,
+                        luar_error *error) {
+    if (!prepare_shapes(world, focus, reach, PICTURE_LAYERS, effort, error)) return false;
+    if (!world->is_surveyed)
+        world->is_surveyed = rank_media(world, effort, error) && list_programs(world, LUAR_USES, error);
+    return world->is_surveyed;
+}
+
+bool luar_world_prepare_raycast(luar_world *world, luar_effort effort, luar_error *error) {
+    return prepare_shapes(world, world->origin, INFINITY, LUAR_MOST_LAYERS, effort, error);
 }
 
 luar_program *const *luar_world_programs(const luar_world *world, size_t *count) {
     *count = world->programs.count;
     return world->programs.items;
+}
+
+luar_program *const *luar_world_fields(const luar_world *world, size_t *count) {
+    *count = world->fields.count;
+    return world->fields.items;
 }
 
 bool luar_world_has_emitters(const luar_world *world) {
@@ -235,7 +177,9 @@ static luar_box live_bounds(const luar_world *world, const luar_bvh_node *nodes,
 }
 
 luar_box luar_world_finite_bounds(const luar_world *world) {
-    luar_box bounds = live_bounds(world, world->layers[LUAR_MOVING].tree.nodes, 0, false, box_empty());
-    bounds = live_bounds(world, world->layers[LUAR_STILL].tree.nodes, 0, world->moving.count > 0, bounds);
+    luar_box bounds = box_empty();
+    for (int i = world->layer_count - 1; i >= 0; i--)
+        bounds =
+            live_bounds(world, world->layers[i].tree.nodes, 0, world->layers[i].buried_count > 0, bounds);
     return (luar_box){vec3_add(bounds.min, world->origin), vec3_add(bounds.max, world->origin)};
 }

@@ -19,16 +19,22 @@ void luar_world_destroy(luar_world *world);
 /* Puts a shape in slot `object`, or empties the slot with NULL. Slots count from 0, and a higher one is later
  * in the scene. The shape must live until its slot is set again or the world is destroyed. */
 bool luar_world_set(luar_world *world, uint32_t object, const luar_shape *shape, luar_error *error);
+size_t luar_world_count(const luar_world *world); /* of slots, empty ones too */
+const luar_shape *luar_world_get(const luar_world *world, size_t object);
 
 /* Brings the trees up to date. It is quick when little has changed. The kernels measure from an origin near
  * `focus`, which moves only when that is many times `reach` away: pass what the camera looks at and from how
  * far, or a ray's origin and INFINITY. */
 bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort,
                         luar_error *error);
+/* Does only what luar_world_fields and luar_world_raycast need, and stays quick however much has moved. */
+bool luar_world_prepare_raycast(luar_world *world, luar_effort effort, luar_error *error);
 
 /* The rest need a prepared world. */
 
-/* The programs that need a tape before the world is traced; one may be there more than once. */
+/* The programs that need a tape: distance fields' before the world is traced, and materials' before it is
+ * shaded. */
+luar_program *const *luar_world_fields(const luar_world *world, size_t *count);
 luar_program *const *luar_world_programs(const luar_world *world, size_t *count);
 bool luar_world_has_emitters(const luar_world *world);
 bool luar_world_has_mirrors(const luar_world *world); /* metal and glass among them */

@@ -42,11 +42,13 @@ typedef struct luar_material {
     bool is_thin;    /* each face of this glass is a thin pane, even on a solid */
     bool only_glows; /* its emission is seen, but never aimed at as a lamp */
     float values[LUAR_CHANNEL_COUNT];
-    luar_program *programs[LUAR_CHANNEL_COUNT]; /* where set, gives the channel's one or three values */
-    luar_program *bump;                         /* gives LUAR_SLOPE_COUNT values */
-    luar_program *shade;                        /* gives a colour */
+    luar_program *const *programs; /* one a channel; where set, gives the channel's one or three values */
+    luar_program *bump;            /* gives LUAR_SLOPE_COUNT values */
+    luar_program *shade;           /* gives a colour */
 } luar_material;
 
 /* What a shape with no material has is the default matte one. */
 luar_material luar_material_defaults(luar_material_kind kind);
+bool luar_material_has_programs(const luar_material *material); /* NULL is allowed */
+bool luar_materials_are_equal(const luar_material *a, const luar_material *b);
 #endif

@@ -5,6 +5,7 @@
 #include "trace/triangle.h"
 
 void hit_torus(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_torus);
+void hit_block(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_block);
 
 /* The two crossings of a quadric, as steps from a point on the ray, and the lanes in which each counts. Every
  * lane offers its first at once, so that there is seldom a second round, or a branch to guess wrong. */
@@ -142,5 +143,7 @@ INLINE void hit_leaf(const walk *w, ray *r, contact *c, vmask live, uint32_t lea
         hit_plane(w, r, c, live, primitive, item);
     else if (kind == LUAR_TORUS)
         hit_torus(w, r, c, vbits(live), item);
+    else if (kind == LUAR_BLOCK)
+        hit_block(w, r, c, vbits(live), item);
 }
 #endif

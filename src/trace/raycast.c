@@ -33,11 +33,37 @@ static level term_level(const luar_term *term, luar_vec3 p) {
     return (level){local.value, affine_gradient(&term->body.to_local, local.gradient)};
 }
 
+typedef struct face_search {
+    luar_vec3 p;
+    level outermost;
+} face_search;
+
+static bool keep_outermost(void *context, const luar_face *face, luar_error *error) {
+    (void)error;
+    face_search *search = context;
+    level at = term_level(&face->surface, search->p);
+    double steepness = vec3_length(at.gradient);
+    if (at.value / steepness > search->outermost.value)
+        search->outermost = (level){at.value / steepness, vec3_scale(at.gradient, 1 / steepness)};
+    return true;
+}
+
+/* A convex solid's is the greatest of its faces'. */
+static level block_level(const luar_block *block, luar_vec3 p) {
+    luar_affine in_place = affine_identity();
+    luar_placement placement = luar_placement_at(&in_place);
+    face_search search = {p, {.value = -INFINITY}};
+    luar_error error;
+    luar_shape_faces(block->exact, &placement, keep_outermost, &search, &error);
+    return search.outermost;
+}
+
 /* Its sign may be the wrong way round. A distance field has only floats, and gives NaN. */
 static level surface_level(const luar_world *world, const luar_primitive *primitive, int32_t element,
                            luar_vec3 p) {
     luar_primitive_kind kind = primitive_kind(primitive);
     if (kind == LUAR_BALL) return ball_level(primitive->ball, p);
+    if (kind == LUAR_BLOCK) return block_level(primitive->block, p);
     if (kind == LUAR_TRIANGLE)
         return triangle_level(primitive->triangle->exact[0], primitive->triangle->exact[1],
                               primitive->triangle->exact[2], p);
@@ -69,7 +95,9 @@ static void refine(const luar_world *world, const luar_pick *pick, luar_vec3 ori
     level at = {0};
     for (int i = 0; i < 4; i++) {
         at = surface_level(world, primitive, pick->element, vec3_along(origin, direction, t));
-        t -= at.value / vec3_dot(at.gradient, direction);
+        double step = at.value / vec3_dot(at.gradient, direction);
+        t -= step;
+        if (fabs(step) <= 1e-14 * t) break;
     }
     if (!(fabs(t - hit->distance) < 1000 * pick->margin) || t < 0) return;
     hit->distance = t;
@@ -79,7 +107,7 @@ static void refine(const luar_world *world, const luar_pick *pick, luar_vec3 ori
 /* A ray from far away would lose the scene in its floats, so it first skips most of the empty way there. */
 static double head_start(const luar_world *world, luar_vec3 origin, luar_vec3 direction) {
     luar_box bounds = box_empty();
-    for (int layer = 0; layer < LUAR_LAYER_COUNT; layer++) {
+    for (int layer = 0; layer < world->layer_count; layer++) {
         const luar_tree *tree = &world->layers[layer].tree;
         if (tree->unbounded_count > 0) return 0;
         for (uint32_t i = 0; i < tree->nodes->count; i++)

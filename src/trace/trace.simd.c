@@ -47,7 +47,7 @@ void walk_tree(const walk *w, ray *rays, contact *contacts, int vectors) {
 static void walk_layers(walk w, ray *rays, contact *contacts, int vectors) {
     const luar_world *world = w.tracer->world;
     w.primitives = world->tables.primitives.items;
-    for (int layer = 0; layer < LUAR_LAYER_COUNT; layer++) {
+    for (int layer = 0; layer < world->layer_count; layer++) {
         w.tree = &world->layers[layer].tree;
         walk_tree(&w, rays, contacts, vectors);
     }

@@ -1,0 +1,56 @@
+#include "geometry/plain.h"
+
+#include <string.h>
+
+size_t luar_plain_size(const luar_shape *shape) {
+    switch (shape->kind) {
+    case LUAR_SHAPE_SPHERE: return sizeof(luar_sphere);
+    case LUAR_SHAPE_BOX: return sizeof(luar_cuboid);
+    case LUAR_SHAPE_QUAD: return sizeof(luar_quad);
+    case LUAR_SHAPE_CONE: return sizeof(luar_cone);
+    case LUAR_SHAPE_TORUS: return sizeof(luar_torus);
+    default: return 0;
+    }
+}
+
+/* Whether it only scales, alike on every axis, and translates. */
+static bool keeps_directions(const luar_affine *by) {
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            if (by->m[i][j] != (i == j ? by->m[0][0] : 0)) return false;
+    return by->m[0][0] > 0;
+}
+
+bool luar_plain_move(luar_plain *moved, const luar_shape *shape, const luar_affine *by) {
+    size_t size = luar_plain_size(shape);
+    if (size == 0 || !keeps_directions(by)) return false;
+    memcpy(moved, shape, size);
+    double scale = by->m[0][0];
+    switch (shape->kind) {
+    case LUAR_SHAPE_SPHERE:
+        moved->sphere.center = affine_point(by, moved->sphere.center);
+        moved->sphere.radius *= scale;
+        break;
+    case LUAR_SHAPE_BOX:
+        moved->box.center = affine_point(by, moved->box.center);
+        moved->box.size = vec3_scale(moved->box.size, scale);
+        break;
+    case LUAR_SHAPE_QUAD:
+        moved->quad.corner = affine_point(by, moved->quad.corner);
+        moved->quad.u = vec3_scale(moved->quad.u, scale);
+        moved->quad.v = vec3_scale(moved->quad.v, scale);
+        break;
+    case LUAR_SHAPE_CONE:
+        moved->cone.from = affine_point(by, moved->cone.from);
+        moved->cone.to = affine_point(by, moved->cone.to);
+        moved->cone.from_radius *= scale;
+        moved->cone.to_radius *= scale;
+        break;
+    default:
+        moved->torus.center = affine_point(by, moved->torus.center);
+        moved->torus.major *= scale;
+        moved->torus.minor *= scale;
+    }
+    luar_error error;
+    return luar_shape_finish(&moved->shape, &error);
+}

@@ -1,0 +1,132 @@
+/* Scenes hold spheres, boxes and cones by the million. Where no material needs to know of their faces, each
+ * becomes one small primitive that points back to its shape. */
+#include "geometry/cloud.h"
+#include "geometry/frame.h"
+#include "scene/builder.h"
+
+#include <string.h>
+
+/* A block is as accurate as its greatest length allows, and a wide floor has to do better. */
+enum { THINNEST_BOX = 64 };
+
+_Static_assert(offsetof(luar_sphere, radius) - offsetof(luar_sphere, center) == offsetof(luar_ball, radius),
+               "a sphere holds a ball");
+
+static const luar_material *material_of(const luar_shape *shape, const luar_placement *outer) {
+    return shape->material && !outer->painted ? shape->material : outer->material;
+}
+
+static bool is_in_place(const luar_placement *outer) {
+    luar_affine identity = affine_identity();
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): -0 may count as moved
+     */
+    return memcmp(&outer->to_world, &identity, sizeof identity) == 0;
+}
+
+/* From the block's unit space to the world. */
+static luar_affine block_axes(const luar_shape *shape, const luar_affine *to_world) {
+    if (shape->kind == LUAR_SHAPE_BOX) {
+        const luar_cuboid *box = (const luar_cuboid *)shape;
+        luar_vec3 half = vec3_scale(box->size, 0.5);
+        luar_affine axes =
+            luar_affine_frame(vec3(half.x, 0, 0), vec3(0, half.y, 0), vec3(0, 0, half.z), box->center);
+        return luar_affine_multiply(to_world, &axes);
+    }
+    const luar_cone *cone = (const luar_cone *)shape;
+    luar_vec3 half = vec3_scale(vec3_sub(cone->to, cone->from), 0.5);
+    luar_affine axes = frame_about(to_world, half, vec3_add(cone->from, half)).to_world;
+    double radius = (cone->from_radius + cone->to_radius) / 2;
+    luar_affine widen = luar_affine_scaling(vec3(radius, 1, radius));
+    return luar_affine_multiply(&axes, &widen);
+}
+
+static bool is_stout(const luar_cuboid *box, const luar_affine *to_world) {
+    luar_vec3 sides;
+    for (int i = 0; i < 3; i++) sides.axis[i] = box->size.axis[i] * vec3_length(affine_column(to_world, i));
+    double least = (sides.x + sides.y + sides.z) / THINNEST_BOX;
+    return sides.x >= least && sides.y >= least && sides.z >= least;
+}
+
+bool luar_is_added_whole(const luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
+    const luar_material *material = material_of(shape, outer);
+    if (builder->planting->is_group || luar_material_has_programs(material)) return false;
+    if (shape->kind == LUAR_SHAPE_SPHERE)
+        return is_in_place(outer) && !(material && material->kind == LUAR_GLASS);
+    if (!builder->is_crowded) return false;
+    if (shape->kind == LUAR_SHAPE_BOX)
+        return is_stout((const luar_cuboid *)shape, &outer->to_world) && luar_is_plain(material);
+    return shape->kind == LUAR_SHAPE_CONE && shape->solidity == LUAR_SOLID && luar_is_plain(material);
+}
+
+static bool add_sphere(luar_builder *builder, const luar_sphere *sphere, luar_primitive *primitive) {
+    primitive->flags |= LUAR_BALL;
+    primitive->ball = (const luar_ball *)&sphere->center;
+    primitive->radius = (float)sphere->radius;
+    round_vec3(primitive->center, vec3_sub(sphere->center, builder->planting->rounder.origin));
+    return luar_end_primitive(builder, primitive, box_around(sphere->center, vec3_all(sphere->radius)),
+                              false);
+}
+
+static double taper_of(const luar_shape *shape) {
+    if (shape->kind == LUAR_SHAPE_BOX) return NAN;
+    const luar_cone *cone = (const luar_cone *)shape;
+    return (cone->to_radius - cone->from_radius) / (cone->to_radius + cone->from_radius);
+}
+
+static luar_box block_bounds(const luar_affine *axes, double taper) {
+    luar_vec3 center = affine_column(axes, 3), up = affine_column(axes, 1), reach;
+    for (int i = 0; i < 3; i++) {
+        luar_vec3 row = affine_row(axes, i);
+        reach.axis[i] =
+            isnan(taper) ? fabs(row.x) + fabs(row.y) + fabs(row.z) : sqrt(row.x * row.x + row.z * row.z);
+    }
+    if (isnan(taper)) return box_around(center, reach);
+    return box_union(box_around(vec3_add(center, up), vec3_scale(reach, 1 + taper)),
+                     box_around(vec3_sub(center, up), vec3_scale(reach, 1 - taper)));
+}
+
+/* The shape as it stands in the world, or NULL when memory runs out. */
+static const luar_shape *placed_shape(luar_arena *arena, const luar_shape *shape,
+                                      const luar_placement *outer) {
+    if (is_in_place(outer)) return shape;
+    luar_wrapper *moved = luar_arena_take(arena, sizeof *moved);
+    if (moved) *moved = (luar_wrapper){{.kind = LUAR_SHAPE_MOVED}, shape, outer->to_world};
+    return (const luar_shape *)moved;
+}
+
+/* A box grows by what rounding may take from it, so that no ray runs down the crack between two. */
+static void round_axes(luar_block *block, const luar_affine *axes, double reach) {
+    luar_affine to_unit = luar_affine_inverse(axes);
+    double growth = isnan(block->taper) ? LUAR_ROUNDING / 8 * reach : 0;
+    for (int i = 0; i < 3; i++) {
+        luar_vec3 row = affine_row(&to_unit, i);
+        round_vec3(block->to_unit[i], vec3_scale(row, 1 / (1 + growth * vec3_length(row))));
+    }
+}
+
+static bool add_block(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
+                      luar_primitive *primitive) {
+    const luar_rounder *rounder = &builder->planting->rounder;
+    luar_block *block = luar_arena_take(rounder->arena, sizeof *block);
+    if (block) block->exact = placed_shape(rounder->arena, shape, outer);
+    if (!block || !block->exact) return luar_out_of_memory(builder->error);
+    luar_affine axes = block_axes(shape, &outer->to_world);
+    luar_box bounds = block_bounds(&axes, taper_of(shape));
+    luar_vec3 center = affine_column(&axes, 3);
+    block->taper = (float)taper_of(shape);
+    primitive->flags |= LUAR_BLOCK;
+    primitive->block = block;
+    primitive->radius =
+        (float)vec3_length(vec3_max(vec3_sub(bounds.max, center), vec3_sub(center, bounds.min)));
+    round_vec3(primitive->center, vec3_sub(center, rounder->origin));
+    round_axes(block, &axes, vec3_length(vec3_of(primitive->center)) + primitive->radius);
+    return luar_end_primitive(builder, primitive, bounds, false);
+}
+
+bool luar_add_whole(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
+    luar_primitive primitive = {.solid = LUAR_NONE, .object = builder->object};
+    if (!luar_use_material(builder, material_of(shape, outer), &primitive.material)) return false;
+    primitive.flags = flags_from(&builder->tables->finishes.items[primitive.material]);
+    return shape->kind == LUAR_SHAPE_SPHERE ? add_sphere(builder, (const luar_sphere *)shape, &primitive)
+                                            : add_block(builder, shape, outer, &primitive);
+}
