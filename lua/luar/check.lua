@@ -90,6 +90,20 @@ function check.one_of(words)
   return check.that(function(value) return known[value] end, "one of " .. table.concat(words, ", "))
 end
 
+--- Takes a list whose every item another reader takes.
+---@param read luar.Reader
+---@param items string what they should be
+---@return luar.Reader
+function check.list_of(read, items)
+  return check.that(function(list)
+    if type(list) ~= "table" then return false end
+    for _, item in ipairs(list) do
+      if read(item) == nil then return false end
+    end
+    return true
+  end, "a list of " .. items)
+end
+
 ---@generic T
 ---@param map table<T, any>
 ---@return T[]

@@ -31,11 +31,7 @@ local function is_range(range)
 end
 
 local function is_word_list(words)
-  if type(words) ~= "table" or #words == 0 then return false end
-  for _, word in ipairs(words) do
-    if type(word) ~= "string" then return false end
-  end
-  return true
+  return check.list_of(check.string, "strings")(words) and #words > 0
 end
 
 local SCHEMA = {

@@ -3,6 +3,7 @@ local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
 local material = require "luar.material"
+local option = require("luar.render_options").schema
 local scene = require "luar.scene"
 
 --- Takes everything that is known so far, and gives what it adds or replaces.
@@ -12,10 +13,18 @@ local BACKGROUND = "#999999"
 local SIDE = check.integer(1, core.limits.image_side)
 local BUFFER = check.that(function(value) return type(value) == "userdata" end, "a buffer")
 local PLACE = check.integer(1, 1 << 20)
+local EFFORT = { threads = option.threads, isa = option.isa }
+
+local function buffer_maker(name)
+  return check.public(function(width, height)
+    local what = "luar.pipeline." .. name
+    return core.cast[name](check.value(what, "width", SIDE, width), check.value(what, "height", SIDE, height))
+  end)
+end
 
 ---@class luar.Pipeline
 ---@overload fun(stages: luar.Stage[]): fun(arguments?: table): table
-local pipeline = { new_rays = core.cast.new_rays, new_bitmap = core.cast.new_bitmap }
+local pipeline = { new_rays = buffer_maker("new_rays"), new_bitmap = buffer_maker("new_bitmap") }
 
 local function need(results, name, read)
   return check.value("luar.pipeline", name, read, results[name])
@@ -110,6 +119,7 @@ local function new(_, list)
   for i = 1, last do stages[i] = check.value("luar.pipeline", "stage " .. i, check.callback, list[i]) end
   return check.public(function(arguments)
     local results = merged({}, check.value("luar.pipeline", "the argument", check.table, arguments or {}))
+    check.again("luar.pipeline", results, EFFORT)
     for i, stage in ipairs(stages) do
       local added = stage(results) or {}
       results = merged(results, check.value("luar.pipeline", "the result of stage " .. i, check.table, added))

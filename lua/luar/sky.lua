@@ -48,8 +48,9 @@ local FOG = { color = check.color, start = check.number, range = check.positive 
 
 ---@type luar.Reader
 function sky.read_fog(value)
-  if type(value) ~= "table" or not value.range then return nil, "a table with a range" end
-  return check.fields("fog", value, FOG)
+  local fog = type(value) == "table" and check.fields("fog", value, FOG) or {}
+  if fog.range then return fog end
+  return nil, "a table with a range"
 end
 
 local hazes = setmetatable({}, { __mode = "k" })

@@ -144,7 +144,9 @@ static int l_get_pixel(lua_State *L) {
 }
 
 static int l_set_pixel(lua_State *L) {
-    uint32_t pixel = (uint32_t)luaL_checkinteger(L, 4);
+    int is_whole = 0;
+    uint32_t pixel = (uint32_t)lua_tointegerx(L, 4, &is_whole);
+    if (!is_whole) luar_raise_wrong_value(L, "bitmap:set", "the pixel", "a whole number, 0xAABBGGRR", 4);
     memcpy(check_cell(L, LUAR_BITMAP).words, &pixel, sizeof pixel);
     return 0;
 }

@@ -55,7 +55,11 @@ static bool list_operands(luar_node *node) {
     luar_shape_kind kind = node->shape->kind;
     bool associates = kind == LUAR_SHAPE_UNION || kind == LUAR_SHAPE_INTERSECTION;
     node_list stack = {0}, listed = {0};
-    bool ok = stack_operands(&stack, *node) && LUAR_RESERVE(listed, stack.count);
+    bool ok = stack_operands(&stack, *node);
+    if (ok) { /* no room to spare, as a shape that doubles has a great many short lists */
+        listed = (node_list){.items = luar_allocate(stack.count, sizeof(luar_node)), .capacity = stack.count};
+        ok = listed.items != NULL;
+    }
     while (ok && stack.count > 0) {
         luar_node next = stack.items[--stack.count];
         next.parent = node;

@@ -49,7 +49,19 @@ local scene = require "luar.scene"
 ---@field time number seconds of updates so far
 ---@field aspect number the picture's width over its height
 local App = { __name = "luar.app" }
-App.__index = App
+
+--- The key of the table that holds an app's fields, so that every assignment to one is checked.
+local FIELDS = {}
+
+function App:__index(name)
+  local value = self[FIELDS][name]
+  if value == nil then return App[name] end
+  return value
+end
+
+local function is_help_row(row)
+  return type(row) == "table" and check.string(row[1]) and check.string(row[2])
+end
 
 local SCHEMA = {
   scene = scene.read,
@@ -61,7 +73,7 @@ local SCHEMA = {
   step = check.that(function(step) return check.number(step) and step >= 1e-4 end, "at least 0.0001 seconds"),
   budget = check.positive,
   status = function(status) return status and check.string(status), "a string or false" end,
-  help = check.table,
+  help = check.list_of(check.that(is_help_row, "a pair"), "pairs such as { \"Space\", \"Jump\" }"),
 }
 for name in ("lazy refine paused fullscreen relative_mouse"):gmatch("%S+") do SCHEMA[name] = check.boolean end
 for name in ([[load update overlay keypressed keyreleased textinput mousepressed mousereleased mousemoved
@@ -77,20 +89,16 @@ local function is_slip(name, known)
   return #known >= 6 and not is_longer_word and core.edit_distance(plain, plain_known) == 1
 end
 
+local DEFAULTS = { title = "luar", size = { 1280, 720 }, mode = "whitted", step = 1 / 60, budget = 1 / 60 }
 local assign = check.assignable("app", SCHEMA)
 
 function App:__newindex(name, value)
-  if SCHEMA[name] then return assign(self, name, value) end
+  if SCHEMA[name] then return assign(self[FIELDS], name, value == nil and DEFAULTS[name] or value) end
   for known in pairs(type(name) == "string" and value ~= nil and SCHEMA or {}) do
     if is_slip(name, known) then core.raise_unknown_field("app", name, known) end
   end
   rawset(self, name, value)
 end
-
-local DEFAULTS = {
-  title = "luar", size = { 1280, 720 }, mode = "whitted", step = 1 / 60, budget = 1 / 60,
-  time = 0, aspect = 16 / 9,
-}
 
 local function running(self, method)
   check.self(self, App, "app:" .. method)
@@ -226,7 +234,7 @@ end
 ---@param fields? luar.AppFields
 ---@return luar.App
 return function(fields)
-  local app = check.fields("luar.app", fields, SCHEMA)
-  for name, default in pairs(DEFAULTS) do app[name] = app[name] or default end
-  return setmetatable(app, App)
+  local read = check.fields("luar.app", fields, SCHEMA)
+  for name, default in pairs(DEFAULTS) do read[name] = read[name] or default end
+  return setmetatable({ [FIELDS] = read, time = 0, aspect = 16 / 9 }, App)
 end

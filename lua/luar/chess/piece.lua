@@ -2,6 +2,8 @@
 local check = require "luar.check"
 local luar = require "luar"
 
+local COUNT = check.integer(0, 100000)
+
 local piece = {}
 
 ---@alias luar.chess.Piece fun(options?: { material?: luar.Material }): luar.Shape
@@ -11,6 +13,8 @@ local piece = {}
 ---@param shape luar.Shape
 ---@return luar.chess.Piece
 function piece.new(name, shape)
+  check.value("piece.new", "the name", check.string, name)
+  check.value("piece.new", "the shape", check.shape, shape)
   return check.public(function(options)
     local material = check.fields("chess." .. name, options, { material = check.material }).material
     return material and shape:with(material) or shape
@@ -22,6 +26,7 @@ end
 ---@return luar.Shape foot
 ---@return number height
 function piece.foot(radius)
+  check.value("piece.foot", "the radius", check.positive, radius)
   local foot = luar.lathe{ profile = {
     { 1, 0 }, { 1, 0.12 }, { 1, 0.12 }, { 0.94, 0.15 }, { 0.94, 0.15 },
     { 0.98, 0.24 }, { 0.88, 0.38 }, { 0.68, 0.48 }, { 0.68, 0.48 }, { 0.68, 0.54 },
@@ -35,6 +40,9 @@ end
 ---@param thickness number
 ---@return luar.Shape
 function piece.collar(y, radius, thickness)
+  check.value("piece.collar", "y", check.number, y)
+  check.value("piece.collar", "the radius", check.positive, radius)
+  check.value("piece.collar", "the thickness", check.positive, thickness)
   return luar.sphere():scale(radius, thickness / 2, radius):translate(0, y, 0)
 end
 
@@ -43,9 +51,11 @@ end
 ---@param shape luar.Shape
 ---@return luar.Shape
 function piece.around(count, shape)
+  count = check.value("piece.around", "the count", COUNT, count)
+  check.value("piece.around", "the shape", check.shape, shape)
   local copies = {}
   for i = 1, count do copies[i] = shape:rotate(360 * i / count, { 0, 1, 0 }) end
   return luar.group(copies)
 end
 
-return piece
+return check.publish(piece)

@@ -40,6 +40,7 @@ end
 --- Entries stay on their lines while that keeps them in order. The others follow the entry before them.
 local function draft_list(draft, directive, entries)
   local source = draft.source
+  check.value("level.format", directive.key, check.list_of(check.table, "tables"), entries)
   local function own_line(entry) return source.names[entry.line] == directive.name and entry.line end
   local previous = source.last[directive.name] or #source.texts
   for i = #entries, 1, -1 do previous = own_line(entries[i]) and entries[i].line - 1 or previous end

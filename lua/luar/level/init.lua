@@ -77,13 +77,25 @@ function level.new()
   return empty
 end
 
+local function read_triple(value)
+  local vector, expected = check.vector(value)
+  return vector and value, expected
+end
+
+local BLOCK = {
+  shape = check.one_of{ "box", "sphere", "plane", "mesh" },
+  position = read_triple, half = read_triple, axis = read_triple,
+  color = check.string, flags = check.integer(0, 1 << 32), mesh = check.integer(-1, 1000000),
+  yaw = check.number, line = check.number,
+}
+
 --- Fills in what a block leaves out: by default it is a grey box of one unit, at the origin.
----@param fields table
+---@param fields? table
 ---@return luar.level.Block
 function level.block(fields)
   local block = { shape = "box", position = { 0, 0, 0 }, half = { 0.5, 0.5, 0.5 }, axis = { 0, 1, 0 },
     color = "#8a8f98", flags = 0, mesh = -1, yaw = 0 }
-  for name, value in pairs(fields) do block[name] = value end
+  for name, value in pairs(check.fields("level.block", fields, BLOCK)) do block[name] = value end
   return block
 end
 
@@ -114,6 +126,16 @@ function level.write(path, value)
   core.sync(files.folder_of(core.real_path(path) or path)) -- it is saved even where a folder cannot be synced
 end
 
+--- A level that a script has made is sound if it lacks nothing and could be written.
+local function check_made(value)
+  check.value("level.scene", "the level", check.table, value)
+  for name, usual in pairs(level.new()) do
+    local read = type(usual) == "table" and check.table or check.string
+    if name ~= "name" and name ~= "notes" then check.value("level.scene", name, read, value[name]) end
+  end
+  format(value)
+end
+
 --- A level, or the file that holds one, as a scene seen from its spawn.
 ---@param value luar.Level|string
 ---@return luar.Scene
@@ -123,6 +145,8 @@ function level.scene(value)
     if not read then check.raise("%s", message) end
     value = read --[[@as luar.Level]]
     for _, note in ipairs(value.notes) do warn(note) end
+  else
+    check_made(value)
   end
   local stage = require("luar.level.stage").new(value)
   if stage.pool then stage.pool:step(POURING_SECONDS) end
