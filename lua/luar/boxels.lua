@@ -149,6 +149,7 @@ end
 function boxels.read(path)
   path = core.resolve(path, "boxels.read")
   sources.note(path)
+  require("luar.sources").refuse_folder(path)
   local boxes, message = boxels.parse(core.read_text(path), path)
   if not boxes then check.raise("%s", message) end
   return boxes --[=[@as luar.Boxel[]]=]

@@ -96,7 +96,9 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
   withstands("in the methods of shapes and nodes", function(_, arguments)
     local motion, paint = luar.transform.identity(), luar.material.gold()
     local solid = (luar.box() & luar.sphere{ radius = 0.7 }) - luar.torus{ major = 0.5 }
-    local moves = { translate = { 1, 1, 1 }, rotate = { 30, { 0, 1, 0 } }, scale = { 2 }, transform = { motion } }
+    local moves = {
+      translate = { 1, 1, 1 }, rotate = { 30, { 0, 1, 0 } }, scale = { 2 }, transform = { motion },
+    }
     for name, usual in pairs(moves) do
       arguments(name, function(...) use(solid[name](solid, ...)) end, table.unpack(usual))
     end
@@ -125,8 +127,8 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
       draw(scene)
     end, {}, { "camera", "sky", "fog", "ambient", "time", "options" })
     fields("fog", function(fog) draw(stage{ fog = fog }) end, { range = 5 })
-    fields("framing", function(camera) draw(stage{ camera = camera }) end, {}, { "side", "target", "up", "fov" })
-    fields("plan", function(camera) draw(stage{ camera = camera }) end, { orthographic = true }, { "height" })
+    fields("framing", using(luar.camera))
+    fields("plan", using(luar.camera), { orthographic = true })
     fields("render", function(options) draw(stage(), options) end)
     arguments("add", function(item) stage():add(item) end, luar.box())
     arguments("step", function(dt) stage():step(dt) end, 1)
@@ -170,7 +172,9 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
   withstands("in water", function(fields, arguments)
     local function on_pool(act) return with_water(function() return luar.water{ size = 16 } end, act) end
     fields("water", with_water(luar.water), { size = 16 })
-    arguments("heights", with_water(function(h) return luar.water{ size = 2, heights = { h, 0, 0, 0 } } end), 1)
+    arguments("heights", with_water(function(y)
+      return luar.water{ size = 2, heights = { y, 0, 0, 0 } }
+    end), 1)
     fields("set", on_pool(function(pool, _, options) pool:set(options) end))
     fields("shape", on_pool(function(pool, _, options) return pool:shape(options) end))
     fields("splash", on_pool(function(pool, _, options) pool:splash(options) end))

@@ -10,7 +10,8 @@ local NONSENSE = { NaN = NAN, infinity = INF, ["-infinity"] = -INF, coroutine = 
 --- Some field may take each of these, and must then cope.
 local EXTREMES = {
   zero = 0, ["-1"] = -1, ["a half"] = 0.5, tiny = 1e-25, denormal = 1e-320, large = 1e9, huge = 1e29,
-  ["1e300"] = 1e300, largest = 3e38, ["-largest"] = -3e38, maxinteger = math.maxinteger, mininteger = math.mininteger,
+  ["1e300"] = 1e300, largest = 3e38,
+  ["-largest"] = -3e38, maxinteger = math.maxinteger, mininteger = math.mininteger,
   ["true"] = true, ["false"] = false, word = "word", ["no text"] = "", ["'2'"] = "2",
   bytes = "\xff\0\27[",
   ["{}"] = {}, ["{1, 2}"] = { 1, 2 }, ["{'a', 'b', 'c'}"] = { "a", "b", "c" }, ["{{}}"] = { {} },
@@ -104,7 +105,8 @@ function sweep.draw(scene, options)
     local settings = { size = { SIDE, SIDE }, mode = mode, samples = 2, threads = 1, caustics = false }
     for name, value in pairs(options or {}) do settings[name] = value end
     local pixels = scene:render(settings):pixels()
-    sweep.finite("a pixel in " .. mode, string.unpack(("f"):rep(math.min(#pixels // 4, 4 * SIDE ^ 2)), pixels))
+    local count = math.min(#pixels // 4, 4 * SIDE * SIDE)
+    sweep.finite("a pixel in " .. mode, string.unpack(("f"):rep(count), pixels))
   end
 end
 

@@ -2,6 +2,7 @@
 
 #include "bindings/image.h"
 #include "bindings/system.h"
+#include "geometry/operands.h"
 #include "tape/code.h"
 
 #include <string.h>
@@ -59,12 +60,19 @@ void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t c
 }
 
 void luar_refresh_shape(lua_State *L, const luar_shape *shape) {
+    while (shape_is_wrapper(shape) || shape_is_compound(shape)) {
+        if (shape_is_wrapper(shape)) {
+            shape = ((const luar_wrapper *)shape)->inner;
+            continue;
+        }
+        const luar_compound *compound = (const luar_compound *)shape;
+        if (compound->count == 0) return;
+        size_t trunk = compound_trunk(compound);
+        for (size_t i = 0; i < compound->count; i++)
+            if (i != trunk) luar_refresh_shape(L, compound->members[i]);
+        shape = compound->members[trunk];
+    }
     if (shape->kind == LUAR_SHAPE_FIELD) refresh(L, ((const luar_field *)shape)->distance);
-    if (shape->kind == LUAR_SHAPE_MOVED || shape->kind == LUAR_SHAPE_PAINTED)
-        luar_refresh_shape(L, ((const luar_wrapper *)shape)->inner);
-    if (shape->kind < LUAR_SHAPE_GROUP) return;
-    const luar_compound *compound = (const luar_compound *)shape;
-    for (size_t i = 0; i < compound->count; i++) luar_refresh_shape(L, compound->members[i]);
 }
 
 /* Takes the function that brings it up to date. */

@@ -42,16 +42,6 @@ static bool primitive_holds(inquiry *in, const luar_shape *shape, luar_vec3 p) {
     return cover == LUAR_PARTLY ? region_holds(in, in->region.terms.items, p) : cover == LUAR_EVERYWHERE;
 }
 
-/* The member to go on into without recursing. With the largest chosen, the others nest only so deep. */
-static size_t trunk(const luar_compound *compound) {
-    size_t largest = 0;
-    for (size_t i = 1; i < compound->count; i++)
-        if (!compound_inverts(compound, i) &&
-            compound->members[i]->face_count > compound->members[largest]->face_count)
-            largest = i;
-    return largest;
-}
-
 static bool holds(inquiry *in, const luar_shape *shape, luar_vec3 p) {
     while (shape_is_wrapper(shape) || shape_is_compound(shape)) {
         if (shape_is_wrapper(shape)) {
@@ -64,7 +54,7 @@ static bool holds(inquiry *in, const luar_shape *shape, luar_vec3 p) {
         if (shape->kind == LUAR_SHAPE_CLIPPED || compound->count == 0) return false;
         if (shape->kind == LUAR_SHAPE_COMPLEMENT) return !holds(in, compound->members[0], p);
         bool is_union = shape->kind == LUAR_SHAPE_GROUP || shape->kind == LUAR_SHAPE_UNION;
-        size_t last = trunk(compound);
+        size_t last = compound_trunk(compound);
         for (size_t i = 0; i < compound->count; i++)
             if (i != last &&
                 (holds(in, compound->members[i], p) != compound_inverts(compound, i)) == is_union)

@@ -22,4 +22,14 @@ static inline bool compound_inverts(const luar_compound *compound, size_t member
     return compound->shape.kind == LUAR_SHAPE_COMPLEMENT ||
            (compound->shape.kind == LUAR_SHAPE_DIFFERENCE && member > 0);
 }
+
+/* The member to go on into without recursing. With the largest chosen, the others nest only so deep. */
+static inline size_t compound_trunk(const luar_compound *compound) {
+    size_t largest = 0;
+    for (size_t i = 1; i < compound->count; i++)
+        if (!compound_inverts(compound, i) &&
+            compound->members[i]->face_count > compound->members[largest]->face_count)
+            largest = i;
+    return largest;
+}
 #endif

@@ -1,5 +1,6 @@
 /* Starts Lua and hands the arguments to luar.cli. */
 #include "host/library.h"
+#include "host/shortage.h"
 #include "host/signals.h"
 #include "host/state.h"
 
@@ -76,13 +77,16 @@ int main(int count, char **arguments) {
         complain("out of memory");
         return EXIT_FAILURE;
     }
+    luar_shortage shortage;
+    luar_watch_for_shortage(&shortage, L);
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, arguments);
     int status = lua_pcall(L, 1, 2, 0) == LUA_OK ? (int)lua_tointeger(L, -2) : EXIT_FAILURE;
     luar_release_signals();
-    if (lua_isstring(L, -1)) complain(lua_tostring(L, -1));
+    if (lua_isstring(L, -1)) complain(luar_explain_shortage(&shortage, lua_tostring(L, -1)));
     lua_close(L);
     luar_pool_free(&pool);
 
-    return luar_stopped_by_signal() == SIGINT ? LUAR_EXIT_INTERRUPTED : status;
+    int stopped_by = luar_stopped_by_signal();
+    return stopped_by && stopped_by != SIGPIPE ? LUAR_EXIT_SIGNALLED + stopped_by : status;
 }

@@ -7,6 +7,9 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { PATIENCE_SECONDS = 2 };
@@ -17,8 +20,16 @@ static _Atomic double caught_at;
 static bool raised;
 
 static const char *reason(void) {
-    return luar_caught_signal == SIGINT ? "interrupted" : "the pipe was closed";
+    switch (luar_caught_signal) {
+    case SIGINT: return "interrupted";
+    case SIGPIPE: return "the pipe was closed";
+    case SIGXCPU: return "the limit on processor time was reached";
+    case SIGHUP: return "the terminal was closed";
+    default: return "terminated";
+    }
 }
+
+static bool is_asked_to_stop(void) { return luar_caught_signal && luar_caught_signal != SIGPIPE; }
 
 /* Keeps raising in the user's code, so that a pcall there cannot swallow it, but lets the library tidy up. */
 static void stop(lua_State *L, lua_Debug *frame) {
@@ -31,25 +42,22 @@ static void stop(lua_State *L, lua_Debug *frame) {
 /* lua_sethook is made to be called from a signal handler. */
 static void stop_soon(void) {
     lua_State *L = luar_running;
-    if (L && luar_caught_signal && !(deferred && luar_caught_signal == SIGINT))
-        lua_sethook(L, stop, LUA_MASKCOUNT, 1);
+    if (L && luar_caught_signal && !(deferred && is_asked_to_stop())) lua_sethook(L, stop, LUA_MASKCOUNT, 1);
 }
 
 /* For when a long call into C keeps the hook from running, or the user will not wait. */
 static void quit(int number) {
-    (void)number;
-    static const char message[] = "luar: interrupted\n";
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    quick_exit(LUAR_EXIT_INTERRUPTED);
+    const char *const pieces[] = {"luar: ", reason(), "\n"};
+    for (int i = 0; i < 3; i++) (void)!write(STDERR_FILENO, pieces[i], strlen(pieces[i]));
+    quick_exit(LUAR_EXIT_SIGNALLED + (luar_caught_signal ? luar_caught_signal : number));
 }
 
 static void on_signal(int number) {
-    if (number == SIGINT && luar_caught_signal == SIGINT && luar_clock() - caught_at > ECHO_SECONDS)
-        quit(number);
+    if (number == SIGINT && is_asked_to_stop() && luar_clock() - caught_at > ECHO_SECONDS) quit(number);
     if (luar_caught_signal) return;
     caught_at = luar_clock();
     luar_caught_signal = number;
-    if (number == SIGINT && !deferred) alarm(PATIENCE_SECONDS);
+    if (is_asked_to_stop() && !deferred) alarm(PATIENCE_SECONDS);
     stop_soon();
 }
 
@@ -60,7 +68,8 @@ static int l_defer_interrupt(lua_State *L) {
 }
 
 static int l_interrupted(lua_State *L) {
-    lua_pushboolean(L, luar_caught_signal == SIGINT);
+    if (!is_asked_to_stop()) return lua_pushboolean(L, false), 1;
+    lua_pushstring(L, reason());
     return 1;
 }
 
@@ -99,6 +108,23 @@ static void handle(int number, void (*handler)(int)) {
     sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
 }
 
+static void handle_unless_ignored(int number) {
+    if (signal(number, SIG_IGN) != SIG_IGN) handle(number, on_signal); /* as nohup leaves it */
+}
+
+/* `ulimit -t` kills with no notice, so this gives some, in time to save a picture. */
+static void foresee_time_limit(void) {
+    struct rlimit limit;
+    timer_t timer;
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGXCPU};
+    if (getrlimit(RLIMIT_CPU, &limit) != 0 || limit.rlim_max == RLIM_INFINITY || limit.rlim_max == 0 ||
+        timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) != 0)
+        return;
+    time_t notice = limit.rlim_max < 100 ? 1 : 5; /* whole seconds, less a part of one */
+    struct timespec when = {(time_t)limit.rlim_max - notice, limit.rlim_max < 10 ? 750000000 : 0};
+    timer_settime(timer, TIMER_ABSTIME, &(struct itimerspec){.it_value = when}, NULL);
+}
+
 void luar_catch_signals(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"defer_interrupt", l_defer_interrupt}, {"interrupted", l_interrupted}, {NULL, NULL}};
@@ -110,6 +136,10 @@ void luar_catch_signals(lua_State *L) {
     luar_running = L;
     handle(SIGINT, on_signal);
     handle(SIGPIPE, on_signal);
+    handle(SIGXCPU, on_signal);
+    handle_unless_ignored(SIGTERM);
+    handle_unless_ignored(SIGHUP);
+    foresee_time_limit();
     handle(SIGALRM, quit);
     handle(SIGXFSZ, SIG_IGN); /* the write then fails, and says so */
 }
@@ -117,5 +147,5 @@ void luar_catch_signals(lua_State *L) {
 void luar_release_signals(void) { luar_running = NULL; }
 
 int luar_stopped_by_signal(void) {
-    return raised || (deferred && luar_caught_signal == SIGINT) ? luar_caught_signal : 0;
+    return raised || (deferred && is_asked_to_stop()) ? luar_caught_signal : 0;
 }

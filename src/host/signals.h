@@ -1,9 +1,10 @@
-/* Turns Ctrl+C and a closed pipe into a Lua error at the line that was running. */
+/* Turns Ctrl+C, a request to end, the limit on processor time and a closed pipe into a Lua error at the line
+ * that was running. */
 #ifndef LUAR_SIGNALS_H
 #define LUAR_SIGNALS_H
 #include <lua.h>
 
-enum { LUAR_EXIT_INTERRUPTED = 130 };
+enum { LUAR_EXIT_SIGNALLED = 128 }; /* plus the signal's number, as shells have it */
 
 /* Call after the standard libraries are open. Adds `defer_interrupt` and `interrupted` to the table on top of
  * the stack. */

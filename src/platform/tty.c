@@ -20,9 +20,8 @@
 /* A frame may be cut off inside a control sequence, which these end. */
 #define CANCEL "\x18\x1b\\"
 
-static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,  SIGFPE, SIGUSR1,
-                              SIGSEGV, SIGUSR2, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS, SIGTSTP};
-enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof SIGNALS[0], STREAMS = 3 };
+static const int SIGNALS[] = {SIGINT, SIGPIPE, SIGTERM, SIGHUP, SIGXCPU, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGUSR1, SIGSEGV, SIGUSR2, SIGALRM, SIGXFSZ, SIGSYS, SIGTSTP};
+enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof SIGNALS[0], UNWINDING_COUNT = 5, STREAMS = 3 };
 
 static struct {
     bool open, registered;
@@ -147,8 +146,8 @@ static void catch_signals(void) {
     for (int i = 0; i < SIGNAL_COUNT; i++) {
         sigaction(SIGNALS[i], NULL, &tty.earlier[i]);
         void (*earlier)(int) = tty.earlier[i].sa_handler;
-        /* Lua makes an error of these, which closes the terminal in the ordinary way. */
-        bool unwinds = (SIGNALS[i] == SIGINT || SIGNALS[i] == SIGPIPE) && earlier != SIG_DFL;
+        /* Lua makes an error of the first few, which closes the terminal in the ordinary way. */
+        bool unwinds = i < UNWINDING_COUNT && earlier != SIG_DFL;
         if (earlier != SIG_IGN && !unwinds) sigaction(SIGNALS[i], &ours, NULL);
     }
 }

@@ -9,7 +9,7 @@ local DONE, FAILED, WRONG_USAGE = 0, 1, 2
 ---@field words string[] the command line, with the program at 0
 ---@field on_terminal boolean whether standard error is a terminal
 ---@field defer_interrupt fun() from now on the first Ctrl+C raises no error, and a second quits at once
----@field interrupted fun(): boolean whether there has been one
+---@field interrupted fun(): string|false why to stop: "interrupted" after one, or else another signal's cause
 
 --- argparse would take the value in `--exposure -1` for another option.
 local function join_negative_values(words)

@@ -30,13 +30,16 @@ function picture.run(arguments, host)
 
   local start = core.clock()
   local effort = { threads = job.options.threads, isa = job.options.isa }
+  -- Someone who presses Ctrl+C sees what becomes of the older picture, but nobody watches a job time out.
+  local is_unattended = report.stopped and host.interrupted() ~= "interrupted"
+  if is_unattended then output = outputs.of_pass(output, "unfinished") end
   image:save(output, effort)
   if arguments.stats then print(job:format_stats(report, core.clock() - start)) end
   for _, pass in ipairs(passes) do
     if not host.interrupted() then image = render(job, render_options.for_pass(job.options, pass)) end
     if not host.interrupted() then image:save(outputs.of_pass(output, pass), effort) end
   end
-  if host.interrupted() then error("interrupted; the picture so far is in " .. output, 0) end
+  if host.interrupted() then error(host.interrupted() .. "; the picture so far is in " .. output, 0) end
 end
 
 return picture

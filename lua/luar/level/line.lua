@@ -109,7 +109,7 @@ end
 ---@param old_text? string the line that it came from, which is given back if nothing has changed
 ---@return string?, string?
 function line.write(directive, entry, old_text)
-  if not directive.bare and type(entry) ~= "table" then return nil, "must be a table, got a " .. type(entry) end
+  if not (directive.bare or type(entry) == "table") then return nil, "not a table, but a " .. type(entry) end
   local _, old_words, comment = line.split(old_text or "")
   local old = old_text and spelt_out(directive, old_words)
   local words, changed = words_for(directive, directive.bare and { value = entry } or entry, old)

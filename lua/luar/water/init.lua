@@ -63,7 +63,8 @@ end
 ---@return luar.Pool
 local function new(options)
   local fields = check.fields("luar.water", options, OPTIONS)
-  local self = setmetatable({ field = core.water(), movers = {}, settings = defaults(fields.extent or 16) }, Pool)
+  local settings = defaults(fields.extent or 16)
+  local self = setmetatable({ field = core.water(), movers = {}, settings = settings }, Pool)
   local heights = fields.heights
   fields.heights = nil
   configure(self, fields)

@@ -1,0 +1,41 @@
+#include "host/shortage.h"
+
+#include "bindings/watchdog.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LARGEST_STACK = 17 * LUAI_MAXSTACK }; /* bytes */
+
+/* Neither allocates nor touches the stack, unlike luar_push_users_line. */
+static void note_line(luar_shortage *shortage, lua_State *L) {
+    static const char library[] = "[luar]";
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Sl", &frame);
+        if (frame.currentline <= 0 || strncmp(frame.short_src, library, sizeof library - 1) == 0) continue;
+        (void)snprintf(shortage->message, sizeof shortage->message, "%s:%d: out of memory", frame.short_src,
+                       frame.currentline);
+        return;
+    }
+}
+
+static void *resize_and_watch(void *context, void *block, size_t old_size, size_t size) {
+    luar_shortage *shortage = context;
+    void *moved = shortage->resize(shortage->heap, block, old_size, size);
+    if (moved || size == 0) return moved;
+    /* Frames cannot be read while their stack is being moved. */
+    if (luar_running && (!block || size > LARGEST_STACK)) note_line(shortage, luar_running);
+    return NULL;
+}
+
+void luar_watch_for_shortage(luar_shortage *shortage, lua_State *L) {
+    *shortage = (luar_shortage){0};
+    shortage->resize = lua_getallocf(L, &shortage->heap);
+    lua_setallocf(L, resize_and_watch, shortage);
+}
+
+const char *luar_explain_shortage(const luar_shortage *shortage, const char *message) {
+    if (strcmp(message, "not enough memory") != 0) return message;
+    return shortage->message[0] ? shortage->message : "out of memory";
+}
