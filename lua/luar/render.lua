@@ -53,6 +53,19 @@ local function carry_on()
   return true
 end
 
+local function explain_yield(problem)
+  if problem ~= "attempt to yield across a C-call boundary" then return problem end
+  return core.users_line() .. "progress may not yield, as a render cannot pause: give false to stop it"
+end
+
+local function unyielding(progress)
+  return function(done)
+    local finished, result = xpcall(progress, explain_yield, done)
+    if not finished then error(result, 0) end
+    return result
+  end
+end
+
 --- What only apps ask for.
 ---@class luar.LiveOptions: luar.RenderOptions
 ---@field shape? number[] the size as it looks, where pixels are not square
@@ -92,7 +105,7 @@ function render.draw(scene, settings, options)
   end
 
   local built = core.clock()
-  local image, report = draw(options, options.progress or carry_on)
+  local image, report = draw(options, options.progress and unyielding(options.progress) or carry_on)
   local finished = options.pass == "picture" and not report.stopped
   local may_diagnose = finished and (options.diagnose or not options.quiet)
   if may_diagnose and (report.rays.eye_hits == 0 or core.is_blank(image)) then

@@ -26,7 +26,8 @@ static void confine(size_t file_size) {
     limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)512 << 20) + 300 * (rlim_t)file_size);
     limit(RLIMIT_CPU, 20 + (file_size >> 19));
     limit(RLIMIT_CORE, 0);
-    static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
+    static const int signals[] = {SIGINT,  SIGTERM, SIGHUP, SIGXCPU, SIGPIPE,
+                                  SIGSEGV, SIGBUS,  SIGFPE, SIGABRT};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) (void)signal(signals[i], SIG_DFL);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     dup2(nowhere, STDOUT_FILENO);

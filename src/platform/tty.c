@@ -20,7 +20,8 @@
 /* A frame may be cut off inside a control sequence, which these end. */
 #define CANCEL "\x18\x1b\\"
 
-static const int SIGNALS[] = {SIGINT, SIGPIPE, SIGTERM, SIGHUP, SIGXCPU, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGUSR1, SIGSEGV, SIGUSR2, SIGALRM, SIGXFSZ, SIGSYS, SIGTSTP};
+static const int SIGNALS[] = {SIGINT, SIGPIPE, SIGTERM, SIGHUP,  SIGXCPU, SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,
+                              SIGBUS, SIGFPE,  SIGUSR1, SIGSEGV, SIGUSR2, SIGALRM, SIGXFSZ, SIGSYS,  SIGTSTP};
 enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof SIGNALS[0], UNWINDING_COUNT = 5, STREAMS = 3 };
 
 static struct {

@@ -43,7 +43,8 @@ end
 ---@return integer status
 ---@return string? message
 return function(host)
-  local command, arguments = parse(host.words)
+  local parsed, command, arguments = pcall(parse, host.words)
+  if not parsed then return FAILED, (tostring(command):gsub("\n.*", "")) end -- argparse adds a traceback
   if not command then return WRONG_USAGE, arguments end
   math.randomseed(0) -- so that a scene is the same every time
   local finished, message = xpcall(run, blame, command, arguments, host)
