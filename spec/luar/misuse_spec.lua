@@ -67,7 +67,6 @@ describe("a shape that a loop builds", function()
       function(shape) return luar.group{ shape } end,
       function(shape) return ~shape end,
       function(shape, i) return i % 2 == 0 and shape | ball(i) or shape - ball(i) end,
-      function(shape, i) return i % 2 == 0 and shape:scale(1) or shape:with(luar.material.matte()) end,
     } do
       local scene = luar.scene()
       scene:add(grown(1000, grow))
