@@ -6,6 +6,13 @@ local core = require "luar.core"
 local image = require "luar.image"
 local loaders = require "luar.loaders"
 
+--- A module that is one function, loaded when first called, since most scenes never will.
+---@param name string
+---@return function
+local function deferred(name)
+  return check.public(function(...) return require(name)(...) end)
+end
+
 ---@class luar
 local luar = {
   version = core.version,
@@ -28,8 +35,8 @@ local luar = {
   spheres = core.spheres,
   sdf = core.sdf,
   group = core.group,
-  water = require "luar.water",
-  fluid = require "luar.fluid",
+  water = deferred "luar.water",
+  fluid = deferred "luar.fluid",
 
   material = require "luar.material",
   light = core.light,
@@ -37,14 +44,14 @@ local luar = {
   scene = check.public(require("luar.scene").new),
   image = check.public(image.load),
   decode_image = check.public(image.decode),
-  night_sky = check.public((require "luar.night_sky")),
+  night_sky = deferred "luar.night_sky",
   noise = require "luar.noise",
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",
   load = check.public(loaders.load_shape),
   load_scene = check.public(loaders.load_scene),
   param = check.public(require("luar.param").declare),
-  app = check.public(function(fields) return require("luar.app")(fields) end), -- loaded when first wanted
+  app = deferred "luar.app",
 }
 
 --- A colour in any form as a vector of linear light, to do arithmetic on.

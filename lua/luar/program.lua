@@ -7,10 +7,11 @@ local program = {}
 local known = {}
 
 local function refresher(fn, role)
-  local watch
+  local watch, compile
   return function(self)
     if watch and not watch:changed() then return end
-    local tape, new_watch = require("luar.compiler").compile(fn, role)
+    compile = compile or require("luar.compiler.families").join(fn, role)
+    local tape, new_watch = compile()
     self:load(tape.code, tape.constants, tape.outputs, tape.details)
     watch = new_watch
   end

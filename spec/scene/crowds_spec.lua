@@ -93,7 +93,8 @@ describe("a scene that keeps changing", function()
   it("answers every raycast as a new scene would", function()
     math.randomseed(11)
     local die = luar.box{ size = 0.8 } & luar.sphere{ radius = 0.5 }
-    local kinds = { die, luar.sphere{ radius = 0.4 }, luar.sphere{ material = luar.material.glass{} }:scale(0.3) }
+    local bead = luar.sphere{ radius = 0.3, material = luar.material.glass{} }
+    local kinds = { die, bead, luar.sphere{ radius = 0.4 } }
     local scene, nodes = scene_of{}, {}
     for step = 1, 1500 do
       local chosen, action = math.random(math.min(#nodes, step % 2 == 0 and 20 or 1000) + 1), math.random(8)

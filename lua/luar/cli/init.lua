@@ -23,7 +23,7 @@ end
 
 --- Gives the command's module and its arguments, or else nil and what is wrong.
 local function parse(words)
-  local parser = make_parser()
+  local parser = make_parser(words[1])
   if not words[1] then return nil, "name a command\n\n" .. parser:get_help() end
   local command = package.loaded["luar.cli." .. words[1]]
   local wants_help = words[2] == "-h" or words[2] == "--help"

@@ -7,7 +7,9 @@ local COMMANDS = {
   "render", "view", "boxels", "walk", "edit", "tictactoe", "run", "new", "test", "completion",
 }
 
-return function()
+--- With a command's name, the parser knows only that command, and the others are never loaded.
+---@param wanted? string
+return function(wanted)
   local parser = argparse("luar", "A ray tracer driven by Lua.")
     :epilog("Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.")
     :command_target("command"):help_max_width(100):usage_max_width(100)
@@ -15,7 +17,9 @@ return function()
     print("luar " .. core.version)
     os.exit(true)
   end)
-  for _, name in ipairs(COMMANDS) do
+  local names = COMMANDS
+  for _, name in ipairs(COMMANDS) do names = name == wanted and { name } or names end
+  for _, name in ipairs(names) do
     local command = require("luar.cli." .. name)
     command.declare(parser:command(name, command.summary))
   end

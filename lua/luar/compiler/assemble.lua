@@ -9,7 +9,9 @@ local assemble = {}
 --- The arguments of a program's `load`.
 ---@class luar.TapeCode
 ---@field code string
----@field constants string
+---@field constants? string
+---@field words? luar.GraphNode[] the constants, before they are packed
+---@field blanks? luar.Blank[]
 ---@field outputs string
 ---@field details (string|luar.Image)[]
 
@@ -35,15 +37,15 @@ end
 ---@field slots table<any, integer> of nodes, and the numbers of details
 ---@field free integer[]
 ---@field register_count integer
----@field constants string[]
+---@field constants luar.GraphNode[]
 ---@field details any[]
 local Assembler = {}
 Assembler.__index = Assembler
 
 function Assembler:slot(node)
-  if node.bits and not self.slots[node] then
+  if node.op == "constant" and not self.slots[node] then
     self.slots[node] = layout.first_constant + #self.constants
-    table.insert(self.constants, string.pack("I4", node.bits))
+    table.insert(self.constants, node)
   end
   return node.input or self.slots[node]
 end
@@ -108,7 +110,7 @@ function assemble.tape(graph, outputs)
   for i, node in ipairs(outputs) do slots[i] = string.pack("I4", assembler:slot(node)) end
   if assembler.register_count > layout.most_registers then return nil end
   return {
-    code = table.concat(code), constants = table.concat(assembler.constants), outputs = table.concat(slots),
+    code = table.concat(code), words = assembler.constants, outputs = table.concat(slots),
     details = assembler.details,
   }
 end

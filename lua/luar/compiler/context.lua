@@ -1,4 +1,5 @@
 --- One compilation: the graph so far, the path being followed, the calls under way, and how they fail.
+local Blanks = require "luar.compiler.blanks"
 local Graph = require "luar.compiler.graph"
 local Watch = require "luar.compiler.watch"
 local heap = require "luar.compiler.heap"
@@ -11,6 +12,7 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 ---@class luar.Compilation
 ---@field graph luar.Graph
 ---@field watch luar.Watch
+---@field blanks luar.Blanks
 ---@field path luar.Path
 ---@field frames luar.Frame[]
 ---@field steps integer instructions followed so far
@@ -37,11 +39,13 @@ end
 
 ---@param call fun(self: luar.Compilation, fn: any, ...): ...
 ---@param deepest_recursion integer
+---@param blank luar.Readings which numbers to leave blank
 ---@return luar.Compilation
-function Context.new(call, deepest_recursion)
+function Context.new(call, deepest_recursion, blank)
+  local graph = Graph.new()
   return setmetatable({
-    graph = Graph.new(), watch = Watch.new(), path = heap.first_path(), frames = {},
-    steps = 0, serial = 0, may_unroll = false, computed_writes = {},
+    graph = graph, watch = Watch.new(), blanks = Blanks.new(graph, blank), path = heap.first_path(),
+    frames = {}, steps = 0, serial = 0, may_unroll = false, computed_writes = {},
     call = call, deepest_recursion = deepest_recursion,
   }, Context)
 end

@@ -7,6 +7,8 @@ local operations = require("luar.core").tape.operations
 ---@field id integer
 ---@field op string also "constant", "input", "variable", "result", "begin" or "end"
 ---@field bits? integer of a constant
+---@field blank? luar.Blank of a constant that has no bits yet
+---@field pack? fun(value: number): string gives them from the blank's value
 ---@field input? integer
 ---@field detail? any a message, the bytes of a lookup table, or an image
 ---@field results? luar.GraphNode[] of an operation that has several

@@ -49,8 +49,8 @@ end
 
 local function upvalue(frame, index)
   local found = frame.upvalues[index]
-  if found.owner then return frame.vm.watch:upvalue(found.owner, found.index) end
-  return indexing.get(frame.vm, found, "value")
+  if not found.owner then return indexing.get(frame.vm, found, "value") end
+  return frame.vm.blanks:read(found.owner, found.index, frame.vm.watch:upvalue(found.owner, found.index))
 end
 
 function run.GETUPVAL(frame, i) frame:write(i.a, upvalue(frame, i.b)) end

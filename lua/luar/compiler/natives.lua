@@ -93,6 +93,8 @@ end
 ---@param vm luar.Compilation
 ---@param fn function
 function natives.call(vm, fn, ...)
+  local blank = PURE[fn] and vm.blanks:compute(fn, ...)
+  if blank then return blank end
   local results = PURE[fn] and call_pure(vm, fn, ...)
   if results then return table.unpack(results, 1, results.n) end
   if intrinsics[fn] then return intrinsics[fn](vm, ...) end

@@ -84,6 +84,8 @@ local function calculate(vm, event, a, b)
     local done, result = pcall(FOLDS[event], a, b)
     if done then return result end
   end
+  local blank = vm.blanks:compute(FOLDS[event], a, b)
+  if blank then return blank end
   if ON_BITS[event] then
     return numbers.operators[event](graph, integer_operand(vm, a), integer_operand(vm, b))
   end

@@ -15,7 +15,7 @@ local raw = {}
 ---@param vm luar.Compilation
 function raw.get(vm, object, key)
   if kind(object) == "table" then return heap.fields(vm.path, object)[key] end
-  if type_of(object) == "table" then return vm.watch:field(object, key) end
+  if type_of(object) == "table" then return vm.blanks:read(object, key, vm.watch:field(object, key)) end
 end
 
 ---@param vm luar.Compilation

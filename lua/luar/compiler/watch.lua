@@ -8,14 +8,17 @@ local metatable_of = debug.getmetatable
 ---@class luar.Watch
 ---@field private reads table of tables' fields and functions' upvalues
 ---@field private surveys table whose keys are the functions that made them
----@field private seen table<any, table<any, true>>
----@field private key_lists table<table, any[]>
+---@field private seen? table<any, table<any, true>>
+---@field private key_lists? table<table, any[]>
+---@field private base? luar.Watch of all else that the function depends on
 local Watch = {}
 Watch.__index = Watch
 
+---@param base? luar.Watch
 ---@return luar.Watch
-function Watch.new()
-  return setmetatable({ reads = { n = 0 }, surveys = { n = 0 }, seen = {}, key_lists = {} }, Watch)
+function Watch.new(base)
+  local watch = { reads = { n = 0 }, surveys = { n = 0 }, seen = {}, key_lists = {}, base = base }
+  return setmetatable(watch, Watch)
 end
 
 ---@private
@@ -77,8 +80,37 @@ function Watch:keys(owner)
   return keys
 end
 
+--- A reading is one of these methods, the key to call it with, and what it gave.
+---@alias luar.Reading { method: function, key: any, value: any }
+
+--- What has been read, by owner. Its keys' order is the table's own, so a table that was listed has `false`.
+---@return table<any, luar.Reading[]|false>
+function Watch:by_owner()
+  local owners = {}
+  local function list(owner, method, key, value)
+    owners[owner] = owners[owner] or {}
+    table.insert(owners[owner], { method = method, key = key, value = value })
+  end
+  for i = 1, self.reads.n, 3 do
+    local owner = self.reads[i]
+    list(owner, type(owner) == "table" and Watch.field or Watch.upvalue, self.reads[i + 1], self.reads[i + 2])
+  end
+  for i = 1, self.surveys.n, 3 do
+    local method = self.surveys[i + 1] == find_length and Watch.length or Watch.metatable
+    list(self.surveys[i], method, nil, self.surveys[i + 2])
+  end
+  for owner in pairs(self.key_lists) do owners[owner] = false end
+  return owners
+end
+
+--- Lets go of what only further reading would need.
+function Watch:close()
+  self.seen, self.key_lists = nil, nil
+end
+
 ---@return boolean
 function Watch:changed()
+  if self.base and self.base:changed() then return true end
   local surveys = self.surveys
   for i = 1, surveys.n, 3 do
     if not rawequal(surveys[i + 1](surveys[i]), surveys[i + 2]) then return true end
