@@ -50,7 +50,7 @@ end
 
 --- Running any Lua at all during a render is what lets Ctrl+C stop it.
 local function carry_on()
-  return true
+  return not core.caught_signal()
 end
 
 local function explain_yield(problem)
@@ -112,7 +112,10 @@ function render.draw(scene, settings, options)
     report.warning = require("luar.diagnosis")(scene, viewport, lighting, image, report)
     if report.warning and not options.quiet then warn(report.warning) end
   end
-  if finished and denoising then core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options) end
+  if finished and denoising then
+    core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options)
+    report.stopped = core.caught_signal()
+  end
   report.build_seconds, report.render_seconds = built - start, core.clock() - built
   return image, report
 end

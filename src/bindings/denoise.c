@@ -1,6 +1,7 @@
 #include "render/denoise.h"
 #include "bindings/image.h"
 #include "bindings/system.h"
+#include "bindings/watchdog.h"
 
 static int l_check_denoiser(lua_State *L) {
     luar_error error;
@@ -13,7 +14,7 @@ static int l_denoise(lua_State *L) {
     luar_image picture = *luar_check_image(L, 1);
     luar_error error;
     if (!luar_denoise(&picture, luar_check_image(L, 2), luar_check_image(L, 3),
-                      luar_check_effort(L, 4).threads, &error))
+                      luar_check_effort(L, 4).threads, &luar_caught_signal, &error))
         luar_raise(L, "%s", error.message);
     return 0;
 }

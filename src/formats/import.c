@@ -45,6 +45,10 @@ static void send_scene(void *context, FILE *pipe) {
             pipe);
 }
 
+static bool mentions(const luar_record *failure, const char *words) {
+    return memmem(failure->bytes, failure->size, words, strlen(words)) != NULL;
+}
+
 static bool receive(void *context, FILE *pipe, luar_error *error) {
     luar_import *import = ((reading *)context)->import;
     const char *path = ((reading *)context)->path;
@@ -58,8 +62,12 @@ static bool receive(void *context, FILE *pipe, luar_error *error) {
         if (!record.bytes) return luar_out_of_memory(error);
         if (fread(record.bytes, record.size, 1, pipe) != 1) break;
         if (record.kind != LUAR_RECORD_FAILURE) continue;
-        bool exhausted = memmem(record.bytes, record.size, "bad_alloc", strlen("bad_alloc")) != NULL;
-        if (exhausted)
+        if (mentions(&record, "No suitable reader"))
+            return luar_fail(error,
+                             "%s: the file is empty, cut short, or not in the format that its name says "
+                             "(glTF, for one, must be strict JSON)",
+                             path);
+        if (mentions(&record, "bad_alloc"))
             return luar_fail(error, "%s: the file claims more data than its size can account for", path);
         return luar_fail(error, "%s: %.*s", path, (int)(record.size % sizeof error->message),
                          (char *)record.bytes);

@@ -16,6 +16,7 @@ typedef struct oidn {
     void (*oidnSetSharedFilterImage)(void *filter, const char *name, void *pixels, int format, size_t width,
                                      size_t height, size_t offset, size_t pixel_stride, size_t row_stride);
     void (*oidnSetFilterBool)(void *filter, const char *name, bool value);
+    void (*oidnSetFilterProgressMonitorFunction)(void *filter, bool (*carry_on)(void *, double), void *user);
     void (*oidnCommitFilter)(void *filter);
     void (*oidnExecuteFilter)(void *filter);
     void (*oidnReleaseFilter)(void *filter);
@@ -29,7 +30,8 @@ static bool load(oidn *api, luar_error *error) {
     if (IMPORT(oidnNewDevice) && IMPORT(oidnSetDeviceInt) && IMPORT(oidnSetDeviceBool) &&
         IMPORT(oidnCommitDevice) && IMPORT(oidnGetDeviceError) && IMPORT(oidnReleaseDevice) &&
         IMPORT(oidnNewFilter) && IMPORT(oidnSetSharedFilterImage) && IMPORT(oidnSetFilterBool) &&
-        IMPORT(oidnCommitFilter) && IMPORT(oidnExecuteFilter) && IMPORT(oidnReleaseFilter))
+        IMPORT(oidnCommitFilter) && IMPORT(oidnExecuteFilter) && IMPORT(oidnReleaseFilter) &&
+        IMPORT(oidnSetFilterProgressMonitorFunction))
         return true;
     luar_fail(
         error,
@@ -67,8 +69,13 @@ bool luar_can_denoise(luar_error *error) {
     return device;
 }
 
+static bool carry_on(void *stop, double done) {
+    (void)done;
+    return !*(const atomic_int *)stop;
+}
+
 bool luar_denoise(luar_image *picture, const luar_image *albedo, const luar_image *normal, int threads,
-                  luar_error *error) {
+                  const atomic_int *stop, luar_error *error) {
     oidn api = {0};
     void *device = open_device(&api, luar_allowance_threads(luar_allowance_now(), threads), error);
     if (!device) return false;
@@ -80,11 +87,12 @@ bool luar_denoise(luar_image *picture, const luar_image *albedo, const luar_imag
         attach(&api, filter, "normal", normal);
         attach(&api, filter, "output", picture);
         api.oidnSetFilterBool(filter, "hdr", true);
+        api.oidnSetFilterProgressMonitorFunction(filter, carry_on, (void *)stop);
         api.oidnCommitFilter(filter);
         api.oidnExecuteFilter(filter);
         api.oidnReleaseFilter(filter);
     }
-    bool ok = went_well(&api, device, error);
+    bool ok = *stop || went_well(&api, device, error);
     api.oidnReleaseDevice(device);
     return ok;
 }

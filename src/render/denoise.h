@@ -3,8 +3,11 @@
 #define LUAR_DENOISE_H
 #include "formats/image.h"
 
+#include <stdatomic.h>
+
 bool luar_can_denoise(luar_error *error);
-/* Changes the picture's colours, and leaves its alpha. The two passes are of the same size. */
+/* Changes the picture's colours, and leaves its alpha. The two passes are of the same size.
+ * Gives up, which is no failure and leaves the noise, once *stop is not 0. */
 bool luar_denoise(luar_image *picture, const luar_image *albedo, const luar_image *normal, int threads,
-                  luar_error *error);
+                  const atomic_int *stop, luar_error *error);
 #endif

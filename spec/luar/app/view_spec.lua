@@ -164,6 +164,18 @@ describe("luar view", function()
     assert.is_near(0.5, app.scene.time, 0.02)
   end)
 
+  it("shows an error clear of the parameters on a narrow screen", function()
+    local words = ("word "):rep(30)
+    open("require('luar').param('wobble', 1)\n" .. live.ball_file("1"))
+    save("scene.lua", ("error('%s', 0)"):format(words))
+    for _, columns in ipairs{ 100, 50 } do
+      driver:resize(columns, 40):frames(2)
+      local _, shown = driver:screen():text():gsub("word", "")
+      assert.are.equal(30, shown)
+      assert.is_not_nil(driver:find("Parameters") and driver:find("wobble"))
+    end
+  end)
+
   it("shows parameters, whose changes outlast a reload", function()
     local source = live.ball_file("luar.param('ripe', false) and { 1, 0, 0 } or { 0, 1, 0 }",
       "luar.param('size', 1, { 0, 9 })")
