@@ -14,7 +14,8 @@ local function write_module(name, path, chunk_name)
 end
 
 io.write('#include "host/library.h"\n\nconst luar_module luar_modules[] = {\n')
-write_module("argparse", assert(package.searchpath("argparse", package.path)), "argparse.lua")
+local argparse = package.searchpath("argparse", package.path)
+write_module("argparse", assert(argparse, "argparse is missing: run scripts/setup"), "argparse.lua")
 for _, path in ipairs(arg) do
   local name = path:gsub("^lua/", ""):gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")
   write_module(path:find("^assets/") and path or name, path, (path:gsub("^lua/luar/", "")))

@@ -27,7 +27,7 @@ end)
 
 describe("the manual page", function()
   it("has every command and option that --help has", function()
-    local page = shell.output(shell.luar .. " run scripts/manual_page.lua"):gsub("\\%-", "-")
+    local page = shell.output(shell.luar .. " run scripts/package/manual_page.lua"):gsub("\\%-", "-")
     local commands = shell.output(shell.luar .. " --help"):match("Commands:(.-)\n\n")
     assert.matches("render", commands)
     for command in commands:gmatch("\n   (%l+)") do

@@ -1,5 +1,5 @@
 --- Prints the manual page luar(1), from the command line's own definitions.
---- Usage: luar run scripts/manual_page.lua > luar.1
+--- Usage: luar run scripts/package/manual_page.lua > luar.1
 local luar = require "luar"
 
 local parser = require("luar.cli.parser")()
@@ -14,7 +14,7 @@ local ENVIRONMENT = {
 }
 
 local FILES = {
-  { "share/doc/luar", "The full manual, starting from README.md." },
+  { "share/luar/README.md", "The first page of the full manual." },
   { "share/luar/scenes", "Example scenes." },
   { "share/lua/5.4/luar", "The library for stock Lua, with type definitions for editors." },
 }

@@ -1,0 +1,34 @@
+# make install        under PREFIX (/usr/local), staged in DESTDIR if that is given
+# make uninstall      with the same variables
+# make dist           build/luar-VERSION.tar.gz, and a rockspec that fetches SOURCE_URL
+# make check-install  install by every route, and use what was installed
+.PHONY: install uninstall rock install-rock dist check-install
+
+VERSION := $(shell sed -n 's/^.define LUAR_VERSION "\(.*\)"/\1/p' src/base/version.h)
+RELEASE = luar-$(VERSION)
+ROCKSPEC = $(RELEASE)-1.rockspec
+SOURCE_URL ?= $(RELEASE).tar.gz
+INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) ASSETS='$(ASSETS)' scripts/package/install
+
+install: all
+	@$(INSTALLER) all
+uninstall:
+	@$(INSTALLER) remove
+
+rock: $(BUILD)/luar $(BUILD)/lua/luar/core.so
+install-rock: rock
+	@$(INSTALLER) rock
+
+# The files that git tracks, the same bytes every time. LuaRocks looks for a rockspec at the top.
+dist: export SOURCE_URL := $(SOURCE_URL)
+dist:
+	@mkdir -p $(BUILD) && git ls-files -z > $(BUILD)/dist-files
+	@printf './scripts/package/$(ROCKSPEC)\0' >> $(BUILD)/dist-files
+	@tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz --null --files-from $(BUILD)/dist-files \
+		--transform 's|^\./scripts/package/||;s|^|$(RELEASE)/|' --hard-dereference \
+		--owner=0 --group=0 --numeric-owner --mode=go=rX --mtime=@$$(git log -1 --format=%ct)
+	@$(LUA) scripts/package/rockspec.lua "$$SOURCE_URL" < scripts/package/$(ROCKSPEC) > $(BUILD)/$(ROCKSPEC)
+	@echo "wrote $(BUILD)/$(RELEASE).tar.gz and $(BUILD)/$(ROCKSPEC)"
+
+check-install: all dist
+	@LUAR_BUILD=$(BUILD) $(LUA) "$$(command -v busted)" --pattern=_check spec/package
