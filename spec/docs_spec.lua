@@ -11,7 +11,7 @@ if type(scene) == "table" and scene.raycast then scene:render{ size = { 32, 18 }
 local function run_example(folder, code)
   local name = code:match("^%-%- ([%w_/]+%.lua)\n") or "example.lua"
   folder:write(name, code)
-  if name:find("_spec%.lua$") then return folder:luar{ "run", shell.output("command -v busted"), name } end
+  if name:find("_spec%.lua$") then return folder:luar{ "test", name } end
   return folder:luar{ "run", "runner.lua", name }
 end
 

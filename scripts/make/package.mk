@@ -31,4 +31,4 @@ dist:
 	@echo "wrote $(BUILD)/$(RELEASE).tar.gz and $(BUILD)/$(ROCKSPEC)"
 
 check-install: all dist
-	@LUAR_BUILD=$(BUILD) $(LUA) "$$(command -v busted)" --pattern=_check spec/package
+	@LUAR_BUILD=$(BUILD) $(BUSTED) --pattern=_check spec/package

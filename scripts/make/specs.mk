@@ -7,9 +7,9 @@ test:
 	@$(MAKE) specs
 
 # Debian's busted would start Lua 5.1.
-INTERPRETER = $(LUA)
+BUSTED = $(LUA) "$$(command -v busted)"
 specs: all $(ISAS:%=$(BUILD)/spec/samplers-%)
-	@LUAR_BUILD=$(BUILD) $(INTERPRETER) "$$(command -v busted)" $(SPEC)
+	@LUAR_BUILD=$(BUILD) $(BUSTED) $(SPEC)
 
 $(BUILD)/spec/samplers-%: spec/shading/samplers.c $(wildcard spec/shading/*.h) $(CORE_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)
@@ -25,4 +25,4 @@ QUICK = -O1 -Wno-maybe-uninitialized
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize=shift-base -fno-sanitize-recover=all
 sanitize:
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.supp:print_suppressions=0 LUAR_OIDN= \
-	    $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' INTERPRETER='$$(BUILD)/luar run'
+	    $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' BUSTED='$$(BUILD)/luar test'
