@@ -171,7 +171,7 @@ describe("luar view", function()
     for _, columns in ipairs{ 100, 50 } do
       driver:resize(columns, 40):frames(2)
       local _, shown = driver:screen():text():gsub("word", "")
-      assert.are.equal(30, shown)
+      assert.are.equal(60, shown) -- in the message, and in its line
       assert.is_not_nil(driver:find("Parameters") and driver:find("wobble"))
     end
   end)
