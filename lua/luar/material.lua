@@ -1,55 +1,28 @@
---- Materials: which fields each kind takes, and how they become the core's channels.
+--- Materials: which fields each kind takes.
 local check = require "luar.check"
 local core = require "luar.core"
 local finishes = require "luar.finishes"
 local results = require "luar.results"
 
---- How each field is read.
----@type table<string, luar.Reader>
-local READERS = {
-  color = check.color,
-  emission = check.color,
-  absorption = check.color,
-  opacity = check.fraction,
-  metallic = check.fraction,
-  specular = check.fraction,
-  roughness = check.fraction,
-  transmission = check.fraction,
-  shininess = check.nonnegative,
-  dispersion = check.nonnegative,
-  intensity = check.nonnegative,
-  ior = check.positive,
+--- Gives luar.material[name], which takes these fields and those that all kinds take.
+---@param defaults table fields of the core's kind
+local function preset(name, kind, defaults, ...)
+  return core.material_constructor("luar.material." .. name, core.material(kind, defaults),
+    "emission", "opacity", "bump", ...)
+end
+
+local function constructor(kind, ...)
+  return preset(kind, kind, {}, ...)
+end
+
+local EMISSIVE = {
+  color = check.or_function(check.color),
+  emission = check.or_function(check.color),
+  intensity = check.or_function(check.nonnegative),
+  opacity = check.or_function(check.fraction),
+  bump = check.callback,
+  lamp = check.boolean,
 }
-for name, read in pairs(READERS) do READERS[name] = check.or_function(read) end
-READERS.bump, READERS.shade = check.callback, check.callback
-READERS.thin, READERS.lamp = check.boolean, check.boolean
-local COMMON_FIELDS = { "emission", "opacity", "bump" }
-
---- Gives a function that reads the table passed to luar.material[name].
-local function reader(name, own_fields)
-  local what, schema = "luar.material." .. name, {}
-  for _, fields in ipairs{ COMMON_FIELDS, own_fields } do
-    for _, field in ipairs(fields) do schema[field] = READERS[field] end
-  end
-  return function(options) return check.fields(what, options, schema) end
-end
-
-local function constructor(kind, own_fields)
-  local read = reader(kind, own_fields)
-  return function(options) return core.material(kind, read(options)) end
-end
-
---- One of the core's kinds, with a channel that scripts do not choose.
-local function preset(name, kind, own_fields, channel, value)
-  local read = reader(name, own_fields)
-  return function(options)
-    local channels = read(options)
-    channels[channel] = value
-    return core.material(kind, channels)
-  end
-end
-
-local read_emissive = reader("emissive", { "color", "intensity", "lamp" })
 
 --- Either may be a function.
 local function radiance(color, intensity)
@@ -67,39 +40,37 @@ local function radiance(color, intensity)
 end
 
 local function emissive(options)
-  local fields = read_emissive(options)
+  local fields = check.fields("luar.material.emissive", options, EMISSIVE)
   if fields.color and fields.emission then
     check.raise("luar.material.emissive: give color or emission, not both")
   end
   fields.emission = radiance(fields.color or fields.emission or 1, fields.intensity or 1)
-  fields.color, fields.only_glows = nil, fields.lamp == false
+  fields.color, fields.intensity = nil, nil
   return core.material("emissive", fields)
 end
 
-local read_custom = reader("custom", { "shade" })
+local with_shade = constructor("custom", "shade")
 
 local function custom(options)
-  local fields = read_custom(options)
-  check.value("luar.material.custom", "shade", check.callback, fields.shade)
-  return core.material("custom", fields)
+  local made = with_shade(options)
+  check.value("luar.material.custom", "shade", check.callback, options and options.shade)
+  return made
 end
 
 ---@type luar.Materials
-local material = {
-  matte = constructor("matte", { "color" }),
-  plastic = constructor("plastic", { "color", "specular", "shininess", "metallic" }),
-  metal = constructor("metal", { "color", "roughness" }),
-  mirror = constructor("mirror", { "color" }),
-  glass = constructor("glass", { "color", "ior", "absorption", "roughness", "dispersion", "thin" }),
-  phong = constructor("phong", { "color", "specular", "shininess", "transmission", "ior" }),
-  emissive = emissive,
-  custom = custom,
-  tile = finishes.tile,
-  shoji = finishes.shoji,
-  shadow_catcher = preset("shadow_catcher", "matte", { "color" }, "catches_shadows", true),
+return {
+  matte = constructor("matte", "color"),
+  plastic = constructor("plastic", "color", "specular", "shininess", "metallic"),
+  metal = constructor("metal", "color", "roughness"),
+  mirror = constructor("mirror", "color"),
+  glass = constructor("glass", "color", "ior", "absorption", "roughness", "dispersion", "thin"),
+  phong = constructor("phong", "color", "specular", "shininess", "transmission", "ior"),
+  emissive = check.public(emissive),
+  custom = check.public(custom),
+  tile = check.public(finishes.tile),
+  shoji = check.public(finishes.shoji),
+  shadow_catcher = preset("shadow_catcher", "matte", { catches_shadows = true }, "color"),
   -- The measured reflectances face on, in linear sRGB.
-  gold = preset("gold", "metal", { "roughness" }, "color", { 1, 0.782, 0.344 }),
-  silver = preset("silver", "metal", { "roughness" }, "color", { 0.972, 0.960, 0.915 }),
+  gold = preset("gold", "metal", { color = { 1, 0.782, 0.344 } }, "roughness"),
+  silver = preset("silver", "metal", { color = { 0.972, 0.960, 0.915 } }, "roughness"),
 }
-
-return check.publish(material)

@@ -13,7 +13,7 @@ function Node.__newindex(_, name)
 end
 
 local function scene_and_slot(self, method)
-  check.self(self, Node, "node:" .. method)
+  if getmetatable(self) ~= Node then check.self(self, Node, "node:" .. method) end
   local scene, slot = self[1], self[2]
   if slot == 0 then check.raise("node:%s: the node has been removed from its scene", method) end
   return scene, slot

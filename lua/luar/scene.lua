@@ -133,7 +133,7 @@ end
 ---@param item luar.Shape|luar.Light
 ---@return luar.Node
 function Scene:add(item, another)
-  check.self(self, Scene, "scene:add")
+  if getmetatable(self) ~= Scene then check.self(self, Scene, "scene:add") end
   if another ~= nil then check.raise("scene:add: takes one shape or light; luar.group joins several") end
   if getmetatable(item) == "luar.shape" then return new_node(self, self.world:add(item)) end
   check.value("scene:add", "the argument", check.item, item)

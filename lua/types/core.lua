@@ -21,7 +21,8 @@
 ---@field sdf fun(fields: { distance: function, bounds: luar.Vector[], material: luar.Material? }): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
 ---@field face_count fun(shape: luar.Shape): integer
----@field material fun(kind: string, channels: table): luar.Material
+---@field material fun(kind: string, fields: table): luar.Material
+---@field material_constructor fun(what: string, defaults: luar.Material, ...: string): function
 ---@field fluid fun(settings: table): luar.FluidField
 ---@field water fun(): luar.WaterField
 ---@field world fun(): luar.World

@@ -1,4 +1,4 @@
-/* Copies of the materials that a world's plain shapes use, outside Lua's heap. Equal materials share one.
+/* Copies of the materials that a world's plain shapes use, outside Lua's heap. Equal ones mostly share one.
  *
  * The caller keeps a table of anchors. It has, by the copy's address, each material that has programs. */
 #ifndef LUAR_PALETTE_H
@@ -16,5 +16,6 @@ const luar_material *luar_palette_take(lua_State *L, luar_palette *palette, int 
 /* These take a copy, or NULL. */
 void luar_palette_release(lua_State *L, luar_palette *palette, int anchors, const luar_material *copy);
 void luar_palette_push(lua_State *L, int anchors, const luar_material *copy);
-void luar_palette_free(lua_State *L, luar_palette *palette);
+/* Frees its table. The copies last until they are released. */
+void luar_palette_forget(luar_palette *palette);
 #endif

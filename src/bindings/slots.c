@@ -64,13 +64,11 @@ void luar_slots_push(lua_State *L, const luar_slots *slots, int anchors, size_t 
     luar_push_copy(L, &copy.shape, size);
 }
 
-void luar_slots_free(lua_State *L, luar_slots *slots) {
+void luar_slots_free(lua_State *L, luar_slots *slots, int anchors) {
     if (!slots->world) return;
-    for (size_t i = 0, count = luar_world_count(slots->world); i < count; i++) {
-        const luar_shape *shape = luar_world_get(slots->world, i);
-        if (is_copied(shape)) luar_return_block(L, shape, luar_plain_size(shape));
-    }
-    luar_palette_free(L, &slots->palette);
+    luar_palette_forget(&slots->palette);
+    for (size_t i = 0, count = luar_world_count(slots->world); i < count; i++)
+        drop_copy(L, slots, anchors, luar_world_get(slots->world, i));
     luar_world_destroy(slots->world);
     slots->world = NULL;
 }

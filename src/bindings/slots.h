@@ -17,5 +17,5 @@ typedef struct luar_slots {
 void luar_slots_set(lua_State *L, luar_slots *slots, int anchors, size_t slot, int index);
 /* Leaves the shape, or false, on top of the stack. */
 void luar_slots_push(lua_State *L, const luar_slots *slots, int anchors, size_t slot);
-void luar_slots_free(lua_State *L, luar_slots *slots); /* and the world */
+void luar_slots_free(lua_State *L, luar_slots *slots, int anchors); /* and the world */
 #endif

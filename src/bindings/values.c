@@ -9,9 +9,11 @@
 #define VECTOR_METATABLE "luar.vec3"
 
 /* The kernels work in float32, so that is the range of every number. */
+static bool is_in_range(double number) { return fabs(number) <= FLT_MAX; }
+
 static bool to_number(lua_State *L, int index, double *number) {
     *number = lua_tonumber(L, index);
-    return lua_type(L, index) == LUA_TNUMBER && fabs(*number) <= FLT_MAX;
+    return lua_type(L, index) == LUA_TNUMBER && is_in_range(*number);
 }
 
 static bool to_vector(lua_State *L, int index, luar_vec3 *v) {
@@ -20,11 +22,9 @@ static bool to_vector(lua_State *L, int index, luar_vec3 *v) {
     lua_Unsigned length = lua_rawlen(L, index);
     bool good = length == 0 || length == 3;
     for (int i = 0; good && i < 3; i++) {
-        if (length == 3)
-            lua_rawgeti(L, index, i + 1);
-        else
-            lua_getfield(L, index, names[i]);
-        good = to_number(L, -1, &v->axis[i]);
+        int type = length == 3 ? lua_rawgeti(L, index, i + 1) : lua_getfield(L, index, names[i]);
+        v->axis[i] = lua_tonumber(L, -1);
+        good = type == LUA_TNUMBER && is_in_range(v->axis[i]);
         lua_pop(L, 1);
     }
     return good;

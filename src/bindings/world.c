@@ -68,7 +68,8 @@ static int l_world(lua_State *L) {
 
 static int l_destroy(lua_State *L) {
     world_owner *owner = luaL_checkudata(L, 1, WORLD);
-    luar_slots_free(L, &owner->slots);
+    lua_getiuservalue(L, 1, 1);
+    luar_slots_free(L, &owner->slots, lua_gettop(L));
     return 0;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLAB_BYTES = 16 << 10 };
+enum { SLAB_BYTES = 64 << 10 };
 
 typedef struct luar_free_block {
     struct luar_free_block *next;
@@ -24,20 +24,27 @@ static void give_back(luar_pool *pool, void *block, size_t steps) {
     pool->free_blocks[steps] = block;
 }
 
-static void add_slab(luar_pool *pool, size_t steps) {
+static bool add_slab(luar_pool *pool) {
     char *slab = LUAR_RESERVE(pool->slabs, 1) ? malloc(SLAB_BYTES) : NULL;
-    if (!slab) return;
+    if (!slab) return false;
     pool->slabs.items[pool->slabs.count++] = slab;
-    size_t size = steps * LUAR_POOL_STEP;
-    for (size_t i = SLAB_BYTES / size; i-- > 0;) give_back(pool, slab + i * size, steps);
+    pool->unused = SLAB_BYTES;
+    return true;
 }
 
-static void *take(luar_pool *pool, size_t size) {
+static void *take_unused(luar_pool *pool, size_t size) {
+    if (pool->unused < size && !add_slab(pool)) return NULL;
+    char *block = (char *)pool->slabs.items[pool->slabs.count - 1] + (SLAB_BYTES - pool->unused);
+    pool->unused -= size;
+    return block;
+}
+
+static inline void *take(luar_pool *pool, size_t size) {
     if (!is_pooled(size)) return malloc(size);
     size_t steps = steps_of(size);
-    if (!pool->free_blocks[steps]) add_slab(pool, steps);
     free_block *block = pool->free_blocks[steps];
-    if (block) pool->free_blocks[steps] = block->next;
+    if (!block) return take_unused(pool, steps * LUAR_POOL_STEP);
+    pool->free_blocks[steps] = block->next;
     return block;
 }
 

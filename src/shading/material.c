@@ -1,5 +1,6 @@
 #include "shading/material.h"
 
+/* A material with only a bump or a shader has a list of its own all the same. */
 static luar_program *const NO_PROGRAMS[LUAR_CHANNEL_COUNT];
 
 luar_material luar_material_defaults(luar_material_kind kind) {
@@ -14,7 +15,7 @@ luar_material luar_material_defaults(luar_material_kind kind) {
 }
 
 bool luar_material_has_programs(const luar_material *material) {
-    return material && (material->programs != NO_PROGRAMS || material->bump || material->shade);
+    return material && material->programs != NO_PROGRAMS;
 }
 
 bool luar_materials_are_equal(const luar_material *a, const luar_material *b) {
@@ -22,6 +23,5 @@ bool luar_materials_are_equal(const luar_material *a, const luar_material *b) {
         if (a->values[channel] != b->values[channel]) return false;
     return a->kind == b->kind && a->takes_shape_colors == b->takes_shape_colors &&
            a->catches_shadows == b->catches_shadows && a->is_thin == b->is_thin &&
-           a->only_glows == b->only_glows && a->programs == b->programs && a->bump == b->bump &&
-           a->shade == b->shade;
+           a->only_glows == b->only_glows && a->programs == b->programs;
 }
