@@ -8,7 +8,7 @@ LUA ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
 # Linked into the binary, Lua starts and runs faster. -E still lets scripts load C modules.
 LUA_LIBS ?= -Wl,-E,-Bstatic $(shell pkg-config --libs lua5.4) -Wl,-Bdynamic
-LIBS = -ldeflate -ldl -lm
+LIBS = -ldeflate -lz -ldl -lm
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell getconf _NPROCESSORS_ONLN)) --no-print-directory
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla

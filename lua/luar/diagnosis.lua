@@ -1,6 +1,5 @@
 --- Says why a picture shows nothing.
 local check = require "luar.check"
-local core = require "luar.core"
 
 --- Whether the test holds for some shape. It takes them one at a time, since there may be millions.
 local function any_shape(world, test)
@@ -35,20 +34,19 @@ end
 ---@param scene luar.Scene
 ---@param viewport luar.Viewport
 ---@param lighting luar.Lighting
----@param image luar.Image of one colour, or of nothing but sky
----@param report luar.RenderReport
+---@param report luar.RenderReport of a picture of one colour, or of nothing but sky
 ---@return string? cause nothing when the picture may well be what was meant
-local function diagnose(scene, viewport, lighting, image, report)
+local function diagnose(scene, viewport, lighting, report)
   local world = scene.world
   if not any_shape(world, check.shape) then
-    return core.is_blank(image) and "the picture is blank: the scene has no shapes (see scene:add)" or nil
+    return report.only_color and "the picture is blank: the scene has no shapes (see scene:add)" or nil
   end
   if is_buried(world, viewport.position) then
     return "the picture is blank: the camera is inside a solid"
   end
   if report.rays.eye_hits == 0 then return "the picture is blank: nothing is in the camera's view" end
-  local red, green, blue = image:get(0, 0)
-  if math.max(red, green, blue) > 1e-4 then return nil end
+  local color = report.only_color --[[@as luar.Vec3]]
+  if math.max(color.x, color.y, color.z) > 1e-4 then return nil end
   return "the picture is black: " .. why_black(world, lighting)
 end
 

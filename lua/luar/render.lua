@@ -12,6 +12,8 @@ local vec3 = require "luar.vec3"
 ---@field stopped boolean by `progress`, so that the picture is unfinished
 ---@field build_seconds number
 ---@field render_seconds number
+---@field photon_seconds number of `render_seconds`
+---@field only_color? luar.Vec3 of a picture that has no other
 ---@field warning? string why the picture is blank
 
 --- A list of lights, with what surrounds the scene.
@@ -74,6 +76,9 @@ end
 ---@field quiet? boolean a blank picture gets no warning, and no diagnosis either unless `diagnose` is set
 ---@field hurried? boolean whitted mode gives up more of its faint rays
 ---@field diagnose? boolean
+---@field print_to? string an 8-bit file: what is drawn can only be saved, once, there or beside it
+---@field shard? integer with `shards`: draw only this part, and give it as a layer for a shard file
+---@field shards? integer
 
 local render = {}
 
@@ -108,8 +113,8 @@ function render.draw(scene, settings, options)
   local image, report = draw(options, options.progress and unyielding(options.progress) or carry_on)
   local finished = options.pass == "picture" and not report.stopped
   local may_diagnose = finished and (options.diagnose or not options.quiet)
-  if may_diagnose and (report.rays.eye_hits == 0 or core.is_blank(image)) then
-    report.warning = require("luar.diagnosis")(scene, viewport, lighting, image, report)
+  if may_diagnose and (report.rays.eye_hits == 0 or report.only_color) then
+    report.warning = require("luar.diagnosis")(scene, viewport, lighting, report)
     if report.warning and not options.quiet then warn(report.warning) end
   end
   if finished and denoising then

@@ -39,7 +39,12 @@
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)
 ---@field save_image fun(image: luar.Image, path: string, options: table): true
 ---@field compare_images fun(a: luar.Image, b: luar.Image, tolerance: number): luar.Comparison
----@field is_blank fun(image: luar.Image): boolean
+---@field can_print fun(path: string): boolean whether it names an 8-bit format
+---@field write_shard fun(path: string, layers: table<integer, userdata>, recipe: string)
+---@field read_shard fun(path: string): table
+---@field join_shards fun(paths: string[], layer: table): luar.Image
+---@field file_checksum fun(path: string): integer
+---@field check_output_path fun(path: string)
 ---@field check_image_path fun(path: string)
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
 ---@field read_obj fun(path: string): luar.Shape, string[], string[], integer? with part names and libraries

@@ -42,6 +42,8 @@
     TOPIC(water)                                                                                             \
     TOPIC(collider)                                                                                          \
     TOPIC(world)                                                                                             \
+    TOPIC(print)                                                                                             \
+    TOPIC(shard)                                                                                             \
     TOPIC(render)
 
 #define LUAR_DECLARE_TOPIC(name) void luar_bind_##name(lua_State *L);

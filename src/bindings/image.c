@@ -87,6 +87,27 @@ luar_look luar_check_look(lua_State *L, int index, luar_look look) {
     return look;
 }
 
+luar_pass luar_check_pass(lua_State *L, int index) {
+    static const char *const passes[] = {
+        [LUAR_PASS_PICTURE] = "picture", [LUAR_PASS_DEPTH] = "depth",   [LUAR_PASS_NORMAL] = "normal",
+        [LUAR_PASS_ALBEDO] = "albedo",   [LUAR_PASS_OBJECT] = "object", NULL};
+    lua_getfield(L, index, "pass");
+    luar_pass pass = luaL_checkoption(L, -1, NULL, passes);
+    lua_pop(L, 1);
+    return pass;
+}
+
+luar_look luar_look_of_render(lua_State *L, int index, const luar_image *image) {
+    switch (luar_check_pass(L, index)) {
+    case LUAR_PASS_PICTURE: return luar_check_look(L, index, (luar_look){0});
+    case LUAR_PASS_DEPTH: return luar_depth_look(image);
+    case LUAR_PASS_NORMAL: return (luar_look){.kind = LUAR_LOOK_NORMALS};
+    case LUAR_PASS_OBJECT: return (luar_look){.kind = LUAR_LOOK_NUMBERS};
+    case LUAR_PASS_ALBEDO: break;
+    }
+    return (luar_look){0};
+}
+
 /* Takes options that luar.image has checked. */
 static int l_save(lua_State *L) {
     luar_image image = *luar_check_image(L, 1);
@@ -106,15 +127,6 @@ static int l_check_image_path(lua_State *L) {
     return 0;
 }
 
-/* Whether every pixel is like the first, to within what eight bits could show. */
-static int l_is_blank(lua_State *L) {
-    const luar_image *image = luar_check_image(L, 1);
-    size_t i = 0, count = 4 * pixel_count(image);
-    while (i < count && fabsf(image->rgba[i] - image->rgba[i % 4]) < 1e-4F) i++;
-    lua_pushboolean(L, i == count);
-    return 1;
-}
-
 /* Its upvalue holds the methods. */
 static int l_index(lua_State *L) {
     const luar_image *image = luaL_checkudata(L, 1, IMAGE);
@@ -128,10 +140,8 @@ static int l_index(lua_State *L) {
 
 void luar_bind_image(lua_State *L) {
     static const luaL_Reg methods[] = {{"get", l_get}, {"pixels", l_pixels}, {NULL, NULL}};
-    static const luaL_Reg functions[] = {{"save_image", l_save},
-                                         {"check_image_path", l_check_image_path},
-                                         {"is_blank", l_is_blank},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"save_image", l_save}, {"check_image_path", l_check_image_path}, {NULL, NULL}};
     luar_define_class(L, IMAGE, methods, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
     luaL_getmetatable(L, IMAGE);
     lua_getfield(L, -1, "__index");

@@ -2,6 +2,7 @@
 #define LUAR_BINDINGS_IMAGE_H
 #include "bindings/core.h"
 #include "formats/picture.h"
+#include "render/render.h"
 #include "tape/texture.h"
 
 typedef struct luar_image_owner {
@@ -20,4 +21,7 @@ size_t luar_check_coordinate(lua_State *L, int index, const char *what, const ch
 /* The look, but for the `tone_map` and `exposure` in the table at `index`. The looks of passes have neither.
  */
 luar_look luar_check_look(lua_State *L, int index, luar_look look);
+/* The look of a picture that the render options at `index` drew. */
+luar_look luar_look_of_render(lua_State *L, int index, const luar_image *image);
+luar_pass luar_check_pass(lua_State *L, int index); /* of those options */
 #endif

@@ -3,7 +3,9 @@
 #include "base/workers.h"
 #include "bindings/image.h"
 #include "bindings/light.h"
+#include "bindings/print.h"
 #include "bindings/program.h"
+#include "bindings/shard.h"
 #include "bindings/system.h"
 #include "bindings/world.h"
 
@@ -35,11 +37,8 @@ static int get_choice(lua_State *L, const char *name, const char *const *choices
 static void read_options(lua_State *L, luar_render_job *job) {
     static const char *const modes[] = {
         [LUAR_MODE_FLAT] = "flat", [LUAR_MODE_WHITTED] = "whitted", [LUAR_MODE_PATH] = "path", NULL};
-    static const char *const passes[] = {
-        [LUAR_PASS_PICTURE] = "picture", [LUAR_PASS_DEPTH] = "depth",   [LUAR_PASS_NORMAL] = "normal",
-        [LUAR_PASS_ALBEDO] = "albedo",   [LUAR_PASS_OBJECT] = "object", NULL};
     job->mode = get_choice(L, "mode", modes);
-    job->pass = get_choice(L, "pass", passes);
+    job->pass = luar_check_pass(L, OPTIONS);
     job->width = (int)luar_get_integer(L, OPTIONS, "width", 0, 1, LUAR_MAX_IMAGE_SIDE);
     job->height = (int)luar_get_integer(L, OPTIONS, "height", 0, 1, LUAR_MAX_IMAGE_SIDE);
     job->samples = (int)luar_get_integer(L, OPTIONS, "samples", 0, 0, LUAR_MAX_SAMPLES);
@@ -124,6 +123,11 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
     lua_setfield(L, -2, "isa");
     lua_pushboolean(L, stats->stopped);
     lua_setfield(L, -2, "stopped");
+    luar_set_number(L, "photon_seconds", stats->photon_seconds);
+    if (stats->is_blank) {
+        luar_push_vec3(L, vec3_of(stats->first_pixel));
+        lua_setfield(L, -2, "only_color");
+    }
     lua_newtable(L);
     luar_set_integer(L, "eye", (lua_Integer)stats->eye);
     luar_set_integer(L, "eye_hits", (lua_Integer)stats->eye_hits);
@@ -133,19 +137,8 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
     lua_setfield(L, -2, "rays");
 }
 
-static luar_look look_of(lua_State *L, const luar_image *image, luar_pass pass) {
-    switch (pass) {
-    case LUAR_PASS_PICTURE: return luar_check_look(L, OPTIONS, (luar_look){0});
-    case LUAR_PASS_DEPTH: return luar_depth_look(image);
-    case LUAR_PASS_NORMAL: return (luar_look){.kind = LUAR_LOOK_NORMALS};
-    case LUAR_PASS_OBJECT: return (luar_look){.kind = LUAR_LOOK_NUMBERS};
-    case LUAR_PASS_ALBEDO: break;
-    }
-    return (luar_look){0};
-}
-
 /* Live pictures are drawn `into` the one before, if that is of the same size, and may add to its samples. */
-static luar_image *push_target(lua_State *L, luar_render_job *job) {
+static luar_image *push_image(lua_State *L, luar_render_job *job) {
     luar_image *image =
         lua_getfield(L, OPTIONS, "into") == LUA_TNIL ? NULL : (luar_image *)luar_check_image(L, -1);
     if (!image || image->width != job->width || image->height != job->height)
@@ -154,7 +147,25 @@ static luar_image *push_target(lua_State *L, luar_render_job *job) {
     return image;
 }
 
-/* Gives the image and a report. */
+/* Pushes what is to take the pixels: a `shard`'s layer, a print, or else an image, which it gives. */
+static luar_image *push_target(lua_State *L, luar_render_job *job) {
+    job->shards = (int)luar_get_integer(L, OPTIONS, "shards", 0, 0, LUAR_MAX_SHARDS);
+    if (job->shards > 0) {
+        job->shard = (int)luar_get_integer(L, OPTIONS, "shard", 1, 1, job->shards) - 1;
+        job->take_tile = luar_layer_take;
+        job->take_context = luar_new_layer(L, luar_render_tiling(job));
+        return NULL;
+    }
+    if (lua_getfield(L, OPTIONS, "print_to") == LUA_TNIL) return push_image(L, job);
+    const char *path = luaL_checkstring(L, -1);
+    luar_look look = luar_check_look(L, OPTIONS, (luar_look){0});
+    job->take_tile = luar_print_take;
+    job->take_context = luar_new_print(
+        L, &(luar_print_def){path, job->width, job->height, look, !job->transparent, job->effort});
+    return NULL;
+}
+
+/* Gives what it drew, and a report. */
 static int l_render(lua_State *L) {
     for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
     lua_getfield(L, LUA_REGISTRYINDEX, LUAR_RENDERING);
@@ -174,12 +185,12 @@ static int l_render(lua_State *L) {
     luar_render_stats stats = {0};
     luar_error error;
     set_rendering(L, true);
-    bool drawn = luar_render_world(world, &job, image->rgba, &stats, &error);
+    bool drawn = luar_render_world(world, &job, image ? image->rgba : NULL, &stats, &error);
     set_rendering(L, false);
     report_progress(&caller, 1);
     if (caller.raised) return lua_error(L);
     if (!drawn) luar_raise(L, "scene:render: %s", error.message);
-    image->look = look_of(L, image, job.pass);
+    if (image) image->look = luar_look_of_render(L, OPTIONS, image);
     push_report(L, &stats, job.effort.isa);
     return 2;
 }
@@ -192,6 +203,7 @@ void luar_bind_render(lua_State *L) {
     luar_set_integer(L, "image_pixels", LUAR_MAX_IMAGE_PIXELS);
     luar_set_integer(L, "depth", LUAR_MAX_DEPTH);
     luar_set_integer(L, "samples", LUAR_MAX_SAMPLES);
+    luar_set_integer(L, "shards", LUAR_MAX_SHARDS);
     luar_set_integer(L, "threads", LUAR_MAX_THREADS);
     lua_setfield(L, -2, "limits");
 }

@@ -1,3 +1,4 @@
+#include "base/workers.h"
 #include "formats/image_writers.h"
 #include "formats/srgb.h"
 
@@ -11,21 +12,25 @@ bool luar_image_to_bytes(const float *rgba, size_t count, int channels, uint8_t 
     return encode_srgb_builds[isa](rgba, count, channels, bytes);
 }
 
-void luar_image_show(const luar_image *image, size_t first, size_t count, int channels, uint8_t *bytes,
-                     luar_isa isa) {
+bool luar_look_to_bytes(const luar_look *look, const float *rgba, size_t count, int channels, uint8_t *bytes,
+                        luar_isa isa) {
     enum { BATCH = 1024 };
-    const float *rgba = image->rgba + 4 * first;
-    if (image->look.kind == LUAR_LOOK_PLAIN && image->look.exposure == 0) {
-        luar_image_to_bytes(rgba, count, channels, bytes, isa);
-        return;
-    }
+    if (look->kind == LUAR_LOOK_PLAIN && look->exposure == 0)
+        return luar_image_to_bytes(rgba, count, channels, bytes, isa);
     float batch[BATCH][4] = {{0}};
+    bool opaque = true;
     for (size_t done = 0; done < count; done += BATCH) {
         size_t size = count - done < BATCH ? count - done : BATCH;
         memcpy(batch, rgba + 4 * done, size * sizeof *batch);
-        apply_look_builds[isa](&image->look, *batch, size);
-        luar_image_to_bytes(*batch, size, channels, bytes + done * (size_t)channels, isa);
+        apply_look_builds[isa](look, *batch, size);
+        opaque &= luar_image_to_bytes(*batch, size, channels, bytes + done * (size_t)channels, isa);
     }
+    return opaque;
+}
+
+void luar_image_show(const luar_image *image, size_t first, size_t count, int channels, uint8_t *bytes,
+                     luar_isa isa) {
+    luar_look_to_bytes(&image->look, image->rgba + 4 * first, count, channels, bytes, isa);
 }
 
 luar_look luar_depth_look(const luar_image *image) {
@@ -38,30 +43,69 @@ luar_look luar_depth_look(const luar_image *image) {
     return look;
 }
 
-static luar_image_writer *find_writer(const char *path, luar_error *error) {
-    static const struct {
-        const char *extension;
-        luar_image_writer *write;
-    } formats[] = {
-        {".png", luar_write_png}, {".jpg", luar_write_jpeg}, {".jpeg", luar_write_jpeg},
-        {".ppm", luar_write_ppm}, {".pfm", luar_write_pfm},  {".hdr", luar_write_hdr},
-        {".exr", luar_write_exr},
+/* One of the last two is set. */
+typedef struct format {
+    const char *extension;
+    const luar_byte_format *bytes;
+    luar_image_writer *write_floats;
+} format;
+
+static format find_format(const char *path) {
+    static const format formats[] = {
+        {".png", .bytes = &luar_png_format},      {".jpg", .bytes = &luar_jpeg_format},
+        {".jpeg", .bytes = &luar_jpeg_format},    {".ppm", .bytes = &luar_ppm_format},
+        {".pfm", .write_floats = luar_write_pfm}, {".hdr", .write_floats = luar_write_hdr},
+        {".exr", .write_floats = luar_write_exr},
     };
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
-        if (strcasecmp(extension, formats[i].extension) == 0) return formats[i].write;
-    luar_fail(error, "cannot write %s: its name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr", path);
-    return NULL;
+        if (strcasecmp(extension, formats[i].extension) == 0) return formats[i];
+    return (format){0};
 }
 
+const luar_byte_format *luar_find_byte_format(const char *path) { return find_format(path).bytes; }
+bool luar_can_print(const char *path) { return find_format(path).bytes; }
+
 bool luar_image_check_path(const char *path, luar_error *error) {
-    luar_image_writer *write = find_writer(path, error);
-    return write && (write != luar_write_exr || luar_can_write_exr(error)) && luar_output_check(path, error);
+    if (find_format(path).extension) return luar_output_check(path, error);
+    return luar_fail(error, "cannot write %s: its name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr",
+                     path);
+}
+
+static bool is_opaque(const luar_image *image) {
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        if (image->rgba[4 * i + 3] != 1) return false;
+    return true;
+}
+
+typedef struct printing {
+    const luar_image *image;
+    luar_print *print;
+} printing;
+
+static bool print_band(void *context, size_t number, int worker) {
+    (void)worker;
+    const printing *job = context;
+    const luar_band *band = &job->print->bands[number];
+    luar_tile rows = {0, band->y, job->image->width, band->rows};
+    luar_print_take(job->print, number, rows, job->image->rgba + 4 * (size_t)rows.y * (size_t)rows.width);
+    return true;
+}
+
+static bool save_bytes(const luar_image *image, const char *path, luar_effort effort, luar_error *error) {
+    bool opaque = luar_find_byte_format(path)->has_alpha && is_opaque(image);
+    luar_print_def def = {path, image->width, image->height, image->look, opaque, effort};
+    printing job = {image, luar_print_begin(&def, error)};
+    bool ok = job.print && luar_run_jobs(print_band, &job, job.print->band_count, effort.threads) &&
+              luar_print_finish(job.print, path, error);
+    luar_print_free(job.print);
+    return ok;
 }
 
 bool luar_image_save(const luar_image *image, const char *path, luar_effort effort, luar_error *error) {
+    if (luar_can_print(path)) return save_bytes(image, path, effort, error);
     luar_output output;
     if (!luar_image_check_path(path, error) || !luar_output_open(&output, path, error)) return false;
-    find_writer(path, error)(image, &output, effort);
+    find_format(path).write_floats(image, &output, effort);
     return luar_output_close(&output, error);
 }

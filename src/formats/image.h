@@ -20,6 +20,9 @@ bool luar_image_save(const luar_image *image, const char *path, luar_effort effo
 /* Converts `count` pixels to bytes, rounding exactly: sRGB, and straight linear alpha. With 3 `channels` the
  * pixels are laid over black; with 4 they keep their alpha. Returns whether every alpha byte is 255. */
 bool luar_image_to_bytes(const float *rgba, size_t count, int channels, uint8_t *bytes, luar_isa isa);
+/* The same, with a look. */
+bool luar_look_to_bytes(const luar_look *look, const float *rgba, size_t count, int channels, uint8_t *bytes,
+                        luar_isa isa);
 /* The same for the image's pixels from number `first`, with its look. */
 void luar_image_show(const luar_image *image, size_t first, size_t count, int channels, uint8_t *bytes,
                      luar_isa isa);

@@ -7,13 +7,11 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum { BAND_BYTES = 1 << 18, MOST_THREADS = 4 }; /* more would only queue for the file */
+enum { HEADER_ROOM = 32, BAND_BYTES = 1 << 18, MOST_THREADS = 4 }; /* more would only queue for the file */
 
 typedef struct raster {
     const luar_image *image;
     luar_output *output;
-    luar_isa isa;
-    bool floats;
     size_t row_bytes, band_rows;
     uint8_t *buffers; /* a band for each worker */
 } raster;
@@ -24,28 +22,21 @@ static bool write_band(void *context, size_t band, int worker) {
     size_t first = band * job->band_rows,
            rows = height - first < job->band_rows ? height - first : job->band_rows;
     void *buffer = job->buffers + (size_t)worker * job->band_rows * job->row_bytes;
-    if (job->floats) {
-        for (size_t row = 0; row < rows; row++) /* PFM has the bottom row first */
-            image_flatten(job->image->rgba + 4 * width * (height - 1 - first - row), width,
-                          (float *)buffer + 3 * width * row);
-    } else {
-        luar_image_show(job->image, width * first, width * rows, 3, buffer, job->isa);
-    }
+    for (size_t row = 0; row < rows; row++) /* PFM has the bottom row first */
+        image_flatten(job->image->rgba + 4 * width * (height - 1 - first - row), width,
+                      (float *)buffer + 3 * width * row);
     luar_output_write_at(job->output, job->output->length + first * job->row_bytes, buffer,
                          rows * job->row_bytes);
     return !job->output->failure;
 }
 
-static void write_raster(const luar_image *image, luar_output *output, luar_effort effort, bool floats) {
-    char header[64];
-    int length = snprintf(header, sizeof header, "%s\n%d %d\n%s\n", floats ? "PF" : "P6", image->width,
-                          image->height, floats ? "-1.0" : "255");
+void luar_write_pfm(const luar_image *image, luar_output *output, luar_effort effort) {
+    char header[HEADER_ROOM];
+    int length = snprintf(header, sizeof header, "PF\n%d %d\n-1.0\n", image->width, image->height);
     luar_output_append(output, header, (size_t)length);
 
-    size_t row_bytes = 3 * (size_t)image->width * (floats ? sizeof(float) : 1),
-           rows = BAND_BYTES / row_bytes + 1;
-    raster job = {
-        image, output, effort.isa, floats, row_bytes, rows, luar_allocate(MOST_THREADS * rows, row_bytes)};
+    size_t row_bytes = (size_t)image->width * sizeof(float[3]), rows = BAND_BYTES / row_bytes + 1;
+    raster job = {image, output, row_bytes, rows, luar_allocate(MOST_THREADS * rows, row_bytes)};
     if (job.buffers)
         luar_run_jobs(write_band, &job, ((size_t)image->height + rows - 1) / rows,
                       effort.threads < MOST_THREADS ? effort.threads : MOST_THREADS);
@@ -54,10 +45,22 @@ static void write_raster(const luar_image *image, luar_output *output, luar_effo
     luar_free(job.buffers);
 }
 
-void luar_write_ppm(const luar_image *image, luar_output *output, luar_effort effort) {
-    write_raster(image, output, effort, false);
+static size_t format_ppm_header(const luar_print *print, char header[HEADER_ROOM]) {
+    return (size_t)snprintf(header, HEADER_ROOM, "P6\n%d %d\n255\n", print->def.width, print->def.height);
 }
 
-void luar_write_pfm(const luar_image *image, luar_output *output, luar_effort effort) {
-    write_raster(image, output, effort, true);
+static bool encode_ppm(luar_print *print, luar_band *band) {
+    char header[HEADER_ROOM];
+    size_t row_bytes = 3 * (size_t)print->def.width;
+    luar_output_write_at(&print->output, format_ppm_header(print, header) + (size_t)band->y * row_bytes,
+                         band->pixels, (size_t)band->rows * row_bytes);
+    return true;
 }
+
+static bool finish_ppm(luar_print *print) {
+    char header[HEADER_ROOM];
+    luar_output_append(&print->output, header, format_ppm_header(print, header));
+    return true;
+}
+
+const luar_byte_format luar_ppm_format = {.writes_early = true, .encode = encode_ppm, .finish = finish_ppm};

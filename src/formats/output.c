@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,20 +43,36 @@ static bool find_target(const char *path, char target[PATH_MAX], luar_error *err
     return cannot_write(path, errno == ENOENT ? "its folder does not exist" : strerror(errno), error);
 }
 
-bool luar_output_check(const char *path, luar_error *error) {
-    char target[PATH_MAX];
-    return find_target(path, target, error);
+/* A draft belongs to whoever has locked it, for as long as it keeps its name. */
+static bool claim(int descriptor, const char *draft) {
+    struct stat held, named;
+    return (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+           fstat(descriptor, &held) == 0 && lstat(draft, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+static void remove_if_abandoned(const char *draft) {
+    int descriptor = open(draft, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return;
+    if (claim(descriptor, draft)) unlink(draft);
+    close(descriptor);
 }
 
 bool luar_output_open(luar_output *output, const char *path, luar_error *error) {
     *output = (luar_output){.path = path, .descriptor = -1};
     if (!find_target(path, output->target, error)) return false;
+    int folder = folder_length(output->target);
+    unsigned code = libdeflate_crc32(0, output->target + folder, strlen(output->target + folder));
     /* mkstemp would make the file private, and the umask cannot be read without changing it. */
     for (unsigned attempt = 0; output->descriptor < 0; attempt++) {
-        (void)snprintf(output->draft, sizeof output->draft, "%.*s.luar-%d-%u.tmp",
-                       folder_length(output->target), output->target, (int)getpid(), attempt);
-        output->descriptor = open(output->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (output->descriptor < 0 && errno != EEXIST) return cannot_write(path, strerror(errno), error);
+        (void)snprintf(output->draft, sizeof output->draft, "%.*s.luar-%08x-%u.tmp", folder, output->target,
+                       code, attempt);
+        remove_if_abandoned(output->draft);
+        int descriptor = open(output->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno != EEXIST) return cannot_write(path, strerror(errno), error);
+        if (descriptor >= 0 && claim(descriptor, output->draft))
+            output->descriptor = descriptor;
+        else if (descriptor >= 0)
+            close(descriptor);
     }
     struct stat replaced;
     if (stat(output->target, &replaced) == 0) fchmod(output->descriptor, replaced.st_mode & 0777);
@@ -77,10 +95,30 @@ void luar_output_append(luar_output *output, const void *bytes, size_t count) {
     output->length += count;
 }
 
-bool luar_output_close(luar_output *output, luar_error *error) {
-    if (close(output->descriptor) != 0 && !output->failure) output->failure = errno;
-    if (!output->failure && rename(output->draft, output->target) != 0) output->failure = errno;
-    if (!output->failure) return true;
+void luar_output_abandon(luar_output *output) {
     unlink(output->draft);
+    close(output->descriptor);
+}
+
+/* Permissions do not tell of a full disk, nor of what root cannot do. */
+bool luar_output_check(const char *path, luar_error *error) {
+    luar_output output;
+    if (!luar_output_open(&output, path, error)) return false;
+    luar_output_abandon(&output);
+    return true;
+}
+
+bool luar_output_redirect(luar_output *output, const char *path, luar_error *error) {
+    output->path = path;
+    return find_target(path, output->target, error);
+}
+
+bool luar_output_close(luar_output *output, luar_error *error) {
+    /* Closing a copy brings out a network's late errors, while the lock is still held. */
+    if (close(fcntl(output->descriptor, F_DUPFD_CLOEXEC, 0)) != 0 && !output->failure)
+        output->failure = errno;
+    if (!output->failure && rename(output->draft, output->target) != 0) output->failure = errno;
+    if (!output->failure) return close(output->descriptor), true;
+    luar_output_abandon(output);
     return cannot_write(output->path, strerror(output->failure), error);
 }

@@ -1,4 +1,5 @@
-/* Writes a file whole or not at all: under another name first, and renamed when every write has succeeded. */
+/* Writes a file whole or not at all: under another name first, and renamed when every write has succeeded.
+ * The draft of a process that was killed is removed when the same file is next written. */
 #ifndef LUAR_OUTPUT_H
 #define LUAR_OUTPUT_H
 #include "base/error.h"
@@ -21,6 +22,9 @@ bool luar_output_open(luar_output *output, const char *path, luar_error *error);
 void luar_output_append(luar_output *output, const void *bytes, size_t count);
 /* Several threads may call this at once. */
 void luar_output_write_at(luar_output *output, size_t offset, const void *bytes, size_t count);
+/* Chooses another name for it, in the same folder. */
+bool luar_output_redirect(luar_output *output, const char *path, luar_error *error);
 /* Puts the file in place or, after a failure, removes it. */
 bool luar_output_close(luar_output *output, luar_error *error);
+void luar_output_abandon(luar_output *output); /* in place of closing it */
 #endif

@@ -1,31 +1,48 @@
 #include "render/film.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <string.h>
 
-static int least(int a, int b) { return a < b ? a : b; }
 static float greatest(float a, float b) { return a > b ? a : b; }
-static size_t tiles_along(const luar_film *film, int pixels) {
-    return (size_t)(pixels + film->tile_side - 1) / (size_t)film->tile_side;
-}
-static size_t row_start(const luar_film *film, luar_tile tile, int row) {
-    return (size_t)(tile.y + row) * (size_t)film->width + (size_t)tile.x;
+static float *row_of(const luar_plate *plate, int y) {
+    return plate->rgba + 4 * (size_t)y * (size_t)plate->stride;
 }
 
-size_t luar_film_tile_count(const luar_film *film) {
-    return tiles_along(film, film->width) * tiles_along(film, film->height);
+bool luar_film_load(luar_film *film) {
+    size_t count = luar_tiling_count(&film->tiling);
+    film->plates = luar_allocate(count, sizeof *film->plates);
+    if (!film->plates) return false;
+    film->count = count;
+    for (size_t i = 0; i < count; i++)
+        film->plates[i] = (luar_plate){.tile = luar_tiling_tile(&film->tiling, i)};
+    return true;
 }
 
-luar_tile luar_film_tile(const luar_film *film, size_t number) {
-    size_t across = tiles_along(film, film->width);
-    int x = (int)(number % across) * film->tile_side, y = (int)(number / across) * film->tile_side;
-    return (luar_tile){x, y, least(film->tile_side, film->width - x),
-                       least(film->tile_side, film->height - y)};
+bool luar_film_open(const luar_film *film, luar_plate *plate) {
+    if (plate->rgba) return true;
+    luar_tile tile = plate->tile;
+    size_t area = tile_area(tile), colors = film->picture ? 0 : 4 * area;
+    size_t catches = film->catches ? 4 * area : 0, noise = film->adapts ? 2 * area : 0;
+    if (colors + catches + noise > 0) {
+        float *memory = plate->memory = luar_allocate(colors + catches + noise, sizeof *memory);
+        if (!memory) return false;
+        memset(memory + colors, 0, (catches + noise) * sizeof *memory);
+        plate->catches = catches ? (luar_catch *)(memory + colors) : NULL;
+        plate->squares = noise ? memory + colors + catches : NULL;
+        plate->closed = noise ? (int32_t *)(plate->squares + area) : NULL;
+    }
+    plate->stride = film->picture ? film->tiling.width : tile.width;
+    plate->rgba = film->picture
+                      ? film->picture + 4 * ((size_t)tile.y * (size_t)plate->stride + (size_t)tile.x)
+                      : plate->memory;
+    return true;
 }
 
-void luar_film_clear(luar_film *film, luar_tile tile) {
-    for (int row = 0; row < tile.height; row++)
-        memset(&film->rgba[4 * row_start(film, tile, row)], 0, (size_t)tile.width * 4 * sizeof(float));
+void luar_plate_clear(luar_plate *plate) {
+    for (int y = 0; y < plate->tile.height; y++)
+        memset(row_of(plate, y), 0, (size_t)plate->tile.width * sizeof(float[4]));
 }
 
 /* One sample's variance as a screen would show it. Screens follow about the square root, and then give out.
@@ -37,37 +54,68 @@ static float seen_variance(const float rgba[4], float squares) {
     return variance / (12 * (brightness + 0.01F) * greatest(brightness, 1));
 }
 
-double luar_film_review(luar_film *film, luar_tile tile, int samples, int most, float noise) {
+double luar_plate_review(luar_plate *plate, int samples, int most, float noise) {
+    luar_tile tile = plate->tile;
     /* A pixel's few samples may all have missed what its neighbours' found. */
     float variances[LUAR_LARGEST_TILE + 2][LUAR_LARGEST_TILE + 2];
     memset(variances, 0, (size_t)(tile.height + 2) * sizeof variances[0]);
     for (int y = 0; y < tile.height; y++)
-        for (size_t x = 0, pixel = row_start(film, tile, y); x < (size_t)tile.width; x++, pixel++)
-            if (!film->closed[pixel])
-                variances[y + 1][x + 1] = seen_variance(&film->rgba[4 * pixel], film->squares[pixel]);
+        for (size_t x = 0, pixel = (size_t)y * (size_t)tile.width; x < (size_t)tile.width; x++, pixel++)
+            if (!plate->closed[pixel])
+                variances[y + 1][x + 1] = seen_variance(row_of(plate, y) + 4 * x, plate->squares[pixel]);
     double to_come = 0;
     for (int y = 0; y < tile.height; y++) {
-        for (size_t x = 0, pixel = row_start(film, tile, y); x < (size_t)tile.width; x++, pixel++) {
-            if (film->closed[pixel]) continue;
+        for (size_t x = 0, pixel = (size_t)y * (size_t)tile.width; x < (size_t)tile.width; x++, pixel++) {
+            if (plate->closed[pixel]) continue;
             float around = 0;
             for (int k = 0; k < 3; k++)
                 around += variances[y + k][x] + variances[y + k][x + 1] + variances[y + k][x + 2];
             float needed = greatest(variances[y + 1][x + 1], around * (1.0F / 6)) / (noise * noise);
-            film->closed[pixel] = !(needed > (float)samples);
-            if (!film->closed[pixel])
+            plate->closed[pixel] = !(needed > (float)samples);
+            if (!plate->closed[pixel])
                 to_come += (needed < (float)most ? needed : (float)most) - (float)samples;
         }
     }
     return to_come;
 }
 
-void luar_film_develop(luar_film *film) {
-    for (size_t pixel = 0; pixel < (size_t)film->width * (size_t)film->height; pixel++) {
-        float *rgba = &film->rgba[4 * pixel];
-        const luar_catch *caught = film->catches ? &film->catches[pixel] : NULL;
-        if (caught && caught->unshadowed > 0)
-            rgba[3] += caught->coverage * greatest(1 - caught->shadowed / caught->unshadowed, 0);
-        rgba[3] = rgba[3] < 1e-5F ? 0 : fminf(rgba[3], 1);
-        for (int i = 0; i < 3; i++) rgba[i] = rgba[3] > 0 ? rgba[i] / rgba[3] : 0;
+static void find_alpha(float rgba[4], const luar_catch *caught) {
+    if (caught && caught->unshadowed > 0)
+        rgba[3] += caught->coverage * greatest(1 - caught->shadowed / caught->unshadowed, 0);
+    rgba[3] = rgba[3] < 1e-5F ? 0 : fminf(rgba[3], 1);
+    for (int i = 0; i < 3; i++) rgba[i] = rgba[3] > 0 ? rgba[i] / rgba[3] : 0;
+}
+
+static bool are_alike(const float *rgba, size_t count, const float model[4]) {
+    int unlike[4] = {0};
+    for (size_t pixel = 0; pixel < count; pixel++)
+        for (size_t i = 0; i < 4; i++) unlike[i] |= !(fabsf(rgba[4 * pixel + i] - model[i]) < 1e-4F);
+    return !(unlike[0] | unlike[1] | unlike[2] | unlike[3]);
+}
+
+void luar_film_develop(luar_film *film, luar_plate *plate) {
+    size_t width = (size_t)plate->tile.width;
+    for (int y = 0; y < plate->tile.height; y++) {
+        float *row = row_of(plate, y);
+        for (size_t x = 0; film->transparent && x < width; x++)
+            find_alpha(row + 4 * x, plate->catches ? &plate->catches[(size_t)y * width + x] : NULL);
+        if (!film->varies && !are_alike(row, width, plate->rgba)) film->varies = true;
     }
+    memcpy(plate->first_pixel, plate->rgba, sizeof plate->first_pixel);
+    if (!film->picture)
+        film->take(film->take_context, (size_t)(plate - film->plates), plate->tile, plate->rgba);
+    luar_free(plate->memory);
+    plate->memory = NULL;
+    plate->is_developed = true;
+}
+
+bool luar_film_is_blank(const luar_film *film) {
+    for (size_t i = 0; i < film->count; i++)
+        if (!are_alike(film->plates[i].first_pixel, 1, film->plates[0].first_pixel)) return false;
+    return film->count > 0 && !film->varies;
+}
+
+void luar_film_free(luar_film *film) {
+    for (size_t i = 0; i < film->count; i++) luar_free(film->plates[i].memory);
+    luar_free(film->plates);
 }

@@ -5,6 +5,8 @@
 #include "render/stage.h"
 #include "scene/rounding.h"
 
+#include <string.h>
+
 KERNEL_BUILDS(kernels_function, kernels);
 
 enum { LARGEST_ROUND = 64, LATE = 128, MOST_DIRECT_IN_PATHS = 4 };
@@ -28,10 +30,9 @@ typedef struct session {
     luar_photon_map photons;
     struct sampling sampling;
     int taken, round_size; /* samples in each open pixel */
-    /* Work is counted in samples. Each tile keeps its own forecast. */
-    double *forecasts;
+    /* Work is counted in samples. */
     atomic_llong done, to_come;
-    double started, polled, reported;
+    double started, polled, reported, photon_seconds;
     atomic_bool out_of_memory;
     bool interrupted;
 } session;
@@ -55,28 +56,38 @@ static luar_worker *worker_for(session *s, int number) {
     return s->workers[number];
 }
 
-static double forecast(session *s, luar_tile tile, int taken) {
-    luar_film *film = &s->stage.film;
-    if (film->closed && taken >= s->sampling.least)
-        return luar_film_review(film, tile, taken, s->sampling.most, s->sampling.noise);
+static double forecast(session *s, luar_plate *plate, int taken) {
+    bool adapts = s->stage.film.adapts;
+    if (adapts && taken >= s->sampling.least)
+        return luar_plate_review(plate, taken, s->sampling.most, s->sampling.noise);
     /* Until there is noise to go by, guess at a few times the least. */
-    int expected = film->closed ? 4 * s->sampling.least : s->sampling.most;
-    return (double)tile.width * tile.height * (expected - taken);
+    int expected = adapts ? 4 * s->sampling.least : s->sampling.most;
+    return (double)tile_area(plate->tile) * (expected - taken);
 }
 
+static void add_samples(session *s, luar_plate *plate, luar_worker *worker) {
+    int taken = s->taken + s->round_size;
+    s->done += s->kernels->draw_tile(worker, plate, s->taken, s->round_size);
+    double to_come = taken < s->sampling.most ? ceil(forecast(s, plate, taken)) : 0;
+    s->to_come += (long long)(to_come - plate->forecast);
+    plate->forecast = to_come;
+}
+
+/* Gives the tile this round's samples, and develops it if they are its last or the render has stopped. */
 static bool draw(void *context, size_t number, int thread) {
     session *s = context;
-    luar_tile tile = luar_film_tile(&s->stage.film, number);
-    luar_worker *worker = s->stage.stopped || s->forecasts[number] == 0 ? NULL : worker_for(s, thread);
-    if (worker) {
-        s->done += s->kernels->draw_tile(worker, tile, s->taken, s->round_size);
-        double to_come = s->taken + s->round_size < s->sampling.most
-                             ? ceil(forecast(s, tile, s->taken + s->round_size))
-                             : 0;
-        s->to_come += (long long)(to_come - s->forecasts[number]);
-        s->forecasts[number] = to_come;
+    luar_plate *plate = &s->stage.film.plates[number];
+    if (plate->is_developed) return true;
+    bool is_new = !plate->rgba && s->stage.job->first_sample == 0;
+    if (!luar_film_open(&s->stage.film, plate)) {
+        s->out_of_memory = s->stage.stopped = true;
+        return false;
     }
-    if (s->stage.stopped && s->taken == 0) luar_film_clear(&s->stage.film, tile);
+    luar_worker *worker = s->stage.stopped ? NULL : worker_for(s, thread);
+    if (worker) add_samples(s, plate, worker);
+    bool stopped = s->stage.stopped;
+    if (stopped && is_new) luar_plate_clear(plate);
+    if (stopped || plate->forecast == 0) luar_film_develop(&s->stage.film, plate);
     return true;
 }
 
@@ -90,10 +101,12 @@ static bool shoot(void *context, size_t batch, int thread) {
 static void renew_photons(session *s) {
     const luar_render_job *job = s->stage.job;
     luar_photon_map *map = &s->photons;
+    double started = luar_clock();
     bool ok = luar_photon_map_begin(map, job, s->taken, s->round_size);
     if (ok && luar_run_jobs(shoot, s, map->sources * map->batches_each, job->effort.threads))
         ok = luar_photon_map_sort(map, job, s->taken + s->round_size);
     if (!ok) s->out_of_memory = s->stage.stopped = true;
+    s->photon_seconds += luar_clock() - started;
 }
 
 /* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. Late
@@ -107,20 +120,26 @@ static int next_round_size(const session *s) {
 
 static void draw_rounds(session *s) {
     const luar_film *film = &s->stage.film;
-    size_t tiles = luar_film_tile_count(film);
-    for (size_t i = 0; i < tiles; i++)
-        s->to_come += (long long)(s->forecasts[i] = forecast(s, luar_film_tile(film, i), s->taken));
-    do {
+    int threads = s->stage.job->effort.threads;
+    for (luar_plate *plate = film->plates; plate < film->plates + film->count; plate++)
+        s->to_come += (long long)(plate->forecast = forecast(s, plate, s->taken));
+    while (s->to_come > 0 && !s->stage.stopped) {
         s->round_size = next_round_size(s);
         if (s->stage.photons) renew_photons(s);
-        luar_run_jobs(draw, s, tiles, s->stage.job->effort.threads);
+        luar_run_jobs(draw, s, film->count, threads);
         s->taken += s->round_size;
-    } while (s->to_come > 0 && !s->stage.stopped);
+    }
+    if (s->stage.stopped) luar_run_jobs(draw, s, film->count, threads); /* to develop what is left */
+}
+
+/* 0 where sampling adapts. */
+static int samples_of(const luar_render_job *job) {
+    return job->pass == LUAR_PASS_DEPTH || job->pass == LUAR_PASS_OBJECT ? 1 : job->samples;
 }
 
 static void choose_sampling(session *s) {
     const luar_render_job *job = s->stage.job;
-    int samples = job->pass == LUAR_PASS_DEPTH || job->pass == LUAR_PASS_OBJECT ? 1 : job->samples;
+    int samples = samples_of(job);
     s->taken = samples > 0 ? job->first_sample : 0;
     s->sampling =
         samples > 0 ? (struct sampling){s->taken + samples, s->taken + samples, 0} : samplings[s->stage.mode];
@@ -134,24 +153,25 @@ static bool has_catcher(const luar_world *world) {
     return false;
 }
 
+luar_tiling luar_render_tiling(const luar_render_job *job) {
+    /* Tiles are as small as will still fill a wave. */
+    int samples = samples_of(job),
+        side = samples > 0 && samples < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2;
+    return (luar_tiling){job->width, job->height, side, job->shard, job->shards > 0 ? job->shards : 1};
+}
+
 static bool load_film(session *s, float *rgba) {
     const luar_render_job *job = s->stage.job;
     luar_film *film = &s->stage.film;
-    /* Tiles are as small as will still fill a wave. */
-    *film =
-        (luar_film){.width = job->width,
-                    .height = job->height,
-                    .tile_side = s->sampling.most - s->taken < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2};
-    film->rgba = rgba;
-    s->forecasts = luar_allocate(luar_film_tile_count(film), sizeof *s->forecasts);
-    if (job->transparent && s->stage.mode != LUAR_MODE_FLAT && has_catcher(s->stage.world)) {
-        film->catches = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->catches);
-        if (!film->catches) return false;
-    }
-    if (s->sampling.least == s->sampling.most) return s->forecasts;
-    film->squares = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->squares);
-    film->closed = luar_allocate_zeroed((size_t)job->width * (size_t)job->height, sizeof *film->closed);
-    return s->forecasts && film->squares && film->closed;
+    *film = (luar_film){.tiling = luar_render_tiling(job),
+                        .adapts = s->sampling.least != s->sampling.most,
+                        .catches = job->transparent && s->stage.mode != LUAR_MODE_FLAT &&
+                                   has_catcher(s->stage.world),
+                        .transparent = job->transparent,
+                        .take = job->take_tile,
+                        .take_context = job->take_context};
+    film->picture = rgba;
+    return luar_film_load(film);
 }
 
 static bool find_caustics(session *s) {
@@ -184,16 +204,18 @@ static bool light_stage(session *s) {
 }
 
 static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {
-    *stats = (luar_render_stats){.stopped = s->interrupted};
+    luar_film *film = &s->stage.film;
+    *stats = (luar_render_stats){
+        .stopped = s->interrupted, .is_blank = luar_film_is_blank(film), .photon_seconds = s->photon_seconds};
+    if (stats->is_blank) memcpy(stats->first_pixel, film->plates[0].first_pixel, sizeof stats->first_pixel);
     bool ok = !s->out_of_memory || luar_out_of_memory(error);
     for (int i = 0; i < LUAR_MAX_THREADS; i++)
         if (s->workers[i]) ok &= s->kernels->retire_worker(s->workers[i], stats, error);
     luar_lamps_free(&s->stage.lamps);
     luar_photon_map_free(&s->photons);
-    const void *blocks[] = {s->sky_map,           s->forecasts,
-                            s->stage.rough_table, s->stage.film.squares,
-                            s->stage.film.closed, s->stage.film.catches};
-    for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
+    luar_film_free(film);
+    luar_free(s->sky_map);
+    luar_free(s->stage.rough_table);
     return ok;
 }
 
@@ -204,11 +226,9 @@ bool luar_render_world(const luar_world *world, const luar_render_job *job, floa
         .kernels = kernels_builds[job->effort.isa](),
         .started = luar_clock()};
     choose_sampling(&s);
-    if (load_film(&s, rgba) && light_stage(&s)) {
+    if (load_film(&s, rgba) && light_stage(&s))
         draw_rounds(&s);
-        if (job->transparent) luar_film_develop(&s.stage.film);
-    } else {
+    else
         s.out_of_memory = true;
-    }
     return close_session(&s, stats, error);
 }

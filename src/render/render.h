@@ -1,6 +1,7 @@
 /* Draws a picture of a world. */
 #ifndef LUAR_RENDER_H
 #define LUAR_RENDER_H
+#include "base/tiling.h"
 #include "scene/world.h"
 #include "shading/light.h"
 
@@ -73,13 +74,22 @@ typedef struct luar_render_job {
     /* Called often, on the calling thread, with the share that is done. Returning false stops the render. */
     bool (*progress)(void *context, double done);
     void *progress_context;
+
+    /* For a render without `rgba`, which then holds only the tiles that it is still drawing. */
+    luar_tile_taker *take_tile;
+    void *take_context;
+    int shard, shards; /* it draws only one shard's tiles, if there are any shards; see luar_tiling */
 } luar_render_job;
 
 typedef struct luar_render_stats {
     uint64_t eye, eye_hits, reflect, refract, shadow;
-    bool stopped; /* by `progress`; the picture holds what was drawn until then */
+    bool stopped;  /* by `progress`; the picture holds what was drawn until then */
+    bool is_blank; /* all that was drawn is like `first_pixel` */
+    float first_pixel[4];
+    double photon_seconds;
 } luar_render_stats;
 
+luar_tiling luar_render_tiling(const luar_render_job *job);
 /* Fills `rgba`: linear, not premultiplied, top row first. The world is prepared and every program has a tape.
  */
 bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,

@@ -34,9 +34,9 @@ typedef struct luar_kernels {
     bool (*retire_worker)(luar_worker *worker, luar_render_stats *stats, luar_error *error);
     /* Works out what the stage needs tapes or vectors for. False when memory runs out. */
     bool (*set_stage)(luar_worker *worker);
-    /* Takes `count` samples, a power of two, from number `first` on, in each of the tile's open pixels.
+    /* Takes `count` samples, a power of two, from number `first` on, in each of the plate's open pixels.
      * Gives how many that came to. */
-    int (*draw_tile)(luar_worker *worker, luar_tile tile, int first, int count);
+    int (*draw_tile)(luar_worker *worker, luar_plate *plate, int first, int count);
     void (*shoot_photons)(luar_worker *worker, size_t batch);
 } luar_kernels;
 

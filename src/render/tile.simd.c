@@ -7,19 +7,21 @@
 
 /* The pixels of one wave, each as x + 65536 y. */
 typedef struct batch {
+    luar_plate *plate;
     const int32_t *pixels;
     int pixel_count, first_sample, sample_bits;
 } batch;
 
-static int list_open_pixels(const luar_film *film, luar_tile tile, int32_t *pixels) {
+static int list_open_pixels(const luar_plate *plate, int side, int32_t *pixels) {
+    luar_tile tile = plate->tile;
     int count = 0;
-    for (int first = 0; first < film->tile_side * film->tile_side; first += LANES) {
+    for (int first = 0; first < side * side; first += LANES) {
         vint code = vlane_numbers() + first, x = even_bits(code), y = even_bits(code >> 1);
         vmask open = vint_less(x, tile.width) & vint_less(y, tile.height);
+        if (plate->closed)
+            open &= vint_equal(vint_gather(plate->closed, vint_select(open, y * tile.width + x, 0)), 0);
         x += tile.x;
         y += tile.y;
-        if (film->closed)
-            open &= vint_equal(vint_gather(film->closed, vint_select(open, y * film->width + x, 0)), 0);
         vstore(&pixels[count], vpack((vfloat)(x | y << 16), open));
         count += vcount(open);
     }
@@ -64,12 +66,14 @@ static void fold(vfloat *fields, size_t field_count, int vectors, int times) {
                               fields[(2 * i + (2 * i + 1 < (size_t)vectors)) * field_count + k]);
 }
 
-INLINE size_t place_of(const luar_film *film, int32_t pixel) {
-    return (size_t)(pixel >> 16) * (size_t)film->width + (size_t)(pixel & 0xFFFF);
+/* Where the batch's pixels from `first` on lie, in an array of the plate that has rows so far apart. */
+INLINE vint places_of(const batch *b, int first, int stride) {
+    vint pixels = (vint)vload(&b->pixels[first]);
+    return ((pixels >> 16) - b->plate->tile.y) * stride + (pixels & 0xFFFF) - b->plate->tile.x;
 }
 
 /* Takes the batch's sums into running means of four floats a pixel. */
-static void take_in(const luar_film *film, float *means, sums *found, const batch *b, int vectors) {
+static void take_in(float *means, int stride, sums *found, const batch *b, int vectors) {
     typedef float four __attribute__((vector_size(16), aligned(4)));
     fold((vfloat *)found, 4, vectors, b->sample_bits);
     float count = (float)(1 << b->sample_bits), share = count / (count + (float)b->first_sample);
@@ -78,24 +82,29 @@ static void take_in(const luar_film *film, float *means, sums *found, const batc
         v3 light = v3_scale(found->light, 1 / count);
         vstore_records(records, sizeof *records,
                        (vrecord){light.x, light.y, light.z, found->gap * (1 / count)});
-        for (int i = 0; i < LANES && first + i < b->pixel_count; i++) {
-            four *mean = (four *)means + place_of(film, b->pixels[first + i]);
-            if (b->first_sample > 0) records[i] = *mean + (records[i] - *mean) * share;
-            *mean = records[i];
-        }
+        int32_t places[LANES];
+        vint_store(places, places_of(b, first, stride));
+        int some = b->pixel_count - first < LANES ? b->pixel_count - first : LANES;
+        four *mean = (four *)means;
+        if (b->first_sample > 0)
+            for (int i = 0; i < some; i++) mean[places[i]] += (records[i] - mean[places[i]]) * share;
+        else
+            for (int i = 0; i < some; i++) mean[places[i]] = records[i];
     }
 }
 
 static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
-    luar_film *film = &w->stage->film;
     vfloat *squares = (vfloat *)w->doubts;
     for (int i = 0; i < vectors; i++)
         squares[i] += v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].gap * w->sums[i].gap;
     fold(squares, 1, vectors, b->sample_bits);
-    for (int i = 0; i < b->pixel_count; i++) {
-        float *mean = &film->squares[place_of(film, b->pixels[i])];
-        *mean = (*mean * (float)b->first_sample + squares[i / LANES][i % LANES]) /
-                (float)(b->first_sample + (1 << b->sample_bits));
+    for (int first = 0; first < b->pixel_count; first += LANES, squares++) {
+        vint places = places_of(b, first, b->plate->tile.width);
+        for (int i = 0; i < LANES && first + i < b->pixel_count; i++) {
+            float *mean = &b->plate->squares[places[i]];
+            *mean = (*mean * (float)b->first_sample + (*squares)[i]) /
+                    (float)(b->first_sample + (1 << b->sample_bits));
+        }
     }
 }
 
@@ -106,32 +115,32 @@ static void take_in_catches(luar_worker *w, const batch *b, int vectors) {
         vstore(&w->doubts[i * LANES], vload(&w->doubts[i * LANES]) + 0.1F * vclamp(1 - with / without, 0, 1));
         shadowed[i].light = v3_of(shadowed[i].gap, without, with); /* a luar_catch */
     }
-    take_in(&w->stage->film, &w->stage->film.catches->coverage, shadowed, b, vectors);
+    take_in(&b->plate->catches->coverage, b->plate->tile.width, shadowed, b, vectors);
 }
 
 static void clear_sums(luar_worker *w, int vectors) {
     const luar_film *film = &w->stage->film;
     for (size_t i = 0; i < (film->catches ? 3U : 1U); i++)
         memset(&w->sums[i * WAVE_VECTORS], 0, (size_t)vectors * sizeof *w->sums);
-    if (film->squares) memset(w->doubts, 0, (size_t)vectors * sizeof(vfloat));
+    if (film->adapts) memset(w->doubts, 0, (size_t)vectors * sizeof(vfloat));
 }
 
 static void expose(luar_worker *w, const batch *b, int vectors) {
-    luar_film *film = &w->stage->film;
+    const luar_film *film = &w->stage->film;
     for (sums *s = w->sums; s < w->sums + vectors; s++) {
         /* One degenerate ray must not spoil a pixel for good. */
         s->light = v3_keep(vless(vabs(s->light.x + s->light.y + s->light.z), INFINITY), s->light);
         s->gap = 1 - s->gap; /* from here on, alpha */
     }
     if (film->catches) take_in_catches(w, b, vectors);
-    if (film->squares) take_in_squares(w, b, vectors);
-    take_in(film, film->rgba, w->sums, b, vectors);
+    if (film->adapts) take_in_squares(w, b, vectors);
+    take_in(b->plate->rgba, b->plate->stride, w->sums, b, vectors);
 }
 
-int draw_tile(luar_worker *w, luar_tile tile, int first, int count) {
+int draw_tile(luar_worker *w, luar_plate *plate, int first, int count) {
     int32_t pixels[LUAR_LARGEST_TILE * LUAR_LARGEST_TILE + 2 * LANES];
-    int total = list_open_pixels(&w->stage->film, tile, pixels);
-    batch b = {.first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
+    int total = list_open_pixels(plate, w->stage->film.tiling.side, pixels);
+    batch b = {.plate = plate, .first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
     w->round_size = count;
     for (int done = 0; done < total; done += b.pixel_count) {
         b.pixels = &pixels[done];

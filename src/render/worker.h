@@ -112,7 +112,7 @@ void gather_photons(luar_worker *w, const surface *s) KERNEL(gather_photons);
 void look(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y, const vmask *lanes)
     KERNEL(look);
 /* tile.simd.c */
-int draw_tile(luar_worker *w, luar_tile tile, int first, int count) KERNEL(draw_tile);
+int draw_tile(luar_worker *w, luar_plate *plate, int first, int count) KERNEL(draw_tile);
 
 INLINE vint purpose_at(const trail *t, int use) { return depth_of(t) * PURPOSES + use; }
 INLINE vmask is_direct_view(const trail *t) { return ~vflagged(t->state, TRAIL_TURNED); }

@@ -30,8 +30,10 @@ local function parse(words)
   local own_count = not wants_help and command and command.own_word_count or #words
   local own_words = table.move(words, 1, own_count, 1, {})
   local parsed, result = parser:pparse(join_negative_values(own_words))
-  if parsed then return require("luar.cli." .. result.command), result end
-  return nil, ("%s\nSee 'luar %s--help'."):format(result, command and words[1] .. " " or "")
+  if parsed then command = require("luar.cli." .. result.command) end
+  local fault = not parsed and result or command.find_fault and command.find_fault(result)
+  if not fault then return command, result end
+  return nil, ("%s\nSee 'luar %s--help'."):format(fault, command and words[1] .. " " or "")
 end
 
 local function run(command, arguments, host)

@@ -2,6 +2,7 @@
 local core = require "luar.core"
 local loaders = require "luar.loaders"
 local param = require "luar.param"
+local render = require "luar.render"
 local render_flags = require "luar.cli.render_flags"
 local sources = require "luar.sources"
 
@@ -9,6 +10,7 @@ local sources = require "luar.sources"
 ---@field scene luar.Scene
 ---@field options luar.RenderOptions complete
 ---@field inputs luar.Stamps
+---@field parameters luar.Param[]
 ---@field load_seconds number
 ---@field host luar.Host
 local Job = {}
@@ -23,8 +25,16 @@ function Job.load(arguments, host)
   local sheet = { typed = arguments.set, chosen = {}, declared = {} }
   local scene = param.apply(sheet, loaders.load_scene, arguments.file)
   local job = { scene = scene, inputs = inputs, host = host, load_seconds = core.clock() - start }
+  job.parameters = sheet.declared
   job.options = render_flags.read(arguments, scene)
   return setmetatable(job, Job)
+end
+
+--- As `scene:render`, but it also takes the options that scripts cannot give.
+---@param options luar.LiveOptions checked and complete
+---@return luar.Image, luar.RenderReport
+function Job:draw(options)
+  return render.draw(self.scene, self.scene:settings(), options)
 end
 
 --- A bar to close after use, or nil where nobody would see one.

@@ -14,7 +14,13 @@ local function render(job, options)
     if bar then bar:show(done) end
     return not job.host.interrupted()
   end
-  return job.scene:render(options)
+  return job:draw(options)
+end
+
+--- An 8-bit file needs no picture in floats, unless some later step does.
+local function printed_if_possible(options, output)
+  local prints = core.can_print(output) and options.pass == "picture" and not options.denoise
+  return prints and setmetatable({ print_to = output }, { __index = options }) or options
 end
 
 ---@param arguments table
@@ -26,7 +32,7 @@ function picture.run(arguments, host)
 
   local job = Job.load(arguments, host)
   output = outputs.spare_inputs(job.inputs, output, passes, not arguments.output)
-  local image, report = render(job, job.options)
+  local image, report = render(job, printed_if_possible(job.options, output))
 
   local start = core.clock()
   local effort = { threads = job.options.threads, isa = job.options.isa }

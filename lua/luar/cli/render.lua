@@ -1,13 +1,26 @@
 --- `luar render`: draws a file to a picture.
+local core = require "luar.core"
 local render_flags = require "luar.cli.render_flags"
 
 local command = { summary = "Render a scene to a picture file." }
+
+local function parse_shard(text)
+  local number, count = text:match("^%s*(%d+)%s*/%s*(%d+)%s*$")
+  number, count = tonumber(number) or 0, tonumber(count) or 0
+  if number >= 1 and number <= count and count <= core.limits.shards then return { number, count } end
+  local format = "--shard takes I/N, with I from 1 to N and N at most %d, got '%s'"
+  return nil, format:format(core.limits.shards, text)
+end
 
 function command.declare(parser)
   parser:argument("file", "A Lua scene, an NFF scene, a model (OBJ, glTF, PLY, STL...), boxels or a CSV.")
   parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr or .exr (the file's name with .png, here).")
     :argname("OUT")
   render_flags.declare(parser)
+  parser:option("--shard", "Draw part I of N to a .shard file, for 'luar merge'."):argname("I/N")
+    :convert(parse_shard)
+  parser:flag("--resume", "Keep a shard that an earlier run has written, unless it is stale.")
+  parser:flag("--recipe", "Only print what the picture depends on.")
   parser:flag("--stats", "Print times and ray counts as one line of JSON.")
   parser:epilog("LUAR_ISA=avx512|avx2|baseline chooses the instruction set. "
     .. "Ctrl+C saves the picture so far.")
@@ -16,6 +29,8 @@ end
 ---@param arguments table
 ---@param host luar.Host
 function command.run(arguments, host)
+  if arguments.recipe then return require("luar.cli.shard").print_recipe(arguments, host) end
+  if arguments.shard then return require("luar.cli.shard").run(arguments, host) end
   require("luar.cli.picture").run(arguments, host)
 end
 
