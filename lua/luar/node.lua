@@ -30,7 +30,9 @@ end
 local function put(self, item, motion)
   local scene, slot = self[1], self[2]
   scene:put(slot, motion and item:transform(motion) or item)
-  scene.placements[slot] = motion and { item = item, motion = motion }
+  local placed = motion and (scene.placements[slot] or { item = item, motion = motion })
+  if placed then placed.item, placed.motion = item, motion end
+  scene.placements[slot] = placed
   return self
 end
 

@@ -2,14 +2,17 @@
 local native = require("luar.core").noise
 local vec3 = require "luar.vec3"
 
+local type = type
+
 local noise = {}
 
 local DEFAULT_OCTAVES = 5
 
 -- Each function can be a material's field as it is, and is then passed a hit after the point.
 local function coordinates(p, y, z)
-  if type(p) == "number" then return p, y or 0, z or 0 end
-  if type(p) ~= "table" then error("luar.noise: expected a point, got " .. type(p), 3) end
+  local kind = type(p)
+  if kind == "number" then return p, y or 0, z or 0 end
+  if kind ~= "table" then error("luar.noise: expected a point, got " .. kind, 3) end
   if p.x then return p.x, p.y, p.z end
   return vec3(p):unpack()
 end
@@ -25,8 +28,8 @@ end
 --- Smooth, from -1 to 1, with features about a unit apart.
 ---@param p luar.Vector|number or else x, with y and z after it
 ---@return number
-function noise.perlin(p, ...)
-  return native.perlin(coordinates(p, ...))
+function noise.perlin(p, y, z)
+  return native.perlin(coordinates(p, y, z))
 end
 
 --- The sum of gain^i * perlin(lacunarity^i * p), for i from 0.
@@ -53,29 +56,29 @@ end
 --- from 0 to 1 that belongs to the nearest.
 ---@param p luar.Vector|number
 ---@return number nearest, number second, number label
-function noise.cells(p, ...)
-  return native.worley(coordinates(p, ...))
+function noise.cells(p, y, z)
+  return native.worley(coordinates(p, y, z))
 end
 
 --- The first result of `cells`.
 ---@param p luar.Vector|number
 ---@return number
-function noise.worley(p, ...)
-  return (noise.cells(p, ...))
+function noise.worley(p, y, z)
+  return (noise.cells(p, y, z))
 end
 
 --- 1/2 plus 1/64 of the sum of 32 plane waves.
 ---@param p luar.Vector|number
 ---@return number
-function noise.sines(p, ...)
-  return native.sines(coordinates(p, ...))
+function noise.sines(p, y, z)
+  return native.sines(coordinates(p, y, z))
 end
 
 --- One value for each unit cell, from 0 up to but not including 1.
 ---@param p luar.Vector|number
 ---@return number
-function noise.hash(p, ...)
-  return native.hash(coordinates(p, ...))
+function noise.hash(p, y, z)
+  return native.hash(coordinates(p, y, z))
 end
 
 return noise

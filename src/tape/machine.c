@@ -26,8 +26,10 @@ static bool run_one_point(const luar_tape *tape, const float *given, int given_c
     float in[LUAR_INPUT_COUNT][BASELINE_LANES], out[LUAR_TAPE_MAX_OUTPUTS][BASELINE_LANES];
     const float *inputs[LUAR_INPUT_COUNT];
     float *outputs[LUAR_TAPE_MAX_OUTPUTS];
-    for (int k = 0; k < LUAR_INPUT_COUNT; k++) {
-        for (int lane = 0; lane < BASELINE_LANES; lane++) in[k][lane] = k < given_count ? given[k] : 0;
+    static const float zeros[BASELINE_LANES];
+    for (int k = 0; k < LUAR_INPUT_COUNT; k++) inputs[k] = zeros;
+    for (int k = 0; k < given_count; k++) {
+        for (int lane = 0; lane < BASELINE_LANES; lane++) in[k][lane] = given[k];
         inputs[k] = in[k];
     }
     for (size_t k = 0; k < tape->output_count; k++) outputs[k] = out[k];
