@@ -51,12 +51,22 @@ check.item = check.that(function(value)
   return getmetatable(value) == "luar.shape" or getmetatable(value) == "luar.light"
 end, "a shape or a light")
 
+local published = setmetatable({}, { __mode = "k" })
+
+--- Raises if a function is one of the library's constructors, given in place of what it makes.
+---@param fn function
+---@return function
+function check.called(fn)
+  if published[fn] then check.raise("a constructor stands in place of what it makes: add () to call it") end
+  return fn
+end
+
 --- Takes a function, as well as what another reader takes.
 ---@param read luar.Reader
 ---@return luar.Reader
 function check.or_function(read)
   return function(value)
-    if type(value) == "function" then return value end
+    if type(value) == "function" then return check.called(value) end
     local constant, expected = read(value)
     return constant, expected and expected .. " or a function"
   end
@@ -183,18 +193,22 @@ end
 
 --- Wraps a function that scripts call, so that their line is known even when they call it in a `return`.
 ---@type fun(implementation: function): function
-check.public = core.public
+function check.public(implementation)
+  local wrapper = core.public(implementation)
+  published[wrapper] = true
+  return wrapper
+end
 
 --- Applies `check.public` to every function in a table.
 ---@generic T: table
 ---@param functions T
 ---@return T
 function check.publish(functions)
-  local published = {}
+  local wrapped = {}
   for name, value in pairs(functions) do
-    published[name] = type(value) == "function" and core.public(value) or value
+    wrapped[name] = type(value) == "function" and check.public(value) or value
   end
-  return published
+  return wrapped
 end
 
 return check

@@ -1,4 +1,5 @@
 --- Programs: users' functions as the core runs them, compiled afresh whenever what they read has changed.
+local check = require "luar.check"
 local core = require "luar.core"
 
 local program = {}
@@ -22,6 +23,7 @@ end
 ---@param role "color"|"number"|"bump"|"shade"|"sky"|"distance"|"gradient"|"camera"|"filter"
 ---@return luar.Program
 function program.new(fn, role)
+  check.called(fn)
   known[role] = known[role] or setmetatable({}, { __mode = "k" })
   known[role][fn] = known[role][fn] or core.program(refresher(fn, role))
   return known[role][fn]

@@ -10,7 +10,8 @@ local sky = {}
 --- A string with an extension is a file, which is read now.
 ---@type luar.Reader
 function sky.read(value)
-  if type(value) == "function" or getmetatable(value) == "luar.image" then return value end
+  if type(value) == "function" then return check.called(value) end
+  if getmetatable(value) == "luar.image" then return value end
   if type(value) == "string" and value:find("%.%w+$") then return image.load(value) end
   local color, expected = check.color(value)
   return color, expected and expected .. ", a function or an image file"

@@ -19,6 +19,7 @@ describe("an assignment", function()
     blame(function() scene.camra = {} end, "did you mean 'camera'?")
     blame(function() scene.camera.fvo = 30 end, "did you mean 'fov'?")
     blame(function() scene:add(luar.box()).position = 1 end, "a node has no field 'position'")
+    blame(function() luar.sphere().radius = 2 end, "no field 'radius' to assign: make a new one")
     blame(function() pool.speed = 3 end, "pool:set")
     blame(function() body.postion = { 0, 0, 0 } end, "did you mean 'position'?")
     blame(function() rain.rat = 3 end, "did you mean 'rate'?")
@@ -40,6 +41,17 @@ describe("an assignment", function()
       app[name] = 1
       assert.are.equal(1, app[name])
     end
+  end)
+end)
+
+describe("a slip", function()
+  it("of leaving a constructor uncalled is named", function()
+    blame(function() luar.material.matte{ color = luar.pattern.marble } end, "add () to call it")
+    blame(function() luar.scene{ sky = luar.night_sky } end, "add () to call it")
+  end)
+
+  it("of adding shapes gets the operator", function()
+    blame(function() return luar.sphere() + luar.box() end, "shapes join with |")
   end)
 end)
 

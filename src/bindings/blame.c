@@ -63,7 +63,8 @@ static const char *push_description(lua_State *L, int index) {
     if (!lua_istable(L, index)) return push_scalar_description(L, index);
     int count = lua_rawlen(L, index) > SHOWN_ITEMS ? SHOWN_ITEMS + 1 : (int)lua_rawlen(L, index);
     bool named = count == 0 && lua_getfield(L, index, "x") == LUA_TNUMBER;
-    if (count == 0 && !named) return push_scalar_description(L, index);
+    if (!named && (count == 0 || luaL_getmetafield(L, index, "__name") != LUA_TNIL))
+        return push_scalar_description(L, index);
     lua_pushliteral(L, "{");
     for (int i = 0; i < (named ? 3 : count); i++) {
         lua_pushstring(L, i > 0 ? ", " : "");

@@ -11,11 +11,19 @@
 
 enum { SLACK_BYTES = 16 << 20 };
 
+static int refuse_assignment(lua_State *L) {
+    luar_raise(L, "a %s has no field '%s' to assign: make a new one", lua_tostring(L, lua_upvalueindex(1)),
+               luaL_tolstring(L, 2, NULL));
+}
+
 void luar_define_class(lua_State *L, const char *name, const luaL_Reg *methods, const luaL_Reg *metamethods) {
     luaL_newmetatable(L, name);
     lua_newtable(L);
     if (methods) luaL_setfuncs(L, methods, 0);
     lua_setfield(L, -2, "__index");
+    lua_pushstring(L, name);
+    lua_pushcclosure(L, refuse_assignment, 1);
+    lua_setfield(L, -2, "__newindex");
     if (metamethods) luaL_setfuncs(L, metamethods, 0);
     lua_pushstring(L, name);
     lua_setfield(L, -2, "__metatable");

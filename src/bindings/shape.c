@@ -119,6 +119,10 @@ static int l_intersection(lua_State *L) { return push_operation(L, "a & b", LUAR
 static int l_difference(lua_State *L) { return push_operation(L, "a - b", LUAR_SHAPE_DIFFERENCE, 2); }
 static int l_complement(lua_State *L) { return push_operation(L, "~a", LUAR_SHAPE_COMPLEMENT, 1); }
 
+static int l_arithmetic(lua_State *L) {
+    luar_raise(L, "shapes join with |, &, - and ~, and move with :translate and :scale");
+}
+
 static int l_clip(lua_State *L) {
     check_self(L, "clip");
     return push_operation(L, "clip", LUAR_SHAPE_CLIPPED, lua_gettop(L));
@@ -179,11 +183,10 @@ void luar_bind_shape(lua_State *L) {
                                        {"contains", l_contains},
                                        {"triangle_count", l_triangle_count},
                                        {NULL, NULL}};
-    static const luaL_Reg metamethods[] = {{"__bor", l_union},
-                                           {"__band", l_intersection},
-                                           {"__sub", l_difference},
-                                           {"__bnot", l_complement},
-                                           {NULL, NULL}};
+    static const luaL_Reg metamethods[] = {{"__bor", l_union},      {"__band", l_intersection},
+                                           {"__sub", l_difference}, {"__bnot", l_complement},
+                                           {"__add", l_arithmetic}, {"__mul", l_arithmetic},
+                                           {"__unm", l_arithmetic}, {NULL, NULL}};
     luar_define_class(L, LUAR_SHAPE_CLASS, methods, metamethods);
     lua_pushcfunction(L, l_group);
     lua_setfield(L, -2, "group");

@@ -25,6 +25,8 @@ bool luar_library_find(const luar_library *library, const char *symbol, void *de
     open_denoiser_first();
     for (const char *const *file = library->files; *file; file++) {
         void *handle = open_for_good(*file);
+        const char *cause = handle ? NULL : dlerror();
+        if (cause && strstr(cause, "failed to map")) return luar_fail(error, "out of memory: %s", cause);
         if (!handle) continue;
         void *function = dlsym(handle, symbol);
         dlclose(handle);

@@ -4,15 +4,19 @@
 #include "bindings/blame.h"
 #include "bindings/watchdog.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { PATIENCE_SECONDS = 2 };
+#define SHORTEST_NOTICE 0.25 /* seconds of processor time */
+#define LONGEST_NOTICE 10.0
 #define ECHO_SECONDS 0.2 /* some programs pass one Ctrl+C on twice */
 
 static atomic_bool deferred;
@@ -112,17 +116,24 @@ static void handle_unless_ignored(int number) {
     if (signal(number, SIG_IGN) != SIG_IGN) handle(number, on_signal); /* as nohup leaves it */
 }
 
-/* `ulimit -t` kills with no notice, so this gives some, in time to save a picture. */
+static void on_time_running_out(int number) {
+    if (luar_caught_signal && !deferred && !raised) quit(number);
+    on_signal(SIGXCPU);
+}
+
+static struct timeval timeval_of(double seconds) {
+    return (struct timeval){(time_t)seconds, (suseconds_t)(1e6 * fmod(seconds, 1))};
+}
+
+/* `ulimit -t` kills with no notice, so this gives some, by the same clock, in time to save a picture. */
 static void foresee_time_limit(void) {
     struct rlimit limit;
-    timer_t timer;
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGXCPU};
-    if (getrlimit(RLIMIT_CPU, &limit) != 0 || limit.rlim_max == RLIM_INFINITY || limit.rlim_max == 0 ||
-        timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) != 0)
-        return;
-    time_t notice = limit.rlim_max < 100 ? 1 : 5; /* whole seconds, less a part of one */
-    struct timespec when = {(time_t)limit.rlim_max - notice, limit.rlim_max < 10 ? 750000000 : 0};
-    timer_settime(timer, TIMER_ABSTIME, &(struct itimerspec){.it_value = when}, NULL);
+    if (getrlimit(RLIMIT_CPU, &limit) != 0 || limit.rlim_max == RLIM_INFINITY) return;
+    double left = (double)limit.rlim_max - (double)clock() / CLOCKS_PER_SEC;
+    double notice = fmin(fmax(left / 20, SHORTEST_NOTICE), LONGEST_NOTICE);
+    if (left <= notice) return;
+    handle(SIGPROF, on_time_running_out);
+    setitimer(ITIMER_PROF, &(struct itimerval){timeval_of(notice / 2), timeval_of(left - notice)}, NULL);
 }
 
 void luar_catch_signals(lua_State *L) {

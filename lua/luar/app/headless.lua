@@ -57,7 +57,7 @@ local LONGEST_SETTLING = 100000 -- frames
 --- Lets the time of one update pass, so many times.
 ---@param count? integer
 function Driver:frames(count)
-  for _ = 1, count or 1 do
+  for _ = 1, check.value("driver:frames", "the count", check.nonnegative, count or 1) do
     if self.loop.ended then break end
     self.backend.time = self.backend.time + self.app.step
     self.loop:tick()
@@ -67,6 +67,7 @@ function Driver:frames(count)
 end
 
 local function steps_in(self, seconds)
+  check.value("driver", "the seconds", check.nonnegative, seconds)
   return math.floor(seconds / self.app.step + 0.5)
 end
 
@@ -103,13 +104,14 @@ end
 ---@param chord string
 ---@param seconds? number
 function Driver:press(chord, seconds)
+  check.value("driver:press", "the key", check.string, chord)
   self:send(key_event("keydown", chord)):frames(seconds and steps_in(self, seconds))
   return self:send(key_event("keyup", chord)):frames()
 end
 
 ---@param text string
 function Driver:type(text)
-  for character in text:gmatch(utf8.charpattern) do
+  for character in check.value("driver:type", "the text", check.string, text):gmatch(utf8.charpattern) do
     local key = character == " " and "space" or character:lower()
     self:send(key_event("keydown", key), { type = "text", text = character }, key_event("keyup", key))
   end
@@ -119,6 +121,7 @@ end
 ---@param x number
 ---@param y number
 function Driver:move(x, y)
+  x, y = check.value("driver", "x", check.number, x), check.value("driver", "y", check.number, y)
   self:send{ type = "move", x = x, y = y, dx = x - self.x, dy = y - self.y }
   self.x, self.y = x, y
   return self:frames()
@@ -138,11 +141,12 @@ end
 
 ---@param notches number away from the user
 function Driver:wheel(notches)
+  check.value("driver:wheel", "the notches", check.number, notches)
   return self:send{ type = "wheel", x = self.x, y = self.y, dx = 0, dy = notches }:frames()
 end
 
 function Driver:resize(width, height)
-  self.backend.options.size = { width, height }
+  self.backend.options.size = check.value("driver:resize", "the size", option.size, { width, height })
   return self:frames()
 end
 
