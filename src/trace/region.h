@@ -28,7 +28,8 @@ INLINE vfloat quadric_value(const luar_principal *quadric, v3 q) {
 
 /* From a torus's centre line, of radius 1, to q. */
 INLINE v3 from_ring(v3 q) {
-    vfloat outwards = 1 - 1 / vsqrt(vmax(q.x * q.x + q.z * q.z, 1e-20F));
+    q.x += vcopysign(wide(1e-10F), q.x); /* on the axis, any point of the ring will do */
+    vfloat outwards = 1 - 1 / vsqrt(q.x * q.x + q.z * q.z);
     return v3_of(q.x * outwards, q.y, q.z * outwards);
 }
 
