@@ -192,7 +192,9 @@ function check.self(self, class, method)
 end
 
 --- Wraps a function that scripts call, so that their line is known even when they call it in a `return`.
----@type fun(implementation: function): function
+---@generic F: function
+---@param implementation F
+---@return F
 function check.public(implementation)
   local wrapper = core.public(implementation)
   published[wrapper] = true

@@ -35,7 +35,9 @@ local luar = {
   spheres = core.spheres,
   sdf = core.sdf,
   group = core.group,
+  ---@module "luar.water"
   water = deferred "luar.water",
+  ---@module "luar.fluid"
   fluid = deferred "luar.fluid",
 
   material = require "luar.material",
@@ -44,6 +46,7 @@ local luar = {
   scene = check.public(require("luar.scene").new),
   image = check.public(image.load),
   decode_image = check.public(image.decode),
+  ---@module "luar.night_sky"
   night_sky = deferred "luar.night_sky",
   noise = require "luar.noise",
   pattern = require "luar.pattern",
@@ -51,6 +54,7 @@ local luar = {
   load = check.public(loaders.load_shape),
   load_scene = check.public(loaders.load_scene),
   param = check.public(require("luar.param").declare),
+  ---@module "luar.app"
   app = deferred "luar.app",
 }
 

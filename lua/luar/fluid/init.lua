@@ -29,7 +29,7 @@ local ABSORBED_AT_DEPTH = vec3(0.75, 0.17, 0.11)
 ---@field max luar.Vec3
 ---@field spacing number
 ---@field bodies luar.FluidBody[]
----@field package field luar.FluidField
+---@field field luar.FluidField
 ---@field package effort table
 ---@field package bounds { min: luar.Vec3, max: luar.Vec3 }
 local Fluid = { __name = "luar.fluid" }
