@@ -8,7 +8,8 @@ VERSION := $(shell sed -n 's/^.define LUAR_VERSION "\(.*\)"/\1/p' src/base/versi
 RELEASE = luar-$(VERSION)
 ROCKSPEC = $(RELEASE)-1.rockspec
 SOURCE_URL ?= $(RELEASE).tar.gz
-INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) ASSETS='$(ASSETS)' scripts/package/install
+INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) LIBS='$(LIBS)' ASSETS='$(ASSETS)' \
+            scripts/package/install
 
 install: all
 	@$(INSTALLER) all
@@ -22,11 +23,12 @@ install-rock: rock
 # The files that git tracks, the same bytes every time. LuaRocks looks for a rockspec at the top.
 dist: export SOURCE_URL := $(SOURCE_URL)
 dist:
-	@mkdir -p $(BUILD) && git ls-files -z > $(BUILD)/dist-files
+	@mkdir -p $(BUILD) && git ls-files -z --error-unmatch . > $(BUILD)/dist-files
 	@printf './scripts/package/$(ROCKSPEC)\0' >> $(BUILD)/dist-files
-	@tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz --null --files-from $(BUILD)/dist-files \
+	@tar --create --gzip --file $(BUILD)/dist-draft --null --files-from $(BUILD)/dist-files \
 		--transform 's|^\./scripts/package/||;s|^|$(RELEASE)/|' --hard-dereference \
-		--owner=0 --group=0 --numeric-owner --mode=go=rX --mtime=@$$(git log -1 --format=%ct)
+		--owner=0 --group=0 --numeric-owner --mode=u+w,go=rX --mtime=@$$(git log -1 --format=%ct)
+	@mv $(BUILD)/dist-draft $(BUILD)/$(RELEASE).tar.gz
 	@$(LUA) scripts/package/rockspec.lua "$$SOURCE_URL" < scripts/package/$(ROCKSPEC) > $(BUILD)/$(ROCKSPEC)
 	@echo "wrote $(BUILD)/$(RELEASE).tar.gz and $(BUILD)/$(ROCKSPEC)"
 

@@ -15,7 +15,7 @@ built=%s release=%s
 rocks() { luarocks --lua-version 5.4 --tree "$HOME/tree" "$@"; }
 # Saves compiling again. The lists of headers come too, so one that the source lacks still fails.
 reuse_objects() {
-  mkdir -p "$1" && cp -r "$built/obj" "$1/obj" && rm "$1/obj/host/modules.o"
+  mkdir -p "$1"; cp -r "$built/obj" "$1/obj"; rm "$1/obj/host/modules.o"
   sed -i "s|^[^ :]*/obj/|$2/obj/|" "$1"/obj/*/*.d
 }
 ]]):format(shell.quote(shell.build), RELEASE)
@@ -35,7 +35,7 @@ end
 
 local function make_repository()
   unpack_release()
-  run([[cd "$release" && rm *.rockspec && git init -q && git add -A -f
+  run([[cd "$release"; rm *.rockspec; git init -q; git add -A -f
     git -c user.name=check -c user.email=check@localhost commit -qm Source]])
 end
 
@@ -83,7 +83,11 @@ describe("make install, from the tarball", function()
 
   --- pkg-config escapes spaces for a shell to read.
   local function compile(command)
-    return SET_PREFIX .. 'examples="$prefix/share/luar/docs/examples"\neval "' .. command .. '"\n'
+    return SET_PREFIX .. 'eval "' .. command .. '"\n'
+  end
+
+  local function example(name)
+    return ([[cc -Wall -Werror \"\$prefix\"/share/luar/docs/examples/%s.c -o %s ]]):format(name, name)
   end
 
   for linking, flags in pairs{
@@ -91,15 +95,15 @@ describe("make install, from the tarball", function()
     static = "-static $(pkg-config --static --cflags --libs luar)",
   } do
     it("builds the picture example with the " .. linking .. " library", function()
-      folder:write("ball.lua", 'return require("luar").scene{ sky = 0.5 }')
-      run(compile([[cc -Wall -Werror \"\$examples/picture.c\" -o picture ]] .. flags) .. "./picture ball.lua a.pfm")
+      folder:write("sky.lua", 'return require("luar").scene{ sky = 0.5 }')
+      run(compile(example("picture") .. flags) .. "./picture sky.lua a.pfm")
       assert.near_vector(0.5, { luar.image(folder.path .. "/a.pfm"):get(0, 0) })
       assert(os.remove(folder.path .. "/a.pfm"))
     end)
   end
 
   it("builds the live example, which runs until it is told to stop", function()
-    run(compile([[cc -Wall -Werror \"\$examples/live.c\" -o live $(pkg-config --cflags --libs luar sdl2) -lm]])
+    run(compile(example("live") .. "$(pkg-config --cflags --libs luar sdl2) -lm")
       .. 'SDL_VIDEODRIVER=dummy timeout --preserve-status 2 ./live "$prefix/share/luar/scenes/toon.lua"')
   end)
 
@@ -128,7 +132,7 @@ end)
 describe("make install, from a git URL", function()
   lazy_setup(function()
     make_repository()
-    run([[git clone -q "file://$PWD/$release" clone && reuse_objects clone/build build
+    run([[git clone -q "file://$PWD/$release" clone; reuse_objects clone/build build
       make -C clone install PREFIX='~/.local'
       mkdir -p "a stage/usr/bin" "a stage/usr/share/lua"
       make -C clone install PREFIX=/usr DESTDIR="$PWD/a stage"
@@ -143,9 +147,9 @@ describe("make install, from a git URL", function()
     assert.are.equal("", run([[grep -rlF "$PWD/a stage" "a stage" || true]]))
   end)
 
-  it("drops the modules of an older version", function()
-    run([[rm away/lua/luar/chess/pawn.lua && make -C away install PREFIX="$PWD/.local"
-      test ! -e .local/share/lua/5.4/luar/chess/pawn.lua]])
+  it("drops the files of an older version", function()
+    run([[rm away/lua/types/sound.lua; make -C away install PREFIX="$PWD/.local"
+      test ! -e .local/share/lua/5.4/luar/types/sound.lua]])
   end)
 
   it("uninstalls all that it made, and nothing else", function()
