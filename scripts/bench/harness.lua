@@ -3,6 +3,8 @@ local luar = require "luar"
 
 local BUILD = os.getenv("LUAR_BUILD") or "build"
 
+local PATIENCE = 4 -- seconds, after which a command in a race is not run again
+
 local harness = { LUAR = BUILD .. "/luar" }
 
 --- A file in the folder where `make bench` builds its programs and leaves its scenes and pictures.
@@ -48,25 +50,58 @@ function harness.output(words)
   return text
 end
 
+--- The numbers that a program prints.
+---@param words any[]
+---@return number ...
+function harness.figures(words)
+  local figures = {}
+  for word in harness.output(words):gmatch("%S+") do table.insert(figures, (assert(tonumber(word), word))) end
+  return table.unpack(figures)
+end
+
+--- Builds one of the programs in bench.mk, and gives its path.
+---@param name string
+---@return string
+function harness.program(name)
+  harness.output{ "make", "BUILD=" .. BUILD, harness.path(name) }
+  return harness.path(name)
+end
+
 ---@param program string
 ---@return boolean
 function harness.installed(program)
   return (pcall(harness.output, { "sh", "-c", 'command -v "$0"', program }))
 end
 
----@class bench.Process
----@field seconds number on the wall
----@field cpu_seconds number
----@field mebibytes number at the peak
----@field output string
+--- The peers that are installed. It names the others.
+---@param peers { name: string, installed: boolean }[]
+---@return table[]
+function harness.present(peers)
+  local present = {}
+  for _, peer in ipairs(peers) do
+    if peer.installed then table.insert(present, peer) else print(peer.name .. " is not installed.") end
+  end
+  return present
+end
 
---- Times a whole process.
----@param words any[]
----@return bench.Process
-function harness.process(words)
-  local output = harness.output{ harness.path("stopwatch"), table.unpack(words) }
-  local seconds, cpu, kibibytes = output:match("stopwatch (%S+) (%S+) (%S+)\n$")
-  return { seconds = seconds + 0, cpu_seconds = cpu + 0, mebibytes = kibibytes / 1024, output = output }
+--- Runs commands in turn, and gives each one's quickest run: its wall time and its peak memory.
+---@param commands any[][]
+---@param rounds integer
+---@return { seconds: number, mebibytes: number }[]
+function harness.race(commands, rounds)
+  local runs, spent = {}, {}
+  for round = 1, rounds do
+    for i, words in ipairs(commands) do
+      if round == 1 or spent[i] < PATIENCE then
+        local output = harness.output{ harness.path("stopwatch"), table.unpack(words) }
+        local seconds, kibibytes = output:match("stopwatch (%S+) (%S+)\n$")
+        local run = { seconds = tonumber(seconds), mebibytes = kibibytes / 1024 }
+        spent[i] = (spent[i] or 0) + run.seconds
+        if round == 1 or run.seconds < runs[i].seconds then runs[i] = run end
+      end
+    end
+  end
+  return runs
 end
 
 --- Wall seconds.
@@ -93,6 +128,15 @@ end
 ---@return number
 function harness.least_seconds(rounds, action, ...)
   return harness.least(rounds, harness.seconds, action, ...)
+end
+
+--- Sorts the numbers.
+---@param numbers number[]
+---@param share number 0.5 for the median
+---@return number
+function harness.quantile(numbers, share)
+  table.sort(numbers)
+  return numbers[math.max(1, math.ceil(share * #numbers))]
 end
 
 ---@param numbers number[]

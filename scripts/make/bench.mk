@@ -1,12 +1,12 @@
 # make bench     time luar beside whichever peers are installed; BENCH=--help lists the choices
 # LUAR_PEERS is the prefix under which Embree and OSPRay are installed.
 LUAR_PEERS ?= /usr
-PEER_CFLAGS = -isystem $(LUAR_PEERS)/include
+PEER_CFLAGS = -idirafter $(LUAR_PEERS)/include
 # By its path, so that the prefix's copies of other libraries are not linked too.
 peer_library = $(firstword $(wildcard $(LUAR_PEERS)/lib*/lib$(1).so $(LUAR_PEERS)/lib/$(TARGET)/lib$(1).so))
 link_peer = $(call peer_library,$(1)) -Wl,-rpath,$(dir $(call peer_library,$(1)))
 
-BENCH_PROGRAMS = stopwatch $(if $(call peer_library,embree4),race.so)
+BENCH_PROGRAMS = stopwatch stb_png $(if $(call peer_library,embree4),race.so) $(if $(call peer_library,ospray),ospray)
 
 .PHONY: bench bench-programs
 bench: bench-programs
@@ -28,6 +28,22 @@ $$(BUILD)/obj/race/%.$(1).o: scripts/bench/rays/%.simd.c
 endef
 $(foreach isa,$(ISAS),$(eval $(call RACE_RULE,$(isa))))
 
-$(BUILD)/bench/stopwatch: scripts/bench/stopwatch.c
-	@echo "link $@" && mkdir -p $(@D)
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $< -o $@
+# Each of these programs is one file, and reads luar's clock.
+BENCH_CLOCK = $(BUILD)/obj/base/workers.o
+define link_bench
+@echo "link $@" && mkdir -p $(@D)
+@$(CC) $(ALL_CFLAGS) $(PEER_CFLAGS) $(LDFLAGS) $< $(BENCH_CLOCK) $(1) -lm -o $@
+endef
+
+$(BUILD)/bench/stopwatch: scripts/bench/stopwatch.c $(BENCH_CLOCK)
+	$(call link_bench)
+$(BUILD)/bench/%: scripts/bench/peers/%.c $(BENCH_CLOCK)
+	$(call link_bench,$(BENCH_FLAGS_$*))
+$(BUILD)/bench/marble-%: scripts/bench/peers/marble.c $(wildcard src/math/*.h) $(BENCH_CLOCK)
+	$(call link_bench,$(KERNEL_FLAGS) $(FLAGS_$*))
+BENCH_FLAGS_stb_png = -lstb
+BENCH_FLAGS_ospray = $(call link_peer,ospray)
+BENCH_FLAGS_fluid_scalar = -march=native -fno-tree-vectorize -ffp-contract=fast
+
+$(BUILD)/bench/obj: scripts/bench/peers/obj.cpp
+	$(CXX) -O2 $(PEER_CFLAGS) $< $(call link_peer,embree4) -ltinyobjloader -o $@

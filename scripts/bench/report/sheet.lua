@@ -1,31 +1,23 @@
---- What one row of the benchmark finds: a table of figures, printed as it grows, and verdicts on them.
-
----@class bench.Verdict
----@field [1] string the work
----@field [2] string what luar is compared with
----@field ratio number how many times better luar is
----@field target number the least that it should be
+--- What one row of the benchmark finds: a table of figures, and verdicts on them.
+local harness = require "harness"
 
 ---@class bench.Sheet
 ---@field lines string[][] the first is the heading
 ---@field verdicts bench.Verdict[]
----@field missing string[] peers that are not installed
 local Sheet = {}
 Sheet.__index = Sheet
 
-local FIRST_WIDTH, WIDTH = 34, 10
+local FIRST_WIDTH, LEAST_WIDTH = 28, 9
 
 ---@return bench.Sheet
 function Sheet.new()
-  return setmetatable({ lines = {}, verdicts = {}, missing = {} }, Sheet)
+  return setmetatable({ lines = {}, verdicts = {} }, Sheet)
 end
 
 --- To three digits, or as a whole number if it has more.
----@param number number
----@return string
-function Sheet.figure(number)
-  if math.type(number) == "integer" or number == 0 then return ("%.0f"):format(number) end
-  return ("%%.%df"):format(math.max(0, 2 - math.floor(math.log(number, 10)))):format(number)
+local function figure(number)
+  if math.type(number) == "integer" or number == 0 or number >= 100 then return ("%.0f"):format(number) end
+  return ("%%.%df"):format(2 - math.floor(math.log(number, 10))):format(number)
 end
 
 --- Rounded down, so that a ratio never seems to reach a target that it misses.
@@ -36,27 +28,46 @@ function Sheet.times(ratio)
   return ("%%.%df×"):format(digits):format(math.floor(ratio * 10 ^ digits) / 10 ^ digits)
 end
 
+--- Prints it too.
 ---@param ... string|number
 function Sheet:line(...)
   local cells, shown = { ... }, {}
+  table.insert(self.lines, cells)
   for i, cell in ipairs(cells) do
-    cells[i] = type(cell) == "number" and Sheet.figure(cell) or cell
-    local gap = (" "):rep((i == 1 and FIRST_WIDTH or WIDTH) - utf8.len(cells[i]))
+    cells[i] = type(cell) == "number" and figure(cell) or cell
+    local width = i == 1 and FIRST_WIDTH or math.max(LEAST_WIDTH, #self.lines[1][i])
+    local gap = (" "):rep(width - (utf8.len(cells[i]) or 0))
     shown[i] = i == 1 and cells[i] .. gap or gap .. cells[i]
   end
-  table.insert(self.lines, cells)
   print(table.concat(shown, "  "))
 end
 
 ---@param verdict bench.Verdict
 function Sheet:verdict(verdict)
-  table.insert(self.verdicts, verdict)
+  if verdict.ratios[1] then table.insert(self.verdicts, verdict) end
 end
 
----@param peer string
-function Sheet:lacks(peer)
-  table.insert(self.missing, peer)
-  print(peer .. " is not installed")
+local function literal(value)
+  if type(value) ~= "table" then return ("%q"):format(value) end
+  local fields = {}
+  for key, field in pairs(value) do table.insert(fields, ("[%q] = %s"):format(key, literal(field))) end
+  return "{ " .. table.concat(fields, ", ") .. " }"
+end
+
+local function place_of(row)
+  return harness.path(row .. ".sheet")
+end
+
+--- Until the row is next run in full.
+---@param row string
+function Sheet:keep(row)
+  harness.write(place_of(row), "return " .. literal(self))
+end
+
+---@param row string
+---@return bench.Sheet?
+function Sheet.kept(row)
+  return harness.exists(place_of(row)) and dofile(place_of(row)) or nil
 end
 
 return Sheet

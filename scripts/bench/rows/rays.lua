@@ -44,22 +44,23 @@ local function race_build(race, build, options, sheet)
       local millions = result.rays / 1e6
       ratios[#ratios + 1] = result.embree_seconds / result.luar_seconds
       sheet:line(("%s, %s, %s"):format(build.name, view.name, KINDS[kind]), millions / result.luar_seconds,
-        millions / result.embree_seconds, sheet.times(ratios[#ratios]), result.embree_method,
-        ("%.0f%%"):format(100 * result.hits / result.rays), result.disagreements)
+        millions / result.embree_seconds, sheet.times(ratios[#ratios]),
+        ("%.0f%%"):format(100 * result.hits / result.rays), result.disagreements, result.embree_method)
     end
   end
-  local work = "Rays, " .. build.name
-  sheet:verdict{ work .. ", mean", "Embree", ratio = harness.geometric_mean(ratios), target = build.target }
-  sheet:verdict{ work .. ", worst", "Embree", ratio = math.min(table.unpack(ratios)), target = 1 }
+  sheet:verdict{
+    work = "Ray kernels, " .. build.name, beside = "Embree", ratios = ratios, mean = build.target, each = 1,
+  }
 end
 
 ---@type bench.Row
 return function(options, sheet)
-  if not harness.exists(harness.path("race.so")) then return sheet:lacks("Embree") end
-  local race = assert(package.loadlib(harness.path("race.so"), "luaopen_race"))()
+  local module = harness.path("race.so")
+  if not harness.present{ { name = "Embree", installed = harness.exists(module) } }[1] then return end
+  local race = assert(package.loadlib(module, "luaopen_race"))()
   local runs_here = {}
   for _, isa in ipairs(luar.isas()) do runs_here[isa] = not options.isa or options.isa == isa end
-  sheet:line("Million rays a second", "luar", "Embree", "Ratio", "Embree's best", "Hits", "Disagree")
+  sheet:line("Million rays a second", "luar", "Embree", "Ratio", "Hits", "Disagree", "Embree's best")
   for _, build in ipairs(BUILDS) do
     if runs_here[build.isa] then race_build(race, build, options, sheet) end
   end

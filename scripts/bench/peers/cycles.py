@@ -1,0 +1,119 @@
+"""Runs inside Blender. Its argument is a file of calls to the functions below, written by cycles.lua."""
+
+import functools
+import math
+import os
+import sys
+
+import bmesh
+import bpy
+import numpy
+from mathutils import Matrix, Vector
+
+bpy.ops.wm.read_factory_settings(use_empty=True)
+scene = bpy.context.scene
+materials = [None]  # they count from 1
+
+
+def place(data, matrix=Matrix()):
+    item = bpy.data.objects.new("item", data)
+    item.matrix_world = matrix
+    scene.collection.objects.link(item)
+    return item
+
+
+def axes(origin, x, z):
+    """Cameras and lamps look down their own -z."""
+    x, z = x.normalized(), z.normalized()
+    return Matrix([[*row] for row in zip(x, z.cross(x), z, origin)] + [[0, 0, 0, 1]])
+
+
+def shader(node_type, color):
+    made = bpy.data.materials.new(node_type)
+    made.use_nodes = True
+    node = made.node_tree.nodes.new(node_type)
+    node.inputs["Color"].default_value = [*color, 1]
+    made.node_tree.links.new(node.outputs[0], made.node_tree.get_output_node("ALL").inputs["Surface"])
+    return made, node
+
+
+def faces(points, corners, look):
+    made = bpy.data.meshes.new("faces")
+    made.from_pydata(points, [], corners)
+    made.materials.append(look)
+    return place(made)
+
+
+@functools.cache
+def unit_ball(number):
+    """Cycles has no sphere that rays can pass through, so this has 1,280 smooth faces."""
+    made, builder = bpy.data.meshes.new("ball"), bmesh.new()
+    bmesh.ops.create_icosphere(builder, subdivisions=4, radius=1)
+    for face in builder.faces:
+        face.smooth = True
+    builder.to_mesh(made)
+    made.materials.append(materials[number])
+    return made
+
+
+def view(eye, target, up, fov, sky):
+    camera, back = bpy.data.cameras.new("camera"), Vector(eye) - Vector(target)
+    camera.angle, camera.clip_end = math.radians(fov), 1e6
+    scene.camera = place(camera, axes(eye, Vector(up).cross(back), back))
+    scene.world = bpy.data.worlds.new("world")
+    scene.world.color = sky
+
+
+def material(kind, color, ior):
+    made, node = shader("ShaderNodeBsdf" + {"matte": "Diffuse", "mirror": "Glossy", "glass": "Glass"}[kind], color)
+    if kind != "matte":
+        node.distribution = "SHARP"
+    if kind == "glass":
+        node.inputs["IOR"].default_value = ior
+    materials.append(made)
+
+
+def lamp(corner, u, v, radiance):
+    """An area lamp is sampled better than a glowing face, but the camera sees only the face."""
+    corner, u, v = Vector(corner), Vector(u), Vector(v)
+    light = bpy.data.lights.new("lamp", "AREA")
+    light.shape, light.size, light.size_y = "RECTANGLE", u.length, v.length
+    light.color = [channel / max(radiance) for channel in radiance]
+    light.energy = (4 if bpy.app.version < (4, 0) else math.pi) * u.length * v.length * max(radiance)
+    place(light, axes(corner + (u + v) / 2, u, v.cross(u)))
+    glow, _ = shader("ShaderNodeEmission", radiance)
+    glow.cycles.sample_as_light = False
+    face = faces([corner, corner + u, corner + u + v, corner + v], [range(4)], glow)
+    face.visible_diffuse = face.visible_glossy = face.visible_transmission = face.visible_shadow = False
+
+
+def sphere(center, radius, number):
+    place(unit_ball(number), Matrix.Translation(center) @ Matrix.Scale(radius, 4))
+
+
+def polygon(points, number):
+    faces(points, [range(len(points))], materials[number])
+
+
+def mesh(positions, indices, number):
+    points = numpy.fromstring(positions, sep=",").reshape(-1, 3)
+    corners = numpy.fromstring(indices, int, sep=",").reshape(-1, 3) - 1
+    faces(points.tolist(), corners.tolist(), materials[number])
+
+
+def render(size, samples, depth, seed, path):
+    output, cycles = scene.render, scene.cycles
+    output.engine, output.filepath = "CYCLES", os.path.abspath(path)
+    output.resolution_x, output.resolution_y, output.resolution_percentage = size, size, 100
+    output.image_settings.file_format, output.image_settings.color_depth = "OPEN_EXR", "32"
+    cycles.samples, cycles.seed, cycles.pixel_filter_type = samples, seed, "BOX"
+    cycles.use_denoising = cycles.use_adaptive_sampling = cycles.use_auto_tile = False
+    cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0  # these bias the picture
+    cycles.min_light_bounces = 3  # more efficient than the default
+    for limit in "max", "diffuse", "glossy", "transmission":
+        setattr(cycles, limit + "_bounces", depth - 1)  # the first surface is not counted
+    bpy.ops.render.render(write_still=True)
+
+
+with open(sys.argv[-1]) as calls:
+    exec(calls.read())

@@ -1,0 +1,56 @@
+--- A list of OSPRay objects, in the binary form that ospray.c reads.
+local harness = require "harness"
+
+local RECORD = "c32c32I4I4"
+local LAYOUTS = {
+  bool = { "I4", 1 }, int = { "i4", 1 }, uint = { "I4", 1 }, float = { "f", 1 },
+  vec3f = { "f", 3 }, vec4f = { "f", 4 }, vec3ui = { "I4", 3 },
+}
+local OBJECT = { "T", 1 }
+
+---@class bench.OsprayJob
+---@field count integer
+local Job = {}
+Job.__index = Job
+
+---@return bench.OsprayJob
+function Job.new()
+  return setmetatable({ count = 0 }, Job)
+end
+
+local function pack(format, value, pieces)
+  if type(value) == "number" then
+    pieces[#pieces + 1] = format:pack(value)
+  else
+    for _, item in ipairs(value.x and { value:unpack() } or value) do pack(format, item, pieces) end
+  end
+  return pieces
+end
+
+--- Keys are as "vec3f position", or "uint[] index" for an array. Values are numbers, vectors, or lists of those.
+--- An empty array is left out.
+---@param kind string
+---@param subtype string
+---@param parameters table<string, any>
+---@return integer object
+function Job:add(kind, subtype, parameters)
+  table.insert(self, RECORD:pack(kind, subtype, 0, 0))
+  for key, value in pairs(parameters) do
+    local type, brackets, name = key:match("^(%w+)(%S*) (.*)")
+    local format, width = table.unpack(LAYOUTS[type] or OBJECT)
+    local pieces = pack(format, value, {})
+    local bytes, count = table.concat(pieces), brackets == "" and 0 or #pieces // width
+    if pieces[1] then table.insert(self, RECORD:pack(name, type, count, #bytes) .. bytes) end
+  end
+  self.count = self.count + 1
+  return self.count - 1
+end
+
+--- The last three objects are the renderer, the camera and the world.
+---@param path string
+---@return string path
+function Job:save(path)
+  return harness.write(path, ("T"):pack(self.count) .. table.concat(self))
+end
+
+return Job

@@ -1,0 +1,63 @@
+--- luar itself, driven as its peers are.
+local harness = require "harness"
+local luar = require "luar"
+
+local ours = { name = "luar", installed = true }
+
+--- Draws a file as a .ppm.
+---@param source string
+---@param job { size: integer, stem: string, threads?: integer }
+---@param ... any more options
+---@return any[] command, string picture
+function ours.command(source, job, ...)
+  local picture = job.stem .. ".luar.ppm"
+  return { harness.LUAR, "render", source, "-o", picture, "--size", job.size .. "x" .. job.size,
+    "--threads", job.threads or 1, ... }, picture
+end
+
+--- With every ray, however faint.
+---@type bench.WhittedPeer
+function ours.whitted(_, job)
+  return ours.command(job.nff, job, "--samples", 1, "--depth", job.depth, "--exact")
+end
+
+local function scene_of(model)
+  local scene = luar.scene{
+    camera = { eye = model.eye, target = model.target, up = model.up, fov = model.fov }, sky = model.sky,
+  }
+  local materials = {}
+  for i, m in ipairs(model.materials) do
+    materials[i] = luar.material[m.kind](m.kind == "glass" and { ior = m.ior } or { color = m.color })
+  end
+  for _, s in ipairs(model.spheres) do
+    scene:add(luar.sphere{ center = s.center, radius = s.radius, material = materials[s.material] })
+  end
+  for _, quad in ipairs(model.polygons) do
+    local p = quad.points
+    scene:add(luar.quad{ corner = p[1], u = p[2] - p[1], v = p[4] - p[1], material = materials[quad.material] })
+  end
+  for _, m in ipairs(model.meshes) do
+    scene:add(luar.mesh{ positions = m.positions, indices = m.indices, material = materials[m.material] })
+  end
+  for _, l in ipairs(model.lamps) do
+    local glow = luar.material.emissive{ color = l.radiance }
+    scene:add(luar.quad{ corner = l.corner, u = l.u, v = l.v, material = glow })
+  end
+  return scene
+end
+
+--- The model's polygons are parallelograms.
+---@type bench.PathPeer
+function ours.path(model, job)
+  local takes = {}
+  for seed = 1, 2 do
+    local image, report = scene_of(model):render{
+      size = { job.size, job.size }, mode = "path", samples = job.samples, depth = job.depth, seed = seed, threads = 1,
+    }
+    takes[seed] = { seconds = report.render_seconds, picture = ("%s.luar%d.pfm"):format(job.stem, seed) }
+    image:save(takes[seed].picture)
+  end
+  return takes
+end
+
+return ours

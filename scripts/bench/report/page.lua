@@ -1,0 +1,29 @@
+--- Rewrites the figures of the manual's page, each between `<!-- NAME -->` and `<!-- end -->`, and its chart.
+local chart = require "report.chart"
+local harness = require "harness"
+local luar = require "luar"
+local markdown = require "report.markdown"
+local summary = require "report.summary"
+
+local PAGE, CHART = "docs/performance.md", "docs/performance.svg"
+local KERNELS = { avx512 = "AVX-512", avx2 = "AVX2" }
+
+local function machine()
+  local processor = harness.read("/proc/cpuinfo"):match("model name%s*: ([^\n]*)") or "this processor"
+  local isa = os.getenv("LUAR_ISA") or table.remove(luar.isas())
+  return ("Measured on %d cores of %s, with the %s kernels.")
+    :format(harness.figures{ "nproc" }, processor, KERNELS[isa] or isa)
+end
+
+---@param sheets table<string, bench.Sheet> by the name of their row
+---@param verdicts bench.Verdict[]
+return function(sheets, verdicts)
+  local parts = { summary = markdown(summary(verdicts)), machine = machine() }
+  for name, sheet in pairs(sheets) do parts[name] = sheet.lines[2] and markdown(sheet.lines) or "Not measured." end
+  local page = harness.read(PAGE):gsub("<!%-%- (%a+) %-%->.-<!%-%- end %-%->", function(name)
+    return ("<!-- %s -->\n%s\n<!-- end -->"):format(name, assert(parts[name], name .. " is no row"))
+  end)
+  harness.write(CHART, chart(verdicts, parts.machine))
+  harness.write(PAGE, page)
+  print(("Rewrote %s and %s."):format(PAGE, CHART))
+end

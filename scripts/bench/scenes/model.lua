@@ -1,0 +1,97 @@
+--- A scene as plain data, from which each renderer's own description is written.
+
+---@class bench.Material
+---@field color number[]
+---@field kind? "matte"|"mirror"|"glass" for path tracing; the fields below are NFF's
+---@field diffuse? number
+---@field specular? number
+---@field shine? number
+---@field transmit? number
+---@field ior? number
+
+---@class bench.Polygon
+---@field points luar.Vec3[]
+---@field normals? luar.Vec3[]
+---@field material integer
+
+---@class bench.Model
+---@field eye luar.Vec3
+---@field target luar.Vec3
+---@field up luar.Vec3
+---@field fov number
+---@field sky number[]
+---@field lights { position: luar.Vec3, color: number[] }[] points, with no falloff
+---@field lamps { corner: luar.Vec3, u: luar.Vec3, v: luar.Vec3, radiance: number[] }[] they face u × v
+---@field materials bench.Material[]
+---@field spheres { center: luar.Vec3, radius: number, material: integer }[]
+---@field cones { from: luar.Vec3, from_radius: number, to: luar.Vec3, to_radius: number, material: integer }[]
+---@field polygons bench.Polygon[]
+---@field meshes { positions: number[], indices: integer[], material: integer }[] as for luar.mesh
+local Model = {}
+Model.__index = Model
+
+local vec3 = require("luar").vec3
+
+---@param view { eye?: luar.Vec3, target?: luar.Vec3, fov?: number, sky?: number[] }
+---@return bench.Model
+function Model.new(view)
+  return setmetatable({
+    eye = view.eye, target = view.target, up = vec3(0, 1, 0), fov = view.fov, sky = view.sky or { 0, 0, 0 },
+    lights = {}, lamps = {}, materials = {}, spheres = {}, cones = {}, polygons = {}, meshes = {},
+  }, Model)
+end
+
+--- For the shapes that follow.
+---@param material bench.Material
+function Model:paint(material)
+  table.insert(self.materials, material)
+end
+
+function Model:light(position, color)
+  table.insert(self.lights, { position = position, color = color or { 1, 1, 1 } })
+end
+
+function Model:lamp(corner, u, v, radiance)
+  table.insert(self.lamps, { corner = corner, u = u, v = v, radiance = radiance })
+end
+
+function Model:sphere(center, radius)
+  table.insert(self.spheres, { center = center, radius = radius, material = #self.materials })
+end
+
+function Model:cone(from, from_radius, to, to_radius)
+  table.insert(self.cones,
+    { from = from, from_radius = from_radius, to = to, to_radius = to_radius, material = #self.materials })
+end
+
+function Model:polygon(points, normals)
+  table.insert(self.polygons, { points = points, normals = normals, material = #self.materials })
+end
+
+function Model:quad(corner, u, v)
+  self:polygon{ corner, corner + u, corner + u + v, corner + v }
+end
+
+--- A level square about the y axis.
+function Model:floor(height, width)
+  self:quad(vec3(-width / 2, height, -width / 2), vec3(0, 0, width), vec3(width, 0, 0))
+end
+
+function Model:mesh(mesh)
+  table.insert(self.meshes, { positions = mesh.positions, indices = mesh.indices, material = #self.materials })
+end
+
+--- NFF's angle runs between the centres of the outer pixels.
+---@param size integer
+---@return number half the picture's height, one unit from the eye
+function Model:half_height(size)
+  return math.tan(math.rad(self.fov / 2)) * size / (size - 1)
+end
+
+--- What NFF gives to each light, and to the ambient term.
+---@return number
+function Model:intensity()
+  return 0.5 / math.sqrt(math.max(#self.lights, 1))
+end
+
+return Model
