@@ -28,18 +28,16 @@ $$(BUILD)/obj/race/%.$(1).o: scripts/bench/rays/%.simd.c
 endef
 $(foreach isa,$(ISAS),$(eval $(call RACE_RULE,$(isa))))
 
-# Each of these programs is one file, and reads luar's clock.
-BENCH_CLOCK = $(BUILD)/obj/base/workers.o
 define link_bench
 @echo "link $@" && mkdir -p $(@D)
-@$(CC) $(ALL_CFLAGS) $(PEER_CFLAGS) $(LDFLAGS) $< $(BENCH_CLOCK) $(1) -lm -o $@
+@$(CC) $(ALL_CFLAGS) $(PEER_CFLAGS) $(LDFLAGS) $< $(1) -lm -o $@
 endef
 
-$(BUILD)/bench/stopwatch: scripts/bench/stopwatch.c $(BENCH_CLOCK)
+$(BUILD)/bench/stopwatch: scripts/bench/stopwatch.c
 	$(call link_bench)
-$(BUILD)/bench/%: scripts/bench/peers/%.c $(BENCH_CLOCK)
+$(BUILD)/bench/%: scripts/bench/peers/%.c
 	$(call link_bench,$(BENCH_FLAGS_$*))
-$(BUILD)/bench/marble-%: scripts/bench/peers/marble.c $(wildcard src/math/*.h) $(BENCH_CLOCK)
+$(BUILD)/bench/marble-%: scripts/bench/peers/marble.c $(wildcard src/math/*.h)
 	$(call link_bench,$(KERNEL_FLAGS) $(FLAGS_$*))
 BENCH_FLAGS_stb_png = -lstb
 BENCH_FLAGS_ospray = $(call link_peer,ospray)

@@ -1,5 +1,5 @@
 /* The marble of marble.lua, written by hand on the same vector layer. Prints nanoseconds a point. */
-#include "base/workers.h"
+#include "../clock.h"
 #include "math/noise.h"
 
 #include <stdio.h>
@@ -40,9 +40,9 @@ int main(void) {
     }
     double best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
-        double start = luar_clock();
+        double start = wall_seconds();
         for (int i = 0; i < REPEATS; i++) marble(&points, &colors);
-        best = fmin(best, luar_clock() - start);
+        best = fmin(best, wall_seconds() - start);
     }
     return printf("%g\n", best / REPEATS / COUNT * 1e9) < 0;
 }

@@ -1,8 +1,9 @@
 /* Makes the OSPRay objects that ospray_job.lua has listed in a file, and renders them on one thread.
  * Usage: ospray JOB SIZE PICTURE.ppm|PICTURE.pfm. Prints the seconds that the frame took. */
-#include "base/workers.h"
+#include "../clock.h"
 
 #include <ospray/ospray_util.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,8 +109,8 @@ int main(int count, char **words) {
     OSPFrameBuffer frame = ospNewFrameBuffer(size, size, floats ? OSP_FB_RGBA32F : OSP_FB_RGBA8,
                                              OSP_FB_COLOR | (floats ? OSP_FB_ACCUM : 0));
     ospCommit(frame);
-    double start = luar_clock();
+    double start = wall_seconds();
     ospRenderFrameBlocking(frame, top[0], top[1], top[2]);
-    printf("%f\n", luar_clock() - start);
+    printf("%f\n", wall_seconds() - start);
     return !save(picture, ospMapFrameBuffer(frame, OSP_FB_COLOR), (size_t)size, floats);
 }

@@ -1,5 +1,5 @@
 /* Prints the least time, in seconds, that it takes to copy the two buffers of a 1024 x 1024 ripple filter. */
-#include "base/workers.h"
+#include "../clock.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,9 +13,9 @@ int main(void) {
     memset(buffers, 1, sizeof buffers);
     double least = INFINITY;
     for (int run = 0; run < RUNS; run++) {
-        double start = luar_clock();
+        double start = wall_seconds();
         for (int i = 0; i < 2; i++) copy(copies[i], buffers[i], sizeof buffers[i]);
-        least = fmin(least, luar_clock() - start);
+        least = fmin(least, wall_seconds() - start);
     }
     printf("%.9f\n", least);
     return 0;

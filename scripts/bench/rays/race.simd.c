@@ -1,10 +1,9 @@
 /* The runners take turns to trace all the waves. Each wave is first put in the cache, in the runner's own
  * layout, as it would be in a renderer, and only the tracing is timed. */
+#include "../clock.h"
 #include "embree.h"
 #include "shading/surface.h"
 #include "waves.h"
-
-#include <time.h>
 
 static const embree_method METHODS[] = {
     {1, false, false}, {8, false, false}, {8, true, false}, {16, false, false}, {16, true, false},
@@ -22,12 +21,6 @@ typedef struct track {
     embree *embree;
     double clock_cost;
 } track;
-
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static double clock_cost(void) {
     double least = INFINITY;
