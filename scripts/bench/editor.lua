@@ -1,6 +1,7 @@
 --- Editing a level of many blocks: the time of a frame while flying, pointing, building and undoing.
---- Usage: build/luar run scripts/bench/editor.lua [BLOCKS]
+--- Usage: make bench BENCH="editor [BLOCKS]"
 local editor = require "luar.editor"
+local harness = require "harness"
 local levels = require "luar.level"
 local luar = require "luar"
 
@@ -72,14 +73,11 @@ local function measure(path, screen)
       repeat driver:frames() until driver.backend.presented > shown
       times[frame] = luar.clock() - start
     end
-    table.sort(times)
     print(("  %-24s %5.1f ms a frame, and %5.1f at the 95th percentile; %d rays at %.0f%%"):format(task[1],
-      1000 * times[FRAMES // 2], 1000 * times[FRAMES * 19 // 20], driver.loop.picture.rays,
-      100 * driver.loop.picture.scale))
+      1000 * harness.quantile(times, 0.5), 1000 * harness.quantile(times, 0.95),
+      driver.loop.picture.rays, 100 * driver.loop.picture.scale))
   end
-  start = luar.clock()
-  app.bench.document:save(path)
-  print(("  saved in %.2f s"):format(luar.clock() - start))
+  print(("  saved in %.2f s"):format(harness.seconds(function() app.bench.document:save(path) end)))
 end
 
 local path = os.tmpname()

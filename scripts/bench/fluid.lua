@@ -1,5 +1,6 @@
--- Times a tick of particle water on one thread, beside a plain scalar version, from 10,000 particles to a
--- million. From the project's folder: `build/luar run scripts/bench/fluid.lua`. LUAR_ISA chooses the kernels.
+--- A tick of particle water on one thread, beside a plain scalar version, from 10,000 particles to a million.
+--- Usage: make bench BENCH=fluid
+local harness = require "harness"
 local luar = require "luar"
 
 local SPACING, LAYERS = 0.15, 10
@@ -7,11 +8,6 @@ local ROW = "%9d %9.1f %11.1f %7.1f   %.3f, %.3f"
 local SIDES = { 32, 100, 317 }
 
 --- Nanoseconds for each particle, and the mean density.
-local function scalar(side, ticks)
-  local output <close> = assert(io.popen(("build/fluid_scalar %d %d %d"):format(side, LAYERS, ticks)))
-  return output:read("n", "n")
-end
-
 local function ours(side, ticks)
   local length = side * SPACING
   local pool <close> = luar.fluid{
@@ -31,13 +27,12 @@ local function ours(side, ticks)
   return 1e9 * least / pool:count(), density / pool:count()
 end
 
-assert(os.execute("cc -O2 -march=native -fno-tree-vectorize -fno-math-errno scripts/bench/fluid_scalar.c -lm"
-  .. " -o build/fluid_scalar"))
+local scalar = harness.program("fluid_scalar")
 print("particles   luar ns   scalar ns   ratio   mean densities")
 for _, side in ipairs(SIDES) do
   local count = side * side * LAYERS
   local ticks = math.max(2000000 // count, 6)
   local fast, density = ours(side, ticks)
-  local slow, scalar_density = scalar(side, ticks)
+  local slow, scalar_density = harness.figures{ scalar, side, LAYERS, ticks }
   print(ROW:format(count, fast, slow, slow / fast, density, scalar_density))
 end

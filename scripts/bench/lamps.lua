@@ -1,5 +1,6 @@
 --- What more lamps cost in path mode: the same room of light, shared among more and more.
---- Usage: build/luar run scripts/bench/lamps.lua
+--- Usage: make bench BENCH=lamps
+local harness = require "harness"
 local luar = require "luar"
 
 for _, count in ipairs{ 10, 100, 1000, 10000 } do
@@ -12,10 +13,9 @@ for _, count in ipairs{ 10, 100, 1000, 10000 } do
     local center = { 16 * math.random() - 8, 2 + 3 * math.random(), 16 * math.random() - 8 }
     scene:add(luar.sphere{ center = center, radius = 0.03, material = glow })
   end
-  local least = math.huge
-  for _ = 1, 3 do
+  local least = harness.least(3, function()
     local _, report = scene:render{ size = { 320, 180 }, mode = "path", samples = 32, threads = 1 }
-    least = math.min(least, report.render_seconds)
-  end
+    return report.render_seconds
+  end)
   print(("%5d lamps %6.3f s"):format(count, least))
 end

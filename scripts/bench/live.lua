@@ -1,16 +1,12 @@
 --- A scene orbiting in `luar view`, on a real screen, and the time from saving it to its first new frame.
---- Usage: build/luar run scripts/bench/live.lua window|terminal [SCENE] [SECONDS]
+--- Usage: make bench BENCH="live window|terminal [SCENE] [SECONDS]"
 --- A window is 1280 x 720, on a screen of at least 1440 x 800. For the terminal, make it 200 x 50 first.
+local harness = require "harness"
 local luar = require "luar"
 local view = require "luar.app.view"
 
 local TERMINAL, SCENE, SECONDS = arg[1] == "terminal", arg[2] or "scenes/chess.lua", tonumber(arg[3]) or 5
 local WARM_UP_SECONDS, SAVES = 1, 20
-
-local function median(list)
-  table.sort(list)
-  return list[#list // 2 + 1]
-end
 
 --- Calls `after` once `owner[name]` has run, with the seconds that it took.
 local function time(owner, name, after)
@@ -46,7 +42,7 @@ local function orbit(name, rays)
   counting = false
   print(("%-16s %5.1f frames a second, %5.2f ms each, of which %4.1f%% presenting; %d rays at %.0f%%")
     :format(name, frames / SECONDS, 1000 * busy / frames, 100 * presenting / busy,
-      median(ray_counts), 100 * median(scales)))
+      harness.quantile(ray_counts, 0.5), 100 * harness.quantile(scales, 0.5)))
 end
 
 --- Each save comes from another process, as an editor's would, at some moment of the refining.
@@ -54,7 +50,7 @@ local function reload()
   local stem = os.tmpname()
   local path, delays = stem .. ".lua", {}
   local scene = require("luar.core").real_path(SCENE)
-  assert(assert(io.open(path, "w")):write(("return require('luar').load_scene(%q)"):format(scene))):close()
+  harness.write(path, ("return require('luar').load_scene(%q)"):format(scene))
   local app, offset, saver, shown = view(path), io.popen("date +%s.%N"):read("n") - luar.clock(), nil, nil
   local function on_frame()
     if app.scene == shown then return end
@@ -69,7 +65,7 @@ local function reload()
   os.remove(stem)
   os.remove(path)
   print(("%-16s %5.1f ms at the median, %5.1f at worst")
-    :format("save to frame", 1000 * median(delays), 1000 * delays[SAVES]))
+    :format("save to frame", 1000 * harness.quantile(delays, 0.5), 1000 * harness.quantile(delays, 1)))
 end
 
 orbit(TERMINAL and "four rays" or "full resolution", TERMINAL and 4 or 1)

@@ -28,8 +28,9 @@ local function other_scripts()
 end
 
 local function parse(words)
-  local parser = argparse("make bench BENCH=", "Time luar beside its peers.", "Or name one of these, followed by "
-    .. "the arguments that its first lines describe:\n" .. table.concat(other_scripts(), ", "))
+  local parser = argparse("make bench BENCH=", "Time luar beside its peers.",
+    "Or name one of these, with the arguments that its first lines describe:\n"
+    .. table.concat(other_scripts(), ", "))
   parser:argument("row", "All of them by default."):args("*"):choices(ROWS)
   parser:flag("--record", "Rewrite docs/performance.md. Rows left out keep their last full run.")
   parser:option("--scene", "Only the scenes of this name."):count("*")
@@ -40,7 +41,7 @@ local function parse(words)
   local given = parser:parse(words)
   given.is_full = not (given.scene[1] or given.nff or given.isa or given.scale or given.rounds)
   if given.record and not given.is_full then parser:error("--record takes no other option") end
-  if (given.scale or 1) <= 0 or (given.rounds or 1) < 1 then parser:error("--scale or --rounds is too small") end
+  if (given.scale or 1) <= 0 or (given.rounds or 1) < 1 then parser:error("a number is too small") end
   return given
 end
 
@@ -63,7 +64,8 @@ end
 local function verdicts_of(sheets)
   local verdicts = {}
   for _, row in ipairs(ROWS) do
-    for _, verdict in ipairs(sheets[row] and sheets[row].verdicts or {}) do table.insert(verdicts, verdict) end
+    local found = sheets[row] and sheets[row].verdicts or {}
+    table.move(found, 1, #found, #verdicts + 1, verdicts)
   end
   return verdicts
 end
@@ -77,7 +79,7 @@ local function run_rows(given)
     print()
     collectgarbage()
   end
-  print(markdown(summary(verdicts_of(sheets))))
+  print(verdicts_of(sheets)[1] and markdown(summary(verdicts_of(sheets))) or "Nothing was compared.")
   if not given.record then return end
   for _, row in ipairs(ROWS) do
     sheets[row] = Sheet.kept(row) or error(("nothing is recorded, since %s has yet to run"):format(row), 0)

@@ -1,13 +1,14 @@
 --- Five-octave marble, on one core: as a tape, as hand-vectorised C, called from Lua, and as POV-Ray's
 --- function pigment; then what it adds to a whole render, and how long functions take to compile and to check
 --- for changes.
---- Usage, from the project's folder: build/luar run scripts/bench/marble.lua
-local luar = require "luar"
+--- Usage: make bench BENCH=marble
 local compiler = require "luar.compiler"
+local harness = require "harness"
+local luar = require "luar"
+local povray = require "peers.povray"
 local program = require "luar.program"
 
 local SIDE, REPEATS, ROUNDS, WALL_SIDE = 64, 200, 15, 2048
-local MACHINE_FLAGS = { baseline = "", avx2 = "-march=x86-64-v3", avx512 = "-march=x86-64-v4" }
 
 local function shade(p, turbulence)
   local t = 0.5 + 0.5 * math.sin(4 * p.x + 6 * turbulence)
@@ -30,21 +31,6 @@ local function chessboard(p)
   return { 0.2, 0.08, 0.03 }
 end
 
-local function best_seconds(action, rounds)
-  local best = math.huge
-  for _ = 1, rounds or ROUNDS do
-    local start = luar.clock()
-    action()
-    best = math.min(best, luar.clock() - start)
-  end
-  return best
-end
-
-local function output_of(command)
-  local pipe <close> = assert(io.popen(command))
-  return pipe:read("a")
-end
-
 local points, inputs = {}, { "", "", "" }
 for i = 0, SIDE * SIDE - 1 do points[i + 1] = luar.vec3(i % SIDE / 8, i // SIDE / 8, 0.3) end
 for k, axis in ipairs{ "x", "y", "z" } do
@@ -54,13 +40,7 @@ end
 local function tape_nanoseconds(fn, isa)
   local tape = program.new(fn, "color")
   local options = { isa = isa, repeats = REPEATS }
-  return best_seconds(function() tape:run(#points, inputs, options) end) / REPEATS / #points * 1e9
-end
-
-local function c_nanoseconds(isa)
-  local build = "cc -O2 -D_GNU_SOURCE -ffp-contract=fast -fno-math-errno -Isrc " .. MACHINE_FLAGS[isa]
-    .. " scripts/bench/marble.c src/base/workers.c -lm -pthread -o build/marble"
-  return assert(tonumber(output_of(build .. " && build/marble")))
+  return harness.least_seconds(ROUNDS, tape.run, tape, #points, inputs, options) / REPEATS / #points * 1e9
 end
 
 local POVRAY_WALL = [[
@@ -73,14 +53,8 @@ plane { z, 0.3 pigment { %s } }
 ]]
 
 local function povray_seconds(pigment)
-  assert(assert(io.open("build/wall.pov", "w")):write(POVRAY_WALL:format(pigment))):close()
-  local best = math.huge
-  for _ = 1, 3 do
-    local log = output_of(("povray -D -F +WT1 +W%d +H%d build/wall.pov 2>&1"):format(WALL_SIDE, WALL_SIDE))
-    local seconds = assert(tonumber(log:match("Trace Time:.-%(([%d.]+) seconds%)")), "povray did not run")
-    best = math.min(best, seconds)
-  end
-  return best
+  local source = harness.write(harness.path("wall.pov"), POVRAY_WALL:format(pigment))
+  return harness.least(3, povray.trace_seconds, povray.command(source, WALL_SIDE))
 end
 
 local function povray_nanoseconds()
@@ -98,13 +72,13 @@ local function wall_nanoseconds(color)
   })
   scene:add(luar.light.point{ position = { 3, 4, 9 }, intensity = 200 })
   local options = { size = { WALL_SIDE, WALL_SIDE }, mode = "whitted", samples = 1, threads = 1 }
-  return best_seconds(function() scene:render(options) end, 7) / WALL_SIDE ^ 2 * 1e9
+  return harness.least_seconds(7, scene.render, scene, options) / WALL_SIDE ^ 2 * 1e9
 end
 
 local function refresh_milliseconds(count)
   local programs = {}
   for i = 1, count do programs[i] = program.new(function(p) return marble(p) * (i / count) end, "color") end
-  return best_seconds(function()
+  return harness.least_seconds(ROUNDS, function()
     for _, each in ipairs(programs) do program.refresh(each) end
   end) * 1e3
 end
@@ -112,21 +86,21 @@ end
 print("ns a point     marble   by fbm   hand C    ratio   chessboard")
 local quickest = math.huge
 for _, isa in ipairs(luar.isas()) do
-  local tape, by_hand = tape_nanoseconds(marble, isa), c_nanoseconds(isa)
+  local tape, by_hand = tape_nanoseconds(marble, isa), harness.figures{ harness.program("marble-" .. isa) }
   local by_fbm, squares = tape_nanoseconds(marble_by_fbm, isa), tape_nanoseconds(chessboard, isa)
   print(("%-12s %8.2f %8.2f %8.2f %8.2f %12.2f")
     :format(isa, tape, by_fbm, by_hand, tape / by_hand, squares))
   quickest = math.min(quickest, tape)
 end
 
-print(("called from Lua: %.0f ns a point"):format(best_seconds(function()
+print(("called from Lua: %.0f ns a point"):format(harness.least_seconds(3, function()
   for _, point in ipairs(points) do marble(point) end
-end, 3) / #points * 1e9))
+end) / #points * 1e9))
 
 for _, case in ipairs{
   { "marble", marble }, { "chessboard", chessboard }, { "pattern.wood", luar.pattern.wood() },
 } do
-  print(("compiling %s: %.2f ms"):format(case[1], best_seconds(function()
+  print(("compiling %s: %.2f ms"):format(case[1], harness.least_seconds(ROUNDS, function()
     compiler.compile(case[2], "color")
   end) * 1e3))
 end
@@ -134,5 +108,7 @@ print(("finding 1,000 different functions unchanged: %.2f ms"):format(refresh_mi
 
 local plain, marbled = wall_nanoseconds{ 0.8, 0.5, 0.3 }, wall_nanoseconds(marble)
 print(("a lit wall: %.1f ns a pixel, and %.1f more in marble"):format(plain, marbled - plain))
-local povray = povray_nanoseconds()
-print(("POV-Ray's function pigment: %.0f ns more, %.1f times the tape"):format(povray, povray / quickest))
+if harness.present{ povray }[1] then
+  local theirs = povray_nanoseconds()
+  print(("POV-Ray's function pigment: %.0f ns more, %.1f times the tape"):format(theirs, theirs / quickest))
+end

@@ -1,37 +1,10 @@
---- Reading and writing files, beside tinyobjloader, Embree, Tachyon and stock stb_image_write.
---- Usage, from the project's root: [EMBREE=PREFIX] build/luar run scripts/bench/files.lua [obj|nff|png]...
---- Needs g++, libtinyobjloader-dev, tachyon, and Embree 4 (conda-forge's embree) in ~/.cache/luar-peers.
+--- Loading a large OBJ file beside tinyobjloader, and building its tree beside Embree.
+--- Usage: make bench BENCH=obj
+--- Needs g++, libtinyobjloader-dev and Embree 4.
+local harness = require "harness"
 local luar = require "luar"
 
-local FOLDER, RUNS = "build/bench", 3
-
-local function output(command)
-  local pipe = assert(io.popen(command))
-  local text = pipe:read("a")
-  assert(pipe:close(), command .. " failed")
-  return text
-end
-
-local function ask_peers(job)
-  local program, source = FOLDER .. "/files_peers", "scripts/bench/files_peers.cpp"
-  local flags = '-I"$P/include" -L"$P/lib" -Wl,-rpath,"$P/lib" -lembree4 -ltinyobjloader -lstb'
-  output(('P=${EMBREE:-$HOME/.cache/luar-peers}; test %s -nt %s || g++ -O2 %s -o %s %s')
-    :format(program, source, source, program, flags))
-  local first, second = output(program .. " " .. job):match("(%S+)%s*(%S*)")
-  return tonumber(first), tonumber(second)
-end
-
---- A job may give its own time.
-local function least_seconds(job)
-  local least = math.huge
-  for _ = 1, RUNS do
-    collectgarbage()
-    local start = luar.clock()
-    local own = job()
-    least = math.min(least, math.type(own) and own or luar.clock() - start)
-  end
-  return least
-end
+local PATH, ROUNDS = harness.path("ring.obj"), 3
 
 local function compare(what, ours, peer, theirs)
   print(("%s: %.0f ms, %s %.0f ms, %.1f times as fast")
@@ -40,8 +13,7 @@ end
 
 local function resident_bytes()
   collectgarbage()
-  local status <close> = assert(io.open("/proc/self/status"))
-  return status:read("a"):match("VmRSS:%s*(%d+)") * 1024
+  return harness.mebibytes("VmRSS") * 2 ^ 20
 end
 
 --- A knobbly ring of 2 × side² triangles, with uvs and normals if `full`.
@@ -76,13 +48,10 @@ local function build_seconds(scene, threads)
   return report.build_seconds
 end
 
-local jobs = {}
-
---- The obj job runs this in a process of its own, which has no freed memory to use again.
-function jobs.memory()
-  local path = FOLDER .. "/ring.obj"
+--- This runs in a process of its own, which has no freed memory to use again.
+local function measure_memory()
   local before = resident_bytes()
-  local ring = luar.load(path)
+  local ring = luar.load(PATH)
   build_seconds(scene_of(ring, 1), 1)
   local with_one, start, crowd = resident_bytes(), luar.clock(), scene_of(ring, 10000)
   build_seconds(crowd, 1)
@@ -91,52 +60,30 @@ function jobs.memory()
     (resident_bytes() - with_one) / 1e6))
 end
 
-function jobs.obj()
-  for _, full in ipairs{ false, true } do
-    local path = FOLDER .. "/ring.obj"
-    write_ring(path, 1000, full)
-    print("2,000,000 triangles" .. (full and ", with uvs and normals" or ""))
-    io.write(output("build/luar run scripts/bench/files.lua memory"))
-    for threads = 1, 2 do
-      local their_load, their_build = ask_peers(("obj %s %d"):format(path, threads))
-      if threads == 1 then
-        compare("  load", least_seconds(function() luar.load(path) end), "tinyobjloader", their_load)
-      end
-      local build = least_seconds(function() return build_seconds(scene_of(luar.load(path), 1), threads) end)
-      compare(("  tree on %d threads"):format(threads), build, "Embree", their_build)
-    end
-    os.remove(path)
-  end
+local function load_seconds()
+  collectgarbage()
+  return harness.seconds(luar.load, PATH)
 end
 
---- Whole processes, through to a tiny picture.
-function jobs.nff()
-  local path = FOLDER .. "/million.nff"
-  local file = assert(io.open(path, "w"))
-  file:write("v\nfrom 50 50 300\nat 50 50 50\nup 0 1 0\nangle 40\nhither 1\nresolution 16 16\n")
-  file:write("l 200 300 400\nf 1 1 1 1 0 1 0 1\n")
-  math.randomseed(1)
-  for _ = 1, 1000000 do
-    file:write(("s %g %g %g 0.3\n"):format(100 * math.random(), 100 * math.random(), 100 * math.random()))
-  end
-  assert(file:close())
-  local function time(command) return least_seconds(function() output(command:format(path, FOLDER)) end) end
-  compare("A million spheres in NFF", time("build/luar render %s --samples 1 --threads 1 -o %s/out.ppm"),
-    "Tachyon", time("tachyon %s -numthreads 1 -format PPM -o %s/out.ppm"))
-  os.remove(path)
-end
-
-function jobs.png()
-  local image = luar.load_scene("scenes/chess.lua"):render{ size = { 1920, 1080 }, mode = "whitted" }
-  image:save(FOLDER .. "/out.ppm")
-  local ours = least_seconds(function() image:save(FOLDER .. "/out.png", { threads = 1 }) end)
-  compare("A 1920 x 1080 PNG", ours, "stock stb",
-    ask_peers(("png %s/out.ppm %s/stock.png"):format(FOLDER, FOLDER)))
-  io.write(output(("wc -c %s/out.png %s/stock.png | head -2"):format(FOLDER, FOLDER)))
+local function tree_seconds(threads)
+  collectgarbage()
+  return build_seconds(scene_of(luar.load(PATH), 1), threads)
 end
 
 warn("@off") -- one ring is too small to see
-output("mkdir -p " .. FOLDER)
-for _, name in ipairs(arg[1] and arg or { "obj", "nff", "png" }) do
-  assert(jobs[name], "the jobs are obj, nff and png")()
+if arg[1] == "memory" then return measure_memory() end
+local peers = harness.program("obj")
+for _, full in ipairs{ false, true } do
+  write_ring(PATH, 1000, full)
+  print("2,000,000 triangles" .. (full and ", with uvs and normals" or ""))
+  io.write(harness.output{ harness.LUAR, "run", arg[0], "memory" })
+  for threads = 1, 2 do
+    local their_load, their_tree = harness.figures{ peers, PATH, threads }
+    if threads == 1 then
+      compare("  load", harness.least(ROUNDS, load_seconds), "tinyobjloader", their_load)
+    end
+    compare(("  tree on %d threads"):format(threads), harness.least(ROUNDS, tree_seconds, threads),
+      "Embree", their_tree)
+  end
+  os.remove(PATH)
 end

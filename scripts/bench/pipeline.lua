@@ -1,5 +1,6 @@
 --- The stock stages of luar.pipeline beside flat mode, on the stock ball and on a picture full of shapes.
---- Usage: build/luar run scripts/bench/pipeline.lua [THREADS]
+--- Usage: make bench BENCH="pipeline [THREADS]"
+local harness = require "harness"
 local luar = require "luar"
 
 local THREADS, ROUNDS = math.tointeger(arg[1]), 25
@@ -17,9 +18,7 @@ end
 
 local function milliseconds(action)
   collectgarbage()
-  local start = luar.clock()
-  action()
-  return (luar.clock() - start) * 1e3
+  return 1000 * harness.seconds(action)
 end
 
 local function compare(name, setting, width, height)

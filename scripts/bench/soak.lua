@@ -1,15 +1,11 @@
 --- The viewer's memory over an hour's worth of frames, and over a thousand reloads of which some fail.
---- Usage: build/luar run scripts/bench/soak.lua [FRAMES] [RELOADS] [SCENE]
+--- Usage: make bench BENCH="soak [FRAMES] [RELOADS] [SCENE]"
+local harness = require "harness"
 local view = require "luar.app.view"
 
 local FRAMES, RELOADS = math.tointeger(arg[1]) or 60 * 60 * 60, math.tointeger(arg[2]) or 1000
 local SCENE = assert(require("luar.core").real_path(arg[3] or "scenes/chess.lua"))
 local READINGS = 10
-
-local function resident_megabytes()
-  local status <close> = assert(io.open("/proc/self/status"))
-  return status:read("a"):match("VmRSS:%s*(%d+)") / 1024
-end
 
 --- Prints the most that was resident in each tenth of the run.
 local function soak(name, count, act)
@@ -17,7 +13,7 @@ local function soak(name, count, act)
   local most = 0
   for i = 1, count do
     act(i)
-    if i % (count // 1000 + 1) == 0 then most = math.max(most, resident_megabytes()) end
+    if i % (count // 1000 + 1) == 0 then most = math.max(most, harness.mebibytes("VmRSS")) end
     if i % (count // READINGS) == 0 then
       io.write((" %.1f"):format(most)):flush()
       most = 0
@@ -29,8 +25,7 @@ end
 local stem = os.tmpname()
 local path = stem .. ".lua"
 local function save(ending)
-  local file <close> = assert(io.open(path, "w"))
-  file:write(("local luar = require 'luar' luar.param('spare', 1, { 0, 2 })\n"
+  harness.write(path, ("local luar = require 'luar' luar.param('spare', 1, { 0, 2 })\n"
     .. "local scene = luar.load_scene(%q) %s"):format(SCENE, ending))
 end
 

@@ -1,5 +1,7 @@
--- Times turning booleans into faces, at two sizes: `build/luar run scripts/bench/solids.lua`.
+--- Turning booleans into faces, at two sizes.
+--- Usage: make bench BENCH=solids
 local chess = require "luar.chess"
+local harness = require "harness"
 local luar = require "luar"
 
 local function drilled(solid, count)
@@ -33,9 +35,7 @@ local CASES = {
 }
 
 local function report(name, shape)
-  local start = os.clock()
-  shape:bounds()
-  print(("%-34s %8.1f ms"):format(name, 1000 * (os.clock() - start)))
+  print(("%-34s %8.1f ms"):format(name, 1000 * harness.seconds(shape.bounds, shape)))
 end
 
 for _, case in ipairs(CASES) do

@@ -1,6 +1,7 @@
 --- The game's frame rate at a fixed 1280x720, sampled over a whole game. It should be 30 on two cores.
 --- A frame is all that the app does but hand the pixels to a window.
---- Usage: build/luar run scripts/bench/tictactoe.lua [THREADS]
+--- Usage: make bench BENCH="tictactoe [THREADS]"
+local harness = require "harness"
 local luar = require "luar"
 local new_app = require "luar.tictactoe.app"
 local settings = require("luar.tictactoe.settings").read()
@@ -25,9 +26,9 @@ local function time_game(name, tilt)
     times[#times + 1] = 1000 * (luar.clock() - start)
     total, cpu = total + times[#times], cpu + 1000 * (os.clock() - cpu_start)
   end
-  table.sort(times)
   print(("%-11s %5.1f frames a second; ms a frame: median %.1f, 95th percentile %.1f, of CPU %.1f")
-    :format(name, 1000 * #times / total, times[#times // 2], times[#times * 95 // 100], cpu / #times))
+    :format(name, 1000 * #times / total, harness.quantile(times, 0.5), harness.quantile(times, 0.95),
+      cpu / #times))
 end
 
 time_game("usual view")

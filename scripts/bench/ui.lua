@@ -1,6 +1,6 @@
 --- Building and painting a busy panel, with a window and a status line, on each kind of canvas.
---- Usage: build/luar run scripts/bench/ui.lua
-local luar = require "luar"
+--- Usage: make bench BENCH=ui
+local harness = require "harness"
 local toolkit = require "luar.ui"
 
 local ROUNDS = 300
@@ -23,14 +23,14 @@ end
 
 local function measure(name, canvas, scale, steppers)
   local ui, build, paint = toolkit.new(), math.huge, math.huge
-  for _ = 1, ROUNDS do
-    local start = luar.clock()
+  local function lay_out()
     ui:begin(canvas, scale)
     overlay(ui, steppers)
     ui:finish()
-    local built = luar.clock()
-    ui:paint(canvas)
-    build, paint = math.min(build, built - start), math.min(paint, luar.clock() - built)
+  end
+  for _ = 1, ROUNDS do
+    build = math.min(build, harness.seconds(lay_out))
+    paint = math.min(paint, harness.seconds(ui.paint, ui, canvas))
   end
   print(("%-28s build %6.3f ms   paint %6.3f ms"):format(name, 1000 * build, 1000 * paint))
 end

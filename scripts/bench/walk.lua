@@ -1,17 +1,13 @@
 --- Frame rates while walking through levels, and the cost of editing a large one.
---- Usage: build/luar run scripts/bench/walk.lua window|terminal|headless [LEVEL...]
+--- Usage: make bench BENCH="walk window|terminal|headless [LEVEL...]"
 --- A window is 1280 x 720, as is the headless screen. For the terminal, make it 200 x 50 first.
+local harness = require "harness"
 local levels = require "luar.level"
 local luar = require "luar"
 local stages = require "luar.level.stage"
 local walk = require "luar.level.walk"
 
 local SCREEN, SECONDS, WARM_UP_SECONDS = arg[1] or "headless", 4, 0.5
-
-local function median(list)
-  table.sort(list)
-  return list[#list // 2 + 1]
-end
 
 --- Runs forwards, weaving from side to side.
 local function tour(path, rays)
@@ -38,7 +34,8 @@ local function tour(path, rays)
   end
   local how = rays and "full resolution" or "under the budget"
   print(("%-16s %-16s %5.1f frames a second; median %5.1f ms, at %.0f%%")
-    :format(app.title, how, #times / SECONDS, 1000 * median(times), 100 * median(scales)))
+    :format(app.title, how, #times / SECONDS, 1000 * harness.quantile(times, 0.5),
+      100 * harness.quantile(scales, 0.5)))
 end
 
 local function timed(name, action)

@@ -1,31 +1,15 @@
--- Times the ripple filter beside a copy of its buffers, and frames of water. From the project's folder:
--- `build/luar run scripts/bench/water.lua`.
+--- The ripple filter beside a copy of its buffers, and frames of water.
+--- Usage: make bench BENCH=water
+local harness = require "harness"
 local luar = require "luar"
 
-local function least_seconds(runs, work)
-  local least = math.huge
-  for _ = 1, runs do
-    local start = luar.clock()
-    work()
-    least = math.min(least, luar.clock() - start)
-  end
-  return least
-end
-
-local function copy_seconds()
-  assert(os.execute("cc -O2 -D_GNU_SOURCE -Isrc scripts/bench/water_copy.c src/base/workers.c -lm -pthread"
-    .. " -o build/water_copy"))
-  local output <close> = assert(io.popen("build/water_copy"))
-  return output:read("n")
-end
-
 local function time_filter()
-  local copy = copy_seconds()
+  local copy = harness.figures{ harness.program("water_copy") }
   print(("%-44s %7.3f ms"):format("copying both buffers of 1024 x 1024", 1000 * copy))
   local pool <close> = luar.water{ size = 1024, damping = 4 }
   local tick = pool.field:tick_seconds()
   local function report(name)
-    local seconds = least_seconds(30, function() pool:step(10 * tick) end) / 10
+    local seconds = harness.least_seconds(30, function() pool:step(10 * tick) end) / 10
     print(("%-44s %7.3f ms, %.2f times the copy"):format(name, 1000 * seconds, seconds / copy))
   end
   for _ = 1, 300 do pool:splash{ x = 16 * math.random() - 8, z = 16 * math.random() - 8 } end
@@ -36,8 +20,8 @@ end
 
 local function time_frames()
   local scene = luar.load_scene("scenes/water.lua")
-  local step = least_seconds(30, function() scene:step(1 / 30) end)
-  local frame = least_seconds(30, function()
+  local step = harness.least_seconds(30, function() scene:step(1 / 30) end)
+  local frame = harness.least_seconds(30, function()
     scene:step(1 / 30)
     scene:render{ size = { 1280, 720 }, mode = "whitted", samples = 1 }
   end)

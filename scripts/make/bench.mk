@@ -45,3 +45,9 @@ BENCH_FLAGS_fluid_scalar = -march=native -fno-tree-vectorize -ffp-contract=fast
 
 $(BUILD)/bench/obj: scripts/bench/peers/obj.cpp
 	$(CXX) -O2 $(PEER_CFLAGS) $< $(call link_peer,embree4) -ltinyobjloader -o $@
+
+# clang-tidy checks a peer's driver wherever that peer is installed.
+tidy/scripts/bench/%: LANGUAGE += $(PEER_CFLAGS)
+UNCHECKED = $(if $(call peer_library,embree4),,$(wildcard scripts/bench/rays/embree*.c)) \
+            $(if $(call peer_library,ospray),,scripts/bench/peers/ospray.c)
+$(UNCHECKED:%=tidy/%): ;

@@ -33,7 +33,8 @@ function cycles.path(model, settings)
   local text, takes = write_calls(model), {}
   for seed = 1, 2 do
     takes[seed] = { picture = ("%s.cycles%d.pfm"):format(settings.stem, seed) }
-    text:line("render($, $, $, $, '$')", settings.size, settings.samples, settings.depth, seed, takes[seed].picture)
+    text:line("render($, $, $, $, '$')",
+      settings.size, settings.samples, settings.depth, seed, takes[seed].picture)
   end
   local logs = harness.output{ "blender", "--background", "--factory-startup", "--threads", 1,
     "--python-exit-code", 1, "--python", "scripts/bench/peers/cycles.py", "--",

@@ -1,9 +1,6 @@
-// The peers of files.lua. Each job prints its least time in seconds.
-//   files_peers obj FILE THREADS     tinyobjloader's load, and then Embree's medium-quality build
-//   files_peers png FILE.ppm OUT     stb_image_write as it comes
+// Usage: obj FILE THREADS. Prints the least seconds for tinyobjloader's load, and then for Embree's
+// medium-quality build.
 #include <embree4/rtcore.h>
-#include <stb/stb_image.h>
-#include <stb/stb_image_write.h>
 #include <tiny_obj_loader.h>
 
 #include <chrono>
@@ -46,7 +43,9 @@ static double build_seconds(const tinyobj::ObjReader &model, const std::string &
     });
 }
 
-static int time_obj(const char *path, const char *threads) {
+int main(int count, char **words) {
+    if (count != 3) return 2;
+    const char *path = words[1], *threads = words[2];
     tinyobj::ObjReaderConfig config;
     config.vertex_color = false;
     tinyobj::ObjReader model;
@@ -54,17 +53,4 @@ static int time_obj(const char *path, const char *threads) {
     double load = least_seconds([&] { tinyobj::ObjReader().ParseFromFile(path, config); });
     std::printf("%f %f\n", load, build_seconds(model, threads));
     return 0;
-}
-
-static int time_png(const char *from, const char *to) {
-    int width = 0, height = 0;
-    unsigned char *pixels = stbi_load(from, &width, &height, nullptr, 3);
-    if (!pixels) return 1;
-    std::printf("%f\n", least_seconds([&] { stbi_write_png(to, width, height, 3, pixels, 0); }));
-    return 0;
-}
-
-int main(int count, char **words) {
-    if (count != 4) return 2;
-    return std::string(words[1]) == "obj" ? time_obj(words[2], words[3]) : time_png(words[2], words[3]);
 }

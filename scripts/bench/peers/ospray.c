@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A record makes an object of the kind `name`, or sets the last one's parameter `name` to the bytes that follow. */
+/* A record makes an object of the kind `name`, or sets the last one's parameter `name` to the bytes that
+ * follow. */
 typedef struct record {
     char name[32], type[32];
     uint32_t count; /* of an array; 0 for a single value */
@@ -26,10 +27,18 @@ static OSPDataType type_named(const char *name) {
         const char *name;
         OSPDataType type;
     } types[] = {
-        {"bool", OSP_BOOL},         {"int", OSP_INT},           {"uint", OSP_UINT},
-        {"float", OSP_FLOAT},       {"vec3f", OSP_VEC3F},       {"vec4f", OSP_VEC4F},
-        {"vec3ui", OSP_VEC3UI},     {"light", OSP_LIGHT},       {"material", OSP_MATERIAL},
-        {"geometry", OSP_GEOMETRY}, {"model", OSP_GEOMETRIC_MODEL}, {"group", OSP_GROUP},
+        {"bool", OSP_BOOL},
+        {"int", OSP_INT},
+        {"uint", OSP_UINT},
+        {"float", OSP_FLOAT},
+        {"vec3f", OSP_VEC3F},
+        {"vec4f", OSP_VEC4F},
+        {"vec3ui", OSP_VEC3UI},
+        {"light", OSP_LIGHT},
+        {"material", OSP_MATERIAL},
+        {"geometry", OSP_GEOMETRY},
+        {"model", OSP_GEOMETRIC_MODEL},
+        {"group", OSP_GROUP},
         {"instance", OSP_INSTANCE},
     };
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
@@ -98,7 +107,8 @@ static bool save(FILE *picture, const char *pixels, size_t size, bool floats) {
 }
 
 int main(int count, char **words) {
-    if (count != 4 || ospInit(&(int){2}, (const char *[]){words[0], "--osp:num-threads=1"}) != OSP_NO_ERROR) return 2;
+    if (count != 4 || ospInit(&(int){2}, (const char *[]){words[0], "--osp:num-threads=1"}) != OSP_NO_ERROR)
+        return 2;
     ospDeviceSetErrorCallback(ospGetCurrentDevice(), fail, NULL);
     FILE *job = fopen(words[1], "rb"), *picture = fopen(words[3], "wb");
     if (!job || !picture) fail(NULL, 0, "cannot open the job or the picture");

@@ -16,7 +16,9 @@ end
 
 local function spheres(model)
   local centers, radii, materials = {}, {}, {}
-  for i, s in ipairs(model.spheres) do centers[i], radii[i], materials[i] = s.center, s.radius, s.material - 1 end
+  for i, s in ipairs(model.spheres) do
+    centers[i], radii[i], materials[i] = s.center, s.radius, s.material - 1
+  end
   return "sphere", { ["vec3f[] sphere.position"] = centers, ["float[] sphere.radius"] = radii }, materials
 end
 
@@ -59,10 +61,12 @@ local function add_shapes(job, model)
     local subtype, parameters, materials = describe(model)
     if materials[1] then
       local geometry = job:add("geometry", subtype, parameters)
-      push(models, job:add("model", "", { ["geometry geometry"] = geometry, ["uint[] material"] = materials }))
+      local fields = { ["geometry geometry"] = geometry, ["uint[] material"] = materials }
+      push(models, job:add("model", "", fields))
     end
   end
-  return job:add("instance", "", { ["group group"] = job:add("group", "", { ["model[] geometry"] = models }) })
+  local group = job:add("group", "", { ["model[] geometry"] = models })
+  return job:add("instance", "", { ["group group"] = group })
 end
 
 local function add_view(job, model, view, lights, renderer, settings)

@@ -27,8 +27,8 @@ local function pack(format, value, pieces)
   return pieces
 end
 
---- Keys are as "vec3f position", or "uint[] index" for an array. Values are numbers, vectors, or lists of those.
---- An empty array is left out.
+--- Keys are as "vec3f position", or "uint[] index" for an array. Values are numbers, vectors, or lists of
+--- those. An empty array is left out.
 ---@param kind string
 ---@param subtype string
 ---@param parameters table<string, any>

@@ -33,8 +33,8 @@ local function scene_of(model)
     scene:add(luar.sphere{ center = s.center, radius = s.radius, material = materials[s.material] })
   end
   for _, quad in ipairs(model.polygons) do
-    local p = quad.points
-    scene:add(luar.quad{ corner = p[1], u = p[2] - p[1], v = p[4] - p[1], material = materials[quad.material] })
+    local p, material = quad.points, materials[quad.material]
+    scene:add(luar.quad{ corner = p[1], u = p[2] - p[1], v = p[4] - p[1], material = material })
   end
   for _, m in ipairs(model.meshes) do
     scene:add(luar.mesh{ positions = m.positions, indices = m.indices, material = materials[m.material] })
@@ -52,7 +52,8 @@ function ours.path(model, job)
   local takes = {}
   for seed = 1, 2 do
     local image, report = scene_of(model):render{
-      size = { job.size, job.size }, mode = "path", samples = job.samples, depth = job.depth, seed = seed, threads = 1,
+      size = { job.size, job.size }, mode = "path", samples = job.samples, depth = job.depth,
+      seed = seed, threads = 1,
     }
     takes[seed] = { seconds = report.render_seconds, picture = ("%s.luar%d.pfm"):format(job.stem, seed) }
     image:save(takes[seed].picture)

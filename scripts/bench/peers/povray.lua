@@ -13,8 +13,8 @@ local povray = { name = "POV-Ray", installed = harness.installed("povray") }
 ---@param ... string more options
 ---@return any[] command
 function povray.command(source, size, ...)
-  return { "povray", "+I" .. source, "+O" .. source .. ".ppm", "+FP", "File_Gamma=1", "+W" .. size, "+H" .. size,
-    "+WT1", "-A", "-D", "-V", ... }
+  return { "povray", "+I" .. source, "+O" .. source .. ".ppm", "+FP", "File_Gamma=1",
+    "+W" .. size, "+H" .. size, "+WT1", "-A", "-D", "-V", ... }
 end
 
 --- Processor seconds of tracing, by its own report.
@@ -79,7 +79,8 @@ local function write(model, job, write_polygons, path)
     text:line("sphere { <$>, $ material { M$ } }", s.center, s.radius, s.material)
   end
   for _, c in ipairs(model.cones) do
-    text:line("cone { <$>, $, <$>, $ open material { M$ } }", c.from, c.from_radius, c.to, c.to_radius, c.material)
+    text:line("cone { <$>, $, <$>, $ open material { M$ } }",
+      c.from, c.from_radius, c.to, c.to_radius, c.material)
   end
   write_polygons(text, model)
   return text:save(path)

@@ -22,16 +22,17 @@ local function write_setting(text, model, job)
   local intensity = model:intensity()
   text:line("BEGIN_SCENE RESOLUTION $ $", job.size, job.size)
   text:line("CAMERA ZOOM $ ASPECTRATIO 1 ANTIALIASING 0 RAYDEPTH $ CENTER $ VIEWDIR $ UPDIR $ END_CAMERA",
-    0.5 / model:half_height(job.size), job.depth, left_handed(model.eye), left_handed(model.target - model.eye),
-    left_handed(model.up))
+    0.5 / model:half_height(job.size), job.depth,
+    left_handed(model.eye), left_handed(model.target - model.eye), left_handed(model.up))
   text:line("BACKGROUND $", model.sky)
   for _, light in ipairs(model.lights) do
     text:line("LIGHT CENTER $ RAD 0 COLOR $ $ $", left_handed(light.position),
       intensity * light.color[1], intensity * light.color[2], intensity * light.color[3])
   end
   for i, m in ipairs(model.materials) do
-    text:line("TEXDEF M$ AMBIENT $ DIFFUSE $ SPECULAR $ OPACITY $ PHONG PLASTIC $ PHONG_SIZE $ COLOR $ TEXFUNC 0",
-      i, intensity * m.diffuse, m.diffuse, m.specular, 1 - m.transmit, m.specular, m.shine, m.color)
+    text:line("TEXDEF M$ AMBIENT $ DIFFUSE $ SPECULAR $ OPACITY $",
+      i, intensity * m.diffuse, m.diffuse, m.specular, 1 - m.transmit)
+    text:line("PHONG PLASTIC $ PHONG_SIZE $ COLOR $ TEXFUNC 0", m.specular, m.shine, m.color)
   end
 end
 

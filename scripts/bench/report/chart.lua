@@ -13,7 +13,8 @@ text { font: 12px system-ui, "Segoe UI", Helvetica, Arial, sans-serif; fill: #6b
 .target { stroke: #1d2330; stroke-width: 2; stroke-linecap: round }
 .met { fill: #0f8b7d } .short { fill: #d07a10 } .bar { fill-opacity: 0.35 } circle { stroke: #fcfcfa }
 @media (prefers-color-scheme: dark) {
-  text { fill: #98a1b0 } .title, .work { fill: #e8ebf0 } .target { stroke: #e8ebf0 } circle { stroke: #151a22 }
+  text { fill: #98a1b0 } .title, .work { fill: #e8ebf0 } .target { stroke: #e8ebf0 }
+  circle { stroke: #151a22 }
   .card { fill: #151a22; stroke: #2a313d } .grid { stroke: #242b36 } .even { stroke: #6b7380 }
   .met { fill: #3cc9b6 } .short { fill: #f0a640 }
 }]]
@@ -73,7 +74,8 @@ end
 return function(verdicts, caption)
   local svg, bottom, first, last = Text.new(" "), PLOT_TOP + ROW * #verdicts, range_of(verdicts)
   local function x_of(ratio)
-    return math.floor(PLOT_LEFT + (PLOT_RIGHT - PLOT_LEFT) * (math.log(ratio, 2) - first) / (last - first) + 0.5)
+    local share = (math.log(ratio, 2) - first) / (last - first)
+    return math.floor(PLOT_LEFT + (PLOT_RIGHT - PLOT_LEFT) * share + 0.5)
   end
   svg:line('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 $ $" width="$" role="img">',
     WIDTH, bottom + FOOT, WIDTH)

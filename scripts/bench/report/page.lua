@@ -6,6 +6,7 @@ local markdown = require "report.markdown"
 local summary = require "report.summary"
 
 local PAGE, CHART = "docs/performance.md", "docs/performance.svg"
+local SUMMARY = "![The ratios of the table below, as bars](performance.svg)\n\n%s\n\n%s"
 local KERNELS = { avx512 = "AVX-512", avx2 = "AVX2" }
 
 local function machine()
@@ -18,12 +19,15 @@ end
 ---@param sheets table<string, bench.Sheet> by the name of their row
 ---@param verdicts bench.Verdict[]
 return function(sheets, verdicts)
-  local parts = { summary = markdown(summary(verdicts)), machine = machine() }
-  for name, sheet in pairs(sheets) do parts[name] = sheet.lines[2] and markdown(sheet.lines) or "Not measured." end
+  local caption = machine()
+  local parts = { summary = SUMMARY:format(markdown(summary(verdicts)), caption) }
+  for name, sheet in pairs(sheets) do
+    parts[name] = sheet.lines[2] and markdown(sheet.lines) or "Not measured."
+  end
   local page = harness.read(PAGE):gsub("<!%-%- (%a+) %-%->.-<!%-%- end %-%->", function(name)
     return ("<!-- %s -->\n%s\n<!-- end -->"):format(name, assert(parts[name], name .. " is no row"))
   end)
-  harness.write(CHART, chart(verdicts, parts.machine))
+  harness.write(CHART, chart(verdicts, caption))
   harness.write(PAGE, page)
   print(("Rewrote %s and %s."):format(PAGE, CHART))
 end

@@ -80,7 +80,8 @@ return function(options, sheet)
     local bulk, _, theirs = race({ "luar, in one call", "luar, from NFF", "Tachyon, from NFF" },
       { scripted("million_bulk", BULK), our_command(source), tachyon.command(source, SIZE) })
     sheet:verdict{
-      work = "A million spheres in one call", beside = "Tachyon", ratios = { theirs.seconds / bulk.seconds }, each = 2,
+      work = "A million spheres in one call", beside = "Tachyon",
+      ratios = { theirs.seconds / bulk.seconds }, each = 2,
     }
   end
 end

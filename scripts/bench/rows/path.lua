@@ -30,18 +30,18 @@ local function measure(takes)
     error, brightness = error + (a - second[i]) ^ 2 / 2 / (mean ^ 2 + DARK), brightness + mean
   end
   local seconds = math.min(takes[1].seconds, takes[2].seconds)
-  error = error / #first
-  return { seconds = seconds, error = error, brightness = brightness / #first, efficiency = 1 / (seconds * error) }
+  error, brightness = error / #first, brightness / #first
+  return { seconds = seconds, error = error, brightness = brightness, efficiency = 1 / (seconds * error) }
 end
 
 ---@type bench.Row
 return function(options, sheet)
-  local peers, ratios = harness.present(PEERS), {}
+  local peers, size, ratios = harness.present(PEERS), options.size(256), {}
   if not peers[1] then return end
   sheet:line("Path tracing", "Seconds", "Error", "Brightness", "Efficiency", "luar's lead")
   for _, scene in ipairs(options.pick(require "scenes.path")) do
     local model, our_efficiency, leads = scene.make(), nil, {}
-    local job = { stem = harness.path(scene.name), size = options.size(256), samples = SAMPLES, depth = DEPTH }
+    local job = { stem = harness.path(scene.name), size = size, samples = SAMPLES, depth = DEPTH }
     for _, tracer in ipairs{ ours, table.unpack(peers) } do
       if not (scene.caustics and tracer.lacks_caustics) then
         local found = measure(tracer.path(model, job))

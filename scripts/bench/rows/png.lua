@@ -2,6 +2,8 @@
 local harness = require "harness"
 local luar = require "luar"
 
+local STB = harness.path("stb_png")
+
 --- One has smooth shades, and the other the grain of a path tracer.
 local PICTURES = {
   { name = "smooth", mode = "whitted", samples = 1 },
@@ -18,7 +20,7 @@ return function(options, sheet)
     local our_seconds, their_seconds = math.huge, math.huge
     for _ = 1, options.rounds(5) do
       our_seconds = math.min(our_seconds, harness.seconds(image.save, image, our_path, { threads = 1 }))
-      their_seconds = math.min(their_seconds, harness.figures{ harness.path("stb_png"), our_path, their_path })
+      their_seconds = math.min(their_seconds, harness.figures{ STB, our_path, their_path })
     end
     local our_bytes, their_bytes = #harness.read(our_path), #harness.read(their_path)
     sheet:line(picture.name, 1000 * our_seconds, 1000 * their_seconds, our_bytes // 1024, their_bytes // 1024)

@@ -6,7 +6,10 @@ local luar = require "luar"
 local sphereflake = require "scenes.sphereflake"
 
 local KINDS = { "eye", "shadow", "diffuse" }
-local BUILDS = { { isa = "avx512", name = "AVX-512", target = 2 }, { isa = "avx2", name = "AVX2", target = 1.5 } }
+local BUILDS = {
+  { isa = "avx512", name = "AVX-512", target = 2 },
+  { isa = "avx2", name = "AVX2", target = 1.5 },
+}
 local MOST_DISAGREEMENTS = 0.001 -- as a share of the rays; those that graze an edge may go either way
 
 local SCENES = {

@@ -1,4 +1,4 @@
---- The whole process for one sphere at 64×64, with every other choice left to luar.
+--- The whole process for one sphere at 64×64.
 local harness = require "harness"
 
 local ALLOWED_TIMES, ALLOWED_SECONDS = 5, 0.010 -- whichever is more
@@ -16,13 +16,15 @@ return function(options, sheet)
     "-o", harness.path("sphere.png"), "--size", "64x64" }
   local one_ray = table.move({ "--mode", "whitted", "--samples", 1 }, 1, 4, #draw + 1, { table.unpack(draw) })
   local runs = harness.race({ { "lua5.4", "-e", "" }, one_ray, draw }, options.rounds(50))
-  sheet:line("Starting up", "Milliseconds")
-  for i, name in ipairs{ "lua5.4 -e ''", "luar, with one ray a pixel", "luar, path traced until clean" } do
-    sheet:line(name, 1000 * runs[i].seconds)
-  end
   local allowance = math.max(ALLOWED_TIMES * runs[1].seconds, ALLOWED_SECONDS)
-  sheet:verdict{
-    work = "One sphere, whole process", beside = "10 ms, or 5 bare Luas",
-    ratios = { allowance / runs[2].seconds }, each = 1,
-  }
+  sheet:line("Starting up", "Milliseconds")
+  sheet:line("`lua5.4 -e ''`", 1000 * runs[1].seconds)
+  for i, how in ipairs{ "one ray a pixel", "path traced" } do
+    local seconds = runs[i + 1].seconds
+    sheet:line("luar, " .. how, 1000 * seconds)
+    sheet:verdict{
+      work = "One sphere, " .. how, beside = "10 ms, or 5 starts of Lua",
+      ratios = { allowance / seconds }, each = 1,
+    }
+  end
 end

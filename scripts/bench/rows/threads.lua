@@ -24,9 +24,9 @@ return function(options, sheet)
   local ratios = {}
   sheet:line("Seconds", "One thread", "Two", "Ratio")
   for i, case in ipairs(options.pick(CASES)) do
-    local commands = {}
+    local commands, stem, size = {}, harness.path(case.name), options.size(case.size)
     for threads = 1, 2 do
-      commands[threads] = case.command{ stem = harness.path(case.name), size = options.size(case.size), threads = threads }
+      commands[threads] = case.command{ stem = stem, size = size, threads = threads }
     end
     local one, two = table.unpack(harness.race(commands, options.rounds(5)))
     ratios[i] = one.seconds / two.seconds

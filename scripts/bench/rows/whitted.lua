@@ -14,6 +14,7 @@ local to_linear = require "luar.srgb"
 --- Writes what the peer reads, which is not timed, and gives a command and the PPM that it will draw.
 ---@alias bench.WhittedPeer fun(model: bench.Model, job: bench.WhittedJob): any[], string
 
+local SCENES = require "scenes.whitted"
 local PEERS = { povray, require "peers.tachyon", (require "peers.ospray") }
 local DEPTH, STRIDE = 5, 101
 
@@ -29,11 +30,11 @@ end
 
 local function named_scenes(files)
   local scenes = {}
-  for i, path in ipairs(files) do scenes[i] = { name = path:match("([^/]*)%.%w*$") or "scene", path = path } end
+  for i, path in ipairs(files) do scenes[i] = { name = path:match("[^/]*$"), path = path } end
   return scenes
 end
 
---- luar's seconds, each peer's, and how far each peer's picture is from luar's.
+--- luar's seconds, each peer's, and how far POV-Ray's picture is from luar's.
 local function time_scene(scene, peers, options)
   local job = { stem = harness.path(scene.name), size = options.size(2048), depth = DEPTH }
   job.nff = scene.path or nff.write(scene.make(), job.stem .. ".nff")
@@ -41,9 +42,8 @@ local function time_scene(scene, peers, options)
   harness.output(command) -- a fault in the file gets luar's own message
   local model, commands, pictures = nff.parse(harness.read(job.nff)), { command }, {}
   for i, peer in ipairs(peers) do commands[i + 1], pictures[i] = peer.whitted(model, job) end
-  local runs, differences = harness.race(commands, options.rounds(3)), {}
-  for i = 1, #peers do differences[i] = difference(picture, pictures[i], job.size) end
-  return table.remove(runs, 1), runs, differences
+  local runs = harness.race(commands, options.rounds(3))
+  return table.remove(runs, 1), runs, povray.installed and difference(picture, pictures[1], job.size)
 end
 
 ---@type bench.Row
@@ -55,8 +55,8 @@ return function(options, sheet)
   table.move(povray.installed and { "Over POV-Ray", "Differs from it" } or {}, 1, 2, #heading + 1, heading)
   sheet:line(table.unpack(heading))
   local over_fastest, over_povray = {}, {}
-  for i, scene in ipairs(options.nff[1] and named_scenes(options.nff) or options.pick(require "scenes.whitted")) do
-    local our_run, runs, differences = time_scene(scene, peers, options)
+  for i, scene in ipairs(options.nff[1] and named_scenes(options.nff) or options.pick(SCENES)) do
+    local our_run, runs, unlikeness = time_scene(scene, peers, options)
     local cells = { scene.name, our_run.seconds }
     for _, run in ipairs(runs) do table.insert(cells, run.seconds) end
     over_fastest[i] = math.min(table.unpack(cells, 3)) / our_run.seconds
@@ -64,7 +64,7 @@ return function(options, sheet)
     if povray.installed then
       over_povray[i] = runs[1].seconds / our_run.seconds
       table.insert(cells, sheet.times(over_povray[i]))
-      table.insert(cells, ("%.2f%%"):format(100 * differences[1]))
+      table.insert(cells, ("%.2f%%"):format(100 * unlikeness))
     end
     sheet:line(table.unpack(cells))
   end

@@ -14,6 +14,13 @@
 ---@field normals? luar.Vec3[]
 ---@field material integer
 
+---@class bench.Cone
+---@field from luar.Vec3
+---@field from_radius number
+---@field to luar.Vec3
+---@field to_radius number
+---@field material integer
+
 ---@class bench.Model
 ---@field eye luar.Vec3
 ---@field target luar.Vec3
@@ -24,7 +31,7 @@
 ---@field lamps { corner: luar.Vec3, u: luar.Vec3, v: luar.Vec3, radiance: number[] }[] they face u × v
 ---@field materials bench.Material[]
 ---@field spheres { center: luar.Vec3, radius: number, material: integer }[]
----@field cones { from: luar.Vec3, from_radius: number, to: luar.Vec3, to_radius: number, material: integer }[]
+---@field cones bench.Cone[]
 ---@field polygons bench.Polygon[]
 ---@field meshes { positions: number[], indices: integer[], material: integer }[] as for luar.mesh
 local Model = {}
@@ -51,7 +58,10 @@ function Model:light(position, color)
   table.insert(self.lights, { position = position, color = color or { 1, 1, 1 } })
 end
 
+--- It has a black back, since only some renderers' lamps hide what is behind them. It ends the last material.
 function Model:lamp(corner, u, v, radiance)
+  self:paint{ kind = "matte", color = { 0, 0, 0 } }
+  self:quad(corner - u:cross(v):unit() * 0.001, u, v)
   table.insert(self.lamps, { corner = corner, u = u, v = v, radiance = radiance })
 end
 
@@ -78,7 +88,8 @@ function Model:floor(height, width)
 end
 
 function Model:mesh(mesh)
-  table.insert(self.meshes, { positions = mesh.positions, indices = mesh.indices, material = #self.materials })
+  table.insert(self.meshes,
+    { positions = mesh.positions, indices = mesh.indices, material = #self.materials })
 end
 
 --- NFF's angle runs between the centres of the outer pixels.

@@ -7,7 +7,9 @@ local nff = {}
 
 local function write_polygon(text, polygon)
   text:line("$ $", polygon.normals and "pp" or "p", #polygon.points)
-  for i, point in ipairs(polygon.points) do text:line("$ $", point, polygon.normals and polygon.normals[i] or "") end
+  for i, point in ipairs(polygon.points) do
+    text:line("$ $", point, polygon.normals and polygon.normals[i] or "")
+  end
 end
 
 --- Shapes are grouped by their material.
@@ -52,7 +54,8 @@ local READERS = {
   l = function(model, n) model:light(vec3(n[1], n[2], n[3]), n[4] and { n[4], n[5], n[6] }) end,
   f = function(model, n)
     model:paint{
-      color = { n[1], n[2], n[3] }, diffuse = n[4], specular = n[5], shine = n[6], transmit = n[7], ior = n[8],
+      color = { n[1], n[2], n[3] },
+      diffuse = n[4], specular = n[5], shine = n[6], transmit = n[7], ior = n[8],
     }
   end,
   s = function(model, n) model:sphere(vec3(n[1], n[2], n[3]), n[4]) end,

@@ -35,7 +35,7 @@ local function room(left, right)
 end
 
 local function field()
-  local model = Model.new{ eye = vec3(10, 4.5, 8), target = vec3(2, 0, 1.5), fov = 40, sky = { 0.8, 0.85, 1 } }
+  local model = Model.new{ eye = vec3(10, 4.5, 8), target = vec3(2, 0, 1.5), fov = 40, sky = { 0.8, 0.9, 1 } }
   local random = math.random
   math.randomseed(1)
   model:paint(matte(0.5))
@@ -52,7 +52,7 @@ local function field()
 end
 
 local function sculpture()
-  local model = Model.new{ eye = vec3(3, 7, 7), target = vec3(0, -0.6, 0), fov = 42, sky = { 0.3, 0.35, 0.45 } }
+  local model = Model.new{ eye = vec3(3, 7, 7), target = vec3(0, -0.6, 0), fov = 42, sky = { 0.3, 0.3, 0.4 } }
   model:lamp(vec3(-6, 7, 1), vec3(3, 0, 0), vec3(0, 0, 3), { 22, 20, 17 })
   model:paint(matte(0.5))
   model:floor(-1.62, 200)

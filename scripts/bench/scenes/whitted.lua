@@ -23,7 +23,8 @@ local function glass(color, ior)
 end
 
 local function hue(turns)
-  return { 0.6 + 0.4 * cos(TURN * turns), 0.6 + 0.4 * cos(TURN * turns - 2), 0.6 + 0.4 * cos(TURN * turns - 4) }
+  local angle = TURN * turns
+  return { 0.6 + 0.4 * cos(angle), 0.6 + 0.4 * cos(angle - 2), 0.6 + 0.4 * cos(angle - 4) }
 end
 
 local function round(angle, radius, height)
@@ -108,7 +109,8 @@ local function rings()
 end
 
 local function vase_point(around, along)
-  local radius = (1.35 + 0.75 * sin(5.6 * along) - 0.1 * along) * (1 + 0.04 * sin(8 * TURN * around + 9 * along))
+  local fluting = 1 + 0.04 * sin(8 * TURN * around + 9 * along)
+  local radius = fluting * (1.35 + 0.75 * sin(5.6 * along) - 0.1 * along)
   return round(TURN * around, radius, 3.6 * along)
 end
 
