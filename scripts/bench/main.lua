@@ -28,8 +28,8 @@ local function other_scripts()
 end
 
 local function parse(words)
-  local parser = argparse("make bench BENCH=", "Time luar beside its peers.",
-    "Or name one of these, with the arguments that its first lines describe:\n"
+  local parser = argparse("make bench BENCH=", "Time luar beside its peers.")
+  parser:epilog("Or name one of these, with the arguments that its first lines describe:\n"
     .. table.concat(other_scripts(), ", "))
   parser:argument("row", "All of them by default."):args("*"):choices(ROWS)
   parser:flag("--record", "Rewrite docs/performance.md. Rows left out keep their last full run.")

@@ -32,7 +32,7 @@ end
 function cycles.path(model, settings)
   local text, takes = write_calls(model), {}
   for seed = 1, 2 do
-    takes[seed] = { picture = ("%s.cycles%d.pfm"):format(settings.stem, seed) }
+    takes[seed] = { picture = ("%s.cycles%d.exr"):format(settings.stem, seed) }
     text:line("render($, $, $, $, '$')",
       settings.size, settings.samples, settings.depth, seed, takes[seed].picture)
   end

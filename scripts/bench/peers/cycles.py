@@ -103,7 +103,7 @@ def mesh(positions, indices, number):
 
 def render(size, samples, depth, seed, path):
     output, cycles = scene.render, scene.cycles
-    output.engine, output.filepath = "CYCLES", os.path.abspath(path + ".exr")
+    output.engine, output.filepath = "CYCLES", os.path.abspath(path)
     output.resolution_x, output.resolution_y, output.resolution_percentage = size, size, 100
     output.image_settings.file_format, output.image_settings.color_depth = "OPEN_EXR", "32"
     cycles.samples, cycles.seed, cycles.pixel_filter_type = samples, seed, "BOX"
@@ -113,9 +113,6 @@ def render(size, samples, depth, seed, path):
     for limit in "max", "diffuse", "glossy", "transmission":
         setattr(cycles, limit + "_bounces", depth - 1)  # the first surface is not counted
     bpy.ops.render.render(write_still=True)
-    pixels = numpy.array(bpy.data.images.load(output.filepath).pixels[:], "<f4").reshape(-1, 4)
-    with open(path, "wb") as picture:
-        picture.write(b"PF\n%d %d\n-1\n" % (size, size) + pixels[:, :3].tobytes())
 
 
 with open(sys.argv[-1]) as calls:

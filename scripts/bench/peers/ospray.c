@@ -73,8 +73,8 @@ static void set(OSPObject object, const record *r, FILE *job, const OSPObject *o
         ospSetParam(object, r->name, type, values);
 }
 
-/* Gives the last three objects. */
-static const OSPObject *load(FILE *job) {
+/* Gives the last three objects: the renderer, the camera and the world. */
+static void load(FILE *job, OSPObject top[3]) {
     size_t count = 0;
     if (fread(&count, sizeof count, 1, job) != 1) fail(NULL, 0, "cannot read the job");
     OSPObject *objects = calloc(count, sizeof *objects), *last = NULL;
@@ -88,7 +88,8 @@ static const OSPObject *load(FILE *job) {
         *last = make(r.name, r.type);
     }
     ospCommit(objects[count - 1]);
-    return objects + count - 3;
+    memcpy(top, objects + count - 3, 3 * sizeof *top);
+    free(objects);
 }
 
 /* Both OSPRay's frames and PFM begin at the bottom. */
@@ -112,7 +113,8 @@ int main(int count, char **words) {
     ospDeviceSetErrorCallback(ospGetCurrentDevice(), fail, NULL);
     FILE *job = fopen(words[1], "rb"), *picture = fopen(words[3], "wb");
     if (!job || !picture) fail(NULL, 0, "cannot open the job or the picture");
-    const OSPObject *top = load(job);
+    OSPObject top[3];
+    load(job, top);
     int size = (int)strtol(words[2], NULL, 10);
     bool floats = strstr(words[3], ".pfm");
     /* Only an accumulating frame gives each pixel its own sequence of samples. */

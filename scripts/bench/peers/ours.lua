@@ -15,9 +15,10 @@ function ours.command(source, job, ...)
     "--threads", job.threads or 1, ... }, picture
 end
 
---- With every ray, however faint.
----@type bench.WhittedPeer
-function ours.whitted(_, job)
+--- Draws the job's NFF file, with every ray, however faint.
+---@param job bench.WhittedJob
+---@return any[] command, string picture
+function ours.whitted(job)
   return ours.command(job.nff, job, "--samples", 1, "--depth", job.depth, "--exact")
 end
 

@@ -51,7 +51,7 @@ local function draw_row(svg, v, y, x_of)
   label(svg, MARGIN, y + 13, "note", "start", "beside " .. v.beside)
   bar(svg, x_of(1), x_of(ratio), y, class)
   upright(svg, x_of(target), y - 12, y + 12, "target")
-  for _, case in ipairs(v.ratios) do dot(svg, x_of(case), y, class) end
+  for _, case in ipairs(v.ratios) do dot(svg, x_of(case), y, case >= v.each and "met" or "short") end
   label(svg, WIDTH - MARGIN, y + (v.ratios[2] and 0 or 5), "ratio " .. class, "end", Sheet.times(ratio))
   if v.ratios[2] then
     label(svg, WIDTH - MARGIN, y + 14, "note", "end", (v.mean and "mean of " or "worst of ") .. #v.ratios)

@@ -36,7 +36,7 @@ function Sheet:line(...)
   for i, cell in ipairs(cells) do
     cells[i] = type(cell) == "number" and figure(cell) or cell
     local width = i == 1 and FIRST_WIDTH or math.max(LEAST_WIDTH, #self.lines[1][i])
-    local gap = (" "):rep(width - (utf8.len(cells[i]) or 0))
+    local gap = (" "):rep(width - (utf8.len(tostring(cells[i])) or 0))
     shown[i] = i == 1 and cells[i] .. gap or gap .. cells[i]
   end
   print(table.concat(shown, "  "))

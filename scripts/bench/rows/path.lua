@@ -1,11 +1,12 @@
 --- The efficiency of path tracers: 1 / (seconds × relative mean squared error).
 local harness = require "harness"
+local luar = require "luar"
 local ours = require "peers.ours"
 
 ---@alias bench.PathJob { stem: string, size: integer, samples: integer, depth: integer }
 ---@alias bench.Take { seconds: number, picture: string, upside_down?: boolean }
 
---- Draws the model twice as a PFM, with different random numbers. Loading and building trees are not timed.
+--- Draws the model twice, with different random numbers. Loading and building trees are not timed.
 ---@alias bench.PathPeer fun(model: bench.Model, job: bench.PathJob): bench.Take[]
 
 local PEERS = { require "peers.cycles", (require "peers.ospray") }
@@ -13,11 +14,12 @@ local SAMPLES, DEPTH = 64, 8
 local DARK = 0.01 -- keeps the darkest pixels from ruling the error
 
 local function channels_of(take)
-  local floats, channels = harness.read(take.picture):match("^PF\n.-\n.-\n(.*)"), {}
-  local last = #floats // 12 - 1
+  local image, channels = luar.image(take.picture), {}
+  local last = image.width * image.height - 1
   for i = 0, last do
+    local place = take.upside_down and last - i or i
     channels[3 * i + 1], channels[3 * i + 2], channels[3 * i + 3] =
-      ("<fff"):unpack(floats, 1 + 12 * (take.upside_down and last - i or i))
+      image:get(place % image.width, place // image.width)
   end
   return channels
 end

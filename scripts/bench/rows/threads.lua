@@ -14,7 +14,7 @@ local CASES = {
     name = WHITTED_SCENE.name, size = 2048,
     command = function(job)
       job.nff, job.depth = nff.write(WHITTED_SCENE.make(), job.stem .. ".nff"), 5
-      return ours.whitted(nil, job)
+      return ours.whitted(job)
     end,
   },
 }

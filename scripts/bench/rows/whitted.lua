@@ -38,7 +38,7 @@ end
 local function time_scene(scene, peers, options)
   local job = { stem = harness.path(scene.name), size = options.size(2048), depth = DEPTH }
   job.nff = scene.path or nff.write(scene.make(), job.stem .. ".nff")
-  local command, picture = ours.whitted(nil, job)
+  local command, picture = ours.whitted(job)
   harness.output(command) -- a fault in the file gets luar's own message
   local model, commands, pictures = nff.parse(harness.read(job.nff)), { command }, {}
   for i, peer in ipairs(peers) do commands[i + 1], pictures[i] = peer.whitted(model, job) end
