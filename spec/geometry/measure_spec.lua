@@ -142,3 +142,28 @@ describe("making shapes", function()
     expect.blame(function() return Q{ c = 1 } end, "a term other than c")
   end)
 end)
+
+describe("a large shape that is asked about again and again", function()
+  it("contains the points that its definition does", function()
+    local slab = luar.sdf{ distance = function(p) return math.abs(p.y) - 0.3 end, bounds = { -20, 20 } }
+    local plate = luar.box{ center = { 4.5, 0, 4.5 }, size = { 10, 1, 10 } }
+    for i = 0, 99 do plate = plate - luar.sphere{ center = { i % 10, 0, i // 10 }, radius = 0.4 } end
+    local sheet = luar.quad{}:clip(luar.sphere{})
+    local function in_plate(p)
+      local off = luar.vec3((p.x + 0.5) % 1 - 0.5, p.y, (p.z + 0.5) % 1 - 0.5)
+      return math.max(math.abs(p.x - 4.5), math.abs(p.z - 4.5), 10 * math.abs(p.y)) < 5 and off:length() > 0.4
+    end
+    math.randomseed(3)
+    for shape, holds in pairs{
+      [plate] = in_plate,
+      [luar.group{ plate, sheet, luar.group{} }] = in_plate,
+      [(~plate):scale(-1)] = function(p) return not in_plate(-p) end,
+      [plate & slab] = function(p) return in_plate(p) and math.abs(p.y) < 0.3 end,
+    } do
+      for _ = 1, 1000 do
+        local p = luar.vec3(24 * math.random() - 12, 1.2 * math.random() - 0.6, 24 * math.random() - 12)
+        assert.equal(holds(p), shape:contains(p))
+      end
+    end
+  end)
+end)

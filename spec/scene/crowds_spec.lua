@@ -8,10 +8,10 @@ end
 
 local CAMERA = luar.camera{ eye = { 3, 5, 14 }, target = { 0, 0, 0 } }
 
---- Boxes and cones are traced whole only among tens of thousands of faces. These are too far off to be seen.
+--- Boxes and cones are traced whole only among thousands of faces. These are too far off to be seen.
 local function crowd()
   local specks = {}
-  for i = 1, 6000 do specks[i] = luar.box{ center = { i * 1e-3, -500, 0 }, size = 1e-4 } end
+  for i = 1, 600 do specks[i] = luar.box{ center = { i * 1e-3, -500, 0 }, size = 1e-4 } end
   return luar.group(specks)
 end
 

@@ -30,6 +30,15 @@ void luar_define_class(lua_State *L, const char *name, const luaL_Reg *methods, 
     lua_pop(L, 1);
 }
 
+void luar_define_weak_table(lua_State *L, const char *name, const char *mode) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, name);
+    lua_newtable(L);
+    lua_pushstring(L, mode);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    lua_pop(L, 1);
+}
+
 void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anchor_count) {
     void *object = memset(lua_newuserdatauv(L, size, anchor_count), 0, size);
     luaL_setmetatable(L, class_name);

@@ -12,6 +12,7 @@
     TOPIC(material)                                                                                          \
     TOPIC(light)                                                                                             \
     TOPIC(shape)                                                                                             \
+    TOPIC(measure)                                                                                           \
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
     TOPIC(image)                                                                                             \
@@ -53,6 +54,8 @@ __attribute__((visibility("default"))) int luaopen_luar_core(lua_State *L);
 
 /* Makes the metatable `name`, hidden from scripts. Either list may be NULL. */
 void luar_define_class(lua_State *L, const char *name, const luaL_Reg *methods, const luaL_Reg *metamethods);
+/* Puts an empty table with that __mode in the registry. */
+void luar_define_weak_table(lua_State *L, const char *name, const char *mode);
 /* Pushes a zeroed userdata of that class, with user values in which to anchor what it points to. */
 void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anchor_count);
 /* Small blocks from Lua's allocator, which suits them. The collector neither counts nor visits these. */

@@ -59,20 +59,22 @@ void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t c
     for (size_t i = 0; i < count; i++) refresh(L, programs[i]);
 }
 
-void luar_refresh_shape(lua_State *L, const luar_shape *shape) {
+bool luar_refresh_shape(lua_State *L, const luar_shape *shape) {
+    bool found = false;
     while (shape_is_wrapper(shape) || shape_is_compound(shape)) {
         if (shape_is_wrapper(shape)) {
             shape = ((const luar_wrapper *)shape)->inner;
             continue;
         }
         const luar_compound *compound = (const luar_compound *)shape;
-        if (compound->count == 0) return;
+        if (compound->count == 0) return found;
         size_t trunk = compound_trunk(compound);
         for (size_t i = 0; i < compound->count; i++)
-            if (i != trunk) luar_refresh_shape(L, compound->members[i]);
+            if (i != trunk) found |= luar_refresh_shape(L, compound->members[i]);
         shape = compound->members[trunk];
     }
     if (shape->kind == LUAR_SHAPE_FIELD) refresh(L, ((const luar_field *)shape)->distance);
+    return found || shape->kind == LUAR_SHAPE_FIELD;
 }
 
 /* Takes the function that brings it up to date. */
@@ -217,12 +219,7 @@ void luar_bind_program(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"load", l_load}, {"refresh", l_refresh}, {"run", l_run}, {NULL, NULL}};
     luar_define_class(L, PROGRAM, methods, (const luaL_Reg[]){{"__gc", l_destroy}, {NULL, NULL}});
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, OWNERS);
-    lua_newtable(L);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-    lua_pop(L, 1);
+    luar_define_weak_table(L, OWNERS, "v");
     luaL_setfuncs(
         L, (const luaL_Reg[]){{"program", l_program}, {"set_program_maker", l_set_maker}, {NULL, NULL}}, 0);
     push_layout(L);

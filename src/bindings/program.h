@@ -16,5 +16,5 @@ void luar_push_program(lua_State *L, const luar_program *program);
 /* These compile what has changed since it was last compiled, and raise when that fails. */
 const luar_program *luar_fresh_program(lua_State *L, int index); /* NULL when the value is no program */
 void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t count);
-void luar_refresh_shape(lua_State *L, const luar_shape *shape);
+bool luar_refresh_shape(lua_State *L, const luar_shape *shape); /* gives whether it has any field */
 #endif

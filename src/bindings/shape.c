@@ -1,8 +1,7 @@
 /* Groups, and what can be done to any shape. */
 #include "bindings/shape.h"
 
-#include "bindings/program.h"
-#include "bindings/system.h"
+#include "bindings/measure.h"
 #include "bindings/transform.h"
 #include "geometry/plain.h"
 
@@ -39,7 +38,7 @@ int luar_finish_shape(lua_State *L, const char *what) {
     return 1;
 }
 
-static const luar_shape *check_self(lua_State *L, const char *method) {
+const luar_shape *luar_check_own_shape(lua_State *L, const char *method) {
     const luar_shape *shape = luaL_testudata(L, 1, LUAR_SHAPE_CLASS);
     if (!shape) luar_raise(L, "shape:%s: call it with a colon, not a dot", method);
     return shape;
@@ -56,7 +55,7 @@ static int anchor_inner(lua_State *L, const luar_wrapper *wrapper) {
 }
 
 static int push_moved(lua_State *L, const char *method, luar_affine (*check_motion)(lua_State *, int)) {
-    const luar_shape *shape = check_self(L, method);
+    const luar_shape *shape = luar_check_own_shape(L, method);
     luar_affine motion = check_motion(L, 2);
     luar_plain moved;
     if (!luar_material_has_programs(shape->material) && luar_plain_move(&moved, shape, &motion)) {
@@ -75,7 +74,7 @@ static int l_scale(lua_State *L) { return push_moved(L, "scale", luar_check_scal
 static int l_transform(lua_State *L) { return push_moved(L, "transform", luar_check_transform); }
 
 static int l_with(lua_State *L) {
-    const luar_shape *shape = check_self(L, "with");
+    const luar_shape *shape = luar_check_own_shape(L, "with");
     const luar_material *material = NULL;
     luar_check(L, 2, "with", "the argument", luar_read_material, &material);
     lua_settop(L, 2);
@@ -124,7 +123,7 @@ static int l_arithmetic(lua_State *L) {
 }
 
 static int l_clip(lua_State *L) {
-    check_self(L, "clip");
+    luar_check_own_shape(L, "clip");
     return push_operation(L, "clip", LUAR_SHAPE_CLIPPED, lua_gettop(L));
 }
 
@@ -136,39 +135,17 @@ static int l_group(lua_State *L) {
     return luar_finish_shape(L, "luar.group");
 }
 
-static int l_bounds(lua_State *L) {
-    luar_box bounds;
-    luar_error error;
-    if (!luar_shape_bounds(check_self(L, "bounds"), &bounds, &error))
-        luar_raise(L, "bounds: %s", error.message);
-    luar_push_vec3(L, bounds.min);
-    luar_push_vec3(L, bounds.max);
-    return 2;
-}
-
-static int l_contains(lua_State *L) {
-    const luar_shape *shape = check_self(L, "contains");
-    luar_vec3 point = luar_check_xyz(L, 2, "contains", "the point", luar_read_vector);
-    luar_refresh_shape(L, shape);
-    bool inside = false;
-    luar_error error;
-    if (!luar_shape_contains(shape, point, luar_default_effort(L), &inside, &error))
-        luar_raise(L, "contains: %s", error.message);
-    lua_pushboolean(L, inside);
-    return 1;
-}
-
 static int l_triangle_count(lua_State *L) {
     uint64_t count = 0;
     luar_error error;
-    if (!luar_shape_count_triangles(check_self(L, "triangle_count"), &count, &error))
+    if (!luar_shape_count_triangles(luar_check_own_shape(L, "triangle_count"), &count, &error))
         luar_raise(L, "%s", error.message);
     lua_pushinteger(L, (lua_Integer)count);
     return 1;
 }
 
 static int l_face_count(lua_State *L) {
-    lua_pushinteger(L, check_self(L, "face_count")->face_count);
+    lua_pushinteger(L, luar_check_own_shape(L, "face_count")->face_count);
     return 1;
 }
 
@@ -179,8 +156,8 @@ void luar_bind_shape(lua_State *L) {
                                        {"transform", l_transform},
                                        {"with", l_with},
                                        {"clip", l_clip},
-                                       {"bounds", l_bounds},
-                                       {"contains", l_contains},
+                                       {"bounds", luar_measure_bounds},
+                                       {"contains", luar_measure_contains},
                                        {"triangle_count", l_triangle_count},
                                        {NULL, NULL}};
     static const luaL_Reg metamethods[] = {{"__bor", l_union},      {"__band", l_intersection},

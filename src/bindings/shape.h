@@ -13,7 +13,8 @@ enum { LUAR_ANCHOR_MATERIAL = 1, LUAR_ANCHOR_CONTENTS = 2 };
     { "material", luar_read_material, &(const luar_material *){NULL}, false }
 
 const luar_shape *luar_check_shape(lua_State *L, int index, const char *what, const char *name);
-void *luar_new_shape(lua_State *L, size_t size, int anchor_count); /* pushes it, zeroed */
+const luar_shape *luar_check_own_shape(lua_State *L, const char *method); /* a method's self */
+void *luar_new_shape(lua_State *L, size_t size, int anchor_count);        /* pushes it, zeroed */
 /* Pushes a copy of a shape that points to nothing else, with the material or nil that is on top of the stack.
  * Returns 1. */
 int luar_push_copy(lua_State *L, const luar_shape *shape, size_t size);

@@ -1,6 +1,8 @@
 /* Answers what scripts ask of a shape: its bounds, and whether a point is in it. */
 #include "geometry/operands.h"
+#include "geometry/plain.h"
 #include "geometry/primitive.h"
+#include "geometry/tree.h"
 
 static bool add_face(void *context, const luar_face *face, luar_error *error) {
     (void)error;
@@ -64,12 +66,50 @@ static bool holds(inquiry *in, const luar_shape *shape, luar_vec3 p) {
     return primitive_holds(in, shape, p);
 }
 
+static bool conclude(inquiry *in) {
+    luar_free(in->region.terms.items);
+    return in->region.out_of_memory ? luar_out_of_memory(in->error) : !in->failed;
+}
+
 bool luar_shape_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
                          luar_error *error) {
     inquiry in = {.effort = effort, .error = error};
     *inside = holds(&in, shape, p);
-    luar_free(in.region.terms.items);
-    return in.region.out_of_memory ? luar_out_of_memory(error) : !in.failed;
+    return conclude(&in);
+}
+
+/* A search among a node's operands for one that settles it. */
+typedef struct search {
+    inquiry *in;
+    luar_vec3 p;
+    bool sought, found;
+} search;
+
+static bool node_holds(inquiry *in, const luar_node *node, luar_vec3 p);
+
+static bool leaves_open(void *context, const luar_node *operand) {
+    search *s = context;
+    s->found = node_holds(s->in, operand, s->p) == s->sought;
+    return !s->found;
+}
+
+static bool node_holds(inquiry *in, const luar_node *node, luar_vec3 p) {
+    if (node->kind == LUAR_NODE_CLIPPED) return false;
+    if (node->kind == LUAR_NODE_LEAF) {
+        luar_affine to_leaf = luar_affine_inverse(&node->placement.to_world);
+        return holds(in, node->shape, affine_point(&to_leaf, p)) != node->inverted;
+    }
+    search s = {in, p, .sought = node->kind != LUAR_NODE_ALL};
+    luar_box at = {p, p};
+    luar_node_nearby(node, box_grown(at, luar_box_slack(at)), leaves_open, &s);
+    return s.found == s.sought;
+}
+
+bool luar_tree_contains(const luar_node *root, luar_vec3 p, luar_effort effort, bool *inside,
+                        luar_error *error) {
+    inquiry in = {.effort = effort, .error = error};
+    *inside = node_holds(&in, root, p);
+    return conclude(&in);
 }
 
 /* A solid may go on beyond its last face. Nothing changes out there, so one point tells for each side. */
@@ -104,5 +144,5 @@ bool luar_shape_bounds(const luar_shape *shape, luar_box *bounds, luar_error *er
     luar_placement placement = luar_placement_at(&in_place);
     *bounds = box_empty();
     return luar_shape_faces(shape, &placement, add_face, bounds, error) &&
-           add_endless_sides(shape, bounds, error);
+           (luar_plain_size(shape) > 0 || add_endless_sides(shape, bounds, error));
 }

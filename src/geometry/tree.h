@@ -36,6 +36,10 @@ bool luar_tree_index(luar_node *root, luar_box window, luar_error *error);
 typedef bool luar_node_visitor(void *context, const luar_node *operand);
 void luar_node_nearby(const luar_node *node, luar_box box, luar_node_visitor *visit, void *context);
 
+/* As luar_shape_contains, but looks only at the leaves near the point. */
+bool luar_tree_contains(const luar_node *root, luar_vec3 p, luar_effort effort, bool *inside,
+                        luar_error *error);
+
 /* The placement of a shape's first leaf, whose material fills the shape. */
 luar_placement luar_first_placement(const luar_shape *shape, const luar_placement *outer);
 #endif

@@ -118,15 +118,20 @@ static int next_round_size(const session *s) {
     return size;
 }
 
+/* Seconds. After a round as short as this, starting threads for the next would cost more than they saved. */
+static const double BRIEF_ROUND = 3e-4;
+
 static void draw_rounds(session *s) {
     const luar_film *film = &s->stage.film;
     int threads = s->stage.job->effort.threads;
     for (luar_plate *plate = film->plates; plate < film->plates + film->count; plate++)
         s->to_come += (long long)(plate->forecast = forecast(s, plate, s->taken));
-    while (s->to_come > 0 && !s->stage.stopped) {
+    for (bool is_brief = false; s->to_come > 0 && !s->stage.stopped;) {
         s->round_size = next_round_size(s);
         if (s->stage.photons) renew_photons(s);
-        luar_run_jobs(draw, s, film->count, threads);
+        double started = luar_clock();
+        luar_run_jobs(draw, s, film->count, is_brief ? 1 : threads);
+        is_brief = luar_clock() - started < BRIEF_ROUND;
         s->taken += s->round_size;
     }
     if (s->stage.stopped) luar_run_jobs(draw, s, film->count, threads); /* to develop what is left */

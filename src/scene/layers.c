@@ -6,7 +6,7 @@
 enum {
     GROWTH = 4,
     MOVING_ALLOWANCE = 256, /* faces that may always be out of the still layer */
-    CROWD = 30000,          /* faces */
+    CROWD = 1000,           /* faces */
 };
 
 static size_t *table_count(luar_tables *tables, luar_table_name name) {

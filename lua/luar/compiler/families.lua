@@ -59,6 +59,7 @@ function families.join(fn, role)
     local tape, watch
     if is_late then tape, watch = compile_by_template(family, fn, role) end
     if not tape then tape, watch = compiler.compile(fn, role) end
+    ---@cast watch luar.Watch
     watch:close()
     return tape, watch
   end
