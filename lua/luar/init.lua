@@ -53,6 +53,7 @@ local luar = {
   pipeline = require "luar.pipeline",
   load = check.public(loaders.load_shape),
   load_scene = check.public(loaders.load_scene),
+  turntable = check.public(require("luar.animation.turntable").new),
   param = check.public(require("luar.param").declare),
   ---@module "luar.app"
   app = deferred "luar.app",

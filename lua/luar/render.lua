@@ -24,17 +24,19 @@ local vec3 = require "luar.vec3"
 ---@field fog? luar.Fog
 ---@field haze? luar.Program what the fog fades into, if not the sky itself
 
---- Prepares the world around what the camera looks at. Gives the viewport, and a survey of the world.
-local function prepare(world, seen_by, options)
-  local subject
-  if not seen_by.eye then
-    local survey = world:prepare(vec3(), math.huge, options)
-    local min, max = survey.min, survey.max
-    if min then -- far from the origin, the first bounds are only rough
-      survey = world:prepare((min + max) / 2, (max - min):length(), options)
-    end
-    subject = require("luar.framing").subject(world, survey.min, survey.max)
+local function find_subject(world, options)
+  local survey = world:prepare(vec3(), math.huge, options)
+  local min, max = survey.min, survey.max
+  if min then -- far from the origin, the first bounds are only rough
+    survey = world:prepare((min + max) / 2, (max - min):length(), options)
   end
+  return require("luar.framing").subject(world, survey.min, survey.max)
+end
+
+--- Prepares the world around what the camera looks at. Gives the viewport, and a survey of the world.
+local function prepare(scene, seen_by, options)
+  local world = scene.world
+  local subject = not seen_by.eye and (scene.subject or find_subject(world, options)) or nil
   local viewport = camera.viewport(seen_by, options.shape or options.size, subject)
   return viewport, world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
 end
@@ -82,27 +84,42 @@ end
 
 local render = {}
 
+--- Prepares the world for an animation. A camera with no eye goes on framing what it does now.
 ---@param scene luar.Scene
 ---@param settings luar.SceneFields checked
----@param options luar.LiveOptions checked and complete
----@return luar.Viewport
-function render.viewport(scene, settings, options)
-  return (prepare(scene.world, settings.camera or {}, options))
+---@param options { size: integer[], threads?: integer }
+function render.settle(scene, settings, options)
+  local seen_by = settings.camera or {}
+  if not seen_by.eye then rawset(scene, "subject", scene.subject or find_subject(scene.world, options)) end
+  prepare(scene, seen_by, options)
 end
 
 ---@param scene luar.Scene
 ---@param settings luar.SceneFields checked
 ---@param options luar.LiveOptions checked and complete
+---@return luar.Viewport
+function render.viewport(scene, settings, options)
+  return (prepare(scene, settings.camera or {}, options))
+end
+
+---@param scene luar.Scene
+---@param settings luar.SceneFields checked
+---@param options luar.LiveOptions checked and complete
+---@param time? number in place of the scene's
+---@param motion? luar.Motion to blur
 ---@return luar.Image, luar.RenderReport
-function render.draw(scene, settings, options)
+function render.draw(scene, settings, options, time, motion)
   local denoising = options.denoise and options.pass == "picture"
   if denoising then core.check_denoiser() end
   local start = core.clock()
-  local viewport, survey = prepare(scene.world, settings.camera or {}, options)
+  local halfway = motion and motion:pose(0.5)
+  local viewport, survey = prepare(scene, settings.camera or {}, options)
+  viewport = halfway or viewport
   local lighting = gather_lighting(scene, settings, viewport, survey)
   local function draw(chosen, progress)
     local width, height = table.unpack(chosen.size)
-    local job = { width = width, height = height, scene_time = scene.time, progress = progress }
+    local job = { width = width, height = height, progress = progress }
+    job.scene_time = time or scene.time
     return core.render(scene.world, setmetatable(job, { __index = chosen }), viewport, lighting)
   end
   local function draw_pass(pass)

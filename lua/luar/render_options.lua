@@ -1,6 +1,7 @@
 --- What `scene:render`, a scene's `render` field and the command line can ask for.
 local check = require "luar.check"
 local core = require "luar.core"
+local timing = require "luar.animation.timing"
 
 local limits = core.limits
 local NO_NOISE = 1e-6 -- so that a render with a time to fill goes on refining
@@ -22,6 +23,8 @@ local PASS_SAMPLES = 16
 ---@field threads? integer
 ---@field transparent? boolean
 ---@field exact? boolean trace every ray, however faint
+---@field frame? integer of the animation, from 1; left out, the scene is drawn as it stands
+---@field shutter? number the share of a frame's time over which `path` mode blurs what moves
 ---@field isa? "avx512"|"avx2"|"baseline"
 ---@field progress? fun(done: number): boolean? is told the share that is done, and gives false to stop
 
@@ -55,6 +58,8 @@ render_options.schema = {
   threads = check.integer(1, limits.threads),
   transparent = check.boolean,
   exact = check.boolean,
+  frame = check.integer(1, timing.MOST_FRAMES),
+  shutter = check.range(0, 1),
   isa = check.one_of(core.isas()),
   progress = check.callback,
 }

@@ -6,6 +6,7 @@ local core = require "luar.core"
 local render = require "luar.render"
 local render_options = require "luar.render_options"
 local sky = require "luar.sky"
+local timing = require "luar.animation.timing"
 
 local getmetatable, setmetatable = getmetatable, setmetatable
 
@@ -20,8 +21,9 @@ local TOLERATED_GAPS = 1000
 ---@field studio? boolean emitters alone do not turn studio lighting off
 ---@field render? luar.RenderOptions defaults for `scene:render` and the command line
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
+---@field animation? luar.Animation
 
---- Scripts may assign to the first seven fields. The rest are the library's.
+--- Scripts may assign to the first eight fields. The rest are the library's.
 ---@class luar.Scene
 ---@field camera? luar.Camera
 ---@field sky? luar.Sky
@@ -30,7 +32,9 @@ local TOLERATED_GAPS = 1000
 ---@field studio? boolean
 ---@field options luar.RenderOptions what was given as `render`
 ---@field update? fun(scene: luar.Scene, dt: number, time: number)
+---@field animation? luar.Animation
 ---@field time number seconds
+---@field subject? luar.Shape what a camera with no eye frames, if not the scene as it stands
 ---@field world luar.World
 ---@field empty_slot_count integer
 ---@field lights table<integer, luar.Light> by slot
@@ -53,6 +57,7 @@ local SETTINGS = {
   ambient = check.color,
   studio = check.boolean,
   update = check.callback,
+  animation = timing.read,
 }
 local SCHEMA = { render = check.table }
 for name, read in pairs(SETTINGS) do SCHEMA[name] = read end
@@ -174,13 +179,38 @@ function Scene:settings(seen_by)
   return settings
 end
 
+--- As `scene:render`, but it also takes the options that scripts cannot give.
+---@param self luar.Scene
+---@param options luar.LiveOptions checked and complete
+---@return luar.Image, luar.RenderReport
+function scene.draw(self, options)
+  if options.frame then return require("luar.animation.player").of(self, options.threads):draw(options) end
+  return render.draw(self, self:settings(), options)
+end
+
 ---@param options? luar.RenderOptions
 ---@return luar.Image, luar.RenderReport
 function Scene:render(options)
   check.self(self, Scene, "scene:render")
-  local complete = render_options.complete(options, self.options) --[[@as luar.LiveOptions]]
-  return render.draw(self, self:settings(), complete)
+  return scene.draw(self, render_options.complete(options, self.options) --[[@as luar.LiveOptions]])
 end
 Scene.render = check.public(Scene.render)
+
+--- How many frames its animation has, if it has a length.
+---@return integer?
+function Scene:frame_count()
+  check.self(self, Scene, "scene:frame_count")
+  return timing.of(self.animation).count
+end
+
+--- Writes its frames as numbered pictures, or as a GIF or an MP4.
+---@param path string
+---@param options? luar.RecordOptions
+---@return luar.RecordReport
+function Scene:record(path, options)
+  check.self(self, Scene, "scene:record")
+  return require("luar.animation.record")(self, core.resolve(path, "scene:record"), options)
+end
+Scene.record = check.public(Scene.record)
 
 return scene

@@ -44,8 +44,12 @@
 ---@field read_shard fun(path: string): table
 ---@field join_shards fun(paths: string[], layer: table): luar.Image
 ---@field file_checksum fun(path: string): integer
----@field check_output_path fun(path: string)
 ---@field check_image_path fun(path: string)
+---@field check_output_path fun(path: string)
+---@field run_program fun(words: string[], folder: string, carry_on: fun(): boolean): integer?, string
+---@field motion_between fun(from: luar.Shape|luar.Light, to: luar.Shape|luar.Light): luar.Transform?
+---@field motion_root fun(motion: luar.Transform, halvings: integer): luar.Transform?
+---@field motion_power fun(motion: luar.Transform, times: integer): luar.Transform
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
 ---@field read_obj fun(path: string): luar.Shape, string[], string[], integer? with part names and libraries
 ---@field read_ply fun(path: string): luar.Shape, string? with the name of its texture
@@ -102,6 +106,9 @@ function World:add(shape) end
 
 ---@return integer
 function World:count() end
+
+--- See luar_world_pin.
+function World:pin() end
 
 ---@param slot integer
 ---@param shape luar.Shape|false

@@ -42,6 +42,8 @@
     TOPIC(fluid)                                                                                             \
     TOPIC(water)                                                                                             \
     TOPIC(collider)                                                                                          \
+    TOPIC(motion)                                                                                            \
+    TOPIC(process)                                                                                           \
     TOPIC(world)                                                                                             \
     TOPIC(print)                                                                                             \
     TOPIC(shard)                                                                                             \

@@ -26,7 +26,7 @@ luar_affine luar_check_transform(lua_State *L, int index) {
     return *transform;
 }
 
-static int push_transform(lua_State *L, luar_affine transform) {
+int luar_push_transform(lua_State *L, luar_affine transform) {
     luar_affine inverse = luar_affine_inverse(&transform);
     if (!luar_affine_is_finite(&transform) || !luar_affine_is_finite(&inverse))
         luar_raise(L, TRANSFORM ": the matrix must be finite and have an inverse");
@@ -34,10 +34,10 @@ static int push_transform(lua_State *L, luar_affine transform) {
     return 1;
 }
 
-static int l_identity(lua_State *L) { return push_transform(L, affine_identity()); }
-static int l_translate(lua_State *L) { return push_transform(L, luar_check_translation(L, 1)); }
-static int l_rotate(lua_State *L) { return push_transform(L, luar_check_rotation(L, 1)); }
-static int l_scale(lua_State *L) { return push_transform(L, luar_check_scaling(L, 1)); }
+static int l_identity(lua_State *L) { return luar_push_transform(L, affine_identity()); }
+static int l_translate(lua_State *L) { return luar_push_transform(L, luar_check_translation(L, 1)); }
+static int l_rotate(lua_State *L) { return luar_push_transform(L, luar_check_rotation(L, 1)); }
+static int l_scale(lua_State *L) { return luar_push_transform(L, luar_check_scaling(L, 1)); }
 
 static int l_frame(lua_State *L) {
     luar_vec3 x = vec3(1, 0, 0), y = vec3(0, 1, 0), z = vec3(0, 0, 1), origin = vec3_all(0);
@@ -47,12 +47,12 @@ static int l_frame(lua_State *L) {
                                                {"z", luar_read_direction, &z, false},
                                                {"origin", luar_read_vector, &origin, false},
                                                {0}});
-    return push_transform(L, luar_affine_frame(x, y, z, origin));
+    return luar_push_transform(L, luar_affine_frame(x, y, z, origin));
 }
 
 static int l_inverse(lua_State *L) {
     luar_affine transform = luar_check_transform(L, 1);
-    return push_transform(L, luar_affine_inverse(&transform));
+    return luar_push_transform(L, luar_affine_inverse(&transform));
 }
 
 static int l_direction(lua_State *L) {
@@ -65,7 +65,7 @@ static int l_direction(lua_State *L) {
 static int l_multiply(lua_State *L) {
     const luar_affine *second = luaL_testudata(L, 1, TRANSFORM), *first = luaL_testudata(L, 2, TRANSFORM);
     if (!second) luar_raise_wrong_value(L, "a * transform", "a", "a transform", 1);
-    if (first) return push_transform(L, luar_affine_multiply(second, first));
+    if (first) return luar_push_transform(L, luar_affine_multiply(second, first));
     luar_vec3 point;
     if (luar_read_vector(L, 2, &point))
         luar_raise_wrong_value(L, "transform * b", "b", "a transform or a finite vector", 2);

@@ -150,10 +150,15 @@ static int l_prepare(lua_State *L) {
     return 1;
 }
 
+static int l_pin(lua_State *L) {
+    luar_world_pin(luar_check_world(L, 1));
+    return 0;
+}
+
 void luar_bind_world(lua_State *L) {
-    static const luaL_Reg methods[] = {{"add", l_add}, {"count", l_count},     {"set", l_set},
-                                       {"get", l_get}, {"raycast", l_raycast}, {"prepare", l_prepare},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"add", l_add},         {"count", l_count},     {"set", l_set}, {"get", l_get},
+        {"raycast", l_raycast}, {"prepare", l_prepare}, {"pin", l_pin}, {NULL, NULL}};
     luar_define_class(L, WORLD, methods, (const luaL_Reg[]){{"__gc", l_destroy}, {NULL, NULL}});
     lua_pushcfunction(L, l_world);
     lua_setfield(L, -2, "world");

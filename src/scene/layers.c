@@ -32,8 +32,9 @@ void luar_drop_layers(luar_world *world, int first) {
 
 bool luar_evict(luar_world *world, int32_t object) {
     luar_slot *slot = &world->slots.items[object];
-    if (world->layer_count == 0 || slot->layer == LUAR_PENDING) return true;
+    if ((world->layer_count == 0 && !world->pin.is_set) || slot->layer == LUAR_PENDING) return true;
     if (!LUAR_PUSH(world->moved, object)) return false;
+    world->pin.has_traces |= slot->layer == LUAR_STILL && slot->shape;
     /* Among its primitives may be those of groups that it was the first to instance, which others share. */
     for (size_t i = slot->first_primitive; slot->shape && i < world->tables.primitives.count; i++) {
         luar_primitive *primitive = &world->tables.primitives.items[i];
@@ -56,6 +57,7 @@ static bool add_objects(luar_world *world, luar_builder *builder, const int32_t 
         builder->object = objects ? objects[i] : (int32_t)i;
         builder->owner++;
         luar_slot *slot = &world->slots.items[builder->object];
+        if (!objects && world->pin.is_set && slot->layer == LUAR_PENDING) continue;
         slot->layer = (uint8_t)(builder->layer - world->layers);
         slot->first_primitive = (uint32_t)world->tables.primitives.count;
         builder->is_restless = slot->changes == LUAR_RESTLESS;
@@ -78,11 +80,11 @@ static bool add_layer(luar_world *world, const int32_t *objects, size_t count, l
     luar_layer *layer = &world->layers[world->layer_count++];
     for (luar_table_name name = 0; name < LUAR_TABLE_COUNT; name++)
         layer->starts[name] = *table_count(&world->tables, name);
-    layer->moved_end = world->moved.count;
+    layer->moved_end = objects ? world->moved.count : 0;
+    size_t faces = !objects && world->pin.is_set ? world->pin.face_count : world->face_count;
     luar_planting planting = {.rounder = {&layer->arena, world->origin}};
-    luar_builder builder = {
-        &world->tables,    layer, &planting, effort, error, .is_crowded = world->face_count > CROWD,
-        .solid = LUAR_NONE};
+    luar_builder builder = {&world->tables,    layer, &planting, effort, error, .is_crowded = faces > CROWD,
+                            .solid = LUAR_NONE};
     bool ok = add_objects(world, &builder, objects, count);
     forget_repeats(&builder);
     ok = ok && luar_plant_tree(&builder, &layer->tree);
@@ -141,10 +143,43 @@ static void drop_duplicates(luar_world *world, size_t first) {
     world->moved.count = end;
 }
 
+static void set_pin(luar_world *world) {
+    world->pin.is_set = true;
+    world->pin.has_traces = world->moved.count > 0;
+    world->pin.origin = world->origin;
+    world->pin.face_count = world->face_count;
+    world->moved.count = 0;
+    for (luar_slot *slot = world->slots.items; slot < world->slots.items + world->slots.count; slot++) {
+        world->pin.has_traces |= slot->changes == LUAR_RESTLESS;
+        slot->layer = LUAR_STILL;
+        slot->changes = 0;
+    }
+}
+
+/* Leaves all that has changed since it was pinned pending, in the order in which each first did. */
+static void unbuild_pinned(luar_world *world, bool wholly) {
+    luar_drop_layers(world, wholly ? LUAR_STILL : LUAR_STILL + 1);
+    drop_duplicates(world, 0);
+    if (wholly) world->pin.has_traces = false;
+}
+
+void luar_world_pin(luar_world *world) {
+    if (!world->pin.is_set) set_pin(world);
+    bool has_strayed = vec3_magnitude(vec3_sub(world->origin, world->pin.origin)) > 0;
+    unbuild_pinned(world, world->pin.has_traces || has_strayed);
+    world->origin = world->pin.origin;
+}
+
 bool luar_update_layers(luar_world *world, bool anew, int most_layers, luar_effort effort,
                         luar_error *error) {
+    if (anew && world->pin.is_set) {
+        unbuild_pinned(world, true);
+        if (!add_layer(world, NULL, world->slots.count, effort, error)) return false;
+        return world->moved.count == 0 ||
+               add_layer(world, world->moved.items, world->moved.count, effort, error);
+    }
     weight pending = anew ? (weight){0} : weigh_pending(world);
-    if (anew || is_untidy(world, pending)) {
+    if (anew || (!world->pin.is_set && is_untidy(world, pending))) {
         luar_drop_layers(world, LUAR_STILL);
         world->moved.count = 0;
         return add_layer(world, NULL, world->slots.count, effort, error);

@@ -106,6 +106,12 @@ struct luar_world {
     LUAR_ARRAY(luar_slot) slots;
     LUAR_ARRAY(int32_t) moved; /* the objects of each upper layer as it was built, and then those pending */
     size_t face_count;
+    /* Once it is pinned, the still layer holds just what has not changed since then. */
+    struct {
+        bool is_set, has_traces; /* of objects that have left that layer */
+        luar_vec3 origin;
+        size_t face_count;
+    } pin;
     bool is_surveyed; /* `media` and `programs` are up to date */
     void *raycast_scratch[LUAR_ISA_COUNT];
     struct luar_machine *raycast_machine;

@@ -36,7 +36,7 @@ bool luar_world_set(luar_world *world, uint32_t object, const luar_shape *shape,
     world->face_count += shape ? shape->face_count : 0;
     world->face_count -= slot->shape ? slot->shape->face_count : 0;
     slot->shape = shape;
-    slot->changes += slot->changes < LUAR_RESTLESS;
+    slot->changes = world->pin.is_set ? LUAR_RESTLESS : slot->changes + (slot->changes < LUAR_RESTLESS);
     return true;
 }
 
@@ -112,13 +112,20 @@ static bool is_near(luar_vec3 origin, luar_vec3 focus, double reach) {
     return vec3_magnitude(vec3_sub(focus, origin)) <= NEAR_REACHES * reach;
 }
 
+static luar_vec3 choose_origin(const luar_world *world, luar_vec3 focus, double reach) {
+    luar_vec3 usual = world->pin.is_set && isfinite(reach) ? world->pin.origin : world->origin;
+    if (is_near(usual, focus, reach)) return usual;
+    return is_near(vec3_all(0), focus, reach) ? vec3_all(0) : focus;
+}
+
 static bool prepare_shapes(luar_world *world, luar_vec3 focus, double reach, int most_layers,
                            luar_effort effort, luar_error *error) {
-    bool first = world->layer_count == 0, strayed = !is_near(world->origin, focus, reach);
-    if (strayed) world->origin = is_near(vec3_all(0), focus, reach) ? vec3_all(0) : focus;
+    luar_vec3 origin = choose_origin(world, focus, reach);
+    bool first = world->layer_count == 0, strayed = vec3_magnitude(vec3_sub(origin, world->origin)) > 0;
+    world->origin = origin;
     if (!update(world, first || strayed, most_layers, effort, error)) return false;
     if (!luar_prepare_waters(world, effort, error)) return false;
-    if (isfinite(reach) || !first) return true;
+    if (isfinite(reach) || !first || world->pin.is_set) return true;
     /* With no view to go by, stay near the shapes. */
     luar_box bounds = luar_world_finite_bounds(world);
     if (box_is_empty(bounds)) return true;

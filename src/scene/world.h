@@ -30,6 +30,10 @@ bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_e
 /* Does only what luar_world_fields and luar_world_raycast need, and stays quick however much has moved. */
 bool luar_world_prepare_raycast(luar_world *world, luar_effort effort, luar_error *error);
 
+/* Call this on a prepared world, and again after each step of an animation. Its trees then depend on what is
+ * set in it and on the view in hand, but not on which pictures it has been prepared for before. */
+void luar_world_pin(luar_world *world);
+
 /* The rest need a prepared world. */
 
 /* The programs that need a tape: distance fields' before the world is traced, and materials' before it is

@@ -39,6 +39,7 @@ local new_ui = require("luar.ui").new
 ---@field canvas luar.Frame|luar.Cells
 ---@field ui luar.Ui
 ---@field ended? boolean
+---@field leaves_scene_alone? boolean the app steps its scene itself
 ---@field picture_is_stale? boolean
 ---@field screen_is_stale? boolean
 ---@field frames integer pictures drawn, not counting improvements
@@ -170,7 +171,7 @@ local function step(self)
   app.time = app.time + app.step
   self:tell("update", app.step)
   self.input:end_step()
-  if not app.scene or app.paused then return end
+  if not app.scene or app.paused or self.leaves_scene_alone then return end
   if app.scene.update then self.picture_is_stale = true end
   call(self, true, app.scene.step, app.scene, app.step)
 end

@@ -1,5 +1,6 @@
 --- The app behind `luar view`.
 local Orbit = require "luar.app.orbit"
+local Player = require "luar.animation.player"
 local blame = require "luar.blame"
 local check = require "luar.check"
 local core = require "luar.core"
@@ -13,6 +14,7 @@ local sources = require "luar.sources"
 
 local DEGREES_A_HEIGHT, DEGREES_A_SECOND = 200, 90
 local ZOOM_A_NOTCH, ZOOM_A_SECOND = 1.15, 3
+local LONGEST_SEEK = 0.5 -- seconds
 local FLIGHT_A_SECOND, HURRY = 0.6, 4
 
 ---@type any
@@ -43,6 +45,8 @@ local MODES = {
 ---@field path string
 ---@field sheet luar.ParamSheet of the scene that is shown
 ---@field first_reading? table made before the app began
+---@field player? luar.Player of an animation
+---@field own_step number `step` for a scene that is none
 ---@field orbit? luar.Orbit once the user has moved the camera
 ---@field mode_number? integer
 ---@field looks_around? boolean
@@ -68,6 +72,21 @@ local function read(path, typed, chosen, stamps)
   return { sheet = sheet, stamps = stamps, scene = finished and result, problem = not finished and result }
 end
 
+--- Brings a reloaded scene to the time of the old one, as far as that is quick. Gives an animation's player.
+local function catch_up(app, scene)
+  if scene.animation then
+    local player, deadline = Player.of(scene), core.clock() + LONGEST_SEEK
+    for _ = 1, app.player and app.player.step or 0 do
+      if core.clock() > deadline or not player:play() then break end
+    end
+    return player
+  end
+  if app.scene and app.scene.update and scene.update then
+    scene.time = math.max(app.scene.time - app.step, 0)
+    scene:step(app.step)
+  end
+end
+
 --- A scene is only taken on once it has drawn, which is when its functions are compiled.
 local function reload(app)
   local stamps = app:watch(app.path)
@@ -76,11 +95,11 @@ local function reload(app)
   for path, stamp in pairs(reading.stamps) do stamps[path] = stamp end
   local scene, sheet = reading.scene or error(reading.problem, 0), reading.sheet
   local _ <close> = sources.record(stamps)
-  if app.scene and app.scene.update and scene.update then
-    scene.time = math.max(app.scene.time - app.step, 0)
-    scene:step(app.step)
-  end
+  local player = catch_up(app, scene)
   render.draw(scene, scene:settings(), TRIAL)
+  app.player = player
+  app.step = player and math.max(1 / player.timing.rate, 1e-4) or app.own_step
+  app.loop.leaves_scene_alone = player ~= nil
   if app.orbit then app.orbit:take_lens(scene.camera or {}) end
   if app.problem then app.paused = app.was_paused end
   app.scene, app.sheet, app.problem, app.hit = scene, sheet, nil, nil
@@ -105,9 +124,19 @@ local function turn(app, rightwards, upwards)
   steer(app):turn(rightwards, upwards)
 end
 
+--- What is no loop can only begin again from its file.
+local function play(app)
+  if not app.player:play() then
+    app.player = nil
+    reload(app)
+  end
+  app:redraw()
+end
+
 local function update(app, dt)
   if app.needs_reload then reload(app) end
   if not app.scene then return end
+  if app.player and not app.paused then play(app) end
   local function axis(less, more)
     return (app:is_scancode_down(more) and dt or 0) - (app:is_scancode_down(less) and dt or 0)
   end
@@ -204,6 +233,6 @@ return function(path, typed)
   }
   ---@cast app luar.Viewer
   app.path, app.sheet = path, { typed = typed or {}, chosen = {}, declared = {} }
-  app.first_reading = reading or nil
+  app.first_reading, app.own_step = reading or nil, app.step
   return app
 end

@@ -1,8 +1,8 @@
 --- What every kind of `luar render` starts from: the loaded scene, its options, and the files that it read.
 local core = require "luar.core"
+local draw = require("luar.scene").draw
 local loaders = require "luar.loaders"
 local param = require "luar.param"
-local render = require "luar.render"
 local render_flags = require "luar.cli.render_flags"
 local sources = require "luar.sources"
 
@@ -16,6 +16,13 @@ local sources = require "luar.sources"
 local Job = {}
 Job.__index = Job
 
+local function retime(scene, arguments)
+  if not (arguments.fps or arguments.length) then return end
+  local animation = scene.animation or {}
+  animation.fps, animation.length = arguments.fps or animation.fps, arguments.length or animation.length
+  scene.animation = animation
+end
+
 ---@param arguments table
 ---@param host luar.Host
 ---@return luar.Job
@@ -24,17 +31,19 @@ function Job.load(arguments, host)
   local _ <close> = sources.record(inputs)
   local sheet = { typed = arguments.set, chosen = {}, declared = {} }
   local scene = param.apply(sheet, loaders.load_scene, arguments.file)
+  if arguments.turntable then scene = require("luar.animation.turntable").around(scene) end
+  retime(scene, arguments)
   local job = { scene = scene, inputs = inputs, host = host, load_seconds = core.clock() - start }
   job.parameters = sheet.declared
   job.options = render_flags.read(arguments, scene)
+  job.options.frame = arguments.frames and arguments.frames[1] or job.options.frame or scene.animation and 1
   return setmetatable(job, Job)
 end
 
---- As `scene:render`, but it also takes the options that scripts cannot give.
 ---@param options luar.LiveOptions checked and complete
 ---@return luar.Image, luar.RenderReport
 function Job:draw(options)
-  return render.draw(self.scene, self.scene:settings(), options)
+  return draw(self.scene, options)
 end
 
 --- A bar to close after use, or nil where nobody would see one.

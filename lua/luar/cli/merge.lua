@@ -1,15 +1,19 @@
 --- `luar merge`: joins shards into the picture that one render would have drawn.
+local Video = require "luar.animation.video"
 local core = require "luar.core"
 local outputs = require "luar.cli.outputs"
+local video = require "luar.cli.video"
 
 local MOST_PROBLEMS = 20
 
-local command = { summary = "Join the shards of a picture." }
+local command = { summary = "Join the shards of a picture, or numbered pictures into a video." }
 
 function command.declare(parser)
-  parser:argument("files", "Every shard that 'luar render --shard I/N' wrote, in any order."):args("+")
-    :argname("SHARD")
-  parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr or .exr. Passes go beside it."):argname("OUT")
+  parser:argument("files", "Every shard that 'luar render --shard I/N' wrote, or every frame, in any order.")
+    :args("+"):argname("FILE")
+  parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr or .exr, with passes beside it; a .gif or .mp4.")
+    :argname("OUT")
+  video.declare(parser)
   parser:flag("--list-bad", "Only print the names of those that are damaged or foreign, one a line.")
 end
 
@@ -77,7 +81,9 @@ local function merge(shards, output)
 end
 
 ---@param arguments table
-function command.run(arguments)
+---@param host luar.Host
+function command.run(arguments, host)
+  if Video.is_video(arguments.output or "") then return video.run(arguments.files, arguments, host) end
   require "luar.image"
   local survey = require("luar.shard").survey(arguments.files)
   if arguments.list_bad then

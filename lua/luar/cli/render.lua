@@ -1,8 +1,9 @@
 --- `luar render`: draws a file to a picture.
 local core = require "luar.core"
+local frames = require "luar.cli.frames"
 local render_flags = require "luar.cli.render_flags"
 
-local command = { summary = "Render a scene to a picture file." }
+local command = { summary = "Render a scene to a picture or an animation." }
 
 local function parse_shard(text)
   local number, count = text:match("^%s*(%d+)%s*/%s*(%d+)%s*$")
@@ -14,13 +15,14 @@ end
 
 function command.declare(parser)
   parser:argument("file", "A Lua scene, an NFF scene, a model (OBJ, glTF, PLY, STL...), boxels or a CSV.")
-  parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr or .exr (the file's name with .png, here).")
+  parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr, .exr, .gif or .mp4 (FILE's name with .png).")
     :argname("OUT")
   render_flags.declare(parser)
   parser:option("--shard", "Draw part I of N to a .shard file, for 'luar merge'."):argname("I/N")
     :convert(parse_shard)
-  parser:flag("--resume", "Keep a shard that an earlier run has written, unless it is stale.")
+  parser:flag("--resume", "Keep the frames that an earlier run has written, or a shard unless it is stale.")
   parser:flag("--recipe", "Only print what the picture depends on.")
+  frames.declare(parser)
   parser:flag("--stats", "Print times and ray counts as one line of JSON.")
   parser:epilog("LUAR_ISA=avx512|avx2|baseline chooses the instruction set. "
     .. "Ctrl+C saves the picture so far.")
@@ -31,6 +33,7 @@ end
 function command.run(arguments, host)
   if arguments.recipe then return require("luar.cli.shard").print_recipe(arguments, host) end
   if arguments.shard then return require("luar.cli.shard").run(arguments, host) end
+  if frames.are_wanted(arguments) then return frames.run(arguments, host) end
   require("luar.cli.picture").run(arguments, host)
 end
 

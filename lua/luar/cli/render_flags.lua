@@ -16,6 +16,7 @@ local OPTIONS = {
   { "noise", "X", "The noise at which adaptive sampling stops, such as 0.02 for a draft.", tonumber },
   { "time", "SECONDS", "Go on refining for about this long.", tonumber },
   { "depth", "N", "How many surfaces along a path are lit (12).", tonumber },
+  { "shutter", "SHARE", "Blur what moves over this share of a frame's time, such as 0.5 (0).", tonumber },
   { "seed", "N", "Chooses the sampling pattern (0).", tonumber },
   { "threads", "N", "How many threads to work on (one for each core).", tonumber },
   { "tone_map", "NAME", "For 8-bit files: none (the default), filmic or raw.", string.lower },

@@ -74,6 +74,9 @@ function recipe.of(job, arguments)
   for _, declared in ipairs(job.parameters) do
     fields["--set " .. escape(declared.name)] = format_value(declared.value)
   end
+  for _, name in ipairs{ "fps", "length", "turntable" } do
+    fields["--" .. name] = arguments[name] and format_value(arguments[name]) or nil
+  end
   add_inputs(fields, job.inputs, arguments.file)
   return fields
 end

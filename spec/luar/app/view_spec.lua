@@ -30,6 +30,23 @@ describe("luar view", function()
     folder:close()
   end)
 
+  it("plays an animation over and over", function()
+    local source = [[
+      local luar = require "luar"
+      local scene = luar.scene{ animation = { length = 0.5, fps = 24, loop = %s } }
+      local ball = scene:add(luar.sphere())
+      function scene.update(_, dt) ball:translate(dt, 0, 0) end
+      return scene
+    ]]
+    for loop, reach in pairs{ [true] = 1.7, [false] = 1.2 } do
+      local app = open(source:format(loop))
+      driver:wait(0.7 - app.scene.time)
+      assert.is_near(0.2, app.scene.time, 0.03)
+      assert.is_near(reach, app.scene:raycast({ 9, 0, 0 }, { -1, 0, 0 }).position.x, 0.03)
+      driver:close()
+    end
+  end)
+
   it("orbits at a constant distance, and goes back on R", function()
     open(live.ball_file("{ 1, 0, 0 }"))
     driver:press("right", 1)

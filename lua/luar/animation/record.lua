@@ -1,0 +1,106 @@
+--- `scene:record`: draws a run of frames to numbered pictures or a video.
+local Video = require "luar.animation.video"
+local check = require "luar.check"
+local core = require "luar.core"
+local frame_names = require "luar.animation.frame_names"
+local render_options = require "luar.render_options"
+local timing = require "luar.animation.timing"
+
+---@class luar.RecordOptions: luar.RenderOptions
+---@field frames? integer[] the first and the last; left out, all
+---@field resume? boolean keep the frames that an earlier run has written
+---@field on_frame? fun(frame: integer, path: string, report: luar.RenderReport) called when one is saved
+
+---@class luar.RecordReport
+---@field frames integer how many were drawn
+---@field stopped boolean by `progress`, so that frames are missing and there is no video
+
+local read_frame = render_options.schema.frame
+
+local function read_range(range)
+  if type(range) == "table" and #range == 2 then
+    local first, last = read_frame(range[1]), read_frame(range[2])
+    if first and last and first <= last then return { first, last } end
+  end
+  return nil, "a first and a last frame, counted from 1"
+end
+
+local OWN = { frames = read_range, resume = check.boolean, on_frame = check.callback }
+local SCHEMA = {}
+for name, read in pairs(render_options.schema) do SCHEMA[name] = read end
+for name, read in pairs(OWN) do SCHEMA[name] = read end
+SCHEMA.frame = nil
+
+--- Gives the options of the run, and those of each frame.
+local function read_options(scene, given)
+  local run, options = {}, check.fields("scene:record", given, SCHEMA)
+  for name in pairs(OWN) do run[name], options[name] = options[name], nil end
+  options = render_options.complete(options, scene.options)
+  run.progress, run.done = options.progress or function() end, 0
+  return run, options
+end
+
+local function choose_range(range, count)
+  if not (range or count) then
+    check.raise("the scene has no length: give it animation = { length = SECONDS }, or name the frames")
+  end
+  local first, last = table.unpack(range or { 1, count })
+  if count and last > count then check.raise("there is no frame %d: the last is %d", last, count) end
+  return first, last
+end
+
+local function list_work(first, last, path_of, resume)
+  local work = {}
+  for frame = first, last do
+    if not resume or core.file_stamp(path_of(frame)) == "" then work[#work + 1] = frame end
+  end
+  return work
+end
+
+local function carry_on(run)
+  run.stopped = run.stopped or run.progress(run.done) == false
+  return not run.stopped
+end
+
+--- A frame that is cut short is not saved, so every picture that exists is finished.
+local function draw_frames(scene, run, options, work, path_of)
+  local effort = { threads = options.threads, isa = options.isa }
+  for i, frame in ipairs(work) do
+    options.frame = frame
+    function options.progress(done)
+      run.done = math.min((i - 1 + done) / #work, 0.999)
+      return carry_on(run)
+    end
+    local image, report = scene:render(options)
+    if report.stopped then return i - 1 end
+    image:save(path_of(frame), effort)
+    if run.on_frame then run.on_frame(frame, path_of(frame), report) end
+    if run.stopped then return i end
+  end
+  return #work
+end
+
+---@param scene luar.Scene
+---@param path string
+---@param given? luar.RecordOptions
+---@return luar.RecordReport
+local function record(scene, path, given)
+  local run, options = read_options(scene, given)
+  local times = timing.of(scene.animation)
+  local first, last = choose_range(run.frames, times.count)
+  local video <close> = Video.is_video(path) and Video.new(path, {
+    fps = times.fps, once = times.loop == false, carry_on = function() return carry_on(run) end,
+  }) or nil
+  local function path_of(frame) return video and video:frame_path(frame) or frame_names.of(path, frame) end
+  core.check_image_path(path_of(first))
+  if video then video:rehearse() end
+  if video and not run.resume then video:discard(first, last) end -- or a later resume would mix two runs
+
+  local work = list_work(first, last, path_of, run.resume)
+  local drawn = run.stopped and 0 or draw_frames(scene, run, options, work, path_of)
+  local finished = drawn == #work and (not video or not run.stopped and video:finish(first, last))
+  if finished then run.progress(1) end
+  return { frames = drawn, stopped = not finished }
+end
+
+return record
