@@ -1,5 +1,6 @@
 --- The message handler for errors in scripts.
 local core = require "luar.core"
+require "luar.check" -- which tells the core what is the library's, and what the user's
 
 local function describe(problem)
   local metatable = getmetatable(problem)

@@ -1,6 +1,8 @@
 /* A libFuzzer target for each reader, chosen by -DREADER. Whatever is read also gets its tree. */
+#include "base/memory.h"
 #include "formats/nff.h"
 #include "formats/obj.h"
+#include "formats/picture_readers.h"
 #include "formats/ply.h"
 #include "formats/points.h"
 #include "formats/stl.h"
@@ -53,6 +55,15 @@ bool fuzz_points(luar_text *text) {
     if (ok && !luar_cloud_prepare(&cloud, EFFORT, text->error)) abort();
     luar_cloud_free(&cloud);
     return ok;
+}
+
+bool fuzz_pfm(luar_text *text) {
+    char bytes[4096];
+    size_t size = fread(bytes, 1, sizeof bytes, text->file);
+    luar_image image = {0};
+    if (luar_is_pfm(bytes, size)) luar_decode_pfm(&image, bytes, size, text->error);
+    luar_free(image.rgba);
+    return true; /* its messages leave the file's name to the caller */
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

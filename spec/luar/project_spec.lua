@@ -43,7 +43,7 @@ describe("luar new", function()
     for name, cause in pairs{ [NAME] = "is not empty", file = "is not a folder", [""] = "needs a name" } do
       local result = folder:luar{ "new", name }
       assert.are.equal(1, result.status)
-      assert.matches(cause, result.err)
+      assert.matches("^luar: [^:]*" .. cause, result.err)
     end
     assert.are.same({ "mine", "mine" }, { folder:read(NAME .. "/scene.lua"), folder:read("file") })
   end)

@@ -176,6 +176,18 @@ describe("luarocks make, in the unpacked tarball", function()
   end)
 end)
 
+describe("luarocks make, in a checkout", function()
+  lazy_setup(function()
+    make_repository()
+    run(([[reuse_objects "$release/build" build
+      (cd "$release" && rocks make scripts/package/%s)
+      rm -rf "$release"]]):format(ROCKSPEC))
+  end)
+  lazy_teardown(function() folder:close() end)
+
+  check_program_and_module("tree")
+end)
+
 describe("luarocks build, from a git URL", function()
   lazy_setup(function()
     make_repository()
