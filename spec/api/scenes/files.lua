@@ -1,0 +1,12 @@
+-- Every reader, under the camera and lights that a scene gets when it has none.
+local luar = require "luar"
+
+local scene = luar.scene{ render = { mode = "whitted", depth = 2 } }
+local SEEDS = "../../fuzz/seeds/"
+local MODELS = {
+  "tile.obj", "tile.gltf", "tiles.boxels",
+  SEEDS .. "ply/binary.ply", SEEDS .. "stl/text.stl", SEEDS .. "points/named.csv",
+}
+for i, path in ipairs(MODELS) do scene:add(luar.load(path):translate(2 * i, 0, 0)) end
+luar.load_scene(SEEDS .. "nff/everything.nff")
+return scene

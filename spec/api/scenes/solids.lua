@@ -1,0 +1,28 @@
+-- Booleans, a lathe, a mesh and a cloud, with glass under a lamp for photons. One of them moves.
+local luar = require "luar"
+
+local glass = luar.material.glass{ ior = 1.5 }
+local ball
+local scene = luar.scene{
+  camera = luar.camera{ eye = { 0, 3, 7 }, target = { 0, 0.5, 0 } },
+  render = { mode = "path", depth = 4 },
+  update = function(_, dt) ball:translate(dt, 0, 0) end,
+}
+scene:add(luar.plane())
+local die = (luar.box{ size = { 2, 2, 2 } } & luar.sphere{ radius = 1.35 }) - luar.torus{ minor = 0.2 }
+scene:add(die:with(glass):translate(0, 1, 0))
+scene:add(luar.lathe{ profile = { { 0.4, 0 }, { 0.2, 0.5 }, { 0.3, 1 } } }:translate(2, 0, 0))
+local tetrahedron = luar.mesh{
+  positions = { 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1 },
+  indices = { 1, 3, 2, 1, 2, 4, 1, 4, 3, 2, 3, 4 },
+  material = luar.material.metal{ roughness = 0.3 },
+}
+scene:add(tetrahedron:translate(-3, 0, 0))
+scene:add((tetrahedron - luar.sphere{ radius = 0.4 }):translate(-2, 0, 2))
+scene:add(luar.spheres{ centers = { 1, 0.2, 2, 1.5, 0.2, 2 }, radius = 0.2 })
+scene:add(luar.quad{
+  corner = { -1, 4, -1 }, u = { 2, 0, 0 }, v = { 0, 0, 2 }, material = luar.material.emissive(),
+})
+scene:add(luar.light.point{ position = { 3, 5, 0 }, intensity = 40 })
+ball = scene:add(luar.sphere{ center = { 2, 0.3, 2 }, radius = 0.3 })
+return scene
