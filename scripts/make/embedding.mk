@@ -6,6 +6,13 @@ API_SCENES = $(addprefix spec/api/scenes/,solids.lua functions.lua waters.lua fi
 STATIC_LUA = -Wl,-Bstatic $(LIBRARY_LUA_LIBS) -Wl,-Bdynamic
 LUA_STRIDE ?= 1
 
+specs: $(BUILD)/spec/api $(BUILD)/spec/exhaustion
+
+$(BUILD)/spec/api: $(wildcard spec/api/cases/*.[ch]) src/luar.h $(BUILD)/libluar.so
+	@echo "link $@" && mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) $(LUA_CFLAGS) $(LDFLAGS) $(filter %.c %.so,$^) $(LIBRARY_LUA_LIBS) -lm -o $@ \
+	    -Wl,-rpath,'$$ORIGIN/..'
+
 exhaustion: $(BUILD)/spec/exhaustion
 	@$< $(LUA_STRIDE) $(BUILD)/spec/exhaustion.png $(API_SCENES)
 

@@ -74,8 +74,8 @@ static void recover(run *r, stage at, bool ok, const run *undisturbed) {
     for (stage next = ok ? at + 1 : at == STEP ? LOAD : at; next <= last; next++)
         require(r, next, perform(r, next), r->error.message);
     for (int i = 0; i < FLOATS; i++)
-        require(r, at, r->rgba[i] == undisturbed->rgba[i], ok ? "no error, but another picture"
-                                                              : "trying again gives another picture");
+        require(r, at, r->rgba[i] == undisturbed->rgba[i],
+                ok ? "no error, but another picture" : "trying again gives another picture");
 }
 
 /* Nothing is refused when there is no undisturbed run yet to compare with. */

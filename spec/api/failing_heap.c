@@ -27,7 +27,9 @@ int open_descriptors(void) {
 
 bool child_succeeds(int child) {
     int status = 0;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+    if (child < 0 || waitpid(child, &status, 0) != child) return false;
+    if (WIFSIGNALED(status)) (void)fprintf(stderr, "killed by signal %d\n", WTERMSIG(status));
+    return status == 0;
 }
 
 /* Notes where each open file stands, since a child that reads on moves it for the parent too. */

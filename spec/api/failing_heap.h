@@ -7,9 +7,9 @@
 
 typedef struct failing_heap {
     bool armed;
-    long lua_stride;           /* one in so many of Lua's allocations is tried, and all of the core's */
+    long lua_stride;            /* one in so many of Lua's allocations is tried, and all of the core's */
     long lua_count, core_count; /* asked for while armed */
-    long tried, faults;        /* children, and those that did not exit with 0 */
+    long tried, faults;         /* children, and those that did not exit with 0 */
     long live_blocks;
 
     /* In a child. */

@@ -2,6 +2,7 @@
 
 #include "base/allowance.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -14,18 +15,23 @@ typedef struct receipt {
     size_t bytes;
 } receipt;
 
+static void *refuse(void) {
+    errno = ENOMEM;
+    return NULL;
+}
+
 static void *allocate(size_t count, size_t size, bool dense) {
     size_t bytes = 0;
     luar_allowance *payer = luar_allowance_now();
     if (__builtin_mul_overflow(count, size, &bytes) ||
         __builtin_add_overflow(bytes, sizeof(receipt) + LUAR_ALIGNMENT, &bytes) ||
         !luar_allowance_charge(payer, bytes))
-        return NULL;
+        return refuse();
     bool large = dense && bytes >= 2 * (size_t)HUGE_PAGE;
     void *block = NULL;
     if (posix_memalign(&block, large ? HUGE_PAGE : LUAR_ALIGNMENT, bytes) != 0) {
         luar_allowance_refund(payer, bytes);
-        return NULL;
+        return refuse();
     }
 #ifdef MADV_HUGEPAGE
     /* Faulting in a picture or a tree one small page at a time can cost more than filling it. */

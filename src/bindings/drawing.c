@@ -114,8 +114,8 @@ static int l_paint(lua_State *L) {
     luar_cells *cells = luaL_testudata(L, 2, LUAR_CELLS);
     if (cells)
         luar_paint_cells(check_drawing(L), placing, check_font(L, 3), cells);
-    else
-        luar_paint_frame(check_drawing(L), placing, check_font(L, 3), luar_check_frame(L, 2));
+    else if (!luar_paint_frame(check_drawing(L), placing, check_font(L, 3), luar_check_frame(L, 2)))
+        luar_raise(L, "out of memory for text");
     return 0;
 }
 

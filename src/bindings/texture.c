@@ -5,6 +5,8 @@
 #include "tape/code.h"
 #include "tape/filter.h"
 
+#include <errno.h>
+
 /* Takes a file's bytes, whether they are linear, and how u and v wrap. Gives an image, or nil and why not. */
 static int l_decode_image(lua_State *L) {
     static const char *const wraps[] = {[LUAR_WRAP_REPEAT] = "repeat", [LUAR_WRAP_CLAMP] = "clamp", NULL};
@@ -16,7 +18,9 @@ static int l_decode_image(lua_State *L) {
     luar_image_owner *owner = luar_new_image_owner(L);
     owner->texture = texture;
     luar_error error;
+    errno = 0; /* a damaged texture may be left out, but not a sound one for want of memory */
     if (!luar_picture_decode(&owner->picture, file, size, linear, &error)) {
+        if (errno == ENOMEM) luar_raise(L, "out of memory for an image");
         lua_pushnil(L);
         lua_pushstring(L, error.message);
         return 2;

@@ -47,6 +47,7 @@ typedef struct luar_placing {
     float x, y, scale;
 } luar_placing;
 
-void luar_paint_frame(const luar_drawing *drawing, luar_placing placing, luar_font *font, luar_frame *frame);
+/* False when memory runs out. */
+bool luar_paint_frame(const luar_drawing *drawing, luar_placing placing, luar_font *font, luar_frame *frame);
 void luar_paint_cells(const luar_drawing *drawing, luar_placing placing, luar_font *font, luar_cells *cells);
 #endif

@@ -4,13 +4,27 @@
 #include "base/memory.h"
 
 #include <locale.h>
+#include <pthread.h>
+#include <setjmp.h>
 #include <string.h>
 #include <wchar.h>
 
+/* What stb needs while it draws one glyph. It does not look for failure, so that jumps out of it. */
+typedef struct scratch {
+    luar_arena arena;
+    jmp_buf exhausted;
+} scratch;
+
+static void *take_scratch(scratch *from, size_t size) {
+    void *block = luar_arena_take(&from->arena, size);
+    if (!block) longjmp(from->exhausted, 1);
+    return block;
+}
+
 #define STB_TRUETYPE_IMPLEMENTATION
 #define STBTT_STATIC
-#define STBTT_malloc(size, user) ((void)(user), luar_allocate(size, 1))
-#define STBTT_free(block, user) ((void)(user), luar_free(block))
+#define STBTT_malloc(size, user) take_scratch(user, size)
+#define STBTT_free(block, user) ((void)(user), (void)(block))
 #define STBTT_assert(holds) ((void)0)
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_truetype.h>
@@ -34,7 +48,7 @@ typedef struct slot {
 
 struct luar_font {
     stbtt_fontinfo faces[2];
-    locale_t unicode;
+    scratch scratch;
     luar_arena coverage;
     size_t coverage_bytes, slots_used;
     slot slots[SLOTS];
@@ -45,20 +59,25 @@ luar_font *luar_font_create(void) {
     if (!font) return NULL;
     stbtt_InitFont(&font->faces[0], luar_regular_face, 0);
     stbtt_InitFont(&font->faces[1], luar_bold_face, 0);
-    font->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    font->faces[0].userdata = font->faces[1].userdata = &font->scratch;
     return font;
 }
 
 void luar_font_destroy(luar_font *font) {
     if (!font) return;
-    if (font->unicode) freelocale(font->unicode);
     luar_arena_free(&font->coverage);
     luar_free(font);
 }
 
-int luar_font_columns(const luar_font *font, uint32_t code) {
+/* Made once for the process, and only read after that. */
+static locale_t unicode;
+static void load_unicode(void) { unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
+
+int luar_font_columns(uint32_t code) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (code < 0xa0) return code >= ' ' && code <= '~' ? 1 : -1;
-    locale_t before = uselocale(font->unicode);
+    pthread_once(&once, load_unicode);
+    locale_t before = uselocale(unicode);
     int columns = wcwidth((wchar_t)code);
     uselocale(before);
     return columns;
@@ -122,8 +141,9 @@ static luar_glyph rasterise(luar_font *font, const stbtt_fontinfo *face, uint32_
     stbtt_GetGlyphBitmapBoxSubpixel(face, index, scale, scale, shift, 0, &left, &top, &right, &bottom);
     top--, bottom++; /* room for hinting */
     size_t bytes = (size_t)(right - left) * (size_t)(bottom - top);
-    uint8_t *coverage = bytes ? luar_arena_take(&font->coverage, bytes + sizeof(uint32_t)) : NULL;
-    if (!coverage) return (luar_glyph){0};
+    if (bytes == 0) return (luar_glyph){0};
+    uint8_t *coverage = luar_arena_take(&font->coverage, bytes + sizeof(uint32_t));
+    if (!coverage) longjmp(font->scratch.exhausted, 1);
     font->coverage_bytes += bytes;
 
     stbtt_vertex *outline = NULL;
@@ -131,19 +151,23 @@ static luar_glyph rasterise(luar_font *font, const stbtt_fontinfo *face, uint32_
     for (stbtt_vertex *v = outline; v && v < outline + count; v++)
         v->y = hint(v->y, pixels), v->cy = hint(v->cy, pixels), v->cy1 = hint(v->cy1, pixels);
     stbtt__bitmap bitmap = {right - left, bottom - top, right - left, coverage};
-    stbtt_Rasterize(&bitmap, 0.1F, outline, count, scale, scale, shift, 0, left, top, true, NULL);
-    stbtt_FreeShape(face, outline);
+    stbtt_Rasterize(&bitmap, 0.1F, outline, count, scale, scale, shift, 0, left, top, true, &font->scratch);
     embolden(coverage, bytes);
     return (luar_glyph){left, top, bitmap.w, bitmap.h, coverage};
 }
 
-luar_glyph luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixels, int phase) {
-    if (!(pixels >= 1 && pixels <= LUAR_MAX_TEXT_PIXELS)) return (luar_glyph){0};
+bool luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixels, int phase, luar_glyph *glyph) {
+    *glyph = (luar_glyph){0};
+    if (!(pixels >= 1 && pixels <= LUAR_MAX_TEXT_PIXELS)) return true;
     int steps = (int)(pixels * SIZE_STEPS);
     uint64_t key = key_of(true, bold, code, (uint32_t)(steps * LUAR_GLYPH_PHASES + phase));
     slot *found = find_slot(font, key);
-    if (!found->key)
-        *found = (slot){key, .glyph = rasterise(font, &font->faces[bold], code, (float)steps / SIZE_STEPS,
-                                                (float)phase / LUAR_GLYPH_PHASES)};
-    return found->glyph;
+    if (!found->key) {
+        if (setjmp(font->scratch.exhausted) == 0)
+            *found = (slot){key, .glyph = rasterise(font, &font->faces[bold], code, (float)steps / SIZE_STEPS,
+                                                    (float)phase / LUAR_GLYPH_PHASES)};
+        luar_arena_free(&font->scratch.arena);
+    }
+    if (found->key) *glyph = found->glyph;
+    return found->key;
 }

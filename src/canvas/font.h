@@ -22,9 +22,9 @@ luar_font *luar_font_create(void);       /* NULL when memory runs out */
 void luar_font_destroy(luar_font *font); /* NULL is allowed */
 
 /* 0, 1 or 2; or -1 for what is not printable. */
-int luar_font_columns(const luar_font *font, uint32_t code);
+int luar_font_columns(uint32_t code);
 luar_spacing luar_font_spacing(luar_font *font, bool bold, uint32_t previous, uint32_t code);
 int luar_font_capital_height(float pixels);
-/* Drawn phase / LUAR_GLYPH_PHASES of a pixel to the right. Empty when memory runs out. */
-luar_glyph luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixels, int phase);
+/* Drawn phase / LUAR_GLYPH_PHASES of a pixel to the right. False when memory runs out. */
+bool luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixels, int phase, luar_glyph *glyph);
 #endif

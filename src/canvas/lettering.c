@@ -30,7 +30,7 @@ bool luar_lettering_step(luar_lettering *line) {
     while (line->next < line->end) {
         uint32_t code = decode(line);
         if (code == '\t' || code == '\n' || code == '\r') code = ' ';
-        int columns = luar_font_columns(line->font, code);
+        int columns = luar_font_columns(code);
         if (columns == 0) continue;
         set(line, columns > 0 ? code : REPLACEMENT, columns > 0 ? columns : 1);
         return true;

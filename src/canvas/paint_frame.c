@@ -132,7 +132,7 @@ static void paint_glyph(const brush *b, luar_glyph glyph, int x, int y) {
                           (shown.left - box.left));
 }
 
-static void paint_text(const brush *b, area box, luar_lettering line) {
+static bool paint_text(const brush *b, area box, luar_lettering line) {
     float scale = b->at.scale, pixels = clamp(line.size * scale, 0, LUAR_MAX_TEXT_PIXELS);
     int baseline = (box.top + box.bottom + luar_font_capital_height(pixels)) >> 1;
     float first = line.pen;
@@ -140,13 +140,16 @@ static void paint_text(const brush *b, area box, luar_lettering line) {
     while (luar_lettering_step(&line)) {
         int phases = most(nearest((line.x - first) * scale * LUAR_GLYPH_PHASES), 0);
         int x = start + phases / LUAR_GLYPH_PHASES;
-        if (x > b->clip.right + (int)pixels) return;
-        paint_glyph(b, luar_font_glyph(line.font, line.bold, line.code, pixels, phases % LUAR_GLYPH_PHASES),
-                    x, baseline);
+        if (x > b->clip.right + (int)pixels) break;
+        luar_glyph glyph;
+        if (!luar_font_glyph(line.font, line.bold, line.code, pixels, phases % LUAR_GLYPH_PHASES, &glyph))
+            return false;
+        paint_glyph(b, glyph, x, baseline);
     }
+    return true;
 }
 
-void luar_paint_frame(const luar_drawing *drawing, luar_placing placing, luar_font *font, luar_frame *frame) {
+bool luar_paint_frame(const luar_drawing *drawing, luar_placing placing, luar_font *font, luar_frame *frame) {
     area whole = {0, 0, frame->width, frame->height};
     brush b = {.frame = frame, .at = placing, .clip = whole};
     float s = placing.scale;
@@ -169,7 +172,10 @@ void luar_paint_frame(const luar_drawing *drawing, luar_placing placing, luar_fo
                          mark->height * s, mark->thickness * s);
             break;
         case LUAR_MARK_ICON: paint_icon(&b, box, mark->icon); break;
-        case LUAR_MARK_TEXT: paint_text(&b, box, luar_lettering_of(drawing, mark, font, false)); break;
+        case LUAR_MARK_TEXT:
+            if (!paint_text(&b, box, luar_lettering_of(drawing, mark, font, false))) return false;
+            break;
         }
     }
+    return true;
 }

@@ -8,5 +8,6 @@ local MODELS = {
   SEEDS .. "ply/binary.ply", SEEDS .. "stl/text.stl", SEEDS .. "points/named.csv",
 }
 for i, path in ipairs(MODELS) do scene:add(luar.load(path):translate(2 * i, 0, 0)) end
+for _, path in ipairs{ "tile.jpg", "tile.hdr" } do luar.image(path):get(0, 0) end
 luar.load_scene(SEEDS .. "nff/everything.nff")
 return scene

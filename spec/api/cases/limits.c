@@ -1,0 +1,131 @@
+#include "case.h"
+
+#include <locale.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LIMIT = 48 << 20 };
+
+CASE(limits_the_heap_and_the_renderer_together) {
+    reopen((luar_settings){.memory = LIMIT, .threads = 1});
+    luar_render_def def = {.width = 1024, .height = 1536, .mode = "flat", .samples = 1}; /* 24 MiB */
+    CHECK(load("") && luar_render(context, &def, NULL, &error));
+    CHECK(luar_memory_used(context) > 24 << 20);
+    const char *hoard = "hoard = {} for i = 1, 28 do hoard[i] = ('x'):rep(1 << 20) end";
+    FAILS(load(hoard), "memory (the limit is 50331648 bytes)");
+    reopen((luar_settings){.memory = LIMIT, .threads = 1});
+    CHECK(load(hoard));
+    FAILS(luar_render(context, &def, NULL, &error), "the limit is");
+    CHECK(load("hoard = nil") && luar_render(context, &def, NULL, &error));
+    FAILS(luar_open(&(luar_settings){.memory = 1000}, &error), "the limit is 1000");
+}
+
+CASE(recovers_from_a_script_that_fills_memory) {
+    reopen((luar_settings){.memory = 16 << 20, .threads = 1});
+    FAILS(load("local list while true do list = { list } end"), "memory");
+    CHECK(luar_memory_used(context) < 2 << 20);
+    CHECK(load("") && luar_render(context, &(luar_render_def){.width = 8, .height = 8}, NULL, &error));
+}
+
+CASE(does_not_hold_garbage_against_the_limit) {
+    reopen((luar_settings){.memory = 24 << 20, .threads = 1});
+    CHECK(load("for i = 1, 30 do scene:render{ size = {512, 512}, mode = 'flat', samples = 1 } end"));
+    for (int i = 0; i < 30; i++) {
+        luar_render_def def = {.width = 512 + i, .height = 512, .mode = "flat", .samples = 1};
+        CHECK(load("luar.water{ size = 128 }") && luar_render(context, &def, NULL, &error));
+    }
+}
+
+typedef struct census {
+    int threads;
+    size_t bytes;
+} census;
+
+static int thread_count(void) {
+    char line[256];
+    int count = 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    while (status && fgets(line, sizeof line, status))
+        if (strncmp(line, "Threads:", 8) == 0) count = (int)strtol(line + 8, NULL, 10);
+    CHECK(status && fclose(status) == 0);
+    return count;
+}
+
+static bool take_census(void *user, double done) {
+    (void)done;
+    census *most = user;
+    if (thread_count() > most->threads) most->threads = thread_count();
+    if (luar_memory_used(context) > most->bytes) most->bytes = luar_memory_used(context);
+    return true;
+}
+
+static census render_with(int threads) {
+    reopen((luar_settings){.threads = threads});
+    census most = {0};
+    luar_render_def def = {
+        .width = 256, .height = 256, .seconds = 0.3, .progress = take_census, .user = &most};
+    CHECK(load("scene.options.threads = 8 scene.sky = 1 scene:add(luar.sphere())"));
+    CHECK(luar_render(context, &def, NULL, &error));
+    return most;
+}
+
+CASE(limits_threads_whatever_the_scene_asks_and_counts_their_memory) {
+    census one = render_with(1), three = render_with(3);
+    CHECK(one.threads == 1 && three.threads > 1 && three.threads <= 3 + 2); /* two may be just ending */
+    CHECK(three.bytes > one.bytes + (256 << 10));
+}
+
+static void *cancel(void *unused) {
+    luar_cancel(context);
+    return unused;
+}
+
+static bool start_canceller(void *thread, const luar_value *arguments, int count, luar_value *result,
+                            luar_error *why) {
+    (void)arguments, (void)count, (void)result, (void)why;
+    return pthread_create(thread, NULL, cancel, NULL) == 0;
+}
+
+CASE(cancels_an_endless_script_from_another_thread) {
+    static const char *const scripts[] = {
+        "start() while true do end",
+        "start() while true do pcall(function() while true do end end) end",
+        "start() while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
+    };
+    pthread_t thread;
+    CHECK(luar_register(context, "start", start_canceller, &thread, &error));
+    for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
+        FAILS(load(scripts[i]), "script:1: cancelled");
+        pthread_join(thread, NULL);
+    }
+}
+
+CASE(cancels_the_next_call_when_none_is_under_way) {
+    CHECK(load(""));
+    luar_cancel(context);
+    FAILS(luar_step(context, 1, &error), "cancelled");
+    CHECK(luar_step(context, 1, &error));
+}
+
+CASE(keeps_scripts_from_taking_over_the_process) {
+    FAILS(load("os.exit(3)"), "script:1: os.exit");
+    FAILS(load("require('os').exit(3, true)"), "os.exit");
+    FAILS(load("os.setlocale('C.UTF-8')"), "os.setlocale");
+    FAILS(load("luar.app{ scene = scene }:run()"), "luar.app");
+    CHECK(
+        load("assert(os.setlocale() == 'C') late = setmetatable({}, { __gc = function() os.exit(3) end })"));
+}
+
+CASE(leaves_signals_and_the_locale_alone) {
+    struct sigaction before[32] = {0}, after = {0};
+    for (int i = 1; i < 32; i++) sigaction(i, NULL, &before[i]);
+    reopen((luar_settings){0});
+    CHECK(load("scene:add(luar.sphere())"));
+    CHECK(luar_render(context, &(luar_render_def){.width = 64, .height = 64}, NULL, &error));
+    reopen((luar_settings){0});
+    for (int i = 1; i < 32; i++)
+        CHECK(sigaction(i, NULL, &after) == 0 && after.sa_handler == before[i].sa_handler);
+    CHECK(strcmp(setlocale(LC_ALL, NULL), "C") == 0);
+}
