@@ -44,7 +44,7 @@ typedef struct luar_settings {
      * at a time, and must be closed after it. */
     struct lua_State *lua;
     size_t memory; /* the most bytes for Lua's heap and the renderer together; 0 for no limit */
-    int threads;   /* the most that work at once, the caller among them; 0 for no limit */
+    int threads;   /* the most that work at once, the caller among them; 0 for as many as fit */
     /* Plain Lua runs faster, but luar_cancel no longer stops a script, only a render. */
     bool unwatched_scripts;
     /* Hears of such things as a missing texture. In your own state they go to its warning function. */

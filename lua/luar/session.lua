@@ -10,10 +10,10 @@ local vec3 = require "luar.vec3"
 ---@class luar.Session
 ---@field scene? luar.Scene
 ---@field samples integer that `refine` has gathered in the image
----@field private owns_state boolean
----@field private params table<string, string>
----@field private image? luar.Image
----@field private options? luar.LiveOptions that the image was drawn with
+---@field package owns_state boolean
+---@field package params table<string, string>
+---@field package image? luar.Image
+---@field package options? luar.LiveOptions that the image was drawn with
 local Session = {}
 Session.__index = Session
 
@@ -24,12 +24,14 @@ local SAMPLING = { "mode", "pass", "depth", "seed" }
 
 ---@return luar.Scene
 function Session:loaded()
-  return self.scene or check.raise("no scene has been loaded")
+  if not self.scene then check.raise("no scene has been loaded") end
+  return self.scene
 end
 
 ---@return luar.Image
 function Session:picture()
-  return self.image or check.raise("no picture has been rendered")
+  if not self.image then check.raise("no picture has been rendered") end
+  return self.image
 end
 
 local function load(self, loader, ...)
@@ -94,10 +96,9 @@ function Session:pixel_ray(x, y)
 end
 
 local function samples_to_keep(self, options)
-  local before = self.options
-  if not before or before.size[1] ~= options.size[1] or before.size[2] ~= options.size[2] then return 0 end
+  if not self.image then return 0 end
   for _, name in ipairs(SAMPLING) do
-    if before[name] ~= options[name] then return 0 end
+    if self.options[name] ~= options[name] then return 0 end
   end
   return self.samples
 end
@@ -108,6 +109,9 @@ end
 function Session:render(wanted, refine)
   local scene = self:loaded()
   local options = render_options.complete(wanted, scene.options) --[[@as luar.LiveOptions]]
+  if self.image and (self.image.width ~= options.size[1] or self.image.height ~= options.size[2]) then
+    self.image = nil
+  end
   if refine then
     options.samples, options.first_sample = wanted.samples or 1, samples_to_keep(self, options)
     options.transparent, options.denoise, options.time, options.quiet = false, false, nil, true

@@ -9,7 +9,7 @@ describe("the C API", function()
   local names = shell.output(built "spec/api")
   assert(names ~= "", "the cases are not built")
   for name in names:gmatch("[^\n]+") do
-    it(name:gsub("_", " ") .. "", function()
+    it(name:gsub("_", " "), function()
       local folder <close> = shell.folder()
       assert.are.same({ status = 0, out = "passed\n", err = "" }, folder:run(built "spec/api" .. " " .. name))
     end)
@@ -21,6 +21,20 @@ describe("the C API", function()
     local scenes = shell.quote(shell.root) .. "/spec/api/scenes/*.lua"
     local result = folder:run(("%s 499 out.png %s"):format(built "spec/exhaustion", scenes))
     assert.are.same({ 0, "" }, { result.status, result.err })
+  end)
+end)
+
+describe("luar render --memory", function()
+  it("stops a script at the limit, naming its line, and lets a picture that fits be drawn", function()
+    local folder <close> = shell.folder()
+    folder:write("hog.lua", "local list\nwhile true do list = { list } end")
+    local hog = folder:luar{ "render", "hog.lua", "--memory", "20M" }
+    assert.are.same({ 1, "luar: hog.lua:2: out of memory (the limit is 20 MiB)\n" }, { hog.status, hog.err })
+    folder:write("ball.lua", "return require('luar').sphere()")
+    local function render(memory)
+      return folder:luar{ "render", "ball.lua", "--size", "16x16", "--threads", "8", "--memory", memory }.status
+    end
+    assert.are.same({ 0, 0, 1, 2 }, { render "20mb", render "0.5G", render "2M", render "500" })
   end)
 end)
 

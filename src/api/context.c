@@ -80,6 +80,7 @@ static bool start_lua(luar_context *context, const luar_settings *settings, luar
     if (settings->memory > 0 && !luar_meter_fit(&context->meter, L, context->allowance))
         return luar_fail(error, "out of memory: the limit is %zu bytes, and Lua's heap alone is %zu",
                          settings->memory, luar_heap_bytes(L));
+    if (settings->memory > 0) luar_watch_for_shortage(&context->shortage, context->thread);
     context->room_when_collected = luar_allowance_room(context->allowance);
     return true;
 }

@@ -3,6 +3,7 @@
 #define LUAR_CONTEXT_H
 #include "base/error.h"
 #include "bindings/core.h"
+#include "host/shortage.h"
 #include "host/state.h"
 #include "luar.h"
 
@@ -22,6 +23,7 @@ struct luar_context {
     luar_warnings warnings;
     luar_allowance *allowance;
     luar_meter meter;
+    luar_shortage shortage;
     size_t room_when_collected;
     int depth; /* of calls under way, since a host's function may make another */
     bool cancellable, rendering;

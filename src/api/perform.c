@@ -3,8 +3,6 @@
 
 #include "bindings/blame.h"
 
-#include <string.h>
-
 enum { INSTRUCTIONS_BETWEEN_LOOKS = 10000 };
 
 typedef struct errand {
@@ -21,20 +19,18 @@ static int run_errand(lua_State *L) {
 }
 
 /* Lua collects when it is refused memory, but the core cannot, so garbage is cleared before it crowds. */
-static void collect_if_crowded(luar_context *context, bool refused) {
+static void collect_if_crowded(luar_context *context) {
     if (!context->meter.allowance) return;
-    if (!refused && luar_allowance_room(context->allowance) >= context->room_when_collected / 2) return;
+    luar_allowance *allowance = context->allowance;
+    if (!allowance->refused && luar_allowance_room(allowance) >= context->room_when_collected / 8 * 7) return;
     lua_gc(context->thread, LUA_GCCOLLECT);
-    context->room_when_collected = luar_allowance_room(context->allowance);
+    context->room_when_collected = luar_allowance_room(allowance);
 }
 
-static void explain(const luar_context *context, luar_error *error) {
+static void explain(luar_context *context, luar_error *error) {
     lua_State *L = context->thread;
     const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "the script failed";
-    if (context->allowance->refused && strstr(message, "memory"))
-        luar_fail(error, "%s (the limit is %zu bytes)", message, context->allowance->most_bytes);
-    else
-        luar_fail(error, "%s", message);
+    luar_fail(error, "%s", luar_explain_shortage(&context->shortage, context->allowance, message));
 }
 
 static bool run_protected(luar_context *context, errand *e, luar_error *error) {
@@ -45,6 +41,7 @@ static bool run_protected(luar_context *context, errand *e, luar_error *error) {
     lua_pushlightuserdata(L, e);
     bool ok = lua_pcall(L, 1, 0, top + 1) == LUA_OK;
     if (!ok) explain(context, error);
+    context->shortage.message[0] = '\0';
     lua_settop(L, top);
     return ok;
 }
@@ -59,7 +56,7 @@ bool luar_perform(luar_context *context, luar_task *task, void *data, luar_error
     context->depth++;
     bool ok = run_protected(context, &(errand){context, task, data}, error);
     context->rendering = false;
-    collect_if_crowded(context, context->allowance->refused);
+    collect_if_crowded(context);
     if (--context->depth == 0 && context->allowance->refused) context->allowance->refused = false;
     luar_allowance_adopt(outer);
     return ok;

@@ -1,17 +1,22 @@
 #include "base/allowance.h"
 
-#include <limits.h>
+#include "base/workers.h"
+
 #include <stdint.h>
 #include <stdlib.h>
+
+enum { BYTES_FOR_A_THREAD = 32 << 20 }; /* one that renders sets about 12 MiB aside */
 
 static _Thread_local luar_allowance *adopted;
 
 luar_allowance *luar_allowance_create(size_t most_bytes, int most_threads) {
     luar_allowance *allowance = malloc(sizeof *allowance);
     if (!allowance) return NULL;
-    *allowance = (luar_allowance){.most_bytes = most_bytes > 0 ? most_bytes : SIZE_MAX,
-                                  .most_threads = most_threads > 0 ? most_threads : INT_MAX,
-                                  .bytes = sizeof *allowance};
+    if (most_bytes == 0) most_bytes = SIZE_MAX;
+    size_t affordable = most_bytes / BYTES_FOR_A_THREAD;
+    if (most_threads == 0) most_threads = affordable > LUAR_MAX_THREADS ? LUAR_MAX_THREADS : (int)affordable;
+    *allowance =
+        (luar_allowance){most_bytes, most_threads > 1 ? most_threads : 1, .bytes = sizeof *allowance};
     return allowance;
 }
 

@@ -13,7 +13,7 @@ typedef struct luar_allowance {
     atomic_bool refused; /* whether a charge ever was */
 } luar_allowance;
 
-/* Either limit may be 0, for none. NULL when memory runs out. */
+/* 0 bytes is no limit, and 0 threads is as many as the bytes afford. NULL when memory runs out. */
 luar_allowance *luar_allowance_create(size_t most_bytes, int most_threads);
 void luar_allowance_give_up(luar_allowance *allowance); /* it lives on until its last block is freed */
 

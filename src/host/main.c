@@ -37,6 +37,20 @@ static void print_warning(void *user, const char *message) {
     print_text("\n");
 }
 
+/* The layers before Lua's allocator. */
+static luar_meter meter;
+static luar_shortage shortage;
+
+/* Takes bytes. The meter goes beneath the watch for a shortage, which must see what it refuses. */
+static int l_limit_memory(lua_State *L) {
+    luar_allowance *allowance = luar_allowance_create((size_t)luaL_checkinteger(L, 1), 0);
+    luar_allowance_adopt(allowance);
+    lua_setallocf(L, shortage.resize, shortage.heap);
+    bool fitted = allowance && luar_meter_fit(&meter, L, allowance);
+    luar_watch_for_shortage(&shortage, L);
+    return fitted ? 0 : luaL_error(L, "out of memory");
+}
+
 /* Gives the exit status, and perhaps a message. */
 static int run(lua_State *L) {
     char **argument = lua_touserdata(L, 1);
@@ -55,6 +69,8 @@ static int run(lua_State *L) {
     lua_setfield(L, -2, "words");
     lua_pushboolean(L, isatty(STDERR_FILENO));
     lua_setfield(L, -2, "on_terminal");
+    lua_pushcfunction(L, l_limit_memory);
+    lua_setfield(L, -2, "limit_memory");
     lua_call(L, 1, 2);
     return 2;
 }
@@ -77,13 +93,12 @@ int main(int count, char **arguments) {
         complain("out of memory");
         return EXIT_FAILURE;
     }
-    luar_shortage shortage;
     luar_watch_for_shortage(&shortage, L);
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, arguments);
     int status = lua_pcall(L, 1, 2, 0) == LUA_OK ? (int)lua_tointeger(L, -2) : EXIT_FAILURE;
     luar_release_signals();
-    if (lua_isstring(L, -1)) complain(luar_explain_shortage(&shortage, lua_tostring(L, -1)));
+    if (lua_isstring(L, -1)) complain(luar_explain_shortage(&shortage, meter.allowance, lua_tostring(L, -1)));
     lua_close(L);
     luar_pool_free(&pool);
 

@@ -25,17 +25,22 @@ static void *resize_and_watch(void *context, void *block, size_t old_size, size_
     void *moved = shortage->resize(shortage->heap, block, old_size, size);
     if (moved || size == 0) return moved;
     /* Frames cannot be read while their stack is being moved. */
-    if (luar_running && (!block || size > LARGEST_STACK)) note_line(shortage, luar_running);
+    if (!block || size > LARGEST_STACK) note_line(shortage, luar_running ? luar_running : shortage->L);
     return NULL;
 }
 
 void luar_watch_for_shortage(luar_shortage *shortage, lua_State *L) {
-    *shortage = (luar_shortage){0};
+    *shortage = (luar_shortage){.L = L};
     shortage->resize = lua_getallocf(L, &shortage->heap);
     lua_setallocf(L, resize_and_watch, shortage);
 }
 
-const char *luar_explain_shortage(const luar_shortage *shortage, const char *message) {
-    if (strcmp(message, "not enough memory") != 0) return message;
-    return shortage->message[0] ? shortage->message : "out of memory";
+const char *luar_explain_shortage(luar_shortage *shortage, const luar_allowance *allowance,
+                                  const char *message) {
+    if (strcmp(message, "not enough memory") == 0)
+        message = shortage->message[0] ? shortage->message : "out of memory";
+    if (!allowance || !allowance->refused || !strstr(message, "memory")) return message;
+    (void)snprintf(shortage->explanation, sizeof shortage->explanation, "%s (the limit is %zu MiB)", message,
+                   allowance->most_bytes >> 20);
+    return shortage->explanation;
 }

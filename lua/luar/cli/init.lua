@@ -8,6 +8,7 @@ local DONE, FAILED, WRONG_USAGE = 0, 1, 2
 ---@class luar.Host
 ---@field words string[] the command line, with the program at 0
 ---@field on_terminal boolean whether standard error is a terminal
+---@field limit_memory fun(bytes: integer) for the rest of the run
 ---@field defer_interrupt fun() from now on the first Ctrl+C raises no error, and a second quits at once
 ---@field interrupted fun(): string|false why to stop: "interrupted" after one, or else another signal's cause
 
@@ -37,6 +38,7 @@ local function parse(words)
 end
 
 local function run(command, arguments, host)
+  if arguments.memory then host.limit_memory(arguments.memory) end
   if arguments.threads then core.set_default_threads(arguments) end
   command.run(arguments, host)
 end

@@ -43,10 +43,19 @@ local function parse_passes(text)
   return passes
 end
 
+local function parse_memory(text)
+  local number, unit = text:upper():match("^([%d.]+) ?([MGT])I?B?$")
+  local bytes = tonumber(number or "") and tonumber(number) * 1024.0 ^ (("MGT"):find(unit) + 1)
+  if bytes and bytes >= 1 << 20 and bytes < 1 << 62 then return math.floor(bytes) end
+  return nil, ("--memory takes a size such as 500M or 2G, got '%s'"):format(text)
+end
+
 function render_flags.declare(parser)
   for _, option in ipairs(OPTIONS) do declare_option(parser, table.unpack(option)) end
   parser:option("--passes", "Also write these beside OUT, as in a.depth.png: depth,normal,albedo,object.")
     :argname("LIST"):convert(parse_passes)
+  parser:option("--memory", "Fail rather than use more than this, such as 500M or 2G."):argname("SIZE")
+    :convert(parse_memory)
   require("luar.cli.options").declare_set(parser)
   parser:flag("--denoise", "Remove the noise that is left, with Open Image Denoise.")
   parser:flag("--no-caustics", "Leave out photon mapping."):target("caustics"):action("store_false")

@@ -14,7 +14,7 @@ CASE(limits_the_heap_and_the_renderer_together) {
     CHECK(load("") && luar_render(context, &def, NULL, &error));
     CHECK(luar_memory_used(context) > 24 << 20);
     const char *hoard = "hoard = {} for i = 1, 28 do hoard[i] = ('x'):rep(1 << 20) end";
-    FAILS(load(hoard), "memory (the limit is 50331648 bytes)");
+    FAILS(load(hoard), "script:1: out of memory (the limit is 48 MiB)");
     reopen((luar_settings){.memory = LIMIT, .threads = 1});
     CHECK(load(hoard));
     FAILS(luar_render(context, &def, NULL, &error), "the limit is");
