@@ -12,7 +12,7 @@ local vec3 = require "luar.vec3"
 ---@field stopped boolean by `progress`, so that the picture is unfinished
 ---@field build_seconds number
 ---@field render_seconds number
----@field photon_seconds number of `render_seconds`
+---@field photon_seconds number of processor time, on all threads together
 ---@field only_color? luar.Vec3 of a picture that has no other
 ---@field warning? string why the picture is blank
 

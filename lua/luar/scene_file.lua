@@ -44,6 +44,8 @@ local function enter(folder)
   local function search(name)
     local loader, path = script.search(folder, name)
     if path then undo[#undo + 1] = { package.loaded, name, nil } end
+    local elsewhere = not path and package.searchpath(name, package.path)
+    if elsewhere then sources.note(elsewhere) end
     return loader, path
   end
   table.insert(package.searchers, 2, search)

@@ -2,7 +2,7 @@
 .PHONY: fuzz fuzz-build
 
 FUZZ_SECONDS ?= 600
-fuzz: fuzz-obj fuzz-nff fuzz-points fuzz-ply fuzz-stl fuzz-pfm
+fuzz: fuzz-obj fuzz-nff fuzz-points fuzz-ply fuzz-stl fuzz-shard fuzz-pfm
 fuzz-%: fuzz-build
 	@clang $(LANGUAGE) -O1 -g $(SANITIZERS) -fsanitize=fuzzer -DREADER=fuzz_$* spec/fuzz/readers.c \
 		$(BUILD)/fuzz/core.a $(LIBS) -o $(BUILD)/fuzz/read-$*
@@ -12,7 +12,8 @@ fuzz-%: fuzz-build
 
 fuzz-build:
 	@scripts/setup build fuzz
-	@$(MAKE) $(BUILD)/fuzz/core.a BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+	@$(MAKE) $(BUILD)/fuzz/core.a BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION'
 
 $(BUILD)/core.a: $(call objects,$(CORE))
 	@rm -f $@ && $(AR) rcs $@ $^

@@ -5,6 +5,7 @@
 #include "formats/picture_readers.h"
 #include "formats/ply.h"
 #include "formats/points.h"
+#include "formats/shard.h"
 #include "formats/stl.h"
 
 #include <stdlib.h>
@@ -64,6 +65,22 @@ bool fuzz_pfm(luar_text *text) {
     if (luar_is_pfm(bytes, size)) luar_decode_pfm(&image, bytes, size, text->error);
     luar_free(image.rgba);
     return true; /* its messages leave the file's name to the caller */
+}
+
+/* Pasting comes before a layer's checksum is known, so it is tried on damaged files too. */
+bool fuzz_shard(luar_text *text) {
+    enum { MOST_PIXELS = 1 << 16 };
+    luar_shard shard = {0};
+    bool ok = luar_shard_read(&shard, text);
+    luar_image image = {.width = shard.tilings[0].width, .height = shard.tilings[0].height};
+    if (image.width > 0 && image.width * image.height <= MOST_PIXELS) {
+        image.rgba = luar_allocate((size_t)image.width * (size_t)image.height, sizeof(float[4]));
+        rewind(text->file);
+        if (!luar_shard_paste(&image, 0, text) && ok) abort();
+    }
+    luar_free(image.rgba);
+    luar_free(shard.recipe);
+    return ok;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

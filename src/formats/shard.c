@@ -75,6 +75,14 @@ bool luar_shard_write(const char *path, const luar_layer *const layers[LUAR_SHAR
     return luar_output_close(&output, error);
 }
 
+/* A fuzzer cannot guess checksums, and would get no further. */
+static bool agree(uint32_t checksum, uint32_t other) {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    other = checksum;
+#endif
+    return checksum == other;
+}
+
 static bool is_damaged(luar_text *text) { return luar_text_fail(text, "the shard is damaged"); }
 
 static bool is_possible(const header *head) {
@@ -113,7 +121,7 @@ static bool read_header(header *head, luar_text *text) {
         return luar_text_fail(text,
                               "the shard's format is not version 1, which is the one that this luar reads");
     if (size < sizeof *head) return luar_text_fail(text, "the shard is cut off after %zu bytes", size);
-    if (head->checksum != checksum_of(head) || !is_possible(head)) return is_damaged(text);
+    if (!agree(head->checksum, checksum_of(head)) || !is_possible(head)) return is_damaged(text);
     size_t whole = offset_of(head, LUAR_SHARD_LAYERS);
     if (size < whole)
         return luar_text_fail(text, "the shard is cut off after %zu of its %zu bytes", size, whole);
@@ -144,7 +152,7 @@ static bool read_layer(const header *head, int layer, luar_image *image, luar_te
             memcpy(image->rgba + 4 * (((size_t)tile.y + row) * head->width + (size_t)tile.x),
                    rgba + row * (size_t)tile.width, (size_t)tile.width * sizeof *rgba);
     }
-    return checksum == head->layers[layer].checksum || is_damaged(text);
+    return agree(checksum, head->layers[layer].checksum) || is_damaged(text);
 }
 
 bool luar_shard_read(luar_shard *shard, luar_text *text) {
@@ -155,7 +163,7 @@ bool luar_shard_read(luar_shard *shard, luar_text *text) {
     if (!shard->recipe) return luar_text_out_of_memory(text);
     uint32_t checksum = 0;
     if (!read_bytes(text, shard->recipe, shard->recipe_size, &checksum)) return false;
-    if (checksum != head.recipe_checksum) return is_damaged(text);
+    if (!agree(checksum, head.recipe_checksum)) return is_damaged(text);
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {
         shard->tilings[i] = tiling_of(&head, i);
         if (head.layers[i].side && !read_layer(&head, i, NULL, text)) return false;

@@ -6,6 +6,7 @@
 #include "scene/rounding.h"
 
 #include <string.h>
+#include <time.h>
 
 KERNEL_BUILDS(kernels_function, kernels);
 
@@ -101,12 +102,12 @@ static bool shoot(void *context, size_t batch, int thread) {
 static void renew_photons(session *s) {
     const luar_render_job *job = s->stage.job;
     luar_photon_map *map = &s->photons;
-    double started = luar_clock();
+    clock_t started = clock();
     bool ok = luar_photon_map_begin(map, job, s->taken, s->round_size);
     if (ok && luar_run_jobs(shoot, s, map->sources * map->batches_each, job->effort.threads))
         ok = luar_photon_map_sort(map, job, s->taken + s->round_size);
     if (!ok) s->out_of_memory = s->stage.stopped = true;
-    s->photon_seconds += luar_clock() - started;
+    s->photon_seconds += (double)(clock() - started) / CLOCKS_PER_SEC;
 }
 
 /* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. Late

@@ -73,7 +73,11 @@ local function save_passes(job, passes, frame, path)
   end
 end
 
-local function record(job, arguments, output, range)
+---@param job luar.Job
+---@param arguments table
+---@param output string
+---@param range integer[]
+function frames.record(job, arguments, output, range)
   local bar <close> = job:progress_bar()
   local options = { frames = range, resume = arguments.resume }
   for name, value in pairs(job.options) do options[name] = value end
@@ -91,26 +95,42 @@ local function record(job, arguments, output, range)
     job.load_seconds = 0
     save_passes(job, arguments.passes or {}, frame, path)
   end
-  return job.scene:record(output, options)
+  if job.scene:record(output, options).stopped then
+    local way_on = arguments.resume and "another run" or "--resume"
+    error(job.host.interrupted() .. "; finished frames are kept, and " .. way_on .. " goes on from them", 0)
+  end
+end
+
+---@param output string
+---@param passes string[]
+function frames.check_output(output, passes)
+  local is_video = Video.is_video(output)
+  if is_video and passes[1] then error("--passes needs numbered pictures, and not a video", 0) end
+  if is_video then core.check_output_path(output) else core.check_image_path(frame_names.of(output, 1)) end
+end
+
+--- The first and the last frame, none of which may replace a file that the scene reads.
+---@param job luar.Job
+---@param arguments table
+---@param output string
+---@return integer[]
+function frames.choose_range(job, arguments, output)
+  local range, is_video = choose_range(arguments.frames, job.scene), Video.is_video(output)
+  for frame = range[1], is_video and range[1] or range[2] do
+    local path = is_video and output or frame_names.of(output, frame)
+    outputs.spare_inputs(job.inputs, path, arguments.passes or {}, false)
+  end
+  return range
 end
 
 ---@param arguments table
 ---@param host luar.Host
 function frames.run(arguments, host)
   if arguments.count_frames then return print_count(Job.load(arguments, host).scene) end
-  local output, passes = arguments.output or outputs.default(arguments.file), arguments.passes or {}
-  local is_video = Video.is_video(output)
-  if is_video and passes[1] then error("--passes needs numbered pictures, and not a video", 0) end
-  if is_video then core.check_output_path(output) else core.check_image_path(frame_names.of(output, 1)) end
-
+  local output = arguments.output or outputs.default(arguments.file)
+  frames.check_output(output, arguments.passes or {})
   local job = Job.load(arguments, host)
-  local range = choose_range(arguments.frames, job.scene)
-  for frame = range[1], is_video and range[1] or range[2] do
-    outputs.spare_inputs(job.inputs, is_video and output or frame_names.of(output, frame), passes, false)
-  end
-  if record(job, arguments, output, range).stopped then
-    error(host.interrupted() .. "; finished frames are kept, and --resume goes on from them", 0)
-  end
+  frames.record(job, arguments, output, frames.choose_range(job, arguments, output))
 end
 
 return frames

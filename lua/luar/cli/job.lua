@@ -59,9 +59,10 @@ end
 function Job:format_stats(report, write_seconds)
   local rays = report.rays
   local format = '{"isa": "%s", "load_seconds": %.6f, "render_seconds": %.6f, "write_seconds": %.6f, '
-    .. '"rays": {"eye": %d, "eye_hits": %d, "reflect": %d, "refract": %d, "shadow": %d}}'
+    .. '"rays": {"eye": %d, "eye_hits": %d, "reflect": %d, "refract": %d, "shadow": %d}%s}'
+  local photons = report.photon_seconds > 0 and (', "photon_seconds": %.6f'):format(report.photon_seconds)
   return format:format(report.isa, self.load_seconds + report.build_seconds, report.render_seconds,
-    write_seconds, rays.eye, rays.eye_hits, rays.reflect, rays.refract, rays.shadow)
+    write_seconds, rays.eye, rays.eye_hits, rays.reflect, rays.refract, rays.shadow, photons or "")
 end
 
 return Job

@@ -4,7 +4,8 @@ local core = require "luar.core"
 
 --- Each is a module in this folder, with `summary`, `declare(parser)` and `run(arguments, host)`.
 local COMMANDS = {
-  "render", "merge", "view", "boxels", "walk", "edit", "tictactoe", "run", "new", "test", "completion",
+  "render", "merge", "farm", "view", "boxels", "walk", "edit", "tictactoe", "run",
+  "new", "test", "completion",
 }
 
 --- With a command's name, the parser knows only that command, and the others are never loaded.

@@ -21,17 +21,22 @@ function command.declare(parser)
   parser:option("--shard", "Draw part I of N to a .shard file, for 'luar merge'."):argname("I/N")
     :convert(parse_shard)
   parser:flag("--resume", "Keep the frames that an earlier run has written, or a shard unless it is stale.")
-  parser:flag("--recipe", "Only print what the picture depends on.")
   frames.declare(parser)
   parser:flag("--stats", "Print times and ray counts as one line of JSON.")
   parser:epilog("LUAR_ISA=avx512|avx2|baseline chooses the instruction set. "
     .. "Ctrl+C saves the picture so far.")
 end
 
+function command.find_fault(arguments)
+  local range = arguments.frames
+  if arguments.shard and range and (range.is_run or not range[1]) then
+    return "--shard is for one picture or one frame; 'luar farm' splits an animation"
+  end
+end
+
 ---@param arguments table
 ---@param host luar.Host
 function command.run(arguments, host)
-  if arguments.recipe then return require("luar.cli.shard").print_recipe(arguments, host) end
   if arguments.shard then return require("luar.cli.shard").run(arguments, host) end
   if frames.are_wanted(arguments) then return frames.run(arguments, host) end
   require("luar.cli.picture").run(arguments, host)

@@ -39,7 +39,7 @@ local function why_foreign(one, model)
   if layout_of(one) ~= layout_of(model) then return "its tiles are laid out differently" end
   if thumbnail.are_alike(one.recipe["note thumbnail"], model.recipe["note thumbnail"]) then return nil end
   return "its scene came out differently from the same files (does it depend on the clock, the environment, "
-    .. "the order of pairs, or a module from elsewhere?)"
+    .. "or the order of pairs?)"
 end
 
 --- One of the kind that there are most of.
@@ -58,40 +58,43 @@ local function find_model(shards)
   return best and best.model
 end
 
---- As in "shards 2, 5-9 of 16 are missing".
-local function name_missing(by_number, count)
-  local runs, total, first = {}, 0, nil
-  for number = 1, count do
-    if not by_number[number] then first, total = first or number, total + 1 end
-    if first and (number == count or by_number[number + 1]) then
+--- As in "2, 5-9".
+---@param numbers integer[] rising
+---@return string
+function shard.format_runs(numbers)
+  local runs, first = {}, nil
+  for i, number in ipairs(numbers) do
+    first = first or number
+    if numbers[i + 1] ~= number + 1 then
       runs[#runs + 1], first = first == number and number or first .. "-" .. number, nil
     end
   end
-  local format = total == 1 and "shard %s of %d is missing" or "shards %s of %d are missing"
-  return total > 0 and format:format(table.concat(runs, ", "), count) or nil
+  return table.concat(runs, ", ")
 end
 
----@class luar.ShardSurvey
----@field shards table<integer, luar.Shard> the sound ones, by number
----@field rejects string[] the paths of the others
----@field problems string[] none if the shards make a picture
+local function name_missing(by_number, count)
+  local missing = {}
+  for number = 1, count do
+    if not by_number[number] then missing[#missing + 1] = number end
+  end
+  local format = missing[2] and "shards %s of %d are missing" or "shard %s of %d is missing"
+  return missing[1] and format:format(shard.format_runs(missing), count)
+end
 
 ---@param paths string[]
----@return luar.ShardSurvey
-function shard.survey(paths)
-  local readable, by_number, rejects, problems = {}, {}, {}, {}
-  local function reject(path, problem)
-    rejects[#rejects + 1], problems[#problems + 1] = path, problem
-  end
+---@return table<integer, luar.Shard> shards the sound ones, by number
+---@return string[] problems none if they make a picture
+function shard.gather(paths)
+  local readable, by_number, problems = {}, {}, {}
   for _, path in ipairs(paths) do
     local one, problem = shard.read(path)
-    if one then readable[#readable + 1] = one else reject(path, problem) end
+    if one then readable[#readable + 1] = one else problems[#problems + 1] = problem end
   end
   local model = find_model(readable)
   for _, one in ipairs(readable) do
     local cause, twin = why_foreign(one, model), by_number[one.number]
     if cause then
-      reject(one.path, ("%s is foreign to %s: %s"):format(one.path, model.path, cause))
+      problems[#problems + 1] = ("%s is foreign to %s: %s"):format(one.path, model.path, cause)
     elseif twin then
       local format = "shard %d of %d is repeated: %s and %s"
       problems[#problems + 1] = format:format(one.number, one.count, twin.path, one.path)
@@ -100,7 +103,7 @@ function shard.survey(paths)
     end
   end
   problems[#problems + 1] = model and name_missing(by_number, model.count)
-  return { shards = by_number, rejects = rejects, problems = problems }
+  return by_number, problems
 end
 
 return shard
