@@ -43,8 +43,9 @@ BENCH_FLAGS_stb_png = -lstb
 BENCH_FLAGS_ospray = $(call link_peer,ospray)
 BENCH_FLAGS_fluid_scalar = -march=native -fno-tree-vectorize -ffp-contract=fast
 
+# Embree may need the C++ library that came with it.
 $(BUILD)/bench/obj: scripts/bench/peers/obj.cpp
-	$(CXX) -O2 $(PEER_CFLAGS) $< $(call link_peer,embree4) -ltinyobjloader -o $@
+	$(CXX) -O2 $(PEER_CFLAGS) $< $(call link_peer,embree4) -L$(LUAR_PEERS)/lib -ltinyobjloader -o $@
 
 # clang-tidy checks a peer's driver wherever that peer is installed.
 tidy/scripts/bench/%: LANGUAGE += $(PEER_CFLAGS)
