@@ -5,22 +5,41 @@
 
 #include <string.h>
 
-static bool is_copied(const luar_shape *shape) { return shape && luar_plain_size(shape) > 0; }
+/* A copy is a plain shape, or a moved one with the plain shape straight after it. */
+typedef struct moved_copy {
+    luar_wrapper wrapper;
+    luar_plain inner;
+} moved_copy;
+
+static bool is_moved(const luar_shape *shape) { return shape->kind == LUAR_SHAPE_MOVED; }
+
+static const luar_shape *unmoved(const luar_shape *shape) {
+    return is_moved(shape) ? ((const luar_wrapper *)shape)->inner : shape;
+}
+
+static bool is_copied(const luar_shape *shape) { return shape && luar_plain_size(unmoved(shape)) > 0; }
+
+static size_t wrapper_size(const luar_shape *shape) {
+    return is_moved(shape) ? offsetof(moved_copy, inner) : 0;
+}
 
 static const luar_shape *make_copy(lua_State *L, luar_slots *slots, int anchors, int index) {
     const luar_shape *shape = lua_touserdata(L, index);
-    lua_getiuservalue(L, index, LUAR_ANCHOR_MATERIAL);
+    if (is_moved(shape)) lua_getiuservalue(L, index, LUAR_ANCHOR_CONTENTS);
+    lua_getiuservalue(L, is_moved(shape) ? -1 : index, LUAR_ANCHOR_MATERIAL);
     const luar_material *material = luar_palette_take(L, &slots->palette, anchors, lua_gettop(L));
-    size_t size = luar_plain_size(shape);
-    luar_shape *copy = memcpy(luar_take_block(L, size), shape, size);
-    copy->material = material;
-    return copy;
+    size_t start = wrapper_size(shape), size = luar_plain_size(unmoved(shape));
+    char *copy = memcpy(luar_take_block(L, start + size), shape, start);
+    luar_shape *plain = memcpy(copy + start, unmoved(shape), size);
+    plain->material = material;
+    if (is_moved(shape)) ((luar_wrapper *)copy)->inner = plain;
+    return (const luar_shape *)copy;
 }
 
 static void drop_copy(lua_State *L, luar_slots *slots, int anchors, const luar_shape *shape) {
     if (!is_copied(shape)) return;
-    luar_palette_release(L, &slots->palette, anchors, shape->material);
-    luar_return_block(L, shape, luar_plain_size(shape));
+    luar_palette_release(L, &slots->palette, anchors, unmoved(shape)->material);
+    luar_return_block(L, shape, wrapper_size(shape) + luar_plain_size(unmoved(shape)));
 }
 
 /* Makes room for an anchor. That can raise, so it has to come before the world points to the shape. */
@@ -57,11 +76,17 @@ void luar_slots_push(lua_State *L, const luar_slots *slots, int anchors, size_t 
         return;
     }
     /* Allocating can run a finalizer that changes the slot, so the bytes are taken first. */
-    luar_plain copy;
-    size_t size = luar_plain_size(shape);
-    memcpy(&copy, shape, size);
-    luar_palette_push(L, anchors, copy.shape.material);
-    luar_push_copy(L, &copy.shape, size);
+    moved_copy copy = {0};
+    size_t size = luar_plain_size(unmoved(shape));
+    memcpy(&copy.wrapper, shape, wrapper_size(shape));
+    memcpy(&copy.inner, unmoved(shape), size);
+    luar_palette_push(L, anchors, copy.inner.shape.material);
+    luar_push_copy(L, &copy.inner.shape, size);
+    if (!copy.wrapper.inner) return;
+    copy.wrapper.inner = lua_touserdata(L, -1);
+    *(luar_wrapper *)luar_new_shape(L, sizeof copy.wrapper, LUAR_ANCHOR_CONTENTS) = copy.wrapper;
+    lua_pushvalue(L, -2);
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
 }
 
 void luar_slots_free(lua_State *L, luar_slots *slots, int anchors) {

@@ -3,6 +3,8 @@
 #include <lauxlib.h>
 #include <string.h>
 
+enum { LIBRARY_KILOBYTES = 768 };
+
 /* A message of one piece that starts with @ is a control word. */
 static void gather_warning(void *context, const char *piece, int more) {
     luar_warnings *warnings = context;
@@ -25,6 +27,7 @@ lua_State *luar_new_state(luar_pool *pool, luar_warnings *warnings) {
     if (!L) return NULL;
     lua_setwarnf(L, gather_warning, warnings);
     lua_gc(L, LUA_GCGEN, 0, 0);
+    lua_gc(L, LUA_GCSTEP, -LIBRARY_KILOBYTES); /* a credit: loading the library leaves nothing to collect */
     return L;
 }
 

@@ -2,6 +2,7 @@
  * becomes one small primitive that points back to its shape. */
 #include "geometry/cloud.h"
 #include "geometry/frame.h"
+#include "geometry/operands.h"
 #include "scene/builder.h"
 
 #include <string.h>
@@ -86,10 +87,12 @@ static luar_box block_bounds(const luar_affine *axes, double taper) {
 }
 
 /* The shape as it stands in the world, or NULL when memory runs out. */
-static const luar_shape *placed_shape(luar_arena *arena, const luar_shape *shape,
+static const luar_shape *placed_shape(const luar_builder *builder, const luar_shape *shape,
                                       const luar_placement *outer) {
     if (is_in_place(outer)) return shape;
-    luar_wrapper *moved = luar_arena_take(arena, sizeof *moved);
+    if (shape_is_wrapper(builder->shape) && ((const luar_wrapper *)builder->shape)->inner == shape)
+        return builder->shape;
+    luar_wrapper *moved = luar_arena_take(builder->planting->rounder.arena, sizeof *moved);
     if (moved) *moved = (luar_wrapper){{.kind = LUAR_SHAPE_MOVED}, shape, outer->to_world};
     return (const luar_shape *)moved;
 }
@@ -108,7 +111,7 @@ static bool add_block(luar_builder *builder, const luar_shape *shape, const luar
                       luar_primitive *primitive) {
     const luar_rounder *rounder = &builder->planting->rounder;
     luar_block *block = luar_arena_take(rounder->arena, sizeof *block);
-    if (block) block->exact = placed_shape(rounder->arena, shape, outer);
+    if (block) block->exact = placed_shape(builder, shape, outer);
     if (!block || !block->exact) return luar_out_of_memory(builder->error);
     luar_affine axes = block_axes(shape, &outer->to_world);
     luar_box bounds = block_bounds(&axes, taper_of(shape));

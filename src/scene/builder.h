@@ -39,6 +39,7 @@ typedef struct luar_builder {
     luar_error *error;
     bool is_crowded; /* the world has so many faces that their memory matters */
     int32_t object;
+    const luar_shape *shape; /* the whole of that object */
     bool is_restless;
     size_t owner; /* differs for each object and group */
     luar_pointer_map finish_numbers, repeat_numbers;

@@ -60,6 +60,7 @@ static bool add_objects(luar_world *world, luar_builder *builder, const int32_t 
         if (!objects && world->pin.is_set && slot->layer == LUAR_PENDING) continue;
         slot->layer = (uint8_t)(builder->layer - world->layers);
         slot->first_primitive = (uint32_t)world->tables.primitives.count;
+        builder->shape = slot->shape;
         builder->is_restless = slot->changes == LUAR_RESTLESS;
         builder->layer->face_count += slot->shape ? slot->shape->face_count : 1;
         if (slot->shape && !luar_add_shape(builder, slot->shape, &top)) return false;
