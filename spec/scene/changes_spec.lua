@@ -66,3 +66,37 @@ describe("a scene that has been changed looks like one built afresh", function()
     pictures.expect_alike(pictures.draw(stage, options), scene:render(options), 1e-4)
   end)
 end)
+
+describe("a shape that has been added", function()
+  local FLAT = { size = { 8, 8 }, mode = "flat", samples = 1 }
+
+  local function color_of(shape)
+    local scene = luar.scene{ camera = luar.camera{ eye = { 0, 0, 2 }, target = { 0, 0, 0 } } }
+    scene:add(shape)
+    return (scene:render(FLAT):get(4, 4))
+  end
+
+  it("comes back with its material, after the script and the scene have dropped both", function()
+    for _, make in ipairs{
+      function(level) return luar.box{ material = luar.material.matte{ color = level } } end,
+      function(level) return luar.box{}:with(luar.material.matte{ color = level }):rotate(9, 0, 1, 0) end,
+      function(level) return luar.box{}:with(luar.material.matte{ color = function() return level end }) end,
+    } do
+      local scene, nodes, shapes = luar.scene(), {}, {}
+      for i = 1, 100 do nodes[i] = scene:add(make(i % 40 / 64)) end
+      collectgarbage()
+      for i, node in ipairs(nodes) do
+        shapes[i] = node:get()
+        node:remove()
+      end
+      collectgarbage()
+      for i = 1, 100, 9 do assert.is_near(i % 40 / 64, color_of(shapes[i]), 1e-6) end
+    end
+  end)
+
+  it("carries its pattern along when it is scaled and translated", function()
+    local depth = luar.material.matte{ color = function(p) return p.z end }
+    assert.is_near(0.5, color_of(luar.box{ material = depth }:scale(2):translate(0, 0, -3)), 1e-5)
+    assert.is_near(1, color_of(luar.box{}:scale(3):translate(0, 0, -0.5):with(depth)), 1e-5)
+  end)
+end)
