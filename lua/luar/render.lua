@@ -6,6 +6,8 @@ local render_options = require "luar.render_options"
 local sky = require "luar.sky"
 local vec3 = require "luar.vec3"
 
+local UNBLURRED = { depth = true, object = true } -- a mean of these would mean nothing
+
 ---@class luar.RenderReport
 ---@field isa string the instruction set that drew the picture
 ---@field rays { eye: integer, eye_hits: integer, reflect: integer, refract: integer, shadow: integer }
@@ -41,10 +43,14 @@ local function prepare(scene, seen_by, options)
   return viewport, world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
 end
 
+local function gather_lights(scene, lighting)
+  for i, slot in ipairs(check.sorted_keys(scene.lights)) do lighting[i] = scene.lights[slot] end
+  return lighting
+end
+
 ---@return luar.Lighting
 local function gather_lighting(scene, settings, viewport, survey)
-  local lighting = { sky = sky.prepare(settings.sky) }
-  for i, slot in ipairs(check.sorted_keys(scene.lights)) do lighting[i] = scene.lights[slot] end
+  local lighting = gather_lights(scene, { sky = sky.prepare(settings.sky) })
   local unlit = #lighting == 0 and not settings.sky and (settings.studio or not survey.has_emitters)
   if unlit then lighting = require("luar.studio")(viewport, survey.has_mirrors) end
   lighting.ambient = settings.ambient or lighting.ambient
@@ -116,10 +122,16 @@ function render.draw(scene, settings, options, time, motion)
   local viewport, survey = prepare(scene, settings.camera or {}, options)
   viewport = halfway or viewport
   local lighting = gather_lighting(scene, settings, viewport, survey)
+  local function pose(share)
+    local posed = motion and motion:pose(share)
+    gather_lights(scene, lighting)
+    return posed
+  end
   local function draw(chosen, progress)
     local width, height = table.unpack(chosen.size)
     local job = { width = width, height = height, progress = progress }
     job.scene_time = time or scene.time
+    if motion and not UNBLURRED[chosen.pass] then job.instants, job.pose = motion.instants, pose end
     return core.render(scene.world, setmetatable(job, { __index = chosen }), viewport, lighting)
   end
   local function draw_pass(pass)

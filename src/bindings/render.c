@@ -8,6 +8,7 @@
 #include "bindings/shard.h"
 #include "bindings/system.h"
 #include "bindings/world.h"
+#include "render/shutter.h"
 
 enum { WORLD = 1, OPTIONS, CAMERA, LIGHTING }; /* the arguments */
 
@@ -43,6 +44,7 @@ static void read_options(lua_State *L, luar_render_job *job) {
     job->height = (int)luar_get_integer(L, OPTIONS, "height", 0, 1, LUAR_MAX_IMAGE_SIDE);
     job->samples = (int)luar_get_integer(L, OPTIONS, "samples", 0, 0, LUAR_MAX_SAMPLES);
     job->depth = (int)luar_get_integer(L, OPTIONS, "depth", 0, 1, LUAR_MAX_DEPTH);
+    job->instants = (int)luar_get_integer(L, OPTIONS, "instants", 0, 0, LUAR_MOST_INSTANTS);
     job->seed = (uint32_t)luar_get_integer(L, OPTIONS, "seed", 0, 0, UINT32_MAX);
     job->effort = luar_check_effort(L, OPTIONS);
     get_field(L, OPTIONS, "transparent", luar_read_boolean, &job->transparent);
@@ -56,7 +58,7 @@ static void read_options(lua_State *L, luar_render_job *job) {
     job->no_photons = !caustics;
 }
 
-static void read_camera(lua_State *L, luar_camera *camera) {
+static void read_viewport(lua_State *L, luar_camera *camera) {
     get_field(L, CAMERA, "eye", luar_read_vector, &camera->eye);
     get_field(L, CAMERA, "target", luar_read_vector, &camera->target);
     get_field(L, CAMERA, "corner", luar_read_vector, &camera->corner);
@@ -64,7 +66,6 @@ static void read_camera(lua_State *L, luar_camera *camera) {
     get_field(L, CAMERA, "down", luar_read_vector, &camera->down);
     get_field(L, CAMERA, "orthographic", luar_read_boolean, &camera->orthographic);
     get_field(L, CAMERA, "aperture", luar_read_nonnegative, &camera->aperture);
-    camera->program = get_program(L, CAMERA, "program");
 }
 
 static void read_fog(lua_State *L, luar_fog *fog) {
@@ -78,12 +79,15 @@ static void read_fog(lua_State *L, luar_fog *fog) {
     lua_pop(L, 1);
 }
 
-/* Leaves the array of lights on the stack. */
-static void read_lighting(lua_State *L, luar_render_job *job) {
+static void read_surroundings(lua_State *L, luar_render_job *job) {
     job->sky_program = get_program(L, LIGHTING, "sky");
     if (!job->sky_program) get_field(L, LIGHTING, "sky", luar_read_color, &job->sky);
     job->has_ambient = get_field(L, LIGHTING, "ambient", luar_read_color, &job->ambient);
     read_fog(L, &job->fog);
+}
+
+/* Leaves their array on the stack. */
+static void read_lights(lua_State *L, luar_render_job *job) {
     job->light_count = lua_rawlen(L, LIGHTING);
     luar_light *lights = lua_newuserdatauv(L, job->light_count * sizeof *lights, 0);
     for (size_t i = 0; i < job->light_count; i++) {
@@ -109,6 +113,44 @@ static bool report_progress(void *context, double done) {
     caller->stopped = caller->raised || (lua_isboolean(caller->L, -1) && !lua_toboolean(caller->L, -1));
     if (!caller->raised) lua_pop(caller->L, 1);
     return !caller->stopped;
+}
+
+typedef struct poser {
+    progress_caller *caller;
+    luar_render_job *job;
+    int lights; /* where on the stack the job's are kept alive */
+} poser;
+
+/* Takes what `render` does, and the job. The camera's place holds the share, for the options' `pose`, which
+ * gives a viewport and brings the lighting up to date. Gives the array of lights. */
+static int take_pose(lua_State *L) {
+    luar_render_job *job = lua_touserdata(L, LIGHTING + 1);
+    lua_getfield(L, OPTIONS, "pose");
+    lua_pushvalue(L, CAMERA);
+    lua_call(L, 1, 1);
+    lua_replace(L, CAMERA);
+    luar_world *world = luar_check_world(L, WORLD);
+    luar_ready_world(L, world, job->camera.eye, INFINITY, job->effort);
+    luar_ready_materials(L, world);
+    read_viewport(L, &job->camera);
+    read_lights(L, job);
+    return 1;
+}
+
+static bool pose(void *context, double share) {
+    const poser *p = context;
+    lua_State *L = p->caller->L;
+    lua_pushcfunction(L, take_pose);
+    lua_pushvalue(L, WORLD);
+    lua_pushvalue(L, OPTIONS);
+    lua_pushnumber(L, share);
+    lua_pushvalue(L, LIGHTING);
+    lua_pushlightuserdata(L, p->job);
+    luar_lock_world(L, WORLD, false);
+    p->caller->stopped = p->caller->raised = lua_pcall(L, LIGHTING + 1, 1, 0) != LUA_OK;
+    luar_lock_world(L, WORLD, true);
+    if (!p->caller->raised) lua_replace(L, p->lights);
+    return !p->caller->raised;
 }
 
 static void set_rendering(lua_State *L, bool rendering) {
@@ -170,13 +212,16 @@ static int l_render(lua_State *L) {
     for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
     lua_getfield(L, LUA_REGISTRYINDEX, LUAR_RENDERING);
     if (lua_toboolean(L, -1)) luar_raise(L, "scene:render: another render is under way");
-    luar_render_job job = {.progress = report_progress};
+    luar_render_job job = {.progress = report_progress, .pose = pose};
     read_options(L, &job);
-    read_camera(L, &job.camera);
-    read_lighting(L, &job);
+    read_viewport(L, &job.camera);
+    job.camera.program = get_program(L, CAMERA, "program");
+    read_surroundings(L, &job);
+    read_lights(L, &job);
     lua_getfield(L, OPTIONS, "progress");
     progress_caller caller = {.L = L, .function = lua_gettop(L)};
     job.progress_context = &caller;
+    job.pose_context = &(poser){&caller, &job, .lights = caller.function - 1};
     luar_image *image = push_target(L, &job);
 
     luar_world *world = luar_check_world(L, WORLD);
@@ -203,6 +248,7 @@ void luar_bind_render(lua_State *L) {
     luar_set_integer(L, "image_pixels", LUAR_MAX_IMAGE_PIXELS);
     luar_set_integer(L, "depth", LUAR_MAX_DEPTH);
     luar_set_integer(L, "samples", LUAR_MAX_SAMPLES);
+    luar_set_integer(L, "instants", LUAR_MOST_INSTANTS);
     luar_set_integer(L, "shards", LUAR_MAX_SHARDS);
     luar_set_integer(L, "threads", LUAR_MAX_THREADS);
     lua_setfield(L, -2, "limits");

@@ -21,14 +21,16 @@ static double shots_of(const luar_photon_map *map) {
 }
 
 /* The last round shows how many shots it takes to land a photon. */
-bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int taken, int samples) {
+bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int taken, int samples,
+                           int turns) {
     double counted =
         (double)job->width * job->height * (samples < MOST_COUNTED_SAMPLES ? samples : MOST_COUNTED_SAMPLES);
-    double wanted = fmin(fmax(counted / SAMPLES_PER_PHOTON, FEWEST_PHOTONS), MOST_PHOTONS);
+    double wanted = fmin(fmax(counted / SAMPLES_PER_PHOTON, FEWEST_PHOTONS), MOST_PHOTONS) / turns;
     double shots =
         wanted *
         (map->batches_each > 0 ? fmin(shots_of(map) / (double)(map->landed + 1), MOST_SHOTS_PER_PHOTON) : 4);
     map->round = (uint32_t)taken;
+    map->turns = turns;
     map->batches_each = (size_t)ceil(shots / (double)(map->sources * LUAR_PHOTON_BATCH));
     while (map->batches.count < map->sources * map->batches_each)
         if (!LUAR_PUSH(map->batches, (luar_photons){0})) return false;
@@ -72,7 +74,8 @@ static float weight_in(const sorting *s, luar_grid_name name, const luar_photon 
         return number % step == s->map->round % step ? (float)step : 0;
     }
     /* A soft threshold, so that the census's cells do not show. */
-    bool crowded = s->census.starts[cell_of(&s->census, photon)] > CROWD / 2 + number % CROWD;
+    size_t others = (s->census.starts[cell_of(&s->census, photon)] - 1) * (size_t)s->map->turns;
+    bool crowded = others >= CROWD / 2 + number % CROWD;
     return crowded == (name == LUAR_CROWDED) ? 1 : 0;
 }
 
@@ -125,7 +128,7 @@ static void free_grids(luar_photon_map *map) {
 /* A few pixels, unless unfocused light would then leave a disc nearly empty, or give it more than it needs.
  */
 static float radius_for(const luar_photon_map *map, const luar_render_job *job, int samples_so_far) {
-    double one_photon = sqrt(4 * map->targets.area / (LUAR_PI * shots_of(map)));
+    double one_photon = sqrt(4 * map->targets.area / (LUAR_PI * shots_of(map) * map->turns));
     double pixels = FIRST_RADIUS * vec3_length(job->camera.down) / job->height;
     return (float)(fmin(fmax(pixels, one_photon), 16 * one_photon) * pow(samples_so_far / 4.0, -1.0 / 6));
 }

@@ -38,6 +38,7 @@ typedef enum luar_grid_name {
 typedef struct luar_photon_map {
     luar_targets targets;
     uint32_t round;
+    int turns;
     size_t landed;
     size_t sources, batches_each; /* each direct lamp is a source, and so are the many, and a glaring sky */
     LUAR_ARRAY(luar_photons) batches; /* apart, so that their order is the same on any number of threads */
@@ -47,8 +48,10 @@ typedef struct luar_photon_map {
 /* Steps between cells in the table. Neighbours in x are side by side, and no other neighbours meet. */
 enum { LUAR_CELL_Y = 0x2F0B4C47, LUAR_CELL_Z = 0x5BD1E995 };
 
-/* Empties the batches, for a round that adds `samples` to each pixel. False when memory runs out. */
-bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int taken, int samples);
+/* Empties the batches, for a round that adds `samples` to each pixel. Where things move, the round's photons
+ * are shot in several `turns`, each with a map of its own. False when memory runs out. */
+bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int taken, int samples,
+                           int turns);
 bool luar_photon_map_sort(luar_photon_map *map, const luar_render_job *job, int samples_so_far);
 void luar_photon_map_free(luar_photon_map *map);
 #endif

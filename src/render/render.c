@@ -31,11 +31,12 @@ typedef struct session {
     luar_photon_map photons;
     struct sampling sampling;
     int taken, round_size; /* samples in each open pixel */
+    int first, count;      /* the samples of this pass, which is the whole round unless things move */
     /* Work is counted in samples. */
     atomic_llong done, to_come;
     double started, polled, reported, photon_seconds;
     atomic_bool out_of_memory;
-    bool interrupted;
+    bool interrupted, is_brief;
 } session;
 
 static void poll(luar_stage *stage) {
@@ -68,13 +69,14 @@ static double forecast(session *s, luar_plate *plate, int taken) {
 
 static void add_samples(session *s, luar_plate *plate, luar_worker *worker) {
     int taken = s->taken + s->round_size;
-    s->done += s->kernels->draw_tile(worker, plate, s->taken, s->round_size);
+    s->done += s->kernels->draw_tile(worker, plate, s->first, s->count);
+    if (s->first + s->count < taken || s->stage.strand.remainder < s->stage.strand.mask) return;
     double to_come = taken < s->sampling.most ? ceil(forecast(s, plate, taken)) : 0;
     s->to_come += (long long)(to_come - plate->forecast);
     plate->forecast = to_come;
 }
 
-/* Gives the tile this round's samples, and develops it if they are its last or the render has stopped. */
+/* Gives the tile this pass's samples, and develops it if they are its last or the render has stopped. */
 static bool draw(void *context, size_t number, int thread) {
     session *s = context;
     luar_plate *plate = &s->stage.film.plates[number];
@@ -84,11 +86,34 @@ static bool draw(void *context, size_t number, int thread) {
         s->out_of_memory = s->stage.stopped = true;
         return false;
     }
+    if (is_new && s->stage.strand.mask) luar_plate_clear(plate); /* the other strands may never come */
     luar_worker *worker = s->stage.stopped ? NULL : worker_for(s, thread);
     if (worker) add_samples(s, plate, worker);
     bool stopped = s->stage.stopped;
     if (stopped && is_new) luar_plate_clear(plate);
     if (stopped || plate->forecast == 0) luar_film_develop(&s->stage.film, plate);
+    return true;
+}
+
+static bool build_lamps(luar_stage *stage) {
+    luar_lamps_free(&stage->lamps);
+    stage->lamps = (luar_lamps){0};
+    return stage->mode == LUAR_MODE_FLAT ||
+           luar_lamps_build(&stage->lamps, stage->world, stage->job->lights, stage->job->light_count,
+                            stage->mode == LUAR_MODE_PATH ? MOST_DIRECT_IN_PATHS : SIZE_MAX);
+}
+
+static bool find_caustics(session *s) {
+    luar_stage *stage = &s->stage;
+    luar_photon_map *map = &s->photons;
+    stage->photons = NULL;
+    map->sources = stage->lamps.direct.count + (stage->lamps.many.count > 0) + (stage->sky.glare < INFINITY);
+    if (stage->mode != LUAR_MODE_PATH || map->sources == 0 || stage->job->no_photons || stage->job->depth < 2)
+        return true;
+    map->targets.all.count = 0;
+    map->targets.area = 0;
+    if (!luar_targets_find(&map->targets, stage->world, &stage->job->camera)) return false;
+    if (map->targets.all.count > 0) stage->photons = map;
     return true;
 }
 
@@ -103,7 +128,7 @@ static void renew_photons(session *s) {
     const luar_render_job *job = s->stage.job;
     luar_photon_map *map = &s->photons;
     clock_t started = clock();
-    bool ok = luar_photon_map_begin(map, job, s->taken, s->round_size);
+    bool ok = luar_photon_map_begin(map, job, s->first, s->round_size, s->round_size / s->count);
     if (ok && luar_run_jobs(shoot, s, map->sources * map->batches_each, job->effort.threads))
         ok = luar_photon_map_sort(map, job, s->taken + s->round_size);
     if (!ok) s->out_of_memory = s->stage.stopped = true;
@@ -119,20 +144,46 @@ static int next_round_size(const session *s) {
     return size;
 }
 
-/* Seconds. After a round as short as this, starting threads for the next would cost more than they saved. */
-static const double BRIEF_ROUND = 3e-4;
+/* Seconds. After a pass as short as this, starting threads for the next would cost more than they saved. */
+static const double BRIEF_PASS = 3e-4;
+
+/* The strands of one sample share their photons. */
+static void draw_pass(session *s) {
+    if (s->stage.photons && s->stage.strand.remainder == 0 && !s->stage.stopped) renew_photons(s);
+    double started = luar_clock();
+    luar_run_jobs(draw, s, s->stage.film.count, s->is_brief ? 1 : s->stage.job->effort.threads);
+    s->is_brief = luar_clock() - started < BRIEF_PASS;
+}
+
+static void pose(session *s, luar_instant instant) {
+    luar_stage *stage = &s->stage;
+    stage->strand = instant.strand;
+    s->count = instant.samples < s->round_size ? instant.samples : s->round_size;
+    if (!stage->job->pose(stage->job->pose_context, instant.share))
+        stage->stopped = s->interrupted = true;
+    else if (!build_lamps(stage) || (instant.strand.remainder == 0 && !find_caustics(s)))
+        s->out_of_memory = stage->stopped = true;
+}
+
+static void draw_round(session *s) {
+    int instants = s->stage.job->instants;
+    s->count = s->round_size;
+    for (s->first = s->taken; s->first < s->taken + s->round_size; s->first += s->count) {
+        for (int strand = 0; strand <= s->stage.strand.mask && !s->stage.stopped; strand++) {
+            if (instants > 0) pose(s, luar_instant_of(instants, s->sampling.least, s->first, strand));
+            draw_pass(s);
+        }
+    }
+}
 
 static void draw_rounds(session *s) {
     const luar_film *film = &s->stage.film;
     int threads = s->stage.job->effort.threads;
     for (luar_plate *plate = film->plates; plate < film->plates + film->count; plate++)
         s->to_come += (long long)(plate->forecast = forecast(s, plate, s->taken));
-    for (bool is_brief = false; s->to_come > 0 && !s->stage.stopped;) {
+    while (s->to_come > 0 && !s->stage.stopped) {
         s->round_size = next_round_size(s);
-        if (s->stage.photons) renew_photons(s);
-        double started = luar_clock();
-        luar_run_jobs(draw, s, film->count, is_brief ? 1 : threads);
-        is_brief = luar_clock() - started < BRIEF_ROUND;
+        draw_round(s);
         s->taken += s->round_size;
     }
     if (s->stage.stopped) luar_run_jobs(draw, s, film->count, threads); /* to develop what is left */
@@ -161,8 +212,9 @@ static bool has_catcher(const luar_world *world) {
 
 luar_tiling luar_render_tiling(const luar_render_job *job) {
     /* Tiles are as small as will still fill a wave. */
-    int samples = samples_of(job),
-        side = samples > 0 && samples < 4 ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2;
+    int samples = samples_of(job);
+    bool takes_few = (samples > 0 && samples < 4) || job->instants > 0;
+    int side = takes_few ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2;
     return (luar_tiling){job->width, job->height, side, job->shard, job->shards > 0 ? job->shards : 1};
 }
 
@@ -180,16 +232,6 @@ static bool load_film(session *s, float *rgba) {
     return luar_film_load(film);
 }
 
-static bool find_caustics(session *s) {
-    luar_stage *stage = &s->stage;
-    luar_photon_map *map = &s->photons;
-    map->sources = stage->lamps.direct.count + (stage->lamps.many.count > 0) + (stage->sky.glare < INFINITY);
-    if (map->sources == 0 || stage->job->no_photons || stage->job->depth < 2) return true;
-    if (!luar_targets_find(&map->targets, stage->world, &stage->job->camera)) return false;
-    if (map->targets.all.count > 0) stage->photons = map;
-    return true;
-}
-
 static bool light_stage(session *s) {
     luar_stage *stage = &s->stage;
     const luar_render_job *job = stage->job;
@@ -200,13 +242,9 @@ static bool light_stage(session *s) {
         stage->sky.map = s->sky_map = luar_allocate_sparse(sizeof *stage->sky.map);
         if (!s->sky_map) return false;
     }
-    if (stage->mode != LUAR_MODE_FLAT &&
-        !luar_lamps_build(&stage->lamps, stage->world, job->lights, job->light_count,
-                          is_path ? MOST_DIRECT_IN_PATHS : SIZE_MAX))
-        return false;
-    if (!worker_for(s, 0) || !s->kernels->set_stage(s->workers[0])) return false;
+    if (!build_lamps(stage) || !worker_for(s, 0) || !s->kernels->set_stage(s->workers[0])) return false;
     round_vec3(stage->ambient, job->has_ambient ? job->ambient : vec3_of(stage->sky.color));
-    return !is_path || find_caustics(s);
+    return find_caustics(s);
 }
 
 static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {

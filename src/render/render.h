@@ -75,6 +75,13 @@ typedef struct luar_render_job {
     bool (*progress)(void *context, double done);
     void *progress_context;
 
+    /* Motion blur, if there are any `instants`: see render/shutter.h. Between passes over the picture, on the
+     * calling thread, `pose` is given a share of the shutter's time. It sets this job's camera and lights,
+     * and changes and prepares the world without moving its origin. Returning false stops the render. */
+    int instants;
+    bool (*pose)(void *context, double share);
+    void *pose_context;
+
     /* For a render without `rgba`, which then holds only the tiles that it is still drawing. */
     luar_tile_taker *take_tile;
     void *take_context;

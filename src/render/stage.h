@@ -3,6 +3,7 @@
 #define LUAR_STAGE_H
 #include "render/film.h"
 #include "render/render.h"
+#include "render/shutter.h"
 #include "shading/lamps.h"
 #include "shading/sky_map.h"
 
@@ -19,6 +20,7 @@ typedef struct luar_stage {
     struct rough_table *rough_table;       /* NULL when nothing is rough */
     const struct luar_photon_map *photons; /* NULL without caustics */
     luar_film film;
+    luar_strand strand; /* the pixels that are being drawn */
 
     /* Worker 0 calls `poll` between waves. Any may set `stopped`. */
     void (*poll)(struct luar_stage *stage);

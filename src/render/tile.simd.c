@@ -12,7 +12,7 @@ typedef struct batch {
     int pixel_count, first_sample, sample_bits;
 } batch;
 
-static int list_open_pixels(const luar_plate *plate, int side, int32_t *pixels) {
+static int list_open_pixels(const luar_plate *plate, int side, luar_strand strand, int32_t *pixels) {
     luar_tile tile = plate->tile;
     int count = 0;
     for (int first = 0; first < side * side; first += LANES) {
@@ -22,6 +22,9 @@ static int list_open_pixels(const luar_plate *plate, int side, int32_t *pixels) 
             open &= vint_equal(vint_gather(plate->closed, vint_select(open, y * tile.width + x, 0)), 0);
         x += tile.x;
         y += tile.y;
+        if (strand.mask)
+            open &= vint_equal((vint)stir(stir((vuint)(x | y << 16)) + strand.salt) & strand.mask,
+                               strand.remainder);
         vstore(&pixels[count], vpack((vfloat)(x | y << 16), open));
         count += vcount(open);
     }
@@ -139,7 +142,7 @@ static void expose(luar_worker *w, const batch *b, int vectors) {
 
 int draw_tile(luar_worker *w, luar_plate *plate, int first, int count) {
     int32_t pixels[LUAR_LARGEST_TILE * LUAR_LARGEST_TILE + 2 * LANES];
-    int total = list_open_pixels(plate, w->stage->film.tiling.side, pixels);
+    int total = list_open_pixels(plate, w->stage->film.tiling.side, w->stage->strand, pixels);
     batch b = {.plate = plate, .first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
     w->round_size = count;
     for (int done = 0; done < total; done += b.pixel_count) {

@@ -55,7 +55,8 @@ static bool set_stage(luar_worker *w) {
     luar_stage *stage = w->stage;
     bool needs_mean = stage->mode == LUAR_MODE_WHITTED && !w->job->has_ambient;
     if (stage->sky.program && (stage->sky.map || needs_mean)) survey_sky(&w->chunk, &stage->sky);
-    if (stage->mode != LUAR_MODE_PATH || !has_rough_metal(stage->world)) return true;
+    bool may_be_rough = w->job->instants > 0 || has_rough_metal(stage->world); /* a pose may bring some */
+    if (stage->mode != LUAR_MODE_PATH || !may_be_rough) return true;
     stage->rough_table = luar_allocate(1, sizeof(rough_table));
     if (stage->rough_table) fill_rough_table(stage->rough_table);
     return stage->rough_table;

@@ -5,7 +5,7 @@ local core = require "luar.core"
 
 local HALVINGS = 12
 local PARTS = 1 << HALVINGS -- of a step
-local FEWEST_INSTANTS, MOST_INSTANTS = 8, 256
+local FEWEST_INSTANTS, MOST_INSTANTS = 8, core.limits.instants
 local UNKNOWN_SMEAR = 32 -- pixels, for what has no bounds to measure
 
 --- A step is a jump, such as a cut, if it goes this many times as far as the one before it, and this share
@@ -110,10 +110,10 @@ local function trace_nodes(self, steps)
   end
 end
 
---- One for each pixel of the longest smear.
+--- One for each pixel of the longest smear; past 32, for every other.
 local function instants_for(smear)
   local instants = FEWEST_INSTANTS
-  while instants < math.min(smear, MOST_INSTANTS) do instants = 2 * instants end
+  while instants < math.min(smear, math.max(smear / 2, 32), MOST_INSTANTS) do instants = 2 * instants end
   return smear > 0 and instants or 0
 end
 

@@ -119,6 +119,14 @@ describe("luar render of an animation", function()
     assert.not_matches("b.gif", folder:list())
   end)
 
+  it("gives a blurred frame the same bytes from shards", function()
+    local blurred = "%s render slide.lua --frames 3 --mode path --samples 8 --shutter 0.5 --size 150x70 "
+    local command = blurred:format(shell.luar)
+    folder:run(("%s -o a.pfm; %s --shard 1/2; %s --shard 2/2"):format(command, command, command))
+    folder:luar{ "merge", "slide.1-of-2.shard", "slide.2-of-2.shard", "-o", "b.pfm" }
+    assert.is_true(assert(folder:read("a.pfm")) == folder:read("b.pfm"))
+  end)
+
   it("puts a model on a turntable", function()
     folder:write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n")
     folder:luar{ "render", "a.obj", "--turntable", "--fps", "1", "--size", "16x16", "-o", "a.gif" }

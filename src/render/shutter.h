@@ -1,0 +1,27 @@
+/* Deals a render's samples out among the instants of an open shutter, for each of which the world is posed.
+ *
+ * The first samples, and each later run that doubles their number, cover the shutter evenly, in an order that
+ * keeps any part of the run even too. Where a run has fewer samples than there are instants, the pixels are
+ * woven from several strands that see different ones, so that what would be ghosts is fine noise. */
+#ifndef LUAR_SHUTTER_H
+#define LUAR_SHUTTER_H
+#include <stdint.h>
+
+enum { LUAR_MOST_INSTANTS = 256 };
+
+/* The pixels whose hash with `salt` leaves this remainder. All zeros is every pixel. */
+typedef struct luar_strand {
+    int32_t mask, remainder;
+    uint32_t salt;
+} luar_strand;
+
+typedef struct luar_instant {
+    double share; /* of the time for which the shutter is open */
+    int samples;  /* how many in a row see it: a power of two */
+    luar_strand strand;
+} luar_instant;
+
+/* What one strand sees in the sample of that number. `instants` is a power of two, and `least` is how many
+ * samples every pixel gets. There are strand.mask + 1 strands. */
+luar_instant luar_instant_of(int instants, int least, int sample, int strand);
+#endif
