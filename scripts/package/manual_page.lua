@@ -14,6 +14,7 @@ local ENVIRONMENT = {
 }
 
 local FILES = {
+  { "bin/luar-slurm", "Submits a picture or an animation to Slurm. It has a --help of its own." },
   { "share/luar/README.md", "The first page of the full manual." },
   { "share/luar/scenes", "Example scenes." },
   { "share/lua/5.4/luar", "The library for stock Lua, with type definitions for editors." },

@@ -50,6 +50,10 @@ local function check_program_and_module(prefix)
     assert.same_picture(folder.path .. "/lorenz.png", (luar.load_scene("scenes/lorenz.lua"):render(options)))
   end)
 
+  it("has the script for Slurm", function()
+    assert.matches("luar%-slurm", run(setting .. '"$prefix/bin/luar-slurm" --help'))
+  end)
+
   it("starts a project whose specs pass, and whose editor settings lead to the types", function()
     assert.matches("4 successes", run(setting .. '"$prefix/bin/luar" new vases && cd vases && busted'))
     local library = folder:read("vases/.luarc.json"):match('"workspace.library": %[%s*"(.-)"')
