@@ -144,6 +144,27 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     fields("param", luar.param, { name = "a", default = 1 })
   end)
 
+  withstands("in an animation", function(fields, arguments)
+    local function blur(scene)
+      local image = scene:render{ size = { 4, 4 }, samples = 1, frame = 2, shutter = 1 }
+      finite("a pixel", image:get(2, 2))
+    end
+    fields("animation", function(animation) blur(stage{ animation = animation }) end, { length = 1 })
+    fields("turntable", function(options) blur(luar.turntable(luar.box(), options)) end)
+    arguments("turntable", luar.turntable, luar.box())
+    for name, usual in pairs{ translate = { 1, 0, 0 }, scale = 2 } do
+      arguments("a step's " .. name, function(by)
+        local scene = stage()
+        local node = scene:add(luar.box())
+        function scene.update() node[name](node, by) end
+        blur(scene)
+      end, usual)
+    end
+    local folder <close> = require("spec.support.shell").folder()
+    fields("record", function(options) stage():record(folder.path .. "/a.ppm", options) end,
+      { size = { 2, 2 }, mode = "flat", frames = { 1, 1 } }, { "frames", "resume", "on_frame", "frame" })
+  end)
+
   withstands("in what functions return", function(_, _, returning)
     for _, kind in ipairs{ "plastic", "metal", "glass", "phong", "emissive", "custom" } do
       local make = luar.material[kind]
