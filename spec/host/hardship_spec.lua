@@ -63,6 +63,18 @@ describe("luar, when times are hard,", function()
     assert.are.equal("\x89PNG", folder:read("a.unfinished.png"):sub(1, 4))
   end)
 
+  it("names the line of an update that never ends, and keeps the frames before it", function()
+    local result = render([[
+      local scene = require("luar").scene{ render = { size = { 8, 8 }, mode = "flat" } }
+      scene:add(require("luar").sphere())
+      function scene.update(_, _, time)
+        if time > 0 then keep = io.popen("sleep 0.1; kill -INT $PPID") while true do end end
+      end
+      return scene]], nil, "--frames 1-2")
+    assert.are.same({ 130, "luar: a.lua:4: interrupted\n" }, { result.status, result.err })
+    assert.are.equal("a.0001.png a.lua", folder:list())
+  end)
+
   it("carries on under nohup", function()
     assert.are.equal(0, render(signalling("HUP"), "trap '' HUP", "--time 0.6").status)
   end)

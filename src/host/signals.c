@@ -19,7 +19,7 @@ enum { PATIENCE_SECONDS = 2 };
 #define LONGEST_NOTICE 10.0
 #define ECHO_SECONDS 0.2 /* some programs pass one Ctrl+C on twice */
 
-static atomic_bool deferred;
+static atomic_bool deferred, overdue;
 static _Atomic double caught_at;
 static bool raised;
 
@@ -37,7 +37,7 @@ static bool is_asked_to_stop(void) { return luar_caught_signal && luar_caught_si
 
 /* Keeps raising in the user's code, so that a pcall there cannot swallow it, but lets the library tidy up. */
 static void stop(lua_State *L, lua_Debug *frame) {
-    if (raised && !luar_is_users_code(L, frame)) return;
+    if ((raised || overdue) && !luar_is_users_code(L, frame)) return;
     raised = true;
     alarm(0);
     luar_raise(L, "%s", reason());
@@ -46,7 +46,8 @@ static void stop(lua_State *L, lua_Debug *frame) {
 /* lua_sethook is made to be called from a signal handler. */
 static void stop_soon(void) {
     lua_State *L = luar_running;
-    if (L && luar_caught_signal && !(deferred && is_asked_to_stop())) lua_sethook(L, stop, LUA_MASKCOUNT, 1);
+    if (L && luar_caught_signal && (overdue || !(deferred && is_asked_to_stop())))
+        lua_sethook(L, stop, LUA_MASKCOUNT, 1);
 }
 
 /* For when a long call into C keeps the hook from running, or the user will not wait. */
@@ -56,12 +57,19 @@ static void quit(int number) {
     quick_exit(LUAR_EXIT_SIGNALLED + (luar_caught_signal ? luar_caught_signal : number));
 }
 
+/* The library may take its time to save what it has, but a script that is still running is stopped. */
+static void lose_patience(int number) {
+    if (!deferred) quit(number);
+    overdue = true;
+    stop_soon();
+}
+
 static void on_signal(int number) {
     if (number == SIGINT && is_asked_to_stop() && luar_clock() - caught_at > ECHO_SECONDS) quit(number);
     if (luar_caught_signal) return;
     caught_at = luar_clock();
     luar_caught_signal = number;
-    if (is_asked_to_stop() && !deferred) alarm(PATIENCE_SECONDS);
+    if (is_asked_to_stop()) alarm(PATIENCE_SECONDS);
     stop_soon();
 }
 
@@ -117,7 +125,7 @@ static void handle_unless_ignored(int number) {
 }
 
 static void on_time_running_out(int number) {
-    if (luar_caught_signal && !deferred && !raised) quit(number);
+    if (luar_caught_signal && !raised) lose_patience(number);
     on_signal(SIGXCPU);
 }
 
@@ -151,7 +159,7 @@ void luar_catch_signals(lua_State *L) {
     handle_unless_ignored(SIGTERM);
     handle_unless_ignored(SIGHUP);
     foresee_time_limit();
-    handle(SIGALRM, quit);
+    handle(SIGALRM, lose_patience);
     handle(SIGXFSZ, SIG_IGN); /* the write then fails, and says so */
 }
 
