@@ -1,4 +1,4 @@
---- What splitting a picture costs: the processor time of its shards and their merge beside that of one render,
+--- What splitting a picture costs: the processor time of its shards and their merge beside one render's,
 --- and how evenly they are loaded. Photon tracing, which every shard repeats, is counted apart.
 --- Usage: build/luar run scripts/bench/shards.lua [SHARDS [SCENE [RENDER OPTION...]]]
 local shell = require "spec.support.shell"
@@ -18,7 +18,7 @@ local function measure(words)
   return 60 * (user_minutes + system_minutes) + user + system - photons, photons
 end
 
-local render = "render --threads 1 --stats " .. shell.quote(scene)
+local render = "render --size 1920x1080 --threads 1 --stats " .. shell.quote(scene)
 for i = 3, #arg do render = render .. " " .. shell.quote(arg[i]) end
 
 local whole, whole_photons = measure(render .. " -o whole.png")

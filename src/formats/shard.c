@@ -117,10 +117,12 @@ static bool read_header(header *head, luar_text *text) {
     size_t size = luar_text_peek(text, head, sizeof *head);
     if (memcmp(head->signature, KIND, strlen(KIND)) != 0)
         return luar_text_fail(text, "this is not a shard file");
-    if (memcmp(head->signature, SIGNATURE, sizeof head->signature) != 0)
+    if (memcmp(head->signature, SIGNATURE, sizeof head->signature - 1) != 0)
         return luar_text_fail(text,
                               "the shard's format is not version 1, which is the one that this luar reads");
     if (size < sizeof *head) return luar_text_fail(text, "the shard is cut off after %zu bytes", size);
+    if (head->signature[sizeof head->signature - 1] != '\n')
+        return luar_text_fail(text, "the shard is damaged, as by a copy in text mode");
     if (!agree(head->checksum, checksum_of(head)) || !is_possible(head)) return is_damaged(text);
     size_t whole = offset_of(head, LUAR_SHARD_LAYERS);
     if (size < whole)

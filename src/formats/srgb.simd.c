@@ -49,22 +49,36 @@ INLINE vint encode_pixels(const float *rgba, int channels, vint *opaque) {
            color_byte(pixels.z * weight) << 16 | (vint)((vuint)alpha_byte << 24);
 }
 
-/* With three channels, this also spoils the byte after the last pixel. */
+/* With three channels, this also spoils the two bytes after the last pixel. */
 INLINE void store_pixels(uint8_t *bytes, vint pixels, int channels) {
     if (channels == 4) {
         vint_store(bytes, pixels);
         return;
     }
-    int32_t words[LANES];
-    vint_store(words, pixels);
-#pragma GCC unroll 16
-    for (size_t lane = 0; lane < LANES; lane++) memcpy(bytes + 3 * lane, &words[lane], 4);
+    typedef uint64_t pairs __attribute__((vector_size(sizeof(vint))));
+    pairs packed = ((pairs)pixels & 0xFFFFFF) | (pairs)pixels >> 32 << 24;
+    uint64_t words[LANES / 2];
+    memcpy(words, &packed, sizeof words);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANES / 2; i++) memcpy(bytes + 6 * i, &words[i], 8);
+}
+
+/* Whether a vector of pixels is the same as the one before, as in a plain background. */
+INLINE bool repeats(const float *rgba) {
+    vint change = wide_int(0);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4 * LANES; i += LANES)
+        change |= (vint)vload(&rgba[i]) ^ (vint)vload(&rgba[i - 4 * LANES]);
+    return vall(vint_equal(change, 0));
 }
 
 bool encode_srgb(const float *rgba, size_t count, int channels, uint8_t *bytes) {
-    vint opaque = wide_int(255);
-    for (; count > LANES; count -= LANES, rgba += (size_t)4 * LANES, bytes += (size_t)channels * LANES)
-        store_pixels(bytes, encode_pixels(rgba, channels, &opaque), channels);
+    vint opaque = wide_int(255), pixels = opaque;
+    for (const uint8_t *first = bytes; count > LANES;
+         count -= LANES, rgba += (size_t)4 * LANES, bytes += (size_t)channels * LANES) {
+        if (bytes == first || !repeats(rgba)) pixels = encode_pixels(rgba, channels, &opaque);
+        store_pixels(bytes, pixels, channels);
+    }
 
     float last_pixels[4 * LANES];
     uint8_t last_bytes[4 * LANES];

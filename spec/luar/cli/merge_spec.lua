@@ -141,6 +141,8 @@ describe("luar merge", function()
     assert.is_string(folder:read("a.depth.ppm"))
     folder:write("new.shard", (bytes:gsub("0001", "0002", 1)))
     expect_refusal("new.shard", "format is not version 1")
+    folder:write("text.shard", (bytes:gsub("\n", "\r\n")))
+    expect_refusal("text.shard", "a copy in text mode")
   end)
 
   it("notices any change to a shard's bytes", function()
