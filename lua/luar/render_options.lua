@@ -89,6 +89,14 @@ function render_options.complete(options, scenes_options)
   return complete
 end
 
+--- An 8-bit file needs no picture in floats, unless some later step does.
+---@param options luar.RenderOptions complete
+---@param path string
+---@return boolean
+function render_options.can_print(options, path)
+  return core.can_print(path) and options.pass == "picture" and not options.denoise
+end
+
 --- The options for a pass that lines up with the picture that these draw.
 ---@param options luar.RenderOptions complete
 ---@param pass string

@@ -2,6 +2,7 @@
 local Video = require "luar.animation.video"
 local check = require "luar.check"
 local core = require "luar.core"
+local draw = require("luar.scene").draw
 local frame_names = require "luar.animation.frame_names"
 local render_options = require "luar.render_options"
 local timing = require "luar.animation.timing"
@@ -71,7 +72,9 @@ local function draw_frames(scene, run, options, work, path_of)
       run.done = math.min((i - 1 + done) / #work, 0.999)
       return carry_on(run)
     end
-    local image, report = scene:render(options)
+    options.print_to = render_options.can_print(options, path_of(frame)) and path_of(frame) or nil
+    local image, report = draw(scene, options)
+    options.quiet = options.quiet or report.warning ~= nil -- once is enough
     if report.stopped then return i - 1 end
     image:save(path_of(frame), effort)
     if run.on_frame then run.on_frame(frame, path_of(frame), report) end

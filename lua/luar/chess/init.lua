@@ -80,4 +80,12 @@ chess.position = check.public(function(text, options)
   return luar.group(shapes)
 end)
 
+--- The moves of a game, such as "1. e4 e5 2. Nf3", each with the squares that it concerns.
+---@type fun(text: string): luar.chess.Move[]
+chess.moves = check.public(function(text)
+  check.value("chess.moves", "its argument", check.string, text)
+  local moves, fault = require("luar.chess.pgn").parse(text, assert(fen.parse(chess.START)))
+  return moves or check.raise("chess.moves: %s", fault)
+end)
+
 return chess

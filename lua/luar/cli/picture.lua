@@ -17,9 +17,8 @@ local function render(job, options)
   return job:draw(options)
 end
 
---- An 8-bit file needs no picture in floats, unless some later step does.
 local function printed_if_possible(options, output)
-  local prints = core.can_print(output) and options.pass == "picture" and not options.denoise
+  local prints = render_options.can_print(options, output)
   return prints and setmetatable({ print_to = output }, { __index = options }) or options
 end
 
