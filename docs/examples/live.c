@@ -43,7 +43,7 @@ static bool draw(viewer *v, SDL_Texture *texture, double seconds) {
     if (!v->paused && !luar_step(v->context, fmin(seconds, 0.1), &v->error)) return false;
     if (luar_refined_samples(v->context) >= ENOUGH_SAMPLES) return SDL_Delay(10), true;
     luar_render_def def = {
-        .width = WIDTH, .height = HEIGHT, .mode = v->paused ? "path" : "whitted", .refine = true};
+        .width = WIDTH, .height = HEIGHT, .mode = v->paused ? NULL : "whitted", .refine = true};
     if (!luar_render(v->context, &def, NULL, &v->error)) return false;
     void *pixels = NULL;
     int pitch = 0;

@@ -24,10 +24,13 @@ $(BUILD)/spec/exhaustion: spec/api/exhaustion.c spec/api/failing_heap.c spec/api
 # The kernels are the same source for every instruction set, so only the baseline is built again, and run.
 WIDE_KERNELS = $(foreach isa,$(filter-out baseline,$(ISAS)),$(filter %.$(isa).o,$(CORE_OBJECTS)))
 races: $(WIDE_KERNELS)
-	@$(MAKE) $(BUILD)/races/spec/races BUILD=$(BUILD)/races ISAS=baseline UNCHECKED='$^' \
+	@$(MAKE) $(BUILD)/races/spec/races BUILD=$(BUILD)/races ISAS=baseline PREBUILT='$^' \
 	    CFLAGS='$(QUICK) -g1 -fsanitize=thread'
 	LUAR_ISA=baseline $(BUILD)/races/spec/races $(API_SCENES)
 
 $(BUILD)/spec/races: spec/api/races.c $(BUILD)/libluar.a
 	@echo "link $@" && mkdir -p $(@D)
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(UNCHECKED) $(LIBRARY_LUA_LIBS) $(LIBS) -o $@
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(PREBUILT) $(LIBRARY_LUA_LIBS) $(LIBS) -o $@
+
+$(BUILD)/bench/embedding: scripts/bench/embedding.c $(BUILD)/libluar.so
+	$(call link_bench,$(BUILD)/libluar.so -Xlinker -rpath=$(abspath $(BUILD)))
