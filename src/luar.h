@@ -108,6 +108,8 @@ typedef struct luar_render_def {
     int depth;        /* how many surfaces along a path are lit */
     uint32_t seed;
     double seconds; /* go on refining for about this long */
+    int frame;      /* of an animation, from 1. The scene is stepped to it, and cannot go back */
+    double shutter; /* the share of that frame's time over which "path" blurs what moves */
     bool transparent, denoise;
     const char *tone_map; /* "none", "filmic" or "raw"; this and the next are for 8-bit pictures */
     double exposure;      /* stops */

@@ -1,6 +1,7 @@
 --- The Lua half of a context of the C API: its scene, parameters and latest picture.
 local camera = require "luar.camera"
 local check = require "luar.check"
+local draw = require("luar.scene").draw
 local loaders = require "luar.loaders"
 local param = require "luar.param"
 local render = require "luar.render"
@@ -20,7 +21,7 @@ Session.__index = Session
 --- What moving a camera leaves as it was.
 local LENS = { "fov", "aperture", "focus", "orthographic", "height", "ray" }
 --- Samples add up only while these stay the same.
-local SAMPLING = { "mode", "pass", "depth", "seed" }
+local SAMPLING = { "mode", "pass", "depth", "seed", "frame", "shutter" }
 
 ---@return luar.Scene
 function Session:loaded()
@@ -116,9 +117,8 @@ function Session:render(wanted, refine)
     options.samples, options.first_sample = wanted.samples or 1, samples_to_keep(self, options)
     options.transparent, options.denoise, options.time, options.quiet = false, false, nil, true
   end
-  local settings = scene:settings()
   options.into, self.image, self.samples = self.image, nil, 0
-  local image, report = render.draw(scene, settings, options)
+  local image, report = draw(scene, options)
   options.into, self.image, self.options = nil, image, options
   if refine and not report.stopped then self.samples = options.first_sample + options.samples end
   return image, report.stopped

@@ -10,7 +10,7 @@ local path = harness.write(harness.path("embedded.lua"), [[
 local luar, chess = require "luar", require "luar.chess"
 function work()
   local group = {}
-  for i = 1, 20000 do group[i] = luar.sphere{ center = luar.vec3(math.sin(i), i % 7, 0) * 2, radius = 0.1 } end
+  for i = 1, 20000 do group[i] = luar.sphere{ center = luar.vec3(math.sin(i), i % 7, 0) * 2 } end
 end
 local scene = luar.scene{ camera = luar.camera{ eye = { 0, 6, 9 } }, render = { threads = 1 } }
 scene:add(chess.board())

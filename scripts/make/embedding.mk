@@ -2,7 +2,7 @@
 # make exhaustion  fail each allocation in turn; LUA_STRIDE=N tries only one in N of Lua's
 .PHONY: races exhaustion
 
-API_SCENES = $(addprefix spec/api/scenes/,solids.lua functions.lua waters.lua files.lua)
+API_SCENES = $(sort $(wildcard spec/api/scenes/*.lua))
 STATIC_LUA = -Wl,-Bstatic $(LIBRARY_LUA_LIBS) -Wl,-Bdynamic
 LUA_STRIDE ?= 1
 

@@ -15,11 +15,11 @@ describe("the C API", function()
     end)
   end
 
-  -- `make exhaustion` tries every one of Lua's too.
+  -- `make exhaustion` goes much further, but this runs under the sanitizers too.
   it("gives an error and leaks nothing, whichever of the core's allocations fails", function()
     local folder <close> = shell.folder()
-    local scenes = shell.quote(shell.root) .. "/spec/api/scenes/*.lua"
-    local result = folder:run(("%s 499 out.png %s"):format(built "spec/exhaustion", scenes))
+    local command = "cd %s/spec/api/scenes && %s 997 %s/out.png solids.lua functions.lua waters.lua"
+    local result = folder:run(command:format(shell.quote(shell.root), built "spec/exhaustion", folder.path))
     assert.are.same({ 0, "" }, { result.status, result.err })
   end)
 end)
@@ -32,7 +32,7 @@ describe("luar render --memory", function()
     assert.are.same({ 1, "luar: hog.lua:2: out of memory (the limit is 20 MiB)\n" }, { hog.status, hog.err })
     folder:write("ball.lua", "return require('luar').sphere()")
     local function render(memory)
-      return folder:luar{ "render", "ball.lua", "--size", "16x16", "--threads", "8", "--memory", memory }.status
+      return folder:luar{ "render", "ball.lua", "--size=16x16", "--threads=8", "--memory", memory }.status
     end
     assert.are.same({ 0, 0, 1, 2 }, { render "20mb", render "0.5G", render "2M", render "500" })
   end)
@@ -41,7 +41,8 @@ end)
 describe("libluar", function()
   local function symbols(options, library)
     local found = {}
-    for name in shell.output(("nm %s --defined-only %s"):format(options, built(library))):gmatch("%x %a (%S+)") do
+    local listing = shell.output(("nm %s --defined-only %s"):format(options, built(library)))
+    for name in listing:gmatch("%x %a (%S+)") do
       if not name:find("^__odr_asan") then found[#found + 1] = name end
     end
     table.sort(found)
@@ -50,7 +51,9 @@ describe("libluar", function()
 
   it("exports just what its header declares, and the core module", function()
     local declared = { "luaopen_luar_core" }
-    for name in shell.read("src/luar.h"):gmatch("\nLUAR_API [^(]-([%w_]+)%(") do declared[#declared + 1] = name end
+    for name in shell.read("src/luar.h"):gmatch("\nLUAR_API [^(]-([%w_]+)%(") do
+      declared[#declared + 1] = name
+    end
     table.sort(declared)
     assert.are.same(declared, symbols("--dynamic", "libluar.so"))
   end)

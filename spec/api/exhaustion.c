@@ -67,7 +67,8 @@ static void close_and_count(run *r, int descriptors) {
  * not others, so the scene is loaded afresh; but what is left must still be safe to draw. */
 static void recover(run *r, stage at, bool ok, const run *undisturbed) {
     if (!ok) require(r, at, strstr(r->error.message, "memory"), r->error.message);
-    if (!ok && !heap.refused_core && heap.tried % LUA_FAILURES_TO_A_RETRY != 0) return;
+    bool retries = heap.refused_core ? !heap.keeps_refusing : heap.tried % LUA_FAILURES_TO_A_RETRY == 0;
+    if (!ok && !retries) return;
     heap.keeps_refusing = false;
     if (!ok && at == STEP) require(r, at, perform(r, STEP) && perform(r, RENDER), r->error.message);
     stage last = at > RENDER ? at : RENDER;

@@ -14,7 +14,7 @@ typedef struct failing_heap {
 
     /* In a child. */
     bool is_child, refused_core;
-    bool keeps_refusing; /* until this is cleared; every other child is so */
+    bool keeps_refusing; /* until this is cleared; half of the children are so */
 
     /* A fork cannot copy a pipe or a file being written. The core's allocations while one is open are noted,
      * for a run of their own that has `sole_refusal` set. */

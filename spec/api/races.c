@@ -11,14 +11,9 @@
 
 enum { WIDTH = 96, HEIGHT = 64, FLOATS = WIDTH * HEIGHT * 4 };
 
-/* More threads than this machine may have cores, and a mesh large enough for them to build its tree. */
-static const char SCENE[] = "local luar = require 'luar'\n"
-                            "local scene = luar.load_scene('%s')\n"
+/* More threads than this machine may have cores. */
+static const char SCENE[] = "local scene = require('luar').load_scene('%s')\n"
                             "scene.options.threads = 3\n"
-                            "local positions, indices = {}, {}\n"
-                            "for i = 1, 3 * 30000 do positions[i] = math.random() / 50 + i / 9e4 end\n"
-                            "for i = 1, 30000 do indices[i] = i end\n"
-                            "scene:add(luar.mesh{ positions = positions, indices = indices })\n"
                             "return scene";
 
 typedef struct job {

@@ -26,7 +26,8 @@ struct luar_context {
     luar_shortage shortage;
     size_t room_when_collected;
     int depth; /* of calls under way, since a host's function may make another */
-    bool cancellable, rendering;
+    bool cancellable;
+    bool reporting; /* progress, while other threads trace */
     atomic_bool cancel_wanted;
     bool cancelled; /* the call under way has heard of it */
 };

@@ -50,12 +50,11 @@ bool luar_perform(luar_context *context, luar_task *task, void *data, luar_error
     luar_error ignored;
     if (!error) error = &ignored;
     if (!context || !context->thread) return luar_fail(error, "the context is not open");
-    if (context->rendering) return luar_fail(error, "the context cannot be used while it renders");
+    if (context->reporting) return luar_fail(error, "the context cannot be used while it renders");
     if (!lua_checkstack(context->thread, LUA_MINSTACK)) return luar_out_of_memory(error);
     luar_allowance *outer = luar_allowance_adopt(context->allowance);
     context->depth++;
     bool ok = run_protected(context, &(errand){context, task, data}, error);
-    context->rendering = false;
     collect_if_crowded(context);
     if (--context->depth == 0 && context->allowance->refused) context->allowance->refused = false;
     luar_allowance_adopt(outer);

@@ -20,10 +20,10 @@ typedef struct rendering {
 static int report_progress(lua_State *L) {
     const luar_render_def *def = lua_touserdata(L, lua_upvalueindex(1));
     luar_context *context = luar_context_of(L);
-    bool goes_on = context && context->rendering && !context->cancel_wanted &&
-                   (!def->progress || def->progress(def->user, lua_tonumber(L, 1))) &&
-                   !context->cancel_wanted;
-    lua_pushboolean(L, goes_on);
+    context->reporting = true;
+    bool goes_on = !def->progress || def->progress(def->user, lua_tonumber(L, 1));
+    context->reporting = false;
+    lua_pushboolean(L, goes_on && !context->cancel_wanted);
     return 1;
 }
 
@@ -52,6 +52,8 @@ static void push_options(lua_State *L, const luar_render_def *def) {
     if (def->samples != 0) luar_set_integer(L, "samples", def->samples);
     if (def->depth != 0) luar_set_integer(L, "depth", def->depth);
     if (def->seed != 0) luar_set_integer(L, "seed", def->seed);
+    if (def->frame != 0) luar_set_integer(L, "frame", def->frame);
+    if (def->shutter != 0) luar_set_number(L, "shutter", def->shutter);
     if (def->seconds != 0) luar_set_number(L, "time", def->seconds);
     if (def->exposure != 0) luar_set_number(L, "exposure", def->exposure);
     set_if_true(L, "transparent", def->transparent);
@@ -67,7 +69,6 @@ static void render(lua_State *L, luar_context *context, void *data) {
     size_t width = (size_t)r->def->width, height = (size_t)r->def->height;
     push_options(L, r->def);
     lua_pushboolean(L, r->def->refine);
-    context->rendering = true;
     luar_call_session(L, context, "render", 2, 2);
     const luar_image *image = luar_check_image(L, 1);
     if ((size_t)image->width != width || (size_t)image->height != height)

@@ -88,6 +88,21 @@ CASE(refines_afresh_after_a_change) {
     CHECK(refine(def) == 1);
 }
 
+CASE(blurs_a_frame_of_an_animation) {
+    /* In frame 2 the edge of a lamp sweeps across the one pixel, which is 1 wide. */
+    CHECK(load("scene.camera = { eye = {0, 0, 5}, orthographic = true, height = 1 } "
+               "scene.animation = { length = 9, fps = 1, steps = 1 } "
+               "local lamp = scene:add(luar.quad{ corner = {-10.5, -1, 0}, u = {9, 0, 0}, v = {0, 2, 0}, "
+               "material = luar.material.emissive() }) "
+               "function scene.update(_, dt) lamp:translate(dt, 0, 0) end"));
+    float rgba[4];
+    luar_render_def def = {.width = 1, .height = 1, .samples = 512, .frame = 2, .shutter = 1, .refine = true};
+    CHECK(luar_render(context, &def, rgba, &error) && luar_render(context, &def, rgba, &error));
+    CHECK(fabsf(rgba[0] - 0.5F) < 0.05F && luar_refined_samples(context) == 1024);
+    def.frame = 1;
+    FAILS(luar_render(context, &def, rgba, &error), "cannot step back");
+}
+
 static bool follow_progress(void *user, double done) {
     double *last = user;
     CHECK(done >= *last && done <= 1);

@@ -14,6 +14,10 @@ local scene = luar.scene{
   sky = function(direction) return direction.y > 0 and 0.8 or 0.1 end,
   render = { mode = "path", depth = 2 },
 }
-scene:add(luar.plane{ material = luar.material.matte{ color = function(p) return label:sample(p.x, p.z) end } })
-scene:add(luar.sdf{ bounds = { { -1, -1, -1 }, { 1, 1, 1 } }, distance = function(p) return p.y - p.x * p.z end })
+local printed = luar.material.matte{ color = function(p) return label:sample(p.x, -p.z) end }
+scene:add(luar.plane{ material = printed })
+scene:add(luar.sdf{
+  bounds = { { -1, -1, -1 }, { 1, 1, 1 } },
+  distance = function(p) return p.y - p.x * p.z end,
+})
 return scene
