@@ -27,7 +27,7 @@
 ---@field water fun(): luar.WaterField
 ---@field world fun(): luar.World
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
----@field program fun(refresh: fun(program: luar.Program), is_field: boolean): luar.Program
+---@field program fun(refresh: fun(program: luar.Program)): luar.Program
 ---@field set_program_maker fun(new: function)
 ---@field reads_differ fun(reads: any[], length: integer): boolean
 ---@field cast table<"new_rays"|"new_bitmap"|"aim"|"trace"|"paint", function>

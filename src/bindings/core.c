@@ -48,9 +48,7 @@ void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anc
 void *luar_take_block(lua_State *L, size_t size) {
     void *context = NULL;
     lua_Alloc resize = lua_getallocf(L, &context);
-    void *block = resize(context, NULL, 0, size);
-    if (!block) luar_raise(L, "out of memory");
-    return block;
+    return resize(context, NULL, 0, size);
 }
 
 void luar_return_block(lua_State *L, const void *block, size_t size) {

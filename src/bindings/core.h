@@ -61,7 +61,7 @@ void luar_define_weak_table(lua_State *L, const char *name, const char *mode);
 /* Pushes a zeroed userdata of that class, with user values in which to anchor what it points to. */
 void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anchor_count);
 /* Small blocks from Lua's allocator, which suits them. The collector neither counts nor visits these. */
-void *luar_take_block(lua_State *L, size_t size); /* or raises */
+void *luar_take_block(lua_State *L, size_t size); /* NULL when memory runs out */
 void luar_return_block(lua_State *L, const void *block, size_t size);
 /* Set a field of the table on top of the stack. */
 void luar_set_number(lua_State *L, const char *name, lua_Number value);

@@ -32,7 +32,7 @@ static void start_afresh(lua_State *L, luar_palette *palette) {
     count = count < MOST_BUCKETS ? count : MOST_BUCKETS;
     paint **buckets = (paint **)luar_allocate_zeroed(count, sizeof *buckets);
     if (!buckets) luar_raise(L, "out of memory");
-    luar_palette_forget(palette);
+    luar_palette_forget(L, palette);
     *palette = (luar_palette){buckets, count, 0};
 }
 
@@ -55,6 +55,7 @@ const luar_material *luar_palette_take(lua_State *L, luar_palette *palette, int 
         entry = entry->next;
     if (!entry) {
         entry = luar_take_block(L, sizeof *entry);
+        if (!entry) luar_raise(L, "out of memory");
         *entry = (paint){*material, *bucket_of(palette, hash), .hash = hash};
         *bucket_of(palette, hash) = entry;
         palette->count++;
@@ -85,7 +86,13 @@ void luar_palette_push(lua_State *L, int anchors, const luar_material *copy) {
         lua_rawgetp(L, anchors, copy);
 }
 
-void luar_palette_forget(luar_palette *palette) {
+void luar_palette_forget(lua_State *L, luar_palette *palette) {
+    for (size_t i = 0; i < palette->bucket_count; i++) {
+        for (paint *entry = palette->buckets[i], *next = NULL; entry; entry = next) {
+            next = entry->next;
+            if (entry->users == 0) luar_return_block(L, entry, sizeof *entry); /* anchoring it raised */
+        }
+    }
     luar_free((void *)palette->buckets);
     *palette = (luar_palette){0};
 }

@@ -17,5 +17,5 @@ const luar_material *luar_palette_take(lua_State *L, luar_palette *palette, int 
 void luar_palette_release(lua_State *L, luar_palette *palette, int anchors, const luar_material *copy);
 void luar_palette_push(lua_State *L, int anchors, const luar_material *copy);
 /* Frees its table. The copies last until they are released. */
-void luar_palette_forget(luar_palette *palette);
+void luar_palette_forget(lua_State *L, luar_palette *palette);
 #endif

@@ -29,7 +29,12 @@ static const luar_shape *make_copy(lua_State *L, luar_slots *slots, int anchors,
     lua_getiuservalue(L, is_moved(shape) ? -1 : index, LUAR_ANCHOR_MATERIAL);
     const luar_material *material = luar_palette_take(L, &slots->palette, anchors, lua_gettop(L));
     size_t start = wrapper_size(shape), size = luar_plain_size(unmoved(shape));
-    char *copy = memcpy(luar_take_block(L, start + size), shape, start);
+    char *copy = luar_take_block(L, start + size);
+    if (!copy) {
+        luar_palette_release(L, &slots->palette, anchors, material);
+        luar_raise(L, "out of memory");
+    }
+    memcpy(copy, shape, start);
     luar_shape *plain = memcpy(copy + start, unmoved(shape), size);
     plain->material = material;
     if (is_moved(shape)) ((luar_wrapper *)copy)->inner = plain;
@@ -91,7 +96,7 @@ void luar_slots_push(lua_State *L, const luar_slots *slots, int anchors, size_t 
 
 void luar_slots_free(lua_State *L, luar_slots *slots, int anchors) {
     if (!slots->world) return;
-    luar_palette_forget(&slots->palette);
+    luar_palette_forget(L, &slots->palette);
     for (size_t i = 0, count = luar_world_count(slots->world); i < count; i++)
         drop_copy(L, slots, anchors, luar_world_get(slots->world, i));
     luar_world_destroy(slots->world);

@@ -5,8 +5,6 @@
 #include "geometry/operands.h"
 #include "scene/builder.h"
 
-#include <string.h>
-
 /* A block is as accurate as its greatest length allows, and a wide floor has to do better. */
 enum { THINNEST_BOX = 64 };
 
@@ -18,10 +16,10 @@ static const luar_material *material_of(const luar_shape *shape, const luar_plac
 }
 
 static bool is_in_place(const luar_placement *outer) {
-    luar_affine identity = affine_identity();
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): -0 may count as moved
-     */
-    return memcmp(&outer->to_world, &identity, sizeof identity) == 0;
+    bool is_identity = true;
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 4; j++) is_identity &= outer->to_world.m[i][j] == (i == j);
+    return is_identity;
 }
 
 /* From the block's unit space to the world. */

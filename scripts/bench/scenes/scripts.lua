@@ -1,4 +1,5 @@
 --- The jobs of ../scripting.lua. Each prepares for a count, and gives the work to time.
+local core = require "luar.core"
 local harness = require "harness"
 local luar = require "luar"
 
@@ -121,7 +122,7 @@ job("nff", 100000, function(count)
   local file <close> = assert(io.open(path, "w"))
   file:write("v from 50 50 -150 at 50 50 50 up 0 1 0 angle 53 hither 1 resolution 16 16\nl 200 300 -300\n")
   for i = 0, count - 1 do file:write(("s %d %d %d 0.3\n"):format(place(i))) end
-  return function() draw(luar.load_scene(require("luar.core").real_path(path))) end
+  return function() draw(luar.load_scene(assert(core.real_path(path)))) end
 end)
 
 job("union", 10000, function(count)
@@ -183,7 +184,7 @@ calling("transforms", function() return TURN * TURN * POINT end)
 calling("perlin", function() return luar.noise.perlin(POINT) end)
 calling("fbm", function() return luar.noise.fbm(POINT) end)
 calling("bounds", function() return BALL:bounds() end)
-calling("contains", function(i) return DIE:contains(i % 3 * 0.6, 0.2, 0.3) end)
+calling("contains", function(i) return DIE:contains{ i % 3 * 0.6, 0.2, 0.3 } end)
 
 repeating("marble", 20000, function()
   local marble = luar.pattern.marble()
@@ -191,7 +192,7 @@ repeating("marble", 20000, function()
 end)
 repeating("contains-large", 1000, function(count)
   local shape = plate(count)
-  return function(i) return shape:contains(i % 30 + 0.5, i % 29, 0) end
+  return function(i) return shape:contains{ i % 30 + 0.5, i % 29, 0 } end
 end)
 repeating("image-get", 100000, function()
   local image = draw(new_scene())
