@@ -41,10 +41,9 @@ bool luar_plain_move(luar_plain *moved, const luar_shape *shape, const luar_affi
         moved->quad.v = vec3_scale(moved->quad.v, scale);
         break;
     case LUAR_SHAPE_CONE:
+        if (scale != 1) return false; /* motion.c could not tell that from its fields */
         moved->cone.from = affine_point(by, moved->cone.from);
         moved->cone.to = affine_point(by, moved->cone.to);
-        moved->cone.from_radius *= scale;
-        moved->cone.to_radius *= scale;
         break;
     default:
         moved->torus.center = affine_point(by, moved->torus.center);
