@@ -3,7 +3,7 @@
 
 ---@class luar.core
 ---@field version string
----@field limits table<"image_side"|"image_pixels"|"depth"|"samples"|"instants"|"threads", integer>
+---@field limits table<"image_side"|"image_pixels"|"depth"|"samples"|"instants"|"shards"|"threads", integer>
 ---@field read table<string, luar.Reader>
 ---@field transform luar.Transforms
 ---@field light luar.Lights

@@ -55,9 +55,9 @@ describe("an 8-bit file that is drawn tile by tile", function()
   end)
 
   it("leaves no draft behind once a killed render is run again", function()
-    local render = "luar render scene.lua -o a.ppm --threads 1 "
+    local render = "luar render scene.lua -o a.ppm --mode flat --threads 1 "
     local await = "while kill -0 $! && ! find . -name '.luar-*' -size +0 | grep -q .; do sleep 0.02; done"
-    shards.try(folder, ("%s --size 640x30000 --samples 4 & %s; kill -9 $!; wait"):format(render, await))
+    shards.try(folder, ("%s --size 6400x30000 --samples 4 & %s; kill -9 $!; wait"):format(render, await))
     assert.is_nil(folder:read("a.ppm"))
     assert.matches(".luar-", folder:list(), 1, true)
     run(render .. "--samples 1")

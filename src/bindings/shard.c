@@ -49,7 +49,7 @@ static int l_read_shard(lua_State *L) {
     luar_set_integer(L, "width", shard->tilings[0].width);
     luar_set_integer(L, "height", shard->tilings[0].height);
     lua_pushlstring(L, shard->recipe, shard->recipe_size);
-    lua_setfield(L, -2, "recipe");
+    lua_setfield(L, -2, "text");
     lua_newtable(L);
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {
         lua_pushinteger(L, shard->tilings[i].side);

@@ -66,10 +66,13 @@ static format find_format(const char *path) {
 const luar_byte_format *luar_find_byte_format(const char *path) { return find_format(path).bytes; }
 bool luar_can_print(const char *path) { return find_format(path).bytes; }
 
-bool luar_image_check_path(const char *path, luar_error *error) {
-    if (find_format(path).extension) return luar_output_check(path, error);
+static bool is_unknown(const char *path, luar_error *error) {
     return luar_fail(error, "cannot write %s: its name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr",
                      path);
+}
+
+bool luar_image_check_path(const char *path, luar_error *error) {
+    return find_format(path).extension ? luar_output_check(path, error) : is_unknown(path, error);
 }
 
 static bool is_opaque(const luar_image *image) {
@@ -103,9 +106,11 @@ static bool save_bytes(const luar_image *image, const char *path, luar_effort ef
 }
 
 bool luar_image_save(const luar_image *image, const char *path, luar_effort effort, luar_error *error) {
-    if (luar_can_print(path)) return save_bytes(image, path, effort, error);
+    format found = find_format(path);
+    if (found.bytes) return save_bytes(image, path, effort, error);
+    if (!found.write_floats) return is_unknown(path, error);
     luar_output output;
-    if (!luar_image_check_path(path, error) || !luar_output_open(&output, path, error)) return false;
-    find_format(path).write_floats(image, &output, effort);
+    if (!luar_output_open(&output, path, error)) return false;
+    found.write_floats(image, &output, effort);
     return luar_output_close(&output, error);
 }

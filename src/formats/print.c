@@ -83,10 +83,9 @@ void luar_print_take(void *context, size_t number, luar_tile tile, const float *
         print->needs_alpha = true;
     for (size_t row = 0; !spans && row < (size_t)tile.height; row++)
         memcpy(to + row * row_bytes(print), bytes + row * length, length);
+    bool is_complete = atomic_fetch_sub(&band->missing, tile_area(tile)) == tile_area(tile);
     /* Bands wait while it is unknown whether the file will have alpha. */
-    if ((band->missing -= tile_area(tile)) == 0 && !print->whole &&
-        (print->channels == 3 || print->needs_alpha))
-        encode(print, band);
+    if (is_complete && !print->whole && (print->channels == 3 || print->needs_alpha)) encode(print, band);
 }
 
 static bool encode_late(void *context, size_t number, int worker) {

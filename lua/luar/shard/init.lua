@@ -24,7 +24,7 @@ shard.LAYERS = { depth = 2, normal = 3, albedo = 4, object = 5 }
 function shard.read(path)
   local ok, found = pcall(core.read_shard, path)
   if not ok then return nil, tostring(found) end
-  found.path, found.recipe = path, recipe.parse(found.recipe)
+  found.path, found.recipe = path, recipe.parse(found.text)
   return found
 end
 

@@ -12,7 +12,7 @@ function thumbnail.of(job)
   local options = { size = { WIDTH, HEIGHT }, shape = job.options.size, mode = "whitted", pass = "picture" }
   options.samples, options.depth, options.denoise, options.quiet, options.frame = 2, 2, false, true, false
   if job.options.frame then require("luar.animation.player").of(job.scene):seek(job.options) end
-  local image = job:draw(setmetatable(options, { __index = job.options }))
+  local image = job:draw(setmetatable(options, { __index = job.options }) --[[@as luar.LiveOptions]])
   local levels = {}
   for i = 0, WIDTH * HEIGHT - 1 do
     local red, green, blue = image:get(i % WIDTH, i // WIDTH)
