@@ -24,7 +24,7 @@ static _Atomic double caught_at;
 static bool raised;
 
 static const char *reason(void) {
-    switch (luar_caught_signal) {
+    switch (atomic_load(&luar_caught_signal)) {
     case SIGINT: return "interrupted";
     case SIGPIPE: return "the pipe was closed";
     case SIGXCPU: return "the limit on processor time was reached";
