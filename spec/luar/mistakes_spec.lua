@@ -248,6 +248,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     arguments("position", chess.position, "8/8/8/8/8/8/8/K7", {})
     fields("position", function(options) chess.position("8/8/8/8/8/8/8/K7", options) end)
     arguments("square", chess.square, "e4")
+    arguments("moves", chess.moves, "1. e4")
     local piece = require "luar.chess.piece"
     arguments("foot", piece.foot, 0.3)
     arguments("collar", piece.collar, 0.5, 0.3, 0.1)
