@@ -2,8 +2,8 @@
 #ifndef LUAR_BUILDER_H
 #define LUAR_BUILDER_H
 #include "base/pointer_map.h"
+#include "scene/carvings.h"
 #include "scene/layout.h"
-#include "scene/recording.h"
 #include "scene/rounding.h"
 
 enum {
@@ -41,7 +41,8 @@ typedef struct luar_builder {
     int32_t object;
     const luar_shape *shape; /* the whole of that object */
     bool is_restless;
-    size_t owner; /* differs for each object and group */
+    luar_carvings **carvings; /* the world's */
+    size_t owner;             /* differs for each object and group */
     luar_pointer_map finish_numbers, repeat_numbers;
     LUAR_ARRAY(luar_repeat) repeats;
     size_t recorded; /* faces, in all their recordings */

@@ -74,6 +74,9 @@ static luar_repeat *find_repeat(luar_builder *builder, const luar_shape *shape) 
 static bool visit_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     if (!is_costly(shape) || shape->face_count > MOST_RECORDED || builder->planting->is_group)
         return luar_shape_faces(shape, outer, luar_add_face, builder, builder->error);
+    if (builder->is_restless && luar_affine_determinant(&outer->to_world) > 0)
+        return luar_carved_faces(builder->carvings, builder->object, shape, outer, luar_add_face, builder,
+                                 builder->error);
     luar_repeat *repeat = find_repeat(builder, shape);
     if (!repeat) return luar_out_of_memory(builder->error);
     builder->recorded += repeat->recording.made ? 0 : shape->face_count;

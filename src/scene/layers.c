@@ -84,7 +84,13 @@ static bool add_layer(luar_world *world, const int32_t *objects, size_t count, l
     layer->moved_end = objects ? world->moved.count : 0;
     size_t faces = !objects && world->pin.is_set ? world->pin.face_count : world->face_count;
     luar_planting planting = {.rounder = {&layer->arena, world->origin}};
-    luar_builder builder = {&world->tables,    layer, &planting, effort, error, .is_crowded = faces > CROWD,
+    luar_builder builder = {&world->tables,
+                            layer,
+                            &planting,
+                            effort,
+                            error,
+                            .is_crowded = faces > CROWD,
+                            .carvings = &world->carvings,
                             .solid = LUAR_NONE};
     bool ok = add_objects(world, &builder, objects, count);
     forget_repeats(&builder);

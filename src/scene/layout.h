@@ -115,6 +115,7 @@ struct luar_world {
     bool is_surveyed; /* `media` and `programs` are up to date */
     void *raycast_scratch[LUAR_ISA_COUNT];
     struct luar_machine *raycast_machine;
+    struct luar_carvings *carvings;
 };
 
 /* Whether an item of a table belongs to an object that has since gone to a higher layer. */

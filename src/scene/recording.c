@@ -66,22 +66,40 @@ static bool find_move(const luar_affine *turn, const luar_affine *to_world, move
     return luar_affine_uniform_scale(&by->forth) == 1;
 }
 
+bool luar_record_faces(luar_recording *recording, const luar_shape *shape, const luar_affine *turn,
+                       luar_error *error) {
+    luar_recording_free(recording);
+    recording->turn = *turn;
+    for (int i = 0; i < 3; i++) recording->turn.m[i][3] = 0;
+    luar_placement bare = luar_placement_at(&recording->turn);
+    recording->made = luar_shape_faces(shape, &bare, record, recording, error);
+    return recording->made;
+}
+
+static bool replay(luar_recording *recording, const move *by, const luar_placement *outer,
+                   luar_face_visitor *visit, void *context, luar_error *error) {
+    for (size_t i = 0; i < recording->faces.count; i++) {
+        luar_face face = placed_face(recording, recording->faces.items[i], by, outer);
+        if (!visit(context, &face, error)) return false;
+    }
+    return true;
+}
+
+bool luar_replay_faces(luar_recording *recording, const luar_placement *outer, luar_face_visitor *visit,
+                       void *context, luar_error *error) {
+    luar_affine unturn = luar_affine_inverse(&recording->turn);
+    move by = {.forth = luar_affine_multiply(&outer->to_world, &unturn)};
+    by.back = luar_affine_inverse(&by.forth);
+    return replay(recording, &by, outer, visit, context, error);
+}
+
 bool luar_recorded_faces(luar_recording *recording, const luar_shape *shape, const luar_placement *outer,
                          luar_face_visitor *visit, void *context, luar_error *error) {
     luar_vec3 place = affine_column(&outer->to_world, 3);
     move by;
     if (!recording->made || !find_move(&recording->turn, &outer->to_world, &by)) {
-        luar_recording_free(recording);
-        recording->turn = outer->to_world;
-        for (int i = 0; i < 3; i++) recording->turn.m[i][3] = 0;
         by = (move){luar_affine_translation(place), luar_affine_translation(vec3_scale(place, -1))};
-        luar_placement bare = luar_placement_at(&recording->turn);
-        recording->made = luar_shape_faces(shape, &bare, record, recording, error);
-        if (!recording->made) return false;
+        if (!luar_record_faces(recording, shape, &outer->to_world, error)) return false;
     }
-    for (size_t i = 0; i < recording->faces.count; i++) {
-        luar_face face = placed_face(recording, recording->faces.items[i], &by, outer);
-        if (!visit(context, &face, error)) return false;
-    }
-    return true;
+    return replay(recording, &by, outer, visit, context, error);
 }

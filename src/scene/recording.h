@@ -19,5 +19,10 @@ typedef struct luar_recording {
  * other than quarters. */
 bool luar_recorded_faces(luar_recording *recording, const luar_shape *shape, const luar_placement *outer,
                          luar_face_visitor *visit, void *context, luar_error *error);
+/* The two halves of that, for any placement. The further it is from the turn, the looser the boxes. */
+bool luar_record_faces(luar_recording *recording, const luar_shape *shape, const luar_affine *turn,
+                       luar_error *error);
+bool luar_replay_faces(luar_recording *recording, const luar_placement *outer, luar_face_visitor *visit,
+                       void *context, luar_error *error);
 void luar_recording_free(luar_recording *recording); /* leaves it empty */
 #endif

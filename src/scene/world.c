@@ -18,6 +18,7 @@ void luar_world_destroy(luar_world *world) {
     for (int i = 0; i < LUAR_ISA_COUNT; i++) luar_free(world->raycast_scratch[i]);
     luar_machine_destroy(world->raycast_machine);
     luar_bvh_free(&world->media);
+    luar_carvings_destroy(world->carvings);
     const luar_tables *tables = &world->tables;
     const void *blocks[] = {tables->primitives.items,    tables->finishes.items,   tables->solids.items,
                             tables->uses.items,          tables->fields.items,     world->fields.items,
@@ -35,6 +36,7 @@ bool luar_world_set(luar_world *world, uint32_t object, const luar_shape *shape,
     luar_slot *slot = &world->slots.items[object];
     world->face_count += shape ? shape->face_count : 0;
     world->face_count -= slot->shape ? slot->shape->face_count : 0;
+    luar_carvings_replace(world->carvings, (int32_t)object, slot->shape, shape);
     slot->shape = shape;
     slot->changes = world->pin.is_set ? LUAR_RESTLESS : slot->changes + (slot->changes < LUAR_RESTLESS);
     return true;

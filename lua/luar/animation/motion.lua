@@ -79,7 +79,7 @@ local function join_poses(self, track, between, marks_of, height)
     local length = back and travel(self.view.poses[step], marks, back) or 0
     local jumps = before and length > JUMP_SHARE and length > JUMP_RATIO * before
     local pixels = back and not jumps and (marks[1] and length * height or UNKNOWN_SMEAR) or 0
-    if step > 0 and pixels > 1e-6 then
+    if back and step > 0 and pixels > 1e-6 then
       track.parts[step] = core.motion_root(back, HALVINGS)
       smear = smear + pixels * math.min(self.span - step + 1, 1)
     end

@@ -89,6 +89,32 @@ describe("an animation", function()
     end)
   end
 
+  it("shows a carved shape in motion as it would stand still", function()
+    local options = { size = { 40, 40 }, samples = 1, pass = "depth" }
+    local function shape_at(time)
+      local bitten = luar.box{ size = 2 } - luar.sphere{ center = { 1, 1, 1 }, radius = 1 + time }
+      return (bitten | luar.cone{ from = { 0, 1, 0 }, to = { 0, 2, 0 }, radius = 0.5 }):scale(1, 1 + time, 1)
+    end
+    local function motion_at(time)
+      return luar.transform.translate(time, 0, 0) * luar.transform.rotate(400 * time, { 1, 2, 3 })
+    end
+    local scene = luar.scene{ camera = { eye = { 0, 0, 9 } }, animation = { fps = 10 } }
+    local node = scene:add(shape_at(0))
+    function scene.update(_, _, time)
+      if math.floor(time * 10 + 1e-9) % 3 == 0 then node:replace(shape_at(time)) end
+      node:place(motion_at(time))
+      collectgarbage "step"
+    end
+    for frame = 1, 10 do
+      local moving, still = draw(scene, frame, options), luar.scene{ camera = scene.camera }
+      still:add(node:get())
+      local expected = still:render(options)
+      for i = 0, 1599 do
+        assert.is_near(expected:get(i % 40, i // 40), (moving:get(i % 40, i // 40)), 1e-3)
+      end
+    end
+  end)
+
   it("holds an automatic camera still while things move", function()
     local scene = luar.scene{ animation = { length = 1 } }
     scene:add(luar.sphere())
