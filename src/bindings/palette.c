@@ -28,7 +28,7 @@ static paint **bucket_of(const luar_palette *palette, uint32_t hash) {
 
 /* Those that were in the table are no longer found, and so each may be copied once more. */
 static void start_afresh(lua_State *L, luar_palette *palette) {
-    size_t count = palette->buckets ? 4 * palette->bucket_count : FEWEST_BUCKETS;
+    size_t count = palette->bucket_count > 0 ? 4 * palette->bucket_count : FEWEST_BUCKETS;
     count = count < MOST_BUCKETS ? count : MOST_BUCKETS;
     paint **buckets = (paint **)luar_allocate_zeroed(count, sizeof *buckets);
     if (!buckets) luar_raise(L, "out of memory");
