@@ -22,11 +22,9 @@ extern "C" {
 
 struct lua_State; /* only a program that calls Lua itself needs lua.h */
 
-#ifndef LUAR_ERROR_H
 typedef struct luar_error {
     char message[512]; /* such as "scene.lua:3: luar.sphere: radius must be ..." */
 } luar_error;
-#endif
 
 typedef struct luar_xyz {
     double x, y, z;
@@ -45,9 +43,9 @@ typedef struct luar_settings {
     struct lua_State *lua;
     size_t memory; /* the most bytes for Lua's heap and the renderer together; 0 for no limit */
     int threads;   /* the most that work at once, the caller among them; 0 for as many as fit */
-    /* Plain Lua runs faster, but luar_cancel no longer stops a script, only a render. */
+    /* True makes plain Lua faster, but then luar_cancel stops only renders, and not scripts. */
     bool unwatched_scripts;
-    /* Hears of such things as a missing texture. In your own state they go to its warning function. */
+    /* Hears of such things as a missing texture. A state of your own keeps its warning function. */
     void (*warning)(void *user, const char *message);
     void *user;
 } luar_settings;
@@ -146,7 +144,7 @@ typedef struct luar_value {
     luar_xyz xyz; /* a vector or a colour */
 } luar_value;
 
-enum { LUAR_MAX_ARGUMENTS = 16 };
+enum { LUAR_MAX_VALUES = 16 }; /* as the arguments of one call */
 
 /* Arguments last until it returns. The result begins as nil, and its text is copied once it has returned.
  * To raise an error in the script, fill in `error` and give false. It may use the context. */

@@ -5,7 +5,6 @@
 #include "bindings/core.h"
 #include "host/shortage.h"
 #include "host/state.h"
-#include "luar.h"
 
 /* Each of these is an index in the context's table of anchors. */
 typedef enum luar_anchor {

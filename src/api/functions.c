@@ -63,8 +63,8 @@ static int call_host(lua_State *L) {
     const offer *o = lua_touserdata(L, lua_upvalueindex(OFFER));
     int count = lua_gettop(L);
     if (!is_owner_open(L)) luar_raise(L, "%s: its context is closed", o->name);
-    if (count > LUAR_MAX_ARGUMENTS) luar_raise(L, "%s: more than %d arguments", o->name, LUAR_MAX_ARGUMENTS);
-    luar_value arguments[LUAR_MAX_ARGUMENTS] = {0}, result = {0};
+    if (count > LUAR_MAX_VALUES) luar_raise(L, "%s: more than %d arguments", o->name, LUAR_MAX_VALUES);
+    luar_value arguments[LUAR_MAX_VALUES] = {0}, result = {0};
     for (int i = 0; i < count; i++) arguments[i] = check_value(L, i + 1, o->name, "each argument");
     luar_error error = {"failed"};
     if (!o->function(o->user, arguments, count, &result, &error)) {
@@ -101,10 +101,10 @@ typedef struct request {
 static void call_script(lua_State *L, luar_context *context, void *data) {
     const request *r = data;
     luar_require(L, r->name, "luar_call", "name");
-    if (r->count < 0 || r->count > LUAR_MAX_ARGUMENTS)
-        luar_raise(L, "luar_call: count must be from 0 to %d", LUAR_MAX_ARGUMENTS);
+    if (r->count < 0 || r->count > LUAR_MAX_VALUES)
+        luar_raise(L, "luar_call: count must be from 0 to %d", LUAR_MAX_VALUES);
     if (r->count > 0) luar_require(L, r->arguments, "luar_call", "arguments");
-    luaL_checkstack(L, LUAR_MAX_ARGUMENTS + LUA_MINSTACK, NULL);
+    luaL_checkstack(L, LUAR_MAX_VALUES + LUA_MINSTACK, NULL);
     lua_pushstring(L, r->name);
     for (int i = 0; i < r->count; i++) push_value(L, &r->arguments[i]);
     luar_call_session(L, context, "call", 1 + r->count, 1);

@@ -10,14 +10,14 @@ extern luar_context *context;
 extern luar_error error;
 
 void add_case(const char *name, void (*run)(void));
-void verify(bool holds, const char *what, const char *file, int line);
+_Noreturn void fail(const char *what, const char *file, int line);
 
 #define CASE(name)                                                                                           \
     static void name(void);                                                                                  \
     __attribute__((constructor)) static void add_##name(void) { add_case(#name, name); }                     \
     static void name(void)
 
-#define CHECK(holds) verify(holds, #holds, __FILE__, __LINE__)
+#define CHECK(holds) ((holds) ? (void)0 : fail(#holds, __FILE__, __LINE__))
 #define NEAR(value, expected) CHECK(fabs((double)(value) - (expected)) < 1e-4)
 #define FAILS(call, text) CHECK(!(call) && strstr(error.message, text))
 

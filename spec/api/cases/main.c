@@ -22,8 +22,7 @@ void add_case(const char *name, void (*run)(void)) {
     cases[case_count++].run = run;
 }
 
-void verify(bool holds, const char *what, const char *file, int line) {
-    if (holds) return;
+void fail(const char *what, const char *file, int line) {
     (void)fprintf(stderr, "%s:%d: %s\nThe last error: %s\n", file, line, what, error.message);
     _exit(EXIT_FAILURE);
 }

@@ -1,4 +1,4 @@
--- Enough triangles, spheres and copies for trees to be built in parts, and for groups to become instances.
+-- Enough triangles, spheres and particles to be shared among threads, and enough copies to become instances.
 local luar = require "luar"
 
 local function scattered(count)
@@ -22,4 +22,11 @@ for level = 1, 5 do
   crowd = luar.group(copies)
 end
 scene:add(crowd)
+
+local lake = luar.fluid{
+  min = { -4, -1.6, -4 }, max = { 4, -1, 4 }, spacing = 0.2, sleeps = false, threads = 3,
+}
+lake:step(0.01)
+assert(lake:count() > 4096)
+scene:add(lake:shape())
 return scene
