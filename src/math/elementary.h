@@ -11,7 +11,6 @@
 #define ROUNDER 0x1.8p23F
 
 /* Twice as wide as the processor's vectors. Compilers split its arithmetic well, but not comparisons. */
-typedef double vdouble __attribute__((vector_size(8 * LANES)));
 
 /* c[0] + c[1] x + c[2] x^2 + ... */
 INLINE vfloat horner(vfloat x, const float *c, int count) {
@@ -66,7 +65,7 @@ INLINE vfloat vpow(vfloat x, vfloat y) {
 INLINE vfloat without_many_turns(vfloat x) {
     const double turn = 6.283185307179586, rounder = 0x1.8p52;
     for (vmask large; __builtin_expect(vany(large = vgreater(vabs(x), 8192.0F)), 0);) {
-        vdouble angle = __builtin_convertvector(x, vdouble);
+        vdouble angle = vto_double(x);
         angle -= turn * (angle * (1 / turn) + rounder - rounder);
         x = vselect(large, __builtin_convertvector(angle, vfloat), x);
     }

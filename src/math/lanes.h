@@ -9,6 +9,28 @@ INLINE vmask no_lanes(void) { return vmask_of(0); }
 INLINE vmask vflagged(vint flags, int flag) { return ~vint_equal(flags & flag, 0); }
 INLINE vint vint_gather(const void *table, vint index) { return (vint)vgather(table, index); }
 
+/* a b - c d, however much of it cancels. In Kahan's way, a fused multiply finds what rounding took from the
+ * second product. */
+INLINE vfloat vcross_exactly(vfloat a, vfloat b, vfloat c, vfloat d) {
+#if LANES == 4 && !defined(__aarch64__)
+
+    return __builtin_convertvector(vto_double(a) * vto_double(b) - vto_double(c) * vto_double(d), vfloat);
+#else
+    vfloat product = c * d;
+    return vfma(a, b, -product) + vfma(-c, d, product);
+#endif
+}
+
+/* One of eight floats for each lane. */
+INLINE vfloat vpick_of_eight(const float *eight, vint places) {
+    return LANES >= 8 ? vpermute(vload_eight(eight), places) : vgather(eight, places);
+}
+
+INLINE vrecord vrecord_from(const void *record) {
+    const float *fields = record;
+    return (vrecord){wide(fields[0]), wide(fields[1]), wide(fields[2]), wide(fields[3])};
+}
+
 /* The record at each lane's index. */
 INLINE vrecord vfetch(const void *table, size_t stride, vint index) {
     uint32_t indices[LANES];

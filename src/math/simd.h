@@ -15,6 +15,7 @@
  *   vpermute(value, lane)    value[lane % LANES] in each lane
  *   vevens, vodds            every other lane of one vector, then of another
  *   vload_eight              at most eight floats, for the children of a node
+ *   vload_eights             likewise, and where lanes are left, eight more from elsewhere
  *   vint_load_bytes          likewise, bytes
  *   vload_records, vstore_records     between four vectors and LANES records of four floats
  */
@@ -38,6 +39,7 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
+typedef double vdouble __attribute__((vector_size(8 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
 typedef float vfloat_unaligned __attribute__((vector_size(4 * LANES), may_alias, aligned(4)));
@@ -94,6 +96,7 @@ INLINE vint vlane_numbers(void) {
 INLINE vmask vfirst(int count) { return vint_less(vlane_numbers(), count); }
 
 INLINE vfloat vto_float(vint x) { return __builtin_convertvector(x, vfloat); }
+#define vto_double(x) __builtin_convertvector(x, vdouble) /* too wide for a function to return */
 INLINE vint vtruncate(vfloat x) { return __builtin_convertvector(x, vint); }
 INLINE vfloat vabs(vfloat x) { return (vfloat)((vint)x & INT32_MAX); }
 INLINE vfloat vcopysign(vfloat size, vfloat sign) {

@@ -33,8 +33,15 @@ INLINE vfloat vevens(vfloat a, vfloat b) {
 INLINE vfloat vodds(vfloat a, vfloat b) {
     return (vfloat)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(a, b, 0xDD), 0xD8);
 }
-INLINE vint vint_load_bytes(const uint8_t *from) { return (vint)_mm256_cvtepu8_epi32(_mm_loadu_si64(from)); }
+INLINE vint vint_load_bytes(const uint8_t *from, const uint8_t *more) {
+    (void)more;
+    return (vint)_mm256_cvtepu8_epi32(_mm_loadu_si64(from));
+}
 INLINE vfloat vload_eight(const float *from) { return _mm256_loadu_ps(from); }
+INLINE vfloat vload_eights(const float *from, const float *more) {
+    (void)more;
+    return vload_eight(from);
+}
 
 INLINE vfloat vpack(vfloat value, vmask mask) {
     vuint order = luar_pack_order[vbits(mask)] >> (vuint){0, 4, 8, 12, 16, 20, 24, 28};

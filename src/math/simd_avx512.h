@@ -31,7 +31,12 @@ INLINE vfloat vodds(vfloat a, vfloat b) {
     return _mm512_permutex2var_ps(
         a, (__m512i)(vint){1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31}, b);
 }
-INLINE vint vint_load_bytes(const uint8_t *from) { return (vint)_mm512_cvtepu8_epi32(_mm_loadu_si64(from)); }
+INLINE vint vint_load_bytes(const uint8_t *from, const uint8_t *more) {
+    return (vint)_mm512_cvtepu8_epi32(_mm_unpacklo_epi64(_mm_loadu_si64(from), _mm_loadu_si64(more)));
+}
+INLINE vfloat vload_eights(const float *from, const float *more) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps(from)), _mm256_loadu_ps(more), 1);
+}
 INLINE vfloat vload_eight(const float *from) { return _mm512_zextps256_ps512(_mm256_loadu_ps(from)); }
 
 /* Transposes each of the four 4 x 4 blocks. */

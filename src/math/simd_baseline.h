@@ -51,8 +51,15 @@ INLINE vfloat vpermute(vfloat value, vint lane) {
 }
 INLINE vfloat vevens(vfloat a, vfloat b) { return (vfloat){a[0], a[2], b[0], b[2]}; }
 INLINE vfloat vodds(vfloat a, vfloat b) { return (vfloat){a[1], a[3], b[1], b[3]}; }
-INLINE vint vint_load_bytes(const uint8_t *from) { return (vint){from[0], from[1], from[2], from[3]}; }
+INLINE vint vint_load_bytes(const uint8_t *from, const uint8_t *more) {
+    (void)more;
+    return (vint){from[0], from[1], from[2], from[3]};
+}
 INLINE vfloat vload_eight(const float *from) { return *(const vfloat_unaligned *)from; }
+INLINE vfloat vload_eights(const float *from, const float *more) {
+    (void)more;
+    return vload_eight(from);
+}
 
 INLINE vfloat vgather(const void *table, vint index) {
     const float __attribute__((may_alias)) *floats = table;

@@ -97,7 +97,8 @@ static bool add_mesh(luar_builder *builder, const luar_face *given) {
     if (!instance) return false;
     instance->mesh = mesh;
     instance->tree =
-        (luar_tree){LUAR_TREE_TRIANGLES, mesh->bvh.nodes, mesh->triangle_count, .leaves = mesh->corners};
+        (luar_tree){LUAR_TREE_TRIANGLES, mesh->bvh.nodes, mesh->triangle_count, .leaves = mesh->corners,
+                    .is_blended = mesh->normals || mesh->uvs || mesh->colors};
     if (varied) primitive.flags |= LUAR_VARIED;
     bool emits = false;
     return (!has_parts || use_part_materials(builder, &face, &primitive, instance, &emits)) &&

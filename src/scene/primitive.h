@@ -47,7 +47,8 @@ typedef struct luar_test {
 
 /* A clipped plane, quadric or torus, or a parallelogram. */
 typedef struct luar_patch {
-    const luar_test *clip; /* may be NULL */
+    luar_term exact;       /* for raycasts; not measured from the origin */
+    const luar_test *clip; /* may be NULL; it usually follows the patch, and is fetched with it */
     union {
         struct {
             float plane[4];
@@ -58,7 +59,6 @@ typedef struct luar_patch {
             float to_local[3][4], minor, sign;
         } torus;
     };
-    luar_term exact; /* for raycasts; not measured from the origin */
 } luar_patch;
 
 typedef struct luar_triangle {
@@ -94,6 +94,7 @@ typedef struct luar_tree {
     const luar_field *field;
     const luar_water *water;
     const luar_fluid *fluid;
+    bool is_blended; /* a mesh whose corners have normals, uvs or colours */
 } luar_tree;
 
 /* A mesh, cloud, field, pool or large group, which rays enter in its own coordinates. Instances do not nest.
@@ -140,6 +141,7 @@ typedef enum luar_primitive_flag {
 
 typedef struct luar_primitive {
     float center[3], radius; /* a sphere around it; the radius is 0 when there is none */
+    float axis[3], girth;    /* a far thinner tube around it, through that centre; else all zeros */
     int32_t material;
     int32_t flags; /* and the kind */
     int32_t solid; /* the glass that it bounds */

@@ -78,3 +78,23 @@ luar_principal luar_principal_of(const luar_quadric *q, luar_box near, luar_vec3
     result.constant = (float)(constant * scale);
     return result;
 }
+
+void luar_fit_tube(luar_primitive *primitive, const luar_principal *quadric) {
+    int along = fabsf(quadric->square[1]) < fabsf(quadric->square[0]);
+    along = fabsf(quadric->square[2]) < fabsf(quadric->square[along]) ? 2 : along;
+    int x = (along + 1) % 3, y = (along + 2) % 3;
+    if (!(quadric->square[x] * quadric->square[y] > 0)) return;
+    luar_vec3 axis = vec3_of(quadric->to_axes[along]);
+    luar_vec3 offset = vec3_sub(vec3_of(primitive->center), vec3_of(quadric->center));
+    /* At r from the axis, steepness r^2 <= slope r + rest. */
+    double length = fabs(vec3_dot(offset, axis)) + primitive->radius;
+    double steepness = fminf(fabsf(quadric->square[x]), fabsf(quadric->square[y])),
+           slope = fabsf(quadric->linear[x]) + fabsf(quadric->linear[y]),
+           rest = fabsf(quadric->constant) +
+                  (fabsf(quadric->linear[along]) + fabsf(quadric->square[along]) * length) * length;
+    double girth =
+        1.001 * (slope / steepness + sqrt(rest / steepness) + vec3_length(vec3_cross(offset, axis)));
+    if (!(girth < 0.5 * primitive->radius)) return;
+    round_vec3(primitive->axis, axis);
+    primitive->girth = (float)girth;
+}

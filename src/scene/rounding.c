@@ -107,6 +107,7 @@ bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_p
     patch->exact = face->surface;
     primitive->patch = patch;
     primitive->flags |= (int32_t)kind;
+    if (kind == LUAR_QUADRIC) luar_fit_tube(primitive, &patch->quadric);
     if (kind == LUAR_PARALLELOGRAM) {
         luar_affine from_chart = luar_affine_inverse(&face->to_chart);
         round_vec3(primitive->center,

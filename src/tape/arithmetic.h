@@ -3,11 +3,9 @@
 #define LUAR_ARITHMETIC_H
 #include "math/elementary.h"
 
-#define TO_DOUBLES(x) __builtin_convertvector(x, vdouble)
-
 INLINE vfloat float_modulo(vfloat a, vfloat b) {
     vfloat quotient = vfloor(a / b);
-    vfloat rest = __builtin_convertvector(TO_DOUBLES(a) - TO_DOUBLES(quotient) * TO_DOUBLES(b), vfloat);
+    vfloat rest = __builtin_convertvector(vto_double(a) - vto_double(quotient) * vto_double(b), vfloat);
     /* The rest is exact unless the quotient is too large to be, or the divisor is infinite. */
     FOR_EACH_BIT (lane, vbits(vgreater(vabs(quotient), 0x1p22F) | vequal(vabs(b), INFINITY)))
         rest[lane] = fmodf(a[lane], b[lane]);
@@ -51,8 +49,8 @@ INLINE vinteger integer_of_float(vfloat x) {
 
 INLINE vfloat float_of_integer(vinteger a) {
     if (vall(integer_is_narrow(a))) return vto_float((vint)a.low);
-    vdouble low = TO_DOUBLES((vint)a.low ^ INT32_MIN) + 0x1p31;
-    return __builtin_convertvector(TO_DOUBLES((vint)a.high) * 0x1p32 + low, vfloat);
+    vdouble low = vto_double((vint)a.low ^ INT32_MIN) + 0x1p31;
+    return __builtin_convertvector(vto_double((vint)a.high) * 0x1p32 + low, vfloat);
 }
 
 INLINE vinteger integer_add(vinteger a, vinteger b) {
@@ -93,7 +91,7 @@ INLINE vinteger integer_shift(vinteger a, vinteger by) {
 /* Rounds towards zero. Division by zero gives anything. */
 INLINE vinteger integer_truncated_quotient(vinteger a, vinteger b) {
     vmask easy = integer_is_narrow(a) & integer_is_narrow(b) & vint_less(0, (vint)b.low);
-    vdouble ratio = TO_DOUBLES((vint)a.low) / TO_DOUBLES(vint_select(easy, (vint)b.low, 1));
+    vdouble ratio = vto_double((vint)a.low) / vto_double(vint_select(easy, (vint)b.low, 1));
     vinteger quotient = integer_widen(__builtin_convertvector(ratio, vint));
     FOR_EACH_BIT (lane, vbits(~easy) & ALL_LANES) {
         int64_t top = integer_lane(a, lane), bottom = integer_lane(b, lane);

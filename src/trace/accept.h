@@ -6,10 +6,11 @@
 
 /* An `item` is a primitive's number, or a place in the order of a mesh or cloud. */
 
-/* The share of light that an item of a clear primitive lets through, or LUAR_SHADE_TO_SEE. */
-float item_passes(const walk *w, const luar_primitive *primitive, int32_t item) KERNEL(item_passes);
+/* The share of light that items of a clear primitive let through, or LUAR_SHADE_TO_SEE; 1 in other lanes. */
+void find_passes(const walk *w, const luar_primitive *primitive, unsigned lanes, const vint *items,
+                 vfloat *passes) KERNEL(find_passes);
 /* Of the lanes where the item coincides with the last hit, those where the last hit stays. */
-unsigned ties_lost(const walk *w, const ray *r, unsigned lanes, int32_t item) KERNEL(ties_lost);
+unsigned ties_lost(const walk *w, const vint *last, unsigned lanes, const vint *items) KERNEL(ties_lost);
 
 INLINE vmask within_reach(const ray *r, vfloat t) { return vgreater(t, 0) & vless(t, r->limit); }
 
@@ -17,33 +18,43 @@ INLINE vmask clipped(const walk *w, const luar_test *clip, v3 point, vfloat slac
     return in_region(clip, &(probe){point, slack, w->tracer->machine}, live);
 }
 
-INLINE void dim(const walk *w, ray *r, vmask lanes, int32_t item) {
-    const luar_primitive *primitive = w->owner ? w->owner : &w->primitives[item];
-    float passes = primitive->flags & LUAR_CLEAR ? item_passes(w, primitive, item) : 0;
-    if (passes == 0)
-        r->limit = vselect(lanes, DEAD, r->limit);
-    else
-        r->clarity = vselect(lanes, passes < 0 ? -vabs(r->clarity) : r->clarity * passes, r->clarity);
+INLINE void dim(const walk *w, ray *r, vmask lanes, int32_t first, vint items) {
+    const luar_primitive *primitive = w->owner ? w->owner : &w->primitives[first];
+    if (primitive->flags & LUAR_CLEAR) {
+        vfloat passes;
+        find_passes(w, primitive, vbits(lanes), &items, &passes);
+        r->clarity = vselect(vless(passes, 0), -vabs(r->clarity), r->clarity * passes);
+        lanes &= vequal(passes, 0);
+    }
+    r->limit = vselect(lanes, DEAD, r->limit);
 }
 
-/* Offers hits at t, which is within reach in `lanes`. Gives the lanes whose contact must now be recorded. */
-INLINE vmask accept(const walk *w, ray *r, vmask lanes, vfloat t, int32_t item) {
+/* Offers hits at t, which is within reach in `lanes`. Gives the lanes whose contact must now be recorded. In
+ * a tree of primitives, every item is the `first`. */
+INLINE vmask accept_among(const walk *w, ray *r, vmask lanes, vfloat t, int32_t first, vint items) {
     if (w->clip) {
         v3 point = v3_move(w->owner->instance->from_local, v3_along(r->origin, r->direction, t));
         lanes = clipped(w, w->clip, point, LUAR_ROUNDING * v3_magnitude(point), lanes);
     }
     if (w->shadows) {
-        dim(w, r, lanes, item);
+        dim(w, r, lanes, first, items);
         return no_lanes();
     }
     /* The limit stays a little past the hit, so that a coincident surface is seen and the tie is settled by
      * rank. Left to rounding, it would speckle. */
     vfloat tolerance = hit_margin(r, t, wide(0));
     vmask tied = lanes & vgreater(t + 2 * tolerance, r->limit);
-    if (vany(tied)) lanes &= ~vmask_of(ties_lost(w, r, vbits(tied), item));
+    if (vany(tied)) {
+        vint last = r->primitive, offered = items; /* copies, so that the ray stays in registers */
+        lanes &= ~vmask_of(ties_lost(w, &last, vbits(tied), &offered));
+    }
     r->limit = vselect(lanes, t + tolerance, r->limit);
-    r->primitive = vint_select(lanes, item, r->primitive);
+    r->primitive = vint_select(lanes, items, r->primitive);
     return lanes;
+}
+
+INLINE vmask accept(const walk *w, ray *r, vmask lanes, vfloat t, int32_t item) {
+    return accept_among(w, r, lanes, t, item, wide_int(item));
 }
 
 INLINE void record(contact *c, vmask lanes, vfloat t, v3 normal, vfloat reach) {

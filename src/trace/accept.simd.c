@@ -1,23 +1,34 @@
 #include "trace/accept.h"
 
-float item_passes(const walk *w, const luar_primitive *primitive, int32_t item) {
-    if (w->solids_block && primitive->solid != LUAR_NONE) return 0;
-    return w->tracer->world->tables.finishes.items[element_material(primitive, (size_t)item)].passes;
+void find_passes(const walk *w, const luar_primitive *primitive, unsigned lanes, const vint *items,
+                 vfloat *passes) {
+    bool blocks = w->solids_block && primitive->solid != LUAR_NONE;
+    const luar_finish *finishes = w->tracer->world->tables.finishes.items;
+    vfloat shares = wide(1);
+    for (vmask rest = vmask_of(lanes); vany(rest);) {
+        int32_t item = 0;
+        vmask alike = take_alike(&rest, *items, &item);
+        shares =
+            vselect(alike, blocks ? 0 : finishes[element_material(primitive, (size_t)item)].passes, shares);
+    }
+    *passes = shares;
 }
 
 /* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. */
 static bool outranks(const walk *w, int32_t item, int32_t other) {
-    if (w->tree->kind != LUAR_TREE_PRIMITIVES) return item > other;
+
     const luar_primitive *a = &w->primitives[item], *b = &w->primitives[other];
     if ((a->solid == LUAR_NONE) != (b->solid == LUAR_NONE)) return a->solid == LUAR_NONE;
     return a->object != b->object ? a->object > b->object : item > other;
 }
 
-unsigned ties_lost(const walk *w, const ray *r, unsigned lanes, int32_t item) {
+unsigned ties_lost(const walk *w, const vint *last, unsigned lanes, const vint *items) {
+    if (w->tree->kind != LUAR_TREE_PRIMITIVES) return lanes & ~vbits(vint_less(*last, *items));
+    int32_t item = (*items)[0]; /* a leaf holds one primitive */
     unsigned lost = 0;
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         int32_t other = 0;
-        vmask alike = take_alike(&rest, r->primitive, &other);
+        vmask alike = take_alike(&rest, *last, &other);
         if (other != LUAR_NONE && !outranks(w, item, other)) lost |= vbits(alike);
     }
     return lost;

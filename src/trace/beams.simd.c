@@ -1,7 +1,7 @@
 /* Traversal for bundled rays, LANES vectors at a time. A beam is a box that grows as it moves, and holds a
  * vector's rays or all of them. One test of the whole packet's beam covers a node's children, and one test of
  * a child covers every vector's beam, so rays themselves are seldom looked at before the leaves. */
-#include "trace/leaf.h"
+#include "trace/walk.h"
 
 /* The box's three low faces and, mirrored so that they are low too, its three high ones. */
 enum { FACES = 6 };
@@ -129,6 +129,7 @@ INLINE pending *open_node(const packet *p, const luar_bvh_node *node, unsigned v
 }
 
 INLINE void note_hits(packet *p, const walk *w, const ray *rays, unsigned vectors) {
+    if (!vectors) return;
     FOR_EACH_BIT (vector, vectors) {
         if (w->shadows)
             p->alive &= ~((unsigned)!vany(ray_lives(&rays[vector])) << vector);
@@ -136,28 +137,6 @@ INLINE void note_hits(packet *p, const walk *w, const ray *rays, unsigned vector
             p->limits = vselect(vmask_of(1U << vector), -vlowest(-rays[vector].limit), p->limits);
     }
     if (!w->shadows) p->limit = -vlowest(-p->limits);
-}
-
-static void visit_leaf(packet *p, const walk *w, ray *rays, contact *contacts, const pending *leaf,
-                       unsigned vectors) {
-    uint32_t first = leaf->node->child[leaf->child];
-    size_t size = leaf->node->leaf_size[leaf->child];
-    if (is_instance(w, first)) {
-        uint16_t listed[LANES];
-        int count = 0;
-        FOR_EACH_BIT (vector, vectors) listed[count++] = (uint16_t)vector;
-        hit_instance(w, (int32_t)first, rays, contacts, listed, count);
-        note_hits(p, w, rays, vectors);
-        return;
-    }
-    unsigned changed = 0;
-    FOR_EACH_BIT (vector, vectors) {
-        ray *r = &rays[vector];
-        vfloat before = r->limit;
-        hit_leaf(w, r, &contacts[vector], ray_lives(r), first, size);
-        changed |= (unsigned)vany(vless(r->limit, before)) << vector;
-    }
-    if (changed) note_hits(p, w, rays, changed);
 }
 
 static void walk_packet(const walk *w, ray *rays, contact *contacts, int count) {
@@ -172,17 +151,19 @@ static void walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
         vfloat entry;
         unsigned vectors = next.vectors & p.alive & vbits(beam_touches(&p.each, min, max, p.limits, &entry));
         if (!vectors) continue;
+        int32_t link = link_of(next.node, next.child);
+        prefetch_link(w, link);
         /* A beam far wider than the box, as at a silhouette, says little about its rays. */
         unsigned loose = vectors & vbits(vgreater(p.width + entry * p.spread, v3_largest(v3_sub(max, min))));
         /* Testing the rays also costs less than a leaf of triangles does. */
-        if (next.node->leaf_size[next.child] > 1) loose = vectors;
+        if (size_of(link) > 1) loose = vectors;
         FOR_EACH_BIT (vector, loose)
             vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
         if (!vectors) continue;
-        if (next.node->leaf_size[next.child])
-            visit_leaf(&p, w, rays, contacts, &next, vectors);
+        if (size_of(link))
+            note_hits(&p, w, rays, hit_leaf(w, link, rays, contacts, vectors));
         else
-            top = open_node(&p, &w->tree->nodes[next.node->child[next.child]], vectors, top);
+            top = open_node(&p, &w->tree->nodes[target_of(link)], vectors, top);
     }
 }
 

@@ -2,7 +2,7 @@
  * floats accurate however far away the ray began. */
 #ifndef LUAR_LEAF_H
 #define LUAR_LEAF_H
-#include "trace/triangle.h"
+#include "trace/accept.h"
 
 void hit_torus(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_torus);
 void hit_block(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_block);
@@ -23,19 +23,38 @@ INLINE roots roots_after(const ray *r, const roots *left, vmask taken) {
                    left->near & left->far & ~taken & ray_lives(r)};
 }
 
-INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, const float ball[4], int32_t item) {
-    v3 to_center = v3_sub(v3_from(ball), r->origin);
+INLINE vrecord ball_of(const walk *w, int32_t item) {
+    return vrecord_from(w->tree->kind == LUAR_TREE_BALLS ? w->tree->leaves + 4 * (size_t)item
+                                                         : w->primitives[item].center);
+}
+
+/* Where a ray is nearest to a ball's centre, and the square of half its chord. */
+typedef struct passage {
+    v3 nearest;
+    vfloat middle, square;
+    vmask crosses;
+} passage;
+
+INLINE passage pass_ball(const ray *r, vmask live, vrecord ball) {
+    v3 to_center = v3_sub(v3_from_record(ball), r->origin);
     vfloat middle = v3_dot(to_center, r->direction);
     v3 nearest = v3_sub(v3_scale(r->direction, middle), to_center);
-    vfloat square = ball[3] * ball[3] - v3_dot(nearest, nearest);
-    live &= vgreater(square, 0);
-    if (!vany(live)) return;
-    vfloat half = vsqrt(square);
-    for (roots left = roots_of(r, live, middle, -half, half); vany(left.near | left.far);) {
-        vfloat step = next_root(&left), t = middle + step;
-        vmask lanes = accept(w, r, left.near | left.far, t, item);
+    vfloat square = ball.w * ball.w - v3_dot(nearest, nearest);
+    /* A ray that is outside and leaving has it behind. */
+    return (passage){nearest, middle, square,
+                     live & vgreater(square, 0) & vgreater(middle * vabs(middle) + square, 0)};
+}
+
+INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, vrecord ball, int32_t first, vint items) {
+    passage by = pass_ball(r, live, ball);
+    if (!vany(by.crosses)) return;
+    vfloat half = vsqrt(by.square);
+    for (roots left = roots_of(r, by.crosses, by.middle, -half, half); vany(left.near | left.far);) {
+        vfloat step = next_root(&left), t = by.middle + step;
+        vmask lanes = accept_among(w, r, left.near | left.far, t, first, items);
         if (!w->shadows)
-            record(c, lanes, t, v3_along(nearest, r->direction, step), wide(magnitude_of(ball) + ball[3]));
+            record(c, lanes, t, v3_along(by.nearest, r->direction, step),
+                   v3_magnitude(v3_from_record(ball)) + ball.w);
         left = roots_after(r, &left, lanes);
     }
 }
@@ -59,9 +78,14 @@ INLINE const luar_test *clip_by_planes(const luar_test *clip, const luar_test *e
     return clip;
 }
 
-INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive,
-                        int32_t item) {
-    const luar_principal *quadric = &primitive->patch->quadric;
+/* A quadric along a ray, in steps from `middle`: a step^2 + 2 half_b step + value. */
+typedef struct approach {
+    v3 half_gradient, bend;
+    vfloat middle, a, half_b, value, discriminant;
+    vmask crosses;
+} approach;
+
+INLINE approach approach_quadric(const ray *r, vmask live, const luar_principal *quadric) {
     v3 q = to_axes(quadric, r->origin), d = v3_turn(quadric->to_axes, r->direction);
     v3 weighted = v3_mul(v3_from(quadric->weight), d);
     vfloat middle = -v3_dot(weighted, q) / v3_dot(weighted, d);
@@ -70,13 +94,18 @@ INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const lua
     v3 half_gradient = v3_along(v3_mul(v3_from(quadric->square), q), v3_from(quadric->linear), 0.5F);
     vfloat a = v3_dot(bend, d), half_b = v3_dot(half_gradient, d), value = quadric_value(quadric, q);
     vfloat discriminant = half_b * half_b - a * value;
-    live &= vgreater(discriminant, 0);
-    if (!vany(live)) return;
+    return (approach){half_gradient, bend,  middle,       a,
+                      half_b,        value, discriminant, live & vgreater(discriminant, 0)};
+}
+
+INLINE void cross_quadric(const walk *w, ray *r, contact *c, const approach *by,
+                          const luar_primitive *primitive, int32_t item) {
+    const luar_principal *quadric = &primitive->patch->quadric;
     /* This form has no cancellation, and stays right as `a` goes to zero along a cone or a paraboloid. */
-    vfloat k = -(half_b + vcopysign(vsqrt(discriminant), half_b));
-    vfloat one = k / a, other = value / k;
+    vfloat k = -(by->half_b + vcopysign(vsqrt(by->discriminant), by->half_b));
+    vfloat one = k / by->a, other = by->value / k, middle = by->middle;
     float reach = magnitude_of(quadric->center) + primitive->radius;
-    roots left = roots_of(r, live, middle, vmin(one, other), vmax(one, other));
+    roots left = roots_of(r, by->crosses, middle, vmin(one, other), vmax(one, other));
     v3 from = v3_along(r->origin, r->direction, middle);
     vfloat slack = 0.5F * hit_margin(r, vabs(middle), wide(reach));
     const luar_test *clip = primitive->patch->clip, *end = clip ? clip + clip->size : NULL;
@@ -89,7 +118,7 @@ INLINE void hit_quadric(const walk *w, ray *r, contact *c, vmask live, const lua
                            lanes);
         lanes = accept(w, r, lanes, t, item);
         if (!w->shadows)
-            record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(half_gradient, bend, step)),
+            record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(by->half_gradient, by->bend, step)),
                    wide(reach));
         left = roots_after(r, &left, lanes);
     }
@@ -123,23 +152,16 @@ INLINE void hit_plane(const walk *w, ray *r, contact *c, vmask live, const luar_
     if (vany(live)) record(c, live, t, v3_from(plane), wide(0));
 }
 
-/* For every leaf but an instance. */
-INLINE void hit_leaf(const walk *w, ray *r, contact *c, vmask live, uint32_t leaf, size_t size) {
-    int32_t item = (int32_t)leaf;
-    const luar_primitive *primitive = w->tree->kind == LUAR_TREE_PRIMITIVES ? &w->primitives[leaf] : NULL;
-    luar_primitive_kind kind = primitive                          ? primitive_kind(primitive)
-                               : w->tree->kind == LUAR_TREE_BALLS ? LUAR_BALL
-                                                                  : LUAR_TRIANGLE;
-    if (kind == LUAR_BALL)
-        hit_ball(w, r, c, live, primitive ? (const float *)primitive : w->tree->leaves + 4 * (size_t)leaf,
-                 item);
-    else if (kind == LUAR_TRIANGLE)
-        hit_triangles(w, r, c, live,
-                      primitive ? primitive->triangle->corners : w->tree->leaves + 9 * (size_t)leaf, size,
-                      item);
-    else if (kind == LUAR_QUADRIC)
-        hit_quadric(w, r, c, live, primitive, item);
-    else if (kind == LUAR_PLANE || kind == LUAR_PARALLELOGRAM)
+INLINE luar_primitive_kind leaf_kind(const walk *w, int32_t item) {
+    if (w->tree->kind == LUAR_TREE_PRIMITIVES) return primitive_kind(&w->primitives[item]);
+    return w->tree->kind == LUAR_TREE_BALLS ? LUAR_BALL : LUAR_TRIANGLE;
+}
+
+/* For the kinds that are not worth taking in parts. */
+INLINE void hit_primitive(const walk *w, ray *r, contact *c, vmask live, int32_t item) {
+    const luar_primitive *primitive = &w->primitives[item];
+    luar_primitive_kind kind = primitive_kind(primitive);
+    if (kind == LUAR_PLANE || kind == LUAR_PARALLELOGRAM)
         hit_plane(w, r, c, live, primitive, item);
     else if (kind == LUAR_TORUS)
         hit_torus(w, r, c, vbits(live), item);

@@ -1,7 +1,7 @@
 /* Chooses a traversal, and takes rays through each layer of the world. */
-#include "trace/leaf.h"
+#include "trace/walk.h"
 
-enum { FEWEST_FOR_SINGLES = 4000 }; /* triangles; a stream keeps its lanes full in a smaller mesh */
+enum { FEW_PRIMITIVES = 5 };
 
 tracer *tracer_create(const luar_world *world, luar_machine *machine) {
     tracer *t = luar_allocate_sparse(sizeof *t);
@@ -13,13 +13,37 @@ tracer *tracer_create(const luar_world *world, luar_machine *machine) {
 
 static void hit_unbounded(const walk *w, int32_t primitive, ray *rays, contact *contacts, int vectors) {
     enum { FEW = 8 }; /* vectors at a time, whose copies stay in the nearest cache */
-    if (!is_instance(w, (uint32_t)primitive)) {
-        for (int i = 0; i < vectors; i++)
-            hit_leaf(w, &rays[i], &contacts[i], ray_lives(&rays[i]), (uint32_t)primitive, 1);
-    } else if (!w->shadows || w->solids_block || primitive != w->tracer->world->open_water) {
-        static const uint16_t few[FEW] = {0, 1, 2, 3, 4, 5, 6, 7};
-        for (int i = 0; i < vectors; i += FEW)
-            hit_instance(w, primitive, rays + i, contacts + i, few, vectors - i < FEW ? vectors - i : FEW);
+    if (w->shadows && !w->solids_block && primitive == w->tracer->world->open_water) return;
+    for (int i = 0; i < vectors; i += FEW)
+        hit_leaf(w, link_to(primitive), rays + i, contacts + i,
+                 (1U << (vectors - i < FEW ? vectors - i : FEW)) - 1);
+}
+
+/* So few primitives cost less to try in turn than any traversal does to begin. */
+static void try_each(const walk *w, ray *rays, contact *contacts, int vectors) {
+    const luar_bvh_node *root = w->tree->nodes;
+    uint16_t listed[FEW_PRIMITIVES][WAVE_VECTORS];
+    int counts[FEW_PRIMITIVES] = {0};
+    for (int i = 0; i < vectors; i++) {
+        slabs ready = slabs_of(rays[i].origin, rays[i].direction);
+        for (unsigned child = 0; child < root->count; child++) {
+            vfloat entry;
+            listed[child][counts[child]] = (uint16_t)i;
+            counts[child] += vany(crosses_box(&ready, one_corner(root->min, child),
+                                              one_corner(root->max, child), rays[i].limit, &entry));
+        }
+    }
+    for (unsigned child = 0; child < root->count; child++) {
+        const uint16_t *next = listed[child], *end = next + counts[child];
+        if (next < end && is_instance(w, root->child[child])) {
+            hit_instance(w, (int32_t)root->child[child], rays, contacts, next, counts[child]);
+            continue;
+        }
+        while (next < end) {
+            unsigned first = *next, some = 0;
+            for (; next < end && *next < first + MOST_IN_A_VISIT; next++) some |= 1U << (*next - first);
+            hit_leaf(w, link_of(root, child), rays + first, contacts + first, some);
+        }
     }
 }
 
@@ -35,11 +59,10 @@ void walk_tree(const walk *w, ray *rays, contact *contacts, int vectors) {
         cross_fluid(w, rays, contacts, vectors);
     else if (tree->item_count == 0)
         return;
+    else if (tree->item_count <= FEW_PRIMITIVES && tree->nodes->count == tree->item_count)
+        try_each(w, rays, contacts, vectors);
     else if (w->kind == BUNDLED)
         walk_beams(w, rays, contacts, vectors);
-    else if (w->kind == SCATTERED && tree->kind == LUAR_TREE_TRIANGLES &&
-             tree->item_count >= FEWEST_FOR_SINGLES)
-        walk_singles(w, rays, contacts, vectors);
     else
         walk_stream(w, rays, contacts, vectors);
 }
@@ -67,6 +90,6 @@ unsigned might_hit(tracer *t, const ray *r, int32_t primitive) {
     walk w = {t, &t->world->layers[LUAR_STILL].tree, t->world->tables.primitives.items, .kind = SCATTERED};
     if (is_instance(&w, (uint32_t)primitive)) return vbits(ray_lives(r));
     ray trial = *r;
-    hit_leaf(&w, &trial, &t->leaf_contact, ray_lives(r), (uint32_t)primitive, 1);
+    hit_leaf(&w, link_to(primitive), &trial, t->leaf_contacts, 1);
     return vbits(ray_hit(&trial));
 }

@@ -1,18 +1,38 @@
 /* Watertight triangles. Each corner is projected along the ray, to the same place whichever triangle it is
  * part of, and the sign of each edge's area is exact. So no ray slips between neighbours. After Woop, Benthin
- * and Wald, "Watertight Ray/Triangle Intersection" (2013), with two axes in place of their shear. */
+ * and Wald, "Watertight Ray/Triangle Intersection" (2013). */
 #ifndef LUAR_TRIANGLE_H
 #define LUAR_TRIANGLE_H
 #include "trace/accept.h"
 
-/* Two axes across a ray. */
+/* Points are `turned` so that the axis along which a ray goes furthest comes last. */
+INLINE v3 turned(v3 p, vint first_axis) {
+    vmask once = vint_equal(first_axis, 1), twice = vint_equal(first_axis, 2);
+    return v3_select(once, v3_of(p.y, p.z, p.x), v3_select(twice, v3_of(p.z, p.x, p.y), p));
+}
+
+/* A shear that makes a ray the z axis. */
 typedef struct sights {
-    v3 origin, x, y;
+    vfloat slope_x, slope_y, x, y;
+    vint first_axis;
 } sights;
 
-INLINE sights sights_of(v3 origin, v3 d) {
-    v3 x = v3_select(vgreater(vabs(d.x), vabs(d.z)), v3_of(-d.y, d.x, 0), v3_of(0, -d.z, d.y));
-    return (sights){origin, x, v3_cross(d, x)};
+INLINE sights sights_of(v3 origin, v3 direction) {
+    v3 size = v3_abs(direction);
+    vint first_axis =
+        vint_select(vgreater(size.x, vmax(size.y, size.z)), 1, vint_select(vgreater(size.y, size.z), 2, 0));
+    v3 o = turned(origin, first_axis), d = turned(direction, first_axis);
+    vfloat slope_x = -d.x / d.z, slope_y = -d.y / d.z;
+    return (sights){slope_x, slope_y, vfma(o.z, slope_x, o.x), vfma(o.z, slope_y, o.y), first_axis};
+}
+
+typedef struct triangle {
+    v3 corners[3];
+} triangle;
+
+INLINE triangle turned_triangle(const triangle *t, vint first_axis) {
+    return (triangle){{turned(t->corners[0], first_axis), turned(t->corners[1], first_axis),
+                       turned(t->corners[2], first_axis)}};
 }
 
 /* Keeps a product from being fused into the subtraction that follows, which would favour one side. */
@@ -25,61 +45,83 @@ INLINE vfloat rounded(vfloat product) {
     return product;
 }
 
-/* Sets the weights of the three corners, not yet divided by their sum. */
-INLINE vmask pierces(const sights *s, v3 a, v3 b, v3 c, v3 *weights) {
-    a = v3_sub(a, s->origin);
-    b = v3_sub(b, s->origin);
-    c = v3_sub(c, s->origin);
-    vfloat ax = v3_dot(a, s->x), bx = v3_dot(b, s->x), cx = v3_dot(c, s->x);
-    vfloat ay = v3_dot(a, s->y), by = v3_dot(b, s->y), cy = v3_dot(c, s->y);
-    v3 w = v3_of(rounded(bx * cy) - rounded(by * cx), rounded(cx * ay) - rounded(cy * ax),
-                 rounded(ax * by) - rounded(ay * bx));
-    *weights = w;
-    /* One or the other, not both: all zeros is a triangle seen edge on. */
-    return vgreater_equal(vmin(w.x, vmin(w.y, w.z)), 0) ^ vless_equal(v3_largest(w), 0);
-}
-
-/* A triangle's nine floats lie `step` apart. */
-INLINE v3 corner_of(const float *corners, size_t step, size_t corner) {
-    return v3_of(corners[3 * corner * step], corners[(3 * corner + 1) * step],
-                 corners[(3 * corner + 2) * step]);
-}
-
-/* Finds the distance for lanes that pierce a triangle, and offers the hits. */
-INLINE void settle_triangle(const walk *w, ray *r, contact *c, vmask lanes, const float *corners, size_t step,
-                            int32_t item, v3 weights) {
-    /* In doubles, or a sliver's plane would lean. */
-    luar_vec3 p[3];
+/* Of a turned triangle's corners where the ray pierces its plane, not yet divided by their sum. */
+INLINE v3 weights_of(const sights *s, const triangle *t) {
+    vfloat x[3], y[3];
 #pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++)
-        p[i] = vec3(corners[3 * i * step], corners[(3 * i + 1) * step], corners[(3 * i + 2) * step]);
-    luar_vec3 n = vec3_cross(vec3_sub(p[1], p[0]), vec3_sub(p[2], p[0]));
-    n = vec3_scale(n, 1 / (fabs(n.x) + fabs(n.y) + fabs(n.z)));
-    v3 normal = v3_of((float)n.x, (float)n.y, (float)n.z);
-    vfloat t = v3_dot(normal, v3_sub(corner_of(corners, step, 0), r->origin)) / v3_dot(normal, r->direction);
+    for (int i = 0; i < 3; i++) {
+        x[i] = vfma(t->corners[i].z, s->slope_x, t->corners[i].x) - s->x;
+        y[i] = vfma(t->corners[i].z, s->slope_y, t->corners[i].y) - s->y;
+    }
+    return v3_of(rounded(x[1] * y[2]) - rounded(y[1] * x[2]), rounded(x[2] * y[0]) - rounded(y[2] * x[0]),
+                 rounded(x[0] * y[1]) - rounded(y[0] * x[1]));
+}
+
+INLINE vmask pierces(const sights *s, const triangle *t) {
+    v3 w = weights_of(s, t);
+    vfloat below = -vmin(w.x, vmin(w.y, w.z)), above = v3_largest(w);
+    /* They must not differ in sign, nor all be zero, as for a triangle seen edge on. */
+    return vless_equal(vmin(below, above), 0) & vgreater(vmax(below, above), 0);
+}
+
+/* A leaf has nine rows of `size` floats. Reading them in another order turns its triangles for nothing. */
+typedef struct leaf_rows {
+    const float *axes[3];
+    size_t corner_step;
+} leaf_rows;
+
+INLINE leaf_rows rows_of(const float *corners, size_t size, int first_axis) {
+    static const uint8_t cycle[5] = {0, 1, 2, 0, 1};
+    const uint8_t *axes = &cycle[first_axis];
+    return (leaf_rows){{corners + axes[0] * size, corners + axes[1] * size, corners + axes[2] * size},
+                       3 * size};
+}
+
+INLINE triangle one_triangle(const leaf_rows *rows, size_t place) {
+    triangle t;
+#pragma GCC unroll 9
+    for (size_t i = 0; i < 9; i++)
+        t.corners[i / 3].axis[i % 3] = wide(rows->axes[i % 3][i / 3 * rows->corner_step + place]);
+    return t;
+}
+
+/* Those of a leaf from `first` on and, where lanes are left, of another. */
+INLINE triangle each_triangle(const leaf_rows *a, const leaf_rows *b, size_t first) {
+    triangle t;
+#pragma GCC unroll 9
+    for (size_t i = 0; i < 9; i++)
+        t.corners[i / 3].axis[i % 3] = vload_eights(&a->axes[i % 3][i / 3 * a->corner_step + first],
+                                                    &b->axes[i % 3][i / 3 * b->corner_step + first]);
+    return t;
+}
+
+/* Its parts add up to 1. */
+INLINE v3 normal_of(const triangle *t) {
+    v3 u = v3_sub(t->corners[1], t->corners[0]), v = v3_sub(t->corners[2], t->corners[0]);
+    /* A plain cross product would let a sliver's plane lean. */
+    v3 n = v3_of(vcross_exactly(u.y, v.z, u.z, v.y), vcross_exactly(u.z, v.x, u.x, v.z),
+                 vcross_exactly(u.x, v.y, u.y, v.x));
+    return v3_scale(n, 1 / (vabs(n.x) + vabs(n.y) + vabs(n.z)));
+}
+
+/* Finds the distance for lanes that pierce a triangle, and offers the hits. Gives the lanes that took them.
+ */
+INLINE vmask hit_plane_of(const walk *w, ray *r, contact *c, vmask lanes, v3 normal, v3 corner, int32_t first,
+                          vint items) {
+    vfloat t = v3_dot(normal, v3_sub(corner, r->origin)) / v3_dot(normal, r->direction);
     lanes &= within_reach(r, t);
-    if (!vany(lanes)) return;
-    lanes = accept(w, r, lanes, t, item);
-    if (!vany(lanes)) return;
+    if (!vany(lanes)) return lanes;
+    vmask taken = accept_among(w, r, lanes, t, first, items);
+    if (w->shadows) return lanes;
     /* Only error along the normal matters, so a vast level floor is as sharp as a small one. */
-    record(c, lanes, t, normal, wide((float)(fabs(n.x * p[0].x) + fabs(n.y * p[0].y) + fabs(n.z * p[0].z))));
+    record(c, taken, t, normal, v3_dot(v3_abs(normal), v3_abs(corner)));
+    return taken;
+}
+
+INLINE void weigh_corners(contact *c, vmask lanes, const sights *s, const triangle *t) {
+    triangle seen = turned_triangle(t, s->first_axis);
+    v3 weights = weights_of(s, &seen);
     vfloat share = 1 / (weights.x + weights.y + weights.z);
     record_weights(c, lanes, weights.y * share, weights.z * share);
-}
-
-/* All the edge tests come first, with no branch between them to guess wrong. */
-INLINE void hit_triangles(const walk *w, ray *r, contact *c, vmask live, const float *corners, size_t count,
-                          int32_t first) {
-    sights s = sights_of(r->origin, r->direction);
-    v3 weights[LUAR_BVH_MAX_LEAF];
-    vmask lanes[LUAR_BVH_MAX_LEAF];
-    unsigned pierced = 0;
-    for (size_t i = 0; i < count; i++) {
-        lanes[i] = live & pierces(&s, corner_of(corners + i, count, 0), corner_of(corners + i, count, 1),
-                                  corner_of(corners + i, count, 2), &weights[i]);
-        pierced |= (unsigned)vany(lanes[i]) << i;
-    }
-    FOR_EACH_BIT (i, pierced)
-        settle_triangle(w, r, c, lanes[i], corners + i, count, first + (int32_t)i, weights[i]);
 }
 #endif

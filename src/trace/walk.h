@@ -13,22 +13,27 @@ typedef struct walk {
     bool shadows, solids_block;
 } walk;
 
-enum {
-    LONGEST_LIST = WAVE + 2 * LANES,
-    SINGLES = 64,
-    LONGEST_STACK = 64 + LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH + LANES
-};
+enum { LONGEST_LIST = WAVE + 2 * LANES, MOST_IN_A_VISIT = 16 };
+
+/* One ray in one place, to be fetched by number. */
+typedef struct ray_record {
+    float origin[3], limit, direction[3];
+    int32_t primitive;
+} ray_record;
+
+enum { BATCH = 64, MOST_PAIRS = BATCH * LUAR_BVH_WIDTH * (LUAR_BVH_MAX_DEPTH + 1) };
+
+/* Rays, each with the link that it has yet to follow. */
+typedef struct pairs {
+    int32_t rays[MOST_PAIRS], links[MOST_PAIRS];
+    int count;
+} pairs;
 
 typedef struct stream_memory {
-    alignas(64) float records[WAVE][8];
+    alignas(64) ray_record records[WAVE];
+    pairs at_nodes, at_leaves, kept;
     uint32_t lists[(1 + LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH) * LONGEST_LIST];
 } stream_memory;
-
-/* The boxes that one ray has yet to open. */
-typedef struct candidates {
-    float near[LONGEST_STACK];
-    uint32_t child[LONGEST_STACK];
-} candidates;
 
 typedef struct march_memory {
     alignas(64) float point[3][LONGEST_LIST], value[3][LONGEST_LIST];
@@ -39,8 +44,9 @@ struct tracer {
     const luar_world *world;
     luar_machine *machine;
     ray gathered[WAVE_VECTORS], local[WAVE_VECTORS];
-    contact gathered_contacts[WAVE_VECTORS], local_contacts[WAVE_VECTORS], leaf_contact;
-    candidates singles[SINGLES];
+    contact gathered_contacts[WAVE_VECTORS], local_contacts[WAVE_VECTORS], leaf_contacts[MOST_IN_A_VISIT];
+
+    uint16_t listed[WAVE_VECTORS];
     march_memory march;
     stream_memory streams[2]; /* outside an instance, and inside */
 };
@@ -48,27 +54,45 @@ struct tracer {
 void walk_tree(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_tree);
 void walk_beams(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_beams);
 void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_stream);
-void walk_singles(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_singles);
 void march_field(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(march_field);
 void cross_water(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(cross_water);
 void cross_fluid(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(cross_fluid);
+/* Takes the vectors whose bits are set to a leaf, and gives those that may have changed. */
+
+typedef unsigned leaf_visitor(const walk *w, int32_t link, ray *rays, contact *contacts, unsigned vectors);
+leaf_visitor hit_leaf KERNEL(hit_leaf), hit_triangles KERNEL(hit_triangles);
 /* Takes the listed vectors through an instance. */
 void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
                   int count) KERNEL(hit_instance);
+
+/* A link is a child as one word: a node's number or a leaf's first item, above the leaf's size. */
+enum { SIZE_BITS = 4, SIZE_MASK = (1 << SIZE_BITS) - 1, ROOT_LINK = 0 };
+INLINE uint32_t target_of(int32_t link) { return (uint32_t)link >> SIZE_BITS; }
+INLINE size_t size_of(int32_t link) { return link & SIZE_MASK; }
+INLINE int32_t link_to(int32_t primitive) { return primitive << SIZE_BITS | 1; }
+INLINE int32_t link_of(const luar_bvh_node *node, unsigned child) {
+    return (int32_t)(node->child[child] << SIZE_BITS | node->leaf_size[child]);
+}
+
+INLINE vmask changes(const ray *before, const ray *after) {
+    return ~(vequal(before->limit, after->limit) & vint_equal(before->primitive, after->primitive));
+}
 
 INLINE bool is_instance(const walk *w, uint32_t leaf) {
     return w->tree->kind == LUAR_TREE_PRIMITIVES && primitive_kind(&w->primitives[leaf]) == LUAR_INSTANCE;
 }
 
 /* Starts fetching a node or a leaf that will soon be needed. */
-INLINE void prefetch_child(const walk *w, size_t child, bool is_leaf) {
+INLINE void prefetch_link(const walk *w, int32_t link) {
     const luar_tree *tree = w->tree;
+    bool is_leaf = size_of(link);
+    size_t child = target_of(link);
     size_t item = child & -(size_t)is_leaf;
     /* Chosen by an index, since a branch would be guessed wrong half the time. */
     const char *starts[2] = {
         (const char *)&tree->nodes[child - item],
         tree->kind == LUAR_TREE_PRIMITIVES
-            ? (const char *)w->primitives[item].patch
+            ? (const char *)w->primitives[item].patch + offsetof(luar_patch, clip)
             : (const char *)(tree->leaves + (tree->kind == LUAR_TREE_BALLS ? 4 : 9) * item)};
     const char *start = starts[is_leaf];
 #pragma GCC unroll 4
@@ -87,8 +111,8 @@ INLINE slabs slabs_of(v3 origin, v3 direction) {
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         s.slowness.axis[i] = 1 / (direction.axis[i] + vcopysign(wide(1e-20F), direction.axis[i]));
-        s.at_min.axis[i] = (origin.axis[i] + slack) * s.slowness.axis[i];
-        s.at_max.axis[i] = (origin.axis[i] - slack) * s.slowness.axis[i];
+        s.at_min.axis[i] = (-slack - origin.axis[i]) * s.slowness.axis[i];
+        s.at_max.axis[i] = (slack - origin.axis[i]) * s.slowness.axis[i];
     }
     return s;
 }
@@ -97,8 +121,8 @@ INLINE vmask crosses_box(const slabs *s, v3 min, v3 max, vfloat limit, vfloat *e
     vfloat near = wide(0), far = limit;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        vfloat a = min.axis[i] * s->slowness.axis[i] - s->at_min.axis[i];
-        vfloat b = max.axis[i] * s->slowness.axis[i] - s->at_max.axis[i];
+        vfloat a = vfma(min.axis[i], s->slowness.axis[i], s->at_min.axis[i]);
+        vfloat b = vfma(max.axis[i], s->slowness.axis[i], s->at_max.axis[i]);
         near = vmax_time(near, vmin_time(a, b));
         far = vmin_time(far, vmax_time(a, b));
     }

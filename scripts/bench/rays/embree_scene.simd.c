@@ -46,6 +46,19 @@ INLINE void store_row_of(float *packet, size_t row, size_t width, vmask lanes, v
     memcpy(packet + row * width, &value, width * sizeof(float));
 }
 
+/* Embree is given luar's own intersectors, with no call between. */
+INLINE void hit_inline(const walk *w, ray *r, contact *c, vmask live, int32_t item) {
+    const luar_primitive *primitive = &w->primitives[item];
+    if (primitive_kind(primitive) == LUAR_BALL) {
+        hit_ball(w, r, c, live, ball_of(w, item), item, wide_int(item));
+    } else if (primitive_kind(primitive) == LUAR_QUADRIC) {
+        approach by = approach_quadric(r, live, &primitive->patch->quadric);
+        if (vany(by.crosses)) cross_quadric(w, r, c, &by, primitive, item);
+    } else {
+        hit_primitive(w, r, c, live, item);
+    }
+}
+
 INLINE void hit_packet(const user_shapes *shapes, uint32_t primitive, float *packet, const int *valid,
                        size_t width, bool shadows) {
     walk w = {shapes->walk.tracer, shapes->walk.tree, shapes->walk.primitives, .shadows = shadows};
@@ -55,7 +68,7 @@ INLINE void hit_packet(const user_shapes *shapes, uint32_t primitive, float *pac
     ray r = {load_rows_of(packet, ROW_ORIGIN, width), limit, load_rows_of(packet, ROW_DIRECTION, width),
              .clarity = shadows ? wide(1) : load_row_of(packet, ROW_PRIMITIVE, width)};
     contact c = {0};
-    hit_leaf(&w, &r, &c, live, primitive, 1);
+    hit_inline(&w, &r, &c, live, (int32_t)primitive);
     vmask hit = live & ~vequal(r.limit, limit);
     if (!vany(hit)) return;
     store_row_of(packet, ROW_LIMIT, width, hit, shadows ? wide(-INFINITY) : r.limit);
