@@ -24,7 +24,7 @@ static void round_plane(float plane[4], const luar_quadric *quadric, luar_vec3 o
     plane[3] = (float)(luar_quadric_value(quadric, origin) * scale);
 }
 
-static void round_to_body(float to_local[3][4], const luar_term *term, luar_vec3 origin) {
+static void round_to_body(float (*to_local)[4], const luar_term *term, luar_vec3 origin) {
     luar_affine to_body = luar_affine_from(&term->body.to_local, origin);
     if (term->body.shape->kind == LUAR_SHAPE_TORUS) {
         const luar_torus *torus = (const luar_torus *)term->body.shape;
