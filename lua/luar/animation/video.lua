@@ -7,6 +7,9 @@ local image = require "luar.image"
 local GIF_MOST_FPS = 50 -- browsers slow down anything faster
 local PALETTE, DRAFT = "palette.png", "draft"
 local TRIAL_FRAME = 0
+local CLEAR_CORNER = ",geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a='alpha(X,Y)*gt(X+Y,0)':i=nearest"
+local EVEN_SIDES = ",pad=iw+1:ih+1,fillborders=right=1:bottom=1,crop=floor(iw/2)*2:floor(ih/2)*2:0:0"
+local PNG_COLOR_TYPE_AT, PNG_RGBA = 26, 6
 
 ---@class luar.Video
 ---@field path string
@@ -22,19 +25,29 @@ Video.__index = Video
 --- For each format, the runs of ffmpeg that make it. `frames` is a filter that gives them as RGBA.
 local RUNS = {}
 
+local function has_alpha(self, first, last)
+  for frame = first, last do
+    local file <close> = io.open(self:frame_path(frame), "rb")
+    if file and (file:read(PNG_COLOR_TYPE_AT) or ""):byte(PNG_COLOR_TYPE_AT) == PNG_RGBA then return true end
+  end
+  return false
+end
+
 --- One palette and an ordered dither, so that what stands still does not shimmer.
-function RUNS.gif(self, frames)
+function RUNS.gif(self, frames, first, last)
+  -- ffmpeg never wipes a frame that has no clear pixel, and it would show through all that follow.
+  local corner = has_alpha(self, first, last) and CLEAR_CORNER or ""
   if self.fps > GIF_MOST_FPS then frames = frames .. ",fps=" .. GIF_MOST_FPS end
   return {
     { "-vf", frames .. ",palettegen", "-update", "1", PALETTE },
-    { "-i", PALETTE, "-lavfi", frames .. "[v];[v][1]paletteuse=dither=bayer:bayer_scale=4",
+    { "-i", PALETTE, "-lavfi", frames .. corner .. "[v];[v][1]paletteuse=dither=bayer:bayer_scale=4",
       "-loop", self.once and "-1" or "0", "-f", "gif", DRAFT },
   }
 end
 
 --- Most players need 4:2:0, and so even sides, and guess wrongly at colours unless they are told.
 function RUNS.mp4(_, frames)
-  local filters = frames .. ",format=gbrap,premultiply=inplace=1,pad=ceil(iw/2)*2:ceil(ih/2)*2"
+  local filters = frames .. ",format=gbrap,premultiply=inplace=1" .. EVEN_SIDES
     .. ",scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_inp,format=yuv420p"
   return {
     { "-vf", filters, "-c:v", "libx264", "-crf", "17", "-colorspace", "bt709", "-color_primaries", "bt709",
@@ -66,7 +79,7 @@ local function encode(self, first, last)
   local input = { "ffmpeg", "-nostdin", "-v", "error", "-xerror", "-y", "-reinit_filter", "0",
     "-framerate", ("%.9g"):format(self.fps), "-start_number", tostring(first), "-i", "%04d.png" }
   local frames = ("scale,format=rgba,trim=end_frame=%d"):format(last - first + 1)
-  for _, run in ipairs(RUNS[self.format](self, frames)) do
+  for _, run in ipairs(RUNS[self.format](self, frames, first, last)) do
     local words = table.move(run, 1, #run, #input + 1, { table.unpack(input) })
     local status, said = core.run_program(words, self.folder, self.carry_on)
     if not self.carry_on() then return false end

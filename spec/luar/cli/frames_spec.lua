@@ -83,7 +83,7 @@ describe("luar render of an animation", function()
     local entries = "stream=codec_name,width,height,pix_fmt,duration,nb_read_frames"
     assert.are.equal("h264,64,48,yuv420p,0.500000,5\n", probe("-a:b %d $(c).MP4", entries))
     render("-o", "a.mp4")
-    for x, color in pairs{ [4] = { 0x20, 0xa0, 0xc0 }, [31] = { 0xe0, 0x30, 0x10 } } do
+    for x, color in pairs{ [63] = { 0x20, 0xa0, 0xc0 }, [31] = { 0xe0, 0x30, 0x10 } } do
       local shown = pixel("a.mp4", 1, x, 23)
       for i = 1, 3 do assert.is_near(color[i], shown[i], 5) end -- the wrong matrix would be 15 out
     end
@@ -96,6 +96,10 @@ describe("luar render of an animation", function()
     assert.is_near(50, total, 1) -- hundredths of a second
     assert.are.same({ 0xe0, 0x30, 0x10, 255 }, pixel("a.gif", 1, 31, 23))
     assert.are.equal(0, pixel("a.gif", 15, 31, 23)[4])
+    render("--frames", "1", "-o", "f1.png")
+    render("--frames", "2", "-o", "f2.png", "--transparent")
+    folder:luar{ "merge", "f1.png", "f2.png", "-o", "b.gif" }
+    assert.are.equal(0, pixel("b.gif", 2, 4, 23)[4])
   end)
 
   it("finds a missing or failing ffmpeg before it draws, and keeps an older video", function()
