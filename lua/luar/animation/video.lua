@@ -85,7 +85,7 @@ local function encode(self, first, last)
     if not self.carry_on() then return false end
     if not status then check.raise("%s needs ffmpeg, which cannot be started: %s", self.path, said) end
     if status ~= 0 then
-      local reason = said:match("[^\r\n]+") or "it ended with status " .. status
+      local reason = said:match("[^\r\n]+") or ("it ended with status %d"):format(status)
       check.raise("ffmpeg could not make %s: %s", self.path, (reason:gsub("%c", " ")))
     end
   end
