@@ -18,7 +18,7 @@ local function measure(words)
   return 60 * (user_minutes + system_minutes) + user + system - photons, photons
 end
 
-local render = "render --size 1920x1080 --threads 1 --stats " .. shell.quote(scene)
+local render = "render --threads 1 --stats " .. shell.quote(scene)
 for i = 3, #arg do render = render .. " " .. shell.quote(arg[i]) end
 
 local whole, whole_photons = measure(render .. " -o whole.png")

@@ -88,7 +88,7 @@ static bool is_damaged(luar_text *text) { return luar_text_fail(text, "the shard
 static bool is_possible(const header *head) {
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {
         uint32_t side = head->layers[i].side;
-        if (side != LUAR_LARGEST_TILE && side != LUAR_LARGEST_TILE / 2 && (side != 0 || i == 0)) return false;
+        if (side != 16 && side != 32 && side != LUAR_LARGEST_TILE && (side != 0 || i == 0)) return false;
     }
     return head->width - 1 < LUAR_MAX_IMAGE_SIDE && head->height - 1 < LUAR_MAX_IMAGE_SIDE &&
            head->width * head->height <= LUAR_MAX_IMAGE_PIXELS && head->shards <= LUAR_MAX_SHARDS &&

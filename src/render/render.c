@@ -210,12 +210,19 @@ static bool has_catcher(const luar_world *world) {
     return false;
 }
 
-luar_tiling luar_render_tiling(const luar_render_job *job) {
-    /* Tiles are as small as will still fill a wave. */
+/* Tiles are as small as will still fill a wave in most rounds, which spreads work evenly over threads and
+ * shards. A pass of a blurred picture takes few samples, however many there are in all. */
+static int tile_side_for(const luar_render_job *job) {
     int samples = samples_of(job);
-    bool takes_few = (samples > 0 && samples < 4) || job->instants > 0;
-    int side = takes_few ? LUAR_LARGEST_TILE : LUAR_LARGEST_TILE / 2;
-    return (luar_tiling){job->width, job->height, side, job->shard, job->shards > 0 ? job->shards : 1};
+    if ((samples > 0 && samples < 4) || job->instants > 0) return LUAR_LARGEST_TILE;
+    bool is_path = job->pass == LUAR_PASS_PICTURE && job->mode == LUAR_MODE_PATH;
+    bool is_long = samples > 0 ? samples >= LARGEST_ROUND : is_path;
+    return is_long ? LUAR_LARGEST_TILE / 4 : LUAR_LARGEST_TILE / 2;
+}
+
+luar_tiling luar_render_tiling(const luar_render_job *job) {
+    return (luar_tiling){job->width, job->height, tile_side_for(job), job->shard,
+                         job->shards > 0 ? job->shards : 1};
 }
 
 static bool load_film(session *s, float *rgba) {
