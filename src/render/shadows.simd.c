@@ -42,26 +42,24 @@ void flush_shadows(luar_worker *w) {
                   w->stage->mode == LUAR_MODE_PATH && w->coherence != BUNDLED ? SCATTERED : SPECULAR);
 }
 
-INLINE ray shadow_ray(const surface *s, const incoming *light) {
-    ray r = {leaving_point(&s->at, light->direction),
-             vselect(light->lanes, vmax(light->distance - s->at.margin, 0), DEAD), light->direction,
-             .clarity = wide(1)};
+INLINE void aim_shadow(ray *r, const surface *s, const incoming *light) {
+    r->origin = leaving_point(&s->at, light->direction);
+    r->limit = vselect(light->lanes, vmax(light->distance - s->at.margin, 0), DEAD);
+    r->direction = light->direction;
+    r->clarity = wide(1);
     vmask smoothed = vgreater(s->lift, 0) & vgreater(v3_dot(s->shading, light->direction), 0);
-    if (!vany(smoothed)) return r;
+    if (!vany(smoothed)) return;
     /* Only near the edge of the light does a smooth mesh's true height matter, and elsewhere it shifts
      * shadows. */
     vfloat need = vclamp(1 - 4 * v3_dot(s->at.normal, light->direction), 0, 1);
-    r.origin =
-        v3_select(smoothed, v3_along(s->at.position, s->at.normal, s->at.margin + need * s->lift), r.origin);
-    return r;
+    r->origin = v3_select(smoothed, v3_along(s->at.position, s->at.normal, s->at.margin + need * s->lift), r->origin);
 }
 
-INLINE errand errand_of(luar_worker *w, const surface *s, const incoming *light) {
-    errand e = {v3_mul(light->light, s->at.trail.weight), s->at.trail.absorption, s->at.trail.slot};
-    if (has_kind(&w->chunk, LUAR_GLASS))
-        e.absorption = v3_select(is_kind(s, LUAR_GLASS) & vless(v3_dot(s->at.normal, light->direction), 0),
-                                 s->beyond, e.absorption);
-    return e;
+INLINE void load_errand(errand *e, const chunk *c, const surface *s, const incoming *light) {
+    e->light = v3_mul(light->light, s->at.trail.weight);
+    e->slot = s->at.trail.slot;
+    vmask enters = has_kind(c, LUAR_GLASS) ? is_kind(s, LUAR_GLASS) & vless(v3_dot(s->at.normal, light->direction), 0) : no_lanes();
+    e->absorption = v3_select(enters, s->beyond, s->at.trail.absorption);
 }
 
 void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bundled) {
@@ -74,8 +72,7 @@ void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bun
         const surface *s = &w->chunk.surfaces[i];
         ray *r = &bundle[vectors];
         errand *e = &errands[vectors];
-        *r = shadow_ray(s, light);
-        *e = errand_of(w, s, light);
+        aim_shadow(r, s, light); load_errand(e, &w->chunk, s, light);
         w->counts.shadow += (uint64_t)vcount(light->lanes);
         vmask seeking = light->lanes & ~vint_equal(light->lamp, LUAR_NONE);
         add_light(w, unshadowed_slot(s), e->light, light->lanes & ~seeking & is_catching(w, s));

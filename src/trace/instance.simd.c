@@ -27,12 +27,19 @@ void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts
     vfloat stretches[WAVE_VECTORS];
     for (int i = 0; i < count; i++) {
         const ray *r = &rays[listed[i]];
-        v3 direction = v3_turn(instance->to_local, r->direction);
-        stretches[i] = v3_length(direction);
-        local[i] =
-            (ray){v3_move(instance->to_local, r->origin),
-                  vselect(ray_lives(r), r->limit * stretches[i], DEAD), v3_scale(direction, 1 / stretches[i]),
-                  .primitive = w->shadows ? r->primitive : wide_int(LUAR_NONE)};
+        ray *in = &local[i];
+        in->primitive = w->shadows ? r->primitive : wide_int(LUAR_NONE);
+        if (instance->only_shifts) {
+            in->origin = v3_add(r->origin, v3_of(instance->to_local[0][3], instance->to_local[1][3], instance->to_local[2][3]));
+            in->direction = r->direction;
+            stretches[i] = wide(1);
+        } else {
+            v3 direction = v3_turn(instance->to_local, r->direction);
+            stretches[i] = v3_length(direction);
+            in->origin = v3_move(instance->to_local, r->origin);
+            in->direction = v3_scale(direction, 1 / stretches[i]);
+        }
+        in->limit = vselect(ray_lives(r), r->limit * stretches[i], DEAD);
     }
     walk inner = *w;
     inner.tree = &instance->tree;

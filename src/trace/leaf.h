@@ -94,8 +94,10 @@ INLINE approach approach_quadric(const ray *r, vmask live, const luar_principal 
     v3 half_gradient = v3_along(v3_mul(v3_from(quadric->square), q), v3_from(quadric->linear), 0.5F);
     vfloat a = v3_dot(bend, d), half_b = v3_dot(half_gradient, d), value = quadric_value(quadric, q);
     vfloat discriminant = half_b * half_b - a * value;
-    return (approach){half_gradient, bend,  middle,       a,
-                      half_b,        value, discriminant, live & vgreater(discriminant, 0)};
+    /* A ray that is outside and leaving, as from its own surface, has both roots behind it. */
+    vfloat slope = half_b - a * middle;
+    vmask leaves = vgreater(a, 0) & vgreater(slope * vabs(slope), discriminant);
+    return (approach){half_gradient, bend, middle, a, half_b, value, discriminant, live & ~leaves & vgreater(discriminant, 0)};
 }
 
 INLINE void cross_quadric(const walk *w, ray *r, contact *c, const approach *by,
