@@ -52,13 +52,16 @@ INLINE void aim_shadow(ray *r, const surface *s, const incoming *light) {
     /* Only near the edge of the light does a smooth mesh's true height matter, and elsewhere it shifts
      * shadows. */
     vfloat need = vclamp(1 - 4 * v3_dot(s->at.normal, light->direction), 0, 1);
-    r->origin = v3_select(smoothed, v3_along(s->at.position, s->at.normal, s->at.margin + need * s->lift), r->origin);
+    r->origin =
+        v3_select(smoothed, v3_along(s->at.position, s->at.normal, s->at.margin + need * s->lift), r->origin);
 }
 
 INLINE void load_errand(errand *e, const chunk *c, const surface *s, const incoming *light) {
     e->light = v3_mul(light->light, s->at.trail.weight);
     e->slot = s->at.trail.slot;
-    vmask enters = has_kind(c, LUAR_GLASS) ? is_kind(s, LUAR_GLASS) & vless(v3_dot(s->at.normal, light->direction), 0) : no_lanes();
+    vmask enters = has_kind(c, LUAR_GLASS)
+                       ? is_kind(s, LUAR_GLASS) & vless(v3_dot(s->at.normal, light->direction), 0)
+                       : no_lanes();
     e->absorption = v3_select(enters, s->beyond, s->at.trail.absorption);
 }
 
@@ -72,7 +75,8 @@ void cast_shadows(luar_worker *w, const incoming lights[CHUNK_VECTORS], bool bun
         const surface *s = &w->chunk.surfaces[i];
         ray *r = &bundle[vectors];
         errand *e = &errands[vectors];
-        aim_shadow(r, s, light); load_errand(e, &w->chunk, s, light);
+        aim_shadow(r, s, light);
+        load_errand(e, &w->chunk, s, light);
         w->counts.shadow += (uint64_t)vcount(light->lanes);
         vmask seeking = light->lanes & ~vint_equal(light->lamp, LUAR_NONE);
         add_light(w, unshadowed_slot(s), e->light, light->lanes & ~seeking & is_catching(w, s));

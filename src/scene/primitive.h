@@ -108,8 +108,8 @@ typedef struct luar_instance {
     const luar_mesh *mesh;
     const luar_cloud *cloud;
     const int32_t *part_materials; /* NULL when every part has the primitive's */
-    bool only_shifts; /* it is neither turned nor scaled */
- bool painted;                  /* the primitive's material replaces those in a group */
+    bool only_shifts;              /* it is neither turned nor scaled */
+    bool painted;                  /* the primitive's material replaces those in a group */
     luar_affine exact_to_local;
 } luar_instance;
 

@@ -36,8 +36,9 @@ INLINE void aim_at_point(const lamps *l, v3 from, vmask lanes, incoming *in) {
     v3 direction = v3_scale(to, 1 / distance);
     vfloat strength = 1 / (l->v.x + l->v.y * square);
     if (vany(vgreater(l->edge_cosine + l->fade, -1))) {
-    vfloat inside = vclamp((-v3_dot(direction, l->u) - l->edge_cosine) / l->fade, 0, 1);
-    strength *= inside * inside * (3 - 2 * inside);}
+        vfloat inside = vclamp((-v3_dot(direction, l->u) - l->edge_cosine) / l->fade, 0, 1);
+        strength *= inside * inside * (3 - 2 * inside);
+    }
     aimed(in, lanes, direction, v3_scale(l->color, strength), short_of(l, distance, wide(0.25F)), wide(0));
 }
 

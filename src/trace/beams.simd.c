@@ -139,10 +139,12 @@ INLINE void note_hits(packet *p, const walk *w, const ray *rays, unsigned vector
     if (!w->shadows) p->limit = -vlowest(-p->limits);
 }
 
-static void walk_packet(const walk *w, ray *rays, contact *contacts, int count) {
+/* Gives false, with the work unfinished, where the tree is so fine that each ray has its own part of it. */
+static bool walk_packet(const walk *w, ray *rays, contact *contacts, int count) {
     packet p;
     aim_packet(&p, w, rays, count);
-    if (!p.alive) return;
+    if (!p.alive) return true;
+    int patience = 8 + 2 * __builtin_popcount(p.alive); /* with boxes far smaller than a beam */
     pending stack[LUAR_BVH_WIDTH * (LUAR_BVH_MAX_DEPTH + 1)];
     for (pending *top = open_node(&p, w->tree->nodes, p.alive, stack); top > stack && p.alive;) {
         pending next = *--top;
@@ -154,20 +156,32 @@ static void walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
         int32_t link = link_of(next.node, next.child);
         prefetch_link(w, link);
         /* A beam far wider than the box, as at a silhouette, says little about its rays. */
-        unsigned loose = vectors & vbits(vgreater(p.width + entry * p.spread, v3_largest(v3_sub(max, min))));
+        vfloat width = p.width + entry * p.spread, size = v3_largest(v3_sub(max, min));
+        unsigned loose = vectors & vbits(vgreater(width, size));
         /* Testing the rays also costs less than a leaf of triangles does. */
         if (size_of(link) > 1) loose = vectors;
         FOR_EACH_BIT (vector, loose)
             vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
         if (!vectors) continue;
+        patience -= (vectors & vbits(vgreater(width, 2 * size))) != 0;
+        if (patience < 0) return false;
         if (size_of(link))
             note_hits(&p, w, rays, hit_leaf(w, link, rays, contacts, vectors));
         else
             top = open_node(&p, &w->tree->nodes[target_of(link)], vectors, top);
     }
+    return true;
 }
 
 void walk_beams(const walk *w, ray *rays, contact *contacts, int vectors) {
-    for (int first = 0; first < vectors; first += LANES)
-        walk_packet(w, rays + first, contacts + first, vectors - first < LANES ? vectors - first : LANES);
+    for (; vectors > 0; vectors -= LANES, rays += LANES, contacts += LANES) {
+        int count = vectors < LANES ? vectors : LANES;
+        vfloat clarities[LANES];
+        for (int i = 0; w->shadows && i < count; i++) clarities[i] = rays[i].clarity;
+        if (walk_packet(w, rays, contacts, count)) continue;
+        /* Finding a hit again does no harm, but dimming twice would. */
+        for (int i = 0; w->shadows && i < count; i++) rays[i].clarity = clarities[i];
+        walk_stream(w, rays, contacts, vectors);
+        return;
+    }
 }

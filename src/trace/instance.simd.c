@@ -30,7 +30,8 @@ void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts
         ray *in = &local[i];
         in->primitive = w->shadows ? r->primitive : wide_int(LUAR_NONE);
         if (instance->only_shifts) {
-            in->origin = v3_add(r->origin, v3_of(instance->to_local[0][3], instance->to_local[1][3], instance->to_local[2][3]));
+            in->origin = v3_add(r->origin, v3_of(instance->to_local[0][3], instance->to_local[1][3],
+                                                 instance->to_local[2][3]));
             in->direction = r->direction;
             stretches[i] = wide(1);
         } else {

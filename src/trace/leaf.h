@@ -97,7 +97,8 @@ INLINE approach approach_quadric(const ray *r, vmask live, const luar_principal 
     /* A ray that is outside and leaving, as from its own surface, has both roots behind it. */
     vfloat slope = half_b - a * middle;
     vmask leaves = vgreater(a, 0) & vgreater(slope * vabs(slope), discriminant);
-    return (approach){half_gradient, bend, middle, a, half_b, value, discriminant, live & ~leaves & vgreater(discriminant, 0)};
+    return (approach){half_gradient, bend,  middle,       a,
+                      half_b,        value, discriminant, live & ~leaves & vgreater(discriminant, 0)};
 }
 
 INLINE void cross_quadric(const walk *w, ray *r, contact *c, const approach *by,
