@@ -1,4 +1,5 @@
 /* Runs another program, with no shell between. */
+#include "bindings/blame.h"
 #include "bindings/core.h"
 
 #include <errno.h>
@@ -24,7 +25,7 @@ typedef struct child {
 static char **check_words(lua_State *L) {
     luaL_checktype(L, WORDS, LUA_TTABLE);
     size_t count = lua_rawlen(L, WORDS);
-    luaL_argcheck(L, count > 0, WORDS, "no program");
+    if (count == 0) luar_raise(L, "no program is named");
     char **words = (char **)lua_newuserdatauv(L, (count + 1) * sizeof *words, 0);
     for (size_t i = 0; i < count; i++) {
         luaL_argcheck(L, lua_rawgeti(L, WORDS, (lua_Integer)i + 1) == LUA_TSTRING, WORDS, "not all strings");

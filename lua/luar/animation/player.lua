@@ -1,6 +1,7 @@
 --- Takes a scene through its steps. Nothing here depends on which frames are drawn on the way.
 local Shutter = require "luar.animation.shutter"
 local check = require "luar.check"
+local families = require "luar.compiler.families"
 local render = require "luar.render"
 local render_options = require "luar.render_options"
 local timing = require "luar.animation.timing"
@@ -36,6 +37,14 @@ local function take_step(self, threads)
   pin(self, threads)
 end
 
+--- Whichever frame is wanted, the scene's functions are first compiled as they are at the start.
+local function compile_all(scene, threads)
+  local options = render_options.complete({ size = { 1, 1 }, mode = "flat", threads = threads }, {})
+  ---@cast options luar.LiveOptions
+  options.shape, options.quiet = render_options.defaults.size, true
+  render.draw(scene, scene:settings(), options)
+end
+
 --- The scene's player, which stands at the first frame when it is new.
 ---@param scene luar.Scene
 ---@param threads? integer
@@ -46,6 +55,7 @@ function Player.of(scene, threads)
   self.start = check.value("scene", "time", check.number, scene.time)
   players[scene] = setmetatable(self, Player)
   take_step(self, threads)
+  compile_all(scene, threads)
   return self
 end
 
@@ -72,6 +82,7 @@ function Player:seek(options)
   if closes < self.step or closes > opens and opens < self.step and not self.shutter:recalls(opens) then
     check.raise("the scene has gone past frame %d, and cannot step back: load it again", frame)
   end
+  local _ <close> = families.hold()
   pin(self, options.threads)
   while self.step < closes do
     if closes > opens and self.step + 1 >= opens then
@@ -88,6 +99,7 @@ end
 ---@return luar.Image, luar.RenderReport
 function Player:draw(options)
   local opens, span = self:seek(options)
+  local _ <close> = families.hold()
   local motion <close> = self.step > opens and self.shutter:open(opens, span, options) or nil
   local time = self.start + opens / self.timing.rate
   return render.draw(self.scene, self.scene:settings(motion and motion.camera), options, time, motion)

@@ -11,6 +11,8 @@ local families = {}
 --- By prototype and then by role.
 local known = setmetatable({}, { __mode = "k" })
 
+local holds = 0
+
 local function family_of(fn, role)
   local prototype = bytecode.of(fn)
   local roles = known[prototype] or {}
@@ -47,6 +49,14 @@ local function compile_by_template(family, fn, role)
   return template.tape, template.watch
 end
 
+--- A template's rounding depends on which closures came before it, and an animation's frames must not. Until
+--- the result is closed, a closure keeps the tape that it had while that fits, and else is compiled alone.
+---@return table
+function families.hold()
+  holds = holds + 1
+  return setmetatable({}, { __close = function() holds = holds - 1 end })
+end
+
 --- Gives the function that compiles a closure, each time that it is called, as `compiler.compile` does.
 ---@param fn function
 ---@param role string
@@ -55,9 +65,15 @@ function families.join(fn, role)
   local family = debug.getinfo(fn, "S").what ~= "C" and family_of(fn, role) or { size = 0 }
   family.size = family.size + 1
   local is_late = family.size > LARGE_FAMILY
+  local kept_tape, kept_watch
   return function()
     local tape, watch
-    if is_late then tape, watch = compile_by_template(family, fn, role) end
+    if is_late and holds == 0 then
+      tape, watch = compile_by_template(family, fn, role)
+      kept_tape, kept_watch = tape, watch
+    elseif kept_tape and not kept_watch:changed() then
+      return kept_tape, kept_watch
+    end
     if not tape then tape, watch = compiler.compile(fn, role) end
     ---@cast watch luar.Watch
     watch:close()

@@ -89,6 +89,32 @@ describe("an animation", function()
     end)
   end
 
+  it("gives the same bytes alone with many closures of one function, and many copies of a solid", function()
+    local source = [[
+      local luar = require "luar"
+      local scene = luar.scene{ camera = { eye = { 0, 0, 12 } }, animation = { fps = 10 } }
+      local die, nodes, setters = luar.box() & luar.sphere{ radius = 0.7 }, {}, {}
+      for i = 1, 40 do
+        local a, b = 0.3, 0.7
+        local function paint(p) return { a * p.x % 1, p.y * b * 1234.567 % 1, b * 98765.4321 % 1 } end
+        setters[i] = function(time) a, b = i / 47 + time / 7, time > 0.15 and i / 9 or 0.7 end
+        nodes[i] = scene:add(die:with(luar.material.matte{ color = paint }))
+        nodes[i]:translate(i % 8 - 4, i // 8 - 2, 0)
+      end
+      function scene.update(_, dt, time)
+        for i = 1, math.min(math.floor(time * 100), 40) do nodes[i]:rotate(i * dt, { 1, 2, 3 }) end
+        local blinks = time > 0.18 and time < 0.28
+        for i, set in ipairs(setters) do set((i % 3 == 0 or blinks) and time or 0) end
+      end
+      return scene
+    ]]
+    local options, run = { size = { 48, 32 }, samples = 2, shutter = 0.5 }, load(source)()
+    for frame = 1, 5 do
+      local alone = draw(load(source)(), frame, options):pixels()
+      assert.is_true(alone == draw(run, frame, options):pixels(), frame)
+    end
+  end)
+
   it("shows a carved shape in motion as it would stand still", function()
     local options = { size = { 40, 40 }, samples = 1, pass = "depth" }
     local function shape_at(time)
