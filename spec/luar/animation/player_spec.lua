@@ -96,7 +96,7 @@ describe("an animation", function()
       local die, nodes, setters = luar.box() & luar.sphere{ radius = 0.7 }, {}, {}
       for i = 1, 40 do
         local a, b = 0.3, 0.7
-        local function paint(p) return { a * p.x % 1, p.y * b * 1234.567 % 1, b * 98765.4321 % 1 } end
+        local function paint(p) return { a * p.x % 1, p.y / b % 1, p.z * b * 3.3 % b } end
         setters[i] = function(time) a, b = i / 47 + time / 7, time > 0.15 and i / 9 or 0.7 end
         nodes[i] = scene:add(die:with(luar.material.matte{ color = paint }))
         nodes[i]:translate(i % 8 - 4, i // 8 - 2, 0)
