@@ -54,12 +54,13 @@ describe("an 8-bit file that is drawn tile by tile", function()
     assert.is_true(tonumber(growth) < 2000 * 2000 * 16 / 2 ^ 20 / 3)
   end)
 
-  it("leaves no draft behind once a killed render is run again", function()
+  it("leaves no picture when it is killed, and no draft once it is run again", function()
     local render = "luar render scene.lua -o a.ppm --mode flat --threads 1 "
-    local await = "while kill -0 $! && ! find . -name '.luar-*' -size +0 | grep -q .; do sleep 0.02; done"
+    local has_written = "[ $(sed -n 's/^wchar: //p' /proc/$!/io) -gt 0 ]"
+    local await = ("while kill -0 $! && ! %s; do sleep 0.02; done"):format(has_written)
     shards.try(folder, ("%s --size 6400x30000 --samples 4 & %s; kill -9 $!; wait"):format(render, await))
     assert.is_nil(folder:read("a.ppm"))
-    assert.matches(".luar-", folder:list(), 1, true)
+    folder:write(".luar-6a507dae-0.tmp", "as on NFS") -- after the CRC-32 of "a.ppm"
     run(render .. "--samples 1")
     assert.are.equal("a.ppm radius.lua scene.lua", folder:list())
   end)

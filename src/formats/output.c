@@ -57,23 +57,56 @@ static void remove_if_abandoned(const char *draft) {
     close(descriptor);
 }
 
-bool luar_output_open(luar_output *output, const char *path, luar_error *error) {
-    *output = (luar_output){.path = path, .descriptor = -1};
-    if (!find_target(path, output->target, error)) return false;
+#define OWN_FILES "/proc/self/fd"
+
+/* These two give false, with errno set, unless the output now has a file under the draft's name. */
+static bool create_draft(luar_output *output) {
+    /* mkstemp would make the file private, and the umask cannot be read without changing it. */
+    output->descriptor = open(output->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (output->descriptor < 0) return false;
+    if (claim(output->descriptor, output->draft)) return true;
+    close(output->descriptor);
+    errno = EEXIST;
+    return false;
+}
+
+static bool link_draft(luar_output *output) {
+    char file[sizeof OWN_FILES + 16];
+    (void)snprintf(file, sizeof file, OWN_FILES "/%d", output->descriptor);
+    flock(output->descriptor, LOCK_EX);
+    return linkat(AT_FDCWD, file, AT_FDCWD, output->draft, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static bool name_draft(luar_output *output, bool (*make)(luar_output *output)) {
     int folder = folder_length(output->target);
     unsigned code = libdeflate_crc32(0, output->target + folder, strlen(output->target + folder));
-    /* mkstemp would make the file private, and the umask cannot be read without changing it. */
-    for (unsigned attempt = 0; output->descriptor < 0; attempt++) {
+    for (unsigned attempt = 0;; attempt++) {
         (void)snprintf(output->draft, sizeof output->draft, "%.*s.luar-%08x-%u.tmp", folder, output->target,
                        code, attempt);
         remove_if_abandoned(output->draft);
-        int descriptor = open(output->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor < 0 && errno != EEXIST) return cannot_write(path, strerror(errno), error);
-        if (descriptor >= 0 && claim(descriptor, output->draft))
-            output->descriptor = descriptor;
-        else if (descriptor >= 0)
-            close(descriptor);
+        if (make(output)) return true;
+        if (errno != EEXIST) break;
     }
+    *output->draft = 0;
+    return false;
+}
+
+/* Such a file vanishes with its process. Network file systems cannot make one. */
+static bool open_nameless(luar_output *output) {
+#ifdef O_TMPFILE
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(output->target), output->target);
+    if (access(OWN_FILES, X_OK) == 0)
+        output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+#endif
+    return output->descriptor >= 0;
+}
+
+bool luar_output_open(luar_output *output, const char *path, luar_error *error) {
+    *output = (luar_output){.path = path, .descriptor = -1};
+    if (!find_target(path, output->target, error)) return false;
+    if (!open_nameless(output) && !name_draft(output, create_draft))
+        return cannot_write(path, strerror(errno), error);
     struct stat replaced;
     if (stat(output->target, &replaced) == 0) fchmod(output->descriptor, replaced.st_mode & 0777);
     return true;
@@ -96,7 +129,7 @@ void luar_output_append(luar_output *output, const void *bytes, size_t count) {
 }
 
 void luar_output_abandon(luar_output *output) {
-    unlink(output->draft);
+    if (*output->draft) unlink(output->draft);
     close(output->descriptor);
 }
 
@@ -117,6 +150,7 @@ bool luar_output_close(luar_output *output, luar_error *error) {
     /* Closing a copy brings out a network's late errors, while the lock is still held. */
     if (close(fcntl(output->descriptor, F_DUPFD_CLOEXEC, 0)) != 0 && !output->failure)
         output->failure = errno;
+    if (!output->failure && !*output->draft && !name_draft(output, link_draft)) output->failure = errno;
     if (!output->failure && rename(output->draft, output->target) != 0) output->failure = errno;
     if (!output->failure) return close(output->descriptor), true;
     luar_output_abandon(output);

@@ -1,5 +1,5 @@
 /* Writes a file whole or not at all: under another name first, and renamed when every write has succeeded.
- * The draft of a process that was killed is removed when the same file is next written. */
+ * Any draft that a killed process leaves is removed when the same file is next written. */
 #ifndef LUAR_OUTPUT_H
 #define LUAR_OUTPUT_H
 #include "base/error.h"
@@ -9,8 +9,8 @@
 #include <stddef.h>
 
 typedef struct luar_output {
-    const char *path; /* as the user gave it */
-    char target[PATH_MAX], draft[PATH_MAX];
+    const char *path;                       /* as the user gave it */
+    char target[PATH_MAX], draft[PATH_MAX]; /* the second is empty while the file has no name */
     int descriptor;
     size_t length;      /* what luar_output_append has added */
     atomic_int failure; /* an errno value, which makes later writes do nothing */
