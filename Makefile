@@ -33,7 +33,7 @@ ASSETS := $(shell find assets/boxels assets/levels assets/project assets/*.ini -
 LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(ASSETS))
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE))
-BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c src/platform/*.c))
+BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c src/bindings/*/*.c src/platform/*.c))
 HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/modules.o
 
 .PHONY: all core demo clean
@@ -80,4 +80,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard scripts/make/*.mk)
--include $(wildcard $(BUILD)/obj/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

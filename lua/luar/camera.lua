@@ -87,10 +87,10 @@ function camera.new(options)
   for _, name in ipairs(fields.ray and { "aperture", "focus", "orthographic" } or {}) do
     if fields[name] then check.raise("luar.camera: a ray function leaves no use for %s", name) end
   end
-  return setmetatable(fields, Camera)
+  return check.guarded(fields, Camera)
 end
 
---- Checks the fields afresh, since scripts may assign to them, and takes a plain table of them too.
+--- Takes a plain table too. A camera is checked afresh, as assignments may have left its fields at odds.
 ---@return luar.Camera?, string expected
 function camera.read(value)
   return type(value) == "table" and camera.new(value) or nil, "a camera, such as luar.camera{}"

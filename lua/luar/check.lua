@@ -1,9 +1,8 @@
 --- Checks what scripts pass to the library, and blames their own line for what is wrong.
 local core = require "luar.core"
-local vec3 = require "luar.vec3"
+require "luar.vec3" -- which tells the core how to make the vectors that readers give
 
 core.set_library_source((debug.getinfo(1, "S").source:gsub("check%.lua$", "")))
-core.set_vector_metatable(getmetatable(vec3()))
 
 --- Gives a value in its standard form, or else nil and what it should have been.
 ---@alias luar.Reader fun(value: any): any, string?
@@ -17,6 +16,7 @@ local check = {
   vector = core.read.vector,
   direction = core.read.direction,
   color = core.read.color,
+  reflectance = core.read.reflectance,
 }
 
 --- Raises an error at the innermost line that is not the library's.
@@ -164,6 +164,23 @@ function check.assignable(what, schema)
     if value ~= nil then check.value(what, name, read, value) end
     rawset(object, name, value)
   end
+end
+
+local function pairs_of_guarded(object)
+  return next, debug.getmetatable(object).__index
+end
+
+--- An instance of a class, with these fields. It keeps them at arm's length, so that even one which is set
+--- already is assigned by way of the class's `__newindex`.
+---@generic T
+---@param fields T
+---@param class table
+---@return T
+function check.guarded(fields, class)
+  return setmetatable({}, {
+    __index = setmetatable(fields, class), __pairs = pairs_of_guarded, __name = class.__name,
+    __newindex = function(_, name, value) class.__newindex(fields, name, value) end, __metatable = class,
+  })
 end
 
 --- A `__newindex` for objects that only their methods change.

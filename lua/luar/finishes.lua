@@ -19,7 +19,7 @@ local function off_grid(p, hit, width, height)
 end
 
 local TILE = {
-  color = check.color,
+  color = check.reflectance,
   size = check.positive,
   grout = check.nonnegative,
   reflectance = check.fraction,
@@ -40,7 +40,7 @@ function finishes.tile(options)
   })
 end
 
-local SHOJI = { color = check.color, wood = check.color, size = check.positive }
+local SHOJI = { color = check.reflectance, wood = check.reflectance, size = check.positive }
 
 --- A solid lattice, and paper that passes a faint, tinted ghost of what is behind it.
 ---@param options? { color: luar.Color?, wood: luar.Color?, size: number? } size is a pane's width

@@ -64,14 +64,19 @@ for name, read in pairs(SETTINGS) do SCHEMA[name] = read end
 
 local scene = { read = check.instance(Scene, "a scene") }
 
+local function take_world(self, world, lights, placements, nodes)
+  local own = { world = world, lights = lights, placements = placements, nodes = nodes, empty_slot_count = 0 }
+  for name, value in pairs(own) do rawset(self, name, value) end
+  return self
+end
+
 ---@param options? luar.SceneFields
 ---@return luar.Scene
 function scene.new(options)
   local self = check.fields("luar.scene", options, SCHEMA)
   self.options, self.render = render_options.read("luar.scene: render", self.render), nil
-  self.time, self.world, self.empty_slot_count = 0, core.world(), 0
-  self.lights, self.placements, self.nodes = {}, {}, setmetatable({}, WEAK_VALUES)
-  return setmetatable(self, Scene)
+  self.time = 0
+  return take_world(check.guarded(self, Scene), core.world(), {}, {}, setmetatable({}, WEAK_VALUES))
 end
 
 local ASSIGNABLE = { time = check.number, options = check.table }
@@ -81,6 +86,7 @@ local assign = check.assignable("scene", ASSIGNABLE)
 function Scene:__newindex(name, value)
   if name == "render" then check.raise("scene.render is a method: its defaults are in scene.options") end
   if name == "sky" and type(value) == "string" then value = sky.read(value) or value end -- a file, once
+  if value == nil and name == "time" then check.value("scene", name, check.number, value) end
   assign(self, name, value)
 end
 
@@ -117,13 +123,13 @@ local function close_gaps(self)
   for old_slot = 1, self.world:count() do
     local shape, light, node = self.world:get(old_slot), self.lights[old_slot], self.nodes[old_slot]
     if shape or light then
-      local slot = world:add(shape)
+      local slot = world:add(false)
+      world:set(slot, shape)
       lights[slot], placements[slot], nodes[slot] = light, self.placements[old_slot], node
       if node then rawset(node, 2, slot) end
     end
   end
-  self.world, self.lights, self.placements, self.nodes = world, lights, placements, nodes
-  self.empty_slot_count = 0
+  take_world(self, world, lights, placements, nodes)
 end
 
 --- A scene whose nodes come and go stays the size of those that it has.
@@ -162,21 +168,18 @@ end
 ---@param dt number seconds
 function Scene:step(dt)
   check.self(self, Scene, "scene:step")
-  check.value("scene", "time", check.number, self.time)
   self.time = self.time + check.value("scene:step", "dt", check.nonnegative, dt)
   if self.update then self.update(self, dt, self.time) end
 end
 
---- What scripts may have assigned to, checked.
+--- Its settings in their standard form. They are checked again, since scripts may change what is within them.
 ---@param seen_by? luar.Camera in place of its own
 ---@return luar.SceneFields
 function Scene:settings(seen_by)
   local settings = {}
   for name in pairs(SETTINGS) do settings[name] = self[name] end
   settings.camera = seen_by or settings.camera
-  settings = check.fields("scene", settings, SETTINGS)
-  if type(self.sky) == "string" then self.sky = settings.sky end -- a file is read only once
-  return settings
+  return check.fields("scene", settings, SETTINGS)
 end
 
 --- As `scene:render`, but it also takes the options that scripts cannot give.

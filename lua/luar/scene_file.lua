@@ -68,7 +68,7 @@ local function run(path, read, expected, chunk, folder)
   if not (read(result) or check.shape(result)) then
     core.raise_wrong_value(path, "what the file returns", expected, result)
   end
-  if scene.read(result) then result:settings() end -- a sky's file is then found from this folder
+  if scene.read(result) then result:settings() end -- so that a fault in them is found on loading
   return result
 end
 

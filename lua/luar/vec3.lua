@@ -1,5 +1,9 @@
---- Points, directions and colours. This is plain Lua, so that compiled functions can use all of it.
-local setmetatable, type, sqrt = setmetatable, type, math.sqrt
+--- Points, directions and colours. The arithmetic is plain Lua, so that compiled functions can use all of it.
+--- A call costs as much as the sums do, so the usual operands are read on the spot.
+local core = require "luar.core"
+
+local same_type, sqrt, type = core.same_type, math.sqrt, type
+local setmetatable = debug.setmetatable -- which is quicker, as it checks nothing
 
 --- Operations return new vectors. Never assign to a coordinate: vectors are shared.
 ---@class luar.Vec3
@@ -30,10 +34,10 @@ local function coordinates(v)
   elseif kind == "number" then
     return v, v, v
   end
-  error("expected a vector {x, y, z} or a number, got " .. (kind == "table" and "another table" or kind), 3)
+  local got = kind == "table" and "another table" or kind
+  error(core.users_line() .. "expected a vector {x, y, z} or a number, got " .. got, 0)
 end
 
---- Takes three numbers, one number for all three, any `{x, y, z}` table, or nothing for zero.
 ---@param x? number|luar.Vector
 ---@param y? number
 ---@param z? number
@@ -41,7 +45,8 @@ end
 local function vec3(x, y, z)
   if y == nil and z == nil then x, y, z = coordinates(x or 0) end
   if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
-    error("luar.vec3: expected three numbers, got " .. type(x) .. ", " .. type(y) .. " and " .. type(z), 2)
+    local got = type(x) .. ", " .. type(y) .. " and " .. type(z)
+    error(core.users_line() .. "luar.vec3: expected three numbers, got " .. got, 0)
   end
   return setmetatable({ x = x, y = y, z = z }, Vec3)
 end
@@ -49,6 +54,10 @@ end
 ---@param b luar.Vector|number
 ---@return luar.Vec3
 function Vec3:add(b)
+  if same_type(self, b) then
+    local ax, bx = self.x, b.x
+    if ax and bx then return setmetatable({ x = ax + bx, y = self.y + b.y, z = self.z + b.z }, Vec3) end
+  end
   local ax, ay, az = coordinates(self)
   local bx, by, bz = coordinates(b)
   return setmetatable({ x = ax + bx, y = ay + by, z = az + bz }, Vec3)
@@ -57,6 +66,10 @@ end
 ---@param b luar.Vector|number
 ---@return luar.Vec3
 function Vec3:sub(b)
+  if same_type(self, b) then
+    local ax, bx = self.x, b.x
+    if ax and bx then return setmetatable({ x = ax - bx, y = self.y - b.y, z = self.z - b.z }, Vec3) end
+  end
   local ax, ay, az = coordinates(self)
   local bx, by, bz = coordinates(b)
   return setmetatable({ x = ax - bx, y = ay - by, z = az - bz }, Vec3)
@@ -66,6 +79,9 @@ end
 ---@param b luar.Vector|number
 ---@return luar.Vec3
 function Vec3:scale(b)
+  if type(b) == "number" and self.x then
+    return setmetatable({ x = self.x * b, y = self.y * b, z = self.z * b }, Vec3)
+  end
   local ax, ay, az = coordinates(self)
   local bx, by, bz = coordinates(b)
   return setmetatable({ x = ax * bx, y = ay * by, z = az * bz }, Vec3)
@@ -74,6 +90,7 @@ end
 ---@param b luar.Vector
 ---@return number
 function Vec3:dot(b)
+  if type(b) == "table" and b.x then return self.x * b.x + self.y * b.y + self.z * b.z end
   local bx, by, bz = coordinates(b)
   return self.x * bx + self.y * by + self.z * bz
 end
@@ -108,6 +125,7 @@ end
 Vec3.__add, Vec3.__sub, Vec3.__mul = Vec3.add, Vec3.sub, Vec3.scale
 
 function Vec3.__div(a, b)
+  if type(b) == "number" then return setmetatable({ x = a.x / b, y = a.y / b, z = a.z / b }, Vec3) end
   local ax, ay, az = coordinates(a)
   local bx, by, bz = coordinates(b)
   return setmetatable({ x = ax / bx, y = ay / by, z = az / bz }, Vec3)
@@ -137,4 +155,4 @@ function Vec3.__tostring(v)
   return ("vec3(%.14g, %.14g, %.14g)"):format(v.x, v.y, v.z)
 end
 
-return vec3
+return core.vector_constructor(vec3, Vec3)

@@ -82,8 +82,12 @@
 ---@field edit_distance fun(a: string, b: string): integer
 ---@field set_default_threads fun(options: { threads: integer? })
 ---@field set_library_source fun(prefix: string)
----@field set_vector_metatable fun(metatable: table)
+---@field vector_constructor fun(general: function, metatable: table): luar.VectorMaker
+---@field same_type fun(a: any, b: any): boolean
 local core = {}
+
+--- Takes three numbers, one number for all three, any `{x, y, z}` table, or nothing for zero.
+---@alias luar.VectorMaker fun(x?: number|luar.Vector, y?: number, z?: number): luar.Vec3
 
 --- As src/formats/comparison.h describes.
 ---@alias luar.Comparison { strays: integer, worst: number, x: integer, y: integer, difference: luar.Image }

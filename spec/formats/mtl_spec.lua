@@ -27,6 +27,10 @@ describe("MTL files", function()
     end
   end)
 
+  it("take a colour far above 1 for a screen's levels", function()
+    expect.vector({ 1, 0.21586, 0 }, models.color(square("Kd 255 128 0"), 0.5, 0.5), 1e-5)
+  end)
+
   it("show a texture the right way up, times Kd", function()
     local shape = square("Kd 0.5 0.5 0.5\nmap_Kd q.tga", { ["q.tga"] = QUARTERS })
     expect.vector({ 0.5, 0, 0 }, models.color(shape, 0.25, 0.75), 1e-3)

@@ -55,6 +55,20 @@ describe("luar, when times are hard,", function()
     assert.are.equal(128 + 24, result.status)
   end)
 
+  it("stops a long step of water, or the building of a tree, at its line", function()
+    local start = 'local luar = require "luar"; %s\nkeep = io.popen("sleep 0.1; kill -INT $PPID")\n%s'
+    for work, before in pairs{
+      ["pool:step(20)"] = "local pool = luar.fluid{ sleeps = false, min = { -9, -0.5, -9 }, threads = 1 }",
+      ["pool:step(5)"] = "local pool = luar.water{ size = 2048 }",
+      ["scene:raycast({ 0, 0, 9 }, { 0, 0, -1 })"] = "local scene, parts = luar.scene(), {}; "
+        .. "for i = 1, 300 do parts[i] = luar.sphere{ center = { i / 999, 0, 0 } } end; "
+        .. "for i = 1, 300 do scene:add(luar.group(parts) - luar.sphere{ radius = i / 999 }) end",
+    } do
+      local result = render(start:format(before, work))
+      assert.are.same({ 130, "luar: a.lua:3: interrupted\n" }, { result.status, result.err })
+    end
+  end)
+
   it("saves the picture so far beside the older one when it is terminated", function()
     folder:write("a.png", "older")
     local result = render(signalling("TERM"))

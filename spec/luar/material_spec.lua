@@ -27,6 +27,14 @@ describe("luar.material", function()
     expect.vector({ 4, 2, 0 }, seen(luar.box{ material = lamp }, "whitted"), 1e-5)
   end)
 
+  it("refuses a colour from 0 to 255, but for a lamp", function()
+    expect.blame(function() material.matte{ color = { 255, 0, 0 } } end, "from 0 to 255 as '#rrggbb'")
+    expect.blame(function() material.tile{ color = { 255, 0, 0 } } end, "from 0 to 255 as '#rrggbb'")
+    expect.blame(function() luar.spheres{ centers = { 0, 0, 0 }, colors = { 9, 0, 0 } } end, "not to 255")
+    local lamp = material.emissive{ color = { 255, 0, 0 } }
+    expect.vector({ 255, 0, 0 }, seen(luar.box{ material = lamp }, "whitted"), 1e-3)
+  end)
+
   it("lets any kind emit", function()
     local glowing = material.matte{ color = 0, emission = { 0, 2, 0 } }
     expect.vector({ 0, 2, 0 }, seen(luar.box{ material = glowing }, "whitted"), 1e-5)

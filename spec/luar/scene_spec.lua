@@ -38,8 +38,27 @@ describe("a scene", function()
     local scene = luar.scene()
     scene.sky = { 0, 0.5, 1 }
     expect.vector({ 0, 0.5, 1 }, middle(scene), 1e-6)
-    scene.sky = true
-    expect.blame(function() scene:render(TINY) end, "sky must be")
+    expect.blame(function() scene.sky = true end, "sky must be")
+    expect.blame(function() scene.time = nil end, "time must be")
+    scene.camera = luar.camera{ eye = { 0, 0, 5 } }
+    expect.blame(function() scene.camera.eye = "far" end, "eye must be")
+    expect.vector({ 0, 0.5, 1 }, middle(scene), 1e-6)
+  end)
+
+  it("blames a shape that is out of reach on the line that put it there", function()
+    local far, near = luar.sphere{ center = { 2e15, 0, 0 } }, luar.sphere()
+    for _, put in ipairs{
+      function(scene) scene:add(far) end,
+      function(scene) scene:add(luar.group{ luar.plane(), near:scale(1, 2, 3):scale(1e15) }) end,
+      function(scene) scene:add(near):translate(0, 2e15, 0) end,
+    } do
+      local scene = luar.scene{ camera = { eye = { 0, 1, 5 } } }
+      scene:add(near | luar.box())
+      put(scene)
+      scene:add(near - luar.box())
+      local line = (":%d: a shape reaches more than"):format(debug.getinfo(put, "S").linedefined)
+      assert.matches(line, select(2, pcall(scene.render, scene, TINY)), 1, true)
+    end
   end)
 
   it("calls update at each step", function()

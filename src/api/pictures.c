@@ -2,7 +2,7 @@
 #include "api/context.h"
 
 #include "base/workers.h"
-#include "bindings/image.h"
+#include "bindings/pictures/image.h"
 #include "bindings/system.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "api/context.h"
 
 #include "bindings/blame.h"
-#include "bindings/world.h"
+#include "bindings/shapes/world.h"
 
 typedef struct probe {
     luar_xyz origin, direction;

@@ -3,6 +3,7 @@
 #define LUAR_TILING_H
 #include <stddef.h>
 
+enum { LUAR_MAX_IMAGE_SIDE = 32768, LUAR_MAX_IMAGE_PIXELS = 1 << 28 };
 enum { LUAR_LARGEST_TILE = 64, LUAR_MAX_SHARDS = 1 << 20 };
 
 typedef struct luar_tile {

@@ -1,12 +1,12 @@
 #include "bindings/blame.h"
+#include "bindings/spelling.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 
 #define LIBRARY_SOURCE "luar.library_source" /* in the registry: how the library's chunk names begin */
 
-enum { LONGEST_NAME = 40, SHOWN_ITEMS = 4 };
+enum { LONGEST_SHOWN = 40, SHOWN_ITEMS = 4 };
 
 bool luar_is_users_code(lua_State *L, lua_Debug *frame) {
     lua_getinfo(L, "Sl", frame);
@@ -39,6 +39,12 @@ void luar_raise(lua_State *L, const char *format, ...) {
     __builtin_unreachable();
 }
 
+void luar_raise_as_is(lua_State *L, const char *message) {
+    lua_pushstring(L, message);
+    lua_error(L);
+    __builtin_unreachable();
+}
+
 static const char *push_scalar_description(lua_State *L, int index) {
     switch (lua_type(L, index)) {
     case LUA_TNONE:
@@ -48,7 +54,7 @@ static const char *push_scalar_description(lua_State *L, int index) {
         return luaL_tolstring(L, index, NULL);
     case LUA_TBOOLEAN: return luaL_tolstring(L, index, NULL);
     case LUA_TSTRING:
-        if (lua_rawlen(L, index) > LONGEST_NAME) return lua_pushliteral(L, "a long string");
+        if (lua_rawlen(L, index) > LONGEST_SHOWN) return lua_pushliteral(L, "a long string");
         return lua_pushfstring(L, "'%s'", lua_tostring(L, index));
     default:
         if (luaL_getmetafield(L, index, "__name") == LUA_TNIL) lua_pushstring(L, luaL_typename(L, index));
@@ -88,41 +94,9 @@ void luar_raise_wrong_value(lua_State *L, const char *what, const char *name, co
     luar_raise(L, "%s: %s must be %s, got %s", what, name, expected, got);
 }
 
-static size_t least(size_t a, size_t b) { return a < b ? a : b; }
-
-/* The insertions, deletions, changes and swaps of neighbours that turn one name into the other. */
-static size_t edit_distance(const char *a, const char *b) {
-    size_t a_length = strnlen(a, LONGEST_NAME), b_length = strnlen(b, LONGEST_NAME);
-    size_t edits[LONGEST_NAME + 1][LONGEST_NAME + 1];
-    for (size_t i = 0; i <= a_length; i++) {
-        for (size_t j = 0; j <= b_length; j++) {
-            edits[i][j] = i + j;
-            if (i == 0 || j == 0) continue;
-            size_t change = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-            edits[i][j] = least(least(edits[i - 1][j], edits[i][j - 1]) + 1, edits[i - 1][j - 1] + change);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                edits[i][j] = least(edits[i][j], edits[i - 2][j - 2] + 1);
-        }
-    }
-    return edits[a_length][b_length];
-}
-
-/* NULL when none is near. */
-static const char *nearest_name(const char *word, const char *const *names) {
-    const char *nearest = NULL;
-    size_t fewest = strlen(word) / 3 + 2;
-    for (const char *const *name = names; *name; name++) {
-        size_t edits = edit_distance(word, *name);
-        if (edits >= fewest) continue;
-        nearest = *name;
-        fewest = edits;
-    }
-    return nearest;
-}
-
 /* Pushes the name nearest to `word`, or else all of them, as the end of a sentence. */
 static const char *push_advice(lua_State *L, const char *word, const char *const *names) {
-    const char *nearest = nearest_name(word, names);
+    const char *nearest = luar_nearest_name(word, names);
     if (nearest) return lua_pushfstring(L, "; did you mean '%s'?", nearest);
     lua_pushstring(L, *names ? "; the fields are " : "; it takes none");
     for (const char *const *name = names; *name; name++) {
@@ -163,20 +137,6 @@ static int l_raise_unknown_field(lua_State *L) {
     luar_raise_unknown_field(L, luaL_checkstring(L, 1), 2, names);
 }
 
-static int l_nearest_name(lua_State *L) {
-    int count = lua_gettop(L) - 1;
-    const char *word = luaL_checkstring(L, 1);
-    const char **names = (const char **)lua_newuserdatauv(L, ((size_t)count + 1) * sizeof *names, 0);
-    for (int i = 0; i <= count; i++) names[i] = i < count ? luaL_checkstring(L, i + 2) : NULL;
-    lua_pushstring(L, nearest_name(word, names));
-    return 1;
-}
-
-static int l_edit_distance(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)edit_distance(luaL_checkstring(L, 1), luaL_checkstring(L, 2)));
-    return 1;
-}
-
 static int finish_call(lua_State *L, int status, lua_KContext context) {
     (void)status, (void)context;
     return lua_gettop(L);
@@ -201,8 +161,6 @@ void luar_bind_blame(lua_State *L) {
                                          {"users_line", l_users_line},
                                          {"raise_wrong_value", l_raise_wrong_value},
                                          {"raise_unknown_field", l_raise_unknown_field},
-                                         {"nearest_name", l_nearest_name},
-                                         {"edit_distance", l_edit_distance},
                                          {"public", l_public},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

@@ -14,6 +14,8 @@ void luar_push_users_line(lua_State *L);
 
 /* Takes lua_pushfstring's format. */
 _Noreturn void luar_raise(lua_State *L, const char *format, ...);
+/* For a message that names its own line, as a compiled function's does. */
+_Noreturn void luar_raise_as_is(lua_State *L, const char *message);
 /* "what: name must be expected, got the value at index" */
 _Noreturn void luar_raise_wrong_value(lua_State *L, const char *what, const char *name, const char *expected,
                                       int index);

@@ -25,16 +25,14 @@ void luar_define_class(lua_State *L, const char *name, const luaL_Reg *methods, 
     lua_pushcclosure(L, refuse_assignment, 1);
     lua_setfield(L, -2, "__newindex");
     if (metamethods) luaL_setfuncs(L, metamethods, 0);
-    lua_pushstring(L, name);
-    lua_setfield(L, -2, "__metatable");
+    luar_set_string(L, "__metatable", name);
     lua_pop(L, 1);
 }
 
 void luar_define_weak_table(lua_State *L, const char *name, const char *mode) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, name);
     lua_newtable(L);
-    lua_pushstring(L, mode);
-    lua_setfield(L, -2, "__mode");
+    luar_set_string(L, "__mode", mode);
     lua_setmetatable(L, -2);
     lua_pop(L, 1);
 }
@@ -67,6 +65,27 @@ void luar_set_integer(lua_State *L, const char *name, lua_Integer value) {
     lua_setfield(L, -2, name);
 }
 
+void luar_set_boolean(lua_State *L, const char *name, bool value) {
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, name);
+}
+
+void luar_set_string(lua_State *L, const char *name, const char *value) {
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, name);
+}
+
+void luar_set_function(lua_State *L, const char *name, lua_CFunction value) {
+    lua_pushcfunction(L, value);
+    lua_setfield(L, -2, name);
+}
+
+int luar_push_failure(lua_State *L, const luar_error *error) {
+    luaL_pushfail(L);
+    lua_pushstring(L, error->message);
+    return 2;
+}
+
 /* Only a full collection frees old objects, and Lua starts one by the size of its own heap alone. */
 void luar_count_memory(lua_State *L, size_t bytes) {
     lua_getfield(L, LUA_REGISTRYINDEX, UNCOLLECTED);
@@ -86,7 +105,6 @@ int luaopen_luar_core(lua_State *L) {
     lua_newtable(L);
 #define BIND_TOPIC(name) luar_bind_##name(L);
     LUAR_TOPICS(BIND_TOPIC)
-    lua_pushliteral(L, LUAR_VERSION);
-    lua_setfield(L, -2, "version");
+    luar_set_string(L, "version", LUAR_VERSION);
     return 1;
 }

@@ -1,13 +1,19 @@
 /* The Lua module luar.core. Each topic is a file that adds its functions to the table on top of the stack. */
 #ifndef LUAR_CORE_H
 #define LUAR_CORE_H
+#include "base/error.h"
+
 #include <lauxlib.h>
 #include <lua.h>
 
 #define LUAR_TOPICS(TOPIC)                                                                                   \
     TOPIC(blame)                                                                                             \
+    TOPIC(spelling)                                                                                          \
     TOPIC(values)                                                                                            \
+    TOPIC(vector)                                                                                            \
     TOPIC(system)                                                                                            \
+    TOPIC(process)                                                                                           \
+    TOPIC(watchdog)                                                                                          \
     TOPIC(transform)                                                                                         \
     TOPIC(material)                                                                                          \
     TOPIC(light)                                                                                             \
@@ -15,39 +21,39 @@
     TOPIC(measure)                                                                                           \
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
-    TOPIC(image)                                                                                             \
-    TOPIC(comparison)                                                                                        \
-    TOPIC(canvas)                                                                                            \
-    TOPIC(drawing)                                                                                           \
+    TOPIC(world)                                                                                             \
+    TOPIC(motion)                                                                                            \
+    TOPIC(paths)                                                                                             \
+    TOPIC(disk)                                                                                              \
     TOPIC(reading)                                                                                           \
     TOPIC(ini)                                                                                               \
-    TOPIC(speaker)                                                                                           \
     TOPIC(nff)                                                                                               \
-    TOPIC(texture)                                                                                           \
-    TOPIC(noise)                                                                                             \
-    TOPIC(grid)                                                                                              \
-    TOPIC(cast)                                                                                              \
-    TOPIC(watch)                                                                                             \
-    TOPIC(program)                                                                                           \
     TOPIC(model)                                                                                             \
     TOPIC(obj)                                                                                               \
     TOPIC(ply_stl)                                                                                           \
     TOPIC(points)                                                                                            \
     TOPIC(import)                                                                                            \
+    TOPIC(print)                                                                                             \
+    TOPIC(shard)                                                                                             \
+    TOPIC(image)                                                                                             \
+    TOPIC(texture)                                                                                           \
+    TOPIC(comparison)                                                                                        \
     TOPIC(denoise)                                                                                           \
+    TOPIC(grid)                                                                                              \
+    TOPIC(cast)                                                                                              \
+    TOPIC(render)                                                                                            \
+    TOPIC(program)                                                                                           \
+    TOPIC(watch)                                                                                             \
+    TOPIC(noise)                                                                                             \
+    TOPIC(canvas)                                                                                            \
+    TOPIC(drawing)                                                                                           \
     TOPIC(expose)                                                                                            \
     TOPIC(window)                                                                                            \
     TOPIC(tty)                                                                                               \
-    TOPIC(watchdog)                                                                                          \
-    TOPIC(fluid)                                                                                             \
+    TOPIC(speaker)                                                                                           \
     TOPIC(water)                                                                                             \
-    TOPIC(collider)                                                                                          \
-    TOPIC(motion)                                                                                            \
-    TOPIC(process)                                                                                           \
-    TOPIC(world)                                                                                             \
-    TOPIC(print)                                                                                             \
-    TOPIC(shard)                                                                                             \
-    TOPIC(render)
+    TOPIC(fluid)                                                                                             \
+    TOPIC(collider)
 
 #define LUAR_DECLARE_TOPIC(name) void luar_bind_##name(lua_State *L);
 LUAR_TOPICS(LUAR_DECLARE_TOPIC)
@@ -66,6 +72,11 @@ void luar_return_block(lua_State *L, const void *block, size_t size);
 /* Set a field of the table on top of the stack. */
 void luar_set_number(lua_State *L, const char *name, lua_Number value);
 void luar_set_integer(lua_State *L, const char *name, lua_Integer value);
+void luar_set_boolean(lua_State *L, const char *name, bool value);
+void luar_set_string(lua_State *L, const char *name, const char *value);
+void luar_set_function(lua_State *L, const char *name, lua_CFunction value);
+/* Pushes nil and the message, for a binding to return. */
+int luar_push_failure(lua_State *L, const luar_error *error);
 /* Tells the collector that an object has taken this much memory outside Lua. */
 void luar_count_memory(lua_State *L, size_t bytes);
 #endif

@@ -100,7 +100,4 @@ static int l_run_program(lua_State *L) {
     return 2;
 }
 
-void luar_bind_process(lua_State *L) {
-    lua_pushcfunction(L, l_run_program);
-    lua_setfield(L, -2, "run_program");
-}
+void luar_bind_process(lua_State *L) { luar_set_function(L, "run_program", l_run_program); }

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define VECTOR_METATABLE "luar.vec3"
-
 /* The kernels work in float32, so that is the range of every number. */
 static bool is_in_range(double number) { return fabs(number) <= FLT_MAX; }
 
@@ -88,6 +86,12 @@ const char *luar_read_color(lua_State *L, int index, void *out) {
     return good ? NULL : "a colour ({r, g, b} or one number, finite and not negative, or '#rrggbb')";
 }
 
+const char *luar_read_reflectance(lua_State *L, int index, void *out) {
+    const char *expected = luar_read_color(L, index, out);
+    if (expected || vec3_magnitude(*(luar_vec3 *)out) <= LUAR_MOST_REFLECTANCE) return expected;
+    return "a colour from 0 to 1 (write one from 0 to 255 as '#rrggbb')";
+}
+
 const char *luar_read_boolean(lua_State *L, int index, void *out) {
     *(bool *)out = lua_toboolean(L, index);
     return lua_isboolean(L, index) ? NULL : "true or false";
@@ -115,6 +119,14 @@ luar_vec3 luar_check_xyz(lua_State *L, int index, const char *what, const char *
     return v;
 }
 
+bool luar_get_field(lua_State *L, int table, const char *what, const char *name, luar_reader *read,
+                    void *out) {
+    bool given = lua_getfield(L, table, name) != LUA_TNIL;
+    if (given) luar_check(L, -1, what, name, read, out);
+    lua_pop(L, 1);
+    return given;
+}
+
 lua_Integer luar_get_integer(lua_State *L, int index, const char *name, lua_Integer fallback,
                              lua_Integer least, lua_Integer most) {
     lua_Integer value = lua_getfield(L, index, name) == LUA_TNIL ? fallback : lua_tointeger(L, -1);
@@ -128,21 +140,6 @@ double luar_get_number(lua_State *L, int index, const char *name) {
     double value = luaL_checknumber(L, -1);
     lua_pop(L, 1);
     return value;
-}
-
-void luar_push_vec3(lua_State *L, luar_vec3 v) {
-    lua_createtable(L, 0, 3);
-    luar_set_number(L, "x", v.x);
-    luar_set_number(L, "y", v.y);
-    luar_set_number(L, "z", v.z);
-    luaL_setmetatable(L, VECTOR_METATABLE);
-}
-
-static int l_set_vector_metatable(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 1);
-    lua_setfield(L, LUA_REGISTRYINDEX, VECTOR_METATABLE);
-    return 0;
 }
 
 /* The readers that Lua's own schemas share. Each gives the value, or nil and what it should have been. */
@@ -174,6 +171,7 @@ void luar_bind_values(lua_State *L) {
         {"nonnegative", luar_read_nonnegative, false}, {"fraction", luar_read_fraction, false},
         {"boolean", luar_read_boolean, false},         {"vector", luar_read_vector, true},
         {"direction", luar_read_direction, true},      {"color", luar_read_color, true},
+        {"reflectance", luar_read_reflectance, true},
     };
     lua_newtable(L);
     for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
@@ -182,6 +180,4 @@ void luar_bind_values(lua_State *L) {
         lua_setfield(L, -2, readers[i].name);
     }
     lua_setfield(L, -2, "read");
-    lua_pushcfunction(L, l_set_vector_metatable);
-    lua_setfield(L, -2, "set_vector_metatable");
 }

@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+/* A surface's colour may exaggerate a little. Far above 1, it has been written on another scale. */
+enum { LUAR_MOST_REFLECTANCE = 4 };
+
 /* Stores the value at `index` in *out and returns NULL, or else returns what it should have been. */
 typedef const char *luar_reader(lua_State *L, int index, void *out);
 
@@ -13,6 +16,7 @@ luar_reader luar_read_number, luar_read_positive, luar_read_nonnegative, luar_re
 luar_reader luar_read_vector, luar_read_direction; /* luar_vec3; a direction is not zero, nor made unit */
 luar_reader luar_read_extent;                      /* luar_vec3, from a vector or one number */
 luar_reader luar_read_color;                       /* luar_vec3, linear */
+luar_reader luar_read_reflectance;                 /* the same, for a surface */
 luar_reader luar_read_boolean;                     /* bool */
 luar_reader luar_read_table;                       /* stores nothing */
 
@@ -24,7 +28,11 @@ luar_vec3 luar_check_xyz(lua_State *L, int index, const char *what, const char *
 lua_Integer luar_get_integer(lua_State *L, int index, const char *name, lua_Integer fallback,
                              lua_Integer least, lua_Integer most);
 double luar_get_number(lua_State *L, int index, const char *name); /* likewise, but always there */
+/* Reads a field as luar_check does. Leaves *out alone, and gives false, when it is nil. */
+bool luar_get_field(lua_State *L, int table, const char *what, const char *name, luar_reader *read,
+                    void *out);
 void luar_push_vec3(lua_State *L, luar_vec3 v);
+void luar_set_vector(lua_State *L, const char *name, luar_vec3 v); /* in the table on top of the stack */
 
 typedef struct luar_field_rule {
     const char *name;

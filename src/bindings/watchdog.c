@@ -83,8 +83,7 @@ static int l_caught_signal(lua_State *L) {
 }
 
 void luar_bind_watchdog(lua_State *L) {
-    lua_pushcfunction(L, l_caught_signal);
-    lua_setfield(L, -2, "caught_signal");
+    luar_set_function(L, "caught_signal", l_caught_signal);
     /* The upvalue ends the watch when the state closes. */
     luar_define_class(L, "luar.watchdog", NULL, (const luaL_Reg[]){{"__gc", l_end_watch}, {NULL, NULL}});
     luar_new_object(L, "luar.watchdog", 0, 0);

@@ -1,7 +1,7 @@
 #include "formats/import.h"
 
 #include "formats/isolate.h"
-#include "formats/library.h"
+#include "formats/shared_library.h"
 
 #include <assimp/cimport.h>
 #include <errno.h>

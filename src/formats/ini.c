@@ -1,6 +1,6 @@
 #include "formats/ini.h"
 
-#include "formats/library.h"
+#include "formats/shared_library.h"
 
 #include <ini.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "formats/nff.h"
 
+#include "base/tiling.h"
 #include "formats/nff_builder.h"
 #include "formats/polygon.h"
-#include "render/render.h"
 
 /* Entities may break their lines anywhere. */
 static bool find_word(luar_text *text) {

@@ -1,9 +1,9 @@
 #include "formats/picture.h"
 
 #include "base/memory.h"
+#include "base/tiling.h"
 #include "formats/picture_readers.h"
 #include "formats/srgb.h"
-#include "render/render.h"
 
 #include <string.h>
 

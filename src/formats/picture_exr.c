@@ -1,8 +1,8 @@
 /* OpenEXR through tinyexr, which trusts its input, and so runs in a process of its own. */
 #include "base/memory.h"
 #include "formats/isolate.h"
-#include "formats/library.h"
 #include "formats/picture_readers.h"
+#include "formats/shared_library.h"
 
 #include <string.h>
 #include <tinyexr.h>

@@ -1,7 +1,6 @@
 #include "formats/shard.h"
 
 #include "formats/output.h"
-#include "render/render.h"
 
 #include <errno.h>
 #include <libdeflate.h>

@@ -1,5 +1,6 @@
 /* Builds a tree in two parts: a crown, level by level, and then twigs small enough for a core's cache, each
  * on one thread. Where the two meet depends on the items alone. */
+#include "base/stop.h"
 #include "base/workers.h"
 #include "geometry/bvh_branch.h"
 
@@ -43,7 +44,7 @@ static bool split_branch(void *context, size_t index, int worker) {
 static bool grow(const builder *build, luar_branches *branches, uint32_t smallest, int threads) {
     for (level row = {.build = build}; row.first < branches->count; row.depth++) {
         size_t width = branches->count - row.first;
-        if (!LUAR_RESERVE(*branches, 2 * width)) return false;
+        if (luar_is_stopping() || !LUAR_RESERVE(*branches, 2 * width)) return false;
         row.all = branches->items;
         for (luar_branch *branch = row.all + row.first; branch < row.all + row.first + width; branch++) {
             bool splits = branch->count > smallest;
@@ -139,7 +140,7 @@ bool luar_bvh_build(luar_bvh *bvh, luar_bvh_item *items, size_t count, int max_l
     luar_free(build.crown.buds.items);
     if (!order) {
         luar_free(build.crown.nodes.items);
-        return luar_out_of_memory(error);
+        return luar_carry_on(error) && luar_out_of_memory(error);
     }
     for (size_t i = 0; i < count; i++) order[i] = items[i].number;
     *bvh = (luar_bvh){build.crown.nodes.items, order, build.crown.nodes.count, count};

@@ -53,3 +53,29 @@ bool luar_plain_move(luar_plain *moved, const luar_shape *shape, const luar_affi
     luar_error error;
     return luar_shape_finish(&moved->shape, &error);
 }
+
+/* At least its greatest coordinate. */
+static double reach_of(const luar_shape *shape) {
+    const luar_plain *plain = (const luar_plain *)shape;
+    switch (shape->kind) {
+    case LUAR_SHAPE_SPHERE: return vec3_magnitude(plain->sphere.center) + plain->sphere.radius;
+    case LUAR_SHAPE_BOX: return vec3_magnitude(plain->box.center) + vec3_magnitude(plain->box.size);
+    case LUAR_SHAPE_QUAD:
+        return vec3_magnitude(plain->quad.corner) + vec3_magnitude(plain->quad.u) +
+               vec3_magnitude(plain->quad.v);
+    case LUAR_SHAPE_CONE:
+        return vec3_magnitude(plain->cone.from) + vec3_magnitude(plain->cone.to) + plain->cone.from_radius +
+               plain->cone.to_radius;
+    case LUAR_SHAPE_TORUS:
+        return vec3_magnitude(plain->torus.center) + plain->torus.major + plain->torus.minor;
+    case LUAR_SHAPE_MOVED: {
+        const luar_wrapper *moved = (const luar_wrapper *)shape;
+        double stretch = 0;
+        for (int j = 0; j < 3; j++) stretch += vec3_magnitude(affine_column(&moved->to_parent, j));
+        return stretch * reach_of(moved->inner) + vec3_magnitude(affine_column(&moved->to_parent, 3));
+    }
+    default: return INFINITY;
+    }
+}
+
+bool luar_shape_is_modest(const luar_shape *shape) { return reach_of(shape) < LUAR_MAX_COORDINATE / 4; }

@@ -1,6 +1,6 @@
 /* The faces and regions of shapes that hold no others. */
-#ifndef LUAR_PRIMITIVE_H
-#define LUAR_PRIMITIVE_H
+#ifndef LUAR_GEOMETRY_PRIMITIVE_H
+#define LUAR_GEOMETRY_PRIMITIVE_H
 #include "geometry/region.h"
 
 /* `placement` has entered the shape. */

@@ -1,10 +1,10 @@
 /* Starts Lua and hands the arguments to luar.cli. */
+#include "bindings/core.h"
 #include "host/library.h"
 #include "host/shortage.h"
 #include "host/signals.h"
 #include "host/state.h"
 
-#include <lauxlib.h>
 #include <lualib.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -67,10 +67,8 @@ static int run(lua_State *L) {
         lua_rawseti(L, -2, i);
     }
     lua_setfield(L, -2, "words");
-    lua_pushboolean(L, isatty(STDERR_FILENO));
-    lua_setfield(L, -2, "on_terminal");
-    lua_pushcfunction(L, l_limit_memory);
-    lua_setfield(L, -2, "limit_memory");
+    luar_set_boolean(L, "on_terminal", isatty(STDERR_FILENO));
+    luar_set_function(L, "limit_memory", l_limit_memory);
     lua_call(L, 1, 2);
     return 2;
 }

@@ -1,5 +1,6 @@
 #include "host/signals.h"
 
+#include "base/stop.h"
 #include "base/workers.h"
 #include "bindings/blame.h"
 #include "bindings/watchdog.h"
@@ -20,8 +21,9 @@ enum { PATIENCE_SECONDS = 2 };
 #define ECHO_SECONDS 0.2 /* some programs pass one Ctrl+C on twice */
 
 static atomic_bool deferred, overdue;
+static atomic_bool abandoning; /* an error is about to be raised, so the core need not finish */
 static _Atomic double caught_at;
-static bool raised;
+static atomic_bool raised;
 
 static const char *reason(void) {
     switch (atomic_load(&luar_caught_signal)) {
@@ -39,6 +41,7 @@ static bool is_asked_to_stop(void) { return luar_caught_signal && luar_caught_si
 static void stop(lua_State *L, lua_Debug *frame) {
     if ((raised || overdue) && !luar_is_users_code(L, frame)) return;
     raised = true;
+    abandoning = false;
     alarm(0);
     luar_raise(L, "%s", reason());
 }
@@ -46,8 +49,9 @@ static void stop(lua_State *L, lua_Debug *frame) {
 /* lua_sethook is made to be called from a signal handler. */
 static void stop_soon(void) {
     lua_State *L = luar_running;
-    if (L && luar_caught_signal && (overdue || !(deferred && is_asked_to_stop())))
-        lua_sethook(L, stop, LUA_MASKCOUNT, 1);
+    if (!L || !luar_caught_signal || (deferred && is_asked_to_stop() && !overdue)) return;
+    abandoning = !raised && !deferred;
+    lua_sethook(L, stop, LUA_MASKCOUNT, 1);
 }
 
 /* For when a long call into C keeps the hook from running, or the user will not wait. */
@@ -153,6 +157,7 @@ void luar_catch_signals(lua_State *L) {
     decorate(L, "wrap", wrap_and_follow);
     lua_pop(L, 1);
     luar_running = L;
+    luar_heed(&abandoning);
     handle(SIGINT, on_signal);
     handle(SIGPIPE, on_signal);
     handle(SIGXCPU, on_signal);

@@ -1,7 +1,7 @@
 /* SDL2, loaded when a window or a speaker is first opened, so that nothing else needs it or waits for it. */
 #ifndef LUAR_SDL_H
 #define LUAR_SDL_H
-#include "formats/library.h"
+#include "formats/shared_library.h"
 
 #define SDL_DISABLE_IMMINTRIN_H
 #define SDL_MAIN_HANDLED

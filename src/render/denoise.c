@@ -1,7 +1,7 @@
 #include "render/denoise.h"
 
 #include "base/allowance.h"
-#include "formats/library.h"
+#include "formats/shared_library.h"
 
 /* The part of <OpenImageDenoise/oidn.h> that we use, so that building does not need it. */
 enum { OIDN_DEVICE_TYPE_CPU = 1, OIDN_FORMAT_FLOAT3 = 3 };

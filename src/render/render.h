@@ -6,8 +6,6 @@
 #include "shading/light.h"
 
 enum {
-    LUAR_MAX_IMAGE_SIDE = 32768,
-    LUAR_MAX_IMAGE_PIXELS = 1 << 28,
     LUAR_MAX_DEPTH = 256,
     LUAR_MAX_SAMPLES = 1 << 20,
 };

@@ -1,5 +1,6 @@
 /* Walks a shape down to its bodies. Small ones are copied into the layer's tree, where rays find them
  * soonest; a large one that keeps turning up gets a tree of its own, and is instanced. */
+#include "base/stop.h"
 #include "scene/builder.h"
 
 #include <string.h>
@@ -148,6 +149,7 @@ bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_p
         luar_placement inner = luar_placement_enter(outer, shape);
         return luar_add_shape(builder, ((const luar_wrapper *)shape)->inner, &inner);
     }
+    if (!luar_carry_on(builder->error)) return false;
     if (luar_is_added_whole(builder, shape, outer)) return luar_add_whole(builder, shape, outer);
     if (!is_costly(shape) || shape->face_count > MOST_INSTANCED || builder->planting->is_group ||
         !luar_is_plain(outer->material))

@@ -63,7 +63,9 @@ static bool add_objects(luar_world *world, luar_builder *builder, const int32_t 
         builder->shape = slot->shape;
         builder->is_restless = slot->changes == LUAR_RESTLESS;
         builder->layer->face_count += slot->shape ? slot->shape->face_count : 1;
-        if (slot->shape && !luar_add_shape(builder, slot->shape, &top)) return false;
+        if (!slot->shape || luar_add_shape(builder, slot->shape, &top)) continue;
+        world->culprit = builder->object;
+        return false;
     }
     return true;
 }

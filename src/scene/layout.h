@@ -116,6 +116,7 @@ struct luar_world {
     void *raycast_scratch[LUAR_ISA_COUNT];
     struct luar_machine *raycast_machine;
     struct luar_carvings *carvings;
+    int32_t culprit; /* see luar_world_culprit */
 };
 
 /* Whether an item of a table belongs to an object that has since gone to a higher layer. */

@@ -125,6 +125,7 @@ static bool prepare_shapes(luar_world *world, luar_vec3 focus, double reach, int
     luar_vec3 origin = choose_origin(world, focus, reach);
     bool first = world->layer_count == 0, strayed = vec3_magnitude(vec3_sub(origin, world->origin)) > 0;
     world->origin = origin;
+    world->culprit = LUAR_NONE;
     if (!update(world, first || strayed, most_layers, effort, error)) return false;
     if (!luar_prepare_waters(world, effort, error)) return false;
     if (isfinite(reach) || !first || world->pin.is_set) return true;
@@ -146,6 +147,8 @@ bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_e
 bool luar_world_prepare_raycast(luar_world *world, luar_effort effort, luar_error *error) {
     return prepare_shapes(world, world->origin, INFINITY, LUAR_MOST_LAYERS, effort, error);
 }
+
+int32_t luar_world_culprit(const luar_world *world) { return world->culprit; }
 
 luar_program *const *luar_world_programs(const luar_world *world, size_t *count) {
     *count = world->programs.count;

@@ -29,6 +29,8 @@ bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_e
                         luar_error *error);
 /* Does only what luar_world_fields and luar_world_raycast need, and stays quick however much has moved. */
 bool luar_world_prepare_raycast(luar_world *world, luar_effort effort, luar_error *error);
+/* After either has failed: the object whose shape could not be taken in, or else -1. */
+int32_t luar_world_culprit(const luar_world *world);
 
 /* Call this on a prepared world, and again after each step of an animation. Its trees then depend on what is
  * set in it and on the view in hand, but not on which pictures it has been prepared for before. */

@@ -1,3 +1,4 @@
+#include "base/stop.h"
 #include "base/workers.h"
 #include "sim/fluid_tick.h"
 
@@ -227,7 +228,8 @@ bool luar_fluid_step(luar_fluid *fluid, double seconds, luar_effort effort, luar
     for (int i = 0; ok && i < ticks; i++) {
         fluid->surface.ready = false;
         fluid->time += seconds / ticks;
-        ok = tick(fluid, (float)(seconds / ticks), effort) || luar_out_of_memory(error);
+        ok = (tick(fluid, (float)(seconds / ticks), effort) || luar_out_of_memory(error)) &&
+             luar_carry_on(error);
     }
     fluid->bodies.count = 0;
     return ok;

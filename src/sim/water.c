@@ -1,5 +1,7 @@
 #include "sim/water.h"
 
+#include "base/stop.h"
+
 #include "base/memory.h"
 
 enum { FEWEST_TICKS_A_SECOND = 30, LARGEST_CAUSTICS = 1024 };
@@ -94,12 +96,12 @@ bool luar_water_step(luar_water *water, double seconds, luar_isa isa, luar_error
         return luar_fail(error, "%g s would take more than %d ticks of the ripple filter, at %g a second",
                          seconds, LUAR_WATER_MAX_TICKS, water->ticks_a_second);
     int ticks = (int)ceil(due);
-    for (int i = 0; i < ticks; i++) luar_ripples_tick(&water->ripples, isa);
+    for (int i = 0; i < ticks && !luar_is_stopping(); i++) luar_ripples_tick(&water->ripples, isa);
     water->lead = ticks - due;
     water->time += seconds;
     luar_swell_set_time(&water->swell, water->time);
     water->ready = false;
-    return true;
+    return luar_carry_on(error);
 }
 
 static double ripple_at(const luar_water *water, int column, int row) {

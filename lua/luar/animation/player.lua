@@ -52,7 +52,7 @@ end
 function Player.of(scene, threads)
   if players[scene] then return players[scene] end
   local self = { scene = scene, timing = timing.of(scene.animation), step = -1, shutter = Shutter.new(scene) }
-  self.start = check.value("scene", "time", check.number, scene.time)
+  self.start = scene.time
   players[scene] = setmetatable(self, Player)
   take_step(self, threads)
   compile_all(scene, threads)

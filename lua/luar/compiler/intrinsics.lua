@@ -143,6 +143,8 @@ intrinsics[setmetatable] = function(vm, object, class)
   return object
 end
 
+intrinsics[debug.setmetatable] = intrinsics[setmetatable]
+
 intrinsics[getmetatable] = function(vm, objects)
   local shown = raw.metamethod(vm, objects, "__metatable")
   local class = map(vm.graph, objects, function(object) return raw.metatable(vm, object) end)

@@ -97,6 +97,9 @@ models[table.sort] = function(list, precedes)
   end
 end
 
+models[core.same_type] = function(a, b) return type(a) == type(b) end
+models[vec3] = select(2, debug.getupvalue(vec3, 1)) -- the general constructor, for which it is a short cut
+
 models[core.read.color] = function(color)
   if type(color) == "string" then
     error("a colour's text cannot be made from numbers that vary; use {r, g, b}")

@@ -1,5 +1,7 @@
 --- Makes materials of what model files say about their surfaces.
+local check = require "luar.check"
 local core = require "luar.core"
+local linear = require "luar.srgb"
 local material = require "luar.material"
 local vec3 = require "luar.vec3"
 
@@ -36,8 +38,15 @@ local function roughness_of(described)
   return shininess < 1000 and (2 / (math.max(shininess, 0) + 2)) ^ 0.25 or 0
 end
 
+--- Some exporters write a screen's levels, from 0 to 255.
+local function as_reflectance(color)
+  if not color or check.reflectance(color) then return color end
+  local function light(level) return linear(fraction(level / 255)) end
+  return vec3(light(color.x), light(color.y), light(color.z))
+end
+
 local function color_of(described, album, has_colors)
-  local color = described.glass or described.color
+  local color = as_reflectance(described.glass or described.color)
   local mapped = album:color(described.maps.color, color or WHITE)
   -- The colours of vertices multiply a function's.
   if not mapped and color and has_colors and described.tints_vertices then

@@ -14,7 +14,7 @@ local vec3 = require "luar.vec3"
 
 local SCHEMA = {
   absorption = check.color,
-  tint = check.or_function(check.color),
+  tint = check.or_function(check.reflectance),
   ior = check.positive,
   refraction = check.boolean,
   fresnel = check.boolean,

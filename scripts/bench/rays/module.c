@@ -1,7 +1,7 @@
 /* The race as a Lua function, linked with the very objects that luar is made of. */
+#include "bindings/shapes/world.h"
 #include "bindings/system.h"
 #include "bindings/values.h"
-#include "bindings/world.h"
 #include "race.h"
 
 KERNEL_BUILDS(race_function, race);
@@ -42,7 +42,7 @@ static int l_race(lua_State *L) {
                     .fov = number_field(L, "fov"),
                     .tiles = (int)number_field(L, "tiles"),
                     .rounds = (int)number_field(L, "rounds")};
-    luar_ready_world(L, world, def.target, vec3_length(vec3_sub(def.target, def.eye)), effort);
+    luar_ready_world(L, 1, def.target, vec3_length(vec3_sub(def.target, def.eye)), effort);
     race_result results[RAY_KINDS];
     race_builds[effort.isa](&def, results);
     for (int kind = 0; kind < RAY_KINDS; kind++) push_result(L, &results[kind]);

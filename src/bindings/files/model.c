@@ -1,0 +1,123 @@
+#include "bindings/files/model.h"
+
+void luar_push_model(lua_State *L, luar_mesh *mesh, const char *path) {
+    luar_error error;
+    if (mesh->triangle_count > 0) {
+        *luar_new_mesh(L)->mesh = *mesh;
+        *mesh = (luar_mesh){0};
+    } else if (!luar_cloud_from_vertices(luar_new_cloud(L)->cloud, mesh, &error)) {
+        luar_raise(L, "%s: %s", path, error.message);
+    }
+    luar_finish_shape(L, path);
+}
+
+/* From the list at index 2. */
+static luar_material *part_material(lua_State *L, size_t part) {
+    lua_rawgeti(L, 2, (lua_Integer)part + 1);
+    luar_material *material = luaL_testudata(L, -1, LUAR_MATERIAL_CLASS);
+    lua_pop(L, 1);
+    return material;
+}
+
+static bool is_glass(const luar_material *material) { return material && material->kind == LUAR_GLASS; }
+
+/* These two work on the shape on top of the stack. */
+static void give_one_material(lua_State *L, size_t part) {
+    ((luar_shape *)lua_touserdata(L, -1))->material = part_material(L, part);
+    lua_rawgeti(L, 2, (lua_Integer)part + 1);
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_MATERIAL);
+}
+
+static void give_all_materials(lua_State *L, size_t count) {
+    luar_mesh_shape *shape = lua_touserdata(L, -1);
+    const luar_material **materials = lua_newuserdatauv(L, count * sizeof(const luar_material *), 1);
+    for (size_t part = 0; part < count; part++) materials[part] = part_material(L, part);
+    lua_pushvalue(L, 2);
+    lua_setiuservalue(L, -2, 1);
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_PARTS);
+    shape->part_materials = materials;
+}
+
+/* Glass is a solid only when it is a whole mesh. So fills the list on top of the stack with a mesh for each
+ * part of glass, and one for all the rest. */
+static void split_off_glass(lua_State *L, const luar_mesh *whole, size_t other_parts) {
+    int list = lua_gettop(L), count = 0;
+    luar_mesh **pieces = lua_newuserdatauv(L, whole->part_count * sizeof(luar_mesh *), 0), *rest = NULL;
+    for (size_t part = 0; part < whole->part_count; part++) {
+        bool alone = is_glass(part_material(L, part)) || other_parts == 1;
+        pieces[part] = rest;
+        if (!alone && rest) continue;
+        pieces[part] = luar_new_mesh(L)->mesh;
+        if (alone) {
+            give_one_material(L, part);
+        } else {
+            give_all_materials(L, whole->part_count);
+            rest = pieces[part];
+        }
+        lua_rawseti(L, list, ++count);
+    }
+    luar_error error;
+    if (!luar_mesh_split(whole, pieces, &error)) luar_raise(L, "%s", error.message);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(L, list, i);
+        luar_finish_shape(L, "luar.load");
+        lua_pop(L, 1);
+    }
+    lua_settop(L, list);
+}
+
+static const luar_mesh *mesh_of(const luar_shape *shape) {
+    return shape->kind == LUAR_SHAPE_MESH ? ((const luar_mesh_shape *)shape)->mesh : NULL;
+}
+
+/* Takes a shape straight from a reader, and a list with a new material or false for each of its parts. Uses
+ * up both, and gives a list of shapes. */
+static int l_dress(lua_State *L) {
+    const luar_shape *shape = luar_check_shape(L, 1, "dress", "the model");
+    luaL_checktype(L, 2, LUA_TTABLE);
+    luaL_argcheck(L, mesh_of(shape) || shape->kind == LUAR_SHAPE_CLOUD, 1, "not a model");
+    size_t count = mesh_of(shape) ? mesh_of(shape)->part_count : 1, other_parts = 0;
+    for (size_t part = 0; part < count; part++) {
+        luar_material *material = part_material(L, part);
+        if (material) material->takes_shape_colors = true;
+        other_parts += !is_glass(material);
+    }
+    lua_newtable(L);
+    if (count > 1 && other_parts < count) {
+        split_off_glass(L, mesh_of(shape), other_parts);
+        return 1;
+    }
+    lua_pushvalue(L, 1);
+    if (count == 1)
+        give_one_material(L, 0);
+    else
+        give_all_materials(L, count);
+    lua_rawseti(L, -2, 1);
+    return 1;
+}
+
+/* For each part of a model, how long one unit of uv is on its surface; nothing for a model with no uvs. */
+static int l_uv_lengths(lua_State *L) {
+    const luar_mesh *mesh = mesh_of(luar_check_shape(L, 1, "uv_lengths", "the model"));
+    if (!mesh || !mesh->uvs) return 0;
+    double(*areas)[2] = lua_newuserdatauv(L, mesh->part_count * sizeof *areas, 0);
+    luar_mesh_areas(mesh, areas);
+    lua_newtable(L);
+    for (size_t part = 0; part < mesh->part_count; part++) {
+        lua_pushnumber(L, areas[part][1] > 0 ? sqrt(areas[part][0] / areas[part][1]) : 0);
+        lua_rawseti(L, -2, (lua_Integer)part + 1);
+    }
+    return 1;
+}
+
+static int l_has_colors(lua_State *L) {
+    const luar_mesh *mesh = mesh_of(luar_check_shape(L, 1, "has_colors", "the model"));
+    lua_pushboolean(L, mesh && mesh->colors);
+    return 1;
+}
+
+void luar_bind_model(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"dress", l_dress}, {"has_colors", l_has_colors}, {"uv_lengths", l_uv_lengths}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

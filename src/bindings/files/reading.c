@@ -1,0 +1,59 @@
+#include "bindings/files/reading.h"
+
+#include "bindings/blame.h"
+
+#include <errno.h>
+
+#define CONTENTS "luar.file_contents"
+
+typedef LUAR_ARRAY(char) contents;
+
+void luar_read_file(lua_State *L, luar_text_reader *read, void *result) {
+    const char *path = luaL_checkstring(L, 1);
+    FILE *file = fopen(path, "rbe");
+    if (!file) luar_raise(L, "cannot read %s: %s", path, strerror(errno));
+    luar_error error;
+    luar_text text = luar_text_of(file, path, &error);
+    bool ok = read(result, &text);
+    long size = ftell(file);
+    luar_text_free(&text);
+    (void)fclose(file);
+    if (!ok) luar_raise(L, "%s", error.message);
+    luar_count_memory(L, size > 0 ? 2 * (size_t)size : 0); /* roughly what shapes and their trees take */
+}
+
+static bool append(contents *to, const char *bytes, size_t count) {
+    if (!LUAR_RESERVE(*to, count + 1)) return false;
+    memcpy(to->items + to->count, bytes, count);
+    to->count += count;
+    return true;
+}
+
+static bool copy_lines(void *result, luar_text *text) {
+    while (luar_text_next_line(text)) {
+        luar_word line = text_rest_of_line(text);
+        if (!append(result, line.start, line.length) || !append(result, "\n", 1))
+            luar_text_out_of_memory(text);
+    }
+    return !text->failed;
+}
+
+static int l_free_contents(lua_State *L) {
+    contents *held = luaL_checkudata(L, 1, CONTENTS);
+    luar_free(held->items);
+    *held = (contents){0};
+    return 0;
+}
+
+/* A text file as UTF-8, each line trimmed and ending with "\n". */
+static int l_read_text(lua_State *L) {
+    contents *held = luar_new_object(L, CONTENTS, sizeof *held, 0);
+    luar_read_file(L, copy_lines, held);
+    lua_pushlstring(L, held->items, held->count);
+    return 1;
+}
+
+void luar_bind_reading(lua_State *L) {
+    luar_define_class(L, CONTENTS, NULL, (const luaL_Reg[]){{"__gc", l_free_contents}, {NULL, NULL}});
+    luar_set_function(L, "read_text", l_read_text);
+}

@@ -1,0 +1,155 @@
+#include "bindings/pictures/image.h"
+
+#include "base/memory.h"
+#include "bindings/files/paths.h"
+#include "bindings/system.h"
+
+#include <string.h>
+
+#define IMAGE "luar.image"
+
+static size_t pixel_count(const luar_image *image) { return (size_t)image->width * (size_t)image->height; }
+
+luar_image_owner *luar_new_image_owner(lua_State *L) {
+    return luar_new_object(L, IMAGE, sizeof(luar_image_owner), 0);
+}
+
+luar_image *luar_new_image(lua_State *L, int width, int height) {
+    luar_image *image = &luar_new_image_owner(L)->picture.image;
+    *image = (luar_image){.width = width, .height = height};
+    luar_count_memory(L, pixel_count(image) * sizeof(float[4]));
+    image->rgba = luar_allocate(pixel_count(image), sizeof(float[4]));
+    if (!image->rgba) luar_raise(L, "out of memory for a picture of %d x %d", width, height);
+    return image;
+}
+
+static luar_image_owner *check_owner(lua_State *L, int index) {
+    luar_image_owner *owner = luaL_checkudata(L, index, IMAGE);
+    if (!owner->picture.image.rgba && !owner->picture.bytes) luar_raise(L, "the image has been collected");
+    return owner;
+}
+
+const luar_image *luar_check_image(lua_State *L, int index) {
+    luar_picture *picture = &check_owner(L, index)->picture;
+    luar_error error;
+    if (!luar_picture_expand(picture, &error)) luar_raise(L, "%s", error.message);
+    return &picture->image;
+}
+
+const luar_texture *luar_check_texture(lua_State *L, int index) {
+    luar_image_owner *owner = check_owner(L, index);
+    const luar_picture *picture = &owner->picture;
+    luar_texture *texture = &owner->texture;
+    if (texture->pixels) return texture;
+    texture->width = picture->image.width;
+    texture->height = picture->image.height;
+    texture->pixels = picture->bytes ? (const void *)picture->bytes : picture->image.rgba;
+    texture->levels = picture->bytes ? picture->levels : NULL;
+    return texture;
+}
+
+static int l_free(lua_State *L) {
+    luar_picture_free(luaL_checkudata(L, 1, IMAGE));
+    return 0;
+}
+
+size_t luar_check_coordinate(lua_State *L, int index, const char *what, const char *name, int size) {
+    int whole = 0;
+    lua_Integer value = lua_tointegerx(L, index, &whole);
+    if (whole && value >= 0 && value < size) return (size_t)value;
+    lua_settop(L, index);
+    luar_raise_wrong_value(L, what, name, lua_pushfstring(L, "a whole number from 0 to %d", size - 1), index);
+}
+
+static int l_get(lua_State *L) {
+    const luar_image *image = luar_check_image(L, 1);
+    size_t x = luar_check_coordinate(L, 2, "image:get", "x", image->width),
+           y = luar_check_coordinate(L, 3, "image:get", "y", image->height);
+    const float *pixel = image->rgba + 4 * (y * (size_t)image->width + x);
+    for (int i = 0; i < 4; i++) lua_pushnumber(L, pixel[i]);
+    return 4;
+}
+
+static int l_pixels(lua_State *L) {
+    const luar_image *image = luar_check_image(L, 1);
+    lua_pushlstring(L, (const char *)image->rgba, pixel_count(image) * sizeof(float[4]));
+    return 1;
+}
+
+luar_look luar_check_look(lua_State *L, int index, luar_look look) {
+    if (look.kind > LUAR_LOOK_RAW) return look;
+    if (lua_getfield(L, index, "tone_map") != LUA_TNIL)
+        look.kind = luaL_checkoption(
+            L, -1, NULL,
+            (const char *const[]){
+                [LUAR_LOOK_PLAIN] = "none", [LUAR_LOOK_FILMIC] = "filmic", [LUAR_LOOK_RAW] = "raw", NULL});
+    if (lua_getfield(L, index, "exposure") != LUA_TNIL) look.exposure = (float)luaL_checknumber(L, -1);
+    lua_pop(L, 2);
+    return look;
+}
+
+luar_pass luar_check_pass(lua_State *L, int index) {
+    static const char *const passes[] = {
+        [LUAR_PASS_PICTURE] = "picture", [LUAR_PASS_DEPTH] = "depth",   [LUAR_PASS_NORMAL] = "normal",
+        [LUAR_PASS_ALBEDO] = "albedo",   [LUAR_PASS_OBJECT] = "object", NULL};
+    lua_getfield(L, index, "pass");
+    luar_pass pass = luaL_checkoption(L, -1, NULL, passes);
+    lua_pop(L, 1);
+    return pass;
+}
+
+luar_look luar_look_of_render(lua_State *L, int index, const luar_image *image) {
+    switch (luar_check_pass(L, index)) {
+    case LUAR_PASS_PICTURE: return luar_check_look(L, index, (luar_look){0});
+    case LUAR_PASS_DEPTH: return luar_depth_look(image);
+    case LUAR_PASS_NORMAL: return (luar_look){.kind = LUAR_LOOK_NORMALS};
+    case LUAR_PASS_OBJECT: return (luar_look){.kind = LUAR_LOOK_NUMBERS};
+    case LUAR_PASS_ALBEDO: break;
+    }
+    return (luar_look){0};
+}
+
+/* Takes options that luar.image has checked. */
+static int l_save(lua_State *L) {
+    luar_image image = *luar_check_image(L, 1);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    image.look = luar_check_look(L, 3, image.look);
+    luar_effort effort = luar_check_effort(L, 3);
+    luar_error error;
+    if (!luar_image_save(&image, luar_check_path(L, 2, "image:save"), effort, &error))
+        luar_raise(L, "%s", error.message);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static int l_check_image_path(lua_State *L) {
+    luar_error error;
+    if (!luar_image_check_path(luar_check_path(L, 1, "output"), &error)) luar_raise(L, "%s", error.message);
+    return 0;
+}
+
+/* Its upvalue holds the methods. */
+static int l_index(lua_State *L) {
+    const luar_image *image = luaL_checkudata(L, 1, IMAGE);
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return 1;
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    if (strcmp(key, "width") == 0) lua_pushinteger(L, image->width);
+    if (strcmp(key, "height") == 0) lua_pushinteger(L, image->height);
+    return 1;
+}
+
+void luar_bind_image(lua_State *L) {
+    static const luaL_Reg methods[] = {{"get", l_get}, {"pixels", l_pixels}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"save_image", l_save}, {"check_image_path", l_check_image_path}, {NULL, NULL}};
+    luar_define_class(L, IMAGE, methods, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
+    luaL_getmetatable(L, IMAGE);
+    lua_getfield(L, -1, "__index");
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -4, "image_methods");
+    lua_pushcclosure(L, l_index, 1);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+    luaL_setfuncs(L, functions, 0);
+}

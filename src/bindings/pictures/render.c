@@ -1,0 +1,241 @@
+/* Turns the job that luar.render has put together into a luar_render_job, and runs it. */
+#include "render/render.h"
+#include "base/workers.h"
+#include "bindings/files/print.h"
+#include "bindings/files/shard.h"
+#include "bindings/functions/program.h"
+#include "bindings/pictures/image.h"
+#include "bindings/shapes/light.h"
+#include "bindings/shapes/world.h"
+#include "bindings/system.h"
+#include "render/shutter.h"
+
+enum { WORLD = 1, OPTIONS, CAMERA, LIGHTING }; /* the arguments */
+
+static bool get_field(lua_State *L, int table, const char *name, luar_reader *read, void *out) {
+    return luar_get_field(L, table, "scene:render", name, read, out);
+}
+
+/* Compiles the field if it is a program, and else gives NULL. */
+static const luar_program *get_program(lua_State *L, int table, const char *name) {
+    lua_getfield(L, table, name);
+    const luar_program *program = luar_fresh_program(L, -1);
+    lua_pop(L, 1);
+    return program;
+}
+
+static int get_choice(lua_State *L, const char *name, const char *const *choices) {
+    lua_getfield(L, OPTIONS, name);
+    int choice = luaL_checkoption(L, -1, NULL, choices);
+    lua_pop(L, 1);
+    return choice;
+}
+
+static void read_options(lua_State *L, luar_render_job *job) {
+    static const char *const modes[] = {
+        [LUAR_MODE_FLAT] = "flat", [LUAR_MODE_WHITTED] = "whitted", [LUAR_MODE_PATH] = "path", NULL};
+    job->mode = get_choice(L, "mode", modes);
+    job->pass = luar_check_pass(L, OPTIONS);
+    job->width = (int)luar_get_integer(L, OPTIONS, "width", 0, 1, LUAR_MAX_IMAGE_SIDE);
+    job->height = (int)luar_get_integer(L, OPTIONS, "height", 0, 1, LUAR_MAX_IMAGE_SIDE);
+    job->samples = (int)luar_get_integer(L, OPTIONS, "samples", 0, 0, LUAR_MAX_SAMPLES);
+    job->depth = (int)luar_get_integer(L, OPTIONS, "depth", 0, 1, LUAR_MAX_DEPTH);
+    job->instants = (int)luar_get_integer(L, OPTIONS, "instants", 0, 0, LUAR_MOST_INSTANTS);
+    job->seed = (uint32_t)luar_get_integer(L, OPTIONS, "seed", 0, 0, UINT32_MAX);
+    job->effort = luar_check_effort(L, OPTIONS);
+    get_field(L, OPTIONS, "transparent", luar_read_boolean, &job->transparent);
+    get_field(L, OPTIONS, "hurried", luar_read_boolean, &job->hurried);
+    get_field(L, OPTIONS, "exact", luar_read_boolean, &job->exact);
+    get_field(L, OPTIONS, "scene_time", luar_read_number, &job->time);
+    get_field(L, OPTIONS, "time", luar_read_positive, &job->seconds);
+    get_field(L, OPTIONS, "noise", luar_read_positive, &job->noise);
+    bool caustics = true;
+    get_field(L, OPTIONS, "caustics", luar_read_boolean, &caustics);
+    job->no_photons = !caustics;
+}
+
+static void read_viewport(lua_State *L, luar_camera *camera) {
+    get_field(L, CAMERA, "eye", luar_read_vector, &camera->eye);
+    get_field(L, CAMERA, "target", luar_read_vector, &camera->target);
+    get_field(L, CAMERA, "corner", luar_read_vector, &camera->corner);
+    get_field(L, CAMERA, "across", luar_read_vector, &camera->across);
+    get_field(L, CAMERA, "down", luar_read_vector, &camera->down);
+    get_field(L, CAMERA, "orthographic", luar_read_boolean, &camera->orthographic);
+    get_field(L, CAMERA, "aperture", luar_read_nonnegative, &camera->aperture);
+}
+
+static void read_fog(lua_State *L, luar_fog *fog) {
+    if (lua_getfield(L, LIGHTING, "fog") != LUA_TNIL) {
+        int table = lua_gettop(L);
+        get_field(L, table, "start", luar_read_number, &fog->start);
+        get_field(L, table, "range", luar_read_positive, &fog->range);
+        fog->has_color = get_field(L, table, "color", luar_read_color, &fog->color);
+        fog->backdrop = get_program(L, LIGHTING, "haze");
+    }
+    lua_pop(L, 1);
+}
+
+static void read_surroundings(lua_State *L, luar_render_job *job) {
+    job->sky_program = get_program(L, LIGHTING, "sky");
+    if (!job->sky_program) get_field(L, LIGHTING, "sky", luar_read_color, &job->sky);
+    job->has_ambient = get_field(L, LIGHTING, "ambient", luar_read_color, &job->ambient);
+    read_fog(L, &job->fog);
+}
+
+/* Leaves their array on the stack. */
+static void read_lights(lua_State *L, luar_render_job *job) {
+    job->light_count = lua_rawlen(L, LIGHTING);
+    luar_light *lights = lua_newuserdatauv(L, job->light_count * sizeof *lights, 0);
+    for (size_t i = 0; i < job->light_count; i++) {
+        lua_rawgeti(L, LIGHTING, (lua_Integer)i + 1);
+        lights[i] = *(luar_light *)luaL_checkudata(L, -1, LUAR_LIGHT_CLASS);
+        lua_pop(L, 1);
+    }
+    job->lights = lights;
+}
+
+typedef struct progress_caller {
+    lua_State *L;
+    int function;
+    bool raised, stopped; /* an error stays on the stack until the render has wound down */
+} progress_caller;
+
+static bool report_progress(void *context, double done) {
+    progress_caller *caller = context;
+    if (caller->stopped) return false;
+    lua_pushvalue(caller->L, caller->function);
+    lua_pushnumber(caller->L, done);
+    caller->raised = lua_pcall(caller->L, 1, 1, 0) != LUA_OK;
+    caller->stopped = caller->raised || (lua_isboolean(caller->L, -1) && !lua_toboolean(caller->L, -1));
+    if (!caller->raised) lua_pop(caller->L, 1);
+    return !caller->stopped;
+}
+
+typedef struct poser {
+    progress_caller *caller;
+    luar_render_job *job;
+    int lights; /* where on the stack the job's are kept alive */
+} poser;
+
+/* Takes what `render` does, and the job. The camera's place holds the share, for the options' `pose`, which
+ * gives a viewport and brings the lighting up to date. Gives the array of lights. */
+static int take_pose(lua_State *L) {
+    luar_render_job *job = lua_touserdata(L, LIGHTING + 1);
+    lua_getfield(L, OPTIONS, "pose");
+    lua_pushvalue(L, CAMERA);
+    lua_call(L, 1, 1);
+    lua_replace(L, CAMERA);
+    luar_world *world = luar_ready_world(L, WORLD, job->camera.eye, INFINITY, job->effort);
+    luar_ready_materials(L, world);
+    read_viewport(L, &job->camera);
+    read_lights(L, job);
+    return 1;
+}
+
+static bool pose(void *context, double share) {
+    const poser *p = context;
+    lua_State *L = p->caller->L;
+    lua_pushcfunction(L, take_pose);
+    lua_pushvalue(L, WORLD);
+    lua_pushvalue(L, OPTIONS);
+    lua_pushnumber(L, share);
+    lua_pushvalue(L, LIGHTING);
+    lua_pushlightuserdata(L, p->job);
+    luar_lock_world(L, WORLD, false);
+    p->caller->stopped = p->caller->raised = lua_pcall(L, LIGHTING + 1, 1, 0) != LUA_OK;
+    luar_lock_world(L, WORLD, true);
+    if (!p->caller->raised) lua_replace(L, p->lights);
+    return !p->caller->raised;
+}
+
+static void set_rendering(lua_State *L, bool rendering) {
+    luar_set_rendering(L, rendering);
+    luar_lock_world(L, WORLD, rendering);
+}
+
+static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa isa) {
+    lua_newtable(L);
+    luar_set_string(L, "isa", luar_isa_name(isa));
+    luar_set_boolean(L, "stopped", stats->stopped);
+    luar_set_number(L, "photon_seconds", stats->photon_seconds);
+    if (stats->is_blank) luar_set_vector(L, "only_color", vec3_of(stats->first_pixel));
+    lua_newtable(L);
+    luar_set_integer(L, "eye", (lua_Integer)stats->eye);
+    luar_set_integer(L, "eye_hits", (lua_Integer)stats->eye_hits);
+    luar_set_integer(L, "reflect", (lua_Integer)stats->reflect);
+    luar_set_integer(L, "refract", (lua_Integer)stats->refract);
+    luar_set_integer(L, "shadow", (lua_Integer)stats->shadow);
+    lua_setfield(L, -2, "rays");
+}
+
+/* Live pictures are drawn `into` the one before, if that is of the same size, and may add to its samples. */
+static luar_image *push_image(lua_State *L, luar_render_job *job) {
+    luar_image *image =
+        lua_getfield(L, OPTIONS, "into") == LUA_TNIL ? NULL : (luar_image *)luar_check_image(L, -1);
+    if (!image || image->width != job->width || image->height != job->height)
+        return luar_new_image(L, job->width, job->height);
+    job->first_sample = (int)luar_get_integer(L, OPTIONS, "first_sample", 0, 0, LUAR_MAX_SAMPLES);
+    return image;
+}
+
+/* Pushes what is to take the pixels: a `shard`'s layer, a print, or else an image, which it gives. */
+static luar_image *push_target(lua_State *L, luar_render_job *job) {
+    job->shards = (int)luar_get_integer(L, OPTIONS, "shards", 0, 0, LUAR_MAX_SHARDS);
+    if (job->shards > 0) {
+        job->shard = (int)luar_get_integer(L, OPTIONS, "shard", 1, 1, job->shards) - 1;
+        job->take_tile = luar_layer_take;
+        job->take_context = luar_new_layer(L, luar_render_tiling(job));
+        return NULL;
+    }
+    if (lua_getfield(L, OPTIONS, "print_to") == LUA_TNIL) return push_image(L, job);
+    const char *path = luaL_checkstring(L, -1);
+    luar_look look = luar_check_look(L, OPTIONS, (luar_look){0});
+    job->take_tile = luar_print_take;
+    job->take_context = luar_new_print(
+        L, &(luar_print_def){path, job->width, job->height, look, !job->transparent, job->effort});
+    return NULL;
+}
+
+/* Gives what it drew, and a report. */
+static int l_render(lua_State *L) {
+    for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
+    if (luar_is_rendering(L)) luar_raise(L, "scene:render: another render is under way");
+    luar_render_job job = {.progress = report_progress, .pose = pose};
+    read_options(L, &job);
+    read_viewport(L, &job.camera);
+    job.camera.program = get_program(L, CAMERA, "program");
+    read_surroundings(L, &job);
+    read_lights(L, &job);
+    lua_getfield(L, OPTIONS, "progress");
+    progress_caller caller = {.L = L, .function = lua_gettop(L)};
+    job.progress_context = &caller;
+    job.pose_context = &(poser){&caller, &job, .lights = caller.function - 1};
+    luar_image *image = push_target(L, &job);
+
+    luar_world *world = luar_ready_world(L, WORLD, job.camera.eye, INFINITY, job.effort);
+    luar_ready_materials(L, world);
+    luar_render_stats stats = {0};
+    luar_error error;
+    set_rendering(L, true);
+    bool drawn = luar_render_world(world, &job, image ? image->rgba : NULL, &stats, &error);
+    set_rendering(L, false);
+    report_progress(&caller, 1);
+    if (caller.raised) return lua_error(L);
+    if (!drawn) luar_raise(L, "scene:render: %s", error.message);
+    if (image) image->look = luar_look_of_render(L, OPTIONS, image);
+    push_report(L, &stats, job.effort.isa);
+    return 2;
+}
+
+void luar_bind_render(lua_State *L) {
+    luar_set_function(L, "render", l_render);
+    lua_newtable(L);
+    luar_set_integer(L, "image_side", LUAR_MAX_IMAGE_SIDE);
+    luar_set_integer(L, "image_pixels", LUAR_MAX_IMAGE_PIXELS);
+    luar_set_integer(L, "depth", LUAR_MAX_DEPTH);
+    luar_set_integer(L, "samples", LUAR_MAX_SAMPLES);
+    luar_set_integer(L, "instants", LUAR_MOST_INSTANTS);
+    luar_set_integer(L, "shards", LUAR_MAX_SHARDS);
+    luar_set_integer(L, "threads", LUAR_MAX_THREADS);
+    lua_setfield(L, -2, "limits");
+}

@@ -1,0 +1,170 @@
+/* Scenes may make a material for each of a million shapes, so C reads their fields. lua/luar/material.lua
+ * says which of them each kind takes. */
+#include "bindings/shapes/material.h"
+
+#include "bindings/functions/program.h"
+
+#include <string.h>
+
+/* Places for the fields that are not channels. */
+enum { BUMP = LUAR_CHANNEL_COUNT, SHADE, THIN, LAMP, CATCHES_SHADOWS };
+
+/* In alphabetical order, for messages. */
+static const struct field {
+    const char *name;
+    int place;
+    luar_reader *read; /* its constant, if it may be one */
+    const char *role;  /* of its function, if it may be one */
+} fields[] = {
+    {"absorption", LUAR_ABSORPTION, luar_read_color, "color"},
+    {"bump", BUMP, NULL, "bump"},
+    {"catches_shadows", CATCHES_SHADOWS, luar_read_boolean, NULL},
+    {"color", LUAR_COLOR, luar_read_reflectance, "color"},
+    {"dispersion", LUAR_DISPERSION, luar_read_nonnegative, "number"},
+    {"emission", LUAR_EMISSION, luar_read_color, "color"},
+    {"ior", LUAR_IOR, luar_read_positive, "number"},
+    {"lamp", LAMP, luar_read_boolean, NULL},
+    {"metallic", LUAR_METALLIC, luar_read_fraction, "number"},
+    {"opacity", LUAR_OPACITY, luar_read_fraction, "number"},
+    {"roughness", LUAR_ROUGHNESS, luar_read_fraction, "number"},
+    {"shade", SHADE, NULL, "shade"},
+    {"shininess", LUAR_SHININESS, luar_read_nonnegative, "number"},
+    {"specular", LUAR_SPECULAR, luar_read_fraction, "number"},
+    {"thin", THIN, luar_read_boolean, NULL},
+    {"transmission", LUAR_TRANSMISSION, luar_read_fraction, "number"},
+};
+enum { FIELD_COUNT = sizeof fields / sizeof *fields };
+
+const char *luar_read_material(lua_State *L, int index, void *out) {
+    const luar_material *material = luaL_testudata(L, index, LUAR_MATERIAL_CLASS);
+    *(const luar_material **)out = material;
+    return material ? NULL : "a material, such as luar.material.matte{}";
+}
+
+luar_material *luar_push_material(lua_State *L, const luar_material *material) {
+    luar_material taken = *material; /* allocating can run a finalizer that frees it */
+    luar_material *copy = luar_new_object(L, LUAR_MATERIAL_CLASS, sizeof *copy, 1);
+    *copy = taken;
+    return copy;
+}
+
+/* One field of a material that is being read. */
+typedef struct entry {
+    const struct field *field;
+    luar_material *material;
+    bool is_function;
+} entry;
+
+static const char *read_constant(lua_State *L, int index, const struct field *field,
+                                 luar_material *material) {
+    union {
+        luar_vec3 numbers;
+        bool flag;
+    } value = {0};
+    const char *expected = field->read(L, index, &value);
+    if (field->place == THIN) material->is_thin = value.flag;
+    if (field->place == LAMP) material->only_glows = !value.flag;
+    if (field->place == CATCHES_SHADOWS) material->catches_shadows = value.flag;
+    bool is_color = field->read == luar_read_color || field->read == luar_read_reflectance;
+    for (int i = 0; field->role && i < (is_color ? 3 : 1); i++)
+        material->values[field->place + i] = (float)value.numbers.axis[i];
+    return expected && field->role ? lua_pushfstring(L, "%s or a function", expected) : expected;
+}
+
+static const char *read_entry(lua_State *L, int index, void *out) {
+    entry *given = out;
+    if (given->field->place == LUAR_COLOR) given->material->takes_shape_colors = false;
+    given->is_function = given->field->role && lua_isfunction(L, index);
+    if (given->is_function) return NULL;
+    return given->field->read ? read_constant(L, index, given->field, given->material) : "a function";
+}
+
+enum { TABLE = 1, MATERIAL, ANCHORS }; /* the stack while programs are made */
+
+/* Pops a userdata, which the material then keeps alive. */
+static void *anchor(lua_State *L) {
+    void *address = lua_touserdata(L, -1);
+    lua_rawsetp(L, ANCHORS, address);
+    return address;
+}
+
+/* Most materials have none, and share one empty list. */
+static luar_program **add_program_list(lua_State *L, luar_material *material) {
+    lua_newtable(L);
+    lua_pushvalue(L, ANCHORS);
+    lua_setiuservalue(L, MATERIAL, 1);
+    size_t size = sizeof(luar_program *[LUAR_CHANNEL_COUNT]);
+    memset(lua_newuserdatauv(L, size, 0), 0, size);
+    luar_program **programs = (luar_program **)anchor(L);
+    material->programs = programs;
+    return programs;
+}
+
+static void add_programs(lua_State *L, luar_material *material, const entry *entries, int count) {
+    luar_program **programs = NULL;
+    for (int i = 0; i < count; i++) {
+        if (!entries[i].is_function) continue;
+        if (!programs) programs = add_program_list(L, material);
+        int place = entries[i].field->place;
+        lua_getfield(L, TABLE, entries[i].field->name);
+        luar_push_new_program(L, -1, entries[i].field->role);
+        *(place == BUMP ? &material->bump : place == SHADE ? &material->shade : &programs[place]) = anchor(L);
+        lua_pop(L, 1);
+    }
+}
+
+/* Reads the only argument over a base. Bit i of `taken` allows fields[i]. */
+static int push_read(lua_State *L, const char *what, luar_material base, unsigned taken) {
+    entry entries[FIELD_COUNT];
+    luar_field_rule rules[FIELD_COUNT + 1];
+    int count = 0;
+    for (; taken; taken &= taken - 1, count++) {
+        entries[count] = (entry){&fields[__builtin_ctz(taken)], &base, false};
+        rules[count] = (luar_field_rule){entries[count].field->name, read_entry, &entries[count], false};
+    }
+    rules[count] = (luar_field_rule){0};
+    if (lua_isnil(L, TABLE)) lua_remove(L, TABLE);
+    luar_read_fields(L, what, rules);
+    add_programs(L, luar_push_material(L, &base), entries, count);
+    lua_settop(L, MATERIAL);
+    return 1;
+}
+
+/* Takes a kind, and a table of any fields. */
+static int l_material(lua_State *L) {
+    static const char *const kinds[] = {
+        [LUAR_MATTE] = "matte",   [LUAR_PLASTIC] = "plastic", [LUAR_METAL] = "metal",
+        [LUAR_MIRROR] = "mirror", [LUAR_GLASS] = "glass",     [LUAR_EMISSIVE] = "emissive",
+        [LUAR_CUSTOM] = "custom", [LUAR_PHONG] = "phong",     NULL};
+    luar_material defaults = luar_material_defaults(luaL_checkoption(L, 1, NULL, kinds));
+    defaults.takes_shape_colors = true;
+    lua_remove(L, 1);
+    return push_read(L, "luar.material", defaults, (1U << FIELD_COUNT) - 1);
+}
+
+static int l_construct(lua_State *L) {
+    return push_read(L, lua_tostring(L, lua_upvalueindex(1)),
+                     *(const luar_material *)lua_touserdata(L, lua_upvalueindex(2)),
+                     (unsigned)lua_tointeger(L, lua_upvalueindex(3)));
+}
+
+/* Takes the constructor's name, its defaults as a material without programs, and its fields' names. */
+static int l_constructor(lua_State *L) {
+    luaL_checkstring(L, 1);
+    luaL_argcheck(L, !luar_material_has_programs(luaL_checkudata(L, 2, LUAR_MATERIAL_CLASS)), 2, "it varies");
+    lua_Integer taken = 0;
+    for (int index = 3; index <= lua_gettop(L); index++)
+        for (int i = 0; i < FIELD_COUNT; i++)
+            if (strcmp(luaL_checkstring(L, index), fields[i].name) == 0) taken |= 1 << i;
+    lua_settop(L, 2);
+    lua_pushinteger(L, taken);
+    lua_pushcclosure(L, l_construct, 3);
+    return 1;
+}
+
+void luar_bind_material(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"material", l_material}, {"material_constructor", l_constructor}, {NULL, NULL}};
+    luar_define_class(L, LUAR_MATERIAL_CLASS, NULL, NULL);
+    luaL_setfuncs(L, functions, 0);
+}

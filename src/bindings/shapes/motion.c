@@ -1,0 +1,38 @@
+/* What luar.animation.motion needs to put shapes and lights between two of their poses. */
+#include "geometry/motion.h"
+#include "bindings/shapes/light.h"
+#include "bindings/shapes/shape.h"
+#include "bindings/shapes/transform.h"
+
+/* Takes two shapes or lights. Gives the transform from the first to the second, or nothing. */
+static int l_between(lua_State *L) {
+    const luar_shape *from = luaL_testudata(L, 1, LUAR_SHAPE_CLASS),
+                     *to = luaL_testudata(L, 2, LUAR_SHAPE_CLASS);
+    const luar_light *a = luaL_testudata(L, 1, LUAR_LIGHT_CLASS), *b = luaL_testudata(L, 2, LUAR_LIGHT_CLASS);
+    luar_affine motion;
+    if (a && b && a->kind == b->kind)
+        motion = luar_motion_of_arrow(a->position, a->direction, b->position, b->direction);
+    else if (!from || !to || !luar_motion_between(from, to, &motion))
+        return 0;
+    bool is_sound = luar_affine_is_finite(&motion) && luar_affine_determinant(&motion) > 0;
+    return is_sound ? luar_push_transform(L, motion) : 0;
+}
+
+/* Takes a transform and how often to halve it. Gives nothing if it cannot be. */
+static int l_root(lua_State *L) {
+    luar_affine motion = luar_check_transform(L, 1);
+    for (lua_Integer left = luaL_checkinteger(L, 2); left > 0; left--)
+        if (!luar_motion_halve(&motion)) return 0;
+    return luar_push_transform(L, motion);
+}
+
+static int l_power(lua_State *L) {
+    return luar_push_transform(
+        L, luar_motion_repeat(luar_check_transform(L, 1), (unsigned)luaL_checkinteger(L, 2)));
+}
+
+void luar_bind_motion(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"motion_between", l_between}, {"motion_root", l_root}, {"motion_power", l_power}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

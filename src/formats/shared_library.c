@@ -1,0 +1,38 @@
+#include "formats/shared_library.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+const luar_library luar_tinyexr = {"tinyexr", "libtinyexr-dev", {"libtinyexr.so.1d", "libtinyexr.so"}};
+
+const char *luar_denoiser_path(void) {
+    const char *path = getenv("LUAR_OIDN");
+    return path && *path ? path : NULL;
+}
+
+static void *open_for_good(const char *file) { return dlopen(file, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE); }
+
+/* A process keeps the first C++ runtime that it loads, and the denoiser may bring a newer one than the
+ * system's. */
+static void open_denoiser_first(void) {
+    void *handle = luar_denoiser_path() ? open_for_good(luar_denoiser_path()) : NULL;
+    if (handle) dlclose(handle);
+}
+
+bool luar_library_find(const luar_library *library, const char *symbol, void *destination,
+                       luar_error *error) {
+    open_denoiser_first();
+    for (const char *const *file = library->files; *file; file++) {
+        void *handle = open_for_good(*file);
+        const char *cause = handle ? NULL : dlerror();
+        if (cause && strstr(cause, "failed to map")) return luar_fail(error, "out of memory: %s", cause);
+        if (!handle) continue;
+        void *function = dlsym(handle, symbol);
+        dlclose(handle);
+        memcpy(destination, (const void *)&function, sizeof function);
+        return function || luar_fail(error, "%s has no function %s", *file, symbol);
+    }
+    return luar_fail(error, "this needs the %s library: on Debian or Ubuntu, install %s", library->name,
+                     library->package);
+}
