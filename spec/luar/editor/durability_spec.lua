@@ -9,7 +9,9 @@ local function disk_calls(script)
   local result = folder:run(trace .. shell.luar .. " run script.lua")
   assert.equal(0, result.status, result.err)
   local calls = {}
-  for call, name in folder:read("../calls"):gmatch('(%a+)%d?%([^\n]-(%a+)[>"][,)][^\n]*') do
+  -- Where the file system allows it, a draft has no name until it is whole.
+  local text = folder:read("../calls"):gsub("#%d+[^\n]-deleted%)>?", "tmp>")
+  for call, name in text:gmatch('(%a+)%d?%([^\n]-(%a+)[>"][,)][^\n]*') do
     table.insert(calls, call:gsub("at$", "") .. " " .. name)
   end
   return table.concat(calls, ", ")
