@@ -2,12 +2,13 @@
  * takes zlib, since libdeflate cannot leave a stream open. */
 #include "base/memory.h"
 #include "formats/image_writers.h"
+#include "formats/png_filter.h"
 
 #include <libdeflate.h>
 #include <string.h>
 #include <zlib.h>
 
-enum { FILTER_LEFT = 1, FILTER_UP = 2, RGB = 2, RGBA = 6, FLUSH_BYTES = 16 };
+enum { RGB = 2, RGBA = 6, FLUSH_BYTES = 16 };
 
 static void *allocate(void *context, unsigned count, unsigned size) {
     (void)context;
@@ -19,35 +20,20 @@ static void release(void *context, void *block) {
     luar_free(block);
 }
 
-static void subtract(uint8_t *to, const uint8_t *from, const uint8_t *other, size_t count) {
-    typedef uint8_t bytes __attribute__((vector_size(16), aligned(1)));
-    /* What it runs over is within the room that every block has to spare. */
-    for (size_t i = 0; i < count; i += sizeof(bytes))
-        *(bytes *)(to + i) = *(const bytes *)(from + i) - *(const bytes *)(other + i);
-}
-
-/* Trying all five filters takes longer than compressing. A band's first row cannot count on the one above. */
-static void filter_row(const uint8_t *pixels, size_t length, size_t channels, bool is_first, uint8_t *row) {
-    *row++ = is_first ? FILTER_LEFT : FILTER_UP;
-    if (is_first) {
-        memcpy(row, pixels, channels);
-        subtract(row + channels, pixels + channels, pixels, length - channels);
-    } else {
-        subtract(row, pixels, pixels - length, length);
-    }
-}
-
 static bool compress_band(z_stream *stream, const luar_print *print, luar_band *band) {
     size_t channels = (size_t)print->channels, length = (size_t)print->def.width * channels;
     size_t room = deflateBound(stream, (size_t)band->rows * (length + 1)) + FLUSH_BYTES;
-    uint8_t *deflated = luar_allocate_sparse(room + 1 + length);
+    uint8_t *deflated = luar_allocate_sparse(room + luar_png_filter_room(length));
     if (!deflated) return false;
-    uint8_t *row = deflated + room;
+
     stream->next_out = deflated;
     stream->avail_out = (unsigned)room;
     band->checksum = 1;
     for (int y = 0; y < band->rows; y++) {
-        filter_row(band->pixels + (size_t)y * length, length, channels, y == 0, row);
+        const uint8_t *pixels = band->pixels + (size_t)y * length;
+        /* The band above may not be drawn yet. */
+        uint8_t *row =
+            luar_png_filter(pixels, y > 0 ? pixels - length : NULL, length, channels, deflated + room);
         band->checksum = libdeflate_adler32(band->checksum, row, length + 1);
         stream->next_in = row;
         stream->avail_in = (unsigned)length + 1;

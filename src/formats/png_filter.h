@@ -1,0 +1,12 @@
+/* PNG stores each byte of a row as its difference from a guess, and a filter is a way of guessing. */
+#ifndef LUAR_PNG_FILTER_H
+#define LUAR_PNG_FILTER_H
+#include <stddef.h>
+#include <stdint.h>
+
+size_t luar_png_filter_room(size_t length);
+/* Gives a filter's number and then the `length` filtered bytes, somewhere in `room`. The pixels lie in a
+ * block from luar_allocate. `above` is the row before, or NULL to do without. */
+uint8_t *luar_png_filter(const uint8_t *pixels, const uint8_t *above, size_t length, size_t channels,
+                         uint8_t *room);
+#endif
