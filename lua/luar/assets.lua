@@ -1,5 +1,6 @@
 --- The files that come with luar. The binary carries them, and stock Lua reads them from the disk.
 local core = require "luar.core"
+local files = require "luar.files"
 
 local assets = {}
 
@@ -14,8 +15,7 @@ end
 function assets.read(name)
   local carried = package.preload["assets/" .. name]
   if carried then return carried() end
-  local file <close> = assert(io.open(on_disk(name), "rb"))
-  return file:read("a")
+  return files.read(on_disk(name)) or error("luar is installed without assets/" .. name, 0)
 end
 
 --- The sorted names of the files in one folder of them.

@@ -1,9 +1,9 @@
 --- Boxel sculptures: a box a line, as its centre, its size and its colour on screen.
 local check = require "luar.check"
 local core = require "luar.core"
-local files = require "luar.formats.files"
 local linear = require "luar.srgb"
 local material = require "luar.material"
+local reading = require "luar.reading"
 local sources = require "luar.sources"
 local vec3 = require "luar.vec3"
 
@@ -28,7 +28,7 @@ local function split(line)
 end
 
 local function number_in(word)
-  return files.number((word:gsub(",", ".")))
+  return reading.number((word:gsub(",", ".")))
 end
 
 --- A line of words, and no slip in a line of numbers.
@@ -73,7 +73,7 @@ end
 function boxels.parse(text, name)
   check.value("boxels.parse", "the text", check.string, text)
   local boxes = {}
-  for number, line in files.lines(text) do
+  for number, line in reading.lines(text) do
     local words = split(line)
     if #words > 0 and (#boxes > 0 or not is_title(words)) then
       local box, fault = box_of(words, boxes[1])
@@ -90,7 +90,7 @@ end
 ---@return boolean
 function boxels.begins(start)
   local titles = 0
-  for _, line in files.lines((start:gsub("^\xFF\xFE", ""):gsub("\0", ""))) do
+  for _, line in reading.lines((start:gsub("^\xFF\xFE", ""):gsub("\0", ""))) do
     local words = split(line)
     if #words > 0 and not is_title(words) then
       return titles <= 2 and #words >= 5 and number_in(words[1]) ~= nil
@@ -149,7 +149,7 @@ end
 function boxels.read(path)
   path = core.resolve(path, "boxels.read")
   sources.note(path)
-  require("luar.sources").refuse_folder(path)
+  sources.refuse_folder(path)
   local boxes, message = boxels.parse(core.read_text(path), path)
   if not boxes then check.raise("%s", message) end
   return boxes --[=[@as luar.Boxel[]]=]

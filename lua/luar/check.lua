@@ -1,5 +1,6 @@
 --- Checks what scripts pass to the library, and blames their own line for what is wrong.
 local core = require "luar.core"
+local tables = require "luar.tables"
 require "luar.vec3" -- which tells the core how to make the vectors that readers give
 
 core.set_library_source((debug.getinfo(1, "S").source:gsub("check%.lua$", "")))
@@ -114,16 +115,6 @@ function check.list_of(read, items)
   end, "a list of " .. items)
 end
 
----@generic T
----@param map table<T, any>
----@return T[]
-function check.sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys)
-  return keys
-end
-
 --- Reads one value, or raises "what: name must be ...".
 ---@param what string
 ---@param name string
@@ -133,6 +124,10 @@ function check.value(what, name, read, value)
   local result, expected = read(value)
   if result == nil then core.raise_wrong_value(what, name, expected, value) end
   return result
+end
+
+local function raise_unknown(what, name, schema)
+  return core.raise_unknown_field(what, name, table.unpack(tables.sorted_keys(schema)))
 end
 
 --- Reads a constructor's table into a new one. Any field may be left out, and so may the table.
@@ -145,7 +140,7 @@ function check.fields(what, fields, schema)
   if fields == nil then return read end
   if type(fields) ~= "table" then core.raise_wrong_value(what, "its argument", "a table", fields) end
   for name in pairs(fields) do
-    if not schema[name] then core.raise_unknown_field(what, name, table.unpack(check.sorted_keys(schema))) end
+    if not schema[name] then raise_unknown(what, name, schema) end
   end
   for name, reader in pairs(schema) do
     local value = fields[name]
@@ -160,7 +155,7 @@ end
 ---@return fun(object: table, name: any, value: any)
 function check.assignable(what, schema)
   return function(object, name, value)
-    local read = schema[name] or core.raise_unknown_field(what, name, table.unpack(check.sorted_keys(schema)))
+    local read = schema[name] or raise_unknown(what, name, schema)
     if value ~= nil then check.value(what, name, read, value) end
     rawset(object, name, value)
   end
@@ -228,6 +223,12 @@ function check.publish(functions)
     wrapped[name] = type(value) == "function" and check.public(value) or value
   end
   return wrapped
+end
+
+--- The same for the methods of a class, in place.
+---@param class table
+function check.publish_methods(class)
+  for name, method in pairs(check.publish(class)) do class[name] = method end
 end
 
 return check

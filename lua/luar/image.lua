@@ -1,9 +1,8 @@
 --- Images from files, and to them.
 local check = require "luar.check"
 local core = require "luar.core"
-local option = require("luar.render_options").schema
-
-local LARGEST_FILE = (1 << 31) - 1
+local files = require "luar.files"
+local option = require("luar.render.options").schema
 
 ---@class luar.ImageOptions
 ---@field linear? boolean the file holds data, such as heights or roughness, and not sRGB colours
@@ -25,23 +24,12 @@ function image.decode(bytes, options)
   return core.decode_image(bytes, fields.linear, fields.wrap, fields.wrap_v or fields.wrap)
 end
 
-local function read_file(path)
-  local file <close>, problem = io.open(path, "rb")
-  if not file then return nil, problem and problem:sub(#path + 3) end
-  local _, unreadable = file:read(0) -- as a folder is
-  if unreadable then return nil, unreadable end
-  local size = file:seek("end") or 0
-  if size > LARGEST_FILE then return nil, "the file is larger than 2 GiB" end
-  file:seek("set")
-  return file:read(size) or ""
-end
-
 --- Gives nil and the reason when the file cannot be read.
 ---@param path string
 ---@param options? luar.ImageOptions
 ---@return luar.Image?, string?
 function image.read(path, options)
-  local bytes, problem = read_file(path)
+  local bytes, problem = files.read(path)
   if not bytes then return nil, problem end
   return image.decode(bytes, options)
 end

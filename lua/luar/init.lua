@@ -46,8 +46,8 @@ local luar = {
   scene = check.public(require("luar.scene").new),
   image = check.public(image.load),
   decode_image = check.public(image.decode),
-  ---@module "luar.night_sky"
-  night_sky = deferred "luar.night_sky",
+  ---@module "luar.sky.night"
+  night_sky = deferred "luar.sky.night",
   noise = require "luar.noise",
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",

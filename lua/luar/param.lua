@@ -1,6 +1,9 @@
 --- Parameters: values that a scene declares, and that the viewer's panel or `--set` may change.
 local check = require "luar.check"
 local core = require "luar.core"
+local finally = require "luar.finally"
+local reading = require "luar.reading"
+local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 
 ---@class luar.Param
@@ -55,13 +58,6 @@ local function number_reader(declared)
   end
 end
 
-local SWITCHES = { ["true"] = true, on = true, yes = true, ["1"] = true,
-                   ["false"] = false, off = false, no = false, ["0"] = false }
-
-local function parse_switch(text)
-  return SWITCHES[text:lower()]
-end
-
 local function parse_color(text)
   local red, green, blue = text:match("^{?([^,]+),([^,]+),([^,}]+)}?$")
   if red then return { tonumber(red), tonumber(green), tonumber(blue) } end
@@ -71,7 +67,7 @@ end
 --- For each kind: what makes its reader, and what turns typed text into a value for that.
 local KINDS = {
   number = { reader = number_reader, parse = tonumber },
-  toggle = { reader = function() return check.boolean end, parse = parse_switch },
+  toggle = { reader = function() return check.boolean end, parse = reading.switch },
   color = { reader = function() return check.color end, parse = parse_color },
   choice = { reader = function(declared) return check.one_of(declared.choices) end, parse = tostring },
 }
@@ -136,11 +132,11 @@ end
 function param.apply(filled, load, ...)
   local outer = sheet
   sheet = filled
-  local _ <close> = setmetatable({}, { __close = function() sheet = outer end })
+  local _ <close> = finally(function() sheet = outer end)
   local result = load(...)
   local names, by = {}, filled.typed_by or "--set"
   for i, declared in ipairs(filled.declared) do names[i] = declared.name end
-  for _, name in ipairs(check.sorted_keys(filled.typed)) do
+  for _, name in ipairs(tables.sorted_keys(filled.typed)) do
     filled.refused = not find(name)
     if filled.refused and #names == 0 then
       check.raise("%s %s: the scene declares no parameters", by, name)

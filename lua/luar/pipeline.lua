@@ -3,7 +3,8 @@ local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
 local material = require "luar.material"
-local option = require("luar.render_options").schema
+local merged = require("luar.tables").merged
+local option = require("luar.render.options").schema
 local scene = require "luar.scene"
 
 --- Takes everything that is known so far, and gives what it adds or replaces.
@@ -104,13 +105,6 @@ function pipeline.stages()
   }
 end
 
-local function merged(earlier, added)
-  local results = {}
-  for name, value in pairs(earlier) do results[name] = value end
-  for name, value in pairs(added) do results[name] = value end
-  return results
-end
-
 local function new(_, list)
   local stages, last = {}, 0
   for place in pairs(check.value("luar.pipeline", "its argument", check.table, list)) do
@@ -118,7 +112,7 @@ local function new(_, list)
   end
   for i = 1, last do stages[i] = check.value("luar.pipeline", "stage " .. i, check.callback, list[i]) end
   return check.public(function(arguments)
-    local results = merged({}, check.value("luar.pipeline", "the argument", check.table, arguments or {}))
+    local results = merged(check.value("luar.pipeline", "the argument", check.table, arguments or {}))
     check.again("luar.pipeline", results, EFFORT)
     for i, stage in ipairs(stages) do
       local added = stage(results) or {}

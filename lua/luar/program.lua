@@ -29,12 +29,6 @@ function program.new(fn, role)
   return known[role][fn]
 end
 
---- Raises "file:line: cause" when the function cannot be compiled.
----@param self luar.Program
-function program.refresh(self)
-  self:refresh()
-end
-
 core.set_program_maker(program.new)
 
 return program

@@ -1,6 +1,7 @@
 --- Loads users' Lua files, and the modules that lie beside them.
 local check = require "luar.check"
 local core = require "luar.core"
+local files = require "luar.files"
 local sources = require "luar.sources"
 
 local loadfile = loadfile -- the standard one, even while a scene file has replaced it
@@ -20,7 +21,7 @@ function script.load(path)
     problem = problem:gsub(":1: unexpected symbol near '<\\25[45]>'$", ":1: this is UTF-16; save it as UTF-8")
     error(problem:find(":%d+: ") and problem or path .. ": " .. problem, 0)
   end
-  return chunk, assert(core.real_path(path:match("^.*/") or "."))
+  return chunk, assert(core.real_path(files.folder_of(path)))
 end
 
 --- Looks for a module in a folder, as an entry of package.searchers does. A `package.path` would not do,

@@ -5,7 +5,7 @@ local draw = require("luar.scene").draw
 local loaders = require "luar.loaders"
 local param = require "luar.param"
 local render = require "luar.render"
-local render_options = require "luar.render_options"
+local render_options = require "luar.render.options"
 local vec3 = require "luar.vec3"
 
 ---@class luar.Session
@@ -75,7 +75,7 @@ function Session:get_camera(aspect)
   check.value("luar_get_camera", "aspect", check.positive, aspect)
   local scene = self:loaded()
   local own, seen = scene:settings().camera or {}, viewport_of(scene, { aspect * 1000, 1000 })
-  local to_center = seen.corner + (seen.across + seen.down) / 2 - seen.eye
+  local to_center = camera.center(seen) - seen.eye
   local fov = 2 * math.deg(math.atan(seen.down:length() / 2, to_center:length()))
   return seen.position, seen.target, own.up or own.top_left and -seen.down:unit() or vec3(0, 1, 0), fov
 end

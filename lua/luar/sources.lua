@@ -1,6 +1,7 @@
 --- Keeps track of the files that a scene is made from, so that a viewer can reload it when one changes.
 local check = require "luar.check"
 local core = require "luar.core"
+local finally = require "luar.finally"
 
 --- By path, what `core.file_stamp` gave just before the file was read.
 ---@alias luar.Stamps table<string, string|false>
@@ -46,7 +47,7 @@ end
 function sources.record(stamps)
   local outer = recording
   recording = stamps
-  return setmetatable({}, { __close = function() recording = outer end })
+  return finally(function() recording = outer end)
 end
 
 return sources

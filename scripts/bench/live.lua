@@ -3,7 +3,7 @@
 --- A window is 1280 x 720, on a screen of at least 1440 x 800. For the terminal, make it 200 x 50 first.
 local harness = require "harness"
 local luar = require "luar"
-local view = require "luar.app.view"
+local view = require "luar.viewers.scene"
 
 local TERMINAL, SCENE, SECONDS = arg[1] == "terminal", arg[2] or "scenes/chess.lua", tonumber(arg[3]) or 5
 local WARM_UP_SECONDS, SAVES = 1, 20

@@ -79,7 +79,7 @@ local function refresh_milliseconds(count)
   local programs = {}
   for i = 1, count do programs[i] = program.new(function(p) return marble(p) * (i / count) end, "color") end
   return harness.least_seconds(ROUNDS, function()
-    for _, each in ipairs(programs) do program.refresh(each) end
+    for _, each in ipairs(programs) do each:refresh() end
   end) * 1e3
 end
 

@@ -1,7 +1,7 @@
 --- The viewer's memory over an hour's worth of frames, and over a thousand reloads of which some fail.
 --- Usage: make bench BENCH="soak [FRAMES] [RELOADS] [SCENE]"
 local harness = require "harness"
-local view = require "luar.app.view"
+local view = require "luar.viewers.scene"
 
 local FRAMES, RELOADS = math.tointeger(arg[1]) or 60 * 60 * 60, math.tointeger(arg[2]) or 1000
 local SCENE = assert(require("luar.core").real_path(arg[3] or "scenes/chess.lua"))

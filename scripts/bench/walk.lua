@@ -5,7 +5,7 @@ local harness = require "harness"
 local levels = require "luar.level"
 local luar = require "luar"
 local stages = require "luar.level.stage"
-local walk = require "luar.level.walk"
+local walk = require "luar.viewers.level"
 
 local SCREEN, SECONDS, WARM_UP_SECONDS = arg[1] or "headless", 4, 0.5
 

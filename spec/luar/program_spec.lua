@@ -28,7 +28,7 @@ describe("a program", function()
     finally(function() compile:revert() end)
     for i = 1, 3 do
       settings.unused = i
-      program.refresh(program.new(fn, "number"))
+      program.new(fn, "number"):refresh()
     end
     assert.are.equal(1, #compile.calls)
   end)
@@ -44,7 +44,7 @@ describe("a program", function()
   it("is collected with its function", function()
     local held = setmetatable({}, { __mode = "v" })
     held[1] = program.new(load("return 1"), "number")
-    program.refresh(held[1])
+    held[1]:refresh()
     collectgarbage()
     collectgarbage()
     assert.is_nil(held[1])

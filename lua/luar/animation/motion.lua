@@ -31,7 +31,7 @@ local Motion = {}
 Motion.__index = Motion
 
 local function view_frame(viewport)
-  local center = viewport.corner + (viewport.across + viewport.down) / 2
+  local center = camera.center(viewport)
   return core.transform.frame{
     x = viewport.across, y = viewport.down, z = center - viewport.eye, origin = viewport.eye,
   }
@@ -63,7 +63,7 @@ end
 --- The furthest that a mark goes, in heights of the picture.
 local function travel(viewport, marks, motion)
   local eye, furthest = viewport.eye, 0
-  local distance = (viewport.corner + (viewport.across + viewport.down) / 2 - eye):length()
+  local distance = (camera.center(viewport) - eye):length()
   for _, mark in ipairs(marks) do
     local nearness = viewport.orthographic and 1 or distance / math.max((eye - mark):length(), distance / 100)
     furthest = math.max(furthest, (motion * mark - mark):length() * nearness)

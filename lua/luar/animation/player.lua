@@ -3,7 +3,7 @@ local Shutter = require "luar.animation.shutter"
 local check = require "luar.check"
 local families = require "luar.compiler.families"
 local render = require "luar.render"
-local render_options = require "luar.render_options"
+local render_options = require "luar.render.options"
 local timing = require "luar.animation.timing"
 
 ---@class luar.Player
@@ -76,7 +76,7 @@ end
 ---@return number span the steps for which the shutter is open
 function Player:seek(options)
   local frame, count, steps = options.frame, self.timing.count, self.timing.steps
-  if count and frame > count then check.raise("there is no frame %d: the last is %d", frame, count) end
+  timing.check_frame(frame, count)
   local opens, span = (frame - 1) * steps, (options.mode == "path" and options.shutter or 0) * steps
   local closes = opens + math.ceil(span - 1e-9)
   if closes < self.step or closes > opens and opens < self.step and not self.shutter:recalls(opens) then

@@ -1,10 +1,11 @@
 --- `scene:record`: draws a run of frames to numbered pictures or a video.
+local Player = require "luar.animation.player"
 local Video = require "luar.animation.video"
 local check = require "luar.check"
 local core = require "luar.core"
-local draw = require("luar.scene").draw
 local frame_names = require "luar.animation.frame_names"
-local render_options = require "luar.render_options"
+local render_options = require "luar.render.options"
+local tables = require "luar.tables"
 local timing = require "luar.animation.timing"
 
 ---@class luar.RecordOptions: luar.RenderOptions
@@ -27,9 +28,7 @@ local function read_range(range)
 end
 
 local OWN = { frames = read_range, resume = check.boolean, on_frame = check.callback }
-local SCHEMA = {}
-for name, read in pairs(render_options.schema) do SCHEMA[name] = read end
-for name, read in pairs(OWN) do SCHEMA[name] = read end
+local SCHEMA = tables.merged(render_options.schema, OWN)
 SCHEMA.frame = nil
 
 --- Gives the options of the run, and those of each frame.
@@ -46,7 +45,7 @@ local function choose_range(range, count)
     check.raise("the scene has no length: give it animation = { length = SECONDS }, or name the frames")
   end
   local first, last = table.unpack(range or { 1, count })
-  if count and last > count then check.raise("there is no frame %d: the last is %d", last, count) end
+  timing.check_frame(last, count)
   return first, last
 end
 
@@ -73,7 +72,7 @@ local function draw_frames(scene, run, options, work, path_of)
       return carry_on(run)
     end
     options.print_to = render_options.can_print(options, path_of(frame)) and path_of(frame) or nil
-    local image, report = draw(scene, options)
+    local image, report = Player.of(scene, options.threads):draw(options)
     options.quiet = options.quiet or report.warning ~= nil -- once is enough
     if report.stopped then return i - 1 end
     image:save(path_of(frame), effort)

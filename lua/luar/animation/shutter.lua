@@ -1,5 +1,6 @@
 --- Notes what each step changes while the shutter is open, since `update` cannot be run backwards.
 local Motion = require "luar.animation.motion"
+local finally = require "luar.finally"
 
 --- What one step did. The camera and the items are as they were before it.
 ---@class luar.StepChanges
@@ -35,7 +36,7 @@ function Shutter:watch(number, take, ...)
     end
     return put(scene, slot, item)
   end)
-  local _ <close> = setmetatable({}, { __close = function() rawset(scene, "put", nil) end })
+  local _ <close> = finally(function() rawset(scene, "put", nil) end)
   take(...)
 end
 

@@ -43,4 +43,10 @@ function timing.of(animation)
   return { count = count, fps = fps, steps = steps, rate = steps * frames_a_second, loop = animation.loop }
 end
 
+---@param frame integer
+---@param count? integer
+function timing.check_frame(frame, count)
+  if count and frame > count then check.raise("there is no frame %d: the last is %d", frame, count) end
+end
+
 return timing

@@ -2,6 +2,7 @@
 local check = require "luar.check"
 local core = require "luar.core"
 local new_scene = require("luar.scene").new
+local tables = require "luar.tables"
 local timing = require "luar.animation.timing"
 local vec3 = require "luar.vec3"
 
@@ -67,7 +68,7 @@ function turntable.around(scene)
   local turning = turntable.new(core.group(shapes))
   turning.options = scene.options
   if scene.studio then return turning end
-  for _, slot in ipairs(check.sorted_keys(scene.lights)) do turning:add(scene.lights[slot]) end
+  for _, slot in ipairs(tables.sorted_keys(scene.lights)) do turning:add(scene.lights[slot]) end
   turning.sky, turning.ambient, turning.studio = scene.sky, scene.ambient, nil
   return turning
 end

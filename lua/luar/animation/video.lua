@@ -2,6 +2,7 @@
 --- ffmpeg runs in that folder, on names of our own, so it never sees one of the user's.
 local check = require "luar.check"
 local core = require "luar.core"
+local files = require "luar.files"
 local image = require "luar.image"
 
 local GIF_MOST_FPS = 50 -- browsers slow down anything faster
@@ -56,7 +57,7 @@ function RUNS.mp4(_, frames)
 end
 
 local function format_of(path)
-  local extension = (path:match("%.([^./]+)$") or ""):lower()
+  local extension = files.extension_of(path)
   return RUNS[extension] and extension
 end
 

@@ -3,7 +3,7 @@
 local Loop = require "luar.app.loop"
 local check = require "luar.check"
 local core = require "luar.core"
-local option = require("luar.render_options").schema
+local option = require("luar.render.options").schema
 
 ---@class luar.HeadlessOptions
 ---@field size? integer[] 320 by 180 pixels, or 80 by 24 cells

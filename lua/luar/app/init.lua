@@ -3,8 +3,9 @@ local Loop = require "luar.app.loop"
 local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
-local option = require("luar.render_options").schema
+local option = require("luar.render.options").schema
 local scene = require "luar.scene"
+local tables = require "luar.tables"
 
 --- Gives true when it has dealt with a key, which then has none of its usual meaning.
 ---@alias luar.InputCallback fun(app: luar.App, event: luar.AppEvent): boolean?
@@ -234,7 +235,6 @@ end
 ---@param fields? luar.AppFields
 ---@return luar.App
 return function(fields)
-  local read = check.fields("luar.app", fields, SCHEMA)
-  for name, default in pairs(DEFAULTS) do read[name] = read[name] or default end
+  local read = tables.merged(DEFAULTS, check.fields("luar.app", fields, SCHEMA))
   return setmetatable({ [FIELDS] = read, time = 0, aspect = 16 / 9 }, App)
 end

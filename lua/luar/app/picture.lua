@@ -3,7 +3,7 @@ local check = require "luar.check"
 local core = require "luar.core"
 local read_scene = require("luar.scene").read
 local render = require "luar.render"
-local render_options = require "luar.render_options"
+local render_options = require "luar.render.options"
 
 ---@class luar.Picture
 ---@field rays integer for each pixel of the quick picture

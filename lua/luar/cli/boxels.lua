@@ -11,7 +11,7 @@ end
 
 ---@param arguments { file: string?, terminal: boolean? }
 function command.run(arguments)
-  require("luar.app.boxel_viewer")(arguments.file):run{ terminal = arguments.terminal }
+  require("luar.viewers.boxels")(arguments.file):run{ terminal = arguments.terminal }
 end
 
 return command

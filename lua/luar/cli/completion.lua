@@ -1,5 +1,5 @@
 --- `luar completion`: prints a shell's completion script, which argparse writes.
-local schema = require("luar.render_options").schema
+local schema = require("luar.render.options").schema
 
 local command = { summary = "Print a script that completes luar's commands and options in a shell." }
 

@@ -2,9 +2,11 @@
 local Job = require "luar.cli.job"
 local Video = require "luar.animation.video"
 local core = require "luar.core"
+local declare_checked = require("luar.cli.options").declare_checked
 local frame_names = require "luar.animation.frame_names"
 local outputs = require "luar.cli.outputs"
-local render_options = require "luar.render_options"
+local render_options = require "luar.render.options"
+local tables = require "luar.tables"
 local timing = require "luar.animation.timing"
 
 local frames = {}
@@ -24,11 +26,7 @@ end
 ---@param name "fps"|"length"
 ---@param help string
 function frames.declare_timing(parser, name, help)
-  parser:option("--" .. name, help):argname(name == "fps" and "N" or "SECONDS"):convert(function(text)
-    local value, expected = timing.schema[name](tonumber(text))
-    if value then return value end
-    return nil, ("--%s must be %s, got '%s'"):format(name, expected, text)
-  end)
+  declare_checked(parser, "--" .. name, name == "fps" and "N" or "SECONDS", help, timing.schema[name])
 end
 
 function frames.declare(parser)
@@ -79,8 +77,7 @@ end
 ---@param range integer[]
 function frames.record(job, arguments, output, range)
   local bar <close> = job:progress_bar()
-  local options = { frames = range, resume = arguments.resume }
-  for name, value in pairs(job.options) do options[name] = value end
+  local options = tables.merged(job.options, { frames = range, resume = arguments.resume })
   options.frame = nil
   local drawn_at = 0
   function options.progress(done)

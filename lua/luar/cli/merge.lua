@@ -1,6 +1,6 @@
 --- `luar merge`: joins shards into the picture that one render would have drawn.
 local Video = require "luar.animation.video"
-local join = require "luar.shard.join"
+local join = require "luar.cli.shard.join"
 local video = require "luar.cli.video"
 
 local command = { summary = "Join the shards of a picture, or numbered pictures into a video." }

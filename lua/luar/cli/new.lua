@@ -7,7 +7,7 @@ end
 
 ---@param arguments { name: string }
 function command.run(arguments)
-  require("luar.project").create(arguments.name)
+  require("luar.cli.project").create(arguments.name)
 end
 
 return command

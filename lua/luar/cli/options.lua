@@ -1,6 +1,17 @@
 --- Options that several commands share.
 local options = {}
 
+--- An option whose text is parsed, by default as a number, and then has to suit a reader.
+---@param read luar.Reader
+---@param parse? fun(text: string): any
+function options.declare_checked(parser, flag, placeholder, help, read, parse)
+  return parser:option(flag, help):argname(placeholder):convert(function(text)
+    local value, expected = read((parse or tonumber)(text))
+    if value then return value end
+    return nil, ("%s %s must be %s, got '%s'"):format(flag, placeholder, expected, text)
+  end)
+end
+
 --- Leaves the texts by name in `arguments.set`.
 function options.declare_set(parser)
   parser:option("--set", "Give a value to a parameter that the scene declares with luar.param.")

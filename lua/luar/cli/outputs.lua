@@ -1,4 +1,5 @@
 --- The names of the files that `luar render` writes.
+local files = require "luar.files"
 local sources = require "luar.sources"
 
 local outputs = {}
@@ -6,7 +7,7 @@ local outputs = {}
 ---@param file string the scene's
 ---@return string
 function outputs.default(file)
-  return file:gsub("^.*/", ""):gsub("(.)%.[^.]*$", "%1") .. ".png"
+  return files.name_of(file):gsub("(.)%.[^.]*$", "%1") .. ".png"
 end
 
 ---@param output string
@@ -14,6 +15,11 @@ end
 ---@return string
 function outputs.of_pass(output, pass)
   return (output:gsub("%.[^.]*$", "." .. pass .. "%0"))
+end
+
+---@param path string
+function outputs.refuse_input(path)
+  error(("the scene reads %s, so name another file with -o"):format(path), 0)
 end
 
 local function input_at_risk(inputs, output, passes)
@@ -32,7 +38,7 @@ end
 function outputs.spare_inputs(inputs, output, passes, is_default)
   local input = input_at_risk(inputs, output, passes)
   if not input then return output end
-  if not is_default then error(("the scene reads %s, so name another file with -o"):format(input), 0) end
+  if not is_default then outputs.refuse_input(input) end
   output = outputs.spare_inputs(inputs, outputs.of_pass(output, "render"), passes, false)
   warn(("the scene reads %s, so the picture goes to %s"):format(input, output))
   return output

@@ -2,7 +2,7 @@
 local Job = require "luar.cli.job"
 local core = require "luar.core"
 local outputs = require "luar.cli.outputs"
-local render_options = require "luar.render_options"
+local render_options = require "luar.render.options"
 
 local picture = {}
 

@@ -1,5 +1,6 @@
 --- The flags that say how a picture is drawn.
-local render_options = require "luar.render_options"
+local render_options = require "luar.render.options"
+local shared = require "luar.cli.options"
 
 local render_flags = {}
 
@@ -12,24 +13,20 @@ end
 local OPTIONS = {
   { "size", "WxH", "The picture's size in pixels (1280x720).", parse_size },
   { "mode", "MODE", "path (physically based; the default), whitted (quick) or flat (unlit).", string.lower },
-  { "samples", "N", "Exactly N samples for each pixel. Left out, sampling adapts.", tonumber },
-  { "noise", "X", "The noise at which adaptive sampling stops, such as 0.02 for a draft.", tonumber },
-  { "time", "SECONDS", "Go on refining for about this long.", tonumber },
-  { "depth", "N", "How many surfaces along a path are lit (12).", tonumber },
-  { "shutter", "SHARE", "Blur what moves over this share of a frame's time, such as 0.5 (0).", tonumber },
-  { "seed", "N", "Chooses the sampling pattern (0).", tonumber },
-  { "threads", "N", "How many threads to work on (one for each core).", tonumber },
+  { "samples", "N", "Exactly N samples for each pixel. Left out, sampling adapts." },
+  { "noise", "X", "The noise at which adaptive sampling stops, such as 0.02 for a draft." },
+  { "time", "SECONDS", "Go on refining for about this long." },
+  { "depth", "N", "How many surfaces along a path are lit (12)." },
+  { "shutter", "SHARE", "Blur what moves over this share of a frame's time, such as 0.5 (0)." },
+  { "seed", "N", "Chooses the sampling pattern (0)." },
+  { "threads", "N", "How many threads to work on (one for each core)." },
   { "tone_map", "NAME", "For 8-bit files: none (the default), filmic or raw.", string.lower },
-  { "exposure", "STOPS", "For 8-bit files: each stop doubles the light (0).", tonumber },
+  { "exposure", "STOPS", "For 8-bit files: each stop doubles the light (0)." },
 }
 
 local function declare_option(parser, name, placeholder, help, parse)
   local flag = "--" .. name:gsub("_", "-")
-  parser:option(flag, help):argname(placeholder):convert(function(text)
-    local value, expected = render_options.schema[name](parse(text))
-    if value then return value end
-    return nil, ("%s %s must be %s, got '%s'"):format(flag, placeholder, expected, text)
-  end)
+  shared.declare_checked(parser, flag, placeholder, help, render_options.schema[name], parse)
 end
 
 local function parse_passes(text)
@@ -56,7 +53,7 @@ function render_flags.declare(parser)
     :argname("LIST"):convert(parse_passes)
   parser:option("--memory", "Fail rather than use more than this, such as 500M or 2G."):argname("SIZE")
     :convert(parse_memory)
-  require("luar.cli.options").declare_set(parser)
+  shared.declare_set(parser)
   parser:flag("--denoise", "Remove the noise that is left, with Open Image Denoise.")
   parser:flag("--no-caustics", "Leave out photon mapping."):target("caustics"):action("store_false")
   parser:flag("--transparent", "Leave the sky out of the picture.")

@@ -2,6 +2,7 @@
 local Bar = require "luar.cli.progress"
 local Video = require "luar.animation.video"
 local core = require "luar.core"
+local finally = require "luar.finally"
 local frames = require "luar.cli.frames"
 local image = require "luar.image"
 local timing = require "luar.animation.timing"
@@ -64,7 +65,7 @@ function video.run(paths, arguments, host)
   end
   local fps = timing.of{ fps = arguments.fps }.fps
   local made <close> = Video.new(arguments.output, { fps = fps, once = arguments.once, carry_on = carry_on })
-  local _ <close> = setmetatable({}, { __close = function() made:discard(1, #list) end })
+  local _ <close> = finally(function() made:discard(1, #list) end)
   host.defer_interrupt()
   made:rehearse()
   if not (gather(list, made, carry_on) and made:finish(1, #list)) then fail("%s", host.interrupted()) end

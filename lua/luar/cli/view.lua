@@ -12,7 +12,7 @@ end
 
 ---@param arguments { file: string, set: table<string, string>, terminal: boolean? }
 function command.run(arguments)
-  require("luar.app.view")(arguments.file, arguments.set):run{ terminal = arguments.terminal }
+  require("luar.viewers.scene")(arguments.file, arguments.set):run{ terminal = arguments.terminal }
 end
 
 return command

@@ -11,7 +11,7 @@ end
 
 ---@param arguments { level: string?, terminal: boolean? }
 function command.run(arguments)
-  require("luar.level.walk")(arguments.level):run{ terminal = arguments.terminal }
+  require("luar.viewers.level")(arguments.level):run{ terminal = arguments.terminal }
 end
 
 return command

@@ -3,6 +3,7 @@
 local Template = require "luar.compiler.template"
 local bytecode = require "luar.compiler.bytecode"
 local compiler = require "luar.compiler"
+local finally = require "luar.finally"
 
 local LARGE_FAMILY, MOST_TEMPLATES = 16, 8
 
@@ -54,7 +55,7 @@ end
 ---@return table
 function families.hold()
   holds = holds + 1
-  return setmetatable({}, { __close = function() holds = holds - 1 end })
+  return finally(function() holds = holds - 1 end)
 end
 
 --- Gives the function that compiles a closure, each time that it is called, as `compiler.compile` does.

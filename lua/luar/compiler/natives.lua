@@ -1,10 +1,10 @@
 --- Calls to functions written in C. The compiler knows each in one or more of three ways: as pure, so that it
 --- can be called now on constants; by an intrinsic, which builds nodes; or by a model written in Lua.
-local check = require "luar.check"
 local core = require "luar.core"
 local intrinsics = require "luar.compiler.intrinsics"
 local models = require "luar.compiler.models"
 local raw = require "luar.compiler.raw"
+local tables = require "luar.tables"
 local values = require "luar.compiler.values"
 
 local kind, map = values.kind, values.map
@@ -35,7 +35,7 @@ local function name_of(fn)
   for _, library in ipairs{
     "_G", "math", "string", "table", "io", "os", "coroutine", "utf8", "debug", "luar",
   } do
-    for _, key in ipairs(package.loaded[library] and check.sorted_keys(package.loaded[library]) or {}) do
+    for _, key in ipairs(package.loaded[library] and tables.sorted_keys(package.loaded[library]) or {}) do
       if rawequal(package.loaded[library][key], fn) then
         return library == "_G" and key or library .. "." .. key
       end

@@ -1,5 +1,5 @@
 --- The editor's questions. Each puts a function in `app.dialog`, which shows until it is answered or closed.
-local core = require "luar.core"
+local levels_near = require "luar.level.nearby"
 
 local WIDTH, LIST_HEIGHT = 440, 160
 
@@ -44,17 +44,6 @@ function dialogs.ask(app, title, text, answers)
     ui:text(text)
     return buttons(ui, answers, 1)
   end, answers[#answers][2])
-end
-
-local function levels_near(folder)
-  local names = {}
-  for _, prefix in ipairs{ "", "levels/" } do
-    for _, name in ipairs(core.list_folder(folder .. prefix .. ".")) do
-      if name:lower():find("^[^.].*%.lvl$") then table.insert(names, prefix .. name) end
-    end
-  end
-  table.sort(names)
-  return names
 end
 
 local function path_in(folder, typed)

@@ -1,10 +1,11 @@
 --- A level being edited: its file, its history, and the journal from which both can be rebuilt.
 local History = require "luar.editor.history"
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
 local journal = require "luar.editor.journal"
 local levels = require "luar.level"
 local packing = require "luar.editor.packing"
+local references = require "luar.formats.references"
 
 local STARTER = [[
 iota 1
@@ -37,8 +38,8 @@ local function text_of(source)
 end
 
 local function absolute(path)
-  local folder = core.real_path(path:match("^.*/") or ".")
-  return folder and folder:gsub("/$", "") .. "/" .. path:match("[^/]*$") or path
+  local folder = core.real_path(files.folder_of(path))
+  return folder and folder:gsub("/$", "") .. "/" .. files.name_of(path) or path
 end
 
 local function start(level, path, journal_folder)
@@ -71,7 +72,7 @@ end
 
 ---@return string
 function Document:name()
-  return self.path and self.path:match("[^/]*$") or "untitled"
+  return self.path and files.name_of(self.path) or "untitled"
 end
 
 ---@return boolean
@@ -161,8 +162,8 @@ end
 local function follow_meshes(self, folder)
   local edits = {}
   for index, mesh in ipairs(self.level.meshes) do
-    local found = files.find(self.level.folder or ".", mesh.path)
-    if found and core.real_path(found) ~= core.real_path(files.find(folder, mesh.path) or "") then
+    local found = references.find(self.level.folder or ".", mesh.path)
+    if found and core.real_path(found) ~= core.real_path(references.find(folder, mesh.path) or "") then
       local value = { path = core.real_path(found), line = mesh.line }
       table.insert(edits, { key = "meshes", index = index, removes = true, value = value })
     end

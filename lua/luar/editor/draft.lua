@@ -4,6 +4,7 @@ local check = require "luar.check"
 local grammar = require "luar.level.grammar"
 local levels = require "luar.level"
 local line = require "luar.level.line"
+local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 
 local GROUND_HALF = { 1000, 0.5, 1000 } -- of the slab that stands in for an endless floor with a hole in it
@@ -46,8 +47,7 @@ end
 
 local function merged(entry, fields)
   if type(entry) ~= "table" or type(fields) ~= "table" or fields.x then return plain(fields) end
-  local copy = {}
-  for key, value in pairs(entry) do copy[key] = value end
+  local copy = tables.merged(entry)
   for key, value in pairs(fields) do copy[key] = plain(value) or nil end
   return copy
 end

@@ -1,12 +1,13 @@
 --- The app behind `luar edit`.
 local Document = require "luar.editor.document"
 local Flight = require "luar.editor.flight"
-local Walker = require "luar.level.walker"
+local Walker = require "luar.viewers.walker"
 local Workbench = require "luar.editor.workbench"
 local check = require "luar.check"
 local commands = require "luar.editor.commands"
 local core = require "luar.core"
 local dialogs = require "luar.editor.dialogs"
+local files = require "luar.files"
 local filing = require "luar.editor.filing"
 local guides = require "luar.editor.guides"
 local luar = require "luar"
@@ -188,7 +189,7 @@ end
 local function first_document(journal_folder, path)
   if not path then return Document.new(journal_folder) end
   path = core.resolve(path, "luar.editor")
-  local is_new = not core.real_path(path) and core.real_path(path:match("^.*/") or ".")
+  local is_new = not core.real_path(path) and core.real_path(files.folder_of(path))
   if is_new then return Document.new(journal_folder, path) end
   local document, problem = Document.open(journal_folder, path)
   if not document then check.raise("%s", problem) end

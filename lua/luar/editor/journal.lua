@@ -1,7 +1,7 @@
 --- Unsaved work on disk: a file that gains a record with each change. Its editor holds a lock on it, which
 --- the system drops however that editor ends, so a journal with no lock is one that was left behind.
 local core = require "luar.core"
-local folders = require "luar.folders"
+local files = require "luar.files"
 local packing = require "luar.editor.packing"
 
 local SUFFIX = ".journal"
@@ -45,7 +45,7 @@ end
 ---@param folder string which is made if need be
 ---@return luar.editor.Journal?, string?
 function journal.create(folder)
-  local made, problem = folders.make_for(folder .. "/", true)
+  local made, problem = files.make_folders_for(folder .. "/", true)
   if not made then return nil, problem end
   local claimed, failure = claim(("%s/%d-%.0f%s"):format(folder, os.time(), core.clock() * 1e9, SUFFIX), "ab")
   core.sync(folder)

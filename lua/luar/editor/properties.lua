@@ -1,6 +1,6 @@
 --- The panel's part for what is selected, and for the sky and air of the level itself.
-local FLAGS = require("luar.level").FLAGS
 local Form = require "luar.editor.form"
+local flags = require "luar.level.flags"
 local settings = require "luar.editor.settings"
 
 local XYZ, SIZES = { "X", "Y", "Z" }, { "Size X", "Size Y", "Size Z" }
@@ -26,8 +26,8 @@ function FORMS.blocks(form)
     form:number("Turn", "yaw", TURN)
   end
   form:color()
-  local material, changed = form.ui:choice("Material", settings.material_of(block), settings.MATERIALS)
-  if changed then form.fields.flags = FLAGS[material] end
+  local material, changed = form.ui:choice("Material", flags.material_of(block.flags), settings.MATERIALS)
+  if changed then form.fields.flags = flags.BY_MATERIAL[material] end
   form:choice("Shape", "shape", { "box", "sphere", "plane", "mesh" })
 end
 

@@ -1,5 +1,4 @@
 --- What the panel sets, for tools to read.
-local FLAGS = require("luar.level").FLAGS
 
 --- A number has a stepper, and a boolean a toggle.
 ---@class luar.editor.Setting
@@ -38,16 +37,6 @@ settings.STANDARD = {
   { key = "flow", label = "Flow", default = false },
   { key = "rays", label = "Res", default = 0, min = 0, max = 4, integer = true, names = { [0] = "auto" } },
 }
-
---- Of several flags, the one that shows.
----@param block luar.level.Block
----@return string
-function settings.material_of(block)
-  for _, name in ipairs{ "mirror", "glass", "shoji", "tile" } do
-    if block.flags & FLAGS[name] ~= 0 then return name end
-  end
-  return "wall"
-end
 
 ---@param material string
 ---@return string

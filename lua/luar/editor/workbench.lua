@@ -1,5 +1,6 @@
 --- The state of the editor, apart from any screen: a document on a stage, a tool, an anchor and a selection.
 local Draft = require "luar.editor.draft"
+local index_of = require("luar.tables").index_of
 local picking = require "luar.editor.picking"
 local settings = require "luar.editor.settings"
 local stage = require "luar.level.stage"
@@ -79,12 +80,6 @@ local function new_draft(self, is_ghost)
     level = self.document.level, settings = self.settings, is_ghost = is_ghost, ground_below = ground_below,
     facing = self.settings.snap and (self.facing / EIGHTH + 0.5) // 1 * EIGHTH or self.facing,
   }
-end
-
-local function index_of(list, entry)
-  for index = 1, #list do
-    if list[index] == entry then return index end
-  end
 end
 
 --- Runs a change to the document. The selection passes to an entry that has taken its place.

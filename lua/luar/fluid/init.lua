@@ -4,10 +4,11 @@ local check = require "luar.check"
 local core = require "luar.core"
 local material = require "luar.material"
 local obstacle = require "luar.fluid.obstacle"
+local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
+local water = require "luar.material.water"
 
 local MOST_LAYERS, USUAL_LAYERS, USUAL_REACH = 120, 6, 20
-local ABSORBED_AT_DEPTH = vec3(0.75, 0.17, 0.11)
 
 ---@class luar.FluidOptions
 ---@field min? luar.Vector the trough's least corner
@@ -48,7 +49,7 @@ local OPTIONS = {
   heat = check.nonnegative,
   wisp_size = check.range(1e-6, 1e9),
   steam_color = check.color,
-  threads = check.integer(1, 1024),
+  threads = check.integer(1, core.limits.threads),
 }
 local SPOUT = { position = check.vector, velocity = check.vector, flow = check.nonnegative }
 
@@ -61,7 +62,7 @@ local function complete(fields)
     spacing = spacing, gravity = 9.8, drag = 0.1, reach = USUAL_REACH * spacing,
     heat = 0, wisp_size = 8 * spacing, steam_color = vec3(0.8, 0.8, 0.8),
   }
-  for name, value in pairs(defaults) do fields[name] = fields[name] or value end
+  fields = tables.merged(defaults, fields)
   fields.layers = math.min(fields.layers or USUAL_LAYERS, fitting)
   if fields.sleeps == false then fields.reach = math.huge end
   return fields
@@ -84,7 +85,7 @@ end
 function Fluid:shape(options)
   check.self(self, Fluid, "fluid:shape")
   local look = check.fields("fluid:shape", options, { material = check.material }).material
-    or material.glass{ ior = 1.333, absorption = ABSORBED_AT_DEPTH / (self.max.y - self.min.y) }
+    or material.glass{ ior = water.IOR, absorption = water.ABSORBED_AT_DEPTH / (self.max.y - self.min.y) }
   local top = vec3(self.max.x, self.bounds.max.y + self.spacing, self.max.z)
   return (self.field:shape() & core.box{ center = (self.min + top) / 2, size = top - self.min }):with(look)
 end
@@ -167,6 +168,6 @@ function Fluid:close()
 end
 Fluid.__close = Fluid.close
 
-for name, method in pairs(check.publish(Fluid)) do rawset(Fluid, name, method) end
+check.publish_methods(Fluid)
 
 return check.public(new)

@@ -1,6 +1,6 @@
 --- The texture maps of model files, as functions of a hit.
-local files = require "luar.formats.files"
 local image = require "luar.image"
+local references = require "luar.formats.references"
 
 --- A picture, and how it lies on a surface.
 ---@class luar.Map
@@ -46,7 +46,7 @@ end
 ---@return luar.Image|false
 function Album:picture(map, linear)
   if not map then return false end
-  local path = not map.bytes and files.find(map.folder, map.name) or nil
+  local path = not map.bytes and references.find(map.folder, map.name) or nil
   local source, how = map.bytes or path or map.name, ("%s %s %s"):format(linear, map.wrap_u, map.wrap_v)
   local readings = self.pictures[source] or {}
   self.pictures[source] = readings

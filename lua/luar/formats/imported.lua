@@ -1,8 +1,9 @@
 --- glTF, FBX, COLLADA and the other formats that Assimp reads.
 local check = require "luar.check"
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
 local new_album = require "luar.formats.album"
+local references = require "luar.formats.references"
 local surface = require "luar.formats.surface"
 local vec3 = require "luar.vec3"
 
@@ -138,10 +139,10 @@ end
 --- The size of the files that a .gltf keeps its data in.
 local function bytes_beside(path)
   local total = 0
-  local json <close> = path:lower():find("%.gltf$") and io.open(path, "rb")
-  for uri in (json and json:read("a") or ""):gmatch('"uri"%s*:%s*"([^"]*)"') do
+  local json = files.extension_of(path) == "gltf" and files.read(path)
+  for uri in (json or ""):gmatch('"uri"%s*:%s*"([^"]*)"') do
     local name = uri:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end)
-    local found = files.find(files.folder_of(path), name)
+    local found = references.find(files.folder_of(path), name)
     local file <close> = found and io.open(found, "rb")
     total = total + (file and file:seek("end") or 0)
   end

@@ -1,7 +1,8 @@
 --- Wavefront material libraries, with the physically based extensions that Blender and others write.
 local check = require "luar.check"
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
+local reading = require "luar.reading"
 local surface = require "luar.formats.surface"
 local vec3 = require "luar.vec3"
 
@@ -37,7 +38,7 @@ end
 local function words_of(text)
   local words = {}
   for start, word, stop in text:gmatch("()(%S+)()") do
-    words[#words + 1] = { text = word, start = start, stop = stop - 1, number = files.number(word) }
+    words[#words + 1] = { text = word, start = start, stop = stop - 1, number = reading.number(word) }
   end
   return words
 end
@@ -45,7 +46,7 @@ end
 local function read_numbers(where, keyword, rest, most)
   local numbers = {}
   for word in rest:gsub("#.*", ""):gsub("^%-halo", ""):gmatch("%S+") do
-    numbers[#numbers + 1] = files.number(word)
+    numbers[#numbers + 1] = reading.number(word)
       or check.raise("%s: expected a number after %s, but found '%s'", where, keyword, word:sub(1, 40))
   end
   if #numbers == 1 or (most == 3 and (#numbers == 3 or #numbers == 4)) then return numbers end
@@ -138,7 +139,7 @@ end
 ---@return table<string, luar.Surface>
 function mtl.read(path)
   local folder, by_name, fields = files.folder_of(path), {}, {}
-  for number, line in files.lines(core.read_text(path)) do
+  for number, line in reading.lines(core.read_text(path)) do
     local keyword, rest = line:match("^(%S*)%s*(.*)")
     local where, key = ("%s:%d"):format(path, number), keyword:lower()
     if key == "newmtl" then

@@ -1,6 +1,6 @@
 --- NFF scenes, lit as the Standard Procedural Databases suggest.
 local core = require "luar.core"
-local luar = require "luar"
+local new_scene = require("luar.scene").new
 
 local nff = {}
 
@@ -19,7 +19,7 @@ end
 function nff.scene(path)
   local shapes, lights, background, view = core.read_nff(path)
   local intensity = 0.5 / math.sqrt(math.max(#lights, 1))
-  local scene = luar.scene{
+  local scene = new_scene{
     camera = view and camera_of(view),
     sky = background,
     ambient = intensity,
@@ -29,7 +29,7 @@ function nff.scene(path)
   for _, light in ipairs(lights) do
     -- NFF's light is what a white surface shows, and luar's is the irradiance.
     light.intensity, light.falloff = math.pi * intensity, { 1, 0 }
-    scene:add(luar.light.point(light))
+    scene:add(core.light.point(light))
   end
   return scene
 end

@@ -1,13 +1,14 @@
 --- Wavefront OBJ models. C reads the geometry, and this gives it the materials of its libraries.
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
 local mtl = require "luar.formats.mtl"
 local new_album = require "luar.formats.album"
+local references = require "luar.formats.references"
 local surface = require "luar.formats.surface"
 
 --- A `mtllib` line names one file, which may have spaces in its name, or several.
 local function library_names(folder, line)
-  if #line > files.LONGEST_NAME or files.find(folder, line) then return { line } end
+  if #line > references.LONGEST_NAME or references.find(folder, line) then return { line } end
   local names = {}
   local rest = (line .. " "):gsub("%s*(.-%.[Mm][Tt][Ll])%s", function(name)
     names[#names + 1] = name
@@ -22,7 +23,7 @@ local function read_libraries(path, lines)
   local folder, surfaces, complete = files.folder_of(path), {}, true
   for _, line in ipairs(lines) do
     for _, name in ipairs(library_names(folder, line)) do
-      local library = files.find(folder, name)
+      local library = references.find(folder, name)
       if not library then
         warn(("%s: cannot find the material library '%s'"):format(path, name))
         complete = false

@@ -1,6 +1,6 @@
 --- PLY meshes and clouds of points, with the texture that a comment may name.
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
 local new_album = require "luar.formats.album"
 local surface = require "luar.formats.surface"
 

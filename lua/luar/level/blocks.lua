@@ -1,9 +1,10 @@
 --- The shapes of a level's blocks.
 local check = require "luar.check"
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
 local line = require "luar.level.line"
 local look = require "luar.level.look"
+local references = require "luar.formats.references"
 local vec3 = require "luar.vec3"
 
 local UP = { 0, 1, 0 }
@@ -30,9 +31,11 @@ end
 
 local function read_model(level, entry)
   local place, name = ("%s:%d"):format(level.name or "level", entry.line or 1), line.quoted(entry.path)
-  local path = files.find(level.folder or core.resolve(".", "level"), entry.path)
+  local path = references.find(level.folder or core.resolve(".", "level"), entry.path)
   if not path then return check.raise("%s: cannot find %s", place, name) end
-  if path:lower():find("%.lua$") then check.raise("%s: a mesh cannot be a program, as %s is", place, name) end
+  if files.extension_of(path) == "lua" then
+    check.raise("%s: a mesh cannot be a program, as %s is", place, name)
+  end
   return require("luar.loaders").load_shape(path)
 end
 

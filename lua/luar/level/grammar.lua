@@ -1,5 +1,5 @@
 --- The directives of a level: what each word of a line means.
-local files = require "luar.formats.files"
+local reading = require "luar.reading"
 
 local FARTHEST = 1e6
 
@@ -17,7 +17,7 @@ end
 
 local function number(expected, least, most, whole)
   local function read(word)
-    local value = files.number(word)
+    local value = reading.number(word)
     if not value or value < least or value > most then return nil end
     if whole then return math.tointeger(value) end
     return value

@@ -1,10 +1,12 @@
 --- Levels in iota's text format, as plain tables.
 local check = require "luar.check"
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
+local flags = require "luar.level.flags"
 local format = require "luar.level.format"
 local parse = require "luar.level.parse"
 local sources = require "luar.sources"
+local tables = require "luar.tables"
 
 --- Points are `{ x, y, z }` lists, and colours are "#rrggbb" but for a light's. Entries of lists that were
 --- read have `line`, which ties them to their spelling and their place in `source`.
@@ -52,7 +54,7 @@ local sources = require "luar.sources"
 
 local POURING_SECONDS = 2 -- before a still picture, so that its spouts have reached the pool
 
-local level = { FLAGS = { wall = 0, mirror = 1, tile = 2, shoji = 4, glass = 8 } }
+local level = { FLAGS = flags.BY_MATERIAL }
 
 --- Gives the level, or nil and "name:line: cause".
 ---@param text string
@@ -95,8 +97,7 @@ local BLOCK = {
 function level.block(fields)
   local block = { shape = "box", position = { 0, 0, 0 }, half = { 0.5, 0.5, 0.5 }, axis = { 0, 1, 0 },
     color = "#8a8f98", flags = 0, mesh = -1, yaw = 0 }
-  for name, value in pairs(check.fields("level.block", fields, BLOCK)) do block[name] = value end
-  return block
+  return tables.merged(block, check.fields("level.block", fields, BLOCK))
 end
 
 --- Reads a file. Gives the level, or nil and "path:line: cause".
@@ -105,9 +106,7 @@ end
 function level.read(path)
   path = core.resolve(path, "level.read")
   sources.note(path)
-  local file <close>, failure = io.open(path, "rb")
-  if not file then return nil, "cannot read " .. failure end
-  local text, cause = file:read("a")
+  local text, cause = files.read(path)
   if not text then return nil, ("cannot read %s: %s"):format(path, cause) end
   local readable = true
   if text:find("\0", 1, true) then readable, text = pcall(core.read_text, path) end -- UTF-16, if it is text

@@ -1,5 +1,5 @@
 --- Finds the lamps shut inside small, opaque blocks. Such a lamp lights nothing, and its block glows.
-local FLAGS = require("luar.level").FLAGS
+local FLAGS = require("luar.level.flags").BY_MATERIAL
 
 local LARGEST = 1.5 -- half extent
 local NOT_OPAQUE = FLAGS.shoji | FLAGS.glass

@@ -1,11 +1,11 @@
 --- How a level looks. iota works on colours as a screen shows them, with no gamma, and so do levels here:
 --- their scenes hold such values, and the "raw" tone map shows them unchanged.
 local core = require "luar.core"
+local flags = require "luar.level.flags"
 local material = require "luar.material"
-local night_sky = require "luar.night_sky"
+local night_sky = require "luar.sky.night"
 local vec3 = require "luar.vec3"
 
-local FLAGS = require("luar.level").FLAGS
 local FALLOFF = { 1, 0.04 }
 local WHITE = vec3(1, 1, 1)
 local MIRROR_TINT, GLASS_TINT = 0.35, 0.3 -- the share of their colour that each face takes on
@@ -24,15 +24,15 @@ local function tint(color, share)
   return WHITE + (color - WHITE) * share
 end
 
-local function new_material(color, flags)
-  if flags & FLAGS.mirror ~= 0 then return material.mirror{ color = tint(color, MIRROR_TINT) } end
-  if flags & FLAGS.glass ~= 0 then
+local MATERIALS = {
+  wall = function(color) return material.matte{ color = color } end,
+  tile = function(color) return material.tile{ color = color } end,
+  shoji = function(color) return material.shoji{ color = color, wood = look.shown("#4a2e1a") } end,
+  mirror = function(color) return material.mirror{ color = tint(color, MIRROR_TINT) } end,
+  glass = function(color)
     return material.glass{ color = tint(color, GLASS_TINT), ior = 1.3, thin = true }
-  end
-  if flags & FLAGS.shoji ~= 0 then return material.shoji{ color = color, wood = look.shown("#4a2e1a") } end
-  if flags & FLAGS.tile ~= 0 then return material.tile{ color = color } end
-  return material.matte{ color = color }
-end
+  end,
+}
 
 local materials = setmetatable({}, { __mode = "v" })
 
@@ -41,7 +41,7 @@ local materials = setmetatable({}, { __mode = "v" })
 ---@return luar.Material
 function look.material(block)
   local key = block.color .. block.flags
-  local made = materials[key] or new_material(look.shown(block.color), block.flags)
+  local made = materials[key] or MATERIALS[flags.material_of(block.flags)](look.shown(block.color))
   materials[key] = made
   return made
 end

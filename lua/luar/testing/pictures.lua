@@ -1,7 +1,7 @@
 --- `assert.same_picture`. It never writes a reference: only a person can say that a picture is right.
 local check = require "luar.check"
 local core = require "luar.core"
-local folders = require "luar.folders"
+local files = require "luar.files"
 local image = require "luar.image"
 
 local WHAT = "assert.same_picture"
@@ -56,7 +56,7 @@ end
 
 local function keep(picture, label, path)
   if not picture then return "" end
-  folders.make_for(path) -- if it cannot, saving says why
+  files.make_folders_for(path) -- if it cannot, saving says why
   picture:save(path)
   return ("\n  %s: %s"):format(label, path)
 end

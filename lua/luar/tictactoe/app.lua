@@ -1,5 +1,6 @@
 --- The app behind `luar tictactoe`: passes the player's input to the game.
 local Game = require "luar.tictactoe.game"
+local axis = require("luar.app.axis").of_keys
 local keypad = require "luar.tictactoe.keypad"
 local luar = require "luar"
 local models = require "luar.tictactoe.models"
@@ -44,9 +45,8 @@ local function follow_game(app)
 end
 
 local function update(app, dt)
-  local function axis(less, more) return (app:is_down(more) and 1 or 0) - (app:is_down(less) and 1 or 0) end
   local degrees = DEGREES_A_SECOND * dt
-  app.game.view:drag(axis("left", "right") * degrees, axis("up", "down") * degrees)
+  app.game.view:drag(axis(app, "left", "right") * degrees, axis(app, "up", "down") * degrees)
   app.game:step(dt)
   follow_game(app)
   show_pointer(app)

@@ -1,10 +1,11 @@
 --- Reads tictactoe.ini over the defaults.
 local KEYS = require "luar.tictactoe.settings_keys"
 local assets = require "luar.assets"
-local check = require "luar.check"
 local core = require "luar.core"
-local files = require "luar.formats.files"
+local files = require "luar.files"
 local image = require "luar.image"
+local references = require "luar.formats.references"
+local tables = require "luar.tables"
 
 --- Values by section and key, spelt as in assets/tictactoe.ini. A texture is an image, and a sound is a path.
 ---@alias luar.tictactoe.Settings table<string, table<string, any>>
@@ -13,7 +14,7 @@ local settings = { file_name = "tictactoe.ini" }
 
 --- Names are matched in any letter case.
 local function spelling(entry, kind, name, known)
-  local names = check.sorted_keys(known)
+  local names = tables.sorted_keys(known)
   for _, candidate in ipairs(names) do
     if candidate:lower() == name:lower() then return candidate end
   end
@@ -25,8 +26,8 @@ end
 --- Gives nil for a file that is not to be had. The original game's .raw textures do not say their size.
 local function open_file(entry, kind, folder, missing)
   if entry.value == "" then return nil end
-  local path = files.find(folder, entry.value)
-  if not path or path:lower():find("%.raw$") then
+  local path = references.find(folder, entry.value)
+  if not path or files.extension_of(path) == "raw" then
     missing[#missing + 1] = ("%s (line %d)"):format(entry.value, entry.line)
     return nil
   end

@@ -1,14 +1,11 @@
 --- The keys of tictactoe.ini, each with a reader of its text. Their defaults are in assets/tictactoe.ini.
 local check = require "luar.check"
-local files = require "luar.formats.files"
+local reading = require "luar.reading"
 local skills = require("luar.tictactoe").skills
-
-local SWITCHES = { yes = true, on = true, ["true"] = true, ["1"] = true,
-                   no = false, off = false, ["false"] = false, ["0"] = false }
 
 local function number(least, most)
   return function(text)
-    local value = files.number(text)
+    local value = reading.number(text)
     if value and value >= least and value <= most then return value end
     local hint = text:find(",") and ", written with a point and no comma" or ""
     return nil, ("a number from %g to %g%s"):format(least, most, hint)
@@ -17,11 +14,11 @@ end
 
 local function whole(least, most)
   local read = check.integer(least, most)
-  return function(text) return read(files.number(text)) end
+  return function(text) return read(reading.number(text)) end
 end
 
 local function switch(text)
-  return SWITCHES[text:lower()], "yes or no"
+  return reading.switch(text), "yes or no"
 end
 
 local function skill(text)

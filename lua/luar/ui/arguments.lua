@@ -29,7 +29,7 @@ function arguments.contents(what, options, contents, schema)
   return arguments.options(what, options, schema), check.value(what, "the contents", check.callback, contents)
 end
 
---- Unlike `check.number`, this leaves an integer as one.
+--- Unlike `check.number`, this takes what is too large for a float32.
 ---@type luar.Reader
 arguments.number = check.that(function(value)
   return math.type(value) and math.abs(value) < math.huge

@@ -1,15 +1,12 @@
 --- Between luar's linear colours, what a screen shows, and hue, saturation and value.
+local linear = require "luar.srgb"
 local vec3 = require "luar.vec3"
 
 local color = {}
 
-local function shown(linear)
-  linear = math.min(linear, 1)
-  return linear <= 0.0031308 and 12.92 * linear or 1.055 * linear ^ (1 / 2.4) - 0.055
-end
-
-local function linear(level)
-  return level <= 0.04045 and level / 12.92 or ((level + 0.055) / 1.055) ^ 2.4
+local function shown(light)
+  light = math.min(light, 1)
+  return light <= 0.0031308 and 12.92 * light or 1.055 * light ^ (1 / 2.4) - 0.055
 end
 
 local function byte(fraction) return math.floor(fraction * 255 + 0.5) end

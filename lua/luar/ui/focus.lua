@@ -1,6 +1,7 @@
 --- The keyboard. It is the world's until a number is being typed, a popup or a modal window shows, or F6 is
 --- pressed: clicking a button does not take it.
 local editor = require "luar.ui.editor"
+local index_of = require("luar.tables").index_of
 local popup = require "luar.ui.popup"
 local scroll = require "luar.ui.scroll"
 
@@ -10,12 +11,6 @@ local STEPS = {
 }
 
 local focus = {}
-
-local function index_of(list, item)
-  for index, other in ipairs(list) do
-    if other == item then return index end
-  end
-end
 
 local function go(ui, target)
   ui.focus, ui.focus_shows = target, true

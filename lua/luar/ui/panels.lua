@@ -6,6 +6,7 @@ local focus = require "luar.ui.focus"
 local layer = require "luar.ui.layer"
 local layout = require "luar.ui.layout"
 local state = require "luar.ui.state"
+local tables = require "luar.tables"
 
 local LEAST_WIDTH, CASCADE = 120, 32
 local ANCHORS = {
@@ -23,7 +24,7 @@ local ANCHORS = {
 ---@field title? string
 
 local function schema(fields)
-  fields.anchor = check.one_of(check.sorted_keys(ANCHORS))
+  fields.anchor = check.one_of(tables.sorted_keys(ANCHORS))
   fields.x, fields.y, fields.width, fields.height = check.number, check.number, check.positive, check.positive
   fields.title = check.string
   return fields

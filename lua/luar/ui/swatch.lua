@@ -43,8 +43,7 @@ end
 local Hex = field.class{}
 
 function Hex.read(_, text)
-  local digits = text:match("^%s*#?(%x+)%s*$") or ""
-  return (check.color("#" .. (#digits == 3 and digits:gsub(".", "%0%0") or digits)))
+  return (check.color("#" .. (text:match("^%s*#?(%x+)%s*$") or "")))
 end
 
 local function hex_of(packed) return ("#%06x"):format(packed >> 8) end

@@ -1,6 +1,6 @@
 --- A body that falls, splashes and floats. In the water, damped springs draw it to the surface's height
 --- and tilt, so that it follows them a little late.
-local Node = require "luar.node"
+local Node = require "luar.scene.node"
 local check = require "luar.check"
 local transform = require("luar.core").transform
 local vec3 = require "luar.vec3"

@@ -4,6 +4,7 @@ local Rain = require "luar.water.rain"
 local check = require "luar.check"
 local core = require "luar.core"
 local look = require "luar.water.look"
+local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 
 ---@class luar.WaterSettings
@@ -38,8 +39,7 @@ local SETTINGS = {
   depth = check.range(1e-6, 1e9),
   caustics = check.boolean,
 }
-local OPTIONS = { extent = check.range(1e-6, 1e9), heights = check.table }
-for name, read in pairs(SETTINGS) do OPTIONS[name] = read end
+local OPTIONS = tables.merged(SETTINGS, { extent = check.range(1e-6, 1e9), heights = check.table })
 local SPLASH = { x = check.number, z = check.number, radius = check.positive, depth = check.number }
 
 --- Lengths and speeds are in proportion to the extent, so that a pool of any size looks right.
@@ -51,10 +51,8 @@ local function defaults(extent)
   }
 end
 
-local function configure(self, settings)
-  for name, value in pairs(self.settings) do
-    if settings[name] == nil then settings[name] = value end
-  end
+local function configure(self, changes)
+  local settings = tables.merged(self.settings, changes)
   self.field:configure(settings)
   self.settings = settings
 end
@@ -176,8 +174,6 @@ function Pool:close()
 end
 Pool.__close = Pool.close
 
-for name, method in pairs(Pool) do
-  if type(method) == "function" and name ~= "strike" then rawset(Pool, name, check.public(method)) end
-end
+check.publish_methods(Pool)
 
 return check.public(new)

@@ -3,6 +3,7 @@ local check = require "luar.check"
 local material = require "luar.material"
 local results = require "luar.results"
 local vec3 = require "luar.vec3"
+local water = require "luar.material.water"
 
 ---@class luar.WaterLook
 ---@field absorption? luar.Color for each unit of length
@@ -20,7 +21,6 @@ local SCHEMA = {
   fresnel = check.boolean,
   reflection = check.boolean,
 }
-local ABSORBED_AT_DEPTH = vec3(0.75, 0.17, 0.11) -- red goes first
 local EVEN_REFLECTANCE = 0.12
 local MURK = 0.45 -- the share of the light that shows the water's colour, where it cannot be absorbed
 
@@ -53,7 +53,8 @@ end
 ---@return luar.Material
 return function(options, settings)
   local fields = check.fields("pool:shape", options, SCHEMA)
-  local ior, absorption = fields.ior or 1.333, fields.absorption or ABSORBED_AT_DEPTH / settings.depth
+  local ior = fields.ior or water.IOR
+  local absorption = fields.absorption or water.ABSORBED_AT_DEPTH / settings.depth
   if fields.refraction == false or fields.fresnel == false or fields.reflection == false then
     return imitation(fields, ior, absorption * settings.depth)
   end

@@ -3,6 +3,7 @@ local check = require "luar.check"
 local core = require "luar.core"
 local material = require "luar.material"
 local read_scene = require("luar.scene").read
+local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 
 local MOST_DROPS = 100000 -- that one step starts, or that are in the air at once
@@ -72,8 +73,7 @@ end
 ---@return luar.Rain
 function Rain.new(pool, scene, options)
   check.value("pool:rain", "the first argument", read_scene, scene)
-  local self = defaults(pool.settings.extent)
-  for name, value in pairs(check.fields("pool:rain", options, SCHEMA)) do self[name] = value end
+  local self = tables.merged(defaults(pool.settings.extent), check.fields("pool:rain", options, SCHEMA))
   self.pool, self.node, self.drops, self.due, self.removed = pool, scene:add(core.group{}), {}, 0, false
   self.state = self.seed
   return setmetatable(self, Rain)

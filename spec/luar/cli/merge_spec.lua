@@ -146,7 +146,7 @@ describe("luar merge", function()
   end)
 
   it("notices any change to a shard's bytes", function()
-    local bytes, read = shell.read(FIXTURE), require("luar.shard").read
+    local bytes, read = shell.read(FIXTURE), require("luar.cli.shard.reading").read
     for i = 1, #bytes do
       if i < 120 or i % 23 == 0 then
         local changed = bytes:sub(1, i - 1) .. string.char(bytes:byte(i) ~ 1 << i % 8) .. bytes:sub(i + 1)

@@ -71,7 +71,7 @@ describe("a compiled function", function()
       for i = 1, count do lines[i + 1] = ("if p.x * %d > p.y then v, n = v + p, n + 1 end"):format(i) end
       local fn = load(table.concat(lines, "\n") .. " return v * n")
       debug.sethook(function() steps = steps + 1 end, "", 100)
-      program.refresh(program.new(fn, "color"))
+      program.new(fn, "color"):refresh()
       debug.sethook()
       agrees(fn)
       return steps

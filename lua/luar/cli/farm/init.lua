@@ -1,0 +1,78 @@
+--- `luar farm`: a picture or an animation as numbered tasks, for some scheduler to run.
+local Job = require "luar.cli.job"
+local check = require "luar.check"
+local core = require "luar.core"
+local frames = require "luar.cli.frames"
+local options = require "luar.cli.options"
+local outputs = require "luar.cli.outputs"
+local render_flags = require "luar.cli.render_flags"
+
+local TASKS = 16
+
+--- One kind of work, cut into `arguments.tasks` tasks.
+---@class luar.Work
+---@field parts luar.Parts
+---@field is_done fun(task: integer): boolean
+---@field run fun(task: integer)
+---@field join fun()
+
+local command = { summary = "Split a render into tasks for Slurm or GNU parallel, and join them." }
+
+local function declare_number(parser, flag, placeholder, help)
+  return options.declare_checked(parser, flag, placeholder, help, check.integer(1, core.limits.shards))
+end
+
+function command.declare(parser)
+  parser:argument("file", "Whatever 'luar render' takes.")
+  parser:option("-o --output", "As for 'luar render'. The parts are kept in OUT.parts."):argname("OUT")
+  declare_number(parser, "--tasks", "N", "How many tasks share the work."):default(tostring(TASKS))
+  parser:mutex(
+    parser:flag("--todo", "Print the numbers of the tasks whose parts are missing or stale, one a line."),
+    declare_number(parser, "--task", "I", "Do one task, or what is left of it."),
+    parser:flag("--join", "Make OUT from the parts."))
+  render_flags.declare(parser)
+  frames.declare(parser)
+end
+
+function command.find_fault(arguments)
+  if not (arguments.todo or arguments.task or arguments.join) then return "give --todo, --task or --join" end
+  if (arguments.task or 1) > arguments.tasks then
+    return ("there is no task %d of %d"):format(arguments.task, arguments.tasks)
+  end
+end
+
+local function list_todo(work, count)
+  local todo = {}
+  for task = 1, count do
+    if not work.is_done(task) then todo[#todo + 1] = task end
+  end
+  return todo
+end
+
+local function join(work, count)
+  local todo = list_todo(work, count)
+  if todo[1] then
+    local format = todo[2] and "tasks %s of %d are still to do" or "task %s of %d is still to do"
+    error(format:format(require("luar.cli.shard.reading").format_runs(todo), count), 0)
+  end
+  work.join()
+  work.parts:remove_stale()
+end
+
+---@param arguments table
+---@param host luar.Host
+function command.run(arguments, host)
+  local job = Job.load(arguments, host)
+  local plan = require(frames.are_wanted(arguments) and "luar.cli.farm.animation" or "luar.cli.farm.picture")
+  local work = plan(job, arguments, arguments.output or outputs.default(arguments.file))
+  if arguments.todo then
+    for _, task in ipairs(list_todo(work, arguments.tasks)) do print(task) end
+  elseif arguments.join then
+    join(work, arguments.tasks)
+  elseif not work.is_done(arguments.task) then
+    work.parts:make_folder()
+    work.run(arguments.task)
+  end
+end
+
+return command

@@ -1,0 +1,66 @@
+--- Joins shards into the picture and the passes that one render would have written.
+local core = require "luar.core"
+local outputs = require "luar.cli.outputs"
+local recipe = require "luar.cli.shard.recipe"
+local render_options = require "luar.render.options"
+local shard = require "luar.cli.shard.reading"
+
+local MOST_PROBLEMS = 20
+
+local function format_problems(problems)
+  if #problems == 1 then return problems[1] end
+  local text = "these shards cannot be merged:"
+  for i, problem in ipairs(problems) do
+    if i < MOST_PROBLEMS or i == #problems then text = text .. "\n  " .. problem end
+    if i == MOST_PROBLEMS and i < #problems then text = text .. ("\n  (%d more)"):format(#problems - i) end
+  end
+  return text
+end
+
+--- What is left to do of a recipe.
+local function read_options(first)
+  local fields, passes = first.recipe, {}
+  local options = render_options.read(first.path, {
+    pass = fields.pass or "picture", tone_map = fields.tone_map, exposure = tonumber(fields.exposure or "0"),
+  })
+  options.denoise = fields.denoise and options.pass == "picture" or false
+  for pass in (fields.passes or ""):gmatch("[^,]+") do passes[#passes + 1] = shard.LAYERS[pass] and pass end
+  return options, passes
+end
+
+--- A shard that shows nothing is no cause for alarm, unless they all say the same.
+local function common_warning(shards)
+  local warning = shards[1].recipe["note warning"]
+  for _, one in ipairs(shards) do
+    if (one.recipe["note warning"] or warning) ~= warning then return nil end
+  end
+  return warning ~= "" and warning or nil
+end
+
+local function check_output(output, fields)
+  core.check_image_path(output)
+  if recipe.reads(fields, output) then outputs.refuse_input(output) end
+end
+
+---@param paths string[]
+---@param output string
+return function(paths, output)
+  core.check_image_path(output)
+  local shards, problems = shard.gather(paths)
+  if problems[1] then error(format_problems(problems), 0) end
+  local first = shards[1]
+  local options, passes = read_options(first)
+  local function join(pass)
+    local layer = { layer = shard.LAYERS[pass] or 1, pass = pass, width = first.width, height = first.height }
+    return core.join_shards(paths, setmetatable(layer, { __index = options }))
+  end
+  check_output(output, first.recipe)
+  for _, pass in ipairs(passes) do check_output(outputs.of_pass(output, pass), first.recipe) end
+  if options.denoise then core.check_denoiser() end
+
+  local image, warning = join(), common_warning(shards)
+  if warning then warn(warning) end
+  if options.denoise then core.denoise(image, join("albedo"), join("normal"), options) end
+  core.save_image(image, output, {})
+  for _, pass in ipairs(passes) do core.save_image(join(pass), outputs.of_pass(output, pass), {}) end
+end

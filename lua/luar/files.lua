@@ -1,0 +1,68 @@
+--- Paths, whole files and folders.
+local core = require "luar.core"
+
+local LARGEST_FILE = (1 << 31) - 1
+
+local files = {}
+
+---@param path string
+---@return string
+function files.folder_of(path)
+  return path:match("^(.+)/") or path:match("^/") or "."
+end
+
+---@param path string
+---@return string
+function files.name_of(path)
+  return (path:gsub("^.*/", ""))
+end
+
+--- In lower case and without its dot, or else "".
+---@param path string
+---@return string
+function files.extension_of(path)
+  return (path:match("%.([^./]+)$") or ""):lower()
+end
+
+--- Gives a file's bytes, or nil and the reason.
+---@param path string
+---@return string?, string?
+function files.read(path)
+  local file <close>, problem = io.open(path, "rb")
+  if not file then return nil, problem and problem:sub(#path + 3) end
+  local _, unreadable = file:read(0) -- as a folder is
+  if unreadable then return nil, unreadable end
+  local size = file:seek("end")
+  if not size then return file:read("a") end -- a pipe
+  if size > LARGEST_FILE then return nil, "the file is larger than 2 GiB" end
+  file:seek("set")
+  return file:read(size) or ""
+end
+
+--- The sorted names of the ordinary files in a folder that have this extension and are not hidden.
+---@param folder string
+---@param extension string
+---@return string[]
+function files.list(folder, extension)
+  local names = {}
+  for _, name in ipairs(core.list_folder(folder)) do
+    local is_wanted = files.extension_of(name) == extension and not name:find("^%.")
+    if is_wanted and select(2, core.find_entry(folder, name)) then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
+end
+
+--- Makes every folder that is missing on the way to a file. Gives nil and the reason when it cannot.
+---@param path string
+---@param is_private? boolean for the user alone
+---@return true?, string?
+function files.make_folders_for(path, is_private)
+  for after in path:gmatch("[^/]()/") do
+    local made, problem = core.make_folder(path:sub(1, after - 1), not is_private)
+    if not made then return nil, problem end
+  end
+  return true
+end
+
+return files

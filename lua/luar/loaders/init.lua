@@ -1,0 +1,103 @@
+--- Opens files by their extension.
+local check = require "luar.check"
+local core = require "luar.core"
+local files = require "luar.files"
+local param = require "luar.param"
+local scene = require "luar.scene"
+local sources = require "luar.sources"
+local tables = require "luar.tables"
+
+--- Each module has `scene(path)`, `shape(path)` or both, and is loaded when first needed.
+local LOADERS = {
+  lua = "luar.loaders.scene_file",
+  nff = "luar.formats.nff",
+  obj = "luar.formats.obj",
+  csv = "luar.formats.points",
+  tsv = "luar.formats.points",
+  gltf = "luar.formats.imported",
+  glb = "luar.formats.imported",
+  ply = "luar.formats.ply",
+  stl = "luar.formats.stl",
+  boxels = "luar.boxels",
+  lvl = "luar.level",
+}
+
+--- The turn that stands a model up, by which of its own axes is up.
+local STANDING = {
+  x = { 90, { 0, 0, 1 } }, ["-x"] = { -90, { 0, 0, 1 } }, ["-y"] = { 180, { 1, 0, 0 } },
+  z = { -90, { 1, 0, 0 } }, ["-z"] = { 90, { 1, 0, 0 } },
+}
+local UP = { name = "up", default = "y", choices = { "y", "z", "x", "-y", "-z", "-x" } }
+local OPTIONS = { up = check.one_of(UP.choices) }
+
+local function stand_up(model, up)
+  return STANDING[up] and model:rotate(table.unpack(STANDING[up])) or model
+end
+
+--- Whether a file begins as a list of boxes would. One that cannot be opened will be reported as that.
+local function seems_boxels(path)
+  local file <close> = io.open(path, "rb")
+  local start = file and file:read(1024)
+  return not start or require("luar.boxels").begins(start)
+end
+
+--- Boxel files go by any name. Assimp has some forty formats more.
+local function guess_loader(path, extension)
+  if extension == "" or extension == "txt" or seems_boxels(path) then return "luar.boxels" end
+  if core.can_import("." .. extension) then return "luar.formats.imported" end
+  local extensions = table.concat(tables.sorted_keys(LOADERS), ", .")
+  check.raise("%s: not a kind of file that luar reads (.%s, or what else Assimp reads)", path, extensions)
+end
+
+local function find_loader(what, path)
+  path = core.resolve(path, what)
+  sources.note(path)
+  sources.refuse_folder(path)
+  local extension = files.extension_of(path)
+  return require(LOADERS[extension] or guess_loader(path, extension)), path
+end
+
+local function as_scene(loaded)
+  if scene.read(loaded) then return loaded end
+  local around = scene.new()
+  around:add(loaded)
+  return around
+end
+
+local loaders = {}
+
+--- A model file as a shape.
+---@param path string
+---@param options? { up?: string } which of the file's axes is up
+---@return luar.Shape
+function loaders.load_shape(path, options)
+  local up = check.fields("luar.load", options, OPTIONS).up
+  local loader, resolved = find_loader("luar.load", path)
+  if not loader.shape then check.raise("luar.load: %s is a whole scene: use luar.load_scene", path) end
+  return stand_up(loader.shape(resolved), up)
+end
+
+--- Whatever `luar render` opens. A lone shape is put in a scene of its own.
+---@param path string
+---@param options? { up?: string } for a model. Left out, it is a parameter
+---@return luar.Scene
+function loaders.load_scene(path, options)
+  local up = check.fields("luar.load_scene", options, OPTIONS).up
+  local loader, resolved = find_loader("luar.load_scene", path)
+  if not loader.scene then
+    up = up or param.declare(UP)
+    return require("luar.loaders.showcase")(stand_up(loader.shape(resolved), up))
+  end
+  if up then check.raise("luar.load_scene: up is for models, but %s is a whole scene", path) end
+  return as_scene(loader.scene(resolved))
+end
+
+--- The same for the text of a Lua scene.
+---@param text string
+---@param name string for messages
+---@return luar.Scene
+function loaders.load_text(text, name)
+  return as_scene(require("luar.loaders.scene_file").text(text, name))
+end
+
+return loaders

@@ -1,0 +1,100 @@
+--- Runs a Lua file that returns a scene or a shape, with `require` and relative paths taken from its folder.
+local check = require "luar.check"
+local core = require "luar.core"
+local finally = require "luar.finally"
+local scene = require "luar.scene"
+local script = require "luar.script"
+local sources = require "luar.sources"
+
+--- The standard functions whose first argument is a path. Changing the working folder instead would disturb
+--- other threads of a program that embeds luar.
+local TAKE_PATHS = {
+  [_G] = { "dofile", "loadfile" },
+  [io] = { "open", "lines", "input", "output" },
+  [os] = { "remove", "rename" },
+}
+local WRITERS = { output = true, remove = true, rename = true }
+
+local function resolving(original, name)
+  return check.public(function(...)
+    if type((...)) ~= "string" then return original(...) end
+    local path, second = core.resolve(..., name), select(2, ...)
+    if name == "rename" then
+      second = core.resolve(second, name)
+      sources.disregard(second)
+    end
+    local writes = WRITERS[name] or name == "open" and tostring(second):find("[wa+]")
+    if writes then sources.disregard(path) else sources.note(path) end
+    if name == "rename" then return original(path, second) end
+    return original(path, select(2, ...))
+  end)
+end
+
+--- Gives a value that undoes it all when closed.
+local function enter(folder)
+  local undo = {}
+  local function replace(owner, name, value)
+    undo[#undo + 1] = { owner, name, owner[name] }
+    owner[name] = value
+  end
+  for owner, names in pairs(TAKE_PATHS) do
+    for _, name in ipairs(names) do replace(owner, name, resolving(owner[name], name)) end
+  end
+
+  -- Forgetting its modules afterwards lets another scene have others of the same names.
+  local function search(name)
+    local loader, path = script.search(folder, name)
+    if path then undo[#undo + 1] = { package.loaded, name, nil } end
+    local elsewhere = not path and package.searchpath(name, package.path)
+    if elsewhere then sources.note(elsewhere) end
+    return loader, path
+  end
+  table.insert(package.searchers, 2, search)
+  local outer_folder = core.swap_folder(folder)
+
+  return finally(function()
+    core.swap_folder(outer_folder)
+    for i, searcher in ipairs(package.searchers) do
+      if searcher == search then table.remove(package.searchers, i) end
+    end
+    for _, change in ipairs(undo) do change[1][change[2]] = change[3] end
+  end)
+end
+
+local A_SCENE = "a scene (end it with 'return scene')"
+
+local function run(path, read, expected, chunk, folder)
+  local _ <close> = enter(folder)
+  local result = chunk()
+  if not (read(result) or check.shape(result)) then
+    core.raise_wrong_value(path, "what the file returns", expected, result)
+  end
+  if scene.read(result) then result:settings() end -- so that a fault in them is found on loading
+  return result
+end
+
+local scene_file = {}
+
+---@param path string
+---@return luar.Scene|luar.Shape
+function scene_file.scene(path)
+  return run(path, scene.read, A_SCENE, script.load(path))
+end
+
+--- The same for text, as if it were a file in the working folder.
+---@param text string
+---@param name string
+---@return luar.Scene|luar.Shape
+function scene_file.text(text, name)
+  local chunk, problem = load(text:gsub("^\u{FEFF}", ""), "=" .. name, "t")
+  if not chunk then error(problem, 0) end
+  return run(name, scene.read, A_SCENE, chunk, assert(core.real_path(".")))
+end
+
+---@param path string
+---@return luar.Shape
+function scene_file.shape(path)
+  return run(path, check.shape, "a shape", script.load(path))
+end
+
+return scene_file

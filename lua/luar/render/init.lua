@@ -1,0 +1,157 @@
+--- Draws a scene: settles its view and lighting, and hands the job to the core.
+local camera = require "luar.camera"
+local core = require "luar.core"
+local render_options = require "luar.render.options"
+local sky = require "luar.sky"
+local tables = require "luar.tables"
+local vec3 = require "luar.vec3"
+
+local UNBLURRED = { depth = true, object = true } -- a mean of these would mean nothing
+
+---@class luar.RenderReport
+---@field isa string the instruction set that drew the picture
+---@field rays { eye: integer, eye_hits: integer, reflect: integer, refract: integer, shadow: integer }
+---@field stopped boolean by `progress`, so that the picture is unfinished
+---@field build_seconds number
+---@field render_seconds number
+---@field photon_seconds number of processor time, on all threads together
+---@field only_color? luar.Vec3 of a picture that has no other
+---@field warning? string why the picture is blank
+
+--- A list of lights, with what surrounds the scene.
+---@class luar.Lighting
+---@field [integer] luar.Light
+---@field sky? luar.Color|luar.Program
+---@field ambient? luar.Color
+---@field fog? luar.Fog
+---@field haze? luar.Program what the fog fades into, if not the sky itself
+
+local function find_subject(world, options)
+  local survey = world:prepare(vec3(), math.huge, options)
+  local min, max = survey.min, survey.max
+  if min then -- far from the origin, the first bounds are only rough
+    survey = world:prepare((min + max) / 2, (max - min):length(), options)
+  end
+  return require("luar.camera.framing").subject(world, survey.min, survey.max)
+end
+
+--- Prepares the world around what the camera looks at. Gives the viewport, and a survey of the world.
+local function prepare(scene, seen_by, options)
+  local world = scene.world
+  local subject = not seen_by.eye and (scene.subject or find_subject(world, options)) or nil
+  local viewport = camera.viewport(seen_by, options.shape or options.size, subject)
+  return viewport, world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
+end
+
+local function gather_lights(scene, lighting)
+  for i, slot in ipairs(tables.sorted_keys(scene.lights)) do lighting[i] = scene.lights[slot] end
+  return lighting
+end
+
+---@return luar.Lighting
+local function gather_lighting(scene, settings, viewport, survey)
+  local lighting = gather_lights(scene, { sky = sky.prepare(settings.sky) })
+  local unlit = #lighting == 0 and not settings.sky and (settings.studio or not survey.has_emitters)
+  if unlit then lighting = require("luar.render.studio")(viewport, survey.has_mirrors) end
+  lighting.ambient = settings.ambient or lighting.ambient
+  lighting.fog, lighting.haze = settings.fog, settings.fog and sky.prepare_haze(settings.sky)
+  return lighting
+end
+
+--- Running any Lua at all during a render is what lets Ctrl+C stop it.
+local function carry_on()
+  return not core.caught_signal()
+end
+
+local function explain_yield(problem)
+  if problem ~= "attempt to yield across a C-call boundary" then return problem end
+  return core.users_line() .. "progress may not yield, as a render cannot pause: give false to stop it"
+end
+
+local function unyielding(progress)
+  return function(done)
+    local finished, result = xpcall(progress, explain_yield, done)
+    if not finished then error(result, 0) end
+    return result
+  end
+end
+
+--- What only apps ask for.
+---@class luar.LiveOptions: luar.RenderOptions
+---@field shape? number[] the size as it looks, where pixels are not square
+---@field into? luar.Image to draw in again
+---@field first_sample? integer how many `into` has already
+---@field quiet? boolean a blank picture gets no warning, and no diagnosis either unless `diagnose` is set
+---@field hurried? boolean whitted mode gives up more of its faint rays
+---@field diagnose? boolean
+---@field print_to? string an 8-bit file: what is drawn can only be saved, once, there or beside it
+---@field shard? integer with `shards`: draw only this part, and give it as a layer for a shard file
+---@field shards? integer
+
+local render = {}
+
+--- Prepares the world for an animation. A camera with no eye goes on framing what it does now.
+---@param scene luar.Scene
+---@param settings luar.SceneFields checked
+---@param options { size: integer[], threads?: integer }
+function render.settle(scene, settings, options)
+  local seen_by = settings.camera or {}
+  if not seen_by.eye then rawset(scene, "subject", scene.subject or find_subject(scene.world, options)) end
+  prepare(scene, seen_by, options)
+end
+
+---@param scene luar.Scene
+---@param settings luar.SceneFields checked
+---@param options luar.LiveOptions checked and complete
+---@return luar.Viewport
+function render.viewport(scene, settings, options)
+  return (prepare(scene, settings.camera or {}, options))
+end
+
+---@param scene luar.Scene
+---@param settings luar.SceneFields checked
+---@param options luar.LiveOptions checked and complete
+---@param time? number in place of the scene's
+---@param motion? luar.Motion to blur
+---@return luar.Image, luar.RenderReport
+function render.draw(scene, settings, options, time, motion)
+  local denoising = options.denoise and options.pass == "picture"
+  if denoising then core.check_denoiser() end
+  local start = core.clock()
+  local halfway = motion and motion:pose(0.5)
+  local viewport, survey = prepare(scene, settings.camera or {}, options)
+  viewport = halfway or viewport
+  local lighting = gather_lighting(scene, settings, viewport, survey)
+  local function pose(share)
+    local posed = motion and motion:pose(share)
+    gather_lights(scene, lighting)
+    return posed
+  end
+  local function draw(chosen, progress)
+    local width, height = table.unpack(chosen.size)
+    local job = { width = width, height = height, progress = progress }
+    job.scene_time = time or scene.time
+    if motion and not UNBLURRED[chosen.pass] then job.instants, job.pose = motion.instants, pose end
+    return core.render(scene.world, setmetatable(job, { __index = chosen }), viewport, lighting)
+  end
+  local function draw_pass(pass)
+    return (draw(render_options.for_pass(options, pass), carry_on))
+  end
+
+  local built = core.clock()
+  local image, report = draw(options, options.progress and unyielding(options.progress) or carry_on)
+  local finished = options.pass == "picture" and not report.stopped
+  local may_diagnose = finished and (options.diagnose or not options.quiet)
+  if may_diagnose and (report.rays.eye_hits == 0 or report.only_color) then
+    report.warning = require("luar.render.diagnosis")(scene, viewport, lighting, report)
+    if report.warning and not options.quiet then warn(report.warning) end
+  end
+  if finished and denoising then
+    core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options)
+    report.stopped = core.caught_signal()
+  end
+  report.build_seconds, report.render_seconds = built - start, core.clock() - built
+  return image, report
+end
+
+return render

@@ -1,0 +1,38 @@
+--- Lighting for a scene that has none: key and fill lights that turn with the camera, and a backdrop.
+local sky = require "luar.sky"
+local smoothstep = require("luar.pattern").smoothstep
+local sun = require("luar.core").light.sun
+
+local BACKDROP = { 0.105, 0.13, 0.178 }
+
+--- Where the canopy hangs. `room` reads it, and so is compiled again only when the camera turns.
+local canopy = {}
+
+--- The backdrop, brightening out of view towards a canopy over the camera.
+local function room(direction)
+  local nearness = direction:dot(canopy)
+  local glow = 0.2 * smoothstep(-0.4, 0.2, nearness) + 0.65 * smoothstep(0.4, 0.65, nearness)
+  return { BACKDROP[1] + glow, BACKDROP[2] + glow, BACKDROP[3] + glow }
+end
+
+--- Metal and glass need something to mirror. The rest get a plain sky, which is much quicker to draw.
+---@param viewport luar.Viewport
+---@param has_mirrors boolean
+---@return luar.Lighting
+local function studio(viewport, has_mirrors)
+  local right, up = viewport.across:unit(), -viewport.down:unit()
+  local back = (viewport.position - viewport.target):unit()
+  local function towards(x, y, z) return right * x + up * y + back * z end
+  local function lamp(direction, color, intensity)
+    return sun{ direction = direction, color = color, intensity = intensity, angle = has_mirrors and 14 or 0 }
+  end
+  local warm, cool = { 1, 0.95, 0.87 }, { 0.85, 0.92, 1 }
+  local key, fill = towards(-0.6, 0.65, 0.6), towards(0.85, 0.1, 0.4)
+  if has_mirrors then
+    canopy[1], canopy[2], canopy[3] = towards(0, 0.7, 0.7):unpack()
+    return { lamp(key, warm, 2.2), lamp(fill, cool, 0.4), sky = sky.prepare(room) }
+  end
+  return { lamp(key, warm, 3.5), lamp(fill, cool, 1), sky = BACKDROP }
+end
+
+return studio

@@ -1,0 +1,74 @@
+--- Holds the code to the tables in docs/architecture.md.
+local assert = require "luassert"
+local shell = require "spec.support.shell"
+
+--- Headers that the page lets one lower folder read.
+local READ_FROM_BELOW = {
+  ["shading/material.h"] = "scene", ["sim/water.h"] = "geometry", ["sim/fluid.h"] = "geometry",
+}
+
+--- The row of each name in the first column of a table.
+local function layers_under(heading)
+  local rows = shell.read("docs/architecture.md"):match("\n| " .. heading .. " |(.-)\n\n")
+  local layers, count = {}, 0
+  for names in rows:gmatch("\n|([^|]*)") do
+    count = count + 1
+    for name in names:gmatch("`(.-)`") do layers[name] = count end
+  end
+  return setmetatable(layers, { __index = function(_, name) error(name .. " is not in the table") end })
+end
+
+local function each_file(command)
+  return shell.output(command):gmatch("[^\n]+")
+end
+
+--- What each module requires, by their names without "luar.".
+local function read_requires()
+  local requires = {}
+  for path in each_file("find lua/luar -name '*.lua'") do
+    local needs = {}
+    for name in shell.read(path):gsub("%-%-[^\n]*", ""):gmatch('require[ (]+"(luar[%w_.]-%f[^%w_])"') do
+      needs[#needs + 1] = name:match("^luar%.(.*)") or "init"
+    end
+    requires[path:match("^lua/luar/(.*)%.lua$"):gsub("/init$", ""):gsub("/", ".")] = needs
+  end
+  return requires
+end
+
+describe("the layers", function()
+  it("of C include only their own headers and those of earlier ones", function()
+    local layers, faults = layers_under("Folder"), {}
+    for path in each_file("find src -mindepth 2 -name '*.[ch]'") do
+      local folder = path:match("^src/(%w+)")
+      for header, from in shell.read(path):gmatch('#include "((%w+)/.-)"') do
+        local is_upward = layers[from] > layers[folder] and READ_FROM_BELOW[header] ~= folder
+        faults[#faults + 1] = is_upward and path .. " includes " .. header or nil
+      end
+    end
+    assert.are.same({}, faults)
+  end)
+
+  it("of Lua require only their own modules and those of earlier ones", function()
+    local layers, faults = layers_under("Modules"), {}
+    for module, needs in pairs(read_requires()) do
+      for _, need in ipairs(needs) do
+        local is_upward = layers[need:match("^[^.]+")] > layers[module:match("^[^.]+")]
+        faults[#faults + 1] = is_upward and module .. " requires " .. need or nil
+      end
+    end
+    assert.are.same({}, faults)
+  end)
+
+  it("of Lua have no cycle, and require nothing that is missing", function()
+    local requires, finished = read_requires(), { core = true }
+    local function visit(module, way)
+      if finished[module] then return end
+      assert(requires[module], way .. module .. " is missing")
+      assert(finished[module] == nil, "a cycle: " .. way .. module)
+      finished[module] = false
+      for _, need in ipairs(requires[module]) do visit(need, way .. module .. " > ") end
+      finished[module] = true
+    end
+    for module in pairs(requires) do visit(module, "") end
+  end)
+end)
