@@ -101,6 +101,17 @@ describe("chess.position", function()
     assert.is_false(set:contains(chess.square "e2" + luar.vec3(0, 0.1, 0)))
   end)
 
+  it("places a new piece by its letter, and leaves a part of it its own material", function()
+    local horn = luar.box{ center = { 0, 1, 0 }, size = 0.1, material = luar.material.matte{ color = 1 } }
+    local unicorn = require("luar.chess.piece").new("unicorn", luar.cylinder{ radius = 0.4 } | horn)
+    local options = { pieces = { u = unicorn }, white = RED, black = { u = BLUE } }
+    local color = plan(chess.position("u7/8/8/8/8/8/8/7U", options))
+    expect.vector({ 1, 0, 0 }, color(chess.square "h1" + { 0.25, 0, 0 }))
+    expect.vector({ 0, 0, 1 }, color(chess.square "a8" + { 0.25, 0, 0 }))
+    expect.vector({ 1, 1, 1 }, color(chess.square "h1"))
+    expect.blame(function() chess.position("8/8/8/8/8/8/8/7U") end, "add one with pieces = { u = ... }")
+  end)
+
   it("reads a FEN as it comes from a file", function()
     assert.is_true(chess.position("\u{FEFF}  8/8/8/8/8/8/8/K7\r\n"):contains{ -3.5, 0.1, 3.5 })
   end)

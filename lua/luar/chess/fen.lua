@@ -10,11 +10,12 @@ local NAMES = { p = "pawn", r = "rook", n = "knight", b = "bishop", q = "queen",
 ---@field rank integer
 
 ---@param men luar.chess.Man[]
+---@param names table<string, string> by small letter
 ---@return string? fault
-local function read_rank(text, rank, men)
+local function read_rank(text, rank, men, names)
   local file = 0
   for letter in text:gmatch(".") do
-    local name = NAMES[letter:lower()]
+    local name = NAMES[letter:lower()] or names[letter:lower()]
     if name then
       file = file + 1
       local side = letter:match("%u") and "white" or "black"
@@ -23,7 +24,8 @@ local function read_rank(text, rank, men)
       file = file + tonumber(letter)
     else
       local shown = letter:match("%g") and "'" .. letter .. "'" or ("byte %d"):format(letter:byte())
-      return ("rank %d has %s, which is not one of PRNBQK, prnbqk or 1 to 8"):format(rank, shown)
+      local advice = letter:match("%a") and ("; add one with pieces = { %s = ... }"):format(letter:lower())
+      return ("rank %d has %s, which is no piece and not 1 to 8%s"):format(rank, shown, advice or "")
     end
   end
   if file ~= 8 then return ("rank %d has %d squares, not 8"):format(rank, file) end
@@ -31,9 +33,10 @@ end
 
 --- Only the first field matters, and the others may be left out.
 ---@param text string
+---@param names? table<string, string> of further pieces, by small letter
 ---@return luar.chess.Man[]? men
 ---@return string? fault
-function fen.parse(text)
+function fen.parse(text, names)
   local placement = text:gsub("^\u{FEFF}", ""):match("%S+") or ""
   local _, slashes = placement:gsub("/", "")
   if slashes ~= 7 then
@@ -41,7 +44,7 @@ function fen.parse(text)
   end
   local men, rank = {}, 8
   for row in (placement .. "/"):gmatch("(.-)/") do
-    local fault = read_rank(row, rank, men)
+    local fault = read_rank(row, rank, men, names or {})
     if fault then return nil, fault end
     rank = rank - 1
   end

@@ -20,9 +20,23 @@ local IVORY = luar.material.plastic{ color = "#eadfc8" }
 local EBONY = luar.material.plastic{ color = "#2a2523" }
 
 ---@param read luar.Reader
+---@param new table<string, string> the names of further pieces, by small letter
 ---@return table<string, luar.Reader>
-local function for_each_piece(read)
-  return { pawn = read, rook = read, knight = read, bishop = read, queen = read, king = read }
+local function for_each_piece(read, new)
+  local schema = { pawn = read, rook = read, knight = read, bishop = read, queen = read, king = read }
+  for _, name in pairs(new) do schema[name] = read end
+  return schema
+end
+
+--- A piece that the set lacks is named by its letter in the FEN.
+local function find_new_pieces(pieces)
+  local new = {}
+  for name in pairs(pieces or {}) do
+    if type(name) == "string" and name:find("^%a$") and not name:find("[prnbqkPRNBQK]") then
+      new[name:lower()] = name
+    end
+  end
+  return new
 end
 
 local materials = check.that(function(value)
@@ -35,9 +49,9 @@ local square_name = check.that(function(value)
   return type(value) == "string" and value:match("^[a-hA-H][1-8]$")
 end, "the name of a square, from a1 to h8")
 
-local function read_side(side, given, default)
+local function read_side(side, given, default, new)
   local by_piece = type(given) == "table" and given or nil
-  local read = check.fields("chess.position: " .. side, by_piece, for_each_piece(check.material))
+  local read = check.fields("chess.position: " .. side, by_piece, for_each_piece(check.material, new))
   return function(name) return read[name] or not by_piece and given or default end
 end
 
@@ -58,18 +72,20 @@ end)
 ---@class luar.chess.PositionOptions
 ---@field white? luar.Material|table<string, luar.Material> for the whole side, or by piece
 ---@field black? luar.Material|table<string, luar.Material>
----@field pieces? table<string, luar.chess.Piece> to stand in for those of the set
+---@field pieces? table<string, luar.chess.Piece> in place of the set's by name, or new ones by letter
 
 --- The pieces of a position, without the board.
 ---@type fun(text?: string, options?: luar.chess.PositionOptions): luar.Shape
 chess.position = check.public(function(text, options)
-  local men, fault = fen.parse(check.value("chess.position", "the FEN", check.string, text or chess.START))
-  if not men then check.raise("chess.position: %s", fault) end
+  text = check.value("chess.position", "the FEN", check.string, text or chess.START)
   options = check.fields("chess.position", options, OPTIONS)
-  local own = check.fields("chess.position: pieces", options.pieces, for_each_piece(check.callback))
+  local new = find_new_pieces(options.pieces)
+  local men, fault = fen.parse(text, new)
+  if not men then check.raise("chess.position: %s", fault) end
+  local own = check.fields("chess.position: pieces", options.pieces, for_each_piece(check.callback, new))
   local sides = {
-    white = read_side("white", options.white, IVORY),
-    black = read_side("black", options.black, EBONY),
+    white = read_side("white", options.white, IVORY, new),
+    black = read_side("black", options.black, EBONY, new),
   }
   local shapes = {}
   for i, man in ipairs(men --[[@as luar.chess.Man[] ]]) do

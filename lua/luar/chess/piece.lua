@@ -8,7 +8,8 @@ local piece = {}
 
 ---@alias luar.chess.Piece fun(options?: { material?: luar.Material }): luar.Shape
 
---- Makes a shape into a constructor, to be called as `chess.pawn{ material = ... }` is.
+--- Makes a shape into a constructor, to be called as `chess.pawn{ material = ... }` is. Parts that
+--- have a material of their own keep it.
 ---@param name string for error messages
 ---@param shape luar.Shape
 ---@return luar.chess.Piece
@@ -17,7 +18,7 @@ function piece.new(name, shape)
   check.value("piece.new", "the shape", check.shape, shape)
   return check.public(function(options)
     local material = check.fields("chess." .. name, options, { material = check.material }).material
-    return material and shape:with(material) or shape
+    return material and luar.group{ shape, material = material } or shape
   end)
 end
 
