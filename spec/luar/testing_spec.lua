@@ -72,6 +72,10 @@ describe("assert.same_picture", function()
     fails(function() assert.same_picture(plain, picture(0.5, 5)) end, "of 4 x 3, got 5 x 3")
   end)
 
+  it("takes a render as it comes, with its report", function()
+    assert.same_picture(plain, luar.scene{ sky = 0.5 }:render{ size = { 4, 3 }, mode = "flat", samples = 1 })
+  end)
+
   it("names the worst pixel, and marks the strays in a picture", function()
     local message = tostring(select(2, pcall(assert.same_picture, plain, marked)))
     assert.matches("1 of 12 pixels differ by more than 0.01, and 0 may", message, 1, true)

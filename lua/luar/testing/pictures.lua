@@ -81,6 +81,7 @@ end
 function pictures.same(wanted, expected, actual, fields)
   check.value(WHAT, "the expected picture", read_reference, expected)
   check.value(WHAT, "the actual picture", read_image, actual)
+  if type(fields) == "table" and fields.render_seconds then fields = nil end -- scene:render's second result
   local options = check.fields(WHAT, fields, OPTIONS)
   if type(expected) == "string" then return same_as_file(wanted, expected, actual, options) end
   local same, report, difference = compare(expected, actual, options)
