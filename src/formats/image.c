@@ -67,7 +67,9 @@ const luar_byte_format *luar_find_byte_format(const char *path) { return find_fo
 bool luar_can_print(const char *path) { return find_format(path).bytes; }
 
 static bool is_unknown(const char *path, luar_error *error) {
-    return luar_fail(error, "cannot write %s: its name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr",
+    return luar_fail(error,
+                     "cannot write %s: a picture's name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr, "
+                     "and a video's in .gif or .mp4",
                      path);
 }
 

@@ -4,6 +4,7 @@ local Video = require "luar.animation.video"
 local check = require "luar.check"
 local core = require "luar.core"
 local frame_names = require "luar.animation.frame_names"
+local read_image = require("luar.image").read
 local render_options = require "luar.render.options"
 local tables = require "luar.tables"
 local timing = require "luar.animation.timing"
@@ -49,11 +50,20 @@ local function choose_range(range, count)
   return first, last
 end
 
-local function list_work(first, last, path_of, resume)
-  local work = {}
+--- ffmpeg would stretch frames of two sizes to fit, and say nothing.
+local function check_kept_size(path, size)
+  local kept = read_image(path)
+  if not kept or kept.width == size[1] and kept.height == size[2] then return end
+  check.raise("cannot resume at %dx%d, since %s is %dx%d", size[1], size[2], path, kept.width, kept.height)
+end
+
+local function list_work(first, last, path_of, resume, size)
+  local work, kept = {}, nil
   for frame = first, last do
-    if not resume or core.file_stamp(path_of(frame)) == "" then work[#work + 1] = frame end
+    local path = path_of(frame)
+    if resume and core.file_stamp(path) ~= "" then kept = path else work[#work + 1] = frame end
   end
+  if kept then check_kept_size(kept, size) end
   return work
 end
 
@@ -98,7 +108,7 @@ local function record(scene, path, given)
   if video then video:rehearse() end
   if video and not run.resume then video:discard(first, last) end -- or a later resume would mix two runs
 
-  local work = list_work(first, last, path_of, run.resume)
+  local work = list_work(first, last, path_of, run.resume, options.size)
   local drawn = run.stopped and 0 or draw_frames(scene, run, options, work, path_of)
   local finished = drawn == #work and (not video or not run.stopped and video:finish(first, last))
   if finished then run.progress(1) end

@@ -7,11 +7,15 @@ function command.declare(parser)
   parser:argument("shell", "bash, zsh or fish."):choices{ "bash", "zsh", "fish" }
 end
 
---- A render option that takes one of a few words lists them when it is given none.
+local TAKES_A_FILE = { output = true, tools = true }
+local WORDS = { passes = "depth normal albedo object", up = "x y z -x -y -z", frames = "all" }
+
+--- A render option that takes one of a few words lists them when it is given none. An empty list keeps a
+--- shell from offering files for a number.
 local function offer_words(option)
-  local read = schema[option:_get_default_target()]
-  local words = read and select(2, read()):match("^one of (.*)")
-  if not words then return end
+  local name = option:_get_default_target()
+  if option._maxargs == 0 or TAKES_A_FILE[name] then return end
+  local words = WORDS[name] or schema[name] and select(2, schema[name]()):match("^one of (.*)") or ""
   local choices = {}
   for word in words:gmatch("[^, ]+") do choices[#choices + 1] = word end
   option:choices(choices)

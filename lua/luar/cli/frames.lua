@@ -34,8 +34,16 @@ function frames.declare(parser)
     .. "or where OUT has ####."):argname("A-B"):convert(parse_frames)
   frames.declare_timing(parser, "fps", "Frames a second, in place of the scene's (30).")
   frames.declare_timing(parser, "length", "The animation's length, in place of the scene's.")
-  parser:flag("--turntable", "As an animation, turn a model once round, or take a camera round its target.")
+  parser:flag("--turntable", "Film a model turning once round, or a camera circling its target (FILE.mp4).")
   parser:flag("--count-frames", "Only print the number of frames, their rate, and repeat or once.")
+end
+
+--- A turntable is asked for in order to see it turn, so it is a video unless frames are named.
+---@param arguments table
+---@return string
+function frames.output(arguments)
+  local turns = arguments.turntable and not arguments.frames
+  return arguments.output or outputs.default(arguments.file, turns and ".mp4" or nil)
 end
 
 --- One frame for a file that is named in full is just a picture.
@@ -43,7 +51,7 @@ end
 ---@return boolean
 function frames.are_wanted(arguments)
   local range, output = arguments.frames, arguments.output
-  if arguments.count_frames or output and Video.is_video(output) then return true end
+  if arguments.count_frames or Video.is_video(frames.output(arguments)) then return true end
   return range ~= nil and (range.is_run or not range[1] or not output or frame_names.is_pattern(output))
 end
 
@@ -124,7 +132,7 @@ end
 ---@param host luar.Host
 function frames.run(arguments, host)
   if arguments.count_frames then return print_count(Job.load(arguments, host).scene) end
-  local output = arguments.output or outputs.default(arguments.file)
+  local output = frames.output(arguments)
   frames.check_output(output, arguments.passes or {})
   local job = Job.load(arguments, host)
   frames.record(job, arguments, output, frames.choose_range(job, arguments, output))

@@ -22,8 +22,20 @@ local function join_negative_values(words)
   return words
 end
 
+--- What was probably meant, where argparse has no suggestion.
+local function advise(fault, words)
+  if fault == "too many arguments" and words[1] == "render" then
+    return fault .. ": it takes one file, and the picture's name follows -o"
+  end
+  if fault:find("^unknown command") and words[1]:find("%.%w+$") and not fault:find("\n") then
+    return fault .. ": put 'render' or 'view' before a file"
+  end
+  return fault
+end
+
 --- Gives the command's module and its arguments, or else nil and what is wrong.
 local function parse(words)
+  if words[1] == "help" then words = { words[2] or "--help", "--help" } end
   local parser = make_parser(words[1])
   if not words[1] then return nil, "name a command\n\n" .. parser:get_help() end
   local command = package.loaded["luar.cli." .. words[1]]
@@ -34,7 +46,7 @@ local function parse(words)
   if parsed then command = require("luar.cli." .. result.command) end
   local fault = not parsed and result or command.find_fault and command.find_fault(result)
   if not fault then return command, result end
-  return nil, ("%s\nSee 'luar %s--help'."):format(fault, command and words[1] .. " " or "")
+  return nil, ("%s\nSee 'luar %s--help'."):format(advise(fault, words), command and words[1] .. " " or "")
 end
 
 local function run(command, arguments, host)

@@ -8,16 +8,26 @@ local command = { summary = "Join the shards of a picture, or numbered pictures 
 function command.declare(parser)
   parser:argument("files", "Every shard that 'luar render --shard I/N' wrote, or every frame, in any order.")
     :args("+"):argname("FILE")
-  parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr or .exr, with passes beside it; .gif or .mp4.")
-    :argname("OUT"):count(1)
+  parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr or .exr, with passes beside it; .gif or .mp4 "
+    .. "(a.png for a.1-of-3.shard)."):argname("OUT")
   video.declare(parser)
+end
+
+local function choose_output(arguments)
+  local name = arguments.files[1]:match("([^/]+)%.%d+%-of%-%d+%.shard$")
+  return arguments.output or name and name .. ".png"
+end
+
+function command.find_fault(arguments)
+  if not choose_output(arguments) then return "name the picture or the video with -o" end
 end
 
 ---@param arguments table
 ---@param host luar.Host
 function command.run(arguments, host)
-  if Video.is_video(arguments.output) then return video.run(arguments.files, arguments, host) end
-  join(arguments.files, arguments.output)
+  local output = choose_output(arguments)
+  if Video.is_video(output) then return video.run(arguments.files, arguments, host) end
+  join(arguments.files, output)
 end
 
 return command

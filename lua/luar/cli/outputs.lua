@@ -5,9 +5,10 @@ local sources = require "luar.sources"
 local outputs = {}
 
 ---@param file string the scene's
+---@param extension? string
 ---@return string
-function outputs.default(file)
-  return files.name_of(file):gsub("(.)%.[^.]*$", "%1") .. ".png"
+function outputs.default(file, extension)
+  return files.name_of(file):gsub("(.)%.[^.]*$", "%1") .. (extension or ".png")
 end
 
 ---@param output string

@@ -41,8 +41,14 @@ local function seems_boxels(path)
   return not start or require("luar.boxels").begins(start)
 end
 
+local SAVE_AS_CSV = "is a spreadsheet: save it as CSV"
+local ADVICE = {
+  xlsx = SAVE_AS_CSV, xls = SAVE_AS_CSV, ods = SAVE_AS_CSV, shard = "is part of a picture: use luar merge",
+}
+
 --- Boxel files go by any name. Assimp has some forty formats more.
 local function guess_loader(path, extension)
+  if ADVICE[extension] then check.raise("%s %s", path, ADVICE[extension]) end
   if extension == "" or extension == "txt" or seems_boxels(path) then return "luar.boxels" end
   if core.can_import("." .. extension) then return "luar.formats.imported" end
   local extensions = table.concat(tables.sorted_keys(LOADERS), ", .")

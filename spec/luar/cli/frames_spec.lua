@@ -78,6 +78,19 @@ describe("luar render of an animation", function()
     assert.are.equal("a.gif b.gif slide.lua", folder:list())
   end)
 
+  it("will not resume frames of another size", function()
+    folder:run("STOP_AT=0.25 " .. shell.luar .. " render slide.lua -o a.gif")
+    assert.matches("cannot resume at 20x10, since a.gif.frames/000%d.png is 63x47",
+      render("-o", "a.gif", "--resume", "--size", "20x10").err)
+    assert.are.equal("a.gif.frames slide.lua", folder:list())
+  end)
+
+  it("films a turntable that is given no other name", function()
+    render("--turntable")
+    assert.are.equal("slide.lua slide.mp4", folder:list())
+    assert.matches("a video's in .gif or .mp4", render("--turntable", "-o", "a.webm").err)
+  end)
+
   it("makes an MP4 that any player takes, in the right colours, whatever its name", function()
     assert.are.same({ status = 0, out = "", err = "" }, render("--output=-a:b %d $(c).MP4"))
     local entries = "stream=codec_name,width,height,pix_fmt,duration,nb_read_frames"

@@ -4,7 +4,6 @@ local check = require "luar.check"
 local core = require "luar.core"
 local frames = require "luar.cli.frames"
 local options = require "luar.cli.options"
-local outputs = require "luar.cli.outputs"
 local render_flags = require "luar.cli.render_flags"
 
 local TASKS = 16
@@ -53,6 +52,9 @@ local function join(work, count)
   local todo = list_todo(work, count)
   if todo[1] then
     local format = todo[2] and "tasks %s of %d are still to do" or "task %s of %d is still to do"
+    if work.parts:list_stale()[1] then
+      format = format .. "; some parts are of other options or an earlier scene"
+    end
     error(format:format(require("luar.cli.shard.reading").format_runs(todo), count), 0)
   end
   work.join()
@@ -64,7 +66,7 @@ end
 function command.run(arguments, host)
   local job = Job.load(arguments, host)
   local plan = require(frames.are_wanted(arguments) and "luar.cli.farm.animation" or "luar.cli.farm.picture")
-  local work = plan(job, arguments, arguments.output or outputs.default(arguments.file))
+  local work = plan(job, arguments, frames.output(arguments))
   if arguments.todo then
     for _, task in ipairs(list_todo(work, arguments.tasks)) do print(task) end
   elseif arguments.join then

@@ -37,10 +37,18 @@ function Parts:make_folder()
   if not made then error("cannot make " .. problem, 0) end
 end
 
-function Parts:remove_stale()
+---@return string[] paths
+function Parts:list_stale()
+  local stale = {}
   for _, name in ipairs(core.list_folder(self.folder)) do
-    if (name:match(DIGEST) or self.prefix) ~= self.prefix then os.remove(self.folder .. "/" .. name) end
+    local prefix = name:match(DIGEST)
+    if prefix and prefix ~= self.prefix then stale[#stale + 1] = self.folder .. "/" .. name end
   end
+  return stale
+end
+
+function Parts:remove_stale()
+  for _, path in ipairs(self:list_stale()) do os.remove(path) end
 end
 
 return Parts
