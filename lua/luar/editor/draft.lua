@@ -19,6 +19,7 @@ for _, directive in ipairs(grammar) do DIRECTIVES[directive.key] = directive end
 
 ---@class luar.editor.Draft
 ---@field level luar.Level to read, and not to change
+---@field raycast fun(origin: luar.Vector, direction: luar.Vector): luar.Hit?, any the first block that way
 ---@field ground_below fun(point: luar.Vec3): number? the height of the first block under it
 ---@field settings table<string, any> from the panel
 ---@field facing number the camera's yaw, in radians

@@ -3,6 +3,7 @@ local Document = require "luar.editor.document"
 local core = require "luar.core"
 local dialogs = require "luar.editor.dialogs"
 local journal = require "luar.editor.journal"
+local levels = require "luar.level"
 
 local filing = {}
 
@@ -17,10 +18,6 @@ end
 local function folder_of(document)
   local folder = document.path and document.path:match("^.*/")
   return folder and core.real_path(folder) ~= core.real_path(".") and folder or ""
-end
-
-local function with_extension(path)
-  return path:find("%.[^/]+$") and path or path .. ".lvl"
 end
 
 local function save_to(app, path, after)
@@ -43,7 +40,7 @@ function filing.save_as(app, _, after)
   local document = app.bench.document
   dialogs.file(app, {
     verb = "Save", folder = folder_of(document), name = document.path and document:name() or "level.lvl",
-    take = function(path) save_to(app, with_extension(path), after) end,
+    take = function(path) save_to(app, levels.with_extension(path), after) end,
   })
 end
 
@@ -70,9 +67,8 @@ end
 ---@param app luar.Editor
 function filing.open(app)
   local function open(path)
-    if core.file_stamp(path) == "" then path = with_extension(path) end
     insist(app, "Not opened", function()
-      local document, problem = Document.open(app.journal_folder, path)
+      local document, problem = Document.open(app.journal_folder, levels.find(path))
       app:take_up(document or error(problem, 0))
     end)
   end

@@ -10,6 +10,7 @@ local dialogs = require "luar.editor.dialogs"
 local files = require "luar.files"
 local filing = require "luar.editor.filing"
 local guides = require "luar.editor.guides"
+local levels = require "luar.level"
 local luar = require "luar"
 local panel = require "luar.editor.panel"
 local toolbox = require "luar.editor.toolbox"
@@ -188,7 +189,7 @@ end
 ---@return luar.editor.Document
 local function first_document(journal_folder, path)
   if not path then return Document.new(journal_folder) end
-  path = core.resolve(path, "luar.editor")
+  path = levels.find(core.resolve(path, "luar.editor"))
   local is_new = not core.real_path(path) and core.real_path(files.folder_of(path))
   if is_new then return Document.new(journal_folder, path) end
   local document, problem = Document.open(journal_folder, path)

@@ -33,7 +33,7 @@ settings.STANDARD = {
   { key = "preset", label = "Preset length", default = false },
   { key = "chain", label = "Chain", default = false },
   { key = "snap", label = "Snap", default = true },
-  { key = "grid", label = "Grid", default = false },
+  { key = "grid", label = "Grid", default = true },
   { key = "flow", label = "Flow", default = false },
   { key = "rays", label = "Res", default = 0, min = 0, max = 4, integer = true, names = { [0] = "auto" } },
 }

@@ -72,12 +72,16 @@ function Workbench:aim(origin, direction)
 end
 
 local function new_draft(self, is_ghost)
+  local function raycast(origin, direction)
+    return picking.block(self.stage, vec3(origin), vec3(direction):unit())
+  end
   local function ground_below(point)
-    local hit = picking.block(self.stage, point, DOWN)
+    local hit = raycast(point, DOWN)
     return hit and hit.position.y
   end
   return Draft.new{
-    level = self.document.level, settings = self.settings, is_ghost = is_ghost, ground_below = ground_below,
+    level = self.document.level, settings = self.settings, is_ghost = is_ghost,
+    raycast = raycast, ground_below = ground_below,
     facing = self.settings.snap and (self.facing / EIGHTH + 0.5) // 1 * EIGHTH or self.facing,
   }
 end

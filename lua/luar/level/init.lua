@@ -100,6 +100,20 @@ function level.block(fields)
   return tables.merged(block, check.fields("level.block", fields, BLOCK))
 end
 
+--- Adds `.lvl` to a path that has no extension.
+---@param path string
+---@return string
+function level.with_extension(path)
+  return files.extension_of(path) == "" and not path:find("/$") and path .. ".lvl" or path
+end
+
+--- The file that a typed name stands for: itself if there is such a file, and else the name with `.lvl`.
+---@param path string
+---@return string
+function level.find(path)
+  return core.real_path(path) and path or level.with_extension(path)
+end
+
 --- Reads a file. Gives the level, or nil and "path:line: cause".
 ---@param path string
 ---@return luar.Level?, string?

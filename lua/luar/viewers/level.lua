@@ -124,7 +124,7 @@ return function(path)
     keypressed = keypressed, mousemoved = mousemoved, failed = failed,
   }
   ---@cast app luar.level.Walk
-  app.maps, app.number = find_maps(path)
+  app.maps, app.number = find_maps(path and levels.find(path))
   enter(app) -- a bad file is refused before any window opens
   return app
 end

@@ -38,6 +38,15 @@ describe("the editor", function()
     assert.equal("mirror", hand:press("m", "m") and bench.settings.material)
   end)
 
+  it("gives a bare name its extension, and finds the level by that name again", function()
+    hand:__close()
+    start("house")
+    build():press("ctrl+s"):__close()
+    assert.equal("house.lvl", folder:list())
+    assert.is_table(start("house") and block())
+    assert.equal("house.lvl", require("luar.viewers.level")(folder.path .. "/house").title)
+  end)
+
   it("flies along the view, but not for Ctrl+S", function()
     local flight = hand:fly(0, 20, 0, 30).app.flight
     local from = flight.eye
