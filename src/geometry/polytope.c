@@ -5,9 +5,11 @@
 
 #include <stddef.h>
 
+enum { MAX_SIDES = LUAR_POLYTOPE_MAX_SIDES + 7 }; /* with a section, and those of the box */
+
 typedef struct search {
     luar_quadric q; /* about the origin, from which all here is measured */
-    luar_side sides[LUAR_POLYTOPE_MAX_SIDES + 7];
+    luar_side sides[MAX_SIDES];
     int count;
     bool is_section; /* only the first side is searched */
     double rounding; /* in the positions of the sides */
@@ -42,8 +44,10 @@ bool luar_polytope_cut(luar_polytope *polytope, const luar_quadric *plane, luar_
     return true;
 }
 
+static double tolerance_at(const search *s, luar_vec3 p) { return 1e-10 * taxicab(p) + s->rounding; }
+
 static bool is_within(const search *s, luar_vec3 p) {
-    double tolerance = 1e-10 * taxicab(p) + s->rounding;
+    double tolerance = tolerance_at(s, p);
     for (int i = 0; i < s->count; i++)
         if (height(s->sides[i], p) > tolerance) return false;
     return isfinite(tolerance);
@@ -113,6 +117,57 @@ static void try_edges(search *s, bool solid) {
     }
 }
 
+enum { MAX_CORNERS = 4 + 2 * MAX_SIDES }; /* each side adds one, or by rounding a few */
+
+typedef struct polygon {
+    int count;
+    luar_vec3 corners[MAX_CORNERS];
+} polygon;
+
+/* The part of a plane that lies over the box, seen along the axis that it faces most. */
+static void lay_over(polygon *p, luar_side plane, luar_box box) {
+    luar_vec3 n = vec3(fabs(plane.normal.x), fabs(plane.normal.y), fabs(plane.normal.z));
+    int up = n.x >= n.y && n.x >= n.z ? 0 : n.y >= n.z ? 1 : 2, u = (up + 1) % 3, v = (up + 2) % 3;
+    for (p->count = 0; p->count < 4; p->count++) {
+        luar_vec3 *corner = &p->corners[p->count];
+        corner->axis[u] = (p->count == 1 || p->count == 2 ? box.max : box.min).axis[u];
+        corner->axis[v] = (p->count >= 2 ? box.max : box.min).axis[v];
+        corner->axis[up] = 0;
+        corner->axis[up] = -height(plane, *corner) / plane.normal.axis[up];
+    }
+}
+
+/* Sutherland and Hodgman's method. A corner within rounding of the side counts as on it. */
+static void trim(const search *s, const polygon *whole, luar_side side, polygon *kept) {
+    kept->count = 0;
+    luar_vec3 from = whole->corners[whole->count - 1];
+    double from_height = height(side, from);
+    bool was_beyond = from_height > tolerance_at(s, from);
+    for (const luar_vec3 *to = whole->corners; to < whole->corners + whole->count; from = *to++) {
+        double to_height = height(side, *to);
+        bool is_beyond = to_height > tolerance_at(s, *to);
+        bool has_room = kept->count + (whole->corners + whole->count - to) < MAX_CORNERS;
+        if (is_beyond != was_beyond && (is_beyond ? from_height : to_height) < 0 && has_room) {
+            double gap = from_height - to_height;
+            kept->corners[kept->count++] =
+                vec3_along(vec3_scale(*to, from_height / gap), from, -to_height / gap);
+        }
+        if (!is_beyond) kept->corners[kept->count++] = *to;
+        from_height = to_height, was_beyond = is_beyond;
+    }
+}
+
+/* Most faces are flat, and what the sides leave of a plane is a polygon. */
+static void try_polygon(search *s, luar_box box) {
+    polygon turns[2], *now = turns;
+    lay_over(now, side_of(&s->q, vec3_all(0)), box);
+    for (int i = 0; i < s->count && now->count > 0; i++) {
+        trim(s, now, s->sides[i], &turns[(i + 1) % 2]);
+        now = &turns[(i + 1) % 2];
+    }
+    for (int i = 0; i < now->count; i++) s->found = box_with_point(s->found, now->corners[i]);
+}
+
 static luar_box find(const luar_polytope *polytope, luar_box box, const luar_quadric *q, bool solid,
                      const luar_quadric *section) {
     if (box_is_empty(box)) return box;
@@ -128,7 +183,10 @@ static luar_box find(const luar_polytope *polytope, luar_box box, const luar_qua
         s.sides[s.count++] = (luar_side){vec3_scale(axis, -1), box.min.axis[i] - origin.axis[i]};
     }
     if (!luar_quadric_is_plane(q)) try_level_points(&s);
-    try_edges(&s, solid);
+    if (luar_quadric_is_plane(q) && !solid)
+        try_polygon(&s, (luar_box){vec3_sub(box.min, origin), vec3_sub(box.max, origin)});
+    else
+        try_edges(&s, solid);
     if (box_is_empty(s.found)) return s.found;
     return box_clamped((luar_box){vec3_add(s.found.min, origin), vec3_add(s.found.max, origin)}, box);
 }

@@ -88,6 +88,12 @@ static luar_range joined(luar_range a, luar_range b) {
     return (luar_range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
 }
 
+static luar_range line_range(double slope, double from, double to) {
+    if (slope == 0) return (luar_range){0, 0};
+    double a = slope * from, b = slope * to;
+    return (luar_range){a < b ? a : b, a > b ? a : b};
+}
+
 static luar_range parabola_range(double a, double b, luar_range t) {
     luar_range range = spanning(times(t.low, times(a, t.low) + b), times(t.high, times(a, t.high) + b));
     if (a == 0) return range;
@@ -102,7 +108,15 @@ static luar_range product_range(double factor, luar_range s, luar_range t) {
     return spanning(factor * range.low, factor * range.high);
 }
 
+static luar_range plane_range(const luar_quadric *q, luar_box box) {
+    luar_vec3 low = vec3_sub(box.min, q->center), high = vec3_sub(box.max, q->center);
+    luar_range x = line_range(q->x, low.x, high.x), y = line_range(q->y, low.y, high.y),
+               z = line_range(q->z, low.z, high.z);
+    return (luar_range){x.low + y.low + z.low + q->c, x.high + y.high + z.high + q->c};
+}
+
 luar_range luar_quadric_range(const luar_quadric *q, luar_box box) {
+    if (luar_quadric_is_plane(q)) return plane_range(q, box);
     luar_vec3 middle = box_is_finite(box) ? box_center(box) : box_nearest(box, q->center);
     luar_quadric m = luar_quadric_about(q, middle);
     luar_vec3 low = vec3_sub(box.min, middle), high = vec3_sub(box.max, middle);
