@@ -49,14 +49,15 @@ local function beside_povray(name, count, seconds)
   local command = { "sh", "-c", 'timeout -s KILL "$0" "$@" || [ $? = 137 ]', POVRAY_PATIENCE,
     table.unpack(povray.command(source, given.size, "+L" .. harness.path(""))) }
   local theirs = harness.race({ command }, 1)[1].seconds
-  return ("%8.2f %7.1fx%s"):format(theirs, theirs / seconds, theirs >= POVRAY_PATIENCE and " or more" or "")
+  return ("%9.2f %7.1fx%s"):format(theirs, theirs / seconds, theirs >= POVRAY_PATIENCE and " or more" or "")
 end
 
 print(("%-12s %8s %8s %8s %8s"):format("Seconds", "Count", "Path", "Whitted", "POV-Ray"))
 for _, name in ipairs(given.scene[1] and given.scene or cases.names) do
   for _, count in ipairs{ cases[name].count, 10 * cases[name].count } do
     if cases[name].prepare then cases[name].prepare(count) end
-    local path, whitted = our_seconds(name, count, "path", PATH_SAMPLES), our_seconds(name, count, "whitted", 1)
-    print(("%-12s %8d %8.3f %8.3f %s"):format(name, count, path, whitted, beside_povray(name, count, whitted)))
+    local path = our_seconds(name, count, "path", PATH_SAMPLES)
+    local whitted = our_seconds(name, count, "whitted", 1)
+    print(("%-12s %8d %8.3f %8.3f"):format(name, count, path, whitted) .. beside_povray(name, count, whitted))
   end
 end

@@ -47,6 +47,11 @@ typedef enum luar_chart {
     LUAR_CHART_TORUS,    /* the angle, and that round the tube, whose centre line has radius 1 */
 } luar_chart;
 
+/* The space between two heights and two distances from the y axis. */
+typedef struct luar_washer {
+    float low, high, inner, outer;
+} luar_washer;
+
 /* All in world coordinates. The pointers last only as long as the call that shows the face. */
 typedef struct luar_face {
     luar_term surface;     /* a quadric or a body, open meshes too; the outward normal leaves this region */
@@ -58,6 +63,7 @@ typedef struct luar_face {
     luar_placement placement; /* of the shape that it came from, with the material that the face has */
     luar_chart chart;
     luar_affine to_chart;
+    luar_washer band; /* around a lathe's wall, in the chart's coordinates; else all zeros */
 } luar_face;
 
 typedef bool luar_face_visitor(void *context, const luar_face *face, luar_error *error);

@@ -97,3 +97,8 @@ double luar_box_size(luar_box box) {
 double luar_box_slack(luar_box box) {
     return 1e-10 * luar_box_size(box) + 1e-14 * (largest_finite(box.min) + largest_finite(box.max));
 }
+
+double luar_box_area(luar_box box) {
+    luar_vec3 size = vec3_sub(box.max, box.min);
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}

@@ -55,6 +55,7 @@ luar_cover luar_region_invert(luar_region *region, size_t start, luar_cover cove
 
 /* The longest finite side of a box, or 1 when it has none. */
 double luar_box_size(luar_box box);
+double luar_box_area(luar_box box); /* of three of its sides */
 /* The distance below which two surfaces in this box count as one. */
 double luar_box_slack(luar_box box);
 

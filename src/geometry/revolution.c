@@ -78,6 +78,17 @@ static void make_wall(luar_face *face, luar_term clip[3], const luar_frame *fram
     for (int j = 0; j < 4; j++) face->to_chart.m[1][j] /= heights.high - heights.low;
 }
 
+/* The radius is at its least and its most at the band's ends, or where its square turns. */
+static luar_washer washer_around(const luar_band *band, luar_range heights) {
+    double share = fmin(fmax(-band->slope / (2 * band->bend * rise(band)), 0), 1), h = share * rise(band);
+    double turn = sqrt(fmax(0, band->from.radius * band->from.radius + h * (band->slope + h * band->bend)));
+    double from = (band->from.y - heights.low) / (heights.high - heights.low),
+           to = (band->to.y - heights.low) / (heights.high - heights.low);
+    return (luar_washer){(float)fmin(from, to), (float)fmax(from, to),
+                         (float)fmin(turn, fmin(band->from.radius, band->to.radius)),
+                         (float)fmax(turn, fmax(band->from.radius, band->to.radius))};
+}
+
 static void make_ring(luar_face *face, luar_term clip[3], const luar_frame *frame, const luar_band *band) {
     bool faces_up = band->to.radius < band->from.radius;
     luar_profile_point outer = faces_up ? band->from : band->to, inner = faces_up ? band->to : band->from;
@@ -109,6 +120,8 @@ bool luar_revolution_faces(const luar_shape *shape, luar_face *face, luar_face_v
             make_ring(face, clip, &r.frame, band);
         else
             make_wall(face, clip, &r.frame, band, heights);
+        bool is_lathe_wall = shape->kind == LUAR_SHAPE_LATHE && rise(band) != 0;
+        face->band = is_lathe_wall ? washer_around(band, heights) : (luar_washer){0};
         face->bounds = band_bounds(&r.frame, band, face);
         ok = box_is_empty(face->bounds) || visit(context, face, error);
     }

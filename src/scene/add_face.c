@@ -42,6 +42,7 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
         return luar_fail(builder->error, "a shape reaches more than %g units from what is looked at",
                          LUAR_MAX_COORDINATE);
     planting->refused |= planting->is_group && !bounded;
+    planting->thin_count += primitive->girth > 0 && !builder->is_restless;
     emits |=
         primitive->material != LUAR_NONE && tables->finishes.items[primitive->material].flags & LUAR_EMITS;
     return ((bounded ? LUAR_PUSH(planting->items, luar_bvh_item_of(box, (uint32_t)number))
@@ -69,6 +70,13 @@ static bool round_ball(const luar_rounder *rounder, const luar_quadric *sphere, 
     return true;
 }
 
+static void fit_tube_to_parallelogram(luar_primitive *primitive, const luar_face *face) {
+    luar_affine from_chart = luar_affine_inverse(&face->to_chart);
+    luar_vec3 halves[3] = {0};
+    for (int i = 0; i < 2; i++) halves[i] = vec3_scale(affine_column(&from_chart, i), 0.5);
+    luar_fit_tube_to_box(primitive, halves);
+}
+
 bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
     luar_builder *builder = context;
     if (builder->planting->refused) return true;
@@ -82,5 +90,7 @@ bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
                                 : luar_round_patch(rounder, face, &primitive)))
         return luar_out_of_memory(error);
     if (face->is_parallelogram && !face->encloses) primitive.flags |= LUAR_ONE_SIDED;
-    return luar_end_primitive(builder, &primitive, face->bounds, false);
+    if (face->is_parallelogram) fit_tube_to_parallelogram(&primitive, face);
+    return luar_end_primitive(builder, &primitive, face->bounds, false) &&
+           (face->band.outer == 0 || luar_hold_band(builder, face));
 }

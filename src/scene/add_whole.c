@@ -105,6 +105,13 @@ static void round_axes(luar_block *block, const luar_affine *axes, double reach)
     }
 }
 
+static void fit_tube(luar_primitive *primitive, const luar_affine *axes) {
+    double widest = isnan(primitive->block->taper) ? 1 : 1 + fabsf(primitive->block->taper);
+    luar_fit_tube_to_box(primitive,
+                         (luar_vec3[]){vec3_scale(affine_column(axes, 0), widest), affine_column(axes, 1),
+                                       vec3_scale(affine_column(axes, 2), widest)});
+}
+
 static bool add_block(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
                       luar_primitive *primitive) {
     const luar_rounder *rounder = &builder->planting->rounder;
@@ -120,6 +127,7 @@ static bool add_block(luar_builder *builder, const luar_shape *shape, const luar
     primitive->radius =
         (float)vec3_length(vec3_max(vec3_sub(bounds.max, center), vec3_sub(center, bounds.min)));
     round_vec3(primitive->center, vec3_sub(center, rounder->origin));
+    fit_tube(primitive, &axes);
     round_axes(block, &axes, vec3_length(vec3_of(primitive->center)) + primitive->radius);
     return luar_end_primitive(builder, primitive, bounds, false);
 }

@@ -16,9 +16,17 @@ typedef struct luar_planting {
     luar_rounder rounder;
     LUAR_ARRAY(luar_bvh_item) items;
     LUAR_ARRAY(int32_t) unbounded;
-    bool is_group; /* to be instanced, so it may hold only plain faces */
-    bool refused;  /* it met one that is not */
+    size_t thin_count; /* of the items that have a tube, and are at rest */
+    bool is_group;     /* to be instanced, so it may hold only plain faces */
+    bool refused;      /* it met one that is not */
 } luar_planting;
+
+/* A band of a lathe, or a stack of them, that is not yet in a planting. */
+typedef struct luar_loose_band {
+    luar_box bounds;
+    luar_washer washer;
+    int32_t primitive;
+} luar_loose_band;
 
 /* A large shape that may turn up again. */
 typedef struct luar_repeat {
@@ -48,6 +56,8 @@ typedef struct luar_builder {
     size_t recorded; /* faces, in all their recordings */
     int32_t solid;   /* of the body whose faces are being added */
     luar_box solid_bounds;
+    LUAR_ARRAY(luar_loose_band) bands; /* of the lathe whose faces are being added */
+    luar_affine band_chart;
 } luar_builder;
 
 /* layers.c */
@@ -65,6 +75,20 @@ luar_face_visitor luar_add_face;
 /* Fills in all but the geometry. */
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive);
 bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, luar_box bounds, bool emits);
+
+/* media.c */
+bool luar_rank_media(luar_world *world, luar_effort effort, luar_error *error);
+
+/* stacks.c */
+/* Holds back from the planting the primitive that was just added, until its lathe's other bands are known. */
+bool luar_hold_band(luar_builder *builder, const luar_face *face);
+bool luar_stack_bands(luar_builder *builder);
+
+/* slivers.c */
+/* Gives a primitive that has its centre and radius a tube, if the box with these half edges is slender. */
+void luar_fit_tube_to_box(luar_primitive *primitive, const luar_vec3 halves[3]);
+/* Lists long, slanting primitives several times over, each in a box around one piece. */
+bool luar_cut_slivers(luar_planting *planting, const luar_primitive *primitives);
 
 /* add_whole.c */
 bool luar_is_added_whole(const luar_builder *builder, const luar_shape *shape, const luar_placement *outer);

@@ -24,7 +24,8 @@ bool luar_plant_tree(luar_builder *builder, luar_tree *tree) {
     luar_bvh bvh = {0};
     int32_t *unbounded =
         luar_arena_take(planting->rounder.arena, planting->unbounded.count * sizeof *unbounded);
-    if (!unbounded || !LUAR_RESERVE(builder->layer->node_blocks, 1))
+    if (!unbounded || !LUAR_RESERVE(builder->layer->node_blocks, 1) ||
+        !luar_cut_slivers(planting, builder->tables->primitives.items))
         return luar_out_of_memory(builder->error);
     if (!luar_bvh_build(&bvh, planting->items.items, planting->items.count, 1, builder->effort,
                         builder->error))
@@ -96,7 +97,7 @@ static bool add_faces(luar_builder *builder, const luar_shape *shape, const luar
                     shape->solidity != LUAR_OPEN && !builder->planting->is_group;
     builder->solid = is_glass ? (int32_t)builder->tables->solids.count : LUAR_NONE;
     builder->solid_bounds = box_empty();
-    if (!visit_faces(builder, shape, outer)) return false;
+    if (!visit_faces(builder, shape, outer) || !luar_stack_bands(builder)) return false;
     return !is_glass || box_is_empty(builder->solid_bounds) || add_solid(builder, shape, outer, filling);
 }
 

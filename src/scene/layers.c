@@ -97,6 +97,7 @@ static bool add_layer(luar_world *world, const int32_t *objects, size_t count, l
     bool ok = add_objects(world, &builder, objects, count);
     forget_repeats(&builder);
     ok = ok && luar_plant_tree(&builder, &layer->tree);
+    luar_free(builder.bands.items);
     luar_free(planting.items.items);
     luar_free(planting.unbounded.items);
     layer->primitive_count = world->tables.primitives.count - layer->starts[LUAR_PRIMITIVES];

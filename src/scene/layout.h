@@ -31,11 +31,16 @@ typedef struct luar_finish {
     size_t last_owner; /* who last listed its programs */
 } luar_finish;
 
+enum { LUAR_MOST_NEIGHBOURS = 22 };
+
 /* A piece of glass. */
 typedef struct luar_solid {
     luar_bvh_item box;
     const luar_test *region;
     int32_t material, object;
+    /* Within this of its box, only its neighbours can hold a point. 0 when they are too many to list. */
+    float leeway;
+    int32_t neighbour_count, neighbours[LUAR_MOST_NEIGHBOURS]; /* by rank */
 } luar_solid;
 
 typedef struct luar_program_use {

@@ -74,6 +74,17 @@ typedef struct luar_block {
     const luar_shape *exact; /* for raycasts: the box or cone, perhaps moved */
 } luar_block;
 
+enum { LUAR_STACK_SIZE = 8 };
+
+/* Stands in the tree for neighbouring bands of a lathe, or stacks of them. Their boxes are nearly alike, so
+ * only washers can tell which of them a ray may hit. It is never hit itself. */
+typedef struct luar_stack {
+    float to_chart[3][4];
+    float stretch_out, stretch_up; /* the most that a length in the world can be in the chart */
+    int32_t count, members[LUAR_STACK_SIZE];
+    luar_washer washers[LUAR_STACK_SIZE];
+} luar_stack;
+
 typedef enum luar_tree_kind {
     LUAR_TREE_PRIMITIVES,
     LUAR_TREE_TRIANGLES,
@@ -128,6 +139,7 @@ typedef enum luar_primitive_kind {
     LUAR_TORUS,
     LUAR_TRIANGLE,
     LUAR_BLOCK,
+    LUAR_STACK,
     LUAR_INSTANCE,
     LUAR_GONE, /* its object has moved or been removed since the tree was built */
     LUAR_KIND_BITS = 15
@@ -152,6 +164,7 @@ typedef struct luar_primitive {
         const luar_patch *patch;
         const luar_triangle *triangle;
         const luar_block *block;
+        const luar_stack *stack;
         const luar_instance *instance;
     };
     const luar_mapping *mapping; /* only where a material may need it */

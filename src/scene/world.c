@@ -3,8 +3,6 @@
 #include "scene/waters.h"
 #include "tape/tape.h"
 
-#include <stdlib.h>
-
 enum {
     NEAR_REACHES = 64,  /* how far the view may go from the origin, which costs six bits of precision */
     PICTURE_LAYERS = 2, /* a picture has too many rays to take each through more */
@@ -65,39 +63,6 @@ static bool list_programs(luar_world *world, luar_table_name table, luar_error *
     return ok || luar_out_of_memory(error);
 }
 
-static int by_object_then_number(const void *first, const void *second) {
-    const luar_bvh_item *a = first, *b = second;
-    return a->spare != b->spare ? (a->spare > b->spare) - (a->spare < b->spare)
-                                : (a->number > b->number) - (a->number < b->number);
-}
-
-static bool rank_media(luar_world *world, luar_effort effort, luar_error *error) {
-    size_t total = world->tables.solids.count, count = 0;
-    luar_bvh_free(&world->media);
-    world->solids_by_rank.count = world->solid_ranks.count = 0;
-    luar_bvh_item *items = luar_allocate(total, sizeof *items);
-    if (!items || !LUAR_RESERVE(world->solids_by_rank, total) || !LUAR_RESERVE(world->solid_ranks, total)) {
-        luar_free(items);
-        return luar_out_of_memory(error);
-    }
-    for (size_t i = 0; i < total; i++) {
-        const luar_solid *solid = &world->tables.solids.items[i];
-        if (is_stale(world, LUAR_SOLIDS, i, solid->object)) continue;
-        items[count] = solid->box;
-        items[count].number = (uint32_t)i;
-        items[count++].spare = (uint32_t)solid->object;
-    }
-    qsort(items, count, sizeof *items, by_object_then_number);
-    for (size_t rank = 0; rank < count; rank++) {
-        world->solids_by_rank.items[rank] = (int32_t)items[rank].number;
-        world->solid_ranks.items[items[rank].number] = (int32_t)rank;
-        items[rank].number = (uint32_t)rank;
-    }
-    bool ok = luar_bvh_build(&world->media, items, count, 1, effort, error);
-    luar_free(items);
-    return ok;
-}
-
 static bool update(luar_world *world, bool anew, int most_layers, luar_effort effort, luar_error *error) {
     bool is_current = !anew && world->layer_count <= most_layers &&
                       world->layers[world->layer_count - 1].moved_end == world->moved.count;
@@ -140,7 +105,7 @@ bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_e
                         luar_error *error) {
     if (!prepare_shapes(world, focus, reach, PICTURE_LAYERS, effort, error)) return false;
     if (!world->is_surveyed)
-        world->is_surveyed = rank_media(world, effort, error) && list_programs(world, LUAR_USES, error);
+        world->is_surveyed = luar_rank_media(world, effort, error) && list_programs(world, LUAR_USES, error);
     return world->is_surveyed;
 }
 

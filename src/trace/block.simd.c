@@ -67,6 +67,9 @@ void hit_block(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t it
     line l = {.direction = to_unit(block, r->direction)};
     vfloat middle = -v3_dot(origin, l.direction) / v3_dot(l.direction, l.direction);
     l.middle = v3_along(origin, l.direction, middle);
+    /* In unit space a ball fits even a hair, which most of the rays that reach its box pass by. */
+    float widest = isnan(block->taper) ? 1.5F : 1.1F + fabsf(block->taper);
+    if (!vany(vmask_of(live_bits) & vless(v3_dot(l.middle, l.middle), 1 + widest * widest))) return;
     span inside = overlap(slab(&l, 1),
                           isnan(block->taper) ? overlap(slab(&l, 0), slab(&l, 2)) : cone(&l, block->taper));
 

@@ -30,6 +30,7 @@ unsigned hit_leaf(const walk *w, int32_t link, ray *rays, contact *contacts, uns
     if (kind == LUAR_TRIANGLE) return hit_triangles(w, link, rays, contacts, vectors);
     if (kind == LUAR_BALL) return hit_balls(w, rays, contacts, vectors, item);
     if (kind == LUAR_QUADRIC) return hit_quadrics(w, rays, contacts, vectors, item);
+    if (kind == LUAR_STACK) return hit_stack(w, link, rays, contacts, vectors);
     if (kind == LUAR_INSTANCE) {
         uint16_t listed[MOST_IN_A_VISIT] = {0};
         int count = 0;

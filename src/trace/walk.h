@@ -60,7 +60,7 @@ void cross_fluid(const walk *w, ray *rays, contact *contacts, int vectors) KERNE
 /* Takes the vectors whose bits are set to a leaf, and gives those that may have changed. */
 
 typedef unsigned leaf_visitor(const walk *w, int32_t link, ray *rays, contact *contacts, unsigned vectors);
-leaf_visitor hit_leaf KERNEL(hit_leaf), hit_triangles KERNEL(hit_triangles);
+leaf_visitor hit_leaf KERNEL(hit_leaf), hit_triangles KERNEL(hit_triangles), hit_stack KERNEL(hit_stack);
 /* Takes the listed vectors through an instance. */
 void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
                   int count) KERNEL(hit_instance);

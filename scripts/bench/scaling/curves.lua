@@ -95,7 +95,9 @@ local pebbles = { name = "pebbles", count = 300, povray = [[
 
 function pebbles.fill(scene, count)
   local one = luar.sdf{
-    distance = function(p) return 0.7 * (p:length() - 1 + 0.1 * sin(4 * p.x) * sin(4 * p.y) * sin(4 * p.z)) end,
+    distance = function(p)
+      return 0.7 * (p:length() - 1 + 0.1 * sin(4 * p.x) * sin(4 * p.y) * sin(4 * p.z))
+    end,
     bounds = { { -1.1, -1.1, -1.1 }, { 1.1, 1.1, 1.1 } },
   }:scale(2.5 / count ^ (1 / 3))
   for i = 1, count do scene:add(one:translate(scatter.spot(i):unpack())) end

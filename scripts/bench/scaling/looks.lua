@@ -20,6 +20,10 @@ local function add_props(scene)
   add_balls(scene, 50, function() end)
 end
 
+local function lamp_place(i)
+  return spot(-i - 50) + vec3(0, 1, 0)
+end
+
 -- POV-Ray's lights fade as 2 / (1 + (d / fade_distance)^2).
 local lamps = { name = "lamps", count = 100, at_night = true, povray = POVRAY_TINT .. [[
 #for (I, 1, 50) sphere { Spot(I), 2.5 / pow(50, 1 / 3) } #end
@@ -30,7 +34,7 @@ local lamps = { name = "lamps", count = 100, at_night = true, povray = POVRAY_TI
 function lamps.fill(scene, count)
   add_props(scene)
   for i = 1, count do
-    scene:add(luar.light.point{ position = spot(-i - 50) + vec3(0, 1, 0), color = tint(i), intensity = 60 / count })
+    scene:add(luar.light.point{ position = lamp_place(i), color = tint(i), intensity = 60 / count })
   end
 end
 
@@ -40,12 +44,14 @@ function embers.fill(scene, count)
   add_props(scene)
   for i = 1, count do
     local glow = luar.material.emissive{ color = tint(i), intensity = 50000 / count }
-    scene:add(luar.sphere{ center = spot(-i - 50) + vec3(0, 1, 0), radius = 0.02, material = glow })
+    scene:add(luar.sphere{ center = lamp_place(i), radius = 0.02, material = glow })
   end
 end
 
 local paints = { name = "paints", count = 5000, povray = POVRAY_TINT .. [[
-#for (I, 1, Count) sphere { Spot(I), 2.5 / pow(Count, 1 / 3) pigment { rgb Tint(I) } finish { specular 0.3 } } #end]] }
+#for (I, 1, Count)
+  sphere { Spot(I), 2.5 / pow(Count, 1 / 3) pigment { rgb Tint(I) } finish { specular 0.3 } }
+#end]] }
 
 function paints.fill(scene, count)
   add_balls(scene, count, function(i) return luar.material.plastic{ color = tint(i) } end)
@@ -83,7 +89,7 @@ end
 
 function poster.fill(scene, count)
   local picture = luar.image(poster_path(count))
-  local paper = luar.material.matte{ color = function(_, hit) return (picture:sample(hit.uv.x, hit.uv.y)) end }
+  local paper = luar.material.matte{ color = function(_, hit) return picture:sample(hit.uv.u, hit.uv.v) end }
   scene:add(luar.quad{ corner = { -5, 0.02, 5 }, u = { 10, 0, 0 }, v = { 0, 0, -10 }, material = paper })
 end
 

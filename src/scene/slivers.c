@@ -1,0 +1,73 @@
+/* A long, thin thing that lies aslant fills next to none of its box, and in a tangle of them every ray meets
+ * most of the boxes. So each is listed several times, with the box of one piece. A ray may then hit it twice,
+ * which does no harm unless it lets light through. */
+#include "geometry/region.h"
+#include "scene/builder.h"
+
+enum { MOST_PIECES = 64, MOST_ADDED = 1 << 20 };
+
+/* What a ray's visits to a box as large as the whole tangle cost, over the cost of building one more leaf. */
+#define VISITS_WORTH 5000.0
+
+void luar_fit_tube_to_box(luar_primitive *primitive, const luar_vec3 halves[3]) {
+    int along = vec3_dot(halves[1], halves[1]) > vec3_dot(halves[0], halves[0]);
+    along = vec3_dot(halves[2], halves[2]) > vec3_dot(halves[along], halves[along]) ? 2 : along;
+    luar_vec3 a = halves[(along + 1) % 3], b = halves[(along + 2) % 3];
+    double girth = 1.001 * sqrt(vec3_dot(a, a) + vec3_dot(b, b) + 2 * fabs(vec3_dot(a, b)));
+    if (!(girth < 0.5 * primitive->radius)) return;
+    round_vec3(primitive->axis, vec3_unit(halves[along]));
+    primitive->girth = (float)girth;
+}
+
+static luar_box box_of(const luar_bvh_item *item) {
+    return (luar_box){vec3_of(item->min), vec3_of(item->max)};
+}
+
+/* How many pieces leave the boxes no less than a few girths across. One along an axis gains nothing. */
+static double most_pieces(const luar_primitive *primitive) {
+    if (primitive->girth == 0 || primitive->flags & LUAR_CLEAR) return 1;
+    float x = fabsf(primitive->axis[0]), y = fabsf(primitive->axis[1]), z = fabsf(primitive->axis[2]);
+    float slant = x + y + z - fmaxf(x, fmaxf(y, z));
+    return fminf(slant * primitive->radius / (2 * primitive->girth), MOST_PIECES);
+}
+
+/* Pieces in proportion to the root of its area leave the least area for their number. */
+static double breadth(const luar_bvh_item *item) { return sqrt(luar_box_area(box_of(item))); }
+
+static double pieces_for_a_breadth(const luar_planting *planting, const luar_primitive *primitives) {
+    luar_box tangle = box_empty();
+    double breadths = 0, area = 0;
+    for (size_t i = 0; i < planting->items.count; i++) {
+        const luar_bvh_item *item = &planting->items.items[i];
+        if (most_pieces(&primitives[item->number]) < 2) continue;
+        tangle = box_union(tangle, box_of(item));
+        breadths += breadth(item);
+        area += luar_box_area(box_of(item));
+    }
+    if (box_is_empty(tangle) || area < luar_box_area(tangle)) return 0; /* rays meet less than one each */
+    return fmin(sqrt(VISITS_WORTH / luar_box_area(tangle)), MOST_ADDED / breadths);
+}
+
+static luar_bvh_item piece_of(const luar_primitive *primitive, const luar_bvh_item *whole, int piece,
+                              int pieces) {
+    luar_vec3 center = vec3_of(primitive->center), axis = vec3_of(primitive->axis);
+    luar_vec3 from = vec3_along(center, axis, primitive->radius * (2.0 * piece / pieces - 1)),
+              to = vec3_along(from, axis, primitive->radius * 2.0 / pieces);
+    double reach = primitive->girth + LUAR_ROUNDING * (vec3_magnitude(center) + primitive->radius);
+    luar_box box = box_grown(box_with_point((luar_box){from, from}, to), reach);
+    return luar_bvh_item_of(box_clamped(box, box_of(whole)), whole->number);
+}
+
+bool luar_cut_slivers(luar_planting *planting, const luar_primitive *primitives) {
+    double rate = planting->thin_count > 0 ? pieces_for_a_breadth(planting, primitives) : 0;
+    for (size_t i = 0, count = rate > 0 ? planting->items.count : 0; i < count; i++) {
+        luar_bvh_item whole = planting->items.items[i];
+        const luar_primitive *primitive = &primitives[whole.number];
+        int pieces = (int)fmin(rate * breadth(&whole), most_pieces(primitive));
+        if (pieces < 2) continue;
+        planting->items.items[i] = piece_of(primitive, &whole, 0, pieces);
+        for (int piece = 1; piece < pieces; piece++)
+            if (!LUAR_PUSH(planting->items, piece_of(primitive, &whole, piece, pieces))) return false;
+    }
+    return true;
+}
