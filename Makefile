@@ -27,14 +27,15 @@ HAS_WIDE_MOVES := $(shell $(CC) $(call WIDE_MOVES,128) -E -xc /dev/null >/dev/nu
 FLAGS_avx2 = -march=x86-64-v3 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,256))
 FLAGS_avx512 = -march=x86-64-v4 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
 
-KERNELS := $(wildcard src/*/*.simd.c)
-CORE := $(filter-out $(KERNELS) src/api/% src/bindings/% src/host/% src/platform/%,$(wildcard src/*/*.c))
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+KERNELS := $(filter %.simd.c,$(SOURCES))
+CORE := $(filter-out $(KERNELS) src/api/% src/bindings/% src/host/% src/platform/%,$(SOURCES))
 ASSETS := $(shell find assets/boxels assets/levels assets/project assets/*.ini -type f)
 LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(ASSETS))
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE))
-BINDING_OBJECTS = $(call objects,$(wildcard src/bindings/*.c src/bindings/*/*.c src/platform/*.c))
-HOST_OBJECTS = $(call objects,$(wildcard src/host/*.c)) $(BUILD)/obj/host/modules.o
+BINDING_OBJECTS = $(call objects,$(filter src/bindings/% src/platform/%,$(SOURCES)))
+HOST_OBJECTS = $(call objects,$(filter src/host/%,$(SOURCES))) $(BUILD)/obj/host/modules.o
 
 .PHONY: all core demo clean
 .DELETE_ON_ERROR:

@@ -89,7 +89,7 @@ local core = {}
 --- Takes three numbers, one number for all three, any `{x, y, z}` table, or nothing for zero.
 ---@alias luar.VectorMaker fun(x?: number|luar.Vector, y?: number, z?: number): luar.Vec3
 
---- As src/formats/comparison.h describes.
+--- As src/formats/images/comparison.h describes.
 ---@alias luar.Comparison { strays: integer, worst: number, x: integer, y: integer, difference: luar.Image }
 
 ---@class luar.Program

@@ -1,14 +1,9 @@
--- What an animation costs beyond its pictures, in processor time on one thread:
---   build/luar run scripts/bench/animation.lua
+--- What an animation costs beyond its pictures, in processor time on one thread.
+--- Usage: make bench BENCH=animation
+local harness = require "harness"
 local luar = require "luar"
 
 local FRAMES = 30
-
-local function seconds(work)
-  local start = os.clock()
-  work()
-  return os.clock() - start
-end
 
 local function crowd()
   local scene = luar.scene{ camera = { eye = { 0, 30, 60 } }, animation = { length = 10 } }
@@ -45,7 +40,7 @@ for _, case in ipairs{
     scene:render{ size = { 16, 9 }, mode = "whitted", samples = 1, threads = 1, frame = frame }
   end
   draw(30)
-  local taken = seconds(function()
+  local taken = harness.processor_seconds(function()
     for frame = 31, 30 + FRAMES do draw(frame) end
   end)
   print(("  %-24s %6.2f ms"):format(case[1], 1000 * taken / FRAMES))
@@ -60,7 +55,7 @@ for _, case in ipairs{
   local function time(shutter)
     local scene = case[2]()
     local options = { size = { 640, 360 }, mode = "path", threads = 1, frame = case[3], shutter = shutter }
-    return seconds(function() scene:render(options) end)
+    return harness.processor_seconds(function() scene:render(options) end)
   end
   local sharp, blurred = time(0), time(0.5)
   print(("  %-24s %6.2f s %6.2f s  %.2fx"):format(case[1], sharp, blurred, blurred / sharp))

@@ -35,22 +35,12 @@ local WORK = {
   { "A script of 20,000 spheres", 1, rawget(_G, "work") },
 }
 
-local function least_seconds(work)
-  local least = math.huge
-  for _ = 1, ROUNDS do
-    local start = os.clock()
-    work()
-    least = math.min(least, os.clock() - start)
-  end
-  return least
-end
-
 local from_c = { harness.figures{ program, path } }
 print(("%-28s %10s %10s %14s"):format("Microseconds", "Lua", "C", "C, unwatched"))
 for i, row in ipairs(WORK) do
   local name, times, work = table.unpack(row)
-  local scale = 1e6 / times
+  local scale, from_lua = 1e6 / times, harness.least(ROUNDS, harness.processor_seconds, work)
   print(("%-28s %10.2f %10.2f %14.2f")
-    :format(name, scale * least_seconds(work), scale * from_c[i], scale * from_c[#WORK + i]))
+    :format(name, scale * from_lua, scale * from_c[i], scale * from_c[#WORK + i]))
 end
 print(("%-28s %21.2f"):format("Opening and closing", 1e6 * from_c[#from_c]))

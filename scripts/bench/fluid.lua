@@ -18,9 +18,8 @@ local function ours(side, ticks)
   local wader = pool:body{ position = { 0, 0, length / 2 }, radius = 0.3, height = 1.7 }
   for i = 1, ticks do
     wader:move{ length / 2 * (1 - math.cos(4 * i * tick / length)), 0, length / 2 }
-    local start = os.clock()
-    pool:step(tick)
-    if i > ticks / 2 then least = math.min(least, os.clock() - start) end
+    local seconds = harness.processor_seconds(pool.step, pool, tick)
+    if i > ticks / 2 then least = math.min(least, seconds) end
   end
   local density = 0
   for _, _, share in pool:particles() do density = density + share end

@@ -113,6 +113,15 @@ function harness.seconds(action, ...)
   return luar.clock() - start
 end
 
+--- Seconds on the processor, of all threads.
+---@param action function
+---@return number
+function harness.processor_seconds(action, ...)
+  local start = os.clock()
+  action(...)
+  return os.clock() - start
+end
+
 --- The least of several measurements.
 ---@param rounds integer
 ---@param measure fun(...): number

@@ -8,10 +8,7 @@ local ROUNDS = 3
 
 --- Gives the seconds of processor time that the job took, less its preparation, and the peak of memory.
 local function measure(job, count)
-  local work = job.prepare(count)
-  local start = os.clock()
-  work()
-  return os.clock() - start, harness.mebibytes("VmHWM")
+  return harness.processor_seconds(job.prepare(count)), harness.mebibytes("VmHWM")
 end
 
 local function measure_apart(job, count)

@@ -1,6 +1,6 @@
 --- What splitting a picture costs: the processor time of its shards and their merge beside one render's,
 --- and how evenly they are loaded. Photon tracing, which every shard repeats, is counted apart.
---- Usage: build/luar run scripts/bench/shards.lua [SHARDS [SCENE [RENDER OPTION...]]]
+--- Usage: make bench BENCH="shards [SHARDS [SCENE [RENDER OPTION...]]]"
 local shell = require "spec.support.shell"
 
 local MOST_TOTAL, MOST_SLOWEST = 1.15, 1.2

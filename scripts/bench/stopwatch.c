@@ -1,5 +1,5 @@
-/* Runs a program, then prints its wall seconds and peak KiB. Lua could only time it
- * through a shell, which takes as long as the quickest programs do. */
+/* Runs a program, then prints its wall seconds and peak KiB. Lua could only time it through a shell, which
+ * takes as long as the quickest programs do. */
 #include "clock.h"
 
 #include <spawn.h>

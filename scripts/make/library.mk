@@ -4,7 +4,7 @@ SONAME = libluar.so.0
 # A host may bring its own lua_State, so both must use the same Lua: the system's shared one.
 LIBRARY_LUA_LIBS ?= $(shell pkg-config --libs lua5.4)
 
-API_OBJECTS = $(call objects,$(wildcard src/api/*.c))
+API_OBJECTS = $(call objects,$(filter src/api/%,$(SOURCES)))
 LIBRARY_OBJECTS = $(CORE_OBJECTS) $(BINDING_OBJECTS) $(API_OBJECTS) \
                   $(filter-out %/main.o %/signals.o,$(HOST_OBJECTS))
 

@@ -1,12 +1,12 @@
 /* A libFuzzer target for each reader, chosen by -DREADER. Whatever is read also gets its tree. */
 #include "base/memory.h"
-#include "formats/nff.h"
-#include "formats/obj.h"
-#include "formats/picture_readers.h"
-#include "formats/ply.h"
-#include "formats/points.h"
-#include "formats/shard.h"
-#include "formats/stl.h"
+#include "formats/images/picture_readers.h"
+#include "formats/images/shard.h"
+#include "formats/models/nff.h"
+#include "formats/models/obj.h"
+#include "formats/models/ply.h"
+#include "formats/models/points.h"
+#include "formats/models/stl.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 --- Writes model files, and looks at what luar makes of them.
 local assert = require "luassert"
+local cast = require "spec.support.cast"
 local luar = require "luar"
 local shell = require "spec.support.shell"
 local warnings_of = require "spec.support.warnings"
@@ -55,9 +56,7 @@ end
 
 --- The first hit on the way down the z axis, through (x, y).
 function models.hit(shape, x, y)
-  local scene = luar.scene{}
-  scene:add(shape)
-  return scene:raycast({ x, y, 100 }, { 0, 0, -1 })
+  return cast(shape)({ x, y, 100 }, { 0, 0, -1 })
 end
 
 --- The colour seen the same way: unlit against black, or else under a sun from `light`.

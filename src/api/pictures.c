@@ -27,15 +27,8 @@ static int report_progress(lua_State *L) {
     return 1;
 }
 
-static void set_text(lua_State *L, const char *name, const char *text) {
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, name);
-}
-
 static void set_if_true(lua_State *L, const char *name, bool value) {
-    if (!value) return;
-    lua_pushboolean(L, true);
-    lua_setfield(L, -2, name);
+    if (value) luar_set_boolean(L, name, true);
 }
 
 static void push_options(lua_State *L, const luar_render_def *def) {
@@ -46,9 +39,9 @@ static void push_options(lua_State *L, const luar_render_def *def) {
     lua_pushinteger(L, def->height);
     lua_rawseti(L, -2, 2);
     lua_setfield(L, -2, "size");
-    set_text(L, "mode", def->mode);
-    set_text(L, "pass", def->pass);
-    set_text(L, "tone_map", def->tone_map);
+    luar_set_string(L, "mode", def->mode);
+    luar_set_string(L, "pass", def->pass);
+    luar_set_string(L, "tone_map", def->tone_map);
     if (def->samples != 0) luar_set_integer(L, "samples", def->samples);
     if (def->depth != 0) luar_set_integer(L, "depth", def->depth);
     if (def->seed != 0) luar_set_integer(L, "seed", def->seed);

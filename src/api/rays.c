@@ -12,17 +12,16 @@ typedef struct probe {
 
 static luar_vec3 to_vec3(luar_xyz v) { return vec3(v.x, v.y, v.z); }
 static luar_xyz from_vec3(luar_vec3 v) { return (luar_xyz){v.x, v.y, v.z}; }
-static bool is_finite(luar_xyz v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
-
 static void cast(lua_State *L, luar_context *context, void *data) {
     const probe *p = data;
     luar_require(L, p->hit, "luar_raycast", "hit");
-    if (!is_finite(p->origin) || !is_finite(p->direction) || !(vec3_length(to_vec3(p->direction)) > 0))
+    luar_vec3 origin = to_vec3(p->origin), direction = to_vec3(p->direction);
+    if (!vec3_is_finite(origin) || !vec3_is_finite(direction) || !(vec3_length(direction) > 0))
         luar_raise(L, "luar_raycast: the origin and direction must be finite, and the direction not zero");
     luar_push_anchor(L, context, LUAR_SESSION);
     if (lua_getfield(L, -1, "scene") == LUA_TNIL) luar_call_session(L, context, "loaded", 0, 1);
     lua_getfield(L, -1, "world");
-    luar_hit hit = luar_cast_ray(L, lua_gettop(L), to_vec3(p->origin), to_vec3(p->direction));
+    luar_hit hit = luar_cast_ray(L, lua_gettop(L), origin, direction);
     *p->hit = hit.found ? (luar_ray_hit){true, (int)hit.object + 1, hit.distance, from_vec3(hit.position),
                                          from_vec3(hit.normal)}
                         : (luar_ray_hit){0};

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 enum { LUAR_MAX_FRAME_SIDE = 16384, LUAR_MAX_CELLS_SIDE = 4096 };
-enum { LUAR_CELL_WIDTH = 8, LUAR_CELL_HEIGHT = 16 }; /* in points */
+enum { LUAR_CELL_WIDTH = 8 }; /* in points */
 
 typedef struct luar_frame {
     int width, height;

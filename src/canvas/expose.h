@@ -2,7 +2,7 @@
 #ifndef LUAR_EXPOSE_H
 #define LUAR_EXPOSE_H
 #include "canvas/canvas.h"
-#include "formats/image.h"
+#include "formats/images/image.h"
 
 /* Stretches an opaque image, no larger than the frame, over the whole of it. An `opacity` below 1 leaves some
  * of what was there. */

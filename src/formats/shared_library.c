@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const luar_library luar_tinyexr = {"tinyexr", "libtinyexr-dev", {"libtinyexr.so.1d", "libtinyexr.so"}};
-
 const char *luar_denoiser_path(void) {
     const char *path = getenv("LUAR_OIDN");
     return path && *path ? path : NULL;

@@ -10,8 +10,6 @@ typedef struct luar_library {
     const char *files[4];       /* tried in turn, up to a NULL */
 } luar_library;
 
-extern const luar_library luar_tinyexr;
-
 /* Where Open Image Denoise is, if LUAR_OIDN says. */
 const char *luar_denoiser_path(void);
 /* Sets the function pointer at `destination`. The library stays loaded until the process ends. */

@@ -91,6 +91,13 @@ static inline bool word_is(luar_word word, const char *name) {
     return true;
 }
 
+/* Where the word is among the names, which end with NULL; or where that NULL is. */
+static inline int word_place(luar_word word, const char *const *names) {
+    int place = 0;
+    while (names[place] && !word_is(word, names[place])) place++;
+    return place;
+}
+
 /* Exporters write NaN where a face is too thin to have a normal or a uv. Call this at the start of a word. */
 static inline bool text_skip_nan(luar_text *text) {
     const char *at = text->at + (*text->at == '-');

@@ -42,8 +42,7 @@ static void send(const luar_frame *frame, const char *keys, const char *medium, 
     }
 }
 
-/* The terminal removes the object when it has read it, so waiting for that keeps us one frame ahead at most.
- */
+/* The terminal removes the object once it is read, so waiting for that keeps us a frame ahead at most. */
 static int create_shared(const char *name) {
     for (int waited = 0;; waited++) {
         if (waited == PATIENCE_MILLISECONDS) shm_unlink(name);

@@ -1,7 +1,7 @@
 #include "render/cast.h"
 
 #include "base/workers.h"
-#include "formats/image.h"
+#include "formats/images/image.h"
 #include "shading/surface.h"
 
 cast_aim_function cast_aim KERNEL(cast_aim);

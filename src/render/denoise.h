@@ -1,7 +1,7 @@
 /* Removes noise with Open Image Denoise 2, which is loaded only when this is called. */
 #ifndef LUAR_DENOISE_H
 #define LUAR_DENOISE_H
-#include "formats/image.h"
+#include "formats/images/image.h"
 
 #include <stdatomic.h>
 

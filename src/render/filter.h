@@ -1,7 +1,7 @@
 /* Runs a tape on every pixel of a picture. */
 #ifndef LUAR_FILTER_H
 #define LUAR_FILTER_H
-#include "formats/image.h"
+#include "formats/images/image.h"
 #include "tape/program.h"
 
 /* The tape reads a pixel's colour as P; its column, row and alpha as POSITION; and its centre as UV. It gives

@@ -2,8 +2,7 @@
  * tile sleeps, flat and with no particles, until something stirs it.
  *
  * Definitions are in the scene's units and seconds. Everything else is in spacings, from the corner of the
- * trough under the lowest layer of particles. Fluids share no state. Change each from one thread at a time.
- */
+ * trough under the lowest layer of particles. Fluids share no state. Change each on one thread at a time. */
 #ifndef LUAR_FLUID_H
 #define LUAR_FLUID_H
 #include "base/memory.h"

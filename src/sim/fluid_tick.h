@@ -10,6 +10,8 @@ static inline int32_t cell_count(const luar_fluid *fluid) {
 
 /* fluid_tiles.c: lets tiles fall asleep, wakes those that bodies and spouts stir, and lists `near`. */
 bool luar_fluid_tend_tiles(luar_fluid *fluid, float seconds, luar_isa isa);
+/* Sends out the particles that are due from each spout. */
+void luar_fluid_pour(luar_fluid *fluid, double seconds);
 
 /* fluid.simd.c: each works on the particles from `first` up to `end`. */
 typedef void particle_pass(const luar_fluid *fluid, size_t first, size_t end, float seconds);

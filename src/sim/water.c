@@ -1,8 +1,7 @@
 #include "sim/water.h"
 
-#include "base/stop.h"
-
 #include "base/memory.h"
+#include "base/stop.h"
 
 enum { FEWEST_TICKS_A_SECOND = 30, LARGEST_CAUSTICS = 1024 };
 #define SWELL_SPEED 0.5 /* as a share of the ripples', which a calm day suits */

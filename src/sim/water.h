@@ -58,7 +58,7 @@ bool luar_water_is_open(const luar_water *water, luar_error *error);
 /* Sets a grid point's ripple, at rest. */
 void luar_water_displace(luar_water *water, int column, int row, double height);
 void luar_water_splash(luar_water *water, double x, double z, double radius, double depth);
-/* Takes as many ticks as stability needs, and fails only when that is too many. Never allocates. */
+/* Takes as many ticks as stability needs, and fails if that is too many or it is stopped. Never allocates. */
 bool luar_water_step(luar_water *water, double seconds, luar_isa isa, luar_error *error);
 
 luar_water_point luar_water_at(const luar_water *water, double x, double z);

@@ -75,7 +75,7 @@ end
 ---@return integer opens the frame's step
 ---@return number span the steps for which the shutter is open
 function Player:seek(options)
-  local frame, count, steps = options.frame, self.timing.count, self.timing.steps
+  local frame, count, steps = assert(options.frame), self.timing.count, self.timing.steps
   timing.check_frame(frame, count)
   local opens, span = (frame - 1) * steps, (options.mode == "path" and options.shutter or 0) * steps
   local closes = opens + math.ceil(span - 1e-9)

@@ -54,6 +54,13 @@ local function is_library(prototype)
   return prototype.source:sub(1, #LIBRARY_SOURCE) == LIBRARY_SOURCE
 end
 
+--- The running frame's.
+---@param type_name string
+---@return string
+function Context:hint(type_name)
+  return self.frames[#self.frames]:hint(type_name)
+end
+
 ---@param frame luar.Frame
 function Context:enter(frame)
   self.frames[#self.frames + 1] = frame

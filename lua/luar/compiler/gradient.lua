@@ -91,9 +91,7 @@ local SWITCHES = {
   max = function(graph, a, b) return graph:apply(a.bits and "less" or "less_equal", b, a), a, b end,
 }
 
---- Derivatives by node, along one input. Those that are absent are zero.
----@alias luar.Tangents table<luar.GraphNode, luar.GraphNode>
-
+---@param tangents table<luar.GraphNode, luar.GraphNode> derivatives along one input; zero where absent
 local function combine(graph, tangents, node, partials)
   local sum = ZERO
   for i, partial in ipairs(partials) do

@@ -120,7 +120,7 @@ function interpreter.call(vm, callee, ...)
   end
   local handler, type_name = raw.metamethod(vm, callee, "__call"), values.type(callee)
   if handler then return vm:call(handler, callee, ...) end
-  vm:fail(("attempt to call a %s value%s"):format(type_name, vm.frames[#vm.frames]:hint(type_name)))
+  vm:fail(("attempt to call a %s value%s"):format(type_name, vm:hint(type_name)))
 end
 
 return interpreter

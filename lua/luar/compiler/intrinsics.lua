@@ -20,7 +20,7 @@ local function expect(vm, name, position, value, type_name)
   if wrong == Graph.FALSE then return end
   local got = operators.wrong_type(type_name, value)
   vm:fail_where(wrong, ("bad argument #%d to '%s' (%s expected, got %s)%s")
-    :format(position, name, type_name, got, vm.frames[#vm.frames]:hint(got)))
+    :format(position, name, type_name, got, vm:hint(got)))
 end
 
 local function number(vm, name, position, value)

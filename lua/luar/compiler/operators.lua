@@ -67,7 +67,7 @@ local function by_metamethod(vm, event, a, b, otherwise)
 end
 
 local function fail_on(vm, action, type_name)
-  vm:fail(("attempt to %s a %s value%s"):format(action, type_name, vm.frames[#vm.frames]:hint(type_name)))
+  vm:fail(("attempt to %s a %s value%s"):format(action, type_name, vm:hint(type_name)))
 end
 
 local function integer_operand(vm, operand)
@@ -129,7 +129,7 @@ local function order_others(vm, event, a, b)
     end)
   end, function()
     return by_metamethod(vm, event, a, b, function()
-      local hint = vm.frames[#vm.frames]:hint(wrong_type("number", a, b))
+      local hint = vm:hint(wrong_type("number", a, b))
       local left, right = wrong_type("number", a), wrong_type("number", b)
       vm:fail(("attempt to compare %s with %s%s"):format(left, right, hint))
     end)

@@ -5,18 +5,14 @@ local line = require "luar.level.line"
 
 local FRESH = { texts = { "iota 1" }, endings = { "\n" }, names = {}, last = {}, mark = "" }
 
---- What becomes of the source: `kept[n]` stands in place of line n, and `added[n]` lists lines to follow it.
----@class luar.level.Draft
----@field source luar.level.Source
----@field kept table<integer, string>
----@field added table<integer, string[]>
-
 local function written(directive, entry, old_text, index)
   local text, fault = line.write(directive, entry, old_text)
   if text then return text end
   check.raise("level.format: %s%s: %s", directive.key, index and "[" .. index .. "]" or "", fault)
 end
 
+--- A draft is what becomes of its `source`: `kept[n]` stands in place of line n, and `added[n]` lists lines
+--- to follow it.
 local function add(draft, after, text)
   draft.added[after] = draft.added[after] or {}
   table.insert(draft.added[after], text)

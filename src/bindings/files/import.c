@@ -1,4 +1,4 @@
-#include "formats/import.h"
+#include "formats/models/import.h"
 #include "bindings/files/model.h"
 
 #define IMPORT_OWNER "luar.import"

@@ -1,4 +1,4 @@
-#include "formats/nff.h"
+#include "formats/models/nff.h"
 #include "bindings/files/reading.h"
 #include "bindings/shapes/shape.h"
 

@@ -1,4 +1,4 @@
-#include "formats/obj.h"
+#include "formats/models/obj.h"
 #include "bindings/files/model.h"
 #include "bindings/files/reading.h"
 

@@ -1,8 +1,8 @@
 /* PLY and STL files, which hold one bare mesh. */
 #include "bindings/files/model.h"
 #include "bindings/files/reading.h"
-#include "formats/ply.h"
-#include "formats/stl.h"
+#include "formats/models/ply.h"
+#include "formats/models/stl.h"
 
 #define PLY_OWNER "luar.ply"
 

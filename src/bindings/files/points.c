@@ -1,4 +1,4 @@
-#include "formats/points.h"
+#include "formats/models/points.h"
 #include "bindings/files/reading.h"
 #include "bindings/shapes/bulk.h"
 

@@ -1,4 +1,4 @@
-#include "formats/comparison.h"
+#include "formats/images/comparison.h"
 #include "bindings/pictures/image.h"
 
 /* Takes two images of one size, and a tolerance. */

@@ -8,8 +8,6 @@
 
 #define IMAGE "luar.image"
 
-static size_t pixel_count(const luar_image *image) { return (size_t)image->width * (size_t)image->height; }
-
 luar_image_owner *luar_new_image_owner(lua_State *L) {
     return luar_new_object(L, IMAGE, sizeof(luar_image_owner), 0);
 }
@@ -17,8 +15,8 @@ luar_image_owner *luar_new_image_owner(lua_State *L) {
 luar_image *luar_new_image(lua_State *L, int width, int height) {
     luar_image *image = &luar_new_image_owner(L)->picture.image;
     *image = (luar_image){.width = width, .height = height};
-    luar_count_memory(L, pixel_count(image) * sizeof(float[4]));
-    image->rgba = luar_allocate(pixel_count(image), sizeof(float[4]));
+    luar_count_memory(L, image_pixel_count(image) * sizeof(float[4]));
+    image->rgba = luar_allocate(image_pixel_count(image), sizeof(float[4]));
     if (!image->rgba) luar_raise(L, "out of memory for a picture of %d x %d", width, height);
     return image;
 }
@@ -72,7 +70,7 @@ static int l_get(lua_State *L) {
 
 static int l_pixels(lua_State *L) {
     const luar_image *image = luar_check_image(L, 1);
-    lua_pushlstring(L, (const char *)image->rgba, pixel_count(image) * sizeof(float[4]));
+    lua_pushlstring(L, (const char *)image->rgba, image_pixel_count(image) * sizeof(float[4]));
     return 1;
 }
 

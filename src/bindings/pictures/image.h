@@ -1,7 +1,7 @@
 #ifndef LUAR_BINDINGS_IMAGE_H
 #define LUAR_BINDINGS_IMAGE_H
 #include "bindings/core.h"
-#include "formats/picture.h"
+#include "formats/images/picture.h"
 #include "render/render.h"
 #include "tape/texture.h"
 

@@ -24,7 +24,7 @@ static int l_decode_image(lua_State *L) {
         return luar_push_failure(L, &error);
     }
     const luar_image *image = &owner->picture.image;
-    luar_count_memory(L, (size_t)image->width * (size_t)image->height * (image->rgba ? sizeof(float[4]) : 4));
+    luar_count_memory(L, image_pixel_count(image) * (image->rgba ? sizeof(float[4]) : 4));
     return 1;
 }
 

@@ -1,5 +1,5 @@
-/* Scenes may make a material for each of a million shapes, so C reads their fields. lua/luar/material/init.lua
- * says which of them each kind takes. */
+/* Scenes may make a material for each of a million shapes, so C reads their fields.
+ * lua/luar/material/init.lua says which of them each kind takes. */
 #include "bindings/shapes/material.h"
 
 #include "bindings/functions/program.h"

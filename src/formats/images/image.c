@@ -1,0 +1,118 @@
+#include "base/workers.h"
+#include "formats/images/image_writers.h"
+#include "formats/srgb.h"
+
+#include <string.h>
+#include <strings.h>
+
+KERNEL_BUILDS(luar_srgb_encoder, encode_srgb);
+KERNEL_BUILDS(luar_look_applier, apply_look);
+
+bool luar_image_to_bytes(const float *rgba, size_t count, int channels, uint8_t *bytes, luar_isa isa) {
+    return encode_srgb_builds[isa](rgba, count, channels, bytes);
+}
+
+bool luar_look_to_bytes(const luar_look *look, const float *rgba, size_t count, int channels, uint8_t *bytes,
+                        luar_isa isa) {
+    enum { BATCH = 1024 };
+    if (look->kind == LUAR_LOOK_PLAIN && look->exposure == 0)
+        return luar_image_to_bytes(rgba, count, channels, bytes, isa);
+    float batch[BATCH][4] = {{0}};
+    bool opaque = true;
+    for (size_t done = 0; done < count; done += BATCH) {
+        size_t size = count - done < BATCH ? count - done : BATCH;
+        memcpy(batch, rgba + 4 * done, size * sizeof *batch);
+        apply_look_builds[isa](look, *batch, size);
+        opaque &= luar_image_to_bytes(*batch, size, channels, bytes + done * (size_t)channels, isa);
+    }
+    return opaque;
+}
+
+void luar_image_show(const luar_image *image, size_t first, size_t count, int channels, uint8_t *bytes,
+                     luar_isa isa) {
+    luar_look_to_bytes(&image->look, image->rgba + 4 * first, count, channels, bytes, isa);
+}
+
+luar_look luar_depth_look(const luar_image *image) {
+    luar_look look = {LUAR_LOOK_DEPTH, .nearest = INFINITY};
+    for (size_t i = 0; i < image_pixel_count(image); i++) {
+        float depth = image->rgba[4 * i];
+        if (depth > 0 && depth < look.nearest) look.nearest = depth;
+        if (depth > look.farthest) look.farthest = depth;
+    }
+    return look;
+}
+
+/* One of the last two is set. */
+typedef struct format {
+    const char *extension;
+    const luar_byte_format *bytes;
+    luar_image_writer *write_floats;
+} format;
+
+static format find_format(const char *path) {
+    static const format formats[] = {
+        {".png", .bytes = &luar_png_format},      {".jpg", .bytes = &luar_jpeg_format},
+        {".jpeg", .bytes = &luar_jpeg_format},    {".ppm", .bytes = &luar_ppm_format},
+        {".pfm", .write_floats = luar_write_pfm}, {".hdr", .write_floats = luar_write_hdr},
+        {".exr", .write_floats = luar_write_exr},
+    };
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
+        if (strcasecmp(extension, formats[i].extension) == 0) return formats[i];
+    return (format){0};
+}
+
+const luar_byte_format *luar_find_byte_format(const char *path) { return find_format(path).bytes; }
+bool luar_can_print(const char *path) { return find_format(path).bytes; }
+
+static bool is_unknown(const char *path, luar_error *error) {
+    return luar_fail(error,
+                     "cannot write %s: a picture's name must end in .png, .jpg, .ppm, .pfm, .hdr or .exr, "
+                     "and a video's in .gif or .mp4",
+                     path);
+}
+
+bool luar_image_check_path(const char *path, luar_error *error) {
+    return find_format(path).extension ? luar_output_check(path, error) : is_unknown(path, error);
+}
+
+static bool is_opaque(const luar_image *image) {
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        if (image->rgba[4 * i + 3] != 1) return false;
+    return true;
+}
+
+typedef struct printing {
+    const luar_image *image;
+    luar_print *print;
+} printing;
+
+static bool print_band(void *context, size_t number, int worker) {
+    (void)worker;
+    const printing *job = context;
+    const luar_band *band = &job->print->bands[number];
+    luar_tile rows = {0, band->y, job->image->width, band->rows};
+    luar_print_take(job->print, number, rows, job->image->rgba + 4 * (size_t)rows.y * (size_t)rows.width);
+    return true;
+}
+
+static bool save_bytes(const luar_image *image, const char *path, luar_effort effort, luar_error *error) {
+    bool opaque = luar_find_byte_format(path)->has_alpha && is_opaque(image);
+    luar_print_def def = {path, image->width, image->height, image->look, opaque, effort};
+    printing job = {image, luar_print_begin(&def, error)};
+    bool ok = job.print && luar_run_jobs(print_band, &job, job.print->band_count, effort.threads) &&
+              luar_print_finish(job.print, path, error);
+    luar_print_free(job.print);
+    return ok;
+}
+
+bool luar_image_save(const luar_image *image, const char *path, luar_effort effort, luar_error *error) {
+    format found = find_format(path);
+    if (found.bytes) return save_bytes(image, path, effort, error);
+    if (!found.write_floats) return is_unknown(path, error);
+    luar_output output;
+    if (!luar_output_open(&output, path, error)) return false;
+    found.write_floats(image, &output, effort);
+    return luar_output_close(&output, error);
+}

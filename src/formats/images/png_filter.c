@@ -1,0 +1,59 @@
+/* Tries three filters at once, and takes the one that leaves most zeros, as runs are what compress. */
+#include "formats/images/png_filter.h"
+
+typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint16_t tallies __attribute__((vector_size(16)));
+
+enum { LEFT, UP, PAETH, FILTERS };
+static const uint8_t FILTER_NUMBERS[FILTERS] = {1, 2, 4};
+
+static bytes load(const uint8_t *from) { return *(const bytes *)from; }
+static bytes choose(bytes mask, bytes a, bytes b) { return (a & mask) | (b & ~mask); }
+static bytes distance(bytes a, bytes b) { return choose((bytes)(a >= b), a - b, b - a); }
+
+/* Whichever is nearest to left + up - corner. That lies further from the corner than from either of the
+ * others, unless they are on opposite sides of it. */
+static bytes paeth(bytes left, bytes up, bytes corner) {
+    bytes to_left = distance(up, corner), to_up = distance(left, corner);
+    bytes to_corner = distance(to_left, to_up) | (bytes)((up >= corner) == (left >= corner));
+    return choose((bytes)((to_corner >= to_left) & (to_up >= to_left)), left,
+                  choose((bytes)(to_corner >= to_up), up, corner));
+}
+
+static size_t row_room(size_t length) { return 1 + length + sizeof(bytes); }
+size_t luar_png_filter_room(size_t length) { return FILTERS * row_room(length); }
+
+static size_t total(tallies counts) {
+    size_t sum = 0;
+    for (size_t i = 0; i < sizeof counts / sizeof counts[0]; i++) sum += counts[i];
+    return sum;
+}
+
+uint8_t *luar_png_filter(const uint8_t *pixels, const uint8_t *above, size_t length, size_t channels,
+                         uint8_t *room) {
+    int usable = above ? FILTERS : LEFT + 1;
+    if (!above) above = pixels;
+    uint8_t *rows[FILTERS];
+    for (int filter = 0; filter < FILTERS; filter++) {
+        rows[filter] = room + (size_t)filter * row_room(length);
+        *rows[filter]++ = FILTER_NUMBERS[filter];
+        for (size_t i = 0; i < channels; i++)
+            rows[filter][i] = (uint8_t)(pixels[i] - (filter == LEFT ? 0 : above[i]));
+    }
+    tallies zeros[FILTERS] = {{0}};
+    for (size_t i = channels; i < length; i += sizeof(bytes)) {
+        bytes left = load(pixels + i - channels), up = load(above + i);
+        bytes guesses[FILTERS] = {left, up, paeth(left, up, load(above + i - channels))};
+        uint8_t counts = i + sizeof(bytes) <= length; /* the last may run over the row's end */
+#pragma GCC unroll 3
+        for (int filter = 0; filter < FILTERS; filter++) {
+            bytes rest = *(bytes *)(rows[filter] + i) = load(pixels + i) - guesses[filter];
+            tallies pairs = (tallies)((bytes)(rest == 0) & counts);
+            zeros[filter] += (pairs & 1) + (pairs >> 8);
+        }
+    }
+    int best = LEFT;
+    for (int filter = 1; filter < usable; filter++)
+        best = total(zeros[filter]) > total(zeros[best]) ? filter : best;
+    return rows[best] - 1;
+}

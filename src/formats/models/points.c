@@ -1,0 +1,132 @@
+#include "formats/models/points.h"
+
+#include "formats/models/points_layout.h"
+#include "formats/srgb.h"
+
+typedef struct reader {
+    luar_text *text;
+    luar_points_layout layout;
+    LUAR_ARRAY(luar_ball) balls;
+    LUAR_ARRAY(float) colors; /* as written */
+    /* The first line with each of these, or 0. */
+    size_t point_line, comma_line, byte_line, fraction_line;
+    bool comma_is_decimal; /* one has been seen that cannot divide thousands */
+} reader;
+
+static const char *const COLUMN_NAMES[] = {"x", "y", "z", "the radius", "red", "green", "blue", "the colour"};
+
+static void note_line(const reader *in, size_t *first, bool seen) {
+    if (seen && *first == 0) *first = in->text->line;
+}
+
+static bool reject(const reader *in, luar_column column, const char *expected, luar_word field) {
+    if (field.length == 0) return luar_text_fail(in->text, "%s is missing", COLUMN_NAMES[column]);
+    return luar_text_fail(in->text, "%s must be %s, not '%.*s'", COLUMN_NAMES[column], expected,
+                          WORD_QUOTED(field));
+}
+
+static bool read_number(reader *in, luar_column column, luar_word field, double *number) {
+    luar_decimal_mark mark = luar_csv_number(field, number);
+    if (mark == LUAR_NOT_A_NUMBER) return reject(in, column, "a number", field);
+    if (fabs(*number) > LUAR_MAX_COORDINATE) return reject(in, column, "from -1e15 to 1e15", field);
+    note_line(in, &in->point_line, mark == LUAR_POINT);
+    note_line(in, &in->comma_line, mark == LUAR_COMMA);
+    if (mark == LUAR_COMMA)
+        in->comma_is_decimal |= in->layout.separator == ';' || !luar_csv_may_be_grouped(field);
+    return !(in->point_line && in->comma_line) ||
+           luar_text_fail(in->text,
+                          "'%.*s' is unclear, since this file has numbers with points (line %zu) and with "
+                          "commas (line %zu): write them with no thousands separator",
+                          WORD_QUOTED(field), in->point_line, in->comma_line);
+}
+
+static bool read_field(reader *in, luar_column column, luar_word field, double values[LUAR_COLUMN_HEX]) {
+    if (column == LUAR_COLUMN_OTHER) return true;
+    if (column == LUAR_COLUMN_HEX) {
+        note_line(in, &in->byte_line, true);
+        return luar_parse_hex_color(field, values + LUAR_COLUMN_RED) ||
+               reject(in, column, "written as #rrggbb", field);
+    }
+    if (!read_number(in, column, field, &values[column])) return false;
+    double value = values[column];
+    if (column == LUAR_COLUMN_RADIUS) return value > 0 || reject(in, column, "more than 0", field);
+    if (column < LUAR_COLUMN_RED) return true;
+    bool whole = value >= 0 && value <= 255 && value == (int)value;
+    note_line(in, &in->byte_line, whole && value > 1);
+    note_line(in, &in->fraction_line, !whole);
+    if (!whole && !(value > 0 && value < 1))
+        return reject(in, column, "from 0 to 1, or whole and up to 255", field);
+    return !(in->byte_line && in->fraction_line) ||
+           luar_text_fail(in->text, "colours run to 1 on line %zu, but to 255 on line %zu", in->fraction_line,
+                          in->byte_line);
+}
+
+/* Spreadsheets write an empty row as its separators. */
+static bool is_row(const reader *in) {
+    const char *at = in->text->at;
+    while (text_is_blank(*at)) at++;
+    if (csv_is_comment(at)) return in->layout.columns.items[0] == LUAR_COLUMN_HEX && !text_is_blank(at[1]);
+    while (text_is_blank(*at) || *at == in->layout.separator || *at == '"') at++;
+    return *at != '\n';
+}
+
+static bool has_colors(const luar_points_layout *layout) {
+    return layout_has(layout, LUAR_COLUMN_RED) || layout_has(layout, LUAR_COLUMN_HEX);
+}
+
+static bool add_point(reader *in, const double values[LUAR_COLUMN_HEX]) {
+    if (in->balls.count == LUAR_MAX_BALLS)
+        return luar_text_fail(in->text, "more than %d points", LUAR_MAX_BALLS);
+    bool ok = LUAR_PUSH(in->balls,
+                        ((luar_ball){vec3(values[0], values[1], values[2]), values[LUAR_COLUMN_RADIUS]}));
+    for (int i = 0; ok && i < 3 && has_colors(&in->layout); i++)
+        ok = LUAR_PUSH(in->colors, (float)values[LUAR_COLUMN_RED + i]);
+    return ok || luar_text_out_of_memory(in->text);
+}
+
+static bool read_row(reader *in) {
+    double values[LUAR_COLUMN_HEX] = {0};
+    luar_csv_row row = {.text = in->text, .separator = in->layout.separator};
+    luar_word field;
+    for (size_t i = 0; i < in->layout.columns.count; i++) {
+        if (!luar_csv_field(&row, &field)) field = (luar_word){"", 0};
+        if (!read_field(in, in->layout.columns.items[i], field, values)) return false;
+    }
+    while (luar_csv_field(&row, &field))
+        if (field.length > 0)
+            return luar_text_fail(in->text, "the table has %zu columns, but this row goes on with '%.*s'",
+                                  in->layout.columns.count, WORD_QUOTED(field));
+    return add_point(in, values);
+}
+
+static bool read_rows(reader *in) {
+    if (!luar_points_find_layout(&in->layout, in->text)) return false;
+    do {
+        if (is_row(in) && !read_row(in)) return false;
+    } while (luar_text_next_line(in->text));
+    if (in->balls.count == 0) return luar_text_fail(in->text, "the table has no rows");
+    if (!in->comma_line || in->comma_is_decimal) return !in->text->failed;
+    in->text->line = in->comma_line;
+    return luar_text_fail(in->text,
+                          "a comma here may mark a fraction or thousands: write a point, or no separator");
+}
+
+static void decode_colors(float *colors, size_t count, bool bytes) {
+    float levels[256];
+    if (bytes) srgb_list_levels(levels);
+    for (size_t i = 0; i < count; i++)
+        colors[i] = bytes ? levels[(int)colors[i]] : (float)srgb_to_linear(colors[i]);
+}
+
+bool luar_points_read(luar_cloud *cloud, luar_text *text) {
+    reader in = {.text = text};
+    bool ok = read_rows(&in);
+    luar_free(in.layout.columns.items);
+    *cloud = (luar_cloud){
+        .count = in.balls.count, .balls = in.balls.items, .colors = (float(*)[3])in.colors.items};
+    if (!ok) return false;
+    decode_colors(in.colors.items, in.colors.count, in.byte_line != 0);
+    if (!layout_has(&in.layout, LUAR_COLUMN_RADIUS)) luar_cloud_fit_radius(cloud, 0.5);
+    luar_error error;
+    return luar_cloud_finish(cloud, &error) || luar_text_fail(text, "%s", error.message);
+}

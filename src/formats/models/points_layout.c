@@ -1,0 +1,163 @@
+#include "formats/models/points_layout.h"
+
+#include <stdlib.h>
+
+#define COLUMN_R (LUAR_COLUMN_OTHER + 1) /* red beside a green, and otherwise the radius */
+
+bool luar_parse_hex_color(luar_word field, double color[3]) {
+    size_t marked = field.length > 0 && *field.start == '#';
+    char digits[7] = "";
+    if (field.length != marked + 6) return false;
+    memcpy(digits, field.start + marked, 6);
+    if (strspn(digits, "0123456789abcdefABCDEF") != 6) return false;
+    unsigned long bits = strtoul(digits, NULL, 16);
+    for (int i = 0; i < 3; i++) color[i] = (double)(bits >> (16 - 8 * i) & 255);
+    return true;
+}
+
+/* Without a unit, as in "x (mm)", or a leading "pos_" or "position.". */
+static luar_word bare_name(luar_word name) {
+    const char *end = name.start;
+    while (end < name.start + name.length && *end != '(' && *end != '[') end++;
+    name = word_trimmed(name.start, end);
+    static const char *const prefixes[] = {"position", "pos", "center", "centre"};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+        size_t length = strlen(prefixes[i]);
+        if (name.length > length && name.length <= length + 2 &&
+            word_is((luar_word){name.start, length}, prefixes[i]))
+            return (luar_word){name.start + name.length - 1, 1};
+    }
+    return name;
+}
+
+static int column_named(luar_word name) {
+    static const struct {
+        const char *name;
+        int column;
+    } names[] = {
+        {"x", LUAR_COLUMN_X},           {"y", LUAR_COLUMN_Y},        {"z", LUAR_COLUMN_Z},
+        {"radius", LUAR_COLUMN_RADIUS}, {"rad", LUAR_COLUMN_RADIUS}, {"r", COLUMN_R},
+        {"red", LUAR_COLUMN_RED},       {"g", LUAR_COLUMN_GREEN},    {"green", LUAR_COLUMN_GREEN},
+        {"b", LUAR_COLUMN_BLUE},        {"blue", LUAR_COLUMN_BLUE},  {"color", LUAR_COLUMN_HEX},
+        {"colour", LUAR_COLUMN_HEX},    {"hex", LUAR_COLUMN_HEX},
+    };
+    name = bare_name(name);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (word_is(name, names[i].name)) return names[i].column;
+    return LUAR_COLUMN_OTHER;
+}
+
+/* What a line looks like, when it is split one way. */
+typedef struct survey {
+    size_t fields; /* up to the last that is not empty */
+    size_t numbers, leading_numbers;
+    unsigned names; /* a bit for each column that is named */
+    bool ends_with_color;
+} survey;
+
+static survey look(luar_text *text, char separator) {
+    const char *start = text->at;
+    luar_csv_row row = {text, separator, .only_peeking = true};
+    survey seen = {0};
+    luar_word field;
+    for (size_t count = 1; luar_csv_field(&row, &field); count++) {
+        if (field.length == 0) continue;
+        double values[3];
+        bool is_number = luar_csv_number(field, values) != LUAR_NOT_A_NUMBER;
+        seen.fields = count;
+        seen.numbers += is_number;
+        seen.leading_numbers += seen.numbers == count;
+        seen.names |= 1U << column_named(field);
+        seen.ends_with_color = !is_number && luar_parse_hex_color(field, values);
+    }
+    text->at = start;
+    return seen;
+}
+
+static bool names_both(unsigned names, int first, int second) { return names >> first & names >> second & 1; }
+
+static bool add_column(luar_points_layout *layout, luar_text *text, luar_column column) {
+    layout->present |= 1U << column;
+    return LUAR_PUSH(layout->columns, column) || luar_text_out_of_memory(text);
+}
+
+static bool read_header(luar_points_layout *layout, luar_text *text, unsigned names) {
+    bool has_red = names >> LUAR_COLUMN_RED & 1;
+    bool has_rgb =
+        names_both(names, LUAR_COLUMN_GREEN, LUAR_COLUMN_BLUE) && (has_red || names >> COLUMN_R & 1);
+    luar_csv_row row = {.text = text, .separator = layout->separator};
+    for (luar_word field; luar_csv_field(&row, &field);) {
+        int column = column_named(field);
+        if (column == COLUMN_R) column = has_rgb && !has_red ? LUAR_COLUMN_RED : LUAR_COLUMN_RADIUS;
+        if (!has_rgb && column >= LUAR_COLUMN_RED && column <= LUAR_COLUMN_BLUE) column = LUAR_COLUMN_OTHER;
+        if (column != LUAR_COLUMN_OTHER && layout_has(layout, column))
+            return luar_text_fail(text, "the column '%.*s' gives what another has given already",
+                                  WORD_QUOTED(field));
+        if (!add_column(layout, text, column)) return false;
+    }
+    if (has_rgb && layout_has(layout, LUAR_COLUMN_HEX))
+        return luar_text_fail(text, "there is a colour column, and also red, green and blue");
+    return !text->failed;
+}
+
+/* With no header, a row is x, y, z, perhaps a radius, and perhaps a colour. */
+static bool assume_columns(luar_points_layout *layout, luar_text *text, survey row) {
+    size_t numbers = row.fields - row.ends_with_color;
+    bool has_rgb = !row.ends_with_color && numbers >= 6;
+    size_t before_color = has_rgb ? numbers - 3 : numbers;
+    if (before_color < 2 || before_color > 4)
+        return luar_text_fail(text, "%zu columns need a header that names them, such as x,y,z,radius",
+                              row.fields);
+    for (size_t i = 0; i < row.fields; i++) {
+        size_t color = has_rgb ? LUAR_COLUMN_RED + i - before_color : LUAR_COLUMN_HEX;
+        if (!add_column(layout, text, (luar_column)(i < before_color ? i : color))) return false;
+    }
+    return true;
+}
+
+static const char SEPARATORS[] = "\t;,| ";
+
+/* NumPy puts its header behind "# ", and CloudCompare behind "//". */
+static bool find_header(luar_points_layout *layout, luar_text *text, unsigned *names) {
+    while (csv_is_comment(text->at) || *text->at == '/') text->at++;
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        survey line = look(text, layout->separator = *separator);
+        *names = line.names;
+        if (names_both(line.names, LUAR_COLUMN_X, LUAR_COLUMN_Y)) return true;
+    }
+    return false;
+}
+
+/* A row with a slip in it must not pass for a title, so two numbers will do. */
+static bool find_row(luar_points_layout *layout, luar_text *text, survey *best) {
+    *best = (survey){0};
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        survey line = look(text, *separator);
+        if (line.numbers > best->numbers) *best = line, layout->separator = *separator;
+    }
+    return best->numbers >= 2 && (best->leading_numbers > 0 || best->numbers + 1 >= best->fields);
+}
+
+bool luar_points_find_layout(luar_points_layout *layout, luar_text *text) {
+    size_t title_fields[sizeof SEPARATORS] = {0}, title_line = 0;
+    while (luar_text_next_line(text)) {
+        while (*text->at == ' ') text->at++;
+        const char *start = text->at;
+        unsigned names = 0;
+        if (find_header(layout, text, &names)) return read_header(layout, text, names);
+        if (text->at != start) continue; /* a comment */
+        survey row;
+        if (find_row(layout, text, &row)) {
+            /* Columns with names that mean nothing here might hold anything. */
+            if (row.fields <= 3 ||
+                title_fields[strchr(SEPARATORS, layout->separator) - SEPARATORS] != row.fields)
+                return assume_columns(layout, text, row);
+            text->line = title_line;
+            return luar_text_fail(text, "the header must name the columns x, y and z");
+        }
+        if (!text_has_more(text)) continue;
+        title_line = text->line, text->at = start;
+        for (size_t i = 0; SEPARATORS[i]; i++) title_fields[i] = look(text, SEPARATORS[i]).fields;
+    }
+    return luar_text_fail(text, "the file has no rows of numbers");
+}
