@@ -3,7 +3,7 @@ local read_color, type = require("luar.core").read.color, type
 
 local results = {}
 
-local COLOR = "a colour ({r, g, b}, one number or '#rrggbb')"
+local COLOR = "a colour ({r, g, b}, one number, '#rrggbb' or a CSS name)"
 
 local function reject(expected, got)
   error("the function must return " .. expected .. ", got " .. got, 3)

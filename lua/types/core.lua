@@ -54,7 +54,7 @@
 ---@field read_obj fun(path: string): luar.Shape, string[], string[], integer? with part names and libraries
 ---@field read_ply fun(path: string): luar.Shape, string? with the name of its texture
 ---@field read_stl fun(path: string): luar.Shape
----@field read_points fun(path: string): luar.Shape
+---@field read_points fun(path: string, x?: string, y?: string, z?: string): luar.Shape
 ---@field import fun(path: string, bytes_beside: integer): table[], table[], table[], table[]
 ---@field can_import fun(extension: string): boolean
 ---@field dress fun(model: luar.Shape, materials: (luar.Material|false)[]): luar.Shape[]

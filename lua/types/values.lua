@@ -1,6 +1,6 @@
 ---@meta
 
---- Linear light as a vector or one grey, or sRGB as "#rrggbb".
+--- Linear light as a vector or one grey, or sRGB as "#rrggbb" or a name of CSS.
 ---@alias luar.Color luar.Vector|number|string
 
 --- `a * b` applies `b` first, and `t * v` moves a point.

@@ -1,6 +1,8 @@
 local assert = require "luassert"
 local expect = require "spec.support.expect"
+local luar = require "luar"
 local models = require "spec.support.models"
+local shell = require "spec.support.shell"
 
 local TABLE = "x,y,z,radius,r,g,b\n1.5,2,3,0.5,255,0,0\n-4,5.25,6,1,0,0,255\n"
 
@@ -10,6 +12,7 @@ describe("tables of points", function()
       TABLE,
       "1.5,2,3,0.5,1,0,0\n-4,5.25,6,1,0,0,1\n",
       "1.5 2 3 0.5 #ff0000\n  -4   5.25 6 1 #0000FF\n",
+      "x,y,z,radius,colour\n1.5,2,3,0.5,Red\n-4,5.25,6,1,#00f\n",
       "# x y z r red green blue\n1.5e0 2 3 .5 1 0 0\n# a remark\n-4 5.25 6 1 0 0 1\n",
       "sep=;\nSurvey of 2 May;;;\n;;;;;\nX (m);Y (m);Z (m);R;Colour;\n"
         .. "1,5;2;3;0,5;ff0000;\n;;;;;\n-4;5,25;6;1;0000ff;\n",
@@ -22,6 +25,19 @@ describe("tables of points", function()
       expect.vector({ 0, 0, 1 }, models.color(cloud, -4, 5.25), 1e-6)
     end
     models.reads_alike("p.csv", TABLE)
+  end)
+
+  it("take their axes from the columns that a script chooses", function()
+    local folder <close> = shell.folder()
+    local text = "Run 2 of 3\nSample,x,PC 1,PC2,Mass (g),Group,radius\na,9,1,2,3,A,1\n"
+    local path = folder:write("p.csv", text)
+    local function center(columns) return luar.load(path, { columns = columns }):bounds() + 1 end
+    expect.vector({ 2, 3, 1 }, center{ "pc2", "Mass (g)", "PC 1" })
+    expect.vector({ 1, 9, 0 }, center{ "PC 1", "x" })
+    assert.error_matches(function() center{ "PC 1", "PC2", "PC3" } end, ":2: the header has no column 'pc3'")
+    assert.error_matches(function() center{ "PC0", "PC2" } end, "no header has the columns 'pc0' and 'pc2'")
+    expect.blame(function() luar.load(path, { columns = { "PC2" } }) end, "two or three headings")
+    expect.blame(function() luar.load("a.obj", { columns = { "a", "b" } }) end, "columns is for CSV files")
   end)
 
   it("get a radius at which neighbours touch", function()
@@ -40,6 +56,8 @@ describe("tables of points", function()
     models.refuses('x,y,z\n"1,234",2,3', "p.csv:2: a comma here may mark a fraction or thousands")
     models.refuses("x;y;z\n1.234;2,5;3", "p.csv:2: '2,5' is unclear")
     models.refuses("id,lon,lat,height\n1,2,3,4", "p.csv:1: the header must name the columns x, y and z")
+    models.refuses("id,a,b,c,kind,note\np,1,2,3,q,r\ns,4,5,6,t,u", "p.csv:1: the header must name")
+    models.refuses("x,y,color\n1,2,reddish", "p.csv:2: the colour must be #rrggbb or a CSS name")
     models.refuses("1,2,3,0.5,0,0\n1,2,3,200,0,0",
       "p.csv:2: colours run to 1 on line 1, but to 255 on line 2")
     models.refuses('x,y,z,name\n1,2,3,"open\n4,5,6,b', "p.csv:2: a quotation mark is never closed")

@@ -52,7 +52,7 @@ bool fuzz_stl(luar_text *text) {
 
 bool fuzz_points(luar_text *text) {
     luar_cloud cloud = {0};
-    bool ok = luar_points_read(&cloud, text);
+    bool ok = luar_points_read(&cloud, text, (const char *const[3]){NULL});
     if (ok && !luar_cloud_prepare(&cloud, EFFORT, text->error)) abort();
     luar_cloud_free(&cloud);
     return ok;

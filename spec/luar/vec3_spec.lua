@@ -50,6 +50,12 @@ describe("luar.color", function()
   it("decodes sRGB, and takes numbers as linear", function()
     expect.vector({ 1, 0.21586, 0 }, luar.color("#FF8000"), 1e-5)
     assert.are.equal(luar.color("#ff8800"), luar.color("#f80"))
+    for name, hex in pairs{ aliceblue = "#f0f8ff", Teal = "#008080", YELLOWGREEN = "#9acd32" } do
+      assert.are.equal(luar.color(hex), luar.color(name))
+    end
+    for _, text in ipairs{ "", "red\0", "reddish", ("red"):rep(9) } do
+      assert.error_matches(function() luar.color(text) end, "a CSS name")
+    end
     assert.are.equal(vec3(0.5, 0.5, 0.5), luar.color(0.5))
   end)
 end)

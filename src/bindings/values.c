@@ -1,10 +1,9 @@
 #include "bindings/values.h"
 
+#include "formats/color_text.h"
 #include "formats/srgb.h"
 
 #include <float.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* The kernels work in float32, so that is the range of every number. */
 static bool is_in_range(double number) { return fabs(number) <= FLT_MAX; }
@@ -36,15 +35,10 @@ static bool to_extent(lua_State *L, int index, luar_vec3 *v) {
     return good;
 }
 
-static bool parse_hex_color(const char *text, size_t length, luar_vec3 *color) {
-    if ((length != 7 && length != 4) || text[0] != '#') return false;
-    if (strspn(text + 1, "0123456789abcdefABCDEF") != length - 1) return false;
-    unsigned bits = length == 7 ? 8 : 4;
-    unsigned long digits = strtoul(text + 1, NULL, 16), most = (1UL << bits) - 1;
-    for (unsigned i = 0; i < 3; i++) {
-        double encoded = (double)((digits >> (2 - i) * bits) & most) / (double)most;
-        color->axis[i] = srgb_to_linear(encoded);
-    }
+static bool parse_color(const char *text, size_t length, luar_vec3 *color) {
+    double levels[3];
+    if (!luar_parse_color(text, length, levels)) return false;
+    for (int i = 0; i < 3; i++) color->axis[i] = srgb_to_linear(levels[i] / 255);
     return true;
 }
 
@@ -81,9 +75,10 @@ const char *luar_read_extent(lua_State *L, int index, void *out) {
 const char *luar_read_color(lua_State *L, int index, void *out) {
     luar_vec3 *color = out;
     bool good = lua_type(L, index) == LUA_TSTRING
-                    ? parse_hex_color(lua_tostring(L, index), lua_rawlen(L, index), color)
+                    ? parse_color(lua_tostring(L, index), lua_rawlen(L, index), color)
                     : to_extent(L, index, color) && color->x >= 0 && color->y >= 0 && color->z >= 0;
-    return good ? NULL : "a colour ({r, g, b} or one number, finite and not negative, or '#rrggbb')";
+    return good ? NULL
+                : "a colour ({r, g, b} or one number, finite and not negative; '#rrggbb' or a CSS name)";
 }
 
 const char *luar_read_reflectance(lua_State *L, int index, void *out) {

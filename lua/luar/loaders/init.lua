@@ -28,7 +28,17 @@ local STANDING = {
   z = { -90, { 1, 0, 0 } }, ["-z"] = { 90, { 1, 0, 0 } },
 }
 local UP = { name = "up", default = "y", choices = { "y", "z", "x", "-y", "-z", "-x" } }
-local OPTIONS = { up = check.one_of(UP.choices) }
+
+---@class luar.LoadOptions
+---@field up? string which of a model's axes is up
+---@field columns? string[] for a table of points, the headings of x, y and perhaps z
+
+local OPTIONS = {
+  up = check.one_of(UP.choices),
+  columns = check.that(function(list)
+    return check.list_of(check.string, "strings")(list) and (#list == 2 or #list == 3)
+  end, "a list of two or three headings"),
+}
 
 local function stand_up(model, up)
   return STANDING[up] and model:rotate(table.unpack(STANDING[up])) or model
@@ -55,12 +65,14 @@ local function guess_loader(path, extension)
   check.raise("%s: not a kind of file that luar reads (.%s, or what else Assimp reads)", path, extensions)
 end
 
-local function find_loader(what, path)
+local function find_loader(what, path, options)
   path = core.resolve(path, what)
   sources.note(path)
   sources.refuse_folder(path)
   local extension = files.extension_of(path)
-  return require(LOADERS[extension] or guess_loader(path, extension)), path
+  local loader = require(LOADERS[extension] or guess_loader(path, extension))
+  if options.columns and not loader.has_columns then check.raise("%s: columns is for CSV files", what) end
+  return loader, path
 end
 
 local function as_scene(loaded)
@@ -74,25 +86,26 @@ local loaders = {}
 
 --- A model file as a shape.
 ---@param path string
----@param options? { up?: string } which of the file's axes is up
+---@param options? luar.LoadOptions
 ---@return luar.Shape
 function loaders.load_shape(path, options)
-  local up = check.fields("luar.load", options, OPTIONS).up
-  local loader, resolved = find_loader("luar.load", path)
+  options = check.fields("luar.load", options, OPTIONS)
+  local loader, resolved = find_loader("luar.load", path, options)
   if not loader.shape then check.raise("luar.load: %s is a whole scene: use luar.load_scene", path) end
-  return stand_up(loader.shape(resolved), up)
+  return stand_up(loader.shape(resolved, options.columns), options.up)
 end
 
 --- Whatever `luar render` opens. A lone shape is put in a scene of its own.
 ---@param path string
----@param options? { up?: string } for a model. Left out, it is a parameter
+---@param options? luar.LoadOptions for a model. Left out, `up` is a parameter
 ---@return luar.Scene
 function loaders.load_scene(path, options)
-  local up = check.fields("luar.load_scene", options, OPTIONS).up
-  local loader, resolved = find_loader("luar.load_scene", path)
+  options = check.fields("luar.load_scene", options, OPTIONS)
+  local loader, resolved = find_loader("luar.load_scene", path, options)
+  local up = options.up
   if not loader.scene then
     up = up or param.declare(UP)
-    return require("luar.loaders.showcase")(stand_up(loader.shape(resolved), up))
+    return require("luar.loaders.showcase")(stand_up(loader.shape(resolved, options.columns), up))
   end
   if up then check.raise("luar.load_scene: up is for models, but %s is a whole scene", path) end
   return as_scene(loader.scene(resolved))

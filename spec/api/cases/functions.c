@@ -16,6 +16,7 @@ CASE(offers_functions_to_scripts) {
     CHECK(load("assert(last(1, 2.5) == 2.5 and tostring(last(3)) == '3' and last('a') == 'a') "
                "assert(last(false) == false and last(nil) == nil and last{3, 0, 4}:length() == 5)"));
     CHECK(calls == 6);
+    FAILS(luar_register(context, "host.last", give_last, &calls, &error), "must be one name");
     FAILS(load("last()"), "script:1: last: 100% wrong");
     FAILS(load("last(print)"), "script:1: last: each argument must be");
     FAILS(load("last(table.unpack({}, 1, 17))"), "more than 16");

@@ -2,10 +2,22 @@
 #include "bindings/files/reading.h"
 #include "bindings/shapes/bulk.h"
 
-static bool read_points(void *cloud, luar_text *text) { return luar_points_read(cloud, text); }
+typedef struct request {
+    const char *axes[3];
+    luar_cloud *cloud;
+} request;
+
+static bool read_points(void *data, luar_text *text) {
+    const request *r = data;
+    return luar_points_read(r->cloud, text, r->axes);
+}
 
 static int l_read_points(lua_State *L) {
-    luar_read_file(L, read_points, luar_new_cloud(L)->cloud);
+    request r;
+    for (int i = 0; i < 3; i++) r.axes[i] = luaL_optstring(L, 2 + i, NULL);
+    luaL_argcheck(L, !r.axes[0] == !r.axes[1], 3, "x and y go together");
+    r.cloud = luar_new_cloud(L)->cloud;
+    luar_read_file(L, read_points, &r);
     return luar_finish_shape(L, lua_tostring(L, 1));
 }
 

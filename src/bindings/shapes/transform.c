@@ -9,6 +9,9 @@ luar_affine luar_check_translation(lua_State *L, int index) {
 luar_affine luar_check_rotation(lua_State *L, int index) {
     double degrees = 0;
     luar_check(L, index, "rotate", "the angle", luar_read_number, &degrees);
+    if (!lua_istable(L, index + 1) && lua_isnoneornil(L, index + 3))
+        luar_raise(L,
+                   "rotate: the axis must be a vector that follows one angle, as in rotate(90, {0, 1, 0})");
     luar_vec3 axis = luar_check_xyz(L, index + 1, "rotate", "the axis", luar_read_direction);
     if (vec3_length(axis) == 0) luar_raise(L, "rotate: the axis must not be zero");
     return luar_affine_rotation(degrees, axis);

@@ -44,8 +44,8 @@ static bool read_field(reader *in, luar_column column, luar_word field, double v
     if (column == LUAR_COLUMN_OTHER) return true;
     if (column == LUAR_COLUMN_HEX) {
         note_line(in, &in->byte_line, true);
-        return luar_parse_hex_color(field, values + LUAR_COLUMN_RED) ||
-               reject(in, column, "written as #rrggbb", field);
+        return luar_points_color(field, values + LUAR_COLUMN_RED) ||
+               reject(in, column, "#rrggbb or a CSS name", field);
     }
     if (!read_number(in, column, field, &values[column])) return false;
     double value = values[column];
@@ -118,8 +118,8 @@ static void decode_colors(float *colors, size_t count, bool bytes) {
         colors[i] = bytes ? levels[(int)colors[i]] : (float)srgb_to_linear(colors[i]);
 }
 
-bool luar_points_read(luar_cloud *cloud, luar_text *text) {
-    reader in = {.text = text};
+bool luar_points_read(luar_cloud *cloud, luar_text *text, const char *const axes[3]) {
+    reader in = {.text = text, .layout.axes = axes};
     bool ok = read_rows(&in);
     luar_free(in.layout.columns.items);
     *cloud = (luar_cloud){

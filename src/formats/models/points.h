@@ -5,6 +5,7 @@
 #include "geometry/cloud.h"
 
 /* Fills in and finishes a cloud of zeros, which must be freed even after a failure. A table with no radii
- * gets one that suits its spacing. */
-bool luar_points_read(luar_cloud *cloud, luar_text *text);
+ * gets one that suits its spacing. `axes` are the headings of x, y and z, in lower case: all NULL for the
+ * usual ones, and the last NULL for a flat table. */
+bool luar_points_read(luar_cloud *cloud, luar_text *text, const char *const axes[3]);
 #endif

@@ -1,18 +1,15 @@
 #include "formats/models/points_layout.h"
 
-#include <stdlib.h>
+#include "formats/color_text.h"
 
 #define COLUMN_R (LUAR_COLUMN_OTHER + 1) /* red beside a green, and otherwise the radius */
 
-bool luar_parse_hex_color(luar_word field, double color[3]) {
-    size_t marked = field.length > 0 && *field.start == '#';
-    char digits[7] = "";
-    if (field.length != marked + 6) return false;
-    memcpy(digits, field.start + marked, 6);
-    if (strspn(digits, "0123456789abcdefABCDEF") != 6) return false;
-    unsigned long bits = strtoul(digits, NULL, 16);
-    for (int i = 0; i < 3; i++) color[i] = (double)(bits >> (16 - 8 * i) & 255);
-    return true;
+bool luar_points_color(luar_word field, double color[3]) {
+    if (luar_parse_color(field.start, field.length, color)) return true;
+    char marked[7] = {'#'};
+    if (field.length != sizeof marked - 1) return false;
+    memcpy(marked + 1, field.start, field.length);
+    return luar_parse_color(marked, sizeof marked, color);
 }
 
 /* Without a unit, as in "x (mm)", or a leading "pos_" or "position.". */
@@ -30,7 +27,7 @@ static luar_word bare_name(luar_word name) {
     return name;
 }
 
-static int column_named(luar_word name) {
+static int usual_column(luar_word name) {
     static const struct {
         const char *name;
         int column;
@@ -47,6 +44,13 @@ static int column_named(luar_word name) {
     return LUAR_COLUMN_OTHER;
 }
 
+static int column_named(const luar_points_layout *layout, luar_word name) {
+    for (int axis = 0; axis < 3; axis++)
+        if (layout->axes[axis] && word_is(name, layout->axes[axis])) return LUAR_COLUMN_X + axis;
+    int column = usual_column(name);
+    return layout->axes[0] && column <= LUAR_COLUMN_Z ? LUAR_COLUMN_OTHER : column;
+}
+
 /* What a line looks like, when it is split one way. */
 typedef struct survey {
     size_t fields; /* up to the last that is not empty */
@@ -55,7 +59,7 @@ typedef struct survey {
     bool ends_with_color;
 } survey;
 
-static survey look(luar_text *text, char separator) {
+static survey look(const luar_points_layout *layout, luar_text *text, char separator) {
     const char *start = text->at;
     luar_csv_row row = {text, separator, .only_peeking = true};
     survey seen = {0};
@@ -67,8 +71,8 @@ static survey look(luar_text *text, char separator) {
         seen.fields = count;
         seen.numbers += is_number;
         seen.leading_numbers += seen.numbers == count;
-        seen.names |= 1U << column_named(field);
-        seen.ends_with_color = !is_number && luar_parse_hex_color(field, values);
+        seen.names |= 1U << column_named(layout, field);
+        seen.ends_with_color = !is_number && luar_points_color(field, values);
     }
     text->at = start;
     return seen;
@@ -87,7 +91,7 @@ static bool read_header(luar_points_layout *layout, luar_text *text, unsigned na
         names_both(names, LUAR_COLUMN_GREEN, LUAR_COLUMN_BLUE) && (has_red || names >> COLUMN_R & 1);
     luar_csv_row row = {.text = text, .separator = layout->separator};
     for (luar_word field; luar_csv_field(&row, &field);) {
-        int column = column_named(field);
+        int column = column_named(layout, field);
         if (column == COLUMN_R) column = has_rgb && !has_red ? LUAR_COLUMN_RED : LUAR_COLUMN_RADIUS;
         if (!has_rgb && column >= LUAR_COLUMN_RED && column <= LUAR_COLUMN_BLUE) column = LUAR_COLUMN_OTHER;
         if (column != LUAR_COLUMN_OTHER && layout_has(layout, column))
@@ -95,6 +99,8 @@ static bool read_header(luar_points_layout *layout, luar_text *text, unsigned na
                                   WORD_QUOTED(field));
         if (!add_column(layout, text, column)) return false;
     }
+    if (layout->axes[2] && !layout_has(layout, LUAR_COLUMN_Z))
+        return luar_text_fail(text, "the header has no column '%s'", layout->axes[2]);
     if (has_rgb && layout_has(layout, LUAR_COLUMN_HEX))
         return luar_text_fail(text, "there is a colour column, and also red, green and blue");
     return !text->failed;
@@ -121,7 +127,8 @@ static const char SEPARATORS[] = "\t;,| ";
 static bool find_header(luar_points_layout *layout, luar_text *text, unsigned *names) {
     while (csv_is_comment(text->at) || *text->at == '/') text->at++;
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        survey line = look(text, layout->separator = *separator);
+        layout->separator = *separator;
+        survey line = look(layout, text, *separator);
         *names = line.names;
         if (names_both(line.names, LUAR_COLUMN_X, LUAR_COLUMN_Y)) return true;
     }
@@ -132,14 +139,24 @@ static bool find_header(luar_points_layout *layout, luar_text *text, unsigned *n
 static bool find_row(luar_points_layout *layout, luar_text *text, survey *best) {
     *best = (survey){0};
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        survey line = look(text, *separator);
+        survey line = look(layout, text, *separator);
         if (line.numbers > best->numbers) *best = line, layout->separator = *separator;
     }
     return best->numbers >= 2 && (best->leading_numbers > 0 || best->numbers + 1 >= best->fields);
 }
 
+static bool ask_for_header(const luar_points_layout *layout, luar_text *text, size_t line) {
+    text->line = line;
+    if (layout->axes[0])
+        return luar_text_fail(text, "no header has the columns '%s' and '%s'", layout->axes[0],
+                              layout->axes[1]);
+    return luar_text_fail(
+        text, "the header must name the columns x, y and z, or luar.load's columns must choose them");
+}
+
 bool luar_points_find_layout(luar_points_layout *layout, luar_text *text) {
     size_t title_fields[sizeof SEPARATORS] = {0}, title_line = 0;
+    size_t header_line = 0; /* the last title before numbers that are mixed with much text */
     while (luar_text_next_line(text)) {
         while (*text->at == ' ') text->at++;
         const char *start = text->at;
@@ -147,17 +164,19 @@ bool luar_points_find_layout(luar_points_layout *layout, luar_text *text) {
         if (find_header(layout, text, &names)) return read_header(layout, text, names);
         if (text->at != start) continue; /* a comment */
         survey row;
-        if (find_row(layout, text, &row)) {
+        bool is_row = find_row(layout, text, &row);
+        if (row.numbers >= 2 && header_line == 0) header_line = title_line ? title_line : text->line;
+        if (is_row) {
             /* Columns with names that mean nothing here might hold anything. */
-            if (row.fields <= 3 ||
-                title_fields[strchr(SEPARATORS, layout->separator) - SEPARATORS] != row.fields)
-                return assume_columns(layout, text, row);
-            text->line = title_line;
-            return luar_text_fail(text, "the header must name the columns x, y and z");
+            bool is_named = title_fields[strchr(SEPARATORS, layout->separator) - SEPARATORS] == row.fields;
+            if (layout->axes[0] || (is_named && row.fields > 3))
+                return ask_for_header(layout, text, title_line ? title_line : text->line);
+            return assume_columns(layout, text, row);
         }
         if (!text_has_more(text)) continue;
         title_line = text->line, text->at = start;
-        for (size_t i = 0; SEPARATORS[i]; i++) title_fields[i] = look(text, SEPARATORS[i]).fields;
+        for (size_t i = 0; SEPARATORS[i]; i++) title_fields[i] = look(layout, text, SEPARATORS[i]).fields;
     }
+    if (header_line) return ask_for_header(layout, text, header_line);
     return luar_text_fail(text, "the file has no rows of numbers");
 }

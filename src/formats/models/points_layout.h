@@ -16,6 +16,7 @@ typedef enum luar_column {
 } luar_column;
 
 typedef struct luar_points_layout {
+    const char *const *axes; /* as luar_points_read takes them */
     char separator;
     LUAR_ARRAY(luar_column) columns;
     unsigned present; /* a bit for each kind of column */
@@ -24,8 +25,8 @@ typedef struct luar_points_layout {
 /* Passes any titles and the header, and stops at the start of the first row if there is no header, or else at
  * the header's end. The caller frees the columns. */
 bool luar_points_find_layout(luar_points_layout *layout, luar_text *text);
-/* "#rrggbb", or without the '#'. Gives numbers up to 255. */
-bool luar_parse_hex_color(luar_word field, double color[3]);
+/* What luar_parse_color reads, or "rrggbb". Gives numbers up to 255. */
+bool luar_points_color(luar_word field, double color[3]);
 
 static inline bool layout_has(const luar_points_layout *layout, luar_column column) {
     return layout->present >> column & 1;
