@@ -34,7 +34,7 @@ end
 ---@param message string
 ---@return string
 return function(message)
-  if message:find("%(global 'luar'%)$") then return '; begin with local luar = require "luar"' end
+  if message:find("%(global 'luar'%)$") then return "; begin with local luar = require 'luar'" end
   local luar, name = package.loaded.luar, message:match("a nil value %([%l ]*'([%w_]+)'%)$")
   local family = luar and name and find_family(message, name)
   return family and suggest(luar, family, name) or ""

@@ -16,7 +16,7 @@ describe("a name that luar lacks", function()
     assert.matches("luar.light has point, spot, sun", fault "+return luar.light.directional()")
     assert.matches("luar.noise has .*perlin", fault("+return luar.box{ material = luar.material.matte{ "
       .. "color = function(p) return luar.noise.simplex(p) end } }"))
-    assert.matches('begin with local luar = require "luar"', fault "return luar.sphere()")
+    assert.matches("begin with local luar = require 'luar'", fault "return luar.sphere()")
   end)
 
   it("is not confused with one that the script's own table lacks", function()
