@@ -5,18 +5,18 @@ local luar = require "luar"
 local glass = luar.material.glass
 
 local function dusk(direction)
-  return luar.pattern.mix("#1a1d26", "#4c566c", luar.pattern.smoothstep(0, 0.7, direction.y))
+  return luar.pattern.mix("#2a3144", "#66748f", luar.pattern.smoothstep(0, 0.7, direction.y))
 end
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 2.6, 3.6, 5.6 }, target = { 0, 0.42, 0.05 }, fov = 26, aperture = 0.04 },
+  camera = luar.camera{ eye = { 2.9, 3.5, 5.6 }, target = { 0.1, 0.52, 0.1 }, fov = 26.5, aperture = 0.04 },
   sky = dusk,
   render = { tone_map = "filmic" },
 }
 scene:add(chess.board())
-local crystal = glass{ ior = 1.45, dispersion = 0.012 }
+local crystal = glass{ ior = 1.45, dispersion = 0.008 }
 local ruby = glass{ ior = 1.45, absorption = { 0.05, 5, 3 } }
-local sapphire = glass{ ior = 1.45, absorption = { 7, 2.5, 0.05 } }
+local sapphire = glass{ ior = 1.45, absorption = { 6, 2.2, 0.05 } }
 
 -- A piece on its side is a lens just above the board. It rests on its foot, of that radius, and its head.
 local function toppled(piece, radius, tilt, heading)
@@ -31,5 +31,5 @@ local pieces = luar.group{
 }
 -- Glass on wood has a film of air under it, which mirrors.
 scene:add(pieces:translate(0, 0.002, 0))
-scene:add(luar.light.sun{ direction = { -1, 0.75, -0.15 }, color = "#fff0da", intensity = 5.5, angle = 0.5 })
+scene:add(luar.light.sun{ direction = { -1, 0.72, -0.25 }, color = "#fff0da", intensity = 6.5, angle = 0.5 })
 return scene

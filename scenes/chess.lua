@@ -20,8 +20,8 @@ local white = {
   king = material.glass{ ior = 1.5 },
 }
 local black = {
-  pawn = material.plastic{ color = "#222b48" },
-  knight = material.plastic{ color = "#222b48", bump = dents },
+  pawn = material.plastic{ color = "#263358" },
+  knight = material.plastic{ color = "#263358", bump = dents },
   bishop = material.metal{ color = "#a4aab6", bump = dents }, -- tarnished silver
   rook = material.glass{ ior = 1.6, absorption = { 8, 3.5, 0.2 } }, -- sapphire
   queen = material.metal{ color = "#f0a878" }, -- rose gold
@@ -41,15 +41,18 @@ local function room(direction)
 end
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 12.2, 6.2, 5.6 }, target = { 1, -0.05, 0.1 }, fov = 24.5, aperture = 0.05 },
+  camera = luar.camera{
+    eye = { 10.8, 4.4, 7.2 }, target = { 0.4, 0.2, 0.68 }, fov = 21.8,
+    aperture = 0.07, focus = 11.8,
+  },
   sky = room,
   ambient = 0.26,
-  render = { tone_map = "filmic", noise = 0.015 },
+  render = { tone_map = "filmic", exposure = 0.3, noise = 0.015 },
 }
 scene:add(chess.board())
 -- Glass on wood has a film of air under it, which mirrors.
 scene:add(chess.position(POSITION, { white = white, black = black }):translate(0, 0.001, 0))
-scene:add(luar.plane{ point = { 0, -0.32, 0 }, material = material.matte{ color = "#39424e" } })
+scene:add(luar.plane{ point = { 0, -0.32, 0 }, material = material.matte{ color = "#56647a" } })
 scene:add(luar.light.spot{
   position = SUN * 20, angle = 60, softness = 0.8, color = "#ffe9cc", intensity = 3400,
 })

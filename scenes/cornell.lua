@@ -10,7 +10,7 @@ end
 
 local X, Y, Z = { 2, 0, 0 }, { 0, 2, 0 }, { 0, 0, 2 }
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 0, 1, 3.7 }, target = { 0, 1, 0 }, fov = 40 },
+  camera = luar.camera{ eye = { 0, 1, 3.7 }, target = { 0, 1, 0 }, fov = 39 },
   render = { size = { 640, 640 }, tone_map = "filmic" },
 }
 scene:add(luar.group{
@@ -21,7 +21,7 @@ scene:add(luar.group{
   wall({ 1, 0, -1 }, Z, Y, material.matte{ color = { 0.14, 0.45, 0.1 } }),
 })
 -- The lamp lies in the plane of the ceiling, and shows because it comes later.
-local lamp = material.emissive{ color = "#fff0dc", intensity = 24 }
+local lamp = material.emissive{ color = "#fff0dc", intensity = 34 }
 scene:add(wall({ -0.24, 2, -0.2 }, { 0.48, 0, 0 }, { 0, 0, 0.4 }, lamp))
 
 scene:add(luar.box{ size = { 0.58, 1.2, 0.58 }, material = white }:rotate(20, Y):translate(-0.35, 0.6, -0.35))

@@ -36,6 +36,6 @@ local scene = luar.scene{
   sky = "#cfd6e0",
 }
 scene:add(sculpture:rotate(20, { 1, 0, 1 }):translate(0, 0.99, 0))
-scene:add(luar.plane{ material = luar.material.matte{ color = "#c9c4bb" } })
+scene:add(luar.plane{ material = luar.material.matte{ color = "#9a9fa8" } })
 scene:add(luar.light.sun{ direction = { -1, 2, 2 }, intensity = 2.2, angle = 8 })
 return scene

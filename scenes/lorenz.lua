@@ -1,4 +1,4 @@
---- A figure from a table of points: the Lorenz attractor, in a corner of graph paper that catches its shadow.
+--- A figure from a table of points: the Lorenz attractor, in a corner of dark graph paper.
 local luar = require "luar"
 
 local GRID = 5
@@ -19,13 +19,13 @@ local paper = luar.material.matte{
     for _, coordinate in ipairs{ p.x, p.y, p.z } do
       if math.abs((coordinate + GRID / 2) % GRID - GRID / 2) < 0.07 then lines = lines + 1 end
     end
-    return lines >= 2 and { 0.36, 0.4, 0.46 } or { 0.82, 0.81, 0.78 }
+    return lines >= 2 and "#66748c" or "#303848"
   end,
 }
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 38, 48, 128 }, target = { 0, 22.5, 0 }, fov = 26 },
-  sky = "#b4bcc8",
+  camera = luar.camera{ eye = { 30, 44, 128 }, target = { 0, 23, 0 }, fov = 23 },
+  sky = "#1c212c",
 }
 scene:add(points)
 scene:add(luar.group{
@@ -34,5 +34,6 @@ scene:add(luar.group{
   luar.quad{ corner = min, u = { 0, size.y, 0 }, v = { 0, 0, size.z } },
   material = paper,
 })
-scene:add(luar.light.sun{ direction = { 0.35, 0.8, 0.7 }, intensity = 1.7, angle = 3 })
+scene:add(luar.light.sun{ direction = { 0.35, 0.8, 0.7 }, intensity = 3.2, angle = 3 })
+scene:add(luar.light.sun{ direction = { 1, 0.3, 0.8 }, color = "#dbe6ff", intensity = 1.2, angle = 40 })
 return scene

@@ -48,16 +48,20 @@ local rows = {
   },
 }
 
+--- A room with a bright ceiling, which gives the metal and the glass something to show.
+local room = pattern.ramp{ { 0, "#4a505c" }, { 0.55, "#9a9ea8" }, { 0.6, 1.1 } }
+
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 0, 15, 16 }, target = { 0, 0.8, 0.3 }, fov = 23 },
-  sky = function(direction) return pattern.mix("#ece7df", "#8ea4c4", pattern.clamp(direction.y)) end,
+  camera = luar.camera{ eye = { 0, 17, 22 }, target = { 0, 0.85, 0.25 }, fov = 16.8 },
+  sky = function(direction) return room(direction.y) end,
+  render = { tone_map = "filmic" },
 }
 for row, materials in ipairs(rows) do
   for column, look in ipairs(materials) do
     local ball = luar.sphere{ material = look }:rotate(35, { 1, 1, 0 })
-    scene:add(ball:translate(2.9 * (column - 2.5), 1, 3.3 * (2 - row)))
+    scene:add(ball:translate(3.1 * (column - 2.5), 1, 3.6 * (2 - row)))
   end
 end
-scene:add(luar.plane{ material = material.matte{ color = "#77756f" } })
-scene:add(luar.light.sun{ direction = { -1, 1.3, 0.8 }, intensity = 2.6, angle = 16 })
+scene:add(luar.plane{ material = material.matte{ color = "#4a5568" } })
+scene:add(luar.light.sun{ direction = { -1, 1, 0.8 }, color = "#fff0dc", intensity = 3.6, angle = 18 })
 return scene

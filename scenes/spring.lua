@@ -42,15 +42,15 @@ end
 
 local pool = luar.fluid{
   min = { -1.4, -DEPTH, -1 }, max = { 1.4, 0, 1 }, spacing = 0.032, layers = 10, sleeps = false,
-  heat = 0.3, wisp_size = 0.4, steam_color = { 0.75, 0.68, 0.62 },
+  heat = 0.16, wisp_size = 0.4, steam_color = { 1, 0.95, 0.95 },
 }
 local scene = luar.scene{
   camera = luar.camera{ eye = { 1, 1.05, 2.2 }, target = { -0.08, 0.06, 0 }, fov = 36 },
   sky = sky,
-  ambient = { 0.13, 0.17, 0.27 },
+  ambient = { 0.05, 0.09, 0.19 },
   render = { mode = "whitted", tone_map = "filmic" },
 }
-scene:add(luar.light.sun{ direction = SUN, color = { 0.8, 0.88, 1 }, intensity = 2 })
+scene:add(luar.light.sun{ direction = SUN, color = { 0.62, 0.8, 1 }, intensity = 2.8 })
 scene:add(pool:shape{ material = material.glass{ ior = 1.333, absorption = { 2.2, 0.45, 0.4 } } })
 
 local function pitting(p) return 0.008 * noise.fbm(p * 9, 4) end

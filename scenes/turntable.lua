@@ -24,7 +24,7 @@ local marble = material.plastic{ color = pattern.marble{ color = "#e9e4da", vein
 local display = luar.group{
   disc(1, -0.09, 0, marble),
   luar.torus{ center = { 0, -0.05, 0 }, major = 1, minor = 0.05 }:with(material.gold{ roughness = 0.15 }),
-  chess.knight{ material = material.glass{ ior = 1.55, absorption = { 3.2, 0.55, 1.1 } } }
+  chess.knight{ material = material.glass{ ior = 1.55, absorption = { 2.6, 0.25, 0.8 } } }
     :scale(1.25):translate(0, 0.001, 0),
 }
 
@@ -33,8 +33,9 @@ scene.camera = luar.camera{ eye = { 0, 1.9, 5 }, target = { 0, 0.5, 0 }, fov = 2
 scene.sky, scene.ambient = studio, 0.25
 scene.options = { tone_map = "filmic", shutter = 0.5 }
 scene:add(disc(0.8, -0.2, -0.09, material.matte{ color = 0.02 }))
-scene:add(luar.plane{ point = { 0, -0.2, 0 }, material = material.matte{ color = "#39425a" } })
+scene:add(luar.plane{ point = { 0, -0.2, 0 }, material = material.matte{ color = "#6b7690" } })
 scene:add(luar.light.spot{
-  position = { 3.5, 6, -4 }, angle = 34, softness = 0.9, color = "#fff0dc", intensity = 170,
+  position = { 3.5, 6, -4 }, target = { 0, 0, -1.6 }, angle = 60, softness = 1,
+  color = "#fff0dc", intensity = 230,
 })
 return scene

@@ -1,0 +1,35 @@
+--- The pictures that `make gallery` draws, by their names in docs/images. Each has a `file` to open, or else
+--- the `step` of the tutorial. With `in_viewer`, it is a screenshot. Its other fields are render options.
+local LARGE, WIDE, SQUARE, SMALL = { 1280, 720 }, { 800, 450 }, { 600, 600 }, { 480, 270 }
+
+return {
+  caustics = { file = "scenes/caustics.lua", size = WIDE },
+  chess = { file = "scenes/chess.lua", size = LARGE },
+  cornell = { file = "scenes/cornell.lua", size = SQUARE },
+  fisheye = { file = "scenes/fisheye.lua", size = SQUARE },
+  gyroid = { file = "scenes/gyroid.lua", size = WIDE },
+  lorenz = { file = "scenes/lorenz.lua", size = WIDE },
+  materials = { file = "scenes/materials.lua", size = WIDE },
+  mirror = { file = "scenes/mirror.lua", size = WIDE },
+  opera = { file = "scenes/opera.lua", size = WIDE, frame = 1000 },
+  rain = { file = "scenes/rain.lua", size = WIDE, frame = 110 },
+  raycaster = { file = "scenes/raycaster.lua", size = { 320, 240 } },
+  spring = { file = "scenes/spring.lua", size = WIDE },
+  tictactoe = { file = "scenes/tictactoe.lua", size = WIDE },
+  toon = { file = "scenes/toon.lua", size = WIDE },
+  turntable = { file = "scenes/turntable.lua", size = WIDE, frame = 1, shutter = 0 },
+  water = { file = "scenes/water.lua", size = WIDE },
+
+  fox = { file = "assets/boxels/fox.boxels", size = SQUARE },
+  garden = { file = "assets/levels/garden.lvl", size = WIDE },
+  locomotive = { file = "assets/boxels/locomotive.boxels", size = SQUARE },
+  vases = { file = "assets/project/scene.lua", size = WIDE },
+
+  ["tutorial-1"] = { step = 1, size = SMALL },
+  ["tutorial-2"] = { step = 2, size = SMALL },
+  ["tutorial-3"] = { step = 3, size = SMALL },
+  ["tutorial-4"] = { step = 4, size = SMALL },
+  ["tutorial-5"] = { step = 5, size = SMALL },
+  ["tutorial-6"] = { step = 6, size = LARGE },
+  view = { step = 6, size = { 960, 540 }, in_viewer = true },
+}
