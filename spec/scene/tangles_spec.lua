@@ -102,6 +102,26 @@ describe("balls of glass that overlap", function()
   end
 end)
 
+describe("a plate of glass with many holes", function()
+  it("fills just what it should of the glass that it lies in", function()
+    local function glass(absorption) return luar.material.glass{ ior = 1, absorption = absorption } end
+    local plate = luar.box{ size = { 12, 0.5, 12 }, material = glass(2) }
+    for i = 0, 143 do
+      local x, z = i % 12 - 5.5, i // 12 - 5.5
+      plate = plate - luar.cylinder{ from = { x, -1, z }, to = { x, 1, z }, radius = 0.3 }
+    end
+    local film = luar.box{ size = { 13, 0.2, 13 }, material = glass(0.5) }
+    local camera = luar.camera{
+      eye = { 0, 5, 0 }, target = { 0, 0, 0 }, up = { 0, 0, 1 }, orthographic = true, height = 12,
+    }
+    local image = pictures.draw({ film, plate, sky = 1, camera = camera }, { size = { 60, 60 } })
+    pictures.expect_everywhere(function(x, y)
+      local in_hole = (x % 5 - 2) ^ 2 + (y % 5 - 2) ^ 2 < 1.5 ^ 2
+      return math.exp(in_hole and -0.5 * 0.2 or -2 * 0.5)
+    end, image)
+  end)
+end)
+
 describe("a distance field", function()
   it("shows a thin sheet to rays that stride away from a floor", function()
     local function distance(p) return math.min(p.y, math.abs(p.y - 1) - 0.001) end

@@ -77,6 +77,9 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
 bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, luar_box bounds, bool emits);
 
 /* media.c */
+/* Call once the shape's faces have been added. */
+bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
+                    const luar_material *filling);
 bool luar_rank_media(luar_world *world, luar_effort effort, luar_error *error);
 
 /* stacks.c */

@@ -41,31 +41,6 @@ bool luar_plant_tree(luar_builder *builder, luar_tree *tree) {
     return true;
 }
 
-static bool set_solid_region(void *context, const luar_term *region, luar_error *error) {
-    luar_builder *builder = context;
-    luar_solid *solid = &builder->tables->solids.items[builder->solid];
-    solid->region = luar_round_region(&builder->planting->rounder, region, builder->solid_bounds);
-    return solid->region ? luar_use_region(builder, region) : luar_out_of_memory(error);
-}
-
-static bool add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
-                      const luar_material *filling) {
-    bool is_endless = !box_is_finite(builder->solid_bounds);
-    luar_solid solid = {.object = builder->object};
-    /* Finite faces may also bound a hole in endless glass. */
-    if (!is_endless && !luar_shape_contains(shape, vec3_all(2 * LUAR_MAX_COORDINATE), builder->effort,
-                                            &is_endless, builder->error))
-        return false;
-    if (!luar_use_material(builder, filling, &solid.material)) return false;
-    luar_box bounds = is_endless ? box_everything() : builder->solid_bounds;
-    luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(LUAR_MAX_COORDINATE);
-    bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)),
-                        vec3_min(vec3_sub(bounds.max, origin), far)};
-    solid.box = luar_bvh_item_of(bounds, 0);
-    if (!LUAR_PUSH(builder->tables->solids, solid)) return luar_out_of_memory(builder->error);
-    return luar_shape_region(shape, outer, set_solid_region, builder, builder->error);
-}
-
 static luar_repeat *find_repeat(luar_builder *builder, const luar_shape *shape) {
     uint32_t *known = luar_pointer_map_at(&builder->repeat_numbers, shape);
     if (known && !*known && LUAR_PUSH(builder->repeats, (luar_repeat){0}))
@@ -98,7 +73,7 @@ static bool add_faces(luar_builder *builder, const luar_shape *shape, const luar
     builder->solid = is_glass ? (int32_t)builder->tables->solids.count : LUAR_NONE;
     builder->solid_bounds = box_empty();
     if (!visit_faces(builder, shape, outer) || !luar_stack_bands(builder)) return false;
-    return !is_glass || box_is_empty(builder->solid_bounds) || add_solid(builder, shape, outer, filling);
+    return !is_glass || box_is_empty(builder->solid_bounds) || luar_add_solid(builder, shape, outer, filling);
 }
 
 static bool copy_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {

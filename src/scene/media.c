@@ -1,8 +1,40 @@
-/* Ranks the pieces of glass, and finds which may overlap. */
-#include "geometry/region.h"
+/* Lists the pieces of glass, ranks them, and finds which may overlap. */
+#include "geometry/partition.h"
 #include "scene/builder.h"
 
 #include <stdlib.h>
+
+static bool set_solid_region(void *context, const luar_term *region, luar_error *error) {
+    luar_builder *builder = context;
+    luar_solid *solid = &builder->tables->solids.items[builder->solid];
+    luar_region parts = {0};
+    if (!builder->is_restless && luar_write_partitioned(&parts, region, builder->solid_bounds) == LUAR_PARTLY)
+        region = parts.terms.items;
+    solid->region = luar_round_region(&builder->planting->rounder, region, builder->solid_bounds);
+    bool ok =
+        solid->region && !parts.out_of_memory ? luar_use_region(builder, region) : luar_out_of_memory(error);
+    luar_free(parts.terms.items);
+    return ok;
+}
+
+bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
+                    const luar_material *filling) {
+    bool is_endless = !box_is_finite(builder->solid_bounds);
+    luar_solid solid = {.object = builder->object};
+    /* Finite faces may also bound a hole in endless glass. */
+    if (!is_endless && !luar_shape_contains(shape, vec3_all(2 * LUAR_MAX_COORDINATE), builder->effort,
+                                            &is_endless, builder->error))
+        return false;
+    if (!luar_use_material(builder, filling, &solid.material)) return false;
+    if (is_endless) builder->solid_bounds = box_everything();
+    luar_box bounds = builder->solid_bounds;
+    luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(LUAR_MAX_COORDINATE);
+    bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)),
+                        vec3_min(vec3_sub(bounds.max, origin), far)};
+    solid.box = luar_bvh_item_of(bounds, 0);
+    if (!LUAR_PUSH(builder->tables->solids, solid)) return luar_out_of_memory(builder->error);
+    return luar_shape_region(shape, outer, set_solid_region, builder, builder->error);
+}
 
 static int by_object_then_number(const void *first, const void *second) {
     const luar_bvh_item *a = first, *b = second;
