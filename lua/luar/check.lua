@@ -52,6 +52,13 @@ check.item = check.that(function(value)
   return getmetatable(value) == "luar.shape" or getmetatable(value) == "luar.light"
 end, "a shape or a light")
 
+--- Goes by the class's name, so that asking does not load it.
+---@return boolean
+function check.is_app(value)
+  local class = getmetatable(value)
+  return type(class) == "table" and rawget(class, "__name") == "luar.app"
+end
+
 local published = setmetatable({}, { __mode = "k" })
 
 --- Raises if a function is one of the library's constructors, given in place of what it makes.

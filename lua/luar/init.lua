@@ -57,6 +57,7 @@ local luar = {
   param = check.public(require("luar.param").declare),
   ---@module "luar.app"
   app = deferred "luar.app",
+  sound = check.public(require("luar.sound").new),
 }
 
 --- A colour in any form as a vector of linear light, to do arithmetic on.

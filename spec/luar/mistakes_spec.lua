@@ -59,7 +59,7 @@ local REQUIRED = {
   spot = { position = { 0, 3, 0 } },
   camera = CAMERA,
 }
-local SWEPT_APART = { app = true, fluid = true, param = true, scene = true, water = true }
+local SWEPT_APART = { app = true, fluid = true, param = true, scene = true, sound = true, water = true }
 
 describe("a bad value gets a clear error at its line, or else a sound result,", function()
   for prefix, module in pairs{
@@ -323,6 +323,11 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
       end)
     end, {}, { "scene", "camera", "title", "status", "help", "mode", "step", "budget", "rays", "update" })
     fields("headless", function(options) play(luar.app(), nil, options) end, { size = { 32, 24 } })
+    local beep = { wave = math.sin, length = 0.001 }
+    fields("sound", luar.sound, beep)
+    fields("play_sound", function(options)
+      play(luar.app(), function(driver) driver.app:play_sound(luar.sound(beep), options) end)
+    end)
     arguments("pick", function(...)
       local u, v = ...
       play(luar.app{ scene = stage() }, function(driver) driver.app:pick(u, v) end)

@@ -45,6 +45,17 @@ describe("a real terminal", function()
     assert.are.same({ 0, true }, { terminal:await_shell() })
   end)
 
+  it("plays the app that a script returns, unless the script has", function()
+    for _, ending in ipairs{ "return app", "app:run() return app" } do
+      local terminal <close> = Tmux.open()
+      terminal.folder:write("app.lua", "local app = require('luar').app{ status = 'ready' } " .. ending)
+      terminal:luar("run app.lua --terminal")
+      terminal:await("ready")
+      terminal:keys("Escape")
+      assert.are.same({ 0, true }, { terminal:await_shell() })
+    end
+  end)
+
   it("reports keys, their release, the mouse and a new size", function()
     local terminal <close> = start_app()
     terminal:keys("C-s")

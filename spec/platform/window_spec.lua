@@ -65,6 +65,14 @@ app:run()
 ]]
 
 describe("a real window", function()
+  it("opens at the size that is asked for", function()
+    local desktop <close> = open_desktop()
+    desktop.folder:write("ball.lua", live.ball_file("{ 1, 0, 0 }"))
+    desktop:luar("view ball.lua --size 200x120")
+    desktop:await_pixel(320, 200, 0xff0000)
+    assert.matches("200x120", desktop:xdotool("search --name ball.lua getwindowgeometry"))
+  end)
+
   it("shows a scene, and follows a save, a drag and a new size", function()
     local desktop <close> = open_desktop()
     desktop.folder:write("ball.lua", live.ball_file("{ 1, 0, 0 }"))

@@ -168,6 +168,12 @@ function Driver:find(text)
   end
 end
 
+--- The sounds that the app has played, oldest first.
+---@return luar.Sound[]
+function Driver:sounds()
+  return self.backend.heard
+end
+
 function Driver:close()
   self.loop:close()
 end
@@ -183,7 +189,7 @@ local SCHEMA = {
 return function(app, options)
   options = check.fields("app:headless", options, SCHEMA)
   local backend = setmetatable({
-    options = options, queue = {}, settings = {}, time = 0, presented = 0,
+    options = options, queue = {}, settings = {}, time = 0, presented = 0, heard = {},
   }, Backend)
   backend.clock = options.real_time and core.clock or function() return backend.time end
   local driver = setmetatable({

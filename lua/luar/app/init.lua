@@ -1,10 +1,12 @@
 --- Apps: live pictures that answer to input, the same in a window, in a terminal and in a spec.
+local Audio = require "luar.app.audio"
 local Loop = require "luar.app.loop"
 local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
 local option = require("luar.render.options").schema
 local scene = require "luar.scene"
+local sounds = require "luar.sound"
 local tables = require "luar.tables"
 
 --- Gives true when it has dealt with a key, which then has none of its usual meaning.
@@ -45,6 +47,7 @@ local tables = require "luar.tables"
 
 ---@class luar.App: luar.AppFields
 ---@field loop luar.Loop? while it runs
+---@field has_run? boolean
 ---@field step number
 ---@field budget number
 ---@field time number seconds of updates so far
@@ -202,6 +205,21 @@ end
 ---@param text string
 function App:notify(text)
   running(self, "notify").chrome:notify(check.value("app:notify", "the text", check.string, text))
+end
+
+--- Starts a sound, over any that are playing.
+---@param sound luar.Sound
+---@param options? luar.PlayOptions
+function App:play_sound(sound, options)
+  local audio = running(self, "play_sound").audio
+  check.value("app:play_sound", "the sound", sounds.read, sound)
+  audio:play(sound, check.fields("app:play_sound", options, Audio.OPTIONS))
+end
+
+--- Fades a sound out, wherever it is playing.
+---@param sound luar.Sound
+function App:stop_sound(sound)
+  running(self, "stop_sound").audio:stop(check.value("app:stop_sound", "the sound", sounds.read, sound))
 end
 
 --- Calls `filechanged` whenever one of these files is saved, made or deleted, in place of any before.

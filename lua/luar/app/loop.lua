@@ -1,4 +1,5 @@
 --- One run of an app on a back end: input, fixed steps, and frames when there is something new to show.
+local Audio = require "luar.app.audio"
 local Budget = require "luar.app.budget"
 local Chrome = require "luar.app.chrome"
 local Guard = require "luar.app.guard"
@@ -24,6 +25,7 @@ local new_ui = require("luar.ui").new
 ---@field read fun(self: luar.Backend, events: luar.Event[], seconds: number) waits at most so long, and adds
 ---@field present fun(self: luar.Backend, canvas: luar.Frame|luar.Cells)
 ---@field set fun(self: luar.Backend, name: "title"|"fullscreen"|"relative_mouse", value: any)
+---@field heard? luar.Sound[] takes the place of the sound device
 ---@field suspend? fun(self: luar.Backend)
 ---@field close fun(self: luar.Backend)
 
@@ -32,6 +34,7 @@ local new_ui = require("luar.ui").new
 ---@field backend luar.Backend
 ---@field input luar.Input
 ---@field watch luar.FileWatch
+---@field audio luar.Audio
 ---@field chrome luar.Chrome
 ---@field picture luar.Picture
 ---@field budget luar.Budget
@@ -85,18 +88,19 @@ end
 ---@return luar.Loop
 function Loop.new(app, backend)
   local self = setmetatable({
-    app = app, backend = backend, ui = new_ui(),
+    app = app, backend = backend, ui = new_ui(), audio = Audio.new(backend.heard),
     input = Input.new(), watch = Watch.new(), chrome = Chrome.new(backend.clock),
     queue = {}, settings = {}, frames = 0, drawn_at = -math.huge, shown_at = -math.huge,
   }, Loop)
   self.guard = Guard.new(function(...) return should_stop(self, ...) end)
-  app.loop = self
+  app.loop, app.has_run = self, true
   return self
 end
 
 function Loop:close()
   if self.app.loop ~= self then return end
   self.guard.close()
+  self.audio:close()
   self.backend:close()
   self.ended, self.app.loop = true, nil
   if self.app.close then self.app:close() end

@@ -5,13 +5,13 @@ local command = { summary = "Turn a boxel sculpture with the cursor keys." }
 
 function command.declare(parser)
   parser:argument("file", "A box a line: centre, size and colour. Left out, a bundled model."):args("?")
-  options.declare_terminal(parser)
+  options.declare_screen(parser)
   parser:epilog("Press H for the keys.")
 end
 
 ---@param arguments { file: string?, terminal: boolean? }
 function command.run(arguments)
-  require("luar.viewers.boxels")(arguments.file):run{ terminal = arguments.terminal }
+  options.show(require("luar.viewers.boxels")(arguments.file), arguments)
 end
 
 return command

@@ -8,14 +8,14 @@ function command.declare(parser)
   parser:argument("level", "A .lvl file, which need not exist yet."):args("?")
   parser:option("--tools", "A folder of your own tools, one Lua file each."):argname("FOLDER"):count("*")
     :convert(core.real_path)
-  options.declare_terminal(parser)
+  options.declare_screen(parser)
   parser:epilog("Press H for the keys.")
 end
 
 ---@param arguments { level: string?, tools: string[], terminal: boolean? }
 function command.run(arguments)
   local app = require("luar.editor"){ path = arguments.level, tools = arguments.tools }
-  app:run{ terminal = arguments.terminal }
+  options.show(app, arguments)
 end
 
 return command

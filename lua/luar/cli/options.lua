@@ -1,5 +1,14 @@
 --- Options that several commands share.
+local read_size = require("luar.render.options").schema.size
+
 local options = {}
+
+---@param text string such as "640x360"
+---@return number[]
+function options.parse_size(text)
+  local width, height = text:match("^(%d+)[xX](%d+)$")
+  return { tonumber(width), tonumber(height) }
+end
 
 --- An option whose text is parsed, by default as a number, and then has to suit a reader.
 ---@param read luar.Reader
@@ -29,8 +38,17 @@ function options.declare_set(parser)
 end
 
 --- For every interactive command.
-function options.declare_terminal(parser)
+function options.declare_screen(parser)
+  options.declare_checked(parser, "--size", "WxH", "The window's size.", read_size, options.parse_size)
   parser:flag("--terminal", "Draw in the terminal, as happens anyway when there is no display.")
+end
+
+--- Runs an app on the screen that those options ask for.
+---@param app luar.App
+---@param arguments { size: integer[]?, terminal: boolean? }
+function options.show(app, arguments)
+  app.size = arguments.size or app.size
+  app:run{ terminal = arguments.terminal }
 end
 
 return options

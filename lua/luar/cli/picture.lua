@@ -22,11 +22,17 @@ local function printed_if_possible(options, output)
   return prints and setmetatable({ print_to = output }, { __index = options }) or options
 end
 
+--- The core knows only the formats of pictures.
+local function check_output(output)
+  local is_fit, problem = pcall(core.check_image_path, output)
+  if not is_fit then error(tostring(problem):gsub("must end in .*", "%0, or for a video .gif or .mp4"), 0) end
+end
+
 ---@param arguments table
 ---@param host luar.Host
 function picture.run(arguments, host)
   local output, passes = arguments.output or outputs.default(arguments.file), arguments.passes or {}
-  core.check_image_path(output)
+  check_output(output)
   for _, pass in ipairs(passes) do core.check_image_path(outputs.of_pass(output, pass)) end
 
   local job = Job.load(arguments, host)

@@ -4,14 +4,9 @@ local shared = require "luar.cli.options"
 
 local render_flags = {}
 
-local function parse_size(text)
-  local width, height = text:match("^(%d+)[xX](%d+)$")
-  return { tonumber(width), tonumber(height) }
-end
-
 --- The options that `scene:render` takes too. What they leave out, the scene decides.
 local OPTIONS = {
-  { "size", "WxH", "The picture's size in pixels (1280x720).", parse_size },
+  { "size", "WxH", "The picture's size in pixels (1280x720).", shared.parse_size },
   { "mode", "MODE", "path (physically based; the default), whitted (quick) or flat (unlit).", string.lower },
   { "samples", "N", "Exactly N samples for each pixel. Left out, sampling adapts." },
   { "noise", "X", "The noise at which adaptive sampling stops, such as 0.02 for a draft." },
@@ -67,7 +62,11 @@ end
 function render_flags.read(arguments, scene)
   local options = {}
   for name in pairs(render_options.schema) do options[name] = arguments[name] end
-  return render_options.complete(options, scene.options)
+  options = render_options.complete(options, scene.options)
+  if (arguments.shutter or 0) > 0 and options.mode ~= "path" then
+    warn(("--shutter blurs nothing in %s mode: add --mode path"):format(options.mode))
+  end
+  return options
 end
 
 return render_flags

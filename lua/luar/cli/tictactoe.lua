@@ -9,7 +9,7 @@ local command = { summary = "Play tic-tac-toe on rippling water." }
 function command.declare(parser)
   parser:argument("settings", "A settings file (tictactoe.ini, if there is one here)."):args("?")
   parser:flag("--defaults", "Print a settings file with every default, to save and change.")
-  options.declare_terminal(parser)
+  options.declare_screen(parser)
   parser:epilog("Right click for the menu. Press H for the keys.")
 end
 
@@ -19,7 +19,7 @@ function command.run(arguments)
   local path = arguments.settings or core.real_path(SETTINGS) and SETTINGS
   local settings = require("luar.tictactoe.settings").read(path)
   math.randomseed() -- or the computer would play the same games every time
-  require("luar.tictactoe.app")(settings):run{ terminal = arguments.terminal }
+  options.show(require("luar.tictactoe.app")(settings), arguments)
 end
 
 return command

@@ -6,13 +6,13 @@ local command = { summary = "Look around a scene, which reloads when it is saved
 function command.declare(parser)
   parser:argument("file", "Anything that `luar render` opens.")
   options.declare_set(parser)
-  options.declare_terminal(parser)
+  options.declare_screen(parser)
   parser:epilog("Press H for the keys.")
 end
 
 ---@param arguments { file: string, set: table<string, string>, terminal: boolean? }
 function command.run(arguments)
-  require("luar.viewers.scene")(arguments.file, arguments.set):run{ terminal = arguments.terminal }
+  options.show(require("luar.viewers.scene")(arguments.file, arguments.set), arguments)
 end
 
 return command

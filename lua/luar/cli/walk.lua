@@ -5,13 +5,13 @@ local command = { summary = "Walk through a level." }
 
 function command.declare(parser)
   parser:argument("level", "A .lvl file. Left out, the built-in range."):args("?")
-  options.declare_terminal(parser)
+  options.declare_screen(parser)
   parser:epilog("Press H for the keys.")
 end
 
 ---@param arguments { level: string?, terminal: boolean? }
 function command.run(arguments)
-  require("luar.viewers.level")(arguments.level):run{ terminal = arguments.terminal }
+  options.show(require("luar.viewers.level")(arguments.level), arguments)
 end
 
 return command

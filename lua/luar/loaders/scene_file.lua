@@ -66,6 +66,7 @@ local A_SCENE = "a scene (end it with 'return scene')"
 local function run(path, read, expected, chunk, folder)
   local _ <close> = enter(folder)
   local result = chunk()
+  if check.is_app(result) then check.raise("%s returns an app: play it with 'luar run'", path) end
   if not (read(result) or check.shape(result)) then
     core.raise_wrong_value(path, "what the file returns", expected, result)
   end

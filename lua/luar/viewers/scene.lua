@@ -89,6 +89,13 @@ local function catch_up(app, scene)
   end
 end
 
+--- By the number that `luar render --frames` takes.
+local function name_frame(app)
+  local timing = app.player and app.player.timing
+  local frame = timing and ("%s · frame %d"):format(app.title, app.player.step // timing.steps + 1)
+  app.status = timing and timing.count and frame .. " of " .. timing.count or frame
+end
+
 --- A scene is only taken on once it has drawn, which is when its functions are compiled.
 local function reload(app)
   local stamps = app:watch(app.path)
@@ -100,6 +107,7 @@ local function reload(app)
   local player = catch_up(app, scene)
   render.draw(scene, scene:settings(), TRIAL)
   app.player = player
+  name_frame(app)
   app.step = player and math.max(1 / player.timing.rate, 1e-4) or app.own_step
   app.loop.leaves_scene_alone = player ~= nil
   if app.orbit then app.orbit:take_lens(scene.camera or {}) end
@@ -132,6 +140,7 @@ local function play(app)
     app.player = nil
     reload(app)
   end
+  name_frame(app)
   app:redraw()
 end
 

@@ -24,6 +24,20 @@ describe("luar render", function()
     assert.are.equal("in my.wall.png wall.lua", folder:list())
   end)
 
+  it("says that only path mode blurs", function()
+    local result = folder:luar{ "render", "wall.lua", "--mode", "whitted", "--shutter", "0.5" }
+    assert.matches("--shutter blurs nothing in whitted mode", result.err, 1, true)
+  end)
+
+  it("names the formats of video too, for an extension that it cannot write", function()
+    assert.matches("%.png, .* %.gif or %.mp4\n$", folder:luar{ "render", "wall.lua", "-o", "a.webp" }.err)
+  end)
+
+  it("sends an app to luar run", function()
+    folder:write("game.lua", "return require('luar').app()")
+    assert.matches("returns an app: play it with 'luar run'", folder:luar{ "render", "game.lua" }.err)
+  end)
+
   it("never writes over a texture that the scene reads", function()
     folder:luar{ "render", "wall.lua", "-o", "cow.png" }
     local texture = folder:read("cow.png")

@@ -42,6 +42,7 @@ describe("luar view", function()
       local app = open(source:format(loop))
       driver:wait(0.7 - app.scene.time)
       assert.is_near(0.2, app.scene.time, 0.03)
+      assert.matches("frame [56] of 12", driver:screen():text())
       assert.is_near(reach, app.scene:raycast({ 9, 0, 0 }, { -1, 0, 0 }).position.x, 0.03)
       driver:close()
     end
