@@ -82,6 +82,19 @@ describe("a scene", function()
     assert.are.equal(0, backdrop({}, luar.sphere{ radius = 0.1, material = luar.material.emissive() }))
   end)
 
+  it("has studio lamps so wide that a small ball, high up, casts no sharp shadow", function()
+    local scene = luar.scene{ camera = { eye = { 0, 1, 0 }, orthographic = true, height = 10 } }
+    scene:add(luar.plane())
+    scene:add(luar.sphere{ center = { 0, 3, 0 }, radius = 0.2 })
+    local function darkest(mode)
+      local image, least = scene:render{ size = { 64, 64 }, mode = mode, samples = 32 }, math.huge
+      for i = 0, 64 * 64 - 1 do least = math.min(least, (image:get(i % 64, i // 64))) end
+      return least / image:get(0, 0)
+    end
+    assert.is_true(darkest "whitted" < 0.5)
+    assert.is_true(darkest "path" > 0.7) -- the ball hides a tenth of the key light
+  end)
+
   it("keeps an image's coordinates in range", function()
     local image = luar.scene():render(TINY)
     expect.blame(function() image:get(9, 0) end, "x must be a whole number from 0 to 8, got 9")

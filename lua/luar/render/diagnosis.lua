@@ -34,7 +34,7 @@ end
 ---@param scene luar.Scene
 ---@param viewport luar.Viewport
 ---@param lighting luar.Lighting
----@param report luar.RenderReport of a picture of one colour, or of nothing but sky
+---@param report luar.RenderReport of a picture that seems blank
 ---@return string? cause nothing when the picture may well be what was meant
 local function diagnose(scene, viewport, lighting, report)
   local world = scene.world
@@ -45,8 +45,8 @@ local function diagnose(scene, viewport, lighting, report)
     return "the picture is blank: the camera is inside a solid"
   end
   if report.rays.eye_hits == 0 then return "the picture is blank: nothing is in the camera's view" end
-  local color = report.only_color --[[@as luar.Vec3]]
-  if math.max(color.x, color.y, color.z) > 1e-4 then return nil end
+  local color = report.only_color
+  if not color or math.max(color.x, color.y, color.z) > 1e-4 then return nil end
   return "the picture is black: " .. why_black(world, lighting)
 end
 

@@ -20,6 +20,7 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 
 --- A list of lights, with what surrounds the scene.
 ---@class luar.Lighting
+---@field is_plain_studio? boolean the studio lights it, and nothing is metal or glass
 ---@field [integer] luar.Light
 ---@field sky? luar.Color|luar.Program
 ---@field ambient? luar.Color
@@ -49,13 +50,21 @@ local function gather_lights(scene, lighting)
 end
 
 ---@return luar.Lighting
-local function gather_lighting(scene, settings, viewport, survey)
+local function gather_lighting(scene, settings, viewport, survey, mode)
   local lighting = gather_lights(scene, { sky = sky.prepare(settings.sky) })
   local unlit = #lighting == 0 and not settings.sky and (settings.studio or not survey.has_emitters)
-  if unlit then lighting = require("luar.render.studio")(viewport, survey.has_mirrors) end
+  if unlit then lighting = require("luar.render.studio")(viewport, survey.has_mirrors, mode) end
   lighting.ambient = settings.ambient or lighting.ambient
   lighting.fog, lighting.haze = settings.fog, settings.fog and sky.prepare_haze(settings.sky)
   return lighting
+end
+
+--- Wide lamps leave a little noise on the underside of a floor, so that blank picture has several colours.
+local function is_under_studio_floor(scene, viewport, lighting, rays)
+  if not lighting.is_plain_studio or rays.eye_hits < rays.eye then return false end
+  local ahead = viewport.target - viewport.position
+  local hit = scene:raycast(viewport.position, ahead)
+  return hit and hit.normal:dot(ahead) > 0
 end
 
 --- Running any Lua at all during a render is what lets Ctrl+C stop it.
@@ -121,7 +130,7 @@ function render.draw(scene, settings, options, time, motion)
   local halfway = motion and motion:pose(0.5)
   local viewport, survey = prepare(scene, settings.camera or {}, options)
   viewport = halfway or viewport
-  local lighting = gather_lighting(scene, settings, viewport, survey)
+  local lighting = gather_lighting(scene, settings, viewport, survey, options.mode)
   local function pose(share)
     local posed = motion and motion:pose(share)
     gather_lights(scene, lighting)
@@ -142,7 +151,8 @@ function render.draw(scene, settings, options, time, motion)
   local image, report = draw(options, options.progress and unyielding(options.progress) or carry_on)
   local finished = options.pass == "picture" and not report.stopped
   local may_diagnose = finished and (options.diagnose or not options.quiet)
-  if may_diagnose and (report.rays.eye_hits == 0 or report.only_color) then
+  local is_blank = report.rays.eye_hits == 0 or report.only_color
+  if may_diagnose and (is_blank or is_under_studio_floor(scene, viewport, lighting, report.rays)) then
     report.warning = require("luar.render.diagnosis")(scene, viewport, lighting, report)
     if report.warning and not options.quiet then warn(report.warning) end
   end

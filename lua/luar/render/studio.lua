@@ -4,6 +4,7 @@ local smoothstep = require("luar.pattern").smoothstep
 local sun = require("luar.core").light.sun
 
 local BACKDROP = { 0.105, 0.13, 0.178 }
+local LAMP_DEGREES = 14
 
 --- Where the canopy hangs. `room` reads it, and so is compiled again only when the camera turns.
 local canopy = {}
@@ -18,13 +19,15 @@ end
 --- Metal and glass need something to mirror. The rest get a plain sky, which is much quicker to draw.
 ---@param viewport luar.Viewport
 ---@param has_mirrors boolean
+---@param mode string outside "path", soft shadows would take many more samples
 ---@return luar.Lighting
-local function studio(viewport, has_mirrors)
+local function studio(viewport, has_mirrors, mode)
   local right, up = viewport.across:unit(), -viewport.down:unit()
   local back = (viewport.position - viewport.target):unit()
   local function towards(x, y, z) return right * x + up * y + back * z end
+  local angle = (has_mirrors or mode == "path") and LAMP_DEGREES or 0
   local function lamp(direction, color, intensity)
-    return sun{ direction = direction, color = color, intensity = intensity, angle = has_mirrors and 14 or 0 }
+    return sun{ direction = direction, color = color, intensity = intensity, angle = angle }
   end
   local warm, cool = { 1, 0.95, 0.87 }, { 0.85, 0.92, 1 }
   local key, fill = towards(-0.6, 0.65, 0.6), towards(0.85, 0.1, 0.4)
@@ -32,7 +35,7 @@ local function studio(viewport, has_mirrors)
     canopy[1], canopy[2], canopy[3] = towards(0, 0.7, 0.7):unpack()
     return { lamp(key, warm, 2.2), lamp(fill, cool, 0.4), sky = sky.prepare(room) }
   end
-  return { lamp(key, warm, 3.5), lamp(fill, cool, 1), sky = BACKDROP }
+  return { lamp(key, warm, 3.5), lamp(fill, cool, 1), sky = BACKDROP, is_plain_studio = true }
 end
 
 return studio
