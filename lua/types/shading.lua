@@ -2,7 +2,7 @@
 
 ---@class luar.Material
 
----@alias luar.SurfaceColor luar.Color|fun(p: luar.Vec3, hit: table): luar.Color
+---@alias luar.SurfaceColor luar.Color|fun(p: luar.Vec3, hit: table): luar.Color, number?, number?
 ---@alias luar.SurfaceNumber number|fun(p: luar.Vec3, hit: table): number
 
 --- Each kind takes some of these: see docs/materials.md.
