@@ -47,6 +47,36 @@ describe("a tangle of long, thin things", function()
   end
 end)
 
+describe("a mesh of long, thin triangles", function()
+  local positions, indices, triangles = {}, {}, {}
+
+  setup(function()
+    math.randomseed(5)
+    for i = 1, 200 do
+      local corner, flat = somewhere(2), {}
+      for _, p in ipairs{ corner, somewhere(2), corner + somewhere(0.1) } do
+        table.move({ p:unpack() }, 1, 3, #flat + 1, flat)
+        indices[#indices + 1] = #indices + 1
+      end
+      table.move(flat, 1, 9, #positions + 1, positions)
+      triangles[i] = luar.mesh{ positions = flat, indices = { 1, 2, 3 } }
+    end
+  end)
+
+  for name, material in pairs{ matte = luar.material.matte{}, glass = luar.material.glass{} } do
+    it("looks as they do one by one, in " .. name, function()
+      local function picture(shape)
+        return pictures.draw({
+          shape:with(material), luar.plane{ point = { 0, -2, 0 } }, luar.light.sun{ direction = { 1, 2, 1 } },
+          camera = luar.camera{ eye = { 1, 4, 6 }, target = { 0, -1, 0 } },
+        }, { size = { 96, 96 } })
+      end
+      local mesh = luar.mesh{ positions = positions, indices = indices }
+      pictures.expect_alike(picture(luar.group(triangles)), picture(mesh), 0.005, 3)
+    end)
+  end
+end)
+
 describe("a finely drawn lathe", function()
   local profile = {}
   for i = 0, 600 do profile[i + 1] = { math.sin(math.pi * i / 600), -math.cos(math.pi * i / 600) } end

@@ -93,24 +93,29 @@ static bool fill_leaves(void *context, size_t index, int worker) {
     return true;
 }
 
+bool luar_mesh_plant(luar_mesh *mesh, luar_bvh_item *items, size_t count, luar_effort effort,
+                     luar_error *error) {
+    /* A small mesh is traced a triangle at a time, and can spare the memory for smaller leaves. */
+    int max_leaf = count < 50000 ? LUAR_BVH_MAX_LEAF / 2 : LUAR_BVH_MAX_LEAF;
+    if (!luar_bvh_build(&mesh->bvh, items, count, max_leaf, effort, error)) {
+        luar_free(items);
+        return false;
+    }
+    /* The corners take over the items' block, which saves faulting in as much memory again. */
+    _Static_assert(sizeof(luar_bvh_item) <= sizeof(float[9]), "an item fits where its corners will be");
+    mesh->corners = (float *)items;
+    memset(mesh->corners + 9 * count, 0, LUAR_ALIGNMENT); /* the last leaf's loads run on into this */
+    preparation job = {mesh, box_center(mesh->bounds), NULL};
+    return luar_run_jobs(fill_leaves, &job, mesh->bvh.node_count / NODES_A_JOB + 1, effort.threads);
+}
+
 bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error) {
     if (mesh->corners) return true;
     size_t count = mesh->triangle_count;
-    /* The corners take over the items' block, which saves faulting in as much memory again. */
-    _Static_assert(sizeof(luar_bvh_item) <= sizeof(float[9]), "an item fits where its corners will be");
-    void *block = luar_allocate(count, sizeof(float[9]));
-    if (!block) return luar_out_of_memory(error);
-    preparation job = {mesh, box_center(mesh->bounds), block};
+    preparation job = {mesh, box_center(mesh->bounds), luar_allocate(count, sizeof(float[9]))};
+    if (!job.items) return luar_out_of_memory(error);
     luar_run_jobs(box_triangles, &job, count / TRIANGLES_A_JOB + 1, effort.threads);
-    /* A small mesh is traced a triangle at a time, and can spare the memory for smaller leaves. */
-    int max_leaf = count < 50000 ? LUAR_BVH_MAX_LEAF / 2 : LUAR_BVH_MAX_LEAF;
-    if (!luar_bvh_build(&mesh->bvh, job.items, count, max_leaf, effort, error)) {
-        luar_free(block);
-        return false;
-    }
-    mesh->corners = block;
-    memset(mesh->corners + 9 * count, 0, LUAR_ALIGNMENT); /* the last leaf's loads run on into this */
-    return luar_run_jobs(fill_leaves, &job, mesh->bvh.node_count / NODES_A_JOB + 1, effort.threads);
+    return luar_mesh_plant(mesh, job.items, count, effort, error);
 }
 
 /* Whether each coordinate comes from just one other, so that a box stays tight. */
@@ -142,14 +147,20 @@ void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]) {
     }
 }
 
+static void free_tree(luar_mesh *mesh) {
+    luar_free(mesh->corners);
+    luar_bvh_free(&mesh->bvh);
+}
+
 void luar_mesh_free(luar_mesh *mesh) {
+    if (mesh->cut) free_tree(mesh->cut);
+    luar_free(mesh->cut);
     luar_free(mesh->positions);
     luar_free(mesh->normals);
     luar_free(mesh->uvs);
     luar_free(mesh->colors);
     luar_free(mesh->triangles);
     luar_free(mesh->parts);
-    luar_free(mesh->corners);
-    luar_bvh_free(&mesh->bvh);
+    free_tree(mesh);
     *mesh = (luar_mesh){0};
 }

@@ -25,6 +25,9 @@ typedef struct luar_mesh {
     /* A leaf of n triangles that begins at `first` has nine rows of n floats at corners + 9 * first: x, y and
      * z of the first corner, then of the second and third. */
     float *corners;
+    /* Private to luar_mesh_prepare_opaque. The cut mesh owns only its tree and its corners. */
+    struct luar_mesh *cut;
+    bool is_untangled;
 } luar_mesh;
 
 /* Call on a mesh of zeros whose counts and arrays have been filled in. Checks limits, indices and that every
@@ -35,6 +38,11 @@ bool luar_mesh_finish(luar_mesh *mesh, luar_error *error);
 bool luar_mesh_split(const luar_mesh *whole, luar_mesh *const *piece_of_part, luar_error *error);
 /* Builds the tree, unless it is there already. */
 bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error);
+/* Likewise, and gives the mesh to trace, or NULL on failure. Its tree may list a triangle several times. */
+const luar_mesh *luar_mesh_prepare_opaque(luar_mesh *mesh, luar_effort effort, luar_error *error);
+/* For those two. Takes over the items' block, which has room for nine floats an item. */
+bool luar_mesh_plant(luar_mesh *mesh, luar_bvh_item *items, size_t count, luar_effort effort,
+                     luar_error *error);
 /* Gives 1 for a closed mesh wound outwards, -1 for one wound inwards, and 0 for an open one.
  * Vertices at the same position count as one. Worked out on first use. */
 int luar_mesh_facing(luar_mesh *mesh);

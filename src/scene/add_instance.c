@@ -77,6 +77,18 @@ static bool use_part_materials(luar_builder *builder, const luar_face *face, lua
     return true;
 }
 
+static bool use_tree(const luar_builder *builder, luar_mesh *given, bool is_plain, luar_instance *instance) {
+    if (!is_plain && !luar_mesh_prepare(given, builder->effort, builder->error)) return false;
+    const luar_mesh *mesh =
+        is_plain ? luar_mesh_prepare_opaque(given, builder->effort, builder->error) : given;
+    if (!mesh) return false;
+    instance->mesh = mesh;
+    instance->tree =
+        (luar_tree){LUAR_TREE_TRIANGLES, mesh->bvh.nodes, mesh->bvh.item_count, .leaves = mesh->corners,
+                    .is_blended = mesh->normals || mesh->uvs || mesh->colors};
+    return true;
+}
+
 static bool add_mesh(luar_builder *builder, const luar_face *given) {
     const luar_mesh_shape *shape = (const luar_mesh_shape *)given->surface.body.shape;
     luar_mesh *mesh = shape->mesh;
@@ -92,18 +104,14 @@ static bool add_mesh(luar_builder *builder, const luar_face *given) {
         return add_loose_triangles(builder, &face, mesh, face.surface.inverted);
     builder->planting->refused |= builder->planting->is_group;
     if (builder->planting->refused) return true;
-    if (!luar_mesh_prepare(mesh, builder->effort, builder->error)) return false;
     luar_primitive primitive;
     luar_instance *instance =
         begin_instance(builder, &face, &face.surface.body.to_local, box_center(mesh->bounds), &primitive);
     if (!instance) return false;
-    instance->mesh = mesh;
-    instance->tree =
-        (luar_tree){LUAR_TREE_TRIANGLES, mesh->bvh.nodes, mesh->triangle_count, .leaves = mesh->corners,
-                    .is_blended = mesh->normals || mesh->uvs || mesh->colors};
     if (varied) primitive.flags |= LUAR_VARIED;
-    bool emits = false;
+    bool emits = builder->tables->finishes.items[primitive.material].flags & LUAR_EMITS;
     return (!has_parts || use_part_materials(builder, &face, &primitive, instance, &emits)) &&
+           use_tree(builder, mesh, !emits && !(primitive.flags & LUAR_CLEAR), instance) &&
            luar_end_primitive(builder, &primitive, face.bounds, emits);
 }
 

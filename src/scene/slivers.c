@@ -1,13 +1,7 @@
-/* A long, thin thing that lies aslant fills next to none of its box, and in a tangle of them every ray meets
- * most of the boxes. So each is listed several times, with the box of one piece. A ray may then hit it twice,
- * which does no harm unless it lets light through. */
+/* Cuts up the primitives of a tangle, by the tubes that hold them. */
 #include "geometry/region.h"
+#include "geometry/tangle.h"
 #include "scene/builder.h"
-
-enum { MOST_PIECES = 64, MOST_ADDED = 1 << 20 };
-
-/* What a ray's visits to a box as large as the whole tangle cost, over the cost of building one more leaf. */
-#define VISITS_WORTH 5000.0
 
 void luar_fit_tube_to_box(luar_primitive *primitive, const luar_vec3 halves[3]) {
     int along = vec3_dot(halves[1], halves[1]) > vec3_dot(halves[0], halves[0]);
@@ -28,24 +22,16 @@ static double most_pieces(const luar_primitive *primitive) {
     if (primitive->girth == 0 || primitive->flags & LUAR_CLEAR) return 1;
     float x = fabsf(primitive->axis[0]), y = fabsf(primitive->axis[1]), z = fabsf(primitive->axis[2]);
     float slant = x + y + z - fmaxf(x, fmaxf(y, z));
-    return fminf(slant * primitive->radius / (2 * primitive->girth), MOST_PIECES);
+    return slant * primitive->radius / (2 * primitive->girth);
 }
 
-/* Pieces in proportion to the root of its area leave the least area for their number. */
-static double breadth(const luar_bvh_item *item) { return sqrt(luar_box_area(box_of(item))); }
-
-static double pieces_for_a_breadth(const luar_planting *planting, const luar_primitive *primitives) {
-    luar_box tangle = box_empty();
-    double breadths = 0, area = 0;
+static double fineness_of(const luar_planting *planting, const luar_primitive *primitives) {
+    luar_tangle tangle = {.bounds = box_empty()};
     for (size_t i = 0; i < planting->items.count; i++) {
         const luar_bvh_item *item = &planting->items.items[i];
-        if (most_pieces(&primitives[item->number]) < 2) continue;
-        tangle = box_union(tangle, box_of(item));
-        breadths += breadth(item);
-        area += luar_box_area(box_of(item));
+        luar_tangle_add(&tangle, box_of(item), most_pieces(&primitives[item->number]), 1);
     }
-    if (box_is_empty(tangle) || area < luar_box_area(tangle)) return 0; /* rays meet less than one each */
-    return fmin(sqrt(VISITS_WORTH / luar_box_area(tangle)), MOST_ADDED / breadths);
+    return luar_tangle_fineness(&tangle);
 }
 
 static luar_bvh_item piece_of(const luar_primitive *primitive, const luar_bvh_item *whole, int piece,
@@ -59,11 +45,11 @@ static luar_bvh_item piece_of(const luar_primitive *primitive, const luar_bvh_it
 }
 
 bool luar_cut_slivers(luar_planting *planting, const luar_primitive *primitives) {
-    double rate = planting->thin_count > 0 ? pieces_for_a_breadth(planting, primitives) : 0;
-    for (size_t i = 0, count = rate > 0 ? planting->items.count : 0; i < count; i++) {
+    double fineness = planting->thin_count > 0 ? fineness_of(planting, primitives) : 0;
+    for (size_t i = 0, count = fineness > 0 ? planting->items.count : 0; i < count; i++) {
         luar_bvh_item whole = planting->items.items[i];
         const luar_primitive *primitive = &primitives[whole.number];
-        int pieces = (int)fmin(rate * breadth(&whole), most_pieces(primitive));
+        int pieces = luar_piece_count(box_of(&whole), most_pieces(primitive), fineness);
         if (pieces < 2) continue;
         planting->items.items[i] = piece_of(primitive, &whole, 0, pieces);
         for (int piece = 1; piece < pieces; piece++)
