@@ -116,6 +116,27 @@ describe("a sea", function()
   end)
 end)
 
+describe("ripples", function()
+  it("focus the sun into lines on the bed, which a short render resolves", function()
+    local DEPTH, HEIGHT, IOR, K, heights = 3, 0.0045, 1.333, 4 * math.pi, {}
+    for i = 0, 256 * 256 - 1 do heights[i + 1] = HEIGHT * math.cos(K * (i % 256) / 32) end
+    local pool <close> = luar.water{ extent = 8, swell = 0, heights = heights }
+    local camera = luar.camera{ eye = { 0, 2, 0 }, orthographic = true, height = 5 }
+    local sea = pool:shape{ absorption = 0 }:translate(0, DEPTH, 0)
+    local image = pictures.draw({ FLOOR, sea, sun(0), camera = camera },
+                                { mode = "path", samples = 16, size = { 320, 320 } })
+    local cosine, sine, total = 0, 0, 0
+    for x, _, color in pictures.pixels(image) do
+      local phase, lit = K * x / 64, color.x
+      cosine, sine, total = cosine + lit * math.cos(phase), sine + lit * math.sin(phase), total + lit
+    end
+    -- A ray at x lands at x - b sin(Kx) / K, so the first harmonic of the light is 2 J₁(b).
+    local b = DEPTH * (1 - 1 / IOR) * HEIGHT * K ^ 2
+    local contrast = 2 * math.sqrt(cosine ^ 2 + sine ^ 2) / total
+    assert.is_near(1, contrast / (b - b ^ 3 / 8), 0.2) -- the grid and the photons both blur it
+  end)
+end)
+
 describe("photons agree with plain path tracing", function()
   local glow = material.emissive{ intensity = 3 }
   local LIGHTS = {

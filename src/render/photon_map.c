@@ -9,12 +9,15 @@ enum {
     MOST_COUNTED_SAMPLES = 8, /* of a round, so that memory stops growing at once */
     FEWEST_PHOTONS = 1 << 14,
     MOST_PHOTONS = 1 << 20,
+    ENOUGH_FOR_WATER = 1 << 19,
+    USUAL_SHOTS_PER_PHOTON = 4,
     MOST_SHOTS_PER_PHOTON = 24, /* a shot that misses its target costs little */
     WIDE = 3,                   /* the wide disc's radius over the small one's */
     CROWD = 16,                 /* photons in a cell of the wide disc's radius */
     MOST_FEW = 1 << 13,
 };
 #define FIRST_RADIUS 3.0 /* pixels */
+#define SAMPLES_PER_PHOTON_UNDER_WATER 1.5
 
 static double shots_of(const luar_photon_map *map) {
     return (double)(map->sources * map->batches_each * LUAR_PHOTON_BATCH);
@@ -26,9 +29,12 @@ bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int
     double counted =
         (double)job->width * job->height * (samples < MOST_COUNTED_SAMPLES ? samples : MOST_COUNTED_SAMPLES);
     double wanted = fmin(fmax(counted / SAMPLES_PER_PHOTON, FEWEST_PHOTONS), MOST_PHOTONS) / turns;
-    double shots =
-        wanted *
-        (map->batches_each > 0 ? fmin(shots_of(map) / (double)(map->landed + 1), MOST_SHOTS_PER_PHOTON) : 4);
+    double per_photon =
+        map->batches_each > 0 ? shots_of(map) / (double)(map->landed + 1) : USUAL_SHOTS_PER_PHOTON;
+    double shots = wanted * fmin(per_photon, MOST_SHOTS_PER_PHOTON);
+    /* A lens gathers its photons into one spot, but ripples spread theirs over the whole view. */
+    double for_water = fmin(counted / SAMPLES_PER_PHOTON_UNDER_WATER, ENOUGH_FOR_WATER) / turns;
+    if (map->targets.has_water) shots = fmax(shots, for_water * USUAL_SHOTS_PER_PHOTON);
     map->round = (uint32_t)taken;
     map->turns = turns;
     map->batches_each = (size_t)ceil(shots / (double)(map->sources * LUAR_PHOTON_BATCH));

@@ -31,12 +31,17 @@ static bool add_shells(luar_targets *targets, const luar_primitive *primitive, i
     return true;
 }
 
+static bool is_water(const luar_primitive *p) {
+    return primitive_kind(p) == LUAR_INSTANCE && p->instance->tree.kind == LUAR_TREE_WATER;
+}
+
 bool luar_targets_find(luar_targets *targets, const luar_world *world, const luar_camera *camera) {
     double distance = camera->orthographic ? 0 : vec3_length(vec3_sub(camera->target, camera->eye));
     view v = {vec3_sub(camera->target, world->origin),
               fmax(vec3_length(vec3_add(camera->across, camera->down)), 0.5 * distance)};
     if (!(v.radius > 0)) v.radius = 1;
     targets->view_radius = v.radius;
+    targets->has_water = false;
     for (size_t i = 0; i < world->tables.primitives.count; i++) {
         const luar_primitive *p = &world->tables.primitives.items[i];
         if (!(p->flags & LUAR_SHINY) || p->object == LUAR_NONE) continue;
@@ -44,6 +49,7 @@ bool luar_targets_find(luar_targets *targets, const luar_world *world, const lua
                               p->radius * 1.001F,
                               .core = p->radius * 1.001F,
                               .primitive = (int32_t)i};
+        targets->has_water |= is_water(p);
         bool is_vast = p->radius == 0 || p->radius > LUAR_SHELL_GROWTH * v.radius;
         if (!(is_vast ? add_shells(targets, p, (int32_t)i, v) : add_target(targets, target, v))) return false;
     }

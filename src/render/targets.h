@@ -22,6 +22,7 @@ typedef struct luar_targets {
     LUAR_ARRAY(luar_target) all;
     double area;        /* that they show to a lamp, within the view */
     double view_radius; /* and so that of the first shell */
+    bool has_water;     /* among them, which lays a fine pattern over all that lies under it */
     float sky_start;    /* how far off a photon from a sun or the sky begins */
 } luar_targets;
 
