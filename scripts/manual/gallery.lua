@@ -21,7 +21,9 @@ end
 
 local function screenshot(file, size)
   local driver <close> = view(file):headless{ size = size, real_time = true }
-  return driver:frames(2):click(size[1] // 2, size[2] * 2 // 3):settle():screen():image()
+  driver:frames(2):click(size[1] // 2, size[2] * 2 // 3):settle()
+  local screen = driver:screen() --[[@as luar.Frame]]
+  return screen:image()
 end
 
 local function draw(picture)
