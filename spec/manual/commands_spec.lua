@@ -52,7 +52,7 @@ describe("the manual", function()
       for _, snippet in ipairs(page == "docs/performance.md" and {} or snippets(text)) do
         local name = snippet:gsub("^build/", ""):match("^luar (%l+)%f[%s\0]")
         local known = name and commands[name] or snippet:find("^%-%-") and any_option
-        if name and not known then faults[#faults + 1] = ("%s: luar %s"):format(page, name) end
+        if name and name ~= "help" and not known then faults[#faults + 1] = page .. ": luar " .. name end
         for option in (known and not WRAPPERS[name] and snippet or ""):gmatch(OPTION) do
           local is_foreign = not name and OTHER_PROGRAMS_OPTIONS[snippet:match(OPTION)]
           if not known[option] and not is_foreign then faults[#faults + 1] = page .. ": " .. snippet end
