@@ -4,7 +4,7 @@ local luar = require "luar"
 local pictures = require "spec.support.pictures"
 
 local vec3 = luar.vec3
-local SIDE, COUNT, GRAZES = 24, 400, 2 -- floats may settle a graze the other way
+local SIDE, COUNT, GRAZES = 24, 400, 1 -- floats may settle a graze the other way
 
 local function aim(x, y)
   return { math.sin(37 * x + 11 * y), math.sin(23 * y - 17 * x), math.cos(29 * x + 41 * y) }
@@ -43,13 +43,20 @@ local function wire()
   end
 end
 
-local function triangle()
-  local a, u, v = random_point(5), random_point(1), random_point(1)
-  return { a, a + u, a + v }, function(d)
-    local volume = d:dot(u:cross(v))
-    local along_u, along_v = d:dot(v:cross(a)) / volume, d:dot(a:cross(u)) / volume
-    return along_u > 0 and along_v > 0 and along_u + along_v < 1 and { a:dot(u:cross(v)) / volume } or {}
+local function test_of_triangle(a, b, c)
+  local u, v = b - a, c - a
+  local normal, for_u, for_v = u:cross(v), v:cross(a), a:cross(u)
+  return function(d)
+    local volume = d:dot(normal)
+    local along_u, along_v = d:dot(for_u) / volume, d:dot(for_v) / volume
+    return along_u > 0 and along_v > 0 and along_u + along_v < 1 and { a:dot(normal) / volume } or {}
   end
+end
+
+local function triangle(reach)
+  local a = random_point(reach or 5)
+  local corners = { a, a + random_point(1), a + random_point(1) }
+  return corners, test_of_triangle(table.unpack(corners))
 end
 
 local function append(list, v)
@@ -84,18 +91,42 @@ local function mesh_of(parts)
   return luar.mesh{ positions = positions, indices = indices }
 end
 
+local function scatter(make_part, join)
+  return function()
+    local parts, tests = {}, {}
+    for i = 1, COUNT do parts[i], tests[i] = make_part() end
+    return join(parts), tests
+  end
+end
+
+local function forest()
+  local parts, copies, tests = {}, {}, {}
+  for i = 1, 30 do parts[i] = triangle(1) end
+  local tree, transform = mesh_of(parts), luar.transform
+  for i = 1, 25 do
+    local place = transform.translate(random_point(5)) * transform.rotate(50 * i, random_point(1))
+      * transform.scale(0.5 + math.random())
+    copies[i] = tree:transform(place)
+    for _, p in ipairs(parts) do
+      table.insert(tests, test_of_triangle(place * p[1], place * p[2], place * p[3]))
+    end
+  end
+  return luar.group(copies), tests
+end
+
 local THICKETS = {
-  spheres = { ball, group_of(luar.sphere) },
-  wires = { wire, group_of(luar.cylinder) },
-  ["a cloud"] = { ball, cloud_of },
-  ["a mesh"] = { triangle, mesh_of },
+  spheres = scatter(ball, group_of(luar.sphere)),
+  wires = scatter(wire, group_of(luar.cylinder)),
+  ["a cloud"] = scatter(ball, cloud_of),
+  ["a mesh"] = scatter(triangle, mesh_of),
+  ["copies of a mesh"] = forest,
 }
 
-local function grow(make_part, join)
+--- Gives the shape, and a function that lists in order where a ray from the origin crosses it.
+local function grow(thicket)
   math.randomseed(7)
-  local parts, tests = {}, {}
-  for i = 1, COUNT do parts[i], tests[i] = make_part() end
-  return join(parts), function(direction)
+  local shape, tests = thicket()
+  return shape, function(direction)
     local ahead = {}
     for _, test in ipairs(tests) do
       for _, t in ipairs(test(direction)) do ahead[#ahead + 1] = t > 0 and t or nil end
@@ -126,9 +157,16 @@ end
 
 local camera = luar.camera{ eye = { 0, 0, 0 }, target = { 0, 0, -1 }, ray = aim }
 
+--- It sees the shadows that a lamp at the origin throws on a dome, and not what throws them.
+local DOME = 20
+local near_the_dome = luar.camera{
+  eye = { 0, 0, 0 }, target = { 0, 0, -1 },
+  ray = function(x, y) return aim(x, y), vec3(aim(x, y)):unit() * (DOME - 1) end,
+}
+
 for name, thicket in pairs(THICKETS) do
   describe("among " .. name, function()
-    local shape, crossings = grow(table.unpack(thicket))
+    local shape, crossings = grow(thicket)
 
     it("scattered rays find the nearest surface", function()
       local by_distance = luar.material.matte{
@@ -138,14 +176,15 @@ for name, thicket in pairs(THICKETS) do
         function(direction) return crossings(direction)[1] or 0 end)
     end)
 
-    it("each veil dims a shadow ray once", function()
-      -- The eye sees a white dome through the veils, and a lamp at the eye lights it through them too.
-      local veil, dome = luar.material.matte{ color = 0, opacity = 0.25 }, 20
-      local contents = {
-        shape:with(veil), luar.sphere{ radius = dome, material = luar.material.matte{ color = 1 } },
-        luar.light.point{ position = { 0, 0, 0 }, intensity = math.pi * dome ^ 2 }, camera = camera,
-      }
-      expect_on_every_build(contents, function(direction) return 0.75 ^ (2 * #crossings(direction)) end)
-    end)
+    for _, opacity in ipairs{ 1, 0.25 } do
+      it(("each surface of opacity %g dims a shadow ray once"):format(opacity), function()
+        local contents = {
+          shape:with(luar.material.matte{ color = 0, opacity = opacity }),
+          luar.sphere{ radius = DOME, material = luar.material.matte{ color = 1 } },
+          luar.light.point{ position = { 0, 0, 0 }, intensity = math.pi * DOME ^ 2 }, camera = near_the_dome,
+        }
+        expect_on_every_build(contents, function(direction) return (1 - opacity) ^ #crossings(direction) end)
+      end)
+    end
   end)
 end

@@ -85,13 +85,6 @@ INLINE float vlowest(vfloat x) {
     return x[0];
 }
 
-/* The lowest, in every lane, of numbers that are not negative. */
-INLINE vfloat vlowest_time(vfloat x) {
-#pragma GCC unroll 4
-    for (int step = LANES / 2; step > 0; step /= 2) x = vmin_time(x, vpermute(x, vlane_numbers() ^ step));
-    return x;
-}
-
 /* The sums of neighbouring lanes, of one vector and then of another. */
 INLINE vfloat pair_sums(vfloat a, vfloat b) { return vevens(a, b) + vodds(a, b); }
 

@@ -144,7 +144,8 @@ static bool walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
     packet p;
     aim_packet(&p, w, rays, count);
     if (!p.alive) return true;
-    int patience = 8 + 2 * __builtin_popcount(p.alive); /* with boxes far smaller than a beam */
+    /* With boxes far smaller than a beam. A packet of few vectors has little to lose by giving up. */
+    int alive = __builtin_popcount(p.alive), patience = 2 * alive * alive / LANES;
     pending stack[LUAR_BVH_WIDTH * (LUAR_BVH_MAX_DEPTH + 1)];
     for (pending *top = open_node(&p, w->tree->nodes, p.alive, stack); top > stack && p.alive;) {
         pending next = *--top;
@@ -163,7 +164,7 @@ static bool walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
         FOR_EACH_BIT (vector, loose)
             vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
         if (!vectors) continue;
-        patience -= (vectors & vbits(vgreater(width, 2 * size))) != 0;
+        patience -= (vectors & vbits(vgreater(width, 1.5F * size))) != 0;
         if (patience < 0) return false;
         if (size_of(link))
             note_hits(&p, w, rays, hit_leaf(w, link, rays, contacts, vectors));

@@ -1,6 +1,6 @@
 /* Rays that have drifted apart are known by number, and fetched into a vector wherever some have the same
  * thing to do. stream.simd.c takes long lists of them down a tree, and visits.simd.c brings those to leaves.
- * Short lists are left to strays.simd.c and stray_hits.simd.c. */
+ * Short lists are left to strays.simd.c, stray_hits.simd.c and convoys.simd.c. */
 #ifndef LUAR_STREAM_H
 #define LUAR_STREAM_H
 #include "trace/walk.h"
@@ -45,6 +45,10 @@ INLINE vmask comes_near(const ray *r, vrecord ball, vrecord tube) {
 
 void visit_leaf(const stream *s, int32_t link, uint32_t *list, int count)
     KERNEL(visit_leaf); /* spoils the list */
+
+/* Gives false if the rays must visit the instance by themselves. */
+bool join_convoy(const stream *s, int32_t number, const uint32_t *list, int count) KERNEL(join_convoy);
+void send_convoys(const stream *s) KERNEL(send_convoys);
 
 void add_strays(const stream *s, int32_t link, const uint32_t *list, int count) KERNEL(add_strays);
 void finish_strays(const stream *s) KERNEL(finish_strays);

@@ -135,6 +135,7 @@ void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) {
     s.memory->at_nodes.count = s.memory->at_leaves.count = 0;
     follow(&s, ROOT_LINK, s.memory->lists, count, &s.memory->lists[LONGEST_LIST]);
     finish_strays(&s);
+    if (!w->owner) send_convoys(&s);
     for (int i = 0; i < vectors; i++) {
         if (!entered[i]) continue;
         uint32_t numbers[LANES];

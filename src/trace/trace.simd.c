@@ -8,6 +8,7 @@ tracer *tracer_create(const luar_world *world, luar_machine *machine) {
     if (!t) return NULL;
     t->world = world;
     t->machine = machine;
+    for (int i = 0; i < CONVOYS; i++) t->convoys[i].count = 0;
     return t;
 }
 

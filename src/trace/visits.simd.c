@@ -14,7 +14,8 @@ __attribute__((noinline)) static void visit_instance(const stream *s, int32_t pr
     hit_instance(s->walk, primitive, t->gathered, t->gathered_contacts, t->listed, vectors);
     for (int i = 0; i < vectors; i++, list += LANES) {
         ray before = fetch_rays(s, list, count - i * LANES);
-        FOR_EACH_BIT (lane, vbits(changes(&before, &t->gathered[i])))
+        /* The lanes past the list's end name rays too, which may just have changed. */
+        FOR_EACH_BIT (lane, vbits(ray_lives(&before) & changes(&before, &t->gathered[i])))
             put_back(s, list[lane], &t->gathered[i], &t->gathered_contacts[i], lane, true);
     }
 }
@@ -50,7 +51,8 @@ INLINE void visit_with_few(const stream *s, int32_t link, const uint32_t *list, 
 void visit_leaf(const stream *s, int32_t link, uint32_t *list, int count) {
     const walk *w = s->walk;
     if (is_instance(w, target_of(link))) {
-        visit_instance(s, (int32_t)target_of(link), list, count);
+        int32_t primitive = (int32_t)target_of(link);
+        if (!join_convoy(s, primitive, list, count)) visit_instance(s, primitive, list, count);
         return;
     }
     if (count > LANES && w->tree->kind == LUAR_TREE_PRIMITIVES && w->primitives[target_of(link)].girth > 0)

@@ -35,6 +35,22 @@ typedef struct stream_memory {
     uint32_t lists[(1 + LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH) * LONGEST_LIST];
 } stream_memory;
 
+enum { CONVOY = 256, CONVOYS = 8 };
+
+/* Which of a stream's rays it is, and which instance it has entered. */
+typedef struct ticket {
+    vint number, primitive;
+    vfloat stretch;
+} ticket;
+
+/* Rays that wait to go through a tree that several instances share. */
+typedef struct convoy {
+    const luar_primitive *leader; /* any of those */
+    int count;
+    ray rays[CONVOY / LANES + 2];
+    ticket tickets[CONVOY / LANES + 2];
+} convoy;
+
 typedef struct march_memory {
     alignas(64) float point[3][LONGEST_LIST], value[3][LONGEST_LIST];
 } march_memory;
@@ -47,6 +63,7 @@ struct tracer {
     contact gathered_contacts[WAVE_VECTORS], local_contacts[WAVE_VECTORS], leaf_contacts[MOST_IN_A_VISIT];
 
     uint16_t listed[WAVE_VECTORS];
+    convoy convoys[CONVOYS];
     march_memory march;
     stream_memory streams[2]; /* outside an instance, and inside */
 };
