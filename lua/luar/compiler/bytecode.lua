@@ -158,4 +158,15 @@ function bytecode.of(fn)
   return prototype
 end
 
+--- Nothing for a function written in C.
+---@param fn function
+---@return luar.Prototype?
+function bytecode.find(fn)
+  if by_function[fn] then return by_function[fn] end
+  local is_lua, dump = pcall(string.dump, fn)
+  if not is_lua then return nil end
+  by_function[fn] = by_dump[dump]
+  return bytecode.of(fn)
+end
+
 return bytecode

@@ -40,7 +40,7 @@ local function compile_by_template(family, fn, role)
     local is_stale = template.watch:changed()
     if is_stale then table.remove(templates, place) end
     local likeness = not is_stale and template:liken(fn)
-    if likeness and not likeness.fits then return widen(family, place, fn, role, likeness.blank) end
+    if likeness and not likeness.fits then return widen(family, place, fn, role, Template.blank_for(likeness)) end
     local tape = likeness and template:fill(likeness)
     if likeness and tape then return tape, likeness.watch end
   end
@@ -63,7 +63,7 @@ end
 ---@param role string
 ---@return fun(): luar.TapeCode, luar.Watch
 function families.join(fn, role)
-  local family = debug.getinfo(fn, "S").what ~= "C" and family_of(fn, role) or { size = 0 }
+  local family = bytecode.find(fn) and family_of(fn, role) or { size = 0 }
   family.size = family.size + 1
   local is_late = family.size > LARGE_FAMILY
   local kept_tape, kept_watch

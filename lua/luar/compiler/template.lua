@@ -37,11 +37,11 @@ function Template.new(fn, blank, tape, watch)
   return setmetatable(template, Template)
 end
 
-local function is_lua(fn) return debug.getinfo(fn, "S").what ~= "C" end
-
 local function are_alike(ours, theirs)
   if type(ours) ~= type(theirs) or not is_object(ours) then return false end
-  return type(ours) == "table" or is_lua(ours) and is_lua(theirs) and bytecode.of(ours) == bytecode.of(theirs)
+  if type(ours) == "table" then return true end
+  local prototype = bytecode.find(ours)
+  return prototype ~= nil and prototype == bytecode.find(theirs)
 end
 
 local function set(readings, owner, key, value)
@@ -56,8 +56,7 @@ end
 ---@field taken table<any, true> those again
 ---@field visits table<any, integer>
 ---@field numbers luar.Readings its own, by the template's owners
----@field blank luar.Readings by its own owners, which numbers a template for both would leave blank
----@field fits boolean this one does
+---@field fits boolean this template leaves all of those blank
 
 ---@private
 function Template:compare_reading(likeness, ours, theirs, reading)
@@ -68,7 +67,6 @@ function Template:compare_reading(likeness, ours, theirs, reading)
   local is_blank = self.blank[ours] and self.blank[ours][key]
   if is_blank or not same(reading.value, value) then
     set(likeness.numbers, ours, key, value)
-    set(likeness.blank, theirs, key, value)
     likeness.fits = likeness.fits and is_blank ~= nil
   end
   return true
@@ -93,8 +91,7 @@ end
 ---@return luar.Likeness?
 function Template:liken(fn)
   local likeness = {
-    watch = Watch.new(self.watch), counterparts = {}, taken = {}, visits = {}, numbers = {}, blank = {},
-    fits = true,
+    watch = Watch.over(self.watch), counterparts = {}, taken = {}, visits = {}, numbers = {}, fits = true,
   }
   if fn ~= self.fn and not self:compare(likeness, self.fn, fn) then return nil end
   -- What stands for one of its tables must do so wherever that table was met.
@@ -102,6 +99,15 @@ function Template:liken(fn)
     if visits ~= self.mentions[ours] then return nil end
   end
   return likeness
+end
+
+--- By the other closure's own owners, the numbers that a template for both would leave blank.
+---@param likeness luar.Likeness
+---@return luar.Readings
+function Template.blank_for(likeness)
+  local blank = {}
+  for ours, numbers in pairs(likeness.numbers) do blank[likeness.counterparts[ours]] = numbers end
+  return blank
 end
 
 --- The other closure's tape, or nothing if the blanks do not suit it after all.

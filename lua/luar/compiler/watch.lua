@@ -14,21 +14,27 @@ local metatable_of = debug.getmetatable
 local Watch = {}
 Watch.__index = Watch
 
----@param base? luar.Watch
 ---@return luar.Watch
-function Watch.new(base)
-  local watch = { reads = { n = 0 }, surveys = { n = 0 }, seen = {}, key_lists = {}, base = base }
-  return setmetatable(watch, Watch)
+function Watch.new()
+  return setmetatable({ reads = { n = 0 }, surveys = { n = 0 }, seen = {}, key_lists = {} }, Watch)
+end
+
+--- A lighter one, for a reader that lists no keys and reads nothing twice.
+---@param base luar.Watch
+---@return luar.Watch
+function Watch.over(base)
+  return setmetatable({ reads = { n = 0 }, surveys = { n = 0 }, base = base }, Watch)
 end
 
 ---@private
 function Watch:note(list, owner, key, value)
-  local keys = self.seen[owner] or {}
-  self.seen[owner] = keys
-  if not keys[key] then
-    local n = list.n
-    keys[key], list.n, list[n + 1], list[n + 2], list[n + 3] = true, n + 3, owner, key, value
+  if self.seen then
+    local keys = self.seen[owner] or {}
+    if keys[key] then return value end
+    self.seen[owner], keys[key] = keys, true
   end
+  local n = list.n
+  list.n, list[n + 1], list[n + 2], list[n + 3] = n + 3, owner, key, value
   return value
 end
 

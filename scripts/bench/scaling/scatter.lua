@@ -8,7 +8,8 @@ local scatter = {}
 ---@param k number gives another sequence
 ---@return number
 function scatter.chance(i, k)
-  return math.abs(math.sin(i * k)) * 43758 % 1
+  local large = math.abs(math.sin(i * k)) * 43758
+  return large - large // 1
 end
 
 --- In the 10 × 3 × 10 box that stands on the origin.
