@@ -86,9 +86,13 @@ describe("a finely drawn lathe", function()
 
   it("is hit where the ellipsoid that it follows is, from within and without", function()
     math.randomseed(3)
-    for _, pair in ipairs{ { lathe, ball }, { lathe - bite, ball - bite } } do
-      local cast_at_lathe, cast_at_ball = cast(placed(pair[1])), cast(placed(pair[2]))
-      for _ = 1, 500 do
+    local function whole(shape) return shape end
+    local function bitten(shape) return shape - bite end
+    local function hollowed(shape) return shape - shape:scale(0.9):translate(0, 0.2, 0) end
+    local function lopsided(shape) return shape - shape:rotate(1, { 1, 0, 0 }):translate(0.2, 0, 0) end
+    for _, carved in ipairs{ whole, bitten, hollowed, lopsided } do
+      local cast_at_lathe, cast_at_ball = cast(placed(carved(lathe))), cast(placed(carved(ball)))
+      for _ = 1, 300 do
         local origin = center + somewhere(1.5)
         local direction = center + somewhere(0.8) - origin
         local expected, hit = cast_at_ball(origin, direction), cast_at_lathe(origin, direction)

@@ -47,7 +47,8 @@ static luar_cover gather(carver *c, piece *p) {
     luar_gatherer g = {&c->clip,
                        &c->scratch,
                        {.surface = &c->whole.surface, .box = p->around, .slack = c->slack},
-                       box_empty()};
+                       box_empty(),
+                       &c->whole};
     c->clip.terms.count = 0;
     luar_operator all = luar_operator_open(&c->clip, LUAR_TERM_ALL);
     for (int i = p->cuts; i-- > 0;) luar_operator_add(&all, luar_region_write_quadric(&c->clip, c->cuts[i]));

@@ -41,7 +41,7 @@ bool luar_shape_region(const luar_shape *shape, const luar_placement *outer, lua
     luar_region out = {0}, scratch = {0};
     bool ok = luar_tree_build(&root, shape, outer, error);
     if (ok) {
-        luar_gatherer g = {&out, &scratch, {.box = box_everything()}, box_empty()};
+        luar_gatherer g = {&out, &scratch, {.box = box_everything()}, box_empty(), NULL};
         luar_cover cover = luar_gather_solid(&g, &root);
         luar_term constant = {.kind = cover == LUAR_EVERYWHERE ? LUAR_TERM_ALL : LUAR_TERM_ANY, .size = 1};
         ok = out.out_of_memory ? luar_out_of_memory(error)

@@ -3,6 +3,7 @@
  * coincident surfaces are settled here, and the tracer needs no tolerance. */
 #include "geometry/gather.h"
 #include "geometry/primitive.h"
+#include "geometry/revolution.h"
 
 typedef struct gathering {
     luar_gatherer *g;
@@ -10,11 +11,18 @@ typedef struct gathering {
     const luar_node *owner; /* the operand that the face is from */
 } gathering;
 
+static luar_cover write_leaf(luar_region *out, const luar_gatherer *g, const luar_node *leaf) {
+    const luar_affine *to_world = &leaf->placement.to_world;
+    if (leaf->shape->kind == LUAR_SHAPE_LATHE && g->face && g->face->band.outer > 0)
+        return luar_write_lathe_beside(out, leaf->shape, to_world, g->probe.box, g->face);
+    return luar_write_primitive(out, leaf->shape, to_world, g->probe.box);
+}
+
 static luar_cover gather_leaf(luar_gatherer *g, const luar_node *leaf) {
     luar_region *own = g->probe.surface ? g->scratch : g->out;
     g->scratch->terms.count = 0;
     size_t start = own->terms.count;
-    luar_cover cover = luar_write_primitive(own, leaf->shape, &leaf->placement.to_world, g->probe.box);
+    luar_cover cover = write_leaf(own, g, leaf);
     if (leaf->inverted) cover = luar_region_invert(own, start, cover);
     if (cover == LUAR_PARTLY && g->probe.surface)
         cover = luar_write_on_surface(g->out, own->terms.items, &g->probe);

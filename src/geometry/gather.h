@@ -6,8 +6,9 @@
 
 typedef struct luar_gatherer {
     luar_region *out, *scratch;
-    luar_probe probe; /* with no surface, it is all of its box */
-    luar_box busy;    /* grows to hold the finite leaves that are written */
+    luar_probe probe;      /* with no surface, it is all of its box */
+    luar_box busy;         /* grows to hold the finite leaves that are written */
+    const luar_face *face; /* that the probe's surface is from; may be NULL */
 } luar_gatherer;
 
 /* Writes the node's solid, as the probe finds it. */

@@ -5,6 +5,8 @@
 
 enum { CONE_BANDS = 3 };
 
+static const double WASHER_MARGIN = 1e-4; /* of a lathe's size */
+
 typedef struct revolution {
     luar_frame frame;
     const luar_band *bands, *end;
@@ -139,22 +141,40 @@ static luar_cover write_band(luar_region *out, const luar_frame *frame, const lu
 
 /* Going straight out from a point inside crosses the outline an odd number of times, and crosses each stretch
  * that only rises or only falls at most once. */
-luar_cover luar_write_revolution(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
-                                 luar_box within) {
-    luar_band room[CONE_BANDS];
-    revolution r = revolution_of(shape, to_world, room);
-    luar_box local = luar_affine_box(&r.frame.from_world, within);
+static luar_cover write_between(luar_region *out, revolution r, double low, double high) {
     luar_operator crossings = luar_operator_open(out, LUAR_TERM_ODD);
     for (const luar_band *band = r.bands; band < r.end;) {
         luar_operator stretch = luar_operator_open(out, LUAR_TERM_ANY);
         for (double direction = 0; band < r.end && direction * rise(band) >= 0; band++) {
             if (rise(band) == 0) continue;
             direction = rise(band);
-            bool below = band->from.y < local.min.y && band->to.y < local.min.y;
-            bool above = band->from.y > local.max.y && band->to.y > local.max.y;
+            bool below = band->from.y < low && band->to.y < low;
+            bool above = band->from.y > high && band->to.y > high;
             if (!below && !above) luar_operator_add(&stretch, write_band(out, &r.frame, band));
         }
         luar_operator_add(&crossings, luar_operator_close(&stretch));
     }
     return luar_operator_close(&crossings);
+}
+
+luar_cover luar_write_revolution(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
+                                 luar_box within) {
+    luar_band room[CONE_BANDS];
+    revolution r = revolution_of(shape, to_world, room);
+    luar_box local = luar_affine_box(&r.frame.from_world, within);
+    return write_between(out, r, local.min.y, local.max.y);
+}
+
+luar_cover luar_write_lathe_beside(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
+                                   luar_box within, const luar_face *wall) {
+    luar_band room[CONE_BANDS];
+    revolution r = revolution_of(shape, to_world, room);
+    luar_box local = luar_affine_box(&r.frame.from_world, within);
+    luar_affine from_chart = luar_affine_inverse(&wall->to_chart);
+    luar_affine to_local = luar_affine_multiply(&r.frame.from_world, &from_chart);
+    const double *height = to_local.m[1];
+    double middle = height[1] * (wall->band.low + wall->band.high) / 2 + height[3];
+    double reach = fabs(height[1]) * ((wall->band.high - wall->band.low) / 2 + WASHER_MARGIN) +
+                   hypot(height[0], height[2]) * wall->band.outer * (1 + WASHER_MARGIN);
+    return write_between(out, r, fmax(local.min.y, middle - reach), fmin(local.max.y, middle + reach));
 }
