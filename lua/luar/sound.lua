@@ -41,7 +41,8 @@ end
 ---@param fields string|{ file: string?, wave: (fun(time: number): number)?, length: number? }
 ---@return luar.Sound
 function sound.new(fields)
-  local read = check.fields("luar.sound", type(fields) == "string" and { file = fields } or fields, SCHEMA)
+  if type(fields) == "string" then fields = { file = fields } end
+  local read = check.fields("luar.sound", fields, SCHEMA)
   if read.file and not (read.wave or read.length) then
     return setmetatable({ path = find_wav(read.file) }, Sound)
   end

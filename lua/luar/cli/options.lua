@@ -45,7 +45,7 @@ end
 
 --- Runs an app on the screen that those options ask for.
 ---@param app luar.App
----@param arguments { size: integer[]?, terminal: boolean? }
+---@param arguments table
 function options.show(app, arguments)
   app.size = arguments.size or app.size
   app:run{ terminal = arguments.terminal }
