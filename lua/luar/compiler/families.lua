@@ -40,7 +40,9 @@ local function compile_by_template(family, fn, role)
     local is_stale = template.watch:changed()
     if is_stale then table.remove(templates, place) end
     local likeness = not is_stale and template:liken(fn)
-    if likeness and not likeness.fits then return widen(family, place, fn, role, Template.blank_for(likeness)) end
+    if likeness and not likeness.fits then
+      return widen(family, place, fn, role, Template.blank_for(likeness))
+    end
     local tape = likeness and template:fill(likeness)
     if likeness and tape then return tape, likeness.watch end
   end
