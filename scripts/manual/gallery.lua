@@ -3,6 +3,7 @@
 local examples = require "examples"
 local luar = require "luar"
 local pictures = require "pictures"
+local tables = require "luar.tables"
 local view = require "luar.viewers.scene"
 
 local NOISE = 0.005 -- well under the default, since grain also makes a JPEG large
@@ -29,8 +30,7 @@ end
 local function draw(picture)
   local file = picture.file or follow_tutorial(picture.step)
   if picture.in_viewer then return screenshot(file, picture.size) end
-  local options = { noise = NOISE }
-  for name, value in pairs(picture) do options[name] = value end
+  local options = tables.merged({ noise = NOISE }, picture)
   options.file, options.step = nil, nil
   return luar.load_scene(file):render(options)
 end

@@ -40,9 +40,9 @@ static bool read_number(reader *in, luar_column column, luar_word field, double 
                           WORD_QUOTED(field), in->point_line, in->comma_line);
 }
 
-static bool read_field(reader *in, luar_column column, luar_word field, double values[LUAR_COLUMN_HEX]) {
+static bool read_field(reader *in, luar_column column, luar_word field, double values[LUAR_COLUMN_COLOR]) {
     if (column == LUAR_COLUMN_OTHER) return true;
-    if (column == LUAR_COLUMN_HEX) {
+    if (column == LUAR_COLUMN_COLOR) {
         note_line(in, &in->byte_line, true);
         return luar_points_color(field, values + LUAR_COLUMN_RED) ||
                reject(in, column, "#rrggbb or a CSS name", field);
@@ -65,16 +65,16 @@ static bool read_field(reader *in, luar_column column, luar_word field, double v
 static bool is_row(const reader *in) {
     const char *at = in->text->at;
     while (text_is_blank(*at)) at++;
-    if (csv_is_comment(at)) return in->layout.columns.items[0] == LUAR_COLUMN_HEX && !text_is_blank(at[1]);
+    if (csv_is_comment(at)) return in->layout.columns.items[0] == LUAR_COLUMN_COLOR && !text_is_blank(at[1]);
     while (text_is_blank(*at) || *at == in->layout.separator || *at == '"') at++;
     return *at != '\n';
 }
 
 static bool has_colors(const luar_points_layout *layout) {
-    return layout_has(layout, LUAR_COLUMN_RED) || layout_has(layout, LUAR_COLUMN_HEX);
+    return layout_has(layout, LUAR_COLUMN_RED) || layout_has(layout, LUAR_COLUMN_COLOR);
 }
 
-static bool add_point(reader *in, const double values[LUAR_COLUMN_HEX]) {
+static bool add_point(reader *in, const double values[LUAR_COLUMN_COLOR]) {
     if (in->balls.count == LUAR_MAX_BALLS)
         return luar_text_fail(in->text, "more than %d points", LUAR_MAX_BALLS);
     bool ok = LUAR_PUSH(in->balls,
@@ -85,7 +85,7 @@ static bool add_point(reader *in, const double values[LUAR_COLUMN_HEX]) {
 }
 
 static bool read_row(reader *in) {
-    double values[LUAR_COLUMN_HEX] = {0};
+    double values[LUAR_COLUMN_COLOR] = {0};
     luar_csv_row row = {.text = in->text, .separator = in->layout.separator};
     luar_word field;
     for (size_t i = 0; i < in->layout.columns.count; i++) {

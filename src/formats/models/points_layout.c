@@ -35,8 +35,8 @@ static int usual_column(luar_word name) {
         {"x", LUAR_COLUMN_X},           {"y", LUAR_COLUMN_Y},        {"z", LUAR_COLUMN_Z},
         {"radius", LUAR_COLUMN_RADIUS}, {"rad", LUAR_COLUMN_RADIUS}, {"r", COLUMN_R},
         {"red", LUAR_COLUMN_RED},       {"g", LUAR_COLUMN_GREEN},    {"green", LUAR_COLUMN_GREEN},
-        {"b", LUAR_COLUMN_BLUE},        {"blue", LUAR_COLUMN_BLUE},  {"color", LUAR_COLUMN_HEX},
-        {"colour", LUAR_COLUMN_HEX},    {"hex", LUAR_COLUMN_HEX},
+        {"b", LUAR_COLUMN_BLUE},        {"blue", LUAR_COLUMN_BLUE},  {"color", LUAR_COLUMN_COLOR},
+        {"colour", LUAR_COLUMN_COLOR},  {"hex", LUAR_COLUMN_COLOR},
     };
     name = bare_name(name);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
@@ -101,7 +101,7 @@ static bool read_header(luar_points_layout *layout, luar_text *text, unsigned na
     }
     if (layout->axes[2] && !layout_has(layout, LUAR_COLUMN_Z))
         return luar_text_fail(text, "the header has no column '%s'", layout->axes[2]);
-    if (has_rgb && layout_has(layout, LUAR_COLUMN_HEX))
+    if (has_rgb && layout_has(layout, LUAR_COLUMN_COLOR))
         return luar_text_fail(text, "there is a colour column, and also red, green and blue");
     return !text->failed;
 }
@@ -115,7 +115,7 @@ static bool assume_columns(luar_points_layout *layout, luar_text *text, survey r
         return luar_text_fail(text, "%zu columns need a header that names them, such as x,y,z,radius",
                               row.fields);
     for (size_t i = 0; i < row.fields; i++) {
-        size_t color = has_rgb ? LUAR_COLUMN_RED + i - before_color : LUAR_COLUMN_HEX;
+        size_t color = has_rgb ? LUAR_COLUMN_RED + i - before_color : LUAR_COLUMN_COLOR;
         if (!add_column(layout, text, (luar_column)(i < before_color ? i : color))) return false;
     }
     return true;

@@ -11,7 +11,7 @@ typedef enum luar_column {
     LUAR_COLUMN_RED,
     LUAR_COLUMN_GREEN,
     LUAR_COLUMN_BLUE,
-    LUAR_COLUMN_HEX,
+    LUAR_COLUMN_COLOR,
     LUAR_COLUMN_OTHER,
 } luar_column;
 
