@@ -9,7 +9,7 @@ function command.declare(parser)
   parser:epilog("Press H for the keys.")
 end
 
----@param arguments { file: string?, terminal: boolean? }
+---@param arguments { file: string?, size: integer[]?, terminal: boolean? }
 function command.run(arguments)
   options.show(require("luar.viewers.boxels")(arguments.file), arguments)
 end

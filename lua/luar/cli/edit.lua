@@ -12,7 +12,7 @@ function command.declare(parser)
   parser:epilog("Press H for the keys.")
 end
 
----@param arguments { level: string?, tools: string[], terminal: boolean? }
+---@param arguments { level: string?, tools: string[], size: integer[]?, terminal: boolean? }
 function command.run(arguments)
   local app = require("luar.editor"){ path = arguments.level, tools = arguments.tools }
   options.show(app, arguments)

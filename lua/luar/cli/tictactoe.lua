@@ -13,7 +13,7 @@ function command.declare(parser)
   parser:epilog("Right click for the menu. Press H for the keys.")
 end
 
----@param arguments { settings: string?, defaults: boolean?, terminal: boolean? }
+---@param arguments { settings: string?, defaults: boolean?, size: integer[]?, terminal: boolean? }
 function command.run(arguments)
   if arguments.defaults then return assert(io.stdout:write(require("luar.assets").read(SETTINGS))) end
   local path = arguments.settings or core.real_path(SETTINGS) and SETTINGS

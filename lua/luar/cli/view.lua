@@ -10,7 +10,7 @@ function command.declare(parser)
   parser:epilog("Press H for the keys.")
 end
 
----@param arguments { file: string, set: table<string, string>, terminal: boolean? }
+---@param arguments { file: string, set: table<string, string>, size: integer[]?, terminal: boolean? }
 function command.run(arguments)
   options.show(require("luar.viewers.scene")(arguments.file, arguments.set), arguments)
 end

@@ -9,7 +9,7 @@ function command.declare(parser)
   parser:epilog("Press H for the keys.")
 end
 
----@param arguments { level: string?, terminal: boolean? }
+---@param arguments { level: string?, size: integer[]?, terminal: boolean? }
 function command.run(arguments)
   options.show(require("luar.viewers.level")(arguments.level), arguments)
 end
