@@ -16,14 +16,7 @@ function pictures.scene(contents)
   return scene
 end
 
---- A copy of the first table, with the fields of the others.
-function pictures.with(...)
-  local merged = {}
-  for _, fields in ipairs{ ... } do
-    for name, value in pairs(fields) do merged[name] = value end
-  end
-  return merged
-end
+pictures.with = require("luar.tables").merged
 
 function pictures.draw(contents, options)
   local defaults = { size = { 32, 32 }, mode = "whitted", samples = 1, threads = 1 }
