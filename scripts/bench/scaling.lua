@@ -31,7 +31,7 @@ local parser = argparse("make bench BENCH=scaling", "Time scenes that strain one
 parser:argument("scene", "All of them by default."):args("*"):choices(cases.names)
 parser:flag("--alone", "Leave POV-Ray out.")
 parser:option("--size", "The side of the pictures.", "1024", math.tointeger)
-local given = parser:parse()
+local given = parser:parse{ ... }
 
 local function our_seconds(name, count, mode, samples)
   local job = { size = given.size, stem = harness.path(("%s-%d-%s"):format(name, count, mode)) }
@@ -46,8 +46,8 @@ local function beside_povray(name, count, seconds)
   if given.alone or not povray.installed or not case.povray then return "" end
   local source = harness.write(harness.path(("%s-%d.pov"):format(name, count)),
     POVRAY_STAGE:format(count, case.at_night and "" or POVRAY_SUN, case.povray))
-  local command = { "sh", "-c", 'timeout -s KILL "$0" "$@" || [ $? = 137 ]', POVRAY_PATIENCE,
-    table.unpack(povray.command(source, given.size, "+L" .. harness.path(""))) }
+  local command = { "sh", "-c", 'timeout --foreground -s KILL "$0" "$@" || [ $? = 137 ]',
+    POVRAY_PATIENCE, table.unpack(povray.command(source, given.size, "+L" .. harness.path(""))) }
   local theirs = harness.race({ command }, 1)[1].seconds
   return ("%9.2f %7.1fx%s"):format(theirs, theirs / seconds, theirs >= POVRAY_PATIENCE and " or more" or "")
 end

@@ -1,7 +1,8 @@
 #include "geometry/tangle.h"
 #include "geometry/region.h"
 
-enum { MOST_PIECES = 64, MOST_ADDED = 1 << 20 };
+/* What a few pieces would fit is too stout to gain: rays that meet one piece mostly meet the next too. */
+enum { LEAST_SLENDERNESS = 6, MOST_PIECES = 64, MOST_ADDED = 1 << 20 };
 
 /* What rays' visits to a box as large as the whole tangle cost, over the cost of building one more leaf. */
 static const double VISITS_WORTH = 5000;
@@ -10,7 +11,7 @@ static const double VISITS_WORTH = 5000;
 static double breadth(luar_box box) { return sqrt(luar_box_area(box)); }
 
 void luar_tangle_add(luar_tangle *tangle, luar_box box, double most, double count) {
-    if (!(most >= 2)) return;
+    if (!(most >= LEAST_SLENDERNESS)) return;
     tangle->bounds = box_union(tangle->bounds, box);
     tangle->area += count * luar_box_area(box);
     tangle->breadths += count * breadth(box);
@@ -24,5 +25,6 @@ double luar_tangle_fineness(const luar_tangle *tangle) {
 }
 
 int luar_piece_count(luar_box box, double most, double fineness) {
-    return most >= 2 ? (int)fmax(1, fmin(fineness * breadth(box), fmin(most, MOST_PIECES))) : 1;
+    if (!(most >= LEAST_SLENDERNESS)) return 1;
+    return (int)fmax(1, fmin(fineness * breadth(box), fmin(most, MOST_PIECES)));
 }

@@ -1,4 +1,5 @@
 --- Many lights, many materials and large textures.
+local core = require "luar.core"
 local luar = require "luar"
 local scatter = require "scaling.scatter"
 
@@ -77,8 +78,9 @@ local poster = { name = "poster", count = 4000, povray = [[
 box { 0, <1, 1, 0.001> pigment { image_map { png concat("poster-", str(Count, 0, 0), ".png") interpolate 2 } }
   rotate -90 * x scale 10 translate <-5, 0.01, 5> }]] }
 
+--- In full, since a scene's relative paths start from its own folder.
 local function poster_path(count)
-  return ("%s/bench/poster-%d.png"):format(os.getenv("LUAR_BUILD") or "build", count)
+  return ("%s/bench/poster-%d.png"):format(core.real_path(os.getenv("LUAR_BUILD") or "build"), count)
 end
 
 function poster.prepare(count)
