@@ -88,7 +88,7 @@ describe("a real window", function()
     desktop:xdotool("search --name ball.lua windowmove 0 0 windowsize 200 200")
     desktop:await_pixel(100, 100, 0x00ff00)
     desktop:xdotool("key Escape")
-    assert.are.equal(0, desktop:await_status())
+    assert.are.equal(0, desktop:await_status(), desktop.folder:read("../log"))
     assert.are.equal("", desktop.folder:read("../log"))
   end)
 

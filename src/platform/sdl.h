@@ -24,7 +24,8 @@
     EACH(SDL_SetWindowTitle)                                                                                 \
     EACH(SDL_SetWindowFullscreen)                                                                            \
     EACH(SDL_SetRelativeMouseMode)                                                                           \
-    EACH(SDL_WaitEventTimeout)                                                                               \
+    EACH(SDL_PollEvent)                                                                                      \
+    EACH(SDL_Delay)                                                                                          \
     EACH(SDL_GetModState)                                                                                    \
     EACH(SDL_GetKeyName)                                                                                     \
     EACH(SDL_GetScancodeName)                                                                                \

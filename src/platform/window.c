@@ -90,3 +90,14 @@ void luar_window_present(luar_window *window, const luar_frame *frame) {
                            surface->pixels, surface->pitch);
     sdl->SDL_UpdateWindowSurface(window->handle);
 }
+
+/* SDL's own wait wakes itself through a second X connection. On a busy machine that message can arrive after
+ * the window has gone, and Xlib then ends the process. */
+bool luar_window_wait(luar_window *window, SDL_Event *event, int milliseconds) {
+    enum { NAP = 4 };
+    for (; !window->sdl.SDL_PollEvent(event); milliseconds -= NAP) {
+        if (milliseconds <= 0) return false;
+        window->sdl.SDL_Delay((Uint32)SDL_min(milliseconds, NAP));
+    }
+    return true;
+}

@@ -21,4 +21,5 @@ bool luar_window_open(luar_window *window, const char *title, int width, int hei
 void luar_window_close(luar_window *window);
 bool luar_window_measure(luar_window *window, luar_window_size *size, luar_error *error);
 void luar_window_present(luar_window *window, const luar_frame *frame);
+bool luar_window_wait(luar_window *window, SDL_Event *event, int milliseconds); /* false if none came */
 #endif

@@ -115,7 +115,7 @@ static const char *describe(lua_State *L, luar_window *window, const SDL_Event *
 static int l_next_event(lua_State *L) {
     luar_window *window = check_window(L);
     int wait = (int)ceil(1000 * luaL_checknumber(L, 2));
-    for (SDL_Event event; window->sdl.SDL_WaitEventTimeout(&event, wait); wait = 0) {
+    for (SDL_Event event; luar_window_wait(window, &event, wait); wait = 0) {
         lua_settop(L, 2);
         lua_newtable(L);
         const char *type = describe(L, window, &event);
