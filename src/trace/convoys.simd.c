@@ -36,11 +36,17 @@ static void send(const stream *s, convoy *v) {
     v->count = 0;
 }
 
+/* What copies have in common. Water has nothing. */
+INLINE const void *original_of(const luar_primitive *primitive) {
+    const luar_tree *tree = &primitive->instance->tree;
+    return tree->kind == LUAR_TREE_FIELD ? (const void *)tree->field : tree->nodes;
+}
+
 /* The one for the instance's tree, or else the shortest, which is sent off first. */
 static convoy *convoy_for(const stream *s, const luar_primitive *primitive) {
     convoy *all = s->walk->tracer->convoys, *shortest = all;
     for (convoy *v = all; v < all + CONVOYS; v++) {
-        if (v->count > 0 && v->leader->instance->tree.nodes == primitive->instance->tree.nodes) return v;
+        if (v->count > 0 && original_of(v->leader) == original_of(primitive)) return v;
         if (v->count < shortest->count) shortest = v;
     }
     if (shortest->count > 0) send(s, shortest);
@@ -52,7 +58,7 @@ bool join_convoy(const stream *s, int32_t number, const uint32_t *list, int coun
     const luar_primitive *primitive = &s->walk->primitives[number];
     const luar_instance *instance = primitive->instance;
     /* Within the tree, nothing may depend on which copy it is. */
-    if (count > CONVOY / 4 || !instance->tree.nodes || instance->clip || primitive->flags & LUAR_CLEAR)
+    if (count > CONVOY / 4 || !original_of(primitive) || instance->clip || primitive->flags & LUAR_CLEAR)
         return false;
     convoy *v = convoy_for(s, primitive);
     for (int i = 0; i < count; i += LANES) {
