@@ -136,6 +136,7 @@ typedef enum luar_primitive_kind {
     LUAR_PLANE,
     LUAR_PARALLELOGRAM,
     LUAR_QUADRIC,
+    LUAR_ROD, /* a quadric that is just its tube, as far as that is within its sphere */
     LUAR_TORUS,
     LUAR_TRIANGLE,
     LUAR_BLOCK,

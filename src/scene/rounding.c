@@ -1,6 +1,7 @@
 #include "scene/rounding.h"
 
 #include "scene/principal.h"
+#include "scene/rods.h"
 
 void luar_round_affine(float to[3][4], const luar_affine *from) {
     for (int i = 0; i < 3; i++)
@@ -104,6 +105,7 @@ bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_p
     luar_patch *patch = luar_arena_take(rounder->arena, sizeof *patch);
     if (!patch) return false;
     luar_primitive_kind kind = round_surface(patch, face, rounder->origin);
+    if (kind == LUAR_QUADRIC && luar_fit_rod(primitive, face, rounder->origin)) kind = LUAR_ROD;
     patch->exact = face->surface;
     primitive->patch = patch;
     primitive->flags |= (int32_t)kind;
@@ -114,8 +116,9 @@ bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_p
                    vec3_sub(affine_point(&from_chart, vec3(0.5, 0.5, 0)), rounder->origin));
         return true;
     }
-    if (face->clip) patch->clip = luar_round_region(rounder, face->clip, face->bounds);
-    return patch->clip || !face->clip;
+    if (!face->clip || kind == LUAR_ROD) return true;
+    patch->clip = luar_round_region(rounder, face->clip, face->bounds);
+    return patch->clip;
 }
 
 const luar_mapping *luar_round_mapping(const luar_rounder *rounder, const luar_face *face) {

@@ -59,6 +59,48 @@ INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, vrecord ball
     }
 }
 
+/* A ray's squared distance from a rod's axis, less the girth's, in steps from where it is nearest the centre.
+ */
+typedef struct sidelong {
+    v3 nearest;
+    vfloat middle, a, half_b, discriminant;
+    vmask crosses;
+} sidelong;
+
+INLINE sidelong pass_rod(const ray *r, vmask live, const luar_primitive *rod) {
+    v3 to_center = v3_sub(v3_from(rod->center), r->origin), axis = v3_from(rod->axis);
+    vfloat middle = v3_dot(to_center, r->direction);
+    v3 nearest = v3_sub(v3_scale(r->direction, middle), to_center), across = v3_cross(r->direction, axis);
+    vfloat a = v3_dot(across, across), half_b = v3_dot(v3_cross(nearest, axis), across),
+           aside = v3_dot(nearest, across);
+    vfloat discriminant = rod->girth * rod->girth * a - aside * aside, slope = half_b - a * middle;
+    return (sidelong){nearest, middle,       a,
+                      half_b,  discriminant, live & vgreater(discriminant, vmax(slope * vabs(slope), 0))};
+}
+
+INLINE void cross_rod(const walk *w, ray *r, contact *c, const sidelong *by, const luar_primitive *rod,
+                      int32_t item) {
+    v3 axis = v3_from(rod->axis);
+    vfloat root = vsqrt(by->discriminant), scale = 1 / by->a,
+           reach = wide(magnitude_of(rod->center) + rod->radius);
+    vfloat height = v3_dot(by->nearest, axis), climb = v3_dot(r->direction, axis);
+    vfloat half_length = sqrtf(rod->radius * rod->radius - rod->girth * rod->girth) +
+                         0.5F * hit_margin(r, vabs(by->middle), reach);
+    roots left =
+        roots_of(r, by->crosses, by->middle, (-by->half_b - root) * scale, (root - by->half_b) * scale);
+    left.near &= vless_equal(vabs(height + climb * left.near_step), half_length);
+    left.far &= vless_equal(vabs(height + climb * left.far_step), half_length);
+    while (vany(left.near | left.far)) {
+        vfloat step = next_root(&left), t = by->middle + step;
+        vmask lanes = accept(w, r, left.near | left.far, t, item);
+        if (!w->shadows)
+            record(c, lanes, t,
+                   v3_along(v3_along(by->nearest, r->direction, step), axis, -(height + climb * step)),
+                   reach);
+        left = roots_after(r, &left, lanes);
+    }
+}
+
 INLINE vmask on_face(const walk *w, const luar_patch *patch, const ray *r, vfloat t, float reach,
                      vmask lanes) {
     if (!patch->clip || !vany(lanes)) return lanes;

@@ -14,6 +14,18 @@ static unsigned hit_quadrics(const walk *w, ray *rays, contact *contacts, unsign
     return crossing;
 }
 
+static unsigned hit_rods(const walk *w, ray *rays, contact *contacts, unsigned vectors, int32_t item) {
+    const luar_primitive *rod = &w->primitives[item];
+    sidelong passes[MOST_IN_A_VISIT];
+    unsigned crossing = 0;
+    FOR_EACH_BIT (i, vectors) {
+        passes[i] = pass_rod(&rays[i], ray_lives(&rays[i]), rod);
+        crossing |= (unsigned)vany(passes[i].crosses) << i;
+    }
+    FOR_EACH_BIT (i, crossing) cross_rod(w, &rays[i], &contacts[i], &passes[i], rod, item);
+    return crossing;
+}
+
 static unsigned hit_balls(const walk *w, ray *rays, contact *contacts, unsigned vectors, int32_t item) {
     vrecord ball = ball_of(w, item);
     unsigned crossing = 0;
@@ -30,6 +42,7 @@ unsigned hit_leaf(const walk *w, int32_t link, ray *rays, contact *contacts, uns
     if (kind == LUAR_TRIANGLE) return hit_triangles(w, link, rays, contacts, vectors);
     if (kind == LUAR_BALL) return hit_balls(w, rays, contacts, vectors, item);
     if (kind == LUAR_QUADRIC) return hit_quadrics(w, rays, contacts, vectors, item);
+    if (kind == LUAR_ROD) return hit_rods(w, rays, contacts, vectors, item);
     if (kind == LUAR_STACK) return hit_stack(w, link, rays, contacts, vectors);
     if (kind == LUAR_INSTANCE) {
         uint16_t listed[MOST_IN_A_VISIT] = {0};

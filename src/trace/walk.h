@@ -99,6 +99,13 @@ INLINE bool is_instance(const walk *w, uint32_t leaf) {
     return w->tree->kind == LUAR_TREE_PRIMITIVES && primitive_kind(&w->primitives[leaf]) == LUAR_INSTANCE;
 }
 
+/* What an intersector will read besides the primitive. Balls and rods need nothing more. */
+INLINE const char *details_of(const luar_primitive *primitive) {
+    const char *starts[2] = {(const char *)primitive->patch + offsetof(luar_patch, clip),
+                             (const char *)primitive};
+    return starts[(1 << LUAR_BALL | 1 << LUAR_ROD) >> primitive_kind(primitive) & 1];
+}
+
 /* Starts fetching a node or a leaf that will soon be needed. */
 INLINE void prefetch_link(const walk *w, int32_t link) {
     const luar_tree *tree = w->tree;
@@ -109,7 +116,7 @@ INLINE void prefetch_link(const walk *w, int32_t link) {
     const char *starts[2] = {
         (const char *)&tree->nodes[child - item],
         tree->kind == LUAR_TREE_PRIMITIVES
-            ? (const char *)w->primitives[item].patch + offsetof(luar_patch, clip)
+            ? details_of(&w->primitives[item])
             : (const char *)(tree->leaves + (tree->kind == LUAR_TREE_BALLS ? 4 : 9) * item)};
     const char *start = starts[is_leaf];
 #pragma GCC unroll 4

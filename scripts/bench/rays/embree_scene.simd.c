@@ -54,6 +54,9 @@ INLINE void hit_inline(const walk *w, ray *r, contact *c, vmask live, int32_t it
     } else if (primitive_kind(primitive) == LUAR_QUADRIC) {
         approach by = approach_quadric(r, live, &primitive->patch->quadric);
         if (vany(by.crosses)) cross_quadric(w, r, c, &by, primitive, item);
+    } else if (primitive_kind(primitive) == LUAR_ROD) {
+        sidelong by = pass_rod(r, live, primitive);
+        if (vany(by.crosses)) cross_rod(w, r, c, &by, primitive, item);
     } else {
         hit_primitive(w, r, c, live, item);
     }
