@@ -8,7 +8,8 @@ local summary = require "report.summary"
 local write_page = require "report.page"
 
 local FOLDER = "scripts/bench/"
-local ROWS = { "whitted", "path", "rays", "million", "startup", "png", "threads" }
+--- Embree may bring a newer C++ library, which must load before `path` reads an EXR with the system's.
+local ROWS = { "whitted", "rays", "path", "million", "startup", "png", "threads" }
 
 ---@class bench.Options
 ---@field size fun(usual: integer): integer a picture's side, a multiple of 64
@@ -71,13 +72,16 @@ local function verdicts_of(sheets)
 end
 
 local function run_rows(given)
-  local sheets = {}
-  for _, row in ipairs(given.row[1] and given.row or ROWS) do
-    sheets[row] = Sheet.new()
-    require("rows." .. row)(options_of(given), sheets[row])
-    if given.is_full then sheets[row]:keep(row) end
-    print()
-    collectgarbage()
+  local sheets, wanted = {}, {}
+  for _, row in ipairs(given.row[1] and given.row or ROWS) do wanted[row] = true end
+  for _, row in ipairs(ROWS) do
+    if wanted[row] then
+      sheets[row] = Sheet.new()
+      require("rows." .. row)(options_of(given), sheets[row])
+      if given.is_full then sheets[row]:keep(row) end
+      print()
+      collectgarbage()
+    end
   end
   print(verdicts_of(sheets)[1] and markdown(summary(verdicts_of(sheets))) or "Nothing was compared.")
   if not given.record then return end

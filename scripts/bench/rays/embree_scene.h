@@ -18,7 +18,7 @@ enum {
 /* What the callbacks work from. */
 typedef struct user_shapes {
     walk walk;
-    struct RTCBounds *boxes; /* by primitive */
+    luar_box *boxes; /* by primitive */
 } user_shapes;
 
 /* NULL if the world cannot be given that way. `shapes` must outlive the geometry. */

@@ -57,6 +57,16 @@ INLINE void hit_inline(const walk *w, ray *r, contact *c, vmask live, int32_t it
     } else if (primitive_kind(primitive) == LUAR_ROD) {
         sidelong by = pass_rod(r, live, primitive);
         if (vany(by.crosses)) cross_rod(w, r, c, &by, primitive, item);
+    } else if (primitive_kind(primitive) == LUAR_STACK) {
+        /* On copies, so that the other kinds keep theirs in registers. */
+        walk copy = *w;
+        ray within = *r;
+        contact found = *c;
+        within.limit = vselect(live, r->limit, DEAD);
+        hit_stack(&copy, link_to(item), &within, &found, 1);
+        r->limit = vselect(live, within.limit, r->limit);
+        r->primitive = within.primitive;
+        *c = found;
     } else {
         hit_primitive(w, r, c, live, item);
     }
@@ -102,23 +112,26 @@ static void occlude(const struct RTCOccludedFunctionNArguments *call) {
 }
 
 static void bound(const struct RTCBoundsFunctionArguments *call) {
-    *call->bounds_o = ((const user_shapes *)call->geometryUserPtr)->boxes[call->primID];
+    luar_box box = ((const user_shapes *)call->geometryUserPtr)->boxes[call->primID];
+    *call->bounds_o =
+        (struct RTCBounds){box.min.x, box.min.y, box.min.z, 0, box.max.x, box.max.y, box.max.z, 0};
 }
 
-static void collect_boxes(const luar_bvh_node *nodes, uint32_t number, struct RTCBounds *boxes) {
+static void collect_boxes(const luar_bvh_node *nodes, uint32_t number, luar_box *boxes) {
     const luar_bvh_node *node = &nodes[number];
     for (uint32_t i = 0; i < node->count; i++) {
         luar_box box = luar_bvh_child_box(node, i);
         if (node->leaf_size[i] == 0)
             collect_boxes(nodes, node->child[i], boxes);
         else
-            boxes[node->child[i]] =
-                (struct RTCBounds){box.min.x, box.min.y, box.min.z, 0, box.max.x, box.max.y, box.max.z, 0};
+            boxes[node->child[i]] = box_union(boxes[node->child[i]], box);
     }
 }
 
 static RTCGeometry callbacks(RTCDevice device, user_shapes *shapes, size_t count) {
     shapes->boxes = luar_allocate(count, sizeof *shapes->boxes);
+    /* The members of a stack have no box of their own, and Embree leaves out what has an empty one. */
+    for (size_t i = 0; i < count; i++) shapes->boxes[i] = box_empty();
     collect_boxes(shapes->walk.tree->nodes, 0, shapes->boxes);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(geometry, (unsigned)count);
