@@ -44,8 +44,8 @@ static double chance_of(const sampler *s, int ring, int sector) {
     return sum / LOOKS * (4 * M_PI / BINS);
 }
 
-/* Counts draws by bin, and the lost ones after those. Gives how many claimed another density than they have.
- */
+/* Counts draws by bin, and the lost ones after those. Gives how many claimed another density than
+ * they have. */
 static int tally(const sampler *s, double counts[BINS + 1]) {
     int misclaimed = 0;
     for (int first = 0; first < DRAWS; first += LANES) {
@@ -71,8 +71,8 @@ static void test(const char *name, sampler s) {
         rest_counted -= counts[bin];
         rest_expected -= expected;
     }
-    /* Thin bins are pooled with the lost draws. Their expected count holds the error of all the other bins.
-     */
+    /* Thin bins are pooled with the lost draws. Their expected count holds the error of all the
+     * other bins. */
     chi_square += pow(rest_counted - rest_expected, 2) / (fabs(rest_expected) + DRAWS / 100.0);
     printf("%s\t%g\t%d\t%g\n", name, chi_square, freedom, (double)misclaimed / DRAWS);
 }

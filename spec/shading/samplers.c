@@ -183,8 +183,8 @@ static vfloat mapped_density(void *sky, v3 direction) {
     return pdf;
 }
 
-/* Weighs the tree's leaves unevenly, at coarse and fine scales, or by their patches. Gives its whole weight.
- */
+/* Weighs the tree's leaves unevenly, at coarse and fine scales, or by their patches. Gives its
+ * whole weight. */
 static float weigh(luar_sky_map *map, int root, int fork, int forks) {
     int leaf = fork - forks;
     if (leaf >= 0 && root == 0 && leaf % 300 == 0) {

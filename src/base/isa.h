@@ -17,8 +17,8 @@ bool luar_isa_choose(const char *name, luar_isa *isa, luar_error *error);
 /* Ends the declaration of a kernel, to give each build its own symbol: `void trace(...) KERNEL(trace);` */
 #define KERNEL(name) LUAR_SYMBOL(name, LUAR_STRING(LUAR_BUILD))
 
-/* Lets plain C call a kernel: after `KERNEL_BUILDS(trace_function, trace);`, call `trace_builds[isa](...)`.
- */
+/* Lets plain C call a kernel: after `KERNEL_BUILDS(trace_function, trace);`,
+ * call `trace_builds[isa](...)`. */
 #ifdef __x86_64__
 #define KERNEL_BUILDS(type, name)                                                                            \
     type name##_baseline LUAR_SYMBOL(name, "baseline"), name##_avx2 LUAR_SYMBOL(name, "avx2"),               \

@@ -154,8 +154,8 @@ static bool choose_cut(const piece *p, int *axis, double *position) {
     return true;
 }
 
-/* Whether the clip leaves the whole face: it is nothing, or planes that all spare a parallelogram's corners.
- */
+/* Whether the clip leaves the whole face: it is nothing, or planes that all spare a
+ * parallelogram's corners. */
 static bool is_uncut(const carver *c) {
     const luar_term *clip = clip_of(c);
     if (!clip || !c->whole.is_parallelogram || clip->kind != LUAR_TERM_ALL) return !clip;

@@ -19,8 +19,8 @@ static luar_box on_surface(const narrower *n, const luar_polytope *cell, luar_bo
     return cell->count ? luar_polytope_solid(cell, box, &(luar_quadric){cell->origin, .c = -1}, NULL) : box;
 }
 
-/* Most often a bite leaves some corner on every side of the box, which is far cheaper to see than to search.
- */
+/* Most often a bite leaves some corner on every side of the box, which is far cheaper to see than
+ * to search. */
 static bool spares_every_side(const luar_quadric *q, luar_box box) {
     luar_box spared = box_empty();
     for (int i = 0; i < 8; i++) {
@@ -123,8 +123,8 @@ static double scale_of(const luar_quadric *surface, const luar_term *clip, luar_
     return scale > 1e-9 * vec3_length(origin) ? scale : 1 + vec3_length(origin);
 }
 
-/* A side that moves when the search goes further is infinite. One that only creeps is nearing an asymptote.
- */
+/* A side that moves when the search goes further is infinite. One that only creeps is nearing
+ * an asymptote. */
 static double limit(double near, double far, double scale) {
     return fabs(far - near) <= 1e-3 * scale ? far + (far - near) : copysign(INFINITY, far - near);
 }

@@ -28,8 +28,8 @@ static inline luar_quadric frame_quadric(const luar_frame *frame, luar_quadric q
     q = luar_quadric_through(&q, &frame->from_world, affine_point(&frame->to_world, q.center));
     return luar_quadric_normalized(&q);
 }
-/* The plane through a point of the frame that faces along one of its axes, or for a negative sign against it.
- */
+/* The plane through a point of the frame that faces along one of its axes, or for a negative sign
+ * against it. */
 static inline luar_quadric frame_plane(const luar_frame *frame, luar_vec3 point, int axis, double sign) {
     return luar_quadric_plane(affine_point(&frame->to_world, point),
                               vec3_scale(affine_row(&frame->from_world, axis), sign));

@@ -8,8 +8,8 @@ bool luar_revolution_faces(const luar_shape *shape, luar_face *face, luar_face_v
                            luar_error *error);
 luar_cover luar_write_revolution(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
                                  luar_box within);
-/* Writes only the bands that are level with another lathe's. A tilted band's box would take in most of them.
- */
+/* Writes only the bands that are level with another lathe's. A tilted band's box would take in most
+ * of them. */
 luar_cover luar_write_lathe_beside(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
                                    luar_box within, const luar_face *wall);
 #endif

@@ -80,8 +80,8 @@ INLINE v3 round_z(vfloat turn, vfloat radius, vfloat z) {
 INLINE v3 sample_disc(roll r) { return round_z(r.b, vsqrt(r.a), wide(0)); }
 /* Its density is z / pi. */
 INLINE v3 sample_cosine(roll r) { return round_z(r.b, vsqrt(r.a), vsqrt(1 - r.a)); }
-/* Evenly over the cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is 2 pi depth.
- */
+/* Evenly over the cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is 2
+ * pi depth. */
 INLINE v3 sample_cap(roll r, vfloat depth) {
     vfloat drop = r.a * depth;
     return round_z(r.b, vsqrt(vmax(drop * (2 - drop), 0)), 1 - drop);

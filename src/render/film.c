@@ -45,8 +45,8 @@ void luar_plate_clear(luar_plate *plate) {
         memset(row_of(plate, y), 0, (size_t)plate->tile.width * sizeof(float[4]));
 }
 
-/* One sample's variance as a screen would show it. Screens follow about the square root, and then give out.
- */
+/* One sample's variance as a screen would show it. Screens follow about the square root, and then
+ * give out. */
 static float seen_variance(const float rgba[4], float squares) {
     float variance =
         squares - (rgba[0] * rgba[0] + rgba[1] * rgba[1] + rgba[2] * rgba[2] + rgba[3] * rgba[3]);

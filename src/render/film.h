@@ -42,8 +42,8 @@ typedef struct luar_film {
     atomic_bool varies; /* within some plate */
 } luar_film;
 
-/* Makes the plates of a film whose first fields are set. This and the next give false when memory runs out.
- */
+/* Makes the plates of a film whose first fields are set. This and the next give false when memory
+ * runs out. */
 bool luar_film_load(luar_film *film);
 /* Gives the plate its memory, unless it has that. Its colours are yet to be written. */
 bool luar_film_open(const luar_film *film, luar_plate *plate);

@@ -131,8 +131,8 @@ static void free_grids(luar_photon_map *map) {
     }
 }
 
-/* A few pixels, unless unfocused light would then leave a disc nearly empty, or give it more than it needs.
- */
+/* A few pixels, unless unfocused light would then leave a disc nearly empty, or give it more than
+ * it needs. */
 static float radius_for(const luar_photon_map *map, const luar_render_job *job, int samples_so_far) {
     double one_photon = sqrt(4 * map->targets.area / (LUAR_PI * shots_of(map) * map->turns));
     double pixels = FIRST_RADIUS * vec3_length(job->camera.down) / job->height;

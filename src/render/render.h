@@ -95,8 +95,8 @@ typedef struct luar_render_stats {
 } luar_render_stats;
 
 luar_tiling luar_render_tiling(const luar_render_job *job);
-/* Fills `rgba`: linear, not premultiplied, top row first. The world is prepared and every program has a tape.
- */
+/* Fills `rgba`: linear, not premultiplied, top row first. The world is prepared and every program has
+ * a tape. */
 bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,
                        luar_render_stats *stats, luar_error *error);
 #endif

@@ -1,6 +1,6 @@
 /* What photons are aimed at: a sphere around each primitive that is glass, a mirror or shiny metal. A photon
- * counts only if its first hit belongs to its own target, so spheres may overlap and none is counted twice.
- */
+ * counts only if its first hit belongs to its own target, so spheres may overlap and none is
+ * counted twice. */
 #ifndef LUAR_TARGETS_H
 #define LUAR_TARGETS_H
 #include "render/render.h"

@@ -58,8 +58,8 @@ static int make_eye_rays(luar_worker *w, const batch *b) {
     return vectors;
 }
 
-/* Adds neighbours until each lane holds one pixel's samples. The order never depends on the instruction set.
- */
+/* Adds neighbours until each lane holds one pixel's samples. The order never depends on the
+ * instruction set. */
 static void fold(vfloat *fields, size_t field_count, int vectors, int times) {
     for (; times > 0; times--, vectors = (vectors + 1) / 2)
         for (size_t i = 0; 2 * i < (size_t)vectors; i++)

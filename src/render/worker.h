@@ -88,8 +88,8 @@ void fog_hits(luar_worker *w, int vectors) KERNEL(fog_hits);
 /* steam.simd.c: likewise for the steam of particle water, and for misses too. */
 void veil_with_steam(luar_worker *w, int vectors) KERNEL(veil_with_steam);
 
-/* sheer.simd.c: sends on the share of each ray that goes straight through, and leaves the rest to be shaded.
- */
+/* sheer.simd.c: sends on the share of each ray that goes straight through, and leaves the rest to
+ * be shaded. */
 void pass_through(luar_worker *w, ray_stack *stack) KERNEL(pass_through);
 
 /* shadows.simd.c */
@@ -141,8 +141,8 @@ INLINE void add_gap(luar_worker *w, vint slots, vfloat share, vmask lanes) {
     FOR_EACH_BIT (lane, vbits(lanes)) w->sums[slots[lane] / LANES].gap[slots[lane] % LANES] += share[lane];
 }
 
-/* Veach's power heuristic: the share of the light that goes to the way of finding it that has density `own`.
- */
+/* Veach's power heuristic: the share of the light that goes to the way of finding it that has
+ * density `own`. */
 INLINE vfloat share_by_density(vfloat own, vfloat other) {
     vfloat ratio = other / own;
     return vselect(vgreater(own, 0), 1 / (1 + ratio * ratio), 1);

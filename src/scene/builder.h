@@ -107,8 +107,8 @@ bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,
 /* finishes.c */
 bool luar_use_program(luar_builder *builder, luar_program *program);
 bool luar_use_field(luar_builder *builder, luar_program *program);
-/* Gives the material's row, which it adds if need be, and lists its programs. NULL is the default material.
- */
+/* Gives the material's row, which it adds if need be, and lists its programs. NULL is the
+ * default material. */
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
 luar_finish luar_finish_of(const luar_material *source);
 /* Whether it is opaque and dark. Glass and lamps are looked up by face, so each face needs a primitive. */

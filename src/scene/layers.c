@@ -1,6 +1,6 @@
 /* Sorts objects into layers by when they last changed, and rebuilds no more of those than it must. Each layer
- * is several times the size of the one above, so a long run of small changes costs about what one build does.
- */
+ * is several times the size of the one above, so a long run of small changes costs about what one
+ * build does. */
 #include "scene/builder.h"
 
 enum {
@@ -121,8 +121,8 @@ static weight weigh_pending(const luar_world *world) {
     return faces;
 }
 
-/* Rays pay for the still layer's buried primitives, and for a second tree over things that have come to rest.
- */
+/* Rays pay for the still layer's buried primitives, and for a second tree over things that have come
+ * to rest. */
 static bool is_untidy(const luar_world *world, weight pending) {
     const luar_layer *still = &world->layers[LUAR_STILL];
     size_t at_rest = pending.settled;

@@ -108,8 +108,8 @@ typedef struct luar_tree {
     bool is_blended; /* a mesh whose corners have normals, uvs or colours */
 } luar_tree;
 
-/* A mesh, cloud, field, pool or large group, which rays enter in its own coordinates. Instances do not nest.
- */
+/* A mesh, cloud, field, pool or large group, which rays enter in its own coordinates. Instances do
+ * not nest. */
 typedef struct luar_instance {
     luar_tree tree;
     float to_local[3][4], from_local[3][4];

@@ -1,5 +1,5 @@
-/* A shape's faces, kept so that copies which differ only in place and material need not work them out again.
- */
+/* A shape's faces, kept so that copies which differ only in place and material need not work them
+ * out again. */
 #ifndef LUAR_RECORDING_H
 #define LUAR_RECORDING_H
 #include "base/arena.h"

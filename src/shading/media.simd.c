@@ -1,6 +1,6 @@
 /* What lies on each side of a glass surface. Rays keep no stack of the media that they have entered; the
- * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils no more.
- */
+ * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils
+ * no more. */
 #include "shading/surface.h"
 #include "trace/region.h"
 #include "trace/walk.h"

@@ -28,8 +28,8 @@ typedef struct luar_sky {
     const luar_program *program;
     luar_sky_map *map; /* NULL where bounced rays find the sky's light as well as aimed ones would */
     float total;
-    /* A part brighter than this, such as a sun in a photograph, throws caustics by photons. May be infinite.
-     */
+    /* A part brighter than this, such as a sun in a photograph, throws caustics by photons. May
+     * be infinite. */
     float glare;
 } luar_sky;
 #endif

@@ -49,8 +49,8 @@ static void spread_glare(float *cells, float glare) {
     }
 }
 
-/* Gives the cell's weight. Each part is judged by four looks just outside its corners, which no rim slips by.
- */
+/* Gives the cell's weight. Each part is judged by four looks just outside its corners, which no rim
+ * slips by. */
 static float add_patch(chunk *c, luar_sky *sky, int cell) {
     luar_sky_map *map = sky->map;
     map->patches[cell] = LUAR_SKY_FORKS + map->patch_count++ * LUAR_PATCH_FORKS;
@@ -91,8 +91,8 @@ static void weigh_map(chunk *c, luar_sky *sky) {
 }
 
 void survey_sky(chunk *c, luar_sky *sky) {
-    /* A map looks 16 times in each cell, so as not to miss a small sun. In Morton order they come together.
-     */
+    /* A map looks 16 times in each cell, so as not to miss a small sun. In Morton order they
+     * come together. */
     int side = sky->map ? 4 * LUAR_SKY_SIDE : 64;
     float width = 1 / (float)side;
     double sums[3] = {0};

@@ -7,8 +7,8 @@
 enum { FACES = 6 };
 
 /* A face must stay behind the far side of what the beam touches. If it advances, that sets the last time of
- * contact; if it retreats, the first. Each is side * slope + offset, and the other is made to bind nothing.
- */
+ * contact; if it retreats, the first. Each is side * slope + offset, and the other is made to
+ * bind nothing. */
 typedef struct beam {
     vfloat first_slope[FACES], first_offset[FACES], last_slope[FACES], last_offset[FACES];
 } beam;

@@ -1,6 +1,6 @@
 /* Sphere tracing of distance fields (Hart, 1996). All the rays still marching go through the tape together.
- * A field that overstates its distance makes a ray overshoot; the sign gives that away, and it bisects back.
- */
+ * A field that overstates its distance makes a ray overshoot; the sign gives that away, and it
+ * bisects back. */
 #include "trace/accept.h"
 
 enum { MOST_STEPS = 600 };

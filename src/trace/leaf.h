@@ -59,8 +59,8 @@ INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, vrecord ball
     }
 }
 
-/* A ray's squared distance from a rod's axis, less the girth's, in steps from where it is nearest the centre.
- */
+/* A ray's squared distance from a rod's axis, less the girth's, in steps from where it is nearest
+ * the centre. */
 typedef struct sidelong {
     v3 nearest;
     vfloat middle, a, half_b, discriminant;

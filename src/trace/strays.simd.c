@@ -34,8 +34,8 @@ INLINE void open_nodes(const luar_bvh_node *nodes, const meeting *m, pairs *reac
     }
 }
 
-/* Children come out together, after the pairs at leaves, up to `end`. This moves away those that are nodes.
- */
+/* Children come out together, after the pairs at leaves, up to `end`. This moves away those that
+ * are nodes. */
 INLINE void sort_children(pairs *leaves, int end, pairs *nodes) {
     int leaf_count = leaves->count, node_count = nodes->count;
     for (int i = leaf_count; i < end; i += LANES) {

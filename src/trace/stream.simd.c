@@ -5,8 +5,8 @@
 /* A list of this many rays, or fewer, is quicker as strays. */
 enum { FEW_FOR_A_NODE = 24, FEW_FOR_A_LEAF = LANES / 2 };
 
-/* Sorts the rays into a list for each child. `children` is a constant, so that the counts stay in registers.
- */
+/* Sorts the rays into a list for each child. `children` is a constant, so that the counts stay
+ * in registers. */
 INLINE void deal(const stream *s, const luar_bvh_node *node, unsigned children, const uint32_t *list,
                  int count, uint32_t *lists, size_t room, int32_t counts[LUAR_BVH_WIDTH]) {
     size_t dealt[LUAR_BVH_WIDTH] = {0};
@@ -45,8 +45,8 @@ INLINE vfloat turns_of(const stream *s, const luar_bvh_node *node, unsigned firs
     return v3_dot(v3_from(direction), v3_add(each_corner(node->min, first), each_corner(node->max, first)));
 }
 
-/* Lists the children that rays want, in turn, by counting those that go before each: a sort with no branch.
- */
+/* Lists the children that rays want, in turn, by counting those that go before each: a sort with
+ * no branch. */
 INLINE int order_visits(const stream *s, const luar_bvh_node *node, const float *direction,
                         const int32_t *counts, uint8_t *order) {
     enum { VECTORS = (LUAR_BVH_WIDTH + LANES - 1) / LANES };

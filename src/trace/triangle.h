@@ -104,8 +104,8 @@ INLINE v3 normal_of(const triangle *t) {
     return v3_scale(n, 1 / (vabs(n.x) + vabs(n.y) + vabs(n.z)));
 }
 
-/* Finds the distance for lanes that pierce a triangle, and offers the hits. Gives the lanes that took them.
- */
+/* Finds the distance for lanes that pierce a triangle, and offers the hits. Gives the lanes that
+ * took them. */
 INLINE vmask hit_plane_of(const walk *w, ray *r, contact *c, vmask lanes, v3 normal, v3 corner, int32_t first,
                           vint items) {
     vfloat t = v3_dot(normal, v3_sub(corner, r->origin)) / v3_dot(normal, r->direction);

@@ -123,8 +123,8 @@ INLINE void prefetch_link(const walk *w, int32_t link) {
     for (size_t line = 0; line < sizeof(luar_bvh_node); line += 64) __builtin_prefetch(start + line);
 }
 
-/* A ray, ready for boxes. Its origin is shifted by more than any rounding, each way, so that none is missed.
- */
+/* A ray, ready for boxes. Its origin is shifted by more than any rounding, each way, so that none
+ * is missed. */
 typedef struct slabs {
     v3 slowness, at_min, at_max;
 } slabs;

@@ -65,8 +65,8 @@ static bool paste(void *context, luar_text *text) {
     return luar_shard_paste(((pasting *)context)->image, ((pasting *)context)->layer, text);
 }
 
-/* Takes the paths of all the shards, and a table with the layer's number, size, pass, tone map and exposure.
- */
+/* Takes the paths of all the shards, and a table with the layer's number, size, pass, tone map
+ * and exposure. */
 static int l_join_shards(lua_State *L) {
     enum { PATH = 1, OPTIONS, PATHS };
     lua_settop(L, OPTIONS);

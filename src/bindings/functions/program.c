@@ -147,8 +147,8 @@ static float *push_rows(lua_State *L, size_t rows, size_t size) {
 }
 
 /* Takes a number of points, a list of packed floats for each input (zeros where one is short or absent), and
- * a table that may give the `isa` and a number of `repeats`, for timing. Gives packed floats for each output.
- */
+ * a table that may give the `isa` and a number of `repeats`, for timing. Gives packed floats for
+ * each output. */
 static int l_run(lua_State *L) {
     const luar_program *program = check_program(L, 1);
     lua_Integer count = luaL_checkinteger(L, 2);

@@ -1,6 +1,6 @@
 /* How two pictures differ. Pixels are as far apart as their furthest channel, alpha included. Colours are
- * premultiplied first, so that what cannot be seen does not count, and NaN is infinitely far from anything.
- */
+ * premultiplied first, so that what cannot be seen does not count, and NaN is infinitely far
+ * from anything. */
 #ifndef LUAR_COMPARISON_H
 #define LUAR_COMPARISON_H
 #include "formats/images/image.h"

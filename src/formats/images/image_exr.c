@@ -1,5 +1,5 @@
-/* OpenEXR: 32-bit floats, premultiplied as the format requires, in ZIP blocks that threads compress at once.
- */
+/* OpenEXR: 32-bit floats, premultiplied as the format requires, in ZIP blocks that threads compress
+ * at once. */
 #include "base/memory.h"
 #include "base/workers.h"
 #include "formats/images/image_writers.h"

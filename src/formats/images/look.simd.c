@@ -14,8 +14,8 @@ INLINE vfloat respond(vfloat light) {
 }
 
 /* Each channel is first given a share of the others, as a film's layers overlap. So even a pure colour goes
- * to white as it brightens, and taking the share back afterwards leaves darker colours as rich as they were.
- */
+ * to white as it brightens, and taking the share back afterwards leaves darker colours as rich as
+ * they were. */
 INLINE v3 filmic(v3 light) {
     light = v3_of(vclamp(light.x, 0, 1e12F), vclamp(light.y, 0, 1e12F), vclamp(light.z, 0, 1e12F));
     v3 mixed = v3_mix(light, v3_all(v3_mean(light)), CROSSTALK);

@@ -9,8 +9,8 @@
 
 typedef enum luar_record_kind {
     LUAR_RECORD_FAILURE,   /* text */
-    LUAR_RECORD_POSITIONS, /* begins a mesh, whose material is `owner`; the next four follow it, or are empty
-                            */
+    LUAR_RECORD_POSITIONS, /* begins a mesh, whose material is `owner`; the next four follow it, or
+                            * are empty */
     LUAR_RECORD_NORMALS,
     LUAR_RECORD_UVS,
     LUAR_RECORD_COLORS,

@@ -1,5 +1,5 @@
-/* Private to the NFF reader: makes shapes of the entities as they come. Failure is reported through the text.
- */
+/* Private to the NFF reader: makes shapes of the entities as they come. Failure is reported through
+ * the text. */
 #ifndef LUAR_NFF_BUILDER_H
 #define LUAR_NFF_BUILDER_H
 #include "formats/models/key_set.h"

@@ -4,8 +4,8 @@
 #define LUAR_OBJ_VERTICES_H
 #include "formats/models/mesh_draft.h"
 
-/* Each counts from 1, with 0 for none. A negative normal is a smoothing group, whose normals are worked out.
- */
+/* Each counts from 1, with 0 for none. A negative normal is a smoothing group, whose normals are
+ * worked out. */
 typedef struct luar_obj_style {
     int32_t uv, normal;
 } luar_obj_style;

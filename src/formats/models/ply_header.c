@@ -104,8 +104,8 @@ static bool read_lines(reader *in) {
     return luar_text_fail(text, "the header does not end with end_header");
 }
 
-/* Gives where the rows of a binary file begin, or 0. A first byte that looks like a line end is still data.
- */
+/* Gives where the rows of a binary file begin, or 0. A first byte that looks like a line end is
+ * still data. */
 static size_t find_binary_start(const char *start, size_t size) {
     const char *end = memmem(start, size, "end_header", strlen("end_header"));
     if (!end || !memmem(start, (size_t)(end - start), "format binary_", strlen("format binary_"))) return 0;
