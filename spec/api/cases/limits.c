@@ -39,7 +39,7 @@ CASE(does_not_hold_garbage_against_the_limit) {
 }
 
 typedef struct census {
-    int threads;
+    int threads, looks;
     size_t bytes;
 } census;
 
@@ -58,16 +58,17 @@ static bool take_census(void *user, double done) {
     census *most = user;
     if (thread_count() > most->threads) most->threads = thread_count();
     if (luar_memory_used(context) > most->bytes) most->bytes = luar_memory_used(context);
-    return true;
+    return ++most->looks < 20;
 }
 
 static census render_with(int threads) {
     reopen((luar_settings){.threads = threads});
     census most = {0};
+    /* It outlasts the census on any machine. */
     luar_render_def def = {
-        .width = 256, .height = 256, .seconds = 0.3, .progress = take_census, .user = &most};
+        .width = 512, .height = 512, .samples = 65536, .progress = take_census, .user = &most};
     CHECK(load("scene.options.threads = 8 scene.sky = 1 scene:add(luar.sphere())"));
-    CHECK(luar_render(context, &def, NULL, &error));
+    CHECK(!luar_render(context, &def, NULL, &error) && most.looks >= 20);
     return most;
 }
 
