@@ -13,16 +13,17 @@ typedef struct drawn {
     vmask lanes; /* the others were lost, as the density must show by adding up to less than 1 */
 } drawn;
 
-typedef struct sampler {
+typedef struct distribution {
     void *subject;
-    drawn (*draw)(void *subject, roll r);
+    drawn (*draw)(void *subject, sample2 r);
     vfloat (*density)(void *subject, v3 direction);
-} sampler;
+} distribution;
 
 /* The test needs independent draws, which the renderer's own well-spread ones are not. */
-static roll white_noise(int first) {
+static sample2 white_noise(int first) {
     vuint number = (vuint)(vlane_numbers() + first);
-    return (roll){to_share(stir(stir(2 * number + 1))), to_share(stir(stir(2 * number + 2)))};
+    return (sample2){to_unit_float(hash_bits(hash_bits(2 * number + 1))),
+                     to_unit_float(hash_bits(hash_bits(2 * number + 2)))};
 }
 
 static int bin_of(double x, double y, double z) {
@@ -30,14 +31,16 @@ static int bin_of(double x, double y, double z) {
     return (ring < RINGS ? ring : RINGS - 1) * SECTORS + sector % SECTORS;
 }
 
-static double chance_of(const sampler *s, int ring, int sector) {
+static double chance_of(const distribution *s, int ring, int sector) {
     enum { LOOKS = LOOKS_ACROSS * LOOKS_ACROSS };
     double sum = 0;
     for (int first = 0; first < LOOKS; first += LANES) {
-        vint look = vlane_numbers() + first;
-        roll jitter = white_noise(first + (ring * SECTORS + sector) * LOOKS);
-        vfloat height = (vto_float(look / LOOKS_ACROSS + ring * LOOKS_ACROSS) + jitter.a) / LOOKS_ACROSS;
-        vfloat turn = (vto_float(look % LOOKS_ACROSS + sector * LOOKS_ACROSS) + jitter.b) / LOOKS_ACROSS;
+        vint generate_camera_rays = vlane_numbers() + first;
+        sample2 jitter = white_noise(first + (ring * SECTORS + sector) * LOOKS);
+        vfloat height =
+            (vto_float(generate_camera_rays / LOOKS_ACROSS + ring * LOOKS_ACROSS) + jitter.a) / LOOKS_ACROSS;
+        vfloat turn = (vto_float(generate_camera_rays % LOOKS_ACROSS + sector * LOOKS_ACROSS) + jitter.b) /
+                      LOOKS_ACROSS;
         vfloat z = height * (2.0F / RINGS) - 1;
         sum += vsum(s->density(s->subject, round_z(turn / SECTORS, vsqrt(vmax(1 - z * z, 0)), z)));
     }
@@ -46,7 +49,7 @@ static double chance_of(const sampler *s, int ring, int sector) {
 
 /* Counts draws by bin, and the lost ones after those. Gives how many claimed another density than
  * they have. */
-static int tally(const sampler *s, double counts[BINS + 1]) {
+static int tally(const distribution *s, double counts[BINS + 1]) {
     int misclaimed = 0;
     for (int first = 0; first < DRAWS; first += LANES) {
         drawn d = s->draw(s->subject, white_noise(-1 - LANES - first));
@@ -60,7 +63,7 @@ static int tally(const sampler *s, double counts[BINS + 1]) {
 }
 
 /* Prints the name, chi-square, its degrees of freedom, and the share of draws that were misclaimed. */
-static void test(const char *name, sampler s) {
+static void test(const char *name, distribution s) {
     double counts[BINS + 1] = {0}, chi_square = 0, rest_counted = DRAWS, rest_expected = DRAWS;
     int misclaimed = tally(&s, counts), freedom = 0;
     for (int bin = 0; bin < BINS; bin++) {

@@ -1,20 +1,20 @@
 /* Puts every sampler to the chi-square test. It is built once for each instruction set. */
 #include "chi_square.h"
-#include "shading/scatter.h"
-#include "shading/shine.h"
-#include "shading/sky.h"
-#include "shading/sky_chart.h"
+#include "shading/bsdf/bsdf.h"
+#include "shading/lights/equal_area.h"
+#include "shading/lights/light_sampling.h"
+#include "shading/lights/sky.h"
 
 #include <string.h>
 
-static drawn draw_cosine(void *unused, roll r) {
+static drawn draw_cosine(void *unused, sample2 r) {
     (void)unused;
     v3 direction = sample_cosine(r);
     return (drawn){direction, direction.z / PI, ~no_lanes()};
 }
 
 /* A disc that is evenly covered lifts to a hemisphere that is covered by the cosine. */
-static drawn draw_disc(void *unused, roll r) {
+static drawn draw_disc(void *unused, sample2 r) {
     (void)unused;
     v3 point = sample_disc(r);
     point.z = vsqrt(vmax(1 - v3_dot(point, point), 0));
@@ -26,7 +26,7 @@ static vfloat cosine_density(void *unused, v3 direction) {
     return vmax(direction.z, 0) / PI;
 }
 
-static drawn draw_cap(void *depth, roll r) {
+static drawn draw_cap(void *depth, sample2 r) {
     return (drawn){sample_cap(r, wide(*(float *)depth)), wide(1 / (2 * PI * *(float *)depth)), ~no_lanes()};
 }
 
@@ -34,32 +34,32 @@ static vfloat cap_density(void *depth, v3 direction) {
     return vselect(vgreater(direction.z, 1 - *(float *)depth), 1 / (2 * PI * *(float *)depth), 0);
 }
 
-static drawn draw_scattered(void *c, roll r) {
-    scattered out;
-    scatter(c, ((chunk *)c)->surfaces, &r, &out);
+static drawn draw_scattered(void *c, sample2 r) {
+    bsdf_direction out;
+    bsdf_sample(c, ((chunk *)c)->surfaces, &r, &out);
     return (drawn){out.direction, out.pdf, out.lanes};
 }
 
 static vfloat scattered_density(void *c, v3 direction) {
     const surface *s = ((chunk *)c)->surfaces;
     vmask reached = vgreater(v3_dot(direction, s->shading), 0) | is_kind(s, LUAR_GLASS);
-    return vselect(reached, respond(c, s, s->live, direction).pdf, 0);
+    return vselect(reached, bsdf_eval(c, s, s->active, direction).pdf, 0);
 }
 
-typedef struct finish {
+typedef struct entry {
     const char *name;
     luar_material_kind kind;
     float roughness, eta, shininess;
     bool thin;
-} finish;
+} entry;
 
-static void test_finish(finish f, float degrees) {
+static void test_finish(entry f, float degrees) {
     static chunk c;
     float angle = degrees * PI / 180;
     surface *s = c.surfaces;
     memset(s, 0, sizeof *s);
     c.kinds = 1U << f.kind;
-    s->live = ~no_lanes();
+    s->active = ~no_lanes();
     s->kind = wide_int((int)f.kind);
     /* Along the equator, where the bins are square. */
     s->shading = s->at.normal = v3_of(1, 0, 0);
@@ -69,14 +69,14 @@ static void test_finish(finish f, float degrees) {
     s->shininess = wide(f.shininess);
     s->roughness = wide(f.roughness);
     s->eta = wide(f.eta);
-    s->thin = f.thin ? s->live : no_lanes();
+    s->thin = f.thin ? s->active : no_lanes();
     char name[80];
     (void)snprintf(name, sizeof name, "%s at %g degrees", f.name, degrees);
-    test(name, (sampler){&c, draw_scattered, scattered_density});
+    test(name, (distribution){&c, draw_scattered, scattered_density});
 }
 
 static void test_materials(void) {
-    static const finish finishes[] = {
+    static const entry materials[] = {
         {"matte", .kind = LUAR_MATTE},
         {"dull plastic", LUAR_PLASTIC, .shininess = 3},
         {"glossy plastic", LUAR_PLASTIC, .shininess = 60},
@@ -86,100 +86,101 @@ static void test_materials(void) {
         {"rough glass from inside", LUAR_GLASS, .roughness = 0.7F, .eta = 1 / 1.5F},
         {"a rough pane", LUAR_GLASS, .roughness = 0.6F, .eta = 1.5F, .thin = true},
     };
-    for (size_t i = 0; i < sizeof finishes / sizeof *finishes; i++) {
-        test_finish(finishes[i], 10);
-        test_finish(finishes[i], 70);
+    for (size_t i = 0; i < sizeof materials / sizeof *materials; i++) {
+        test_finish(materials[i], 10);
+        test_finish(materials[i], 70);
     }
 }
 
-static drawn draw_sun(void *sun, roll r) {
-    incoming in = {.lanes = ~no_lanes()};
-    aim_at_lamp(sun, &(v3){0}, &r, &in);
+static drawn draw_sun(void *sun, sample2 r) {
+    light_sample in = {.lanes = ~no_lanes()};
+    sample_light(sun, &(v3){0}, &r, &in);
     return (drawn){in.direction, in.pdf, in.lanes};
 }
 
 static vfloat sun_density(void *subject, v3 direction) {
-    luar_lamp *sun = subject;
+    luar_emitter *sun = subject;
     return cap_density(&sun->radius, v3_of(0, 0, v3_dot(direction, v3_from(sun->u))));
 }
 
-static drawn draw_lamps(void *lamps, roll r) {
-    incoming in = {.lanes = ~no_lanes()};
-    aim_at_many(lamps, &(v3){0}, &r, &in);
+static drawn draw_lamps(void *emitters, sample2 r) {
+    light_sample in = {.lanes = ~no_lanes()};
+    sample_light_bvh(emitters, &(v3){0}, &r, &in);
     return (drawn){in.direction, in.pdf, in.lanes};
 }
 
 /* The lanes where a ray from the origin meets the lamp. Only a flat one's density needs the distance. */
-static vmask meets(const luar_lamp *lamp, v3 direction, vfloat *distance) {
-    v3 p = v3_from(lamp->position), u = v3_from(lamp->u), v = v3_from(lamp->v);
-    if (lamp->kind & LUAR_LAMP_SPHERE) {
+static vmask meets(const luar_emitter *emitter, v3 direction, vfloat *distance) {
+    v3 p = v3_from(emitter->position), u = v3_from(emitter->u), v = v3_from(emitter->v);
+    if (emitter->kind & LUAR_EMITTER_SPHERE) {
         *distance = wide(1);
-        vfloat clearance = v3_dot(p, p) - lamp->radius * lamp->radius;
+        vfloat clearance = v3_dot(p, p) - emitter->radius * emitter->radius;
         return vless(clearance, 0) | vgreater(v3_dot(p, direction), vsqrt(clearance));
     }
     vfloat slant = v3_dot(direction, v3_cross(u, v)); /* Cramer's rule */
     vfloat a = v3_dot(direction, v3_cross(v, p)) / slant, b = v3_dot(direction, v3_cross(p, u)) / slant;
     *distance = v3_dot(p, v3_cross(u, v)) / slant;
     return vgreater(vmin(vmin(a, b), *distance), 0) &
-           vless(lamp->kind & LUAR_LAMP_TRIANGLE ? a + b : vmax(a, b), 1);
+           vless(emitter->kind & LUAR_EMITTER_TRIANGLE ? a + b : vmax(a, b), 1);
 }
 
 static vfloat lamps_density(void *subject, v3 direction) {
-    const luar_lamps *lamps = subject;
+    const luar_emitters *emitters = subject;
     static surface s;
     vfloat sum = wide(0), pdf;
-    for (int i = 0; i < (int)lamps->many.count; i++) {
-        vmask lanes = meets(&lamps->many.items[i], direction, &s.at.distance);
+    for (int i = 0; i < (int)emitters->many.count; i++) {
+        vmask lanes = meets(&emitters->many.items[i], direction, &s.at.distance);
         if (!vany(lanes)) continue;
         s.at.position = v3_scale(direction, s.at.distance);
         s.at.view = v3_negate(direction);
         vint numbers = wide_int(i);
-        lamp_density(lamps, &s, vbits(lanes), &numbers, &pdf);
+        light_pdf(emitters, &s, vbits(lanes), &numbers, &pdf);
         sum += vselect(lanes, pdf, 0);
     }
     return sum;
 }
 
-static void test_many(const char *name, const luar_lamp *list, size_t count) {
-    luar_lamps lamps = {0};
+static void test_many(const char *name, const luar_emitter *list, size_t count) {
+    luar_emitters emitters = {0};
     bool ok = true;
-    for (size_t i = 0; i < count; i++) ok = ok && LUAR_PUSH(lamps.many, list[i]);
-    if (ok && luar_lamps_plant(&lamps)) test(name, (sampler){&lamps, draw_lamps, lamps_density});
-    luar_lamps_free(&lamps);
+    for (size_t i = 0; i < count; i++) ok = ok && LUAR_PUSH(emitters.many, list[i]);
+    if (ok && luar_light_bvh_build(&emitters))
+        test(name, (distribution){&emitters, draw_lamps, lamps_density});
+    luar_emitters_free(&emitters);
 }
 
 static void test_lamps(void) {
-    luar_lamp sun = {.kind = LUAR_LAMP_SUN, .color = {1, 1, 1}, .radius = 0.3F, .u = {0.6F, 0.8F, 0}};
-    test("a sun", (sampler){&sun, draw_sun, sun_density});
+    luar_emitter sun = {.kind = LUAR_EMITTER_SUN, .color = {1, 1, 1}, .radius = 0.3F, .u = {0.6F, 0.8F, 0}};
+    test("a sun", (distribution){&sun, draw_sun, sun_density});
     /* From the origin, none of the first five hides another. */
-    static const luar_lamp lamps[] = {
-        {{2, 0, 0.3F}, LUAR_LAMP_SPHERE, {1, 2, 3}, .radius = 1.2F},
+    static const luar_emitter emitters[] = {
+        {{2, 0, 0.3F}, LUAR_EMITTER_SPHERE, {1, 2, 3}, .radius = 1.2F},
         {{-1, 1.5F, -1},
-         LUAR_LAMP_PARALLELOGRAM | LUAR_LAMP_ONE_SIDED,
+         LUAR_EMITTER_PARALLELOGRAM | LUAR_EMITTER_ONE_SIDED,
          {4, 4, 4},
          .u = {2, 0, 0},
          .v = {0.2F, 0.3F, 2}},
-        {{-1.2F, -1, -1}, LUAR_LAMP_TRIANGLE, {9, 1, 1}, .u = {0, 2, 0.3F}, .v = {-0.2F, 0.5F, 2}},
-        {{0, -3, 0}, LUAR_LAMP_SPHERE, {5, 5, 5}, .radius = 1.5F},
-        {{-1, -1, 3}, LUAR_LAMP_PARALLELOGRAM, {2, 2, 2}, .u = {2, 0, 0}, .v = {0, 2, 0}},
-        {{1, 0, 0}, LUAR_LAMP_SPHERE, {1, 1, 1}, .radius = 2},
+        {{-1.2F, -1, -1}, LUAR_EMITTER_TRIANGLE, {9, 1, 1}, .u = {0, 2, 0.3F}, .v = {-0.2F, 0.5F, 2}},
+        {{0, -3, 0}, LUAR_EMITTER_SPHERE, {5, 5, 5}, .radius = 1.5F},
+        {{-1, -1, 3}, LUAR_EMITTER_PARALLELOGRAM, {2, 2, 2}, .u = {2, 0, 0}, .v = {0, 2, 0}},
+        {{1, 0, 0}, LUAR_EMITTER_SPHERE, {1, 1, 1}, .radius = 2},
     };
-    test_many("a sphere", &lamps[0], 1);
-    test_many("a parallelogram", &lamps[1], 1);
-    test_many("a triangle", &lamps[2], 1);
-    test_many("a sphere from within", &lamps[5], 1);
-    test_many("a tree of lamps", lamps, 5);
+    test_many("a sphere", &emitters[0], 1);
+    test_many("a parallelogram", &emitters[1], 1);
+    test_many("a triangle", &emitters[2], 1);
+    test_many("a sphere from within", &emitters[5], 1);
+    test_many("a tree of lamps", emitters, 5);
 }
 
-static drawn draw_sky(void *sky, roll r) {
-    incoming in;
-    aim_at_sky(sky, &r, &in, 1);
+static drawn draw_sky(void *sky, sample2 r) {
+    light_sample in;
+    sample_sky(sky, &r, &in, 1);
     return (drawn){in.direction, in.pdf, ~no_lanes()};
 }
 
 static vfloat mapped_density(void *sky, v3 direction) {
     vfloat pdf;
-    sky_density(sky, &direction, &pdf);
+    sky_pdf(sky, &direction, &pdf);
     return pdf;
 }
 
@@ -198,14 +199,14 @@ static float weigh(luar_sky_map *map, int root, int fork, int forks) {
 }
 
 int main(void) {
-    test("the cosine", (sampler){NULL, draw_cosine, cosine_density});
-    test("a disc", (sampler){NULL, draw_disc, cosine_density});
-    test("a cap", (sampler){&(float){0.3F}, draw_cap, cap_density});
-    test("the whole sphere", (sampler){&(float){2}, draw_cap, cap_density});
+    test("the cosine", (distribution){NULL, draw_cosine, cosine_density});
+    test("a disc", (distribution){NULL, draw_disc, cosine_density});
+    test("a cap", (distribution){&(float){0.3F}, draw_cap, cap_density});
+    test("the whole sphere", (distribution){&(float){2}, draw_cap, cap_density});
     test_materials();
     test_lamps();
     static luar_sky_map map;
     luar_sky sky = {.map = &map, .total = weigh(&map, 0, 0, LUAR_SKY_FORKS)};
-    test("a sky", (sampler){&sky, draw_sky, mapped_density});
+    test("a sky", (distribution){&sky, draw_sky, mapped_density});
     return 0;
 }

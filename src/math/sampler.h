@@ -1,4 +1,4 @@
-/* Well-spread random numbers that depend only on a seed, a sample's number and what they are for. Each pair
+/* Well-spread random numbers that depend only on a seed, a sample index and a dimension. Each pair
  * is the first two Sobol dimensions, shuffled and scrambled by its own hash: Burley, "Practical Hash-based
  * Owen Scrambling" (2020). Any run of 2^k samples that begins at a multiple of 2^k is stratified. */
 #ifndef LUAR_SAMPLER_H
@@ -6,16 +6,16 @@
 #include "math/elementary.h"
 #include "math/v3.h"
 
-typedef struct dice {
+typedef struct sampler {
     vuint seed;
     vuint reversed; /* the sample's number, with its bits in reverse */
-} dice;
+} sampler;
 
-typedef struct roll {
+typedef struct sample2 {
     vfloat a, b; /* in [0, 1) */
-} roll;
+} sample2;
 
-INLINE vuint stir(vuint x) {
+INLINE vuint hash_bits(vuint x) {
     x = (x ^ x >> 16) * 0x7FEB352DU;
     x = (x ^ x >> 15) * 0x846CA68BU;
     return x ^ x >> 16;
@@ -45,26 +45,26 @@ INLINE vuint second_dimension(vuint x) {
     return x ^ x >> 16;
 }
 
-INLINE vfloat to_share(vuint x) { return vto_float((vint)(x >> 8)) * 0x1p-24F; }
-INLINE dice dice_of(vuint seed, vuint sample) { return (dice){seed, reverse_bits(sample)}; }
+INLINE vfloat to_unit_float(vuint x) { return vto_float((vint)(x >> 8)) * 0x1p-24F; }
+INLINE sampler sampler_of(vuint seed, vuint sample) { return (sampler){seed, reverse_bits(sample)}; }
 
-INLINE roll roll_pair(const dice *d, vint purpose) {
-    vuint seed = stir(d->seed + (vuint)purpose * 0x9E3779B9U);
+INLINE sample2 sample_2d(const sampler *d, vint dimension) {
+    vuint seed = hash_bits(d->seed + (vuint)dimension * 0x9E3779B9U);
     vuint index = scramble_reversed(d->reversed, seed);
-    return (roll){to_share(scramble_reversed(index, seed * 0x2C1B3C6DU)),
-                  to_share(scramble_reversed(second_dimension(index), seed * 0x297A2D39U))};
+    return (sample2){to_unit_float(scramble_reversed(index, seed * 0x2C1B3C6DU)),
+                     to_unit_float(scramble_reversed(second_dimension(index), seed * 0x297A2D39U))};
 }
 
 /* One stratified number, at under half the cost of a pair. */
-INLINE vfloat roll_one(const dice *d, vint purpose) {
-    vuint seed = stir(d->seed + (vuint)purpose * 0x9E3779B9U);
-    return to_share(scramble_reversed(scramble_reversed(d->reversed, seed), seed * 0x2C1B3C6DU));
+INLINE vfloat sample_1d(const sampler *d, vint dimension) {
+    vuint seed = hash_bits(d->seed + (vuint)dimension * 0x9E3779B9U);
+    return to_unit_float(scramble_reversed(scramble_reversed(d->reversed, seed), seed * 0x2C1B3C6DU));
 }
 
 #define JUST_UNDER_ONE 0x1.fffffep-1F
 
 /* Chooses with the given chance, and stretches what is left of *u so that it can be used again. */
-INLINE vmask choose_by(vfloat *u, vfloat chance) {
+INLINE vmask choose_and_remap(vfloat *u, vfloat chance) {
     vmask chosen = vless(*u, chance);
     *u = vmin(vselect(chosen, *u, *u - chance) / vselect(chosen, chance, 1 - chance), JUST_UNDER_ONE);
     return chosen;
@@ -77,12 +77,12 @@ INLINE v3 round_z(vfloat turn, vfloat radius, vfloat z) {
     return v3_of(radius * cosine, radius * sine, z);
 }
 
-INLINE v3 sample_disc(roll r) { return round_z(r.b, vsqrt(r.a), wide(0)); }
+INLINE v3 sample_disc(sample2 r) { return round_z(r.b, vsqrt(r.a), wide(0)); }
 /* Its density is z / pi. */
-INLINE v3 sample_cosine(roll r) { return round_z(r.b, vsqrt(r.a), vsqrt(1 - r.a)); }
+INLINE v3 sample_cosine(sample2 r) { return round_z(r.b, vsqrt(r.a), vsqrt(1 - r.a)); }
 /* Evenly over the cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is 2
  * pi depth. */
-INLINE v3 sample_cap(roll r, vfloat depth) {
+INLINE v3 sample_cap(sample2 r, vfloat depth) {
     vfloat drop = r.a * depth;
     return round_z(r.b, vsqrt(vmax(drop * (2 - drop), 0)), 1 - drop);
 }

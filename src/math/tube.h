@@ -22,18 +22,20 @@ INLINE tube tube_around(v3 origin, v3 direction, vfloat from, vfloat to, vmask l
     return made;
 }
 
-/* Narrows a ray's span to where one coordinate is between two others. `slowness` is 1 / direction. */
-INLINE void keep_between(vfloat origin, vfloat slowness, vfloat low, vfloat high, vfloat *from, vfloat *to) {
-    vfloat a = (low - origin) * slowness, b = (high - origin) * slowness;
+/* Narrows a ray's span to where one coordinate is between two others. `inverse_direction` is 1 / direction.
+ */
+INLINE void keep_between(vfloat origin, vfloat inverse_direction, vfloat low, vfloat high, vfloat *from,
+                         vfloat *to) {
+    vfloat a = (low - origin) * inverse_direction, b = (high - origin) * inverse_direction;
     *from = vmax(vmin(a, b), *from);
     *to = vmin(vmax(a, b), *to);
 }
 
-INLINE v3 slowness_of(v3 direction) {
-    v3 slowness;
+INLINE v3 inverse_direction_of(v3 direction) {
+    v3 inverse_direction;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        slowness.axis[i] = 1 / (direction.axis[i] + vcopysign(wide(1e-12F), direction.axis[i]));
-    return slowness;
+        inverse_direction.axis[i] = 1 / (direction.axis[i] + vcopysign(wide(1e-12F), direction.axis[i]));
+    return inverse_direction;
 }
 #endif

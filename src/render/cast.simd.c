@@ -51,7 +51,7 @@ void cast_aim(const luar_camera *camera, luar_grid *rays, luar_effort effort) {
 /* One thread's working memory. */
 typedef struct caster {
     ray rays[WAVE_VECTORS];
-    contact contacts[WAVE_VECTORS];
+    hit_record hits[WAVE_VECTORS];
     chunk chunk;
     struct place {
         int x, y;
@@ -105,7 +105,7 @@ static void record_surfaces(luar_grid *hits, caster *c) {
         const surface *s = &c->chunk.surfaces[i];
         int x = c->surface_places[i].x, y = c->surface_places[i].y;
         vint_store(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, x, y),
-                   vint_select(s->live, s->object, LUAR_NONE));
+                   vint_select(s->active, s->object, LUAR_NONE));
         vstore(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_DISTANCE, x, y), s->at.distance);
         store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_NORMAL, x, y, v3_scale(s->shading, s->at.side));
         store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_COLOR, x, y, flat_color(s));
@@ -122,8 +122,8 @@ static void record_hits(luar_grid *hits, caster *c, int count) {
             continue;
         }
         surface *s = &c->chunk.surfaces[c->chunk.vectors];
-        arrive(&s->at, &c->rays[i], &c->contacts[i], &(trail){0}, hit);
-        s->live = hit;
+        interaction_of(&s->at, &c->rays[i], &c->hits[i], &(path_state){0}, hit);
+        s->active = hit;
         c->surface_places[c->chunk.vectors++] = at;
         if (c->chunk.vectors == CHUNK_VECTORS) record_surfaces(hits, c);
     }
@@ -137,7 +137,7 @@ static bool trace_tile(void *context, size_t tile, int worker) {
     if (!c || !c->tracer || !c->chunk.machine) return false;
     int across = tiles_across(job->rays->width);
     int count = gather_rays(job, c, (int)tile % across * LUAR_GRID_TILE, (int)tile / across * LUAR_GRID_TILE);
-    trace_nearest(c->tracer, c->rays, c->contacts, count, job->rays->has_origins ? SPECULAR : BUNDLED);
+    trace_nearest(c->tracer, c->rays, c->hits, count, job->rays->has_origins ? SEMI_COHERENT : COHERENT);
     record_hits(job->hits, c, count);
     return !luar_machine_fault(c->chunk.machine);
 }

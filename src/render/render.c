@@ -1,8 +1,8 @@
 /* Draws a picture in rounds, each of which adds samples to every pixel that needs them. So a render that is
  * stopped early has a whole picture to show. */
 #include "base/workers.h"
-#include "render/photon_map.h"
-#include "render/stage.h"
+#include "render/photons/photon_map.h"
+#include "render/shared.h"
 #include "scene/rounding.h"
 
 #include <string.h>
@@ -24,7 +24,7 @@ static const struct sampling {
 };
 
 typedef struct session {
-    luar_stage stage; /* first, so that poll() finds the rest */
+    luar_render_shared shared; /* first, so that poll() finds the rest */
     const luar_kernels *kernels;
     luar_worker *workers[LUAR_MAX_THREADS];
     void *sky_map;
@@ -39,81 +39,85 @@ typedef struct session {
     bool interrupted, is_brief;
 } session;
 
-static void poll(luar_stage *stage) {
-    session *s = (session *)stage;
-    const luar_render_job *job = stage->job;
+static void poll(luar_render_shared *shared) {
+    session *s = (session *)shared;
+    const luar_render_job *job = shared->job;
     double now = luar_clock(), elapsed = now - s->started;
     /* The first round is always finished, or part of the picture would be missing. */
-    if (job->seconds > 0 && elapsed >= job->seconds && s->taken > 0) stage->stopped = true;
+    if (job->seconds > 0 && elapsed >= job->seconds && s->taken > 0) shared->stopped = true;
     if (!job->progress || now - s->polled < POLL_SECONDS) return;
     s->polled = now;
     double done = (double)s->done / ((double)s->done + (double)s->to_come + 1);
     s->reported = fmax(s->reported, fmin(fmax(done, job->seconds > 0 ? elapsed / job->seconds : 0), 0.999));
-    if (!job->progress(job->progress_context, s->reported)) stage->stopped = s->interrupted = true;
+    if (!job->progress(job->progress_context, s->reported)) shared->stopped = s->interrupted = true;
 }
 
 static luar_worker *worker_for(session *s, int number) {
-    if (!s->workers[number]) s->workers[number] = s->kernels->create_worker(&s->stage, number);
-    if (!s->workers[number]) s->out_of_memory = s->stage.stopped = true;
+    if (!s->workers[number]) s->workers[number] = s->kernels->create_worker(&s->shared, number);
+    if (!s->workers[number]) s->out_of_memory = s->shared.stopped = true;
     return s->workers[number];
 }
 
-static double forecast(session *s, luar_plate *plate, int taken) {
-    bool adapts = s->stage.film.adapts;
+static double forecast(session *s, luar_film_tile *film_tile, int taken) {
+    bool adapts = s->shared.film.adapts;
     if (adapts && taken >= s->sampling.least)
-        return luar_plate_review(plate, taken, s->sampling.most, s->sampling.noise);
+        return luar_film_tile_converge(film_tile, taken, s->sampling.most, s->sampling.noise);
     /* Until there is noise to go by, guess at a few times the least. */
     int expected = adapts ? 4 * s->sampling.least : s->sampling.most;
-    return (double)tile_area(plate->tile) * (expected - taken);
+    return (double)tile_area(film_tile->tile) * (expected - taken);
 }
 
-static void add_samples(session *s, luar_plate *plate, luar_worker *worker) {
+static void add_samples(session *s, luar_film_tile *film_tile, luar_worker *worker) {
     int taken = s->taken + s->round_size;
-    s->done += s->kernels->draw_tile(worker, plate, s->first, s->count);
-    if (s->first + s->count < taken || s->stage.strand.remainder < s->stage.strand.mask) return;
-    double to_come = taken < s->sampling.most ? ceil(forecast(s, plate, taken)) : 0;
-    s->to_come += (long long)(to_come - plate->forecast);
-    plate->forecast = to_come;
+    s->done += s->kernels->draw_tile(worker, film_tile, s->first, s->count);
+    if (s->first + s->count < taken || s->shared.subset.remainder < s->shared.subset.mask) return;
+    double to_come = taken < s->sampling.most ? ceil(forecast(s, film_tile, taken)) : 0;
+    s->to_come += (long long)(to_come - film_tile->forecast);
+    film_tile->forecast = to_come;
 }
 
 /* Gives the tile this pass's samples, and develops it if they are its last or the render has stopped. */
 static bool draw(void *context, size_t number, int thread) {
     session *s = context;
-    luar_plate *plate = &s->stage.film.plates[number];
-    if (plate->is_developed) return true;
-    bool is_new = !plate->rgba && s->stage.job->first_sample == 0;
-    if (!luar_film_open(&s->stage.film, plate)) {
-        s->out_of_memory = s->stage.stopped = true;
+    luar_film_tile *film_tile = &s->shared.film.tiles[number];
+    if (film_tile->is_finished) return true;
+    bool is_new = !film_tile->rgba && s->shared.job->first_sample == 0;
+    if (!luar_film_open(&s->shared.film, film_tile)) {
+        s->out_of_memory = s->shared.stopped = true;
         return false;
     }
-    if (is_new && s->stage.strand.mask) luar_plate_clear(plate); /* the other strands may never come */
-    luar_worker *worker = s->stage.stopped ? NULL : worker_for(s, thread);
-    if (worker) add_samples(s, plate, worker);
-    bool stopped = s->stage.stopped;
-    if (stopped && is_new) luar_plate_clear(plate);
-    if (stopped || plate->forecast == 0) luar_film_develop(&s->stage.film, plate);
+    if (is_new && s->shared.subset.mask)
+        luar_film_tile_clear(film_tile); /* the other strands may never come */
+    luar_worker *worker = s->shared.stopped ? NULL : worker_for(s, thread);
+    if (worker) add_samples(s, film_tile, worker);
+    bool stopped = s->shared.stopped;
+    if (stopped && is_new) luar_film_tile_clear(film_tile);
+    if (stopped || film_tile->forecast == 0) luar_film_finish(&s->shared.film, film_tile);
     return true;
 }
 
-static bool build_lamps(luar_stage *stage) {
-    luar_lamps_free(&stage->lamps);
-    stage->lamps = (luar_lamps){0};
-    return stage->mode == LUAR_MODE_FLAT ||
-           luar_lamps_build(&stage->lamps, stage->world, stage->job->lights, stage->job->light_count,
-                            stage->mode == LUAR_MODE_PATH ? MOST_DIRECT_IN_PATHS : SIZE_MAX);
+static bool build_emitters(luar_render_shared *shared) {
+    luar_emitters_free(&shared->emitters);
+    shared->emitters = (luar_emitters){0};
+    return shared->mode == LUAR_MODE_FLAT ||
+           luar_emitters_build(&shared->emitters, shared->world, shared->job->lights,
+                               shared->job->light_count,
+                               shared->mode == LUAR_MODE_PATH ? MOST_DIRECT_IN_PATHS : SIZE_MAX);
 }
 
 static bool find_caustics(session *s) {
-    luar_stage *stage = &s->stage;
+    luar_render_shared *shared = &s->shared;
     luar_photon_map *map = &s->photons;
-    stage->photons = NULL;
-    map->sources = stage->lamps.direct.count + (stage->lamps.many.count > 0) + (stage->sky.glare < INFINITY);
-    if (stage->mode != LUAR_MODE_PATH || map->sources == 0 || stage->job->no_photons || stage->job->depth < 2)
+    shared->photons = NULL;
+    map->sources =
+        shared->emitters.direct.count + (shared->emitters.many.count > 0) + (shared->sky.glare < INFINITY);
+    if (shared->mode != LUAR_MODE_PATH || map->sources == 0 || shared->job->no_photons ||
+        shared->job->depth < 2)
         return true;
-    map->targets.all.count = 0;
-    map->targets.area = 0;
-    if (!luar_targets_find(&map->targets, stage->world, &stage->job->camera)) return false;
-    if (map->targets.all.count > 0) stage->photons = map;
+    map->casters.all.count = 0;
+    map->casters.area = 0;
+    if (!luar_casters_find(&map->casters, shared->world, &shared->job->camera)) return false;
+    if (map->casters.all.count > 0) shared->photons = map;
     return true;
 }
 
@@ -121,17 +125,17 @@ static bool shoot(void *context, size_t batch, int thread) {
     session *s = context;
     luar_worker *worker = worker_for(s, thread);
     if (worker) s->kernels->shoot_photons(worker, batch);
-    return !s->stage.stopped;
+    return !s->shared.stopped;
 }
 
 static void renew_photons(session *s) {
-    const luar_render_job *job = s->stage.job;
+    const luar_render_job *job = s->shared.job;
     luar_photon_map *map = &s->photons;
     clock_t started = clock();
     bool ok = luar_photon_map_begin(map, job, s->first, s->round_size, s->round_size / s->count);
     if (ok && luar_run_jobs(shoot, s, map->sources * map->batches_each, job->effort.threads))
         ok = luar_photon_map_sort(map, job, s->taken + s->round_size);
-    if (!ok) s->out_of_memory = s->stage.stopped = true;
+    if (!ok) s->out_of_memory = s->shared.stopped = true;
     s->photon_seconds += (double)(clock() - started) / CLOCKS_PER_SEC;
 }
 
@@ -149,44 +153,44 @@ static const double BRIEF_PASS = 3e-4;
 
 /* The strands of one sample share their photons. */
 static void draw_pass(session *s) {
-    if (s->stage.photons && s->stage.strand.remainder == 0 && !s->stage.stopped) renew_photons(s);
+    if (s->shared.photons && s->shared.subset.remainder == 0 && !s->shared.stopped) renew_photons(s);
     double started = luar_clock();
-    luar_run_jobs(draw, s, s->stage.film.count, s->is_brief ? 1 : s->stage.job->effort.threads);
+    luar_run_jobs(draw, s, s->shared.film.count, s->is_brief ? 1 : s->shared.job->effort.threads);
     s->is_brief = luar_clock() - started < BRIEF_PASS;
 }
 
 static void pose(session *s, luar_instant instant) {
-    luar_stage *stage = &s->stage;
-    stage->strand = instant.strand;
+    luar_render_shared *shared = &s->shared;
+    shared->subset = instant.subset;
     s->count = instant.samples < s->round_size ? instant.samples : s->round_size;
-    if (!stage->job->pose(stage->job->pose_context, instant.share))
-        stage->stopped = s->interrupted = true;
-    else if (!build_lamps(stage) || (instant.strand.remainder == 0 && !find_caustics(s)))
-        s->out_of_memory = stage->stopped = true;
+    if (!shared->job->pose(shared->job->pose_context, instant.share))
+        shared->stopped = s->interrupted = true;
+    else if (!build_emitters(shared) || (instant.subset.remainder == 0 && !find_caustics(s)))
+        s->out_of_memory = shared->stopped = true;
 }
 
 static void draw_round(session *s) {
-    int instants = s->stage.job->instants;
+    int instants = s->shared.job->instants;
     s->count = s->round_size;
     for (s->first = s->taken; s->first < s->taken + s->round_size; s->first += s->count) {
-        for (int strand = 0; strand <= s->stage.strand.mask && !s->stage.stopped; strand++) {
-            if (instants > 0) pose(s, luar_instant_of(instants, s->sampling.least, s->first, strand));
+        for (int subset = 0; subset <= s->shared.subset.mask && !s->shared.stopped; subset++) {
+            if (instants > 0) pose(s, luar_instant_of(instants, s->sampling.least, s->first, subset));
             draw_pass(s);
         }
     }
 }
 
 static void draw_rounds(session *s) {
-    const luar_film *film = &s->stage.film;
-    int threads = s->stage.job->effort.threads;
-    for (luar_plate *plate = film->plates; plate < film->plates + film->count; plate++)
-        s->to_come += (long long)(plate->forecast = forecast(s, plate, s->taken));
-    while (s->to_come > 0 && !s->stage.stopped) {
+    const luar_film *film = &s->shared.film;
+    int threads = s->shared.job->effort.threads;
+    for (luar_film_tile *film_tile = film->tiles; film_tile < film->tiles + film->count; film_tile++)
+        s->to_come += (long long)(film_tile->forecast = forecast(s, film_tile, s->taken));
+    while (s->to_come > 0 && !s->shared.stopped) {
         s->round_size = next_round_size(s);
         draw_round(s);
         s->taken += s->round_size;
     }
-    if (s->stage.stopped) luar_run_jobs(draw, s, film->count, threads); /* to develop what is left */
+    if (s->shared.stopped) luar_run_jobs(draw, s, film->count, threads); /* to develop what is left */
 }
 
 /* 0 where sampling adapts. */
@@ -195,18 +199,18 @@ static int samples_of(const luar_render_job *job) {
 }
 
 static void choose_sampling(session *s) {
-    const luar_render_job *job = s->stage.job;
+    const luar_render_job *job = s->shared.job;
     int samples = samples_of(job);
     s->taken = samples > 0 ? job->first_sample : 0;
-    s->sampling =
-        samples > 0 ? (struct sampling){s->taken + samples, s->taken + samples, 0} : samplings[s->stage.mode];
+    s->sampling = samples > 0 ? (struct sampling){s->taken + samples, s->taken + samples, 0}
+                              : samplings[s->shared.mode];
     if (samples == 0 && job->noise > 0) s->sampling.noise = (float)job->noise;
-    s->stage.is_soft = s->sampling.most != 1 || s->stage.mode == LUAR_MODE_PATH;
+    s->shared.is_soft = s->sampling.most != 1 || s->shared.mode == LUAR_MODE_PATH;
 }
 
 static bool has_catcher(const luar_world *world) {
-    for (size_t i = 0; i < world->tables.finishes.count; i++)
-        if (world->tables.finishes.items[i].flags & LUAR_CATCHES) return true;
+    for (size_t i = 0; i < world->tables.materials.count; i++)
+        if (world->tables.materials.items[i].flags & LUAR_CATCHES) return true;
     return false;
 }
 
@@ -226,58 +230,59 @@ luar_tiling luar_render_tiling(const luar_render_job *job) {
 }
 
 static bool load_film(session *s, float *rgba) {
-    const luar_render_job *job = s->stage.job;
-    luar_film *film = &s->stage.film;
+    const luar_render_job *job = s->shared.job;
+    luar_film *film = &s->shared.film;
     *film = (luar_film){.tiling = luar_render_tiling(job),
                         .adapts = s->sampling.least != s->sampling.most,
-                        .catches = job->transparent && s->stage.mode != LUAR_MODE_FLAT &&
-                                   has_catcher(s->stage.world),
+                        .catches = job->transparent && s->shared.mode != LUAR_MODE_FLAT &&
+                                   has_catcher(s->shared.world),
                         .transparent = job->transparent,
                         .take = job->take_tile,
                         .take_context = job->take_context};
     film->picture = rgba;
-    return luar_film_load(film);
+    return luar_film_init(film);
 }
 
-static bool light_stage(session *s) {
-    luar_stage *stage = &s->stage;
-    const luar_render_job *job = stage->job;
-    bool is_path = stage->mode == LUAR_MODE_PATH;
-    stage->sky = (luar_sky){.program = job->sky_program, .glare = INFINITY};
-    round_vec3(stage->sky.color, job->sky);
+static bool prepare_lighting(session *s) {
+    luar_render_shared *shared = &s->shared;
+    const luar_render_job *job = shared->job;
+    bool is_path = shared->mode == LUAR_MODE_PATH;
+    shared->sky = (luar_sky){.program = job->sky_program, .glare = INFINITY};
+    round_vec3(shared->sky.color, job->sky);
     if (is_path && job->sky_program) {
-        stage->sky.map = s->sky_map = luar_allocate_sparse(sizeof *stage->sky.map);
+        shared->sky.map = s->sky_map = luar_allocate_sparse(sizeof *shared->sky.map);
         if (!s->sky_map) return false;
     }
-    if (!build_lamps(stage) || !worker_for(s, 0) || !s->kernels->set_stage(s->workers[0])) return false;
-    round_vec3(stage->ambient, job->has_ambient ? job->ambient : vec3_of(stage->sky.color));
+    if (!build_emitters(shared) || !worker_for(s, 0) || !s->kernels->prepare_shared(s->workers[0]))
+        return false;
+    round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
     return find_caustics(s);
 }
 
 static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {
-    luar_film *film = &s->stage.film;
+    luar_film *film = &s->shared.film;
     *stats = (luar_render_stats){
         .stopped = s->interrupted, .is_blank = luar_film_is_blank(film), .photon_seconds = s->photon_seconds};
-    if (stats->is_blank) memcpy(stats->first_pixel, film->plates[0].first_pixel, sizeof stats->first_pixel);
+    if (stats->is_blank) memcpy(stats->first_pixel, film->tiles[0].first_pixel, sizeof stats->first_pixel);
     bool ok = !s->out_of_memory || luar_out_of_memory(error);
     for (int i = 0; i < LUAR_MAX_THREADS; i++)
-        if (s->workers[i]) ok &= s->kernels->retire_worker(s->workers[i], stats, error);
-    luar_lamps_free(&s->stage.lamps);
+        if (s->workers[i]) ok &= s->kernels->destroy_worker(s->workers[i], stats, error);
+    luar_emitters_free(&s->shared.emitters);
     luar_photon_map_free(&s->photons);
     luar_film_free(film);
     luar_free(s->sky_map);
-    luar_free(s->stage.rough_table);
+    luar_free(s->shared.rough_table);
     return ok;
 }
 
 bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,
                        luar_render_stats *stats, luar_error *error) {
     session s = {
-        .stage = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
+        .shared = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
         .kernels = kernels_builds[job->effort.isa](),
         .started = luar_clock()};
     choose_sampling(&s);
-    if (load_film(&s, rgba) && light_stage(&s))
+    if (load_film(&s, rgba) && prepare_lighting(&s))
         draw_rounds(&s);
     else
         s.out_of_memory = true;

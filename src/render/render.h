@@ -3,7 +3,7 @@
 #define LUAR_RENDER_H
 #include "base/tiling.h"
 #include "scene/world.h"
-#include "shading/light.h"
+#include "shading/lights/light.h"
 
 enum {
     LUAR_MAX_DEPTH = 256,

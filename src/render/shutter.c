@@ -1,6 +1,6 @@
 #include "render/shutter.h"
 
-enum { MOST_STRANDS = 8 }; /* each makes the waves of rays that much shorter */
+enum { MOST_SUBSETS = 8 }; /* each makes the waves of rays that much shorter */
 
 static int whole_log2(int n) { return 31 - __builtin_clz((unsigned)n); }
 
@@ -11,11 +11,11 @@ static int stratum_of(int turn, int bits) {
     return stratum;
 }
 
-luar_instant luar_instant_of(int instants, int least, int sample, int strand) {
+luar_instant luar_instant_of(int instants, int least, int sample, int subset) {
     int first_run = 1 << whole_log2(least), run = sample < first_run ? first_run : 1 << whole_log2(sample);
     uint32_t salt = sample < first_run ? 0 : (uint32_t)run;
     int strata = run < instants ? run : instants, samples = run / strata;
-    int strands = instants / strata < MOST_STRANDS ? instants / strata : MOST_STRANDS;
-    int place = stratum_of(sample / samples, whole_log2(strata)) * strands + strand;
-    return (luar_instant){(place + 0.5) / (strata * strands), samples, {strands - 1, strand, salt}};
+    int subsets = instants / strata < MOST_SUBSETS ? instants / strata : MOST_SUBSETS;
+    int place = stratum_of(sample / samples, whole_log2(strata)) * subsets + subset;
+    return (luar_instant){(place + 0.5) / (strata * subsets), samples, {subsets - 1, subset, salt}};
 }

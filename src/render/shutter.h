@@ -10,18 +10,18 @@
 enum { LUAR_MOST_INSTANTS = 256 };
 
 /* The pixels whose hash with `salt` leaves this remainder. All zeros is every pixel. */
-typedef struct luar_strand {
+typedef struct luar_pixel_subset {
     int32_t mask, remainder;
     uint32_t salt;
-} luar_strand;
+} luar_pixel_subset;
 
 typedef struct luar_instant {
     double share; /* of the time for which the shutter is open */
     int samples;  /* how many in a row see it: a power of two */
-    luar_strand strand;
+    luar_pixel_subset subset;
 } luar_instant;
 
 /* What one strand sees in the sample of that number. `instants` is a power of two, and `least` is how many
  * samples every pixel gets. There are strand.mask + 1 strands. */
-luar_instant luar_instant_of(int instants, int least, int sample, int strand);
+luar_instant luar_instant_of(int instants, int least, int sample, int subset);
 #endif

@@ -23,11 +23,11 @@ INLINE sight sight_of(const luar_instance *instance, const ray *r, vfloat distan
     vfloat stretch = v3_length(s.direction);
     s.direction = v3_scale(s.direction, 1 / stretch);
     s.to = distance * stretch;
-    v3 slowness = slowness_of(s.direction);
+    v3 inverse_direction = inverse_direction_of(s.direction);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        keep_between(s.origin.axis[i], slowness.axis[i], wide(steam->least[i]), wide(steam->most[i]), &s.from,
-                     &s.to);
+        keep_between(s.origin.axis[i], inverse_direction.axis[i], wide(steam->least[i]), wide(steam->most[i]),
+                     &s.from, &s.to);
     s.lanes = lanes & vless(s.from, s.to);
     return s;
 }
@@ -47,8 +47,8 @@ INLINE vfloat through_wisp(const luar_steam *steam, int wisp, const sight *s) {
     if (!vany(s->lanes & vgreater(grain, 0))) return 1 - stopped;
     noise_point place = {{1.7F * nearest.x, 1.7F * nearest.y + steam->grain[wisp], 1.7F * nearest.z}}, slope;
     vfloat lobes = noise_perlin(place, &slope);
-    vfloat strands = vmax(1 - 2.5F * vabs(lobes + 0.15F * slope.axis[0]), 0);
-    vfloat fraying = vmax(1.9F * lobes + 0.45F * strands * strands - 0.15F, -1);
+    vfloat subsets = vmax(1 - 2.5F * vabs(lobes + 0.15F * slope.axis[0]), 0);
+    vfloat fraying = vmax(1.9F * lobes + 0.45F * subsets * subsets - 0.15F, -1);
     return 1 - vmin(stopped * (1 + grain * fraying), 1);
 }
 
@@ -74,21 +74,21 @@ static void veil(luar_worker *w, const luar_instance *instance, int vectors) {
     const luar_fluid *fluid = instance->tree.fluid;
     for (int i = 0; i < vectors; i++) {
         const ray *r = &w->rays[i];
-        trail *t = &w->trails[i];
+        path_state *t = &w->states[i];
         vmask in_air =
-            ray_lives(r) & ~vflagged(t->state, TRAIL_BLURRED) & vequal(v3_largest(t->absorption), 0);
+            ray_is_active(r) & ~vflagged(t->state, PATH_DIFFUSED) & vequal(v3_largest(t->absorption), 0);
         if (!vany(in_air)) continue;
-        sight s = sight_of(instance, r, vselect(ray_hit(r), w->contacts[i].distance, INFINITY), in_air);
+        sight s = sight_of(instance, r, vselect(ray_hit(r), w->hits[i].distance, INFINITY), in_air);
         if (!vany(s.lanes)) continue;
         s.importance = v3_largest(t->weight);
         vfloat clear = through_steam(&fluid->steam, &s);
-        add_light(w, t->slot, v3_mul(v3_scale(t->weight, 1 - clear), v3_of_vec3(fluid->def.steam.color)),
-                  vless(clear, 1));
+        add_radiance(w, t->slot, v3_mul(v3_scale(t->weight, 1 - clear), v3_of_vec3(fluid->def.steam.color)),
+                     vless(clear, 1));
         t->weight = v3_scale(t->weight, clear);
     }
 }
 
-void veil_with_steam(luar_worker *w, int vectors) {
+void apply_steam(luar_worker *w, int vectors) {
     const luar_world *world = w->chunk.world;
     for (size_t i = 0; i < world->water_faces.count; i++) {
         const luar_instance *instance = world->tables.primitives.items[world->water_faces.items[i]].instance;

@@ -2,7 +2,7 @@
  * have focused their light where they cross its mean level. */
 #include "render/worker.h"
 #include "scene/waters.h"
-#include "shading/optics.h"
+#include "shading/bsdf/optics.h"
 #include "sim/fluid.h"
 #include "sim/spline.h"
 #include "sim/water.h"
@@ -20,12 +20,12 @@ INLINE passage passage_through(const luar_instance *instance, const ray *r) {
     passage p = {.origin = v3_move(instance->to_local, r->origin),
                  .direction = v3_turn(instance->to_local, r->direction)};
     vmask begins_under = vless(p.origin.y, water->limits.lowest);
-    if (vany(ray_lives(r) & ~begins_under & vless(p.origin.y, water->limits.highest)))
+    if (vany(ray_is_active(r) & ~begins_under & vless(p.origin.y, water->limits.highest)))
         begins_under = vless(p.origin.y, spline_at(&water->surface, p.origin.x, p.origin.z).value);
-    vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->limit, 1e30F), 0);
-    p.rises = ray_lives(r) & begins_under & ~ends_under;
-    p.sinks = ray_lives(r) & ends_under & ~begins_under;
-    p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->limit);
+    vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->t_max, 1e30F), 0);
+    p.rises = ray_is_active(r) & begins_under & ~ends_under;
+    p.sinks = ray_is_active(r) & ends_under & ~begins_under;
+    p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->t_max);
     return p;
 }
 
@@ -38,47 +38,48 @@ INLINE vfloat focus_of(const luar_water *water, const passage *p, vmask lanes, f
 }
 
 /* Does to the light what following the ray through the surface would. */
-INLINE void let_through(const float *values, const ray *r, const passage *p, errand *e) {
-    vmask lanes = (p->rises | p->sinks) & vgreater_equal(r->clarity, 0); /* the rest will be followed */
+INLINE void let_through(const float *values, const ray *r, const passage *p, shadow_state *e) {
+    vmask lanes = (p->rises | p->sinks) & vgreater_equal(r->transmittance, 0); /* the rest will be followed */
     if (!vany(lanes)) return;
     vfloat reflectance =
         glass_reflectance(vabs(p->direction.y) / v3_length(p->direction), wide(values[LUAR_IOR]), no_lanes());
-    v3 light = v3_mul(after_absorbing(e->light, e->absorption, p->distance),
+    v3 light = v3_mul(beer_lambert(e->light, e->absorption, p->distance),
                       v3_scale(v3_from(&values[LUAR_COLOR]), 1 - reflectance));
-    light =
-        after_absorbing(light, v3_keep(p->sinks, v3_from(&values[LUAR_ABSORPTION])), r->limit - p->distance);
+    light = beer_lambert(light, v3_keep(p->sinks, v3_from(&values[LUAR_ABSORPTION])), r->t_max - p->distance);
     e->light = v3_select(lanes, light, e->light);
     e->absorption = v3_keep(~lanes, e->absorption);
 }
 
 /* Shadow rays pass particle water by. Of those that met no other glass, any that absorbs began in it. */
-static void light_through_fluid(const luar_worker *w, const luar_primitive *face, const ray *r, errand *e) {
+static void light_through_fluid(const luar_worker *w, const luar_primitive *face, const ray *r,
+                                shadow_state *e) {
     const luar_instance *instance = face->instance;
     passage p = {.origin = v3_move(instance->to_local, r->origin),
                  .direction = v3_turn(instance->to_local, r->direction)};
     p.origin.y -= (float)instance->tree.fluid->def.trough.max.y;
     vmask begins_under = vless(p.origin.y, 0) | vgreater(v3_largest(e->absorption), 0);
-    vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->limit, 1e30F), 0);
-    vmask lanes = ray_lives(r) & vgreater_equal(r->clarity, 0) & (begins_under ^ ends_under);
+    vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->t_max, 1e30F), 0);
+    vmask lanes = ray_is_active(r) & vgreater_equal(r->transmittance, 0) & (begins_under ^ ends_under);
     if (!vany(lanes) || !is_plain_water(w->chunk.world, face)) return;
-    p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->limit);
+    p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->t_max);
     probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), w->chunk.machine};
     if (instance->clip) lanes = in_region(instance->clip, &entry, lanes);
     p.rises = lanes & begins_under;
     p.sinks = lanes & ends_under;
-    let_through(w->chunk.world->tables.finishes.items[face->material].values, r, &p, e);
+    let_through(w->chunk.world->tables.materials.items[face->material].values, r, &p, e);
 }
 
 /* Each stage takes several vectors in turn, so that the processor need not wait for any one of them. */
-static void pass_face(const luar_worker *w, int32_t number, const ray *rays, errand *errands, int vectors) {
+static void pass_face(const luar_worker *w, int32_t number, const ray *rays, shadow_state *shadow_states,
+                      int vectors) {
     const luar_world *world = w->chunk.world;
     const luar_primitive *face = &world->tables.primitives.items[number];
     const luar_instance *instance = face->instance;
     if (instance->tree.fluid) {
-        for (int i = 0; i < vectors; i++) light_through_fluid(w, face, &rays[i], &errands[i]);
+        for (int i = 0; i < vectors; i++) light_through_fluid(w, face, &rays[i], &shadow_states[i]);
         return;
     }
-    const float *values = world->tables.finishes.items[face->material].values;
+    const float *values = world->tables.materials.items[face->material].values;
     passage passages[CHUNK_VECTORS];
     for (int i = 0; i < vectors; i++) passages[i] = passage_through(instance, &rays[i]);
     for (int i = 0; instance->tree.water->caustics.values && i < vectors; i++) {
@@ -90,17 +91,17 @@ static void pass_face(const luar_worker *w, int32_t number, const ray *rays, err
             lanes = in_region(instance->clip, &entry, lanes);
         }
         if (vany(lanes))
-            errands[i].light =
-                v3_scale(errands[i].light, focus_of(instance->tree.water, p, lanes, values[LUAR_IOR]));
+            shadow_states[i].light =
+                v3_scale(shadow_states[i].light, focus_of(instance->tree.water, p, lanes, values[LUAR_IOR]));
     }
     for (int i = 0; number == world->open_water && i < vectors; i++)
-        let_through(values, &rays[i], &passages[i], &errands[i]);
+        let_through(values, &rays[i], &passages[i], &shadow_states[i]);
 }
 
-void light_through_water(const luar_worker *w, const ray *rays, errand *errands, int vectors) {
+void light_through_water(const luar_worker *w, const ray *rays, shadow_state *shadow_states, int vectors) {
     const luar_world *world = w->chunk.world;
     for (size_t face = 0; face < world->water_faces.count; face++)
         for (int i = 0; i < vectors; i += CHUNK_VECTORS)
-            pass_face(w, world->water_faces.items[face], rays + i, errands + i,
+            pass_face(w, world->water_faces.items[face], rays + i, shadow_states + i,
                       vectors - i < CHUNK_VECTORS ? vectors - i : CHUNK_VECTORS);
 }

@@ -1,10 +1,10 @@
 /* A worker's beginning and end, and the table by which plain C finds this build of the kernels. */
 #include "render/worker.h"
 
-static luar_worker *create_worker(luar_stage *stage, int number) {
+static luar_worker *create_worker(luar_render_shared *shared, int number) {
     luar_worker *w = luar_allocate_sparse(sizeof *w);
     luar_machine *machine = luar_machine_create();
-    tracer *t = tracer_create(stage->world, machine);
+    tracer *t = tracer_create(shared->world, machine);
     if (!w || !machine || !t) {
         luar_free(w);
         luar_free(t);
@@ -12,21 +12,21 @@ static luar_worker *create_worker(luar_stage *stage, int number) {
         return NULL;
     }
     /* Field by field, since clearing the buffers would take longer than a small picture does. */
-    w->stage = stage;
-    w->job = stage->job;
+    w->shared = shared;
+    w->job = shared->job;
     w->number = number;
     w->tracer = t;
     w->counts = (luar_render_stats){0};
     w->out_of_memory = false;
     w->paths = w->crossings = (ray_stack){0};
     w->shadow_count = 0;
-    w->chunk.world = stage->world;
+    w->chunk.world = shared->world;
     w->chunk.machine = machine;
-    w->chunk.time = (float)stage->job->time;
+    w->chunk.time = (float)shared->job->time;
     return w;
 }
 
-static bool retire_worker(luar_worker *w, luar_render_stats *stats, luar_error *error) {
+static bool destroy_worker(luar_worker *w, luar_render_stats *stats, luar_error *error) {
     stats->eye += w->counts.eye;
     stats->eye_hits += w->counts.eye_hits;
     stats->reflect += w->counts.reflect;
@@ -35,35 +35,36 @@ static bool retire_worker(luar_worker *w, luar_render_stats *stats, luar_error *
     const char *fault = luar_machine_fault(w->chunk.machine);
     bool ok = fault ? luar_fail(error, "%s", fault) : !w->out_of_memory || luar_out_of_memory(error);
     luar_machine_destroy(w->chunk.machine);
-    const void *blocks[] = {w->paths.rays,       w->paths.trails, w->crossings.rays,
-                            w->crossings.trails, w->tracer,       w};
+    const void *blocks[] = {w->paths.rays,       w->paths.states, w->crossings.rays,
+                            w->crossings.states, w->tracer,       w};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
     return ok;
 }
 
 static bool has_rough_metal(const luar_world *world) {
-    for (size_t i = 0; i < world->tables.finishes.count; i++) {
-        const luar_finish *finish = &world->tables.finishes.items[i];
-        if (finish->kind == LUAR_METAL &&
-            (finish->values[LUAR_ROUGHNESS] >= SMOOTH || finish->flags & LUAR_PROCEDURAL))
+    for (size_t i = 0; i < world->tables.materials.count; i++) {
+        const luar_material_record *entry = &world->tables.materials.items[i];
+        if (entry->kind == LUAR_METAL &&
+            (entry->values[LUAR_ROUGHNESS] >= SMOOTH || entry->flags & LUAR_PROCEDURAL))
             return true;
     }
     return false;
 }
 
-static bool set_stage(luar_worker *w) {
-    luar_stage *stage = w->stage;
-    bool needs_mean = stage->mode == LUAR_MODE_WHITTED && !w->job->has_ambient;
-    if (stage->sky.program && (stage->sky.map || needs_mean)) survey_sky(&w->chunk, &stage->sky);
-    bool may_be_rough = w->job->instants > 0 || has_rough_metal(stage->world); /* a pose may bring some */
-    if (stage->mode != LUAR_MODE_PATH || !may_be_rough) return true;
-    stage->rough_table = luar_allocate(1, sizeof(rough_table));
-    if (stage->rough_table) fill_rough_table(stage->rough_table);
-    return stage->rough_table;
+static bool prepare_shared(luar_worker *w) {
+    luar_render_shared *shared = w->shared;
+    bool needs_mean = shared->mode == LUAR_MODE_WHITTED && !w->job->has_ambient;
+    if (shared->sky.program && (shared->sky.map || needs_mean)) survey_sky(&w->chunk, &shared->sky);
+    bool may_be_rough = w->job->instants > 0 || has_rough_metal(shared->world); /* a pose may bring some */
+    if (shared->mode != LUAR_MODE_PATH || !may_be_rough) return true;
+    shared->rough_table = luar_allocate(1, sizeof(rough_table));
+    if (shared->rough_table) fill_rough_table(shared->rough_table);
+    return shared->rough_table;
 }
 
 kernels_function kernels KERNEL(kernels);
 const luar_kernels *kernels(void) {
-    static const luar_kernels table = {create_worker, retire_worker, set_stage, draw_tile, shoot_photons};
+    static const luar_kernels table = {create_worker, destroy_worker, prepare_shared, draw_tile,
+                                       shoot_photons};
     return &table;
 }

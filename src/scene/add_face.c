@@ -15,11 +15,11 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
     bool mapped = planting->is_group;
     if (face->placement.material || !planting->is_group) {
         if (!luar_use_material(builder, face->placement.material, &primitive->material)) return false;
-        const luar_finish *finish = &builder->tables->finishes.items[primitive->material];
-        mapped |= (finish->flags & LUAR_PROCEDURAL) != 0;
-        primitive->flags |= flags_from(finish);
-        if (finish->kind == LUAR_GLASS && face->encloses) primitive->solid = builder->solid;
-        if (planting->is_group && (finish->passes != 0 || finish->flags & LUAR_EMITS))
+        const luar_material_record *entry = &builder->tables->materials.items[primitive->material];
+        mapped |= (entry->flags & LUAR_PROCEDURAL) != 0;
+        primitive->flags |= flags_from(entry);
+        if (entry->kind == LUAR_GLASS && face->encloses) primitive->solid = builder->solid;
+        if (planting->is_group && (entry->transmittance != 0 || entry->flags & LUAR_EMITS))
             planting->refused = true;
     }
     if (face->encloses) builder->solid_bounds = box_union(builder->solid_bounds, face->bounds);
@@ -44,7 +44,7 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
     planting->refused |= planting->is_group && !bounded;
     planting->thin_count += primitive->girth > 0 && !builder->is_restless;
     emits |=
-        primitive->material != LUAR_NONE && tables->finishes.items[primitive->material].flags & LUAR_EMITS;
+        primitive->material != LUAR_NONE && tables->materials.items[primitive->material].flags & LUAR_EMITS;
     return ((bounded ? LUAR_PUSH(planting->items, luar_bvh_item_of(box, (uint32_t)number))
                      : LUAR_PUSH(planting->unbounded, number)) &&
             LUAR_PUSH(tables->primitives, *primitive) &&

@@ -69,9 +69,9 @@ static bool use_part_materials(luar_builder *builder, const luar_face *face, lua
         numbers[part] = primitive->material;
         const luar_material *material = shape->part_materials[part];
         if (material && !luar_use_material(builder, material, &numbers[part])) return false;
-        const luar_finish *finish = &builder->tables->finishes.items[numbers[part]];
-        primitive->flags |= flags_from(finish);
-        *emits |= (finish->flags & LUAR_EMITS) != 0;
+        const luar_material_record *entry = &builder->tables->materials.items[numbers[part]];
+        primitive->flags |= flags_from(entry);
+        *emits |= (entry->flags & LUAR_EMITS) != 0;
     }
     instance->part_materials = numbers;
     return true;
@@ -109,7 +109,7 @@ static bool add_mesh(luar_builder *builder, const luar_face *given) {
         begin_instance(builder, &face, &face.surface.body.to_local, box_center(mesh->bounds), &primitive);
     if (!instance) return false;
     if (varied) primitive.flags |= LUAR_VARIED;
-    bool emits = builder->tables->finishes.items[primitive.material].flags & LUAR_EMITS;
+    bool emits = builder->tables->materials.items[primitive.material].flags & LUAR_EMITS;
     return (!has_parts || use_part_materials(builder, &face, &primitive, instance, &emits)) &&
            use_tree(builder, mesh, !emits && !(primitive.flags & LUAR_CLEAR), instance) &&
            luar_end_primitive(builder, &primitive, face.bounds, emits);

@@ -53,8 +53,9 @@ bool luar_is_added_whole(const luar_builder *builder, const luar_shape *shape, c
         return is_in_place(outer) && !(material && material->kind == LUAR_GLASS);
     if (!builder->is_crowded) return false;
     if (shape->kind == LUAR_SHAPE_BOX)
-        return is_stout((const luar_cuboid *)shape, &outer->to_world) && luar_is_plain(material);
-    return shape->kind == LUAR_SHAPE_CONE && shape->solidity == LUAR_SOLID && luar_is_plain(material);
+        return is_stout((const luar_cuboid *)shape, &outer->to_world) && luar_is_opaque_and_dark(material);
+    return shape->kind == LUAR_SHAPE_CONE && shape->solidity == LUAR_SOLID &&
+           luar_is_opaque_and_dark(material);
 }
 
 static bool add_sphere(luar_builder *builder, const luar_sphere *sphere, luar_primitive *primitive) {
@@ -135,7 +136,7 @@ static bool add_block(luar_builder *builder, const luar_shape *shape, const luar
 bool luar_add_whole(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     luar_primitive primitive = {.solid = LUAR_NONE, .object = builder->object};
     if (!luar_use_material(builder, material_of(shape, outer), &primitive.material)) return false;
-    primitive.flags = flags_from(&builder->tables->finishes.items[primitive.material]);
+    primitive.flags = flags_from(&builder->tables->materials.items[primitive.material]);
     return shape->kind == LUAR_SHAPE_SPHERE ? add_sphere(builder, (const luar_sphere *)shape, &primitive)
                                             : add_block(builder, shape, outer, &primitive);
 }

@@ -36,7 +36,7 @@ typedef struct luar_repeat {
     luar_tree tree;
     luar_box bounds;
     size_t first_use, use_count;
-    int32_t shiny; /* LUAR_SHINY, if any of it is */
+    int32_t shiny; /* LUAR_CASTS_CAUSTICS, if any of it is */
 } luar_repeat;
 
 typedef struct luar_builder {
@@ -51,7 +51,7 @@ typedef struct luar_builder {
     bool is_restless;
     luar_carvings **carvings; /* the world's */
     size_t owner;             /* differs for each object and group */
-    luar_pointer_map finish_numbers, repeat_numbers;
+    luar_pointer_map material_numbers, repeat_numbers;
     LUAR_ARRAY(luar_repeat) repeats;
     size_t recorded; /* faces, in all their recordings */
     int32_t solid;   /* of the body whose faces are being added */
@@ -110,12 +110,13 @@ bool luar_use_field(luar_builder *builder, luar_program *program);
 /* Gives the material's row, which it adds if need be, and lists its programs. NULL is the
  * default material. */
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
-luar_finish luar_finish_of(const luar_material *source);
+luar_material_record luar_material_record_of(const luar_material *source);
 /* Whether it is opaque and dark. Glass and lamps are looked up by face, so each face needs a primitive. */
-bool luar_is_plain(const luar_material *material);
+bool luar_is_opaque_and_dark(const luar_material *material);
 
 /* What a primitive must be flagged with when some of it has this finish. */
-static inline int32_t flags_from(const luar_finish *finish) {
-    return (finish->passes != 0 ? LUAR_CLEAR : 0) | (finish->flags & LUAR_MAY_SHINE ? LUAR_SHINY : 0);
+static inline int32_t flags_from(const luar_material_record *entry) {
+    return (entry->transmittance != 0 ? LUAR_CLEAR : 0) |
+           (entry->flags & LUAR_MAY_BE_SPECULAR ? LUAR_CASTS_CAUSTICS : 0);
 }
 #endif

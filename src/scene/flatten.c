@@ -104,7 +104,7 @@ static bool plant_group(luar_builder *builder, const luar_shape *shape, luar_rep
     builder->planting = layer_planting;
     repeat->use_count = tables->uses.count - repeat->first_use;
     for (size_t i = first_primitive; i < tables->primitives.count; i++)
-        repeat->shiny |= tables->primitives.items[i].flags & LUAR_SHINY;
+        repeat->shiny |= tables->primitives.items[i].flags & LUAR_CASTS_CAUSTICS;
     if (planting.refused)
         tables->primitives.count = first_primitive;
     else
@@ -128,7 +128,7 @@ bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_p
     if (!luar_carry_on(builder->error)) return false;
     if (luar_is_added_whole(builder, shape, outer)) return luar_add_whole(builder, shape, outer);
     if (!is_costly(shape) || shape->face_count > MOST_INSTANCED || builder->planting->is_group ||
-        !luar_is_plain(outer->material))
+        !luar_is_opaque_and_dark(outer->material))
         return copy_shape(builder, shape, outer);
     luar_repeat *repeat = find_repeat(builder, shape);
     if (!repeat) return luar_out_of_memory(builder->error);

@@ -11,7 +11,7 @@ enum {
 
 static size_t *table_count(luar_tables *tables, luar_table_name name) {
     size_t *const counts[LUAR_TABLE_COUNT] = {
-        [LUAR_PRIMITIVES] = &tables->primitives.count, [LUAR_FINISHES] = &tables->finishes.count,
+        [LUAR_PRIMITIVES] = &tables->primitives.count, [LUAR_MATERIALS] = &tables->materials.count,
         [LUAR_SOLIDS] = &tables->solids.count,         [LUAR_USES] = &tables->uses.count,
         [LUAR_FIELDS] = &tables->fields.count,         [LUAR_WATERS] = &tables->waters.count,
         [LUAR_GLOWING] = &tables->glowing.count};
@@ -74,7 +74,7 @@ static void forget_repeats(luar_builder *builder) {
     for (size_t i = 0; i < builder->repeats.count; i++)
         luar_recording_free(&builder->repeats.items[i].recording);
     luar_free(builder->repeats.items);
-    luar_pointer_map_free(&builder->finish_numbers);
+    luar_pointer_map_free(&builder->material_numbers);
     luar_pointer_map_free(&builder->repeat_numbers);
 }
 

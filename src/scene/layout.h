@@ -3,33 +3,33 @@
 #define LUAR_LAYOUT_H
 #include "base/arena.h"
 #include "base/memory.h"
+#include "scene/material.h"
 #include "scene/primitive.h"
 #include "scene/world.h"
-#include "shading/material.h"
 
-/* As `passes`: only shading the hit can tell how much light gets through. */
-#define LUAR_SHADE_TO_SEE (-1.0F)
+/* As `transmittance`: only shading the hit can tell how much light gets through. */
+#define LUAR_NEEDS_SHADING (-1.0F)
 
-#define LUAR_SHINY_ROUGHNESS 0.35F /* metal up to this rough throws caustics */
+#define LUAR_CAUSTIC_ROUGHNESS 0.35F /* metal up to this rough throws caustics */
 
-typedef enum luar_finish_flag {
+typedef enum luar_material_flag {
     LUAR_PROCEDURAL = 1, /* it has a program */
     LUAR_EMITS = 2,
-    LUAR_SHEER = 4, /* its opacity may be under 1 */
+    LUAR_PARTLY_OPAQUE = 4, /* its opacity may be under 1 */
     LUAR_TAKES_COLORS = 8,
     LUAR_CATCHES = 16,
-    LUAR_MAY_SHINE = 32,
+    LUAR_MAY_BE_SPECULAR = 32,
     LUAR_GLOWS = 64, /* it has emission, but is no lamp */
-} luar_finish_flag;
+} luar_material_flag;
 
 /* A material as a row of records, which the kernels fetch for all their lanes at once. */
-typedef struct luar_finish {
+typedef struct luar_material_record {
     float values[LUAR_CHANNEL_COUNT];
     int32_t kind, flags;
-    float passes; /* the share of a shadow ray that crosses it */
+    float transmittance; /* the share of a shadow ray that crosses it */
     const luar_material *source;
     size_t last_owner; /* who last listed its programs */
-} luar_finish;
+} luar_material_record;
 
 enum { LUAR_MOST_NEIGHBOURS = 22 };
 
@@ -56,7 +56,7 @@ typedef struct luar_water_use {
 /* Each of these arrays holds the items of one layer after another. */
 typedef struct luar_tables {
     LUAR_ARRAY(luar_primitive) primitives;
-    LUAR_ARRAY(luar_finish) finishes;
+    LUAR_ARRAY(luar_material_record) materials;
     LUAR_ARRAY(luar_solid) solids;
     LUAR_ARRAY(luar_program_use) uses, fields; /* by materials, and by distance fields */
     LUAR_ARRAY(luar_water_use) waters;
@@ -65,7 +65,7 @@ typedef struct luar_tables {
 
 typedef enum luar_table_name {
     LUAR_PRIMITIVES,
-    LUAR_FINISHES,
+    LUAR_MATERIALS,
     LUAR_SOLIDS,
     LUAR_USES,
     LUAR_FIELDS,

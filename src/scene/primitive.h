@@ -150,7 +150,7 @@ typedef enum luar_primitive_flag {
     LUAR_CLEAR = 16,     /* some of it lets light through */
     LUAR_VARIED = 32,    /* its material, colour or shading normal depends on the element that was hit */
     LUAR_ONE_SIDED = 64, /* it emits only from its front */
-    LUAR_SHINY = 128,    /* some of it may throw caustics */
+    LUAR_CASTS_CAUSTICS = 128, /* some of it may throw caustics */
 } luar_primitive_flag;
 
 typedef struct luar_primitive {

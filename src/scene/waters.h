@@ -4,10 +4,10 @@
 
 /* Whether shadow rays can allow for it without finding it. A tint that varies then colours only the view. */
 static inline bool is_plain_water(const luar_world *world, const luar_primitive *face) {
-    const luar_finish *finish = &world->tables.finishes.items[face->material];
+    const luar_material_record *entry = &world->tables.materials.items[face->material];
     if (face->solid == LUAR_NONE || face->instance->sign < 0) return false;
-    luar_program *const *programs = finish->source->programs;
-    return !(finish->flags & LUAR_SHEER) && !programs[LUAR_ABSORPTION] && !programs[LUAR_IOR];
+    luar_program *const *programs = entry->source->programs;
+    return !(entry->flags & LUAR_PARTLY_OPAQUE) && !programs[LUAR_ABSORPTION] && !programs[LUAR_IOR];
 }
 
 /* Brings every pool up to date, and sets the world's water_faces and open_water. */

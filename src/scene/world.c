@@ -18,7 +18,7 @@ void luar_world_destroy(luar_world *world) {
     luar_bvh_free(&world->media);
     luar_carvings_destroy(world->carvings);
     const luar_tables *tables = &world->tables;
-    const void *blocks[] = {tables->primitives.items,    tables->finishes.items,   tables->solids.items,
+    const void *blocks[] = {tables->primitives.items,    tables->materials.items,  tables->solids.items,
                             tables->uses.items,          tables->fields.items,     world->fields.items,
                             tables->waters.items,        world->water_faces.items, tables->glowing.items,
                             world->solids_by_rank.items, world->solid_ranks.items, world->programs.items,

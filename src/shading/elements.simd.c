@@ -16,7 +16,7 @@ typedef struct gathered {
     vfloat lift;
 } gathered;
 
-INLINE v3 blend(const float (*values)[3], const facet *f, const arrival *at) {
+INLINE v3 blend(const float (*values)[3], const facet *f, const interaction *at) {
     return v3_along(v3_along(v3_scale(v3_from(values[f->corners[0]]), 1 - at->u - at->v),
                              v3_from(values[f->corners[1]]), at->u),
                     v3_from(values[f->corners[2]]), at->v);
@@ -24,7 +24,7 @@ INLINE v3 blend(const float (*values)[3], const facet *f, const arrival *at) {
 
 /* Shadow rays that left the flat triangle would show its edges. So they leave from where the corners' tangent
  * planes say that the surface is: Hanika, "Hacking the Shadow Terminator" (2021). */
-INLINE vfloat lift_of(const luar_mesh *mesh, const facet *f, const arrival *at, float sign) {
+INLINE vfloat lift_of(const luar_mesh *mesh, const facet *f, const interaction *at, float sign) {
     vfloat lift = wide(0), weights[3] = {1 - at->u - at->v, at->u, at->v};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
@@ -37,7 +37,7 @@ INLINE vfloat lift_of(const luar_mesh *mesh, const facet *f, const arrival *at, 
     return lift;
 }
 
-static void map_uv(const luar_mesh *mesh, const facet *f, arrival *at, gathered *g) {
+static void map_uv(const luar_mesh *mesh, const facet *f, interaction *at, gathered *g) {
     const float *a = mesh->uvs[f->corners[0]], *b = mesh->uvs[f->corners[1]], *c = mesh->uvs[f->corners[2]];
     luar_vec3 normal = vec3_cross(f->edge_u, f->edge_v);
     normal = vec3_scale(normal, 1 / vec3_dot(normal, normal));
@@ -93,7 +93,7 @@ static void describe_triangles(const luar_instance *instance, surface *s, vmask 
 
 void describe_elements(const chunk *c, surface *s) {
     const luar_primitive *primitives = c->world->tables.primitives.items;
-    for (vmask rest = s->live & vflagged(s->primitive_flags, LUAR_VARIED); vany(rest);) {
+    for (vmask rest = s->active & vflagged(s->primitive_flags, LUAR_VARIED); vany(rest);) {
         int32_t number = 0;
         vmask lanes = take_alike(&rest, s->at.primitive, &number);
         const luar_instance *instance = primitives[number].instance;

@@ -89,7 +89,7 @@ static medium medium_of(const luar_world *world, vint ranks, vmask lanes, const 
         int32_t rank = 0;
         vmask alike = take_alike(&rest, ranks, &rank);
         int32_t material = solid_ranked(world, rank)->material;
-        const float *values = world->tables.finishes.items[material].values;
+        const float *values = world->tables.materials.items[material].values;
         m.absorption = v3_select(alike, v3_from(&values[LUAR_ABSORPTION]), m.absorption);
         m.ior = vselect(alike, values[LUAR_IOR], m.ior);
         m.dispersion = vselect(alike, values[LUAR_DISPERSION], m.dispersion);
@@ -114,7 +114,7 @@ void settle_glass(const chunk *c, surface *s) {
     s->thin = glass & ~solid;
     /* NFF's surfaces enclose nothing, and are entered from the front. */
     s->eta = vselect(outside | s->thin, s->ior, 1 / s->ior);
-    s->beyond = s->at.trail.absorption;
+    s->beyond = s->at.path_state.absorption;
     if (!vany(solid)) return;
     vint numbers = vint_select(solid, s->solid, s->solid[first_lane(solid)]);
     vint own = vint_gather(c->world->solid_ranks.items, numbers);

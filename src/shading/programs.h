@@ -4,17 +4,17 @@
 #include "shading/surface.h"
 
 /* Light on its way to a vector of surfaces. */
-typedef struct incoming {
+typedef struct light_sample {
     v3 direction; /* towards the light */
     v3 light;     /* its irradiance face on, then what the surface sends on of it */
     vfloat distance;
-    vfloat pdf; /* of the direction; 0 for a light of no size */
-    vint lamp;  /* as in a shadow ray's trail */
+    vfloat pdf;   /* of the direction; 0 for a light of no size */
+    vint emitter; /* as in a shadow ray's trail */
     vmask lanes;
-} incoming;
+} light_sample;
 
 /* In the lanes of custom materials, replaces the light with what they send on. */
-void run_shaders(chunk *c, incoming lights[CHUNK_VECTORS]) KERNEL(run_shaders);
+void run_shaders(chunk *c, light_sample lights[CHUNK_VECTORS]) KERNEL(run_shaders);
 
 /* Runs a sky's or a camera's tape on `count` points in the first three rows of inputs. */
 void run_on_rows(chunk *c, const luar_program *program, int count) KERNEL(run_on_rows);

@@ -18,7 +18,7 @@ static bool select_next(const chunk *c, selection *chosen) {
     while (chosen->first < c->vectors && !vany(chosen->rest[chosen->first])) chosen->first++;
     if (chosen->first == c->vectors) return false;
     int32_t number = c->surfaces[chosen->first].material[first_lane(chosen->rest[chosen->first])];
-    chosen->material = c->world->tables.finishes.items[number].source;
+    chosen->material = c->world->tables.materials.items[number].source;
     chosen->count = 0;
     for (int i = chosen->first; i < c->vectors; i++) {
         chosen->lanes[i] = chosen->rest[i] & vint_equal(c->surfaces[i].material, number);
@@ -42,7 +42,7 @@ void run_on_rows(chunk *c, const luar_program *program, int count) {
     if (count > 0) run(c, program, count);
 }
 
-INLINE vfloat input_of(const chunk *c, const surface *s, const incoming *light, unsigned input) {
+INLINE vfloat input_of(const chunk *c, const surface *s, const light_sample *light, unsigned input) {
     if (input < LUAR_INPUT_POSITION) return s->pattern.axis[input];
     if (input < LUAR_INPUT_NORMAL)
         return s->at.position.axis[input - LUAR_INPUT_POSITION] +
@@ -59,7 +59,7 @@ INLINE vfloat input_of(const chunk *c, const surface *s, const incoming *light, 
 
 /* With no lights, a shader sees one face on that makes a white matte surface show 1. */
 static void run_selected(chunk *c, const selection *chosen, const luar_program *program,
-                         const incoming *lights) {
+                         const light_sample *lights) {
     uint32_t needed = luar_tape_inputs(program->tape);
     FOR_EACH_BIT (input, needed) {
         int at = 0;
@@ -133,11 +133,11 @@ void run_materials(chunk *c) {
     selection chosen;
     chosen.first = 0;
     for (int i = 0; i < c->vectors; i++)
-        chosen.rest[i] = c->surfaces[i].live & vflagged(c->surfaces[i].flags, LUAR_PROCEDURAL);
+        chosen.rest[i] = c->surfaces[i].active & vflagged(c->surfaces[i].flags, LUAR_PROCEDURAL);
     while (select_next(c, &chosen)) run_material(c, &chosen);
 }
 
-void run_shaders(chunk *c, incoming lights[CHUNK_VECTORS]) {
+void run_shaders(chunk *c, light_sample lights[CHUNK_VECTORS]) {
     selection chosen;
     chosen.first = 0;
     for (int i = 0; i < c->vectors; i++)

@@ -7,17 +7,17 @@
 
 enum { CHUNK = 256, CHUNK_VECTORS = CHUNK / LANES };
 
-typedef enum trail_flag {
-    TRAIL_DEPTH = 0x1FF,      /* these bits count the surfaces that it has left */
-    TRAIL_TURNED = 0x200,     /* it is no longer the eye's own ray */
-    TRAIL_BLURRED = 0x400,    /* it has left a surface that is not shiny */
-    TRAIL_CAUSTIC = 0x800,    /* and it has met a shiny one since, so photons bring the light that it finds */
-    TRAIL_DISPERSED = 0x1000, /* it carries one wavelength */
-    TRAIL_SHELL = 0x2000,     /* from here up, the shell of a photon's target */
-} trail_flag;
+typedef enum path_flag {
+    PATH_DEPTH = 0x1FF,      /* these bits count the surfaces that it has left */
+    PATH_SCATTERED = 0x200,  /* it is no longer the eye's own ray */
+    PATH_DIFFUSED = 0x400,   /* it has left a surface that is not shiny */
+    PATH_CAUSTIC = 0x800,    /* and it has met a shiny one since, so photons bring the light that it finds */
+    PATH_DISPERSED = 0x1000, /* it carries one wavelength */
+    PATH_SHELL = 0x2000,     /* from here up, the shell of a photon's target */
+} path_flag;
 
 /* What a ray carries with it. */
-typedef struct trail {
+typedef struct path_state {
     v3 weight;
     v3 absorption; /* of what it travels in */
     union {
@@ -26,27 +26,27 @@ typedef struct trail {
     };
     union {
         vint state;
-        vint lamp; /* of a shadow ray: the emitter that it must find, or LUAR_NONE to run its length */
+        vint emitter; /* of a shadow ray: the emitter that it must find, or LUAR_NONE to run its length */
     };
     union {
         vfloat pdf; /* with which its direction was chosen; 0 when no lamp could have been aimed at instead */
         vint target; /* of a photon, until its first hit */
     };
     vfloat length; /* passed since it last turned, or for a shadow ray, still to go */
-    dice dice;
-} trail;
+    sampler sampler;
+} path_state;
 
 /* The part of a surface that moves when hits are packed together. */
-typedef struct arrival {
-    trail trail;
+typedef struct interaction {
+    path_state path_state;
     v3 position, view, normal; /* both unit, and towards where the ray came from */
     vfloat side;               /* 1 on the outside, -1 within */
     vfloat distance, margin, u, v;
     vint primitive, element;
-} arrival;
+} interaction;
 
 typedef struct surface {
-    arrival at;
+    interaction at;
     v3 shading;  /* the normal, smoothed and bumped */
     vfloat lift; /* how far above a flat triangle its smooth surface would be */
     vint material, primitive_flags, solid, object, kind, flags;
@@ -67,7 +67,7 @@ typedef struct surface {
     vfloat eta;
     v3 beyond;
     vfloat boost; /* makes up what rough metal would lose by bouncing only once */
-    vmask live, tinted, thin;
+    vmask active, tinted, thin;
 } surface;
 
 typedef struct tape_rows {
@@ -97,12 +97,12 @@ void absorption_at(const chunk *c, const v3 *point, v3 *absorption) KERNEL(absor
 
 INLINE bool has_kind(const chunk *c, luar_material_kind kind) { return c->kinds >> kind & 1; }
 INLINE vmask is_kind(const surface *s, luar_material_kind kind) {
-    return s->live & vint_equal(s->kind, (int)kind);
+    return s->active & vint_equal(s->kind, (int)kind);
 }
-INLINE vint depth_of(const trail *t) { return t->state & TRAIL_DEPTH; }
+INLINE vint depth_of(const path_state *t) { return t->state & PATH_DEPTH; }
 
 /* Beer's law. */
-INLINE v3 after_absorbing(v3 light, v3 absorption, vfloat distance) {
+INLINE v3 beer_lambert(v3 light, v3 absorption, vfloat distance) {
     if (!vany(vgreater(v3_largest(absorption), 0))) return light;
     v3 exponent = v3_scale(absorption, -vmin(distance, 1e30F));
     return v3_mul(light, v3_of(vexp(exponent.x), vexp(exponent.y), vexp(exponent.z)));
@@ -110,15 +110,16 @@ INLINE v3 after_absorbing(v3 light, v3 absorption, vfloat distance) {
 
 /* Unlit. Glass shows as a unit thickness of it would. */
 INLINE v3 flat_color(const surface *s) {
-    v3 color = after_absorbing(s->color, v3_keep(is_kind(s, LUAR_GLASS), s->absorption), wide(1));
+    v3 color = beer_lambert(s->color, v3_keep(is_kind(s, LUAR_GLASS), s->absorption), wide(1));
     return v3_add(v3_keep(~is_kind(s, LUAR_EMISSIVE), color), s->emission);
 }
 
-INLINE void arrive(arrival *at, const ray *r, const contact *c, const trail *t, vmask hit) {
+INLINE void interaction_of(interaction *at, const ray *r, const hit_record *c, const path_state *t,
+                           vmask hit) {
     vfloat distance = vselect(hit, c->distance, 0), square = v3_dot(c->normal, c->normal);
     vfloat side = vselect(vgreater(v3_dot(c->normal, r->direction), 0), -1, 1);
-    at->trail = *t;
-    at->trail.weight = after_absorbing(t->weight, t->absorption, distance);
+    at->path_state = *t;
+    at->path_state.weight = beer_lambert(t->weight, t->absorption, distance);
     at->position = v3_along(r->origin, r->direction, distance);
     at->view = v3_negate(r->direction);
     /* The very tip of a cone has no normal. */
@@ -134,7 +135,7 @@ INLINE void arrive(arrival *at, const ray *r, const contact *c, const trail *t, 
 }
 
 /* Where a ray must begin to be clear of the surface, on the side that it is heading for. */
-INLINE v3 leaving_point(const arrival *at, v3 direction) {
+INLINE v3 leaving_point(const interaction *at, v3 direction) {
     return v3_along(at->position, at->normal, vcopysign(at->margin, v3_dot(at->normal, direction)));
 }
 #endif

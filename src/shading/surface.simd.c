@@ -7,7 +7,8 @@ _Static_assert(offsetof(surface, ior) - offsetof(surface, values) == LUAR_IOR * 
 static void describe(chunk *c, surface *s) {
     const luar_tables *tables = &c->world->tables;
     vfloat row[20];
-    fetch_rows(row, 1, &tables->primitives.items->material, sizeof(luar_primitive), s->at.primitive, s->live);
+    fetch_rows(row, 1, &tables->primitives.items->material, sizeof(luar_primitive), s->at.primitive,
+               s->active);
     s->material = (vint)row[0];
     s->primitive_flags = (vint)row[1];
     s->solid = (vint)row[2];
@@ -15,9 +16,9 @@ static void describe(chunk *c, surface *s) {
     s->shading = s->at.normal;
     s->lift = wide(0);
     s->tinted = no_lanes();
-    if (vany(s->live & vflagged(s->primitive_flags, LUAR_VARIED))) describe_elements(c, s);
+    if (vany(s->active & vflagged(s->primitive_flags, LUAR_VARIED))) describe_elements(c, s);
 
-    fetch_rows(row, 5, tables->finishes.items, sizeof(luar_finish), s->material, s->live);
+    fetch_rows(row, 5, tables->materials.items, sizeof(luar_material_record), s->material, s->active);
 #pragma GCC unroll 20
     for (int i = 0; i < LUAR_CHANNEL_COUNT; i++) s->values[i] = row[i];
     s->kind = (vint)row[LUAR_CHANNEL_COUNT];

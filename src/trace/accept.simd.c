@@ -1,17 +1,17 @@
 #include "trace/accept.h"
 
-void find_passes(const walk *w, const luar_primitive *primitive, unsigned lanes, const vint *items,
-                 vfloat *passes) {
+void find_transmittance(const walk *w, const luar_primitive *primitive, unsigned lanes, const vint *items,
+                        vfloat *transmittance) {
     bool blocks = w->solids_block && primitive->solid != LUAR_NONE;
-    const luar_finish *finishes = w->tracer->world->tables.finishes.items;
+    const luar_material_record *materials = w->tracer->world->tables.materials.items;
     vfloat shares = wide(1);
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         int32_t item = 0;
         vmask alike = take_alike(&rest, *items, &item);
-        shares =
-            vselect(alike, blocks ? 0 : finishes[element_material(primitive, (size_t)item)].passes, shares);
+        shares = vselect(
+            alike, blocks ? 0 : materials[element_material(primitive, (size_t)item)].transmittance, shares);
     }
-    *passes = shares;
+    *transmittance = shares;
 }
 
 /* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. */

@@ -16,7 +16,7 @@ typedef struct beam {
 typedef struct packet {
     beam whole, each;
     vfloat limits, width, spread; /* of each vector's beam */
-    float limit;
+    float t_max;
     unsigned alive, prepared;
     slabs slabs[LANES];
 } packet;
@@ -37,8 +37,8 @@ INLINE void aim_face(beam *b, int face, vfloat start, vfloat speed) {
     b->last_offset[face] = vselect(advances, offset, INFINITY);
 }
 
-INLINE vmask beam_touches(const beam *b, v3 min, v3 max, vfloat limit, vfloat *entry) {
-    vfloat near = wide(0), far = limit;
+INLINE vmask beam_touches(const beam *b, v3 min, v3 max, vfloat t_max, vfloat *entry) {
+    vfloat near = wide(0), far = t_max;
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
         vfloat side = face < 3 ? max.axis[face] : min.axis[face - 3];
@@ -69,20 +69,20 @@ static void aim_packet(packet *p, const walk *w, const ray *rays, int count) {
     bool converges = w->shadows;
     p->alive = p->prepared = 0;
     for (int i = 0; i < LANES; i++) {
-        live[i] = i < count ? ray_lives(&rays[i]) : no_lanes();
-        values[i] = i < count ? -rays[i].limit : wide(0);
+        live[i] = i < count ? ray_is_active(&rays[i]) : no_lanes();
+        values[i] = i < count ? -rays[i].t_max : wide(0);
         p->alive |= (unsigned)vany(live[i]) << i;
     }
     if (!p->alive) return;
     vfloat lengths = -vlowest_of_each(values);
-    p->limit = -vlowest(-lengths);
-    converges &= p->limit < INFINITY;
+    p->t_max = -vlowest(-lengths);
+    converges &= p->t_max < INFINITY;
     p->limits = converges ? wide(1) : lengths;
     for (int axis = 0; axis < 3; axis++) {
         for (int i = 0; i < count; i++) values[i] = rays[i].origin.axis[axis];
         bound_each(values, live, &starts[axis], &starts[axis + 3]);
         for (int i = 0; i < count; i++)
-            values[i] = converges ? values[i] + rays[i].limit * rays[i].direction.axis[axis]
+            values[i] = converges ? values[i] + rays[i].t_max * rays[i].direction.axis[axis]
                                   : rays[i].direction.axis[axis];
         bound_each(values, live, &goals[axis], &goals[axis + 3]);
     }
@@ -101,7 +101,7 @@ static void aim_packet(packet *p, const walk *w, const ray *rays, int count) {
         p->width = vmax(-starts[face] - starts[face - 3], p->width);
         p->spread = vmax(-speeds[face] - speeds[face - 3], p->spread);
     }
-    if (converges) p->limit = 1;
+    if (converges) p->t_max = 1;
 }
 
 INLINE vmask crosses_exactly(packet *p, const ray *rays, unsigned vector, v3 min, v3 max) {
@@ -109,7 +109,8 @@ INLINE vmask crosses_exactly(packet *p, const ray *rays, unsigned vector, v3 min
         p->slabs[vector] = slabs_of(rays[vector].origin, rays[vector].direction);
     p->prepared |= 1U << vector;
     vfloat entry;
-    return ray_lives(&rays[vector]) & crosses_box(&p->slabs[vector], min, max, rays[vector].limit, &entry);
+    return ray_is_active(&rays[vector]) &
+           crosses_box(&p->slabs[vector], min, max, rays[vector].t_max, &entry);
 }
 
 /* Puts the children that the packet touches on the stack, the nearest on top. */
@@ -118,7 +119,7 @@ INLINE pending *open_node(const packet *p, const luar_bvh_node *node, unsigned v
     for (unsigned first = 0; first < LUAR_BVH_WIDTH && first < node->count; first += LANES) {
         vfloat entry;
         vmask touched = beam_touches(&p->whole, each_corner(node->min, first), each_corner(node->max, first),
-                                     wide(p->limit), &entry);
+                                     wide(p->t_max), &entry);
         FOR_EACH_BIT (lane, vbits(touched) & ((1U << (node->count - first)) - 1)) {
             pending *place = top++;
             for (; place > bottom && place[-1].near < entry[lane]; place--) *place = place[-1];
@@ -132,15 +133,15 @@ INLINE void note_hits(packet *p, const walk *w, const ray *rays, unsigned vector
     if (!vectors) return;
     FOR_EACH_BIT (vector, vectors) {
         if (w->shadows)
-            p->alive &= ~((unsigned)!vany(ray_lives(&rays[vector])) << vector);
-        else if (!vany(vequal(rays[vector].limit, INFINITY)))
-            p->limits = vselect(vmask_of(1U << vector), -vlowest(-rays[vector].limit), p->limits);
+            p->alive &= ~((unsigned)!vany(ray_is_active(&rays[vector])) << vector);
+        else if (!vany(vequal(rays[vector].t_max, INFINITY)))
+            p->limits = vselect(vmask_of(1U << vector), -vlowest(-rays[vector].t_max), p->limits);
     }
-    if (!w->shadows) p->limit = -vlowest(-p->limits);
+    if (!w->shadows) p->t_max = -vlowest(-p->limits);
 }
 
 /* Gives false, with the work unfinished, where the tree is so fine that each ray has its own part of it. */
-static bool walk_packet(const walk *w, ray *rays, contact *contacts, int count) {
+static bool walk_packet(const walk *w, ray *rays, hit_record *hits, int count) {
     packet p;
     aim_packet(&p, w, rays, count);
     if (!p.alive) return true;
@@ -149,7 +150,7 @@ static bool walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
     pending stack[LUAR_BVH_WIDTH * (LUAR_BVH_MAX_DEPTH + 1)];
     for (pending *top = open_node(&p, w->tree->nodes, p.alive, stack); top > stack && p.alive;) {
         pending next = *--top;
-        if (next.near > p.limit) continue;
+        if (next.near > p.t_max) continue;
         v3 min = one_corner(next.node->min, next.child), max = one_corner(next.node->max, next.child);
         vfloat entry;
         unsigned vectors = next.vectors & p.alive & vbits(beam_touches(&p.each, min, max, p.limits, &entry));
@@ -167,22 +168,22 @@ static bool walk_packet(const walk *w, ray *rays, contact *contacts, int count) 
         patience -= (vectors & vbits(vgreater(width, 1.5F * size))) != 0;
         if (patience < 0) return false;
         if (size_of(link))
-            note_hits(&p, w, rays, hit_leaf(w, link, rays, contacts, vectors));
+            note_hits(&p, w, rays, hit_leaf(w, link, rays, hits, vectors));
         else
             top = open_node(&p, &w->tree->nodes[target_of(link)], vectors, top);
     }
     return true;
 }
 
-void walk_beams(const walk *w, ray *rays, contact *contacts, int vectors) {
-    for (; vectors > 0; vectors -= LANES, rays += LANES, contacts += LANES) {
+void walk_beams(const walk *w, ray *rays, hit_record *hits, int vectors) {
+    for (; vectors > 0; vectors -= LANES, rays += LANES, hits += LANES) {
         int count = vectors < LANES ? vectors : LANES;
         vfloat clarities[LANES];
-        for (int i = 0; w->shadows && i < count; i++) clarities[i] = rays[i].clarity;
-        if (walk_packet(w, rays, contacts, count)) continue;
+        for (int i = 0; w->shadows && i < count; i++) clarities[i] = rays[i].transmittance;
+        if (walk_packet(w, rays, hits, count)) continue;
         /* Finding a hit again does no harm, but dimming twice would. */
-        for (int i = 0; w->shadows && i < count; i++) rays[i].clarity = clarities[i];
-        walk_stream(w, rays, contacts, vectors);
+        for (int i = 0; w->shadows && i < count; i++) rays[i].transmittance = clarities[i];
+        walk_stream(w, rays, hits, vectors);
         return;
     }
 }

@@ -15,9 +15,10 @@ typedef struct span {
 INLINE vfloat never_zero(vfloat x) { return x + vcopysign(wide(1e-20F), x); }
 
 INLINE span slab(const line *l, int axis) {
-    vfloat slowness = 1 / never_zero(l->direction.axis[axis]), ahead = vcopysign(wide(1), slowness);
-    span between = {(-ahead - l->middle.axis[axis]) * slowness, (ahead - l->middle.axis[axis]) * slowness,
-                    v3_all(0), v3_all(0)};
+    vfloat inverse_direction = 1 / never_zero(l->direction.axis[axis]),
+           ahead = vcopysign(wide(1), inverse_direction);
+    span between = {(-ahead - l->middle.axis[axis]) * inverse_direction,
+                    (ahead - l->middle.axis[axis]) * inverse_direction, v3_all(0), v3_all(0)};
     between.near_normal.axis[axis] = -ahead;
     between.far_normal.axis[axis] = ahead;
     return between;
@@ -60,7 +61,7 @@ INLINE v3 normal_from_unit(const luar_block *block, v3 n) {
         &(v3_frame){v3_from(block->to_unit[0]), v3_from(block->to_unit[1]), v3_from(block->to_unit[2])}, n));
 }
 
-void hit_block(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t item) {
+void hit_block(const walk *w, ray *r, hit_record *c, unsigned live_bits, int32_t item) {
     const luar_primitive *primitive = &w->primitives[item];
     const luar_block *block = primitive->block;
     v3 origin = to_unit(block, v3_sub(r->origin, v3_from(primitive->center)));

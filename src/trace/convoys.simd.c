@@ -3,9 +3,9 @@
 #include "trace/instance.h"
 #include "trace/stream.h"
 
-static void bring_back_lanes(const stream *s, const ray *local, const ticket *held, const contact *found) {
+static void bring_back_lanes(const stream *s, const ray *local, const ticket *held, const hit_record *found) {
     const walk *w = s->walk;
-    contact *c = w->tracer->leaf_contacts;
+    hit_record *c = w->tracer->leaf_hits;
     uint32_t numbers[LANES];
     vint_store(numbers, held->number);
     for (vmask rest = ray_hit(local); vany(rest);) {
@@ -23,15 +23,15 @@ static void send(const stream *s, convoy *v) {
     int vectors = vectors_for(v->count);
     vmask used = vfirst(v->count - (vectors - 1) * LANES);
     ray *last = &v->rays[vectors - 1];
-    last->limit = vselect(used, last->limit, DEAD);
+    last->t_max = vselect(used, last->t_max, INACTIVE);
     walk inner = walk_within(w, v->leader);
-    walk_tree(&inner, v->rays, w->tracer->local_contacts, vectors);
+    walk_tree(&inner, v->rays, w->tracer->local_hits, vectors);
     for (int i = 0; i < vectors; i++) {
         if (!w->shadows)
-            bring_back_lanes(s, &v->rays[i], &v->tickets[i], &w->tracer->local_contacts[i]);
+            bring_back_lanes(s, &v->rays[i], &v->tickets[i], &w->tracer->local_hits[i]);
         else
-            FOR_EACH_BIT (lane, vbits(vfirst(v->count - i * LANES) & ~ray_lives(&v->rays[i])))
-                s->memory->records[v->tickets[i].number[lane]].limit = DEAD;
+            FOR_EACH_BIT (lane, vbits(vfirst(v->count - i * LANES) & ~ray_is_active(&v->rays[i])))
+                s->memory->records[v->tickets[i].number[lane]].t_max = INACTIVE;
     }
     v->count = 0;
 }
@@ -64,7 +64,7 @@ bool join_convoy(const stream *s, int32_t number, const uint32_t *list, int coun
     for (int i = 0; i < count; i += LANES) {
         ray r = fetch_rays(s, &list[i], count - i), local;
         ticket held = {vint_load(&list[i]), wide_int(number), take_in(s->walk, instance, &r, &local)};
-        lane_move move = plan_append(&v->count, ray_lives(&r));
+        lane_move move = plan_append(&v->count, ray_is_active(&r));
         APPEND_LANES(&move, v->rays, &local);
         APPEND_LANES(&move, v->tickets, &held);
     }

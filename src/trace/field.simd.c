@@ -36,14 +36,14 @@ static void evaluate(const walk *w, const luar_program *program, const ray *rays
 }
 
 static marcher start_marching(const ray *r, const luar_box *bounds, float precision) {
-    marcher m = {.beyond = wide(INFINITY), .t = wide(0), .end = r->limit, .daring = wide(0.9F)};
+    marcher m = {.beyond = wide(INFINITY), .t = wide(0), .end = r->t_max, .daring = wide(0.9F)};
     for (int i = 0; i < 3; i++) {
         vfloat a = ((float)bounds->min.axis[i] - 4 * precision - r->origin.axis[i]) / r->direction.axis[i];
         vfloat b = ((float)bounds->max.axis[i] + 4 * precision - r->origin.axis[i]) / r->direction.axis[i];
         m.t = vmax(vmin(a, b), m.t);
         m.end = vmin(vmax(a, b), m.end);
     }
-    m.marching = ray_lives(r) & vless(m.t, m.end);
+    m.marching = ray_is_active(r) & vless(m.t, m.end);
     return m;
 }
 
@@ -58,7 +58,7 @@ INLINE vfloat daring_step(const marcher *m, vfloat ahead) {
 INLINE void arrive(const walk *w, marcher *m, ray *r, vmask arrived) {
     vmask landed = accept(w, r, arrived & within_reach(r, m->t), m->t, 0);
     m->landed |= landed;
-    m->marching &= ~landed & ray_lives(r);
+    m->marching &= ~landed & ray_is_active(r);
     /* The others were clipped away, or go on dimmed. */
     m->side = vselect(arrived, 0, m->side);
     m->room = vselect(arrived, 0, m->room);
@@ -89,7 +89,7 @@ INLINE void advance(const walk *w, marcher *m, ray *r, vfloat distance, float pr
     m->t = vselect(m->marching, next, m->t);
 }
 
-void march_field(const walk *w, ray *rays, contact *contacts, int vectors) {
+void march_field(const walk *w, ray *rays, hit_record *hits, int vectors) {
     const luar_field *field = w->tree->field;
     const march_memory *memory = &w->tracer->march;
     float precision = PRECISION * (float)vec3_magnitude(vec3_sub(field->bounds.max, field->bounds.min));
@@ -115,8 +115,8 @@ void march_field(const walk *w, ray *rays, contact *contacts, int vectors) {
             gradient.axis[axis] = vunpack(vload(&memory->value[axis][taken]), lanes);
         gradient = v3_select(vgreater(v3_magnitude(gradient), 0), gradient,
                              v3_scale(rays[i].direction, -marchers[i].side));
-        record(&contacts[i], lanes, marchers[i].t, gradient, wide(3 * precision / LUAR_ROUNDING));
-        record_weights(&contacts[i], lanes, wide(0), wide(0));
+        record(&hits[i], lanes, marchers[i].t, gradient, wide(3 * precision / LUAR_ROUNDING));
+        record_weights(&hits[i], lanes, wide(0), wide(0));
         taken += vcount(lanes);
     }
 }

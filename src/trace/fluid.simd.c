@@ -12,7 +12,7 @@ enum { MOST_STEPS = 3000 };
 #define NUDGE 0.002F
 
 typedef struct swimmer {
-    v3 origin, direction, slowness;
+    v3 origin, direction, inverse_direction;
     vfloat t, end;
     vfloat woken_from, woken_to; /* where it is over tiles that may be awake */
     vfloat before, beyond;       /* the surface lies between them, once `beyond` is finite */
@@ -21,7 +21,7 @@ typedef struct swimmer {
 } swimmer;
 
 INLINE void keep_within(const swimmer *s, int axis, float low, float high, vfloat *from, vfloat *to) {
-    keep_between(s->origin.axis[axis], s->slowness.axis[axis], wide(low), wide(high), from, to);
+    keep_between(s->origin.axis[axis], s->inverse_direction.axis[axis], wide(low), wide(high), from, to);
 }
 
 INLINE void take_in_spray(const luar_fluid_surface *surface, int spray, const swimmer *s, vfloat *from,
@@ -44,12 +44,12 @@ INLINE void skip_clear_air(const luar_fluid_surface *surface, swimmer *s) {
     from = vselect(misses, INFINITY, from);
     to = vselect(misses, -1, to);
     tube around = tube_around(s->origin, s->direction, s->t, s->end, aloft);
-    v3 slowness = v3_lane(s->slowness, first_lane(aloft));
+    v3 inverse_direction = v3_lane(s->inverse_direction, first_lane(aloft));
     for (int first = 0; first < surface->sprays; first += LANES) {
         vfloat enters = wide(around.from), leaves = wide(around.to);
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
-            keep_between(around.origin.axis[i], slowness.axis[i],
+            keep_between(around.origin.axis[i], inverse_direction.axis[i],
                          vload(surface->spray_least[i] + first) - around.radius,
                          vload(surface->spray_most[i] + first) + around.radius, &enters, &leaves);
         FOR_EACH_BIT (i, vbits(vless_equal(enters, leaves) & vfirst(surface->sprays - first))) {
@@ -62,12 +62,12 @@ INLINE void skip_clear_air(const luar_fluid_surface *surface, swimmer *s) {
 }
 
 INLINE swimmer dive(const luar_fluid *fluid, const ray *r) {
-    swimmer s = {into_fluid(fluid, r->origin), r->direction, slowness_of(r->direction),
-                 .end = r->limit * (float)(1 / fluid->def.spacing), .beyond = wide(INFINITY)};
+    swimmer s = {into_fluid(fluid, r->origin), r->direction, inverse_direction_of(r->direction),
+                 .end = r->t_max * (float)(1 / fluid->def.spacing), .beyond = wide(INFINITY)};
     keep_within(&s, 0, -1, fluid->size[0] + 1, &s.t, &s.end);
     keep_within(&s, 1, fluid->surface.low - CLOSE, fluid->surface.high + CLOSE, &s.t, &s.end);
     keep_within(&s, 2, -1, fluid->size[2] + 1, &s.t, &s.end);
-    s.going = ray_lives(r) & vless_equal(s.t, s.end);
+    s.going = ray_is_active(r) & vless_equal(s.t, s.end);
     if (!vany(s.going)) return s;
     if (fluid->surface.swell < fluid->surface.high) skip_clear_air(&fluid->surface, &s);
     s.woken_from = s.t;
@@ -81,7 +81,7 @@ INLINE swimmer dive(const luar_fluid *fluid, const ray *r) {
 /* Ends the rays that pass over no tile that is awake. Gives those that meet the level. */
 INLINE vmask cross_still_water(const luar_fluid *fluid, swimmer *s) {
     vmask still = s->going & vequal(s->woken_from, INFINITY);
-    vfloat t = (fluid->level - s->origin.y) * s->slowness.y;
+    vfloat t = (fluid->level - s->origin.y) * s->inverse_direction.y;
     vmask arrived = still & vgreater_equal(t, s->t) & vless_equal(t, s->end);
     s->t = vselect(arrived, t, s->t);
     s->going &= ~still;
@@ -90,10 +90,10 @@ INLINE vmask cross_still_water(const luar_fluid *fluid, swimmer *s) {
 
 /* Where a ray that is clear of the surface may next meet it. */
 INLINE vfloat leap(const swimmer *s, const locality *at, v3 p) {
-    vfloat to_surface = (vclamp(p.y, at->low, at->high) - p.y) * s->slowness.y;
-    vfloat side_x = (at->column + vselect(vgreater(s->slowness.x, 0), 1, 0)) * LUAR_FLUID_TILE,
-           side_z = (at->row + vselect(vgreater(s->slowness.z, 0), 1, 0)) * LUAR_FLUID_TILE;
-    vfloat to_x = (side_x - p.x) * s->slowness.x, to_z = (side_z - p.z) * s->slowness.z;
+    vfloat to_surface = (vclamp(p.y, at->low, at->high) - p.y) * s->inverse_direction.y;
+    vfloat side_x = (at->column + vselect(vgreater(s->inverse_direction.x, 0), 1, 0)) * LUAR_FLUID_TILE,
+           side_z = (at->row + vselect(vgreater(s->inverse_direction.z, 0), 1, 0)) * LUAR_FLUID_TILE;
+    vfloat to_x = (side_x - p.x) * s->inverse_direction.x, to_z = (side_z - p.z) * s->inverse_direction.z;
     /* Just outside the trough, the side of the last tile is behind the ray. */
     vfloat to_side =
         vmin(vselect(vless(to_x, -CLOSE), INFINITY, to_x), vselect(vless(to_z, -CLOSE), INFINITY, to_z));
@@ -132,7 +132,7 @@ INLINE vmask swim(const luar_fluid *fluid, swimmer *s, v3 *gradient) {
 }
 
 /* Rays that were clipped away or only dimmed go on. */
-INLINE void arrive(const walk *w, ray *r, contact *c, swimmer *s, vmask lanes, v3 gradient) {
+INLINE void arrive(const walk *w, ray *r, hit_record *c, swimmer *s, vmask lanes, v3 gradient) {
     const luar_fluid *fluid = w->tree->fluid;
     float spacing = (float)fluid->def.spacing;
     float reach = spacing * (4 * NUDGE / LUAR_ROUNDING + fluid->size[0] + fluid->size[2]);
@@ -143,13 +143,13 @@ INLINE void arrive(const walk *w, ray *r, contact *c, swimmer *s, vmask lanes, v
         record(c, landed, t, v3_negate(gradient), wide(reach));
         record_weights(c, landed, wide(0), wide(0));
     }
-    s->going &= ~landed & ray_lives(r);
+    s->going &= ~landed & ray_is_active(r);
     s->t = vselect(lanes, s->t + 2 * CLOSE + 4 * LUAR_ROUNDING * s->t, s->t);
     s->side = vselect(lanes, 0, s->side);
     s->beyond = vselect(lanes, INFINITY, s->beyond);
 }
 
-INLINE void cross(const walk *w, const luar_fluid *fluid, ray *r, contact *c) {
+INLINE void cross(const walk *w, const luar_fluid *fluid, ray *r, hit_record *c) {
     swimmer s = dive(fluid, r);
     v3 gradient = v3_of(0, -1, 0);
     vmask arrived = cross_still_water(fluid, &s);
@@ -160,6 +160,6 @@ INLINE void cross(const walk *w, const luar_fluid *fluid, ray *r, contact *c) {
     }
 }
 
-void cross_fluid(const walk *w, ray *rays, contact *contacts, int vectors) {
-    for (int i = 0; i < vectors; i++) cross(w, w->tree->fluid, &rays[i], &contacts[i]);
+void cross_fluid(const walk *w, ray *rays, hit_record *hits, int vectors) {
+    for (int i = 0; i < vectors; i++) cross(w, w->tree->fluid, &rays[i], &hits[i]);
 }

@@ -16,7 +16,7 @@ INLINE vfloat take_in(const walk *w, const luar_instance *instance, const ray *r
         local->origin = v3_move(to_local, r->origin);
         local->direction = v3_scale(direction, 1 / stretch);
     }
-    local->limit = vselect(ray_lives(r), r->limit * stretch, DEAD);
+    local->t_max = vselect(ray_is_active(r), r->t_max * stretch, INACTIVE);
     local->primitive = w->shadows ? r->primitive : wide_int(LUAR_NONE);
     return stretch;
 }
@@ -30,8 +30,8 @@ INLINE walk walk_within(const walk *w, const luar_primitive *owner) {
 }
 
 /* Offers the hits that `lanes` of the local ray have found. */
-INLINE void bring_back(const walk *w, int32_t number, ray *r, contact *c, vmask lanes, const ray *local,
-                       const contact *found, vfloat stretch) {
+INLINE void bring_back(const walk *w, int32_t number, ray *r, hit_record *c, vmask lanes, const ray *local,
+                       const hit_record *found, vfloat stretch) {
     const luar_primitive *primitive = &w->primitives[number];
     vfloat t = found->distance / stretch;
     lanes = accept(w, r, lanes & within_reach(r, t), t, number);

@@ -4,8 +4,8 @@
 #define LUAR_LEAF_H
 #include "trace/accept.h"
 
-void hit_torus(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_torus);
-void hit_block(const walk *w, ray *r, contact *c, unsigned live, int32_t item) KERNEL(hit_block);
+void hit_torus(const walk *w, ray *r, hit_record *c, unsigned live, int32_t item) KERNEL(hit_torus);
+void hit_block(const walk *w, ray *r, hit_record *c, unsigned live, int32_t item) KERNEL(hit_block);
 
 /* The two crossings of a quadric, as steps from a point on the ray, and the lanes in which each counts. Every
  * lane offers its first at once, so that there is seldom a second round, or a branch to guess wrong. */
@@ -20,7 +20,7 @@ INLINE roots roots_of(const ray *r, vmask live, vfloat middle, vfloat near, vflo
 INLINE vfloat next_root(const roots *left) { return vselect(left->near, left->near_step, left->far_step); }
 INLINE roots roots_after(const ray *r, const roots *left, vmask taken) {
     return (roots){left->near_step, left->far_step, no_lanes(),
-                   left->near & left->far & ~taken & ray_lives(r)};
+                   left->near & left->far & ~taken & ray_is_active(r)};
 }
 
 INLINE vrecord ball_of(const walk *w, int32_t item) {
@@ -45,7 +45,8 @@ INLINE passage pass_ball(const ray *r, vmask live, vrecord ball) {
                      live & vgreater(square, 0) & vgreater(middle * vabs(middle) + square, 0)};
 }
 
-INLINE void hit_ball(const walk *w, ray *r, contact *c, vmask live, vrecord ball, int32_t first, vint items) {
+INLINE void hit_ball(const walk *w, ray *r, hit_record *c, vmask live, vrecord ball, int32_t first,
+                     vint items) {
     passage by = pass_ball(r, live, ball);
     if (!vany(by.crosses)) return;
     vfloat half = vsqrt(by.square);
@@ -78,7 +79,7 @@ INLINE sidelong pass_rod(const ray *r, vmask live, const luar_primitive *rod) {
                       half_b,  discriminant, live & vgreater(discriminant, vmax(slope * vabs(slope), 0))};
 }
 
-INLINE void cross_rod(const walk *w, ray *r, contact *c, const sidelong *by, const luar_primitive *rod,
+INLINE void cross_rod(const walk *w, ray *r, hit_record *c, const sidelong *by, const luar_primitive *rod,
                       int32_t item) {
     v3 axis = v3_from(rod->axis);
     vfloat root = vsqrt(by->discriminant), scale = 1 / by->a,
@@ -143,7 +144,7 @@ INLINE approach approach_quadric(const ray *r, vmask live, const luar_principal 
                       half_b,        value, discriminant, live & ~leaves & vgreater(discriminant, 0)};
 }
 
-INLINE void cross_quadric(const walk *w, ray *r, contact *c, const approach *by,
+INLINE void cross_quadric(const walk *w, ray *r, hit_record *c, const approach *by,
                           const luar_primitive *primitive, int32_t item) {
     const luar_principal *quadric = &primitive->patch->quadric;
     /* This form has no cancellation, and stays right as `a` goes to zero along a cone or a paraboloid. */
@@ -182,7 +183,7 @@ INLINE vmask in_parallelogram(const luar_primitive *primitive, const ray *r, vfl
     return inside;
 }
 
-INLINE void hit_plane(const walk *w, ray *r, contact *c, vmask live, const luar_primitive *primitive,
+INLINE void hit_plane(const walk *w, ray *r, hit_record *c, vmask live, const luar_primitive *primitive,
                       int32_t item) {
     const float *plane = primitive->patch->plane;
     vfloat t = -plane_value(plane, r->origin) / v3_dot(v3_from(plane), r->direction);
@@ -203,7 +204,7 @@ INLINE luar_primitive_kind leaf_kind(const walk *w, int32_t item) {
 }
 
 /* For the kinds that are not worth taking in parts. */
-INLINE void hit_primitive(const walk *w, ray *r, contact *c, vmask live, int32_t item) {
+INLINE void hit_primitive(const walk *w, ray *r, hit_record *c, vmask live, int32_t item) {
     const luar_primitive *primitive = &w->primitives[item];
     luar_primitive_kind kind = primitive_kind(primitive);
     if (kind == LUAR_PLANE || kind == LUAR_PARALLELOGRAM)

@@ -9,8 +9,8 @@ bool pick_one(const luar_world *world, luar_machine *machine, void **scratch, lu
     tracer *t = *scratch;
     t->machine = machine;
     ray r = ray_along(v3_from(pick->origin), v3_from(pick->direction), vfirst(1));
-    contact c = {0};
-    trace_nearest(t, &r, &c, 1, BUNDLED); /* beams skip what lies beyond a hit, and streams do not */
+    hit_record c = {0};
+    trace_nearest(t, &r, &c, 1, COHERENT); /* beams skip what lies beyond a hit, and streams do not */
     pick->primitive = r.primitive[0];
     pick->element = c.element[0];
     pick->distance = c.distance[0];

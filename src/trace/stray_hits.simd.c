@@ -13,7 +13,7 @@ INLINE leaf_rows turned_rows(const walk *w, int32_t link, int first_axis) {
 
 INLINE void keep_pierced(const walk *w, const meeting *m, pairs *kept, int *count) {
     sights each = sights_of(m->ray.origin, m->ray.direction);
-    vint sizes = vint_select(ray_lives(&m->ray), m->links & SIZE_MASK, 0);
+    vint sizes = vint_select(ray_is_active(&m->ray), m->links & SIZE_MASK, 0);
     int32_t links[LANES], axes[LANES];
     vint_store(links, m->links);
     vint_store(axes, each.first_axis);
@@ -35,13 +35,13 @@ INLINE void keep_pierced(const walk *w, const meeting *m, pairs *kept, int *coun
 INLINE vmask may_hit(const walk *w, const meeting *m) {
     vint items = m->links >> SIZE_BITS;
     if (w->tree->kind == LUAR_TREE_BALLS)
-        return pass_ball(&m->ray, ray_lives(&m->ray), vfetch(w->tree->leaves, sizeof(float[4]), items))
+        return pass_ball(&m->ray, ray_is_active(&m->ray), vfetch(w->tree->leaves, sizeof(float[4]), items))
             .crosses;
     return comes_near(&m->ray, vfetch(w->primitives->center, sizeof *w->primitives, items),
                       vfetch(w->primitives->axis, sizeof *w->primitives, items));
 }
 
-INLINE void hit_own_triangles(const walk *w, ray *r, contact *c, vmask lanes, vint links, vint places) {
+INLINE void hit_own_triangles(const walk *w, ray *r, hit_record *c, vmask lanes, vint links, vint places) {
     vint firsts = links >> SIZE_BITS, at = 9 * firsts + places;
     triangle t;
 #pragma GCC unroll 9
@@ -56,7 +56,7 @@ INLINE void hit_own_triangles(const walk *w, ray *r, contact *c, vmask lanes, vi
 /* A ray may be in several lanes. Where another of them has changed it first, a lane must try again. */
 static void hit_elements(const stream *s, const pairs *kept, int first) {
     const walk *w = s->walk;
-    contact *c = w->tracer->leaf_contacts;
+    hit_record *c = w->tracer->leaf_hits;
     vmask rest = vfirst(kept->count - first);
     vint places = vint_select(rest, vint_load(&kept->rays[first]) >> PLACE_SHIFT, 0);
     while (vany(rest)) {
@@ -70,7 +70,7 @@ static void hit_elements(const stream *s, const pairs *kept, int first) {
         unsigned again = 0;
         FOR_EACH_BIT (lane, vbits(changes(&m.ray, &r))) {
             const ray_record *now = &s->memory->records[m.numbers[lane]];
-            if (now->limit == m.ray.limit[lane] && now->primitive == m.ray.primitive[lane])
+            if (now->t_max == m.ray.t_max[lane] && now->primitive == m.ray.primitive[lane])
                 put_back(s, (uint32_t)m.numbers[lane], &r, c, lane, w->tree->is_blended);
             else
                 again |= 1U << lane;

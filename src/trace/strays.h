@@ -26,7 +26,7 @@ INLINE meeting meet(const stream *s, const pairs *from, int first) {
     uint32_t numbers[LANES];
     vint_store(numbers, m.numbers);
     m.ray = fetch_rays(s, numbers, from->count - first);
-    m.ray.limit = vselect(vless_equal((vfloat)(rays & ~NUMBER_MASK), m.ray.limit), m.ray.limit, DEAD);
+    m.ray.t_max = vselect(vless_equal((vfloat)(rays & ~NUMBER_MASK), m.ray.t_max), m.ray.t_max, INACTIVE);
     return m;
 }
 

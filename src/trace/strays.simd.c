@@ -24,11 +24,11 @@ INLINE void open_nodes(const luar_bvh_node *nodes, const meeting *m, pairs *reac
         vint children = (vint)vload_eights((const float *)&a->child[first], (const float *)&b->child[first])
                             << SIZE_BITS |
                         vint_load_bytes(&a->leaf_size[first], &b->leaf_size[first]);
-        slabs ready = {spread_v3(each.slowness, slot), spread_v3(each.at_min, slot),
+        slabs ready = {spread_v3(each.inverse_direction, slot), spread_v3(each.at_min, slot),
                        spread_v3(each.at_max, slot)};
         vfloat entry;
         vmask crossed =
-            vint_less(0, children) & crosses_box(&ready, min, max, spread(m->ray.limit, slot), &entry);
+            vint_less(0, children) & crosses_box(&ready, min, max, spread(m->ray.t_max, slot), &entry);
         push_pairs(reached, count, ((vint)entry & ~NUMBER_MASK) | spread_int(m->numbers, slot), children,
                    crossed);
     }

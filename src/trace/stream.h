@@ -8,7 +8,7 @@
 typedef struct stream {
     const walk *walk;
     stream_memory *memory;
-    contact *contacts;
+    hit_record *hits;
 } stream;
 
 /* A list of numbers is followed by a vector of valid ones, which `left` rules out. */
@@ -16,20 +16,20 @@ INLINE ray fetch_rays(const stream *s, const uint32_t *numbers, int left) {
     const ray_record *records = s->memory->records;
     vrecord start = vload_records(records->origin, sizeof *records, numbers);
     vrecord way = vload_records(records->direction, sizeof *records, numbers);
-    return (ray){v3_from_record(start), vselect(vfirst(left), start.w, DEAD), v3_from_record(way),
-                 .clarity = way.w};
+    return (ray){v3_from_record(start), vselect(vfirst(left), start.w, INACTIVE), v3_from_record(way),
+                 .transmittance = way.w};
 }
 
 /* Only an instance, or a mesh that blends its corners, needs the `whole` contact. */
-INLINE void put_back(const stream *s, uint32_t number, const ray *r, const contact *c, unsigned lane,
+INLINE void put_back(const stream *s, uint32_t number, const ray *r, const hit_record *c, unsigned lane,
                      bool whole) {
-    s->memory->records[number].limit = r->limit[lane];
+    s->memory->records[number].t_max = r->t_max[lane];
     s->memory->records[number].primitive = r->primitive[lane];
     if (s->walk->shadows) return;
     if (whole)
-        copy_lane(&s->contacts[number / LANES], number % LANES, c, lane, sizeof *c);
+        copy_lane(&s->hits[number / LANES], number % LANES, c, lane, sizeof *c);
     else
-        copy_lane(&s->contacts[number / LANES], number % LANES, c, lane, offsetof(contact, u));
+        copy_lane(&s->hits[number / LANES], number % LANES, c, lane, offsetof(hit_record, u));
 }
 
 /* Rules out rays that pass by a ball, or by a tube through its centre. A tube of zeros rules out none. */
@@ -39,7 +39,7 @@ INLINE vmask comes_near(const ray *r, vrecord ball, vrecord tube) {
     vfloat middle = v3_dot(to_center, r->direction), slack = 2 * hit_margin(r, vabs(middle), ball.w);
     v3 nearest = v3_sub(v3_scale(r->direction, middle), to_center);
     vfloat reach = ball.w + slack, aside = vmax(vabs(v3_dot(nearest, across)) - slack, 0);
-    return ray_lives(r) & vless_equal(v3_dot(nearest, nearest), reach * reach) &
+    return ray_is_active(r) & vless_equal(v3_dot(nearest, nearest), reach * reach) &
            vless_equal(aside * aside, tube.w * tube.w * v3_dot(across, across));
 }
 

@@ -14,7 +14,7 @@ INLINE void deal(const stream *s, const luar_bvh_node *node, unsigned children, 
     slabs next = slabs_of(r.origin, r.direction);
     for (int i = 0; i < count; i += LANES) {
         slabs ready = next;
-        vfloat limit = r.limit;
+        vfloat t_max = r.t_max;
         /* Fetching is a long chain, so it starts a turn early. */
         if (i + LANES < count) {
             r = fetch_rays(s, &list[i + LANES], count - i - LANES);
@@ -25,7 +25,7 @@ INLINE void deal(const stream *s, const luar_bvh_node *node, unsigned children, 
 #pragma GCC unroll 8
         for (unsigned child = 0; child < children; child++) {
             vmask crossed = crosses_box(&ready, one_corner(node->min, child), one_corner(node->max, child),
-                                        limit, &entry);
+                                        t_max, &entry);
             vstore(&lists[child * room + dealt[child]], vpack(numbers, crossed));
             dealt[child] += (size_t)vcount(crossed);
         }
@@ -41,7 +41,7 @@ INLINE void deal(const stream *s, const luar_bvh_node *node, unsigned children, 
  * most of them need, since they probably begin in it. */
 INLINE vfloat turns_of(const stream *s, const luar_bvh_node *node, unsigned first, const float *direction,
                        vint counts) {
-    if (s->walk->kind == SCATTERED) return vto_float(-counts);
+    if (s->walk->kind == INCOHERENT) return vto_float(-counts);
     return v3_dot(v3_from(direction), v3_add(each_corner(node->min, first), each_corner(node->max, first)));
 }
 
@@ -113,14 +113,14 @@ static int enter(const stream *s, const ray *rays, int vectors, bool *entered) {
         const ray *r = &rays[i];
         slabs ready = slabs_of(r->origin, r->direction);
         vfloat entry;
-        vmask enters = crosses_box(&ready, min, max, r->limit, &entry);
+        vmask enters = crosses_box(&ready, min, max, r->t_max, &entry);
         entered[i] = vany(enters);
         if (!entered[i]) continue;
         ray_record *records = &s->memory->records[(size_t)i * LANES];
         vstore_records(records->origin, sizeof *records,
-                       (vrecord){r->origin.x, r->origin.y, r->origin.z, r->limit});
+                       (vrecord){r->origin.x, r->origin.y, r->origin.z, r->t_max});
         vstore_records(records->direction, sizeof *records,
-                       (vrecord){r->direction.x, r->direction.y, r->direction.z, r->clarity});
+                       (vrecord){r->direction.x, r->direction.y, r->direction.z, r->transmittance});
         vstore(&s->memory->lists[count], vpack((vfloat)(vlane_numbers() + i * LANES), enters));
         count += vcount(enters);
     }
@@ -128,8 +128,8 @@ static int enter(const stream *s, const ray *rays, int vectors, bool *entered) {
     return count;
 }
 
-void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) {
-    stream s = {w, &w->tracer->streams[w->owner != NULL], contacts};
+void walk_stream(const walk *w, ray *rays, hit_record *hits, int vectors) {
+    stream s = {w, &w->tracer->streams[w->owner != NULL], hits};
     bool entered[WAVE_VECTORS];
     int count = enter(&s, rays, vectors, entered);
     s.memory->at_nodes.count = s.memory->at_leaves.count = 0;
@@ -141,7 +141,7 @@ void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) {
         uint32_t numbers[LANES];
         vint_store(numbers, vlane_numbers() + i * LANES);
         ray traced = fetch_rays(&s, numbers, LANES);
-        rays[i].limit = traced.limit;
+        rays[i].t_max = traced.t_max;
         rays[i].primitive = traced.primitive;
     }
 }

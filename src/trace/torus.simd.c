@@ -21,10 +21,10 @@ INLINE vfloat axis_distance_squared(const line *l, vfloat s) {
 INLINE vmask meets_washer(line *l, vfloat start, vfloat end) {
     float thickness = 1.01F * l->minor + 8 * LUAR_ROUNDING, outer = 1 + thickness, inner = 1 - thickness;
     vfloat half_chord = vsqrt(outer * outer - v3_dot(l->middle, l->middle)); /* NaN for a miss */
-    vfloat slowness = 1 / (l->direction.y + vcopysign(wide(1e-20F), l->direction.y));
-    vfloat edge = vcopysign(wide(thickness), slowness);
-    l->from = vmax(vmax((-edge - l->middle.y) * slowness, start), -half_chord);
-    l->to = vmin((edge - l->middle.y) * slowness, half_chord);
+    vfloat inverse_direction = 1 / (l->direction.y + vcopysign(wide(1e-20F), l->direction.y));
+    vfloat edge = vcopysign(wide(thickness), inverse_direction);
+    l->from = vmax(vmax((-edge - l->middle.y) * inverse_direction, start), -half_chord);
+    l->to = vmin((edge - l->middle.y) * inverse_direction, half_chord);
     vfloat farthest = vmax(axis_distance_squared(l, l->from), axis_distance_squared(l, l->to));
     return vless(l->from, vmin(end, l->to)) & vgreater(farthest, inner * fabsf(inner));
 }
@@ -111,7 +111,7 @@ INLINE vmask next_crossing(const line *l, spans *cut, vmask lanes, vfloat *s) {
     return more;
 }
 
-void hit_torus(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t item) {
+void hit_torus(const walk *w, ray *r, hit_record *c, unsigned live_bits, int32_t item) {
     const luar_primitive *primitive = &w->primitives[item];
     const luar_patch *patch = primitive->patch;
     v3 origin = v3_move(patch->torus.to_local, r->origin),
@@ -120,7 +120,7 @@ void hit_torus(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t it
     line l = {.direction = v3_scale(direction, unit_time), .minor = patch->torus.minor};
     vfloat middle = -v3_dot(origin, l.direction);
     l.middle = v3_along(origin, l.direction, middle);
-    vmask live = vmask_of(live_bits) & meets_washer(&l, -middle, r->limit * speed - middle);
+    vmask live = vmask_of(live_bits) & meets_washer(&l, -middle, r->t_max * speed - middle);
     if (!vany(live)) return;
 
     float reach = magnitude_of(primitive->center) + primitive->radius;
@@ -130,7 +130,7 @@ void hit_torus(const walk *w, ray *r, contact *c, unsigned live_bits, int32_t it
         vmask more = next_crossing(&l, &cut, live, &s);
         vfloat t = (middle + s) * unit_time;
         vmask taken = accept(w, r, on_face(w, patch, r, t, reach, live & within_reach(r, t)), t, item);
-        live &= more & ~taken & ray_lives(r) & vless(t, r->limit);
+        live &= more & ~taken & ray_is_active(r) & vless(t, r->t_max);
         if (!vany(taken)) continue;
         v3 outwards = v3_scale(from_ring(v3_along(l.middle, l.direction, s)), patch->torus.sign * unit_time);
         record(c, taken, t, v3_pull_back(patch->torus.to_local, outwards), reach + (1 + l.minor) * unit_time);

@@ -7,42 +7,41 @@
 
 enum { WAVE = 4096, WAVE_VECTORS = WAVE / LANES };
 
-#define DEAD (-1.0F) /* the limit of a lane that holds no ray, or of a shadow ray that was blocked */
+#define INACTIVE (-1.0F) /* the t_max of a lane that holds no ray, or of a shadow ray that was blocked */
 
 typedef struct ray {
     v3 origin;
-    vfloat limit; /* may be infinite; a hit lowers it */
+    vfloat t_max; /* may be infinite; a hit lowers it */
     v3 direction; /* unit */
     union {
         vint primitive; /* what was hit; begin with LUAR_NONE */
         /* The share of a shadow ray's light that arrives; begin with 1. It is negative after crossing a
          * surface that must be shaded to tell. */
-        vfloat clarity;
+        vfloat transmittance;
     };
 } ray;
 
 /* Holds nothing in the lanes that missed. */
-typedef struct contact {
+typedef struct hit_record {
     v3 normal; /* outward, of any length */
     vfloat distance;
     vfloat reach; /* the size of the coordinates that the surface was worked out in */
     vfloat u, v;  /* the weights of a triangle's second and third corners */
     vint element; /* within an instance: a place in its tree's order, or a primitive of its group */
-} contact;
+} hit_record;
 
 /* Each kind of wave has a traversal that suits it. All find the same hits. */
 typedef enum coherence {
-    BUNDLED,   /* neighbouring lanes and vectors run side by side, as from the eye or to a lamp */
-    SPECULAR,  /* neighbours often still go the same way */
-    SCATTERED, /* they have nothing in common */
+    COHERENT,      /* neighbouring lanes and vectors run side by side, as from the eye or to a lamp */
+    SEMI_COHERENT, /* neighbours often still go the same way */
+    INCOHERENT,    /* they have nothing in common */
 } coherence;
 
 /* One thread's working memory: a single block, for luar_free. NULL when memory runs out. */
 typedef struct tracer tracer;
 tracer *tracer_create(const luar_world *world, luar_machine *machine) KERNEL(tracer_create);
 
-void trace_nearest(tracer *t, ray *rays, contact *contacts, int vectors, coherence kind)
-    KERNEL(trace_nearest);
+void trace_nearest(tracer *t, ray *rays, hit_record *hits, int vectors, coherence kind) KERNEL(trace_nearest);
 /* With `solids_block`, solid glass stops the rays as an opaque surface does. */
 void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block)
     KERNEL(trace_shadows);
@@ -51,10 +50,10 @@ void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solid
 unsigned might_hit(tracer *t, const ray *r, int32_t primitive) KERNEL(might_hit);
 
 INLINE ray ray_along(v3 origin, v3 direction, vmask live) {
-    return (ray){origin, vselect(live, INFINITY, DEAD), direction, .primitive = wide_int(LUAR_NONE)};
+    return (ray){origin, vselect(live, INFINITY, INACTIVE), direction, .primitive = wide_int(LUAR_NONE)};
 }
-INLINE vmask ray_lives(const ray *r) { return vgreater_equal(r->limit, 0); }
-INLINE vmask ray_hit(const ray *r) { return ray_lives(r) & ~vint_equal(r->primitive, LUAR_NONE); }
+INLINE vmask ray_is_active(const ray *r) { return vgreater_equal(r->t_max, 0); }
+INLINE vmask ray_hit(const ray *r) { return ray_is_active(r) & ~vint_equal(r->primitive, LUAR_NONE); }
 
 /* How far from a hit the true surface may be. */
 INLINE vfloat hit_margin(const ray *r, vfloat distance, vfloat reach) {

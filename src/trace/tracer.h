@@ -7,7 +7,7 @@ enum { LONGEST_LIST = WAVE + 2 * LANES, MOST_IN_A_VISIT = 16 };
 
 /* One ray in one place, to be fetched by number. */
 typedef struct ray_record {
-    float origin[3], limit, direction[3];
+    float origin[3], t_max, direction[3];
     int32_t primitive;
 } ray_record;
 
@@ -50,7 +50,7 @@ struct tracer {
     const luar_world *world;
     luar_machine *machine;
     ray gathered[WAVE_VECTORS], local[WAVE_VECTORS];
-    contact gathered_contacts[WAVE_VECTORS], local_contacts[WAVE_VECTORS], leaf_contacts[MOST_IN_A_VISIT];
+    hit_record gathered_hits[WAVE_VECTORS], local_hits[WAVE_VECTORS], leaf_hits[MOST_IN_A_VISIT];
     uint16_t listed[WAVE_VECTORS];
     convoy convoys[CONVOYS];
     march_memory march;

@@ -106,8 +106,8 @@ INLINE v3 normal_of(const triangle *t) {
 
 /* Finds the distance for lanes that pierce a triangle, and offers the hits. Gives the lanes that
  * took them. */
-INLINE vmask hit_plane_of(const walk *w, ray *r, contact *c, vmask lanes, v3 normal, v3 corner, int32_t first,
-                          vint items) {
+INLINE vmask hit_plane_of(const walk *w, ray *r, hit_record *c, vmask lanes, v3 normal, v3 corner,
+                          int32_t first, vint items) {
     vfloat t = v3_dot(normal, v3_sub(corner, r->origin)) / v3_dot(normal, r->direction);
     lanes &= within_reach(r, t);
     if (!vany(lanes)) return lanes;
@@ -118,7 +118,7 @@ INLINE vmask hit_plane_of(const walk *w, ray *r, contact *c, vmask lanes, v3 nor
     return taken;
 }
 
-INLINE void weigh_corners(contact *c, vmask lanes, const sights *s, const triangle *t) {
+INLINE void weigh_corners(hit_record *c, vmask lanes, const sights *s, const triangle *t) {
     triangle seen = turned_triangle(t, s->first_axis);
     v3 weights = weights_of(s, &seen);
     vfloat share = 1 / (weights.x + weights.y + weights.z);

@@ -45,7 +45,7 @@ INLINE v3 pick_corners(const float *x, size_t step, vint places) {
 }
 
 /* Offers each lane the last triangle that it pierces. */
-INLINE vmask settle(const walk *w, const leaf *l, const sights *s, ray *r, contact *c, vint *pierced) {
+INLINE vmask settle(const walk *w, const leaf *l, const sights *s, ray *r, hit_record *c, vint *pierced) {
     vmask lanes = vint_less(0, *pierced);
     vint highest = (vint)vto_float(*pierced | 1) & 0x7F800000, places = (highest >> 23) - 127;
     *pierced &= ~vtruncate((vfloat)highest);
@@ -60,7 +60,7 @@ INLINE vmask settle(const walk *w, const leaf *l, const sights *s, ray *r, conta
     return lanes;
 }
 
-unsigned hit_triangles(const walk *w, int32_t link, ray *rays, contact *contacts, unsigned vectors) {
+unsigned hit_triangles(const walk *w, int32_t link, ray *rays, hit_record *hits, unsigned vectors) {
     leaf l;
     l.first = (int32_t)target_of(link);
     l.size = size_of(link);
@@ -72,12 +72,12 @@ unsigned hit_triangles(const walk *w, int32_t link, ray *rays, contact *contacts
     FOR_EACH_BIT (i, vectors) each[i] = sights_of(rays[i].origin, rays[i].direction);
     find_normals(&l);
     FOR_EACH_BIT (i, vectors) {
-        pierced[i] = pierce_leaf(&l, &each[i], ray_lives(&rays[i]));
+        pierced[i] = pierce_leaf(&l, &each[i], ray_is_active(&rays[i]));
         piercing |= (unsigned)vany(vint_less(0, pierced[i])) << i;
     }
     while (piercing) {
         FOR_EACH_BIT (i, piercing) {
-            changed |= (unsigned)vany(settle(w, &l, &each[i], &rays[i], &contacts[i], &pierced[i])) << i;
+            changed |= (unsigned)vany(settle(w, &l, &each[i], &rays[i], &hits[i], &pierced[i])) << i;
             piercing ^= (unsigned)!vany(vint_less(0, pierced[i])) << i;
         }
     }

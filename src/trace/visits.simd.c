@@ -11,12 +11,12 @@ __attribute__((noinline)) static void visit_instance(const stream *s, int32_t pr
         t->gathered[i] = fetch_rays(s, &list[(size_t)i * LANES], count - i * LANES);
         t->listed[i] = (uint16_t)i;
     }
-    hit_instance(s->walk, primitive, t->gathered, t->gathered_contacts, t->listed, vectors);
+    hit_instance(s->walk, primitive, t->gathered, t->gathered_hits, t->listed, vectors);
     for (int i = 0; i < vectors; i++, list += LANES) {
         ray before = fetch_rays(s, list, count - i * LANES);
         /* The lanes past the list's end name rays too, which may just have changed. */
-        FOR_EACH_BIT (lane, vbits(ray_lives(&before) & changes(&before, &t->gathered[i])))
-            put_back(s, list[lane], &t->gathered[i], &t->gathered_contacts[i], lane, true);
+        FOR_EACH_BIT (lane, vbits(ray_is_active(&before) & changes(&before, &t->gathered[i])))
+            put_back(s, list[lane], &t->gathered[i], &t->gathered_hits[i], lane, true);
     }
 }
 
@@ -35,12 +35,12 @@ static int sift(const stream *s, const luar_primitive *primitive, uint32_t *list
 
 INLINE void visit_with_few(const stream *s, int32_t link, const uint32_t *list, int count) {
     const walk *w = s->walk;
-    contact *found = w->tracer->leaf_contacts;
+    hit_record *found = w->tracer->leaf_hits;
     ray rays[FEW], before[FEW];
     int vectors = vectors_for(count);
     for (int i = 0; i < vectors; i++) {
         rays[i] = fetch_rays(s, &list[(size_t)i * LANES], count - i * LANES);
-        before[i].limit = rays[i].limit;
+        before[i].t_max = rays[i].t_max;
         before[i].primitive = rays[i].primitive;
     }
     FOR_EACH_BIT (i, hit_leaf(w, link, rays, found, (1U << vectors) - 1))

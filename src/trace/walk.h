@@ -13,18 +13,18 @@ typedef struct walk {
     bool shadows, solids_block;
 } walk;
 
-void walk_tree(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_tree);
-void walk_beams(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_beams);
-void walk_stream(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(walk_stream);
-void march_field(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(march_field);
-void cross_water(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(cross_water);
-void cross_fluid(const walk *w, ray *rays, contact *contacts, int vectors) KERNEL(cross_fluid);
+void walk_tree(const walk *w, ray *rays, hit_record *hits, int vectors) KERNEL(walk_tree);
+void walk_beams(const walk *w, ray *rays, hit_record *hits, int vectors) KERNEL(walk_beams);
+void walk_stream(const walk *w, ray *rays, hit_record *hits, int vectors) KERNEL(walk_stream);
+void march_field(const walk *w, ray *rays, hit_record *hits, int vectors) KERNEL(march_field);
+void cross_water(const walk *w, ray *rays, hit_record *hits, int vectors) KERNEL(cross_water);
+void cross_fluid(const walk *w, ray *rays, hit_record *hits, int vectors) KERNEL(cross_fluid);
 
 /* Takes the vectors whose bits are set to a leaf, and gives those that may have changed. */
-typedef unsigned leaf_visitor(const walk *w, int32_t link, ray *rays, contact *contacts, unsigned vectors);
+typedef unsigned leaf_visitor(const walk *w, int32_t link, ray *rays, hit_record *hits, unsigned vectors);
 leaf_visitor hit_leaf KERNEL(hit_leaf), hit_triangles KERNEL(hit_triangles), hit_stack KERNEL(hit_stack);
 /* Takes the listed vectors through an instance. */
-void hit_instance(const walk *w, int32_t primitive, ray *rays, contact *contacts, const uint16_t *listed,
+void hit_instance(const walk *w, int32_t primitive, ray *rays, hit_record *hits, const uint16_t *listed,
                   int count) KERNEL(hit_instance);
 
 /* A link is a child as one word: a node's number or a leaf's first item, above the leaf's size. */
@@ -37,7 +37,7 @@ INLINE int32_t link_of(const luar_bvh_node *node, unsigned child) {
 }
 
 INLINE vmask changes(const ray *before, const ray *after) {
-    return ~(vequal(before->limit, after->limit) & vint_equal(before->primitive, after->primitive));
+    return ~(vequal(before->t_max, after->t_max) & vint_equal(before->primitive, after->primitive));
 }
 
 INLINE bool is_instance(const walk *w, uint32_t leaf) {
@@ -71,7 +71,7 @@ INLINE void prefetch_link(const walk *w, int32_t link) {
 /* A ray, ready for boxes. Its origin is shifted by more than any rounding, each way, so that none
  * is missed. */
 typedef struct slabs {
-    v3 slowness, at_min, at_max;
+    v3 inverse_direction, at_min, at_max;
 } slabs;
 
 INLINE slabs slabs_of(v3 origin, v3 direction) {
@@ -79,19 +79,19 @@ INLINE slabs slabs_of(v3 origin, v3 direction) {
     vfloat slack = 0.5F * LUAR_ROUNDING * v3_magnitude(origin);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        s.slowness.axis[i] = 1 / (direction.axis[i] + vcopysign(wide(1e-20F), direction.axis[i]));
-        s.at_min.axis[i] = (-slack - origin.axis[i]) * s.slowness.axis[i];
-        s.at_max.axis[i] = (slack - origin.axis[i]) * s.slowness.axis[i];
+        s.inverse_direction.axis[i] = 1 / (direction.axis[i] + vcopysign(wide(1e-20F), direction.axis[i]));
+        s.at_min.axis[i] = (-slack - origin.axis[i]) * s.inverse_direction.axis[i];
+        s.at_max.axis[i] = (slack - origin.axis[i]) * s.inverse_direction.axis[i];
     }
     return s;
 }
 
-INLINE vmask crosses_box(const slabs *s, v3 min, v3 max, vfloat limit, vfloat *entry) {
-    vfloat near = wide(0), far = limit;
+INLINE vmask crosses_box(const slabs *s, v3 min, v3 max, vfloat t_max, vfloat *entry) {
+    vfloat near = wide(0), far = t_max;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        vfloat a = vfma(min.axis[i], s->slowness.axis[i], s->at_min.axis[i]);
-        vfloat b = vfma(max.axis[i], s->slowness.axis[i], s->at_max.axis[i]);
+        vfloat a = vfma(min.axis[i], s->inverse_direction.axis[i], s->at_min.axis[i]);
+        vfloat b = vfma(max.axis[i], s->inverse_direction.axis[i], s->at_max.axis[i]);
         near = vmax_time(near, vmin_time(a, b));
         far = vmin_time(far, vmax_time(a, b));
     }

@@ -21,13 +21,13 @@ typedef struct wader {
 } wader;
 
 /* Narrows the search to where the ray is between two heights. */
-INLINE void keep_between(wader *w, const ray *r, vfloat slowness, vfloat lowest, vfloat highest,
+INLINE void keep_between(wader *w, const ray *r, vfloat inverse_direction, vfloat lowest, vfloat highest,
                          float scale) {
     vfloat slack = LUAR_ROUNDING * (vabs(r->origin.y) + scale);
-    vfloat to_top = (highest + slack - r->origin.y) * slowness,
-           to_bottom = (lowest - slack - r->origin.y) * slowness;
+    vfloat to_top = (highest + slack - r->origin.y) * inverse_direction,
+           to_bottom = (lowest - slack - r->origin.y) * inverse_direction;
     w->start = vmax(vmin(to_top, to_bottom), 0);
-    w->end = vmin(vmax(to_top, to_bottom), r->limit);
+    w->end = vmin(vmax(to_top, to_bottom), r->t_max);
     w->wading = vless_equal(w->start, w->end);
 }
 
@@ -45,19 +45,19 @@ INLINE vrecord limits_along(const luar_water *water, const wader *w, const ray *
 }
 
 INLINE void enter_waves(wader *w, const luar_water *water, const ray *r) {
-    vfloat slowness = 1 / (r->direction.y + vcopysign(wide(1e-12F), r->direction.y));
+    vfloat inverse_direction = 1 / (r->direction.y + vcopysign(wide(1e-12F), r->direction.y));
     float scale = water_ceiling(water);
-    keep_between(w, r, slowness, wide(water->limits.lowest), wide(water->limits.highest), scale);
+    keep_between(w, r, inverse_direction, wide(water->limits.lowest), wide(water->limits.highest), scale);
     if (!vany(w->wading)) return;
     vfloat level = vsqrt(r->direction.x * r->direction.x + r->direction.z * r->direction.z + 1e-24F);
     vrecord limits = limits_along(water, w, r, level);
-    keep_between(w, r, slowness, limits.x, limits.y, scale);
+    keep_between(w, r, inverse_direction, limits.x, limits.y, scale);
     w->steep = vgreater(vabs(r->direction.y), limits.z * level);
     w->bending = limits.w * level * level;
     w->close = CLOSE / water->surface.density / level;
     vmask from_outside = vgreater(w->start, 0);
-    w->side = vselect(from_outside, vcopysign(wide(1), -slowness), 0);
-    vfloat guess = vclamp((0.5F * (limits.x + limits.y) - r->origin.y) * slowness, w->start, w->end);
+    w->side = vselect(from_outside, vcopysign(wide(1), -inverse_direction), 0);
+    vfloat guess = vclamp((0.5F * (limits.x + limits.y) - r->origin.y) * inverse_direction, w->start, w->end);
     w->t = vselect(from_outside & w->steep, guess, w->start);
     w->last_t = wide(-INFINITY);
     w->last_by_x = w->last_by_z = wide(0);
@@ -65,7 +65,7 @@ INLINE void enter_waves(wader *w, const luar_water *water, const ray *r) {
 }
 
 /* The last step is too short to be worth a look-up, so the slopes go on changing as they were. */
-INLINE vmask arrive_at(const walk *in, const wader *w, ray *r, contact *c, vmask lanes, vfloat t,
+INLINE vmask arrive_at(const walk *in, const wader *w, ray *r, hit_record *c, vmask lanes, vfloat t,
                        vfloat reach) {
     lanes = accept(in, r, lanes & within_reach(r, t), t, 0);
     if (in->shadows) return lanes;
@@ -98,7 +98,7 @@ INLINE vfloat safe_stride(const wader *w, vfloat gap, vfloat closing, int step) 
                    vmax(stride, (float)(step - CAREFUL_STEPS) * (HURRY * w->t + w->close / 4)));
 }
 
-INLINE void wade(const walk *in, wader *w, ray *r, contact *c, int step) {
+INLINE void wade(const walk *in, wader *w, ray *r, hit_record *c, int step) {
     const spline_point *p = &w->surface;
     vfloat gap = r->origin.y + w->t * r->direction.y - p->value, sign = vcopysign(wide(1), gap);
     w->side = vselect(vequal(w->side, 0), sign, w->side);
@@ -129,12 +129,12 @@ INLINE void wade(const walk *in, wader *w, ray *r, contact *c, int step) {
         w->last_t = w->t, w->last_by_x = p->by_x, w->last_by_z = p->by_z;
         w->t = vclamp(next, w->start, w->end);
     }
-    passed &= ~w->steep & ray_lives(r) & vless(crossing, w->end);
+    passed &= ~w->steep & ray_is_active(r) & vless(crossing, w->end);
     if (vany(passed)) begin_again(w, passed, crossing + 8 * hit_margin(r, crossing, reach));
 }
 
 /* Several vectors take each step together, so that the processor need not wait for any one of them. */
-static void cross_together(const walk *w, ray *rays, contact *contacts, int vectors) {
+static void cross_together(const walk *w, ray *rays, hit_record *hits, int vectors) {
     const luar_water *water = w->tree->water;
     wader waders[PARTY];
     int listed[PARTY], count = 0;
@@ -151,14 +151,14 @@ static void cross_together(const walk *w, ray *rays, contact *contacts, int vect
         int left = 0;
         for (int at = 0; at < count; at++) {
             int i = listed[left] = listed[at];
-            wade(w, &waders[i], &rays[i], &contacts[i], step);
+            wade(w, &waders[i], &rays[i], &hits[i], step);
             left += vany(waders[i].wading);
         }
         count = left;
     }
 }
 
-void cross_water(const walk *w, ray *rays, contact *contacts, int vectors) {
+void cross_water(const walk *w, ray *rays, hit_record *hits, int vectors) {
     for (int i = 0; i < vectors; i += PARTY)
-        cross_together(w, rays + i, contacts + i, vectors - i < PARTY ? vectors - i : PARTY);
+        cross_together(w, rays + i, hits + i, vectors - i < PARTY ? vectors - i : PARTY);
 }

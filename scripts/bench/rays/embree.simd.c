@@ -69,7 +69,7 @@ void embree_load(embree *e, const ray *rays, int vectors, embree_method method) 
     for (size_t i = 0; i < (size_t)vectors * LANES; i++) {
         const ray *r = &rays[i / LANES];
         size_t lane = i % LANES, first = i & -(size_t)method.width;
-        if (r->limit[lane] < 0) continue;
+        if (r->t_max[lane] < 0) continue;
         e->valid[i] = -1;
         if (e->packet_count == 0 || e->firsts[e->packet_count - 1] != first)
             e->firsts[e->packet_count++] = (uint16_t)first;
@@ -77,7 +77,7 @@ void embree_load(embree *e, const ray *rays, int vectors, embree_method method) 
             e->packets[place_of(e, i, ROW_ORIGIN + k)] = r->origin.axis[k][lane];
             e->packets[place_of(e, i, ROW_DIRECTION + k)] = r->direction.axis[k][lane];
         }
-        e->packets[place_of(e, i, ROW_LIMIT)] = r->limit[lane];
+        e->packets[place_of(e, i, ROW_LIMIT)] = r->t_max[lane];
         static const size_t all_ones[] = {ROW_MASK, ROW_PRIMITIVE, ROW_GEOMETRY};
         for (int k = 0; k < 3; k++) memset(&e->packets[place_of(e, i, all_ones[k])], 0xFF, sizeof(float));
     }

@@ -47,7 +47,7 @@ INLINE void store_row_of(float *packet, size_t row, size_t width, vmask lanes, v
 }
 
 /* Embree is given luar's own intersectors, with no call between. */
-INLINE void hit_inline(const walk *w, ray *r, contact *c, vmask live, int32_t item) {
+INLINE void hit_inline(const walk *w, ray *r, hit_record *c, vmask live, int32_t item) {
     const luar_primitive *primitive = &w->primitives[item];
     if (primitive_kind(primitive) == LUAR_BALL) {
         hit_ball(w, r, c, live, ball_of(w, item), item, wide_int(item));
@@ -61,10 +61,10 @@ INLINE void hit_inline(const walk *w, ray *r, contact *c, vmask live, int32_t it
         /* On copies, so that the other kinds keep theirs in registers. */
         walk copy = *w;
         ray within = *r;
-        contact found = *c;
-        within.limit = vselect(live, r->limit, DEAD);
+        hit_record found = *c;
+        within.t_max = vselect(live, r->t_max, INACTIVE);
         hit_stack(&copy, link_to(item), &within, &found, 1);
-        r->limit = vselect(live, within.limit, r->limit);
+        r->t_max = vselect(live, within.t_max, r->t_max);
         r->primitive = within.primitive;
         *c = found;
     } else {
@@ -77,14 +77,14 @@ INLINE void hit_packet(const user_shapes *shapes, uint32_t primitive, float *pac
     walk w = {shapes->walk.tracer, shapes->walk.tree, shapes->walk.primitives, .shadows = shadows};
     vmask live = vfirst((int)width);
     if (width > 1) live &= ~vint_equal(vint_load(valid), 0);
-    vfloat limit = load_row_of(packet, ROW_LIMIT, width);
-    ray r = {load_rows_of(packet, ROW_ORIGIN, width), limit, load_rows_of(packet, ROW_DIRECTION, width),
-             .clarity = shadows ? wide(1) : load_row_of(packet, ROW_PRIMITIVE, width)};
-    contact c = {0};
+    vfloat t_max = load_row_of(packet, ROW_LIMIT, width);
+    ray r = {load_rows_of(packet, ROW_ORIGIN, width), t_max, load_rows_of(packet, ROW_DIRECTION, width),
+             .transmittance = shadows ? wide(1) : load_row_of(packet, ROW_PRIMITIVE, width)};
+    hit_record c = {0};
     hit_inline(&w, &r, &c, live, (int32_t)primitive);
-    vmask hit = live & ~vequal(r.limit, limit);
+    vmask hit = live & ~vequal(r.t_max, t_max);
     if (!vany(hit)) return;
-    store_row_of(packet, ROW_LIMIT, width, hit, shadows ? wide(-INFINITY) : r.limit);
+    store_row_of(packet, ROW_LIMIT, width, hit, shadows ? wide(-INFINITY) : r.t_max);
     if (shadows) return;
     for (size_t k = 0; k < 3; k++) store_row_of(packet, ROW_NORMAL + k, width, hit, c.normal.axis[k]);
     store_row_of(packet, ROW_PRIMITIVE, width, hit, (vfloat)r.primitive);

@@ -16,7 +16,7 @@ enum { METHOD_COUNT = sizeof METHODS / sizeof *METHODS, LUAR = METHOD_COUNT, RUN
 
 typedef struct track {
     ray rays[WAVE_VECTORS];
-    contact contacts[WAVE_VECTORS];
+    hit_record hits[WAVE_VECTORS];
     tracer *tracer;
     embree *embree;
     double clock_cost;
@@ -35,7 +35,7 @@ static double clock_cost(void) {
 static int load_wave(track *t, const wave *w, int ends[WAVE / CHUNK]) {
     int vectors = 0;
     for (int i = 0; i < WAVE_VECTORS; i++) {
-        if (vany(ray_lives(&w->rays[i]))) t->rays[vectors++] = w->rays[i];
+        if (vany(ray_is_active(&w->rays[i]))) t->rays[vectors++] = w->rays[i];
         ends[i / CHUNK_VECTORS] = vectors;
     }
     return vectors;
@@ -43,7 +43,7 @@ static int load_wave(track *t, const wave *w, int ends[WAVE / CHUNK]) {
 
 static void cast_by_chunks(track *t, const int ends[WAVE / CHUNK]) {
     for (int i = 0, first = 0; i < WAVE / CHUNK; first = ends[i++])
-        if (ends[i] > first) trace_shadows(t->tracer, &t->rays[first], ends[i] - first, BUNDLED, true);
+        if (ends[i] > first) trace_shadows(t->tracer, &t->rays[first], ends[i] - first, COHERENT, true);
 }
 
 static double run(track *t, int runner, const wave *w, ray_kind kind) {
@@ -56,7 +56,7 @@ static double run(track *t, int runner, const wave *w, ray_kind kind) {
     else if (kind == SHADOW_RAYS)
         cast_by_chunks(t, ends);
     else
-        trace_nearest(t->tracer, t->rays, t->contacts, vectors, kind == EYE_RAYS ? BUNDLED : SCATTERED);
+        trace_nearest(t->tracer, t->rays, t->hits, vectors, kind == EYE_RAYS ? COHERENT : INCOHERENT);
     return thread_seconds() - start - t->clock_cost;
 }
 
@@ -64,9 +64,9 @@ static void cross_check(track *t, int method, const wave *w, ray_kind kind, race
     run(t, method, w, kind);
     run(t, LUAR, w, kind);
     for (size_t i = 0, vector = 0; i < WAVE_VECTORS; i++) {
-        unsigned live = vbits(ray_lives(&w->rays[i]));
+        unsigned live = vbits(ray_is_active(&w->rays[i]));
         FOR_EACH_BIT (lane, live) {
-            float ours = t->rays[vector].limit[lane], theirs = embree_limit(t->embree, vector * LANES + lane);
+            float ours = t->rays[vector].t_max[lane], theirs = embree_limit(t->embree, vector * LANES + lane);
             bool agree = kind == SHADOW_RAYS ? (ours < 0) == (theirs < 0)
                                              : ours == theirs || fabsf(ours - theirs) < AGREEMENT;
             result->rays++;

@@ -26,14 +26,14 @@ static void aim(const race_def *def, int tile, wave *eye) {
 static wave_list dead_waves(int count) {
     wave_list list = {luar_allocate_zeroed((size_t)count, sizeof(wave)), count};
     for (int i = 0; i < count; i++)
-        for (int k = 0; k < WAVE_VECTORS; k++) list.items[i].rays[k].limit = wide(DEAD);
+        for (int k = 0; k < WAVE_VECTORS; k++) list.items[i].rays[k].t_max = wide(INACTIVE);
     return list;
 }
 
 /* Bounces are packed into full waves. */
 static void append(wave_list *list, int *filled, const ray *r) {
     wave *last = &list->items[list->count - 1];
-    lane_move move = plan_append(filled, ray_lives(r));
+    lane_move move = plan_append(filled, ray_is_active(r));
     APPEND_LANES(&move, last->rays, r);
     if (*filled <= WAVE) return;
     *filled -= WAVE;
@@ -42,19 +42,20 @@ static void append(wave_list *list, int *filled, const ray *r) {
 
 static void end_at(wave *last, int filled) {
     for (int i = 0; i < WAVE_VECTORS; i++)
-        last->rays[i].limit = vselect(vfirst(filled - i * LANES), last->rays[i].limit, DEAD);
+        last->rays[i].t_max = vselect(vfirst(filled - i * LANES), last->rays[i].t_max, INACTIVE);
 }
 
 static ray shadow_ray(v3 start, v3 normal, v3 lamp, vmask live) {
     v3 to_lamp = v3_sub(lamp, start);
     live &= vgreater(v3_dot(normal, to_lamp), 0);
-    return (ray){start, vselect(live, v3_length(to_lamp), DEAD), v3_unit(to_lamp), .clarity = wide(1)};
+    return (ray){start, vselect(live, v3_length(to_lamp), INACTIVE), v3_unit(to_lamp),
+                 .transmittance = wide(1)};
 }
 
 static ray bounced_ray(v3 start, v3 normal, vint pixel, vmask live) {
-    dice d = dice_of(stir((vuint)pixel), (vuint)wide_int(0));
+    sampler d = sampler_of(hash_bits((vuint)pixel), (vuint)wide_int(0));
     v3_frame frame = frame_around(normal);
-    return ray_along(start, out_of_frame(&frame, sample_cosine(roll_pair(&d, wide_int(0)))), live);
+    return ray_along(start, out_of_frame(&frame, sample_cosine(sample_2d(&d, wide_int(0)))), live);
 }
 
 void make_waves(const race_def *def, tracer *t, wave_list lists[RAY_KINDS]) {
@@ -65,14 +66,14 @@ void make_waves(const race_def *def, tracer *t, wave_list lists[RAY_KINDS]) {
     for (int tile = 0; tile < tiles; tile++) {
         aim(def, tile, &lists[EYE_RAYS].items[tile]);
         wave traced = lists[EYE_RAYS].items[tile];
-        contact contacts[WAVE_VECTORS];
-        trace_nearest(t, traced.rays, contacts, WAVE_VECTORS, BUNDLED);
+        hit_record hits[WAVE_VECTORS];
+        trace_nearest(t, traced.rays, hits, WAVE_VECTORS, COHERENT);
         for (int i = 0; i < WAVE_VECTORS; i++) {
             const ray *r = &traced.rays[i];
             vmask hit = ray_hit(r);
-            v3 normal = v3_select(hit, v3_unit(contacts[i].normal), v3_negate(r->direction));
+            v3 normal = v3_select(hit, v3_unit(hits[i].normal), v3_negate(r->direction));
             normal = v3_select(vless(v3_dot(normal, r->direction), 0), normal, v3_negate(normal));
-            v3 point = v3_along(r->origin, r->direction, vselect(hit, contacts[i].distance, 0));
+            v3 point = v3_along(r->origin, r->direction, vselect(hit, hits[i].distance, 0));
             v3 start = v3_along(point, normal, CLEARANCE);
             lists[SHADOW_RAYS].items[tile].rays[i] = shadow_ray(start, normal, lamp, hit);
             ray bounce = bounced_ray(start, normal, vlane_numbers() + (tile * WAVE + i * LANES), hit);

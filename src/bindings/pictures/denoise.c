@@ -1,4 +1,4 @@
-#include "render/denoise.h"
+#include "render/film/denoise.h"
 #include "bindings/pictures/image.h"
 #include "bindings/system.h"
 #include "bindings/watchdog.h"

@@ -2,7 +2,7 @@
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
 #include "bindings/system.h"
-#include "render/filter.h"
+#include "render/film/image_filter.h"
 #include "tape/code.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #ifndef LUAR_BINDINGS_MATERIAL_H
 #define LUAR_BINDINGS_MATERIAL_H
 #include "bindings/values.h"
-#include "shading/material.h"
+#include "scene/material.h"
 
 #define LUAR_MATERIAL_CLASS "luar.material"
 

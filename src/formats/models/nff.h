@@ -5,7 +5,7 @@
 #include "geometry/cloud.h"
 #include "geometry/mesh.h"
 #include "geometry/shape.h"
-#include "shading/material.h"
+#include "scene/material.h"
 
 typedef struct luar_nff_view {
     luar_vec3 from, at, up;

@@ -1,0 +1,67 @@
+/* Cameras: from points on the picture to rays. */
+#include "render/worker.h"
+
+static void generate_viewport_rays(luar_worker *w, ray *rays, const path_state *states, int vectors,
+                                   const vfloat *x, const vfloat *y, const vmask *lanes) {
+    const luar_camera *camera = &w->job->camera;
+    /* From the centre, so that a narrow view keeps its digits. */
+    luar_vec3 to_center =
+        vec3_sub(vec3_along(camera->corner, vec3_add(camera->across, camera->down), 0.5), camera->eye);
+    luar_vec3 from = vec3_sub(camera->eye, w->shared->world->origin);
+    v3 eye = v3_of_vec3(camera->orthographic ? vec3_add(from, to_center) : from),
+       ahead = v3_of_vec3(to_center);
+    v3 across = v3_of_vec3(vec3_scale(camera->across, 1.0 / w->job->width)),
+       down = v3_of_vec3(vec3_scale(camera->down, 1.0 / w->job->height));
+    bool has_lens = camera->aperture > 0 && w->shared->is_soft && !camera->orthographic;
+    for (int i = 0; i < vectors; i++) {
+        v3 aside = v3_along(v3_scale(across, x[i] - 0.5F * (float)w->job->width), down,
+                            y[i] - 0.5F * (float)w->job->height);
+        v3 start = camera->orthographic ? aside : v3_all(0);
+        if (has_lens) {
+            v3 disc = v3_scale(sample_disc(sample_2d(&states[i].sampler, wide_int(DIM_LENS))),
+                               (float)camera->aperture / 2);
+            start = v3_along(v3_scale(v3_unit(across), disc.x), v3_unit(down), disc.y);
+        }
+        rays[i] = ray_along(v3_add(eye, start), v3_unit(v3_add(ahead, v3_sub(aside, start))), lanes[i]);
+    }
+}
+
+static void generate_program_rays(luar_worker *w, ray *rays, const path_state *states, int vectors,
+                                  const vfloat *x, const vfloat *y, const vmask *lanes) {
+    tape_rows *rows = &w->chunk.rows;
+    float width = (float)w->job->width, height = (float)w->job->height;
+    int count = 0;
+    for (int i = 0; i < vectors; count += vcount(lanes[i++])) {
+        put_row(rows->inputs[0], count, (2 * x[i] - width) / height, lanes[i]);
+        put_row(rows->inputs[1], count, (height - 2 * y[i]) / height, lanes[i]);
+        put_row(rows->inputs[2], count, wide(width / height), lanes[i]);
+    }
+    run_on_rows(&w->chunk, w->job->camera.program, count);
+    v3 eye = v3_of_vec3(vec3_sub(w->job->camera.eye, w->shared->world->origin));
+    for (int i = 0, at = 0; i < vectors; at += vcount(lanes[i++])) {
+        v3 start, direction;
+        for (int axis = 0; axis < 3; axis++) {
+            start.axis[axis] = take_row(rows->outputs[axis], at, lanes[i]);
+            direction.axis[axis] = take_row(rows->outputs[3 + axis], at, lanes[i]);
+        }
+        direction = v3_unit(direction);
+        vmask sees = lanes[i] & vless(v3_dot(direction, direction) + v3_dot(start, start), INFINITY);
+        rays[i] = ray_along(v3_add(eye, start), direction, sees);
+        if (w->job->transparent) add_transparency(w, states[i].slot, wide(1), lanes[i] & ~sees);
+    }
+}
+
+void generate_camera_rays(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y,
+                          const vmask *lanes) {
+    const luar_camera *camera = &w->job->camera;
+    ray *rays = &w->rays[first];
+    path_state *states = &w->states[first];
+    (camera->program ? generate_program_rays : generate_viewport_rays)(w, rays, states, vectors, x, y, lanes);
+    if (w->shared->world->media.item_count == 0 || w->shared->mode == LUAR_MODE_FLAT) return;
+    for (int i = 0; i < vectors; i++) {
+        if (i == 0 || camera->program || camera->orthographic)
+            absorption_at(&w->chunk, &rays[i].origin, &states[i].absorption);
+        else
+            states[i].absorption = states[0].absorption;
+    }
+}

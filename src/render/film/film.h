@@ -1,0 +1,59 @@
+/* The running mean of each pixel's samples, and which pixels need more. A pixel depends on nothing outside
+ * its tile, so tiles can be drawn in any order, by any thread, on any machine. A tile has memory only from
+ * its first sample until it is developed. */
+#ifndef LUAR_FILM_H
+#define LUAR_FILM_H
+#include "base/tiling.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What a shadow catcher needs, for each pixel that sees one. */
+typedef struct luar_catch {
+    float coverage, unshadowed, shadowed, spare;
+} luar_catch;
+
+/* One tile's part of the film. */
+typedef struct luar_film_tile {
+    luar_tile tile;
+    float *rgba;         /* premultiplied until it is developed */
+    int stride;          /* pixels from one row of `rgba` to the next; the other rows have no gaps */
+    luar_catch *catches; /* NULL without a shadow catcher */
+    /* Both NULL unless sampling adapts. */
+    float *squares; /* the mean of r^2 + g^2 + b^2 + a^2 */
+    int32_t *closed;
+
+    void *memory;
+    double forecast; /* about how many more samples it will take */
+    bool is_finished;
+    float first_pixel[4]; /* once it is */
+} luar_film_tile;
+
+typedef struct luar_film {
+    luar_tiling tiling;
+    bool adapts, catches, transparent;
+    float *picture;        /* in which plates lie; or NULL, and then... */
+    luar_tile_taker *take; /* ...this is given each one that is developed */
+    void *take_context;
+
+    luar_film_tile *tiles;
+    size_t count;
+    atomic_bool varies; /* within some plate */
+} luar_film;
+
+/* Makes the plates of a film whose first fields are set. This and the next give false when memory
+ * runs out. */
+bool luar_film_init(luar_film *film);
+/* Gives the plate its memory, unless it has that. Its colours are yet to be written. */
+bool luar_film_open(const luar_film *film, luar_film_tile *film_tile);
+void luar_film_tile_clear(luar_film_tile *film_tile);
+/* Closes the pixels whose noise, and whose neighbours', is under the limit after `samples`. Gives about how
+ * many more samples the tile will take in all, at `most` a pixel. */
+double luar_film_tile_converge(luar_film_tile *film_tile, int samples, int most, float noise);
+/* Turns caught shadows into alpha, divides colours by alpha, hands the tile over and frees its memory. */
+void luar_film_finish(luar_film *film, luar_film_tile *film_tile);
+/* Whether every pixel is like the first, to within what eight bits could show. */
+bool luar_film_is_blank(const luar_film *film);
+void luar_film_free(luar_film *film);
+#endif

@@ -1,0 +1,160 @@
+/* Samples a tile's pixels, a wave at a time, and adds the results to the film. A pixel's samples lie side by
+ * side in the wave and pixels come in Morton order, so that neighbouring rays stay close. */
+#include "math/morton.h"
+#include "render/worker.h"
+
+#include <string.h>
+
+/* The pixels of one wave, each as x + 65536 y. */
+typedef struct batch {
+    luar_film_tile *film_tile;
+    const int32_t *pixels;
+    int pixel_count, first_sample, sample_bits;
+} batch;
+
+static int list_open_pixels(const luar_film_tile *film_tile, int side, luar_pixel_subset subset,
+                            int32_t *pixels) {
+    luar_tile tile = film_tile->tile;
+    int count = 0;
+    for (int first = 0; first < side * side; first += LANES) {
+        vint code = vlane_numbers() + first, x = even_bits(code), y = even_bits(code >> 1);
+        vmask open = vint_less(x, tile.width) & vint_less(y, tile.height);
+        if (film_tile->closed)
+            open &= vint_equal(vint_gather(film_tile->closed, vint_select(open, y * tile.width + x, 0)), 0);
+        x += tile.x;
+        y += tile.y;
+        if (subset.mask)
+            open &= vint_equal((vint)hash_bits(hash_bits((vuint)(x | y << 16)) + subset.salt) & subset.mask,
+                               subset.remainder);
+        vstore(&pixels[count], vpack((vfloat)(x | y << 16), open));
+        count += vcount(open);
+    }
+    vint_store(&pixels[count], wide_int(0));
+    return count;
+}
+
+static int make_eye_rays(luar_worker *w, const batch *b) {
+    int count = b->pixel_count << b->sample_bits, vectors = vectors_for(count);
+    vuint seed = hash_bits((vuint)wide_int(1) + w->job->seed);
+    for (int first = 0; first < vectors; first += CHUNK_VECTORS) {
+        vfloat x[CHUNK_VECTORS], y[CHUNK_VECTORS];
+        vmask lanes[CHUNK_VECTORS];
+        int some = vectors - first < CHUNK_VECTORS ? vectors - first : CHUNK_VECTORS;
+        for (int i = 0; i < some; i++) {
+            int first_slot = (first + i) * LANES;
+            vint slots = vlane_numbers() + first_slot;
+            vint pixels = (vint)vpermute(vload(&b->pixels[first_slot >> b->sample_bits]),
+                                         vlane_numbers() >> b->sample_bits);
+            sampler d = sampler_of(hash_bits((vuint)pixels + seed) ^ seed,
+                                   (vuint)((slots & ((1 << b->sample_bits) - 1)) + b->first_sample));
+            sample2 within =
+                w->shared->is_soft ? sample_2d(&d, wide_int(DIM_PIXEL)) : (sample2){wide(0.5F), wide(0.5F)};
+            x[i] = vto_float(pixels & 0xFFFF) + within.a;
+            y[i] = vto_float(pixels >> 16) + within.b;
+            lanes[i] = vfirst(count - first_slot);
+            w->states[first + i] = (path_state){.weight = v3_all(1), .slot = slots, .sampler = d};
+        }
+        generate_camera_rays(w, first, some, x, y, lanes);
+    }
+    return vectors;
+}
+
+/* Adds neighbours until each lane holds one pixel's samples. The order never depends on the
+ * instruction set. */
+static void fold(vfloat *fields, size_t field_count, int vectors, int times) {
+    for (; times > 0; times--, vectors = (vectors + 1) / 2)
+        for (size_t i = 0; 2 * i < (size_t)vectors; i++)
+            for (size_t k = 0; k < field_count; k++)
+                fields[i * field_count + k] =
+                    pair_sums(fields[2 * i * field_count + k],
+                              fields[(2 * i + (2 * i + 1 < (size_t)vectors)) * field_count + k]);
+}
+
+/* Where the batch's pixels from `first` on lie, in an array of the plate that has rows so far apart. */
+INLINE vint places_of(const batch *b, int first, int stride) {
+    vint pixels = (vint)vload(&b->pixels[first]);
+    return ((pixels >> 16) - b->film_tile->tile.y) * stride + (pixels & 0xFFFF) - b->film_tile->tile.x;
+}
+
+/* Takes the batch's sums into running means of four floats a pixel. */
+static void take_in(float *means, int stride, sums *found, const batch *b, int vectors) {
+    typedef float four __attribute__((vector_size(16), aligned(4)));
+    fold((vfloat *)found, 4, vectors, b->sample_bits);
+    float count = (float)(1 << b->sample_bits), share = count / (count + (float)b->first_sample);
+    for (int first = 0; first < b->pixel_count; first += LANES, found++) {
+        four records[LANES];
+        v3 light = v3_scale(found->light, 1 / count);
+        vstore_records(records, sizeof *records,
+                       (vrecord){light.x, light.y, light.z, found->transparency * (1 / count)});
+        int32_t places[LANES];
+        vint_store(places, places_of(b, first, stride));
+        int some = b->pixel_count - first < LANES ? b->pixel_count - first : LANES;
+        four *mean = (four *)means;
+        if (b->first_sample > 0)
+            for (int i = 0; i < some; i++) mean[places[i]] += (records[i] - mean[places[i]]) * share;
+        else
+            for (int i = 0; i < some; i++) mean[places[i]] = records[i];
+    }
+}
+
+static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
+    vfloat *squares = (vfloat *)w->variances;
+    for (int i = 0; i < vectors; i++)
+        squares[i] +=
+            v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].transparency * w->sums[i].transparency;
+    fold(squares, 1, vectors, b->sample_bits);
+    for (int first = 0; first < b->pixel_count; first += LANES, squares++) {
+        vint places = places_of(b, first, b->film_tile->tile.width);
+        for (int i = 0; i < LANES && first + i < b->pixel_count; i++) {
+            float *mean = &b->film_tile->squares[places[i]];
+            *mean = (*mean * (float)b->first_sample + (*squares)[i]) /
+                    (float)(b->first_sample + (1 << b->sample_bits));
+        }
+    }
+}
+
+static void take_in_catches(luar_worker *w, const batch *b, int vectors) {
+    sums *shadowed = &w->sums[CAUGHT_SHADOWED / LANES], *unshadowed = &w->sums[CAUGHT_UNSHADOWED / LANES];
+    for (size_t i = 0; i < (size_t)vectors; i++) {
+        vfloat with = v3_mean(shadowed[i].light), without = v3_mean(unshadowed[i].light);
+        vstore(&w->variances[i * LANES],
+               vload(&w->variances[i * LANES]) + 0.1F * vclamp(1 - with / without, 0, 1));
+        shadowed[i].light = v3_of(shadowed[i].transparency, without, with); /* a luar_catch */
+    }
+    take_in(&b->film_tile->catches->coverage, b->film_tile->tile.width, shadowed, b, vectors);
+}
+
+static void clear_sums(luar_worker *w, int vectors) {
+    const luar_film *film = &w->shared->film;
+    for (size_t i = 0; i < (film->catches ? 3U : 1U); i++)
+        memset(&w->sums[i * WAVE_VECTORS], 0, (size_t)vectors * sizeof *w->sums);
+    if (film->adapts) memset(w->variances, 0, (size_t)vectors * sizeof(vfloat));
+}
+
+static void expose(luar_worker *w, const batch *b, int vectors) {
+    const luar_film *film = &w->shared->film;
+    for (sums *s = w->sums; s < w->sums + vectors; s++) {
+        /* One degenerate ray must not spoil a pixel for good. */
+        s->light = v3_keep(vless(vabs(s->light.x + s->light.y + s->light.z), INFINITY), s->light);
+        s->transparency = 1 - s->transparency; /* from here on, alpha */
+    }
+    if (film->catches) take_in_catches(w, b, vectors);
+    if (film->adapts) take_in_squares(w, b, vectors);
+    take_in(b->film_tile->rgba, b->film_tile->stride, w->sums, b, vectors);
+}
+
+int draw_tile(luar_worker *w, luar_film_tile *film_tile, int first, int count) {
+    int32_t pixels[LUAR_LARGEST_TILE * LUAR_LARGEST_TILE + 2 * LANES];
+    int total = list_open_pixels(film_tile, w->shared->film.tiling.side, w->shared->subset, pixels);
+    batch b = {.film_tile = film_tile, .first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
+    w->round_size = count;
+    for (int done = 0; done < total; done += b.pixel_count) {
+        b.pixels = &pixels[done];
+        b.pixel_count = total - done < WAVE / count ? total - done : WAVE / count;
+        clear_sums(w, vectors_for(b.pixel_count * count));
+        int vectors = make_eye_rays(w, &b);
+        if (!follow_wave(w, vectors)) break;
+        expose(w, &b, vectors);
+    }
+    return total * count;
+}

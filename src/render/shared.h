@@ -1,0 +1,46 @@
+/* What all the threads of one render share. While tiles are being drawn, only the film changes. */
+#ifndef LUAR_SHARED_H
+#define LUAR_SHARED_H
+#include "render/film/film.h"
+#include "render/render.h"
+#include "render/shutter.h"
+#include "shading/lights/emitters.h"
+#include "shading/lights/sky_map.h"
+
+#include <stdatomic.h>
+
+typedef struct luar_render_shared {
+    const luar_world *world;
+    const luar_render_job *job;
+    luar_mode mode;
+    bool is_soft; /* there are enough samples to blur with */
+    luar_emitters emitters;
+    luar_sky sky;
+    float ambient[3];
+    struct rough_table *rough_table;       /* NULL when nothing is rough */
+    const struct luar_photon_map *photons; /* NULL without caustics */
+    luar_film film;
+    luar_pixel_subset subset; /* the pixels that are being drawn */
+
+    /* Worker 0 calls `poll` between waves. Any may set `stopped`. */
+    void (*poll)(struct luar_render_shared *shared);
+    atomic_bool stopped;
+} luar_render_shared;
+
+/* One thread's rays and sums, in the form of its instruction set. */
+typedef struct luar_worker luar_worker;
+
+typedef struct luar_kernels {
+    luar_worker *(*create_worker)(luar_render_shared *shared, int number); /* NULL when memory runs out */
+    /* Adds its counts to *stats. Gives false, with the reason, if it met a fault. */
+    bool (*destroy_worker)(luar_worker *worker, luar_render_stats *stats, luar_error *error);
+    /* Works out what the stage needs tapes or vectors for. False when memory runs out. */
+    bool (*prepare_shared)(luar_worker *worker);
+    /* Takes `count` samples, a power of two, from number `first` on, in each of the plate's open pixels.
+     * Gives how many that came to. */
+    int (*draw_tile)(luar_worker *worker, luar_film_tile *film_tile, int first, int count);
+    void (*shoot_photons)(luar_worker *worker, size_t batch);
+} luar_kernels;
+
+typedef const luar_kernels *kernels_function(void);
+#endif
