@@ -56,7 +56,7 @@
 ---@field read_stl fun(path: string): luar.Shape
 ---@field read_points fun(path: string, x?: string, y?: string, z?: string): luar.Shape
 ---@field import fun(path: string, bytes_beside: integer): table[], table[], table[], table[]
----@field can_import fun(extension: string): boolean
+---@field can_import fun(extension: string): boolean, string? with the reason if Assimp cannot be loaded
 ---@field dress fun(model: luar.Shape, materials: (luar.Material|false)[]): luar.Shape[]
 ---@field has_colors fun(model: luar.Shape): boolean
 ---@field uv_lengths fun(model: luar.Shape): number[]?

@@ -21,16 +21,20 @@ static void open_denoiser_first(void) {
 bool luar_library_find(const luar_library *library, const char *symbol, void *destination,
                        luar_error *error) {
     open_denoiser_first();
+    luar_error reason = {0};
     for (const char *const *file = library->files; *file; file++) {
         void *handle = open_for_good(*file);
         const char *cause = handle ? NULL : dlerror();
         if (cause && strstr(cause, "failed to map")) return luar_fail(error, "out of memory: %s", cause);
+        /* A file that is merely absent says less than one that is there and does not load. */
+        if (cause && (!reason.message[0] || !strstr(cause, "No such file"))) luar_fail(&reason, "%s", cause);
         if (!handle) continue;
         void *function = dlsym(handle, symbol);
         dlclose(handle);
         memcpy(destination, (const void *)&function, sizeof function);
         return function || luar_fail(error, "%s has no function %s", *file, symbol);
     }
-    return luar_fail(error, "this needs the %s library: on Debian or Ubuntu, install %s", library->name,
-                     library->package);
+    if (!library->package) return luar_fail(error, "%s", reason.message);
+    return luar_fail(error, "this needs the %s library: on Debian or Ubuntu, install %s (%s)", library->name,
+                     library->package, reason.message);
 }

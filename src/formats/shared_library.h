@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 typedef struct luar_library {
-    const char *name, *package; /* for the message when it is missing */
+    const char *name, *package; /* for the message; without them it is the loader's reason alone */
     const char *files[4];       /* tried in turn, up to a NULL */
 } luar_library;
 

@@ -60,9 +60,11 @@ local ADVICE = {
 local function guess_loader(path, extension)
   if ADVICE[extension] then check.raise("%s %s", path, ADVICE[extension]) end
   if extension == "" or extension == "txt" or seems_boxels(path) then return "luar.boxels" end
-  if core.can_import("." .. extension) then return "luar.formats.imported" end
+  local is_importable, load_error = core.can_import("." .. extension)
+  if is_importable then return "luar.formats.imported" end
   local extensions = table.concat(tables.sorted_keys(LOADERS), ", .")
-  check.raise("%s: not a kind of file that luar reads (.%s, or what else Assimp reads)", path, extensions)
+  check.raise("%s: not a kind of file that luar reads (.%s, or what else Assimp reads)%s", path, extensions,
+    load_error and "; " .. load_error or "")
 end
 
 local function find_loader(what, path, options)

@@ -67,8 +67,10 @@ static int l_import(lua_State *L) {
 }
 
 static int l_can_import(lua_State *L) {
-    lua_pushboolean(L, luar_import_knows(luaL_checkstring(L, 1)));
-    return 1;
+    luar_error error = {0};
+    lua_pushboolean(L, luar_import_knows(luaL_checkstring(L, 1), &error));
+    lua_pushstring(L, error.message[0] ? error.message : NULL);
+    return 2;
 }
 
 void luar_bind_import(lua_State *L) {

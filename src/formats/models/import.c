@@ -18,10 +18,9 @@ typedef struct assimp {
     LUAR_IMPORTED(aiIsExtensionSupported);
 } assimp;
 
-bool luar_import_knows(const char *extension) {
+bool luar_import_knows(const char *extension, luar_error *error) {
     assimp library;
-    luar_error ignored;
-    return LUAR_IMPORT(&ASSIMP, &library, aiIsExtensionSupported, &ignored) &&
+    return LUAR_IMPORT(&ASSIMP, &library, aiIsExtensionSupported, error) &&
            library.aiIsExtensionSupported(extension);
 }
 

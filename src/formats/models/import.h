@@ -32,8 +32,8 @@ typedef struct luar_record {
 
 typedef LUAR_ARRAY(luar_record) luar_import;
 
-/* Whether Assimp is installed and knows an extension such as ".fbx". */
-bool luar_import_knows(const char *extension);
+/* Whether Assimp knows an extension such as ".fbx". Fills *error only if Assimp cannot be loaded. */
+bool luar_import_knows(const char *extension, luar_error *error);
 /* Fills in an empty import, which must be freed even after a failure. The limits grow with the size of
  * the file, and with that of any files beside it that hold its data. */
 bool luar_import_read(luar_import *import, const char *path, size_t bytes_beside, luar_error *error);

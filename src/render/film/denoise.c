@@ -24,20 +24,20 @@ typedef struct oidn {
 
 static bool load(oidn *api, luar_error *error) {
     const char *file = luar_denoiser_path();
-    const luar_library library = {
-        .name = "", .package = "", .files = {file ? file : "libOpenImageDenoise.so.2"}};
-#define IMPORT(function) LUAR_IMPORT(&library, api, function, error)
+    const luar_library library = {.files = {file ? file : "libOpenImageDenoise.so.2"}};
+    luar_error reason;
+#define IMPORT(function) LUAR_IMPORT(&library, api, function, &reason)
     if (IMPORT(oidnNewDevice) && IMPORT(oidnSetDeviceInt) && IMPORT(oidnSetDeviceBool) &&
         IMPORT(oidnCommitDevice) && IMPORT(oidnGetDeviceError) && IMPORT(oidnReleaseDevice) &&
         IMPORT(oidnNewFilter) && IMPORT(oidnSetSharedFilterImage) && IMPORT(oidnSetFilterBool) &&
         IMPORT(oidnCommitFilter) && IMPORT(oidnExecuteFilter) && IMPORT(oidnReleaseFilter) &&
         IMPORT(oidnSetFilterProgressMonitorFunction))
         return true;
-    luar_fail(
-        error,
-        "denoising needs Open Image Denoise 2, and %s cannot be loaded. Get it with 'micromamba create -p "
-        "DIR -c conda-forge openimagedenoise', then set LUAR_OIDN=DIR/lib/libOpenImageDenoise.so.2",
-        library.files[0]);
+    luar_fail(error,
+              "denoising needs Open Image Denoise 2, which cannot be loaded (%s). Get it with 'micromamba "
+              "create -p "
+              "DIR -c conda-forge openimagedenoise', then set LUAR_OIDN=DIR/lib/libOpenImageDenoise.so.2",
+              reason.message);
     return false;
 }
 
