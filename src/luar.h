@@ -53,8 +53,9 @@ typedef struct luar_settings {
 LUAR_API luar_context *luar_open(const luar_settings *settings, luar_error *error); /* NULL for defaults */
 LUAR_API void luar_close(luar_context *context); /* NULL is allowed; not from within a callback */
 
-/* Makes one load, step, call or render fail as "cancelled": the one under way, or else the next. It is safe
- * from any thread or signal handler until the context is closed. */
+/* Makes one load, step, call or render fail as "cancelled": the one under way, or else the next. It also
+ * stops a ray cast that is under way. It is safe from any thread or signal handler until the context is
+ * closed. */
 LUAR_API void luar_cancel(luar_context *context);
 LUAR_API size_t luar_memory_used(const luar_context *context); /* bytes, as the limit counts them */
 LUAR_API struct lua_State *luar_lua(const luar_context *context);

@@ -1,6 +1,7 @@
 /* The one way from the host into Lua. Whatever is raised inside ends here. */
 #include "api/context.h"
 
+#include "base/stop.h"
 #include "bindings/blame.h"
 
 enum { INSTRUCTIONS_BETWEEN_LOOKS = 10000 };
@@ -71,7 +72,14 @@ bool luar_perform_cancellable(luar_context *context, luar_task *task, void *data
     if (!context) return luar_perform(context, task, data, error);
     bool is_outermost = !context->cancellable;
     context->cancellable = true;
+    const atomic_bool *outer_flag = luar_stop_flag();
+    luar_heed(&context->cancel_wanted);
     bool ok = luar_perform(context, run_unless_cancelled, &(errand){context, task, data}, error);
+    luar_heed(outer_flag);
+    if (!ok && context->cancel_wanted && !context->cancelled) { /* the core stopped, and not the script */
+        context->cancelled = true;
+        if (error) luar_fail(error, "cancelled");
+    }
     if (!is_outermost) return ok;
     if (context->cancelled && !ok) context->cancel_wanted = false;
     context->cancellable = context->cancelled = false;

@@ -27,9 +27,15 @@ static void cast(lua_State *L, luar_context *context, void *data) {
                         : (luar_ray_hit){0};
 }
 
+/* luar_cancel stops a cast that is under way. One that was already pending is left for a later call. */
+static bool perform_cast(luar_context *context, luar_task *task, probe *p, luar_error *error) {
+    return context && !context->cancel_wanted ? luar_perform_cancellable(context, task, p, error)
+                                              : luar_perform(context, task, p, error);
+}
+
 bool luar_raycast(luar_context *context, luar_xyz origin, luar_xyz direction, luar_ray_hit *hit,
                   luar_error *error) {
-    return luar_perform(context, cast, &(probe){.origin = origin, .direction = direction, .hit = hit}, error);
+    return perform_cast(context, cast, &(probe){.origin = origin, .direction = direction, .hit = hit}, error);
 }
 
 static void cast_through_pixel(lua_State *L, luar_context *context, void *data) {
@@ -46,5 +52,5 @@ static void cast_through_pixel(lua_State *L, luar_context *context, void *data) 
 }
 
 bool luar_raycast_pixel(luar_context *context, double x, double y, luar_ray_hit *hit, luar_error *error) {
-    return luar_perform(context, cast_through_pixel, &(probe){.x = x, .y = y, .hit = hit}, error);
+    return perform_cast(context, cast_through_pixel, &(probe){.x = x, .y = y, .hit = hit}, error);
 }

@@ -12,6 +12,7 @@ KERNEL_BUILDS(kernels_function, kernels);
 
 enum { LARGEST_ROUND = 64, LATE = 128, MOST_DIRECT_IN_PATHS = 4 };
 #define POLL_SECONDS 0.02
+#define GRACE_SECONDS 0.75 /* past the time limit, to finish the first round */
 
 /* How adaptive sampling goes in each mode. */
 static const struct sampling {
@@ -36,21 +37,26 @@ typedef struct session {
     atomic_llong done, to_come;
     double started, polled, reported, photon_seconds;
     atomic_bool out_of_memory;
-    bool interrupted, is_brief;
+    bool interrupted, timed_out, is_brief;
 } session;
 
 static void poll(luar_render_shared *shared) {
     session *s = (session *)shared;
     const luar_render_job *job = shared->job;
     double now = luar_clock(), elapsed = now - s->started;
-    /* The first round is always finished, or part of the picture would be missing. */
-    if (job->seconds > 0 && elapsed >= job->seconds && s->taken > 0) shared->stopped = true;
+    /* The first round gets a little longer, since part of the picture is missing until it ends. */
+    if (job->seconds > 0 && elapsed >= job->seconds + (s->taken > 0 ? 0 : GRACE_SECONDS)) {
+        shared->stopped = true;
+        if (s->taken == 0) s->interrupted = s->timed_out = true;
+    }
     if (!job->progress || now - s->polled < POLL_SECONDS) return;
     s->polled = now;
     double done = (double)s->done / ((double)s->done + (double)s->to_come + 1);
     s->reported = fmax(s->reported, fmin(fmax(done, job->seconds > 0 ? elapsed / job->seconds : 0), 0.999));
     if (!job->progress(job->progress_context, s->reported)) shared->stopped = s->interrupted = true;
 }
+
+static void poll_session(void *context) { poll(context); }
 
 static luar_worker *worker_for(session *s, int number) {
     if (!s->workers[number]) s->workers[number] = s->kernels->create_worker(&s->shared, number);
@@ -133,7 +139,8 @@ static void renew_photons(session *s) {
     luar_photon_map *map = &s->photons;
     clock_t started = clock();
     bool ok = luar_photon_map_begin(map, job, s->first, s->round_size, s->round_size / s->count);
-    if (ok && luar_run_jobs(shoot, s, map->sources * map->batches_each, job->effort.threads))
+    if (ok &&
+        luar_run_jobs_polling(shoot, poll_session, s, map->sources * map->batches_each, job->effort.threads))
         ok = luar_photon_map_sort(map, job, s->taken + s->round_size);
     if (!ok) s->out_of_memory = s->shared.stopped = true;
     s->photon_seconds += (double)(clock() - started) / CLOCKS_PER_SEC;
@@ -155,7 +162,8 @@ static const double BRIEF_PASS = 3e-4;
 static void draw_pass(session *s) {
     if (s->shared.photons && s->shared.subset.remainder == 0 && !s->shared.stopped) renew_photons(s);
     double started = luar_clock();
-    luar_run_jobs(draw, s, s->shared.film.count, s->is_brief ? 1 : s->shared.job->effort.threads);
+    luar_run_jobs_polling(draw, poll_session, s, s->shared.film.count,
+                          s->is_brief ? 1 : s->shared.job->effort.threads);
     s->is_brief = luar_clock() - started < BRIEF_PASS;
 }
 
@@ -261,8 +269,10 @@ static bool prepare_lighting(session *s) {
 
 static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {
     luar_film *film = &s->shared.film;
-    *stats = (luar_render_stats){
-        .stopped = s->interrupted, .is_blank = luar_film_is_blank(film), .photon_seconds = s->photon_seconds};
+    *stats = (luar_render_stats){.stopped = s->interrupted,
+                                 .timed_out = s->timed_out,
+                                 .is_blank = luar_film_is_blank(film),
+                                 .photon_seconds = s->photon_seconds};
     if (stats->is_blank) memcpy(stats->first_pixel, film->tiles[0].first_pixel, sizeof stats->first_pixel);
     bool ok = !s->out_of_memory || luar_out_of_memory(error);
     for (int i = 0; i < LUAR_MAX_THREADS; i++)

@@ -88,8 +88,9 @@ typedef struct luar_render_job {
 
 typedef struct luar_render_stats {
     uint64_t eye, eye_hits, reflect, refract, shadow;
-    bool stopped;  /* by `progress`; the picture holds what was drawn until then */
-    bool is_blank; /* all that was drawn is like `first_pixel` */
+    bool stopped;   /* by `progress` or as `timed_out`; the picture holds what was drawn until then */
+    bool timed_out; /* before every pixel had been sampled */
+    bool is_blank;  /* all that was drawn is like `first_pixel` */
     float first_pixel[4];
     double photon_seconds;
 } luar_render_stats;

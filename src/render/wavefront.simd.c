@@ -116,7 +116,7 @@ bool follow_wave(luar_worker *w, int vectors) {
     while (should_continue(w)) {
         if (w->paths.count == 0 && w->shadow_count > 0) flush_shadows(w);
         bool crossing = w->paths.count == 0 || w->crossings.count >= WAVE;
-        if (crossing && w->crossings.count == 0) return true;
+        if (crossing && w->crossings.count == 0) return !w->shared->stopped;
         vectors = pop_wave(w, crossing ? &w->crossings : &w->paths);
         w->coherence = coherence_of(w, vectors);
         trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);

@@ -1,6 +1,8 @@
 /* A worker's beginning and end, and the table by which plain C finds this build of the kernels. */
 #include "render/worker.h"
 
+static bool poll_worker(void *worker) { return should_continue(worker); }
+
 static luar_worker *create_worker(luar_render_shared *shared, int number) {
     luar_worker *w = luar_allocate_sparse(sizeof *w);
     luar_machine *machine = luar_machine_create();
@@ -22,6 +24,7 @@ static luar_worker *create_worker(luar_render_shared *shared, int number) {
     w->shadow_count = 0;
     w->chunk.world = shared->world;
     w->chunk.machine = machine;
+    luar_machine_set_poll(machine, poll_worker, w);
     w->chunk.time = (float)shared->job->time;
     return w;
 }

@@ -66,8 +66,14 @@ static void write_outputs(const tape_batch *batch) {
     }
 }
 
+INLINE bool may_continue(tape_poller *poller, size_t instructions) {
+    poller->instructions += instructions;
+    return poller->instructions < INSTRUCTIONS_BETWEEN_POLLS || luar_tape_poll(poller);
+}
+
 const char *tape_run_batch(const tape_batch *batch) {
     const luar_tape *tape = batch->tape;
+    if (!may_continue(batch->poller, tape->code_count)) return "stopped";
     int turns = 0;
     for (size_t next = 0; next < tape->code_count;) {
         const luar_instruction *instruction = &tape->code[next++];
@@ -78,6 +84,7 @@ const char *tape_run_batch(const tape_batch *batch) {
             if (!true_anywhere(batch, instruction->arguments[0])) next = instruction->target;
             break;
         case LUAR_OP_again:
+            if (!may_continue(batch->poller, next - instruction->target)) return "stopped";
             failed = ++turns > LUAR_TAPE_MAX_TURNS;
             next = instruction->target;
             break;
@@ -91,8 +98,12 @@ const char *tape_run_batch(const tape_batch *batch) {
 
 void tape_run(luar_machine *machine, const luar_tape *tape, const float *const inputs[],
               float *const outputs[], int count) {
-    tape_batch batch = {tape, inputs, outputs, .registers = machine->registers,
-                        .register_size = (size_t)tape->batch};
+    tape_batch batch = {tape,
+                        inputs,
+                        outputs,
+                        .registers = machine->registers,
+                        .register_size = (size_t)tape->batch,
+                        .poller = &machine->poller};
     for (; batch.first < count && !machine->fault.message[0]; batch.first += tape->batch) {
         batch.count = count - batch.first < tape->batch ? count - batch.first : tape->batch;
         const char *fault = tape_run_batch(&batch);

@@ -2,6 +2,7 @@
 #include "tape/machine.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 
 #include <math.h>
 
@@ -10,14 +11,27 @@ enum { BASELINE_LANES = 4 };
 
 luar_machine *luar_machine_create(void) {
     luar_machine *machine = luar_allocate(1, sizeof *machine);
-    if (machine) machine->fault.message[0] = '\0';
+    if (!machine) return NULL;
+    machine->fault.message[0] = '\0';
+    machine->poller = (tape_poller){0};
     return machine;
 }
 
 void luar_machine_destroy(luar_machine *machine) { luar_free(machine); }
 
 const char *luar_machine_fault(const luar_machine *machine) {
+    if (machine->poller.stopped && machine->poller.keep_running) return NULL;
     return machine->fault.message[0] ? machine->fault.message : NULL;
+}
+
+void luar_machine_set_poll(luar_machine *machine, bool (*keep_running)(void *context), void *context) {
+    machine->poller = (tape_poller){.keep_running = keep_running, .context = context};
+}
+
+bool luar_tape_poll(tape_poller *poller) {
+    poller->instructions = 0;
+    poller->stopped = poller->keep_running ? !poller->keep_running(poller->context) : luar_is_stopping();
+    return !poller->stopped;
 }
 
 /* Inputs past the given ones are zero. Returns whether the tape ran to its end. */
@@ -33,8 +47,13 @@ static bool run_one_point(const luar_tape *tape, const float *given, int given_c
         inputs[k] = in[k];
     }
     for (size_t k = 0; k < tape->output_count; k++) outputs[k] = out[k];
-    tape_batch batch = {
-        tape, inputs, outputs, .count = 1, .registers = registers, .register_size = BASELINE_LANES};
+    tape_batch batch = {tape,
+                        inputs,
+                        outputs,
+                        .count = 1,
+                        .registers = registers,
+                        .register_size = BASELINE_LANES,
+                        .poller = &(tape_poller){0}};
     if (tape_run_batch_builds[LUAR_ISA_BASELINE](&batch)) return false;
     for (size_t k = 0; k < tape->output_count; k++) results[k] = out[k][0];
     return true;

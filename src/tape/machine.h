@@ -4,6 +4,8 @@
 #include "tape/code.h"
 
 enum { WIDEST_VECTOR = 16 };
+/* About 0.1 ms of arithmetic, or 0.1 s of the costliest noise. */
+enum { INSTRUCTIONS_BETWEEN_POLLS = 4096 };
 
 struct luar_tape {
     luar_instruction *code;
@@ -15,9 +17,20 @@ struct luar_tape {
     int batch; /* how many points go through each instruction at once */
 };
 
+/* Instructions are counted a whole batch or loop iteration at a time, so the count costs next to nothing. */
+typedef struct tape_poller {
+    size_t instructions; /* since the last poll */
+    bool (*keep_running)(void *context);
+    void *context;
+    bool stopped;
+} tape_poller;
+
+bool luar_tape_poll(tape_poller *poller); /* returns whether to keep running */
+
 struct luar_machine {
     float registers[LUAR_TAPE_MAX_REGISTERS * WIDEST_VECTOR];
     luar_error fault; /* empty until there is one */
+    tape_poller poller;
 };
 
 /* Some points on their way through a tape. */
@@ -28,9 +41,10 @@ typedef struct tape_batch {
     int first, count; /* within the inputs and outputs */
     float *registers;
     size_t register_size;
+    tape_poller *poller;
 } tape_batch;
 
-/* Returns the message of the check that failed, or NULL. */
+/* Returns the message of the check that failed, or "stopped", or NULL. */
 typedef const char *tape_run_batch_function(const tape_batch *batch);
 tape_run_batch_function tape_run_batch KERNEL(tape_run_batch);
 #endif

@@ -43,6 +43,7 @@ static bool survey_instruction(survey *seen, size_t index) {
     if (instruction->operation >= LUAR_OPERATION_COUNT || instruction->target > seen->def->code_count)
         return false;
     if (instruction->operation == LUAR_OP_leave && instruction->target <= index) return false;
+    if (instruction->operation == LUAR_OP_again && instruction->target > index) return false;
     const luar_signature *signature = &luar_signatures[instruction->operation];
     for (int k = 0; k < signature->arguments; k++)
         if (!survey_slot(seen, instruction->arguments[k])) return false;

@@ -13,6 +13,10 @@ luar_machine *luar_machine_create(void); /* NULL when memory runs out */
 void luar_machine_destroy(luar_machine *machine);
 /* "file:line: cause" once a function has failed at some point, as by looping past the bound; else NULL. */
 const char *luar_machine_fault(const luar_machine *machine);
+/* Running tapes check now and then whether to stop. By default they ask luar_is_stopping, and fault with
+ * "stopped". With a callback they ask that instead, and once it returns false all outputs are zero, with no
+ * fault. */
+void luar_machine_set_poll(luar_machine *machine, bool (*keep_running)(void *context), void *context);
 
 /* Bit i is set when the tape reads input i. The others may be left NULL. */
 uint32_t luar_tape_inputs(const luar_tape *tape);
@@ -23,6 +27,6 @@ typedef void tape_run_function(luar_machine *machine, const luar_tape *tape, con
                                float *const outputs[], int count);
 tape_run_function tape_run KERNEL(tape_run);
 
-/* The first result at one point, for plain C. NaN when the function fails. */
+/* The first result at one point, for plain C. NaN when the function fails or is stopped. */
 double luar_tape_call(const luar_tape *tape, double x, double y, double z);
 #endif

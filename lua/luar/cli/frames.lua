@@ -102,7 +102,8 @@ function frames.record(job, arguments, output, range)
   end
   if job.scene:record(output, options).stopped then
     local way_on = arguments.resume and "another run" or "--resume"
-    error(job.host.interrupted() .. "; finished frames are kept, and " .. way_on .. " goes on from them", 0)
+    local reason = job.host.interrupted() or "the time ran out"
+    error(reason .. "; finished frames are kept, and " .. way_on .. " goes on from them", 0)
   end
 end
 

@@ -50,7 +50,8 @@ function picture.run(arguments, host)
     if not host.interrupted() then image = render(job, render_options.for_pass(job.options, pass)) end
     if not host.interrupted() then image:save(outputs.of_pass(output, pass), effort) end
   end
-  if host.interrupted() then error(host.interrupted() .. "; the picture so far is in " .. output, 0) end
+  local reason = host.interrupted() or report.stopped and "the time ran out"
+  if reason then error(reason .. "; the picture so far is in " .. output, 0) end
 end
 
 return picture

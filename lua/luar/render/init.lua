@@ -11,12 +11,12 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@class luar.RenderReport
 ---@field isa string the instruction set that drew the picture
 ---@field rays { eye: integer, eye_hits: integer, reflect: integer, refract: integer, shadow: integer }
----@field stopped boolean by `progress`, so that the picture is unfinished
+---@field stopped boolean by `progress`, or by `time` in the first round, so that the picture is unfinished
 ---@field build_seconds number
 ---@field render_seconds number
 ---@field photon_seconds number of processor time, on all threads together
 ---@field only_color? luar.Vec3 of a picture that has no other
----@field warning? string why the picture is blank
+---@field warning? string why the picture is blank or unfinished
 
 --- A list of lights, with what surrounds the scene.
 ---@class luar.Lighting
@@ -154,8 +154,8 @@ function render.draw(scene, settings, options, time, motion)
   local is_blank = report.rays.eye_hits == 0 or report.only_color
   if may_diagnose and (is_blank or is_under_studio_floor(scene, viewport, lighting, report.rays)) then
     report.warning = require("luar.render.diagnosis")(scene, viewport, lighting, report)
-    if report.warning and not options.quiet then warn(report.warning) end
   end
+  if report.warning and not options.quiet then warn(report.warning) end
   if finished and denoising then
     core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options)
     report.stopped = core.caught_signal()

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { LIMIT = 48 << 20 };
 
@@ -100,6 +101,35 @@ CASE(cancels_an_endless_script_from_another_thread) {
     for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
         FAILS(load(scripts[i]), "script:1: cancelled");
         pthread_join(thread, NULL);
+    }
+}
+
+static void *cancel_later(void *unused) {
+    nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+    return cancel(unused);
+}
+
+/* Each call would take hours. */
+CASE(cancels_a_slow_compiled_function) {
+    CHECK(
+        load("local function slow(p) local s = 0 for _ = 1, 99 do for _ = 1, 99999 + math.floor(p.x * 0) do "
+             "s = luar.noise.fbm(p + s, 32) end end return 0.001 + s * 0 end "
+             "local image = scene:render{ size = { 256, 256 }, samples = 1 } "
+             "function filter() image:filter(slow) end "
+             "scene:add(luar.sdf{ distance = slow, bounds = { -1, 1 } })"));
+    for (int i = 0; i < 3; i++) {
+        pthread_t thread;
+        luar_ray_hit hit;
+        CHECK(pthread_create(&thread, NULL, cancel_later, NULL) == 0);
+        if (i == 0)
+            FAILS(luar_raycast(context, (luar_xyz){0, 0, 5}, (luar_xyz){0, 0, -1}, &hit, &error),
+                  "cancelled");
+        if (i == 1)
+            FAILS(luar_render(context, &(luar_render_def){.width = 256, .height = 256}, NULL, &error),
+                  "cancelled");
+        if (i == 2) FAILS(luar_call(context, "filter", NULL, 0, NULL, &error), "cancelled");
+        pthread_join(thread, NULL);
+        CHECK(luar_step(context, 1, &error));
     }
 }
 

@@ -157,6 +157,9 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
     lua_newtable(L);
     luar_set_string(L, "isa", luar_isa_name(isa));
     luar_set_boolean(L, "stopped", stats->stopped);
+    if (stats->timed_out)
+        luar_set_string(L, "warning",
+                        "the time ran out before every pixel had been sampled, so the picture is unfinished");
     luar_set_number(L, "photon_seconds", stats->photon_seconds);
     if (stats->is_blank) luar_set_vector(L, "only_color", vec3_of(stats->first_pixel));
     lua_newtable(L);
