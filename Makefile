@@ -23,9 +23,14 @@ KERNEL_FLAGS = -ffp-contract=fast -fno-strict-aliasing
 # Its version 12 then miscompiles some constants, by wrongly broadcasting them; the last flag turns that off.
 WIDE_MOVES = -mmove-max=$(1) -mstore-max=$(1) -mmemcpy-strategy=vector_loop:2048:align,libcall:-1:noalign \
              -mmemset-strategy=vector_loop:2048:align,libcall:-1:noalign -mtune-ctrl=^inter_unit_moves_to_vec
-HAS_WIDE_MOVES := $(shell $(CC) $(call WIDE_MOVES,128) -E -xc /dev/null >/dev/null 2>&1 && echo yes)
-FLAGS_avx2 = -march=x86-64-v3 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,256))
-FLAGS_avx512 = -march=x86-64-v4 $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
+cc_accepts = $(shell $(CC) $(1) -E -xc /dev/null >/dev/null 2>&1 && echo yes)
+HAS_WIDE_MOVES := $(call cc_accepts,$(call WIDE_MOVES,128))
+# Before gcc 11 and clang 12, the levels of x86-64 had no names.
+HAS_LEVELS := $(call cc_accepts,-march=x86-64-v3)
+LEVEL_3 = $(if $(HAS_LEVELS),-march=x86-64-v3,-mavx2 -mfma -mbmi -mbmi2 -mf16c -mlzcnt -mmovbe)
+LEVEL_4 = $(if $(HAS_LEVELS),-march=x86-64-v4,$(LEVEL_3) $(addprefix -mavx512,f bw cd dq vl))
+FLAGS_avx2 = $(LEVEL_3) $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,256))
+FLAGS_avx512 = $(LEVEL_4) $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 KERNELS := $(filter %.simd.c,$(SOURCES))
@@ -37,11 +42,10 @@ CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa
 BINDING_OBJECTS = $(call objects,$(filter src/bindings/% src/platform/%,$(SOURCES)))
 HOST_OBJECTS = $(call objects,$(filter src/host/%,$(SOURCES))) $(BUILD)/obj/host/modules.o
 
-.PHONY: all core demo clean
+.PHONY: all demo clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/luar $(BUILD)/lua/luar/core.so
-core: $(CORE_OBJECTS)
 
 $(BUILD)/luar: $(CORE_OBJECTS) $(BINDING_OBJECTS) $(HOST_OBJECTS)
 	@echo "link $@"

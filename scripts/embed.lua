@@ -14,7 +14,8 @@ local function write_module(name, path, chunk_name)
 end
 
 io.write('#include "host/library.h"\n\nconst luar_module luar_modules[] = {\n')
-local argparse = package.searchpath("argparse", package.path)
+-- Debian's package of argparse 0.6 installs it for Lua 5.3 and not for 5.4, where it works as well.
+local argparse = package.searchpath("argparse", package.path .. ";" .. package.path:gsub("5%.4", "5.3"))
 write_module("argparse", assert(argparse, "argparse is missing: run scripts/setup"), "argparse.lua")
 for _, path in ipairs(arg) do
   local name = path:gsub("^lua/", ""):gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")

@@ -16,6 +16,12 @@ typedef int32_t int4 __attribute__((vector_size(16), may_alias));
 #define max4 _mm_max_ps
 #endif
 
+#ifdef __clang__
+#define SHUFFLE __builtin_shufflevector
+#else /* gcc has that only from version 12 */
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (int4){__VA_ARGS__})
+#endif
+
 static const luar_extent NOTHING = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 /* An item's number would be slow to multiply as a float, so it is masked off. */
@@ -30,8 +36,7 @@ static inline luar_extent join(luar_extent a, luar_extent b) {
 }
 
 static inline float longest_side(luar_float4 size) {
-    return max4(max4(size, __builtin_shufflevector(size, size, 1, 1, 1, 1)),
-                __builtin_shufflevector(size, size, 2, 2, 2, 2))[0];
+    return max4(max4(size, SHUFFLE(size, size, 1, 1, 1, 1)), SHUFFLE(size, size, 2, 2, 2, 2))[0];
 }
 
 luar_branch luar_branch_over(const luar_bvh_item *items, uint32_t first, uint32_t count) {
@@ -111,11 +116,10 @@ static inline luar_float4 sweep(side *swept, const binning *bins, int bin, int l
     swept->size += bins->sizes[bin];
     luar_float4 x = swept->x.max - swept->x.min, y = swept->y.max - swept->y.min;
     luar_float4 z = swept->z.max - swept->z.min;
-    luar_float4 low = __builtin_shufflevector(x, y, 0, 4, 1, 5),
-                high = __builtin_shufflevector(x, y, 2, 6, 3, 7);
-    luar_float4 width = __builtin_shufflevector(low, z, 0, 1, 4, 4);
-    luar_float4 height = __builtin_shufflevector(low, z, 2, 3, 5, 5);
-    luar_float4 depth = __builtin_shufflevector(high, z, 0, 1, 6, 6);
+    luar_float4 low = SHUFFLE(x, y, 0, 4, 1, 5), high = SHUFFLE(x, y, 2, 6, 3, 7);
+    luar_float4 width = SHUFFLE(low, z, 0, 1, 4, 4);
+    luar_float4 height = SHUFFLE(low, z, 2, 3, 5, 5);
+    luar_float4 depth = SHUFFLE(high, z, 0, 1, 6, 6);
     int4 leaves = (swept->size + ((1 << leaf_shift) - 1)) >> leaf_shift;
     return (width * (height + depth) + height * depth) * __builtin_convertvector(leaves, luar_float4);
 }

@@ -4,7 +4,8 @@ local schema = require("luar.render.options").schema
 local command = { summary = "Print a script that completes luar's commands and options in a shell." }
 
 function command.declare(parser)
-  parser:argument("shell", "bash, zsh or fish."):choices{ "bash", "zsh", "fish" }
+  local shell = parser:argument("shell", "bash, zsh or fish.")
+  if shell.choices then shell:choices{ "bash", "zsh", "fish" } end -- argparse 0.6 has none
 end
 
 local TAKES_A_FILE = { output = true, tools = true }
@@ -24,10 +25,12 @@ end
 ---@param arguments { shell: string }
 function command.run(arguments)
   local parser = require("luar.cli.parser")()
+  local write_script = parser["get_" .. arguments.shell .. "_complete"]
+  if not write_script then error("completion needs argparse 0.7, and luar was built with an older one", 0) end
   for _, subcommand in ipairs(parser._commands) do
     for _, option in ipairs(subcommand._options) do offer_words(option) end
   end
-  io.write(parser["get_" .. arguments.shell .. "_complete"](parser))
+  io.write(write_script(parser))
 end
 
 return command

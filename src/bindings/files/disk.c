@@ -24,7 +24,7 @@ static int l_file_stamp(lua_State *L) {
 /* For the user alone, unless the second argument is true. It is no failure if the folder is there. */
 static int l_make_folder(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    mode_t mode = lua_toboolean(L, 2) ? ACCESSPERMS : S_IRWXU;
+    mode_t mode = lua_toboolean(L, 2) ? S_IRWXU | S_IRWXG | S_IRWXO : S_IRWXU;
     return luaL_fileresult(L, mkdir(path, mode) == 0 || errno == EEXIST, path);
 }
 

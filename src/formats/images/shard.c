@@ -55,13 +55,13 @@ bool luar_shard_write(const char *path, const luar_layer *const layers[LUAR_SHAR
     luar_output output;
     if (!luar_output_open(&output, path, error)) return false;
     const luar_tiling *tiling = &layers[0]->tiling;
-    header head = {.signature = SIGNATURE,
-                   .width = (uint32_t)tiling->width,
+    header head = {.width = (uint32_t)tiling->width,
                    .height = (uint32_t)tiling->height,
                    .shard = (uint32_t)tiling->shard + 1,
                    .shards = (uint32_t)tiling->shards,
                    .recipe_size = (uint32_t)recipe_size,
                    .recipe_checksum = libdeflate_crc32(0, recipe, recipe_size)};
+    memcpy(head.signature, SIGNATURE, sizeof head.signature);
     output.length = sizeof head;
     luar_output_append(&output, recipe, recipe_size);
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {
@@ -112,7 +112,8 @@ static size_t offset_of(const header *head, int layer) {
 
 static bool read_header(header *head, luar_text *text) {
     text->is_binary = true;
-    *head = (header){.signature = SIGNATURE};
+    *head = (header){0};
+    memcpy(head->signature, SIGNATURE, sizeof head->signature); /* so that a cut-off signature matches */
     size_t size = luar_text_peek(text, head, sizeof *head);
     if (memcmp(head->signature, KIND, strlen(KIND)) != 0)
         return luar_text_fail(text, "this is not a shard file");

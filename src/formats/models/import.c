@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 /* The structs are those of the headers that luar was built with, so the library beside them comes first. */
-static const luar_library ASSIMP = {"Assimp", "libassimp-dev", {"libassimp.so", "libassimp.so.5"}};
+static const luar_library ASSIMP = {
+    "Assimp", "libassimp-dev", {"libassimp.so", "libassimp.so.6", "libassimp.so.5"}};
 
 typedef struct assimp {
     LUAR_IMPORTED(aiImportFile);
