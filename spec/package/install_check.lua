@@ -35,7 +35,7 @@ end
 
 local function make_repository()
   unpack_release()
-  run([[cd "$release"; rm *.rockspec; git init -q; git add -A -f
+  run([[cd "$release"; git init -q; git add -A -f
     git -c user.name=check -c user.email=check@localhost commit -qm Source]])
 end
 
@@ -183,9 +183,10 @@ end)
 describe("luarocks make, in a checkout", function()
   lazy_setup(function()
     make_repository()
-    run(([[reuse_objects "$release/build" build
-      (cd "$release" && rocks make scripts/package/%s)
-      rm -rf "$release"]]):format(ROCKSPEC))
+    run([[reuse_objects "$release/build" build
+      luarocks config --scope user lua_version 5.4
+      (cd "$release" && luarocks make --tree "$HOME/tree")
+      rm -rf "$release"]])
   end)
   lazy_teardown(function() folder:close() end)
 

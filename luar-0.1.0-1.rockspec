@@ -19,7 +19,6 @@ dependencies = { "lua ~> 5.4" }
 external_dependencies = {
   ASSIMP = { header = "assimp/cimport.h" },
   DEFLATE = { header = "libdeflate.h" },
-  ZLIB = { header = "zlib.h" },
   INIH = { header = "ini.h" },
   SDL2 = { header = "SDL2/SDL.h" },
   STB = { header = "stb/stb_image.h" },
