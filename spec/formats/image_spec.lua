@@ -66,6 +66,17 @@ describe("saved pictures", function()
     assert.are.same({ ramp:get(0, 4) }, { r, g, b, 1 })
   end)
 
+  it("are marked as sRGB in a PNG, unless they hold data", function()
+    local chunk = "\0\0\0\1sRGB\0\xAE\xCE\x1C\xE9" -- perceptual intent, with its CRC-32
+    local scene = luar.scene()
+    scene:add(luar.sphere())
+    for _, pass in ipairs{ "picture", "albedo", "depth", "normal", "object" } do
+      local is_color = pass == "picture" or pass == "albedo"
+      local bytes = saved(scene:render{ size = { 2, 2 }, mode = "flat", pass = pass }, "a.png")
+      assert.are.equal(is_color and 34 or nil, (bytes:find(chunk, 1, true))) -- straight after the header
+    end
+  end)
+
   it("keep straight alpha in a PNG that needs it, and lie over black in a PPM", function()
     local half = image_of(2, 1, { 1, 0, 0 }, true)
     local COLOR_TYPE, RGB, RGBA = 26, 2, 6

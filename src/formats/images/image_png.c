@@ -8,7 +8,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { RGB = 2, RGBA = 6, FLUSH_BYTES = 16 };
+enum { RGB = 2, RGBA = 6, PERCEPTUAL_INTENT = 0, FLUSH_BYTES = 16 };
 
 static void *allocate(void *context, unsigned count, unsigned size) {
     (void)context;
@@ -69,6 +69,11 @@ static void write_chunk(luar_output *output, const char *name, const void *bytes
     luar_output_append(output, tail, sizeof tail);
 }
 
+/* Depths, normals and object numbers are data, which no reader should convert. */
+static bool holds_colors(luar_look look) {
+    return look.kind != LUAR_LOOK_DEPTH && look.kind != LUAR_LOOK_NORMALS && look.kind != LUAR_LOOK_NUMBERS;
+}
+
 static bool finish(luar_print *print) {
     luar_output *output = &print->output;
     uint8_t header[13] = {[8] = 8, [9] = print->channels == 4 ? RGBA : RGB};
@@ -76,6 +81,7 @@ static bool finish(luar_print *print) {
     put_number(header + 4, (size_t)print->def.height);
     luar_output_append(output, "\x89PNG\r\n\x1A\n", 8);
     write_chunk(output, "IHDR", header, sizeof header);
+    if (holds_colors(print->def.look)) write_chunk(output, "sRGB", &(uint8_t){PERCEPTUAL_INTENT}, 1);
     write_chunk(output, "IDAT", "\x78\x01", 2); /* how a zlib stream begins */
     uLong checksum = 1;
     for (const luar_band *band = print->bands; band < print->bands + print->band_count; band++) {
