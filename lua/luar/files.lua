@@ -24,6 +24,20 @@ function files.extension_of(path)
   return (path:match("%.([^./]+)$") or ""):lower()
 end
 
+--- Puts a suffix before the extension: a.png and "depth" give a.depth.png.
+---@param path string
+---@param suffix string
+---@return string
+function files.with_suffix(path, suffix)
+  return (path:gsub("%.[^.]*$", "." .. suffix .. "%0"))
+end
+
+---@param path string
+---@return boolean
+function files.exists(path)
+  return core.file_stamp(path) ~= ""
+end
+
 --- Gives a file's bytes, or nil and the reason.
 ---@param path string
 ---@return string?, string?

@@ -3,6 +3,7 @@ local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.files"
 local option = require("luar.render.options").schema
+local sources = require "luar.sources"
 
 ---@class luar.ImageOptions
 ---@field linear? boolean the file holds data, such as heights or roughness, and not sRGB colours
@@ -39,6 +40,7 @@ end
 ---@return luar.Image
 function image.load(path, options)
   path = core.resolve(path, "luar.image")
+  sources.note(path)
   local loaded, problem = image.read(path, options)
   if not loaded then check.raise("luar.image: cannot read %s: %s", path, problem) end
   return loaded --[[@as luar.Image]]

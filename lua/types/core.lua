@@ -63,6 +63,7 @@
 ---@field read_text fun(path: string): string
 ---@field parse_ini fun(text: string, name: string): table[] each with its line, section, key and value
 ---@field write_file fun(path: string, bytes: string, durably?: boolean)
+---@field copy_file fun(from: string, to: string)
 ---@field find_entry fun(folder: string, name: string): string?, boolean? its path, and whether it is a file
 ---@field list_folder fun(path: string): string[]
 ---@field collider fun(blocks: luar.level.Block[]): luar.Collider

@@ -86,7 +86,7 @@ describe("luar, when times are hard,", function()
       end
       return scene]], nil, "--frames 1-2")
     assert.are.same({ 130, "luar: a.lua:4: interrupted\n" }, { result.status, result.err })
-    assert.are.equal("a.0001.png a.lua", folder:list())
+    assert.are.equal(".a.0000.png.luar a.0001.png a.lua", folder:list())
   end)
 
   it("carries on under nohup", function()

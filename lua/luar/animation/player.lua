@@ -70,18 +70,32 @@ function Player:play()
   return true
 end
 
+--- Gives the step at which the shutter opens, how many it is open for, and the step by which it has closed.
+local function exposure_of(self, options)
+  local steps = self.timing.steps
+  local opens, span = (options.frame - 1) * steps, (options.mode == "path" and options.shutter or 0) * steps
+  return opens, span, opens + math.ceil(span - 1e-9)
+end
+
+--- False once the scene has gone past `options.frame`.
+---@param options luar.RenderOptions complete
+---@return boolean
+function Player:can_seek(options)
+  local opens, _, closes = exposure_of(self, options)
+  return closes >= self.step and (closes == opens or opens >= self.step or self.shutter:recalls(opens))
+end
+
 --- Steps to `options.frame`, and on for as long as the shutter is open.
 ---@param options luar.RenderOptions complete
 ---@return integer opens the frame's step
 ---@return number span the steps for which the shutter is open
 function Player:seek(options)
-  local frame, count, steps = assert(options.frame), self.timing.count, self.timing.steps
-  timing.check_frame(frame, count)
-  local opens, span = (frame - 1) * steps, (options.mode == "path" and options.shutter or 0) * steps
-  local closes = opens + math.ceil(span - 1e-9)
-  if closes < self.step or closes > opens and opens < self.step and not self.shutter:recalls(opens) then
-    check.raise("the scene has gone past frame %d, and cannot step back: load it again", frame)
+  timing.check_frame(assert(options.frame), self.timing.count)
+  if not self:can_seek(options) then
+    check.raise("the scene has gone past frame %d, and cannot step back: load it again", options.frame)
   end
+  local opens, span, closes = exposure_of(self, options)
+  self.shutter:forget_before(opens)
   local _ <close> = families.hold()
   pin(self, options.threads)
   while self.step < closes do

@@ -1,22 +1,29 @@
 --- `scene:record`: draws a run of frames to numbered pictures or a video.
-local Player = require "luar.animation.player"
+local Sequence = require "luar.animation.sequence"
+local Store = require "luar.animation.frame_store"
 local Video = require "luar.animation.video"
 local check = require "luar.check"
 local core = require "luar.core"
-local frame_names = require "luar.animation.frame_names"
-local read_image = require("luar.image").read
+local finally = require "luar.finally"
 local render_options = require "luar.render.options"
 local tables = require "luar.tables"
 local timing = require "luar.animation.timing"
 
 ---@class luar.RecordOptions: luar.RenderOptions
 ---@field frames? integer[] the first and the last; left out, all
----@field resume? boolean keep the frames that an earlier run has written
+---@field resume? boolean keep the frames of an earlier run that are whole and current
 ---@field on_frame? fun(frame: integer, path: string, report: luar.RenderReport) called when one is saved
 
 ---@class luar.RecordReport
 ---@field frames integer how many were drawn
 ---@field stopped boolean by `progress`, so that frames are missing and there is no video
+
+--- What a command adds to a recording.
+---@class luar.RecordCommand
+---@field job luar.Job
+---@field on_saved fun(report: luar.RenderReport, write_seconds: number)
+---@field on_stale? fun(path: string, difference: string) a whole frame cannot be kept
+---@field on_held fun(folder: string) the run has ended early, with finished frames that are still drafts
 
 local read_frame = render_options.schema.frame
 
@@ -38,6 +45,7 @@ local function read_options(scene, given)
   for name in pairs(OWN) do run[name], options[name] = options[name], nil end
   options = render_options.complete(options, scene.options)
   run.progress, run.done = options.progress or function() end, 0
+  options.progress, options.frame = nil, nil
   return run, options
 end
 
@@ -50,69 +58,126 @@ local function choose_range(range, count)
   return first, last
 end
 
---- ffmpeg would stretch frames of two sizes to fit, and say nothing.
-local function check_kept_size(path, size)
-  local kept = read_image(path)
-  if not kept or kept.width == size[1] and kept.height == size[2] then return end
-  check.raise("cannot resume at %dx%d, since %s is %dx%d", size[1], size[2], path, kept.width, kept.height)
-end
-
-local function list_work(first, last, path_of, resume, size)
-  local work, kept = {}, nil
-  for frame = first, last do
-    local path = path_of(frame)
-    if resume and core.file_stamp(path) ~= "" then kept = path else work[#work + 1] = frame end
-  end
-  if kept then check_kept_size(kept, size) end
-  return work
-end
-
-local function carry_on(run)
+local function keep_going(run)
   run.stopped = run.stopped or run.progress(run.done) == false
   return not run.stopped
 end
 
---- A frame that is cut short is not saved, so every picture that exists is finished.
-local function draw_frames(scene, run, options, work, path_of)
-  local effort = { threads = options.threads, isa = options.isa }
-  for i, frame in ipairs(work) do
-    options.frame = frame
-    function options.progress(done)
-      run.done = math.min((i - 1 + done) / #work, 0.999)
-      return carry_on(run)
-    end
-    options.print_to = render_options.can_print(options, path_of(frame)) and path_of(frame) or nil
-    local image, report = Player.of(scene, options.threads):draw(options)
-    options.quiet = options.quiet or report.warning ~= nil -- once is enough
-    if report.stopped then return i - 1 end
-    image:save(path_of(frame), effort)
-    if run.on_frame then run.on_frame(frame, path_of(frame), report) end
-    if run.stopped then return i end
+local function publish(run, frame)
+  if run.backs_up then run.store:back_up_unknown(frame) end
+  run.store:publish(frame)
+end
+
+--- A later step of the scene may yet read the file that a frame replaces, so that waits for the last step.
+local function publish_or_hold(run, frame)
+  local may_be_read = run.sequence.inputs and run.sequence.scene.update and run.store:is_occupied(frame)
+  if may_be_read then table.insert(run.held, frame) else publish(run, frame) end
+end
+
+--- Gives true if an earlier run has left this frame, published or as a draft.
+local function reuse(run, frame)
+  local store, sequence = run.store, run.sequence
+  local is_current, difference = sequence:is_current(store, store:published(frame), frame)
+  if is_current then
+    store:remove_draft(frame)
+  elseif sequence:is_current(store, store:draft(frame), frame) then
+    is_current = true
+    publish_or_hold(run, frame)
+  elseif difference and run.command.on_stale then
+    run.command.on_stale(store:published(frame)[1], difference)
   end
-  return #work
+  return is_current
+end
+
+--- Gives the report, unless it was stopped. Passes are quick, so only a time limit stops them.
+local function draw_draft(run, frame)
+  local sequence, draft = run.sequence, run.store:draft(frame)
+  local options, effort = sequence.options, { threads = sequence.options.threads, isa = sequence.options.isa }
+  run.store:make_folder()
+  local image, report = sequence:draw(frame, tables.merged(options, {
+    quiet = run.has_warned,
+    print_to = render_options.can_print(options, draft[1]) and draft[1] or nil,
+    progress = function(done)
+      run.done = math.min((run.drawn + done) / run.to_draw, 0.999)
+      return keep_going(run)
+    end,
+  }))
+  run.has_warned = run.has_warned or report.warning ~= nil
+  if report.stopped then return nil end
+  local start = core.clock()
+  run.store:make_folder() -- again, as another task removes it if it stops with nothing saved
+  image:save(draft[1], effort)
+  if run.command.on_saved then run.command.on_saved(report, core.clock() - start) end
+  for i, pass in ipairs(run.store.passes) do
+    local layer, layer_report = sequence:draw(frame, render_options.for_pass(options, pass))
+    if layer_report.stopped then return nil end
+    layer:save(draft[i + 1], effort)
+  end
+  run.store:write_recipe(draft, sequence:recipe(frame))
+  return report
+end
+
+--- Gives false if it was stopped.
+local function draw(run, frame)
+  local report = draw_draft(run, frame)
+  if not report then return false end
+  run.drawn = run.drawn + 1
+  publish_or_hold(run, frame)
+  if run.on_frame then
+    local published, fields = run.store:published(frame), run.sequence:recipe(frame)
+    run.on_frame(frame, published[1], report)
+    run.store:write_recipe(published, fields) -- it may have changed the picture
+  end
+  return true
+end
+
+--- Gives whether every frame is published.
+local function draw_frames(run, first, last)
+  run.drawn, run.to_draw, run.held = 0, last - first + 1, {}
+  local _ <close> = finally(function()
+    if run.held[1] then run.command.on_held(run.store.folder) end
+  end)
+  for frame = first, last do
+    if run.stopped then return false end
+    if run.resume and reuse(run, frame) then
+      run.to_draw = run.to_draw - 1
+      keep_going(run)
+    elseif not draw(run, frame) then
+      return false
+    end
+  end
+  if run.held[1] then run.command.job:look_ahead() end
+  for _, frame in ipairs(run.held) do publish(run, frame) end
+  run.held = {}
+  return true
 end
 
 ---@param scene luar.Scene
 ---@param path string
 ---@param given? luar.RecordOptions
+---@param command? luar.RecordCommand
 ---@return luar.RecordReport
-local function record(scene, path, given)
+local function record(scene, path, given, command)
   local run, options = read_options(scene, given)
   local times = timing.of(scene.animation)
   local first, last = choose_range(run.frames, times.count)
   local video <close> = Video.is_video(path) and Video.new(path, {
-    fps = times.fps, once = times.loop == false, carry_on = function() return carry_on(run) end,
+    fps = times.fps, once = times.loop == false, keep_going = function() return keep_going(run) end,
   }) or nil
-  local function path_of(frame) return video and video:frame_path(frame) or frame_names.of(path, frame) end
-  core.check_image_path(path_of(first))
-  if video then video:rehearse() end
-  if video and not run.resume then video:discard(first, last) end -- or a later resume would mix two runs
+  local job = command and command.job
+  local sequence = Sequence.new(scene, job and job.options or options, job)
+  local store <close> = Store.new(video and Video.frame_pattern(path) or path, sequence.passes)
+  run.sequence, run.store, run.command = sequence, store, command or {}
+  run.backs_up = run.resume or video -- only a plain run over numbered pictures is asked to replace them
+  core.check_image_path(store:published(first)[1])
+  if job then job:guard_frames(store, first, last) end
+  if video then video:check_encoder() end
 
-  local work = list_work(first, last, path_of, run.resume, options.size)
-  local drawn = run.stopped and 0 or draw_frames(scene, run, options, work, path_of)
-  local finished = drawn == #work and (not video or not run.stopped and video:finish(first, last))
+  local finished = draw_frames(run, first, last)
+  if video then finished = finished and not run.stopped and video:encode(video.folder, first, last) end
+  if video and finished then store:discard(first, last) end
   if finished then run.progress(1) end
-  return { frames = drawn, stopped = not finished }
+  return { frames = run.drawn, stopped = not finished }
 end
 
 return record

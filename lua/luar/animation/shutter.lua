@@ -47,15 +47,19 @@ function Shutter:recalls(number)
   return self.steps[number + 1] ~= nil
 end
 
+---@param first integer the earliest step that is still needed
+function Shutter:forget_before(first)
+  for number in pairs(self.steps) do
+    if number < first then self.steps[number] = nil end
+  end
+end
+
 --- Close the result to put everything back where the last step left it.
 ---@param opens integer the step after which it opens
 ---@param span number how many steps it stays open
 ---@param options luar.RenderOptions complete
 ---@return luar.Motion
 function Shutter:open(opens, span, options)
-  for number in pairs(self.steps) do
-    if number < opens then self.steps[number] = nil end
-  end
   return Motion.new(self.scene, table.move(self.steps, opens, self.last, 0, {}), span, options)
 end
 

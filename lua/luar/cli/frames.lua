@@ -6,7 +6,6 @@ local declare_checked = require("luar.cli.options").declare_checked
 local frame_names = require "luar.animation.frame_names"
 local outputs = require "luar.cli.outputs"
 local render_options = require "luar.render.options"
-local tables = require "luar.tables"
 local timing = require "luar.animation.timing"
 
 local frames = {}
@@ -61,7 +60,11 @@ local function print_count(scene)
   print(("%d %.9g %s"):format(times.count, times.fps, times.loop == false and "once" or "repeat"))
 end
 
-local function choose_range(range, scene)
+--- The first and the last frame.
+---@param range? table from `--frames`
+---@param scene luar.Scene
+---@return integer[]
+function frames.choose_range(range, scene)
   range = range or {}
   if range[2] or range[1] and not range.is_run then return { range[1], range[2] or range[1] } end
   local first, count = range[1] or 1, scene:frame_count()
@@ -70,40 +73,38 @@ local function choose_range(range, scene)
     .. "or --turntable for a model", 0)
 end
 
---- The passes of a frame. An interrupt waits for them, as `--resume` goes by the picture alone.
-local function save_passes(job, passes, frame, path)
-  for _, pass in ipairs(passes) do
-    local options = render_options.for_pass(job.options, pass)
-    options.frame = frame
-    job.scene:render(options):save(outputs.of_pass(path, pass), { threads = options.threads })
-  end
-end
-
+--- Draws frames, with a progress bar and messages.
 ---@param job luar.Job
----@param arguments table
+---@param arguments { resume: boolean?, stats: boolean?, quiet: boolean? }
 ---@param output string
 ---@param range integer[]
 function frames.record(job, arguments, output, range)
   local bar <close> = job:progress_bar()
-  local options = tables.merged(job.options, { frames = range, resume = arguments.resume })
-  options.frame = nil
-  local drawn_at = 0
+  local options, command = { frames = range, resume = arguments.resume }, { job = job }
+  local function say(report, line)
+    if bar then bar:erase() end
+    report(line)
+  end
   function options.progress(done)
     if done > 0 then job.host.defer_interrupt() end
-    drawn_at = core.clock()
     if bar then bar:show(done) end
     return not job.host.interrupted()
   end
-  function options.on_frame(frame, path, report)
-    if bar and arguments.stats then bar:erase() end
-    if arguments.stats then print(job:format_stats(report, core.clock() - drawn_at)) end
+  function command.on_saved(report, write_seconds)
+    if arguments.stats then say(print, job:format_stats(report, write_seconds)) end
     job.load_seconds = 0
-    save_passes(job, arguments.passes or {}, frame, path)
   end
-  if job.scene:record(output, options).stopped then
-    local way_on = arguments.resume and "another run" or "--resume"
-    local reason = job.host.interrupted() or "the time ran out"
-    error(reason .. "; finished frames are kept, and " .. way_on .. " goes on from them", 0)
+  function command.on_stale(path, difference)
+    local line = ("%s is drawn again, as is any other that differs: %s"):format(path, difference)
+    if not arguments.quiet then say(warn, line) end
+    command.on_stale = nil
+  end
+  function command.on_held(folder)
+    say(warn, "older frames are replaced only when the run is complete, so the new ones are in " .. folder)
+  end
+  if require("luar.animation.record")(job.scene, output, options, command).stopped then
+    local next_step = arguments.resume and "another run" or "--resume"
+    error(job:stop_reason() .. "; finished frames are kept, and " .. next_step .. " goes on from them", 0)
   end
 end
 
@@ -115,20 +116,6 @@ function frames.check_output(output, passes)
   if is_video then core.check_output_path(output) else core.check_image_path(frame_names.of(output, 1)) end
 end
 
---- The first and the last frame, none of which may replace a file that the scene reads.
----@param job luar.Job
----@param arguments table
----@param output string
----@return integer[]
-function frames.choose_range(job, arguments, output)
-  local range, is_video = choose_range(arguments.frames, job.scene), Video.is_video(output)
-  for frame = range[1], is_video and range[1] or range[2] do
-    local path = is_video and output or frame_names.of(output, frame)
-    outputs.spare_inputs(job.inputs, path, arguments.passes or {}, false)
-  end
-  return range
-end
-
 ---@param arguments table
 ---@param host luar.Host
 function frames.run(arguments, host)
@@ -136,7 +123,8 @@ function frames.run(arguments, host)
   local output = frames.output(arguments)
   frames.check_output(output, arguments.passes or {})
   local job = Job.load(arguments, host)
-  frames.record(job, arguments, output, frames.choose_range(job, arguments, output))
+  if Video.is_video(output) then job.inputs:guard(output) end
+  frames.record(job, arguments, output, frames.choose_range(arguments.frames, job.scene))
 end
 
 return frames

@@ -1,6 +1,6 @@
---- The names of the files that `luar render` writes.
+--- The names of the files that commands write.
+local core = require "luar.core"
 local files = require "luar.files"
-local sources = require "luar.sources"
 
 local outputs = {}
 
@@ -11,37 +11,41 @@ function outputs.default(file, extension)
   return files.name_of(file):gsub("(.)%.[^.]*$", "%1") .. (extension or ".png")
 end
 
+--- A picture's file, and then those of its passes.
 ---@param output string
----@param pass string
----@return string
-function outputs.of_pass(output, pass)
-  return (output:gsub("%.[^.]*$", "." .. pass .. "%0"))
+---@param passes string[]
+---@return string[]
+function outputs.with_passes(output, passes)
+  local paths = { output }
+  for i, pass in ipairs(passes) do paths[i + 1] = files.with_suffix(output, pass) end
+  return paths
 end
 
----@param path string
-function outputs.refuse_input(path)
-  error(("the scene reads %s, so name another file with -o"):format(path), 0)
-end
-
-local function input_at_risk(inputs, output, passes)
-  if sources.include(inputs, output) then return output end
-  for _, pass in ipairs(passes) do
-    if sources.include(inputs, outputs.of_pass(output, pass)) then return outputs.of_pass(output, pass) end
+--- Raises an error if the output is one of the command's own files, under any name.
+---@param output string
+---@param given string[]
+function outputs.check_not_given(output, given)
+  local stamp = core.file_stamp(output)
+  for _, path in ipairs(stamp ~= "" and given or {}) do
+    if core.file_stamp(path) == stamp then
+      error(("%s is one of the files to merge, so name another with -o"):format(output), 0)
+    end
   end
 end
 
---- cow.obj often has a texture called cow.png, which its picture must not replace.
----@param inputs luar.Stamps
+--- cow.obj often has a texture called cow.png, so the default name of its picture becomes cow.render.png.
+---@param inputs luar.Inputs
 ---@param output string
 ---@param passes string[]
----@param is_default boolean whether another name may be chosen
 ---@return string output
-function outputs.spare_inputs(inputs, output, passes, is_default)
-  local input = input_at_risk(inputs, output, passes)
-  if not input then return output end
-  if not is_default then outputs.refuse_input(input) end
-  output = outputs.spare_inputs(inputs, outputs.of_pass(output, "render"), passes, false)
-  warn(("the scene reads %s, so the picture goes to %s"):format(input, output))
+function outputs.avoid_inputs(inputs, output, passes)
+  for _, path in ipairs(outputs.with_passes(output, passes)) do
+    if inputs:include(path) then
+      output = files.with_suffix(output, "render")
+      warn(("the scene reads %s, so the picture goes to %s"):format(path, output))
+      break
+    end
+  end
   return output
 end
 

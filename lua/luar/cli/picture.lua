@@ -1,8 +1,10 @@
 --- `luar render` of one picture, with its passes.
 local Job = require "luar.cli.job"
 local core = require "luar.core"
+local files = require "luar.files"
 local outputs = require "luar.cli.outputs"
 local render_options = require "luar.render.options"
+local tables = require "luar.tables"
 
 local picture = {}
 
@@ -17,41 +19,65 @@ local function render(job, options)
   return job:draw(options)
 end
 
-local function printed_if_possible(options, output)
-  local prints = render_options.can_print(options, output)
-  return prints and setmetatable({ print_to = output }, { __index = options }) or options
+--- An 8-bit file is encoded as its tiles are finished.
+local function streamed_if_possible(options, output)
+  return tables.merged(options, { print_to = render_options.can_print(options, output) and output or nil })
 end
 
---- The core knows only the formats of pictures.
-local function check_output(output)
-  local is_fit, problem = pcall(core.check_image_path, output)
-  if not is_fit then error(tostring(problem):gsub("must end in .*", "%0, or for a video .gif or .mp4"), 0) end
+--- An unfinished picture replaces no finished one and no input. It takes OUT, if that is free, only after
+--- Ctrl+C: nobody watches a job time out, and a later step would take the file for the result.
+local function name_unfinished(job, output)
+  if job.host.interrupted() == "interrupted" and not files.exists(output) then return output end
+  repeat output = files.with_suffix(output, "unfinished") until not job.inputs:include(output)
+  return output
+end
+
+local function render_pass(job, pass)
+  return render(job, render_options.for_pass(job.options, pass))
+end
+
+--- Looking ahead steps past the frame, so its passes are drawn first. Gives their images and reports.
+local function look_ahead(job)
+  local drawn = {}
+  if not job:must_look_ahead() then return drawn end
+  for _, pass in ipairs(job.passes) do drawn[pass] = { render_pass(job, pass) } end
+  job:look_ahead()
+  return drawn
+end
+
+local function save_passes(job, output, drawn, effort)
+  for _, pass in ipairs(job.passes) do
+    local image, report = table.unpack(drawn[pass] or { render_pass(job, pass) })
+    if report.stopped then
+      error(("%s; %s is finished, but not its %s pass"):format(job:stop_reason(), output, pass), 0)
+    end
+    image:save(files.with_suffix(output, pass), effort)
+  end
 end
 
 ---@param arguments table
 ---@param host luar.Host
 function picture.run(arguments, host)
-  local output, passes = arguments.output or outputs.default(arguments.file), arguments.passes or {}
-  check_output(output)
-  for _, pass in ipairs(passes) do core.check_image_path(outputs.of_pass(output, pass)) end
+  local output = arguments.output or outputs.default(arguments.file)
+  local paths = outputs.with_passes(output, arguments.passes or {})
+  for _, path in ipairs(paths) do core.check_image_path(path) end
 
   local job = Job.load(arguments, host)
-  output = outputs.spare_inputs(job.inputs, output, passes, not arguments.output)
-  local image, report = render(job, printed_if_possible(job.options, output))
+  if arguments.output then job:guard_picture(output) end
+  job:seek()
+  if not arguments.output then output = outputs.avoid_inputs(job.inputs, output, job.passes) end
+  job:guard_picture(output)
+  local image, report = render(job, streamed_if_possible(job.options, output))
+  local drawn_passes = report.stopped and {} or look_ahead(job)
 
   local start = core.clock()
   local effort = { threads = job.options.threads, isa = job.options.isa }
-  -- Someone who presses Ctrl+C sees what becomes of the older picture, but nobody watches a job time out.
-  local is_unattended = report.stopped and host.interrupted() ~= "interrupted"
-  if is_unattended then output = outputs.of_pass(output, "unfinished") end
+  if report.stopped then output = name_unfinished(job, output) end
   image:save(output, effort)
   if arguments.stats then print(job:format_stats(report, core.clock() - start)) end
-  for _, pass in ipairs(passes) do
-    if not host.interrupted() then image = render(job, render_options.for_pass(job.options, pass)) end
-    if not host.interrupted() then image:save(outputs.of_pass(output, pass), effort) end
-  end
-  local reason = host.interrupted() or report.stopped and "the time ran out"
-  if reason then error(reason .. "; the picture so far is in " .. output, 0) end
+  if report.stopped then error(job:stop_reason() .. "; the picture so far is in " .. output, 0) end
+  save_passes(job, output, drawn_passes, effort)
+  if host.interrupted() then error(host.interrupted() .. "; the finished picture is in " .. output, 0) end
 end
 
 return picture

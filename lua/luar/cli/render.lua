@@ -20,11 +20,11 @@ function command.declare(parser)
   render_flags.declare(parser)
   parser:option("--shard", "Draw part I of N to a .shard file, for 'luar merge'."):argname("I/N")
     :convert(parse_shard)
-  parser:flag("--resume", "Keep the frames that an earlier run has written, or a shard unless it is stale.")
+  parser:flag("--resume", "Keep the frames or the shard of an earlier run, if they are whole and current.")
   frames.declare(parser)
   parser:flag("--stats", "Print times and ray counts as one line of JSON.")
   parser:epilog("LUAR_ISA=avx512|avx2|baseline chooses the instruction set. "
-    .. "Ctrl+C saves the picture so far.")
+    .. "Ctrl+C saves the picture so far, beside any older one.")
 end
 
 function command.find_fault(arguments)

@@ -2,9 +2,9 @@
 local Bar = require "luar.cli.progress"
 local Video = require "luar.animation.video"
 local core = require "luar.core"
-local finally = require "luar.finally"
 local frames = require "luar.cli.frames"
 local image = require "luar.image"
+local outputs = require "luar.cli.outputs"
 local timing = require "luar.animation.timing"
 
 local video = {}
@@ -39,7 +39,7 @@ local function put_in_order(paths)
 end
 
 --- Reading each picture here finds a damaged one, which ffmpeg would pass over.
-local function gather(list, made, carry_on)
+local function gather(list, made, keep_going)
   local size
   for i, frame in ipairs(list) do
     local picture, problem = image.read(frame.path)
@@ -47,8 +47,8 @@ local function gather(list, made, carry_on)
     local own = ("%dx%d"):format(picture.width, picture.height)
     size = size or own
     if own ~= size then fail("%s is %s, but %s is %s", frame.path, own, list[1].path, size) end
-    picture:save(made:frame_path(i))
-    if not carry_on(i / (#list + 1)) then return false end
+    picture:save(made:scratch_path(i))
+    if not keep_going(i / (#list + 1)) then return false end
   end
   return true
 end
@@ -57,18 +57,20 @@ end
 ---@param arguments table
 ---@param host luar.Host
 function video.run(paths, arguments, host)
+  outputs.check_not_given(arguments.output, paths)
   local list = put_in_order(paths)
   local bar <close> = host.on_terminal and Bar.new(io.stderr, core.clock) or nil
-  local function carry_on(done)
+  local function keep_going(done)
     if bar and done then bar:show(done) end
     return not host.interrupted()
   end
-  local fps = timing.of{ fps = arguments.fps }.fps
-  local made <close> = Video.new(arguments.output, { fps = fps, once = arguments.once, carry_on = carry_on })
-  local _ <close> = finally(function() made:discard(1, #list) end)
+  local options = { fps = timing.of{ fps = arguments.fps }.fps, once = arguments.once }
+  options.keep_going = keep_going
+  local made <close> = Video.new(arguments.output, options)
   host.defer_interrupt()
-  made:rehearse()
-  if not (gather(list, made, carry_on) and made:finish(1, #list)) then fail("%s", host.interrupted()) end
+  made:check_encoder()
+  local is_made = gather(list, made, keep_going) and made:encode(made.scratch, 1, #list)
+  if not is_made then fail("%s", host.interrupted()) end
 end
 
 return video

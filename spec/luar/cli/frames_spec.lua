@@ -49,7 +49,7 @@ describe("luar render of an animation", function()
     render("--frames", "3", "-o", "third.png")
     render("-o", "still.png")
     local names = "a004.png a005.png b01.png slide.0002.png slide.0003.png slide.lua still.png third.png"
-    assert.are.equal(names, folder:list())
+    assert.are.equal(names, (folder:list():gsub("%.%S+%.luar ", "")))
     assert.are.equal(folder:read("third.png"), folder:read("slide.0003.png"))
     assert.are.equal(folder:read("still.png"), folder:read("b01.png"))
     assert.are_not.equal(folder:read("a004.png"), folder:read("a005.png"))
@@ -78,17 +78,20 @@ describe("luar render of an animation", function()
     assert.are.equal("a.gif b.gif slide.lua", folder:list())
   end)
 
-  it("will not resume frames of another size", function()
+  it("does not mix frames of two sizes in a video, and says why it draws them again", function()
     folder:run("STOP_AT=0.25 " .. shell.luar .. " render slide.lua -o a.gif")
-    assert.matches("cannot resume at 20x10, since a.gif.frames/000%d.png is 63x47",
+    assert.matches("a.gif.frames/0001.png is drawn again.*its size is 63,47, not 20,10",
       render("-o", "a.gif", "--resume", "--size", "20x10").err)
-    assert.are.equal("a.gif.frames slide.lua", folder:list())
+    render("-o", "b.gif", "--size", "20x10")
+    assert.are.equal(folder:read("b.gif"), folder:read("a.gif"))
+    assert.are.equal("a.gif b.gif slide.lua", folder:list())
   end)
 
   it("films a turntable that is given no other name", function()
     render("--turntable")
     assert.are.equal("slide.lua slide.mp4", folder:list())
     assert.matches("a video's in .gif or .mp4", render("--turntable", "-o", "a.webm").err)
+    assert.are.equal(1, select(2, render("-o", "a.stl").err:gsub("%.gif or %.mp4", "")))
   end)
 
   it("makes an MP4 that any player takes, in the right colours, whatever its name", function()
@@ -96,6 +99,8 @@ describe("luar render of an animation", function()
     local entries = "stream=codec_name,width,height,pix_fmt,duration,nb_read_frames"
     assert.are.equal("h264,64,48,yuv420p,0.500000,5\n", probe("-a:b %d $(c).MP4", entries))
     render("-o", "a.mp4")
+    assert.are.equal("tv,bt709,iec61966-2-1,bt709\n",
+      probe("a.mp4", "stream=color_range,color_space,color_transfer,color_primaries"))
     for x, color in pairs{ [63] = { 0x20, 0xa0, 0xc0 }, [31] = { 0xe0, 0x30, 0x10 } } do
       local shown = pixel("a.mp4", 1, x, 23)
       for i = 1, 3 do assert.is_near(color[i], shown[i], 5) end -- the wrong matrix would be 15 out

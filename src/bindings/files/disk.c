@@ -58,6 +58,26 @@ static int l_write_file(lua_State *L) {
     return 0;
 }
 
+static bool append_file(luar_output *output, FILE *file) {
+    char bytes[1 << 16];
+    for (size_t count = 0; !output->failure && (count = fread(bytes, 1, sizeof bytes, file)) > 0;)
+        luar_output_append(output, bytes, count);
+    return !ferror(file);
+}
+
+static bool copy_to(void *path, luar_text *text) {
+    luar_output output;
+    if (!luar_output_open(&output, path, text->error)) return false;
+    if (!append_file(&output, text->file)) output.failure = EIO;
+    return luar_output_close(&output, text->error);
+}
+
+/* Takes the source and the destination, which is written whole or not at all. */
+static int l_copy_file(lua_State *L) {
+    luar_read_file(L, copy_to, (void *)luaL_checkstring(L, 2));
+    return 0;
+}
+
 static bool sum_file(void *checksum, luar_text *text) {
     char bytes[1 << 16];
     for (size_t count = 0; (count = fread(bytes, 1, sizeof bytes, text->file)) > 0;)
@@ -85,6 +105,7 @@ void luar_bind_disk(lua_State *L) {
                                          {"lock_file", l_lock_file},
                                          {"sync", l_sync},
                                          {"write_file", l_write_file},
+                                         {"copy_file", l_copy_file},
                                          {"check_output_path", l_check_output_path},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

@@ -11,8 +11,8 @@ local TASKS = 16
 --- One kind of work, cut into `arguments.tasks` tasks.
 ---@class luar.Work
 ---@field parts luar.Parts
----@field is_done fun(task: integer): boolean
----@field run fun(task: integer)
+---@field is_done fun(task: integer): boolean ask in rising order, as it may step the scene
+---@field run fun(task: integer) does what is left of it
 ---@field join fun()
 
 local command = { summary = "Split a render into tasks for Slurm or GNU parallel, and join them." }
@@ -48,31 +48,42 @@ local function list_todo(work, count)
   return todo
 end
 
-local function join(work, count)
+local function join(job, work, count)
   local todo = list_todo(work, count)
   if todo[1] then
     local format = todo[2] and "tasks %s of %d are still to do" or "task %s of %d is still to do"
-    if work.parts:list_stale()[1] then
+    if work.parts:has_stale() then
       format = format .. "; some parts are of other options or an earlier scene"
     end
     error(format:format(require("luar.cli.shard.reading").format_runs(todo), count), 0)
   end
+  job:look_ahead()
   work.join()
   work.parts:remove_stale()
+end
+
+--- Standard output is for the numbers of the tasks, so what the scene prints goes to standard error.
+local function divert_output()
+  io.output(io.stderr)
+  function _G.print(...)
+    local words = table.pack(...)
+    for i = 1, words.n do words[i] = tostring(words[i]) end
+    io.stderr:write(table.concat(words, "\t"), "\n")
+  end
 end
 
 ---@param arguments table
 ---@param host luar.Host
 function command.run(arguments, host)
+  if arguments.todo then divert_output() end
   local job = Job.load(arguments, host)
   local plan = require(frames.are_wanted(arguments) and "luar.cli.farm.animation" or "luar.cli.farm.picture")
   local work = plan(job, arguments, frames.output(arguments))
   if arguments.todo then
-    for _, task in ipairs(list_todo(work, arguments.tasks)) do print(task) end
+    for _, task in ipairs(list_todo(work, arguments.tasks)) do io.stdout:write(task, "\n") end
   elseif arguments.join then
-    join(work, arguments.tasks)
-  elseif not work.is_done(arguments.task) then
-    work.parts:make_folder()
+    join(job, work, arguments.tasks)
+  else
     work.run(arguments.task)
   end
 end

@@ -2,25 +2,28 @@
 local Parts = require "luar.cli.farm.parts"
 local core = require "luar.core"
 local join = require "luar.cli.shard.join"
-local outputs = require "luar.cli.outputs"
 local plan_shards = require "luar.cli.shard.plan"
-local tables = require "luar.tables"
 
 ---@param job luar.Job
 ---@param arguments table
 ---@param output string
 ---@return luar.Work
 return function(job, arguments, output)
-  local count, plan = arguments.tasks, plan_shards(job, arguments)
+  local count, plan = arguments.tasks, plan_shards(job)
   core.check_image_path(output)
-  output = outputs.spare_inputs(job.inputs, output, arguments.passes or {}, false)
+  job:guard_picture(output)
   if job.options.denoise then core.check_denoiser() end
-  local parts = Parts.of(output, tables.merged(plan.recipe, { tasks = tostring(count) }))
+  local parts = Parts.of(output, job, { tasks = tostring(count) })
   local function path_of(task) return parts:path(task .. ".shard") end
 
   local work = { parts = parts }
   function work.is_done(task) return plan:is_drawn(path_of(task), task, count) end
-  function work.run(task) plan:draw(path_of(task), task, count) end
+  function work.run(task)
+    if work.is_done(task) then return end
+    job.inputs:guard(path_of(task))
+    parts:make_folder()
+    plan:draw(path_of(task), task, count)
+  end
   function work.join()
     local paths = {}
     for task = 1, count do paths[task] = path_of(task) end

@@ -23,8 +23,8 @@ end
 function command.run(arguments, host)
   local output, number, count = choose_output(arguments), table.unpack(arguments.shard)
   local job = Job.load(arguments, host)
-  output = outputs.spare_inputs(job.inputs, output, {}, false)
-  local plan = plan_shards(job, arguments)
+  job.inputs:guard(output)
+  local plan = plan_shards(job)
   if arguments.resume and plan:is_drawn(output, number, count) then return end
   local report, write_seconds = plan:draw(output, number, count)
   if arguments.stats then print(job:format_stats(report, write_seconds)) end

@@ -1,7 +1,8 @@
 --- Joins shards into the picture and the passes that one render would have written.
 local core = require "luar.core"
+local files = require "luar.files"
 local outputs = require "luar.cli.outputs"
-local recipe = require "luar.cli.shard.recipe"
+local recipe = require "luar.provenance.recipe"
 local render_options = require "luar.render.options"
 local shard = require "luar.cli.shard.reading"
 
@@ -37,9 +38,12 @@ local function common_warning(shards)
   return warning ~= "" and warning or nil
 end
 
-local function check_output(output, fields)
+local function check_output(output, paths, fields)
   core.check_image_path(output)
-  if recipe.reads(fields, output) then outputs.refuse_input(output) end
+  outputs.check_not_given(output, paths)
+  if recipe.reads(fields, output) then
+    error(("the scene reads %s, or a copy of it, so name another file with -o"):format(output), 0)
+  end
 end
 
 ---@param paths string[]
@@ -54,13 +58,12 @@ return function(paths, output)
     local layer = { layer = shard.LAYERS[pass] or 1, pass = pass, width = first.width, height = first.height }
     return core.join_shards(paths, setmetatable(layer, { __index = options }))
   end
-  check_output(output, first.recipe)
-  for _, pass in ipairs(passes) do check_output(outputs.of_pass(output, pass), first.recipe) end
+  for _, path in ipairs(outputs.with_passes(output, passes)) do check_output(path, paths, first.recipe) end
   if options.denoise then core.check_denoiser() end
 
   local image, warning = join(), common_warning(shards)
   if warning then warn(warning) end
   if options.denoise then core.denoise(image, join("albedo"), join("normal"), options) end
   core.save_image(image, output, {})
-  for _, pass in ipairs(passes) do core.save_image(join(pass), outputs.of_pass(output, pass), {}) end
+  for _, pass in ipairs(passes) do core.save_image(join(pass), files.with_suffix(output, pass), {}) end
 end

@@ -1,22 +1,34 @@
 --- Draws the shards of one picture, and tells whether a file is one of them.
 local core = require "luar.core"
-local recipe = require "luar.cli.shard.recipe"
+local recipe = require "luar.provenance.recipe"
 local render_options = require "luar.render.options"
 local shard = require "luar.cli.shard.reading"
-local thumbnail = require "luar.cli.shard.thumbnail"
+local tables = require "luar.tables"
+local thumbnail = require "luar.provenance.thumbnail"
 
 ---@class luar.ShardPlan
----@field recipe luar.Recipe
 ---@field private job luar.Job
 ---@field private passes table<string, true>
----@field private known_thumbnail? string
+---@field private known_recipe? luar.Recipe
 local Plan = {}
 Plan.__index = Plan
 
+local function itemized_inputs(job)
+  local fields = job.inputs:itemized()
+  if job.inputs.changed then error(job.inputs.changed .. " changed while the scene was being read", 0) end
+  return fields
+end
+
+--- It covers the files that the scene reads on its way to the frame.
 ---@private
-function Plan:thumbnail()
-  self.known_thumbnail = self.known_thumbnail or thumbnail.of(self.job)
-  return self.known_thumbnail
+function Plan:recipe()
+  local job = self.job
+  if not self.known_recipe then
+    job:seek()
+    local notes = { [recipe.THUMBNAIL] = job.inputs:track(thumbnail.of, job.scene, job.options) }
+    self.known_recipe = tables.merged(job:recipe(), itemized_inputs(job), notes)
+  end
+  return self.known_recipe
 end
 
 ---@param path string
@@ -26,8 +38,7 @@ end
 function Plan:is_drawn(path, number, count)
   local found = shard.read(path)
   return found ~= nil and found.number == number and found.count == count
-    and not recipe.difference(found.recipe, self.recipe)
-    and thumbnail.are_alike(found.recipe["note thumbnail"], self:thumbnail())
+    and not recipe.difference(found.recipe, self:recipe())
 end
 
 --- A signal ends it with nothing written, since an unfinished shard would spoil the picture.
@@ -46,28 +57,30 @@ end
 function Plan:draw(path, number, count)
   local job = self.job
   core.check_output_path(path)
+  job:seek()
+  itemized_inputs(job) -- now, since the user may edit them during a long render
   local picture, report = draw_layer(job, job.options, number, count)
   local layers = { picture }
   for pass in pairs(self.passes) do
     layers[shard.LAYERS[pass]] = draw_layer(job, render_options.for_pass(job.options, pass), number, count)
   end
-  local notes = { ["note isa"] = report.isa, ["note thumbnail"] = self:thumbnail() }
+  local notes = { ["note isa"] = report.isa }
   if report.rays.eye > 0 then notes["note warning"] = report.warning or "" end
+  local text = recipe.format(tables.merged(self:recipe(), notes))
   local start = core.clock()
-  core.write_shard(path, layers, recipe.format(self.recipe) .. recipe.format(notes))
+  core.write_shard(path, layers, text)
   return report, core.clock() - start
 end
 
 ---@param job luar.Job
----@param arguments table
 ---@return luar.ShardPlan
-return function(job, arguments)
+return function(job)
   local options = job.options
   if options.time then
     error("a render that stops by the clock cannot be split into shards: use --samples or --noise", 0)
   end
   -- Denoising is left to the merge, which needs two passes for it.
   local passes = options.denoise and options.pass == "picture" and { albedo = true, normal = true } or {}
-  for _, pass in ipairs(arguments.passes or {}) do passes[pass] = true end
-  return setmetatable({ job = job, passes = passes, recipe = recipe.of(job, arguments) }, Plan)
+  for _, pass in ipairs(job.passes) do passes[pass] = true end
+  return setmetatable({ job = job, passes = passes }, Plan)
 end

@@ -1,7 +1,6 @@
 --- Reads shard files, and finds what keeps a list of them from making one picture.
 local core = require "luar.core"
-local recipe = require "luar.cli.shard.recipe"
-local thumbnail = require "luar.cli.shard.thumbnail"
+local recipe = require "luar.provenance.recipe"
 
 ---@class luar.Shard
 ---@field path string
@@ -37,9 +36,6 @@ local function why_foreign(one, model)
   local difference = recipe.difference(one.recipe, model.recipe)
   if difference then return difference end
   if layout_of(one) ~= layout_of(model) then return "its tiles are laid out differently" end
-  if thumbnail.are_alike(one.recipe["note thumbnail"], model.recipe["note thumbnail"]) then return nil end
-  return "its scene came out differently from the same files (does it depend on the clock, the environment, "
-    .. "or the order of pairs?)"
 end
 
 --- One of the kind that there are most of.
