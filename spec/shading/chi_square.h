@@ -42,7 +42,7 @@ static double chance_of(const distribution *s, int ring, int sector) {
         vfloat turn = (vto_float(generate_camera_rays % LOOKS_ACROSS + sector * LOOKS_ACROSS) + jitter.b) /
                       LOOKS_ACROSS;
         vfloat z = height * (2.0F / RINGS) - 1;
-        sum += vsum(s->density(s->subject, round_z(turn / SECTORS, vsqrt(vmax(1 - z * z, 0)), z)));
+        sum += vsum(s->density(s->subject, from_cylindrical(turn / SECTORS, vsqrt(vmax(1 - z * z, 0)), z)));
     }
     return sum / LOOKS * (4 * M_PI / BINS);
 }

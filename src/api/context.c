@@ -77,11 +77,11 @@ static bool start_lua(luar_context *context, const luar_settings *settings, luar
         return false;
     }
     if (!settings->unwatched_scripts) luar_watch_scripts(context->thread);
-    if (settings->memory > 0 && !luar_meter_fit(&context->meter, L, context->allowance))
+    if (settings->memory > 0 && !luar_meter_fit(&context->meter, L, context->quota))
         return luar_fail(error, "out of memory: the limit is %zu bytes, and Lua's heap alone is %zu",
                          settings->memory, luar_heap_bytes(L));
     if (settings->memory > 0) luar_watch_for_shortage(&context->shortage, context->thread);
-    context->room_when_collected = luar_allowance_room(context->allowance);
+    context->room_when_collected = luar_quota_remaining(context->quota);
     return true;
 }
 
@@ -92,17 +92,17 @@ static luar_context *create(const luar_settings *settings, luar_error *error) {
     context->owns_state = !settings->lua;
     context->warnings.hear = settings->warning;
     context->warnings.user = settings->user;
-    context->allowance = luar_allowance_create(settings->memory, settings->threads);
-    if (context->allowance ? start_lua(context, settings, error) : luar_out_of_memory(error)) return context;
+    context->quota = luar_quota_create(settings->memory, settings->threads);
+    if (context->quota ? start_lua(context, settings, error) : luar_out_of_memory(error)) return context;
     luar_close(context);
     return NULL;
 }
 
 luar_context *luar_open(const luar_settings *settings, luar_error *error) {
     luar_error ignored;
-    luar_allowance *outer = luar_allowance_adopt(NULL); /* another context's function may be calling */
+    luar_quota *outer = luar_quota_swap(NULL); /* another context's function may be calling */
     luar_context *context = create(settings ? settings : &(luar_settings){0}, error ? error : &ignored);
-    luar_allowance_adopt(outer);
+    luar_quota_swap(outer);
     return context;
 }
 
@@ -136,12 +136,12 @@ void luar_close(luar_context *context) {
             leave_hosts_state(context);
     }
     luar_pool_free(&context->pool);
-    luar_allowance_give_up(context->allowance);
+    luar_quota_release(context->quota);
     luar_free(context);
 }
 
 size_t luar_memory_used(const luar_context *context) {
-    return context->allowance->bytes + (context->meter.allowance ? 0 : luar_heap_bytes(context->state));
+    return context->quota->bytes + (context->meter.quota ? 0 : luar_heap_bytes(context->state));
 }
 
 lua_State *luar_lua(const luar_context *context) { return context->state; }

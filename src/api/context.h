@@ -20,7 +20,7 @@ struct luar_context {
     bool owns_state;
     luar_pool pool;
     luar_warnings warnings;
-    luar_allowance *allowance;
+    luar_quota *quota;
     luar_meter meter;
     luar_shortage shortage;
     size_t room_when_collected;
@@ -34,7 +34,7 @@ struct luar_context {
 /* The body of an API function. It may raise. */
 typedef void luar_task(lua_State *L, luar_context *context, void *data);
 
-/* Runs a task under the context's allowance, and turns what it raises into an error. */
+/* Runs a task under the context's quota, and turns what it raises into an error. */
 bool luar_perform(luar_context *context, luar_task *task, void *data, luar_error *error);
 /* The same for one that luar_cancel stops. */
 bool luar_perform_cancellable(luar_context *context, luar_task *task, void *data, luar_error *error);

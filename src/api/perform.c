@@ -21,17 +21,17 @@ static int run_errand(lua_State *L) {
 
 /* Lua collects when it is refused memory, but the core cannot, so garbage is cleared before it crowds. */
 static void collect_if_crowded(luar_context *context) {
-    if (!context->meter.allowance) return;
-    luar_allowance *allowance = context->allowance;
-    if (!allowance->refused && luar_allowance_room(allowance) >= context->room_when_collected / 8 * 7) return;
+    if (!context->meter.quota) return;
+    luar_quota *quota = context->quota;
+    if (!quota->refused && luar_quota_remaining(quota) >= context->room_when_collected / 8 * 7) return;
     lua_gc(context->thread, LUA_GCCOLLECT);
-    context->room_when_collected = luar_allowance_room(allowance);
+    context->room_when_collected = luar_quota_remaining(quota);
 }
 
 static void explain(luar_context *context, luar_error *error) {
     lua_State *L = context->thread;
     const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "the script failed";
-    luar_fail(error, "%s", luar_explain_shortage(&context->shortage, context->allowance, message));
+    luar_fail(error, "%s", luar_explain_shortage(&context->shortage, context->quota, message));
 }
 
 static bool run_protected(luar_context *context, errand *e, luar_error *error) {
@@ -53,12 +53,12 @@ bool luar_perform(luar_context *context, luar_task *task, void *data, luar_error
     if (!context || !context->thread) return luar_fail(error, "the context is not open");
     if (context->reporting) return luar_fail(error, "the context cannot be used while it renders");
     if (!lua_checkstack(context->thread, LUA_MINSTACK)) return luar_out_of_memory(error);
-    luar_allowance *outer = luar_allowance_adopt(context->allowance);
+    luar_quota *outer = luar_quota_swap(context->quota);
     context->depth++;
     bool ok = run_protected(context, &(errand){context, task, data}, error);
     collect_if_crowded(context);
-    if (--context->depth == 0 && context->allowance->refused) context->allowance->refused = false;
-    luar_allowance_adopt(outer);
+    if (--context->depth == 0 && context->quota->refused) context->quota->refused = false;
+    luar_quota_swap(outer);
     return ok;
 }
 
@@ -73,9 +73,9 @@ bool luar_perform_cancellable(luar_context *context, luar_task *task, void *data
     bool is_outermost = !context->cancellable;
     context->cancellable = true;
     const atomic_bool *outer_flag = luar_stop_flag();
-    luar_heed(&context->cancel_wanted);
+    luar_set_stop_flag(&context->cancel_wanted);
     bool ok = luar_perform(context, run_unless_cancelled, &(errand){context, task, data}, error);
-    luar_heed(outer_flag);
+    luar_set_stop_flag(outer_flag);
     if (!ok && context->cancel_wanted && !context->cancelled) { /* the core stopped, and not the script */
         context->cancelled = true;
         if (error) luar_fail(error, "cancelled");

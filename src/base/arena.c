@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-enum { FIRST_PAGE = 1 << 14, LARGEST_PAGE = 1 << 22, GRAIN = 16 };
+enum { FIRST_PAGE = 1 << 14, LARGEST_PAGE = 1 << 22, ALIGNMENT = 16 };
 
 struct luar_arena_page {
     struct luar_arena_page *previous;
-    _Alignas(GRAIN) char bytes[];
+    _Alignas(ALIGNMENT) char bytes[];
 };
 
-void *luar_arena_take(luar_arena *arena, size_t size) {
-    size = (size + GRAIN - 1) / GRAIN * GRAIN;
+void *luar_arena_allocate(luar_arena *arena, size_t size) {
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->page || size > arena->size - arena->used) {
         size_t page_size = arena->size < LARGEST_PAGE / 2 ? 2 * arena->size + FIRST_PAGE : LARGEST_PAGE;
         if (page_size < size) page_size = size;

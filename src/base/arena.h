@@ -9,6 +9,6 @@ typedef struct luar_arena {
 } luar_arena;
 
 /* Zeroed and aligned for any scalar. NULL when memory runs out. */
-void *luar_arena_take(luar_arena *arena, size_t size);
+void *luar_arena_allocate(luar_arena *arena, size_t size);
 void luar_arena_free(luar_arena *arena); /* leaves it empty */
 #endif

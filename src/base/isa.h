@@ -1,4 +1,5 @@
-/* Kernels are the files named *.simd.c. Each is compiled once for every instruction set. */
+/* Run-time dispatch by instruction set. Kernels are the files named *.simd.c. Each is compiled once for every
+ * instruction set. */
 #ifndef LUAR_ISA_H
 #define LUAR_ISA_H
 #include "base/error.h"

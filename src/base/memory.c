@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include "base/allowance.h"
+#include "base/quota.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -9,36 +9,36 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-/* Lies before each block, since that may be freed on another thread, or after its context has closed. */
-typedef struct receipt {
-    _Alignas(LUAR_ALIGNMENT) luar_allowance *payer;
+/* Each block records its quota, since it may be freed on another thread, or after its context has closed. */
+typedef struct block_header {
+    _Alignas(LUAR_ALIGNMENT) luar_quota *quota;
     size_t bytes;
-} receipt;
+} block_header;
 
-static void *refuse(void) {
+static void *out_of_memory(void) {
     errno = ENOMEM;
     return NULL;
 }
 
 static void *allocate(size_t count, size_t size, bool dense) {
     size_t bytes = 0;
-    luar_allowance *payer = luar_allowance_now();
+    luar_quota *quota = luar_quota_current();
     if (__builtin_mul_overflow(count, size, &bytes) ||
-        __builtin_add_overflow(bytes, sizeof(receipt) + LUAR_ALIGNMENT, &bytes) ||
-        !luar_allowance_charge(payer, bytes))
-        return refuse();
+        __builtin_add_overflow(bytes, sizeof(block_header) + LUAR_ALIGNMENT, &bytes) ||
+        !luar_quota_charge(quota, bytes))
+        return out_of_memory();
     bool large = dense && bytes >= 2 * (size_t)HUGE_PAGE;
     void *block = NULL;
     if (posix_memalign(&block, large ? HUGE_PAGE : LUAR_ALIGNMENT, bytes) != 0) {
-        luar_allowance_refund(payer, bytes);
-        return refuse();
+        luar_quota_refund(quota, bytes);
+        return out_of_memory();
     }
 #ifdef MADV_HUGEPAGE
-    /* Faulting in a picture or a tree one small page at a time can cost more than filling it. */
+    /* Faulting in an image or a BVH one small page at a time can cost more than filling it. */
     if (large) madvise(block, bytes, MADV_HUGEPAGE);
 #endif
-    *(receipt *)block = (receipt){payer, bytes};
-    return (receipt *)block + 1;
+    *(block_header *)block = (block_header){quota, bytes};
+    return (block_header *)block + 1;
 }
 
 void *luar_allocate(size_t count, size_t size) { return allocate(count, size, true); }
@@ -51,8 +51,8 @@ void *luar_allocate_zeroed(size_t count, size_t size) {
 
 void luar_free(const void *block) {
     if (!block) return;
-    receipt *start = (receipt *)block - 1;
-    luar_allowance_refund(start->payer, start->bytes);
+    block_header *start = (block_header *)block - 1;
+    luar_quota_refund(start->quota, start->bytes);
     free(start);
 }
 

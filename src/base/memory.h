@@ -11,11 +11,11 @@ enum { LUAR_ALIGNMENT = 64 };
 /* Both return NULL when memory runs out or the size overflows. */
 void *luar_allocate(size_t count, size_t size);
 void *luar_allocate_zeroed(size_t count, size_t size);
-/* For a large block of which little may ever be touched, and so never costs anything. */
+/* Without huge pages, for a large block that stays mostly untouched. */
 void *luar_allocate_sparse(size_t size);
 void luar_free(const void *block); /* NULL is allowed */
 
-/* A growing array. All zeros is an empty one; luar_free(array.items) ends it. */
+/* A growing array. All zeros is an empty one; luar_free(array.items) frees it. */
 #define LUAR_ARRAY(type)                                                                                     \
     struct {                                                                                                 \
         type *items;                                                                                         \

@@ -1,4 +1,4 @@
-/* Lets a host cut short long work whose result nobody wants any more, such as the building of a tree. */
+/* Cooperative cancellation: long work, such as a BVH build, polls a flag that the host sets. */
 #ifndef LUAR_STOP_H
 #define LUAR_STOP_H
 #include "base/error.h"
@@ -6,8 +6,8 @@
 #include <stdatomic.h>
 
 /* Work on this thread is to stop whenever the flag is set. The workers that it starts inherit the flag. */
-void luar_heed(const atomic_bool *flag);
-const atomic_bool *luar_stop_flag(void); /* the one that this thread heeds, or NULL */
+void luar_set_stop_flag(const atomic_bool *flag);
+const atomic_bool *luar_stop_flag(void); /* this thread's, or NULL */
 bool luar_is_stopping(void);
-bool luar_carry_on(luar_error *error); /* fails when it is stopping */
+bool luar_check_stop(luar_error *error); /* fails when the flag is set */
 #endif

@@ -1,4 +1,5 @@
-/* Cuts a picture into square tiles, and deals them out among shards. Shard files depend on how. */
+/* Cuts a picture into square tiles, and distributes them among shards. The shard file format depends on this
+ * order. */
 #ifndef LUAR_TILING_H
 #define LUAR_TILING_H
 #include <stddef.h>
@@ -15,8 +16,8 @@ typedef struct luar_tiling {
     int shard, shards; /* the first counts from 0; the whole picture is 0 of 1 */
 } luar_tiling;
 
-/* Takes the shard's tile of that number, as rows of floats with no gaps. Threads call it at once. */
-typedef void luar_tile_taker(void *context, size_t number, luar_tile tile, const float *rgba);
+/* Receives the shard's tile of that number, as packed rows of floats. Threads call it concurrently. */
+typedef void luar_tile_callback(void *context, size_t number, luar_tile tile, const float *rgba);
 
 size_t luar_tiling_count(const luar_tiling *tiling); /* of the shard's own tiles */
 luar_tile luar_tiling_tile(const luar_tiling *tiling, size_t number);

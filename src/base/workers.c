@@ -1,6 +1,6 @@
 #include "base/workers.h"
 
-#include "base/allowance.h"
+#include "base/quota.h"
 #include "base/stop.h"
 
 #include <pthread.h>
@@ -13,11 +13,11 @@ enum { STACK_BYTES = 8 << 20 }; /* some systems give a thread far less than the 
 
 enum { POLL_NANOSECONDS = 20000000, NANOSECONDS_PER_SECOND = 1000000000 };
 
-typedef struct shared_work {
+typedef struct job_queue {
     luar_job *job;
     void *context;
     size_t count;
-    luar_allowance *allowance;
+    luar_quota *quota;
     const atomic_bool *stop_flag;
     atomic_size_t next_job;
     atomic_int next_worker;
@@ -25,39 +25,39 @@ typedef struct shared_work {
     pthread_mutex_t lock;
     pthread_cond_t worker_finished;
     int finished_count; /* under the lock */
-} shared_work;
+} job_queue;
 
-static void work(shared_work *crew, int worker) {
-    while (!crew->stopped) {
-        size_t index = crew->next_job++;
-        if (index >= crew->count) return;
-        if (!crew->job(crew->context, index, worker)) crew->stopped = true;
+static void work(job_queue *queue, int worker) {
+    while (!queue->stopped) {
+        size_t index = queue->next_job++;
+        if (index >= queue->count) return;
+        if (!queue->job(queue->context, index, worker)) queue->stopped = true;
     }
 }
 
 static void *start_worker(void *argument) {
-    shared_work *crew = argument;
-    luar_allowance_adopt(crew->allowance);
-    luar_heed(crew->stop_flag);
-    work(crew, crew->next_worker++);
-    pthread_mutex_lock(&crew->lock);
-    crew->finished_count++;
-    pthread_mutex_unlock(&crew->lock);
-    pthread_cond_signal(&crew->worker_finished);
+    job_queue *queue = argument;
+    luar_quota_swap(queue->quota);
+    luar_set_stop_flag(queue->stop_flag);
+    work(queue, queue->next_worker++);
+    pthread_mutex_lock(&queue->lock);
+    queue->finished_count++;
+    pthread_mutex_unlock(&queue->lock);
+    pthread_cond_signal(&queue->worker_finished);
     return NULL;
 }
 
 /* Returns false if the workers have not all finished within one polling interval. */
-static bool wait_for_workers(shared_work *crew, int count) {
+static bool wait_for_workers(job_queue *queue, int count) {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += (deadline.tv_nsec + POLL_NANOSECONDS) / NANOSECONDS_PER_SECOND;
     deadline.tv_nsec = (deadline.tv_nsec + POLL_NANOSECONDS) % NANOSECONDS_PER_SECOND;
-    pthread_mutex_lock(&crew->lock);
-    for (int status = 0; crew->finished_count < count && status == 0;)
-        status = pthread_cond_timedwait(&crew->worker_finished, &crew->lock, &deadline);
-    bool finished = crew->finished_count == count;
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&queue->lock);
+    for (int status = 0; queue->finished_count < count && status == 0;)
+        status = pthread_cond_timedwait(&queue->worker_finished, &queue->lock, &deadline);
+    bool finished = queue->finished_count == count;
+    pthread_mutex_unlock(&queue->lock);
     return finished;
 }
 
@@ -67,31 +67,31 @@ bool luar_run_jobs(luar_job *job, void *context, size_t count, int threads) {
 
 bool luar_run_jobs_polling(luar_job *job, void (*poll)(void *context), void *context, size_t count,
                            int threads) {
-    shared_work crew = {.job = job,
-                        .context = context,
-                        .count = count,
-                        .allowance = luar_allowance_now(),
-                        .stop_flag = luar_stop_flag(),
-                        .next_worker = 1,
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .worker_finished = PTHREAD_COND_INITIALIZER};
-    threads = luar_allowance_threads(crew.allowance, threads);
-    pthread_t helpers[LUAR_MAX_THREADS];
+    job_queue queue = {.job = job,
+                       .context = context,
+                       .count = count,
+                       .quota = luar_quota_current(),
+                       .stop_flag = luar_stop_flag(),
+                       .next_worker = 1,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .worker_finished = PTHREAD_COND_INITIALIZER};
+    threads = luar_quota_threads(queue.quota, threads);
+    pthread_t workers[LUAR_MAX_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     int started = 0;
-    /* A thread that cannot start only leaves more for the others. */
+    /* If a thread cannot start, the others do its jobs. */
     while (started + 1 < threads && started + 1 < LUAR_MAX_THREADS && (size_t)started + 1 < count &&
-           pthread_create(&helpers[started], &attributes, start_worker, &crew) == 0)
+           pthread_create(&workers[started], &attributes, start_worker, &queue) == 0)
         started++;
     pthread_attr_destroy(&attributes);
-    work(&crew, 0);
-    while (poll && started > 0 && !wait_for_workers(&crew, started)) poll(context);
-    while (started > 0) pthread_join(helpers[--started], NULL);
-    pthread_cond_destroy(&crew.worker_finished);
-    pthread_mutex_destroy(&crew.lock);
-    return !crew.stopped;
+    work(&queue, 0);
+    while (poll && started > 0 && !wait_for_workers(&queue, started)) poll(context);
+    while (started > 0) pthread_join(workers[--started], NULL);
+    pthread_cond_destroy(&queue.worker_finished);
+    pthread_mutex_destroy(&queue.lock);
+    return !queue.stopped;
 }
 
 int luar_core_count(void) {

@@ -10,7 +10,8 @@ enum { LUAR_MAX_THREADS = 1024 };
 typedef bool luar_job(void *context, size_t index, int worker);
 
 int luar_core_count(void); /* the cores that this process may use */
-/* Runs jobs 0 to count - 1, begun in that order, on at most `threads` threads. Returns whether all agreed. */
+/* Runs jobs 0 to count - 1, begun in that order, on at most `threads` threads. Returns whether all returned
+ * true. */
 bool luar_run_jobs(luar_job *job, void *context, size_t count, int threads);
 /* The same, but while the calling thread waits for the others' last jobs, it calls `poll` every 20 ms. */
 bool luar_run_jobs_polling(luar_job *job, void (*poll)(void *context), void *context, size_t count,

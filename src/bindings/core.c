@@ -1,6 +1,6 @@
 #include "bindings/core.h"
 
-#include "base/allowance.h"
+#include "base/quota.h"
 #include "base/version.h"
 #include "bindings/blame.h"
 
@@ -92,7 +92,7 @@ void luar_count_memory(lua_State *L, size_t bytes) {
     lua_Number uncollected = lua_tonumber(L, -1) + (lua_Number)bytes;
     lua_pop(L, 1);
     bool is_due = uncollected > SLACK_BYTES + 4 * 1024.0 * lua_gc(L, LUA_GCCOUNT) ||
-                  uncollected > (lua_Number)luar_allowance_room(luar_allowance_now()) / 8;
+                  uncollected > (lua_Number)luar_quota_remaining(luar_quota_current()) / 8;
     if (is_due && lua_gc(L, LUA_GCISRUNNING) == 1) {
         lua_gc(L, LUA_GCCOLLECT);
         uncollected = 0;

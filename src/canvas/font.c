@@ -16,7 +16,7 @@ typedef struct scratch {
 } scratch;
 
 static void *take_scratch(scratch *from, size_t size) {
-    void *block = luar_arena_take(&from->arena, size);
+    void *block = luar_arena_allocate(&from->arena, size);
     if (!block) longjmp(from->exhausted, 1);
     return block;
 }
@@ -142,7 +142,7 @@ static luar_glyph rasterise(luar_font *font, const stbtt_fontinfo *face, uint32_
     top--, bottom++; /* room for hinting */
     size_t bytes = (size_t)(right - left) * (size_t)(bottom - top);
     if (bytes == 0) return (luar_glyph){0};
-    uint8_t *coverage = luar_arena_take(&font->coverage, bytes + sizeof(uint32_t));
+    uint8_t *coverage = luar_arena_allocate(&font->coverage, bytes + sizeof(uint32_t));
     if (!coverage) longjmp(font->scratch.exhausted, 1);
     font->coverage_bytes += bytes;
 

@@ -74,7 +74,7 @@ bool luar_bodies_coincide(const luar_term *a, const luar_term *b, double slack) 
 static bool field_contains(const luar_field *field, luar_vec3 p, bool *inside, luar_error *error) {
     if (!field->distance->tape) return luar_fail(error, "the distance function has not been compiled");
     *inside = luar_tape_call(field->distance->tape, p.x, p.y, p.z) <= 0;
-    return luar_carry_on(error);
+    return luar_check_stop(error);
 }
 
 static bool water_contains(const luar_water_shape *pool, luar_vec3 p, luar_effort effort, bool *inside,

@@ -140,7 +140,7 @@ bool luar_bvh_build(luar_bvh *bvh, luar_bvh_item *items, size_t count, int max_l
     luar_free(build.crown.buds.items);
     if (!order) {
         luar_free(build.crown.nodes.items);
-        return luar_carry_on(error) && luar_out_of_memory(error);
+        return luar_check_stop(error) && luar_out_of_memory(error);
     }
     for (size_t i = 0; i < count; i++) order[i] = items[i].number;
     *bvh = (luar_bvh){build.crown.nodes.items, order, build.crown.nodes.count, count};

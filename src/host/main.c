@@ -43,10 +43,10 @@ static luar_shortage shortage;
 
 /* Takes bytes. The meter goes beneath the watch for a shortage, which must see what it refuses. */
 static int l_limit_memory(lua_State *L) {
-    luar_allowance *allowance = luar_allowance_create((size_t)luaL_checkinteger(L, 1), 0);
-    luar_allowance_adopt(allowance);
+    luar_quota *quota = luar_quota_create((size_t)luaL_checkinteger(L, 1), 0);
+    luar_quota_swap(quota);
     lua_setallocf(L, shortage.resize, shortage.heap);
-    bool fitted = allowance && luar_meter_fit(&meter, L, allowance);
+    bool fitted = quota && luar_meter_fit(&meter, L, quota);
     luar_watch_for_shortage(&shortage, L);
     return fitted ? 0 : luaL_error(L, "out of memory");
 }
@@ -96,7 +96,7 @@ int main(int count, char **arguments) {
     lua_pushlightuserdata(L, arguments);
     int status = lua_pcall(L, 1, 2, 0) == LUA_OK ? (int)lua_tointeger(L, -2) : EXIT_FAILURE;
     luar_release_signals();
-    if (lua_isstring(L, -1)) complain(luar_explain_shortage(&shortage, meter.allowance, lua_tostring(L, -1)));
+    if (lua_isstring(L, -1)) complain(luar_explain_shortage(&shortage, meter.quota, lua_tostring(L, -1)));
     lua_close(L);
     luar_pool_free(&pool);
 

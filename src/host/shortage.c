@@ -35,12 +35,11 @@ void luar_watch_for_shortage(luar_shortage *shortage, lua_State *L) {
     lua_setallocf(L, resize_and_watch, shortage);
 }
 
-const char *luar_explain_shortage(luar_shortage *shortage, const luar_allowance *allowance,
-                                  const char *message) {
+const char *luar_explain_shortage(luar_shortage *shortage, const luar_quota *quota, const char *message) {
     if (strcmp(message, "not enough memory") == 0)
         message = shortage->message[0] ? shortage->message : "out of memory";
-    if (!allowance || !allowance->refused || !strstr(message, "memory")) return message;
+    if (!quota || !quota->refused || !strstr(message, "memory")) return message;
     (void)snprintf(shortage->explanation, sizeof shortage->explanation, "%s (the limit is %zu MiB)", message,
-                   allowance->most_bytes >> 20);
+                   quota->max_bytes >> 20);
     return shortage->explanation;
 }

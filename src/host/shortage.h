@@ -2,7 +2,7 @@
  * line is noted when an allocation fails. */
 #ifndef LUAR_SHORTAGE_H
 #define LUAR_SHORTAGE_H
-#include "base/allowance.h"
+#include "base/quota.h"
 
 #include <lua.h>
 
@@ -16,8 +16,7 @@ typedef struct luar_shortage {
 
 /* Stands before the state's allocator, and so must outlive the state. */
 void luar_watch_for_shortage(luar_shortage *shortage, lua_State *L);
-/* Gives Lua's bare "not enough memory" its line, and names the limit of an allowance that was reached. Any
+/* Gives Lua's bare "not enough memory" its line, and names the limit of a quota that was reached. Any
  * other message stays as it is. */
-const char *luar_explain_shortage(luar_shortage *shortage, const luar_allowance *allowance,
-                                  const char *message);
+const char *luar_explain_shortage(luar_shortage *shortage, const luar_quota *quota, const char *message);
 #endif

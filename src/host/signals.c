@@ -157,7 +157,7 @@ void luar_catch_signals(lua_State *L) {
     decorate(L, "wrap", wrap_and_follow);
     lua_pop(L, 1);
     luar_running = L;
-    luar_heed(&abandoning);
+    luar_set_stop_flag(&abandoning);
     handle(SIGINT, on_signal);
     handle(SIGPIPE, on_signal);
     handle(SIGXCPU, on_signal);

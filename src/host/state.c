@@ -38,26 +38,26 @@ size_t luar_heap_bytes(lua_State *L) {
 static void *resize_metered(void *context, void *block, size_t old_size, size_t size) {
     luar_meter *meter = context;
     size_t had = block ? old_size : 0, more = size > had ? size - had : 0;
-    if (more > 0 && !luar_allowance_charge(meter->allowance, more)) return NULL;
+    if (more > 0 && !luar_quota_charge(meter->quota, more)) return NULL;
     void *moved = meter->resize(meter->heap, block, old_size, size);
     size_t has = moved || size == 0 ? size : had;
-    if (had + more > has) luar_allowance_refund(meter->allowance, had + more - has);
+    if (had + more > has) luar_quota_refund(meter->quota, had + more - has);
     meter->bytes += has - had;
     return moved;
 }
 
-bool luar_meter_fit(luar_meter *meter, lua_State *L, luar_allowance *allowance) {
+bool luar_meter_fit(luar_meter *meter, lua_State *L, luar_quota *quota) {
     size_t bytes = luar_heap_bytes(L);
-    if (!luar_allowance_charge(allowance, bytes)) return false;
-    *meter = (luar_meter){.allowance = allowance, .bytes = bytes};
+    if (!luar_quota_charge(quota, bytes)) return false;
+    *meter = (luar_meter){.quota = quota, .bytes = bytes};
     meter->resize = lua_getallocf(L, &meter->heap);
     lua_setallocf(L, resize_metered, meter);
     return true;
 }
 
 void luar_meter_remove(luar_meter *meter, lua_State *L) {
-    if (!meter->allowance) return;
+    if (!meter->quota) return;
     lua_setallocf(L, meter->resize, meter->heap);
-    luar_allowance_refund(meter->allowance, meter->bytes);
-    meter->allowance = NULL;
+    luar_quota_refund(meter->quota, meter->bytes);
+    meter->quota = NULL;
 }

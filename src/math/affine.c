@@ -14,9 +14,9 @@ luar_affine luar_affine_scaling(luar_vec3 factors) {
 }
 
 /* Rodrigues' formula. */
-static luar_vec3 turn(luar_vec3 v, luar_vec3 axis, double cosine, double sine) {
-    luar_vec3 turned = vec3_along(vec3_scale(v, cosine), vec3_cross(axis, v), sine);
-    return vec3_along(turned, axis, vec3_dot(axis, v) * (1 - cosine));
+static luar_vec3 rotate(luar_vec3 v, luar_vec3 axis, double cosine, double sine) {
+    luar_vec3 rotated = vec3_along(vec3_scale(v, cosine), vec3_cross(axis, v), sine);
+    return vec3_along(rotated, axis, vec3_dot(axis, v) * (1 - cosine));
 }
 
 luar_affine luar_affine_rotation(double degrees, luar_vec3 axis) {
@@ -26,8 +26,9 @@ luar_affine luar_affine_rotation(double degrees, luar_vec3 axis) {
         sine = round(sine);
     }
     axis = vec3_unit(axis);
-    return luar_affine_frame(turn(vec3(1, 0, 0), axis, cosine, sine), turn(vec3(0, 1, 0), axis, cosine, sine),
-                             turn(vec3(0, 0, 1), axis, cosine, sine), vec3_all(0));
+    return luar_affine_frame(rotate(vec3(1, 0, 0), axis, cosine, sine),
+                             rotate(vec3(0, 1, 0), axis, cosine, sine),
+                             rotate(vec3(0, 0, 1), axis, cosine, sine), vec3_all(0));
 }
 
 luar_affine luar_affine_multiply(const luar_affine *second, const luar_affine *first) {
@@ -72,7 +73,7 @@ luar_box luar_affine_box(const luar_affine *a, luar_box box) {
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
             double factor = a->m[i][j];
-            if (factor == 0) continue; /* zero times an infinite side is no spread at all */
+            if (factor == 0) continue; /* avoids 0 * infinity */
             result.min.axis[i] += factor * (factor > 0 ? box.min : box.max).axis[j];
             result.max.axis[i] += factor * (factor > 0 ? box.max : box.min).axis[j];
         }

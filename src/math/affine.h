@@ -36,7 +36,8 @@ static inline luar_vec3 affine_direction(const luar_affine *a, luar_vec3 d) {
 static inline luar_vec3 affine_point(const luar_affine *a, luar_vec3 p) {
     return vec3_add(affine_direction(a, p), affine_column(a, 3));
 }
-/* Carries a gradient or normal from the space that `a` leads to back to the one that it starts from. */
+/* Multiplies by the transpose, which takes a gradient or normal from the target space of `a` to its source.
+ */
 static inline luar_vec3 affine_gradient(const luar_affine *a, luar_vec3 g) {
     return vec3(vec3_dot(affine_column(a, 0), g), vec3_dot(affine_column(a, 1), g),
                 vec3_dot(affine_column(a, 2), g));

@@ -10,8 +10,6 @@
 /* Adding this rounds a small number to a whole one, and leaves that in the low bits of the sum. */
 #define ROUNDER 0x1.8p23F
 
-/* Twice as wide as the processor's vectors. Compilers split its arithmetic well, but not comparisons. */
-
 /* c[0] + c[1] x + c[2] x^2 + ... */
 INLINE vfloat horner(vfloat x, const float *c, int count) {
     vfloat sum = wide(c[count - 1]);
@@ -61,8 +59,8 @@ INLINE vfloat vpow(vfloat x, vfloat y) {
     return vselect(vequal(y, 0.0F) | vequal(x, 1.0F), 1.0F, vexp2(y * vlog2(x)));
 }
 
-/* Takes whole turns off the angles that are too large for vsincos to reduce in single precision. */
-INLINE vfloat without_many_turns(vfloat x) {
+/* Range reduction in double precision, for angles too large for vsincos to reduce in single. */
+INLINE vfloat reduce_large_angles(vfloat x) {
     const double turn = 6.283185307179586, rounder = 0x1.8p52;
     for (vmask large; __builtin_expect(vany(large = vgreater(vabs(x), 8192.0F)), 0);) {
         vdouble angle = vto_double(x);
@@ -73,7 +71,7 @@ INLINE vfloat without_many_turns(vfloat x) {
 }
 
 INLINE void vsincos(vfloat x, vfloat *sine, vfloat *cosine) {
-    x = without_many_turns(x);
+    x = reduce_large_angles(x);
     vfloat rounded = vfma(x, 2 / PI_FLOAT, ROUNDER), n = rounded - ROUNDER;
     /* pi / 2 in parts, short enough that their products with n are exact. */
     vfloat r = vfma(n, -0x1.fb4p-12F, vfma(n, -0x1.92p0F, x));

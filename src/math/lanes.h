@@ -9,9 +9,9 @@ INLINE vmask no_lanes(void) { return vmask_of(0); }
 INLINE vmask vflagged(vint flags, int flag) { return ~vint_equal(flags & flag, 0); }
 INLINE vint vint_gather(const void *table, vint index) { return (vint)vgather(table, index); }
 
-/* a b - c d, however much of it cancels. In Kahan's way, a fused multiply finds what rounding took from the
- * second product. */
-INLINE vfloat vcross_exactly(vfloat a, vfloat b, vfloat c, vfloat d) {
+/* a b - c d without catastrophic cancellation, by Kahan's method: a fused multiply-add recovers the rounding
+ * error of the second product. */
+INLINE vfloat vdifference_of_products(vfloat a, vfloat b, vfloat c, vfloat d) {
 #if LANES == 4 && !defined(__aarch64__)
 
     return __builtin_convertvector(vto_double(a) * vto_double(b) - vto_double(c) * vto_double(d), vfloat);
@@ -38,7 +38,7 @@ INLINE vrecord vfetch(const void *table, size_t stride, vint index) {
     return vload_records(table, stride, indices);
 }
 
-/* The first records of a row of a table, for each live lane. Often one row serves them all. */
+/* The first records of a row of a table, for each live lane. If all want the same row, it is broadcast. */
 INLINE void fetch_rows(vfloat *to, size_t records, const void *table, size_t stride, vint numbers,
                        vmask live) {
     int32_t first = numbers[first_lane(live)];
@@ -60,11 +60,11 @@ INLINE void fetch_rows(vfloat *to, size_t records, const void *table, size_t str
 }
 
 /* Takes from *rest the lanes that have the same key as its first. Loop while vany(*rest). */
-INLINE vmask take_alike(vmask *rest, vint keys, int32_t *key) {
+INLINE vmask take_matching_lanes(vmask *rest, vint keys, int32_t *key) {
     *key = keys[first_lane(*rest)];
-    vmask alike = *rest & vint_equal(keys, *key);
-    *rest &= ~alike;
-    return alike;
+    vmask matching = *rest & vint_equal(keys, *key);
+    *rest &= ~matching;
+    return matching;
 }
 
 /* Undoes vpack: the front lanes spread out to the true ones. */
@@ -94,7 +94,7 @@ INLINE float vsum(vfloat x) {
     return x[0];
 }
 
-/* Lane i of the result is the lowest in rows[i]. The rows are used up. */
+/* Lane i of the result is the lowest in rows[i]. The rows are overwritten. */
 INLINE vfloat vlowest_of_each(vfloat rows[LANES]) {
 #pragma GCC unroll 4
     for (int left = LANES / 2; left > 0; left /= 2)
@@ -104,14 +104,15 @@ INLINE vfloat vlowest_of_each(vfloat rows[LANES]) {
     return rows[0];
 }
 
-/* A queue is an array of structs made of nothing but vectors, filled lane by lane. It needs one spare. */
+/* A queue is an array of structs made of nothing but vectors, filled lane by lane. It needs one spare
+ * element. */
 typedef struct lane_move {
     vint source;
     vmask kept; /* the lanes of the queue's last element that were already in use */
     int element;
 } lane_move;
 
-/* Plans to put the chosen lanes after the *count that a queue holds, and counts them. */
+/* Works out the permutation that appends the chosen lanes to a queue of *count, and adds them to *count. */
 INLINE lane_move plan_append(int *count, vmask chosen) {
     int used = *count % LANES;
     lane_move move = {(vint)vpermute(vpack((vfloat)vlane_numbers(), chosen), vlane_numbers() - used),

@@ -10,12 +10,12 @@ typedef struct noise_point {
     vfloat axis[3];
 } noise_point;
 
-/* Odd numbers with well-mixed bits: one for each axis, and one to stir with. */
+/* Odd numbers with well-mixed bits: one for each axis, and one for hashing. */
 static const uint32_t noise_strides[3] = {0x8DA6B343, 0xD8163841, 0xCB1AB31F};
-static const uint32_t noise_stir = 0x9E3779B1;
+static const uint32_t noise_multiplier = 0x9E3779B1;
 
 INLINE vuint noise_scramble(vuint key) {
-    key = (key ^ key >> 16) * noise_stir;
+    key = (key ^ key >> 16) * noise_multiplier;
     return (key ^ key >> 15) * noise_strides[0];
 }
 
@@ -24,7 +24,7 @@ INLINE vfloat noise_fraction(vuint hash) { return vto_float((vint)(hash >> 8)) *
 
 /* One value for each unit cell. */
 INLINE vfloat noise_hash(noise_point p) {
-    vuint hash = (vuint){0} + noise_stir;
+    vuint hash = (vuint){0} + noise_multiplier;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) hash = noise_scramble(hash ^ (vuint)(vfloor(p.axis[k]) + 0.0F)); /* no -0 */
     return noise_fraction(hash);
@@ -36,9 +36,9 @@ typedef struct noise_sample {
     noise_point slope;
 } noise_sample;
 
-/* The random ramp through a lattice point, at an offset from it, times 2^31. */
-INLINE noise_sample noise_ramp(vuint key, vfloat x, vfloat y, vfloat z) {
-    vuint hash = (key ^ key >> 15) * noise_stir;
+/* A lattice point's random gradient, and its dot product with an offset from that point, both times 2^31. */
+INLINE noise_sample noise_corner(vuint key, vfloat x, vfloat y, vfloat z) {
+    vuint hash = (key ^ key >> 15) * noise_multiplier;
     noise_point slope = {
         {vto_float((vint)hash), vto_float((vint)(hash << 8)), vto_float((vint)(hash << 16))}};
     return (noise_sample){slope.axis[0] * x + slope.axis[1] * y + slope.axis[2] * z, slope};
@@ -61,7 +61,7 @@ INLINE vfloat noise_perlin(noise_point p, noise_point *slope) {
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         vfloat cell = vfloor(p.axis[k]);
-        key[k][0] = (vuint)vtruncate(cell) * noise_strides[k] + noise_stir;
+        key[k][0] = (vuint)vtruncate(cell) * noise_strides[k] + noise_multiplier;
         key[k][1] = key[k][0] + noise_strides[k];
         offset[k][0] = p.axis[k] - cell;
         offset[k][1] = offset[k][0] - 1;
@@ -71,8 +71,8 @@ INLINE vfloat noise_perlin(noise_point p, noise_point *slope) {
     for (int edge = 0; edge < 4; edge++) {
         vuint rest = key[1][edge & 1] ^ key[2][edge >> 1];
         vfloat y = offset[1][edge & 1], z = offset[2][edge >> 1];
-        edges[edge] = noise_blend(noise_ramp(key[0][0] ^ rest, offset[0][0], y, z),
-                                  noise_ramp(key[0][1] ^ rest, offset[0][1], y, z), offset[0][0], 0);
+        edges[edge] = noise_blend(noise_corner(key[0][0] ^ rest, offset[0][0], y, z),
+                                  noise_corner(key[0][1] ^ rest, offset[0][1], y, z), offset[0][0], 0);
     }
     noise_sample sample = noise_blend(noise_blend(edges[0], edges[1], offset[1][0], 1),
                                       noise_blend(edges[2], edges[3], offset[1][0], 1), offset[2][0], 2);
@@ -87,15 +87,15 @@ typedef struct noise_octaves {
     vfloat lacunarity, gain;
 } noise_octaves;
 
-/* The sum of gain^i * perlin(lacunarity^i * p), or when `folded` of the terms' sizes. */
-INLINE vfloat noise_fractal(noise_point p, noise_octaves octaves, bool folded, noise_point *slope) {
+/* The sum of gain^i * perlin(lacunarity^i * p), or for `turbulence` of the terms' absolute values. */
+INLINE vfloat noise_fractal(noise_point p, noise_octaves octaves, bool turbulence, noise_point *slope) {
     vfloat sum = {0}, amplitude = wide(1.0F), frequency = wide(1.0F);
     vfloat left = vmin((float)NOISE_MAX_OCTAVES, octaves.count);
     if (slope) *slope = (noise_point){0};
     for (vmask wanted; vany(wanted = vgreater(left, 0.0F)); left -= 1) {
         noise_point scaled = {{p.axis[0] * frequency, p.axis[1] * frequency, p.axis[2] * frequency}}, rise;
         vfloat value = noise_perlin(scaled, slope ? &rise : NULL), weight = amplitude * vmin(left, 1.0F);
-        if (folded) weight = vselect(vless(value, 0.0F), -weight, weight);
+        if (turbulence) weight = vselect(vless(value, 0.0F), -weight, weight);
         sum = vselect(wanted, sum + weight * value, sum);
 #pragma GCC unroll 3
         for (int k = 0; slope && k < 3; k++)
@@ -106,14 +106,14 @@ INLINE vfloat noise_fractal(noise_point p, noise_octaves octaves, bool folded, n
     return sum;
 }
 
-/* The two nearest of the points that are scattered one to a cell. */
+/* The two nearest feature points, of which each cell has one. */
 typedef struct noise_neighbours {
     vfloat distance[2];
     noise_point slope[2];
     vfloat label; /* of the nearest, from 0 to 1 */
 } noise_neighbours;
 
-INLINE void noise_consider(noise_neighbours *found, noise_point away, vuint hash) {
+INLINE void noise_try_feature_point(noise_neighbours *found, noise_point away, vuint hash) {
     vfloat square = away.axis[0] * away.axis[0] + away.axis[1] * away.axis[1] + away.axis[2] * away.axis[2];
     vmask first = vless(square, found->distance[0]), second = vless(square, found->distance[1]);
     found->distance[1] = vmin(vmax(square, found->distance[0]), found->distance[1]);
@@ -146,7 +146,7 @@ INLINE noise_neighbours noise_worley(noise_point p) {
             noise_point away = {{offset[0][x] - noise_fraction(hash),
                                  offset[1][row % 3] - noise_fraction(hash << 8),
                                  offset[2][row / 3] - noise_fraction(hash << 16)}};
-            noise_consider(&found, away, hash);
+            noise_try_feature_point(&found, away, hash);
         }
     }
     found.label = noise_fraction(noise_scramble((vuint)found.label));

@@ -1,6 +1,6 @@
 #include "math/pack_order.h"
 
-/* A true lane's number goes after those of the true lanes below it. */
+/* A set lane's index goes in the nibble after those of the set lanes below it. */
 #define PLACE(mask, lane)                                                                                    \
     ((((mask) >> (lane)) & 1U) * (lane) << 4 * __builtin_popcount((mask) & ((1U << (lane)) - 1)))
 #define ORDER(m)                                                                                             \

@@ -1,4 +1,4 @@
-/* Well-spread random numbers that depend only on a seed, a sample index and a dimension. Each pair
+/* Low-discrepancy samples that depend only on a seed, a sample index and a dimension. Each pair
  * is the first two Sobol dimensions, shuffled and scrambled by its own hash: Burley, "Practical Hash-based
  * Owen Scrambling" (2020). Any run of 2^k samples that begins at a multiple of 2^k is stratified. */
 #ifndef LUAR_SAMPLER_H
@@ -63,7 +63,7 @@ INLINE vfloat sample_1d(const sampler *d, vint dimension) {
 
 #define JUST_UNDER_ONE 0x1.fffffep-1F
 
-/* Chooses with the given chance, and stretches what is left of *u so that it can be used again. */
+/* Chooses with the given probability, and remaps *u to [0, 1) so that it can be used again. */
 INLINE vmask choose_and_remap(vfloat *u, vfloat chance) {
     vmask chosen = vless(*u, chance);
     *u = vmin(vselect(chosen, *u, *u - chance) / vselect(chosen, chance, 1 - chance), JUST_UNDER_ONE);
@@ -71,19 +71,19 @@ INLINE vmask choose_and_remap(vfloat *u, vfloat chance) {
 }
 
 /* The point at a fraction of a turn round z, at that distance from the axis and that height. */
-INLINE v3 round_z(vfloat turn, vfloat radius, vfloat z) {
+INLINE v3 from_cylindrical(vfloat turn, vfloat radius, vfloat z) {
     vfloat sine, cosine;
     vsincos((2 * PI) * turn, &sine, &cosine);
     return v3_of(radius * cosine, radius * sine, z);
 }
 
-INLINE v3 sample_disc(sample2 r) { return round_z(r.b, vsqrt(r.a), wide(0)); }
-/* Its density is z / pi. */
-INLINE v3 sample_cosine(sample2 r) { return round_z(r.b, vsqrt(r.a), vsqrt(1 - r.a)); }
-/* Evenly over the cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is 2
- * pi depth. */
+INLINE v3 sample_disc(sample2 r) { return from_cylindrical(r.b, vsqrt(r.a), wide(0)); }
+/* Its pdf is z / pi. */
+INLINE v3 sample_cosine(sample2 r) { return from_cylindrical(r.b, vsqrt(r.a), vsqrt(1 - r.a)); }
+/* Uniform over the spherical cap that reaches down by `depth` from z = 1; 2 is the whole sphere. Its area is
+ * 2 pi depth. */
 INLINE v3 sample_cap(sample2 r, vfloat depth) {
     vfloat drop = r.a * depth;
-    return round_z(r.b, vsqrt(vmax(drop * (2 - drop), 0)), 1 - drop);
+    return from_cylindrical(r.b, vsqrt(vmax(drop * (2 - drop), 0)), 1 - drop);
 }
 #endif

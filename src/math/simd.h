@@ -8,7 +8,7 @@
  *   vless, vless_equal, vequal, vint_less, vint_equal     false for NaN
  *   vselect(mask, a, b)      a where the mask is true, else b
  *   vmin(a, b), vmax(a, b)   b when either is NaN
- *   vmin_time, vmax_time     quicker, but any negative number may stand for another
+ *   vmin_distance, vmax_distance     faster, for ray distances: negative values may be misordered
  *   vsqrt, vfloor, vfma      the last is fused where the processor can
  *   vgather(table, index)    table[index] in each lane
  *   vpack(value, mask)       the true lanes moved to the front, in order
@@ -55,7 +55,7 @@ typedef struct vrecord {
 #include "math/simd_baseline.h"
 #endif
 
-/* A number in every lane; a vector passes through. The macros below use it to accept either. */
+/* Broadcasts a scalar to every lane; a vector passes through. The macros below use it to accept either. */
 #define wide(x) ((x) - (vfloat){0})
 #define wide_int(x) ((x) - (vint){0})
 #define vless(a, b) vless(wide(a), wide(b))

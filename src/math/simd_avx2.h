@@ -20,8 +20,8 @@ INLINE vmask vint_equal(vint a, vint b) { return a == b; }
 INLINE vfloat vselect(vmask mask, vfloat a, vfloat b) { return _mm256_blendv_ps(b, a, (__m256)mask); }
 INLINE vfloat vmin(vfloat a, vfloat b) { return _mm256_min_ps(a, b); }
 INLINE vfloat vmax(vfloat a, vfloat b) { return _mm256_max_ps(a, b); }
-INLINE vfloat vmin_time(vfloat a, vfloat b) { return (vfloat)_mm256_min_epi32((__m256i)a, (__m256i)b); }
-INLINE vfloat vmax_time(vfloat a, vfloat b) { return (vfloat)_mm256_max_epi32((__m256i)a, (__m256i)b); }
+INLINE vfloat vmin_distance(vfloat a, vfloat b) { return (vfloat)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+INLINE vfloat vmax_distance(vfloat a, vfloat b) { return (vfloat)_mm256_max_epi32((__m256i)a, (__m256i)b); }
 INLINE vfloat vsqrt(vfloat x) { return _mm256_sqrt_ps(x); }
 INLINE vfloat vfloor(vfloat x) { return _mm256_floor_ps(x); }
 INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return _mm256_fmadd_ps(a, b, c); }

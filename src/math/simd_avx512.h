@@ -15,8 +15,8 @@ INLINE vmask vint_equal(vint a, vint b) { return _mm512_cmpeq_epi32_mask((__m512
 INLINE vfloat vselect(vmask mask, vfloat a, vfloat b) { return _mm512_mask_blend_ps(mask, b, a); }
 INLINE vfloat vmin(vfloat a, vfloat b) { return _mm512_min_ps(a, b); }
 INLINE vfloat vmax(vfloat a, vfloat b) { return _mm512_max_ps(a, b); }
-INLINE vfloat vmin_time(vfloat a, vfloat b) { return (vfloat)_mm512_min_epi32((__m512i)a, (__m512i)b); }
-INLINE vfloat vmax_time(vfloat a, vfloat b) { return (vfloat)_mm512_max_epi32((__m512i)a, (__m512i)b); }
+INLINE vfloat vmin_distance(vfloat a, vfloat b) { return (vfloat)_mm512_min_epi32((__m512i)a, (__m512i)b); }
+INLINE vfloat vmax_distance(vfloat a, vfloat b) { return (vfloat)_mm512_max_epi32((__m512i)a, (__m512i)b); }
 INLINE vfloat vsqrt(vfloat x) { return _mm512_sqrt_ps(x); }
 INLINE vfloat vfloor(vfloat x) { return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return _mm512_fmadd_ps(a, b, c); }

@@ -24,8 +24,8 @@ INLINE vfloat vselect(vmask mask, vfloat a, vfloat b) {
 INLINE unsigned vbits(vmask mask) { return (unsigned)vaddvq_s32(mask & (vint){1, 2, 4, 8}); }
 INLINE vfloat vmin(vfloat a, vfloat b) { return vselect(a < b, a, b); }
 INLINE vfloat vmax(vfloat a, vfloat b) { return vselect(a > b, a, b); }
-INLINE vfloat vmin_time(vfloat a, vfloat b) { return vminq_f32(a, b); }
-INLINE vfloat vmax_time(vfloat a, vfloat b) { return vmaxq_f32(a, b); }
+INLINE vfloat vmin_distance(vfloat a, vfloat b) { return vminq_f32(a, b); }
+INLINE vfloat vmax_distance(vfloat a, vfloat b) { return vmaxq_f32(a, b); }
 INLINE vfloat vsqrt(vfloat x) { return vsqrtq_f32(x); }
 INLINE vfloat vfloor(vfloat x) { return vrndmq_f32(x); }
 INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return vfmaq_f32(c, a, b); }
@@ -35,8 +35,8 @@ INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return vfmaq_f32(c, a, b); }
 INLINE unsigned vbits(vmask mask) { return (unsigned)_mm_movemask_ps((__m128)mask); }
 INLINE vfloat vmin(vfloat a, vfloat b) { return _mm_min_ps(a, b); }
 INLINE vfloat vmax(vfloat a, vfloat b) { return _mm_max_ps(a, b); }
-INLINE vfloat vmin_time(vfloat a, vfloat b) { return vmin(a, b); }
-INLINE vfloat vmax_time(vfloat a, vfloat b) { return vmax(a, b); }
+INLINE vfloat vmin_distance(vfloat a, vfloat b) { return vmin(a, b); }
+INLINE vfloat vmax_distance(vfloat a, vfloat b) { return vmax(a, b); }
 INLINE vfloat vsqrt(vfloat x) { return _mm_sqrt_ps(x); }
 INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return a * b + c; }
 INLINE vfloat vfloor(vfloat x) {

@@ -1,4 +1,4 @@
-/* A tube around a vector of rays, against which many things can be tried at once. */
+/* A bounding cylinder around a vector of rays, for culling many objects at once. */
 #ifndef LUAR_TUBE_H
 #define LUAR_TUBE_H
 #include "math/v3.h"
@@ -13,18 +13,19 @@ INLINE v3 v3_lane(v3 v, int lane) { return v3_of(v.x[lane], v.y[lane], v.z[lane]
 
 /* Holds the rays in `lanes`, of which there is at least one, each between its finite `from` and `to`. */
 INLINE tube tube_around(v3 origin, v3 direction, vfloat from, vfloat to, vmask lanes) {
-    tube made = {v3_lane(origin, first_lane(lanes)), v3_lane(direction, first_lane(lanes)),
-                 vlowest(vselect(lanes, from, INFINITY)), -vlowest(vselect(lanes, -to, INFINITY)), 0};
-    v3 apart = v3_sub(origin, made.origin), parting = v3_sub(direction, made.direction);
-    v3 at_first = v3_along(apart, parting, from), at_last = v3_along(apart, parting, to);
+    tube bound = {v3_lane(origin, first_lane(lanes)), v3_lane(direction, first_lane(lanes)),
+                  vlowest(vselect(lanes, from, INFINITY)), -vlowest(vselect(lanes, -to, INFINITY)), 0};
+    v3 origin_offset = v3_sub(origin, bound.origin), direction_offset = v3_sub(direction, bound.direction);
+    v3 at_first = v3_along(origin_offset, direction_offset, from),
+       at_last = v3_along(origin_offset, direction_offset, to);
     vfloat spread = vmax(v3_dot(at_first, at_first), v3_dot(at_last, at_last));
-    made.radius = sqrtf(-vlowest(vselect(lanes, -spread, 0)));
-    return made;
+    bound.radius = sqrtf(-vlowest(vselect(lanes, -spread, 0)));
+    return bound;
 }
 
-/* Narrows a ray's span to where one coordinate is between two others. `inverse_direction` is 1 / direction.
+/* The slab test: narrows a ray's interval to where one coordinate is between `low` and `high`.
  */
-INLINE void keep_between(vfloat origin, vfloat inverse_direction, vfloat low, vfloat high, vfloat *from,
+INLINE void clip_to_slab(vfloat origin, vfloat inverse_direction, vfloat low, vfloat high, vfloat *from,
                          vfloat *to) {
     vfloat a = (low - origin) * inverse_direction, b = (high - origin) * inverse_direction;
     *from = vmax(vmin(a, b), *from);

@@ -28,7 +28,7 @@ INLINE v3 v3_min(v3 a, v3 b) { return v3_of(vmin(a.x, b.x), vmin(a.y, b.y), vmin
 INLINE v3 v3_max(v3 a, v3 b) { return v3_of(vmax(a.x, b.x), vmax(a.y, b.y), vmax(a.z, b.z)); }
 #define v3_scale(a, factor) v3_mul(a, v3_all(factor))
 #define v3_along(from, direction, t) v3_add(from, v3_scale(direction, t))
-#define v3_mix(a, b, share) v3_along(a, v3_sub(b, a), share)
+#define v3_mix(a, b, t) v3_along(a, v3_sub(b, a), t)
 INLINE v3 v3_select(vmask mask, v3 a, v3 b) {
     return v3_of(vselect(mask, a.x, b.x), vselect(mask, a.y, b.y), vselect(mask, a.z, b.z));
 }
@@ -48,18 +48,18 @@ INLINE vfloat v3_mean(v3 a) { return (a.x + a.y + a.z) * (1.0F / 3); }
 INLINE v3 v3_reflect(v3 view, v3 normal) { return v3_sub(v3_scale(normal, 2 * v3_dot(view, normal)), view); }
 
 /* Affine transforms, as rows of four. */
-INLINE v3 v3_turn(const float m[3][4], v3 d) {
+INLINE v3 v3_transform_vector(const float m[3][4], v3 d) {
     return v3_of(v3_dot(v3_from(m[0]), d), v3_dot(v3_from(m[1]), d), v3_dot(v3_from(m[2]), d));
 }
-INLINE v3 v3_move(const float m[3][4], v3 p) {
-    return v3_add(v3_turn(m, p), v3_of(m[0][3], m[1][3], m[2][3]));
+INLINE v3 v3_transform_point(const float m[3][4], v3 p) {
+    return v3_add(v3_transform_vector(m, p), v3_of(m[0][3], m[1][3], m[2][3]));
 }
-/* Carries a gradient or normal from the space that m leads to back to the one that it starts from. */
-INLINE v3 v3_pull_back(const float m[3][4], v3 g) {
+/* Multiplies by the transpose, which takes a gradient or normal from the target space of m to its source. */
+INLINE v3 v3_transform_normal(const float m[3][4], v3 g) {
     return v3_along(v3_along(v3_scale(v3_from(m[0]), g.x), v3_from(m[1]), g.y), v3_from(m[2]), g.z);
 }
 
-/* Three unit axes at right angles. */
+/* An orthonormal basis. */
 typedef struct v3_frame {
     v3 x, y, z;
 } v3_frame;

@@ -81,7 +81,7 @@ typedef struct luar_render_job {
     void *pose_context;
 
     /* For a render without `rgba`, which then holds only the tiles that it is still drawing. */
-    luar_tile_taker *take_tile;
+    luar_tile_callback *take_tile;
     void *take_context;
     int shard, shards; /* it draws only one shard's tiles, if there are any shards; see luar_tiling */
 } luar_render_job;

@@ -16,8 +16,8 @@ typedef struct sight {
 
 INLINE sight sight_of(const luar_instance *instance, const ray *r, vfloat distance, vmask lanes) {
     const luar_steam *steam = &instance->tree.fluid->steam;
-    sight s = {v3_move(instance->to_local, r->origin), v3_turn(instance->to_local, r->direction),
-               .from = wide(0)};
+    sight s = {v3_transform_point(instance->to_local, r->origin),
+               v3_transform_vector(instance->to_local, r->direction), .from = wide(0)};
     s.origin.y *= LUAR_WISP_FLATNESS;
     s.direction.y *= LUAR_WISP_FLATNESS;
     vfloat stretch = v3_length(s.direction);
@@ -26,7 +26,7 @@ INLINE sight sight_of(const luar_instance *instance, const ray *r, vfloat distan
     v3 inverse_direction = inverse_direction_of(s.direction);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        keep_between(s.origin.axis[i], inverse_direction.axis[i], wide(steam->least[i]), wide(steam->most[i]),
+        clip_to_slab(s.origin.axis[i], inverse_direction.axis[i], wide(steam->least[i]), wide(steam->most[i]),
                      &s.from, &s.to);
     s.lanes = lanes & vless(s.from, s.to);
     return s;

@@ -17,8 +17,8 @@ typedef struct passage {
 
 INLINE passage passage_through(const luar_instance *instance, const ray *r) {
     const luar_water *water = instance->tree.water;
-    passage p = {.origin = v3_move(instance->to_local, r->origin),
-                 .direction = v3_turn(instance->to_local, r->direction)};
+    passage p = {.origin = v3_transform_point(instance->to_local, r->origin),
+                 .direction = v3_transform_vector(instance->to_local, r->direction)};
     vmask begins_under = vless(p.origin.y, water->limits.lowest);
     if (vany(ray_is_active(r) & ~begins_under & vless(p.origin.y, water->limits.highest)))
         begins_under = vless(p.origin.y, spline_at(&water->surface, p.origin.x, p.origin.z).value);
@@ -54,8 +54,8 @@ INLINE void let_through(const float *values, const ray *r, const passage *p, sha
 static void light_through_fluid(const luar_worker *w, const luar_primitive *face, const ray *r,
                                 shadow_state *e) {
     const luar_instance *instance = face->instance;
-    passage p = {.origin = v3_move(instance->to_local, r->origin),
-                 .direction = v3_turn(instance->to_local, r->direction)};
+    passage p = {.origin = v3_transform_point(instance->to_local, r->origin),
+                 .direction = v3_transform_vector(instance->to_local, r->direction)};
     p.origin.y -= (float)instance->tree.fluid->def.trough.max.y;
     vmask begins_under = vless(p.origin.y, 0) | vgreater(v3_largest(e->absorption), 0);
     vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->t_max, 1e30F), 0);

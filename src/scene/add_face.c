@@ -60,7 +60,7 @@ static bool is_whole_sphere(const luar_face *face) {
 }
 
 static bool round_ball(const luar_rounder *rounder, const luar_quadric *sphere, luar_primitive *primitive) {
-    luar_ball *ball = luar_arena_take(rounder->arena, sizeof *ball);
+    luar_ball *ball = luar_arena_allocate(rounder->arena, sizeof *ball);
     if (!ball) return false;
     *ball = (luar_ball){sphere->center, sqrt(-sphere->c / sphere->xx)};
     primitive->ball = ball;

@@ -11,7 +11,7 @@ static luar_instance *begin_instance(luar_builder *builder, const luar_face *fac
                                      luar_primitive *primitive) {
     const luar_rounder *rounder = &builder->planting->rounder;
     if (!luar_begin_primitive(builder, face, primitive)) return NULL;
-    luar_instance *instance = luar_arena_take(rounder->arena, sizeof *instance);
+    luar_instance *instance = luar_arena_allocate(rounder->arena, sizeof *instance);
     const luar_test *clip = face->clip ? luar_round_region(rounder, face->clip, face->bounds) : NULL;
     if (!instance || (face->clip && !clip)) {
         luar_out_of_memory(builder->error);
@@ -38,7 +38,7 @@ static bool add_loose_triangles(luar_builder *builder, const luar_face *face, co
     const luar_affine *to_world = &face->placement.to_world;
     flipped ^= luar_affine_determinant(to_world) < 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        luar_triangle *triangle = luar_arena_take(rounder->arena, sizeof *triangle);
+        luar_triangle *triangle = luar_arena_allocate(rounder->arena, sizeof *triangle);
         if (!triangle) return luar_out_of_memory(builder->error);
         luar_face part = *face;
         part.bounds = box_empty();
@@ -62,7 +62,7 @@ static bool use_part_materials(luar_builder *builder, const luar_face *face, lua
                                luar_instance *instance, bool *emits) {
     const luar_mesh_shape *shape = (const luar_mesh_shape *)face->surface.body.shape;
     const luar_rounder *rounder = &builder->planting->rounder;
-    int32_t *numbers = luar_arena_take(rounder->arena, shape->mesh->part_count * sizeof *numbers);
+    int32_t *numbers = luar_arena_allocate(rounder->arena, shape->mesh->part_count * sizeof *numbers);
     if (!primitive->mapping) primitive->mapping = luar_round_mapping(rounder, face);
     if (!numbers || !primitive->mapping) return luar_out_of_memory(builder->error);
     for (uint32_t part = 0; part < shape->mesh->part_count; part++) {

@@ -91,7 +91,7 @@ static const luar_shape *placed_shape(const luar_builder *builder, const luar_sh
     if (is_in_place(outer)) return shape;
     if (shape_is_wrapper(builder->shape) && ((const luar_wrapper *)builder->shape)->inner == shape)
         return builder->shape;
-    luar_wrapper *moved = luar_arena_take(builder->planting->rounder.arena, sizeof *moved);
+    luar_wrapper *moved = luar_arena_allocate(builder->planting->rounder.arena, sizeof *moved);
     if (moved) *moved = (luar_wrapper){{.kind = LUAR_SHAPE_MOVED}, shape, outer->to_world};
     return (const luar_shape *)moved;
 }
@@ -116,7 +116,7 @@ static void fit_tube(luar_primitive *primitive, const luar_affine *axes) {
 static bool add_block(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
                       luar_primitive *primitive) {
     const luar_rounder *rounder = &builder->planting->rounder;
-    luar_block *block = luar_arena_take(rounder->arena, sizeof *block);
+    luar_block *block = luar_arena_allocate(rounder->arena, sizeof *block);
     if (block) block->exact = placed_shape(builder, shape, outer);
     if (!block || !block->exact) return luar_out_of_memory(builder->error);
     luar_affine axes = block_axes(shape, &outer->to_world);

@@ -23,7 +23,7 @@ bool luar_plant_tree(luar_builder *builder, luar_tree *tree) {
     luar_planting *planting = builder->planting;
     luar_bvh bvh = {0};
     int32_t *unbounded =
-        luar_arena_take(planting->rounder.arena, planting->unbounded.count * sizeof *unbounded);
+        luar_arena_allocate(planting->rounder.arena, planting->unbounded.count * sizeof *unbounded);
     if (!unbounded || !LUAR_RESERVE(builder->layer->node_blocks, 1) ||
         !luar_cut_slivers(planting, builder->tables->primitives.items))
         return luar_out_of_memory(builder->error);
@@ -125,7 +125,7 @@ bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_p
         luar_placement inner = luar_placement_enter(outer, shape);
         return luar_add_shape(builder, ((const luar_wrapper *)shape)->inner, &inner);
     }
-    if (!luar_carry_on(builder->error)) return false;
+    if (!luar_check_stop(builder->error)) return false;
     if (luar_is_added_whole(builder, shape, outer)) return luar_add_whole(builder, shape, outer);
     if (!is_costly(shape) || shape->face_count > MOST_INSTANCED || builder->planting->is_group ||
         !luar_is_opaque_and_dark(outer->material))

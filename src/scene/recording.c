@@ -13,7 +13,7 @@ static bool record(void *context, const luar_face *face, luar_error *error) {
     luar_recording *recording = context;
     luar_face kept = *face;
     if (face->clip) {
-        luar_term *clip = luar_arena_take(&recording->clips, face->clip->size * sizeof *clip);
+        luar_term *clip = luar_arena_allocate(&recording->clips, face->clip->size * sizeof *clip);
         if (!clip || !LUAR_RESERVE(recording->moved_clip, face->clip->size)) return luar_out_of_memory(error);
         kept.clip = memcpy(clip, face->clip, face->clip->size * sizeof *clip);
     }

@@ -37,7 +37,7 @@ static void round_to_body(float (*to_local)[4], const luar_term *term, luar_vec3
 }
 
 static bool round_body_test(const luar_rounder *rounder, const luar_term *term, luar_test *test) {
-    luar_body *body = luar_arena_take(rounder->arena, sizeof *body);
+    luar_body *body = luar_arena_allocate(rounder->arena, sizeof *body);
     if (!body) return false;
     body->shape = term->body.shape;
     body->exact_to_local = luar_affine_from(&term->body.to_local, rounder->origin);
@@ -56,7 +56,7 @@ static bool round_quadric_test(const luar_rounder *rounder, const luar_term *ter
         round_plane(test->plane, &quadric, rounder->origin);
         return true;
     }
-    luar_principal *principal = luar_arena_take(rounder->arena, sizeof *principal);
+    luar_principal *principal = luar_arena_allocate(rounder->arena, sizeof *principal);
     if (!principal) return false;
     *principal = luar_principal_of(&quadric, near, rounder->origin);
     test->kind = LUAR_TEST_QUADRIC;
@@ -76,7 +76,7 @@ static bool round_test(const luar_rounder *rounder, const luar_term *term, luar_
 }
 
 const luar_test *luar_round_region(const luar_rounder *rounder, const luar_term *region, luar_box near) {
-    luar_test *tests = luar_arena_take(rounder->arena, region->size * sizeof *tests);
+    luar_test *tests = luar_arena_allocate(rounder->arena, region->size * sizeof *tests);
     for (uint32_t i = 0; tests && i < region->size; i++)
         if (!round_test(rounder, &region[i], near, &tests[i])) return NULL;
     return tests;
@@ -102,7 +102,7 @@ static luar_primitive_kind round_surface(luar_patch *patch, const luar_face *fac
 }
 
 bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_primitive *primitive) {
-    luar_patch *patch = luar_arena_take(rounder->arena, sizeof *patch);
+    luar_patch *patch = luar_arena_allocate(rounder->arena, sizeof *patch);
     if (!patch) return false;
     luar_primitive_kind kind = round_surface(patch, face, rounder->origin);
     if (kind == LUAR_QUADRIC && luar_fit_rod(primitive, face, rounder->origin)) kind = LUAR_ROD;
@@ -122,7 +122,7 @@ bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_p
 }
 
 const luar_mapping *luar_round_mapping(const luar_rounder *rounder, const luar_face *face) {
-    luar_mapping *mapping = luar_arena_take(rounder->arena, sizeof *mapping);
+    luar_mapping *mapping = luar_arena_allocate(rounder->arena, sizeof *mapping);
     if (!mapping) return NULL;
     const luar_affine *pattern_to_world = &face->placement.pattern_to_world;
     luar_affine to_pattern = luar_affine_inverse(pattern_to_world);

@@ -16,7 +16,7 @@ static bool is_worth_stacking(const luar_loose_band *bands, size_t count) {
 
 static luar_stack *begin_stack(const luar_builder *builder) {
     const luar_rounder *rounder = &builder->planting->rounder;
-    luar_stack *stack = luar_arena_take(rounder->arena, sizeof *stack);
+    luar_stack *stack = luar_arena_allocate(rounder->arena, sizeof *stack);
     if (!stack) return NULL;
     luar_affine to_chart = luar_affine_from(&builder->band_chart, rounder->origin);
     *stack = (luar_stack){

@@ -55,7 +55,7 @@ static void map_uv(const luar_mesh *mesh, const facet *f, interaction *at, gathe
 }
 
 static void smooth(const luar_instance *instance, surface *s, vmask lanes, const gathered *g) {
-    v3 normal = v3_pull_back(instance->to_local, g->normal);
+    v3 normal = v3_transform_normal(instance->to_local, g->normal);
     vfloat length = v3_length(normal);
     lanes &= vgreater(length, 0);
     s->shading =
@@ -68,7 +68,7 @@ static void describe_triangles(const luar_instance *instance, surface *s, vmask 
     gathered g = {0};
     for (vmask rest = lanes; vany(rest);) {
         int32_t element = 0;
-        facet f = {.lanes = take_alike(&rest, s->at.element, &element)};
+        facet f = {.lanes = take_matching_lanes(&rest, s->at.element, &element)};
         uint32_t triangle = mesh->bvh.order[element];
         if (instance->part_materials)
             s->material = vint_select(f.lanes, instance->part_materials[mesh->parts[triangle]], s->material);
@@ -87,15 +87,15 @@ static void describe_triangles(const luar_instance *instance, surface *s, vmask 
     if (mesh->colors) s->tinted |= lanes;
     if (mesh->normals) smooth(instance, s, lanes, &g);
     if (!mesh->uvs) return;
-    s->u_slope = v3_select(lanes, v3_pull_back(instance->to_local, g.u_slope), s->u_slope);
-    s->v_slope = v3_select(lanes, v3_pull_back(instance->to_local, g.v_slope), s->v_slope);
+    s->u_slope = v3_select(lanes, v3_transform_normal(instance->to_local, g.u_slope), s->u_slope);
+    s->v_slope = v3_select(lanes, v3_transform_normal(instance->to_local, g.v_slope), s->v_slope);
 }
 
 void describe_elements(const chunk *c, surface *s) {
     const luar_primitive *primitives = c->world->tables.primitives.items;
     for (vmask rest = s->active & vflagged(s->primitive_flags, LUAR_VARIED); vany(rest);) {
         int32_t number = 0;
-        vmask lanes = take_alike(&rest, s->at.primitive, &number);
+        vmask lanes = take_matching_lanes(&rest, s->at.primitive, &number);
         const luar_instance *instance = primitives[number].instance;
         vint elements = vint_select(lanes, s->at.element, 0);
         if (instance->mesh) {

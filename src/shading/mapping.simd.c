@@ -31,11 +31,11 @@ static site next_site(const chunk *c, const surface *s, vmask *rest) {
 }
 
 INLINE v3 enter(const luar_instance *within, const float to[3][4], v3 p) {
-    return v3_move(to, within ? v3_move(within->to_local, p) : p);
+    return v3_transform_point(to, within ? v3_transform_point(within->to_local, p) : p);
 }
 INLINE v3 leave(const luar_instance *within, const float to[3][4], v3 gradient) {
-    gradient = v3_pull_back(to, gradient);
-    return within ? v3_pull_back(within->to_local, gradient) : gradient;
+    gradient = v3_transform_normal(to, gradient);
+    return within ? v3_transform_normal(within->to_local, gradient) : gradient;
 }
 
 INLINE vfloat share_of_turn(vfloat y, vfloat x) { return vatan2(y, x) * (0.5F / PI) + 0.5F; }

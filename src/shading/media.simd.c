@@ -56,7 +56,7 @@ INLINE void ask_neighbour(search *near, search *far, vint ranks, vmask lanes) {
           holds_far = in_box(far->probe.point, min, max, lanes);
     for (vmask rest = holds_near | holds_far; vany(rest);) {
         int32_t rank = 0;
-        vmask alike = take_alike(&rest, ranks, &rank);
+        vmask alike = take_matching_lanes(&rest, ranks, &rank);
         ask_solid(near, rank, alike & holds_near);
         ask_solid(far, rank, alike & holds_far);
     }
@@ -87,7 +87,7 @@ static medium medium_of(const luar_world *world, vint ranks, vmask lanes, const 
     medium m = {.ior = wide(1)};
     for (vmask rest = lanes & ~vint_equal(ranks, LUAR_NONE); vany(rest);) {
         int32_t rank = 0;
-        vmask alike = take_alike(&rest, ranks, &rank);
+        vmask alike = take_matching_lanes(&rest, ranks, &rank);
         int32_t material = solid_ranked(world, rank)->material;
         const float *values = world->tables.materials.items[material].values;
         m.absorption = v3_select(alike, v3_from(&values[LUAR_ABSORPTION]), m.absorption);

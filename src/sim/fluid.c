@@ -173,7 +173,7 @@ bool luar_fluid_step(luar_fluid *fluid, double seconds, luar_effort effort, luar
         fluid->surface.ready = false;
         fluid->time += seconds / ticks;
         ok = (tick(fluid, (float)(seconds / ticks), effort) || luar_out_of_memory(error)) &&
-             luar_carry_on(error);
+             luar_check_stop(error);
     }
     fluid->bodies.count = 0;
     return ok;

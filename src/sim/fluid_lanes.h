@@ -40,7 +40,7 @@ typedef struct gap {
 } gap;
 
 INLINE gap gap_to(const luar_obstacle *obstacle, v3 p) {
-    v3 local = v3_turn(obstacle->axes, v3_sub(p, v3_from(obstacle->center)));
+    v3 local = v3_transform_vector(obstacle->axes, v3_sub(p, v3_from(obstacle->center)));
     v3 beyond = v3_sub(v3_abs(local), v3_from(obstacle->half)), way;
     vfloat most = v3_largest(beyond);
     vmask within = vless(most, 1e-6F);
@@ -51,7 +51,7 @@ INLINE gap gap_to(const luar_obstacle *obstacle, v3 p) {
     }
     vfloat length = v3_length(way);
     return (gap){vselect(within, most, length) - obstacle->radius,
-                 v3_pull_back(obstacle->axes, v3_scale(way, 1 / length))};
+                 v3_transform_normal(obstacle->axes, v3_scale(way, 1 / length))};
 }
 
 /* Which of some points, all between two corners, leave no room for a particle at rest. */

@@ -100,7 +100,7 @@ bool luar_water_step(luar_water *water, double seconds, luar_isa isa, luar_error
     water->time += seconds;
     luar_swell_set_time(&water->swell, water->time);
     water->ready = false;
-    return luar_carry_on(error);
+    return luar_check_stop(error);
 }
 
 static double ripple_at(const luar_water *water, int column, int row) {

@@ -34,7 +34,7 @@ INLINE void dim(const walk *w, ray *r, vmask lanes, int32_t first, vint items) {
  * a tree of primitives, every item is the `first`. */
 INLINE vmask accept_among(const walk *w, ray *r, vmask lanes, vfloat t, int32_t first, vint items) {
     if (w->clip) {
-        v3 point = v3_move(w->owner->instance->from_local, v3_along(r->origin, r->direction, t));
+        v3 point = v3_transform_point(w->owner->instance->from_local, v3_along(r->origin, r->direction, t));
         lanes = clipped(w, w->clip, point, LUAR_ROUNDING * v3_magnitude(point), lanes);
     }
     if (w->shadows) {

@@ -7,7 +7,7 @@ void find_transmittance(const walk *w, const luar_primitive *primitive, unsigned
     vfloat shares = wide(1);
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         int32_t item = 0;
-        vmask alike = take_alike(&rest, *items, &item);
+        vmask alike = take_matching_lanes(&rest, *items, &item);
         shares = vselect(
             alike, blocks ? 0 : materials[element_material(primitive, (size_t)item)].transmittance, shares);
     }
@@ -28,7 +28,7 @@ unsigned ties_lost(const walk *w, const vint *last, unsigned lanes, const vint *
     unsigned lost = 0;
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         int32_t other = 0;
-        vmask alike = take_alike(&rest, *last, &other);
+        vmask alike = take_matching_lanes(&rest, *last, &other);
         if (other != LUAR_NONE && !outranks(w, item, other)) lost |= vbits(alike);
     }
     return lost;

@@ -42,8 +42,8 @@ INLINE vmask beam_touches(const beam *b, v3 min, v3 max, vfloat t_max, vfloat *e
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
         vfloat side = face < 3 ? max.axis[face] : min.axis[face - 3];
-        near = vmax_time(near, side * b->first_slope[face] + b->first_offset[face]);
-        far = vmin_time(far, side * b->last_slope[face] + b->last_offset[face]);
+        near = vmax_distance(near, side * b->first_slope[face] + b->first_offset[face]);
+        far = vmin_distance(far, side * b->last_slope[face] + b->last_offset[face]);
     }
     *entry = near;
     return vless_equal(near, far);

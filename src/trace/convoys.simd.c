@@ -10,7 +10,7 @@ static void bring_back_lanes(const stream *s, const ray *local, const ticket *he
     vint_store(numbers, held->number);
     for (vmask rest = ray_hit(local); vany(rest);) {
         int32_t primitive = 0;
-        vmask lanes = take_alike(&rest, held->primitive, &primitive);
+        vmask lanes = take_matching_lanes(&rest, held->primitive, &primitive);
         ray before = fetch_rays(s, numbers, LANES),
             r = before; /* again, since a ray may be in several lanes */
         bring_back(w, primitive, &r, c, lanes, local, found, held->stretch);

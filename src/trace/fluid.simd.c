@@ -21,7 +21,7 @@ typedef struct swimmer {
 } swimmer;
 
 INLINE void keep_within(const swimmer *s, int axis, float low, float high, vfloat *from, vfloat *to) {
-    keep_between(s->origin.axis[axis], s->inverse_direction.axis[axis], wide(low), wide(high), from, to);
+    clip_to_slab(s->origin.axis[axis], s->inverse_direction.axis[axis], wide(low), wide(high), from, to);
 }
 
 INLINE void take_in_spray(const luar_fluid_surface *surface, int spray, const swimmer *s, vfloat *from,
@@ -49,7 +49,7 @@ INLINE void skip_clear_air(const luar_fluid_surface *surface, swimmer *s) {
         vfloat enters = wide(around.from), leaves = wide(around.to);
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
-            keep_between(around.origin.axis[i], inverse_direction.axis[i],
+            clip_to_slab(around.origin.axis[i], inverse_direction.axis[i],
                          vload(surface->spray_least[i] + first) - around.radius,
                          vload(surface->spray_most[i] + first) + around.radius, &enters, &leaves);
         FOR_EACH_BIT (i, vbits(vless_equal(enters, leaves) & vfirst(surface->sprays - first))) {

@@ -11,9 +11,9 @@ INLINE vfloat take_in(const walk *w, const luar_instance *instance, const ray *r
         local->origin = v3_add(r->origin, v3_of(to_local[0][3], to_local[1][3], to_local[2][3]));
         local->direction = r->direction;
     } else {
-        v3 direction = v3_turn(to_local, r->direction);
+        v3 direction = v3_transform_vector(to_local, r->direction);
         stretch = v3_length(direction);
-        local->origin = v3_move(to_local, r->origin);
+        local->origin = v3_transform_point(to_local, r->origin);
         local->direction = v3_scale(direction, 1 / stretch);
     }
     local->t_max = vselect(ray_is_active(r), r->t_max * stretch, INACTIVE);
@@ -35,7 +35,7 @@ INLINE void bring_back(const walk *w, int32_t number, ray *r, hit_record *c, vma
     const luar_primitive *primitive = &w->primitives[number];
     vfloat t = found->distance / stretch;
     lanes = accept(w, r, lanes & within_reach(r, t), t, number);
-    v3 normal = v3_pull_back(primitive->instance->to_local, found->normal);
+    v3 normal = v3_transform_normal(primitive->instance->to_local, found->normal);
     vfloat shrink = v3_magnitude(found->normal) / v3_magnitude(normal);
     record(c, lanes, t, v3_scale(normal, primitive->instance->sign * shrink),
            found->reach * shrink + magnitude_of(primitive->center));

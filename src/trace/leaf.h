@@ -129,7 +129,7 @@ typedef struct approach {
 } approach;
 
 INLINE approach approach_quadric(const ray *r, vmask live, const luar_principal *quadric) {
-    v3 q = to_axes(quadric, r->origin), d = v3_turn(quadric->to_axes, r->direction);
+    v3 q = to_axes(quadric, r->origin), d = v3_transform_vector(quadric->to_axes, r->direction);
     v3 weighted = v3_mul(v3_from(quadric->weight), d);
     vfloat middle = -v3_dot(weighted, q) / v3_dot(weighted, d);
     q = v3_along(q, d, middle);
@@ -164,7 +164,8 @@ INLINE void cross_quadric(const walk *w, ray *r, hit_record *c, const approach *
                            lanes);
         lanes = accept(w, r, lanes, t, item);
         if (!w->shadows)
-            record(c, lanes, t, v3_pull_back(quadric->to_axes, v3_along(by->half_gradient, by->bend, step)),
+            record(c, lanes, t,
+                   v3_transform_normal(quadric->to_axes, v3_along(by->half_gradient, by->bend, step)),
                    wide(reach));
         left = roots_after(r, &left, lanes);
     }

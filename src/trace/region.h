@@ -18,7 +18,7 @@ INLINE vfloat plane_value(const float plane[4], v3 p) {
 }
 
 INLINE v3 to_axes(const luar_principal *quadric, v3 p) {
-    return v3_turn(quadric->to_axes, v3_sub(p, v3_from(quadric->center)));
+    return v3_transform_vector(quadric->to_axes, v3_sub(p, v3_from(quadric->center)));
 }
 
 INLINE vfloat quadric_value(const luar_principal *quadric, v3 q) {

@@ -37,15 +37,16 @@ static vmask in_fluid(const luar_fluid *fluid, v3 q, vmask live) {
 static vmask in_body(const luar_body *body, const probe *p, vmask live) {
     const luar_shape *shape = body->shape;
     if (shape->kind == LUAR_SHAPE_FIELD)
-        return in_field((const luar_field *)shape, v3_move(body->to_local, p->point), p->machine, live);
+        return in_field((const luar_field *)shape, v3_transform_point(body->to_local, p->point), p->machine,
+                        live);
     if (shape->kind == LUAR_SHAPE_WATER) {
         const luar_water_shape *pool = (const luar_water_shape *)shape;
-        v3 q = v3_move(body->to_local, p->point);
+        v3 q = v3_transform_point(body->to_local, p->point);
         return pool->fluid ? in_fluid(pool->fluid, q, live) : in_water(pool->water, q, live);
     }
     if (shape->kind == LUAR_SHAPE_TORUS) {
         const luar_torus *torus = (const luar_torus *)shape;
-        return live & vless_equal(v3_length(from_ring(v3_move(body->to_local, p->point))),
+        return live & vless_equal(v3_length(from_ring(v3_transform_point(body->to_local, p->point))),
                                   (float)(torus->minor / torus->major));
     }
     unsigned inside = 0;

@@ -14,8 +14,8 @@ INLINE line line_of(const luar_primitive *primitive, const ray *r) {
     const luar_stack *stack = primitive->stack;
     v3 center = v3_from(primitive->center);
     vfloat middle = v3_dot(v3_sub(center, r->origin), r->direction);
-    v3 q = v3_move(stack->to_chart, v3_along(r->origin, r->direction, middle));
-    v3 d = v3_turn(stack->to_chart, r->direction);
+    v3 q = v3_transform_point(stack->to_chart, v3_along(r->origin, r->direction, middle));
+    v3 d = v3_transform_vector(stack->to_chart, r->direction);
     vfloat slack = 2 * hit_margin(r, vabs(middle), v3_magnitude(center) + primitive->radius);
     vfloat slack_up = slack * stack->stretch_up + LUAR_ROUNDING;
     line l = {-middle - slack, r->t_max - middle + slack, 1 / (d.y + vcopysign(wide(1e-20F), d.y)),

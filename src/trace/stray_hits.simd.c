@@ -83,7 +83,7 @@ static void visit_primitives(const stream *s, const pairs *kept, int first) {
     vint links = vint_load(&kept->links[first]);
     for (vmask rest = vfirst(kept->count - first); vany(rest);) {
         int32_t link = 0;
-        vmask alike = take_alike(&rest, links, &link);
+        vmask alike = take_matching_lanes(&rest, links, &link);
         uint32_t list[LANES];
         vint_store(list, (vint)vpack(vload(&kept->rays[first]), alike) & NUMBER_MASK);
         visit_leaf(s, link, list, vcount(alike));

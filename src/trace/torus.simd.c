@@ -114,8 +114,8 @@ INLINE vmask next_crossing(const line *l, spans *cut, vmask lanes, vfloat *s) {
 void hit_torus(const walk *w, ray *r, hit_record *c, unsigned live_bits, int32_t item) {
     const luar_primitive *primitive = &w->primitives[item];
     const luar_patch *patch = primitive->patch;
-    v3 origin = v3_move(patch->torus.to_local, r->origin),
-       direction = v3_turn(patch->torus.to_local, r->direction);
+    v3 origin = v3_transform_point(patch->torus.to_local, r->origin),
+       direction = v3_transform_vector(patch->torus.to_local, r->direction);
     vfloat speed = v3_length(direction), unit_time = 1 / speed;
     line l = {.direction = v3_scale(direction, unit_time), .minor = patch->torus.minor};
     vfloat middle = -v3_dot(origin, l.direction);
@@ -133,6 +133,7 @@ void hit_torus(const walk *w, ray *r, hit_record *c, unsigned live_bits, int32_t
         live &= more & ~taken & ray_is_active(r) & vless(t, r->t_max);
         if (!vany(taken)) continue;
         v3 outwards = v3_scale(from_ring(v3_along(l.middle, l.direction, s)), patch->torus.sign * unit_time);
-        record(c, taken, t, v3_pull_back(patch->torus.to_local, outwards), reach + (1 + l.minor) * unit_time);
+        record(c, taken, t, v3_transform_normal(patch->torus.to_local, outwards),
+               reach + (1 + l.minor) * unit_time);
     }
 }

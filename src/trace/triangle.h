@@ -99,8 +99,8 @@ INLINE triangle each_triangle(const leaf_rows *a, const leaf_rows *b, size_t fir
 INLINE v3 normal_of(const triangle *t) {
     v3 u = v3_sub(t->corners[1], t->corners[0]), v = v3_sub(t->corners[2], t->corners[0]);
     /* A plain cross product would let a sliver's plane lean. */
-    v3 n = v3_of(vcross_exactly(u.y, v.z, u.z, v.y), vcross_exactly(u.z, v.x, u.x, v.z),
-                 vcross_exactly(u.x, v.y, u.y, v.x));
+    v3 n = v3_of(vdifference_of_products(u.y, v.z, u.z, v.y), vdifference_of_products(u.z, v.x, u.x, v.z),
+                 vdifference_of_products(u.x, v.y, u.y, v.x));
     return v3_scale(n, 1 / (vabs(n.x) + vabs(n.y) + vabs(n.z)));
 }
 

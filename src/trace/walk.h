@@ -92,8 +92,8 @@ INLINE vmask crosses_box(const slabs *s, v3 min, v3 max, vfloat t_max, vfloat *e
     for (int i = 0; i < 3; i++) {
         vfloat a = vfma(min.axis[i], s->inverse_direction.axis[i], s->at_min.axis[i]);
         vfloat b = vfma(max.axis[i], s->inverse_direction.axis[i], s->at_max.axis[i]);
-        near = vmax_time(near, vmin_time(a, b));
-        far = vmin_time(far, vmax_time(a, b));
+        near = vmax_distance(near, vmin_distance(a, b));
+        far = vmin_distance(far, vmax_distance(a, b));
     }
     *entry = near;
     return vless_equal(near, far);

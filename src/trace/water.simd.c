@@ -21,7 +21,7 @@ typedef struct wader {
 } wader;
 
 /* Narrows the search to where the ray is between two heights. */
-INLINE void keep_between(wader *w, const ray *r, vfloat inverse_direction, vfloat lowest, vfloat highest,
+INLINE void clip_to_slab(wader *w, const ray *r, vfloat inverse_direction, vfloat lowest, vfloat highest,
                          float scale) {
     vfloat slack = LUAR_ROUNDING * (vabs(r->origin.y) + scale);
     vfloat to_top = (highest + slack - r->origin.y) * inverse_direction,
@@ -47,11 +47,11 @@ INLINE vrecord limits_along(const luar_water *water, const wader *w, const ray *
 INLINE void enter_waves(wader *w, const luar_water *water, const ray *r) {
     vfloat inverse_direction = 1 / (r->direction.y + vcopysign(wide(1e-12F), r->direction.y));
     float scale = water_ceiling(water);
-    keep_between(w, r, inverse_direction, wide(water->limits.lowest), wide(water->limits.highest), scale);
+    clip_to_slab(w, r, inverse_direction, wide(water->limits.lowest), wide(water->limits.highest), scale);
     if (!vany(w->wading)) return;
     vfloat level = vsqrt(r->direction.x * r->direction.x + r->direction.z * r->direction.z + 1e-24F);
     vrecord limits = limits_along(water, w, r, level);
-    keep_between(w, r, inverse_direction, limits.x, limits.y, scale);
+    clip_to_slab(w, r, inverse_direction, limits.x, limits.y, scale);
     w->steep = vgreater(vabs(r->direction.y), limits.z * level);
     w->bending = limits.w * level * level;
     w->close = CLOSE / water->surface.density / level;

@@ -19,7 +19,7 @@ bool luar_can_print(const char *path); /* whether its extension names an 8-bit f
 luar_print *luar_print_begin(const luar_print_def *def, luar_error *error);
 /* The context is the print. A tile lies within one band of LUAR_LARGEST_TILE rows, and is no wider than that
  * unless it spans the picture. */
-luar_tile_taker luar_print_take;
+luar_tile_callback luar_print_take;
 /* Once it has every pixel, writes the whole file or leaves `path` as it was. That is the path that it began
  * with, or another beside it. */
 bool luar_print_finish(luar_print *print, const char *path, luar_error *error);

@@ -14,7 +14,7 @@ typedef struct luar_layer {
 } luar_layer;
 
 size_t luar_layer_bytes(const luar_tiling *tiling);
-luar_tile_taker luar_layer_take; /* the context is the layer */
+luar_tile_callback luar_layer_take; /* the context is the layer */
 
 /* The layers are of one size and one shard, and any but the first may be NULL. The recipe is text that says
  * what they are of. Writes the whole file or leaves `path` as it was. */

@@ -1,6 +1,6 @@
 #include "render/film/denoise.h"
 
-#include "base/allowance.h"
+#include "base/quota.h"
 #include "formats/shared_library.h"
 
 /* The part of <OpenImageDenoise/oidn.h> that we use, so that building does not need it. */
@@ -77,7 +77,7 @@ static bool carry_on(void *stop, double done) {
 bool luar_denoise(luar_image *picture, const luar_image *albedo, const luar_image *normal, int threads,
                   const atomic_int *stop, luar_error *error) {
     oidn api = {0};
-    void *device = open_device(&api, luar_allowance_threads(luar_allowance_now(), threads), error);
+    void *device = open_device(&api, luar_quota_threads(luar_quota_current(), threads), error);
     if (!device) return false;
     api.oidnCommitDevice(device);
     void *filter = api.oidnNewFilter(device, "RT");

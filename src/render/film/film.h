@@ -33,8 +33,8 @@ typedef struct luar_film_tile {
 typedef struct luar_film {
     luar_tiling tiling;
     bool adapts, catches, transparent;
-    float *picture;        /* in which plates lie; or NULL, and then... */
-    luar_tile_taker *take; /* ...this is given each one that is developed */
+    float *picture;           /* in which plates lie; or NULL, and then... */
+    luar_tile_callback *take; /* ...this is given each one that is developed */
     void *take_context;
 
     luar_film_tile *tiles;

@@ -125,7 +125,7 @@ INLINE void go(bsdf_direction *out, vmask lanes, v3 direction, v3 weight) {
 static void scatter_gloss(const surface *s, const v3_frame *frame, vmask lanes, sample2 r,
                           bsdf_direction *out) {
     vfloat cosine = vpow(1 - r.a, 1 / (s->shininess + 1));
-    v3 half = out_of_frame(frame, round_z(r.b, vsqrt(vmax(1 - cosine * cosine, 0)), cosine)),
+    v3 half = out_of_frame(frame, from_cylindrical(r.b, vsqrt(vmax(1 - cosine * cosine, 0)), cosine)),
        direction = v3_reflect(s->at.view, half);
     vfloat to_light = vmax(v3_dot(s->shading, direction), 0);
     go(out, lanes, direction,

@@ -16,7 +16,7 @@ enum {
 INLINE v3 direction_at(vfloat x, vfloat y) {
     vfloat u = 2 * x - 1, v = 2 * y - 1, height = 1 - vabs(u) - vabs(v), ring = 1 - vabs(height);
     vfloat slant = vclamp((vabs(v) - vabs(u)) / ring, -1, 1);
-    v3 d = round_z(0.125F * (slant + 1), ring * vsqrt(2 - ring * ring), 1 - ring * ring);
+    v3 d = from_cylindrical(0.125F * (slant + 1), ring * vsqrt(2 - ring * ring), 1 - ring * ring);
     return v3_of(vcopysign(d.x, u), vcopysign(d.z, height), vcopysign(d.y, v));
 }
 
