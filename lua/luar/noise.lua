@@ -1,28 +1,37 @@
 --- Solid noise. It gives the same values whether it is called or compiled.
-local native = require("luar.core").noise
+local core = require "luar.core"
 local vec3 = require "luar.vec3"
 
-local type = type
+local native, type = core.noise, type
 
 local noise = {}
 
 local DEFAULT_OCTAVES = 5
 
+local function optional_number(name, value, default)
+  value = value or default
+  if type(value) ~= "number" then core.raise_wrong_value("luar.noise", name, "a number", value) end
+  return value
+end
+
 -- Each function can be a material's field as it is, and is then passed a hit after the point.
 local function coordinates(p, y, z)
   local kind = type(p)
-  if kind == "number" then return p, y or 0, z or 0 end
-  if kind ~= "table" then error("luar.noise: expected a point, got " .. kind, 3) end
+  if kind == "number" then return p, optional_number("y", y, 0), optional_number("z", z, 0) end
+  if kind ~= "table" then error(core.users_line() .. "luar.noise: expected a point, got " .. kind, 0) end
   if p.x then return p.x, p.y, p.z end
   return vec3(p):unpack()
 end
 
 local function fractal(sum, p, octaves, lacunarity, gain)
   -- Otherwise fbm(x, y, z) would quietly take y for the octaves.
-  if type(p) == "number" then error("luar.noise: fbm and turbulence take the point as one {x, y, z}", 2) end
+  if type(p) == "number" then
+    error(core.users_line() .. "luar.noise: fbm and turbulence take the point as one {x, y, z}", 0)
+  end
   local x, y, z = coordinates(p)
-  if octaves == nil or type(octaves) == "table" then octaves = DEFAULT_OCTAVES end
-  return sum(x, y, z, octaves, lacunarity or 2, gain or 0.5)
+  octaves = optional_number("octaves", type(octaves) ~= "table" and octaves, DEFAULT_OCTAVES)
+  lacunarity, gain = optional_number("lacunarity", lacunarity, 2), optional_number("gain", gain, 0.5)
+  return sum(x, y, z, octaves, lacunarity, gain)
 end
 
 --- Smooth, from -1 to 1, with features about a unit apart.

@@ -1,5 +1,6 @@
 --- Blending, colour ramps and solid textures. All are plain Lua, to call or to compile.
 local check = require "luar.check"
+local core = require "luar.core"
 local noise = require "luar.noise"
 local results = require "luar.results"
 local vec3 = require "luar.vec3"
@@ -8,11 +9,41 @@ local abs, floor, max, min, sqrt = math.abs, math.floor, math.max, math.min, mat
 
 local pattern = {}
 
----@alias luar.Pattern fun(p: luar.Vector, hit?: table): luar.Vec3
+---@alias luar.Pattern fun(p: luar.Vector, hit?: luar.SurfaceHit): luar.Vec3
 
 local function color_of(...)
   local red, green, blue = results.color(...)
   return vec3(red, green, blue)
+end
+
+local function is_vector(v)
+  return type(v) == "table"
+    and type(v.x or v[1]) == "number" and type(v.y or v[2]) == "number" and type(v.z or v[3]) == "number"
+end
+
+-- These checks are compiled along with the patterns, which those of luar.check cannot be.
+local function check_number(what, name, value)
+  if type(value) ~= "number" then core.raise_wrong_value(what, name, "a number", value) end
+end
+
+local function check_vector(what, name, value)
+  if type(value) ~= "number" and not is_vector(value) then
+    core.raise_wrong_value(what, name, "a number or a vector", value)
+  end
+  return vec3(value)
+end
+
+local function check_color(what, name, value)
+  local color = type(value) == "string" and core.read.color(value) or value
+  if type(color) ~= "number" and not is_vector(color) then
+    core.raise_wrong_value(what, name, "a number or a colour", value)
+  end
+  return vec3(color)
+end
+
+--- Exact at both ends, which `a + (b - a) * t` is not when one is much larger than the other.
+local function lerp(a, b, t)
+  return a * (1 - t) + b * t
 end
 
 --- `a` at 0 and `b` at 1. Two numbers give a number; colours in any form give a vector.
@@ -21,8 +52,11 @@ end
 ---@param t number
 ---@return any
 function pattern.mix(a, b, t)
-  if type(a) ~= "number" or type(b) ~= "number" then a, b = color_of(a), color_of(b) end
-  return a + (b - a) * t
+  if type(a) ~= "number" or type(b) ~= "number" then
+    a, b = check_color("pattern.mix", "a", a), check_color("pattern.mix", "b", b)
+  end
+  if type(t) ~= "number" then t = check_vector("pattern.mix", "t", t) end
+  return lerp(a, b, t)
 end
 
 local function between(x, low, high)
@@ -36,8 +70,11 @@ end
 ---@return any
 function pattern.clamp(x, low, high)
   low, high = low or 0.0, high or 1.0
-  if type(x) ~= "table" then return between(x, low, high) end
-  local v, a, b = vec3(x), vec3(low), vec3(high)
+  if type(x) == "number" and type(low) == "number" and type(high) == "number" then
+    return between(x, low, high)
+  end
+  local v = check_vector("pattern.clamp", "x", x)
+  local a, b = check_vector("pattern.clamp", "low", low), check_vector("pattern.clamp", "high", high)
   return vec3(between(v.x, a.x, b.x), between(v.y, a.y, b.y), between(v.z, a.z, b.z))
 end
 
@@ -47,6 +84,9 @@ end
 ---@param x number
 ---@return number
 function pattern.smoothstep(from, to, x)
+  check_number("pattern.smoothstep", "from", from)
+  check_number("pattern.smoothstep", "to", to)
+  check_number("pattern.smoothstep", "x", x)
   if from == to then return x < from and 0.0 or 1.0 end
   local t = between((x - from) / (to - from), 0.0, 1.0)
   return t * t * (3 - 2 * t)
@@ -76,13 +116,14 @@ end
 local function ramp(list)
   local stops = read_stops(list)
   return function(t)
+    check_number("pattern.ramp", "the place", t)
     local red, green, blue = stops[1].color:unpack()
     for i = 2, #stops do
       local from, to = stops[i - 1], stops[i]
       local share = t < to.at and 0.0 or 1.0
       if to.at > from.at then share = clamp((t - from.at) * (1 / (to.at - from.at))) end
-      local x, y, z = (to.color - from.color):unpack()
-      red, green, blue = red + x * share, green + y * share, blue + z * share
+      local x, y, z = to.color:unpack()
+      red, green, blue = lerp(red, x, share), lerp(green, y, share), lerp(blue, z, share)
     end
     return vec3(red, green, blue)
   end
@@ -99,7 +140,7 @@ local function constructor(name, defaults, texture)
     for field, color in pairs(defaults) do fields[field] = fields[field] or check.color(color) end
     local frequency = 1 / (fields.size or 1)
     return function(p, hit)
-      return texture(vec3(p) * frequency, function(field)
+      return texture(check_vector(what, "the point", p) * frequency, function(field)
         local paint = fields[field]
         return type(paint) == "function" and color_of(paint(p, hit)) or paint
       end)
@@ -122,7 +163,7 @@ end
 
 --- Mixes in steps that look even, so that pale veins in a dark stone do not flood it.
 local function blend(a, b, t)
-  local function channel(from, to) return (sqrt(from) + (sqrt(to) - sqrt(from)) * t) ^ 2 end
+  local function channel(from, to) return lerp(sqrt(from), sqrt(to), t) ^ 2 end
   return vec3(channel(a.x, b.x), channel(a.y, b.y), channel(a.z, b.z))
 end
 

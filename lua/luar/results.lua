@@ -1,12 +1,14 @@
 --- Reads what users' functions return. This is compiled along with them.
-local read_color, type = require("luar.core").read.color, type
+local core = require "luar.core"
+
+local read_color, type = core.read.color, type
 
 local results = {}
 
 local COLOR = "a colour ({r, g, b}, one number, '#rrggbb' or a CSS name)"
 
 local function reject(expected, got)
-  error("the function must return " .. expected .. ", got " .. got, 3)
+  error(core.users_line() .. "the function must return " .. expected .. ", got " .. got, 0)
 end
 
 local function describe(value)

@@ -11,6 +11,39 @@ describe("luar.pattern", function()
     expect.vector({ 0.5, 1, 1.5 }, pattern.mix(0, { 1, 2, 3 }, 0.5))
   end)
 
+  it("reaches both ends of a mix or a ramp, however far apart they are", function()
+    local ramp = pattern.ramp{ 1e9, 0.7 }
+    assert.are.equal(0.7, pattern.mix(1e20, 0.7, 1))
+    for _, fn in ipairs{
+      function(p) return pattern.mix(1e9, 0.7 + p.x * 0, 1 + p.x * 0) end,
+      function(p) return pattern.mix(0.7, { 1e9, 1e20, 1 }, p.x * 0) end,
+      function(p) return pattern.mix({ 1e9, 1e20, 1 }, 0.7, 1 + p.x * 0) end,
+      function(p) return ramp(1 + p.x * 0) end,
+    } do
+      for _, value in ipairs(compiled.run(fn, "color")[1]) do assert.near(0.7, value, 1e-7) end
+    end
+  end)
+
+  it("blames the caller for a wrong argument, called or compiled", function()
+    local gold, ramp, wood = luar.material.gold(), pattern.ramp{ 0, 1 }, pattern.wood()
+    local checker = pattern.checker{ even = function() return gold end }
+    for text, mistake in pairs{
+      ["a must be a number or a colour, got a luar.material"] = function() pattern.mix(gold, gold, 0.5) end,
+      ["mix: b must be a number or a colour"] = function() pattern.mix(1, "rde", 0.5) end,
+      ["mix: t must be a number"] = function() pattern.mix(1, 2) end,
+      ["clamp: high must be a number or a vector"] = function() pattern.clamp(1, 0, gold) end,
+      ["smoothstep: x must be a number"] = function() pattern.smoothstep(0, 1, { 1, 2, 3 }) end,
+      ["ramp: the place must be a number"] = function() ramp(gold) end,
+      ["wood: the point must be"] = function() wood(gold) end,
+      ["must return a colour"] = function() checker{ 0, 0, 0 } end,
+      ["noise: expected a point"] = function() luar.noise.worley(gold) end,
+      ["noise: octaves must be a number"] = function() luar.noise.fbm({ 1, 2, 3 }, gold) end,
+    } do
+      expect.blame(mistake, text)
+      compiled.fails(mistake, text)
+    end
+  end)
+
   it("clamps and eases", function()
     assert.are.same({ 0, 1, 3 }, { pattern.clamp(-2), pattern.clamp(2), pattern.clamp(9, 2, 3) })
     assert.are.equal(luar.vec3(0, 0.5, 3), pattern.clamp({ -1, 0.5, 9 }, 0, { 1, 2, 3 }))
