@@ -210,6 +210,16 @@ function check.self(self, class, method)
   if getmetatable(self) ~= class then check.raise("%s: call it with a colon, not a dot", method) end
 end
 
+--- Raises if a method was given more than it takes, which it would otherwise silently ignore.
+---@param method string as in "scene:raycast"
+---@param takes string as in "an origin and a direction"
+---@param ... any the arguments after those
+function check.no_more(method, takes, ...)
+  for i = 1, select("#", ...) do
+    if select(i, ...) ~= nil then check.raise("%s: too many arguments: it takes only %s", method, takes) end
+  end
+end
+
 --- Wraps a function that scripts call, so that their line is known even when they call it in a `return`.
 ---@generic F: function
 ---@param implementation F

@@ -2,8 +2,26 @@
 
 ---@class luar.Material
 
----@alias luar.SurfaceColor luar.Color|fun(p: luar.Vec3, hit: table): luar.Color, number?, number?
----@alias luar.SurfaceNumber number|fun(p: luar.Vec3, hit: table): number
+---@class luar.TexturePoint: luar.Vec3
+---@field u number
+---@field v number
+---@field [1] number
+---@field [2] number
+
+--- What a material's function is told of the point that it shades.
+---@class luar.SurfaceHit
+---@field position luar.Vec3 in the scene
+---@field normal luar.Vec3 unit, out of the side that was hit
+---@field view luar.Vec3 unit, back along the ray
+---@field uv luar.TexturePoint
+---@field time number the scene's
+
+---@class luar.IncidentLight
+---@field direction luar.Vec3 towards the light
+---@field color luar.Vec3 its irradiance on a surface that faces it
+
+---@alias luar.SurfaceColor luar.Color|fun(p: luar.Vec3, hit: luar.SurfaceHit): luar.Color, number?, number?
+---@alias luar.SurfaceNumber number|fun(p: luar.Vec3, hit: luar.SurfaceHit): number
 
 --- Each kind takes some of these: see docs/materials.md.
 ---@class luar.MaterialFields
@@ -21,8 +39,8 @@
 ---@field lamp? boolean
 ---@field intensity? luar.SurfaceNumber
 ---@field ior? luar.SurfaceNumber
----@field bump? fun(p: luar.Vec3, hit: table): number a height
----@field shade? fun(p: luar.Vec3, hit: table, light: { direction: luar.Vec3, color: luar.Vec3 }): luar.Color
+---@field bump? fun(p: luar.Vec3, hit: luar.SurfaceHit): number a height
+---@field shade? fun(p: luar.Vec3, hit: luar.SurfaceHit, light: luar.IncidentLight): luar.Color
 
 ---@alias luar.MaterialMaker fun(fields?: luar.MaterialFields): luar.Material
 
@@ -46,6 +64,7 @@
 ---@field position fun(self: luar.Light): luar.Vec3? nothing for a sun
 
 ---@class luar.LightFields
+---@field [string] luar.NoSuchField
 ---@field color? luar.Color
 ---@field intensity? number
 

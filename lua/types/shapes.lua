@@ -50,7 +50,11 @@ function Shape:contains(point) end
 ---@return integer
 function Shape:triangle_count() end
 
+--- No value has this type, so the type checker reports a misspelt field of a constructor.
+---@class luar.NoSuchField
+
 ---@class luar.ShapeFields
+---@field [string] luar.NoSuchField
 ---@field material? luar.Material
 
 ---@class luar.SphereFields: luar.ShapeFields
@@ -111,6 +115,10 @@ function Shape:triangle_count() end
 ---@field radius? number
 ---@field radii? number[]
 ---@field colors? number[]|luar.Color[]
+
+---@class luar.SdfFields: luar.ShapeFields
+---@field distance fun(p: luar.Vec3): number, ...
+---@field bounds luar.Vector[] the least and the greatest corner
 
 ---@class luar.GroupFields: luar.ShapeFields
 ---@field [integer] luar.Shape

@@ -35,7 +35,7 @@ function Image:get(x, y) end
 function Image:sample(u, v) end
 
 --- A new image of the same size. The function is compiled, and may return an alpha after its colour.
----@param fn fun(color: luar.Vec3, pixel: table): luar.Color, number? a pixel has x, y, alpha and uv
+---@param fn fun(color: luar.Vec3, pixel: luar.Pixel): luar.Color, number?
 ---@return luar.Image
 function Image:filter(fn) end
 
@@ -48,3 +48,10 @@ function Image:pixels() end
 ---@param options? { tone_map: "none"|"filmic"|"raw"|nil, exposure: number?, threads: integer? }
 ---@return true
 function Image:save(path, options) end
+
+--- What a filter is told of the pixel that it colours.
+---@class luar.Pixel
+---@field x integer
+---@field y integer
+---@field alpha number
+---@field uv luar.TexturePoint

@@ -102,15 +102,22 @@ void luar_check(lua_State *L, int index, const char *what, const char *name, lua
     if (expected) luar_raise_wrong_value(L, what, name, expected, index);
 }
 
+void luar_check_no_more(lua_State *L, int last, const char *what, const char *name) {
+    for (int i = lua_gettop(L); i > last; i--)
+        if (!lua_isnil(L, i)) luar_raise(L, "%s: too many arguments: nothing may follow %s", what, name);
+}
+
 luar_vec3 luar_check_xyz(lua_State *L, int index, const char *what, const char *name, luar_reader *read) {
     luar_vec3 v;
     if (lua_isnoneornil(L, index + 1)) {
         luar_check(L, index, what, name, read, &v);
+        luar_check_no_more(L, index, what, name);
         return v;
     }
     luar_check(L, index, what, "x", luar_read_number, &v.x);
     luar_check(L, index + 1, what, "y", luar_read_number, &v.y);
     luar_check(L, index + 2, what, "z", luar_read_number, &v.z);
+    luar_check_no_more(L, index + 2, what, "x, y and z");
     return v;
 }
 

@@ -22,7 +22,9 @@ luar_reader luar_read_table;                       /* stores nothing */
 
 /* Reads, or raises "what: name must be ...". */
 void luar_check(lua_State *L, int index, const char *what, const char *name, luar_reader *read, void *out);
-/* Reads one argument as `read` does, or three numbers as a vector. */
+/* Raises if any argument but nil follows the one at `last`, which `name` describes. */
+void luar_check_no_more(lua_State *L, int last, const char *what, const char *name);
+/* Reads the last argument as `read` does, or the last three numbers as a vector. */
 luar_vec3 luar_check_xyz(lua_State *L, int index, const char *what, const char *name, luar_reader *read);
 /* An integer field of a table that the library has filled in. */
 lua_Integer luar_get_integer(lua_State *L, int index, const char *name, lua_Integer fallback,

@@ -160,6 +160,10 @@ end
 ---@param text string
 ---@return integer?, integer?
 function Driver:find(text)
+  check.value("driver:find", "the text", check.string, text)
+  if not self.backend.options.cells then
+    check.raise("driver:find: a screen of pixels has no text to search; use app:headless{ cells = true }")
+  end
   local cells, row = self.loop.canvas --[[@as luar.Cells]], 0
   for line in cells:text():gmatch("[^\n]+") do
     local start = line:find(text, 1, true)

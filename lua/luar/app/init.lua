@@ -186,7 +186,8 @@ end
 ---@param u? number
 ---@param v? number
 ---@return luar.Vec3 origin, luar.Vec3? direction
-function App:ray(u, v)
+function App:ray(u, v, ...)
+  check.no_more("app:ray", "u and v", ...)
   if u == nil then u, v = self:pointer() end
   u, v = check.value("app:ray", "u", check.number, u), check.value("app:ray", "v", check.number, v)
   return camera.ray(self:viewport(), u, v, self.scene.time)
@@ -196,7 +197,8 @@ end
 ---@param u? number
 ---@param v? number
 ---@return luar.Hit?
-function App:pick(u, v)
+function App:pick(u, v, ...)
+  check.no_more("app:pick", "u and v", ...)
   local origin, direction = self:ray(u, v)
   return direction and self.scene:raycast(origin, direction)
 end

@@ -156,8 +156,9 @@ end
 ---@param origin luar.Vector
 ---@param direction luar.Vector of any length
 ---@return luar.Hit?
-function Scene:raycast(origin, direction)
+function Scene:raycast(origin, direction, ...)
   check.self(self, Scene, "scene:raycast")
+  check.no_more("scene:raycast", "an origin and a direction", ...)
   local slot, distance, position, normal = self.world:raycast(origin, direction)
   if not slot then return nil end
   return { distance = distance, position = position, normal = normal, node = self:node(slot) }
@@ -165,8 +166,9 @@ end
 
 --- Moves time on, and calls `update`.
 ---@param dt number seconds
-function Scene:step(dt)
+function Scene:step(dt, ...)
   check.self(self, Scene, "scene:step")
+  check.no_more("scene:step", "the seconds", ...)
   self.time = self.time + check.value("scene:step", "dt", check.nonnegative, dt)
   if self.update then self.update(self, dt, self.time) end
 end
@@ -192,8 +194,9 @@ end
 
 ---@param options? luar.RenderOptions
 ---@return luar.Image, luar.RenderReport
-function Scene:render(options)
+function Scene:render(options, ...)
   check.self(self, Scene, "scene:render")
+  check.no_more("scene:render", "a table of options", ...)
   return scene.draw(self, render_options.complete(options, self.options) --[[@as luar.LiveOptions]])
 end
 Scene.render = check.public(Scene.render)
@@ -209,8 +212,9 @@ end
 ---@param path string
 ---@param options? luar.RecordOptions
 ---@return luar.RecordReport
-function Scene:record(path, options)
+function Scene:record(path, options, ...)
   check.self(self, Scene, "scene:record")
+  check.no_more("scene:record", "a path and a table of options", ...)
   return require("luar.animation.record")(self, core.resolve(path, "scene:record"), options)
 end
 Scene.record = check.public(Scene.record)

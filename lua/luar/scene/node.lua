@@ -59,7 +59,8 @@ end
 --- Moves it from where it was when added, in place of all earlier moves.
 ---@param motion luar.Transform
 ---@return luar.Node
-function Node:place(motion)
+function Node:place(motion, ...)
+  check.no_more("node:place", "one transform", ...)
   local item = placement(self, "place")
   return put(self, item, check.value("node:place", "the argument", read_transform, motion))
 end
@@ -67,7 +68,8 @@ end
 --- Moves it on from where it is, as do `translate`, `rotate` and `scale`.
 ---@param motion luar.Transform
 ---@return luar.Node
-function Node:transform(motion)
+function Node:transform(motion, ...)
+  check.no_more("node:transform", "one transform", ...)
   return move(self, "transform", check.value("node:transform", "the argument", read_transform, motion))
 end
 
@@ -89,7 +91,8 @@ end
 --- Replaces every material in the shape.
 ---@param material luar.Material
 ---@return luar.Node
-function Node:restyle(material)
+function Node:restyle(material, ...)
+  check.no_more("node:restyle", "one material", ...)
   local item, motion = placement(self, "restyle")
   check.value("node:restyle", "the argument", check.material, material)
   if not check.shape(item) then check.raise("node:restyle: a light has no material; use node:replace") end
@@ -99,7 +102,8 @@ end
 --- Swaps in another shape or light, which keeps the node's moves.
 ---@param item luar.Shape|luar.Light
 ---@return luar.Node
-function Node:replace(item)
+function Node:replace(item, ...)
+  check.no_more("node:replace", "one shape or light", ...)
   local _, motion = placement(self, "replace")
   return put(self, check.value("node:replace", "the argument", check.item, item), motion)
 end

@@ -42,6 +42,7 @@ static survey *survey_of(lua_State *L, const luar_shape *shape, survey *blank) {
 
 int luar_measure_bounds(lua_State *L) {
     const luar_shape *shape = luar_check_own_shape(L, "bounds");
+    luar_check_no_more(L, 1, "bounds", "the shape");
     survey *known = survey_of(L, shape, &(survey){0});
     luar_error error;
     if (!known->has_bounds && !luar_shape_bounds(shape, &known->bounds, &error))

@@ -79,12 +79,16 @@ static int push_moved(lua_State *L, const char *method, luar_affine (*check_moti
 static int l_translate(lua_State *L) { return push_moved(L, "translate", luar_check_translation); }
 static int l_rotate(lua_State *L) { return push_moved(L, "rotate", luar_check_rotation); }
 static int l_scale(lua_State *L) { return push_moved(L, "scale", luar_check_scaling); }
-static int l_transform(lua_State *L) { return push_moved(L, "transform", luar_check_transform); }
+static int l_transform(lua_State *L) {
+    luar_check_no_more(L, 2, "transform", "the transform");
+    return push_moved(L, "transform", luar_check_transform);
+}
 
 static int l_with(lua_State *L) {
     const luar_shape *shape = luar_check_own_shape(L, "with");
     const luar_material *material = NULL;
     luar_check(L, 2, "with", "the argument", luar_read_material, &material);
+    luar_check_no_more(L, 2, "with", "the material");
     lua_settop(L, 2);
     if (luar_plain_size(shape) > 0) return luar_push_copy(L, shape, luar_plain_size(shape));
     luar_wrapper *wrapper = luar_new_shape(L, sizeof *wrapper, LUAR_ANCHOR_CONTENTS);
