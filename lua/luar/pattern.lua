@@ -55,8 +55,7 @@ function pattern.mix(a, b, t)
   if type(a) ~= "number" or type(b) ~= "number" then
     a, b = check_color("pattern.mix", "a", a), check_color("pattern.mix", "b", b)
   end
-  if type(t) ~= "number" then t = check_vector("pattern.mix", "t", t) end
-  return lerp(a, b, t)
+  return lerp(a, b, type(t) == "number" and t or check_vector("pattern.mix", "t", t))
 end
 
 local function between(x, low, high)

@@ -1,4 +1,4 @@
---- Programs: users' functions as the core runs them, compiled afresh whenever what they read has changed.
+--- Programs: users' functions as the core runs them, brought up to date whenever what they read has changed.
 local check = require "luar.check"
 local core = require "luar.core"
 
@@ -8,13 +8,12 @@ local program = {}
 local known = {}
 
 local function refresher(fn, role)
-  local watch, compile
+  local update, pending
   return function(self)
-    if watch and not watch:changed() then return end
-    compile = compile or require("luar.compiler.families").join(fn, role)
-    local tape, new_watch = compile()
-    self:load(tape.code, tape.constants, tape.outputs, tape.details)
-    watch = new_watch
+    update = update or require("luar.compiler.cache").updater(fn, role)
+    pending = update() or pending -- still there if loading it ran out of memory
+    if pending then self:load(pending.code, pending.constants, pending.outputs, pending.details) end
+    pending = nil
   end
 end
 

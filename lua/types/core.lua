@@ -18,7 +18,7 @@
 ---@field lathe fun(fields: luar.LatheFields): luar.Shape
 ---@field mesh fun(fields: luar.MeshFields): luar.Shape
 ---@field spheres fun(fields: luar.SpheresFields): luar.Shape
----@field sdf fun(fields: { distance: function, bounds: luar.Vector[], material: luar.Material? }): luar.Shape
+---@field sdf fun(fields: luar.SdfFields): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
 ---@field face_count fun(shape: luar.Shape): integer
 ---@field material fun(kind: string, fields: table): luar.Material
@@ -30,6 +30,7 @@
 ---@field program fun(refresh: fun(program: luar.Program)): luar.Program
 ---@field set_program_maker fun(new: function)
 ---@field reads_differ fun(reads: any[], length: integer): boolean
+---@field pack_array fun(array: table): luar.PackedArray?
 ---@field cast table<"new_rays"|"new_bitmap"|"aim"|"trace"|"paint", function>
 ---@field tape table the sizes and operations of src/tape/code.h
 ---@field noise table<string, function>

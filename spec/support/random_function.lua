@@ -79,9 +79,9 @@ local function expand(name, depth)
   return (rule:gsub("<(%a+)>", function(inner) return expand(inner, depth + 1) end))
 end
 
---- Returns the function for a seed, and its source.
+--- Returns the function for a seed, its source, and its globals.
 return function(seed)
   math.randomseed(seed)
   local source = PRELUDE .. expand("chunk", 0)
-  return assert(load(source, "=seed " .. seed, "t", ENVIRONMENT)), source
+  return assert(load(source, "=seed " .. seed, "t", ENVIRONMENT)), source, ENVIRONMENT
 end

@@ -43,7 +43,8 @@
     TOPIC(cast)                                                                                              \
     TOPIC(render)                                                                                            \
     TOPIC(program)                                                                                           \
-    TOPIC(watch)                                                                                             \
+    TOPIC(dependencies)                                                                                      \
+    TOPIC(arrays)                                                                                            \
     TOPIC(noise)                                                                                             \
     TOPIC(canvas)                                                                                            \
     TOPIC(drawing)                                                                                           \

@@ -42,7 +42,8 @@ OPERATION(bit_equal) { *out = word_of_mask(vint_equal((vint)in[0], (vint)in[1]))
 OPERATION(add) { *out = in[0] + in[1]; }
 OPERATION(subtract) { *out = in[0] - in[1]; }
 OPERATION(multiply) { *out = in[0] * in[1]; }
-OPERATION(multiply_add) { *out = vfma(in[0], in[1], in[2]); }
+/* Not fused: a result must not depend on whether the compiler merged the two operations. */
+OPERATION(multiply_add) { *out = unfused_product(in[0], in[1]) + in[2]; }
 OPERATION(chain) { *out = vselect(vequal(in[0], 0.0F) | vequal(in[1], 0.0F), 0.0F, in[0] * in[1]); }
 OPERATION(divide) { *out = in[0] / in[1]; }
 OPERATION(modulo) { *out = float_modulo(in[0], in[1]); }

@@ -1,9 +1,9 @@
 --- Takes a scene through its steps. Nothing here depends on which frames are drawn on the way.
 local Shutter = require "luar.animation.shutter"
 local check = require "luar.check"
-local families = require "luar.compiler.families"
 local render = require "luar.render"
 local render_options = require "luar.render.options"
+local tape_cache = require "luar.compiler.cache"
 local timing = require "luar.animation.timing"
 
 ---@class luar.Player
@@ -96,7 +96,7 @@ function Player:seek(options)
   end
   local opens, span, closes = exposure_of(self, options)
   self.shutter:forget_before(opens)
-  local _ <close> = families.hold()
+  local _ <close> = tape_cache.require_reproducible()
   pin(self, options.threads)
   while self.step < closes do
     if closes > opens and self.step + 1 >= opens then
@@ -113,7 +113,7 @@ end
 ---@return luar.Image, luar.RenderReport
 function Player:draw(options)
   local opens, span = self:seek(options)
-  local _ <close> = families.hold()
+  local _ <close> = tape_cache.require_reproducible()
   local motion <close> = self.step > opens and self.shutter:open(opens, span, options) or nil
   local time = self.start + opens / self.timing.rate
   return render.draw(self.scene, self.scene:settings(motion and motion.camera), options, time, motion)

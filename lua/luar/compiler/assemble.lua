@@ -6,14 +6,12 @@ local INSTRUCTION = ("I4"):rep(3 + layout.most_arguments + layout.most_results)
 
 local assemble = {}
 
---- The arguments of a program's `load`.
----@class luar.TapeCode
+--- A tape whose parameters have not been filled in.
+---@class luar.AssembledTape
 ---@field code string
----@field constants? string
----@field words? luar.GraphNode[] the constants, before they are packed
----@field blanks? luar.Blank[]
+---@field constants luar.GraphNode[]
 ---@field outputs string
----@field details (string|luar.Image)[]
+---@field details (string|luar.Image|luar.Parameter|luar.GraphNode[])[]
 
 --- By node, the last step that needs it. What a loop reads from before it lasts until its end.
 local function find_last_uses(steps, spans, outputs)
@@ -98,7 +96,7 @@ end
 --- Returns nothing when the function needs too many registers.
 ---@param graph luar.Graph
 ---@param outputs luar.GraphNode[]
----@return luar.TapeCode?
+---@return luar.AssembledTape?
 function assemble.tape(graph, outputs)
   local steps, spans = schedule.steps(graph, outputs)
   local dying = list_dying(steps, find_last_uses(steps, spans, outputs))
@@ -110,7 +108,7 @@ function assemble.tape(graph, outputs)
   for i, node in ipairs(outputs) do slots[i] = string.pack("I4", assembler:slot(node)) end
   if assembler.register_count > layout.most_registers then return nil end
   return {
-    code = table.concat(code), words = assembler.constants, outputs = table.concat(slots),
+    code = table.concat(code), constants = assembler.constants, outputs = table.concat(slots),
     details = assembler.details,
   }
 end

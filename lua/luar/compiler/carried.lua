@@ -98,7 +98,7 @@ end
 function Carried:note_change(object, key, before, after)
   local slots = self.slot_at[object or self] or {}
   self.slot_at[object or self] = slots
-  if slots[key] or values.same(before, after) then return end
+  if slots[key] or self.vm.parameters:same(before, after) then return end
   slots[key] = { object = object, key = key, shape = { at = {} } }
   table.insert(self.slots, slots[key])
   self:widen_shape(slots[key].shape, before, self.entry.path, 0)

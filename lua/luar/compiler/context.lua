@@ -1,7 +1,7 @@
 --- One compilation: the graph so far, the path being followed, the calls under way, and how they fail.
-local Blanks = require "luar.compiler.blanks"
+local Dependencies = require "luar.compiler.dependencies"
 local Graph = require "luar.compiler.graph"
-local Watch = require "luar.compiler.watch"
+local Parameters = require "luar.compiler.parameters"
 local heap = require "luar.compiler.heap"
 local masks = require "luar.compiler.masks"
 local values = require "luar.compiler.values"
@@ -11,8 +11,8 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 
 ---@class luar.Compilation
 ---@field graph luar.Graph
----@field watch luar.Watch
----@field blanks luar.Blanks
+---@field dependencies luar.Dependencies
+---@field parameters luar.Parameters
 ---@field path luar.Path
 ---@field frames luar.Frame[]
 ---@field steps integer instructions followed so far
@@ -20,6 +20,7 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 ---@field deepest_recursion integer for one whose depth varies from point to point
 ---@field recursion_start? integer the graph's length when the first such began
 ---@field wants_less_depth? boolean one has grown too large
+---@field has_rolled_by_size? boolean the size of the graph decided where some loop stops being unrolled
 ---@field may_unroll boolean whether a refusal now would only make a loop be unrolled
 ---@field computed_writes table<luar.Instruction, true> those that have written at an index that varies
 ---@field subject? luar.Prototype the user's first function to run, which is blamed when none is running
@@ -39,12 +40,13 @@ end
 
 ---@param call fun(self: luar.Compilation, fn: any, ...): ...
 ---@param deepest_recursion integer
----@param blank luar.Readings which numbers to leave blank
+---@param wanted? luar.ReadSet see Parameters.new
 ---@return luar.Compilation
-function Context.new(call, deepest_recursion, blank)
+function Context.new(call, deepest_recursion, wanted)
   local graph = Graph.new()
+  graph.parameters = Parameters.new(graph, wanted)
   return setmetatable({
-    graph = graph, watch = Watch.new(), blanks = Blanks.new(graph, blank), path = heap.first_path(),
+    graph = graph, dependencies = Dependencies.new(), parameters = graph.parameters, path = heap.first_path(),
     frames = {}, steps = 0, serial = 0, may_unroll = false, computed_writes = {},
     call = call, deepest_recursion = deepest_recursion,
   }, Context)

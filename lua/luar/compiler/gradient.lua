@@ -83,12 +83,15 @@ function PARTIALS_OF_RESULTS.sample(graph, node)
   return partials
 end
 
+local function is_constant(node) return node.op == "constant" end
+local function tie_test(first) return is_constant(first) and "less" or "less_equal" end
+
 --- By operation: the mask of where it passes on one argument, that argument, and the other. When they are
 --- level, the one that is not a constant counts: the surface of a distance field is often just there.
 local SWITCHES = {
   select = function(_, mask, yes, no) return mask, yes, no end,
-  min = function(graph, a, b) return graph:apply(a.bits and "less" or "less_equal", a, b), a, b end,
-  max = function(graph, a, b) return graph:apply(a.bits and "less" or "less_equal", b, a), a, b end,
+  min = function(graph, a, b) return graph:apply(tie_test(a), a, b), a, b end,
+  max = function(graph, a, b) return graph:apply(tie_test(a), b, a), a, b end,
 }
 
 ---@param tangents table<luar.GraphNode, luar.GraphNode> derivatives along one input; zero where absent
@@ -97,7 +100,7 @@ local function combine(graph, tangents, node, partials)
   for i, partial in ipairs(partials) do
     local tangent = tangents[node[i]] or ZERO
     if tangent ~= ZERO and partial ~= ZERO then
-      local op = (tangent.bits or partial.bits) and "multiply" or "chain"
+      local op = (is_constant(tangent) or is_constant(partial)) and "multiply" or "chain"
       sum = graph:apply("add", sum, graph:apply(op, partial, tangent))
     end
   end

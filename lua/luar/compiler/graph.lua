@@ -7,10 +7,10 @@ local operations = require("luar.core").tape.operations
 ---@field id integer
 ---@field op string also "constant", "input", "variable", "result", "begin" or "end"
 ---@field bits? integer of a constant
----@field blank? luar.Blank of a constant that has no bits yet
----@field pack? fun(value: number): string gives them from the blank's value
+---@field parameter? luar.Parameter of a constant that has no bits yet
+---@field pack? fun(value: number): string gives them from the parameter's value
 ---@field input? integer
----@field detail? any a message, the bytes of a lookup table, or an image
+---@field detail? any a message, an image, or a lookup table as nodes or a parameter
 ---@field results? luar.GraphNode[] of an operation that has several
 ---@field next? luar.GraphNode what a variable, whose argument is its first value, becomes on the next turn
 ---@field variables? luar.GraphNode[] of the loop that begins or ends here
@@ -23,6 +23,9 @@ local operations = require("luar.core").tape.operations
 ---@field private known table<string, luar.GraphNode>
 ---@field private constants table<integer, luar.GraphNode>
 ---@field private detail_ids table<any, integer>
+---@field private lookup_tables table<string, luar.GraphNode[]>
+---@field parameters luar.Parameters
+---@field packed_tables table<string, luar.Parameter> for luar.compiler.arrays
 ---@field halves table<luar.GraphNode, table> for luar.compiler.masks
 ---@field unions table<luar.GraphNode, luar.GraphNode[]> for luar.compiler.masks
 local Graph = {}
@@ -40,6 +43,7 @@ function Graph.new()
   local constants = { [ZERO.bits] = ZERO, [ONE.bits] = ONE, [ALL_BITS.bits] = ALL_BITS }
   local graph = {
     order = {}, size = 3, known = {}, constants = constants, detail_ids = {}, halves = {}, unions = {},
+    lookup_tables = {}, packed_tables = {},
   }
   return setmetatable(graph, Graph)
 end
@@ -133,22 +137,31 @@ function Graph:apply(op, ...)
   return self:intern{ op = op, ... }
 end
 
+--- Equal lists give one object, so that the tape holds them once.
+---@private
+function Graph:lookup_table(words)
+  local ids = {}
+  for i, word in ipairs(words) do ids[i] = string.pack("I4", word.id) end
+  local key = table.concat(ids)
+  self.lookup_tables[key] = self.lookup_tables[key] or words
+  return self.lookup_tables[key]
+end
+
 --- The word at a place, counted from 0, in a list of nodes.
 ---@param index luar.GraphNode a float
 ---@param words luar.GraphNode[]
 ---@return luar.GraphNode
 function Graph:lookup(index, words)
-  local result, exceptions, bytes = words[1], 0, {}
+  local result, exceptions = words[1], 0
   for _, word in ipairs(words) do
     if word ~= result then exceptions = exceptions + 1 end
   end
   local is_gathered = exceptions > CHEAPER_THAN_GATHERING
   if is_gathered then
-    for i, word in ipairs(words) do bytes[i] = string.pack("I4", word.bits or 0) end
-    result = self:intern{ op = "lookup", detail = table.concat(bytes), index }
+    result = self:intern{ op = "lookup", detail = self:lookup_table(words), index }
   end
   for i, word in ipairs(words) do
-    if is_gathered and not word.bits or not is_gathered and word ~= words[1] then
+    if is_gathered and word.op ~= "constant" or not is_gathered and word ~= words[1] then
       result = self:apply("select", self:apply("equal", index, self:float(i - 1)), word, result)
     end
   end

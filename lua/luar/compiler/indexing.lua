@@ -55,7 +55,7 @@ end
 local function usable_key(vm, key)
   return map(vm.graph, key, function(item)
     if kind(item) == "string" then return vm:refuse(values.VARYING_TEXT) end
-    if kind(item) ~= "boolean" then return item end
+    if kind(item) ~= "boolean" then return vm.parameters:specialize(item) end
     return values.new("choice", { mask = item.mask, count = 2, true, false })
   end)
 end

@@ -2,8 +2,8 @@
 ---
 --- What is the same at every point is worked out at once, by Lua itself. What varies becomes a graph. At a
 --- branch that varies both ways are followed, and where they meet their values are joined by selects.
-local Blanks = require "luar.compiler.blanks"
 local Context = require "luar.compiler.context"
+local Template = require "luar.compiler.template"
 local assemble = require "luar.compiler.assemble"
 local gradient = require "luar.compiler.gradient"
 local interpreter = require "luar.compiler.interpreter"
@@ -22,7 +22,7 @@ local function build(vm, fn, role)
   for i = 1, layout.input_count do inputs[i] = numbers.float(graph:adopt{ op = "input", input = i - 1 }) end
   local results = { vm:call(role.call, fn, vm:table(inputs)) }
   for i = 1, role.count do outputs[i] = numbers.lift(graph, values.as_number(graph, results[i])).float end
-  if not vm.blanks:are_harmless(outputs) then vm:refuse("these numbers cannot be left blank") end
+  if vm.parameters.are_unsuitable then vm:refuse("the function needs its numbers to be constants") end
   if role.slopes then
     local along = {}
     for i, input in ipairs(role.slopes) do along[i] = inputs[input].float end
@@ -33,36 +33,31 @@ local function build(vm, fn, role)
     return vm:refuse(("the function holds more than %d numbers at once; keep fewer")
       :format(layout.most_registers))
   end
-  tape.blanks = vm.blanks.list
-  tape.constants = Blanks.fill(tape, {})
   return tape
 end
 
 --- Gives nil and "file:line: cause" for a function that cannot be compiled, or would fail at every point.
----@param fn function
----@param role string a key of luar.compiler.roles
----@param blank luar.Readings which numbers to leave blank
----@return luar.TapeCode?, luar.Watch|string
-function compiler.try(fn, role, blank)
+local function try(fn, role, wanted)
   local message
   for _, depth in ipairs(RECURSION_DEPTHS) do
-    local vm = Context.new(interpreter.call, depth, blank)
+    local vm = Context.new(interpreter.call, depth, wanted)
     local built, result = pcall(build, vm, fn, roles[role])
-    if built then return result --[[@as luar.TapeCode]], vm.watch end
+    if built then return Template.new(fn, result, vm) end
     message = Context.refusal(result)
     if not vm.wants_less_depth then break end
   end
   return nil, message
 end
 
---- Leaves nothing blank, and raises that message.
+--- Raises "file:line: cause" for a function that cannot be compiled, or would fail at every point.
 ---@param fn function
----@param role string
----@return luar.TapeCode, luar.Watch
-function compiler.compile(fn, role)
-  local tape, watch = compiler.try(fn, role, {})
-  if not tape then error(watch, 0) end
-  return tape, watch --[[@as luar.Watch]]
+---@param role string a key of luar.compiler.roles
+---@param wanted? luar.ReadSet parameters, besides those that the compiler chooses itself
+---@return luar.Template
+function compiler.compile(fn, role, wanted)
+  local template, message = try(fn, role, wanted or {})
+  if not template then template, message = try(fn, role, nil) end
+  return template or error(message, 0)
 end
 
 return compiler

@@ -48,9 +48,9 @@ function run.LOADNIL(frame, i)
 end
 
 local function upvalue(frame, index)
-  local found = frame.upvalues[index]
-  if not found.owner then return indexing.get(frame.vm, found, "value") end
-  return frame.vm.blanks:read(found.owner, found.index, frame.vm.watch:upvalue(found.owner, found.index))
+  local vm, found = frame.vm, frame.upvalues[index]
+  if not found.owner then return indexing.get(vm, found, "value") end
+  return vm.parameters:read(found.owner, found.index, vm.dependencies:upvalue(found.owner, found.index))
 end
 
 function run.GETUPVAL(frame, i) frame:write(i.a, upvalue(frame, i.b)) end

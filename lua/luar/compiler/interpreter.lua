@@ -100,7 +100,7 @@ local function run_function(vm, prototype, upvalues, ...)
 end
 
 local function call_outside_function(vm, fn, ...)
-  if debug.getinfo(fn, "S").what == "C" then return natives.call(vm, fn, ...) end
+  if natives.is_native(fn) then return natives.call(vm, fn, ...) end
   local prototype, upvalues = bytecode.of(fn), {}
   for i in pairs(prototype.upvalues) do upvalues[i] = { owner = fn, index = i + 1 } end
   return run_function(vm, prototype, upvalues, ...)

@@ -58,7 +58,7 @@ end
 
 intrinsics[math.log] = function(vm, x, base)
   local function log2(position, value)
-    if type(value) == "number" then return math.log(value, 2) end
+    if type(value) == "number" or vm.parameters:has(value) then return vm:call(math.log, value, 2) end
     return numbers.float(vm.graph:apply("log2", number(vm, "log", position, value).float))
   end
   return operators.arithmetic(vm, "__div", log2(1, x), log2(2, base or math.exp(1)))
@@ -154,6 +154,7 @@ end
 --- The key after another, though its value may be nil at some points.
 local function key_after(vm, object, key)
   local keys = raw.keys(vm, object)
+  key = vm.parameters:specialize(key)
   if kind(key) == "number" then return vm:refuse("`next` cannot be compiled for a computed key") end
   if key == nil then return keys[1] end
   if not kind(object) and raw.get(vm, object, key) ~= nil then return (next(object, key)) end
@@ -176,6 +177,7 @@ intrinsics[next] = function(vm, objects, keys)
 end
 
 intrinsics[select] = function(vm, which, ...)
+  which = vm.parameters:specialize(which)
   if kind(which) then return indexing.get(vm, vm:table{ ... }, which) end
   local results = table.pack(pcall(select, which, ...))
   if not results[1] then return vm:fail(results[2]) end
@@ -183,7 +185,8 @@ intrinsics[select] = function(vm, which, ...)
 end
 
 intrinsics[table.unpack] = function(vm, list, first, last)
-  first, last = first or 1, last or operators.length(vm, list)
+  first = vm.parameters:specialize(first or 1)
+  last = vm.parameters:specialize(last or operators.length(vm, list))
   if type(first) ~= "number" or type(last) ~= "number" then
     return vm:refuse("table.unpack needs a length that is the same at every point; index the table instead")
   end
@@ -193,16 +196,19 @@ intrinsics[table.unpack] = function(vm, list, first, last)
 end
 
 intrinsics[error] = function(vm, message, level)
+  level = vm.parameters:specialize(level)
   local place = vm:place(math.type(level) == "integer" and math.max(level, 1) or 1)
-  vm:each(message, function(text) vm:fail(operators.text(text), place) end)
+  vm:each(message, function(text) vm:fail(operators.text(vm.parameters:specialize(text)), place) end)
 end
 
 intrinsics[core.users_line] = function() return "" end -- every message gets its place anyway
 
 intrinsics[core.raise_wrong_value] = function(vm, ...)
-  local what, name, expected = ...
+  local what, name, expected, value = ...
   local text = operators.text
-  vm:fail(("%s: %s must be %s"):format(text(what), text(name), text(values.alternatives(expected)[1])))
+  local class = type(value) == "userdata" and getmetatable(value)
+  vm:fail(("%s: %s must be %s%s"):format(text(what), text(name), text(values.alternatives(expected)[1]),
+    type(class) == "string" and ", got a " .. class or ""))
 end
 
 intrinsics[tostring] = function(_, value) return values.new("string", { text = operators.text(value) }) end

@@ -8,6 +8,7 @@ local Context = require "luar.compiler.context"
 local Graph = require "luar.compiler.graph"
 local heap = require "luar.compiler.heap"
 local masks = require "luar.compiler.masks"
+local values = require "luar.compiler.values"
 
 local MOST_TURNS = 100000
 local MOST_UNROLLED_TURNS = 64 -- of a loop that has no counter, and cannot be rolled
@@ -103,11 +104,13 @@ local function try_to_roll(frame, turning, entry, run_between)
   return false
 end
 
-local function note_counters(turning, before, after)
+local function note_counters(parameters, turning, before, after)
   local function note(_, old, new)
-    if type(new) ~= "number" or new == old then return end
+    local is_parameter = values.kind(new) == "number" and parameters:has(new)
+    if type(new) ~= "number" and not is_parameter or parameters:same(old, new) then return end
     turning.is_counted = turning.has_fixed_test
-    turning.counts_in_floats = turning.counts_in_floats or math.type(new) == "float"
+    local is_float = is_parameter and new.whole == Graph.FALSE or math.type(new) == "float"
+    turning.counts_in_floats = turning.counts_in_floats or is_float
   end
   for register = 0, turning.loop.live_count - 1 do
     note(register, before.registers[register], after.registers[register])
@@ -147,10 +150,11 @@ function loops.run(frame, loop, run_between)
     turning.is_uneven = turning.is_uneven or next(frame.waiting) ~= nil
     move_waiting(frame.waiting, outside)
     if not state or give_up(frame, turning, state, turns) then break end
-    if previous then note_counters(turning, previous, state) end
+    if previous then note_counters(frame.vm.parameters, turning, previous, state) end
     -- Only a second turn shows how a counter changes.
     local ready = previous or not turning.has_fixed_test
     if ready and is_worth_rolling(graph, turning) and try_to_roll(frame, turning, state, run_between) then
+      if turning.is_counted or not turning.is_uneven then frame.vm.has_rolled_by_size = true end
       break
     end
     previous = state

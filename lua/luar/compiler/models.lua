@@ -1,5 +1,6 @@
 --- C functions said again in Lua, by the function. These are only ever compiled, never called.
 local core = require "luar.core"
+local iterators = require "luar.compiler.iterators"
 local transforms = require "luar.compiler.transforms"
 local vec3 = require "luar.vec3"
 
@@ -108,5 +109,6 @@ models[core.read.color] = function(color)
 end
 
 for fn, model in pairs(transforms) do models[fn] = model end
+for fn, model in pairs(iterators.models) do models[fn] = model end
 
 return models

@@ -2,6 +2,7 @@
 --- can be called now on constants; by an intrinsic, which builds nodes; or by a model written in Lua.
 local core = require "luar.core"
 local intrinsics = require "luar.compiler.intrinsics"
+local iterators = require "luar.compiler.iterators"
 local models = require "luar.compiler.models"
 local raw = require "luar.compiler.raw"
 local tables = require "luar.tables"
@@ -21,6 +22,8 @@ end
 for _, library in ipairs{ core.read, core.transform, TRANSFORM.__index } do
   for _, fn in pairs(library) do PURE[fn] = "lists" end
 end
+for _, fn in pairs(iterators.pure) do PURE[fn] = "lists" end
+PURE[string.gsub] = "lists"
 for _, fn in ipairs{ math.random, math.randomseed, string.gmatch, utf8.codes } do PURE[fn] = nil end
 
 local ADVICE = {
@@ -32,6 +35,9 @@ local ADVICE = {
 }
 
 local function name_of(fn)
+  for original, helper in pairs(iterators.pure) do
+    if helper == fn then fn = original end
+  end
   for _, library in ipairs{
     "_G", "math", "string", "table", "io", "os", "coroutine", "utf8", "debug", "luar",
   } do
@@ -49,6 +55,7 @@ local UNSETTLED = {}
 --- The plain value to pass to a pure function, or UNSETTLED.
 local function settle(vm, value, takes_lists)
   local type_name = values.type(value)
+  if type_name ~= "table" and vm.parameters:has(value) then return value end
   if type_name ~= "table" then return (kind(value) or type_name == "function") and UNSETTLED or value end
   if not takes_lists then return UNSETTLED end
   local list = {}
@@ -61,7 +68,7 @@ end
 
 --- What `pcall` gives for every combination that the arguments from `first` on can be, or UNSETTLED.
 local function outcomes(vm, fn, arguments, first)
-  if first > arguments.n then return table.pack(pcall(fn, table.unpack(arguments, 1, arguments.n))) end
+  if first > arguments.n then return vm.parameters:call(fn, arguments) end
   local original = arguments[first]
   local found = map(vm.graph, values.narrow(vm.graph, vm.path.guard, original), function(alternative)
     arguments[first] = settle(vm, alternative, PURE[fn] == "lists")
@@ -90,11 +97,16 @@ local function call_pure(vm, fn, ...)
   return results
 end
 
+--- Whether the compiler runs a function itself, in place of following its bytecode.
+---@param fn function
+---@return boolean
+function natives.is_native(fn)
+  return PURE[fn] ~= nil or debug.getinfo(fn, "S").what == "C"
+end
+
 ---@param vm luar.Compilation
 ---@param fn function
 function natives.call(vm, fn, ...)
-  local blank = PURE[fn] and vm.blanks:compute(fn, ...)
-  if blank then return blank end
   local results = PURE[fn] and call_pure(vm, fn, ...)
   if results then return table.unpack(results, 1, results.n) end
   if intrinsics[fn] then return intrinsics[fn](vm, ...) end

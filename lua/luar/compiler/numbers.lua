@@ -132,7 +132,10 @@ numbers.operators = operators
 
 for name, op in pairs{ __add = "add", __sub = "subtract" } do
   operators[name] = function(graph, a, b)
-    return mixed(graph, a, b, graph:apply(op, a.float, b.float), a.bound + b.bound, function()
+    -- Adding zero is not skipped, since it turns -0.0 into 0.0.
+    local float = op == "add" and graph:intern{ op = op, a.float, b.float }
+      or graph:apply(op, a.float, b.float)
+    return mixed(graph, a, b, float, a.bound + b.bound, function()
       return on_integers(graph, "integer_" .. op, a, b)
     end)
   end
@@ -163,6 +166,13 @@ function operators.__idiv(graph, a, b)
   end)
 end
 
+--- Whether the remainder of an integer compiles differently when this divisor is known.
+---@param divisor number
+---@return boolean
+function numbers.is_special_divisor(divisor)
+  return divisor % 1 == 0
+end
+
 function operators.__mod(graph, a, b)
   local divisor = b.whole == FALSE and b.constant and math.tointeger(b.constant)
   if divisor and divisor > 0 and a.bound > EXACT_IN_FLOAT then -- as in `hash % 2^32`, which doubles get right
@@ -175,13 +185,18 @@ function operators.__mod(graph, a, b)
   end)
 end
 
+---@param exponent number
+---@return boolean
+function numbers.is_special_exponent(exponent)
+  return exponent == 0.5 or exponent % 1 == 0 and exponent > 0 and exponent <= LONGEST_PRODUCT
+end
+
 function operators.__pow(graph, a, b)
-  local count = b.constant and math.tointeger(b.constant)
-  if b.constant == 0.5 then return numbers.float(graph:apply("sqrt", a.float)) end
-  if count and count > 0 and count <= LONGEST_PRODUCT then
-    return numbers.float(repeated_product(graph, a.float, count))
+  if not (b.constant and numbers.is_special_exponent(b.constant)) then
+    return numbers.float(graph:apply("power", a.float, b.float))
   end
-  return numbers.float(graph:apply("power", a.float, b.float))
+  if b.constant == 0.5 then return numbers.float(graph:apply("sqrt", a.float)) end
+  return numbers.float(repeated_product(graph, a.float, math.tointeger(b.constant)))
 end
 
 for name, op in pairs{ __band = "bit_and", __bor = "bit_or", __bxor = "bit_xor" } do

@@ -71,6 +71,9 @@ local function fail_on(vm, action, type_name)
 end
 
 local function integer_operand(vm, operand)
+  if vm.parameters:has(operand) and operand.whole == FALSE then
+    operand = vm.parameters:specialize(operand)
+  end
   local whole = type(operand) == "number" and math.tointeger(operand)
   local integer, inexact = numbers.to_integer(vm.graph, numbers.lift(vm.graph, whole or operand))
   if type(operand) == "number" then inexact = whole and FALSE or TRUE end
@@ -78,14 +81,24 @@ local function integer_operand(vm, operand)
   return integer
 end
 
+--- Whether an operator compiles differently when it knows its second operand.
+local function needs_constant(parameters, event, a, b)
+  if event == "__pow" then return parameters:assume(numbers.is_special_exponent, b) end
+  return event == "__band"
+    or event == "__mod" and a.whole ~= FALSE and parameters:assume(numbers.is_special_divisor, b)
+end
+
 local function calculate(vm, event, a, b)
-  local graph = vm.graph
+  local graph, parameters = vm.graph, vm.parameters
   if type(a) == "number" and type(b) == "number" then
     local done, result = pcall(FOLDS[event], a, b)
     if done then return result end
   end
-  local blank = vm.blanks:compute(FOLDS[event], a, b)
-  if blank then return blank end
+  if parameters:cover(a, b) then
+    return parameters:calculate(FOLDS[event], a, b)
+      or calculate(vm, event, parameters:specialize(a), parameters:specialize(b))
+  end
+  if parameters:has(b) and needs_constant(parameters, event, a, b) then b = parameters:specialize(b) end
   if ON_BITS[event] then
     return numbers.operators[event](graph, integer_operand(vm, a), integer_operand(vm, b))
   end
@@ -116,6 +129,7 @@ end
 
 local function order_numbers(graph, event, a, b)
   if type(a) == "number" and type(b) == "number" then return FOLDS[event](a, b) end
+  if graph.parameters:cover(a, b) then return graph.parameters:assume(FOLDS[event], a, b) end
   local compare = event == "__lt" and numbers.less or numbers.less_equal
   return values.boolean(compare(graph, numbers.lift(graph, a), numbers.lift(graph, b)))
 end
@@ -149,6 +163,7 @@ end
 local function are_equal(vm, a, b)
   local graph, shared = vm.graph, type_of(a) == type_of(b) and type_of(a)
   if not (shared and (kind(a) or kind(b))) then return rawequal(a, b) end
+  if vm.parameters:cover(a, b) then return vm.parameters:assume(rawequal, a, b) end
   if shared == "number" then
     return values.boolean(numbers.equal(graph, numbers.lift(graph, a), numbers.lift(graph, b)))
   elseif shared == "boolean" then
@@ -221,7 +236,10 @@ end
 
 --- A small integer as a choice between its values, so that it can be part of a name.
 local function spell_out(vm, value)
-  if kind(value) ~= "number" or value.whole == FALSE or value.bound > LARGEST_SPELLED then return value end
+  value = vm.parameters:specialize(value)
+  if kind(value) ~= "number" or value.whole == FALSE then return value end
+  vm.parameters:need_exact_bounds()
+  if value.bound > LARGEST_SPELLED then return value end
   local graph, bound = vm.graph, math.floor(value.bound)
   vm:fail_where(masks.invert(graph, value.whole), values.VARYING_TEXT)
   local texts = {}

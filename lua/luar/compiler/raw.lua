@@ -1,6 +1,7 @@
 --- Tables without their metamethods: the user's own, which can only be read, and those that the function
 --- makes.
 local Graph = require "luar.compiler.graph"
+local arrays = require "luar.compiler.arrays"
 local heap = require "luar.compiler.heap"
 local masks = require "luar.compiler.masks"
 local numbers = require "luar.compiler.numbers"
@@ -8,6 +9,7 @@ local values = require "luar.compiler.values"
 
 local kind, type_of, METATABLE = values.kind, values.type, heap.METATABLE
 local MOST_ITEMS, MOST_NEW_KEYS = 1 << 22, 1024
+local FEWEST_PACKED_ITEMS, MOST_PACKED_ROWS = 64, 100000
 
 local raw = {}
 
@@ -15,13 +17,15 @@ local raw = {}
 ---@param vm luar.Compilation
 function raw.get(vm, object, key)
   if kind(object) == "table" then return heap.fields(vm.path, object)[key] end
-  if type_of(object) == "table" then return vm.blanks:read(object, key, vm.watch:field(object, key)) end
+  if type_of(object) ~= "table" then return nil end
+  return vm.parameters:read(object, key, vm.dependencies:field(object, key))
 end
 
 ---@param vm luar.Compilation
 function raw.metatable(vm, object)
   if kind(object) == "table" then return heap.fields(vm.path, object)[METATABLE] end
-  if not kind(object) then return vm.watch:metatable(object) end
+  if kind(object) == "string" then return debug.getmetatable("") end
+  if not kind(object) then return vm.dependencies:metatable(object) end
 end
 
 --- Maps a function that reads tables, so that a choice remembers the result until one of them changes.
@@ -61,7 +65,7 @@ end
 ---@param vm luar.Compilation
 ---@return any[]
 function raw.keys(vm, object)
-  if kind(object) ~= "table" then return type_of(object) == "table" and vm.watch:keys(object) or {} end
+  if kind(object) ~= "table" then return type_of(object) == "table" and vm.dependencies:keys(object) or {} end
   local keys = {}
   for key in next, heap.fields(vm.path, object) do
     if not rawequal(key, METATABLE) then keys[#keys + 1] = key end
@@ -72,7 +76,7 @@ end
 
 ---@param vm luar.Compilation
 function raw.length(vm, object)
-  if kind(object) ~= "table" then return vm.watch:length(object) end
+  if kind(object) ~= "table" then return vm.dependencies:length(object) end
   local fields = heap.fields(vm.path, object)
   local function up_to(last)
     if kind(fields[last]) ~= "choice" then return last end
@@ -100,6 +104,13 @@ local function are_dense(keys)
   return #keys > 0 and keys[#keys] - keys[1] < 4 * #keys
 end
 
+--- The mask of where a key is one of the integers from `first` to `last`.
+local function is_in_range(graph, key, first, last)
+  local nearest = graph:apply("max", graph:float(first), graph:apply("min", graph:float(last), key.float))
+  if key.whole ~= Graph.TRUE then nearest = graph:apply("floor", nearest) end
+  return graph:apply("equal", nearest, key.float)
+end
+
 --- Returns a list of keys and a node for the place of `key` in it, from 0; or just past it, for any other.
 local function find_column(graph, keys, key)
   if not are_dense(keys) then
@@ -112,11 +123,44 @@ local function find_column(graph, keys, key)
   end
   local first, last, range = keys[1], keys[#keys], {}
   for i = first, last do range[#range + 1] = i end
-  local nearest = graph:apply("max", graph:float(first), graph:apply("min", graph:float(last), key.float))
-  if key.whole ~= Graph.TRUE then nearest = graph:apply("floor", nearest) end
-  local found = graph:apply("equal", nearest, key.float)
+  local found = is_in_range(graph, key, first, last)
   local place = graph:apply("subtract", key.float, graph:float(first))
   return range, graph:apply("select", found, place, graph:float(#range))
+end
+
+local function refuse_if_too_many(vm, count)
+  if count <= MOST_ITEMS then return false end
+  vm:refuse(("a computed index can choose among at most %d items; use an image"):format(MOST_ITEMS))
+  return true
+end
+
+--- Nothing unless the tables are the user's arrays of numbers, of one layout, and large enough together.
+--- The second result is the place of each table among them, from 0.
+local function pack_rows(vm, rows, otherwise)
+  if rows.n > MOST_PACKED_ROWS then return nil end
+  local packed, places, layout = {}, {}, nil
+  for i = 1, rows.n do
+    local row = rows[i]
+    if type(row) == "table" and not kind(row) then
+      if rawlen(row) * rows.n < FEWEST_PACKED_ITEMS or otherwise(row) ~= nil then return nil end
+      local array = vm.parameters:read(row, arrays.pack, vm.dependencies:query(row, arrays.pack))
+      local own_layout = array and vm.parameters:assume(arrays.layout, array)
+      if not array or layout and own_layout ~= layout then return nil end
+      layout, places[row], packed[#packed + 1] = own_layout, #packed, array
+    elseif row ~= nil then
+      return nil
+    end
+  end
+  return layout and packed, places
+end
+
+local function get_packed(vm, objects, key, packed, places, otherwise)
+  local graph, first, width = vm.graph, packed[1].first, #packed[1].float // 4
+  if refuse_if_too_many(vm, #packed * width) then return end
+  local start = values.map(graph, objects, function(row) return (places[row] or 0) * width - first + 0.0 end)
+  local item = arrays.lookup(graph, packed, graph:apply("add", numbers.lift(graph, start).float, key.float))
+  local found = values.choose(graph, is_in_range(graph, key, first, first + width - 1), item, nil)
+  return values.choose(graph, values.is(graph, objects, "nil"), otherwise(nil), found)
 end
 
 --- Reads at a number that varies. All the tables that `objects` can be are laid end to end, so that one
@@ -126,11 +170,11 @@ end
 ---@param otherwise fun(object: any): any what stands for an absent key
 function raw.get_computed(vm, objects, key, otherwise)
   local graph, rows = vm.graph, values.alternatives(objects)
+  local packed, places = pack_rows(vm, rows, otherwise)
+  if packed then return get_packed(vm, objects, key, packed, places, otherwise) end
   local keys, column = find_column(graph, number_keys(vm, rows), key)
   local width, items, starts = #keys + 1, {}, {}
-  if rows.n * width > MOST_ITEMS then
-    return vm:refuse(("a computed index can choose among at most %d items; use an image"):format(MOST_ITEMS))
-  end
+  if refuse_if_too_many(vm, rows.n * width) then return end
   for row = 1, rows.n do
     local object, start = rows[row], (row - 1) * width
     local absent = otherwise(object)
@@ -149,6 +193,7 @@ local function set_computed(vm, object, key, value)
   -- An index that varies only because its loop is rolled would lose the power to add keys.
   if vm.may_unroll and not vm.computed_writes[instruction] then return vm:refuse("the loop fills a table") end
   vm.computed_writes[instruction] = true
+  vm.parameters:need_exact_bounds()
   local graph, keys, written = vm.graph, number_keys(vm, { n = 1, object }), Graph.FALSE
   for new_key = 1, key.bound <= MOST_NEW_KEYS and math.floor(key.bound) or 0 do
     if raw.get(vm, object, new_key) == nil then keys[#keys + 1] = new_key end

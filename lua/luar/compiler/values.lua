@@ -74,8 +74,8 @@ end
 ---@param mask luar.GraphNode
 function values.choose(graph, mask, yes, no)
   if rawequal(yes, UNUSED) then return no end
-  if rawequal(no, UNUSED) or mask == TRUE or values.same(yes, no) then return yes end
-  if mask == FALSE then return no end
+  if rawequal(no, UNUSED) or mask == TRUE then return yes end
+  if mask == FALSE then return no elseif graph.parameters:same(yes, no) then return yes end
   local shared = type_of(yes) == type_of(no) and type_of(yes)
   if shared == "number" then
     return numbers.select(graph, mask, numbers.lift(graph, yes), numbers.lift(graph, no))
@@ -85,7 +85,7 @@ function values.choose(graph, mask, yes, no)
 end
 
 --- Gives unused items the value of another. Returns whether all are the same, and the type that they share.
-local function survey(items, count)
+local function unify(graph, items, count)
   local model = UNUSED
   for i = 1, count do
     if rawequal(model, UNUSED) then model = items[i] end
@@ -93,7 +93,7 @@ local function survey(items, count)
   local alike, shared = true, type_of(model)
   for i = 1, count do
     if rawequal(items[i], UNUSED) then items[i] = model end
-    alike = alike and values.same(items[i], model)
+    alike = alike and graph.parameters:same(items[i], model)
     if type_of(items[i]) ~= shared then shared = "choice" end
   end
   return alike, shared
@@ -103,7 +103,7 @@ end
 ---@param graph luar.Graph
 ---@param index luar.GraphNode a float
 function values.pick(graph, index, items, count)
-  local alike, shared = survey(items, count)
+  local alike, shared = unify(graph, items, count)
   if alike then return items[1] end
   if shared == "number" then
     for i = 1, count do items[i] = numbers.lift(graph, items[i]) end

@@ -219,3 +219,39 @@ describe("a compiled function agrees with calling it on", function()
     agrees(function(p) return noise.sines(p), noise.hash(p), p.x > 3 and noise.worley(p) or 0 end)
   end)
 end)
+
+describe("compiled string functions", function()
+  it("iterate over a fixed string", function()
+    compiled.agrees(function(p)
+      local sum = 0
+      for name, digits in ("x=12, y=3, z=456"):gmatch("(%a)=(%d+)") do
+        sum = sum + p[name] * tonumber(digits)
+      end
+      for position in ("abc"):gmatch("()", 2) do sum = sum + position end
+      for _, code in utf8.codes("aé") do sum = sum + code end
+      for word in (p.y > 0 and "one three" or "fifteen a bc"):gmatch("%a+") do
+        if #word > p.x + 4 then break end
+        sum = sum + #word
+      end
+      return sum
+    end)
+    compiled.fails(function(p) return tostring(p.x):gmatch(".") end, "string.gmatch cannot")
+  end)
+
+  it("replace by a table or a function", function()
+    compiled.agrees(function(p)
+      local sum = 0
+      local text, count = ("xyz"):gsub("[xy]", function(axis)
+        sum = sum + p[axis]
+        return axis == "x" and "long" or nil
+      end)
+      return sum + #text + count + #("ab"):gsub(".", { a = "four" })
+    end)
+  end)
+end)
+
+describe("compiled arithmetic", function()
+  it("turns -0.0 into 0.0 by adding zero", function()
+    compiled.agrees(function(p) return math.atan(-(p.z * 0.0) + 0, -1) end)
+  end)
+end)

@@ -1,4 +1,4 @@
-/* The quick part of lua/luar/compiler/watch.lua, which every frame runs for every function in a scene. */
+/* The inner loop of the compiler's dependencies.lua, which every frame runs for every function in a scene. */
 #include "bindings/core.h"
 
 #include <math.h>
@@ -40,4 +40,4 @@ static int l_reads_differ(lua_State *L) {
     return 1;
 }
 
-void luar_bind_watch(lua_State *L) { luar_set_function(L, "reads_differ", l_reads_differ); }
+void luar_bind_dependencies(lua_State *L) { luar_set_function(L, "reads_differ", l_reads_differ); }
