@@ -1,7 +1,7 @@
 --- Boxel sculptures: a box a line, as its centre, its size and its colour on screen.
 local check = require "luar.check"
 local core = require "luar.core"
-local linear = require "luar.srgb"
+local linear = require("luar.srgb").to_linear
 local material = require "luar.material"
 local reading = require "luar.reading"
 local sources = require "luar.sources"

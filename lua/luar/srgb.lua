@@ -1,6 +1,20 @@
---- The linear light that a screen shows for a level from 0 to 1. Compiled functions can call it.
----@param shown number
+--- The sRGB transfer function, on values from 0 to 1. It is in Lua so that compiled functions can call it.
+local curve = require("luar.core").srgb
+
+local srgb = {}
+
+---@param encoded number
 ---@return number
-return function(shown)
-  return shown <= 0.04045 and shown / 12.92 or ((shown + 0.055) / 1.055) ^ 2.4
+function srgb.to_linear(encoded)
+  if encoded <= curve.encoded_knee then return encoded / curve.slope end
+  return ((encoded + curve.offset) / curve.scale) ^ curve.gamma
 end
+
+---@param linear number
+---@return number
+function srgb.from_linear(linear)
+  if linear <= curve.linear_knee then return curve.slope * linear end
+  return curve.scale * linear ^ (1 / curve.gamma) - curve.offset
+end
+
+return srgb

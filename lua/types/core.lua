@@ -4,6 +4,7 @@
 ---@class luar.core
 ---@field version string
 ---@field limits table<"image_side"|"image_pixels"|"depth"|"samples"|"instants"|"shards"|"threads", integer>
+---@field srgb table<"slope"|"linear_knee"|"encoded_knee"|"offset"|"scale"|"gamma", number>
 ---@field read table<string, luar.Reader>
 ---@field transform luar.Transforms
 ---@field light luar.Lights
@@ -40,7 +41,7 @@
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)
 ---@field save_image fun(image: luar.Image, path: string, options: table): true
 ---@field compare_images fun(a: luar.Image, b: luar.Image, tolerance: number): luar.Comparison
----@field can_print fun(path: string): boolean whether it names an 8-bit format
+---@field can_encode_tiles fun(path: string): boolean whether it names an 8-bit format
 ---@field write_shard fun(path: string, layers: table<integer, userdata>, recipe: string)
 ---@field read_shard fun(path: string): table
 ---@field join_shards fun(paths: string[], layer: table): luar.Image

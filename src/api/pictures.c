@@ -98,7 +98,7 @@ static bool show_band(void *context, size_t band, int worker) {
     const texture *t = context;
     size_t width = (size_t)t->image->width, height = (size_t)t->image->height;
     for (size_t y = band * t->band_rows; y < (band + 1) * t->band_rows && y < height; y++)
-        luar_image_show(t->image, y * width, width, 4, t->pixels + y * t->pitch, t->isa);
+        luar_image_span_to_bytes(t->image, y * width, width, 4, t->pixels + y * t->pitch, t->isa);
     return true;
 }
 

@@ -33,7 +33,7 @@
     TOPIC(ply_stl)                                                                                           \
     TOPIC(points)                                                                                            \
     TOPIC(import)                                                                                            \
-    TOPIC(print)                                                                                             \
+    TOPIC(encoder)                                                                                           \
     TOPIC(shard)                                                                                             \
     TOPIC(image)                                                                                             \
     TOPIC(texture)                                                                                           \

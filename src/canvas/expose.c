@@ -25,7 +25,7 @@ typedef struct row_cache {
 
 static void encode_row(const exposure *e, int number, void *to) {
     size_t width = (size_t)e->image->width;
-    luar_image_show(e->image, (size_t)number * width, width, 4, to, e->isa);
+    luar_image_span_to_bytes(e->image, (size_t)number * width, width, 4, to, e->isa);
 }
 
 static const uint32_t *stretched_row(const exposure *e, row_cache *cache, int number) {

@@ -7,23 +7,23 @@
 
 luar_srgb_encoder encode_srgb KERNEL(encode_srgb);
 
-static const float DOUBT = 0.001F; /* in steps of a byte; the polynomial is within 0.0006 */
-static const float KNEE = 0.0031308F;
+static const float MARGIN = 0.001F; /* in steps of a byte; the polynomial is within 0.0006 */
+static const float KNEE = (float)SRGB_LINEAR_KNEE;
 
-/* Whether x is at least the light shown as `shown`, comparing x^5 with u^12 in place of x with u^2.4. */
-static bool reaches_color(double x, double shown) {
-    if (x <= KNEE) return 12.92 * x >= shown;
-    double u = (shown + 0.055) / 1.055, u3 = u * u * u, u6 = u3 * u3;
+/* Whether x encodes to at least `encoded`, comparing x^5 with u^12 in place of x with u^2.4. */
+static bool reaches_color(double x, double encoded) {
+    if (x <= KNEE) return SRGB_SLOPE * x >= encoded;
+    double u = srgb_curve_base(encoded), u3 = u * u * u, u6 = u3 * u3;
     return x * x * x * x * x >= u6 * u6;
 }
 
 /* Rounds `level`, which runs from 0 to 255 and stands for x. */
 INLINE vint round_level(vfloat level, vfloat x, bool is_color) {
-    vint low = vtruncate(level + (0.5F - DOUBT)), high = vtruncate(level + (0.5F + DOUBT));
-    unsigned doubtful = vbits(vint_less(low, high));
-    if (__builtin_expect(!doubtful, 1)) return low;
+    vint low = vtruncate(level + (0.5F - MARGIN)), high = vtruncate(level + (0.5F + MARGIN));
+    unsigned borderline = vbits(vint_less(low, high));
+    if (__builtin_expect(!borderline, 1)) return low;
     unsigned raised = 0;
-    FOR_EACH_BIT (lane, doubtful) {
+    FOR_EACH_BIT (lane, borderline) {
         double halfway = (low[lane] + 0.5) / 255;
         raised |= (unsigned)(is_color ? reaches_color(x[lane], halfway) : x[lane] >= halfway) << lane;
     }
@@ -32,10 +32,10 @@ INLINE vint round_level(vfloat level, vfloat x, bool is_color) {
 
 INLINE vint color_byte(vfloat linear) {
     vfloat x = vclamp(linear, 0.0F, 1.0F), q = vsqrt(vsqrt(x));
-    /* 255 (1.055 q^(5/3) - 0.055), interpolated at Chebyshev's points. */
+    /* 255 times the power curve, as a function of q, interpolated at Chebyshev nodes. */
     vfloat curve = vfma(vfma(vfma(q, 15.7422484F, -75.0331475F), q, 158.355582F), q, -210.446404F);
     curve = vfma(vfma(vfma(curve, q, 345.416025F), q, 36.1993571F), q, -15.2334479F);
-    return round_level(vselect(vless(x, KNEE), x * (255 * 12.92F), curve), x, true);
+    return round_level(vselect(vless(x, KNEE), x * (255 * (float)SRGB_SLOPE), curve), x, true);
 }
 
 /* Gives each pixel as four bytes, and clears lanes of *opaque. */
@@ -49,7 +49,7 @@ INLINE vint encode_pixels(const float *rgba, int channels, vint *opaque) {
            color_byte(pixels.z * weight) << 16 | (vint)((vuint)alpha_byte << 24);
 }
 
-/* With three channels, this also spoils the two bytes after the last pixel. */
+/* With three channels, this also overwrites the two bytes after the last pixel. */
 INLINE void store_pixels(uint8_t *bytes, vint pixels, int channels) {
     if (channels == 4) {
         vint_store(bytes, pixels);

@@ -96,7 +96,7 @@ local function draw_draft(run, frame)
   run.store:make_folder()
   local image, report = sequence:draw(frame, tables.merged(options, {
     quiet = run.has_warned,
-    print_to = render_options.can_print(options, draft[1]) and draft[1] or nil,
+    encode_to = render_options.can_encode_tiles(options, draft[1]) and draft[1] or nil,
     progress = function(done)
       run.done = math.min((run.drawn + done) / run.to_draw, 0.999)
       return keep_going(run)

@@ -21,7 +21,8 @@ end
 
 --- An 8-bit file is encoded as its tiles are finished.
 local function streamed_if_possible(options, output)
-  return tables.merged(options, { print_to = render_options.can_print(options, output) and output or nil })
+  local encode_to = render_options.can_encode_tiles(options, output) and output or nil
+  return tables.merged(options, { encode_to = encode_to })
 end
 
 --- An unfinished picture replaces no finished one and no input. It takes OUT, if that is free, only after

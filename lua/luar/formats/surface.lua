@@ -1,7 +1,7 @@
 --- Makes materials of what model files say about their surfaces.
 local check = require "luar.check"
 local core = require "luar.core"
-local linear = require "luar.srgb"
+local linear = require("luar.srgb").to_linear
 local material = require "luar.material"
 local vec3 = require "luar.vec3"
 

@@ -93,7 +93,7 @@ end
 ---@field quiet? boolean a blank picture gets no warning, and no diagnosis either unless `diagnose` is set
 ---@field hurried? boolean whitted mode gives up more of its faint rays
 ---@field diagnose? boolean
----@field print_to? string an 8-bit file: what is drawn can only be saved, once, there or beside it
+---@field encode_to? string an 8-bit file: what is drawn can only be saved, once, there or beside it
 ---@field shard? integer with `shards`: draw only this part, and give it as a layer for a shard file
 ---@field shards? integer
 

@@ -90,8 +90,8 @@ end
 ---@param options luar.RenderOptions complete
 ---@param path string
 ---@return boolean
-function render_options.can_print(options, path)
-  return core.can_print(path) and options.pass == "picture" and not options.denoise
+function render_options.can_encode_tiles(options, path)
+  return core.can_encode_tiles(path) and options.pass == "picture" and not options.denoise
 end
 
 --- The options for a pass that lines up with the picture that these draw.

@@ -1,13 +1,10 @@
 --- Between luar's linear colours, what a screen shows, and hue, saturation and value.
-local linear = require "luar.srgb"
+local srgb = require "luar.srgb"
 local vec3 = require "luar.vec3"
 
 local color = {}
 
-local function shown(light)
-  light = math.min(light, 1)
-  return light <= 0.0031308 and 12.92 * light or 1.055 * light ^ (1 / 2.4) - 0.055
-end
+local function shown(light) return srgb.from_linear(math.min(light, 1)) end
 
 local function byte(fraction) return math.floor(fraction * 255 + 0.5) end
 
@@ -36,7 +33,7 @@ end
 function color.from_hsv(hue, saturation, value)
   local function channel(sixths)
     local turned = (sixths + 6 * hue) % 6
-    return linear(value * (1 - saturation * math.max(0, math.min(turned, 4 - turned, 1))))
+    return srgb.to_linear(value * (1 - saturation * math.max(0, math.min(turned, 4 - turned, 1))))
   end
   return vec3(channel(5), channel(3), channel(1))
 end

@@ -3,7 +3,7 @@ local assets = require "luar.assets"
 local axis = require("luar.app.axis").of_keys
 local boxels = require "luar.boxels"
 local files = require "luar.files"
-local linear = require "luar.srgb"
+local linear = require("luar.srgb").to_linear
 local luar = require "luar"
 local problem_panel = require "luar.viewers.problem_panel"
 

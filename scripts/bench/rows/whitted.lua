@@ -3,7 +3,7 @@ local harness = require "harness"
 local nff = require "scenes.nff"
 local ours = require "peers.ours"
 local povray = require "peers.povray"
-local to_linear = require "luar.srgb"
+local to_linear = require("luar.srgb").to_linear
 
 ---@class bench.WhittedJob
 ---@field nff string the file that the model is in

@@ -80,7 +80,7 @@ static int l_join_shards(lua_State *L) {
         lua_replace(L, PATH);
         luar_read_file(L, paste, &job);
     }
-    job.image->look = luar_look_of_render(L, OPTIONS, job.image);
+    job.image->tone_map = luar_tone_map_of_render(L, OPTIONS, job.image);
     return 1;
 }
 

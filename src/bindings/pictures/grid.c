@@ -163,9 +163,9 @@ static int l_bytes(lua_State *L) {
 
 static int l_image(lua_State *L) {
     const luar_grid *bitmap = luar_check_grid(L, 1, LUAR_BITMAP);
-    luar_picture *picture = &luar_new_image_owner(L)->picture;
-    if (!luar_picture_init(picture, bitmap->width, bitmap->height)) luar_raise(L, "out of memory");
-    copy_pixels(bitmap, picture->bytes);
+    luar_decoded_image *decoded = &luar_new_image_owner(L)->decoded;
+    if (!luar_decoded_image_init(decoded, bitmap->width, bitmap->height)) luar_raise(L, "out of memory");
+    copy_pixels(bitmap, decoded->bytes);
     luar_count_memory(L, (size_t)bitmap->width * (size_t)bitmap->height * sizeof(uint32_t));
     return 1;
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bindings/files/paths.h"
 #include "bindings/system.h"
+#include "formats/srgb.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ luar_image_owner *luar_new_image_owner(lua_State *L) {
 }
 
 luar_image *luar_new_image(lua_State *L, int width, int height) {
-    luar_image *image = &luar_new_image_owner(L)->picture.image;
+    luar_image *image = &luar_new_image_owner(L)->decoded.image;
     *image = (luar_image){.width = width, .height = height};
     luar_count_memory(L, image_pixel_count(image) * sizeof(float[4]));
     image->rgba = luar_allocate(image_pixel_count(image), sizeof(float[4]));
@@ -23,31 +24,31 @@ luar_image *luar_new_image(lua_State *L, int width, int height) {
 
 static luar_image_owner *check_owner(lua_State *L, int index) {
     luar_image_owner *owner = luaL_checkudata(L, index, IMAGE);
-    if (!owner->picture.image.rgba && !owner->picture.bytes) luar_raise(L, "the image has been collected");
+    if (!owner->decoded.image.rgba && !owner->decoded.bytes) luar_raise(L, "the image has been collected");
     return owner;
 }
 
 const luar_image *luar_check_image(lua_State *L, int index) {
-    luar_picture *picture = &check_owner(L, index)->picture;
+    luar_decoded_image *decoded = &check_owner(L, index)->decoded;
     luar_error error;
-    if (!luar_picture_expand(picture, &error)) luar_raise(L, "%s", error.message);
-    return &picture->image;
+    if (!luar_decoded_image_expand(decoded, &error)) luar_raise(L, "%s", error.message);
+    return &decoded->image;
 }
 
 const luar_texture *luar_check_texture(lua_State *L, int index) {
     luar_image_owner *owner = check_owner(L, index);
-    const luar_picture *picture = &owner->picture;
+    const luar_decoded_image *decoded = &owner->decoded;
     luar_texture *texture = &owner->texture;
     if (texture->pixels) return texture;
-    texture->width = picture->image.width;
-    texture->height = picture->image.height;
-    texture->pixels = picture->bytes ? (const void *)picture->bytes : picture->image.rgba;
-    texture->levels = picture->bytes ? picture->levels : NULL;
+    texture->width = decoded->image.width;
+    texture->height = decoded->image.height;
+    texture->pixels = decoded->bytes ? (const void *)decoded->bytes : decoded->image.rgba;
+    texture->levels = decoded->bytes ? decoded->levels : NULL;
     return texture;
 }
 
 static int l_free(lua_State *L) {
-    luar_picture_free(luaL_checkudata(L, 1, IMAGE));
+    luar_decoded_image_free(luaL_checkudata(L, 1, IMAGE));
     return 0;
 }
 
@@ -74,16 +75,17 @@ static int l_pixels(lua_State *L) {
     return 1;
 }
 
-luar_look luar_check_look(lua_State *L, int index, luar_look look) {
-    if (look.kind > LUAR_LOOK_RAW) return look;
+luar_tone_map luar_check_tone_map(lua_State *L, int index, luar_tone_map tone_map) {
+    if (tone_map.kind > LUAR_TONE_MAP_RAW) return tone_map;
     if (lua_getfield(L, index, "tone_map") != LUA_TNIL)
-        look.kind = luaL_checkoption(
-            L, -1, NULL,
-            (const char *const[]){
-                [LUAR_LOOK_PLAIN] = "none", [LUAR_LOOK_FILMIC] = "filmic", [LUAR_LOOK_RAW] = "raw", NULL});
-    if (lua_getfield(L, index, "exposure") != LUA_TNIL) look.exposure = (float)luaL_checknumber(L, -1);
+        tone_map.kind = luaL_checkoption(L, -1, NULL,
+                                         (const char *const[]){[LUAR_TONE_MAP_NONE] = "none",
+                                                               [LUAR_TONE_MAP_FILMIC] = "filmic",
+                                                               [LUAR_TONE_MAP_RAW] = "raw",
+                                                               NULL});
+    if (lua_getfield(L, index, "exposure") != LUA_TNIL) tone_map.exposure = (float)luaL_checknumber(L, -1);
     lua_pop(L, 2);
-    return look;
+    return tone_map;
 }
 
 luar_pass luar_check_pass(lua_State *L, int index) {
@@ -96,22 +98,22 @@ luar_pass luar_check_pass(lua_State *L, int index) {
     return pass;
 }
 
-luar_look luar_look_of_render(lua_State *L, int index, const luar_image *image) {
+luar_tone_map luar_tone_map_of_render(lua_State *L, int index, const luar_image *image) {
     switch (luar_check_pass(L, index)) {
-    case LUAR_PASS_PICTURE: return luar_check_look(L, index, (luar_look){0});
-    case LUAR_PASS_DEPTH: return luar_depth_look(image);
-    case LUAR_PASS_NORMAL: return (luar_look){.kind = LUAR_LOOK_NORMALS};
-    case LUAR_PASS_OBJECT: return (luar_look){.kind = LUAR_LOOK_NUMBERS};
+    case LUAR_PASS_PICTURE: return luar_check_tone_map(L, index, (luar_tone_map){0});
+    case LUAR_PASS_DEPTH: return luar_depth_tone_map(image);
+    case LUAR_PASS_NORMAL: return (luar_tone_map){.kind = LUAR_TONE_MAP_NORMALS};
+    case LUAR_PASS_OBJECT: return (luar_tone_map){.kind = LUAR_TONE_MAP_IDS};
     case LUAR_PASS_ALBEDO: break;
     }
-    return (luar_look){0};
+    return (luar_tone_map){0};
 }
 
 /* Takes options that luar.image has checked. */
 static int l_save(lua_State *L) {
     luar_image image = *luar_check_image(L, 1);
     luaL_checktype(L, 3, LUA_TTABLE);
-    image.look = luar_check_look(L, 3, image.look);
+    image.tone_map = luar_check_tone_map(L, 3, image.tone_map);
     luar_effort effort = luar_check_effort(L, 3);
     luar_error error;
     if (!luar_image_save(&image, luar_check_path(L, 2, "image:save"), effort, &error))
@@ -137,6 +139,17 @@ static int l_index(lua_State *L) {
     return 1;
 }
 
+static void set_srgb_constants(lua_State *L) {
+    lua_newtable(L);
+    luar_set_number(L, "slope", SRGB_SLOPE);
+    luar_set_number(L, "linear_knee", SRGB_LINEAR_KNEE);
+    luar_set_number(L, "encoded_knee", SRGB_ENCODED_KNEE);
+    luar_set_number(L, "offset", SRGB_OFFSET);
+    luar_set_number(L, "scale", SRGB_SCALE);
+    luar_set_number(L, "gamma", SRGB_GAMMA);
+    lua_setfield(L, -2, "srgb");
+}
+
 void luar_bind_image(lua_State *L) {
     static const luaL_Reg methods[] = {{"get", l_get}, {"pixels", l_pixels}, {NULL, NULL}};
     static const luaL_Reg functions[] = {
@@ -150,4 +163,5 @@ void luar_bind_image(lua_State *L) {
     lua_setfield(L, -2, "__index");
     lua_pop(L, 1);
     luaL_setfuncs(L, functions, 0);
+    set_srgb_constants(L);
 }

@@ -1,12 +1,12 @@
 #ifndef LUAR_BINDINGS_IMAGE_H
 #define LUAR_BINDINGS_IMAGE_H
 #include "bindings/core.h"
-#include "formats/images/picture.h"
+#include "formats/images/decode.h"
 #include "render/render.h"
 #include "tape/texture.h"
 
 typedef struct luar_image_owner {
-    luar_picture picture;
+    luar_decoded_image decoded;
     luar_texture texture; /* a view of the picture */
 } luar_image_owner;
 
@@ -18,9 +18,9 @@ const luar_image *luar_check_image(lua_State *L, int index);
 const luar_texture *luar_check_texture(lua_State *L, int index);
 /* A column or row, from 0 to size - 1. */
 size_t luar_check_coordinate(lua_State *L, int index, const char *what, const char *name, int size);
-/* The look, but for the `tone_map` and `exposure` in the table at `index`. A pass takes neither. */
-luar_look luar_check_look(lua_State *L, int index, luar_look look);
-/* The look of a picture that the render options at `index` drew. */
-luar_look luar_look_of_render(lua_State *L, int index, const luar_image *image);
+/* Overrides the tone map with `tone_map` and `exposure` from the table at `index`. Passes ignore both. */
+luar_tone_map luar_check_tone_map(lua_State *L, int index, luar_tone_map tone_map);
+/* The tone map for an image that the render options at `index` drew. */
+luar_tone_map luar_tone_map_of_render(lua_State *L, int index, const luar_image *image);
 luar_pass luar_check_pass(lua_State *L, int index); /* of those options */
 #endif

@@ -1,7 +1,7 @@
 /* Turns the job that luar.render has put together into a luar_render_job, and runs it. */
 #include "render/render.h"
 #include "base/workers.h"
-#include "bindings/files/print.h"
+#include "bindings/files/encoder.h"
 #include "bindings/files/shard.h"
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
@@ -181,21 +181,21 @@ static luar_image *push_image(lua_State *L, luar_render_job *job) {
     return image;
 }
 
-/* Pushes what is to take the pixels: a `shard`'s layer, a print, or else an image, which it gives. */
+/* Pushes what receives the pixels: a `shard`'s layer, an encoder, or else an image, which it returns. */
 static luar_image *push_target(lua_State *L, luar_render_job *job) {
     job->shards = (int)luar_get_integer(L, OPTIONS, "shards", 0, 0, LUAR_MAX_SHARDS);
     if (job->shards > 0) {
         job->shard = (int)luar_get_integer(L, OPTIONS, "shard", 1, 1, job->shards) - 1;
-        job->take_tile = luar_layer_take;
+        job->take_tile = luar_layer_add_tile;
         job->take_context = luar_new_layer(L, luar_render_tiling(job));
         return NULL;
     }
-    if (lua_getfield(L, OPTIONS, "print_to") == LUA_TNIL) return push_image(L, job);
+    if (lua_getfield(L, OPTIONS, "encode_to") == LUA_TNIL) return push_image(L, job);
     const char *path = luaL_checkstring(L, -1);
-    luar_look look = luar_check_look(L, OPTIONS, (luar_look){0});
-    job->take_tile = luar_print_take;
-    job->take_context = luar_new_print(
-        L, &(luar_print_def){path, job->width, job->height, look, !job->transparent, job->effort});
+    luar_tone_map tone_map = luar_check_tone_map(L, OPTIONS, (luar_tone_map){0});
+    job->take_tile = luar_encoder_add_tile;
+    job->take_context = luar_new_encoder(
+        L, &(luar_encoder_def){path, job->width, job->height, tone_map, !job->transparent, job->effort});
     return NULL;
 }
 
@@ -225,7 +225,7 @@ static int l_render(lua_State *L) {
     report_progress(&caller, 1);
     if (caller.raised) return lua_error(L);
     if (!drawn) luar_raise(L, "scene:render: %s", error.message);
-    if (image) image->look = luar_look_of_render(L, OPTIONS, image);
+    if (image) image->tone_map = luar_tone_map_of_render(L, OPTIONS, image);
     push_report(L, &stats, job.effort.isa);
     return 2;
 }

@@ -19,11 +19,11 @@ static int l_decode_image(lua_State *L) {
     owner->texture = texture;
     luar_error error;
     errno = 0; /* a damaged texture may be left out, but not a sound one for want of memory */
-    if (!luar_picture_decode(&owner->picture, file, size, linear, &error)) {
+    if (!luar_decode_image(&owner->decoded, file, size, linear, &error)) {
         if (errno == ENOMEM) luar_raise(L, "out of memory for an image");
         return luar_push_failure(L, &error);
     }
-    const luar_image *image = &owner->picture.image;
+    const luar_image *image = &owner->decoded.image;
     luar_count_memory(L, image_pixel_count(image) * (image->rgba ? sizeof(float[4]) : 4));
     return 1;
 }

@@ -61,7 +61,7 @@ static int l_frame_get(lua_State *L) {
 static int l_frame_image(lua_State *L) {
     const luar_frame *frame = luar_check_frame(L, 1);
     float linear[256];
-    srgb_list_levels(linear);
+    srgb_fill_table(linear);
     float *rgba = luar_new_image(L, frame->width, frame->height)->rgba;
     for (size_t i = 0; i < 4 * (size_t)frame->width * (size_t)frame->height; i++)
         rgba[i] = i % 4 == 3 ? 1 : linear[frame->rgba[i]];

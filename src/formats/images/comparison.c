@@ -2,21 +2,22 @@
 
 #include <math.h>
 
-static float seen(const float *pixel, int channel) {
+static float premultiplied(const float *pixel, int channel) {
     return channel == 3 ? pixel[3] : pixel[channel] * pixel[3];
 }
 
-static float distance(const float *a, const float *b) {
+static float pixel_distance(const float *a, const float *b) {
     float furthest = 0;
     for (int i = 0; i < 4; i++) {
-        float gap = seen(a, i) == seen(b, i) ? 0 : fabsf(seen(a, i) - seen(b, i));
-        if (!(gap <= furthest)) furthest = isnan(gap) ? INFINITY : gap;
+        float delta =
+            premultiplied(a, i) == premultiplied(b, i) ? 0 : fabsf(premultiplied(a, i) - premultiplied(b, i));
+        if (!(delta <= furthest)) furthest = isnan(delta) ? INFINITY : delta;
     }
     return furthest;
 }
 
 static float dim_grey(const float *pixel) {
-    float mean = (seen(pixel, 0) + seen(pixel, 1) + seen(pixel, 2)) / 3;
+    float mean = (premultiplied(pixel, 0) + premultiplied(pixel, 1) + premultiplied(pixel, 2)) / 3;
     return mean > 0 ? 0.1F * (mean < 1 ? mean : 1) : 0;
 }
 
@@ -26,13 +27,13 @@ luar_comparison luar_compare(const luar_image *a, const luar_image *b, float tol
     size_t at = 0;
     for (int y = 0; y < a->height; y++) {
         for (int x = 0; x < a->width; x++, at += 4) {
-            float gap = distance(a->rgba + at, b->rgba + at), *mark = difference->rgba + at;
-            mark[0] = mark[1] = mark[2] = dim_grey(a->rgba + at);
-            mark[3] = 1;
-            if (gap > found.worst) found = (luar_comparison){found.strays, gap, x, y};
-            if (gap <= tolerance) continue;
+            float delta = pixel_distance(a->rgba + at, b->rgba + at), *marked = difference->rgba + at;
+            marked[0] = marked[1] = marked[2] = dim_grey(a->rgba + at);
+            marked[3] = 1;
+            if (delta > found.worst) found = (luar_comparison){found.strays, delta, x, y};
+            if (delta <= tolerance) continue;
             found.strays++;
-            mark[0] = 1, mark[1] = gap < 1 ? gap * gap : 1, mark[2] = 0;
+            marked[0] = 1, marked[1] = delta < 1 ? delta * delta : 1, marked[2] = 0;
         }
     }
     return found;

@@ -6,41 +6,41 @@
 #include <strings.h>
 
 KERNEL_BUILDS(luar_srgb_encoder, encode_srgb);
-KERNEL_BUILDS(luar_look_applier, apply_look);
+KERNEL_BUILDS(luar_tone_mapper, apply_tone_map);
 
 bool luar_image_to_bytes(const float *rgba, size_t count, int channels, uint8_t *bytes, luar_isa isa) {
     return encode_srgb_builds[isa](rgba, count, channels, bytes);
 }
 
-bool luar_look_to_bytes(const luar_look *look, const float *rgba, size_t count, int channels, uint8_t *bytes,
-                        luar_isa isa) {
+bool luar_tone_map_to_bytes(const luar_tone_map *tone_map, const float *rgba, size_t count, int channels,
+                            uint8_t *bytes, luar_isa isa) {
     enum { BATCH = 1024 };
-    if (look->kind == LUAR_LOOK_PLAIN && look->exposure == 0)
+    if (tone_map->kind == LUAR_TONE_MAP_NONE && tone_map->exposure == 0)
         return luar_image_to_bytes(rgba, count, channels, bytes, isa);
     float batch[BATCH][4] = {{0}};
     bool opaque = true;
     for (size_t done = 0; done < count; done += BATCH) {
         size_t size = count - done < BATCH ? count - done : BATCH;
         memcpy(batch, rgba + 4 * done, size * sizeof *batch);
-        apply_look_builds[isa](look, *batch, size);
+        apply_tone_map_builds[isa](tone_map, *batch, size);
         opaque &= luar_image_to_bytes(*batch, size, channels, bytes + done * (size_t)channels, isa);
     }
     return opaque;
 }
 
-void luar_image_show(const luar_image *image, size_t first, size_t count, int channels, uint8_t *bytes,
-                     luar_isa isa) {
-    luar_look_to_bytes(&image->look, image->rgba + 4 * first, count, channels, bytes, isa);
+void luar_image_span_to_bytes(const luar_image *image, size_t first, size_t count, int channels,
+                              uint8_t *bytes, luar_isa isa) {
+    luar_tone_map_to_bytes(&image->tone_map, image->rgba + 4 * first, count, channels, bytes, isa);
 }
 
-luar_look luar_depth_look(const luar_image *image) {
-    luar_look look = {LUAR_LOOK_DEPTH, .nearest = INFINITY};
+luar_tone_map luar_depth_tone_map(const luar_image *image) {
+    luar_tone_map tone_map = {LUAR_TONE_MAP_DEPTH, .nearest = INFINITY};
     for (size_t i = 0; i < image_pixel_count(image); i++) {
         float depth = image->rgba[4 * i];
-        if (depth > 0 && depth < look.nearest) look.nearest = depth;
-        if (depth > look.farthest) look.farthest = depth;
+        if (depth > 0 && depth < tone_map.nearest) tone_map.nearest = depth;
+        if (depth > tone_map.farthest) tone_map.farthest = depth;
     }
-    return look;
+    return tone_map;
 }
 
 /* One of the last two is set. */
@@ -64,7 +64,7 @@ static format find_format(const char *path) {
 }
 
 const luar_byte_format *luar_find_byte_format(const char *path) { return find_format(path).bytes; }
-bool luar_can_print(const char *path) { return find_format(path).bytes; }
+bool luar_can_encode_tiles(const char *path) { return find_format(path).bytes; }
 
 static bool is_unknown(const char *path, luar_error *error) {
     return luar_fail(error,
@@ -83,27 +83,28 @@ static bool is_opaque(const luar_image *image) {
     return true;
 }
 
-typedef struct printing {
+typedef struct band_job {
     const luar_image *image;
-    luar_print *print;
-} printing;
+    luar_encoder *encoder;
+} band_job;
 
-static bool print_band(void *context, size_t number, int worker) {
+static bool encode_band(void *context, size_t number, int worker) {
     (void)worker;
-    const printing *job = context;
-    const luar_band *band = &job->print->bands[number];
+    const band_job *job = context;
+    const luar_band *band = &job->encoder->bands[number];
     luar_tile rows = {0, band->y, job->image->width, band->rows};
-    luar_print_take(job->print, number, rows, job->image->rgba + 4 * (size_t)rows.y * (size_t)rows.width);
+    luar_encoder_add_tile(job->encoder, number, rows,
+                          job->image->rgba + 4 * (size_t)rows.y * (size_t)rows.width);
     return true;
 }
 
 static bool save_bytes(const luar_image *image, const char *path, luar_effort effort, luar_error *error) {
     bool opaque = luar_find_byte_format(path)->has_alpha && is_opaque(image);
-    luar_print_def def = {path, image->width, image->height, image->look, opaque, effort};
-    printing job = {image, luar_print_begin(&def, error)};
-    bool ok = job.print && luar_run_jobs(print_band, &job, job.print->band_count, effort.threads) &&
-              luar_print_finish(job.print, path, error);
-    luar_print_free(job.print);
+    luar_encoder_def def = {path, image->width, image->height, image->tone_map, opaque, effort};
+    band_job job = {image, luar_encoder_begin(&def, error)};
+    bool ok = job.encoder && luar_run_jobs(encode_band, &job, job.encoder->band_count, effort.threads) &&
+              luar_encoder_finish(job.encoder, path, error);
+    luar_encoder_free(job.encoder);
     return ok;
 }
 

@@ -16,10 +16,10 @@ typedef struct block {
     uint8_t bytes[];
 } block;
 
-typedef struct packing {
+typedef struct compress_job {
     const luar_image *image;
     block **blocks;
-} packing;
+} compress_job;
 
 /* Each row has its channels one after another, in alphabetical order: A, B, G, R. */
 static void separate_channels(const float *rgba, size_t width, size_t rows, float *planes) {
@@ -46,26 +46,26 @@ static void predict(const uint8_t *bytes, size_t size, uint8_t *to) {
     }
 }
 
-static bool pack_block(void *context, size_t number, int worker) {
+static bool compress_block(void *context, size_t number, int worker) {
     (void)worker;
-    const packing *job = context;
+    const compress_job *job = context;
     size_t width = (size_t)job->image->width, y = number * BLOCK_ROWS, left = (size_t)job->image->height - y;
     size_t rows = left < BLOCK_ROWS ? left : BLOCK_ROWS, size = rows * width * sizeof(float[4]);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
-    uint8_t *plain = luar_allocate(3, size);
-    if (compressor && plain) {
-        uint8_t *predicted = plain + size, *deflated = plain + 2 * size;
-        separate_channels(job->image->rgba + 4 * y * width, width, rows, (float *)plain);
-        predict(plain, size, predicted);
+    uint8_t *raw = luar_allocate(3, size);
+    if (compressor && raw) {
+        uint8_t *predicted = raw + size, *deflated = raw + 2 * size;
+        separate_channels(job->image->rgba + 4 * y * width, width, rows, (float *)raw);
+        predict(raw, size, predicted);
         /* A block that would not shrink is stored as it is. */
         size_t shrunk = libdeflate_zlib_compress(compressor, predicted, size, deflated, size - 1);
         if (shrunk) size = shrunk;
         block *packed = job->blocks[number] = luar_allocate(1, sizeof(block) + size);
         if (packed) *packed = (block){(int32_t)y, (int32_t)size};
-        if (packed) memcpy(packed->bytes, shrunk ? deflated : plain, size);
+        if (packed) memcpy(packed->bytes, shrunk ? deflated : raw, size);
     }
     libdeflate_free_compressor(compressor);
-    luar_free(plain);
+    luar_free(raw);
     return job->blocks[number];
 }
 
@@ -104,8 +104,8 @@ static void write_blocks(block *const *blocks, size_t count, luar_output *output
 
 void luar_write_exr(const luar_image *image, luar_output *output, luar_effort effort) {
     size_t count = (size_t)(image->height + BLOCK_ROWS - 1) / BLOCK_ROWS;
-    packing job = {image, luar_allocate_zeroed(count, sizeof(block *))};
-    if (job.blocks && luar_run_jobs(pack_block, &job, count, effort.threads)) {
+    compress_job job = {image, luar_allocate_zeroed(count, sizeof(block *))};
+    if (job.blocks && luar_run_jobs(compress_block, &job, count, effort.threads)) {
         write_header(image, output);
         write_blocks(job.blocks, count, output);
     } else {

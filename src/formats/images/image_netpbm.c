@@ -45,21 +45,21 @@ void luar_write_pfm(const luar_image *image, luar_output *output, luar_effort ef
     luar_free(job.buffers);
 }
 
-static size_t format_ppm_header(const luar_print *print, char header[HEADER_ROOM]) {
-    return (size_t)snprintf(header, HEADER_ROOM, "P6\n%d %d\n255\n", print->def.width, print->def.height);
+static size_t format_ppm_header(const luar_encoder *encoder, char header[HEADER_ROOM]) {
+    return (size_t)snprintf(header, HEADER_ROOM, "P6\n%d %d\n255\n", encoder->def.width, encoder->def.height);
 }
 
-static bool encode_ppm(luar_print *print, luar_band *band) {
+static bool encode_ppm(luar_encoder *encoder, luar_band *band) {
     char header[HEADER_ROOM];
-    size_t row_bytes = 3 * (size_t)print->def.width;
-    luar_output_write_at(&print->output, format_ppm_header(print, header) + (size_t)band->y * row_bytes,
+    size_t row_bytes = 3 * (size_t)encoder->def.width;
+    luar_output_write_at(&encoder->output, format_ppm_header(encoder, header) + (size_t)band->y * row_bytes,
                          band->pixels, (size_t)band->rows * row_bytes);
     return true;
 }
 
-static bool finish_ppm(luar_print *print) {
+static bool finish_ppm(luar_encoder *encoder) {
     char header[HEADER_ROOM];
-    luar_output_append(&print->output, header, format_ppm_header(print, header));
+    luar_output_append(&encoder->output, header, format_ppm_header(encoder, header));
     return true;
 }
 

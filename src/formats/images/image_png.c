@@ -20,8 +20,8 @@ static void release(void *context, void *block) {
     luar_free(block);
 }
 
-static bool compress_band(z_stream *stream, const luar_print *print, luar_band *band) {
-    size_t channels = (size_t)print->channels, length = (size_t)print->def.width * channels;
+static bool compress_band(z_stream *stream, const luar_encoder *encoder, luar_band *band) {
+    size_t channels = (size_t)encoder->channels, length = (size_t)encoder->def.width * channels;
     size_t room = deflateBound(stream, (size_t)band->rows * (length + 1)) + FLUSH_BYTES;
     uint8_t *deflated = luar_allocate_sparse(room + luar_png_filter_room(length));
     if (!deflated) return false;
@@ -47,10 +47,10 @@ static bool compress_band(z_stream *stream, const luar_print *print, luar_band *
 }
 
 /* After filtering, runs are nearly all the matches that a picture has. */
-static bool encode(luar_print *print, luar_band *band) {
+static bool encode(luar_encoder *encoder, luar_band *band) {
     z_stream stream = {.zalloc = allocate, .zfree = release};
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) return false;
-    bool ok = compress_band(&stream, print, band);
+    bool ok = compress_band(&stream, encoder, band);
     deflateEnd(&stream);
     return ok;
 }
@@ -70,23 +70,24 @@ static void write_chunk(luar_output *output, const char *name, const void *bytes
 }
 
 /* Depths, normals and object numbers are data, which no reader should convert. */
-static bool holds_colors(luar_look look) {
-    return look.kind != LUAR_LOOK_DEPTH && look.kind != LUAR_LOOK_NORMALS && look.kind != LUAR_LOOK_NUMBERS;
+static bool holds_colors(luar_tone_map tone_map) {
+    return tone_map.kind != LUAR_TONE_MAP_DEPTH && tone_map.kind != LUAR_TONE_MAP_NORMALS &&
+           tone_map.kind != LUAR_TONE_MAP_IDS;
 }
 
-static bool finish(luar_print *print) {
-    luar_output *output = &print->output;
-    uint8_t header[13] = {[8] = 8, [9] = print->channels == 4 ? RGBA : RGB};
-    put_number(header, (size_t)print->def.width);
-    put_number(header + 4, (size_t)print->def.height);
+static bool finish(luar_encoder *encoder) {
+    luar_output *output = &encoder->output;
+    uint8_t header[13] = {[8] = 8, [9] = encoder->channels == 4 ? RGBA : RGB};
+    put_number(header, (size_t)encoder->def.width);
+    put_number(header + 4, (size_t)encoder->def.height);
     luar_output_append(output, "\x89PNG\r\n\x1A\n", 8);
     write_chunk(output, "IHDR", header, sizeof header);
-    if (holds_colors(print->def.look)) write_chunk(output, "sRGB", &(uint8_t){PERCEPTUAL_INTENT}, 1);
+    if (holds_colors(encoder->def.tone_map)) write_chunk(output, "sRGB", &(uint8_t){PERCEPTUAL_INTENT}, 1);
     write_chunk(output, "IDAT", "\x78\x01", 2); /* how a zlib stream begins */
     uLong checksum = 1;
-    for (const luar_band *band = print->bands; band < print->bands + print->band_count; band++) {
+    for (const luar_band *band = encoder->bands; band < encoder->bands + encoder->band_count; band++) {
         write_chunk(output, "IDAT", band->encoded, band->encoded_size);
-        z_off_t filtered_size = (z_off_t)band->rows * (print->def.width * print->channels + 1);
+        z_off_t filtered_size = (z_off_t)band->rows * (encoder->def.width * encoder->channels + 1);
         checksum = adler32_combine(checksum, band->checksum, filtered_size);
     }
     uint8_t end[6] = {3, 0}; /* an empty last block, and the checksum */

@@ -41,9 +41,9 @@ static void collect(void *context, void *data, int size) {
     to->count += (size_t)size;
 }
 
-static bool finish_jpeg(luar_print *print) {
-    sink to = {.output = &print->output};
-    bool ok = stbi_write_jpg_to_func(collect, &to, print->def.width, print->def.height, 3, print->whole,
+static bool finish_jpeg(luar_encoder *encoder) {
+    sink to = {.output = &encoder->output};
+    bool ok = stbi_write_jpg_to_func(collect, &to, encoder->def.width, encoder->def.height, 3, encoder->whole,
                                      JPEG_QUALITY);
     flush(&to);
     return ok;

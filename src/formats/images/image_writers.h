@@ -1,7 +1,7 @@
-/* Private to image.c and print.c: what writes each format. */
+/* Private to image.c and encoder.c: what writes each format. */
 #ifndef LUAR_IMAGE_WRITERS_H
 #define LUAR_IMAGE_WRITERS_H
-#include "formats/images/print.h"
+#include "formats/images/encoder.h"
 #include "formats/output.h"
 
 #include <pthread.h>
@@ -28,15 +28,15 @@ typedef struct luar_band {
 /* A format that holds bytes. Its functions give false when memory runs out. */
 typedef struct luar_byte_format {
     bool has_alpha;
-    bool writes_early;                                  /* `encode` needs the output to be open */
-    bool (*encode)(luar_print *print, luar_band *band); /* on any thread; NULL to be given the `whole` */
-    bool (*finish)(luar_print *print);
+    bool writes_early;                                      /* `encode` needs the output to be open */
+    bool (*encode)(luar_encoder *encoder, luar_band *band); /* on any thread; NULL to be given the `whole` */
+    bool (*finish)(luar_encoder *encoder);
 } luar_byte_format;
 extern const luar_byte_format luar_png_format, luar_jpeg_format, luar_ppm_format;
 const luar_byte_format *luar_find_byte_format(const char *path); /* or NULL */
 
-struct luar_print {
-    luar_print_def def;
+struct luar_encoder {
+    luar_encoder_def def;
     const luar_byte_format *format;
     int channels;
     uint8_t *whole;

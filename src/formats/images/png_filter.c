@@ -2,7 +2,7 @@
 #include "formats/images/png_filter.h"
 
 typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
-typedef uint16_t tallies __attribute__((vector_size(16)));
+typedef uint16_t counters __attribute__((vector_size(16)));
 
 enum { LEFT, UP, PAETH, FILTERS };
 static const uint8_t FILTER_NUMBERS[FILTERS] = {1, 2, 4};
@@ -23,7 +23,7 @@ static bytes paeth(bytes left, bytes up, bytes corner) {
 static size_t row_room(size_t length) { return 1 + length + sizeof(bytes); }
 size_t luar_png_filter_room(size_t length) { return FILTERS * row_room(length); }
 
-static size_t total(tallies counts) {
+static size_t total(counters counts) {
     size_t sum = 0;
     for (size_t i = 0; i < sizeof counts / sizeof counts[0]; i++) sum += counts[i];
     return sum;
@@ -40,15 +40,15 @@ uint8_t *luar_png_filter(const uint8_t *pixels, const uint8_t *above, size_t len
         for (size_t i = 0; i < channels; i++)
             rows[filter][i] = (uint8_t)(pixels[i] - (filter == LEFT ? 0 : above[i]));
     }
-    tallies zeros[FILTERS] = {{0}};
+    counters zeros[FILTERS] = {{0}};
     for (size_t i = channels; i < length; i += sizeof(bytes)) {
         bytes left = load(pixels + i - channels), up = load(above + i);
-        bytes guesses[FILTERS] = {left, up, paeth(left, up, load(above + i - channels))};
+        bytes predictions[FILTERS] = {left, up, paeth(left, up, load(above + i - channels))};
         uint8_t counts = i + sizeof(bytes) <= length; /* the last may run over the row's end */
 #pragma GCC unroll 3
         for (int filter = 0; filter < FILTERS; filter++) {
-            bytes rest = *(bytes *)(rows[filter] + i) = load(pixels + i) - guesses[filter];
-            tallies pairs = (tallies)((bytes)(rest == 0) & counts);
+            bytes residual = *(bytes *)(rows[filter] + i) = load(pixels + i) - predictions[filter];
+            counters pairs = (counters)((bytes)(residual == 0) & counts);
             zeros[filter] += (pairs & 1) + (pairs >> 8);
         }
     }

@@ -1,4 +1,4 @@
-/* PNG stores each byte of a row as its difference from a guess, and a filter is a way of guessing. */
+/* PNG stores each byte of a row as its difference from a prediction. A filter is one way of predicting. */
 #ifndef LUAR_PNG_FILTER_H
 #define LUAR_PNG_FILTER_H
 #include <stddef.h>

@@ -31,7 +31,7 @@ size_t luar_layer_bytes(const luar_tiling *tiling) {
     return sizeof(luar_layer) + floats_before(tiling, luar_tiling_count(tiling)) * sizeof(float);
 }
 
-void luar_layer_take(void *context, size_t number, luar_tile tile, const float *rgba) {
+void luar_layer_add_tile(void *context, size_t number, luar_tile tile, const float *rgba) {
     luar_layer *layer = context;
     memcpy(layer->rgba + floats_before(&layer->tiling, number), rgba, tile_bytes(tile));
 }
@@ -74,8 +74,8 @@ bool luar_shard_write(const char *path, const luar_layer *const layers[LUAR_SHAR
     return luar_output_close(&output, error);
 }
 
-/* A fuzzer cannot guess checksums, and would get no further. */
-static bool agree(uint32_t checksum, uint32_t other) {
+/* Fuzzing builds accept any checksum, or the fuzzer would never reach the code beyond. */
+static bool checksums_match(uint32_t checksum, uint32_t other) {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     other = checksum;
 #endif
@@ -84,7 +84,7 @@ static bool agree(uint32_t checksum, uint32_t other) {
 
 static bool is_damaged(luar_text *text) { return luar_text_fail(text, "the shard is damaged"); }
 
-static bool is_possible(const header *head) {
+static bool is_valid(const header *head) {
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {
         uint32_t side = head->layers[i].side;
         if (side != 16 && side != 32 && side != LUAR_LARGEST_TILE && (side != 0 || i == 0)) return false;
@@ -123,7 +123,7 @@ static bool read_header(header *head, luar_text *text) {
     if (size < sizeof *head) return luar_text_fail(text, "the shard is cut off after %zu bytes", size);
     if (head->signature[sizeof head->signature - 1] != '\n')
         return luar_text_fail(text, "the shard is damaged, as by a copy in text mode");
-    if (!agree(head->checksum, checksum_of(head)) || !is_possible(head)) return is_damaged(text);
+    if (!checksums_match(head->checksum, checksum_of(head)) || !is_valid(head)) return is_damaged(text);
     size_t whole = offset_of(head, LUAR_SHARD_LAYERS);
     if (size < whole)
         return luar_text_fail(text, "the shard is cut off after %zu of its %zu bytes", size, whole);
@@ -154,7 +154,7 @@ static bool read_layer(const header *head, int layer, luar_image *image, luar_te
             memcpy(image->rgba + 4 * (((size_t)tile.y + row) * head->width + (size_t)tile.x),
                    rgba + row * (size_t)tile.width, (size_t)tile.width * sizeof *rgba);
     }
-    return agree(checksum, head->layers[layer].checksum) || is_damaged(text);
+    return checksums_match(checksum, head->layers[layer].checksum) || is_damaged(text);
 }
 
 bool luar_shard_read(luar_shard *shard, luar_text *text) {
@@ -165,7 +165,7 @@ bool luar_shard_read(luar_shard *shard, luar_text *text) {
     if (!shard->recipe) return luar_text_out_of_memory(text);
     uint32_t checksum = 0;
     if (!read_bytes(text, shard->recipe, shard->recipe_size, &checksum)) return false;
-    if (!agree(checksum, head.recipe_checksum)) return is_damaged(text);
+    if (!checksums_match(checksum, head.recipe_checksum)) return is_damaged(text);
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {
         shard->tilings[i] = tiling_of(&head, i);
         if (head.layers[i].side && !read_layer(&head, i, NULL, text)) return false;

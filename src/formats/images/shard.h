@@ -14,10 +14,10 @@ typedef struct luar_layer {
 } luar_layer;
 
 size_t luar_layer_bytes(const luar_tiling *tiling);
-luar_tile_callback luar_layer_take; /* the context is the layer */
+luar_tile_callback luar_layer_add_tile; /* the context is the layer */
 
-/* The layers are of one size and one shard, and any but the first may be NULL. The recipe is text that says
- * what they are of. Writes the whole file or leaves `path` as it was. */
+/* The layers are of one size and one shard, and any but the first may be NULL. The recipe is text that
+ * identifies the scene and options. Writes the whole file or leaves `path` as it was. */
 bool luar_shard_write(const char *path, const luar_layer *const layers[LUAR_SHARD_LAYERS], const char *recipe,
                       size_t recipe_size, luar_error *error);
 

@@ -113,7 +113,7 @@ static bool read_rows(reader *in) {
 
 static void decode_colors(float *colors, size_t count, bool bytes) {
     float levels[256];
-    if (bytes) srgb_list_levels(levels);
+    if (bytes) srgb_fill_table(levels);
     for (size_t i = 0; i < count; i++)
         colors[i] = bytes ? levels[(int)colors[i]] : (float)srgb_to_linear(colors[i]);
 }

@@ -1,8 +1,8 @@
-#include "formats/images/picture.h"
+#include "formats/images/decode.h"
 
 #include "base/memory.h"
 #include "base/tiling.h"
-#include "formats/images/picture_readers.h"
+#include "formats/images/decoders.h"
 #include "formats/srgb.h"
 
 #include <string.h>
@@ -28,11 +28,11 @@ static void *reallocate(void *block, size_t old_size, size_t size) {
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image.h>
 
-/* Left to itself, stb reads zeros past the end of a file and reports success. */
+/* By default, stb reads zeros past the end of a file and reports success. */
 typedef struct source {
     const char *bytes;
     size_t size, at;
-    bool is_radiance, ran_out;
+    bool is_radiance, is_truncated;
 } source;
 
 static int read_bytes(void *context, char *to, int wanted) {
@@ -42,9 +42,9 @@ static int read_bytes(void *context, char *to, int wanted) {
     from->at += count;
     /* Only stb's own buffer may ask for more than is there. */
     if (count < (size_t)wanted && (count == 0 || wanted != sizeof((stbi__context){0}.buffer_start)))
-        from->ran_out = true;
+        from->is_truncated = true;
     if (count > 0 || !from->is_radiance) return (int)count;
-    memset(to, 0xFF, (size_t)wanted); /* zeros would be runs of no pixels, without end */
+    memset(to, 0xFF, (size_t)wanted); /* zeros would decode as empty runs for ever */
     return wanted;
 }
 
@@ -63,11 +63,11 @@ static size_t value_count(const luar_image *image) {
 
 static float level(double code, bool linear) { return (float)(linear ? code : srgb_to_linear(code)); }
 
-static void fill_levels(luar_picture *picture, bool linear) {
-    for (int i = 0; i < 256; i++) picture->levels[i] = level(i / 255.0, linear);
+static void fill_levels(luar_decoded_image *decoded, bool linear) {
+    for (int i = 0; i < 256; i++) decoded->levels[i] = level(i / 255.0, linear);
 }
 
-static void decode_deep(luar_image *image, source *from, bool linear) {
+static void decode_16_bit(luar_image *image, source *from, bool linear) {
     enum { CODES = 65536 };
     uint16_t *codes = stbi_load_16_from_callbacks(&reader, from, &image->width, &image->height, NULL, 4);
     float *levels = luar_allocate(CODES, sizeof *levels);
@@ -79,7 +79,7 @@ static void decode_deep(luar_image *image, source *from, bool linear) {
     luar_free(levels);
 }
 
-bool luar_picture_check_size(long long width, long long height, luar_error *error) {
+bool luar_check_image_size(long long width, long long height, luar_error *error) {
     if (width <= 0 || height <= 0) return luar_fail(error, "it has no pixels");
     if (width <= LUAR_MAX_IMAGE_SIDE && height <= LUAR_MAX_IMAGE_SIDE &&
         width * height <= LUAR_MAX_IMAGE_PIXELS)
@@ -94,52 +94,51 @@ static bool check_size(const void *file, size_t size, luar_error *error) {
         height == 0)
         return luar_fail(
             error, "it is damaged, or is not a PNG, JPEG, EXR, HDR, TGA, BMP, GIF, PSD, PPM or PFM image");
-    return luar_picture_check_size(width, llabs(height),
-                                   error); /* negative in a BMP with its top row first */
+    return luar_check_image_size(width, llabs(height), error); /* negative in a BMP with its top row first */
 }
 
-bool luar_picture_decode(luar_picture *picture, const void *file, size_t size, bool linear,
-                         luar_error *error) {
-    if (luar_is_pfm(file, size)) return luar_decode_pfm(&picture->image, file, size, error);
-    if (luar_is_exr(file, size)) return luar_decode_exr(&picture->image, file, size, error);
+bool luar_decode_image(luar_decoded_image *decoded, const void *file, size_t size, bool linear,
+                       luar_error *error) {
+    if (luar_is_pfm(file, size)) return luar_decode_pfm(&decoded->image, file, size, error);
+    if (luar_is_exr(file, size)) return luar_decode_exr(&decoded->image, file, size, error);
     if (!check_size(file, size, error)) return false;
     source from = {file, size, .is_radiance = stbi_is_hdr_from_memory(file, (int)size)};
-    bool is_deep = stbi_is_16_bit_from_memory(file, (int)size);
+    bool is_16_bit = stbi_is_16_bit_from_memory(file, (int)size);
     /* stb 2.27 swaps the bytes of these, and overruns its buffer in adding their alpha. */
-    if (is_deep && *from.bytes == 'P') return luar_fail(error, "16-bit PPM cannot be read; save it as PNG");
-    luar_image *image = &picture->image;
+    if (is_16_bit && *from.bytes == 'P') return luar_fail(error, "16-bit PPM cannot be read; save it as PNG");
+    luar_image *image = &decoded->image;
     if (from.is_radiance)
         image->rgba = stbi_loadf_from_callbacks(&reader, &from, &image->width, &image->height, NULL, 4);
-    else if (is_deep)
-        decode_deep(image, &from, linear);
+    else if (is_16_bit)
+        decode_16_bit(image, &from, linear);
     else
-        picture->bytes = stbi_load_from_callbacks(&reader, &from, &image->width, &image->height, NULL, 4);
-    fill_levels(picture, linear);
-    if (from.ran_out) return luar_fail(error, "the file ends too soon");
-    return image->rgba || picture->bytes ||
+        decoded->bytes = stbi_load_from_callbacks(&reader, &from, &image->width, &image->height, NULL, 4);
+    fill_levels(decoded, linear);
+    if (from.is_truncated) return luar_fail(error, "the file ends too soon");
+    return image->rgba || decoded->bytes ||
            luar_fail(error, "it cannot be decoded (%s)", stbi_failure_reason());
 }
 
-bool luar_picture_init(luar_picture *picture, int width, int height) {
-    picture->image = (luar_image){.width = width, .height = height};
-    picture->bytes = luar_allocate(value_count(&picture->image), 1);
-    fill_levels(picture, false);
-    return picture->bytes;
+bool luar_decoded_image_init(luar_decoded_image *decoded, int width, int height) {
+    decoded->image = (luar_image){.width = width, .height = height};
+    decoded->bytes = luar_allocate(value_count(&decoded->image), 1);
+    fill_levels(decoded, false);
+    return decoded->bytes;
 }
 
-bool luar_picture_expand(luar_picture *picture, luar_error *error) {
-    if (picture->image.rgba) return true;
-    size_t count = value_count(&picture->image);
-    float *rgba = picture->image.rgba = luar_allocate(count, sizeof *rgba);
+bool luar_decoded_image_expand(luar_decoded_image *decoded, luar_error *error) {
+    if (decoded->image.rgba) return true;
+    size_t count = value_count(&decoded->image);
+    float *rgba = decoded->image.rgba = luar_allocate(count, sizeof *rgba);
     if (!rgba) return luar_out_of_memory(error);
     for (size_t i = 0; i < count; i++)
-        rgba[i] = i % 4 == 3 ? (float)picture->bytes[i] / 255 : picture->levels[picture->bytes[i]];
+        rgba[i] = i % 4 == 3 ? (float)decoded->bytes[i] / 255 : decoded->levels[decoded->bytes[i]];
     return true;
 }
 
-void luar_picture_free(luar_picture *picture) {
-    luar_free(picture->image.rgba);
-    luar_free(picture->bytes);
-    picture->image.rgba = NULL;
-    picture->bytes = NULL;
+void luar_decoded_image_free(luar_decoded_image *decoded) {
+    luar_free(decoded->image.rgba);
+    luar_free(decoded->bytes);
+    decoded->image.rgba = NULL;
+    decoded->bytes = NULL;
 }

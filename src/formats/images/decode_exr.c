@@ -1,6 +1,6 @@
 /* OpenEXR through tinyexr, which trusts its input, and so runs in a process of its own. */
 #include "base/memory.h"
-#include "formats/images/picture_readers.h"
+#include "formats/images/decoders.h"
 #include "formats/isolate.h"
 #include "formats/shared_library.h"
 
@@ -9,23 +9,23 @@
 
 static const luar_library TINYEXR = {"tinyexr", "libtinyexr-dev", {"libtinyexr.so.1d", "libtinyexr.so"}};
 
-enum { EXPANSION = 16 }; /* how much further an even picture unpacks than a model does */
+enum { EXPANSION = 16 }; /* a flat image compresses far better than a model, so its limits are higher */
 
-typedef struct reading {
+typedef struct decode_job {
     LUAR_IMPORTED(ParseEXRVersionFromMemory);
     LUAR_IMPORTED(ParseEXRHeaderFromMemory);
     LUAR_IMPORTED(LoadEXRFromMemory);
     const unsigned char *file;
     size_t size;
     luar_image *image;
-} reading;
+} decode_job;
 
 /* What the child sends ahead of the pixels. */
-typedef struct outcome {
+typedef struct decode_result {
     int width, height;
     bool is_grey, succeeded;
     luar_error error;
-} outcome;
+} decode_result;
 
 bool luar_is_exr(const void *file, size_t size) { return size >= 4 && memcmp(file, "v/1\1", 4) == 0; }
 
@@ -37,15 +37,14 @@ static bool check_header(const EXRHeader *header, luar_error *error) {
             return luar_fail(error, "its channel %s holds integers, not light", name);
     }
     EXRBox2i window = header->data_window;
-    return luar_picture_check_size(1LL + window.max_x - window.min_x, 1LL + window.max_y - window.min_y,
-                                   error);
+    return luar_check_image_size(1LL + window.max_x - window.min_x, 1LL + window.max_y - window.min_y, error);
 }
 
 static bool cannot_decode(const char *cause, luar_error *error) {
     return luar_fail(error, "it cannot be decoded (%.*s)", (int)strcspn(cause, ".\n"), cause);
 }
 
-static bool decode(const reading *job, outcome *result, float **rgba) {
+static bool decode(const decode_job *job, decode_result *result, float **rgba) {
     EXRVersion version = {0};
     EXRHeader header = {0};
     const char *cause = "damaged";
@@ -61,8 +60,8 @@ static bool decode(const reading *job, outcome *result, float **rgba) {
     return status == TINYEXR_SUCCESS || cannot_decode(cause, &result->error);
 }
 
-static void send_picture(void *context, FILE *pipe) {
-    outcome result = {0};
+static void send_image(void *context, FILE *pipe) {
+    decode_result result = {0};
     float *rgba = NULL;
     result.succeeded = decode(context, &result, &rgba);
     (void)fwrite(&result, sizeof result, 1, pipe);
@@ -71,34 +70,34 @@ static void send_picture(void *context, FILE *pipe) {
 }
 
 /* EXR's colours are premultiplied, and tinyexr copies a lone channel to the alpha too. */
-static void straighten(float *rgba, size_t count, bool is_grey) {
+static void unpremultiply(float *rgba, size_t count, bool is_grey) {
     for (float *pixel = rgba; pixel < rgba + 4 * count; pixel += 4) {
         if (is_grey) pixel[3] = 1;
         for (int i = 0; i < 3 && pixel[3] > 0; i++) pixel[i] /= pixel[3];
     }
 }
 
-static bool receive_picture(void *context, FILE *pipe, luar_error *error) {
-    outcome result;
+static bool receive_image(void *context, FILE *pipe, luar_error *error) {
+    decode_result result;
     if (fread(&result, sizeof result, 1, pipe) != 1) return cannot_decode("damaged", error);
     if (!result.succeeded)
         return luar_fail(error, "%.*s", (int)sizeof result.error.message - 1, result.error.message);
-    if (!luar_picture_check_size(result.width, result.height, error)) return false;
+    if (!luar_check_image_size(result.width, result.height, error)) return false;
 
-    luar_image *image = ((reading *)context)->image;
+    luar_image *image = ((decode_job *)context)->image;
     size_t count = (size_t)result.width * (size_t)result.height;
     *image = (luar_image){.width = result.width, .height = result.height};
     image->rgba = luar_allocate(count, sizeof(float[4]));
     if (!image->rgba) return luar_out_of_memory(error);
     if (fread(image->rgba, sizeof(float[4]), count, pipe) != count) return cannot_decode("damaged", error);
-    straighten(image->rgba, count, result.is_grey);
+    unpremultiply(image->rgba, count, result.is_grey);
     return true;
 }
 
 bool luar_decode_exr(luar_image *image, const void *file, size_t size, luar_error *error) {
-    reading job = {.file = file, .size = size, .image = image};
+    decode_job job = {.file = file, .size = size, .image = image};
     return LUAR_IMPORT(&TINYEXR, &job, ParseEXRVersionFromMemory, error) &&
            LUAR_IMPORT(&TINYEXR, &job, ParseEXRHeaderFromMemory, error) &&
            LUAR_IMPORT(&TINYEXR, &job, LoadEXRFromMemory, error) &&
-           luar_isolate(send_picture, receive_picture, &job, EXPANSION * size, error);
+           luar_isolate(send_image, receive_image, &job, EXPANSION * size, error);
 }

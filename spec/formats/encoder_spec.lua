@@ -54,7 +54,7 @@ describe("an 8-bit file that is drawn tile by tile", function()
     assert.is_true(tonumber(growth) < 2000 * 2000 * 16 / 2 ^ 20 / 3)
   end)
 
-  it("leaves no picture when it is killed, and no draft once it is run again", function()
+  it("leaves no picture when it is killed, and no temporary file once it is run again", function()
     local render = "luar render scene.lua -o a.ppm --mode flat --threads 1 "
     local has_written = "[ $(sed -n 's/^wchar: //p' /proc/$!/io) -gt 0 ]"
     local await = ("while kill -0 $! && ! %s; do sleep 0.02; done"):format(has_written)

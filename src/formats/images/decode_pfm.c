@@ -1,7 +1,7 @@
 /* PFM: "PF" (or "Pf" for grey), a width, a height and a scale that is negative for little-endian. Floats
  * follow, bottom row first. The scale's size is only a unit, and is not applied. */
 #include "base/memory.h"
-#include "formats/images/picture_readers.h"
+#include "formats/images/decoders.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +43,7 @@ bool luar_decode_pfm(luar_image *image, const char *file, size_t size, luar_erro
     size_t scale_length = strspn(at, "0123456789+-.eE");
     at += scale_length;
     if (scale_length == 0 || strspn(at, BLANKS) == 0) return luar_fail(error, "its PFM header is damaged");
-    if (!luar_picture_check_size(width, height, error)) return false;
+    if (!luar_check_image_size(width, height, error)) return false;
 
     /* One blank ends the header, or two if it has Windows line ends and the file is that much longer. */
     size_t channels = file[1] == 'F' ? 3 : 1, count = (size_t)(width * height);
