@@ -48,7 +48,9 @@
 ---@field file_checksum fun(path: string): integer
 ---@field check_image_path fun(path: string)
 ---@field check_output_path fun(path: string)
----@field run_program fun(words: string[], folder: string, carry_on: fun(): boolean): integer?, string
+---@field run_program fun(words: string[], folder: string, keep_going: fun(): boolean): integer?, string
+---@field divert_output fun(): integer
+---@field restore_output fun(saved: integer)
 ---@field motion_between fun(from: luar.Shape|luar.Light, to: luar.Shape|luar.Light): luar.Transform?
 ---@field motion_root fun(motion: luar.Transform, halvings: integer): luar.Transform?
 ---@field motion_power fun(motion: luar.Transform, times: integer): luar.Transform

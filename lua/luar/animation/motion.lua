@@ -1,18 +1,18 @@
 --- Puts nodes and the camera where they are at any instant of an open shutter. From one step to the next,
---- each follows the even screw that joins its two poses, so what turns goes along an arc.
+--- each follows the uniform screw motion between its poses, so what turns goes along an arc.
 local camera = require "luar.camera"
 local core = require "luar.core"
 
 local HALVINGS = 12
 local PARTS = 1 << HALVINGS -- of a step
 local FEWEST_INSTANTS, MOST_INSTANTS = 8, core.limits.instants
-local UNKNOWN_SMEAR = 32 -- pixels, for what has no bounds to measure
+local UNKNOWN_BLUR = 32 -- pixels, for what has no bounds to measure
 
 --- A step is a jump, such as a cut, if it goes this many times as far as the one before it, and this share
 --- of the picture's height.
 local JUMP_RATIO, JUMP_SHARE = 8, 1 / 8
 
---- `poses[k]` is how a thing stands after step k of the shutter. `parts[k]` takes it back from there by one
+--- `poses[k]` is the pose after step k of the shutter. `parts[k]` takes it back from there by one
 --- part of the step; without one, it waits and then jumps.
 ---@class luar.Track
 ---@field node? luar.Node
@@ -21,7 +21,7 @@ local JUMP_RATIO, JUMP_SHARE = 8, 1 / 8
 
 ---@class luar.Motion
 ---@field camera luar.Camera halfway through
----@field instants integer how many it takes to show no ghosts, or 0 if nothing moves
+---@field instants integer how many it takes for the blur to show no separate copies, or 0 if nothing moves
 ---@field private scene luar.Scene
 ---@field private span number
 ---@field private count integer of steps
@@ -47,48 +47,49 @@ local function move_view(viewport, motion)
   return setmetatable(moved, { __index = viewport })
 end
 
---- Points whose travel shows how far a viewport, a light or a shape smears.
-local function view_marks(viewport)
+--- Points whose travel shows how far a viewport, a light or a shape blurs.
+local function view_points(viewport)
   local corner, across, down = viewport.corner, viewport.across, viewport.down
   return { corner, corner + across + down, (viewport.eye + corner + across) / 2 }
 end
 
-local function item_marks(item)
+local function item_points(item)
   if getmetatable(item) == "luar.light" then return {} end
   local min, max = item:bounds()
   if not (min.x <= max.x and (max - min):length() < math.huge) then return {} end
   return { min, { max.x, max.y, min.z }, { max.x, min.y, max.z }, { min.x, max.y, max.z } }
 end
 
---- The furthest that a mark goes, in heights of the picture.
-local function travel(viewport, marks, motion)
+--- The furthest that a point goes, in heights of the picture.
+local function travel(viewport, points, motion)
   local eye, furthest = viewport.eye, 0
   local distance = (camera.center(viewport) - eye):length()
-  for _, mark in ipairs(marks) do
-    local nearness = viewport.orthographic and 1 or distance / math.max((eye - mark):length(), distance / 100)
-    furthest = math.max(furthest, (motion * mark - mark):length() * nearness)
+  for _, point in ipairs(points) do
+    local depth = math.max((eye - point):length(), distance / 100)
+    local magnification = viewport.orthographic and 1 or distance / depth
+    furthest = math.max(furthest, (motion * point - point):length() * magnification)
   end
   return furthest / viewport.down:length()
 end
 
---- Fills in the track's parts. Gives its smear in pixels.
-local function join_poses(self, track, between, marks_of, height)
-  local poses, marks, smear, before = track.poses, marks_of(track.poses[0]), 0, nil
+--- Fills in the track's parts. Gives its blur in pixels.
+local function interpolate(self, track, between, points_of, height)
+  local poses, points, blur, before = track.poses, points_of(track.poses[0]), 0, nil
   for step = poses[-1] and 0 or 1, self.count do
     local back = poses[step] ~= poses[step - 1] and between(poses[step], poses[step - 1])
-    local length = back and travel(self.view.poses[step], marks, back) or 0
+    local length = back and travel(self.view.poses[step], points, back) or 0
     local jumps = before and length > JUMP_SHARE and length > JUMP_RATIO * before
-    local pixels = back and not jumps and (marks[1] and length * height or UNKNOWN_SMEAR) or 0
+    local pixels = back and not jumps and (points[1] and length * height or UNKNOWN_BLUR) or 0
     if back and step > 0 and pixels > 1e-6 then
       track.parts[step] = core.motion_root(back, HALVINGS)
-      smear = smear + pixels * math.min(self.span - step + 1, 1)
+      blur = blur + pixels * math.min(self.span - step + 1, 1)
     end
     before = not jumps and length or before
   end
-  return smear
+  return blur
 end
 
-local function trace_view(self, steps, options)
+local function track_view(self, steps, options)
   local poses, cameras = {}, { [self.count] = self.scene:settings().camera or {} }
   for step, changes in pairs(steps) do cameras[step - 1] = changes.camera end
   for step, seen_by in pairs(cameras) do
@@ -97,7 +98,7 @@ local function trace_view(self, steps, options)
   self.view, self.camera = { poses = poses, parts = {} }, cameras[math.floor(self.span / 2)]
 end
 
-local function trace_nodes(self, steps)
+local function track_nodes(self, steps)
   local seen = {}
   for step = 1, self.count do
     for _, node in ipairs(steps[step].nodes) do
@@ -110,11 +111,11 @@ local function trace_nodes(self, steps)
   end
 end
 
---- One for each pixel of the longest smear; past 32, for every other.
-local function instants_for(smear)
+--- One for each pixel of the longest blur; past 32, for every other.
+local function instants_for(blur)
   local instants = FEWEST_INSTANTS
-  while instants < math.min(smear, math.max(smear / 2, 32), MOST_INSTANTS) do instants = 2 * instants end
-  return smear > 0 and instants or 0
+  while instants < math.min(blur, math.max(blur / 2, 32), MOST_INSTANTS) do instants = 2 * instants end
+  return blur > 0 and instants or 0
 end
 
 ---@param scene luar.Scene
@@ -124,13 +125,13 @@ end
 ---@return luar.Motion
 function Motion.new(scene, steps, span, options)
   local self = setmetatable({ scene = scene, span = span, count = #steps, tracks = {} }, Motion)
-  trace_view(self, steps, options)
-  trace_nodes(self, steps)
-  local height, smear = options.size[2], 0
+  track_view(self, steps, options)
+  track_nodes(self, steps)
+  local height, blur = options.size[2], 0
   for _, track in ipairs(self.tracks) do
-    smear = math.max(smear, join_poses(self, track, core.motion_between, item_marks, height))
+    blur = math.max(blur, interpolate(self, track, core.motion_between, item_points, height))
   end
-  self.instants = instants_for(smear + join_poses(self, self.view, view_motion, view_marks, height))
+  self.instants = instants_for(blur + interpolate(self, self.view, view_motion, view_points, height))
   return self
 end
 

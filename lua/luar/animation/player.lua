@@ -82,7 +82,8 @@ end
 ---@return boolean
 function Player:can_seek(options)
   local opens, _, closes = exposure_of(self, options)
-  return closes >= self.step and (closes == opens or opens >= self.step or self.shutter:recalls(opens))
+  if closes < self.step then return false end
+  return closes == opens or opens >= self.step or self.shutter:has_state_after(opens)
 end
 
 --- Steps to `options.frame`, and on for as long as the shutter is open.

@@ -40,10 +40,10 @@ function Shutter:watch(number, take, ...)
   take(...)
 end
 
---- Whether it knows how things stood after this step.
+--- Whether it knows the poses after this step.
 ---@param number integer
 ---@return boolean
-function Shutter:recalls(number)
+function Shutter:has_state_after(number)
   return self.steps[number + 1] ~= nil
 end
 

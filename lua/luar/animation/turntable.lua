@@ -8,7 +8,7 @@ local vec3 = require "luar.vec3"
 
 local UP, LENGTH, SIDES = vec3(0, 1, 0), 6, 16
 
---- The drum that the shape sweeps out, to within 2%.
+--- The cylinder that the shape sweeps out, to within 2%.
 local function sweep(shape)
   local radius, min, max = 0, nil, nil
   for side = 0, SIDES / 4 - 1 do

@@ -141,7 +141,7 @@ describe("earlier frames", function()
         project:write("sky.lua", "return 0.5")
         finish(farm)
         assert.are.equal("", project:run(farm .. "--todo"))
-        project:write("sky.lua", "print('noise'); io.write('more'); return 0.501")
+        project:write("sky.lua", "print('noise'); io.stdout:write('more'); return 0.501")
         assert.are.equal(stale, project:try(farm .. "--todo").out)
         assert.are.equal(1, project:try(farm .. "--join").status)
       end

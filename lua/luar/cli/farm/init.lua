@@ -2,6 +2,7 @@
 local Job = require "luar.cli.job"
 local check = require "luar.check"
 local core = require "luar.core"
+local finally = require "luar.finally"
 local frames = require "luar.cli.frames"
 local options = require "luar.cli.options"
 local render_flags = require "luar.cli.render_flags"
@@ -62,30 +63,28 @@ local function join(job, work, count)
   work.parts:remove_stale()
 end
 
+local function load_work(arguments, host)
+  local job = Job.load(arguments, host)
+  local plan = require(frames.are_wanted(arguments) and "luar.cli.farm.animation" or "luar.cli.farm.picture")
+  return plan(job, arguments, frames.output(arguments)), job
+end
+
 --- Standard output is for the numbers of the tasks, so what the scene prints goes to standard error.
-local function divert_output()
-  io.output(io.stderr)
-  function _G.print(...)
-    local words = table.pack(...)
-    for i = 1, words.n do words[i] = tostring(words[i]) end
-    io.stderr:write(table.concat(words, "\t"), "\n")
-  end
+local function find_todo(arguments, host)
+  local saved = core.divert_output()
+  local _ <close> = finally(function() core.restore_output(saved) end)
+  return list_todo(load_work(arguments, host), arguments.tasks)
 end
 
 ---@param arguments table
 ---@param host luar.Host
 function command.run(arguments, host)
-  if arguments.todo then divert_output() end
-  local job = Job.load(arguments, host)
-  local plan = require(frames.are_wanted(arguments) and "luar.cli.farm.animation" or "luar.cli.farm.picture")
-  local work = plan(job, arguments, frames.output(arguments))
   if arguments.todo then
-    for _, task in ipairs(list_todo(work, arguments.tasks)) do io.stdout:write(task, "\n") end
-  elseif arguments.join then
-    join(job, work, arguments.tasks)
-  else
-    work.run(arguments.task)
+    for _, task in ipairs(find_todo(arguments, host)) do print(task) end
+    return
   end
+  local work, job = load_work(arguments, host)
+  if arguments.join then join(job, work, arguments.tasks) else work.run(arguments.task) end
 end
 
 return command

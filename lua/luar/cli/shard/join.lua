@@ -18,7 +18,7 @@ local function format_problems(problems)
   return text
 end
 
---- What is left to do of a recipe.
+--- The options of a recipe that the merge has to apply, and its passes.
 local function read_options(first)
   local fields, passes = first.recipe, {}
   local options = render_options.read(first.path, {
@@ -29,7 +29,7 @@ local function read_options(first)
   return options, passes
 end
 
---- A shard that shows nothing is no cause for alarm, unless they all say the same.
+--- One shard may well be blank, so a warning is repeated only if they all have it.
 local function common_warning(shards)
   local warning = shards[1].recipe["note warning"]
   for _, one in ipairs(shards) do

@@ -38,7 +38,7 @@ local function why_foreign(one, model)
   if layout_of(one) ~= layout_of(model) then return "its tiles are laid out differently" end
 end
 
---- One of the kind that there are most of.
+--- A shard of the largest group that match each other.
 local function find_model(shards)
   local kinds, best = {}, nil
   for _, one in ipairs(shards) do
@@ -78,7 +78,7 @@ local function name_missing(by_number, count)
 end
 
 ---@param paths string[]
----@return table<integer, luar.Shard> shards the sound ones, by number
+---@return table<integer, luar.Shard> shards the valid ones, by number
 ---@return string[] problems none if they make a picture
 function shard.gather(paths)
   local readable, by_number, problems = {}, {}, {}
