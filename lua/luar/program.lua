@@ -12,7 +12,7 @@ local function refresher(fn, role)
   return function(self)
     update = update or require("luar.compiler.cache").updater(fn, role)
     pending = update() or pending -- still there if loading it ran out of memory
-    if pending then self:load(pending.code, pending.constants, pending.outputs, pending.details) end
+    if pending then self:load(pending.code, pending.constants, pending.outputs, pending.resources) end
     pending = nil
   end
 end

@@ -99,7 +99,7 @@ local core = {}
 
 ---@class luar.Program
 ---@field refresh fun(self: luar.Program)
----@field load fun(self: luar.Program, code: string, constants: string, outputs: string, details: table)
+---@field load fun(self: luar.Program, code: string, constants: string, outputs: string, resources: table)
 ---@field run fun(self: luar.Program, count: integer, inputs: string[], options: table): ...: string
 
 --- Sweeps an upright cylinder, as src/sim/collider.h describes. Each gives a normal if a solid is touched.

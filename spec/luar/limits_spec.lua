@@ -63,7 +63,7 @@ local LIMITS = {
     models.load("a.obj", table.concat(corners) .. "f " .. table.concat(list(n, tostring), " "))
   end },
   { "A [level]", 1e6, 2e6, function(n) assert(require("luar.level").parse("spawn 0 0 " .. n)) end },
-  { "Turns of a loop in", 99999, 100001, function(n)
+  { "Iterations of a loop in", 99999, 100001, function(n)
     compile(function(p)
       local turns = p.x * 0
       while turns < n do turns = turns + 1 end

@@ -1,4 +1,4 @@
-/* The instructions of a tape, and how to make one from them. */
+/* A tape's instruction set, and how to create a tape. */
 #ifndef LUAR_CODE_H
 #define LUAR_CODE_H
 #include "tape/tape.h"
@@ -9,14 +9,14 @@
 enum {
     LUAR_TAPE_MAX_REGISTERS = 4096,
     LUAR_TAPE_MAX_OUTPUTS = 16,
-    LUAR_TAPE_MAX_TURNS = 10000000, /* of all loops together, for one batch of points */
+    LUAR_TAPE_MAX_ITERATIONS = 10000000, /* of all loops together, for one batch of points */
     LUAR_MAX_ARGUMENTS = 7,
     LUAR_MAX_RESULTS = 6,
 };
 
 /* Each list gives a name, how many arguments it takes and how many results it gives. All are 32-bit words: a
  * float, a mask of all ones or all zeros, or half of an integer, with the low half first. */
-#define LUAR_QUICK_OPERATIONS(X)                                                                             \
+#define LUAR_UNMASKED_OPERATIONS(X)                                                                          \
     X(copy, 1, 1)                                                                                            \
     X(select, 3, 1)                                                                                          \
     X(bit_and, 2, 1)                                                                                         \
@@ -27,7 +27,7 @@ enum {
     X(subtract, 2, 1)                                                                                        \
     X(multiply, 2, 1)                                                                                        \
     X(multiply_add, 3, 1)                                                                                    \
-    X(chain, 2, 1) /* a product that is zero when either factor is, even if the other is not finite */       \
+    X(multiply_or_zero, 2, 1) /* zero when either factor is, even if the other is not finite */              \
     X(divide, 2, 1)                                                                                          \
     X(modulo, 2, 1)                                                                                          \
     X(power, 2, 1)                                                                                           \
@@ -56,30 +56,30 @@ enum {
     X(integer_divide, 4, 4) /* the quotient, rounded down, and the remainder */                              \
     X(integer_shift, 4, 2)  /* left, or right for a negative count */                                        \
     X(integer_less, 4, 1)                                                                                    \
-    X(lookup, 1, 1) /* in the table that `detail` names, by a float that counts from 0 */
+    X(lookup, 1, 1) /* in the table that `resource` names, by a float that counts from 0 */
 
-/* Their first argument is a mask of the points that need the result; the others may get zero. */
-#define LUAR_COSTLY_OPERATIONS(X)                                                                            \
+/* Costly operations. The first argument masks the points that need the result; the others may get zero. */
+#define LUAR_MASKED_OPERATIONS(X)                                                                            \
     X(perlin, 4, 1)                                                                                          \
-    X(perlin_slope, 4, 3)                                                                                    \
+    X(perlin_gradient, 4, 3)                                                                                 \
     X(fbm, 7, 1)                                                                                             \
-    X(fbm_slope, 7, 3)                                                                                       \
+    X(fbm_gradient, 7, 3)                                                                                    \
     X(turbulence, 7, 1)                                                                                      \
-    X(turbulence_slope, 7, 3)                                                                                \
+    X(turbulence_gradient, 7, 3)                                                                             \
     X(worley, 4, 3)                                                                                          \
-    X(worley_slope, 4, 6)                                                                                    \
+    X(worley_gradient, 4, 6)                                                                                 \
     X(sines, 4, 1)                                                                                           \
-    X(sines_slope, 4, 3)                                                                                     \
+    X(sines_gradient, 4, 3)                                                                                  \
     X(hash, 4, 1)                                                                                            \
-    X(sample, 3, 4) /* the texture that `detail` names, at u and v */                                        \
+    X(sample, 3, 4) /* the texture that `resource` names, at u and v */                                      \
     X(texel, 3, 4)  /* the same at a column and row */
 
 #define LUAR_CONTROL_OPERATIONS(X)                                                                           \
-    X(check, 1, 0) /* fails with the message that `detail` names, if the mask is true anywhere */            \
-    X(leave, 1, 0) /* goes on at `target`, unless the mask is true somewhere */                              \
-    X(again, 0, 0) /* goes on at `target`; fails with a message after too many turns */
+    X(check, 1, 0)       /* fails with the message that `resource` names, if the mask is true anywhere */    \
+    X(exit_loop, 1, 0)   /* jumps to `target`, unless the mask is true somewhere */                          \
+    X(repeat_loop, 0, 0) /* jumps to `target`; fails with a message after too many iterations */
 
-#define LUAR_OPERATIONS(X) LUAR_QUICK_OPERATIONS(X) LUAR_COSTLY_OPERATIONS(X) LUAR_CONTROL_OPERATIONS(X)
+#define LUAR_OPERATIONS(X) LUAR_UNMASKED_OPERATIONS(X) LUAR_MASKED_OPERATIONS(X) LUAR_CONTROL_OPERATIONS(X)
 
 #define X(name, arguments, results) LUAR_OP_##name,
 typedef enum luar_operation { LUAR_OPERATIONS(X) LUAR_OPERATION_COUNT } luar_operation;
@@ -98,7 +98,7 @@ enum {
 };
 
 typedef struct luar_instruction {
-    uint32_t operation, detail, target;
+    uint32_t operation, resource, target;
     uint32_t arguments[LUAR_MAX_ARGUMENTS], results[LUAR_MAX_RESULTS];
 } luar_instruction;
 
@@ -108,15 +108,15 @@ typedef struct luar_bytes {
     size_t size;
 } luar_bytes;
 
-/* The tape copies the arrays, but what `details` point to must outlive it. */
+/* The tape copies the arrays, but what `resources` point to must outlive it. */
 typedef struct luar_tape_def {
     const luar_instruction *code;
     const uint32_t *constants, *outputs;
-    const struct luar_detail {
+    const struct luar_tape_resource {
         luar_bytes bytes;
         const luar_texture *texture;
-    } * details;
-    size_t code_count, constant_count, output_count, detail_count;
+    } * resources;
+    size_t code_count, constant_count, output_count, resource_count;
 } luar_tape_def;
 
 /* Returns NULL and fills *error when memory runs out, or when the code could reach outside its arrays. */
@@ -124,9 +124,10 @@ luar_tape *luar_tape_create(const luar_tape_def *def, luar_error *error);
 void luar_tape_destroy(luar_tape *tape); /* NULL is allowed */
 int luar_tape_output_count(const luar_tape *tape);
 
-#define LUAR_WANTED (-1.0F) /* as the mask of a costly operation, of which only the sign counts */
+#define LUAR_MASK_TRUE                                                                                       \
+    (-1.0F) /* as the first argument of a masked operation, of which only the sign counts */
 
-/* Carries out one operation, other than a lookup or one of control, on one point. */
+/* Evaluates one operation at one point. It must not be a lookup or a control operation. */
 void luar_operate(luar_operation operation, const luar_texture *texture, const float *arguments,
                   float *results);
 #endif

@@ -1,5 +1,4 @@
-/* Takes a batch of points through each instruction in turn, so that choosing what to do costs next to
- * nothing. */
+/* The tape interpreter. Each instruction runs over a whole batch of points, which amortises dispatch. */
 #include "tape/machine.h"
 #include "tape/operations.h"
 
@@ -24,31 +23,31 @@ INLINE vfloat read_source(source from, size_t i) { return vload(from.words + (i 
 #define UNROLLED _Pragma("GCC unroll 8") for
 
 /* A result may share its register with an argument, so each vector is read in full before any is written. */
-#define DEFINE_SWEEP(name, argument_count, result_count, wanted)                                             \
-    static __attribute__((noinline)) void sweep_##name(const tape_batch *batch,                              \
-                                                       const luar_instruction *instruction) {                \
+#define DEFINE_KERNEL(name, argument_count, result_count, is_needed)                                         \
+    static __attribute__((noinline)) void kernel_##name(const tape_batch *batch,                             \
+                                                        const luar_instruction *instruction) {               \
         source from[argument_count];                                                                         \
         float *to[result_count];                                                                             \
         UNROLLED(int k = 0; k < (argument_count); k++)                                                       \
         from[k] = source_at(batch, instruction->arguments[k]);                                               \
         UNROLLED(int k = 0; k < (result_count); k++) to[k] = register_at(batch, instruction->results[k]);    \
-        const struct luar_detail *detail = &batch->tape->details[instruction->detail];                       \
+        const struct luar_tape_resource *resource = &batch->tape->resources[instruction->resource];          \
         for (size_t i = 0, count = (size_t)batch->count; i < count; i += LANES) {                            \
             vfloat in[argument_count], out[result_count] = {0};                                              \
             UNROLLED(int k = 0; k < (argument_count); k++) in[k] = read_source(from[k], i);                  \
-            if (wanted) operate_##name(in, out, detail);                                                     \
+            if (is_needed) operate_##name(in, out, resource);                                                \
             UNROLLED(int k = 0; k < (result_count); k++) vstore(to[k] + i, out[k]);                          \
         }                                                                                                    \
     }
-#define DEFINE_QUICK_SWEEP(name, arguments, results) DEFINE_SWEEP(name, arguments, results, true)
-#define DEFINE_COSTLY_SWEEP(name, arguments, results)                                                        \
-    DEFINE_SWEEP(name, arguments, results, vany(mask_of_word(in[0])))
-LUAR_QUICK_OPERATIONS(DEFINE_QUICK_SWEEP)
-LUAR_COSTLY_OPERATIONS(DEFINE_COSTLY_SWEEP)
+#define DEFINE_UNMASKED_KERNEL(name, arguments, results) DEFINE_KERNEL(name, arguments, results, true)
+#define DEFINE_MASKED_KERNEL(name, arguments, results)                                                       \
+    DEFINE_KERNEL(name, arguments, results, vany(mask_of_word(in[0])))
+LUAR_UNMASKED_OPERATIONS(DEFINE_UNMASKED_KERNEL)
+LUAR_MASKED_OPERATIONS(DEFINE_MASKED_KERNEL)
 
-#define SWEEP_NAME(name, arguments, results) sweep_##name,
-static void (*const sweeps[])(const tape_batch *, const luar_instruction *) = {
-    LUAR_QUICK_OPERATIONS(SWEEP_NAME) LUAR_COSTLY_OPERATIONS(SWEEP_NAME)};
+#define KERNEL_NAME(name, arguments, results) kernel_##name,
+static void (*const kernels[])(const tape_batch *, const luar_instruction *) = {
+    LUAR_UNMASKED_OPERATIONS(KERNEL_NAME) LUAR_MASKED_OPERATIONS(KERNEL_NAME)};
 
 static bool true_anywhere(const tape_batch *batch, uint32_t slot) {
     source from = source_at(batch, slot);
@@ -74,23 +73,23 @@ INLINE bool may_continue(tape_poller *poller, size_t instructions) {
 const char *tape_run_batch(const tape_batch *batch) {
     const luar_tape *tape = batch->tape;
     if (!may_continue(batch->poller, tape->code_count)) return "stopped";
-    int turns = 0;
+    int iterations = 0;
     for (size_t next = 0; next < tape->code_count;) {
         const luar_instruction *instruction = &tape->code[next++];
         bool failed = false;
         switch (instruction->operation) {
         case LUAR_OP_check: failed = true_anywhere(batch, instruction->arguments[0]); break;
-        case LUAR_OP_leave:
+        case LUAR_OP_exit_loop:
             if (!true_anywhere(batch, instruction->arguments[0])) next = instruction->target;
             break;
-        case LUAR_OP_again:
+        case LUAR_OP_repeat_loop:
             if (!may_continue(batch->poller, next - instruction->target)) return "stopped";
-            failed = ++turns > LUAR_TAPE_MAX_TURNS;
+            failed = ++iterations > LUAR_TAPE_MAX_ITERATIONS;
             next = instruction->target;
             break;
-        default: sweeps[instruction->operation](batch, instruction);
+        default: kernels[instruction->operation](batch, instruction);
         }
-        if (failed) return tape->details[instruction->detail].bytes.start;
+        if (failed) return tape->resources[instruction->resource].bytes.start;
     }
     write_outputs(batch);
     return NULL;

@@ -1,4 +1,4 @@
-/* Machines, and single points for callers that have none. */
+/* Creates register machines, and evaluates single points for callers that don't have one. */
 #include "tape/machine.h"
 
 #include "base/memory.h"
@@ -68,9 +68,9 @@ void luar_operate(luar_operation operation, const luar_texture *texture, const f
                   float *results) {
     const luar_signature *signature = &luar_signatures[operation];
     luar_instruction instruction = {.operation = operation};
-    struct luar_detail detail = {.texture = texture};
+    struct luar_tape_resource resource = {.texture = texture};
     luar_tape tape = {.code = &instruction,
-                      .details = &detail,
+                      .resources = &resource,
                       .code_count = 1,
                       .output_count = (size_t)signature->results};
     for (int k = 0; k < signature->arguments; k++) instruction.arguments[k] = (uint32_t)k;

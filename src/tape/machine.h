@@ -1,16 +1,16 @@
-/* What tapes and machines are made of, for the files of this folder alone. */
+/* The internals of tapes and of the register machine that runs them. Private to this folder. */
 #ifndef LUAR_MACHINE_H
 #define LUAR_MACHINE_H
 #include "tape/code.h"
 
-enum { WIDEST_VECTOR = 16 };
+enum { MAX_LANES = 16 };
 /* About 0.1 ms of arithmetic, or 0.1 s of the costliest noise. */
 enum { INSTRUCTIONS_BETWEEN_POLLS = 4096 };
 
 struct luar_tape {
     luar_instruction *code;
-    float (*constants)[WIDEST_VECTOR];
-    struct luar_detail *details;
+    float (*constants)[MAX_LANES];
+    struct luar_tape_resource *resources;
     uint32_t outputs[LUAR_TAPE_MAX_OUTPUTS];
     size_t code_count, output_count;
     uint32_t inputs;
@@ -28,12 +28,12 @@ typedef struct tape_poller {
 bool luar_tape_poll(tape_poller *poller); /* returns whether to keep running */
 
 struct luar_machine {
-    float registers[LUAR_TAPE_MAX_REGISTERS * WIDEST_VECTOR];
+    float registers[LUAR_TAPE_MAX_REGISTERS * MAX_LANES];
     luar_error fault; /* empty until there is one */
     tape_poller poller;
 };
 
-/* Some points on their way through a tape. */
+/* A batch of points that is being evaluated. */
 typedef struct tape_batch {
     const luar_tape *tape;
     const float *const *inputs;

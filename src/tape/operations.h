@@ -8,7 +8,7 @@
 
 #define OPERATION(name)                                                                                      \
     INLINE void operate_##name(const vfloat *in, vfloat *out,                                                \
-                               const struct luar_detail *detail __attribute__((unused)))
+                               const struct luar_tape_resource *resource __attribute__((unused)))
 
 INLINE vmask mask_of_word(vfloat word) { return vint_less((vint)word, 0); }
 INLINE vfloat word_of_mask(vmask mask) { return (vfloat)vint_select(mask, -1, 0); }
@@ -44,7 +44,9 @@ OPERATION(subtract) { *out = in[0] - in[1]; }
 OPERATION(multiply) { *out = in[0] * in[1]; }
 /* Not fused: a result must not depend on whether the compiler merged the two operations. */
 OPERATION(multiply_add) { *out = unfused_product(in[0], in[1]) + in[2]; }
-OPERATION(chain) { *out = vselect(vequal(in[0], 0.0F) | vequal(in[1], 0.0F), 0.0F, in[0] * in[1]); }
+OPERATION(multiply_or_zero) {
+    *out = vselect(vequal(in[0], 0.0F) | vequal(in[1], 0.0F), 0.0F, in[0] * in[1]);
+}
 OPERATION(divide) { *out = in[0] / in[1]; }
 OPERATION(modulo) { *out = float_modulo(in[0], in[1]); }
 OPERATION(power) { *out = float_power(in[0], in[1]); }
@@ -81,19 +83,19 @@ OPERATION(integer_divide) {
 }
 
 OPERATION(lookup) {
-    size_t last = detail->bytes.size / sizeof(float) - 1;
-    *out = vgather(detail->bytes.start, vtruncate(vclamp(in[0], 0.0F, (float)last)));
+    size_t last = resource->bytes.size / sizeof(float) - 1;
+    *out = vgather(resource->bytes.start, vtruncate(vclamp(in[0], 0.0F, (float)last)));
 }
 
-OPERATION(sample) { put_texel(out, sample_texture(detail->texture, in[1], in[2])); }
-OPERATION(texel) { put_texel(out, texel_at(detail->texture, in[1], in[2])); }
+OPERATION(sample) { put_texel(out, sample_texture(resource->texture, in[1], in[2])); }
+OPERATION(texel) { put_texel(out, texel_at(resource->texture, in[1], in[2])); }
 
 OPERATION(hash) { *out = noise_hash(point_at(in + 1)); }
 
 /* An operation for a noise's value, and one for its gradient. */
 #define NOISE_OPERATIONS(name, function, ...)                                                                \
     OPERATION(name) { *out = function(__VA_ARGS__, NULL); }                                                  \
-    OPERATION(name##_slope) {                                                                                \
+    OPERATION(name##_gradient) {                                                                             \
         noise_point slope;                                                                                   \
         function(__VA_ARGS__, &slope);                                                                       \
         put_point(out, slope);                                                                               \
@@ -108,7 +110,7 @@ OPERATION(worley) {
     put_point(out, (noise_point){{found.distance[0], found.distance[1], found.label}});
 }
 
-OPERATION(worley_slope) {
+OPERATION(worley_gradient) {
     noise_neighbours found = noise_worley(point_at(in + 1));
     put_point(out, found.slope[0]);
     put_point(out + 3, found.slope[1]);

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-/* One thread's registers, good for any tape, and the first fault that it met. */
+/* A register machine: one thread's registers, which serve any tape, and the first runtime error. */
 typedef struct luar_machine luar_machine;
 
 luar_machine *luar_machine_create(void); /* NULL when memory runs out */

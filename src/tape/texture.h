@@ -1,4 +1,4 @@
-/* Pictures that functions can sample. */
+/* Image textures that tapes can sample. */
 #ifndef LUAR_TEXTURE_H
 #define LUAR_TEXTURE_H
 #include <stdbool.h>

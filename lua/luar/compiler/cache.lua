@@ -1,10 +1,10 @@
 --- Avoids compiling where an existing tape will do: when only numbers have changed since the last render, and
 --- when a scene has thousands of closures of one function. Each function keeps a few templates for that.
-local bytecode = require "luar.compiler.bytecode"
+local bytecode = require "luar.compiler.interpreter.bytecode"
 local compiler = require "luar.compiler"
 local finally = require "luar.finally"
 
-local UNSHARED_CLOSURES, MOST_TEMPLATES = 16, 8
+local UNSHARED_CLOSURES, MAX_TEMPLATES = 16, 8
 
 local cache = {}
 
@@ -35,7 +35,7 @@ local function templates_for(fn, role)
   return templates.closure_count > UNSHARED_CLOSURES and templates or {}
 end
 
---- Gives the tape, what it depends on, and the template that it came from.
+--- Returns the tape, what it depends on, and the template that it came from.
 local function find_or_compile(templates, fn, role)
   local wanted
   for place = #templates, 1, -1 do
@@ -49,7 +49,7 @@ local function find_or_compile(templates, fn, role)
   end
   local template = compiler.compile(fn, role, wanted)
   if wanted and not is_usable(template) then template = compiler.compile(fn, role) end
-  if #templates == MOST_TEMPLATES then table.remove(templates) end
+  if #templates == MAX_TEMPLATES then table.remove(templates) end
   templates[#templates + 1] = template
   return template:bind(), template.dependencies, template
 end

@@ -1,9 +1,9 @@
---- One compilation: the graph so far, the path being followed, the calls under way, and how they fail.
+--- The state of one compilation: the graph, the current path and the call stack. It also reports errors.
 local Dependencies = require "luar.compiler.dependencies"
 local Graph = require "luar.compiler.graph"
 local Parameters = require "luar.compiler.parameters"
-local heap = require "luar.compiler.heap"
-local masks = require "luar.compiler.masks"
+local heap = require "luar.compiler.values.heap"
+local masks = require "luar.compiler.values.masks"
 local values = require "luar.compiler.values"
 
 local TRUE, FALSE = Graph.TRUE, Graph.FALSE
@@ -19,7 +19,7 @@ local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("compiler/context%.lua$
 ---@field serial integer tables and functions made so far
 ---@field deepest_recursion integer for one whose depth varies from point to point
 ---@field recursion_start? integer the graph's length when the first such began
----@field wants_less_depth? boolean one has grown too large
+---@field needs_less_depth? boolean one has grown too large
 ---@field has_rolled_by_size? boolean the size of the graph decided where some loop stops being unrolled
 ---@field may_unroll boolean whether a refusal now would only make a loop be unrolled
 ---@field computed_writes table<luar.Instruction, true> those that have written at an index that varies
@@ -92,7 +92,7 @@ function Context:alive()
   return self.path.guard ~= FALSE
 end
 
---- Stops at something that cannot be compiled, whichever points would reach it.
+--- Raises a compile error, even if no point would reach this code.
 ---@param message string
 function Context:refuse(message)
   if self:alive() then error(setmetatable({ message = self:place() .. message }, Refusal)) end
@@ -108,7 +108,7 @@ function Context:fail_where(mask, message, place)
   if failing == FALSE then return end
   message = (place or self:place()) .. message
   if failing == TRUE then error(setmetatable({ message = message }, Refusal)) end
-  self.graph:append{ op = "check", detail = message, failing }
+  self.graph:append{ op = "check", resource = message, failing }
   if mask == TRUE then self.path = heap.fork(self.path, FALSE) end
 end
 
@@ -159,12 +159,12 @@ end
 ---@param parts table
 function Context:make(kind, parts)
   self.serial = self.serial + 1
-  parts.serial, parts.era = self.serial, self.path.era
+  parts.serial, parts.epoch = self.serial, self.path.epoch
   return values.new(kind, parts)
 end
 
 ---@param fields table which it takes over
----@return luar.MadeTable
+---@return luar.LocalTable
 function Context:table(fields)
   return self:make("table", { fields = fields })
 end

@@ -1,5 +1,5 @@
 --- Reads values from outside a function and records them, to tell later whether any has changed.
-local arrays = require "luar.compiler.arrays"
+local arrays = require "luar.compiler.values.arrays"
 local reads_differ = require("luar.core").reads_differ
 
 local metatable_of = debug.getmetatable

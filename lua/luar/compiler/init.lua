@@ -1,42 +1,47 @@
---- Compiles a Lua function to a tape, by running its bytecode on stand-ins for the inputs.
+--- Compiles a Lua function to a tape, by symbolic execution of its bytecode.
 ---
---- What is the same at every point is worked out at once, by Lua itself. What varies becomes a graph. At a
---- branch that varies both ways are followed, and where they meet their values are joined by selects.
+--- Values that are the same at every point are folded, by Lua itself. Values that vary become nodes of a
+--- graph. At a divergent branch both sides are followed, and their values are merged by selects.
+---
+--- `interpreter` follows the bytecode, `values` models what it computes, `builtins` handles calls to C
+--- functions, and `graph` turns the result into a tape. `cache` reuses tapes.
 local Context = require "luar.compiler.context"
 local Template = require "luar.compiler.template"
-local assemble = require "luar.compiler.assemble"
-local gradient = require "luar.compiler.gradient"
+local assemble = require "luar.compiler.graph.assemble"
+local gradient = require "luar.compiler.graph.gradient"
 local interpreter = require "luar.compiler.interpreter"
 local layout = require("luar.core").tape
-local numbers = require "luar.compiler.numbers"
+local numbers = require "luar.compiler.values.numbers"
 local roles = require "luar.compiler.roles"
 local values = require "luar.compiler.values"
 
---- A recursion whose depth varies is laid out to the first of these depths at which it stays small enough.
+--- A recursion whose depth varies is expanded to the first of these depths at which it stays small enough.
 local RECURSION_DEPTHS = { 64, 16, 8 }
 
 local compiler = {}
 
 local function build(vm, fn, role)
   local graph, inputs, outputs = vm.graph, {}, {}
-  for i = 1, layout.input_count do inputs[i] = numbers.float(graph:adopt{ op = "input", input = i - 1 }) end
+  for i = 1, layout.input_count do
+    inputs[i] = numbers.float(graph:assign_id{ op = "input", input = i - 1 })
+  end
   local results = { vm:call(role.call, fn, vm:table(inputs)) }
   for i = 1, role.count do outputs[i] = numbers.lift(graph, values.as_number(graph, results[i])).float end
   if vm.parameters.are_unsuitable then vm:refuse("the function needs its numbers to be constants") end
-  if role.slopes then
+  if role.derivatives then
     local along = {}
-    for i, input in ipairs(role.slopes) do along[i] = inputs[input].float end
+    for i, input in ipairs(role.derivatives) do along[i] = inputs[input].float end
     outputs = gradient.of(graph, outputs[1], along)
   end
   local tape = assemble.tape(graph, outputs)
   if not tape then
     return vm:refuse(("the function holds more than %d numbers at once; keep fewer")
-      :format(layout.most_registers))
+      :format(layout.max_registers))
   end
   return tape
 end
 
---- Gives nil and "file:line: cause" for a function that cannot be compiled, or would fail at every point.
+--- Returns nil and "file:line: cause" for a function that cannot be compiled, or would fail at every point.
 local function try(fn, role, wanted)
   local message
   for _, depth in ipairs(RECURSION_DEPTHS) do
@@ -44,7 +49,7 @@ local function try(fn, role, wanted)
     local built, result = pcall(build, vm, fn, roles[role])
     if built then return Template.new(fn, result, vm) end
     message = Context.refusal(result)
-    if not vm.wants_less_depth then break end
+    if not vm.needs_less_depth then break end
   end
   return nil, message
 end

@@ -5,15 +5,15 @@
 --- double precision, just as constant folding would. Where the compiler needs to know something about one, as
 --- at a branch, it uses the current value and records an assumption. The tape is valid while those all hold.
 local Graph = require "luar.compiler.graph"
-local arrays = require "luar.compiler.arrays"
+local arrays = require "luar.compiler.values.arrays"
 local core = require "luar.core"
-local numbers = require "luar.compiler.numbers"
+local numbers = require "luar.compiler.values.numbers"
 local values = require "luar.compiler.values"
 local vec3 = require "luar.vec3"
 
 local same = values.same
 local TRANSFORM, VEC3 = debug.getmetatable(core.transform.identity()), getmetatable(vec3())
-local MOST_AUTOMATIC = 4096
+local MAX_AUTOMATIC = 4096
 local SMALL_INTEGER = 4096 -- floats hold the product of two of these exactly
 
 --- It is a read from outside, or else the result of `fn` on its items: constants and earlier parameters.
@@ -103,7 +103,9 @@ end
 ---@private
 function Parameters:expose(parameter)
   local value = parameter.value
-  local function word(pack) return self.graph:adopt{ op = "constant", parameter = parameter, pack = pack } end
+  local function word(pack)
+    return self.graph:assign_id{ op = "constant", parameter = parameter, pack = pack }
+  end
   if math.type(value) == "float" then
     value = numbers.float(word(pack_float))
   elseif math.type(value) == "integer" then
@@ -132,7 +134,7 @@ function Parameters:read(owner, key, value, index)
   if self.of[owner] then -- a vector that was computed from parameters
     parameter = self:derive(rawget, owner, key)
   elseif self.wanted[owner] and self.wanted[owner][key] or arrays.is_packed(value)
-    or is_automatic(value) and #self.list < MOST_AUTOMATIC then
+    or is_automatic(value) and #self.list < MAX_AUTOMATIC then
     parameter = self:add{ read = index, value = value }
   else
     return value
@@ -248,7 +250,7 @@ end
 ---@field code string
 ---@field constants string
 ---@field outputs string
----@field details (string|luar.Image)[]
+---@field resources (string|luar.Image)[]
 
 --- Fills in a tape's constants and lookup tables. Nothing if an assumption no longer holds.
 ---@param tape luar.AssembledTape
@@ -270,12 +272,12 @@ function Parameters.bind(tape, list, read_value)
     end
     return table.concat(bytes)
   end
-  local details = {}
-  for i, detail in ipairs(tape.details) do
-    details[i] = is_parameter(detail) and results[detail.id]
-      or type(detail) == "table" and pack(detail) or detail
+  local resources = {}
+  for i, resource in ipairs(tape.resources) do
+    resources[i] = is_parameter(resource) and results[resource.id]
+      or type(resource) == "table" and pack(resource) or resource
   end
-  return { code = tape.code, constants = pack(tape.constants), outputs = tape.outputs, details = details }
+  return { code = tape.code, constants = pack(tape.constants), outputs = tape.outputs, resources = resources }
 end
 
 return Parameters

@@ -1,4 +1,4 @@
---- The places that a function can go: what it is passed there, and what is made of its results.
+--- The uses of a compiled function: the arguments that each passes, and how it converts the results.
 --- Each `call` is compiled along with the function. It takes a list of the inputs of src/tape/program.h.
 local results = require "luar.results"
 local vec3 = require "luar.vec3"
@@ -10,7 +10,7 @@ local color, number = results.color, results.number
 ---@class luar.Role
 ---@field call fun(fn: function, inputs: number[]): ...: number
 ---@field count integer of its results
----@field slopes? integer[] when given, the tape gives the result's derivatives with respect to these inputs
+---@field derivatives? integer[] if set, the tape returns the gradient with respect to these inputs
 
 local function vector(inputs, first)
   return setmetatable({ x = inputs[first], y = inputs[first + 1], z = inputs[first + 2] }, Vec3)
@@ -59,12 +59,13 @@ return {
   color = { count = 3, call = function(fn, inputs) return color(fn(surface(inputs))) end },
   number = { count = 1, call = height },
   bump = {
-    count = 1, call = height, slopes = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 },
+    count = 1, call = height,
+    derivatives = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 },
   },
   shade = { count = 3, call = shade },
   sky = { count = 3, call = function(fn, inputs) return color(fn(vector(inputs, P), inputs[TIME])) end },
   distance = { count = 1, call = distance },
-  gradient = { count = 1, call = distance, slopes = { P, P + 1, P + 2 } },
+  gradient = { count = 1, call = distance, derivatives = { P, P + 1, P + 2 } },
   camera = { count = 6, call = camera },
   filter = { count = 4, call = filter },
 }

@@ -2,7 +2,7 @@
 --- other closures of the same function that differ only in numbers.
 local Dependencies = require "luar.compiler.dependencies"
 local Parameters = require "luar.compiler.parameters"
-local bytecode = require "luar.compiler.bytecode"
+local bytecode = require "luar.compiler.interpreter.bytecode"
 local same = require("luar.compiler.values").same
 
 ---@class luar.Template

@@ -54,7 +54,7 @@ describe("a large array that is read at a computed index", function()
     assert.is_true(thousands * 1000 < 4 * SIZE) -- instructions of Lua, for sixteen reads
     local addresses = {}
     for _, template in ipairs(templates) do
-      for _, detail in ipairs(template:bind().details) do
+      for _, detail in ipairs(template:bind().resources) do
         if #detail >= SIZE then addresses[#addresses + 1] = ("%p %d"):format(detail, #detail) end
       end
     end

@@ -54,12 +54,12 @@ describe("a compiled function", function()
 
   it("stops at the stated bounds", function()
     local function forever(x) return x > 0 and forever(x + 1) or 0 end
-    fails(function() while true do end end, "the loop turned more than 100000 times") -- luacheck: ignore
+    fails(function() while true do end end, "the loop ran more than 100000 times") -- luacheck: ignore
     fails(function(p)
       local x = p.x
       while x < 0 do x = x * 0.5 - 1 end
       return x
-    end, "the loop turned more than 100000 times", 2)
+    end, "the loop ran more than 100000 times", 2)
     assert.error_matches(function()
       compiled.run(function(p) return forever(p.x) end, "number")
     end, "64 deep")

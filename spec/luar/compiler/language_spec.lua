@@ -83,7 +83,7 @@ describe("a compiled function agrees with calling it on", function()
     end)
   end)
 
-  it("a counter in floats, which rounding would give another turn", function()
+  it("a counter in floats, which rounding would give another iteration", function()
     agrees(function(p)
       local t, n = 0, 0
       while t < 10 and n < 95 + p.x * 8 do t, n = t + 0.1, n + 1 end

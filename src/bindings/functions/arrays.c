@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FLOAT, WHOLE, LOW, HIGH, PART_COUNT };
+enum { FLOAT, IS_INTEGER, LOW, HIGH, PART_COUNT };
 
 typedef struct packing {
     uint32_t *parts[PART_COUNT]; /* each has a word for the keys from 0 to `last` */
@@ -24,9 +24,9 @@ static bool pack_item(lua_State *L, packing *p) {
     p->has_zero |= key == 0;
     if (!lua_isinteger(L, -1)) return true;
     if (p->integer_count++ == 0) /* arrays of floats never touch this memory */
-        memset(p->parts[WHOLE], 0, (PART_COUNT - WHOLE) * ((size_t)p->last + 1) * sizeof(uint32_t));
+        memset(p->parts[IS_INTEGER], 0, (PART_COUNT - IS_INTEGER) * ((size_t)p->last + 1) * sizeof(uint32_t));
     uint64_t integer = (uint64_t)lua_tointeger(L, -1);
-    p->parts[WHOLE][key] = UINT32_MAX;
+    p->parts[IS_INTEGER][key] = UINT32_MAX;
     p->parts[LOW][key] = (uint32_t)integer;
     p->parts[HIGH][key] = (uint32_t)(integer >> 32);
     p->largest_integer = fmax(p->largest_integer, fabs(value));
@@ -55,7 +55,7 @@ static int l_pack_array(lua_State *L) {
     luar_set_number(L, "bound", p.largest_integer);
     set_part(L, &p, FLOAT, "float");
     if (p.integer_count == 0) return 1;
-    if (p.integer_count < p.count) set_part(L, &p, WHOLE, "whole");
+    if (p.integer_count < p.count) set_part(L, &p, IS_INTEGER, "is_integer");
     set_part(L, &p, LOW, "low");
     set_part(L, &p, HIGH, "high");
     return 1;

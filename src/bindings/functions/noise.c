@@ -1,4 +1,4 @@
-/* Noise at one point, by the kernels that tapes use. lua/luar/noise.lua takes points apart for these. */
+/* Noise at one point, by the kernels that tapes use. lua/luar/noise.lua passes these x, y and z. */
 #include "bindings/core.h"
 #include "tape/code.h"
 
@@ -8,7 +8,7 @@
 static int l_noise(lua_State *L) {
     luar_operation operation = (luar_operation)lua_tointeger(L, lua_upvalueindex(1));
     const luar_signature *signature = &luar_signatures[operation];
-    float arguments[LUAR_MAX_ARGUMENTS] = {LUAR_WANTED}, results[LUAR_MAX_RESULTS];
+    float arguments[LUAR_MAX_ARGUMENTS] = {LUAR_MASK_TRUE}, results[LUAR_MAX_RESULTS];
     for (int i = 1; i < signature->arguments; i++) {
         double value = luaL_checknumber(L, i);
         arguments[i] =

@@ -13,7 +13,7 @@
 
 KERNEL_BUILDS(tape_run_function, tape_run);
 
-enum { REFRESHER = 1, DETAILS }; /* the user values */
+enum { REFRESHER = 1, RESOURCES }; /* the user values */
 
 static luar_program *check_program(lua_State *L, int index) { return luaL_checkudata(L, index, PROGRAM); }
 
@@ -73,7 +73,7 @@ bool luar_refresh_shape(lua_State *L, const luar_shape *shape) {
 static int l_program(lua_State *L) {
     luaL_checktype(L, 1, LUA_TFUNCTION);
     lua_getfield(L, LUA_REGISTRYINDEX, OWNERS);
-    luar_program *program = luar_new_object(L, PROGRAM, sizeof *program, DETAILS);
+    luar_program *program = luar_new_object(L, PROGRAM, sizeof *program, RESOURCES);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, REFRESHER);
     lua_pushvalue(L, -1);
@@ -105,39 +105,39 @@ static const void *check_array(lua_State *L, int index, size_t item_size, size_t
     return bytes;
 }
 
-/* Leaves scratch on the stack, and on top a list that anchors what the details point to. */
-static void read_details(lua_State *L, int list, luar_tape_def *def) {
+/* Leaves scratch on the stack, and on top a list that anchors what the resources point to. */
+static void read_resources(lua_State *L, int list, luar_tape_def *def) {
     luaL_checktype(L, list, LUA_TTABLE);
-    def->detail_count = lua_rawlen(L, list);
-    struct luar_detail *details = lua_newuserdatauv(L, def->detail_count * sizeof *details, 0);
+    def->resource_count = lua_rawlen(L, list);
+    struct luar_tape_resource *resources = lua_newuserdatauv(L, def->resource_count * sizeof *resources, 0);
     lua_newtable(L);
-    for (size_t i = 0; i < def->detail_count; i++) {
-        details[i] = (struct luar_detail){0};
+    for (size_t i = 0; i < def->resource_count; i++) {
+        resources[i] = (struct luar_tape_resource){0};
         if (lua_rawgeti(L, list, (lua_Integer)i + 1) == LUA_TSTRING)
-            details[i].bytes.start = lua_tolstring(L, -1, &details[i].bytes.size);
+            resources[i].bytes.start = lua_tolstring(L, -1, &resources[i].bytes.size);
         else
-            details[i].texture = luar_check_texture(L, -1);
+            resources[i].texture = luar_check_texture(L, -1);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    def->details = details;
+    def->resources = resources;
 }
 
-/* Takes packed instructions, constants and outputs, and a list of details. */
+/* Takes packed instructions, constants and outputs, and a list of resources. */
 static int l_load(lua_State *L) {
     luar_program *program = check_program(L, 1);
     if (program->tape && luar_is_rendering(L))
-        luar_raise(L, "a function cannot be compiled again during a render");
+        luar_raise(L, "a function cannot be compiled repeat_loop during a render");
     luar_tape_def def = {0};
     def.code = check_array(L, 2, sizeof *def.code, &def.code_count);
     def.constants = check_array(L, 3, sizeof *def.constants, &def.constant_count);
     def.outputs = check_array(L, 4, sizeof *def.outputs, &def.output_count);
-    read_details(L, 5, &def);
+    read_resources(L, 5, &def);
     luar_error error;
     luar_tape *tape = luar_tape_create(&def, &error);
     if (!tape) luar_raise(L, "%s", error.message);
     luar_tape_destroy((luar_tape *)program->tape);
     program->tape = tape;
-    lua_setiuservalue(L, 1, DETAILS);
+    lua_setiuservalue(L, 1, RESOURCES);
     return 0;
 }
 
@@ -190,9 +190,9 @@ static void push_layout(lua_State *L) {
     luar_set_integer(L, "input_count", LUAR_INPUT_COUNT);
     luar_set_integer(L, "first_register", LUAR_FIRST_REGISTER);
     luar_set_integer(L, "first_constant", LUAR_FIRST_CONSTANT);
-    luar_set_integer(L, "most_registers", LUAR_TAPE_MAX_REGISTERS);
-    luar_set_integer(L, "most_arguments", LUAR_MAX_ARGUMENTS);
-    luar_set_integer(L, "most_results", LUAR_MAX_RESULTS);
+    luar_set_integer(L, "max_registers", LUAR_TAPE_MAX_REGISTERS);
+    luar_set_integer(L, "max_arguments", LUAR_MAX_ARGUMENTS);
+    luar_set_integer(L, "max_results", LUAR_MAX_RESULTS);
     lua_newtable(L);
     for (int code = 0; code < LUAR_OPERATION_COUNT; code++) {
         lua_createtable(L, 0, 3);

@@ -1,5 +1,5 @@
---- What is left to compute at each point: operations on 32-bit words, in the order that they were made.
---- Equal operations are one node. The operations are those of src/tape/code.h.
+--- The expression graph: operations on 32-bit words, in the order of their creation. Equal operations share a
+--- node (common subexpression elimination). The operations are those of src/tape/code.h.
 local operations = require("luar.core").tape.operations
 
 --- Its arguments are its items.
@@ -10,9 +10,9 @@ local operations = require("luar.core").tape.operations
 ---@field parameter? luar.Parameter of a constant that has no bits yet
 ---@field pack? fun(value: number): string gives them from the parameter's value
 ---@field input? integer
----@field detail? any a message, an image, or a lookup table as nodes or a parameter
+---@field resource? any a message, an image, or a lookup table as nodes or a parameter
 ---@field results? luar.GraphNode[] of an operation that has several
----@field next? luar.GraphNode what a variable, whose argument is its first value, becomes on the next turn
+---@field next? luar.GraphNode a variable's value on the next iteration; its argument is its first
 ---@field variables? luar.GraphNode[] of the loop that begins or ends here
 ---@field cancelled? boolean
 ---@field [integer] luar.GraphNode
@@ -22,12 +22,12 @@ local operations = require("luar.core").tape.operations
 ---@field size integer
 ---@field private known table<string, luar.GraphNode>
 ---@field private constants table<integer, luar.GraphNode>
----@field private detail_ids table<any, integer>
+---@field private resource_ids table<any, integer>
 ---@field private lookup_tables table<string, luar.GraphNode[]>
 ---@field parameters luar.Parameters
----@field packed_tables table<string, luar.Parameter> for luar.compiler.arrays
----@field halves table<luar.GraphNode, table> for luar.compiler.masks
----@field unions table<luar.GraphNode, luar.GraphNode[]> for luar.compiler.masks
+---@field packed_tables table<string, luar.Parameter> for luar.compiler.values.arrays
+---@field splits table<luar.GraphNode, table> for luar.compiler.values.masks
+---@field unions table<luar.GraphNode, luar.GraphNode[]> for luar.compiler.values.masks
 local Graph = {}
 Graph.__index = Graph
 
@@ -42,15 +42,15 @@ Graph.ZERO, Graph.ONE, Graph.FALSE, Graph.TRUE = ZERO, ONE, ZERO, ALL_BITS
 function Graph.new()
   local constants = { [ZERO.bits] = ZERO, [ONE.bits] = ONE, [ALL_BITS.bits] = ALL_BITS }
   local graph = {
-    order = {}, size = 3, known = {}, constants = constants, detail_ids = {}, halves = {}, unions = {},
+    order = {}, size = 3, known = {}, constants = constants, resource_ids = {}, splits = {}, unions = {},
     lookup_tables = {}, packed_tables = {},
   }
   return setmetatable(graph, Graph)
 end
 
---- Gives a node its number.
+--- Numbers a node, without adding it to the order.
 ---@return luar.GraphNode
-function Graph:adopt(node)
+function Graph:assign_id(node)
   self.size = self.size + 1
   node.id = self.size
   return node
@@ -60,14 +60,14 @@ end
 ---@return luar.GraphNode
 function Graph:append(node)
   self.order[#self.order + 1] = node
-  return node.id and node or self:adopt(node)
+  return node.id and node or self:assign_id(node)
 end
 
 ---@param bits integer of which the low 32 count
 ---@return luar.GraphNode
 function Graph:word(bits)
   bits = bits & 0xFFFFFFFF
-  self.constants[bits] = self.constants[bits] or self:adopt{ op = "constant", bits = bits }
+  self.constants[bits] = self.constants[bits] or self:assign_id{ op = "constant", bits = bits }
   return self.constants[bits]
 end
 
@@ -81,9 +81,9 @@ end
 function Graph:key(node)
   local key = node.op
   for i = 1, #node do key = key .. " " .. node[i].id end
-  if not node.detail then return key end
-  self.detail_ids[node.detail] = self.detail_ids[node.detail] or self.size
-  return key .. ":" .. self.detail_ids[node.detail]
+  if not node.resource then return key end
+  self.resource_ids[node.resource] = self.resource_ids[node.resource] or self.size
+  return key .. ":" .. self.resource_ids[node.resource]
 end
 
 --- Returns the results of an operation, which is given as a node without a number.
@@ -96,7 +96,7 @@ function Graph:intern(node)
     self.known[key] = found
     local count = operations[node.op].results
     found.results = count > 1 and {} or nil
-    for i = 1, count > 1 and count or 0 do found.results[i] = self:adopt{ op = "result", found } end
+    for i = 1, count > 1 and count or 0 do found.results[i] = self:assign_id{ op = "result", found } end
   end
   if found.results then return table.unpack(found.results) end
   return found
@@ -106,8 +106,8 @@ local function other_than(identity, a, b)
   return a == identity and b or b == identity and a or nil
 end
 
---- Each gives the node that an operation comes to, when that is plain without running it.
-local SHORTCUTS = {
+--- Algebraic identities. Each returns an equivalent node, or nil.
+local SIMPLIFICATIONS = {
   add = function(_, a, b) return other_than(ZERO, a, b) end,
   subtract = function(_, a, b) return b == ZERO and a or nil end,
   multiply = function(_, a, b) return other_than(ONE, a, b) end,
@@ -132,8 +132,8 @@ local SHORTCUTS = {
 ---@param ... luar.GraphNode
 ---@return luar.GraphNode ...
 function Graph:apply(op, ...)
-  local shortcut = SHORTCUTS[op] and SHORTCUTS[op](self, ...)
-  if shortcut then return shortcut end
+  local simplified = SIMPLIFICATIONS[op] and SIMPLIFICATIONS[op](self, ...)
+  if simplified then return simplified end
   return self:intern{ op = op, ... }
 end
 
@@ -147,7 +147,7 @@ function Graph:lookup_table(words)
   return self.lookup_tables[key]
 end
 
---- The word at a place, counted from 0, in a list of nodes.
+--- The word at an index, counted from 0, in a list of nodes.
 ---@param index luar.GraphNode a float
 ---@param words luar.GraphNode[]
 ---@return luar.GraphNode
@@ -158,7 +158,7 @@ function Graph:lookup(index, words)
   end
   local is_gathered = exceptions > CHEAPER_THAN_GATHERING
   if is_gathered then
-    result = self:intern{ op = "lookup", detail = self:lookup_table(words), index }
+    result = self:intern{ op = "lookup", resource = self:lookup_table(words), index }
   end
   for i, word in ipairs(words) do
     if is_gathered and word.op ~= "constant" or not is_gathered and word ~= words[1] then
@@ -176,7 +176,7 @@ function Graph:reopen()
   return order
 end
 
---- Takes back the checks and loops after a place in the order. Other nodes cost nothing unless they are used.
+--- Cancels the checks and loops after a place in the order. Other nodes cost nothing unless they are used.
 ---@param place integer
 function Graph:cancel_after(place)
   for i = place + 1, #self.order do self.order[i].cancelled = true end

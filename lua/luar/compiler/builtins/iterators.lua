@@ -26,7 +26,7 @@ local function substitute(text, pattern, most, replacements)
 end
 
 --- These are only ever compiled, never called.
-local models = {}
+local lua_versions = {}
 
 local function iterator(list)
   local i = 0
@@ -36,10 +36,12 @@ local function iterator(list)
   end
 end
 
-models[string.gmatch] = function(text, pattern, start) return iterator(list_matches(text, pattern, start)) end
-models[utf8.codes] = function(text, lax) return iterator(list_codes(text, lax)) end
+lua_versions[string.gmatch] = function(text, pattern, start)
+  return iterator(list_matches(text, pattern, start))
+end
+lua_versions[utf8.codes] = function(text, lax) return iterator(list_codes(text, lax)) end
 
-models[string.gsub] = function(text, pattern, replace, most)
+lua_versions[string.gsub] = function(text, pattern, replace, most)
   if type(replace) ~= "function" then
     error("string.gsub cannot be compiled for a replacement that varies")
   end
@@ -52,7 +54,7 @@ models[string.gsub] = function(text, pattern, replace, most)
 end
 
 return {
-  models = models,
+  lua_versions = lua_versions,
   --- The functions to run while compiling, by the function that each serves.
   pure = { [string.gmatch] = list_matches, [utf8.codes] = list_codes, [string.gsub] = substitute },
 }

@@ -3,7 +3,7 @@
 --- A table is changed in place until the path that made it forks. After that, a path that writes to it keeps
 --- its own copy of the fields, and the copies are joined when the paths are.
 local Graph = require "luar.compiler.graph"
-local masks = require "luar.compiler.masks"
+local masks = require "luar.compiler.values.masks"
 local values = require "luar.compiler.values"
 
 local heap = {}
@@ -11,18 +11,18 @@ local heap = {}
 --- The key of a table's metatable among its fields.
 heap.METATABLE = {}
 
----@class luar.MadeTable
+---@class luar.LocalTable
 ---@field fields table
----@field era table? of the path that may still change it in place
+---@field epoch table? of the path that may still change it in place
 ---@field serial integer the later it was made, the higher
 ---@field is_cell? boolean it holds a variable that closures share, as `value`
 ---@field is_copy? boolean it stands for a table that has another name too, so it may only be read
 
 ---@class luar.Path
 ---@field guard luar.GraphNode
----@field copies table<luar.MadeTable, table>
----@field era table<table, true> the copies that no other path sees
----@field readers table<any, function> for luar.compiler.raw; good until a table that they have read changes
+---@field copies table<luar.LocalTable, table>
+---@field epoch table<table, true> the copies that no other path sees
+---@field readers table<any, function> see raw.read_each; valid until a table that they have read changes
 
 local function copy(source)
   local result = {}
@@ -33,7 +33,7 @@ heap.copy = copy
 
 ---@return luar.Path
 function heap.first_path()
-  return { guard = Graph.TRUE, copies = {}, era = {}, readers = {} }
+  return { guard = Graph.TRUE, copies = {}, epoch = {}, readers = {} }
 end
 
 --- A path that starts with the same tables. The old one must not be written to again.
@@ -41,25 +41,25 @@ end
 ---@param guard luar.GraphNode
 ---@return luar.Path
 function heap.fork(path, guard)
-  return { guard = guard, copies = copy(path.copies), era = {}, readers = path.readers }
+  return { guard = guard, copies = copy(path.copies), epoch = {}, readers = path.readers }
 end
 
 --- For reading only.
 ---@param path luar.Path
----@param object luar.MadeTable
+---@param object luar.LocalTable
 ---@return table
 function heap.fields(path, object)
   return path.copies[object] or object.fields
 end
 
 ---@param path luar.Path
----@param object luar.MadeTable
+---@param object luar.LocalTable
 function heap.write(path, object, key, value)
   local fields = object.fields
-  if object.era ~= path.era then
+  if object.epoch ~= path.epoch then
     fields = heap.fields(path, object)
-    if not path.era[fields] then fields = copy(fields) end
-    path.copies[object], path.era[fields], path.readers = fields, true, {}
+    if not path.epoch[fields] then fields = copy(fields) end
+    path.copies[object], path.epoch[fields], path.readers = fields, true, {}
   end
   fields[key] = value
 end

@@ -9,7 +9,7 @@ local function reciprocal(graph, x) return graph:apply("divide", ONE, x) end
 local function times(graph, a, b) return graph:apply("multiply", a, b) end
 local function negative(graph, x) return graph:apply("negate", x) end
 
-local function arcsine_slope(graph, x)
+local function arcsine_derivative(graph, x)
   return reciprocal(graph, graph:apply("sqrt", graph:apply("subtract", ONE, times(graph, x, x))))
 end
 
@@ -36,8 +36,8 @@ local PARTIALS = {
   log2 = function(graph, _, x) return graph:apply("divide", graph:float(1 / math.log(2)), x) end,
   sin = function(graph, _, x) return graph:apply("cos", x) end,
   cos = function(graph, _, x) return negative(graph, graph:apply("sin", x)) end,
-  asin = function(graph, _, x) return arcsine_slope(graph, x) end,
-  acos = function(graph, _, x) return negative(graph, arcsine_slope(graph, x)) end,
+  asin = function(graph, _, x) return arcsine_derivative(graph, x) end,
+  acos = function(graph, _, x) return negative(graph, arcsine_derivative(graph, x)) end,
   atan = function(graph, _, rise, run)
     local scale = reciprocal(graph, graph:apply("add", times(graph, rise, rise), times(graph, run, run)))
     return times(graph, run, scale), negative(graph, times(graph, rise, scale))
@@ -45,33 +45,33 @@ local PARTIALS = {
   power = function(graph, y, base, exponent)
     local lower = graph:apply("power", base, graph:apply("subtract", exponent, ONE))
     local logarithm = times(graph, graph:apply("log2", base), graph:float(math.log(2)))
-    return graph:apply("chain", exponent, lower), graph:apply("chain", y, logarithm)
+    return graph:apply("multiply_or_zero", exponent, lower), graph:apply("multiply_or_zero", y, logarithm)
   end,
 }
 
-local function noise_slope(graph, node)
-  return graph:apply(node.op .. "_slope", table.unpack(node))
+local function noise_gradient(graph, node)
+  return graph:apply(node.op .. "_gradient", table.unpack(node))
 end
 
 for _, name in ipairs{ "perlin", "sines", "fbm", "turbulence" } do
-  PARTIALS[name] = function(graph, y) return ZERO, noise_slope(graph, y) end
+  PARTIALS[name] = function(graph, y) return ZERO, noise_gradient(graph, y) end
 end
 
 --- For operations with several results: a list of partial derivatives for each.
 local PARTIALS_OF_RESULTS = {}
 
 function PARTIALS_OF_RESULTS.worley(graph, node)
-  local slopes = { noise_slope(graph, node) }
-  return { { ZERO, table.unpack(slopes, 1, 3) }, { ZERO, table.unpack(slopes, 4, 6) }, {} }
+  local derivatives = { noise_gradient(graph, node) }
+  return { { ZERO, table.unpack(derivatives, 1, 3) }, { ZERO, table.unpack(derivatives, 4, 6) }, {} }
 end
 
 --- Differences across a texel, since the filter's own slope is flat within each and would show them as
 --- facets.
 function PARTIALS_OF_RESULTS.sample(graph, node)
   local partials = { { ZERO }, { ZERO }, { ZERO }, { ZERO } }
-  for argument, size in pairs{ [2] = node.detail.width, [3] = node.detail.height } do
+  for argument, size in pairs{ [2] = node.resource.width, [3] = node.resource.height } do
     local function sample_at(offset)
-      local moved = { op = "sample", detail = node.detail, table.unpack(node) }
+      local moved = { op = "sample", resource = node.resource, table.unpack(node) }
       moved[argument] = graph:apply("add", node[argument], graph:float(offset / size))
       return { graph:intern(moved) }
     end
@@ -87,7 +87,7 @@ local function is_constant(node) return node.op == "constant" end
 local function tie_test(first) return is_constant(first) and "less" or "less_equal" end
 
 --- By operation: the mask of where it passes on one argument, that argument, and the other. When they are
---- level, the one that is not a constant counts: the surface of a distance field is often just there.
+--- equal, the one that is not a constant counts: the surface of a distance field is often just there.
 local SWITCHES = {
   select = function(_, mask, yes, no) return mask, yes, no end,
   min = function(graph, a, b) return graph:apply(tie_test(a), a, b), a, b end,
@@ -100,7 +100,7 @@ local function combine(graph, tangents, node, partials)
   for i, partial in ipairs(partials) do
     local tangent = tangents[node[i]] or ZERO
     if tangent ~= ZERO and partial ~= ZERO then
-      local op = (is_constant(tangent) or is_constant(partial)) and "multiply" or "chain"
+      local op = (is_constant(tangent) or is_constant(partial)) and "multiply" or "multiply_or_zero"
       sum = graph:apply("add", sum, graph:apply(op, partial, tangent))
     end
   end
@@ -134,7 +134,7 @@ local function follow(graph, tangents, node)
   for i = 1, node.variables and #node.variables or 0 do
     local variable = node.variables[i]
     if variable.is_float and node.op == "begin" then
-      tangents[variable] = graph:adopt{ op = "variable", tangents[variable[1]] or ZERO }
+      tangents[variable] = graph:assign_id{ op = "variable", tangents[variable[1]] or ZERO }
       table.insert(node.variables, tangents[variable])
     elseif variable.is_float then
       tangents[variable].next = tangents[variable.next] or ZERO
@@ -148,7 +148,7 @@ end
 ---@param inputs luar.GraphNode[]
 ---@return luar.GraphNode[]
 function gradient.of(graph, result, inputs)
-  local uses, directions, slopes = graph:uses{ result }, {}, {}
+  local uses, directions, derivatives = graph:uses{ result }, {}, {}
   for i, input in ipairs(inputs) do directions[i] = { [input] = ONE } end
   for _, node in ipairs(graph:reopen()) do
     if uses[node] then graph:append(node) end
@@ -159,9 +159,9 @@ function gradient.of(graph, result, inputs)
   for i, tangents in ipairs(directions) do
     local slope = tangents[result] or ZERO
     local finite = graph:apply("less", graph:apply("abs", slope), graph:float(math.huge))
-    slopes[i] = graph:apply("select", finite, slope, ZERO)
+    derivatives[i] = graph:apply("select", finite, slope, ZERO)
   end
-  return slopes
+  return derivatives
 end
 
 return gradient

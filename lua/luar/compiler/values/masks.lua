@@ -39,12 +39,12 @@ end
 --- A constant in place of a mask that the branches leading to a guard have already tested.
 ---@type fun(graph: luar.Graph, guard: luar.GraphNode, mask: luar.GraphNode): luar.GraphNode
 function masks.given(graph, guard, mask)
-  local half = not mask.bits and graph.halves[guard]
+  local split = not mask.bits and graph.splits[guard]
   for _ = 1, ANCESTORS_SEARCHED do
-    if not half then break end
-    if half.mask == mask then return TRUE end
-    if are_opposite(half.mask, mask) then return FALSE end
-    half = graph.halves[half.whole]
+    if not split then break end
+    if split.mask == mask then return TRUE end
+    if are_opposite(split.mask, mask) then return FALSE end
+    split = graph.splits[split.parent]
   end
   return mask
 end
@@ -55,19 +55,19 @@ function masks.split(graph, guard, mask)
   local opposite = masks.invert(graph, mask)
   local yes, no = masks.both(graph, guard, mask), masks.both(graph, guard, opposite)
   if yes ~= guard and no ~= guard then
-    graph.halves[yes] = { whole = guard, mask = mask, other = no }
-    graph.halves[no] = { whole = guard, mask = opposite, other = yes }
+    graph.splits[yes] = { parent = guard, mask = mask, other = no }
+    graph.splits[no] = { parent = guard, mask = opposite, other = yes }
   end
   return yes, no
 end
 
---- Adds a guard to a list of them, putting the whole in place of any two halves.
+--- Adds a guard to a list, and replaces any two sides of one split by their parent.
 local function gather(graph, parts, guard)
-  local half = graph.halves[guard]
-  for i = half and #parts or 0, 1, -1 do
-    if parts[i] == half.other then
+  local split = graph.splits[guard]
+  for i = split and #parts or 0, 1, -1 do
+    if parts[i] == split.other then
       table.remove(parts, i)
-      return gather(graph, parts, half.whole)
+      return gather(graph, parts, split.parent)
     end
   end
   if not graph.unions[guard] then return table.insert(parts, guard) end
@@ -77,8 +77,8 @@ end
 --- Joins two guards that share no point. Also returns a mask that tells the first from the second.
 ---@type fun(graph: luar.Graph, a: luar.GraphNode, b: luar.GraphNode): luar.GraphNode, luar.GraphNode
 function masks.unite(graph, a, b)
-  local half = graph.halves[a]
-  if half and half.other == b then return half.whole, half.mask end
+  local split = graph.splits[a]
+  if split and split.other == b then return split.parent, split.mask end
   local parts, union = {}, FALSE
   gather(graph, parts, b)
   gather(graph, parts, a)

@@ -1,8 +1,9 @@
---- One call of a function: its registers, and the paths that wait at each position (see luar.compiler.flow).
+--- One call of a function: its registers, and the paths that wait at each position (see
+--- luar.compiler.interpreter.control_flow).
 local Graph = require "luar.compiler.graph"
-local heap = require "luar.compiler.heap"
-local indexing = require "luar.compiler.indexing"
-local masks = require "luar.compiler.masks"
+local heap = require "luar.compiler.values.heap"
+local indexing = require "luar.compiler.interpreter.indexing"
+local masks = require "luar.compiler.values.masks"
 local values = require "luar.compiler.values"
 
 local kind = values.kind
@@ -24,7 +25,7 @@ local kind = values.kind
 ---@field top integer the last register of a list of results of any length
 ---@field captured? table<integer, true>
 ---@field absent? { key: string, line: integer } the last field that was found to be nil
----@field turning? luar.Turning the innermost loop
+---@field progress? luar.LoopProgress the innermost loop
 local Frame = {}
 Frame.__index = Frame
 
@@ -47,7 +48,7 @@ local function is_cell(value)
 end
 
 --- A table that holds a variable, so that closures can share it.
----@return luar.MadeTable
+---@return luar.LocalTable
 function Frame:cell(value)
   return self.vm:make("table", { fields = { value = value }, is_cell = true })
 end
@@ -126,8 +127,8 @@ function Frame:fork(mask, yes, no, on_yes)
   local vm, start, registers = self.vm, self.vm.path, self.registers
   mask = masks.given(vm.graph, start.guard, mask)
   if mask.bits then
-    local turning, passed_over = self.turning, mask == Graph.TRUE and no or yes
-    if turning and passed_over > turning.loop.again then turning.has_fixed_test = true end
+    local progress, passed_over = self.progress, mask == Graph.TRUE and no or yes
+    if progress and passed_over > progress.loop.again then progress.has_fixed_test = true end
   else
     local yes_guard, no_guard = masks.split(vm.graph, start.guard, mask)
     self:wait(no, { path = heap.fork(start, no_guard), registers = heap.copy(registers) })

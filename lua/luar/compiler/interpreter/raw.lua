@@ -1,19 +1,19 @@
 --- Tables without their metamethods: the user's own, which can only be read, and those that the function
 --- makes.
 local Graph = require "luar.compiler.graph"
-local arrays = require "luar.compiler.arrays"
-local heap = require "luar.compiler.heap"
-local masks = require "luar.compiler.masks"
-local numbers = require "luar.compiler.numbers"
+local arrays = require "luar.compiler.values.arrays"
+local heap = require "luar.compiler.values.heap"
+local masks = require "luar.compiler.values.masks"
+local numbers = require "luar.compiler.values.numbers"
 local values = require "luar.compiler.values"
 
 local kind, type_of, METATABLE = values.kind, values.type, heap.METATABLE
-local MOST_ITEMS, MOST_NEW_KEYS = 1 << 22, 1024
-local FEWEST_PACKED_ITEMS, MOST_PACKED_ROWS = 64, 100000
+local MAX_ITEMS, MAX_NEW_KEYS = 1 << 22, 1024
+local FEWEST_PACKED_ITEMS, MAX_PACKED_ROWS = 64, 100000
 
 local raw = {}
 
---- Neither the object nor the key varies. Gives nil for what is not a table.
+--- Neither the object nor the key varies. Returns nil for what is not a table.
 ---@param vm luar.Compilation
 function raw.get(vm, object, key)
   if kind(object) == "table" then return heap.fields(vm.path, object)[key] end
@@ -36,7 +36,7 @@ function raw.read_each(vm, objects, name, read)
   if kind(objects) ~= "choice" then return (read(objects)) end
   local readers = vm.path.readers
   readers[name] = readers[name] or function(object)
-    if kind(object) == "table" then object.era = nil end -- a write to it now renews the readers
+    if kind(object) == "table" then object.epoch = nil end -- a write to it now renews the readers
     return read(object)
   end
   return values.map(vm.graph, objects, readers[name])
@@ -99,7 +99,7 @@ end
 
 local function are_dense(keys)
   for _, key in ipairs(keys) do
-    if math.type(key) == "float" or key < -MOST_ITEMS or key > MOST_ITEMS then return false end
+    if math.type(key) == "float" or key < -MAX_ITEMS or key > MAX_ITEMS then return false end
   end
   return #keys > 0 and keys[#keys] - keys[1] < 4 * #keys
 end
@@ -107,7 +107,7 @@ end
 --- The mask of where a key is one of the integers from `first` to `last`.
 local function is_in_range(graph, key, first, last)
   local nearest = graph:apply("max", graph:float(first), graph:apply("min", graph:float(last), key.float))
-  if key.whole ~= Graph.TRUE then nearest = graph:apply("floor", nearest) end
+  if key.is_integer ~= Graph.TRUE then nearest = graph:apply("floor", nearest) end
   return graph:apply("equal", nearest, key.float)
 end
 
@@ -129,15 +129,15 @@ local function find_column(graph, keys, key)
 end
 
 local function refuse_if_too_many(vm, count)
-  if count <= MOST_ITEMS then return false end
-  vm:refuse(("a computed index can choose among at most %d items; use an image"):format(MOST_ITEMS))
+  if count <= MAX_ITEMS then return false end
+  vm:refuse(("a computed index can choose among at most %d items; use an image"):format(MAX_ITEMS))
   return true
 end
 
 --- Nothing unless the tables are the user's arrays of numbers, of one layout, and large enough together.
 --- The second result is the place of each table among them, from 0.
 local function pack_rows(vm, rows, otherwise)
-  if rows.n > MOST_PACKED_ROWS then return nil end
+  if rows.n > MAX_PACKED_ROWS then return nil end
   local packed, places, layout = {}, {}, nil
   for i = 1, rows.n do
     local row = rows[i]
@@ -190,12 +190,12 @@ end
 local function set_computed(vm, object, key, value)
   local frame = vm.frames[#vm.frames]
   local instruction = frame.prototype.code[frame.pc]
-  -- An index that varies only because its loop is rolled would lose the power to add keys.
+  -- If the index varies only because the loop is rolled, unroll it instead, so that it can add keys.
   if vm.may_unroll and not vm.computed_writes[instruction] then return vm:refuse("the loop fills a table") end
   vm.computed_writes[instruction] = true
   vm.parameters:need_exact_bounds()
   local graph, keys, written = vm.graph, number_keys(vm, { n = 1, object }), Graph.FALSE
-  for new_key = 1, key.bound <= MOST_NEW_KEYS and math.floor(key.bound) or 0 do
+  for new_key = 1, key.bound <= MAX_NEW_KEYS and math.floor(key.bound) or 0 do
     if raw.get(vm, object, new_key) == nil then keys[#keys + 1] = new_key end
   end
   for _, candidate in ipairs(keys) do

@@ -3,22 +3,22 @@
 --- What is the same at every point is a plain Lua value. The rest are tables of the kinds below. Any of them
 --- can be one of the user's tables, so compare values with `same`, and index one only once its kind is known.
 ---
----   number    varies: see luar.compiler.numbers
+---   number    varies: see luar.compiler.values.numbers
 ---   boolean   varies: { mask }
----   table     made by the function: see luar.compiler.heap
+---   table     made by the function: see luar.compiler.values.heap
 ---   function  made by the function: { prototype, upvalues }
 ---   string    made from values that vary, and good only for messages: { text }
 ---   choice    one of its items, by a `mask` (the first where true) or by an `index` from 0
 local Graph = require "luar.compiler.graph"
-local masks = require "luar.compiler.masks"
-local numbers = require "luar.compiler.numbers"
+local masks = require "luar.compiler.values.masks"
+local numbers = require "luar.compiler.values.numbers"
 
 local TRUE, FALSE = Graph.TRUE, Graph.FALSE
 local metatable_of = debug.getmetatable
 
 local values = {}
 
---- Stands for a value at points that will never use it. It gives way to whatever it is joined with.
+--- A "don't care" value, for points that never use it. Merged with another value, it gives that value.
 local UNUSED = {}
 values.UNUSED = UNUSED
 
@@ -48,14 +48,14 @@ local function type_of(value)
 end
 values.type = type_of
 
---- Whether two values are sure to be alike in every way.
+--- Whether two values are certainly identical.
 ---@return boolean
 function values.same(a, b)
   if type(a) == "number" and type(b) == "number" then
     return math.type(a) == math.type(b) and (a == b and 1 / a == 1 / b or a ~= a and b ~= b)
   end
   if rawequal(a, b) then return true end
-  return kind(a) == "number" and kind(b) == "number" and a.float == b.float and a.whole == b.whole
+  return kind(a) == "number" and kind(b) == "number" and a.float == b.float and a.is_integer == b.is_integer
     and a.low == b.low and a.high == b.high
 end
 
@@ -99,7 +99,7 @@ local function unify(graph, items, count)
   return alike, shared
 end
 
---- The item at a place that varies, counted from 0. Takes over the list.
+--- The item at an index that varies, counted from 0. Takes over the list.
 ---@param graph luar.Graph
 ---@param index luar.GraphNode a float
 function values.pick(graph, index, items, count)

@@ -1,9 +1,9 @@
 --- What each of Lua 5.4's instructions does. One that jumps returns the position where its path goes on.
-local flow = require "luar.compiler.flow"
-local heap = require "luar.compiler.heap"
-local indexing = require "luar.compiler.indexing"
-local masks = require "luar.compiler.masks"
-local operators = require "luar.compiler.operators"
+local control_flow = require "luar.compiler.interpreter.control_flow"
+local heap = require "luar.compiler.values.heap"
+local indexing = require "luar.compiler.interpreter.indexing"
+local masks = require "luar.compiler.values.masks"
+local operators = require "luar.compiler.interpreter.operators"
 local values = require "luar.compiler.values"
 
 local EVENTS = {
@@ -177,7 +177,7 @@ end
 
 local function finish(frame, ...)
   frame.registers = table.pack(...)
-  return flow.RETURNED
+  return control_flow.RETURNED
 end
 
 function run.CALL(frame, i) put_results(frame, i.a, i.c - 1, call(frame, i)) end
@@ -254,8 +254,8 @@ end
 
 function run.TFORLOOP(frame, i)
   local graph, control = frame.vm.graph, frame.registers[i.a + 4]
-  local going_on = masks.invert(graph, values.is(graph, control, "nil"))
-  return frame:fork(going_on, i.target, frame.pc + 1, function()
+  local continues = masks.invert(graph, values.is(graph, control, "nil"))
+  return frame:fork(continues, i.target, frame.pc + 1, function()
     control = values.map(graph, control, all_but_nil)
     frame.registers[i.a + 2], frame.registers[i.a + 4] = control, control
   end)

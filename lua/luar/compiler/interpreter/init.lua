@@ -1,16 +1,16 @@
 --- Calls functions at compile time, following every path that some point could take.
-local Frame = require "luar.compiler.frame"
+local Frame = require "luar.compiler.interpreter.frame"
 local Graph = require "luar.compiler.graph"
-local bytecode = require "luar.compiler.bytecode"
-local flow = require "luar.compiler.flow"
-local heap = require "luar.compiler.heap"
-local instructions = require "luar.compiler.instructions"
-local loops = require "luar.compiler.loops"
-local natives = require "luar.compiler.natives"
-local raw = require "luar.compiler.raw"
+local builtins = require "luar.compiler.builtins"
+local bytecode = require "luar.compiler.interpreter.bytecode"
+local control_flow = require "luar.compiler.interpreter.control_flow"
+local heap = require "luar.compiler.values.heap"
+local instructions = require "luar.compiler.interpreter.instructions"
+local loops = require "luar.compiler.interpreter.loops"
+local raw = require "luar.compiler.interpreter.raw"
 local values = require "luar.compiler.values"
 
-local MOST_STEPS, MOST_NODES = 1000000, 200000
+local MAX_STEPS, MAX_NODES = 1000000, 200000
 local DEEPEST_CALL = 1000
 -- For a recursion whose depth varies from point to point: the nodes that it may take once it is not shallow.
 local LARGEST_RECURSION, SHALLOW = 20000, 8
@@ -18,11 +18,11 @@ local LARGEST_RECURSION, SHALLOW = 20000, 8
 local interpreter = {}
 
 local function check_size(vm)
-  if vm.steps > MOST_STEPS then
+  if vm.steps > MAX_STEPS then
     vm:refuse(("compiling took more than %d steps; work out what is the same everywhere outside the function")
-      :format(MOST_STEPS))
-  elseif #vm.graph.order > MOST_NODES then
-    vm:refuse(("the function comes to more than %d operations; use loops, not recursion"):format(MOST_NODES))
+      :format(MAX_STEPS))
+  elseif #vm.graph.order > MAX_NODES then
+    vm:refuse(("the function comes to more than %d operations; use loops, not recursion"):format(MAX_NODES))
   end
 end
 
@@ -60,8 +60,8 @@ local function run_between(frame, last, inner_loops)
   end
 end
 
---- How many calls of a function are under way that only some of their caller's points made.
-local function uncertain_depth(vm, prototype)
+--- The number of active calls of a function that only some of their caller's points made.
+local function divergent_depth(vm, prototype)
   local depth, guard = 0, vm.path.guard
   for i = #vm.frames, 1, -1 do
     local frame = vm.frames[i]
@@ -73,14 +73,14 @@ local function uncertain_depth(vm, prototype)
 end
 
 local function check_depth(vm, prototype)
-  local depth = uncertain_depth(vm, prototype)
+  local depth = divergent_depth(vm, prototype)
   if depth == 1 then vm.recursion_start = vm.recursion_start or #vm.graph.order end
   if #vm.frames >= DEEPEST_CALL then
     vm:refuse(("calls are nested more than %d deep; use a loop"):format(DEEPEST_CALL))
   elseif depth >= vm.deepest_recursion then
     vm:fail(("the recursion went more than %d deep; use a loop"):format(vm.deepest_recursion))
   elseif depth > SHALLOW and #vm.graph.order - vm.recursion_start > LARGEST_RECURSION then
-    vm.wants_less_depth = true
+    vm.needs_less_depth = true
     vm:refuse("the recursion branches too widely; use a loop")
   end
 end
@@ -88,19 +88,19 @@ end
 local function run_function(vm, prototype, upvalues, ...)
   check_depth(vm, prototype)
   if not vm:alive() then return end
-  flow.analyse(prototype)
+  control_flow.analyse(prototype)
   local frame = Frame.new(vm, prototype, upvalues, ...)
   vm:enter(frame)
   frame:wait(1)
   run_between(frame, #prototype.code, prototype.loops)
   vm.frames[#vm.frames] = nil
-  local state = frame:take(flow.RETURNED)
+  local state = frame:take(control_flow.RETURNED)
   vm.path = state and state.path or heap.fork(vm.path, Graph.FALSE)
   if state then return table.unpack(state.registers, 1, state.registers.n) end
 end
 
 local function call_outside_function(vm, fn, ...)
-  if natives.is_native(fn) then return natives.call(vm, fn, ...) end
+  if builtins.is_builtin(fn) then return builtins.call(vm, fn, ...) end
   local prototype, upvalues = bytecode.of(fn), {}
   for i in pairs(prototype.upvalues) do upvalues[i] = { owner = fn, index = i + 1 } end
   return run_function(vm, prototype, upvalues, ...)

@@ -24,7 +24,7 @@ end
 ---@field bx integer
 ---@field ax integer
 ---@field line integer
----@field target? number where it jumps to, as a position of luar.compiler.flow
+---@field target? number where it jumps to, as a position of luar.compiler.interpreter.control_flow
 ---@field is_label? boolean whether anything jumps here
 ---@field captured? table<integer, true> the registers whose variables closures share
 

@@ -1,7 +1,7 @@
 --- Reads from large arrays of numbers at an index that varies. C packs each array once, and the tape looks up
 --- in those bytes, so compiling does no work for each item.
 local Graph = require "luar.compiler.graph"
-local numbers = require "luar.compiler.numbers"
+local numbers = require "luar.compiler.values.numbers"
 local pack_array = require("luar.core").pack_array
 
 local arrays = {}
@@ -11,7 +11,7 @@ local arrays = {}
 ---@field first integer its first key, 0 or 1
 ---@field bound number the size of its largest integer
 ---@field float string
----@field whole? string masks of the items that are integers, if some are and some are not
+---@field is_integer? string masks of the items that are integers, if some are and some are not
 ---@field low? string the halves of the integers, if there are any
 ---@field high? string
 local PackedArray = {}
@@ -24,11 +24,11 @@ function arrays.is_packed(value)
 end
 
 local function are_equal(a, b)
-  return a.first == b.first and a.float == b.float and a.whole == b.whole
+  return a.first == b.first and a.float == b.float and a.is_integer == b.is_integer
     and a.low == b.low and a.high == b.high
 end
 
---- Gives the same object for as long as the array is unchanged, so that all tapes share one copy. Nothing
+--- Returns the same object for as long as the array is unchanged, so that all tapes share one copy. Nothing
 --- unless the table's number keys run from 0 or 1 without a gap, and all hold numbers.
 ---@param array table
 ---@return luar.PackedArray?
@@ -44,7 +44,7 @@ end
 ---@param packed luar.PackedArray
 ---@return string
 function arrays.layout(packed)
-  return ("%d %d %s %s"):format(packed.first, #packed.float, packed.low ~= nil, packed.whole ~= nil)
+  return ("%d %d %s %s"):format(packed.first, #packed.float, packed.low ~= nil, packed.is_integer ~= nil)
 end
 
 --- A bound on the integers that is coarse enough to outlast most changes, and tight where the compiler cares.
@@ -75,12 +75,12 @@ function arrays.lookup(graph, rows, index)
     for i, packed in ipairs(rows) do name[i + 1] = ("%p"):format(packed) end
     local key, tables = table.concat(name), graph.packed_tables
     tables[key] = tables[key] or graph.parameters:derive(concatenate, field, table.unpack(rows))
-    return graph:intern{ op = "lookup", detail = tables[key], index }
+    return graph:intern{ op = "lookup", resource = tables[key], index }
   end
   if not rows[1].low then return numbers.float(part("float")) end
   local bound = graph.parameters:assume(common_bound, table.unpack(rows))
-  local whole = rows[1].whole and part("whole") or Graph.TRUE
-  return numbers.new(part("float"), whole, part("low"), part("high"), bound)
+  local is_integer = rows[1].is_integer and part("is_integer") or Graph.TRUE
+  return numbers.new(part("float"), is_integer, part("low"), part("high"), bound)
 end
 
 return arrays

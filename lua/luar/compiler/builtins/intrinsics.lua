@@ -1,12 +1,12 @@
---- The C functions that the compiler carries out itself, by the function. Each takes the compilation first.
+--- C functions that compile directly to nodes, keyed by the function. Each takes the compilation first.
 local Graph = require "luar.compiler.graph"
 local core = require "luar.core"
-local heap = require "luar.compiler.heap"
-local indexing = require "luar.compiler.indexing"
-local masks = require "luar.compiler.masks"
-local numbers = require "luar.compiler.numbers"
-local operators = require "luar.compiler.operators"
-local raw = require "luar.compiler.raw"
+local heap = require "luar.compiler.values.heap"
+local indexing = require "luar.compiler.interpreter.indexing"
+local masks = require "luar.compiler.values.masks"
+local numbers = require "luar.compiler.values.numbers"
+local operators = require "luar.compiler.interpreter.operators"
+local raw = require "luar.compiler.interpreter.raw"
 local values = require "luar.compiler.values"
 local vec3 = require "luar.vec3"
 
@@ -86,7 +86,7 @@ end
 intrinsics[math.type] = function(vm, x)
   return map(vm.graph, x, function(item)
     if type_of(item) ~= "number" then return nil end
-    return values.choose(vm.graph, numbers.lift(vm.graph, item).whole, "integer", "float")
+    return values.choose(vm.graph, numbers.lift(vm.graph, item).is_integer, "integer", "float")
   end)
 end
 
@@ -105,7 +105,7 @@ local function read_image(vm, op, images, first, second)
     if kind(image) or getmetatable(image) ~= "luar.image" then
       return vm:fail("call an image's methods with a colon")
     end
-    return floats{ vm.graph:intern{ op = op, detail = image, vm.path.guard, first.float, second.float } }
+    return floats{ vm.graph:intern{ op = op, resource = image, vm.path.guard, first.float, second.float } }
   end)
 end
 

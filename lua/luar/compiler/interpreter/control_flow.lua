@@ -3,14 +3,14 @@
 --- Paths through a function wait at positions, and the lowest position runs first, so that paths meet again
 --- as early as they can. An instruction's position is its number. A jump back waits just after the end of its
 --- loop, and a return waits at infinity.
-local flow = {}
+local control_flow = {}
 
-flow.RETURNED = math.huge
+control_flow.RETURNED = math.huge
 
 ---@class luar.Loop
 ---@field first integer
 ---@field last integer
----@field again number the position of paths that go round again
+---@field again number the position of paths that take the back edge
 ---@field line integer
 ---@field live_count integer the registers in use at its first instruction
 ---@field loops luar.Loop[] those directly inside
@@ -92,7 +92,7 @@ end
 
 --- Adds its findings to the prototype and the instructions, once.
 ---@param prototype luar.Prototype
-function flow.analyse(prototype)
+function control_flow.analyse(prototype)
   if prototype.loops then return end
   local loops = find_jumps(prototype.code)
   local outermost = nest(loops)
@@ -103,4 +103,4 @@ function flow.analyse(prototype)
   prototype.loops = outermost
 end
 
-return flow
+return control_flow

@@ -4,14 +4,14 @@
 --- later.
 --- These functions take and return luar.VaryingNumbers; `lift` makes one of a plain number.
 local Graph = require "luar.compiler.graph"
-local masks = require "luar.compiler.masks"
+local masks = require "luar.compiler.values.masks"
 
 local TRUE, FALSE, ZERO = Graph.TRUE, Graph.FALSE, Graph.ZERO
 local EXACT_IN_FLOAT, LONGEST_PRODUCT = 2 ^ 24, 16
 
 ---@class luar.VaryingNumber
 ---@field float luar.GraphNode its value, rounded, even where it is an integer
----@field whole luar.GraphNode the mask of where it is an integer
+---@field is_integer luar.GraphNode the mask of where it is an integer
 ---@field low luar.GraphNode the integer's halves, which mean nothing elsewhere
 ---@field high luar.GraphNode
 ---@field bound number the integer's size is at most this
@@ -21,9 +21,10 @@ local Number = {}
 local numbers = { class = Number }
 
 ---@return luar.VaryingNumber
-function numbers.new(float, whole, low, high, bound)
-  if whole == FALSE then low, high, bound = ZERO, ZERO, 0 end
-  return setmetatable({ float = float, whole = whole, low = low, high = high, bound = bound }, Number)
+function numbers.new(float, is_integer, low, high, bound)
+  if is_integer == FALSE then low, high, bound = ZERO, ZERO, 0 end
+  local number = { float = float, is_integer = is_integer, low = low, high = high, bound = bound }
+  return setmetatable(number, Number)
 end
 
 ---@param node luar.GraphNode
@@ -51,12 +52,12 @@ end
 ---@return luar.VaryingNumber
 function numbers.select(graph, mask, a, b)
   local function half(name)
-    if a.whole == FALSE or b.whole == FALSE then return (a.whole == FALSE and b or a)[name] end
+    if a.is_integer == FALSE or b.is_integer == FALSE then return (a.is_integer == FALSE and b or a)[name] end
     return graph:apply("select", mask, a[name], b[name])
   end
   local float = graph:apply("select", mask, a.float, b.float)
-  local whole = masks.select(graph, mask, a.whole, b.whole)
-  return numbers.new(float, whole, half("low"), half("high"), math.max(a.bound, b.bound))
+  local is_integer = masks.select(graph, mask, a.is_integer, b.is_integer)
+  return numbers.new(float, is_integer, half("low"), half("high"), math.max(a.bound, b.bound))
 end
 
 --- The number at a place, counted from 0, in a list.
@@ -67,28 +68,29 @@ function numbers.lookup(graph, index, list)
     for i, number in ipairs(list) do words[i] = number[name] end
     return graph:lookup(index, words)
   end
-  local bound, whole = 0, part("whole")
-  if whole == FALSE then return numbers.float(part("float")) end
+  local bound, is_integer = 0, part("is_integer")
+  if is_integer == FALSE then return numbers.float(part("float")) end
   for _, number in ipairs(list) do bound = math.max(bound, number.bound) end
-  return numbers.new(part("float"), whole, part("low"), part("high"), bound)
+  return numbers.new(part("float"), is_integer, part("low"), part("high"), bound)
 end
 
 --- A float that is whole, as an integer wherever it fits one.
 ---@return luar.VaryingNumber
 function numbers.rounded(graph, a, float)
-  if a.whole == TRUE then return a end
+  if a.is_integer == TRUE then return a end
   local fits = graph:apply("fits_integer", float)
   local low, high = graph:apply("to_integer", float)
   local result = numbers.new(float, fits, low, high, math.huge)
-  return a.bound <= EXACT_IN_FLOAT and result or numbers.select(graph, a.whole, a, result)
+  return a.bound <= EXACT_IN_FLOAT and result or numbers.select(graph, a.is_integer, a, result)
 end
 
 --- The number as an integer, and the mask of where it has no such form.
 ---@return luar.VaryingNumber, luar.GraphNode
 function numbers.to_integer(graph, a)
-  if a.whole == TRUE then return a, FALSE end
+  if a.is_integer == TRUE then return a, FALSE end
   local result = numbers.rounded(graph, a, a.float)
-  local exact = masks.both(graph, result.whole, graph:apply("equal", a.float, graph:apply("floor", a.float)))
+  local exact = masks.both(graph, result.is_integer,
+    graph:apply("equal", a.float, graph:apply("floor", a.float)))
   return numbers.new(a.float, TRUE, result.low, result.high, math.huge), masks.invert(graph, exact)
 end
 
@@ -97,15 +99,15 @@ local function on_integers(graph, op, a, b)
 end
 
 --- An operation that gives an integer for two integers. While they are small, floats give the same answer.
-local function mixed(graph, a, b, float, bound, integer_halves)
-  local whole = masks.both(graph, a.whole, b.whole)
-  if whole == FALSE then return numbers.float(float) end
+local function integer_or_float(graph, a, b, float, bound, integer_halves)
+  local is_integer = masks.both(graph, a.is_integer, b.is_integer)
+  if is_integer == FALSE then return numbers.float(float) end
   local low, high = integer_halves()
   if bound ~= bound then bound = math.huge end
   if math.max(a.bound, b.bound, bound) > EXACT_IN_FLOAT then
-    float = graph:apply("select", whole, graph:apply("to_float", low, high), float)
+    float = graph:apply("select", is_integer, graph:apply("to_float", low, high), float)
   end
-  return numbers.new(float, whole, low, high, bound)
+  return numbers.new(float, is_integer, low, high, bound)
 end
 
 local function is_power_of_two(value)
@@ -114,8 +116,8 @@ end
 
 local function float_modulo(graph, a, b)
   if not is_power_of_two(b.constant) then return graph:apply("modulo", a.float, b.float) end
-  local turns = graph:apply("floor", graph:apply("multiply", a.float, graph:float(1 / b.constant)))
-  return graph:apply("add", a.float, graph:apply("multiply", turns, graph:float(-b.constant)))
+  local quotient_floor = graph:apply("floor", graph:apply("multiply", a.float, graph:float(1 / b.constant)))
+  return graph:apply("add", a.float, graph:apply("multiply", quotient_floor, graph:float(-b.constant)))
 end
 
 local function repeated_product(graph, base, count)
@@ -135,22 +137,23 @@ for name, op in pairs{ __add = "add", __sub = "subtract" } do
     -- Adding zero is not skipped, since it turns -0.0 into 0.0.
     local float = op == "add" and graph:intern{ op = op, a.float, b.float }
       or graph:apply(op, a.float, b.float)
-    return mixed(graph, a, b, float, a.bound + b.bound, function()
+    return integer_or_float(graph, a, b, float, a.bound + b.bound, function()
       return on_integers(graph, "integer_" .. op, a, b)
     end)
   end
 end
 
 function operators.__mul(graph, a, b)
-  local product = (a.whole == FALSE or b.whole == FALSE) and graph:apply("multiply", a.float, b.float)
+  local product = (a.is_integer == FALSE or b.is_integer == FALSE)
+    and graph:apply("multiply", a.float, b.float)
     or graph:apply("multiply_add", a.float, b.float, ZERO) -- integers have no -0
-  return mixed(graph, a, b, product, a.bound * b.bound, function()
+  return integer_or_float(graph, a, b, product, a.bound * b.bound, function()
     return on_integers(graph, "integer_multiply", a, b)
   end)
 end
 
 function operators.__unm(graph, a)
-  if a.whole == FALSE then return numbers.float(graph:apply("negate", a.float)) end
+  if a.is_integer == FALSE then return numbers.float(graph:apply("negate", a.float)) end
   return operators.__sub(graph, numbers.lift(graph, 0), a)
 end
 
@@ -161,7 +164,7 @@ end
 
 function operators.__idiv(graph, a, b)
   local quotient = graph:apply("floor", operators.__div(graph, a, b).float)
-  return mixed(graph, a, b, quotient, math.huge, function()
+  return integer_or_float(graph, a, b, quotient, math.huge, function()
     return on_integers(graph, "integer_divide", a, b)
   end)
 end
@@ -174,11 +177,11 @@ function numbers.is_special_divisor(divisor)
 end
 
 function operators.__mod(graph, a, b)
-  local divisor = b.whole == FALSE and b.constant and math.tointeger(b.constant)
+  local divisor = b.is_integer == FALSE and b.constant and math.tointeger(b.constant)
   if divisor and divisor > 0 and a.bound > EXACT_IN_FLOAT then -- as in `hash % 2^32`, which doubles get right
     return numbers.float(operators.__mod(graph, a, numbers.lift(graph, divisor)).float)
   end
-  return mixed(graph, a, b, float_modulo(graph, a, b), math.max(b.bound - 1, 0), function()
+  return integer_or_float(graph, a, b, float_modulo(graph, a, b), math.max(b.bound - 1, 0), function()
     if not is_power_of_two(b.constant) then return select(3, on_integers(graph, "integer_divide", a, b)) end
     local bits = operators.__band(graph, a, numbers.lift(graph, b.constant - 1))
     return bits.low, bits.high
@@ -224,7 +227,8 @@ local function comparison(float_op, integer_test)
   return function(graph, a, b)
     local of_floats = graph:apply(float_op, a.float, b.float)
     if math.min(a.bound, b.bound) < EXACT_IN_FLOAT then return of_floats end
-    return masks.select(graph, masks.both(graph, a.whole, b.whole), integer_test(graph, a, b), of_floats)
+    local both_integers = masks.both(graph, a.is_integer, b.is_integer)
+    return masks.select(graph, both_integers, integer_test(graph, a, b), of_floats)
   end
 end
 
@@ -238,23 +242,24 @@ numbers.equal = comparison("equal", function(graph, a, b)
 end)
 
 --- `b` where the mask is true and else `a`, when the operation `op` gives the same float more quickly.
-local function either_by(graph, mask, a, b, op, ...)
+local function select_with_op(graph, mask, a, b, op, ...)
   local result = numbers.select(graph, mask, b, a)
   result.float = graph:apply(op, ...)
   return result
 end
 
 function numbers.min(graph, a, b)
-  return either_by(graph, numbers.less(graph, b, a), a, b, "min", a.float, b.float)
+  return select_with_op(graph, numbers.less(graph, b, a), a, b, "min", a.float, b.float)
 end
 
 function numbers.max(graph, a, b)
-  return either_by(graph, numbers.less(graph, a, b), a, b, "max", a.float, b.float)
+  return select_with_op(graph, numbers.less(graph, a, b), a, b, "max", a.float, b.float)
 end
 
 function numbers.abs(graph, a)
-  if a.whole == FALSE then return numbers.float(graph:apply("abs", a.float)) end
-  return either_by(graph, graph:apply("less", a.float, ZERO), a, operators.__unm(graph, a), "abs", a.float)
+  if a.is_integer == FALSE then return numbers.float(graph:apply("abs", a.float)) end
+  local is_negative = graph:apply("less", a.float, ZERO)
+  return select_with_op(graph, is_negative, a, operators.__unm(graph, a), "abs", a.float)
 end
 
 return numbers

@@ -1,4 +1,4 @@
---- `luar.transform` said again in Lua, for transforms or points that vary. It is only ever compiled.
+--- A Lua version of `luar.transform`, for transforms or points that vary. It is only ever compiled.
 local core = require "luar.core"
 local vec3 = require "luar.vec3"
 
@@ -38,24 +38,24 @@ function Varying:inverse()
 end
 
 ---@type table<function, function>
-local models = { [Fixed.__index.direction] = Varying.direction, [Fixed.__mul] = Varying.__mul }
+local lua_versions = { [Fixed.__index.direction] = Varying.direction, [Fixed.__mul] = Varying.__mul }
 
-models[core.transform.translate] = function(...) return frame(X, Y, Z, vec3(...)) end
+lua_versions[core.transform.translate] = function(...) return frame(X, Y, Z, vec3(...)) end
 
-models[core.transform.scale] = function(...)
+lua_versions[core.transform.scale] = function(...)
   local factors = vec3(...)
   return frame(X * factors, Y * factors, Z * factors, ORIGIN)
 end
 
 --- Rodrigues' formula.
-models[core.transform.rotate] = function(degrees, ...)
+lua_versions[core.transform.rotate] = function(degrees, ...)
   local axis, cos, sin = vec3(...):unit(), math.cos(math.rad(degrees)), math.sin(math.rad(degrees))
   local function turn(v) return v * cos + axis:cross(v) * sin + axis * (axis:dot(v) * (1 - cos)) end
   return frame(turn(X), turn(Y), turn(Z), ORIGIN)
 end
 
-models[core.transform.frame] = function(of)
+lua_versions[core.transform.frame] = function(of)
   return frame(vec3(of.x or X), vec3(of.y or Y), vec3(of.z or Z), vec3(of.origin or ORIGIN))
 end
 
-return models
+return lua_versions

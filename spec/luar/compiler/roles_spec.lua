@@ -120,6 +120,6 @@ describe("a function", function()
     local function color(p) return 1 // math.floor(p.x) end
     local _, message = pcall(pixel, wall(material.matte{ color = color }), "flat")
     local line = debug.getinfo(color).linedefined
-    assert.matches(("functions_spec.lua:%d: attempt to perform 'n//0'"):format(line), message, 1, true)
+    assert.matches(("roles_spec.lua:%d: attempt to perform 'n//0'"):format(line), message, 1, true)
   end)
 end)

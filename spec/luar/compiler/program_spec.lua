@@ -53,17 +53,17 @@ describe("a program", function()
   it("refuses a tape that reaches outside its arrays", function()
     local layout, empty = core.tape, core.program(function() end, false)
     local register, output = layout.first_register, string.pack("I4", layout.first_register)
-    local function instruction(name, detail, target, argument, destination)
-      local words = string.pack("I4I4I4", layout.operations[name].code, detail, target)
-      return words .. string.pack("I4", argument):rep(layout.most_arguments)
-        .. string.pack("I4", destination):rep(layout.most_results)
+    local function instruction(name, resource, target, argument, destination)
+      local words = string.pack("I4I4I4", layout.operations[name].code, resource, target)
+      return words .. string.pack("I4", argument):rep(layout.max_arguments)
+        .. string.pack("I4", destination):rep(layout.max_results)
     end
     empty:load(instruction("add", 0, 0, 0, register), "", output, {})
     for _, code in ipairs{
       instruction("add", 0, 0, layout.first_constant, register), instruction("add", 0, 0, 0, 0),
       instruction("lookup", 0, 0, 0, register),
       instruction("sample", 0, 0, 0, register), instruction("check", 1, 0, 0, 0),
-      instruction("leave", 0, 0, 0, 0), instruction("again", 0, 2, 0, 0), ("\255"):rep(64),
+      instruction("exit_loop", 0, 0, 0, 0), instruction("repeat_loop", 0, 2, 0, 0), ("\255"):rep(64),
     } do
       assert.error_matches(function() empty:load(code, "", output, { "x" }) end, "malformed")
     end

@@ -1,59 +1,59 @@
---- What a loop on the tape carries from one turn to the next.
+--- The loop-carried state of a loop on the tape.
 ---
 --- Each register or field that changes gets a shape: the cases that it has been seen to take. A case is any
 --- number, any boolean, one particular value, or a table made in the loop, whose fields have shapes in turn.
---- A value of a known shape comes apart into words, which become the loop's variables.
+--- A value of a known shape is flattened into words, which become the loop's variables.
 local Graph = require "luar.compiler.graph"
-local heap = require "luar.compiler.heap"
-local numbers = require "luar.compiler.numbers"
+local heap = require "luar.compiler.values.heap"
+local numbers = require "luar.compiler.values.numbers"
 local values = require "luar.compiler.values"
 
 local TRUE, FALSE, UNUSED = Graph.TRUE, Graph.FALSE, values.UNUSED
 local kind, type_of, map = values.kind, values.type, values.map
-local DEEPEST_TABLE, MOST_CASES_TESTED = 8, 4
+local DEEPEST_TABLE, MAX_CASES_TESTED = 8, 4
 
----@class luar.Carried
+---@class luar.LoopState
 ---@field private vm luar.Compilation
 ---@field private entry luar.FrameState
 ---@field private live_count integer
 ---@field private serial integer tables made after this one are made in the loop
----@field private slots { object: luar.MadeTable?, key: any, shape: table }[] a register has no object
+---@field private slots { object: luar.LocalTable?, key: any, shape: table }[] a register has no object
 ---@field private slot_at table
----@field private visited table<luar.MadeTable, true>
+---@field private visited table<luar.LocalTable, true>
 ---@field private has_aliases boolean
 ---@field private grew boolean
-local Carried = {}
-Carried.__index = Carried
+local LoopState = {}
+LoopState.__index = LoopState
 
 ---@param vm luar.Compilation
 ---@param entry luar.FrameState
 ---@param live_count integer
----@return luar.Carried
-function Carried.new(vm, entry, live_count)
-  local carried = {
+---@return luar.LoopState
+function LoopState.new(vm, entry, live_count)
+  local loop_state = {
     vm = vm, entry = entry, live_count = live_count, serial = vm.serial, slots = {}, slot_at = {},
   }
-  return setmetatable(carried, Carried)
+  return setmetatable(loop_state, LoopState)
 end
 
 local NUMBER, BOOLEAN, TABLE = {}, {}, {}
 
 ---@private
-function Carried:case_key(value)
+function LoopState:case_key(value)
   if type_of(value) == "number" then return NUMBER elseif type_of(value) == "boolean" then return BOOLEAN end
   return kind(value) == "table" and value.serial > self.serial and TABLE or values.key(value)
 end
 
---- Sets a property, and notes whether that was news.
+--- Sets a flag, and notes whether it has changed.
 ---@private
-function Carried:learn(subject, name, holds)
+function LoopState:set_flag(subject, name, holds)
   if holds and not subject[name] then subject[name], self.grew = true, true end
 end
 
 ---@private
-function Carried:widen_table(case, object, path, depth)
+function LoopState:widen_table(case, object, path, depth)
   if depth > DEEPEST_TABLE then return self.vm:refuse("the loop nests its tables ever deeper") end
-  self:learn(self, "has_aliases", self.visited[object])
+  self:set_flag(self, "has_aliases", self.visited[object])
   self.visited[object] = true
   local fields, is_first = heap.fields(path, object), not case.keys
   case.keys, case.shapes = case.keys or {}, case.shapes or {}
@@ -67,7 +67,7 @@ function Carried:widen_table(case, object, path, depth)
 end
 
 ---@private
-function Carried:widen_shape(shape, value, path, depth)
+function LoopState:widen_shape(shape, value, path, depth)
   local alternatives = values.alternatives(value)
   for i = 1, alternatives.n do
     local item = alternatives[i]
@@ -78,13 +78,13 @@ function Carried:widen_shape(shape, value, path, depth)
     end
     local case = shape[shape.at[key]]
     if rawequal(key, NUMBER) then
-      local whole = numbers.lift(self.vm.graph, item).whole
-      self:learn(case, "may_be_float", whole ~= TRUE)
-      self:learn(case, "may_be_integer", whole ~= FALSE)
+      local is_integer = numbers.lift(self.vm.graph, item).is_integer
+      self:set_flag(case, "may_be_float", is_integer ~= TRUE)
+      self:set_flag(case, "may_be_integer", is_integer ~= FALSE)
     elseif rawequal(key, TABLE) then
       self:widen_table(case, item, path, depth)
     elseif kind(item) == "string" or kind(item) == "function" and item.serial > self.serial then
-      self.vm:refuse(("the loop makes a %s for its next turn"):format(kind(item)))
+      self.vm:refuse(("the loop makes a %s for its next iteration"):format(kind(item)))
     end
   end
 end
@@ -95,7 +95,7 @@ local function value_in(state, slot)
 end
 
 ---@private
-function Carried:note_change(object, key, before, after)
+function LoopState:note_change(object, key, before, after)
   local slots = self.slot_at[object or self] or {}
   self.slot_at[object or self] = slots
   if slots[key] or self.vm.parameters:same(before, after) then return end
@@ -104,10 +104,10 @@ function Carried:note_change(object, key, before, after)
   self:widen_shape(slots[key].shape, before, self.entry.path, 0)
 end
 
---- Makes the shapes cover a state that goes round again. Returns whether they had to grow.
+--- Makes the shapes cover a state that takes the back edge. Returns whether they had to grow.
 ---@param state luar.FrameState
 ---@return boolean
-function Carried:widen(state)
+function LoopState:widen(state)
   self.grew, self.visited = false, {}
   for register = 0, self.live_count - 1 do
     self:note_change(nil, register, self.entry.registers[register], state.registers[register])
@@ -122,7 +122,7 @@ end
 
 --- Appends the words of a value, with nothing but zeros for a case that it never takes.
 ---@private
-function Carried:take_apart(shape, value, path, words)
+function LoopState:flatten(shape, value, path, words)
   local graph = self.vm.graph
   local function put(...) table.move({ ... }, 1, select("#", ...), #words + 1, words) end
   local function part(key, read)
@@ -141,12 +141,12 @@ function Carried:take_apart(shape, value, path, words)
       local found = number(value)
       if case.may_be_float then put(found.float) end
       if case.may_be_integer then put(found.low, found.high) end
-      if case.may_be_float and case.may_be_integer then put(found.whole) end
+      if case.may_be_float and case.may_be_integer then put(found.is_integer) end
     elseif rawequal(case.key, BOOLEAN) then
       put(values.truth(graph, value))
     elseif rawequal(case.key, TABLE) then
       for _, key in ipairs(case.keys) do
-        self:take_apart(case.shapes[key], part(TABLE, function(item)
+        self:flatten(case.shapes[key], part(TABLE, function(item)
           return heap.fields(path, item)[key]
         end), path, words)
       end
@@ -157,10 +157,10 @@ end
 --- The words of everything that is carried, in a fixed order.
 ---@param state luar.FrameState
 ---@return luar.GraphNode[]
-function Carried:words(state)
+function LoopState:words(state)
   local words = {}
   for _, slot in ipairs(self.slots) do
-    self:take_apart(slot.shape, value_in(state, slot), state.path, words)
+    self:flatten(slot.shape, value_in(state, slot), state.path, words)
   end
   return words
 end
@@ -175,7 +175,7 @@ local function assemble_number(graph, case, next_word)
 end
 
 ---@private
-function Carried:assemble_case(case, next_word)
+function LoopState:assemble_case(case, next_word)
   if rawequal(case.key, NUMBER) then return assemble_number(self.vm.graph, case, next_word) end
   if rawequal(case.key, BOOLEAN) then return values.boolean(next_word()) end
   if not rawequal(case.key, TABLE) then return case.value end
@@ -185,10 +185,10 @@ function Carried:assemble_case(case, next_word)
 end
 
 ---@private
-function Carried:assemble(shape, next_word)
+function LoopState:assemble(shape, next_word)
   local graph, tag, items = self.vm.graph, #shape > 1 and next_word() or Graph.ZERO, {}
   for i, case in ipairs(shape) do items[i] = self:assemble_case(case, next_word) end
-  if #shape > MOST_CASES_TESTED then return values.pick(graph, tag, items, #shape) end
+  if #shape > MAX_CASES_TESTED then return values.pick(graph, tag, items, #shape) end
   local value = items[#shape]
   for i = #shape - 1, 1, -1 do
     value = values.choose(graph, graph:apply("equal", tag, graph:float(i - 1)), items[i], value)
@@ -196,10 +196,10 @@ function Carried:assemble(shape, next_word)
   return value
 end
 
---- The state at the start of any turn.
+--- The state at the start of any iteration.
 ---@param variables luar.GraphNode[] one for each word
 ---@return luar.FrameState
-function Carried:state(variables)
+function LoopState:state(variables)
   local vm, used = self.vm, 0
   local function next_word()
     used = used + 1
@@ -214,4 +214,4 @@ function Carried:state(variables)
   return { path = vm.path, registers = registers }
 end
 
-return Carried
+return LoopState

@@ -5,11 +5,11 @@ local schedule = {}
 ---@class luar.Step
 ---@field op string
 ---@field writes luar.GraphNode[]
----@field detail? any
+---@field resource? any
 ---@field target? integer the step to go on at, from 0
 ---@field [integer] luar.GraphNode
 
---- The steps of a loop that run on every turn.
+--- The steps of a loop that run on every iteration.
 ---@alias luar.Span { first: integer, last: integer }
 
 --- Finds the sums whose product has no other use, so that one step can do both.
@@ -36,19 +36,19 @@ end
 
 --- Every new value is found before any variable changes, since they may depend on each other.
 local function end_loop(steps, node, uses, span)
-  local going_on = node[1]
-  local leave, updates = { op = "leave", writes = {}, going_on }, {}
-  steps[#steps + 1] = leave
+  local continues = node[1]
+  local exit, updates = { op = "exit_loop", writes = {}, continues }, {}
+  steps[#steps + 1] = exit
   for _, variable in ipairs(node.variables) do
     if uses[variable] and variable.next ~= variable then
       local value = { op = "select" }
-      steps[#steps + 1] = { op = "select", writes = { value }, going_on, variable.next, variable }
+      steps[#steps + 1] = { op = "select", writes = { value }, continues, variable.next, variable }
       updates[#updates + 1] = { op = "copy", writes = { variable }, value }
     end
   end
   table.move(updates, 1, #updates, #steps + 1, steps)
-  steps[#steps + 1] = { op = "again", writes = {}, target = span.first - 1, detail = node.detail }
-  leave.target, span.last = #steps, #steps
+  steps[#steps + 1] = { op = "repeat_loop", writes = {}, target = span.first - 1, resource = node.resource }
+  exit.target, span.last = #steps, #steps
   return span
 end
 
@@ -58,7 +58,7 @@ local function step_for(node, product_side)
     return { op = "multiply_add", writes = { node }, product[1], product[2], node[3 - product_side] }
   end
   local writes = node.results or node.op == "check" and {} or { node }
-  return { op = node.op, writes = writes, detail = node.detail, table.unpack(node) }
+  return { op = node.op, writes = writes, resource = node.resource, table.unpack(node) }
 end
 
 --- Returns the steps, and the loops among them, inner ones first.

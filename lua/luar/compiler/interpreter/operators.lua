@@ -1,14 +1,14 @@
 --- Lua's operators on any values: folded, compiled, passed to a metamethod, or an error, as each point needs.
 local Graph = require "luar.compiler.graph"
-local masks = require "luar.compiler.masks"
-local numbers = require "luar.compiler.numbers"
-local raw = require "luar.compiler.raw"
+local masks = require "luar.compiler.values.masks"
+local numbers = require "luar.compiler.values.numbers"
+local raw = require "luar.compiler.interpreter.raw"
 local values = require "luar.compiler.values"
 
 local TRUE, FALSE = Graph.TRUE, Graph.FALSE
 local kind, type_of, map = values.kind, values.type, values.map
 
-local LARGEST_SPELLED = 16
+local MAX_ENUMERATED_INTEGER = 16
 
 local operators = {}
 
@@ -71,12 +71,12 @@ local function fail_on(vm, action, type_name)
 end
 
 local function integer_operand(vm, operand)
-  if vm.parameters:has(operand) and operand.whole == FALSE then
+  if vm.parameters:has(operand) and operand.is_integer == FALSE then
     operand = vm.parameters:specialize(operand)
   end
-  local whole = type(operand) == "number" and math.tointeger(operand)
-  local integer, inexact = numbers.to_integer(vm.graph, numbers.lift(vm.graph, whole or operand))
-  if type(operand) == "number" then inexact = whole and FALSE or TRUE end
+  local constant = type(operand) == "number" and math.tointeger(operand)
+  local integer, inexact = numbers.to_integer(vm.graph, numbers.lift(vm.graph, constant or operand))
+  if type(operand) == "number" then inexact = constant and FALSE or TRUE end
   vm:fail_where(inexact, "number has no integer representation")
   return integer
 end
@@ -85,7 +85,7 @@ end
 local function needs_constant(parameters, event, a, b)
   if event == "__pow" then return parameters:assume(numbers.is_special_exponent, b) end
   return event == "__band"
-    or event == "__mod" and a.whole ~= FALSE and parameters:assume(numbers.is_special_divisor, b)
+    or event == "__mod" and a.is_integer ~= FALSE and parameters:assume(numbers.is_special_divisor, b)
 end
 
 local function calculate(vm, event, a, b)
@@ -105,8 +105,8 @@ local function calculate(vm, event, a, b)
   local left, right = numbers.lift(graph, a), numbers.lift(graph, b)
   if BY_ZERO[event] and (not right.constant or b == 0) then
     local zero = right.constant and TRUE or graph:apply("equal", right.float, Graph.ZERO)
-    local both_whole = masks.both(graph, left.whole, right.whole)
-    vm:fail_where(masks.both(graph, both_whole, zero), BY_ZERO[event])
+    local both_integers = masks.both(graph, left.is_integer, right.is_integer)
+    vm:fail_where(masks.both(graph, both_integers, zero), BY_ZERO[event])
   end
   return numbers.operators[event](graph, left, right)
 end
@@ -235,13 +235,13 @@ local function is_text(value)
 end
 
 --- A small integer as a choice between its values, so that it can be part of a name.
-local function spell_out(vm, value)
+local function enumerate_integer(vm, value)
   value = vm.parameters:specialize(value)
-  if kind(value) ~= "number" or value.whole == FALSE then return value end
+  if kind(value) ~= "number" or value.is_integer == FALSE then return value end
   vm.parameters:need_exact_bounds()
-  if value.bound > LARGEST_SPELLED then return value end
+  if value.bound > MAX_ENUMERATED_INTEGER then return value end
   local graph, bound = vm.graph, math.floor(value.bound)
-  vm:fail_where(masks.invert(graph, value.whole), values.VARYING_TEXT)
+  vm:fail_where(masks.invert(graph, value.is_integer), values.VARYING_TEXT)
   local texts = {}
   for n = -bound, bound do texts[#texts + 1] = tostring(n) end
   return values.pick(graph, graph:apply("add", value.float, graph:float(bound)), texts, #texts)
@@ -252,7 +252,7 @@ function operators.concatenate(vm, a, b)
   local graph = vm.graph
   local both_text = masks.both(graph, values.where(graph, a, is_text), values.where(graph, b, is_text))
   return (vm:branch(both_text, function()
-    return map_pair(graph, spell_out(vm, a), spell_out(vm, b), function(left, right)
+    return map_pair(graph, enumerate_integer(vm, a), enumerate_integer(vm, b), function(left, right)
       local text = operators.text(left) .. operators.text(right)
       return (kind(left) or kind(right)) and values.new("string", { text = text }) or text
     end)

@@ -1,6 +1,6 @@
 --- `object[key]` and `object[key] = value`, with their metamethods.
 local Graph = require "luar.compiler.graph"
-local raw = require "luar.compiler.raw"
+local raw = require "luar.compiler.interpreter.raw"
 local values = require "luar.compiler.values"
 
 local kind, type_of, map = values.kind, values.type, values.map
@@ -8,7 +8,7 @@ local LONGEST_CHAIN = 100
 
 local indexing = {}
 
---- Stands in a result where more than a look-up is needed: a call to its `handler`, or else an error.
+--- A placeholder for a result that needs more than a lookup: a call to its `handler`, or else an error.
 local Pending = {}
 
 local function is_pending(value)

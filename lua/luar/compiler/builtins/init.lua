@@ -1,16 +1,16 @@
 --- Calls to functions written in C. The compiler knows each in one or more of three ways: as pure, so that it
---- can be called now on constants; by an intrinsic, which builds nodes; or by a model written in Lua.
+--- can be called now on constants; by an intrinsic, which builds nodes; or by a version written in Lua.
 local core = require "luar.core"
-local intrinsics = require "luar.compiler.intrinsics"
-local iterators = require "luar.compiler.iterators"
-local models = require "luar.compiler.models"
-local raw = require "luar.compiler.raw"
+local intrinsics = require "luar.compiler.builtins.intrinsics"
+local iterators = require "luar.compiler.builtins.iterators"
+local lua_versions = require "luar.compiler.builtins.lua_versions"
+local raw = require "luar.compiler.interpreter.raw"
 local tables = require "luar.tables"
 local values = require "luar.compiler.values"
 
 local kind, map = values.kind, values.map
 
-local natives = {}
+local builtins = {}
 
 local TRANSFORM = debug.getmetatable(core.transform.scale(1))
 
@@ -50,18 +50,18 @@ local function name_of(fn)
   return "this C function"
 end
 
-local UNSETTLED = {}
+local NOT_CONSTANT = {}
 
 --- The plain value to pass to a pure function, or UNSETTLED.
-local function settle(vm, value, takes_lists)
+local function to_constant(vm, value, takes_lists)
   local type_name = values.type(value)
   if type_name ~= "table" and vm.parameters:has(value) then return value end
-  if type_name ~= "table" then return (kind(value) or type_name == "function") and UNSETTLED or value end
-  if not takes_lists then return UNSETTLED end
+  if type_name ~= "table" then return (kind(value) or type_name == "function") and NOT_CONSTANT or value end
+  if not takes_lists then return NOT_CONSTANT end
   local list = {}
   for _, key in ipairs(raw.keys(vm, value)) do
-    list[key] = settle(vm, raw.get(vm, value, key), false)
-    if rawequal(list[key], UNSETTLED) then return UNSETTLED end
+    list[key] = to_constant(vm, raw.get(vm, value, key), false)
+    if rawequal(list[key], NOT_CONSTANT) then return NOT_CONSTANT end
   end
   return list
 end
@@ -71,19 +71,19 @@ local function outcomes(vm, fn, arguments, first)
   if first > arguments.n then return vm.parameters:call(fn, arguments) end
   local original = arguments[first]
   local found = map(vm.graph, values.narrow(vm.graph, vm.path.guard, original), function(alternative)
-    arguments[first] = settle(vm, alternative, PURE[fn] == "lists")
-    return rawequal(arguments[first], UNSETTLED) and UNSETTLED or outcomes(vm, fn, arguments, first + 1)
+    arguments[first] = to_constant(vm, alternative, PURE[fn] == "lists")
+    return rawequal(arguments[first], NOT_CONSTANT) and NOT_CONSTANT or outcomes(vm, fn, arguments, first + 1)
   end)
   arguments[first] = original
   return found
 end
 
---- Returns the results as a list, or nothing if some argument varies too freely.
+--- Returns the results as a list, or nothing if an argument is not a choice among constants.
 local function call_pure(vm, fn, ...)
   local found = outcomes(vm, fn, table.pack(...), 1)
   local all, results, failure = values.alternatives(found), { n = 0 }, nil
   for _, outcome in ipairs(all) do
-    if outcome == UNSETTLED then return nil end
+    if outcome == NOT_CONSTANT then return nil end
     if outcome[1] then results.n = math.max(results.n, outcome.n - 1) else failure = outcome[2] end
   end
   if failure then
@@ -100,17 +100,17 @@ end
 --- Whether the compiler runs a function itself, in place of following its bytecode.
 ---@param fn function
 ---@return boolean
-function natives.is_native(fn)
+function builtins.is_builtin(fn)
   return PURE[fn] ~= nil or debug.getinfo(fn, "S").what == "C"
 end
 
 ---@param vm luar.Compilation
 ---@param fn function
-function natives.call(vm, fn, ...)
+function builtins.call(vm, fn, ...)
   local results = PURE[fn] and call_pure(vm, fn, ...)
   if results then return table.unpack(results, 1, results.n) end
   if intrinsics[fn] then return intrinsics[fn](vm, ...) end
-  if models[fn] then return vm:call(models[fn], ...) end
+  if lua_versions[fn] then return vm:call(lua_versions[fn], ...) end
   if PURE[fn] then
     return vm:refuse(name_of(fn) .. " cannot be compiled for arguments that vary from point to point")
   end
@@ -118,4 +118,4 @@ function natives.call(vm, fn, ...)
     ADVICE[fn] or "call it outside the function, and keep the result in a variable"))
 end
 
-return natives
+return builtins

@@ -1,23 +1,23 @@
---- C functions said again in Lua, by the function. These are only ever compiled, never called.
+--- Lua versions of C functions, keyed by the original. These are only ever compiled, never called.
 local core = require "luar.core"
-local iterators = require "luar.compiler.iterators"
-local transforms = require "luar.compiler.transforms"
+local iterators = require "luar.compiler.builtins.iterators"
+local transforms = require "luar.compiler.builtins.transforms"
 local vec3 = require "luar.vec3"
 
 ---@type table<function, function>
-local models = {}
+local lua_versions = {}
 
-models[math.tan] = function(x) return math.sin(x) / math.cos(x) end
-models[math.deg] = function(x) return x * (180 / math.pi) end
-models[math.rad] = function(x) return x * (math.pi / 180) end
-models[math.ult] = function(a, b) return a ~ math.mininteger < b ~ math.mininteger end
+lua_versions[math.tan] = function(x) return math.sin(x) / math.cos(x) end
+lua_versions[math.deg] = function(x) return x * (180 / math.pi) end
+lua_versions[math.rad] = function(x) return x * (math.pi / 180) end
+lua_versions[math.ult] = function(a, b) return a ~ math.mininteger < b ~ math.mininteger end
 
-models[math.fmod] = function(a, b)
+lua_versions[math.fmod] = function(a, b)
   local rest = math.abs(a) % math.abs(b)
   return a < 0 and -rest or rest
 end
 
-models[math.modf] = function(x)
+lua_versions[math.modf] = function(x)
   if math.type(x) == "integer" then return x, 0.0 end
   local whole = x < 0 and math.ceil(x) or math.floor(x)
   return whole, whole == x and 0.0 or x - whole
@@ -32,15 +32,15 @@ for name, model in pairs{
   cosh = function(x) return (math.exp(x) + math.exp(-x)) / 2 end,
   tanh = function(x) return 1 - 2 / (math.exp(2 * x) + 1) end,
 } do
-  if math[name] then models[math[name]] = model end
+  if math[name] then lua_versions[math[name]] = model end
 end
 
-models[assert] = function(holds, ...)
+lua_versions[assert] = function(holds, ...)
   if not holds then error(select("#", ...) > 0 and (...) or "assertion failed!") end
   return holds, ...
 end
 
-models[tonumber] = function(value)
+lua_versions[tonumber] = function(value)
   if type(value) == "string" then error("tonumber cannot be compiled for text that varies") end
   return type(value) == "number" and value or nil
 end
@@ -50,18 +50,18 @@ local function next_item(list, i)
   if item ~= nil then return i + 1, item end
 end
 
-models[ipairs] = function(list) return next_item, list, 0 end
-models[ipairs{}] = next_item
+lua_versions[ipairs] = function(list) return next_item, list, 0 end
+lua_versions[ipairs{}] = next_item
 
-models[pairs] = function(object)
+lua_versions[pairs] = function(object)
   local class = getmetatable(object)
   if type(class) == "table" and class.__pairs then return class.__pairs(object) end
   return next, object, nil
 end
 
-models[table.pack] = function(...) return { n = select("#", ...), ... } end
+lua_versions[table.pack] = function(...) return { n = select("#", ...), ... } end
 
-models[table.insert] = function(list, ...)
+lua_versions[table.insert] = function(list, ...)
   local place, item = #list + 1, ...
   if select("#", ...) > 1 then place, item = ... end
   if place < 1 or place > #list + 1 then error("bad argument #2 to 'insert' (position out of bounds)") end
@@ -69,7 +69,7 @@ models[table.insert] = function(list, ...)
   list[place] = item
 end
 
-models[table.remove] = function(list, place)
+lua_versions[table.remove] = function(list, place)
   local last = #list
   place = place or last
   local item = list[place]
@@ -78,7 +78,7 @@ models[table.remove] = function(list, place)
   return item
 end
 
-models[table.move] = function(from, first, last, start, to)
+lua_versions[table.move] = function(from, first, last, start, to)
   to = to or from
   if start > first then
     for i = last - first, 0, -1 do to[start + i] = from[first + i] end
@@ -89,7 +89,7 @@ models[table.move] = function(from, first, last, start, to)
 end
 
 --- Which items are compared does not depend on their values, so every index is a constant.
-models[table.sort] = function(list, precedes)
+lua_versions[table.sort] = function(list, precedes)
   precedes = precedes or function(a, b) return a < b end
   for sorted = 1, #list - 1 do
     for i = sorted, 1, -1 do
@@ -98,17 +98,17 @@ models[table.sort] = function(list, precedes)
   end
 end
 
-models[core.same_type] = function(a, b) return type(a) == type(b) end
-models[vec3] = select(2, debug.getupvalue(vec3, 1)) -- the general constructor, for which it is a short cut
+lua_versions[core.same_type] = function(a, b) return type(a) == type(b) end
+lua_versions[vec3] = select(2, debug.getupvalue(vec3, 1)) -- the Lua constructor behind the C fast path
 
-models[core.read.color] = function(color)
+lua_versions[core.read.color] = function(color)
   if type(color) == "string" then
     error("a colour's text cannot be made from numbers that vary; use {r, g, b}")
   end
   return vec3(color)
 end
 
-for fn, model in pairs(transforms) do models[fn] = model end
-for fn, model in pairs(iterators.models) do models[fn] = model end
+for fn, model in pairs(transforms) do lua_versions[fn] = model end
+for fn, model in pairs(iterators.lua_versions) do lua_versions[fn] = model end
 
-return models
+return lua_versions
