@@ -25,6 +25,7 @@ static luar_instance *begin_instance(luar_builder *builder, const luar_face *fac
         (luar_instance){.clip = clip, .sign = face->surface.inverted ? -1 : 1, .exact_to_local = *to_local};
     luar_round_affine(instance->to_local, &to_tree);
     luar_round_affine(instance->from_local, &from_tree);
+    instance->reach = (float)vec3_magnitude(affine_column(&from_tree, 3));
     instance->only_shifts = true;
     for (int i = 0; i < 9; i++) instance->only_shifts &= to_tree.m[i / 3][i % 3] == (i / 3 == i % 3);
     primitive->instance = instance;

@@ -114,6 +114,7 @@ typedef struct luar_instance {
     luar_tree tree;
     float to_local[3][4], from_local[3][4];
     float sign;  /* -1 when it is inside out */
+    float reach; /* the largest coordinate of its own origin */
     float scale; /* of a group: lengths in the world for each of its own */
     const luar_test *clip;
     const luar_mesh *mesh;

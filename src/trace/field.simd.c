@@ -4,7 +4,8 @@
 #include "trace/accept.h"
 
 enum { MOST_STEPS = 600 };
-#define PRECISION 2e-5F /* of the bounds' size */
+#define PRECISION 1e-4F      /* of a length: see tolerance_at */
+#define LAST_PRECISION 2e-3F /* of the way that a ray has come, when it runs out of steps */
 
 typedef struct marcher {
     vfloat t, end;
@@ -12,6 +13,9 @@ typedef struct marcher {
     vfloat room;           /* the distance at `before`; 0 until there is one */
     vfloat side;           /* the field's sign where the ray came from; 0 until it is known */
     vfloat daring;         /* how much of a guessed step it takes */
+    vfloat skip;           /* the last step, while it is leaving the surface */
+    vfloat nearby;         /* at least twice the tolerance anywhere on the ray */
+    vfloat residual;       /* the field's value where it landed */
     vmask marching, landed;
 } marcher;
 
@@ -35,16 +39,35 @@ static void evaluate(const walk *w, const luar_program *program, const ray *rays
     if (count > 0) tape_run(w->tracer->machine, program->tape, inputs, outputs, count);
 }
 
-static marcher start_marching(const ray *r, const luar_box *bounds, float precision) {
-    marcher m = {.beyond = wide(INFINITY), .t = wide(0), .end = r->t_max, .daring = wide(0.9F)};
+/* How near zero the field must be to count as the surface. Bounds may be far larger than the solid, so they
+ * only cap it, at `coarsest`. It follows the point's distance from the field's origin or from the ray's,
+ * whichever is less, and is never finer than floats can resolve. */
+INLINE vfloat tolerance_at(const ray *r, vfloat t, float coarsest) {
+    vfloat length = vmin(v3_magnitude(v3_along(r->origin, r->direction, t)), t);
+    return vmax(vmin(PRECISION * length, coarsest),
+                vmax(LUAR_ROUNDING * vmax(v3_magnitude(r->origin), t), 0x1p-32F * coarsest));
+}
+
+/* The bounds are padded, so that a ray does not begin on a surface that is flush with them. */
+static void start_marching(marcher *m, const ray *r, const luar_box *bounds, float coarsest) {
+    v3 entry, exit, per_length;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        vfloat a = ((float)bounds->min.axis[i] - 4 * precision - r->origin.axis[i]) / r->direction.axis[i];
-        vfloat b = ((float)bounds->max.axis[i] + 4 * precision - r->origin.axis[i]) / r->direction.axis[i];
-        m.t = vmax(vmin(a, b), m.t);
-        m.end = vmin(vmax(a, b), m.end);
+        vfloat inverse = 1 / (r->direction.axis[i] + vcopysign(wide(1e-20F), r->direction.axis[i]));
+        vfloat a = ((float)bounds->min.axis[i] - r->origin.axis[i]) * inverse;
+        vfloat b = ((float)bounds->max.axis[i] - r->origin.axis[i]) * inverse;
+        entry.axis[i] = vmin(a, b), exit.axis[i] = vmax(a, b), per_length.axis[i] = vabs(inverse);
     }
-    m.marching = ray_is_active(r) & vless(m.t, m.end);
-    return m;
+    vfloat first = vmax(v3_largest(entry), 0), last = -v3_largest(v3_negate(exit));
+    vfloat padding = 8 * tolerance_at(r, vselect(vless(first, last), first, 0), coarsest);
+    m->t = vmax(v3_largest(v3_along(entry, per_length, -padding)), 0);
+    m->end = vmin(-v3_largest(v3_along(v3_negate(exit), per_length, -padding)), r->t_max);
+    m->nearby = 2 * vmax(LUAR_ROUNDING * vmax(v3_magnitude(r->origin), m->end), coarsest);
+    m->before = m->room = m->side = m->skip = m->residual = wide(0);
+    m->beyond = wide(INFINITY);
+    m->daring = wide(0.9F);
+    m->marching = ray_is_active(r) & vless(m->t, m->end);
+    m->landed = no_lanes();
 }
 
 /* If the distance keeps its slope, the next ball of clear space will still touch this one after a longer step
@@ -55,22 +78,38 @@ INLINE vfloat daring_step(const marcher *m, vfloat ahead) {
     return ahead * vselect(vgreater(m->room, 0) & vgreater(stride, 0), 1 + further, 1);
 }
 
-INLINE void arrive(const walk *w, marcher *m, ray *r, vmask arrived) {
+INLINE void arrive(const walk *w, marcher *m, ray *r, vmask arrived, vfloat distance) {
     vmask landed = accept(w, r, arrived & within_reach(r, m->t), m->t, 0);
     m->landed |= landed;
+    m->residual = vselect(landed, distance, m->residual);
     m->marching &= ~landed & ray_is_active(r);
-    /* The others were clipped away, or go on dimmed. */
-    m->side = vselect(arrived, 0, m->side);
-    m->room = vselect(arrived, 0, m->room);
-    m->beyond = vselect(arrived, INFINITY, m->beyond);
 }
 
-INLINE void advance(const walk *w, marcher *m, ray *r, vfloat distance, float precision) {
-    vfloat close = vmax(precision, LUAR_ROUNDING * m->t);
-    /* A ray that begins on the surface is leaving it. */
-    vmask unknown = vequal(m->side, 0), leaving = unknown & vless(vabs(distance), close);
-    m->side = vselect(unknown & ~leaving, vcopysign(wide(1), distance), m->side);
+/* Deals with the lanes that are at the surface, and gives those that must now skip clear of it. */
+INLINE vmask meet_surface(const walk *w, marcher *m, ray *r, vfloat distance, vmask unknown, vmask rash,
+                          vfloat close) {
+    /* A ray that begins on the surface, or has just crossed it, is leaving it. It must get further away than
+     * counts as arriving, or rounding would have it cross twice. */
+    vmask leaving = unknown & vless(vabs(distance), 2 * close);
+    vmask arrived = m->marching & ~leaving & ~rash &
+                    (vless(vabs(distance), close) | vless(m->beyond - m->before, 0.25F * close));
+    if (vany(arrived)) arrive(w, m, r, arrived, distance);
+    /* The others were clipped away, or go on dimmed. */
+    vmask skips = leaving | arrived;
+    m->side = vselect(skips, 0, m->side);
+    m->room = vselect(skips, 0, m->room);
+    m->beyond = vselect(skips, INFINITY, m->beyond);
+    m->skip = vselect(leaving, vmax(1.25F * m->skip, 2 * close), 2 * close);
+    return skips;
+}
+
+INLINE void advance(const walk *w, marcher *m, ray *r, vfloat distance, float coarsest, bool is_last) {
+    vmask unknown = vequal(m->side, 0);
+    m->side = vselect(unknown, vcopysign(wide(1), distance), m->side);
     vfloat ahead = distance * m->side, sure = m->before + m->room, step = daring_step(m, ahead);
+    /* A ray that runs out of steps while closing in at a graze, as on a floor near the horizon, would get
+     * there. */
+    vmask grazes = is_last ? vless(ahead, m->room) : no_lanes();
     /* Where the two balls leave a gap, something may lie in it. */
     vmask rash = vgreater(m->room, 0) & vless(sure + vmax(ahead, 0), m->t);
     vmask overshot = vless(ahead, 0) & ~rash;
@@ -80,29 +119,45 @@ INLINE void advance(const walk *w, marcher *m, ray *r, vfloat distance, float pr
     vmask bisects = vless(m->beyond, INFINITY);
     m->room = vselect(bisects, 0, vselect(rash, m->room, ahead));
 
-    vmask arrived = m->marching & ~leaving & ~rash &
-                    (vless(vabs(distance), close) | vless(m->beyond - m->before, 0.25F * close));
-    if (vany(arrived)) arrive(w, m, r, arrived);
     vfloat next = vselect(bisects, 0.5F * (m->before + m->beyond), vmin(m->t + step, m->end));
-    next = vselect(rash, sure, vselect(leaving | arrived, m->t + 2 * close, next));
+    next = vselect(rash, sure, next);
+    if (vany(m->marching & (vless(ahead, m->nearby) | bisects | grazes))) {
+        vfloat close = tolerance_at(r, m->t, coarsest);
+        if (is_last) close = vselect(grazes, vmax(LAST_PRECISION * m->t, close), close);
+        vmask skips = meet_surface(w, m, r, distance, unknown, rash, close);
+        next = vselect(skips, m->t + m->skip, next);
+    }
     m->marching &= (vless(m->t, m->end) | overshot | rash) & vequal(distance, distance);
     m->t = vselect(m->marching, next, m->t);
+}
+
+/* A step of Newton's method takes a hit from near the surface onto it. Its error bound is a length, so it is
+ * greater than the tolerance where the field understates its distance. */
+INLINE void record_landing(hit_record *hit, const ray *r, const marcher *m, v3 gradient, float coarsest) {
+    vfloat slope = v3_length(gradient);
+    vfloat error =
+        3 * tolerance_at(r, m->t, coarsest) / vselect(vgreater(slope, 0), vclamp(slope, 0.01F, 1), 1);
+    vfloat step = -m->residual / v3_dot(gradient, r->direction);
+    step = vselect(vless(vabs(step), vmin(16 * error, m->t)), step, 0);
+    gradient = v3_select(vgreater(slope, 0), gradient, v3_scale(r->direction, -m->side));
+    record(hit, m->landed, m->t + step, gradient, error * (1 / LUAR_ROUNDING));
+    record_weights(hit, m->landed, wide(0), wide(0));
 }
 
 void march_field(const walk *w, ray *rays, hit_record *hits, int vectors) {
     const luar_field *field = w->tree->field;
     const march_memory *memory = &w->tracer->march;
-    float precision = PRECISION * (float)vec3_magnitude(vec3_sub(field->bounds.max, field->bounds.min));
+    float coarsest = PRECISION / 5 * (float)vec3_magnitude(vec3_sub(field->bounds.max, field->bounds.min));
     marcher marchers[WAVE_VECTORS];
-    for (int i = 0; i < vectors; i++) marchers[i] = start_marching(&rays[i], &field->bounds, precision);
+    for (int i = 0; i < vectors; i++) start_marching(&marchers[i], &rays[i], &field->bounds, coarsest);
     for (int step = 0, taken = 1; step < MOST_STEPS && taken > 0; step++) {
         evaluate(w, field->distance, rays, marchers, vectors, false);
         taken = 0;
         for (int i = 0; i < vectors; i++) {
             vmask lanes = marchers[i].marching;
             if (vany(lanes))
-                advance(w, &marchers[i], &rays[i], vunpack(vload(&memory->value[0][taken]), lanes),
-                        precision);
+                advance(w, &marchers[i], &rays[i], vunpack(vload(&memory->value[0][taken]), lanes), coarsest,
+                        step == MOST_STEPS - 1);
             taken += vcount(lanes);
         }
     }
@@ -110,13 +165,11 @@ void march_field(const walk *w, ray *rays, hit_record *hits, int vectors) {
     evaluate(w, field->gradient, rays, marchers, vectors, true);
     for (int i = 0, taken = 0; i < vectors; i++) {
         vmask lanes = marchers[i].landed;
+        if (!vany(lanes)) continue;
         v3 gradient;
         for (int axis = 0; axis < 3; axis++)
             gradient.axis[axis] = vunpack(vload(&memory->value[axis][taken]), lanes);
-        gradient = v3_select(vgreater(v3_magnitude(gradient), 0), gradient,
-                             v3_scale(rays[i].direction, -marchers[i].side));
-        record(&hits[i], lanes, marchers[i].t, gradient, wide(3 * precision / LUAR_ROUNDING));
-        record_weights(&hits[i], lanes, wide(0), wide(0));
+        record_landing(&hits[i], &rays[i], &marchers[i], gradient, coarsest);
         taken += vcount(lanes);
     }
 }

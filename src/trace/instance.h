@@ -38,7 +38,7 @@ INLINE void bring_back(const walk *w, int32_t number, ray *r, hit_record *c, vma
     v3 normal = v3_transform_normal(primitive->instance->to_local, found->normal);
     vfloat shrink = v3_magnitude(found->normal) / v3_magnitude(normal);
     record(c, lanes, t, v3_scale(normal, primitive->instance->sign * shrink),
-           found->reach * shrink + magnitude_of(primitive->center));
+           found->reach * shrink + primitive->instance->reach);
     record_weights(c, lanes, found->u, found->v);
     c->element = vint_select(lanes, local->primitive, c->element);
 }

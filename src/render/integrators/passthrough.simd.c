@@ -27,13 +27,16 @@ static v3 straight_share(const chunk *c, surface *s, bool unbent, v3 *beyond) {
     return v3_mix(clear, passed, s->opacity);
 }
 
+/* How far past a hit a ray starts again. It moves along the ray and not the normal, so that the picture does
+ * not shift; but far enough at a graze. */
+INLINE vfloat restart_offset(const surface *s) {
+    return s->at.margin / vmax(v3_dot(s->at.view, s->at.normal), 1e-3F);
+}
+
 static void send_on(luar_worker *w, ray_stack *stack, const surface *s, const path_state *t, vfloat t_max,
                     vmask lanes) {
-    /* Along the ray and not the normal, so that the picture does not shift; but far enough at a graze. */
     v3 direction = v3_negate(s->at.view);
-    ray r = ray_along(
-        v3_along(s->at.position, direction, s->at.margin / vmax(v3_dot(s->at.view, s->at.normal), 1e-3F)),
-        direction, lanes);
+    ray r = ray_along(v3_along(s->at.position, direction, restart_offset(s)), direction, lanes);
     r.t_max = t_max;
     push_rays(w, stack, &r, t, vbits(lanes));
 }
@@ -71,7 +74,7 @@ void shade_crossings(luar_worker *w) {
         /* For a catcher's unshadowed light, only lamps are there. */
         vmask absent = vflagged(t.slot, CAUGHT_UNSHADOWED) & ~glowing;
         t.weight = v3_select(absent, t.weight, v3_mul(t.weight, straight_share(c, s, unbent, &t.absorption)));
-        t.length -= s->at.distance;
+        t.length -= s->at.distance + restart_offset(s);
         send_on(w, &w->crossings, s, &t, vmax(t.length - 2 * s->at.margin, 0),
                 s->active & vgreater(v3_largest(t.weight), 0));
     }
