@@ -212,6 +212,8 @@ static bool carve_face(void *context, const luar_face *face, luar_error *error) 
     carver *c = context;
     c->whole = *face;
     c->whole.encloses = c->encloses;
+    const luar_node *parent = c->leaf->parent;
+    c->whole.is_operand = !parent || parent->kind == LUAR_NODE_ALL || parent->kind == LUAR_NODE_ANY;
     if (c->leaf->inverted) luar_term_invert(&c->whole.surface);
     luar_box bounds = box_overlap(box_grown(face->bounds, 2 * luar_box_slack(face->bounds)), c->window);
     if (box_is_empty(bounds)) return true;

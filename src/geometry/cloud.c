@@ -1,6 +1,7 @@
 #include "geometry/cloud.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 
 bool luar_cloud_finish(luar_cloud *cloud, luar_error *error) {
     if (cloud->count > LUAR_MAX_BALLS)
@@ -19,15 +20,17 @@ bool luar_cloud_finish(luar_cloud *cloud, luar_error *error) {
     }
     luar_affine in_place = affine_identity();
     cloud->bounds = luar_cloud_bounds(cloud, &in_place);
+    cloud->center = box_center(cloud->bounds);
     return true;
 }
 
-static bool build_tree(luar_cloud *cloud, luar_vec3 center, luar_effort effort, luar_error *error) {
+static bool build_tree(luar_cloud *cloud, luar_effort effort, luar_error *error) {
     luar_bvh_item *items = luar_allocate(cloud->count, sizeof *items);
     if (!items) return luar_out_of_memory(error);
     for (uint32_t i = 0; i < cloud->count; i++) {
         luar_ball ball = cloud->balls[i];
-        items[i] = luar_bvh_item_of(box_around(vec3_sub(ball.center, center), vec3_all(ball.radius)), i);
+        items[i] =
+            luar_bvh_item_of(box_around(vec3_sub(ball.center, cloud->center), vec3_all(ball.radius)), i);
     }
     bool ok = luar_bvh_build(&cloud->bvh, items, cloud->count, 1, effort, error);
     luar_free(items);
@@ -36,33 +39,62 @@ static bool build_tree(luar_cloud *cloud, luar_vec3 center, luar_effort effort, 
 
 bool luar_cloud_prepare(luar_cloud *cloud, luar_effort effort, luar_error *error) {
     if (cloud->leaves) return true;
-    luar_vec3 center = box_center(cloud->bounds);
-    if (!cloud->bvh.nodes && !build_tree(cloud, center, effort, error)) return false;
+    if (!cloud->bvh.nodes && !build_tree(cloud, effort, error)) return false;
     cloud->leaves = luar_allocate(cloud->count, sizeof *cloud->leaves);
     if (!cloud->leaves) return luar_out_of_memory(error);
     for (size_t i = 0; i < cloud->count; i++) {
         const luar_ball *ball = &cloud->balls[cloud->bvh.order[i]];
         for (int axis = 0; axis < 3; axis++)
-            cloud->leaves[i][axis] = (float)(ball->center.axis[axis] - center.axis[axis]);
+            cloud->leaves[i][axis] = (float)(ball->center.axis[axis] - cloud->center.axis[axis]);
         cloud->leaves[i][3] = (float)ball->radius;
     }
     return true;
 }
 
-typedef struct probe {
+typedef struct query {
     const luar_ball *balls;
-    luar_vec3 p;
-} probe;
+    luar_ball ball;
+    uint32_t ignored;
+} query;
 
-static bool is_outside(void *context, uint32_t index) {
-    const probe *at = context;
-    return vec3_length(vec3_sub(at->p, at->balls[index].center)) > at->balls[index].radius;
+static bool is_apart(void *context, uint32_t index) {
+    const query *q = context;
+    const luar_ball *other = &q->balls[index];
+    return index == q->ignored ||
+           vec3_length(vec3_sub(q->ball.center, other->center)) > other->radius + q->ball.radius;
+}
+
+/* Whether a ball touches any sphere but the ignored one. With a negative radius, it is a point that must be
+ * that deep inside. */
+static bool touches(const luar_cloud *cloud, luar_ball ball, uint32_t ignored) {
+    luar_box box =
+        box_around(vec3_sub(ball.center, cloud->center), vec3_all(ball.radius > 0 ? ball.radius : 0));
+    return !luar_bvh_query(&cloud->bvh, box, is_apart, &(query){cloud->balls, ball, ignored});
+}
+
+bool luar_cloud_find_overlaps(luar_cloud *cloud, luar_error *error) {
+    if (cloud->overlaps) return true;
+    bool *overlaps = luar_allocate(cloud->count, sizeof *overlaps);
+    if (!overlaps) return luar_out_of_memory(error);
+    for (size_t i = 0; i < cloud->count; i++) {
+        if (i % 1024 == 0 && !luar_check_stop(error)) {
+            luar_free(overlaps);
+            return false;
+        }
+        uint32_t index = cloud->bvh.order[i]; /* neighbours in turn, whose nodes are still in the cache */
+        overlaps[index] = touches(cloud, cloud->balls[index], index);
+        cloud->has_overlaps |= overlaps[index];
+    }
+    cloud->overlaps = overlaps;
+    return true;
+}
+
+bool luar_cloud_hides(const luar_cloud *cloud, uint32_t index, luar_vec3 p, double depth) {
+    return cloud->overlaps[index] && touches(cloud, (luar_ball){p, -depth}, index);
 }
 
 bool luar_cloud_contains(const luar_cloud *cloud, luar_vec3 p) {
-    luar_vec3 centered = vec3_sub(p, box_center(cloud->bounds));
-    probe at = {cloud->balls, p};
-    return !luar_bvh_query(&cloud->bvh, (luar_box){centered, centered}, is_outside, &at);
+    return touches(cloud, (luar_ball){p, 0}, UINT32_MAX);
 }
 
 luar_box luar_cloud_bounds(const luar_cloud *cloud, const luar_affine *to) {
@@ -79,6 +111,7 @@ void luar_cloud_free(luar_cloud *cloud) {
     luar_free(cloud->balls);
     luar_free(cloud->colors);
     luar_free(cloud->leaves);
+    luar_free(cloud->overlaps);
     luar_bvh_free(&cloud->bvh);
     *cloud = (luar_cloud){0};
 }

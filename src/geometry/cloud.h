@@ -15,11 +15,18 @@ typedef struct luar_cloud {
     size_t count;
     luar_ball *balls;
     float (*colors)[3]; /* linear; may be NULL */
-    luar_box bounds;    /* set by luar_cloud_finish */
 
-    /* Made by luar_cloud_prepare, and measured from the centre of the bounds. */
+    /* Set by luar_cloud_finish. */
+    luar_box bounds;
+    luar_vec3 center;
+
+    /* Made by luar_cloud_prepare, and measured from `center`. */
     luar_bvh bvh;       /* one sphere a leaf */
     float (*leaves)[4]; /* centre and radius, in the tree's order */
+
+    /* Made by luar_cloud_find_overlaps. */
+    bool *overlaps; /* whether each sphere overlaps another */
+    bool has_overlaps;
 } luar_cloud;
 
 /* Call on a cloud of zeros whose count and arrays have been filled in. Checks limits, that every number is
@@ -31,6 +38,10 @@ void luar_cloud_fit_radius(luar_cloud *cloud, double share);
 bool luar_cloud_from_vertices(luar_cloud *cloud, luar_mesh *mesh, luar_error *error);
 /* Builds the tree, unless it is there already. */
 bool luar_cloud_prepare(luar_cloud *cloud, luar_effort effort, luar_error *error);
+/* Fills in the `overlaps` of a prepared cloud, unless they are there already. */
+bool luar_cloud_find_overlaps(luar_cloud *cloud, luar_error *error);
+/* Whether a point on one sphere is more than `depth` inside another. The overlaps must have been found. */
+bool luar_cloud_hides(const luar_cloud *cloud, uint32_t index, luar_vec3 p, double depth);
 bool luar_cloud_contains(const luar_cloud *cloud, luar_vec3 p);             /* prepared */
 luar_box luar_cloud_bounds(const luar_cloud *cloud, const luar_affine *to); /* exact */
 void luar_cloud_free(luar_cloud *cloud); /* frees the arrays; all zeros is allowed */

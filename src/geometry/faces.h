@@ -58,6 +58,7 @@ typedef struct luar_face {
     const luar_term *clip; /* the face is the part of the surface in this region; NULL for all of it */
     luar_box bounds;       /* tight, never empty, and infinite only where the face is */
     bool encloses;         /* it bounds a solid */
+    bool is_operand;       /* of a boolean, in which its shape counts as one solid */
     /* Set when the face is a whole parallelogram: the unit square of its flat chart. */
     bool is_parallelogram;
     luar_placement placement; /* of the shape that it came from, with the material that the face has */

@@ -121,10 +121,14 @@ static bool add_cloud(luar_builder *builder, const luar_face *face) {
     if (!luar_cloud_prepare(cloud, builder->effort, builder->error)) return false;
     luar_primitive primitive;
     luar_instance *instance =
-        begin_instance(builder, face, &face->surface.body.to_local, box_center(cloud->bounds), &primitive);
+        begin_instance(builder, face, &face->surface.body.to_local, cloud->center, &primitive);
     if (!instance) return false;
     instance->cloud = cloud;
     instance->tree = (luar_tree){LUAR_TREE_BALLS, cloud->bvh.nodes, cloud->count, .leaves = cloud->leaves[0]};
+    if (face->is_operand || primitive.solid != LUAR_NONE) {
+        if (!luar_cloud_find_overlaps(cloud, builder->error)) return false;
+        if (cloud->has_overlaps) instance->tree.merged = cloud;
+    }
     if (cloud->colors) primitive.flags |= LUAR_VARIED;
     return luar_end_primitive(builder, &primitive, face->bounds, false);
 }

@@ -102,6 +102,7 @@ typedef struct luar_tree {
     const float *leaves;      /* a mesh's corners or a cloud's spheres */
     const int32_t *unbounded; /* primitives that no box holds */
     size_t unbounded_count;
+    const luar_cloud *merged; /* set when the spheres are one solid, with no faces where they overlap */
     const luar_field *field;
     const luar_water *water;
     const luar_fluid *fluid;

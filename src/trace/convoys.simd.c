@@ -58,7 +58,8 @@ bool join_convoy(const stream *s, int32_t number, const uint32_t *list, int coun
     const luar_primitive *primitive = &s->walk->primitives[number];
     const luar_instance *instance = primitive->instance;
     /* Within the tree, nothing may depend on which copy it is. */
-    if (count > CONVOY / 4 || !original_of(primitive) || instance->clip || primitive->flags & LUAR_CLEAR)
+    if (count > CONVOY / 4 || !original_of(primitive) || instance->clip || instance->tree.merged ||
+        primitive->flags & LUAR_CLEAR)
         return false;
     convoy *v = convoy_for(s, primitive);
     for (int i = 0; i < count; i += LANES) {

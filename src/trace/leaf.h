@@ -6,6 +6,9 @@
 
 void hit_torus(const walk *w, ray *r, hit_record *c, unsigned live, int32_t item) KERNEL(hit_torus);
 void hit_block(const walk *w, ray *r, hit_record *c, unsigned live, int32_t item) KERNEL(hit_block);
+/* Of the lanes whose points lie on the items of a merged cloud, those that no other sphere hides. */
+unsigned unhidden_lanes(const walk *w, const probe *at, const vint *items, unsigned lanes)
+    KERNEL(unhidden_lanes);
 
 /* The two crossings of a quadric, as steps from a point on the ray, and the lanes in which each counts. Every
  * lane offers its first at once, so that there is seldom a second round, or a branch to guess wrong. */
@@ -45,19 +48,31 @@ INLINE passage pass_ball(const ray *r, vmask live, vrecord ball) {
                      live & vgreater(square, 0) & vgreater(middle * vabs(middle) + square, 0)};
 }
 
+/* `outward` leads from the ball's centre to the ray at `middle`. */
+INLINE void cross_ball(const walk *w, ray *r, hit_record *c, roots left, vfloat middle, v3 outward,
+                       vfloat reach, int32_t first, vint items) {
+    while (vany(left.near | left.far)) {
+        vfloat step = next_root(&left), t = middle + step;
+        vmask lanes = left.near | left.far;
+        if (w->tree->merged) {
+            probe at = {.point = v3_along(r->origin, r->direction, t),
+                        .slack = 0.5F * hit_margin(r, t, reach)};
+            vint offered = items; /* a copy, so that the caller's stays in a register */
+            lanes = vmask_of(unhidden_lanes(w, &at, &offered, vbits(lanes)));
+        }
+        lanes = accept_among(w, r, lanes, t, first, items);
+        if (!w->shadows) record(c, lanes, t, v3_along(outward, r->direction, step), reach);
+        left = roots_after(r, &left, lanes);
+    }
+}
+
 INLINE void hit_ball(const walk *w, ray *r, hit_record *c, vmask live, vrecord ball, int32_t first,
                      vint items) {
     passage by = pass_ball(r, live, ball);
     if (!vany(by.crosses)) return;
     vfloat half = vsqrt(by.square);
-    for (roots left = roots_of(r, by.crosses, by.middle, -half, half); vany(left.near | left.far);) {
-        vfloat step = next_root(&left), t = by.middle + step;
-        vmask lanes = accept_among(w, r, left.near | left.far, t, first, items);
-        if (!w->shadows)
-            record(c, lanes, t, v3_along(by.nearest, r->direction, step),
-                   v3_magnitude(v3_from_record(ball)) + ball.w);
-        left = roots_after(r, &left, lanes);
-    }
+    cross_ball(w, r, c, roots_of(r, by.crosses, by.middle, -half, half), by.middle, by.nearest,
+               v3_magnitude(v3_from_record(ball)) + ball.w, first, items);
 }
 
 /* A ray's squared distance from a rod's axis, less the girth's, in steps from where it is nearest
