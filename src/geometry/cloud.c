@@ -3,9 +3,12 @@
 #include "base/memory.h"
 #include "base/stop.h"
 
+enum { FEW_BALLS = 1024 }; /* a tree of so few costs next to nothing */
+
 bool luar_cloud_finish(luar_cloud *cloud, luar_error *error) {
     if (cloud->count > LUAR_MAX_BALLS)
         return luar_fail(error, "there may be %d spheres at most", LUAR_MAX_BALLS);
+    cloud->least_radius = INFINITY;
     for (size_t i = 0; i < cloud->count; i++) {
         luar_ball ball = cloud->balls[i];
         if (!luar_is_within_reach(ball.center))
@@ -17,6 +20,8 @@ bool luar_cloud_finish(luar_cloud *cloud, luar_error *error) {
         const float *color = cloud->colors ? cloud->colors[i] : NULL;
         if (color && !vec3_is_finite(vec3(color[0], color[1], color[2])))
             return luar_fail(error, "the colour of sphere %zu is not finite", i + 1);
+        if (ball.radius < cloud->least_radius) cloud->least_radius = ball.radius;
+        if (ball.radius > cloud->greatest_radius) cloud->greatest_radius = ball.radius;
     }
     luar_affine in_place = affine_identity();
     cloud->bounds = luar_cloud_bounds(cloud, &in_place);
@@ -24,13 +29,26 @@ bool luar_cloud_finish(luar_cloud *cloud, luar_error *error) {
     return true;
 }
 
+bool luar_cloud_needs_anchor(const luar_cloud *cloud, luar_vec3 origin) {
+    double least = cloud->count <= FEW_BALLS ? 0 : cloud->least_radius / LUAR_ANCHOR_SHARE;
+    double gap = vec3_magnitude(vec3_sub(box_nearest(cloud->bounds, origin), origin));
+    if (cloud->greatest_radius <= least || gap > LUAR_ANCHOR_SHARE * cloud->greatest_radius) return false;
+    for (const luar_ball *ball = cloud->balls; ball < cloud->balls + cloud->count; ball++)
+        if (ball->radius > least && luar_ball_is_anchored(ball, origin)) return true;
+    return false;
+}
+
+static double radius_in_tree(const luar_cloud *cloud, const luar_ball *ball) {
+    return cloud->omits_anchored && luar_ball_is_anchored(ball, cloud->center) ? 0 : ball->radius;
+}
+
 static bool build_tree(luar_cloud *cloud, luar_effort effort, luar_error *error) {
     luar_bvh_item *items = luar_allocate(cloud->count, sizeof *items);
     if (!items) return luar_out_of_memory(error);
     for (uint32_t i = 0; i < cloud->count; i++) {
         luar_ball ball = cloud->balls[i];
-        items[i] =
-            luar_bvh_item_of(box_around(vec3_sub(ball.center, cloud->center), vec3_all(ball.radius)), i);
+        items[i] = luar_bvh_item_of(
+            box_around(vec3_sub(ball.center, cloud->center), vec3_all(radius_in_tree(cloud, &ball))), i);
     }
     bool ok = luar_bvh_build(&cloud->bvh, items, cloud->count, 1, effort, error);
     luar_free(items);
@@ -46,7 +64,7 @@ bool luar_cloud_prepare(luar_cloud *cloud, luar_effort effort, luar_error *error
         const luar_ball *ball = &cloud->balls[cloud->bvh.order[i]];
         for (int axis = 0; axis < 3; axis++)
             cloud->leaves[i][axis] = (float)(ball->center.axis[axis] - cloud->center.axis[axis]);
-        cloud->leaves[i][3] = (float)ball->radius;
+        cloud->leaves[i][3] = (float)radius_in_tree(cloud, ball);
     }
     return true;
 }

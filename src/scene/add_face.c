@@ -59,14 +59,20 @@ static bool is_whole_sphere(const luar_face *face) {
            q->x == 0 && q->y == 0 && q->z == 0;
 }
 
-static bool round_ball(const luar_rounder *rounder, const luar_quadric *sphere, luar_primitive *primitive) {
-    luar_ball *ball = luar_arena_allocate(rounder->arena, sizeof *ball);
-    if (!ball) return false;
-    *ball = (luar_ball){sphere->center, sqrt(-sphere->c / sphere->xx)};
+void luar_set_ball(const luar_planting *planting, const luar_ball *ball, luar_primitive *primitive) {
     primitive->ball = ball;
     primitive->flags |= LUAR_BALL;
+    if (!planting->is_group && luar_ball_is_anchored(ball, planting->rounder.origin))
+        primitive->flags |= LUAR_ANCHORED;
     primitive->radius = (float)ball->radius;
-    round_vec3(primitive->center, vec3_sub(ball->center, rounder->origin));
+    round_vec3(primitive->center, vec3_sub(ball->center, planting->rounder.origin));
+}
+
+static bool round_ball(const luar_planting *planting, const luar_quadric *sphere, luar_primitive *primitive) {
+    luar_ball *ball = luar_arena_allocate(planting->rounder.arena, sizeof *ball);
+    if (!ball) return false;
+    *ball = (luar_ball){sphere->center, sqrt(-sphere->c / sphere->xx)};
+    luar_set_ball(planting, ball, primitive);
     return true;
 }
 
@@ -86,7 +92,7 @@ bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
     luar_primitive primitive;
     if (!luar_begin_primitive(builder, face, &primitive)) return false;
     const luar_rounder *rounder = &builder->planting->rounder;
-    if (!(is_whole_sphere(face) ? round_ball(rounder, &face->surface.quadric, &primitive)
+    if (!(is_whole_sphere(face) ? round_ball(builder->planting, &face->surface.quadric, &primitive)
                                 : luar_round_patch(rounder, face, &primitive)))
         return luar_out_of_memory(error);
     if (face->is_parallelogram && !face->encloses) primitive.flags |= LUAR_ONE_SIDED;

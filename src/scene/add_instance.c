@@ -116,15 +116,49 @@ static bool add_mesh(luar_builder *builder, const luar_face *given) {
            luar_end_primitive(builder, &primitive, face.bounds, emits);
 }
 
+/* A copy that shares the cloud's spheres, with a tree of its own that is measured from `origin`. */
+static const luar_cloud *anchored_copy(luar_builder *builder, const luar_cloud *cloud, luar_vec3 origin) {
+    luar_layer *layer = builder->layer;
+    luar_cloud *copy = luar_arena_allocate(&layer->arena, sizeof *copy);
+    if (!copy || !LUAR_RESERVE(layer->node_blocks, 3)) {
+        luar_out_of_memory(builder->error);
+        return NULL;
+    }
+    *copy = (luar_cloud){cloud->count,  cloud->balls, cloud->colors,
+                         cloud->bounds, origin,       .omits_anchored = true};
+    bool ok = luar_cloud_prepare(copy, builder->effort, builder->error);
+    void *blocks[] = {copy->bvh.nodes, copy->bvh.order, copy->leaves};
+    for (int i = 0; i < 3; i++) layer->node_blocks.items[layer->node_blocks.count++] = blocks[i];
+    return ok ? copy : NULL;
+}
+
+/* The spheres that the tree omits are tried by every ray. */
+static bool list_anchored(luar_builder *builder, const luar_cloud *cloud, luar_tree *tree) {
+    size_t count = 0;
+    for (size_t i = 0; i < cloud->count; i++) count += cloud->leaves[i][3] == 0;
+    int32_t *items = luar_arena_allocate(&builder->layer->arena, count * sizeof *items);
+    if (!items) return luar_out_of_memory(builder->error);
+    for (size_t i = 0; i < cloud->count; i++)
+        if (cloud->leaves[i][3] == 0) items[tree->unbounded_count++] = (int32_t)i;
+    tree->unbounded = items;
+    return true;
+}
+
 static bool add_cloud(luar_builder *builder, const luar_face *face) {
     luar_cloud *cloud = ((const luar_cloud_shape *)face->surface.body.shape)->cloud;
     if (!luar_cloud_prepare(cloud, builder->effort, builder->error)) return false;
+    const luar_affine *to_local = &face->surface.body.to_local;
+    luar_vec3 origin = affine_point(to_local, builder->planting->rounder.origin);
+    const luar_cloud *traced =
+        luar_cloud_needs_anchor(cloud, origin) ? anchored_copy(builder, cloud, origin) : cloud;
     luar_primitive primitive;
     luar_instance *instance =
-        begin_instance(builder, face, &face->surface.body.to_local, cloud->center, &primitive);
+        traced ? begin_instance(builder, face, to_local, traced->center, &primitive) : NULL;
     if (!instance) return false;
-    instance->cloud = cloud;
-    instance->tree = (luar_tree){LUAR_TREE_BALLS, cloud->bvh.nodes, cloud->count, .leaves = cloud->leaves[0]};
+    instance->cloud = traced;
+    instance->tree =
+        (luar_tree){LUAR_TREE_BALLS, traced->bvh.nodes, cloud->count, .leaves = traced->leaves[0]};
+    if (traced->omits_anchored && !list_anchored(builder, traced, &instance->tree)) return false;
     if (face->is_operand || primitive.solid != LUAR_NONE) {
         if (!luar_cloud_find_overlaps(cloud, builder->error)) return false;
         if (cloud->has_overlaps) instance->tree.merged = cloud;

@@ -59,10 +59,7 @@ bool luar_is_added_whole(const luar_builder *builder, const luar_shape *shape, c
 }
 
 static bool add_sphere(luar_builder *builder, const luar_sphere *sphere, luar_primitive *primitive) {
-    primitive->flags |= LUAR_BALL;
-    primitive->ball = (const luar_ball *)&sphere->center;
-    primitive->radius = (float)sphere->radius;
-    round_vec3(primitive->center, vec3_sub(sphere->center, builder->planting->rounder.origin));
+    luar_set_ball(builder->planting, (const luar_ball *)&sphere->center, primitive);
     return luar_end_primitive(builder, primitive, box_around(sphere->center, vec3_all(sphere->radius)),
                               false);
 }
@@ -113,14 +110,29 @@ static void fit_tube(luar_primitive *primitive, const luar_affine *axes) {
                                        vec3_scale(affine_column(axes, 2), widest)});
 }
 
+/* Whether the block may be ground, which needs the accuracy of separate faces. */
+static bool is_at_origin(const luar_affine *axes, double taper, luar_box bounds, luar_vec3 origin) {
+    double gap = LUAR_ANCHOR_SHARE * vec3_magnitude(vec3_sub(bounds.max, bounds.min));
+    if (vec3_magnitude(vec3_sub(box_nearest(bounds, origin), origin)) > gap) return false;
+    luar_affine to_unit = luar_affine_inverse(axes);
+    luar_vec3 q = affine_point(&to_unit, origin);
+    double widest = isnan(taper) ? 1 : 1 + fabs(taper);
+    for (int i = 0; i < 3; i++)
+        if (fabs(q.axis[i]) > widest + gap * vec3_length(affine_row(&to_unit, i))) return false;
+    return true;
+}
+
 static bool add_block(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
                       luar_primitive *primitive) {
     const luar_rounder *rounder = &builder->planting->rounder;
+    luar_affine axes = block_axes(shape, &outer->to_world);
+    luar_box bounds = block_bounds(&axes, taper_of(shape));
+    if (is_at_origin(&axes, taper_of(shape), bounds, rounder->origin))
+        return luar_shape_faces(shape, outer, luar_add_face, builder, builder->error) &&
+               luar_stack_bands(builder);
     luar_block *block = luar_arena_allocate(rounder->arena, sizeof *block);
     if (block) block->exact = placed_shape(builder, shape, outer);
     if (!block || !block->exact) return luar_out_of_memory(builder->error);
-    luar_affine axes = block_axes(shape, &outer->to_world);
-    luar_box bounds = block_bounds(&axes, taper_of(shape));
     luar_vec3 center = affine_column(&axes, 3);
     block->taper = (float)taper_of(shape);
     primitive->flags |= LUAR_BLOCK;

@@ -74,6 +74,8 @@ bool luar_plant_tree(luar_builder *builder, luar_tree *tree); /* and empties the
 luar_face_visitor luar_add_face;
 /* Fills in all but the geometry. */
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive);
+/* Makes the primitive a whole sphere. It keeps the pointer. */
+void luar_set_ball(const luar_planting *planting, const struct luar_ball *ball, luar_primitive *primitive);
 bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, luar_box bounds, bool emits);
 
 /* media.c */

@@ -77,9 +77,10 @@ typedef enum luar_table_name {
 typedef struct luar_layer {
     luar_tree tree;
     luar_arena arena;
-    LUAR_ARRAY(luar_bvh_node *) node_blocks; /* its own, and those of the groups that it instances */
-    size_t starts[LUAR_TABLE_COUNT];         /* of its items in each table */
-    size_t moved_end;                        /* of its objects in the world's `moved` */
+    LUAR_ARRAY(void *)
+    node_blocks; /* the arrays of its own tree, and of those that were built for its instances */
+    size_t starts[LUAR_TABLE_COUNT]; /* of its items in each table */
+    size_t moved_end;                /* of its objects in the world's `moved` */
     size_t face_count, primitive_count, buried_count;
 } luar_layer;
 

@@ -15,7 +15,8 @@
 typedef struct luar_principal {
     float to_axes[3][4]; /* from p - center; the last column is unused */
     float center[3], square[3], linear[3], constant;
-    float weight[3]; /* rays are solved from where the sum of weight * q^2 is least */
+    float weight[3];  /* rays are solved from where the sum of weight * q^2 is least */
+    bool is_anchored; /* `center` is near the origin and not the face's middle: see LUAR_ANCHOR_SHARE */
 } luar_principal;
 
 typedef struct luar_body {
@@ -100,7 +101,7 @@ typedef struct luar_tree {
     const luar_bvh_node *nodes;
     size_t item_count;
     const float *leaves;      /* a mesh's corners or a cloud's spheres */
-    const int32_t *unbounded; /* primitives that no box holds */
+    const int32_t *unbounded; /* primitives that no box holds, or a cloud's anchored spheres */
     size_t unbounded_count;
     const luar_cloud *merged; /* set when the spheres are one solid, with no faces where they overlap */
     const luar_field *field;
@@ -153,6 +154,7 @@ typedef enum luar_primitive_flag {
     LUAR_VARIED = 32,    /* its material, colour or shading normal depends on the element that was hit */
     LUAR_ONE_SIDED = 64, /* it emits only from its front */
     LUAR_CASTS_CAUSTICS = 128, /* some of it may throw caustics */
+    LUAR_ANCHORED = 256,       /* a ball: see LUAR_ANCHOR_SHARE */
 } luar_primitive_flag;
 
 typedef struct luar_primitive {

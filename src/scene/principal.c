@@ -1,6 +1,10 @@
 #include "scene/principal.h"
 
+#include "geometry/cloud.h"
 #include "scene/rounding.h"
+
+/* Anchoring costs a cone accuracy at its tip, which only a cone of ground can spare. */
+#define LEAST_ANCHORED_CONE 10.0
 
 static void turn_pair(double *a, double *b, double cosine, double sine) {
     double first = *a;
@@ -37,6 +41,33 @@ static luar_vec3 best_center(const luar_quadric *quadric, luar_vec3 center, doub
     return center;
 }
 
+/* Moves `center` to the origin if the face passes close to that. Along an axis on which the quadric's own
+ * centre is close too, it goes on to there. */
+static bool anchor(const luar_quadric *quadric, luar_box near, double reach, luar_vec3 origin,
+                   const luar_vec3 axes[3], luar_vec3 square, luar_vec3 *center) {
+    double size = reach + vec3_length(vec3_sub(*center, origin));
+    double gap = vec3_magnitude(vec3_sub(box_nearest(near, origin), origin));
+    if (!(gap < LUAR_ANCHOR_SHARE * size)) return false;
+    bool is_conical = square.x * square.y < 0 || square.y * square.z < 0 || square.z * square.x < 0;
+    if (is_conical && size < LEAST_ANCHORED_CONE) return false;
+    /* The surface is no nearer than if it lay straight down the gradient, and bent its most. */
+    double value = fabs(luar_quadric_value(quadric, origin)),
+           slope = vec3_length(luar_quadric_gradient(quadric, origin));
+    gap = fmax(gap, 2 * value / (slope + sqrt(slope * slope + 4 * vec3_magnitude(square) * value)));
+    if (!(gap < LUAR_ANCHOR_SHARE * size)) return false;
+    *center = best_center(quadric, origin, 4 * gap, axes, square);
+    return true;
+}
+
+/* Along a flat axis, weigh distance so that the face's whole length counts as much as its width. */
+static void set_weights(float weight[3], const luar_quadric *quadric, luar_vec3 center, double reach,
+                        luar_vec3 square) {
+    double steepest = vec3_magnitude(square), slope = vec3_length(luar_quadric_gradient(quadric, center));
+    double least = reach > 0 ? (fabs(luar_quadric_value(quadric, center)) / reach + slope) / reach : steepest;
+    for (int i = 0; i < 3; i++)
+        weight[i] = (float)fmin(1, fmax(fabs(square.axis[i]), least) / steepest + 1e-12);
+}
+
 /* Exact for a sphere or a cylinder. The last term is for cones, whose other terms may all be zero. */
 static double typical_gradient(luar_vec3 square, luar_vec3 linear, double constant, double reach) {
     double least = fmin(square.x, fmin(square.y, square.z)), most = fmax(square.x, fmax(square.y, square.z));
@@ -59,6 +90,8 @@ luar_principal luar_principal_of(const luar_quadric *q, luar_box near, luar_vec3
     double reach = bounded ? vec3_length(vec3_sub(near.max, near.min)) / 2 : 0;
     luar_vec3 center = bounded ? best_center(q, box_center(near), reach, axes, square) : q->center;
     luar_principal result = {0};
+    set_weights(result.weight, q, center, reach, square);
+    result.is_anchored = anchor(q, near, reach, origin, axes, square, &center);
     round_vec3(result.center, vec3_sub(center, origin));
     center = vec3_add(origin, vec3(result.center[0], result.center[1], result.center[2]));
 
@@ -67,12 +100,7 @@ luar_principal luar_principal_of(const luar_quadric *q, luar_box near, luar_vec3
         vec3(vec3_dot(gradient, axes[0]), vec3_dot(gradient, axes[1]), vec3_dot(gradient, axes[2]));
     double constant = luar_quadric_value(q, center);
     double scale = 1 / typical_gradient(square, linear, constant, reach);
-    /* Along a flat axis, weigh distance so that the face's whole length counts as much as its width. */
-    double least_weight = reach > 0 ? (fabs(constant) / reach + vec3_length(linear)) / reach : steepest;
-    for (int i = 0; i < 3; i++) {
-        round_vec3(result.to_axes[i], axes[i]);
-        result.weight[i] = (float)fmin(1, fmax(fabs(square.axis[i]), least_weight) / steepest + 1e-12);
-    }
+    for (int i = 0; i < 3; i++) round_vec3(result.to_axes[i], axes[i]);
     round_vec3(result.square, vec3_scale(square, scale));
     round_vec3(result.linear, vec3_scale(linear, scale));
     result.constant = (float)(constant * scale);

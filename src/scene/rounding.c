@@ -105,7 +105,8 @@ bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_p
     luar_patch *patch = luar_arena_allocate(rounder->arena, sizeof *patch);
     if (!patch) return false;
     luar_primitive_kind kind = round_surface(patch, face, rounder->origin);
-    if (kind == LUAR_QUADRIC && luar_fit_rod(primitive, face, rounder->origin)) kind = LUAR_ROD;
+    if (kind == LUAR_QUADRIC && !patch->quadric.is_anchored && luar_fit_rod(primitive, face, rounder->origin))
+        kind = LUAR_ROD;
     patch->exact = face->surface;
     primitive->patch = patch;
     primitive->flags |= (int32_t)kind;

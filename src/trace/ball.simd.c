@@ -13,3 +13,36 @@ unsigned unhidden_lanes(const walk *w, const probe *at, const vint *items, unsig
     }
     return lanes & ~hidden;
 }
+
+/* Measured from the origin of the walk's coordinates. */
+static luar_ball exact_ball(const walk *w, int32_t item) {
+    const luar_cloud *cloud = w->owner ? w->owner->instance->cloud : NULL;
+    luar_ball ball = cloud ? cloud->balls[cloud->bvh.order[item]] : *w->primitives[item].ball;
+    ball.center = vec3_sub(ball.center, cloud ? cloud->center : w->tracer->world->origin);
+    return ball;
+}
+
+/* Solves p . (p - 2 center) + power = 0, from where the ray is nearest to the origin. The large terms have
+ * cancelled within `power`, in doubles. */
+unsigned hit_anchored_ball(const walk *w, int32_t link, ray *rays, hit_record *hits, unsigned vectors) {
+    int32_t item = (int32_t)target_of(link);
+    luar_ball ball = exact_ball(w, item);
+    v3 center = v3_of_vec3(ball.center);
+    float power = (float)(vec3_dot(ball.center, ball.center) - ball.radius * ball.radius);
+    unsigned crossing = 0;
+    FOR_EACH_BIT (i, vectors) {
+        ray *r = &rays[i];
+        vfloat middle = -v3_dot(r->origin, r->direction);
+        v3 nearest = v3_along(r->origin, r->direction, middle), outward = v3_sub(nearest, center);
+        vfloat half_b = v3_dot(outward, r->direction),
+               value = v3_dot(nearest, v3_sub(outward, center)) + power;
+        vfloat discriminant = half_b * half_b - value;
+        vmask crosses = ray_is_active(r) & vgreater(discriminant, 0);
+        if (!vany(crosses)) continue;
+        vfloat one = -(half_b + vcopysign(vsqrt(discriminant), half_b)), other = value / one;
+        roots left = roots_of(r, crosses, middle, vmin(one, other), vmax(one, other));
+        crossing |= (unsigned)vany(left.near | left.far) << i;
+        cross_ball(w, r, &hits[i], left, middle, outward, wide(0), item, wide_int(item));
+    }
+    return crossing;
+}

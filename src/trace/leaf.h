@@ -159,13 +159,21 @@ INLINE approach approach_quadric(const ray *r, vmask live, const luar_principal 
                       half_b,        value, discriminant, live & ~leaves & vgreater(discriminant, 0)};
 }
 
+/* The size of the terms that cancel at a hit on an anchored quadric, over its gradient. That is about the
+ * hit's distance from the anchor, but grows towards a cone's tip. */
+INLINE vfloat anchored_reach(const luar_principal *quadric, v3 point, v3 half_gradient) {
+    v3 q = to_axes(quadric, point), terms = v3_mul(v3_from(quadric->square), v3_mul(q, q));
+    return vmin(0.5F * v3_magnitude(terms) / vmax(v3_magnitude(half_gradient), 1e-30F),
+                1024 * v3_magnitude(q));
+}
+
 INLINE void cross_quadric(const walk *w, ray *r, hit_record *c, const approach *by,
                           const luar_primitive *primitive, int32_t item) {
     const luar_principal *quadric = &primitive->patch->quadric;
     /* This form has no cancellation, and stays right as `a` goes to zero along a cone or a paraboloid. */
     vfloat k = -(by->half_b + vcopysign(vsqrt(by->discriminant), by->half_b));
     vfloat one = k / by->a, other = by->value / k, middle = by->middle;
-    float reach = magnitude_of(quadric->center) + primitive->radius;
+    float reach = magnitude_of(quadric->center) + (quadric->is_anchored ? 0 : primitive->radius);
     roots left = roots_of(r, by->crosses, middle, vmin(one, other), vmax(one, other));
     v3 from = v3_along(r->origin, r->direction, middle);
     vfloat slack = 0.5F * hit_margin(r, vabs(middle), wide(reach));
@@ -178,10 +186,13 @@ INLINE void cross_quadric(const walk *w, ray *r, hit_record *c, const approach *
             lanes = in_all(clip, end, &(probe){v3_along(from, r->direction, step), slack, w->tracer->machine},
                            lanes);
         lanes = accept(w, r, lanes, t, item);
-        if (!w->shadows)
-            record(c, lanes, t,
-                   v3_transform_normal(quadric->to_axes, v3_along(by->half_gradient, by->bend, step)),
-                   wide(reach));
+        if (!w->shadows) {
+            v3 half_gradient = v3_along(by->half_gradient, by->bend, step);
+            vfloat extra = quadric->is_anchored
+                               ? anchored_reach(quadric, v3_along(from, r->direction, step), half_gradient)
+                               : wide(0);
+            record(c, lanes, t, v3_transform_normal(quadric->to_axes, half_gradient), reach + extra);
+        }
         left = roots_after(r, &left, lanes);
     }
 }

@@ -40,6 +40,8 @@ unsigned hit_leaf(const walk *w, int32_t link, ray *rays, hit_record *hits, unsi
     int32_t item = (int32_t)target_of(link);
     luar_primitive_kind kind = leaf_kind(w, item);
     if (kind == LUAR_TRIANGLE) return hit_triangles(w, link, rays, hits, vectors);
+    if (kind == LUAR_BALL && !w->owner && w->primitives[item].flags & LUAR_ANCHORED)
+        return hit_anchored_ball(w, link, rays, hits, vectors);
     if (kind == LUAR_BALL) return hit_balls(w, rays, hits, vectors, item);
     if (kind == LUAR_QUADRIC) return hit_quadrics(w, rays, hits, vectors, item);
     if (kind == LUAR_ROD) return hit_rods(w, rays, hits, vectors, item);

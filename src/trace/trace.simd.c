@@ -14,10 +14,11 @@ tracer *tracer_create(const luar_world *world, luar_machine *machine) {
 
 static void hit_unbounded(const walk *w, int32_t primitive, ray *rays, hit_record *hits, int vectors) {
     enum { FEW = 8 }; /* vectors at a time, whose copies stay in the nearest cache */
-    if (w->shadows && !w->solids_block && primitive == w->tracer->world->open_water) return;
+    bool is_in_cloud = w->tree->kind == LUAR_TREE_BALLS;
+    if (!is_in_cloud && w->shadows && !w->solids_block && primitive == w->tracer->world->open_water) return;
     for (int i = 0; i < vectors; i += FEW)
-        hit_leaf(w, link_to(primitive), rays + i, hits + i,
-                 (1U << (vectors - i < FEW ? vectors - i : FEW)) - 1);
+        (is_in_cloud ? hit_anchored_ball : hit_leaf)(w, link_to(primitive), rays + i, hits + i,
+                                                     (1U << (vectors - i < FEW ? vectors - i : FEW)) - 1);
 }
 
 /* So few primitives cost less to try in turn than any traversal does to begin. */

@@ -22,7 +22,8 @@ void cross_fluid(const walk *w, ray *rays, hit_record *hits, int vectors) KERNEL
 
 /* Takes the vectors whose bits are set to a leaf, and gives those that may have changed. */
 typedef unsigned leaf_visitor(const walk *w, int32_t link, ray *rays, hit_record *hits, unsigned vectors);
-leaf_visitor hit_leaf KERNEL(hit_leaf), hit_triangles KERNEL(hit_triangles), hit_stack KERNEL(hit_stack);
+leaf_visitor hit_leaf KERNEL(hit_leaf), hit_triangles KERNEL(hit_triangles), hit_stack KERNEL(hit_stack),
+    hit_anchored_ball KERNEL(hit_anchored_ball);
 /* Takes the listed vectors through an instance. */
 void hit_instance(const walk *w, int32_t primitive, ray *rays, hit_record *hits, const uint16_t *listed,
                   int count) KERNEL(hit_instance);
