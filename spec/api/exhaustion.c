@@ -118,6 +118,7 @@ static void exhaust(run *r) {
 int main(int count, char **words) {
     heap.lua_stride = count > 3 ? strtol(words[1], NULL, 10) : 0;
     if (heap.lua_stride < 1) return fputs("usage: exhaustion LUA_STRIDE OUTPUT SCENE...\n", stderr), 2;
+    close_inherited_descriptors();
     for (int i = 3; i < count; i++)
         exhaust(&(run){.scene = words[i], .output = words[2], .opening_counts = i == 3});
     return heap.faults == 0 && heap.tried > 0 ? EXIT_SUCCESS : EXIT_FAILURE;

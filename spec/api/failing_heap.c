@@ -25,6 +25,10 @@ int open_descriptors(void) {
     return count;
 }
 
+void close_inherited_descriptors(void) {
+    for (int i = FIRST_DESCRIPTOR; i < DESCRIPTORS; i++) close(i);
+}
+
 bool child_succeeds(int child) {
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) != child) return false;

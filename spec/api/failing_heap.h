@@ -24,6 +24,8 @@ typedef struct failing_heap {
 
 extern failing_heap heap;
 
+/* A pipe or a file open for writing would be taken for one of luar's own. */
+void close_inherited_descriptors(void);
 int open_descriptors(void);
 bool child_succeeds(int child);
 #endif
