@@ -1,4 +1,4 @@
---- Every widget of luar.ui, dressing a die. Usage: luar run scripts/widgets.lua [--terminal]
+--- Every widget of luar.ui, editing the appearance of a die. Usage: luar run scripts/widgets.lua [--terminal]
 local luar = require "luar"
 
 local FINISHES = { "Plastic", "Metal", "Matte" }

@@ -17,7 +17,7 @@
 ---@class luar.core
 ---@field tty luar.Tty
 ---@field open_window fun(title: string, width: integer, height: integer): table?, string?
----@field expose fun(frame: luar.Frame, image: luar.Image, opacity: number, effort: table)
+---@field blit fun(frame: luar.Frame, image: luar.Image, opacity: number, effort: table)
 ---@field cells_from_frame fun(cells: luar.Cells, frame: luar.Frame)
 ---@field watchdog fun(inspector?: fun(): string?)
 ---@field caught_signal fun(): boolean

@@ -3,7 +3,7 @@ local luar = require "luar"
 
 local BUILD = os.getenv("LUAR_BUILD") or "build"
 
-local PATIENCE = 4 -- seconds, after which a command in a race is not run again
+local LONGEST_REPEATED = 4 -- seconds: a command that takes longer is timed only once
 
 local harness = { LUAR = BUILD .. "/luar" }
 
@@ -88,11 +88,11 @@ end
 ---@param commands any[][]
 ---@param rounds integer
 ---@return { seconds: number, mebibytes: number }[]
-function harness.race(commands, rounds)
+function harness.time_commands(commands, rounds)
   local runs, spent = {}, {}
   for round = 1, rounds do
     for i, words in ipairs(commands) do
-      if round == 1 or spent[i] < PATIENCE then
+      if round == 1 or spent[i] < LONGEST_REPEATED then
         local output = harness.output{ harness.path("stopwatch"), table.unpack(words) }
         local seconds, kibibytes = output:match("stopwatch (%S+) (%S+)\n$")
         local run = { seconds = tonumber(seconds), mebibytes = kibibytes / 1024 }

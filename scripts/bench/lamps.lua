@@ -1,4 +1,4 @@
---- What more lamps cost in path mode: the same room of light, shared among more and more.
+--- What more lamps cost in path mode: one room, with the same power divided among more and more.
 --- Usage: make bench BENCH=lamps
 local harness = require "harness"
 local luar = require "luar"

@@ -1,4 +1,4 @@
---- Scenes that strain one thing each, at a usual size and at ten times that: whole processes, on one thread.
+--- Scenes that stress one feature each, at a usual size and ten times that: whole processes, on one thread.
 --- Usage: make bench BENCH="scaling [SCENE...] [--alone] [--size N]"
 local argparse = require "argparse"
 local cases = require "scaling.cases"
@@ -37,7 +37,7 @@ local function our_seconds(name, count, mode, samples)
   local job = { size = given.size, stem = harness.path(("%s-%d-%s"):format(name, count, mode)) }
   local command = ours.command("scripts/bench/scaling/scene.lua", job,
     "--set", "case=" .. name, "--set", "count=" .. count, "--mode", mode, "--samples", samples)
-  return harness.race({ command }, 3)[1].seconds
+  return harness.time_commands({ command }, 3)[1].seconds
 end
 
 --- Its time and how many times ours that is.
@@ -48,7 +48,7 @@ local function beside_povray(name, count, seconds)
     POVRAY_STAGE:format(count, case.at_night and "" or POVRAY_SUN, case.povray))
   local command = { "sh", "-c", 'timeout --foreground -s KILL "$0" "$@" || [ $? = 137 ]',
     POVRAY_PATIENCE, table.unpack(povray.command(source, given.size, "+L" .. harness.path(""))) }
-  local theirs = harness.race({ command }, 1)[1].seconds
+  local theirs = harness.time_commands({ command }, 1)[1].seconds
   return ("%9.2f %7.1fx%s"):format(theirs, theirs / seconds, theirs >= POVRAY_PATIENCE and " or more" or "")
 end
 

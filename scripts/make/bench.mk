@@ -6,27 +6,27 @@ PEER_CFLAGS = -idirafter $(LUAR_PEERS)/include
 peer_library = $(firstword $(wildcard $(LUAR_PEERS)/lib*/lib$(1).so $(LUAR_PEERS)/lib/$(TARGET)/lib$(1).so))
 link_peer = $(call peer_library,$(1)) -Wl,-rpath,$(dir $(call peer_library,$(1)))
 
-BENCH_PROGRAMS = stopwatch stb_png $(if $(call peer_library,embree4),race.so) $(if $(call peer_library,ospray),ospray)
+BENCH_PROGRAMS = stopwatch stb_png $(if $(call peer_library,embree4),compare_rays.so) $(if $(call peer_library,ospray),ospray)
 
 .PHONY: bench bench-programs
 bench: bench-programs
 	@LUAR_BUILD=$(BUILD) $(BUILD)/luar run scripts/bench/main.lua $(BENCH)
 bench-programs: $(BUILD)/luar $(BENCH_PROGRAMS:%=$(BUILD)/bench/%)
 
-RACE_KERNELS := $(wildcard scripts/bench/rays/*.simd.c)
-RACE_OBJECTS = $(foreach isa,$(ISAS),$(RACE_KERNELS:scripts/bench/rays/%.simd.c=$(BUILD)/obj/race/%.$(isa).o))
+RAYS_KERNELS := $(wildcard scripts/bench/rays/*.simd.c)
+RAYS_OBJECTS = $(foreach isa,$(ISAS),$(RAYS_KERNELS:scripts/bench/rays/%.simd.c=$(BUILD)/obj/bench-rays/%.$(isa).o))
 
 # Embree's threads outlive Lua, so the module is never unloaded.
-$(BUILD)/bench/race.so: scripts/bench/rays/module.c $(RACE_OBJECTS) $(CORE_OBJECTS) $(BINDING_OBJECTS)
+$(BUILD)/bench/compare_rays.so: scripts/bench/rays/module.c $(RAYS_OBJECTS) $(CORE_OBJECTS) $(BINDING_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) $(LUA_CFLAGS) -shared -Wl,-z,nodelete $(LDFLAGS) $^ $(call link_peer,embree4) $(LIBS) -o $@
 
-define RACE_RULE
-$$(BUILD)/obj/race/%.$(1).o: scripts/bench/rays/%.simd.c
+define RAYS_RULE
+$$(BUILD)/obj/bench-rays/%.$(1).o: scripts/bench/rays/%.simd.c
 	@echo "cc $$< ($(1))" && mkdir -p $$(@D)
 	@$$(CC) $$(ALL_CFLAGS) $$(KERNEL_FLAGS) $$(FLAGS_$(1)) $$(PEER_CFLAGS) -DLUAR_BUILD=$(1) -MMD -MP -c $$< -o $$@
 endef
-$(foreach isa,$(ISAS),$(eval $(call RACE_RULE,$(isa))))
+$(foreach isa,$(ISAS),$(eval $(call RAYS_RULE,$(isa))))
 
 define link_bench
 @echo "link $@" && mkdir -p $(@D)

@@ -48,7 +48,7 @@ describe("painting pixels", function()
     assert.same({ 30 * 15, { 15, 6, 45, 21 } }, { inked(function(d) d:box(10, 4.1, 20, 10, WHITE) end, 1.5) })
   end)
 
-  it("keeps every kind of mark inside a clip", function()
+  it("keeps every kind of command inside a clip", function()
     local marks = {
       box = {}, outline = { 0, 40 }, shadow = { 60, 20 }, fade = { "left" }, text = { "MMMM", 0, true, 90 },
     }
@@ -131,7 +131,7 @@ describe("painting cells", function()
   end)
 end)
 
-it("painting takes marks of any size and place, and any bytes as text", function()
+it("painting takes commands of any size and place, and any bytes as text", function()
   math.randomseed(2)
   local extremes = { 0, -1, 1e-30, 1e30, -1e30, math.huge, 0 / 0, 16384 }
   local function number() return extremes[math.random(24)] or math.random() * 90 - 20 end

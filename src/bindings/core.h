@@ -48,7 +48,7 @@
     TOPIC(noise)                                                                                             \
     TOPIC(canvas)                                                                                            \
     TOPIC(drawing)                                                                                           \
-    TOPIC(expose)                                                                                            \
+    TOPIC(blit)                                                                                              \
     TOPIC(window)                                                                                            \
     TOPIC(tty)                                                                                               \
     TOPIC(speaker)                                                                                           \

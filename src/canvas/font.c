@@ -9,13 +9,13 @@
 #include <string.h>
 #include <wchar.h>
 
-/* What stb needs while it draws one glyph. It does not look for failure, so that jumps out of it. */
+/* Memory for stb while it draws one glyph. stb does not check for NULL, so a failure leaves it by longjmp. */
 typedef struct scratch {
     luar_arena arena;
     jmp_buf exhausted;
 } scratch;
 
-static void *take_scratch(scratch *from, size_t size) {
+static void *allocate_scratch(scratch *from, size_t size) {
     void *block = luar_arena_allocate(&from->arena, size);
     if (!block) longjmp(from->exhausted, 1);
     return block;
@@ -23,7 +23,7 @@ static void *take_scratch(scratch *from, size_t size) {
 
 #define STB_TRUETYPE_IMPLEMENTATION
 #define STBTT_STATIC
-#define STBTT_malloc(size, user) take_scratch(user, size)
+#define STBTT_malloc(size, user) allocate_scratch(user, size)
 #define STBTT_free(block, user) ((void)(user), (void)(block))
 #define STBTT_assert(holds) ((void)0)
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -83,7 +83,7 @@ int luar_font_columns(uint32_t code) {
     return columns;
 }
 
-/* The slot that has the key, or else a free one that the caller fills. A full cache starts afresh. */
+/* The slot that has the key, or else a free one that the caller fills. A full cache is cleared. */
 static slot *find_slot(luar_font *font, uint64_t key) {
     if (font->slots_used > SLOTS / 2 || font->coverage_bytes > MAX_COVERAGE_BYTES) {
         memset(font->slots, 0, sizeof font->slots);

@@ -1,5 +1,5 @@
 /* The built-in typeface, in two weights, and the widths of characters in a terminal.
- * A font remembers what it has worked out, up to a few megabytes. Use each from one thread at a time. */
+ * A font caches glyphs and spacing, up to a few megabytes. Use each from one thread at a time. */
 #ifndef LUAR_FONT_H
 #define LUAR_FONT_H
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* Small signs: strokes for pixels, and a glyph for cells. */
+/* Icons: strokes for pixels, and a glyph for cells. */
 #ifndef LUAR_ICONS_H
 #define LUAR_ICONS_H
 #include <stdint.h>

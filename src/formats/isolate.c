@@ -21,7 +21,7 @@ static rlim_t mapped_bytes(void) {
     return known ? strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) : RLIM_INFINITY / 2;
 }
 
-/* Far above what a sound file needs, even a compressed one. */
+/* Far above what a valid file needs, even a compressed one. */
 static void confine(size_t file_size) {
     limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)512 << 20) + 300 * (rlim_t)file_size);
     limit(RLIMIT_CPU, 20 + (file_size >> 19));
@@ -29,9 +29,9 @@ static void confine(size_t file_size) {
     static const int signals[] = {SIGINT,  SIGTERM, SIGHUP, SIGXCPU, SIGPIPE,
                                   SIGSEGV, SIGBUS,  SIGFPE, SIGABRT};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) (void)signal(signals[i], SIG_DFL);
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+    int null_device = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(null_device, STDOUT_FILENO);
+    dup2(null_device, STDERR_FILENO);
 }
 
 _Noreturn static void run_child(luar_sender *send, void *context, int descriptor) {

@@ -9,12 +9,14 @@ const char *luar_denoiser_path(void) {
     return path && *path ? path : NULL;
 }
 
-static void *open_for_good(const char *file) { return dlopen(file, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE); }
+static void *open_permanently(const char *file) {
+    return dlopen(file, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+}
 
 /* A process keeps the first C++ runtime that it loads, and the denoiser may bring a newer one than the
  * system's. */
 static void open_denoiser_first(void) {
-    void *handle = luar_denoiser_path() ? open_for_good(luar_denoiser_path()) : NULL;
+    void *handle = luar_denoiser_path() ? open_permanently(luar_denoiser_path()) : NULL;
     if (handle) dlclose(handle);
 }
 
@@ -23,7 +25,7 @@ bool luar_library_find(const luar_library *library, const char *symbol, void *de
     open_denoiser_first();
     luar_error reason = {0};
     for (const char *const *file = library->files; *file; file++) {
-        void *handle = open_for_good(*file);
+        void *handle = open_permanently(*file);
         const char *cause = handle ? NULL : dlerror();
         if (cause && strstr(cause, "failed to map")) return luar_fail(error, "out of memory: %s", cause);
         /* A file that is merely absent says less than one that is there and does not load. */

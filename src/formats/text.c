@@ -7,7 +7,7 @@
 
 enum { READ_BYTES = 1 << 16 };
 
-/* Where a scanner stands before the first line and after the last, so that it is always safe to look. */
+/* A sentinel for before the first line and after the last, so that `at` can always be read. */
 static const char NO_LINE[] = "\n";
 
 luar_text luar_text_of(FILE *file, const char *name, luar_error *error) {
@@ -49,13 +49,13 @@ static bool read_more(luar_text *text) {
     if (!LUAR_RESERVE(text->buffer, READ_BYTES + 1)) return luar_text_out_of_memory(text);
     size_t count = fread(text->buffer.items + text->buffer.count, 1, READ_BYTES, text->file);
     text->buffer.count += count;
-    text->drained = count < READ_BYTES;
+    text->at_eof = count < READ_BYTES;
     return !ferror(text->file) || luar_text_fail(text, "%s", strerror(errno));
 }
 
 /* Few files are UTF-16, so these are simply converted whole. */
 static bool convert_utf16(luar_text *text) {
-    while (!text->drained)
+    while (!text->at_eof)
         if (!read_more(text)) return false;
     size_t left = text->buffer.count, room = 2 * left;
     char *from = text->buffer.items, *utf8 = luar_allocate(room + 1, 1), *to = utf8;
@@ -82,7 +82,7 @@ static bool read_first(luar_text *text) {
 
 /* Makes '\n' the only line end from `first` on, and gives the end of the last whole line, or NULL. A return
  * in the very last place waits for the byte after it. */
-static char *mend_line_ends(char *first, char *end) {
+static char *normalize_line_ends(char *first, char *end) {
     for (char *at = first; at < end && (at = memchr(at, '\r', (size_t)(end - 1 - at)));)
         *at = at[1] == '\n' ? ' ' : '\n';
     while (end > first && end[-1] != '\n') end--;
@@ -100,13 +100,13 @@ static bool refill(luar_text *text) {
     for (size_t searched = 0;;) {
         char *start = text->buffer.items;
         size_t count = text->buffer.count;
-        if (text->drained && count > 0 && start[count - 1] != '\n') start[count++] = '\n';
+        if (text->at_eof && count > 0 && start[count - 1] != '\n') start[count++] = '\n';
         text->buffer.count = count;
         if (memchr(start + searched, 0, count - searched))
             return luar_text_fail(text, "this is not a text file");
-        char *end = mend_line_ends(start + searched, start + count);
+        char *end = normalize_line_ends(start + searched, start + count);
         text->at = start, text->end = end ? end : start;
-        if (end || text->drained) return end != NULL;
+        if (end || text->at_eof) return end != NULL;
         if (count > LUAR_MAX_LINE_BYTES)
             return luar_text_fail(text, "the line is over %d MB long", LUAR_MAX_LINE_BYTES >> 20);
         searched = count > 0 ? count - 1 : 0;
@@ -115,7 +115,7 @@ static bool refill(luar_text *text) {
 }
 
 bool luar_text_next_line(luar_text *text) {
-    if (text->failed || (text->at == NO_LINE && text->drained)) return false;
+    if (text->failed || (text->at == NO_LINE && text->at_eof)) return false;
     if (*text->at != '\n') text->at = memchr(text->at, '\n', (size_t)(text->end - text->at));
     text->line++;
     if (++text->at < text->end || refill(text)) return true;

@@ -19,7 +19,7 @@ typedef struct luar_text {
     bool is_binary; /* so messages name no line */
 
     FILE *file;
-    bool drained;
+    bool at_eof;
     LUAR_ARRAY(char) buffer;
     const char *end; /* of the buffer's whole lines */
 } luar_text;
@@ -92,7 +92,7 @@ static inline bool word_is(luar_word word, const char *name) {
 }
 
 /* Where the word is among the names, which end with NULL; or where that NULL is. */
-static inline int word_place(luar_word word, const char *const *names) {
+static inline int word_index(luar_word word, const char *const *names) {
     int place = 0;
     while (names[place] && !word_is(word, names[place])) place++;
     return place;

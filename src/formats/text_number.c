@@ -1,5 +1,5 @@
-/* Decimal numbers, several times faster than strtod and deaf to the locale. Up to 15 digits are rounded
- * correctly, and more are within two roundings. */
+/* Decimal numbers, several times faster than strtod and independent of the locale. Up to 15 digits are
+ * rounded correctly, and more are within two roundings. */
 #include "formats/text.h"
 #include "geometry/bvh.h"
 

@@ -4,18 +4,18 @@
 
 static const uint32_t UNKNOWN = UINT32_MAX;
 
-typedef struct pen {
+typedef struct stream {
     char *at;
     bool true_color;
     uint32_t foreground, background;
     char levels[256][4]; /* ";0" to ";255" */
-} pen;
+} stream;
 
-static void put(pen *p, const char *text) {
+static void put(stream *p, const char *text) {
     while (*text) *p->at++ = *text++;
 }
 
-static void put_number(pen *p, int number) {
+static void put_number(stream *p, int number) {
     char digits[10];
     int count = 0;
     do digits[count++] = (char)('0' + number % 10);
@@ -23,7 +23,7 @@ static void put_number(pen *p, int number) {
     while (count > 0) *p->at++ = digits[--count];
 }
 
-static void list_levels(pen *p) {
+static void list_levels(stream *p) {
     char *resume = p->at;
     for (int level = 0; level < 256; level++) {
         p->at = p->levels[level];
@@ -33,26 +33,26 @@ static void list_levels(pen *p) {
     p->at = resume;
 }
 
-static inline char *put_level(const pen *p, char *at, uint8_t level) {
+static inline char *put_level(const stream *p, char *at, uint8_t level) {
     memcpy(at, p->levels[level], 4);
     return at + 2 + (level >= 10) + (level >= 100);
 }
 
 /* The layer is '3' for the foreground and '4' for the background. */
-static inline char *put_color(const pen *p, char *at, char layer, uint32_t color) {
+static inline char *put_color(const stream *p, char *at, char layer, uint32_t color) {
     memcpy(at, (char[]){layer, '8', ';', p->true_color ? '2' : '5'}, 4);
     at += 4;
     if (p->true_color) at = put_level(p, put_level(p, at, color >> 16), color >> 8);
     return put_level(p, at, color);
 }
 
-static void put_glyph(pen *p, uint32_t glyph) {
+static void put_glyph(stream *p, uint32_t glyph) {
     int tail = (glyph >= 0x80) + (glyph >= 0x800) + (glyph >= 0x10000);
     *p->at++ = (char)(tail == 0 ? glyph : 0xFF80U >> tail | glyph >> 6 * tail);
     while (tail-- > 0) *p->at++ = (char)(0x80 | (glyph >> 6 * tail & 0x3F));
 }
 
-static void put_cell(pen *p, luar_cell cell) {
+static void put_cell(stream *p, luar_cell cell) {
     bool new_foreground = cell.glyph != ' ' && cell.foreground != p->foreground;
     bool new_background = cell.background != p->background;
     if (new_foreground || new_background) {
@@ -68,10 +68,11 @@ static void put_cell(pen *p, luar_cell cell) {
 }
 
 /* The palette is coarse in the dark, where a wrong hue looks far worse than a wrong brightness. */
-static int mismatch(const int wanted[3], int red, int green, int blue) {
+static int color_error(const int wanted[3], int red, int green, int blue) {
     red -= wanted[0], green -= wanted[1], blue -= wanted[2];
-    int light = red + 2 * green + blue, ruddy = 4 * (red - green), golden = 2 * (red + green) - 4 * blue;
-    return light * light + ruddy * ruddy + golden * golden / 2;
+    int light = red + 2 * green + blue, red_green = 4 * (red - green),
+        yellow_blue = 2 * (red + green) - 4 * blue;
+    return light * light + red_green * red_green + yellow_blue * yellow_blue / 2;
 }
 
 /* The nearest of xterm's 24 greys, and of the corners around it in its 6 x 6 x 6 cube. */
@@ -80,17 +81,17 @@ static uint32_t palette_entry(uint32_t color) {
     int levels[3] = {(int)(color >> 16 & 255), (int)(color >> 8 & 255), (int)(color & 255)}, below[3];
     for (int i = 0; i < 3; i++) below[i] = levels[i] <= 95 ? 0 : (levels[i] - 56) / 40;
     int light = (levels[0] + 2 * levels[1] + levels[2]) / 4, grey = light >= 233 ? 23 : (light - 3) / 10;
-    int best = 232 + grey, least = mismatch(levels, 8 + 10 * grey, 8 + 10 * grey, 8 + 10 * grey);
+    int best = 232 + grey, least = color_error(levels, 8 + 10 * grey, 8 + 10 * grey, 8 + 10 * grey);
     for (int corner = 0; corner < 8; corner++) {
         int r = below[0] + (corner & 1), g = below[1] + (corner >> 1 & 1), b = below[2] + (corner >> 2);
-        int error = mismatch(levels, STEPS[r], STEPS[g], STEPS[b]);
+        int error = color_error(levels, STEPS[r], STEPS[g], STEPS[b]);
         if (error < least) least = error, best = 16 + 36 * r + 6 * g + b;
     }
     return (uint32_t)best;
 }
 
 /* The cell as the terminal is to get it, so that cells which would look alike compare equal. */
-static luar_cell as_sent(luar_cell cell, bool true_color) {
+static luar_cell quantized(luar_cell cell, bool true_color) {
     if (!true_color)
         cell = (luar_cell){cell.glyph, palette_entry(cell.foreground), palette_entry(cell.background)};
     if (cell.glyph == ' ' || (cell.glyph == LUAR_UPPER_HALF && cell.foreground == cell.background))
@@ -98,7 +99,7 @@ static luar_cell as_sent(luar_cell cell, bool true_color) {
     return cell;
 }
 
-static void move_to(pen *p, int x, int y) {
+static void move_to(stream *p, int x, int y) {
     put(p, "\x1b[");
     put_number(p, y + 1);
     put(p, ";");
@@ -108,11 +109,11 @@ static void move_to(pen *p, int x, int y) {
 
 size_t luar_stream_cells(const luar_cells *wanted, luar_cells *shown, bool whole, bool true_color,
                          char *bytes) {
-    pen p = {bytes, true_color, UNKNOWN, UNKNOWN, {{0}}};
+    stream p = {bytes, true_color, UNKNOWN, UNKNOWN, {{0}}};
     list_levels(&p);
     for (int y = 0; y < wanted->height; y++) {
         for (int x = 0, cursor = -1; x < wanted->width; x++) {
-            luar_cell cell = as_sent(wanted->items[y * wanted->width + x], true_color);
+            luar_cell cell = quantized(wanted->items[y * wanted->width + x], true_color);
             luar_cell *old = &shown->items[y * wanted->width + x];
             if (!whole && memcmp(&cell, old, sizeof cell) == 0) continue;
             *old = cell;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { LUAR_MOST_BYTES_A_CELL = 56 };
+enum { LUAR_MAX_BYTES_PER_CELL = 56 };
 
 /* `shown` is what the terminal has, and becomes `wanted`, which is of the same size. With `whole`, what it
  * holds is not trusted. Without `true_color`, the 256-colour palette is used. Gives the number of bytes. */

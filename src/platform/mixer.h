@@ -30,7 +30,7 @@ typedef struct luar_mixer {
     luar_voice voices[LUAR_MIXER_VOICES];
 } luar_mixer;
 
-/* `pan` runs from -1 at the left to 1 at the right. With no voice free, the quietest gives way. */
+/* `pan` runs from -1 at the left to 1 at the right. With no voice free, the quietest is replaced. */
 void luar_mixer_play(luar_mixer *mixer, luar_clip clip, float volume, float pan, double speed, bool loops);
 void luar_mixer_stop(luar_mixer *mixer, luar_clip clip);
 void luar_mixer_fill(luar_mixer *mixer, luar_stereo *out, size_t count);

@@ -24,12 +24,13 @@ static bool open_device(luar_speaker *speaker, luar_error *error) {
     return true;
 }
 
-/* ALSA prints a page of complaints when it finds no card, so standard error is shut while it looks. */
+/* ALSA prints a page of complaints when it finds no card, so standard error goes to /dev/null meanwhile. */
 bool luar_speaker_open(luar_speaker *speaker, luar_error *error) {
     if (!luar_sdl_load(&speaker->sdl, error)) return false;
-    int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (kept >= 0 && nowhere >= 0) dup2(nowhere, STDERR_FILENO);
-    if (nowhere >= 0) close(nowhere);
+    int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0),
+        null_device = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (kept >= 0 && null_device >= 0) dup2(null_device, STDERR_FILENO);
+    if (null_device >= 0) close(null_device);
     bool opened = open_device(speaker, error);
     if (kept >= 0) dup2(kept, STDERR_FILENO), close(kept);
     return opened;
@@ -55,22 +56,22 @@ static bool keep_clip(luar_speaker *speaker, SDL_AudioStream *converted, int rat
 }
 
 /* The mixer changes the rate, since SDL's streams lose the end of a clip when they do. */
-static bool add_clip(luar_speaker *speaker, const SDL_AudioSpec *form, const void *samples, size_t bytes,
+static bool add_clip(luar_speaker *speaker, const SDL_AudioSpec *spec, const void *samples, size_t bytes,
                      luar_error *error) {
     const luar_sdl *sdl = &speaker->sdl;
-    if (form->freq < LOWEST_RATE || form->freq > HIGHEST_RATE)
+    if (spec->freq < LOWEST_RATE || spec->freq > HIGHEST_RATE)
         return luar_fail(error, "its rate must be from %d to %d Hz", LOWEST_RATE, HIGHEST_RATE);
-    size_t second = (size_t)form->freq * form->channels * (SDL_AUDIO_BITSIZE(form->format) / 8);
+    size_t second = (size_t)spec->freq * spec->channels * (SDL_AUDIO_BITSIZE(spec->format) / 8);
     if (bytes > LUAR_MAX_CLIP_SECONDS * second)
         return luar_fail(error, "it is over %d seconds long", LUAR_MAX_CLIP_SECONDS);
     SDL_AudioStream *stream =
-        sdl->SDL_NewAudioStream(form->format, form->channels, form->freq, AUDIO_F32SYS, 2, form->freq);
+        sdl->SDL_NewAudioStream(spec->format, spec->channels, spec->freq, AUDIO_F32SYS, 2, spec->freq);
     bool converted = stream != NULL;
     for (size_t at = 0; converted && at < bytes; at += second) {
         int piece = (int)(bytes - at < second ? bytes - at : second);
         converted = sdl->SDL_AudioStreamPut(stream, (const char *)samples + at, piece) == 0;
     }
-    bool kept = converted ? keep_clip(speaker, stream, form->freq, error)
+    bool kept = converted ? keep_clip(speaker, stream, spec->freq, error)
                           : luar_fail(error, "%s", sdl->SDL_GetError());
     sdl->SDL_FreeAudioStream(stream);
     return kept;
@@ -78,18 +79,18 @@ static bool add_clip(luar_speaker *speaker, const SDL_AudioSpec *form, const voi
 
 bool luar_speaker_add_mono(luar_speaker *speaker, const float *samples, size_t count, int rate,
                            luar_error *error) {
-    SDL_AudioSpec form = {.freq = rate, .format = AUDIO_F32SYS, .channels = 1};
-    return add_clip(speaker, &form, samples, count * sizeof *samples, error);
+    SDL_AudioSpec spec = {.freq = rate, .format = AUDIO_F32SYS, .channels = 1};
+    return add_clip(speaker, &spec, samples, count * sizeof *samples, error);
 }
 
 bool luar_speaker_add_wav(luar_speaker *speaker, const char *path, luar_error *error) {
     const luar_sdl *sdl = &speaker->sdl;
-    SDL_AudioSpec form;
+    SDL_AudioSpec spec;
     Uint8 *samples = NULL;
     Uint32 bytes = 0;
-    if (!sdl->SDL_LoadWAV_RW(sdl->SDL_RWFromFile(path, "rb"), 1, &form, &samples, &bytes))
+    if (!sdl->SDL_LoadWAV_RW(sdl->SDL_RWFromFile(path, "rb"), 1, &spec, &samples, &bytes))
         return luar_fail(error, "%s", sdl->SDL_GetError());
-    bool added = add_clip(speaker, &form, samples, bytes, error);
+    bool added = add_clip(speaker, &spec, samples, bytes, error);
     sdl->SDL_FreeWAV(samples);
     return added;
 }

@@ -26,23 +26,23 @@ enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof SIGNALS[0], UNWINDING_COUNT = 5, S
 
 static struct {
     bool open, registered;
-    atomic_bool taken, wiped, writing;
+    atomic_bool is_raw, wiped, writing;
     int streams[STREAMS]; /* copies of the standard ones, or -1 for one that is not a terminal */
-    FILE *held_back;
-    int held_back_descriptor;
+    FILE *captured;
+    int captured_descriptor;
     struct termios cooked;
     char enter[256], leave[256], shared_name[32];
     struct sigaction earlier[SIGNAL_COUNT];
     char signal_stack[1 << 16]; /* for when the program's own has overflowed */
 } tty;
 
-/* What luar_tty_write_later has in hand. */
+/* The background write of luar_tty_write_later. */
 static struct {
     LUAR_ARRAY(char) bytes;
     pthread_t thread;
     bool started;
     atomic_bool busy;
-} courier;
+} writer;
 
 static void write_all(const char *bytes, size_t count) {
     tty.writing = true;
@@ -57,71 +57,71 @@ static void write_all(const char *bytes, size_t count) {
     tty.writing = false;
 }
 
-static void *deliver(void *nothing) {
-    write_all(courier.bytes.items, courier.bytes.count);
-    courier.busy = false;
+static void *run_writer(void *nothing) {
+    write_all(writer.bytes.items, writer.bytes.count);
+    writer.busy = false;
     return nothing;
 }
 
-static void await_courier(void) {
-    if (courier.started) pthread_join(courier.thread, NULL);
-    courier.started = false;
+static void await_writer(void) {
+    if (writer.started) pthread_join(writer.thread, NULL);
+    writer.started = false;
 }
 
 void luar_tty_write(const char *bytes, size_t count) {
-    await_courier();
+    await_writer();
     write_all(bytes, count);
 }
 
-/* A signal handler waits for the courier, so it must neither run there nor find it half started. */
+/* A signal handler waits for the writer thread, so it must neither run there nor find it half started. */
 void luar_tty_write_later(const char *bytes, size_t count) {
-    await_courier();
-    courier.bytes.count = 0;
-    if (LUAR_RESERVE(courier.bytes, count + 1)) {
-        memcpy(courier.bytes.items, bytes, courier.bytes.count = count);
+    await_writer();
+    writer.bytes.count = 0;
+    if (LUAR_RESERVE(writer.bytes, count + 1)) {
+        memcpy(writer.bytes.items, bytes, writer.bytes.count = count);
         sigset_t all, before;
         sigfillset(&all);
         pthread_sigmask(SIG_SETMASK, &all, &before);
-        courier.busy = true;
-        courier.started = pthread_create(&courier.thread, NULL, deliver, NULL) == 0;
-        if (!courier.started) courier.busy = false;
+        writer.busy = true;
+        writer.started = pthread_create(&writer.thread, NULL, run_writer, NULL) == 0;
+        if (!writer.started) writer.busy = false;
         pthread_sigmask(SIG_SETMASK, &before, NULL);
     }
-    if (!courier.started) write_all(bytes, count);
+    if (!writer.started) write_all(bytes, count);
 }
 
 /* Only Ctrl+C still raises a signal: Ctrl+Z, Ctrl+S and the rest are keys. */
-static void take(void) {
+static void enter_raw_mode(void) {
     struct termios raw = tty.cooked;
     cfmakeraw(&raw);
     raw.c_lflag |= ISIG;
     raw.c_cc[VSUSP] = raw.c_cc[VQUIT] = _POSIX_VDISABLE;
-    tty.taken = tty.wiped = true;
+    tty.is_raw = tty.wiped = true;
     tcsetattr(STDIN_FILENO, TCSANOW, &raw);
     write_all(tty.enter, strlen(tty.enter));
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
-        if (tty.streams[stream] >= 0) dup2(tty.held_back_descriptor, stream);
+        if (tty.streams[stream] >= 0) dup2(tty.captured_descriptor, stream);
 }
 
-static void show_held_back(void) {
+static void show_captured(void) {
     char bytes[4096];
-    lseek(tty.held_back_descriptor, 0, SEEK_SET);
-    for (ssize_t count; (count = read(tty.held_back_descriptor, bytes, sizeof bytes)) > 0;)
+    lseek(tty.captured_descriptor, 0, SEEK_SET);
+    for (ssize_t count; (count = read(tty.captured_descriptor, bytes, sizeof bytes)) > 0;)
         write_all(bytes, (size_t)count);
-    (void)!ftruncate(tty.held_back_descriptor, 0);
-    lseek(tty.held_back_descriptor, 0, SEEK_SET);
+    (void)!ftruncate(tty.captured_descriptor, 0);
+    lseek(tty.captured_descriptor, 0, SEEK_SET);
 }
 
 /* Safe in a signal handler. */
-static void give_back(void) {
-    if (!atomic_exchange(&tty.taken, false)) return;
-    while (courier.busy) poll(NULL, 0, 1);
+static void restore_terminal(void) {
+    if (!atomic_exchange(&tty.is_raw, false)) return;
+    while (writer.busy) poll(NULL, 0, 1);
     if (tty.writing) write_all(CANCEL, strlen(CANCEL));
     write_all(tty.leave, strlen(tty.leave));
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &tty.cooked);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         if (tty.streams[stream] >= 0) dup2(tty.streams[stream], stream);
-    show_held_back();
+    show_captured();
     shm_unlink(tty.shared_name);
 }
 
@@ -129,12 +129,12 @@ static void give_back(void) {
 static void on_signal(int number) {
     int saved_errno = errno, i = 0;
     while (SIGNALS[i] != number) i++;
-    give_back();
+    restore_terminal();
     struct sigaction ours;
     sigaction(number, &tty.earlier[i], &ours);
     (void)raise(number);
     sigaction(number, &ours, NULL);
-    take();
+    enter_raw_mode();
     errno = saved_errno;
 }
 
@@ -157,9 +157,9 @@ bool luar_tty_open(const char *enter, const char *leave, luar_error *error) {
     if (tty.open) return luar_fail(error, "another app has the terminal");
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return luar_fail(error, "standard input and output are not a terminal");
-    tty.held_back = tmpfile();
-    if (!tty.held_back) return luar_fail(error, "cannot make a temporary file: %s", strerror(errno));
-    tty.held_back_descriptor = fileno(tty.held_back);
+    tty.captured = tmpfile();
+    if (!tty.captured) return luar_fail(error, "cannot make a temporary file: %s", strerror(errno));
+    tty.captured_descriptor = fileno(tty.captured);
     (void)snprintf(tty.enter, sizeof tty.enter, "%s", enter);
     (void)snprintf(tty.leave, sizeof tty.leave, "%s", leave);
     (void)snprintf(tty.shared_name, sizeof tty.shared_name, "/luar-%ld", (long)getpid());
@@ -167,10 +167,10 @@ bool luar_tty_open(const char *enter, const char *leave, luar_error *error) {
     (void)fflush(NULL);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         tty.streams[stream] = isatty(stream) ? fcntl(stream, F_DUPFD_CLOEXEC, STREAMS) : -1;
-    if (!tty.registered) (void)at_quick_exit(give_back);
+    if (!tty.registered) (void)at_quick_exit(restore_terminal);
     tty.open = tty.registered = true;
     catch_signals();
-    take();
+    enter_raw_mode();
     return true;
 }
 
@@ -178,18 +178,18 @@ bool luar_tty_open(const char *enter, const char *leave, luar_error *error) {
 __attribute__((destructor)) void luar_tty_close(void) {
     if (!tty.open) return;
     tty.open = false;
-    await_courier();
-    luar_free(courier.bytes.items);
-    memset(&courier.bytes, 0, sizeof courier.bytes);
+    await_writer();
+    luar_free(writer.bytes.items);
+    memset(&writer.bytes, 0, sizeof writer.bytes);
     (void)fflush(NULL);
-    give_back();
+    restore_terminal();
     for (int i = 0; i < SIGNAL_COUNT; i++) sigaction(SIGNALS[i], &tty.earlier[i], NULL);
     stack_t stack;
     sigaltstack(NULL, &stack);
     if (stack.ss_sp == tty.signal_stack) sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         if (tty.streams[stream] >= 0) close(tty.streams[stream]);
-    (void)fclose(tty.held_back);
+    (void)fclose(tty.captured);
 }
 
 luar_tty_size luar_tty_measure(void) {

@@ -1,6 +1,6 @@
-/* The terminal on standard input and output, taken over whole. A process has one.
- * It is given back on closing, at exit, on any signal that ends the process, and for as long as that is
- * stopped. What the program prints meanwhile is held back until then. */
+/* The terminal on standard input and output, in raw mode. A process has one.
+ * It is restored on closing, at exit, on any signal that ends the process, and while the process is
+ * suspended. What the program prints meanwhile is captured, and shown then. */
 #ifndef LUAR_TTY_H
 #define LUAR_TTY_H
 #include "base/error.h"
@@ -21,8 +21,8 @@ long luar_tty_read(char *bytes, size_t capacity, double seconds);
 void luar_tty_write(const char *bytes, size_t count);
 /* The same on another thread, so that the next frame is traced while the terminal reads this one. */
 void luar_tty_write_later(const char *bytes, size_t count);
-/* Whether the screen has been given back and taken again since this was last asked. */
+/* Whether the terminal has re-entered raw mode since the last call, and so needs a full redraw. */
 bool luar_tty_was_wiped(void);
-/* The name of a shared memory object that is removed whenever the terminal is given back. */
+/* The name of a shared memory object that is removed whenever the terminal is restored. */
 const char *luar_tty_shared_name(void);
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float PLAIN_DPI = 96, LARGEST_SHARE_OF_SCREEN = 0.9F;
+static const float STANDARD_DPI = 96, MAX_SCREEN_FRACTION = 0.9F;
 
 static bool is_set(const char *variable) {
     const char *value = getenv(variable);
@@ -28,7 +28,7 @@ static float desktop_scale(const luar_sdl *sdl) {
     const char *chosen = getenv("LUAR_SCALE");
     float dpi = 0, scale = chosen ? strtof(chosen, NULL) : 0;
     if (!(scale > 0) && driver_is(sdl, "x11") && sdl->SDL_GetDisplayDPI(0, NULL, &dpi, NULL) == 0)
-        scale = floorf(2 * dpi / PLAIN_DPI + 0.25F) / 2;
+        scale = floorf(2 * dpi / STANDARD_DPI + 0.25F) / 2;
     return fminf(fmaxf(scale, 1), 4);
 }
 
@@ -37,7 +37,7 @@ static SDL_Window *create(const luar_window *window, const char *title, float wi
     float scale = window->desktop_scale;
     SDL_Rect screen;
     if (sdl->SDL_GetDisplayUsableBounds(0, &screen) == 0)
-        scale = fminf(scale, LARGEST_SHARE_OF_SCREEN * fminf(screen.w / width, screen.h / height));
+        scale = fminf(scale, MAX_SCREEN_FRACTION * fminf(screen.w / width, screen.h / height));
     /* X takes frames from shared memory, and starts sooner without OpenGL. */
     if (driver_is(sdl, "x11")) sdl->SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     return sdl->SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)(width * scale),
@@ -94,10 +94,10 @@ void luar_window_present(luar_window *window, const luar_frame *frame) {
 /* SDL's own wait wakes itself through a second X connection. On a busy machine that message can arrive after
  * the window has gone, and Xlib then ends the process. */
 bool luar_window_wait(luar_window *window, SDL_Event *event, int milliseconds) {
-    enum { NAP = 4 };
-    for (; !window->sdl.SDL_PollEvent(event); milliseconds -= NAP) {
+    enum { POLL_MILLISECONDS = 4 };
+    for (; !window->sdl.SDL_PollEvent(event); milliseconds -= POLL_MILLISECONDS) {
         if (milliseconds <= 0) return false;
-        window->sdl.SDL_Delay((Uint32)SDL_min(milliseconds, NAP));
+        window->sdl.SDL_Delay((Uint32)SDL_min(milliseconds, POLL_MILLISECONDS));
     }
     return true;
 }

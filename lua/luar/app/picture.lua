@@ -144,8 +144,8 @@ end
 function Picture:expose()
   local opacity = math.min(self.samples / math.min(FADE_SAMPLES, self.most_samples), 1)
   if not self.quick then self.frame:clear(BACKDROP) end
-  if self.quick and opacity < 1 then core.expose(self.frame, self.quick, 1, self.options) end
-  if opacity > 0 then core.expose(self.frame, self.images.path, opacity, self.options) end
+  if self.quick and opacity < 1 then core.blit(self.frame, self.quick, 1, self.options) end
+  if opacity > 0 then core.blit(self.frame, self.images.path, opacity, self.options) end
   return self.frame
 end
 

@@ -1,7 +1,7 @@
 /* A luar world as an Embree scene, which traces luar's waves. */
 #ifndef BENCH_EMBREE_H
 #define BENCH_EMBREE_H
-#include "race.h"
+#include "compare.h"
 #include "trace/trace.h"
 
 typedef struct embree embree;

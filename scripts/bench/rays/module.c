@@ -1,15 +1,15 @@
-/* The race as a Lua function, linked with the very objects that luar is made of. */
+/* The comparison with Embree as a Lua function, linked with the very objects that luar is made of. */
 #include "bindings/shapes/world.h"
 #include "bindings/system.h"
 #include "bindings/values.h"
-#include "race.h"
+#include "compare.h"
 
-KERNEL_BUILDS(race_function, race);
+KERNEL_BUILDS(comparison_function, compare_rays);
 
 static luar_vec3 vector_field(lua_State *L, const char *name) {
     luar_vec3 value;
     lua_getfield(L, 2, name);
-    luar_check(L, lua_gettop(L), "race", name, luar_read_vector, &value);
+    luar_check(L, lua_gettop(L), "compare_rays", name, luar_read_vector, &value);
     return value;
 }
 
@@ -18,7 +18,7 @@ static double number_field(lua_State *L, const char *name) {
     return luaL_checknumber(L, -1);
 }
 
-static void push_result(lua_State *L, const race_result *result) {
+static void push_result(lua_State *L, const comparison_result *result) {
     lua_newtable(L);
     luar_set_integer(L, "rays", result->rays);
     luar_set_integer(L, "hits", result->hits);
@@ -31,25 +31,26 @@ static void push_result(lua_State *L, const race_result *result) {
     lua_setfield(L, -2, "embree_method");
 }
 
-/* Takes a world, and a table with `isa` and the rest of a race_def. Gives a result for each kind of ray. */
-static int l_race(lua_State *L) {
+/* Takes a world, and a table with `isa` and the rest of a comparison_def. Gives a result for each kind of
+ * ray. */
+static int l_compare_rays(lua_State *L) {
     luar_world *world = luar_check_world(L, 1);
     luar_effort effort = luar_check_effort(L, 2);
-    race_def def = {.world = world,
-                    .eye = vector_field(L, "eye"),
-                    .target = vector_field(L, "target"),
-                    .lamp = vector_field(L, "lamp"),
-                    .fov = number_field(L, "fov"),
-                    .tiles = (int)number_field(L, "tiles"),
-                    .rounds = (int)number_field(L, "rounds")};
+    comparison_def def = {.world = world,
+                          .eye = vector_field(L, "eye"),
+                          .target = vector_field(L, "target"),
+                          .lamp = vector_field(L, "lamp"),
+                          .fov = number_field(L, "fov"),
+                          .tiles = (int)number_field(L, "tiles"),
+                          .rounds = (int)number_field(L, "rounds")};
     luar_ready_world(L, 1, def.target, vec3_length(vec3_sub(def.target, def.eye)), effort);
-    race_result results[RAY_KINDS];
-    race_builds[effort.isa](&def, results);
+    comparison_result results[RAY_KINDS];
+    compare_rays_builds[effort.isa](&def, results);
     for (int kind = 0; kind < RAY_KINDS; kind++) push_result(L, &results[kind]);
     return RAY_KINDS;
 }
 
-__attribute__((visibility("default"))) int luaopen_race(lua_State *L) {
-    lua_pushcfunction(L, l_race);
+__attribute__((visibility("default"))) int luaopen_compare_rays(lua_State *L) {
+    lua_pushcfunction(L, l_compare_rays);
     return 1;
 }

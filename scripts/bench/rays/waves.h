@@ -1,7 +1,7 @@
 /* The rays of a picture, in the order and batches that the renderer traces them in. */
 #ifndef BENCH_WAVES_H
 #define BENCH_WAVES_H
-#include "race.h"
+#include "compare.h"
 #include "trace/trace.h"
 
 typedef struct wave {
@@ -14,5 +14,5 @@ typedef struct wave_list {
 } wave_list;
 
 /* Eye rays; from their hits, shadow rays to the lamp; and one cosine-weighted bounce. */
-void make_waves(const race_def *def, tracer *t, wave_list lists[RAY_KINDS]) KERNEL(make_waves);
+void make_waves(const comparison_def *def, tracer *t, wave_list lists[RAY_KINDS]) KERNEL(make_waves);
 #endif

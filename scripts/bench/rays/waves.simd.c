@@ -8,7 +8,7 @@ _Static_assert(WAVE == TILE * TILE, "a tile is one wave");
 
 #define CLEARANCE 1e-4F /* from a surface to the rays that leave it; the scenes are a few units wide */
 
-static void aim(const race_def *def, int tile, wave *eye) {
+static void aim(const comparison_def *def, int tile, wave *eye) {
     luar_vec3 ahead = vec3_unit(vec3_sub(def->target, def->eye));
     luar_vec3 right = vec3_unit(vec3_cross(ahead, vec3(0, 1, 0))), down = vec3_cross(ahead, right);
     v3 origin = v3_of_vec3(vec3_sub(def->eye, def->world->origin));
@@ -58,7 +58,7 @@ static ray bounced_ray(v3 start, v3 normal, vint pixel, vmask live) {
     return ray_along(start, out_of_frame(&frame, sample_cosine(sample_2d(&d, wide_int(0)))), live);
 }
 
-void make_waves(const race_def *def, tracer *t, wave_list lists[RAY_KINDS]) {
+void make_waves(const comparison_def *def, tracer *t, wave_list lists[RAY_KINDS]) {
     int tiles = def->tiles * def->tiles, filled = 0;
     for (int kind = 0; kind < RAY_KINDS; kind++) lists[kind] = dead_waves(tiles);
     lists[DIFFUSE_RAYS].count = 1;

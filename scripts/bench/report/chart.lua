@@ -1,4 +1,4 @@
---- The verdicts as an SVG picture: a bar for each on a scale of doublings, with its cases and its target.
+--- The verdicts as an SVG picture: a bar for each on a log2 scale, with its cases and its target.
 local Sheet = require "report.sheet"
 local Text = require "scenes.text"
 local verdict = require "report.verdict"
@@ -19,7 +19,7 @@ text { font: 12px system-ui, "Segoe UI", Helvetica, Arial, sans-serif; fill: #6b
   .met { fill: #3cc9b6 } .short { fill: #f0a640 }
 }]]
 
---- In doublings.
+--- As log2 of the ratio.
 local function range_of(verdicts)
   local least, most = 1, 2
   for _, v in ipairs(verdicts) do

@@ -57,8 +57,8 @@ end
 
 ---@type bench.Row
 return function(options, sheet)
-  local function race(names, commands)
-    local runs = harness.race(commands, options.rounds(3))
+  local function measure(names, commands)
+    local runs = harness.time_commands(commands, options.rounds(3))
     for i, run in ipairs(runs) do sheet:line(names[i], run.seconds, run.mebibytes) end
     return table.unpack(runs)
   end
@@ -66,7 +66,7 @@ return function(options, sheet)
   sheet:line("A million spheres", "Seconds", "Peak MiB")
   if povray.installed then
     local source = harness.write(harness.path("million.pov"), POVRAY_LOOP)
-    local loop, theirs = race({ "luar, in a loop", "POV-Ray, in a loop" },
+    local loop, theirs = measure({ "luar, in a loop", "POV-Ray, in a loop" },
       { scripted("million_loop", LOOP), povray.command(source, SIZE) })
     for _, cost in ipairs{ { "time", "seconds" }, { "memory", "mebibytes" } } do
       sheet:verdict{
@@ -77,7 +77,7 @@ return function(options, sheet)
   end
   if tachyon.installed then
     local source = write_nff(harness.path("million.nff"))
-    local bulk, _, theirs = race({ "luar, in one call", "luar, from NFF", "Tachyon, from NFF" },
+    local bulk, _, theirs = measure({ "luar, in one call", "luar, from NFF", "Tachyon, from NFF" },
       { scripted("million_bulk", BULK), our_command(source), tachyon.command(source, SIZE) })
     sheet:verdict{
       work = "A million spheres in one call", beside = "Tachyon",

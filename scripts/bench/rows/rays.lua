@@ -1,4 +1,4 @@
---- luar's traversal kernels beside Embree at its best. The race itself is in ../rays.
+--- luar's traversal kernels beside Embree at its best. The timing is in ../rays.
 local chess = require "luar.chess"
 local harness = require "harness"
 local knot = require "scenes.knot"
@@ -32,12 +32,12 @@ local SCENES = {
   },
 }
 
-local function race_build(race, build, options, sheet)
+local function compare_build(compare_rays, build, options, sheet)
   local ratios = {}
   for _, view in ipairs(options.pick(SCENES)) do
     local scene = luar.scene()
     view.fill(scene)
-    local results = { race(scene.world, {
+    local results = { compare_rays(scene.world, {
       eye = view.eye, target = view.target, fov = view.fov, lamp = view.lamp, isa = build.isa,
       tiles = options.size(1024) // 64, rounds = options.rounds(5),
     }) }
@@ -58,13 +58,13 @@ end
 
 ---@type bench.Row
 return function(options, sheet)
-  local module = harness.path("race.so")
+  local module = harness.path("compare_rays.so")
   if not harness.present{ { name = "Embree", installed = harness.exists(module) } }[1] then return end
-  local race = assert(package.loadlib(module, "luaopen_race"))()
+  local compare_rays = assert(package.loadlib(module, "luaopen_compare_rays"))()
   local runs_here = {}
   for _, isa in ipairs(luar.isas()) do runs_here[isa] = not options.isa or options.isa == isa end
   sheet:line("Million rays a second", "luar", "Embree", "Ratio", "Hits", "Disagree", "Embree's best")
   for _, build in ipairs(BUILDS) do
-    if runs_here[build.isa] then race_build(race, build, options, sheet) end
+    if runs_here[build.isa] then compare_build(compare_rays, build, options, sheet) end
   end
 end

@@ -15,7 +15,7 @@ return function(options, sheet)
   local draw = { harness.LUAR, "render", harness.write(harness.path("sphere.lua"), SCENE),
     "-o", harness.path("sphere.png"), "--size", "64x64" }
   local one_ray = table.move({ "--mode", "whitted", "--samples", 1 }, 1, 4, #draw + 1, { table.unpack(draw) })
-  local runs = harness.race({ { "lua5.4", "-e", "" }, one_ray, draw }, options.rounds(50))
+  local runs = harness.time_commands({ { "lua5.4", "-e", "" }, one_ray, draw }, options.rounds(50))
   local allowance = math.max(ALLOWED_TIMES * runs[1].seconds, ALLOWED_SECONDS)
   sheet:line("Starting up", "Milliseconds")
   sheet:line("`lua5.4 -e ''`", 1000 * runs[1].seconds)

@@ -28,7 +28,7 @@ return function(options, sheet)
     for threads = 1, 2 do
       commands[threads] = case.command{ stem = stem, size = size, threads = threads }
     end
-    local one, two = table.unpack(harness.race(commands, options.rounds(5)))
+    local one, two = table.unpack(harness.time_commands(commands, options.rounds(5)))
     ratios[i] = one.seconds / two.seconds
     sheet:line(case.name, one.seconds, two.seconds, sheet.times(ratios[i]))
   end

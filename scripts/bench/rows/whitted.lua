@@ -42,7 +42,7 @@ local function time_scene(scene, peers, options)
   harness.output(command) -- a fault in the file gets luar's own message
   local model, commands, pictures = nff.parse(harness.read(job.nff)), { command }, {}
   for i, peer in ipairs(peers) do commands[i + 1], pictures[i] = peer.whitted(model, job) end
-  local runs = harness.race(commands, options.rounds(3))
+  local runs = harness.time_commands(commands, options.rounds(3))
   return table.remove(runs, 1), runs, povray.installed and difference(picture, pictures[1], job.size)
 end
 

@@ -9,7 +9,7 @@
 ---@field prepare? fun(count: integer) writes the files that it reads
 
 local cases = { names = {} }
-for _, topic in ipairs{ "booleans", "curves", "crowds", "looks" } do
+for _, topic in ipairs{ "booleans", "curves", "instances", "shading" } do
   for _, case in ipairs(require("scaling." .. topic)) do
     cases[case.name] = case
     table.insert(cases.names, case.name)

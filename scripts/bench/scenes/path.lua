@@ -40,13 +40,13 @@ local function field()
   math.randomseed(1)
   model:paint(matte(0.5))
   model:floor(0, 200)
-  local looks = { GLASS, GLASS, mirror(0.9, 0.9, 0.9), mirror(0.9, 0.7, 0.4) }
-  for i = 5, 14 do looks[i] = matte(0.1 + 0.7 * random(), 0.1 + 0.7 * random(), 0.1 + 0.7 * random()) end
-  for _, look in ipairs(looks) do model:paint(look) end
+  local materials = { GLASS, GLASS, mirror(0.9, 0.9, 0.9), mirror(0.9, 0.7, 0.4) }
+  for i = 5, 14 do materials[i] = matte(0.1 + 0.7 * random(), 0.1 + 0.7 * random(), 0.1 + 0.7 * random()) end
+  for _, material in ipairs(materials) do model:paint(material) end
   for i = 1, 500 do
     local angle, distance, radius = 2.39996 * i, 0.55 * math.sqrt(i), 0.2 + 0.12 * random()
     model:sphere(vec3(distance * math.cos(angle), radius + 0.005, distance * math.sin(angle)), radius)
-    model.spheres[i].material = 1 + random(#looks)
+    model.spheres[i].material = 1 + random(#materials)
   end
   return model
 end

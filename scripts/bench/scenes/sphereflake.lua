@@ -1,4 +1,4 @@
---- A sphere with nine a third its size on it, and so on: 7,381 of them at depth 4.
+--- A sphere that carries nine spheres a third its size, and so on: 7,381 of them at depth 4.
 local luar = require "luar"
 
 local vec3 = luar.vec3

@@ -29,7 +29,7 @@ describe("exposing a picture", function()
     it("encodes it and stretches it over the frame, on " .. isa, function()
       for _, size in ipairs{ { 53, 9 }, { 52, 8 }, { 17, 4 }, { 1, 1 } } do
         local image, frame = noise_image(size[1], size[2]), core.frame(53, 9)
-        core.expose(frame, image, 1, { isa = isa })
+        core.blit(frame, image, 1, { isa = isa })
         for i = 0, 53 * 9 - 1 do
           local x, y = i % 53, i // 53
           -- Half a level for each of three roundings, and one for each 8-bit weight.
@@ -42,7 +42,7 @@ describe("exposing a picture", function()
   it("lays it over what was there", function()
     local frame = core.frame(20, 2)
     frame:clear(0x0000c8)
-    core.expose(frame, luar.scene{ sky = { 1, 0, 0 } }:render{ size = { 20, 2 }, mode = "flat" }, 0.25, {})
+    core.blit(frame, luar.scene{ sky = { 1, 0, 0 } }:render{ size = { 20, 2 }, mode = "flat" }, 0.25, {})
     assert.are.equal(0x400096, frame:get(19, 1))
   end)
 end)

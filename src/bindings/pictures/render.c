@@ -111,15 +111,16 @@ static bool report_progress(void *context, double done) {
     return !caller->stopped;
 }
 
-typedef struct poser {
+typedef struct pose_caller {
     progress_caller *caller;
     luar_render_job *job;
     int lights; /* where on the stack the job's are kept alive */
-} poser;
+} pose_caller;
 
-/* Takes what `render` does, and the job. The camera's place holds the share, for the options' `pose`, which
- * gives a viewport and brings the lighting up to date. Gives the array of lights. */
-static int take_pose(lua_State *L) {
+/* Takes the arguments of `render`, with a fraction of the shutter interval in place of the camera, and then
+ * the job. Calls the options' `pose`, which returns a viewport and updates the lighting. Returns the lights.
+ */
+static int call_pose(lua_State *L) {
     luar_render_job *job = lua_touserdata(L, LIGHTING + 1);
     lua_getfield(L, OPTIONS, "pose");
     lua_pushvalue(L, CAMERA);
@@ -133,9 +134,9 @@ static int take_pose(lua_State *L) {
 }
 
 static bool pose(void *context, double share) {
-    const poser *p = context;
+    const pose_caller *p = context;
     lua_State *L = p->caller->L;
-    lua_pushcfunction(L, take_pose);
+    lua_pushcfunction(L, call_pose);
     lua_pushvalue(L, WORLD);
     lua_pushvalue(L, OPTIONS);
     lua_pushnumber(L, share);
@@ -212,7 +213,7 @@ static int l_render(lua_State *L) {
     lua_getfield(L, OPTIONS, "progress");
     progress_caller caller = {.L = L, .function = lua_gettop(L)};
     job.progress_context = &caller;
-    job.pose_context = &(poser){&caller, &job, .lights = caller.function - 1};
+    job.pose_context = &(pose_caller){&caller, &job, .lights = caller.function - 1};
     luar_image *image = push_target(L, &job);
 
     luar_world *world = luar_ready_world(L, WORLD, job.camera.eye, INFINITY, job.effort);

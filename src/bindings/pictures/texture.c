@@ -18,7 +18,7 @@ static int l_decode_image(lua_State *L) {
     luar_image_owner *owner = luar_new_image_owner(L);
     owner->texture = texture;
     luar_error error;
-    errno = 0; /* a damaged texture may be left out, but not a sound one for want of memory */
+    errno = 0; /* a damaged texture may be left out, but running out of memory must raise */
     if (!luar_decode_image(&owner->decoded, file, size, linear, &error)) {
         if (errno == ENOMEM) luar_raise(L, "out of memory for an image");
         return luar_push_failure(L, &error);

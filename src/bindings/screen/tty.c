@@ -2,7 +2,7 @@
 #include "platform/tty.h"
 #include "bindings/screen/canvas.h"
 #include "platform/cell_stream.h"
-#include "platform/graphics.h"
+#include "platform/kitty_graphics.h"
 
 #include <signal.h>
 
@@ -70,7 +70,7 @@ static int l_stream_cells(lua_State *L) {
     luar_cells *wanted = luar_check_cells(L, 1), *shown = luar_check_cells(L, 2);
     luaL_argcheck(L, wanted->width == shown->width && wanted->height == shown->height, 2, "of another size");
     bool whole = lua_toboolean(L, 3), true_color = lua_toboolean(L, 4);
-    size_t room = LUAR_MOST_BYTES_A_CELL * (size_t)wanted->width * (size_t)wanted->height;
+    size_t room = LUAR_MAX_BYTES_PER_CELL * (size_t)wanted->width * (size_t)wanted->height;
     lua_getfield(L, LUA_REGISTRYINDEX, STREAM_BUFFER);
     if (lua_rawlen(L, -1) < room) lua_newuserdatauv(L, room, 0);
     char *bytes = lua_touserdata(L, -1);
@@ -80,12 +80,12 @@ static int l_stream_cells(lua_State *L) {
 }
 
 static int l_share_frame(lua_State *L) {
-    lua_pushboolean(L, luar_graphics_share(luar_check_frame(L, 1), luaL_checkstring(L, 2)));
+    lua_pushboolean(L, luar_kitty_share(luar_check_frame(L, 1), luaL_checkstring(L, 2)));
     return 1;
 }
 
 static int l_stream_frame(lua_State *L) {
-    lua_pushboolean(L, luar_graphics_stream(luar_check_frame(L, 1), luaL_checkstring(L, 2)));
+    lua_pushboolean(L, luar_kitty_stream(luar_check_frame(L, 1), luaL_checkstring(L, 2)));
     return 1;
 }
 

@@ -59,10 +59,10 @@ luar_decimal_mark luar_csv_number(luar_word field, double *number) {
 
     const char *comma = memchr(field.start, ',', field.length);
     if (!comma || field.length >= LONGEST_NUMBER) return LUAR_NOT_A_NUMBER;
-    char mended[LONGEST_NUMBER] = "";
-    memcpy(mended, field.start, field.length);
-    mended[comma - field.start] = '.';
-    at = mended;
+    char with_point[LONGEST_NUMBER] = "";
+    memcpy(with_point, field.start, field.length);
+    with_point[comma - field.start] = '.';
+    at = with_point;
     return luar_parse_number(&at, number) && *at == '\0' ? LUAR_COMMA : LUAR_NOT_A_NUMBER;
 }
 

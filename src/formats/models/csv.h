@@ -14,7 +14,7 @@ typedef struct luar_csv_row {
  * until the next call. Of one that spans lines, only the last is given. */
 bool luar_csv_field(luar_csv_row *row, luar_word *field);
 
-/* Spreadsheets' errors, such as #N/A, are no comments. */
+/* Spreadsheets' errors, such as #N/A, are not comments. */
 static inline bool csv_is_comment(const char *at) {
     return *at == '#' && !(at[1] >= 'A' && at[1] <= 'Z' && ((at[2] >= 'A' && at[2] <= 'Z') || at[2] == '/'));
 }

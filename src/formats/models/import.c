@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The structs are those of the headers that luar was built with, so the library beside them comes first. */
+/* The structs are those of the headers that luar was built with, so the library of the same package comes
+ * first. */
 static const luar_library ASSIMP = {
     "Assimp", "libassimp-dev", {"libassimp.so", "libassimp.so.6", "libassimp.so.5"}};
 

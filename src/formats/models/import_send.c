@@ -10,7 +10,7 @@
 typedef struct sender {
     const struct aiScene *scene;
     FILE *pipe;
-    bool linear_colors; /* glTF's are; other formats keep vertex colours as a screen shows them */
+    bool linear_colors; /* glTF's are; other formats keep vertex colours in sRGB */
     luar_error *error;
 } sender;
 

@@ -20,7 +20,7 @@ static uint32_t *find_slot(const luar_key_set *set, const void *key, size_t leng
     }
 }
 
-static bool spread_out(luar_key_set *set) {
+static bool rehash(luar_key_set *set) {
     size_t slot_count = set->slot_count ? 4 * set->slot_count : 16;
     uint32_t *slots = luar_allocate_zeroed(slot_count, sizeof *slots);
     if (!slots) return false;
@@ -34,7 +34,7 @@ static bool spread_out(luar_key_set *set) {
 }
 
 bool luar_key_set_add(luar_key_set *set, const void *key, size_t length, uint32_t *number) {
-    if (2 * set->ends.count >= set->slot_count && !spread_out(set)) return false;
+    if (2 * set->ends.count >= set->slot_count && !rehash(set)) return false;
     uint32_t *slot = find_slot(set, key, length);
     if (*slot == 0) {
         if (!LUAR_RESERVE(set->bytes, length + 1) || !LUAR_PUSH(set->ends, set->bytes.count + length))

@@ -1,4 +1,5 @@
-/* Numbers strings of bytes from 0, in the order in which they are first seen. All zeros is an empty set. */
+/* Interns byte strings: numbers them from 0, in the order in which they are first seen. All zeros is an empty
+ * set. */
 #ifndef LUAR_KEY_SET_H
 #define LUAR_KEY_SET_H
 #include "base/memory.h"

@@ -101,17 +101,17 @@ static bool read_cone(luar_nff_builder *in) {
     return luar_nff_add_cone(in, cone);
 }
 
-static bool read_vertex(luar_text *text, luar_mesh_draft *draft, bool smooth) {
-    size_t vertex = draft->positions.count;
+static bool read_vertex(luar_text *text, luar_mesh_builder *builder, bool smooth) {
+    size_t vertex = builder->positions.count;
     luar_vec3 read = vec3_all(0);
-    if (!read_numbers(text, "a vertex", read.axis, 3) || !luar_draft_add_vertex(draft, text, read) ||
-        !luar_draft_add_corner(draft, text, (uint32_t)vertex))
+    if (!read_numbers(text, "a vertex", read.axis, 3) || !luar_builder_add_vertex(builder, text, read) ||
+        !luar_builder_add_corner(builder, text, (uint32_t)vertex))
         return false;
     if (!smooth) return true;
     if (!read_numbers(text, "a normal", read.axis, 3)) return false;
     float normal[3];
-    draft_unit_normal(read, normal);
-    return luar_draft_set(&draft->normals, text, vertex, normal, 3);
+    store_unit_normal(read, normal);
+    return luar_builder_set(&builder->normals, text, vertex, normal, 3);
 }
 
 static bool read_polygon(luar_nff_builder *in, bool smooth) {

@@ -18,13 +18,13 @@ typedef struct luar_nff_light {
 } luar_nff_light;
 
 /* Very many spheres that differ in nothing but colour, and so are kept in a cloud. */
-typedef struct luar_nff_crowd {
+typedef struct luar_nff_batch {
     LUAR_ARRAY(luar_ball) balls;
     LUAR_ARRAY(float) colors;
     luar_material material;
     luar_cloud cloud;
     luar_cloud_shape shape;
-} luar_nff_crowd;
+} luar_nff_batch;
 
 typedef struct luar_nff_primitive {
     union {
@@ -32,7 +32,7 @@ typedef struct luar_nff_primitive {
         luar_sphere sphere;
         luar_cone cone;
     };
-    uint32_t material, crowd;
+    uint32_t material, batch;
 } luar_nff_primitive;
 
 /* Points into itself, and so must stay where it was read. */
@@ -46,8 +46,8 @@ typedef struct luar_nff {
     luar_material *materials;
     const luar_material **part_materials;
     LUAR_ARRAY(luar_nff_primitive) primitives;
-    LUAR_ARRAY(luar_nff_crowd *) crowds; /* for each finish; NULL while it has few spheres */
-    luar_mesh mesh;                      /* every polygon */
+    LUAR_ARRAY(luar_nff_batch *) batches; /* for each `shading` of a fill; NULL while it has few spheres */
+    luar_mesh mesh;                       /* every polygon */
     luar_mesh_shape mesh_shape;
 } luar_nff;
 

@@ -3,7 +3,7 @@
 #ifndef LUAR_NFF_BUILDER_H
 #define LUAR_NFF_BUILDER_H
 #include "formats/models/key_set.h"
-#include "formats/models/mesh_draft.h"
+#include "formats/models/mesh_builder.h"
 #include "formats/models/nff.h"
 
 /* An `f` entity, with Kd in its colour. */
@@ -11,17 +11,17 @@ typedef struct luar_nff_fill {
     float color[3];
     struct {
         float specular, shine, transmission, ior;
-    } finish;
+    } shading;
 } luar_nff_fill;
 
 typedef struct luar_nff_builder {
     luar_nff *nff;
     luar_text *text;
-    luar_mesh_draft polygons;
-    luar_key_set fills, finishes;
-    LUAR_ARRAY(size_t) populations; /* how many spheres have each finish */
+    luar_mesh_builder polygons;
+    luar_key_set fills, shadings;
+    LUAR_ARRAY(size_t) sphere_counts; /* how many spheres have each shading */
     luar_nff_fill current;
-    uint32_t fill_number, finish_number; /* the current one's, given when first needed */
+    uint32_t fill_number, shading_number; /* the current one's, given when first needed */
 } luar_nff_builder;
 
 void luar_nff_set_fill(luar_nff_builder *in, luar_nff_fill fill);

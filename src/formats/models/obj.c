@@ -6,7 +6,7 @@ enum { MOST_NUMBERS = 7 }; /* a position, and a colour with alpha */
 
 typedef struct corner {
     int32_t position;
-    luar_obj_style style;
+    luar_obj_indices indices;
 } corner;
 
 typedef struct reader {
@@ -50,13 +50,13 @@ static bool read_position(luar_obj_vertices *vertices) {
     if (count == 5)
         return luar_text_fail(vertices->text,
                               "a vertex has x y z, then w or red green blue; this has 5 numbers");
-    luar_mesh_draft *draft = &vertices->draft;
-    if (count == 0 || !luar_draft_add_vertex(draft, vertices->text, vec3(n[0], n[1], n[2]))) return false;
+    luar_mesh_builder *builder = &vertices->builder;
+    if (count == 0 || !luar_builder_add_vertex(builder, vertices->text, vec3(n[0], n[1], n[2]))) return false;
     vertices->position_count++;
     if (count < 6) return true; /* w is a weight, which only curves use */
     float color[3];
     for (int i = 0; i < 3; i++) color[i] = n[3 + i] > 0 ? (float)n[3 + i] : 0;
-    return luar_draft_set(&draft->colors, vertices->text, draft->positions.count - 1, color, 3);
+    return luar_builder_set(&builder->colors, vertices->text, builder->positions.count - 1, color, 3);
 }
 
 static bool read_uv(luar_obj_vertices *vertices) {
@@ -70,7 +70,7 @@ static bool read_normal(luar_obj_vertices *vertices) {
     luar_vec3 normal = vec3_all(0);
     if (!read_numbers(vertices->text, "a number", normal.axis, 3, 3, true)) return false;
     if (!LUAR_RESERVE(vertices->normals, 3)) return luar_text_out_of_memory(vertices->text);
-    draft_unit_normal(normal, vertices->normals.items + vertices->normals.count);
+    store_unit_normal(normal, vertices->normals.items + vertices->normals.count);
     vertices->normals.count += 3;
     return true;
 }
@@ -101,25 +101,25 @@ static bool read_corner(reader *in) {
     luar_obj_vertices *vertices = &in->vertices;
     const char *start = text->at;
     int32_t position = 0;
-    luar_obj_style style = {0, -in->smoothing_group};
+    luar_obj_indices indices = {0, -in->smoothing_group};
     if (!read_index(text, "vertex", vertices->position_count, &position) ||
-        (has_next_index(text) && !read_index(text, "uv", vertices->uvs.count / 2, &style.uv)) ||
-        (has_next_index(text) && !read_index(text, "normal", vertices->normals.count / 3, &style.normal)))
+        (has_next_index(text) && !read_index(text, "uv", vertices->uvs.count / 2, &indices.uv)) ||
+        (has_next_index(text) && !read_index(text, "normal", vertices->normals.count / 3, &indices.normal)))
         return false;
     if (!text_ends_word(*text->at) && *text->at != '\\') {
         text->at = start;
         return luar_text_expected(text, "indices such as 1, 1/2, 1//3 or 1/2/3");
     }
-    return LUAR_PUSH(in->face, ((corner){position - 1, style})) || luar_text_out_of_memory(text);
+    return LUAR_PUSH(in->face, ((corner){position - 1, indices})) || luar_text_out_of_memory(text);
 }
 
-/* Exporters give a flat face one normal, square to its edges. Leaving that out lets it share its vertices. */
-static bool has_needless_normal(const reader *in) {
+/* Exporters give a flat face its geometric normal. Leaving that out lets it share its vertices. */
+static bool has_flat_normal(const reader *in) {
     const corner *corners = in->face.items;
-    if (in->face.count < 3 || corners[0].style.normal <= 0) return false;
-    const float *normal = in->vertices.normals.items + 3 * (size_t)(corners[0].style.normal - 1);
+    if (in->face.count < 3 || corners[0].indices.normal <= 0) return false;
+    const float *normal = in->vertices.normals.items + 3 * (size_t)(corners[0].indices.normal - 1);
     for (size_t i = 1; i < in->face.count; i++) {
-        if (corners[i].style.normal != corners[0].style.normal) return false;
+        if (corners[i].indices.normal != corners[0].indices.normal) return false;
         luar_vec3 edge = vec3_sub(obj_position(&in->vertices, corners[i].position),
                                   obj_position(&in->vertices, corners[0].position));
         double rise = vec3_dot(edge, vec3(normal[0], normal[1], normal[2]));
@@ -129,13 +129,13 @@ static bool has_needless_normal(const reader *in) {
 }
 
 static bool add_corners(reader *in) {
-    bool is_flat = has_needless_normal(in);
+    bool is_flat = has_flat_normal(in);
     for (size_t i = 0; i < in->face.count; i++) {
         corner *next = &in->face.items[i];
         uint32_t vertex = 0;
-        if (is_flat) next->style.normal = 0;
-        if (!luar_obj_find_vertex(&in->vertices, (uint32_t)next->position, next->style, &vertex) ||
-            !luar_draft_add_corner(&in->vertices.draft, in->text, vertex))
+        if (is_flat) next->indices.normal = 0;
+        if (!luar_obj_find_vertex(&in->vertices, (uint32_t)next->position, next->indices, &vertex) ||
+            !luar_builder_add_corner(&in->vertices.builder, in->text, vertex))
             return false;
     }
     return true;
@@ -153,7 +153,7 @@ static bool read_face(reader *in) {
     for (in->face.count = 0; has_more(in->text);)
         if (!read_corner(in)) return false;
     return add_corners(in) && (in->has_part || number_part(in)) &&
-           luar_draft_end_polygon(&in->vertices.draft, in->text, in->part);
+           luar_builder_end_polygon(&in->vertices.builder, in->text, in->part);
 }
 
 static bool read_name(luar_text *text, luar_key_set *names, uint32_t *number) {
@@ -173,14 +173,14 @@ static bool read_smoothing_group(reader *in) {
 }
 
 static bool skip_statement(reader *in, luar_word keyword) {
-    static const char *const unseen[] = {
+    static const char *const ignored[] = {
         "g",      "o",          "mg",        "vp",     "lod", "bevel", "c_interp", "d_interp", "usemap",
         "maplib", "shadow_obj", "trace_obj", "cstype", "deg", "bmat",  "step",     "parm",     "trim",
         "hole",   "scrv",       "sp",        "end",    "con", "ctech", "stech",    "curv2",    NULL};
     static const char *const undrawn[] = {"p", "l", "curv", "surf", NULL};
-    if (undrawn[word_place(keyword, undrawn)]) {
+    if (undrawn[word_index(keyword, undrawn)]) {
         if (!in->obj->first_undrawn) in->obj->first_undrawn = in->text->line;
-    } else if (!unseen[word_place(keyword, unseen)]) {
+    } else if (!ignored[word_index(keyword, ignored)]) {
         in->text->at = keyword.start;
         return luar_text_expected(in->text, "an OBJ statement such as v or f, or # before a comment");
     }
@@ -202,11 +202,12 @@ static bool read_statement(reader *in) {
 }
 
 bool luar_obj_read(luar_obj *obj, luar_text *text) {
-    reader in = {.obj = obj, .text = text, .vertices = {.text = text, .draft.colors.fallback = -1}};
+    reader in = {.obj = obj, .text = text, .vertices = {.text = text, .builder.colors.fallback = -1}};
     while (luar_text_next_line(text) && read_statement(&in)) continue;
     if (in.vertices.position_count == 0) luar_text_fail(text, "the file has no vertices");
-    bool ok = !text->failed && luar_obj_complete_vertices(&in.vertices) &&
-              luar_draft_finish(&in.vertices.draft, text, (uint32_t)obj->part_names.ends.count, &obj->mesh);
+    bool ok =
+        !text->failed && luar_obj_complete_vertices(&in.vertices) &&
+        luar_builder_finish(&in.vertices.builder, text, (uint32_t)obj->part_names.ends.count, &obj->mesh);
     luar_obj_vertices_free(&in.vertices);
     luar_key_set_free(&in.material_names);
     luar_free(in.face.items);

@@ -1,13 +1,13 @@
 #include "formats/models/ply.h"
 
-#include "formats/models/mesh_draft.h"
+#include "formats/models/mesh_builder.h"
 #include "formats/models/ply_header.h"
 
 typedef struct reader {
     luar_text *text;
     luar_ply_header header;
     luar_binary binary;
-    luar_mesh_draft draft;
+    luar_mesh_builder builder;
     size_t vertex_count; /* those of the file; faces with uvs or colours of their own add copies */
     /* The row being read. */
     double scalars[LUAR_PLY_SCALARS];
@@ -69,17 +69,18 @@ static bool read_row(reader *in, const luar_ply_element *element, size_t row) {
 static bool set_attribute(reader *in, luar_attribute *attribute, const double *numbers, size_t width) {
     float values[3];
     for (size_t i = 0; i < width; i++) values[i] = (float)numbers[i];
-    return luar_draft_set(attribute, in->text, in->draft.positions.count - 1, values, width);
+    return luar_builder_set(attribute, in->text, in->builder.positions.count - 1, values, width);
 }
 
 static bool add_vertex(reader *in, const luar_ply_element *element) {
-    luar_mesh_draft *draft = &in->draft;
+    luar_mesh_builder *builder = &in->builder;
     const double *row = in->scalars;
     in->vertex_count++;
-    return luar_draft_add_vertex(draft, in->text, vec3(row[0], row[1], row[2])) &&
-           (!has(element, LUAR_PLY_NORMAL) || set_attribute(in, &draft->normals, row + LUAR_PLY_NORMAL, 3)) &&
-           (!has(element, LUAR_PLY_UV) || set_attribute(in, &draft->uvs, row + LUAR_PLY_UV, 2)) &&
-           (!has(element, LUAR_PLY_COLOR) || set_attribute(in, &draft->colors, row + LUAR_PLY_COLOR, 3));
+    return luar_builder_add_vertex(builder, in->text, vec3(row[0], row[1], row[2])) &&
+           (!has(element, LUAR_PLY_NORMAL) ||
+            set_attribute(in, &builder->normals, row + LUAR_PLY_NORMAL, 3)) &&
+           (!has(element, LUAR_PLY_UV) || set_attribute(in, &builder->uvs, row + LUAR_PLY_UV, 2)) &&
+           (!has(element, LUAR_PLY_COLOR) || set_attribute(in, &builder->colors, row + LUAR_PLY_COLOR, 3));
 }
 
 static bool copy_attribute(reader *in, luar_attribute *attribute, size_t vertex, size_t width) {
@@ -91,27 +92,27 @@ static bool copy_attribute(reader *in, luar_attribute *attribute, size_t vertex,
 
 /* A face with uvs or a colour of its own needs vertices of its own. */
 static bool add_corner(reader *in, const luar_ply_element *element, size_t corner) {
-    luar_mesh_draft *draft = &in->draft;
+    luar_mesh_builder *builder = &in->builder;
     double index = in->lists[0].items[corner];
     if (!(index >= 0 && index < (double)in->vertex_count) || index != (uint32_t)index)
         return luar_text_fail(in->text, "there is no vertex %.15g: they count from 0, and there are %zu",
                               index, in->vertex_count);
     uint32_t vertex = (uint32_t)index;
     bool has_uv = in->lists[1].count == 2 * in->lists[0].count, has_color = has(element, LUAR_PLY_COLOR);
-    if (!has_uv && !has_color) return luar_draft_add_corner(draft, in->text, vertex);
-    return luar_draft_add_vertex(draft, in->text, draft->positions.items[vertex]) &&
-           copy_attribute(in, &draft->normals, vertex, 3) &&
-           (has_uv ? set_attribute(in, &draft->uvs, in->lists[1].items + 2 * corner, 2)
-                   : copy_attribute(in, &draft->uvs, vertex, 2)) &&
-           (has_color ? set_attribute(in, &draft->colors, in->scalars + LUAR_PLY_COLOR, 3)
-                      : copy_attribute(in, &draft->colors, vertex, 3)) &&
-           luar_draft_add_corner(draft, in->text, (uint32_t)draft->positions.count - 1);
+    if (!has_uv && !has_color) return luar_builder_add_corner(builder, in->text, vertex);
+    return luar_builder_add_vertex(builder, in->text, builder->positions.items[vertex]) &&
+           copy_attribute(in, &builder->normals, vertex, 3) &&
+           (has_uv ? set_attribute(in, &builder->uvs, in->lists[1].items + 2 * corner, 2)
+                   : copy_attribute(in, &builder->uvs, vertex, 2)) &&
+           (has_color ? set_attribute(in, &builder->colors, in->scalars + LUAR_PLY_COLOR, 3)
+                      : copy_attribute(in, &builder->colors, vertex, 3)) &&
+           luar_builder_add_corner(builder, in->text, (uint32_t)builder->positions.count - 1);
 }
 
 static bool add_face(reader *in, const luar_ply_element *element) {
     for (size_t corner = 0; corner < in->lists[0].count; corner++)
         if (!add_corner(in, element, corner)) return false;
-    return luar_draft_end_polygon(&in->draft, in->text, 0);
+    return luar_builder_end_polygon(&in->builder, in->text, 0);
 }
 
 /* An index of -1 ends a strip. */
@@ -121,7 +122,7 @@ static bool add_strips(reader *in, const luar_ply_element *element) {
         size_t even = length % 2 == 0;
         if (length >= 3 &&
             !(add_corner(in, element, last - 2 + even) && add_corner(in, element, last - 1 - even) &&
-              add_corner(in, element, last) && luar_draft_end_polygon(&in->draft, in->text, 0)))
+              add_corner(in, element, last) && luar_builder_end_polygon(&in->builder, in->text, 0)))
             return false;
     }
     return true;
@@ -156,9 +157,9 @@ static bool read_elements(reader *in) {
 bool luar_ply_read(luar_ply *ply, luar_text *text) {
     reader in = {.text = text};
     bool ok = luar_ply_read_header(&in.header, ply, text) && read_elements(&in);
-    luar_draft_decode_colors(&in.draft);
-    ok = ok && luar_draft_finish(&in.draft, text, 1, &ply->mesh);
-    luar_draft_free(&in.draft);
+    luar_builder_decode_colors(&in.builder);
+    ok = ok && luar_builder_finish(&in.builder, text, 1, &ply->mesh);
+    luar_builder_free(&in.builder);
     luar_free(in.header.elements.items);
     luar_free(in.header.properties.items);
     luar_free(in.lists[0].items);

@@ -14,7 +14,7 @@ static bool read_type(luar_text *text, luar_word word, luar_number_type *type) {
     static const char *const names[] = {"char",  "uchar",  "short",   "ushort",  "int",   "uint",
                                         "float", "double", "int8",    "uint8",   "int16", "uint16",
                                         "int32", "uint32", "float32", "float64", NULL};
-    int place = word_place(word, names);
+    int place = word_index(word, names);
     *type = (luar_number_type)(place % (LUAR_FLOAT64 + 1));
     return names[place] ||
            luar_text_fail(text, "expected a type, such as float, but found '%.*s'", WORD_QUOTED(word));
@@ -31,7 +31,7 @@ static luar_ply_role role_of(luar_word name, bool is_list) {
         return LUAR_PLY_CORNERS;
     if (is_list) return word_is(name, "texcoord") ? LUAR_PLY_CORNER_UVS : LUAR_PLY_UNUSED;
     for (size_t i = 0; i < sizeof scalars / sizeof *scalars; i++) {
-        int place = word_place(name, scalars[i]);
+        int place = word_index(name, scalars[i]);
         if (place < LUAR_PLY_SCALARS) return (luar_ply_role)place;
     }
     return LUAR_PLY_UNUSED;
@@ -59,7 +59,7 @@ static bool read_property(reader *in) {
 
 static bool read_element(reader *in) {
     static const char *const kinds[] = {"vertex", "face", "tristrips", NULL};
-    luar_ply_element element = {.kind = (luar_ply_kind)word_place(text_word(in->text), kinds),
+    luar_ply_element element = {.kind = (luar_ply_kind)word_index(text_word(in->text), kinds),
                                 .first_property = in->header->properties.count};
     double count = 0;
     if (!luar_text_number(in->text, "the number of rows", &count)) return false;
@@ -88,7 +88,7 @@ static bool read_line(reader *in, luar_word keyword) {
             return luar_text_fail(text, "this is a second texture, and luar reads PLY files with one");
         (void)snprintf(in->ply->texture, sizeof in->ply->texture, "%.*s", (int)name.length, name.start);
     }
-    /* Some exporters sign their work with no `comment` before it. */
+    /* Some exporters write their name on a line without `comment`, so unknown lines are skipped. */
     return !text_is_digit(*keyword.start) || luar_text_fail(text, "expected end_header before the first row");
 }
 

@@ -52,17 +52,17 @@ static int column_named(const luar_points_layout *layout, luar_word name) {
 }
 
 /* What a line looks like, when it is split one way. */
-typedef struct survey {
+typedef struct line_summary {
     size_t fields; /* up to the last that is not empty */
     size_t numbers, leading_numbers;
     unsigned names; /* a bit for each column that is named */
     bool ends_with_color;
-} survey;
+} line_summary;
 
-static survey look(const luar_points_layout *layout, luar_text *text, char separator) {
+static line_summary summarize_line(const luar_points_layout *layout, luar_text *text, char separator) {
     const char *start = text->at;
     luar_csv_row row = {text, separator, .only_peeking = true};
-    survey seen = {0};
+    line_summary seen = {0};
     luar_word field;
     for (size_t count = 1; luar_csv_field(&row, &field); count++) {
         if (field.length == 0) continue;
@@ -107,7 +107,7 @@ static bool read_header(luar_points_layout *layout, luar_text *text, unsigned na
 }
 
 /* With no header, a row is x, y, z, perhaps a radius, and perhaps a colour. */
-static bool assume_columns(luar_points_layout *layout, luar_text *text, survey row) {
+static bool assume_columns(luar_points_layout *layout, luar_text *text, line_summary row) {
     size_t numbers = row.fields - row.ends_with_color;
     bool has_rgb = !row.ends_with_color && numbers >= 6;
     size_t before_color = has_rgb ? numbers - 3 : numbers;
@@ -128,18 +128,18 @@ static bool find_header(luar_points_layout *layout, luar_text *text, unsigned *n
     while (csv_is_comment(text->at) || *text->at == '/') text->at++;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         layout->separator = *separator;
-        survey line = look(layout, text, *separator);
+        line_summary line = summarize_line(layout, text, *separator);
         *names = line.names;
         if (names_both(line.names, LUAR_COLUMN_X, LUAR_COLUMN_Y)) return true;
     }
     return false;
 }
 
-/* A row with a slip in it must not pass for a title, so two numbers will do. */
-static bool find_row(luar_points_layout *layout, luar_text *text, survey *best) {
-    *best = (survey){0};
+/* Two numbers make a row, so that a row with a typo is reported and not skipped as a title. */
+static bool find_row(luar_points_layout *layout, luar_text *text, line_summary *best) {
+    *best = (line_summary){0};
     for (const char *separator = SEPARATORS; *separator; separator++) {
-        survey line = look(layout, text, *separator);
+        line_summary line = summarize_line(layout, text, *separator);
         if (line.numbers > best->numbers) *best = line, layout->separator = *separator;
     }
     return best->numbers >= 2 && (best->leading_numbers > 0 || best->numbers + 1 >= best->fields);
@@ -163,11 +163,11 @@ bool luar_points_find_layout(luar_points_layout *layout, luar_text *text) {
         unsigned names = 0;
         if (find_header(layout, text, &names)) return read_header(layout, text, names);
         if (text->at != start) continue; /* a comment */
-        survey row;
+        line_summary row;
         bool is_row = find_row(layout, text, &row);
         if (row.numbers >= 2 && header_line == 0) header_line = title_line ? title_line : text->line;
         if (is_row) {
-            /* Columns with names that mean nothing here might hold anything. */
+            /* With unknown headings, the meaning of more than three columns cannot be guessed. */
             bool is_named = title_fields[strchr(SEPARATORS, layout->separator) - SEPARATORS] == row.fields;
             if (layout->axes[0] || (is_named && row.fields > 3))
                 return ask_for_header(layout, text, title_line ? title_line : text->line);
@@ -175,7 +175,8 @@ bool luar_points_find_layout(luar_points_layout *layout, luar_text *text) {
         }
         if (!text_has_more(text)) continue;
         title_line = text->line, text->at = start;
-        for (size_t i = 0; SEPARATORS[i]; i++) title_fields[i] = look(layout, text, SEPARATORS[i]).fields;
+        for (size_t i = 0; SEPARATORS[i]; i++)
+            title_fields[i] = summarize_line(layout, text, SEPARATORS[i]).fields;
     }
     if (header_line) return ask_for_header(layout, text, header_line);
     return luar_text_fail(text, "the file has no rows of numbers");

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "geometry/bvh.h"
 
-enum { MOST_BLOCKERS_WITHOUT_A_TREE = 16 };
+enum { MAX_BLOCKERS_WITHOUT_BVH = 16 };
 
 typedef struct point {
     double x, y;
@@ -17,11 +17,11 @@ typedef struct corner {
     uint32_t version; /* goes up when a neighbour is cut off, or it is */
 } corner;
 
-/* The order in which corners go. Only a faulty polygon gets beyond EAR. */
+/* The order in which corners are clipped. Only a faulty polygon gets beyond EAR. */
 typedef enum grade { REPEATED, EAR, STRAIGHT, BLOCKED, REFLEX } grade;
 
 typedef struct candidate {
-    grade grade; /* EAR is a hope, until the candidate comes first and is checked */
+    grade grade; /* EAR is provisional, and checked when the candidate is popped */
     float length;
     uint32_t corner, version;
 } candidate;
@@ -31,17 +31,17 @@ typedef struct clipper {
     candidate *heap;
     luar_bvh_item *blockers; /* the corners that are not convex, since only they can lie inside an ear */
     size_t heap_count, blocker_count;
-    luar_bvh tree; /* over the blockers, when they are many */
+    luar_bvh bvh; /* over the blockers, when they are many */
 } clipper;
 
-static double turn(point a, point b, point c) {
+static double orientation(point a, point b, point c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 static bool same(point a, point b) { return a.x == b.x && a.y == b.y; }
 
-static double turn_at(const clipper *ring, uint32_t index) {
+static double orientation_at(const clipper *ring, uint32_t index) {
     const corner *here = &ring->corners[index];
-    return turn(ring->corners[here->before].at, here->at, ring->corners[here->after].at);
+    return orientation(ring->corners[here->before].at, here->at, ring->corners[here->after].at);
 }
 
 static bool precedes(candidate a, candidate b) {
@@ -70,9 +70,9 @@ static candidate pop(clipper *ring) {
 static void consider(clipper *ring, uint32_t index) {
     corner *here = &ring->corners[index];
     point a = ring->corners[here->before].at, c = ring->corners[here->after].at;
-    double bend = turn(a, here->at, c), dx = c.x - a.x, dy = c.y - a.y;
-    grade hope = same(here->at, c) || same(a, c) ? REPEATED : bend > 0 ? EAR : bend == 0 ? STRAIGHT : REFLEX;
-    push(ring, (candidate){hope, (float)(dx * dx + dy * dy), index, ++here->version});
+    double bend = orientation(a, here->at, c), dx = c.x - a.x, dy = c.y - a.y;
+    grade guess = same(here->at, c) || same(a, c) ? REPEATED : bend > 0 ? EAR : bend == 0 ? STRAIGHT : REFLEX;
+    push(ring, (candidate){guess, (float)(dx * dx + dy * dy), index, ++here->version});
 }
 
 typedef struct ear_test {
@@ -80,10 +80,11 @@ typedef struct ear_test {
     point a, b, c;
 } ear_test;
 
-static bool keeps_clear(void *context, uint32_t index) {
+static bool is_outside_ear(void *context, uint32_t index) {
     const ear_test *ear = context;
     point p = ear->corners[index].at;
-    if (turn(ear->c, ear->a, p) < 0 || turn(ear->a, ear->b, p) < 0 || turn(ear->b, ear->c, p) < 0)
+    if (orientation(ear->c, ear->a, p) < 0 || orientation(ear->a, ear->b, p) < 0 ||
+        orientation(ear->b, ear->c, p) < 0)
         return true;
     bool is_cut_off = ear->corners[ear->corners[index].before].after != index;
     /* A hole is joined to the outline by a slit, whose ends are there twice. */
@@ -95,9 +96,9 @@ static luar_box box_of(point p) { return (luar_box){vec3(p.x, p.y, 0), vec3(p.x,
 static bool is_blocked(const clipper *ring, const corner *tip) {
     ear_test ear = {ring->corners, ring->corners[tip->before].at, tip->at, ring->corners[tip->after].at};
     luar_box box = box_union(box_of(ear.a), box_union(box_of(ear.b), box_of(ear.c)));
-    if (ring->tree.nodes) return !luar_bvh_query(&ring->tree, box, keeps_clear, &ear);
+    if (ring->bvh.nodes) return !luar_bvh_query(&ring->bvh, box, is_outside_ear, &ear);
     for (size_t i = 0; i < ring->blocker_count; i++)
-        if (!keeps_clear(&ear, ring->blockers[i].number)) return true;
+        if (!is_outside_ear(&ear, ring->blockers[i].number)) return true;
     return false;
 }
 
@@ -111,7 +112,7 @@ static luar_vec3 area_vector(const luar_vec3 *positions, const uint32_t *corners
 }
 
 /* Drops the axis that the polygon faces most, and leaves it anticlockwise. */
-static bool flatten(clipper *ring, const luar_vec3 *positions, const uint32_t *corners, uint32_t count) {
+static bool project(clipper *ring, const luar_vec3 *positions, const uint32_t *corners, uint32_t count) {
     luar_vec3 normal = area_vector(positions, corners, count);
     int facing = fabs(normal.y) > fabs(normal.x);
     facing = fabs(normal.z) > fabs(normal.axis[facing]) ? 2 : facing;
@@ -121,13 +122,13 @@ static bool flatten(clipper *ring, const luar_vec3 *positions, const uint32_t *c
         ring->corners[i] = (corner){at, (i + count - 1) % count, (i + 1) % count, 0};
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (turn_at(ring, i) <= 0)
+        if (orientation_at(ring, i) <= 0)
             ring->blockers[ring->blocker_count++] = luar_bvh_item_of(box_of(ring->corners[i].at), i);
         consider(ring, i);
     }
     luar_error ignored;
-    return ring->blocker_count <= MOST_BLOCKERS_WITHOUT_A_TREE ||
-           luar_bvh_build(&ring->tree, ring->blockers, ring->blocker_count, LUAR_BVH_MAX_LEAF,
+    return ring->blocker_count <= MAX_BLOCKERS_WITHOUT_BVH ||
+           luar_bvh_build(&ring->bvh, ring->blockers, ring->blocker_count, LUAR_BVH_MAX_LEAF,
                           (luar_effort){.threads = 1}, &ignored);
 }
 
@@ -174,9 +175,9 @@ bool luar_triangulate(const luar_vec3 *positions, const uint32_t *corners, size_
                     .heap = luar_allocate(2 * count, sizeof(candidate)),
                     .blockers = luar_allocate(count, sizeof(luar_bvh_item))};
     bool ok =
-        ring.corners && ring.heap && ring.blockers && flatten(&ring, positions, corners, (uint32_t)count);
+        ring.corners && ring.heap && ring.blockers && project(&ring, positions, corners, (uint32_t)count);
     if (ok) clip_ears(&ring, corners, count, triangles);
-    luar_bvh_free(&ring.tree);
+    luar_bvh_free(&ring.bvh);
     luar_free(ring.corners);
     luar_free(ring.heap);
     luar_free(ring.blockers);

@@ -1,13 +1,13 @@
 #include "formats/models/stl.h"
 
 #include "formats/binary.h"
-#include "formats/models/mesh_draft.h"
+#include "formats/models/mesh_builder.h"
 
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, RECENT_BITS = 16 };
 
 typedef struct reader {
     luar_text *text;
-    luar_mesh_draft draft;
+    luar_mesh_builder builder;
     uint32_t *recent; /* vertices, by a hash of their position */
 } reader;
 
@@ -17,13 +17,13 @@ static bool add_corner(reader *in, luar_vec3 p) {
     memcpy(bits, &p, sizeof bits);
     uint64_t hash = (bits[0] ^ bits[1] >> 13 ^ bits[2] >> 26) * 0x9E3779B97F4A7C15U;
     uint32_t *vertex = &in->recent[hash >> (64 - RECENT_BITS)];
-    luar_mesh_draft *draft = &in->draft;
-    const luar_vec3 *seen = *vertex < draft->positions.count ? &draft->positions.items[*vertex] : NULL;
+    luar_mesh_builder *builder = &in->builder;
+    const luar_vec3 *seen = *vertex < builder->positions.count ? &builder->positions.items[*vertex] : NULL;
     if (!seen || seen->x != p.x || seen->y != p.y || seen->z != p.z) {
-        *vertex = (uint32_t)draft->positions.count;
-        if (!luar_draft_add_vertex(draft, in->text, p)) return false;
+        *vertex = (uint32_t)builder->positions.count;
+        if (!luar_builder_add_vertex(builder, in->text, p)) return false;
     }
-    return luar_draft_add_corner(draft, in->text, *vertex);
+    return luar_builder_add_corner(builder, in->text, *vertex);
 }
 
 static bool read_binary(reader *in, size_t count, size_t size) {
@@ -37,7 +37,7 @@ static bool read_binary(reader *in, size_t count, size_t size) {
         for (int i = 0; i < 12; i++) vectors[i / 3].axis[i % 3] = binary_number(&bytes, LUAR_FLOAT32);
         binary_number(&bytes, LUAR_UINT16);
         if (!add_corner(in, vectors[1]) || !add_corner(in, vectors[2]) || !add_corner(in, vectors[3]) ||
-            !luar_draft_end_polygon(&in->draft, in->text, 0))
+            !luar_builder_end_polygon(&in->builder, in->text, 0))
             return false;
     }
     return !in->text->failed;
@@ -52,13 +52,13 @@ static bool read_statement(reader *in) {
             if (!luar_text_number(text, "a number", &p.axis[axis])) return false;
         return add_corner(in, p);
     }
-    if (word_is(word, "endloop")) return luar_draft_end_polygon(&in->draft, text, 0);
+    if (word_is(word, "endloop")) return luar_builder_end_polygon(&in->builder, text, 0);
     if (word_is(word, "normal")) {
         for (int axis = 0; axis < 3; axis++) /* NaN may be written as 1.#QNAN */
             for (text_has_more(text); (unsigned char)*text->at > ' ';) text->at++;
         return true;
     }
-    if (in->draft.polygon.count > 0)
+    if (in->builder.polygon.count > 0)
         return luar_text_fail(text, "expected vertex or endloop, but found '%.*s'", WORD_QUOTED(word));
     if (word_is(word, "solid") || word_is(word, "endsolid") || word_is(word, "end") ||
         word_is(word, "color")) {
@@ -74,7 +74,7 @@ static bool read_statement(reader *in) {
 static bool read_text(reader *in) {
     while (luar_text_next_line(in->text))
         while (text_has_more(in->text) && read_statement(in)) continue;
-    if (in->draft.polygon.count > 0) luar_text_fail(in->text, "the file ends in the middle of a facet");
+    if (in->builder.polygon.count > 0) luar_text_fail(in->text, "the file ends in the middle of a facet");
     return !in->text->failed;
 }
 
@@ -92,9 +92,9 @@ static bool read_either(reader *in) {
 bool luar_stl_read(luar_mesh *mesh, luar_text *text) {
     reader in = {.text = text, .recent = luar_allocate_zeroed(1 << RECENT_BITS, sizeof *in.recent)};
     bool ok = (in.recent || luar_text_out_of_memory(text)) && read_either(&in) &&
-              (in.draft.corners.count > 0 || luar_text_fail(text, "the file has no facets")) &&
-              luar_draft_finish(&in.draft, text, 1, mesh);
-    luar_draft_free(&in.draft);
+              (in.builder.corners.count > 0 || luar_text_fail(text, "the file has no facets")) &&
+              luar_builder_finish(&in.builder, text, 1, mesh);
+    luar_builder_free(&in.builder);
     luar_free(in.recent);
     return ok;
 }

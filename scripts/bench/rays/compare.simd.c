@@ -1,5 +1,5 @@
-/* The runners take turns to trace all the waves. Each wave is first put in the cache, in the runner's own
- * layout, as it would be in a renderer, and only the tracing is timed. */
+/* luar and each of Embree's methods take turns to trace all the waves. Each wave is first put in the cache,
+ * in their own layout, as it would be in a renderer, and only the tracing is timed. */
 #include "../clock.h"
 #include "embree.h"
 #include "shading/surface.h"
@@ -9,18 +9,18 @@ static const embree_method METHODS[] = {
     {1, false, false}, {8, false, false}, {8, true, false}, {16, false, false}, {16, true, false},
     {1, false, true},  {8, false, true},  {8, true, true},  {16, false, true},  {16, true, true},
 };
-enum { METHOD_COUNT = sizeof METHODS / sizeof *METHODS, LUAR = METHOD_COUNT, RUNNERS };
+enum { METHOD_COUNT = sizeof METHODS / sizeof *METHODS, LUAR = METHOD_COUNT, CANDIDATES };
 
-#define HOPELESS 1.5   /* a method that is this much slower than Embree's best drops out */
+#define CUTOFF 1.5     /* a method that is this much slower than Embree's best drops out */
 #define AGREEMENT 1e-3 /* in the distance of a hit */
 
-typedef struct track {
+typedef struct bench_state {
     ray rays[WAVE_VECTORS];
     hit_record hits[WAVE_VECTORS];
     tracer *tracer;
     embree *embree;
     double clock_cost;
-} track;
+} bench_state;
 
 static double clock_cost(void) {
     double least = INFINITY;
@@ -32,7 +32,7 @@ static double clock_cost(void) {
 }
 
 /* Copies the vectors that hold a ray, as the renderer would have them, and notes where each chunk ends. */
-static int load_wave(track *t, const wave *w, int ends[WAVE / CHUNK]) {
+static int load_wave(bench_state *t, const wave *w, int ends[WAVE / CHUNK]) {
     int vectors = 0;
     for (int i = 0; i < WAVE_VECTORS; i++) {
         if (vany(ray_is_active(&w->rays[i]))) t->rays[vectors++] = w->rays[i];
@@ -41,17 +41,17 @@ static int load_wave(track *t, const wave *w, int ends[WAVE / CHUNK]) {
     return vectors;
 }
 
-static void cast_by_chunks(track *t, const int ends[WAVE / CHUNK]) {
+static void cast_by_chunks(bench_state *t, const int ends[WAVE / CHUNK]) {
     for (int i = 0, first = 0; i < WAVE / CHUNK; first = ends[i++])
         if (ends[i] > first) trace_shadows(t->tracer, &t->rays[first], ends[i] - first, COHERENT, true);
 }
 
-static double run(track *t, int runner, const wave *w, ray_kind kind) {
+static double run(bench_state *t, int candidate, const wave *w, ray_kind kind) {
     int ends[WAVE / CHUNK], vectors = load_wave(t, w, ends);
     if (vectors == 0) return 0;
-    if (runner != LUAR) embree_load(t->embree, t->rays, vectors, METHODS[runner]);
+    if (candidate != LUAR) embree_load(t->embree, t->rays, vectors, METHODS[candidate]);
     double start = thread_seconds();
-    if (runner != LUAR)
+    if (candidate != LUAR)
         embree_trace(t->embree, kind == SHADOW_RAYS);
     else if (kind == SHADOW_RAYS)
         cast_by_chunks(t, ends);
@@ -60,7 +60,7 @@ static double run(track *t, int runner, const wave *w, ray_kind kind) {
     return thread_seconds() - start - t->clock_cost;
 }
 
-static void cross_check(track *t, int method, const wave *w, ray_kind kind, race_result *result) {
+static void cross_check(bench_state *t, int method, const wave *w, ray_kind kind, comparison_result *result) {
     run(t, method, w, kind);
     run(t, LUAR, w, kind);
     for (size_t i = 0, vector = 0; i < WAVE_VECTORS; i++) {
@@ -77,42 +77,43 @@ static void cross_check(track *t, int method, const wave *w, ray_kind kind, race
     }
 }
 
-static race_result race_waves(track *t, const wave_list *waves, ray_kind kind, int rounds) {
-    double(*least)[RUNNERS] = luar_allocate((size_t)waves->count, sizeof *least), totals[RUNNERS] = {0};
+static comparison_result compare_waves(bench_state *t, const wave_list *waves, ray_kind kind, int rounds) {
+    double(*least)[CANDIDATES] = luar_allocate((size_t)waves->count, sizeof *least), totals[CANDIDATES] = {0};
     for (int method = 0; method < METHOD_COUNT; method++)
         if (!embree_can_use(t->embree, METHODS[method])) totals[method] = INFINITY;
     int best = 0;
     for (int round = 0; round < rounds; round++) {
-        for (int runner = 0; runner < RUNNERS; runner++) {
-            double hopeless = (round == 1 ? 2 * HOPELESS : HOPELESS) * totals[best]; /* one round is noisy */
-            if (isinf(totals[runner]) || (runner != LUAR && round > 0 && totals[runner] > hopeless)) continue;
-            totals[runner] = 0;
+        for (int candidate = 0; candidate < CANDIDATES; candidate++) {
+            double cutoff = (round == 1 ? 2 * CUTOFF : CUTOFF) * totals[best]; /* one round is noisy */
+            if (isinf(totals[candidate]) || (candidate != LUAR && round > 0 && totals[candidate] > cutoff))
+                continue;
+            totals[candidate] = 0;
             for (int i = 0; i < waves->count; i++) {
-                double seconds = run(t, runner, &waves->items[i], kind);
-                least[i][runner] = round == 0 ? seconds : fmin(least[i][runner], seconds);
-                totals[runner] += least[i][runner];
+                double seconds = run(t, candidate, &waves->items[i], kind);
+                least[i][candidate] = round == 0 ? seconds : fmin(least[i][candidate], seconds);
+                totals[candidate] += least[i][candidate];
             }
         }
         for (int method = 0; method < METHOD_COUNT; method++)
             if (totals[method] < totals[best]) best = method;
     }
     luar_free(least);
-    race_result result = {
+    comparison_result result = {
         .luar_seconds = totals[LUAR], .embree_seconds = totals[best], .method = METHODS[best]};
     for (int i = 0; i < waves->count; i++) cross_check(t, best, &waves->items[i], kind, &result);
     return result;
 }
 
-race_function race KERNEL(race);
-void race(const race_def *def, race_result results[RAY_KINDS]) {
-    track *t = luar_allocate(1, sizeof *t);
+comparison_function compare_rays KERNEL(compare_rays);
+void compare_rays(const comparison_def *def, comparison_result results[RAY_KINDS]) {
+    bench_state *t = luar_allocate(1, sizeof *t);
     t->tracer = tracer_create(def->world, NULL);
     t->embree = embree_create(def->world, t->tracer);
     t->clock_cost = clock_cost();
     wave_list lists[RAY_KINDS];
     make_waves(def, t->tracer, lists);
     for (ray_kind kind = 0; kind < RAY_KINDS; kind++) {
-        results[kind] = race_waves(t, &lists[kind], kind, def->rounds);
+        results[kind] = compare_waves(t, &lists[kind], kind, def->rounds);
         luar_free(lists[kind].items);
     }
     embree_destroy(t->embree);

@@ -1,16 +1,16 @@
-#include "canvas/expose.h"
+#include "canvas/blit.h"
 #include "bindings/pictures/image.h"
 #include "bindings/screen/canvas.h"
 #include "bindings/system.h"
 
 /* Takes a frame, an image, an opacity, and the `isa` and `threads` to work with. */
-static int l_expose(lua_State *L) {
+static int l_blit(lua_State *L) {
     luar_frame *frame = luar_check_frame(L, 1);
     const luar_image *image = luar_check_image(L, 2);
     luaL_argcheck(L, image->width <= frame->width && image->height <= frame->height, 2, "too large");
     double opacity = 1;
-    luar_check(L, 3, "expose", "the opacity", luar_read_fraction, &opacity);
-    luar_expose(frame, image, (float)opacity, luar_check_effort(L, 4));
+    luar_check(L, 3, "blit", "the opacity", luar_read_fraction, &opacity);
+    luar_blit(frame, image, (float)opacity, luar_check_effort(L, 4));
     return 0;
 }
 
@@ -23,8 +23,8 @@ static int l_cells_from_frame(lua_State *L) {
     return 0;
 }
 
-void luar_bind_expose(lua_State *L) {
+void luar_bind_blit(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"expose", l_expose}, {"cells_from_frame", l_cells_from_frame}, {NULL, NULL}};
+        {"blit", l_blit}, {"cells_from_frame", l_cells_from_frame}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

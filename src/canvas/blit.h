@@ -1,12 +1,12 @@
-/* Puts a rendered picture onto what a screen shows. */
-#ifndef LUAR_EXPOSE_H
-#define LUAR_EXPOSE_H
+/* Copies a rendered image to a frame or to cells, converting to sRGB and scaling up. */
+#ifndef LUAR_BLIT_H
+#define LUAR_BLIT_H
 #include "canvas/canvas.h"
 #include "formats/images/image.h"
 
-/* Stretches an opaque image, no larger than the frame, over the whole of it. An `opacity` below 1 leaves some
- * of what was there. */
-void luar_expose(luar_frame *frame, const luar_image *image, float opacity, luar_effort effort);
+/* Stretches an opaque image, no larger than the frame, over the whole of it. An `opacity` below 1 blends it
+ * with the frame. */
+void luar_blit(luar_frame *frame, const luar_image *image, float opacity, luar_effort effort);
 /* Two pixels to a cell, from a frame as wide as the cells and twice as high. */
 void luar_cells_from_frame(luar_cells *cells, const luar_frame *frame);
 

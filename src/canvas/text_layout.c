@@ -1,9 +1,9 @@
-#include "canvas/lettering.h"
+#include "canvas/text_layout.h"
 
 enum { REPLACEMENT = 0xfffd, ELLIPSIS = 0x2026, LAST_CODE = 0x10ffff };
 static const float SLACK = 0.01F; /* so that text fits the width that it was measured to have */
 
-static uint32_t decode(luar_lettering *line) {
+static uint32_t decode(luar_text_layout *line) {
     static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
     uint32_t lead = (uint8_t)*line->next++;
     if (lead < 0x80) return lead;
@@ -17,7 +17,7 @@ static uint32_t decode(luar_lettering *line) {
     return code >= SMALLEST[tail] && code <= LAST_CODE ? code : REPLACEMENT;
 }
 
-static void set(luar_lettering *line, uint32_t code, int columns) {
+static void advance(luar_text_layout *line, uint32_t code, int columns) {
     luar_spacing spacing = {0, (float)(columns * LUAR_CELL_WIDTH)};
     float scale = line->in_cells ? 1 : line->size;
     if (!line->in_cells) spacing = luar_font_spacing(line->font, line->bold, line->code, code);
@@ -26,45 +26,45 @@ static void set(luar_lettering *line, uint32_t code, int columns) {
     line->pen = line->x + spacing.advance * scale;
 }
 
-bool luar_lettering_step(luar_lettering *line) {
+bool luar_text_layout_step(luar_text_layout *line) {
     while (line->next < line->end) {
         uint32_t code = decode(line);
         if (code == '\t' || code == '\n' || code == '\r') code = ' ';
         int columns = luar_font_columns(code);
         if (columns == 0) continue;
-        set(line, columns > 0 ? code : REPLACEMENT, columns > 0 ? columns : 1);
+        advance(line, columns > 0 ? code : REPLACEMENT, columns > 0 ? columns : 1);
         return true;
     }
     if (!line->ellipsis) return false;
     line->ellipsis = false;
-    set(line, ELLIPSIS, 1);
+    advance(line, ELLIPSIS, 1);
     return true;
 }
 
-void luar_lettering_fill(luar_lettering *line, float width) {
-    luar_lettering ahead = *line;
-    while (luar_lettering_step(&ahead)) {
+void luar_text_layout_fill(luar_text_layout *line, float width) {
+    luar_text_layout ahead = *line;
+    while (luar_text_layout_step(&ahead)) {
         if (ahead.pen > width + SLACK) return;
         *line = ahead;
     }
     line->next = line->end;
 }
 
-luar_lettering luar_lettering_of(const luar_drawing *drawing, const luar_mark *mark, luar_font *font,
-                                 bool in_cells) {
-    const char *text = drawing->letters.items + mark->text.start;
-    luar_lettering line = {
-        font, in_cells, mark->text.bold, mark->text.size, text, .end = text + mark->text.length};
-    luar_lettering trial = line;
-    luar_lettering_fill(&trial, mark->width);
+luar_text_layout luar_text_layout_of(const luar_draw_list *drawing, const luar_draw_command *command,
+                                     luar_font *font, bool in_cells) {
+    const char *text = drawing->strings.items + command->text.start;
+    luar_text_layout line = {
+        font, in_cells, command->text.bold, command->text.size, text, .end = text + command->text.length};
+    luar_text_layout trial = line;
+    luar_text_layout_fill(&trial, command->width);
     if (trial.next == trial.end) {
-        line.pen = (mark->width - trial.pen) * mark->text.align;
+        line.pen = (command->width - trial.pen) * command->text.align;
         return line;
     }
     trial = line;
-    set(&trial, ELLIPSIS, 1);
-    line.ellipsis = trial.pen <= mark->width + SLACK;
-    luar_lettering_fill(&trial, mark->width);
+    advance(&trial, ELLIPSIS, 1);
+    line.ellipsis = trial.pen <= command->width + SLACK;
+    luar_text_layout_fill(&trial, command->width);
     line.end = trial.next;
     return line;
 }

@@ -1,4 +1,4 @@
-#include "canvas/expose.h"
+#include "canvas/blit.h"
 #include "math/simd.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@ luar_row_mixer mix_rows KERNEL(mix_rows);
 
 typedef uint16_t vhalves __attribute__((vector_size(4 * LANES)));
 
-/* Each 16-bit half holds two channels, which take turns in it. */
+/* Each 16-bit half holds two channels, which are mixed one after the other. */
 INLINE vint mix_pixels(vint first, vint second, vint weight) {
     vhalves a = (vhalves)first, b = (vhalves)second, of_b = (vhalves)(weight | weight << 16),
             of_a = 256 - of_b;

@@ -1,4 +1,4 @@
---- Many instances, and shapes that boxes fit badly.
+--- Many instances, and shapes with loose bounding boxes.
 local luar = require "luar"
 local scatter = require "scaling.scatter"
 

@@ -1,4 +1,4 @@
-#include "platform/graphics.h"
+#include "platform/kitty_graphics.h"
 
 #include "base/memory.h"
 #include "platform/tty.h"
@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 3072, LONGEST_HEADER = 160, PATIENCE_MILLISECONDS = 200 };
+enum { CHUNK_BYTES = 3072, LONGEST_HEADER = 160, TIMEOUT_MILLISECONDS = 200 };
 
 static size_t size_of(const luar_frame *frame) { return 4 * (size_t)frame->width * (size_t)frame->height; }
 
@@ -45,14 +45,14 @@ static void send(const luar_frame *frame, const char *keys, const char *medium, 
 /* The terminal removes the object once it is read, so waiting for that keeps us a frame ahead at most. */
 static int create_shared(const char *name) {
     for (int waited = 0;; waited++) {
-        if (waited == PATIENCE_MILLISECONDS) shm_unlink(name);
+        if (waited == TIMEOUT_MILLISECONDS) shm_unlink(name);
         int object = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
-        if (object >= 0 || errno != EEXIST || waited == PATIENCE_MILLISECONDS) return object;
+        if (object >= 0 || errno != EEXIST || waited == TIMEOUT_MILLISECONDS) return object;
         usleep(1000);
     }
 }
 
-bool luar_graphics_share(const luar_frame *frame, const char *keys) {
+bool luar_kitty_share(const luar_frame *frame, const char *keys) {
     const char *name = luar_tty_shared_name();
     int object = create_shared(name);
     if (object < 0) return false;
@@ -62,7 +62,7 @@ bool luar_graphics_share(const luar_frame *frame, const char *keys) {
     return written;
 }
 
-bool luar_graphics_stream(const luar_frame *frame, const char *keys) {
+bool luar_kitty_stream(const luar_frame *frame, const char *keys) {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     size_t room = libdeflate_zlib_compress_bound(NULL, size_of(frame));
     uint8_t *packed = luar_allocate(room, 1);
