@@ -40,10 +40,10 @@ static void evaluate(const walk *w, const luar_program *program, const ray *rays
 }
 
 /* How near zero the field must be to count as the surface. Bounds may be far larger than the solid, so they
- * only cap it, at `coarsest`. It follows the point's distance from the field's origin or from the ray's,
- * whichever is less, and is never finer than floats can resolve. */
+ * only cap it, at `coarsest`. It follows the point's distance from the field's origin, or a few times the way
+ * that the ray has come if that is less, and is never finer than floats can resolve. */
 INLINE vfloat tolerance_at(const ray *r, vfloat t, float coarsest) {
-    vfloat length = vmin(v3_magnitude(v3_along(r->origin, r->direction, t)), t);
+    vfloat length = vmin(v3_magnitude(v3_along(r->origin, r->direction, t)), 4 * t);
     return vmax(vmin(PRECISION * length, coarsest),
                 vmax(LUAR_ROUNDING * vmax(v3_magnitude(r->origin), t), 0x1p-32F * coarsest));
 }
