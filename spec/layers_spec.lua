@@ -4,7 +4,7 @@ local shell = require "spec.support.shell"
 
 --- Headers that the page lets one lower folder read.
 local READ_FROM_BELOW = {
-  ["sim/water.h"] = "geometry", ["sim/fluid.h"] = "geometry",
+  ["sim/water/water.h"] = "geometry", ["sim/fluid/fluid.h"] = "geometry",
 }
 
 --- The row of each name in the first column of a table.

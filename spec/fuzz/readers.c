@@ -51,10 +51,10 @@ bool fuzz_stl(luar_text *text) {
 }
 
 bool fuzz_points(luar_text *text) {
-    luar_cloud cloud = {0};
-    bool ok = luar_points_read(&cloud, text, (const char *const[3]){NULL});
-    if (ok && !luar_cloud_prepare(&cloud, EFFORT, text->error)) abort();
-    luar_cloud_free(&cloud);
+    luar_sphere_set sphere_set = {0};
+    bool ok = luar_points_read(&sphere_set, text, (const char *const[3]){NULL});
+    if (ok && !luar_sphere_set_prepare(&sphere_set, EFFORT, text->error)) abort();
+    luar_sphere_set_free(&sphere_set);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef LUAR_SYSTEM_H
 #define LUAR_SYSTEM_H
 #include "bindings/values.h"
-#include "geometry/bvh.h"
+#include "geometry/bvh/bvh.h"
 
 /* Every core, and the instruction set that LUAR_ISA names or else the widest. */
 luar_effort luar_default_effort(lua_State *L);

@@ -1,7 +1,7 @@
 /* Decimal numbers, several times faster than strtod and independent of the locale. Up to 15 digits are
  * rounded correctly, and more are within two roundings. */
 #include "formats/text.h"
-#include "geometry/bvh.h"
+#include "geometry/bvh/bvh.h"
 
 enum { EXACT_POWERS = 22, WHOLE_DIGITS = 19 };
 

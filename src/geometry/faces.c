@@ -1,6 +1,6 @@
 #include "geometry/faces.h"
-#include "geometry/carve.h"
-#include "geometry/gather.h"
+#include "geometry/csg/classify.h"
+#include "geometry/csg/evaluate.h"
 #include "geometry/operands.h"
 #include "geometry/primitive.h"
 
@@ -23,7 +23,7 @@ luar_placement luar_placement_enter(const luar_placement *outer, const luar_shap
 bool luar_shape_faces(const luar_shape *shape, const luar_placement *outer, luar_face_visitor *visit,
                       void *context, luar_error *error) {
     if (shape_is_compound(shape) && shape->kind != LUAR_SHAPE_GROUP)
-        return luar_carve(shape, outer, visit, context, error);
+        return luar_csg_evaluate(shape, outer, visit, context, error);
     luar_placement placement = luar_placement_enter(outer, shape);
     if (shape_is_wrapper(shape))
         return luar_shape_faces(((const luar_wrapper *)shape)->inner, &placement, visit, context, error);
@@ -37,17 +37,17 @@ bool luar_shape_faces(const luar_shape *shape, const luar_placement *outer, luar
 
 bool luar_shape_region(const luar_shape *shape, const luar_placement *outer, luar_region_visitor *visit,
                        void *context, luar_error *error) {
-    luar_node root;
+    luar_csg_node root;
     luar_region out = {0}, scratch = {0};
-    bool ok = luar_tree_build(&root, shape, outer, error);
+    bool ok = luar_csg_build(&root, shape, outer, error);
     if (ok) {
-        luar_gatherer g = {&out, &scratch, {.box = box_everything()}, box_empty(), NULL};
-        luar_cover cover = luar_gather_solid(&g, &root);
+        luar_classifier g = {&out, &scratch, {.box = box_everything()}, box_empty(), NULL};
+        luar_cover cover = luar_classify_solid(&g, &root);
         luar_term constant = {.kind = cover == LUAR_EVERYWHERE ? LUAR_TERM_ALL : LUAR_TERM_ANY, .size = 1};
         ok = out.out_of_memory ? luar_out_of_memory(error)
                                : visit(context, cover == LUAR_PARTLY ? out.terms.items : &constant, error);
     }
-    luar_tree_free(&root);
+    luar_csg_free(&root);
     luar_free(out.terms.items);
     return ok;
 }

@@ -1,5 +1,5 @@
-/* Turns shapes into faces: simple surfaces, each with the test of where it is on its solid's boundary.
- * So the tracer sees small, tight boxes, and never a list of intervals. */
+/* Turns shapes into faces: simple surfaces, each with a clip region that says where it is on its solid's
+ * boundary. CSG is thus evaluated once, before tracing, and rays see tight boxes and no interval lists. */
 #ifndef LUAR_FACES_H
 #define LUAR_FACES_H
 #include "base/error.h"
@@ -10,7 +10,7 @@ typedef enum luar_term_kind {
     LUAR_TERM_ANY,
     LUAR_TERM_ODD, /* inside an odd number of them */
     LUAR_TERM_QUADRIC,
-    LUAR_TERM_BODY, /* a torus, closed mesh, cloud, field or water */
+    LUAR_TERM_BODY, /* a solid whose surface is not made of quadrics */
 } luar_term_kind;
 
 /* A region of space is an array of terms in prefix order: an operator, then each of its operands. */
@@ -39,7 +39,7 @@ luar_placement luar_placement_at(const luar_affine *to_world);
 /* Takes in the shape's own material and, for a moved shape, its transform. */
 luar_placement luar_placement_enter(const luar_placement *outer, const luar_shape *shape);
 
-/* How a point q = to_chart(p) gives u and v. Angles go round y, as a fraction of a turn. */
+/* The uv parameterization: how q = to_chart(p) gives u and v. Angles are about y, in turns. */
 typedef enum luar_chart {
     LUAR_CHART_FLAT,     /* q.x and q.y */
     LUAR_CHART_CYLINDER, /* the angle, and q.y */
@@ -47,12 +47,12 @@ typedef enum luar_chart {
     LUAR_CHART_TORUS,    /* the angle, and that round the tube, whose centre line has radius 1 */
 } luar_chart;
 
-/* The space between two heights and two distances from the y axis. */
-typedef struct luar_washer {
+/* A thick annulus: the space between two heights and two distances from the y axis. */
+typedef struct luar_annulus {
     float low, high, inner, outer;
-} luar_washer;
+} luar_annulus;
 
-/* All in world coordinates. The pointers last only as long as the call that shows the face. */
+/* All in world coordinates. The pointers are valid only during the visitor's call. */
 typedef struct luar_face {
     luar_term surface;     /* a quadric or a body, open meshes too; the outward normal leaves this region */
     const luar_term *clip; /* the face is the part of the surface in this region; NULL for all of it */
@@ -64,16 +64,17 @@ typedef struct luar_face {
     luar_placement placement; /* of the shape that it came from, with the material that the face has */
     luar_chart chart;
     luar_affine to_chart;
-    luar_washer band; /* around a lathe's wall, in the chart's coordinates; else all zeros */
+    luar_annulus band; /* around a lathe's wall, in the chart's coordinates; else all zeros */
 } luar_face;
 
 typedef bool luar_face_visitor(void *context, const luar_face *face, luar_error *error);
 typedef bool luar_region_visitor(void *context, const luar_term *region, luar_error *error);
 
-/* Shows each face of the shape, always in the same order. `outer` has not yet entered the shape. */
+/* Visits each face of the shape, always in the same order. `outer` does not yet include the shape's own
+ * transform and material. */
 bool luar_shape_faces(const luar_shape *shape, const luar_placement *outer, luar_face_visitor *visit,
                       void *context, luar_error *error);
-/* Shows the region that the shape fills, once. */
+/* Calls `visit` once, with the region that the shape fills. */
 bool luar_shape_region(const luar_shape *shape, const luar_placement *outer, luar_region_visitor *visit,
                        void *context, luar_error *error);
 /* The material that fills the shape: its first operand's. */

@@ -26,7 +26,7 @@ static double limited(double slope, double by_secant) {
     return fmin(fmax(slope, fmin(0, 2 * by_secant)), fmax(0, 2 * by_secant));
 }
 
-/* That of the one quadric through the point and its neighbours, so that spheres and cones come out true. */
+/* The slope of the quadric through the point and its neighbours, so that spheres and cones are exact. */
 static double smooth_slope(profile p, ptrdiff_t point) {
     double before = secant(p, point - 1), after = secant(p, point);
     double share = rise(p, point - 1) / (rise(p, point - 1) + rise(p, point));
@@ -78,7 +78,7 @@ static void add_outline(luar_lathe *lathe, profile p) {
     add_band(lathe, last, is_ring ? first : (luar_profile_point){0, last.y}, 0, 0);
 }
 
-/* Over pi, and negative when the bands run the wrong way. */
+/* The volume divided by pi. It is negative when the bands run the wrong way. */
 static double volume(const luar_lathe *lathe) {
     double sum = 0;
     for (const luar_band *band = lathe->bands; band < lathe->bands + lathe->count; band++) {

@@ -77,8 +77,8 @@ bool luar_motion_between(const luar_shape *from, const luar_shape *to, luar_affi
     return true;
 }
 
-/* Takes `a` halfway to `b`. Gives the greatest change, leaving out the translation, which follows
- * the rest. */
+/* Takes `a` halfway to `b`. Returns the greatest change, leaving out the translation, which follows the
+ * rest. */
 static double average(luar_affine *a, const luar_affine *b) {
     double change = 0;
     for (int i = 0; i < 3; i++) {

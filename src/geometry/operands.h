@@ -1,4 +1,4 @@
-/* How shapes hold other shapes. */
+/* Helpers for shapes that contain other shapes. */
 #ifndef LUAR_OPERANDS_H
 #define LUAR_OPERANDS_H
 #include "geometry/shape.h"
@@ -8,7 +8,7 @@ static inline bool shape_is_wrapper(const luar_shape *shape) {
 }
 static inline bool shape_is_compound(const luar_shape *shape) { return shape->kind >= LUAR_SHAPE_GROUP; }
 
-/* Whether a member is more of the same run of one operator. Runs have no limit of length, so nothing may walk
+/* Whether a member continues a chain of the same operator. Chains have no length limit, so never traverse
  * them by recursion. */
 static inline bool compound_continues_into(const luar_compound *compound, size_t member) {
     luar_shape_kind kind = compound->shape.kind;
@@ -23,8 +23,8 @@ static inline bool compound_inverts(const luar_compound *compound, size_t member
            (compound->shape.kind == LUAR_SHAPE_DIFFERENCE && member > 0);
 }
 
-/* The member to go on into without recursing. With the largest chosen, the others nest only so deep. */
-static inline size_t compound_trunk(const luar_compound *compound) {
+/* The member to descend into by iteration. Choosing the largest bounds the recursion depth of the others. */
+static inline size_t compound_largest_member(const luar_compound *compound) {
     size_t largest = 0;
     for (size_t i = 1; i < compound->count; i++)
         if (!compound_inverts(compound, i) &&

@@ -1,18 +1,18 @@
 #include "geometry/primitive.h"
-#include "geometry/extent.h"
-#include "geometry/factor.h"
+#include "geometry/csg/clip_bounds.h"
+#include "geometry/csg/factor.h"
 #include "geometry/frame.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 #include "geometry/revolution.h"
 
-typedef struct showing {
+typedef struct face_output {
     luar_face face;
     luar_face_visitor *visit;
     void *context;
     luar_error *error;
-} showing;
+} face_output;
 
-static bool show(showing *s, luar_chart chart, const luar_affine *to_chart) {
+static bool emit(face_output *s, luar_chart chart, const luar_affine *to_chart) {
     s->face.chart = chart;
     s->face.to_chart = *to_chart;
     return box_is_empty(s->face.bounds) || s->visit(s->context, &s->face, s->error);
@@ -30,13 +30,13 @@ static luar_quadric unit_sphere(const luar_frame *frame) {
     return frame_quadric(frame, (luar_quadric){.xx = 1, .yy = 1, .zz = 1, .c = -1});
 }
 
-static bool show_sphere(showing *s, const luar_sphere *sphere) {
+static bool emit_sphere(face_output *s, const luar_sphere *sphere) {
     luar_frame frame = sphere_frame(sphere, &s->face.placement.to_world);
     luar_vec3 center = affine_column(&frame.to_world, 3), half;
     for (int i = 0; i < 3; i++) half.axis[i] = vec3_length(affine_row(&frame.to_world, i));
     s->face.surface = term_of(unit_sphere(&frame));
     s->face.bounds = (luar_box){vec3_sub(center, half), vec3_add(center, half)};
-    return show(s, LUAR_CHART_SPHERE, &frame.from_world);
+    return emit(s, LUAR_CHART_SPHERE, &frame.from_world);
 }
 
 /* Writes the pair of planes that hold one coordinate of a frame between 0 and 1. */
@@ -47,7 +47,7 @@ static void unit_slab(luar_term pair[2], const luar_frame *frame, int axis, luar
     }
 }
 
-static bool show_parallelogram(showing *s, luar_vec3 corner, luar_vec3 u, luar_vec3 v) {
+static bool emit_parallelogram(face_output *s, luar_vec3 corner, luar_vec3 u, luar_vec3 v) {
     const luar_affine *to_world = &s->face.placement.to_world;
     u = affine_direction(to_world, u);
     v = affine_direction(to_world, v);
@@ -64,12 +64,12 @@ static bool show_parallelogram(showing *s, luar_vec3 corner, luar_vec3 u, luar_v
     s->face.clip = edges;
     s->face.bounds = luar_affine_box(&axes, (luar_box){vec3_all(0), vec3(1, 1, 0)});
     s->face.is_parallelogram = true;
-    bool ok = show(s, LUAR_CHART_FLAT, &frame.from_world);
+    bool ok = emit(s, LUAR_CHART_FLAT, &frame.from_world);
     s->face.clip = NULL;
     return ok;
 }
 
-static bool show_box(showing *s, const luar_cuboid *box) {
+static bool emit_box(face_output *s, const luar_cuboid *box) {
     /* The u and v of each face: seen from outside, a picture on the four walls stands upright. */
     static const luar_vec3 sides[6][2] = {{{{0, 0, -1}}, {{0, 1, 0}}}, {{{0, 0, 1}}, {{0, 1, 0}}},
                                           {{{1, 0, 0}}, {{0, 0, -1}}}, {{{1, 0, 0}}, {{0, 0, 1}}},
@@ -78,7 +78,7 @@ static bool show_box(showing *s, const luar_cuboid *box) {
     for (int i = 0; i < 6; i++) {
         luar_vec3 u = sides[i][0], v = sides[i][1], to_corner = vec3_sub(vec3_cross(u, v), vec3_add(u, v));
         luar_vec3 corner = vec3_along(box->center, affine_direction(&stretch, to_corner), 0.5);
-        if (!show_parallelogram(s, corner, affine_direction(&stretch, u), affine_direction(&stretch, v)))
+        if (!emit_parallelogram(s, corner, affine_direction(&stretch, u), affine_direction(&stretch, v)))
             return false;
     }
     return true;
@@ -96,14 +96,14 @@ static luar_frame plane_frame(const luar_plane *plane, const luar_affine *to_wor
     return frame_about(to_world, vec3_unit(plane->normal), plane->point);
 }
 
-static bool show_plane(showing *s, const luar_plane *plane) {
+static bool emit_plane(face_output *s, const luar_plane *plane) {
     static const luar_affine lay_flat = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}};
     luar_frame frame = plane_frame(plane, &s->face.placement.to_world);
     luar_affine to_chart = luar_affine_multiply(&lay_flat, &frame.from_world);
     s->face.surface = term_of(frame_plane(&frame, vec3_all(0), 1, 1));
     s->face.bounds = luar_affine_box(&frame.to_world,
                                      (luar_box){vec3(-INFINITY, 0, -INFINITY), vec3(INFINITY, 0, INFINITY)});
-    return show(s, LUAR_CHART_FLAT, &to_chart);
+    return emit(s, LUAR_CHART_FLAT, &to_chart);
 }
 
 static luar_cover write_quadric(luar_region *out, const luar_quadric_shape *shape,
@@ -117,25 +117,25 @@ static luar_cover write_quadric(luar_region *out, const luar_quadric_shape *shap
     return cover;
 }
 
-static bool show_sheet(showing *s, const luar_term *surface, const luar_term *clip) {
+static bool emit_surface(face_output *s, const luar_term *surface, const luar_term *clip) {
     luar_affine to_local = luar_affine_inverse(&s->face.placement.to_world);
     s->face.surface = *surface;
     s->face.clip = clip;
-    s->face.bounds = luar_extent(surface, clip, box_everything());
-    return show(s, box_is_finite(s->face.bounds) ? LUAR_CHART_SPHERE : LUAR_CHART_CYLINDER, &to_local);
+    s->face.bounds = luar_clip_bounds(surface, clip, box_everything());
+    return emit(s, box_is_finite(s->face.bounds) ? LUAR_CHART_SPHERE : LUAR_CHART_CYLINDER, &to_local);
 }
 
 /* Where one of two crossed planes passes the other, it turns to face the other way. */
-static bool show_crossed_planes(showing *s, luar_term planes[2]) {
+static bool emit_crossed_planes(face_output *s, luar_term planes[2]) {
     for (int half = 0; half < 4; half++) {
         luar_term surface = planes[half / 2], clip = planes[1 - half / 2];
         luar_term_invert(half % 2 ? &surface : &clip);
-        if (!show_sheet(s, &surface, &clip)) return false;
+        if (!emit_surface(s, &surface, &clip)) return false;
     }
     return true;
 }
 
-static bool show_quadric(showing *s, const luar_quadric_shape *shape) {
+static bool emit_quadric(face_output *s, const luar_quadric_shape *shape) {
     luar_region parts = {0};
     luar_cover cover = write_quadric(&parts, shape, &s->face.placement.to_world);
     luar_term *terms = parts.terms.items;
@@ -143,47 +143,47 @@ static bool show_quadric(showing *s, const luar_quadric_shape *shape) {
     if (cover != LUAR_PARTLY)
         ok = !parts.out_of_memory || luar_out_of_memory(s->error);
     else if (terms->kind == LUAR_TERM_QUADRIC)
-        ok = show_sheet(s, terms, NULL);
+        ok = emit_surface(s, terms, NULL);
     else if (terms->kind == LUAR_TERM_ODD)
-        ok = show_crossed_planes(s, terms + 1);
+        ok = emit_crossed_planes(s, terms + 1);
     else
-        ok = show_sheet(s, terms + 1, NULL) && show_sheet(s, terms + 2, NULL);
+        ok = emit_surface(s, terms + 1, NULL) && emit_surface(s, terms + 2, NULL);
     luar_free(terms);
     return ok;
 }
 
-static bool show_body(showing *s, const luar_shape *shape) {
+static bool emit_body(face_output *s, const luar_shape *shape) {
     const luar_affine *to_world = &s->face.placement.to_world;
     s->face.surface = luar_body_of(shape, to_world);
     s->face.bounds = luar_body_box(&s->face.surface);
     if (shape->kind == LUAR_SHAPE_TORUS) {
         const luar_torus *torus = (const luar_torus *)shape;
         luar_frame frame = scaled_frame(to_world, vec3_all(torus->major), torus->center);
-        return show(s, LUAR_CHART_TORUS, &frame.from_world);
+        return emit(s, LUAR_CHART_TORUS, &frame.from_world);
     }
-    if (shape->kind == LUAR_SHAPE_FIELD) {
-        luar_frame frame =
-            scaled_frame(to_world, vec3_all(1), box_center(((const luar_field *)shape)->bounds));
-        return show(s, LUAR_CHART_SPHERE, &frame.from_world);
+    if (shape->kind == LUAR_SHAPE_SDF) {
+        luar_frame frame = scaled_frame(to_world, vec3_all(1), box_center(((const luar_sdf *)shape)->bounds));
+        return emit(s, LUAR_CHART_SPHERE, &frame.from_world);
     }
     if (shape->kind == LUAR_SHAPE_MESH)
         s->face.encloses = luar_mesh_facing(((const luar_mesh_shape *)shape)->mesh) != 0;
-    return show(s, LUAR_CHART_FLAT, &s->face.surface.body.to_local);
+    return emit(s, LUAR_CHART_FLAT, &s->face.surface.body.to_local);
 }
 
 bool luar_primitive_faces(const luar_shape *shape, const luar_placement *placement, luar_face_visitor *visit,
                           void *context, luar_error *error) {
-    showing s = {{.encloses = shape->solidity != LUAR_OPEN, .placement = *placement}, visit, context, error};
+    face_output s = {
+        {.encloses = shape->solidity != LUAR_OPEN, .placement = *placement}, visit, context, error};
     const luar_quad *quad = (const luar_quad *)shape;
     switch ((luar_shape_kind)shape->kind) {
-    case LUAR_SHAPE_SPHERE: return show_sphere(&s, (const luar_sphere *)shape);
-    case LUAR_SHAPE_BOX: return show_box(&s, (const luar_cuboid *)shape);
-    case LUAR_SHAPE_PLANE: return show_plane(&s, (const luar_plane *)shape);
-    case LUAR_SHAPE_QUAD: return show_parallelogram(&s, quad->corner, quad->u, quad->v);
+    case LUAR_SHAPE_SPHERE: return emit_sphere(&s, (const luar_sphere *)shape);
+    case LUAR_SHAPE_BOX: return emit_box(&s, (const luar_cuboid *)shape);
+    case LUAR_SHAPE_PLANE: return emit_plane(&s, (const luar_plane *)shape);
+    case LUAR_SHAPE_QUAD: return emit_parallelogram(&s, quad->corner, quad->u, quad->v);
     case LUAR_SHAPE_CONE:
     case LUAR_SHAPE_LATHE: return luar_revolution_faces(shape, &s.face, visit, context, error);
-    case LUAR_SHAPE_QUADRIC: return show_quadric(&s, (const luar_quadric_shape *)shape);
-    default: return show_body(&s, shape);
+    case LUAR_SHAPE_QUADRIC: return emit_quadric(&s, (const luar_quadric_shape *)shape);
+    default: return emit_body(&s, shape);
     }
 }
 

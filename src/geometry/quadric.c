@@ -2,11 +2,11 @@
 
 double luar_quadric_value(const luar_quadric *q, luar_vec3 p) {
     luar_vec3 d = vec3_sub(p, q->center);
-    return vec3_dot(d, vec3_add(quadric_bend(q, d), quadric_linear(q))) + q->c;
+    return vec3_dot(d, vec3_add(quadric_matrix_times(q, d), quadric_linear(q))) + q->c;
 }
 
 luar_vec3 luar_quadric_gradient(const luar_quadric *q, luar_vec3 p) {
-    return vec3_along(quadric_linear(q), quadric_bend(q, vec3_sub(p, q->center)), 2);
+    return vec3_along(quadric_linear(q), quadric_matrix_times(q, vec3_sub(p, q->center)), 2);
 }
 
 static luar_quadric linear(luar_vec3 center, luar_vec3 slope, double value) {
@@ -41,17 +41,17 @@ luar_quadric luar_quadric_sum(const luar_quadric *a, const luar_quadric *b, doub
 }
 
 luar_quadric luar_quadric_slope(const luar_quadric *q, luar_vec3 direction) {
-    return linear(q->center, vec3_scale(quadric_bend(q, direction), 2),
+    return linear(q->center, vec3_scale(quadric_matrix_times(q, direction), 2),
                   vec3_dot(quadric_linear(q), direction));
 }
 
 luar_quadric luar_quadric_through(const luar_quadric *q, const luar_affine *map, luar_vec3 center) {
     luar_vec3 x = affine_column(map, 0), y = affine_column(map, 1), z = affine_column(map, 2);
-    luar_vec3 bent_x = quadric_bend(q, x), bent_y = quadric_bend(q, y);
+    luar_vec3 bent_x = quadric_matrix_times(q, x), bent_y = quadric_matrix_times(q, y);
     luar_quadric result = linear(center, affine_gradient(map, quadric_linear(q)), q->c);
     result.xx = vec3_dot(x, bent_x);
     result.yy = vec3_dot(y, bent_y);
-    result.zz = vec3_dot(z, quadric_bend(q, z));
+    result.zz = vec3_dot(z, quadric_matrix_times(q, z));
     result.xy = 2 * vec3_dot(y, bent_x);
     result.xz = 2 * vec3_dot(z, bent_x);
     result.yz = 2 * vec3_dot(z, bent_y);

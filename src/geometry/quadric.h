@@ -40,7 +40,7 @@ int luar_quadratic_roots(double a, double b, double c, double roots[2]);
 
 static inline luar_vec3 quadric_linear(const luar_quadric *q) { return vec3(q->x, q->y, q->z); }
 /* The symmetric matrix of the terms of degree two, times v. */
-static inline luar_vec3 quadric_bend(const luar_quadric *q, luar_vec3 v) {
+static inline luar_vec3 quadric_matrix_times(const luar_quadric *q, luar_vec3 v) {
     return vec3(q->xx * v.x + 0.5 * (q->xy * v.y + q->xz * v.z),
                 q->yy * v.y + 0.5 * (q->xy * v.x + q->yz * v.z),
                 q->zz * v.z + 0.5 * (q->xz * v.x + q->yz * v.y));

@@ -1,11 +1,11 @@
 #include "geometry/revolution.h"
-#include "geometry/extent.h"
+#include "geometry/csg/clip_bounds.h"
 #include "geometry/frame.h"
 #include "geometry/lathe.h"
 
 enum { CONE_BANDS = 3 };
 
-static const double WASHER_MARGIN = 1e-4; /* of a lathe's size */
+static const double ANNULUS_MARGIN = 1e-4; /* of a lathe's size */
 
 typedef struct revolution {
     luar_frame frame;
@@ -63,8 +63,8 @@ static luar_box band_bounds(const luar_frame *frame, const luar_band *band, cons
     if (bulges) from = to = fmax(from, to);
     luar_box box = box_union(circle_bounds(frame, from, band->from.y), circle_bounds(frame, to, band->to.y));
     if (!bulges) return box;
-    return box_overlap(box,
-                       luar_extent(&face->surface, face->clip, box_grown(box, 0.01 * luar_box_size(box))));
+    return box_overlap(
+        box, luar_clip_bounds(&face->surface, face->clip, box_grown(box, 0.01 * luar_box_size(box))));
 }
 
 static void make_wall(luar_face *face, luar_term clip[3], const luar_frame *frame, const luar_band *band,
@@ -81,14 +81,14 @@ static void make_wall(luar_face *face, luar_term clip[3], const luar_frame *fram
 }
 
 /* The radius is at its least and its most at the band's ends, or where its square turns. */
-static luar_washer washer_around(const luar_band *band, luar_range heights) {
+static luar_annulus annulus_around(const luar_band *band, luar_range heights) {
     double share = fmin(fmax(-band->slope / (2 * band->bend * rise(band)), 0), 1), h = share * rise(band);
     double turn = sqrt(fmax(0, band->from.radius * band->from.radius + h * (band->slope + h * band->bend)));
     double from = (band->from.y - heights.low) / (heights.high - heights.low),
            to = (band->to.y - heights.low) / (heights.high - heights.low);
-    return (luar_washer){(float)fmin(from, to), (float)fmax(from, to),
-                         (float)fmin(turn, fmin(band->from.radius, band->to.radius)),
-                         (float)fmax(turn, fmax(band->from.radius, band->to.radius))};
+    return (luar_annulus){(float)fmin(from, to), (float)fmax(from, to),
+                          (float)fmin(turn, fmin(band->from.radius, band->to.radius)),
+                          (float)fmax(turn, fmax(band->from.radius, band->to.radius))};
 }
 
 static void make_ring(luar_face *face, luar_term clip[3], const luar_frame *frame, const luar_band *band) {
@@ -123,7 +123,7 @@ bool luar_revolution_faces(const luar_shape *shape, luar_face *face, luar_face_v
         else
             make_wall(face, clip, &r.frame, band, heights);
         bool is_lathe_wall = shape->kind == LUAR_SHAPE_LATHE && rise(band) != 0;
-        face->band = is_lathe_wall ? washer_around(band, heights) : (luar_washer){0};
+        face->band = is_lathe_wall ? annulus_around(band, heights) : (luar_annulus){0};
         face->bounds = band_bounds(&r.frame, band, face);
         ok = box_is_empty(face->bounds) || visit(context, face, error);
     }
@@ -174,7 +174,7 @@ luar_cover luar_write_lathe_beside(luar_region *out, const luar_shape *shape, co
     luar_affine to_local = luar_affine_multiply(&r.frame.from_world, &from_chart);
     const double *height = to_local.m[1];
     double middle = height[1] * (wall->band.low + wall->band.high) / 2 + height[3];
-    double reach = fabs(height[1]) * ((wall->band.high - wall->band.low) / 2 + WASHER_MARGIN) +
-                   hypot(height[0], height[2]) * wall->band.outer * (1 + WASHER_MARGIN);
+    double reach = fabs(height[1]) * ((wall->band.high - wall->band.low) / 2 + ANNULUS_MARGIN) +
+                   hypot(height[0], height[2]) * wall->band.outer * (1 + ANNULUS_MARGIN);
     return write_between(out, r, fmax(local.min.y, middle - reach), fmin(local.max.y, middle + reach));
 }

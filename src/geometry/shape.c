@@ -1,6 +1,6 @@
 #include "geometry/shape.h"
 #include "geometry/lathe.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 #include "geometry/operands.h"
 
 /* Within these, no product of a few lengths overflows or vanishes. */
@@ -71,7 +71,7 @@ static bool check_quadric(const luar_quadric *q, luar_error *error) {
            luar_fail(error, "a quadric needs a term other than c");
 }
 
-static bool check_field(const luar_field *field, luar_error *error) {
+static bool check_field(const luar_sdf *field, luar_error *error) {
     luar_box box = field->bounds;
     if (!check_point(box.min, "bounds", error) || !check_point(box.max, "bounds", error)) return false;
     return (box.min.x < box.max.x && box.min.y < box.max.y && box.min.z < box.max.z) ||
@@ -162,9 +162,9 @@ bool luar_shape_finish(luar_shape *shape, luar_error *error) {
     case LUAR_SHAPE_QUADRIC: return check_quadric(&((luar_quadric_shape *)shape)->quadric, error);
     case LUAR_SHAPE_LATHE: shape->face_count = (uint32_t)((luar_lathe *)shape)->count; return true;
     case LUAR_SHAPE_MESH: shape->solidity = LUAR_SOLID_IF_MESHES_ARE; return true;
-    case LUAR_SHAPE_CLOUD:
+    case LUAR_SHAPE_SPHERE_SET:
     case LUAR_SHAPE_WATER: return true;
-    case LUAR_SHAPE_FIELD: return check_field((luar_field *)shape, error);
+    case LUAR_SHAPE_SDF: return check_field((luar_sdf *)shape, error);
     case LUAR_SHAPE_MOVED:
     case LUAR_SHAPE_PAINTED: return finish_wrapper((luar_wrapper *)shape, error);
     default: return finish_compound((luar_compound *)shape, error);

@@ -1,12 +1,12 @@
-/* Shapes as immutable plain data. The caller owns every block and keeps it alive while anything points to it.
- * Each kind's struct begins with a luar_shape.
+/* Shapes as immutable data. The caller owns every block and keeps it alive while anything points to it. Each
+ * kind's struct begins with a luar_shape.
  *
  * To make one, fill in its kind, its material and its own fields, and call luar_shape_finish. Moved and
  * painted shapes and lathes have functions of their own. A block holds nothing that needs freeing. */
 #ifndef LUAR_SHAPE_H
 #define LUAR_SHAPE_H
 #include "base/error.h"
-#include "geometry/bvh.h"
+#include "geometry/bvh/bvh.h"
 #include "geometry/quadric.h"
 #include "tape/program.h"
 
@@ -15,7 +15,7 @@
 
 typedef struct luar_material luar_material;
 typedef struct luar_mesh luar_mesh;
-typedef struct luar_cloud luar_cloud;
+typedef struct luar_sphere_set luar_sphere_set;
 typedef struct luar_water luar_water;
 typedef struct luar_fluid luar_fluid;
 
@@ -29,8 +29,8 @@ typedef enum luar_shape_kind {
     LUAR_SHAPE_QUADRIC,
     LUAR_SHAPE_LATHE,
     LUAR_SHAPE_MESH,
-    LUAR_SHAPE_CLOUD,
-    LUAR_SHAPE_FIELD,
+    LUAR_SHAPE_SPHERE_SET,
+    LUAR_SHAPE_SDF,
     LUAR_SHAPE_WATER,
     LUAR_SHAPE_MOVED,
     LUAR_SHAPE_PAINTED,
@@ -44,7 +44,7 @@ typedef enum luar_shape_kind {
 } luar_shape_kind;
 
 enum {
-    /* Of shapes within shapes. A run of one operator, as in a | b | c | ..., is one level however long. */
+    /* The nesting limit. A chain of one operator, as in a | b | c | ..., is one level however long. */
     LUAR_SHAPE_MAX_DEPTH = 1000,
     LUAR_SHAPE_MAX_FACES = 100000000,
     LUAR_SOLID_MAX_FACES = 2000000, /* in one boolean or clipped shape */
@@ -56,7 +56,7 @@ typedef struct luar_shape {
     luar_shape_kind kind : 8;
     luar_solidity solidity : 8;
     unsigned depth : 16;
-    /* About how many faces it has, counting a shared part each time, and a mesh or a cloud as one. */
+    /* About how many faces it has, counting a shared part each time, and a mesh or a sphere set as one. */
     uint32_t face_count;
     /* NULL for none. A painted shape's replaces every material within; a group's fills in where none is.
      * Moved shapes and booleans have none. */
@@ -104,16 +104,16 @@ typedef struct luar_mesh_shape {
     /* One for each of the mesh's parts, or NULL. A part with none has the shape's. */
     const luar_material *const *part_materials;
 } luar_mesh_shape;
-typedef struct luar_cloud_shape {
+typedef struct luar_sphere_set_shape {
     luar_shape shape;
-    luar_cloud *cloud;
-} luar_cloud_shape;
+    luar_sphere_set *sphere_set;
+} luar_sphere_set_shape;
 /* A signed distance field. `gradient` gives the distance's three derivatives. */
-typedef struct luar_field {
+typedef struct luar_sdf {
     luar_shape shape;
     luar_box bounds;
     luar_program *distance, *gradient;
-} luar_field;
+} luar_sdf;
 /* All that is below a pool's surface. The pool changes, but stays within the bounds. */
 typedef struct luar_water_shape {
     luar_shape shape;

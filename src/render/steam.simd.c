@@ -3,7 +3,7 @@
 #include "math/noise.h"
 #include "math/tube.h"
 #include "render/worker.h"
-#include "sim/fluid.h"
+#include "sim/fluid/fluid.h"
 
 #define UNSEEN 0.01F /* of a pixel's light */
 

@@ -3,9 +3,9 @@
 #include "render/worker.h"
 #include "scene/waters.h"
 #include "shading/bsdf/optics.h"
-#include "sim/fluid.h"
-#include "sim/spline.h"
-#include "sim/water.h"
+#include "sim/fluid/fluid.h"
+#include "sim/water/spline.h"
+#include "sim/water/water.h"
 #include "trace/region.h"
 
 /* A shadow ray, in the water's coordinates but for its distances. */

@@ -1,5 +1,5 @@
 /* Makes a primitive of each face. */
-#include "geometry/cloud.h"
+#include "geometry/sphere_set.h"
 #include "scene/builder.h"
 
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive) {
@@ -38,7 +38,7 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
     luar_box box = {vec3_sub(bounds.min, planting->rounder.origin),
                     vec3_sub(bounds.max, planting->rounder.origin)};
     bool bounded = box_is_finite(box);
-    if (bounded && !(luar_is_within_reach(box.min) && luar_is_within_reach(box.max)))
+    if (bounded && !(luar_is_in_range(box.min) && luar_is_in_range(box.max)))
         return luar_fail(builder->error, "a shape reaches more than %g units from what is looked at",
                          LUAR_MAX_COORDINATE);
     planting->refused |= planting->is_group && !bounded;
@@ -59,7 +59,7 @@ static bool is_whole_sphere(const luar_face *face) {
            q->x == 0 && q->y == 0 && q->z == 0;
 }
 
-void luar_set_ball(const luar_planting *planting, const luar_ball *ball, luar_primitive *primitive) {
+void luar_set_ball(const luar_planting *planting, const luar_sphere_data *ball, luar_primitive *primitive) {
     primitive->ball = ball;
     primitive->flags |= LUAR_BALL;
     if (!planting->is_group && luar_ball_is_anchored(ball, planting->rounder.origin))
@@ -69,9 +69,9 @@ void luar_set_ball(const luar_planting *planting, const luar_ball *ball, luar_pr
 }
 
 static bool round_ball(const luar_planting *planting, const luar_quadric *sphere, luar_primitive *primitive) {
-    luar_ball *ball = luar_arena_allocate(planting->rounder.arena, sizeof *ball);
+    luar_sphere_data *ball = luar_arena_allocate(planting->rounder.arena, sizeof *ball);
     if (!ball) return false;
-    *ball = (luar_ball){sphere->center, sqrt(-sphere->c / sphere->xx)};
+    *ball = (luar_sphere_data){sphere->center, sqrt(-sphere->c / sphere->xx)};
     luar_set_ball(planting, ball, primitive);
     return true;
 }

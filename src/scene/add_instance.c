@@ -1,6 +1,6 @@
 /* Adds the shapes that bring their own tree. */
-#include "geometry/cloud.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
+#include "geometry/sphere_set.h"
 #include "scene/builder.h"
 
 enum { MOST_LOOSE_TRIANGLES = 24 }; /* for fewer, entering an instance costs more than they do */
@@ -117,58 +117,60 @@ static bool add_mesh(luar_builder *builder, const luar_face *given) {
 }
 
 /* A copy that shares the cloud's spheres, with a tree of its own that is measured from `origin`. */
-static const luar_cloud *anchored_copy(luar_builder *builder, const luar_cloud *cloud, luar_vec3 origin) {
+static const luar_sphere_set *anchored_copy(luar_builder *builder, const luar_sphere_set *sphere_set,
+                                            luar_vec3 origin) {
     luar_layer *layer = builder->layer;
-    luar_cloud *copy = luar_arena_allocate(&layer->arena, sizeof *copy);
+    luar_sphere_set *copy = luar_arena_allocate(&layer->arena, sizeof *copy);
     if (!copy || !LUAR_RESERVE(layer->node_blocks, 3)) {
         luar_out_of_memory(builder->error);
         return NULL;
     }
-    *copy = (luar_cloud){cloud->count,  cloud->balls, cloud->colors,
-                         cloud->bounds, origin,       .omits_anchored = true};
-    bool ok = luar_cloud_prepare(copy, builder->effort, builder->error);
+    *copy = (luar_sphere_set){
+        sphere_set->count,     sphere_set->spheres, sphere_set->colors, sphere_set->bounds, origin,
+        .omits_anchored = true};
+    bool ok = luar_sphere_set_prepare(copy, builder->effort, builder->error);
     void *blocks[] = {copy->bvh.nodes, copy->bvh.order, copy->leaves};
     for (int i = 0; i < 3; i++) layer->node_blocks.items[layer->node_blocks.count++] = blocks[i];
     return ok ? copy : NULL;
 }
 
 /* The spheres that the tree omits are tried by every ray. */
-static bool list_anchored(luar_builder *builder, const luar_cloud *cloud, luar_tree *tree) {
+static bool list_anchored(luar_builder *builder, const luar_sphere_set *sphere_set, luar_tree *tree) {
     size_t count = 0;
-    for (size_t i = 0; i < cloud->count; i++) count += cloud->leaves[i][3] == 0;
+    for (size_t i = 0; i < sphere_set->count; i++) count += sphere_set->leaves[i][3] == 0;
     int32_t *items = luar_arena_allocate(&builder->layer->arena, count * sizeof *items);
     if (!items) return luar_out_of_memory(builder->error);
-    for (size_t i = 0; i < cloud->count; i++)
-        if (cloud->leaves[i][3] == 0) items[tree->unbounded_count++] = (int32_t)i;
+    for (size_t i = 0; i < sphere_set->count; i++)
+        if (sphere_set->leaves[i][3] == 0) items[tree->unbounded_count++] = (int32_t)i;
     tree->unbounded = items;
     return true;
 }
 
 static bool add_cloud(luar_builder *builder, const luar_face *face) {
-    luar_cloud *cloud = ((const luar_cloud_shape *)face->surface.body.shape)->cloud;
-    if (!luar_cloud_prepare(cloud, builder->effort, builder->error)) return false;
+    luar_sphere_set *sphere_set = ((const luar_sphere_set_shape *)face->surface.body.shape)->sphere_set;
+    if (!luar_sphere_set_prepare(sphere_set, builder->effort, builder->error)) return false;
     const luar_affine *to_local = &face->surface.body.to_local;
     luar_vec3 origin = affine_point(to_local, builder->planting->rounder.origin);
-    const luar_cloud *traced =
-        luar_cloud_needs_anchor(cloud, origin) ? anchored_copy(builder, cloud, origin) : cloud;
+    const luar_sphere_set *traced =
+        luar_cloud_needs_anchor(sphere_set, origin) ? anchored_copy(builder, sphere_set, origin) : sphere_set;
     luar_primitive primitive;
     luar_instance *instance =
         traced ? begin_instance(builder, face, to_local, traced->center, &primitive) : NULL;
     if (!instance) return false;
-    instance->cloud = traced;
+    instance->sphere_set = traced;
     instance->tree =
-        (luar_tree){LUAR_TREE_BALLS, traced->bvh.nodes, cloud->count, .leaves = traced->leaves[0]};
+        (luar_tree){LUAR_TREE_BALLS, traced->bvh.nodes, sphere_set->count, .leaves = traced->leaves[0]};
     if (traced->omits_anchored && !list_anchored(builder, traced, &instance->tree)) return false;
     if (face->is_operand || primitive.solid != LUAR_NONE) {
-        if (!luar_cloud_find_overlaps(cloud, builder->error)) return false;
-        if (cloud->has_overlaps) instance->tree.merged = cloud;
+        if (!luar_cloud_find_overlaps(sphere_set, builder->error)) return false;
+        if (sphere_set->has_overlaps) instance->tree.merged = sphere_set;
     }
-    if (cloud->colors) primitive.flags |= LUAR_VARIED;
+    if (sphere_set->colors) primitive.flags |= LUAR_VARIED;
     return luar_end_primitive(builder, &primitive, face->bounds, false);
 }
 
 static bool add_field(luar_builder *builder, const luar_face *face) {
-    const luar_field *field = (const luar_field *)face->surface.body.shape;
+    const luar_sdf *field = (const luar_sdf *)face->surface.body.shape;
     luar_primitive primitive;
     luar_instance *instance =
         begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
@@ -201,9 +203,10 @@ static bool use_body(luar_builder *builder, const luar_shape *shape) {
     if (shape->kind == LUAR_SHAPE_WATER) return use_water(builder, shape, LUAR_NONE);
     if (shape->kind == LUAR_SHAPE_MESH)
         return luar_mesh_prepare(((const luar_mesh_shape *)shape)->mesh, builder->effort, builder->error);
-    if (shape->kind == LUAR_SHAPE_CLOUD)
-        return luar_cloud_prepare(((const luar_cloud_shape *)shape)->cloud, builder->effort, builder->error);
-    return shape->kind != LUAR_SHAPE_FIELD || luar_use_field(builder, ((const luar_field *)shape)->distance);
+    if (shape->kind == LUAR_SHAPE_SPHERE_SET)
+        return luar_sphere_set_prepare(((const luar_sphere_set_shape *)shape)->sphere_set, builder->effort,
+                                       builder->error);
+    return shape->kind != LUAR_SHAPE_SDF || luar_use_field(builder, ((const luar_sdf *)shape)->distance);
 }
 
 bool luar_use_region(luar_builder *builder, const luar_term *region) {
@@ -218,7 +221,7 @@ bool luar_add_body(luar_builder *builder, const luar_face *face) {
     builder->planting->refused |= builder->planting->is_group;
     if (builder->planting->refused) return true;
     if (kind == LUAR_SHAPE_WATER) return add_water(builder, face);
-    return kind == LUAR_SHAPE_CLOUD ? add_cloud(builder, face) : add_field(builder, face);
+    return kind == LUAR_SHAPE_SPHERE_SET ? add_cloud(builder, face) : add_field(builder, face);
 }
 
 bool luar_add_group_instance(luar_builder *builder, const luar_repeat *group,

@@ -1,14 +1,15 @@
 /* Scenes hold spheres, boxes and cones by the million. Where no material needs to know of their faces, each
  * becomes one small primitive that points back to its shape. */
-#include "geometry/cloud.h"
 #include "geometry/frame.h"
 #include "geometry/operands.h"
+#include "geometry/sphere_set.h"
 #include "scene/builder.h"
 
 /* A block is as accurate as its greatest length allows, and a wide floor has to do better. */
 enum { THINNEST_BOX = 64 };
 
-_Static_assert(offsetof(luar_sphere, radius) - offsetof(luar_sphere, center) == offsetof(luar_ball, radius),
+_Static_assert(offsetof(luar_sphere, radius) - offsetof(luar_sphere, center) ==
+                   offsetof(luar_sphere_data, radius),
                "a sphere holds a ball");
 
 static const luar_material *material_of(const luar_shape *shape, const luar_placement *outer) {
@@ -59,7 +60,7 @@ bool luar_is_added_whole(const luar_builder *builder, const luar_shape *shape, c
 }
 
 static bool add_sphere(luar_builder *builder, const luar_sphere *sphere, luar_primitive *primitive) {
-    luar_set_ball(builder->planting, (const luar_ball *)&sphere->center, primitive);
+    luar_set_ball(builder->planting, (const luar_sphere_data *)&sphere->center, primitive);
     return luar_end_primitive(builder, primitive, box_around(sphere->center, vec3_all(sphere->radius)),
                               false);
 }

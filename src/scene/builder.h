@@ -24,7 +24,7 @@ typedef struct luar_planting {
 /* A band of a lathe, or a stack of them, that is not yet in a planting. */
 typedef struct luar_loose_band {
     luar_box bounds;
-    luar_washer washer;
+    luar_annulus washer;
     int32_t primitive;
 } luar_loose_band;
 
@@ -75,7 +75,8 @@ luar_face_visitor luar_add_face;
 /* Fills in all but the geometry. */
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive);
 /* Makes the primitive a whole sphere. It keeps the pointer. */
-void luar_set_ball(const luar_planting *planting, const struct luar_ball *ball, luar_primitive *primitive);
+void luar_set_ball(const luar_planting *planting, const struct luar_sphere_data *ball,
+                   luar_primitive *primitive);
 bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, luar_box bounds, bool emits);
 
 /* media.c */

@@ -1,5 +1,5 @@
 /* Lists the pieces of glass, ranks them, and finds which may overlap. */
-#include "geometry/partition.h"
+#include "geometry/csg/partition.h"
 #include "scene/builder.h"
 
 #include <stdlib.h>

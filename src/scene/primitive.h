@@ -2,7 +2,7 @@
 #ifndef LUAR_PRIMITIVE_H
 #define LUAR_PRIMITIVE_H
 #include "geometry/faces.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 #define LUAR_NONE (-1) /* in place of the number of a primitive, a material or a solid */
 
@@ -83,7 +83,7 @@ typedef struct luar_stack {
     float to_chart[3][4];
     float stretch_out, stretch_up; /* the most that a length in the world can be in the chart */
     int32_t count, members[LUAR_STACK_SIZE];
-    luar_washer washers[LUAR_STACK_SIZE];
+    luar_annulus washers[LUAR_STACK_SIZE];
 } luar_stack;
 
 typedef enum luar_tree_kind {
@@ -103,8 +103,8 @@ typedef struct luar_tree {
     const float *leaves;      /* a mesh's corners or a cloud's spheres */
     const int32_t *unbounded; /* primitives that no box holds, or a cloud's anchored spheres */
     size_t unbounded_count;
-    const luar_cloud *merged; /* set when the spheres are one solid, with no faces where they overlap */
-    const luar_field *field;
+    const luar_sphere_set *merged; /* set when the spheres are one solid, with no faces where they overlap */
+    const luar_sdf *field;
     const luar_water *water;
     const luar_fluid *fluid;
     bool is_blended; /* a mesh whose corners have normals, uvs or colours */
@@ -120,7 +120,7 @@ typedef struct luar_instance {
     float scale; /* of a group: lengths in the world for each of its own */
     const luar_test *clip;
     const luar_mesh *mesh;
-    const luar_cloud *cloud;
+    const luar_sphere_set *sphere_set;
     const int32_t *part_materials; /* NULL when every part has the primitive's */
     bool only_shifts;              /* it is neither turned nor scaled */
     bool painted;                  /* the primitive's material replaces those in a group */
@@ -165,7 +165,7 @@ typedef struct luar_primitive {
     int32_t solid; /* the glass that it bounds */
     int32_t object;
     union {
-        const struct luar_ball *ball; /* for raycasts */
+        const struct luar_sphere_data *ball; /* for raycasts */
         const luar_patch *patch;
         const luar_triangle *triangle;
         const luar_block *block;

@@ -1,6 +1,6 @@
 #include "scene/principal.h"
 
-#include "geometry/cloud.h"
+#include "geometry/sphere_set.h"
 #include "scene/rounding.h"
 
 /* Anchoring costs a cone accuracy at its tip, which only a cone of ground can spare. */

@@ -1,6 +1,6 @@
 /* Cuts up the primitives of a tangle, by the tubes that hold them. */
-#include "geometry/region.h"
-#include "geometry/tangle.h"
+#include "geometry/bvh/presplit.h"
+#include "geometry/csg/region.h"
 #include "scene/builder.h"
 
 void luar_fit_tube_to_box(luar_primitive *primitive, const luar_vec3 halves[3]) {
@@ -25,13 +25,13 @@ static double most_pieces(const luar_primitive *primitive) {
     return slant * primitive->radius / (2 * primitive->girth);
 }
 
-static double fineness_of(const luar_planting *planting, const luar_primitive *primitives) {
-    luar_tangle tangle = {.bounds = box_empty()};
+static double split_density(const luar_planting *planting, const luar_primitive *primitives) {
+    luar_presplit stats = {.bounds = box_empty()};
     for (size_t i = 0; i < planting->items.count; i++) {
         const luar_bvh_item *item = &planting->items.items[i];
-        luar_tangle_add(&tangle, box_of(item), most_pieces(&primitives[item->number]), 1);
+        luar_presplit_add(&stats, box_of(item), most_pieces(&primitives[item->number]), 1);
     }
-    return luar_tangle_fineness(&tangle);
+    return luar_presplit_density(&stats);
 }
 
 static luar_bvh_item piece_of(const luar_primitive *primitive, const luar_bvh_item *whole, int piece,
@@ -45,11 +45,11 @@ static luar_bvh_item piece_of(const luar_primitive *primitive, const luar_bvh_it
 }
 
 bool luar_cut_slivers(luar_planting *planting, const luar_primitive *primitives) {
-    double fineness = planting->thin_count > 0 ? fineness_of(planting, primitives) : 0;
-    for (size_t i = 0, count = fineness > 0 ? planting->items.count : 0; i < count; i++) {
+    double density = planting->thin_count > 0 ? split_density(planting, primitives) : 0;
+    for (size_t i = 0, count = density > 0 ? planting->items.count : 0; i < count; i++) {
         luar_bvh_item whole = planting->items.items[i];
         const luar_primitive *primitive = &primitives[whole.number];
-        int pieces = luar_piece_count(box_of(&whole), most_pieces(primitive), fineness);
+        int pieces = luar_presplit_pieces(box_of(&whole), most_pieces(primitive), density);
         if (pieces < 2) continue;
         planting->items.items[i] = piece_of(primitive, &whole, 0, pieces);
         for (int piece = 1; piece < pieces; piece++)

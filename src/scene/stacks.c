@@ -1,5 +1,5 @@
 /* Gathers the thin bands of a finely drawn lathe into stacks, and those into taller ones. */
-#include "geometry/region.h"
+#include "geometry/csg/region.h"
 #include "scene/builder.h"
 
 #define LEAST_SAVING 4.0 /* the area of its members' boxes, over that of a stack's */
@@ -26,9 +26,9 @@ static luar_stack *begin_stack(const luar_builder *builder) {
     return stack;
 }
 
-static luar_washer washer_union(luar_washer a, luar_washer b) {
-    return (luar_washer){fminf(a.low, b.low), fmaxf(a.high, b.high), fminf(a.inner, b.inner),
-                         fmaxf(a.outer, b.outer)};
+static luar_annulus washer_union(luar_annulus a, luar_annulus b) {
+    return (luar_annulus){fminf(a.low, b.low), fmaxf(a.high, b.high), fminf(a.inner, b.inner),
+                          fmaxf(a.outer, b.outer)};
 }
 
 /* *whole may be the first of the bands. */

@@ -1,8 +1,8 @@
 /* Keeps the pools of a world ready for rays. They change in place, so no tree is built again for them. */
 #include "scene/waters.h"
 
-#include "sim/fluid.h"
-#include "sim/water.h"
+#include "sim/fluid/fluid.h"
+#include "sim/water/water.h"
 
 static bool is_open_water(const luar_world *world, const luar_primitive *face) {
     return face->instance->tree.water && !face->instance->clip && is_plain_water(world, face);

@@ -1,7 +1,7 @@
 /* The shapes of a scene, made ready for rays. Use a world from one thread at a time. */
 #ifndef LUAR_WORLD_H
 #define LUAR_WORLD_H
-#include "geometry/bvh.h"
+#include "geometry/bvh/bvh.h"
 #include "geometry/shape.h"
 
 typedef struct luar_world luar_world;

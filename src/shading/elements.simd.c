@@ -1,7 +1,7 @@
 /* What varies within an instance: a mesh's parts, normals, uvs and colours, a cloud's colours, and the
  * materials in a group. */
-#include "geometry/cloud.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
+#include "geometry/sphere_set.h"
 #include "shading/surface.h"
 
 typedef struct facet {
@@ -100,11 +100,11 @@ void describe_elements(const chunk *c, surface *s) {
         vint elements = vint_select(lanes, s->at.element, 0);
         if (instance->mesh) {
             describe_triangles(instance, s, lanes);
-        } else if (instance->cloud) {
-            const luar_cloud *cloud = instance->cloud;
+        } else if (instance->sphere_set) {
+            const luar_sphere_set *sphere_set = instance->sphere_set;
             s->tint = v3_select(lanes,
-                                v3_from_record(vfetch(cloud->colors, sizeof *cloud->colors,
-                                                      vint_gather(cloud->bvh.order, elements))),
+                                v3_from_record(vfetch(sphere_set->colors, sizeof *sphere_set->colors,
+                                                      vint_gather(sphere_set->bvh.order, elements))),
                                 s->tint);
             s->tinted |= lanes;
         } else if (!instance->painted) {

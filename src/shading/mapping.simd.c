@@ -1,6 +1,6 @@
 #include "shading/mapping.h"
 
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 /* Lanes that share their transforms. Those of a group's member start from the group's coordinates. */
 typedef struct site {

@@ -1,24 +1,26 @@
 /* The uncommon cases of ray-sphere intersection, which read the spheres' doubles. */
-#include "geometry/cloud.h"
+#include "geometry/sphere_set.h"
 #include "trace/leaf.h"
 
 unsigned unhidden_lanes(const walk *w, const probe *at, const vint *items, unsigned lanes) {
-    const luar_cloud *cloud = w->owner->instance->cloud;
+    const luar_sphere_set *sphere_set = w->owner->instance->sphere_set;
     unsigned hidden = 0;
     FOR_EACH_BIT (lane, lanes) {
-        luar_vec3 p = vec3_add(cloud->center, vec3(at->point.x[lane], at->point.y[lane], at->point.z[lane]));
-        hidden |=
-            (unsigned)luar_cloud_hides(w->tree->merged, cloud->bvh.order[(*items)[lane]], p, at->slack[lane])
-            << lane;
+        luar_vec3 p =
+            vec3_add(sphere_set->center, vec3(at->point.x[lane], at->point.y[lane], at->point.z[lane]));
+        hidden |= (unsigned)luar_cloud_hides(w->tree->merged, sphere_set->bvh.order[(*items)[lane]], p,
+                                             at->slack[lane])
+                  << lane;
     }
     return lanes & ~hidden;
 }
 
 /* Measured from the origin of the walk's coordinates. */
-static luar_ball exact_ball(const walk *w, int32_t item) {
-    const luar_cloud *cloud = w->owner ? w->owner->instance->cloud : NULL;
-    luar_ball ball = cloud ? cloud->balls[cloud->bvh.order[item]] : *w->primitives[item].ball;
-    ball.center = vec3_sub(ball.center, cloud ? cloud->center : w->tracer->world->origin);
+static luar_sphere_data exact_ball(const walk *w, int32_t item) {
+    const luar_sphere_set *sphere_set = w->owner ? w->owner->instance->sphere_set : NULL;
+    luar_sphere_data ball =
+        sphere_set ? sphere_set->spheres[sphere_set->bvh.order[item]] : *w->primitives[item].ball;
+    ball.center = vec3_sub(ball.center, sphere_set ? sphere_set->center : w->tracer->world->origin);
     return ball;
 }
 
@@ -26,7 +28,7 @@ static luar_ball exact_ball(const walk *w, int32_t item) {
  * cancelled within `power`, in doubles. */
 unsigned hit_anchored_ball(const walk *w, int32_t link, ray *rays, hit_record *hits, unsigned vectors) {
     int32_t item = (int32_t)target_of(link);
-    luar_ball ball = exact_ball(w, item);
+    luar_sphere_data ball = exact_ball(w, item);
     v3 center = v3_of_vec3(ball.center);
     float power = (float)(vec3_dot(ball.center, ball.center) - ball.radius * ball.radius);
     unsigned crossing = 0;

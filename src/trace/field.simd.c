@@ -145,7 +145,7 @@ INLINE void record_landing(hit_record *hit, const ray *r, const marcher *m, v3 g
 }
 
 void march_field(const walk *w, ray *rays, hit_record *hits, int vectors) {
-    const luar_field *field = w->tree->field;
+    const luar_sdf *field = w->tree->field;
     const march_memory *memory = &w->tracer->march;
     float coarsest = PRECISION / 5 * (float)vec3_magnitude(vec3_sub(field->bounds.max, field->bounds.min));
     marcher marchers[WAVE_VECTORS];

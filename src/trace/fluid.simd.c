@@ -1,7 +1,7 @@
 /* Finds where the density of particle water turns to water. A ray leaps from tile to tile while it is above
  * or below the surface there, and otherwise steps a little at a time, ending with Newton's method. */
 #include "math/tube.h"
-#include "sim/fluid_density.h"
+#include "sim/fluid/density.h"
 #include "trace/accept.h"
 
 enum { MOST_STEPS = 3000 };
@@ -38,7 +38,7 @@ INLINE void take_in_spray(const luar_fluid_surface *surface, int spray, const sw
 /* Above the swell, a ray need only be followed where it meets a box of spray. */
 INLINE void skip_clear_air(const luar_fluid_surface *surface, swimmer *s) {
     vfloat from = s->t, to = s->end;
-    keep_within(s, 1, surface->low - CLOSE, surface->swell + CLOSE, &from, &to);
+    keep_within(s, 1, surface->low - CLOSE, surface->wave_top + CLOSE, &from, &to);
     vmask aloft = s->going & (vgreater(from, s->t) | vless(to, s->end)), misses = vgreater(from, to);
     if (!vany(aloft)) return;
     from = vselect(misses, INFINITY, from);
@@ -69,7 +69,7 @@ INLINE swimmer dive(const luar_fluid *fluid, const ray *r) {
     keep_within(&s, 2, -1, fluid->size[2] + 1, &s.t, &s.end);
     s.going = ray_is_active(r) & vless_equal(s.t, s.end);
     if (!vany(s.going)) return s;
-    if (fluid->surface.swell < fluid->surface.high) skip_clear_air(&fluid->surface, &s);
+    if (fluid->surface.wave_top < fluid->surface.high) skip_clear_air(&fluid->surface, &s);
     s.woken_from = s.t;
     s.woken_to = fluid->awake.count > 0 ? s.end : wide(-1);
     keep_within(&s, 0, fluid->least[0] - 1, fluid->most[0] + 1, &s.woken_from, &s.woken_to);
@@ -89,7 +89,7 @@ INLINE vmask cross_still_water(const luar_fluid *fluid, swimmer *s) {
 }
 
 /* Where a ray that is clear of the surface may next meet it. */
-INLINE vfloat leap(const swimmer *s, const locality *at, v3 p) {
+INLINE vfloat leap(const swimmer *s, const tile_lookup *at, v3 p) {
     vfloat to_surface = (vclamp(p.y, at->low, at->high) - p.y) * s->inverse_direction.y;
     vfloat side_x = (at->column + vselect(vgreater(s->inverse_direction.x, 0), 1, 0)) * LUAR_FLUID_TILE,
            side_z = (at->row + vselect(vgreater(s->inverse_direction.z, 0), 1, 0)) * LUAR_FLUID_TILE;
@@ -108,9 +108,9 @@ INLINE vfloat leap(const swimmer *s, const locality *at, v3 p) {
 /* Gives the lanes that have reached the surface, where t is now the crossing. */
 INLINE vmask swim(const luar_fluid *fluid, swimmer *s, v3 *gradient) {
     v3 p = v3_along(s->origin, s->direction, s->t);
-    locality at = locality_of(fluid, p, s->going);
+    tile_lookup at = look_up_tile(fluid, p, s->going);
     vmask clear = ~in_brick(&at, p);
-    wetness w = wetness_at(fluid, &at, p, s->going);
+    density_sample w = density_at(fluid, &at, p, s->going);
     s->side = vselect(vequal(s->side, 0), vcopysign(wide(1), w.value), s->side);
     vfloat ahead = w.value * s->side, closing = -s->side * v3_dot(w.gradient, s->direction);
     vmask overshot = vless(ahead, 0), nearing = vgreater(closing, 0) & ~(clear & at.awake);
@@ -120,7 +120,7 @@ INLINE vmask swim(const luar_fluid *fluid, swimmer *s, v3 *gradient) {
     vfloat newton = ahead / closing, guess = s->t + newton, close = CLOSE + 2 * LUAR_ROUNDING * s->t;
     vmask converged = nearing & vless(vabs(newton), close), bracketed = vless(s->beyond, INFINITY);
     vmask arrived = s->going & (converged | vless(s->beyond - s->before, 0.05F * close));
-    vfloat stride = vselect(vgreater(p.y, fluid->level + LUAR_SWELL), SPRAY_STRIDE, SWELL_STRIDE);
+    vfloat stride = vselect(vgreater(p.y, fluid->level + LUAR_WAVE_HEIGHT), SPRAY_STRIDE, SWELL_STRIDE);
     vfloat next = s->t + vselect(nearing, vmin(newton, stride), stride);
     if (vany(s->going & clear)) next = vselect(clear, leap(s, &at, p), next);
     vmask trusted = nearing & vgreater(guess, s->before) & vless(guess, s->beyond);

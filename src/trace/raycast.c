@@ -1,8 +1,8 @@
 /* The kernels find which surface a ray hits. Newton's method, on that surface's doubles, finds just where. */
-#include "geometry/cloud.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
+#include "geometry/sphere_set.h"
 #include "scene/rounding.h"
-#include "sim/water.h"
+#include "sim/water/water.h"
 #include "trace/pick.h"
 
 KERNEL_BUILDS(pick_function, pick_one);
@@ -13,7 +13,7 @@ typedef struct level {
     luar_vec3 gradient;
 } level;
 
-static level ball_level(const luar_ball *ball, luar_vec3 p) {
+static level ball_level(const luar_sphere_data *ball, luar_vec3 p) {
     luar_vec3 out = vec3_sub(p, ball->center);
     return (level){vec3_length(out) - ball->radius, vec3_unit(out)};
 }
@@ -28,7 +28,7 @@ static level term_level(const luar_term *term, luar_vec3 p) {
         return (level){luar_quadric_value(&term->quadric, p), luar_quadric_gradient(&term->quadric, p)};
     const luar_torus *torus = (const luar_torus *)term->body.shape;
     luar_vec3 q = vec3_sub(affine_point(&term->body.to_local, p), torus->center);
-    luar_ball slice = {vec3_scale(vec3_unit(vec3(q.x, 0, q.z)), torus->major), torus->minor};
+    luar_sphere_data slice = {vec3_scale(vec3_unit(vec3(q.x, 0, q.z)), torus->major), torus->minor};
     level local = ball_level(&slice, q);
     return (level){local.value, affine_gradient(&term->body.to_local, local.gradient)};
 }
@@ -76,8 +76,8 @@ static level surface_level(const luar_world *world, const luar_primitive *primit
         const uint32_t *corners = mesh->triangles[mesh->bvh.order[element]];
         local = triangle_level(mesh->positions[corners[0]], mesh->positions[corners[1]],
                                mesh->positions[corners[2]], q);
-    } else if (instance->cloud) {
-        local = ball_level(&instance->cloud->balls[instance->cloud->bvh.order[element]], q);
+    } else if (instance->sphere_set) {
+        local = ball_level(&instance->sphere_set->spheres[instance->sphere_set->bvh.order[element]], q);
     } else if (instance->tree.water) {
         luar_water_point surface = luar_water_at(instance->tree.water, q.x, q.z);
         local = (level){q.y - surface.height, vec3(-surface.by_x, 1, -surface.by_z)};

@@ -1,12 +1,12 @@
 #include "trace/region.h"
 
-#include "geometry/cloud.h"
-#include "geometry/mesh.h"
-#include "sim/fluid_density.h"
-#include "sim/spline.h"
-#include "sim/water.h"
+#include "geometry/mesh/mesh.h"
+#include "geometry/sphere_set.h"
+#include "sim/fluid/density.h"
+#include "sim/water/spline.h"
+#include "sim/water/water.h"
 
-static vmask in_field(const luar_field *field, v3 q, luar_machine *machine, vmask live) {
+static vmask in_field(const luar_sdf *field, v3 q, luar_machine *machine, vmask live) {
     for (int i = 0; i < 3; i++)
         live &= vgreater_equal(q.axis[i], (float)field->bounds.min.axis[i]) &
                 vless_equal(q.axis[i], (float)field->bounds.max.axis[i]);
@@ -30,14 +30,14 @@ static vmask in_fluid(const luar_fluid *fluid, v3 q, vmask live) {
     q = into_fluid(fluid, q);
     live &= vless_equal(q.y, fluid->surface.high);
     if (!vany(live & vgreater(q.y, fluid->surface.low))) return live;
-    locality at = locality_of(fluid, q, live);
-    return live & vgreater_equal(wetness_at(fluid, &at, q, live).value, 0);
+    tile_lookup at = look_up_tile(fluid, q, live);
+    return live & vgreater_equal(density_at(fluid, &at, q, live).value, 0);
 }
 
 static vmask in_body(const luar_body *body, const probe *p, vmask live) {
     const luar_shape *shape = body->shape;
-    if (shape->kind == LUAR_SHAPE_FIELD)
-        return in_field((const luar_field *)shape, v3_transform_point(body->to_local, p->point), p->machine,
+    if (shape->kind == LUAR_SHAPE_SDF)
+        return in_field((const luar_sdf *)shape, v3_transform_point(body->to_local, p->point), p->machine,
                         live);
     if (shape->kind == LUAR_SHAPE_WATER) {
         const luar_water_shape *pool = (const luar_water_shape *)shape;
@@ -55,7 +55,7 @@ static vmask in_body(const luar_body *body, const probe *p, vmask live) {
             affine_point(&body->exact_to_local, vec3(p->point.x[lane], p->point.y[lane], p->point.z[lane]));
         bool contains = shape->kind == LUAR_SHAPE_MESH
                             ? luar_mesh_contains(((const luar_mesh_shape *)shape)->mesh, q)
-                            : luar_cloud_contains(((const luar_cloud_shape *)shape)->cloud, q);
+                            : luar_sphere_set_contains(((const luar_sphere_set_shape *)shape)->sphere_set, q);
         inside |= (unsigned)contains << lane;
     }
     return vmask_of(inside);

@@ -28,7 +28,7 @@ INLINE line line_of(const luar_primitive *primitive, const ray *r) {
     return l;
 }
 
-INLINE vmask crosses_washer(const line *l, const luar_washer *washer) {
+INLINE vmask crosses_washer(const line *l, const luar_annulus *washer) {
     vfloat a = washer->low * l->inverse_direction - l->at_low,
            b = washer->high * l->inverse_direction - l->at_high;
     vfloat from = vmax(vmin(a, b), l->from), to = vmin(vmax(a, b), l->to);

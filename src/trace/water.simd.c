@@ -1,8 +1,8 @@
 /* Finds where rays cross water. Knowing how sharply the surface near it can curve, a ray steps as far as it
  * is sure to be clear. Near a crossing that becomes Newton's method, so two steps are usual. */
-#include "sim/water.h"
+#include "sim/water/water.h"
 
-#include "sim/spline.h"
+#include "sim/water/spline.h"
 #include "trace/accept.h"
 
 enum { CAREFUL_STEPS = 6, MOST_STEPS = 160, PARTY = 8 };

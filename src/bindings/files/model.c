@@ -5,7 +5,7 @@ void luar_push_model(lua_State *L, luar_mesh *mesh, const char *path) {
     if (mesh->triangle_count > 0) {
         *luar_new_mesh(L)->mesh = *mesh;
         *mesh = (luar_mesh){0};
-    } else if (!luar_cloud_from_vertices(luar_new_cloud(L)->cloud, mesh, &error)) {
+    } else if (!luar_sphere_set_from_vertices(luar_new_sphere_set(L)->sphere_set, mesh, &error)) {
         luar_raise(L, "%s: %s", path, error.message);
     }
     luar_finish_shape(L, path);
@@ -75,7 +75,7 @@ static const luar_mesh *mesh_of(const luar_shape *shape) {
 static int l_dress(lua_State *L) {
     const luar_shape *shape = luar_check_shape(L, 1, "dress", "the model");
     luaL_checktype(L, 2, LUA_TTABLE);
-    luaL_argcheck(L, mesh_of(shape) || shape->kind == LUAR_SHAPE_CLOUD, 1, "not a model");
+    luaL_argcheck(L, mesh_of(shape) || shape->kind == LUAR_SHAPE_SPHERE_SET, 1, "not a model");
     size_t count = mesh_of(shape) ? mesh_of(shape)->part_count : 1, other_parts = 0;
     for (size_t part = 0; part < count; part++) {
         luar_material *material = part_material(L, part);

@@ -60,13 +60,13 @@ bool luar_refresh_shape(lua_State *L, const luar_shape *shape) {
         }
         const luar_compound *compound = (const luar_compound *)shape;
         if (compound->count == 0) return found;
-        size_t trunk = compound_trunk(compound);
+        size_t trunk = compound_largest_member(compound);
         for (size_t i = 0; i < compound->count; i++)
             if (i != trunk) found |= luar_refresh_shape(L, compound->members[i]);
         shape = compound->members[trunk];
     }
-    if (shape->kind == LUAR_SHAPE_FIELD) refresh(L, ((const luar_field *)shape)->distance);
-    return found || shape->kind == LUAR_SHAPE_FIELD;
+    if (shape->kind == LUAR_SHAPE_SDF) refresh(L, ((const luar_sdf *)shape)->distance);
+    return found || shape->kind == LUAR_SHAPE_SDF;
 }
 
 /* Takes the function that brings it up to date. */

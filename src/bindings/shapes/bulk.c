@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 #define MESH_OWNER "luar.mesh"
-#define CLOUD_OWNER "luar.cloud"
+#define SPHERE_SET_OWNER "luar.sphere_set"
 
 luar_mesh_shape *luar_new_mesh(lua_State *L) {
     luar_mesh_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_PARTS);
@@ -13,10 +13,10 @@ luar_mesh_shape *luar_new_mesh(lua_State *L) {
     return shape;
 }
 
-luar_cloud_shape *luar_new_cloud(lua_State *L) {
-    luar_cloud_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_CONTENTS);
-    shape->shape.kind = LUAR_SHAPE_CLOUD;
-    shape->cloud = luar_new_object(L, CLOUD_OWNER, sizeof *shape->cloud, 0);
+luar_sphere_set_shape *luar_new_sphere_set(lua_State *L) {
+    luar_sphere_set_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_CONTENTS);
+    shape->shape.kind = LUAR_SHAPE_SPHERE_SET;
+    shape->sphere_set = luar_new_object(L, SPHERE_SET_OWNER, sizeof *shape->sphere_set, 0);
     lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
     return shape;
 }
@@ -26,8 +26,8 @@ static int l_free_mesh(lua_State *L) {
     return 0;
 }
 
-static int l_free_cloud(lua_State *L) {
-    luar_cloud_free(luaL_checkudata(L, 1, CLOUD_OWNER));
+static int l_free_sphere_set(lua_State *L) {
+    luar_sphere_set_free(luaL_checkudata(L, 1, SPHERE_SET_OWNER));
     return 0;
 }
 
@@ -182,18 +182,18 @@ static int l_spheres(lua_State *L) {
     check_row_count(L, &radii, &centers);
     check_row_count(L, &colors, &centers);
 
-    luar_cloud_shape *shape = luar_new_cloud(L);
-    luar_cloud *cloud = shape->cloud;
-    cloud->count = centers.count;
-    cloud->balls = allocate_or_raise(L, centers.count, sizeof *cloud->balls);
+    luar_sphere_set_shape *shape = luar_new_sphere_set(L);
+    luar_sphere_set *sphere_set = shape->sphere_set;
+    sphere_set->count = centers.count;
+    sphere_set->spheres = allocate_or_raise(L, centers.count, sizeof *sphere_set->spheres);
     for (size_t i = 0; i < centers.count; i++)
-        cloud->balls[i] =
-            (luar_ball){read_row(L, &centers, i), radii.given ? read_row(L, &radii, i).x : radius};
-    if (colors.given) cloud->colors = allocate_or_raise(L, colors.count, sizeof *cloud->colors);
-    read_floats(L, &colors, (float *)cloud->colors);
+        sphere_set->spheres[i] =
+            (luar_sphere_data){read_row(L, &centers, i), radii.given ? read_row(L, &radii, i).x : radius};
+    if (colors.given) sphere_set->colors = allocate_or_raise(L, colors.count, sizeof *sphere_set->colors);
+    read_floats(L, &colors, (float *)sphere_set->colors);
 
     luar_error error;
-    if (!luar_cloud_finish(cloud, &error)) luar_raise(L, "%s: %s", what, error.message);
+    if (!luar_sphere_set_finish(sphere_set, &error)) luar_raise(L, "%s: %s", what, error.message);
     shape->shape.material = luar_take_material(L);
     return luar_finish_shape(L, what);
 }
@@ -201,6 +201,7 @@ static int l_spheres(lua_State *L) {
 void luar_bind_bulk(lua_State *L) {
     static const luaL_Reg functions[] = {{"mesh", l_mesh}, {"spheres", l_spheres}, {NULL, NULL}};
     luar_define_class(L, MESH_OWNER, NULL, (const luaL_Reg[]){{"__gc", l_free_mesh}, {NULL, NULL}});
-    luar_define_class(L, CLOUD_OWNER, NULL, (const luaL_Reg[]){{"__gc", l_free_cloud}, {NULL, NULL}});
+    luar_define_class(L, SPHERE_SET_OWNER, NULL,
+                      (const luaL_Reg[]){{"__gc", l_free_sphere_set}, {NULL, NULL}});
     luaL_setfuncs(L, functions, 0);
 }

@@ -1,13 +1,13 @@
-/* Meshes and clouds of spheres, whose arrays live outside Lua. */
+/* Meshes and sphere sets, whose arrays live outside Lua. */
 #ifndef LUAR_BULK_H
 #define LUAR_BULK_H
 #include "bindings/shapes/shape.h"
-#include "geometry/cloud.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
+#include "geometry/sphere_set.h"
 
-/* Each pushes a shape with an empty mesh or cloud, which Lua frees with it. Fill that in and finish it, then
- * call luar_finish_shape. A mesh's last user value is free to anchor its part_materials. */
+/* Each pushes a shape with an empty mesh or sphere set, which Lua frees with it. Fill that in and finish it,
+ * then call luar_finish_shape. A mesh's last user value is free to anchor its part_materials. */
 enum { LUAR_ANCHOR_PARTS = LUAR_ANCHOR_CONTENTS + 1 };
 luar_mesh_shape *luar_new_mesh(lua_State *L);
-luar_cloud_shape *luar_new_cloud(lua_State *L);
+luar_sphere_set_shape *luar_new_sphere_set(lua_State *L);
 #endif

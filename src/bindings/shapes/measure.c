@@ -1,41 +1,41 @@
-/* Scripts ask about one large shape again and again, so what has been learnt of it is kept while it lives. */
+/* Scripts query one large shape many times, so its bounds and its CSG tree are cached while it lives. */
 #include "bindings/shapes/measure.h"
 
 #include "bindings/functions/program.h"
 #include "bindings/shapes/shape.h"
 #include "bindings/system.h"
-#include "geometry/tree.h"
+#include "geometry/csg/tree.h"
 
-#define SURVEY "luar.survey"
-#define SURVEYS "luar.surveys" /* in the registry: weakly, by shape */
+#define CACHE "luar.query_cache"
+#define CACHES "luar.query_caches" /* in the registry: weakly, by shape */
 
 enum {
-    FEWEST_SURVEYED = 32, /* faces */
-    WALKS_FOR_A_TREE = 8, /* through the whole shape, which cost about what building its tree does */
+    MIN_CACHED_FACES = 32,   /* faces */
+    QUERIES_BEFORE_TREE = 8, /* linear queries, which cost about as much as building the tree */
 };
 
-typedef struct survey {
+typedef struct query_cache {
     luar_box bounds;
-    luar_node tree;
-    int walks;
+    luar_csg_node tree;
+    int queries;
     bool has_bounds, has_tree, lacks_fields;
-} survey;
+} query_cache;
 
 static int l_free(lua_State *L) {
-    survey *known = luaL_checkudata(L, 1, SURVEY);
-    luar_tree_free(&known->tree);
-    *known = (survey){0};
+    query_cache *known = luaL_checkudata(L, 1, CACHE);
+    luar_csg_free(&known->tree);
+    *known = (query_cache){0};
     return 0;
 }
 
 /* Of the shape at index 1. A small shape gets `blank`, which it is the caller's to keep. */
-static survey *survey_of(lua_State *L, const luar_shape *shape, survey *blank) {
-    if (shape->face_count < FEWEST_SURVEYED) return blank;
-    lua_getfield(L, LUA_REGISTRYINDEX, SURVEYS);
+static query_cache *cache_of(lua_State *L, const luar_shape *shape, query_cache *blank) {
+    if (shape->face_count < MIN_CACHED_FACES) return blank;
+    lua_getfield(L, LUA_REGISTRYINDEX, CACHES);
     lua_pushvalue(L, 1);
     if (lua_rawget(L, -2) == LUA_TUSERDATA) return lua_touserdata(L, -1);
     lua_pushvalue(L, 1);
-    survey *made = luar_new_object(L, SURVEY, sizeof *made, 0);
+    query_cache *made = luar_new_object(L, CACHE, sizeof *made, 0);
     lua_rawset(L, -4);
     return made;
 }
@@ -43,7 +43,7 @@ static survey *survey_of(lua_State *L, const luar_shape *shape, survey *blank) {
 int luar_measure_bounds(lua_State *L) {
     const luar_shape *shape = luar_check_own_shape(L, "bounds");
     luar_check_no_more(L, 1, "bounds", "the shape");
-    survey *known = survey_of(L, shape, &(survey){0});
+    query_cache *known = cache_of(L, shape, &(query_cache){0});
     luar_error error;
     if (!known->has_bounds && !luar_shape_bounds(shape, &known->bounds, &error))
         luar_raise(L, "bounds: %s", error.message);
@@ -53,27 +53,28 @@ int luar_measure_bounds(lua_State *L) {
     return 2;
 }
 
-/* Should that fail, the shape is walked as before. */
-static void grow_tree(lua_State *L, survey *known, const luar_shape *shape) {
+/* If this fails, queries stay linear. */
+static void build_tree(lua_State *L, query_cache *known, const luar_shape *shape) {
     if (shape->face_count > LUAR_SOLID_MAX_FACES) return;
-    luar_count_memory(L, shape->face_count * sizeof(luar_node));
+    luar_count_memory(L, shape->face_count * sizeof(luar_csg_node));
     luar_affine in_place = affine_identity();
     luar_placement placement = luar_placement_at(&in_place);
     luar_error error;
-    known->has_tree = luar_tree_build(&known->tree, shape, &placement, &error) &&
-                      luar_tree_index(&known->tree, box_everything(), &error);
+    known->has_tree = luar_csg_build(&known->tree, shape, &placement, &error) &&
+                      luar_csg_build_index(&known->tree, box_everything(), &error);
 }
 
 int luar_measure_contains(lua_State *L) {
     const luar_shape *shape = luar_check_own_shape(L, "contains");
     luar_vec3 point = luar_check_xyz(L, 2, "contains", "the point", luar_read_vector);
-    survey *known = survey_of(L, shape, &(survey){0});
+    query_cache *known = cache_of(L, shape, &(query_cache){0});
     if (!known->lacks_fields) known->lacks_fields = !luar_refresh_shape(L, shape);
-    if (known->walks < WALKS_FOR_A_TREE && ++known->walks == WALKS_FOR_A_TREE) grow_tree(L, known, shape);
+    if (known->queries < QUERIES_BEFORE_TREE && ++known->queries == QUERIES_BEFORE_TREE)
+        build_tree(L, known, shape);
     luar_effort effort = luar_default_effort(L);
     bool inside = false;
     luar_error error;
-    if (!(known->has_tree ? luar_tree_contains(&known->tree, point, effort, &inside, &error)
+    if (!(known->has_tree ? luar_csg_contains(&known->tree, point, effort, &inside, &error)
                           : luar_shape_contains(shape, point, effort, &inside, &error)))
         luar_raise(L, "contains: %s", error.message);
     lua_pushboolean(L, inside);
@@ -81,6 +82,6 @@ int luar_measure_contains(lua_State *L) {
 }
 
 void luar_bind_measure(lua_State *L) {
-    luar_define_class(L, SURVEY, NULL, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
-    luar_define_weak_table(L, SURVEYS, "k");
+    luar_define_class(L, CACHE, NULL, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});
+    luar_define_weak_table(L, CACHES, "k");
 }

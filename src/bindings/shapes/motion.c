@@ -4,7 +4,7 @@
 #include "bindings/shapes/shape.h"
 #include "bindings/shapes/transform.h"
 
-/* Takes two shapes or lights. Gives the transform from the first to the second, or nothing. */
+/* Takes two shapes or lights. Returns the transform from the first to the second, or nothing. */
 static int l_between(lua_State *L) {
     const luar_shape *from = luaL_testudata(L, 1, LUAR_SHAPE_CLASS),
                      *to = luaL_testudata(L, 2, LUAR_SHAPE_CLASS);
@@ -18,7 +18,7 @@ static int l_between(lua_State *L) {
     return is_sound ? luar_push_transform(L, motion) : 0;
 }
 
-/* Takes a transform and how often to halve it. Gives nothing if it cannot be. */
+/* Takes a transform and how often to halve it. Returns nothing if it cannot be. */
 static int l_root(lua_State *L) {
     luar_affine motion = luar_check_transform(L, 1);
     for (lua_Integer left = luaL_checkinteger(L, 2); left > 0; left--)

@@ -1,4 +1,4 @@
-/* Copies of the materials that a world's plain shapes use, outside Lua's heap. Equal ones mostly share one.
+/* Copies of the materials that a world's simple shapes use, outside Lua's heap. Equal ones mostly share one.
  *
  * The caller keeps a table of anchors. It has, by the copy's address, each material that has programs. */
 #ifndef LUAR_PALETTE_H
@@ -11,7 +11,7 @@ typedef struct luar_palette {
     size_t bucket_count, count;
 } luar_palette;
 
-/* Gives the copy of the material at `index`, with one more user; or NULL for nil. */
+/* Returns the copy of the material at `index`, with one more user; or NULL for nil. */
 const luar_material *luar_palette_take(lua_State *L, luar_palette *palette, int anchors, int index);
 /* These take a copy, or NULL. */
 void luar_palette_release(lua_State *L, luar_palette *palette, int anchors, const luar_material *copy);

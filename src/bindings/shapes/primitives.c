@@ -167,9 +167,9 @@ static int l_sdf(lua_State *L) {
                                                LUAR_MATERIAL_RULE,
                                                {0}});
     lua_getfield(L, 1, "distance");
-    luar_field *field = luar_new_shape(L, sizeof *field, GRADIENT);
-    *field = (luar_field){.shape = {.kind = LUAR_SHAPE_FIELD, .material = luar_take_material(L)},
-                          .bounds = bounds};
+    luar_sdf *field = luar_new_shape(L, sizeof *field, GRADIENT);
+    *field =
+        (luar_sdf){.shape = {.kind = LUAR_SHAPE_SDF, .material = luar_take_material(L)}, .bounds = bounds};
     field->distance = luar_push_new_program(L, -2, "distance");
     lua_setiuservalue(L, -2, DISTANCE);
     field->gradient = luar_push_new_program(L, -2, "gradient");

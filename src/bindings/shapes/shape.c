@@ -3,7 +3,7 @@
 
 #include "bindings/shapes/measure.h"
 #include "bindings/shapes/transform.h"
-#include "geometry/plain.h"
+#include "geometry/simple_shape.h"
 
 #include <string.h>
 
@@ -65,10 +65,10 @@ static int anchor_inner(lua_State *L, const luar_wrapper *wrapper) {
 static int push_moved(lua_State *L, const char *method, luar_affine (*check_motion)(lua_State *, int)) {
     const luar_shape *shape = luar_check_own_shape(L, method);
     luar_affine motion = check_motion(L, 2);
-    luar_plain moved;
-    if (!luar_material_has_programs(shape->material) && luar_plain_move(&moved, shape, &motion)) {
+    luar_simple_shape moved;
+    if (!luar_material_has_programs(shape->material) && luar_simple_move(&moved, shape, &motion)) {
         lua_getiuservalue(L, 1, LUAR_ANCHOR_MATERIAL);
-        return luar_push_copy(L, &moved.shape, luar_plain_size(shape));
+        return luar_push_copy(L, &moved.shape, luar_simple_size(shape));
     }
     luar_wrapper *wrapper = luar_new_shape(L, sizeof *wrapper, LUAR_ANCHOR_CONTENTS);
     luar_error error;
@@ -90,7 +90,7 @@ static int l_with(lua_State *L) {
     luar_check(L, 2, "with", "the argument", luar_read_material, &material);
     luar_check_no_more(L, 2, "with", "the material");
     lua_settop(L, 2);
-    if (luar_plain_size(shape) > 0) return luar_push_copy(L, shape, luar_plain_size(shape));
+    if (luar_simple_size(shape) > 0) return luar_push_copy(L, shape, luar_simple_size(shape));
     luar_wrapper *wrapper = luar_new_shape(L, sizeof *wrapper, LUAR_ANCHOR_CONTENTS);
     luar_error error;
     if (!luar_shape_paint(wrapper, shape, material, &error)) luar_raise(L, "with: %s", error.message);

@@ -1,14 +1,14 @@
 #include "bindings/shapes/slots.h"
 
 #include "bindings/shapes/shape.h"
-#include "geometry/plain.h"
+#include "geometry/simple_shape.h"
 
 #include <string.h>
 
-/* A copy is a plain shape, or a moved one with the plain shape straight after it. */
+/* A copy is a simple shape, or a moved one with the simple shape straight after it. */
 typedef struct moved_copy {
     luar_wrapper wrapper;
-    luar_plain inner;
+    luar_simple_shape inner;
 } moved_copy;
 
 static bool is_moved(const luar_shape *shape) { return shape->kind == LUAR_SHAPE_MOVED; }
@@ -17,7 +17,7 @@ static const luar_shape *unmoved(const luar_shape *shape) {
     return is_moved(shape) ? ((const luar_wrapper *)shape)->inner : shape;
 }
 
-static bool is_copied(const luar_shape *shape) { return shape && luar_plain_size(unmoved(shape)) > 0; }
+static bool is_copied(const luar_shape *shape) { return shape && luar_simple_size(unmoved(shape)) > 0; }
 
 static size_t wrapper_size(const luar_shape *shape) {
     return is_moved(shape) ? offsetof(moved_copy, inner) : 0;
@@ -28,23 +28,23 @@ static const luar_shape *make_copy(lua_State *L, luar_slots *slots, int anchors,
     if (is_moved(shape)) lua_getiuservalue(L, index, LUAR_ANCHOR_CONTENTS);
     lua_getiuservalue(L, is_moved(shape) ? -1 : index, LUAR_ANCHOR_MATERIAL);
     const luar_material *material = luar_palette_take(L, &slots->palette, anchors, lua_gettop(L));
-    size_t start = wrapper_size(shape), size = luar_plain_size(unmoved(shape));
+    size_t start = wrapper_size(shape), size = luar_simple_size(unmoved(shape));
     char *copy = luar_take_block(L, start + size);
     if (!copy) {
         luar_palette_release(L, &slots->palette, anchors, material);
         luar_raise(L, "out of memory");
     }
     memcpy(copy, shape, start);
-    luar_shape *plain = memcpy(copy + start, unmoved(shape), size);
-    plain->material = material;
-    if (is_moved(shape)) ((luar_wrapper *)copy)->inner = plain;
+    luar_shape *simple = memcpy(copy + start, unmoved(shape), size);
+    simple->material = material;
+    if (is_moved(shape)) ((luar_wrapper *)copy)->inner = simple;
     return (const luar_shape *)copy;
 }
 
 static void drop_copy(lua_State *L, luar_slots *slots, int anchors, const luar_shape *shape) {
     if (!is_copied(shape)) return;
     luar_palette_release(L, &slots->palette, anchors, unmoved(shape)->material);
-    luar_return_block(L, shape, wrapper_size(shape) + luar_plain_size(unmoved(shape)));
+    luar_return_block(L, shape, wrapper_size(shape) + luar_simple_size(unmoved(shape)));
 }
 
 /* Makes room for an anchor. That can raise, so it has to come before the world points to the shape. */
@@ -82,7 +82,7 @@ void luar_slots_push(lua_State *L, const luar_slots *slots, int anchors, size_t 
     }
     /* Allocating can run a finalizer that changes the slot, so the bytes are taken first. */
     moved_copy copy = {0};
-    size_t size = luar_plain_size(unmoved(shape));
+    size_t size = luar_simple_size(unmoved(shape));
     memcpy(&copy.wrapper, shape, wrapper_size(shape));
     memcpy(&copy.inner, unmoved(shape), size);
     luar_palette_push(L, anchors, copy.inner.shape.material);

@@ -1,9 +1,8 @@
 /* Keeps alive the shapes that a world points to.
  *
- * Plain shapes, moved or not, and their materials are copied out of Lua, so that the collector never has
+ * Simple shapes, moved or not, and their materials are copied out of Lua, so that the collector never has
  * millions of them to visit. The caller keeps a table of anchors, which has each other shape by its slot, and
- * serves the palette.
- */
+ * serves the palette. */
 #ifndef LUAR_SLOTS_H
 #define LUAR_SLOTS_H
 #include "bindings/shapes/palette.h"

@@ -8,6 +8,6 @@ luar_affine luar_check_translation(lua_State *L, int index);
 luar_affine luar_check_rotation(lua_State *L, int index);
 luar_affine luar_check_scaling(lua_State *L, int index);
 luar_affine luar_check_transform(lua_State *L, int index);
-/* Gives 1, for the value that it leaves. Raises unless the transform has an inverse. */
+/* Returns 1, for the value that it leaves. Raises unless the transform has an inverse. */
 int luar_push_transform(lua_State *L, luar_affine transform);
 #endif

@@ -5,7 +5,7 @@
 #include "bindings/functions/program.h"
 #include "bindings/shapes/slots.h"
 #include "bindings/system.h"
-#include "geometry/plain.h"
+#include "geometry/simple_shape.h"
 
 #define WORLD "luar.world"
 
@@ -102,9 +102,10 @@ static size_t check_slot(lua_State *L, const luar_slots *slots) {
     return slot;
 }
 
-/* A slot keeps its first line. Finding one takes as long as adding a sphere, so modest shapes go without. */
+/* A slot keeps the line that first filled it. Finding the line takes as long as adding a sphere, so it is
+ * skipped for shapes that cannot fail to build. */
 static void note_line(lua_State *L, size_t slot, const luar_shape *shape) {
-    if (!shape || luar_shape_is_modest(shape)) return;
+    if (!shape || luar_shape_is_surely_in_range(shape)) return;
     lua_getiuservalue(L, 1, LINES);
     if (lua_rawgeti(L, -1, (lua_Integer)slot + 1) != LUA_TNIL) return;
     luar_push_users_line(L);
@@ -143,7 +144,7 @@ static int l_count(lua_State *L) {
     return 1;
 }
 
-/* Gives the slot, distance, position and normal, or nothing. */
+/* Returns the slot, distance, position and normal, or nothing. */
 static int l_raycast(lua_State *L) {
     luar_vec3 origin, direction;
     luar_check(L, 2, "scene:raycast", "the origin", luar_read_vector, &origin);
@@ -157,7 +158,7 @@ static int l_raycast(lua_State *L) {
     return 4;
 }
 
-/* Takes a focus, a reach, and the `isa` and `threads` to work with. Gives a survey of the world. */
+/* Takes a focus, a reach, and the `isa` and `threads` to work with. Returns a summary of the world. */
 static int l_prepare(lua_State *L) {
     luar_vec3 focus;
     luar_check(L, 2, "scene:render", "the camera's target", luar_read_vector, &focus);

@@ -15,7 +15,7 @@ static void read_field(lua_State *L, const char *name, luar_reader *read, void *
 /* From the block on top of the stack. */
 static luar_barrier read_barrier(lua_State *L) {
     static const char *const kinds[] = {
-        [LUAR_BARRIER_BOX] = "box", [LUAR_BARRIER_BALL] = "sphere", [LUAR_BARRIER_PLANE] = "plane", NULL};
+        [LUAR_BARRIER_BOX] = "box", [LUAR_BARRIER_SPHERE] = "sphere", [LUAR_BARRIER_PLANE] = "plane", NULL};
     lua_getfield(L, -1, "shape");
     luar_barrier barrier = {.kind = luaL_checkoption(L, -1, NULL, kinds)};
     lua_pop(L, 1);
@@ -23,7 +23,7 @@ static luar_barrier read_barrier(lua_State *L) {
     read_field(L, "position", luar_read_vector, &barrier.center);
     read_field(L, "half", luar_read_vector, &barrier.half);
     read_field(L, "yaw", luar_read_number, &yaw);
-    if (!luar_is_within_reach(barrier.center) || !luar_is_within_reach(barrier.half))
+    if (!luar_is_in_range(barrier.center) || !luar_is_in_range(barrier.half))
         luar_raise(L, "a block is too far away or too large");
     barrier.half = vec3_max(barrier.half, vec3_all(0));
     barrier.cosine = cos(yaw);
@@ -52,14 +52,14 @@ static int l_collider(lua_State *L) {
     return 1;
 }
 
-static luar_upright check_body(lua_State *L) {
-    luar_upright body = {.radius = luaL_checknumber(L, 3), .height = luaL_checknumber(L, 4)};
+static luar_character check_body(lua_State *L) {
+    luar_character body = {.radius = luaL_checknumber(L, 3), .height = luaL_checknumber(L, 4)};
     luar_check(L, 2, "a body", "its position", luar_read_vector, &body.feet);
     return body;
 }
 
-/* Gives the amount, and the normal if anything was touched. */
-static int push_touch(lua_State *L, luar_touch touch) {
+/* Returns the amount, and the normal if anything was touched. */
+static int push_touch(lua_State *L, luar_contact touch) {
     lua_pushnumber(L, touch.amount);
     if (vec3_magnitude(touch.normal) == 0) return 1;
     luar_push_vec3(L, touch.normal);

@@ -1,5 +1,5 @@
 /* The part of particle water that is written in C. luar.fluid has checked what scripts passed. */
-#include "sim/fluid.h"
+#include "sim/fluid/fluid.h"
 
 #include "bindings/shapes/shape.h"
 #include "bindings/system.h"

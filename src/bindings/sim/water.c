@@ -1,5 +1,5 @@
 /* The part of a pool that is written in C. luar.water has checked what scripts passed. */
-#include "sim/water.h"
+#include "sim/water/water.h"
 
 #include "bindings/shapes/shape.h"
 #include "bindings/system.h"

@@ -2,7 +2,7 @@
 #ifndef LUAR_IMAGE_H
 #define LUAR_IMAGE_H
 #include "formats/images/tone_map.h"
-#include "geometry/bvh.h"
+#include "geometry/bvh/bvh.h"
 
 typedef struct luar_image {
     int width, height;

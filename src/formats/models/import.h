@@ -3,7 +3,7 @@
 #ifndef LUAR_IMPORT_H
 #define LUAR_IMPORT_H
 #include "base/memory.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 #include <stdio.h>
 

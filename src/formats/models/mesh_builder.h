@@ -2,7 +2,7 @@
 #ifndef LUAR_MESH_BUILDER_H
 #define LUAR_MESH_BUILDER_H
 #include "formats/text.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 /* Values that only some vertices have. Once any has one, the others get the fallback. */
 typedef struct luar_attribute {

@@ -78,24 +78,24 @@ static bool read_fill(luar_nff_builder *in) {
 }
 
 /* A negative radius asks for the inside only, but every surface here has two sides. */
-static bool read_ball(luar_text *text, luar_ball *ball) {
-    if (!read_numbers(text, "a centre", ball->center.axis, 3) ||
-        !read_numbers(text, "a radius", &ball->radius, 1))
+static bool read_sphere_data(luar_text *text, luar_sphere_data *sphere_data) {
+    if (!read_numbers(text, "a centre", sphere_data->center.axis, 3) ||
+        !read_numbers(text, "a radius", &sphere_data->radius, 1))
         return false;
-    ball->radius = fabs(ball->radius);
+    sphere_data->radius = fabs(sphere_data->radius);
     return true;
 }
 
 static bool read_sphere(luar_nff_builder *in) {
-    luar_ball ball = {0};
-    if (!read_ball(in->text, &ball)) return false;
-    if (ball.radius == 0) return luar_text_fail(in->text, "a sphere's radius must not be 0");
-    return luar_nff_add_sphere(in, ball);
+    luar_sphere_data sphere_data = {0};
+    if (!read_sphere_data(in->text, &sphere_data)) return false;
+    if (sphere_data.radius == 0) return luar_text_fail(in->text, "a sphere's radius must not be 0");
+    return luar_nff_add_sphere(in, sphere_data);
 }
 
 static bool read_cone(luar_nff_builder *in) {
-    luar_ball base = {0}, apex = {0};
-    if (!read_ball(in->text, &base) || !read_ball(in->text, &apex)) return false;
+    luar_sphere_data base = {0}, apex = {0};
+    if (!read_sphere_data(in->text, &base) || !read_sphere_data(in->text, &apex)) return false;
     luar_cone cone = {
         {.kind = LUAR_SHAPE_CONE}, base.center, apex.center, base.radius, apex.radius, .open = true};
     return luar_nff_add_cone(in, cone);

@@ -2,9 +2,9 @@
 #ifndef LUAR_NFF_H
 #define LUAR_NFF_H
 #include "formats/text.h"
-#include "geometry/cloud.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 #include "geometry/shape.h"
+#include "geometry/sphere_set.h"
 #include "scene/material.h"
 
 typedef struct luar_nff_view {
@@ -17,13 +17,13 @@ typedef struct luar_nff_light {
     luar_vec3 position, color;
 } luar_nff_light;
 
-/* Very many spheres that differ in nothing but colour, and so are kept in a cloud. */
+/* Very many spheres that differ in nothing but colour, and so are kept in a sphere set. */
 typedef struct luar_nff_batch {
-    LUAR_ARRAY(luar_ball) balls;
+    LUAR_ARRAY(luar_sphere_data) spheres;
     LUAR_ARRAY(float) colors;
     luar_material material;
-    luar_cloud cloud;
-    luar_cloud_shape shape;
+    luar_sphere_set sphere_set;
+    luar_sphere_set_shape shape;
 } luar_nff_batch;
 
 typedef struct luar_nff_primitive {

@@ -36,8 +36,8 @@ static bool add_primitive(luar_nff_builder *in, luar_nff_primitive primitive) {
     return LUAR_PUSH(in->nff->primitives, primitive) || luar_text_out_of_memory(in->text);
 }
 
-static bool add_to_batch(luar_nff_batch *batch, luar_ball ball, const float color[3]) {
-    if (!LUAR_PUSH(batch->balls, ball) || !LUAR_RESERVE(batch->colors, 3)) return false;
+static bool add_to_batch(luar_nff_batch *batch, luar_sphere_data sphere_data, const float color[3]) {
+    if (!LUAR_PUSH(batch->spheres, sphere_data) || !LUAR_RESERVE(batch->colors, 3)) return false;
     memcpy(batch->colors.items + batch->colors.count, color, sizeof(float[3]));
     batch->colors.count += 3;
     return true;
@@ -61,11 +61,12 @@ static bool count_sphere(luar_nff_builder *in) {
     return true;
 }
 
-bool luar_nff_add_sphere(luar_nff_builder *in, luar_ball ball) {
+bool luar_nff_add_sphere(luar_nff_builder *in, luar_sphere_data sphere_data) {
     if (!count_sphere(in)) return luar_text_out_of_memory(in->text);
     luar_nff_batch *batch = in->nff->batches.items[in->shading_number];
-    if (batch) return add_to_batch(batch, ball, in->current.color) || luar_text_out_of_memory(in->text);
-    luar_sphere sphere = {{.kind = LUAR_SHAPE_SPHERE}, ball.center, ball.radius};
+    if (batch)
+        return add_to_batch(batch, sphere_data, in->current.color) || luar_text_out_of_memory(in->text);
+    luar_sphere sphere = {{.kind = LUAR_SHAPE_SPHERE}, sphere_data.center, sphere_data.radius};
     return add_primitive(in, (luar_nff_primitive){.sphere = sphere, .batch = in->shading_number});
 }
 
@@ -94,8 +95,8 @@ static bool list_primitive(luar_nff *nff, luar_nff_primitive *primitive) {
     luar_nff_batch *batch =
         primitive->shape.kind == LUAR_SHAPE_SPHERE ? nff->batches.items[primitive->batch] : NULL;
     if (!batch) return LUAR_PUSH(nff->shapes, &primitive->shape);
-    luar_ball ball = {primitive->sphere.center, primitive->sphere.radius};
-    return add_to_batch(batch, ball, &primitive->shape.material->values[LUAR_COLOR]);
+    luar_sphere_data sphere_data = {primitive->sphere.center, primitive->sphere.radius};
+    return add_to_batch(batch, sphere_data, &primitive->shape.material->values[LUAR_COLOR]);
 }
 
 static bool list_shape(luar_nff_builder *in, luar_shape *shape) {
@@ -104,13 +105,15 @@ static bool list_shape(luar_nff_builder *in, luar_shape *shape) {
 }
 
 static bool list_batch(luar_nff_builder *in, luar_nff_batch *batch) {
-    batch->cloud = (luar_cloud){
-        .count = batch->balls.count, .balls = batch->balls.items, .colors = (float(*)[3])batch->colors.items};
-    batch->balls.items = NULL, batch->colors.items = NULL;
-    batch->shape =
-        (luar_cloud_shape){{.kind = LUAR_SHAPE_CLOUD, .material = &batch->material}, &batch->cloud};
+    batch->sphere_set = (luar_sphere_set){.count = batch->spheres.count,
+                                          .spheres = batch->spheres.items,
+                                          .colors = (float(*)[3])batch->colors.items};
+    batch->spheres.items = NULL, batch->colors.items = NULL;
+    batch->shape = (luar_sphere_set_shape){{.kind = LUAR_SHAPE_SPHERE_SET, .material = &batch->material},
+                                           &batch->sphere_set};
     luar_error error;
-    if (!luar_cloud_finish(&batch->cloud, &error)) return luar_text_fail(in->text, "%s", error.message);
+    if (!luar_sphere_set_finish(&batch->sphere_set, &error))
+        return luar_text_fail(in->text, "%s", error.message);
     return list_shape(in, &batch->shape.shape);
 }
 
@@ -141,9 +144,9 @@ void luar_nff_free(luar_nff *nff) {
     for (size_t i = 0; i < nff->batches.count; i++) {
         luar_nff_batch *batch = nff->batches.items[i];
         if (!batch) continue;
-        luar_free(batch->balls.items);
+        luar_free(batch->spheres.items);
         luar_free(batch->colors.items);
-        luar_cloud_free(&batch->cloud);
+        luar_sphere_set_free(&batch->sphere_set);
         luar_free(batch);
     }
     luar_free((const void *)nff->batches.items);

@@ -25,10 +25,10 @@ typedef struct luar_nff_builder {
 } luar_nff_builder;
 
 void luar_nff_set_fill(luar_nff_builder *in, luar_nff_fill fill);
-bool luar_nff_add_sphere(luar_nff_builder *in, luar_ball ball);
+bool luar_nff_add_sphere(luar_nff_builder *in, luar_sphere_data sphere_data);
 bool luar_nff_add_cone(luar_nff_builder *in, luar_cone cone);
 bool luar_nff_end_polygon(luar_nff_builder *in);
-/* Makes the materials, the clouds and the mesh, and lists every shape. */
+/* Makes the materials, the sphere sets and the mesh, and lists every shape. */
 bool luar_nff_assemble(luar_nff_builder *in);
 void luar_nff_builder_free(luar_nff_builder *in);
 #endif

@@ -3,7 +3,7 @@
 #define LUAR_OBJ_H
 #include "formats/models/key_set.h"
 #include "formats/text.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 typedef struct luar_obj {
     luar_mesh mesh;          /* finished; only vertices, in a file with no faces */

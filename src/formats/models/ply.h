@@ -2,7 +2,7 @@
 #ifndef LUAR_PLY_H
 #define LUAR_PLY_H
 #include "formats/text.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 typedef struct luar_ply {
     luar_mesh mesh;     /* finished; only vertices, in a file with no faces */

@@ -6,7 +6,7 @@
 typedef struct reader {
     luar_text *text;
     luar_points_layout layout;
-    LUAR_ARRAY(luar_ball) balls;
+    LUAR_ARRAY(luar_sphere_data) spheres;
     LUAR_ARRAY(float) colors; /* as written */
     /* The first line with each of these, or 0. */
     size_t point_line, comma_line, byte_line, fraction_line;
@@ -75,10 +75,10 @@ static bool has_colors(const luar_points_layout *layout) {
 }
 
 static bool add_point(reader *in, const double values[LUAR_COLUMN_COLOR]) {
-    if (in->balls.count == LUAR_MAX_BALLS)
-        return luar_text_fail(in->text, "more than %d points", LUAR_MAX_BALLS);
-    bool ok = LUAR_PUSH(in->balls,
-                        ((luar_ball){vec3(values[0], values[1], values[2]), values[LUAR_COLUMN_RADIUS]}));
+    if (in->spheres.count == LUAR_MAX_SPHERES)
+        return luar_text_fail(in->text, "more than %d points", LUAR_MAX_SPHERES);
+    bool ok = LUAR_PUSH(
+        in->spheres, ((luar_sphere_data){vec3(values[0], values[1], values[2]), values[LUAR_COLUMN_RADIUS]}));
     for (int i = 0; ok && i < 3 && has_colors(&in->layout); i++)
         ok = LUAR_PUSH(in->colors, (float)values[LUAR_COLUMN_RED + i]);
     return ok || luar_text_out_of_memory(in->text);
@@ -104,7 +104,7 @@ static bool read_rows(reader *in) {
     do {
         if (is_row(in) && !read_row(in)) return false;
     } while (luar_text_next_line(in->text));
-    if (in->balls.count == 0) return luar_text_fail(in->text, "the table has no rows");
+    if (in->spheres.count == 0) return luar_text_fail(in->text, "the table has no rows");
     if (!in->comma_line || in->comma_is_decimal) return !in->text->failed;
     in->text->line = in->comma_line;
     return luar_text_fail(in->text,
@@ -118,15 +118,15 @@ static void decode_colors(float *colors, size_t count, bool bytes) {
         colors[i] = bytes ? levels[(int)colors[i]] : (float)srgb_to_linear(colors[i]);
 }
 
-bool luar_points_read(luar_cloud *cloud, luar_text *text, const char *const axes[3]) {
+bool luar_points_read(luar_sphere_set *sphere_set, luar_text *text, const char *const axes[3]) {
     reader in = {.text = text, .layout.axes = axes};
     bool ok = read_rows(&in);
     luar_free(in.layout.columns.items);
-    *cloud = (luar_cloud){
-        .count = in.balls.count, .balls = in.balls.items, .colors = (float(*)[3])in.colors.items};
+    *sphere_set = (luar_sphere_set){
+        .count = in.spheres.count, .spheres = in.spheres.items, .colors = (float(*)[3])in.colors.items};
     if (!ok) return false;
     decode_colors(in.colors.items, in.colors.count, in.byte_line != 0);
-    if (!layout_has(&in.layout, LUAR_COLUMN_RADIUS)) luar_cloud_fit_radius(cloud, 0.5);
+    if (!layout_has(&in.layout, LUAR_COLUMN_RADIUS)) luar_sphere_set_fit_radius(sphere_set, 0.5);
     luar_error error;
-    return luar_cloud_finish(cloud, &error) || luar_text_fail(text, "%s", error.message);
+    return luar_sphere_set_finish(sphere_set, &error) || luar_text_fail(text, "%s", error.message);
 }

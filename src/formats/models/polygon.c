@@ -3,7 +3,7 @@
 #include "formats/models/polygon.h"
 
 #include "base/memory.h"
-#include "geometry/bvh.h"
+#include "geometry/bvh/bvh.h"
 
 enum { MAX_BLOCKERS_WITHOUT_BVH = 16 };
 

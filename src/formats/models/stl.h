@@ -2,7 +2,7 @@
 #ifndef LUAR_STL_H
 #define LUAR_STL_H
 #include "formats/text.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 /* Fills in and finishes a mesh of zeros, which must be freed even after a failure. */
 bool luar_stl_read(luar_mesh *mesh, luar_text *text);

@@ -1,8 +1,8 @@
 /* Makes lamps of a scene's lights and emissive shapes. */
 #include "shading/lights/emitters.h"
 
-#include "geometry/cloud.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
+#include "geometry/sphere_set.h"
 #include "scene/rounding.h"
 
 #define BOUNDLESS 1e9F /* the radius of a sphere around a shape that has none */
@@ -71,7 +71,7 @@ static void set_element(luar_emitter *emitter, const luar_world *world, const lu
         set_triangle(emitter, corners, world->origin);
         return;
     }
-    const luar_ball *ball = &instance->cloud->balls[instance->cloud->bvh.order[element]];
+    const luar_sphere_data *ball = &instance->sphere_set->spheres[instance->sphere_set->bvh.order[element]];
     double scale = luar_affine_uniform_scale(to_world), most = 0;
     for (int i = 0; i < 3; i++) most = hypot(most, vec3_length(affine_row(to_world, i)));
     set_sphere(emitter, vec3_sub(affine_point(to_world, ball->center), world->origin),
@@ -99,7 +99,7 @@ static bool add_primitive(luar_emitters *emitters, const luar_world *world, int3
     const luar_primitive *primitive = &world->tables.primitives.items[number];
     if (primitive_kind(primitive) == LUAR_GONE) return true;
     const luar_instance *instance = primitive_kind(primitive) == LUAR_INSTANCE ? primitive->instance : NULL;
-    bool has_elements = instance && (instance->mesh || instance->cloud);
+    bool has_elements = instance && (instance->mesh || instance->sphere_set);
     luar_affine to_world = has_elements ? luar_affine_inverse(&instance->exact_to_local) : affine_identity();
     emitters->first_places[number] = (int32_t)emitters->places.count;
     for (size_t element = 0; element < (has_elements ? instance->tree.item_count : 1); element++) {

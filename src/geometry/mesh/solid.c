@@ -1,0 +1,86 @@
+/* A mesh as a solid: whether it is closed, and what is inside it. */
+#include "geometry/mesh/mesh.h"
+
+#include <string.h>
+
+/* A hash: the two halves of a 128-bit product, combined. */
+static inline uint64_t mix(uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)(a ^ 0xBF58476D1CE4E5B9U) * (b ^ 0x94D049BB133111EBU);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static inline uint64_t bits_of(double number) {
+    uint64_t bits = 0;
+    number += 0.0; /* -0 becomes 0 */
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+static inline uint64_t hash_position(const luar_vec3 *p) {
+    return mix(mix(bits_of(p->x), bits_of(p->y)), bits_of(p->z));
+}
+static inline uint64_t hash_edge(uint64_t from, uint64_t to) { return mix(from, to) - mix(to, from); }
+
+/* In a closed mesh every edge is traversed equally often in each direction. So edge hashes that change sign
+ * with the direction sum to zero, which needs neither welding nor an edge table. */
+static int find_facing(const luar_mesh *mesh) {
+    luar_vec3 center = box_center(mesh->bounds);
+    uint64_t unmatched = 0;
+    double volume = 0, rounding = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles[i];
+        const luar_vec3 *a = &mesh->positions[corners[0]], *b = &mesh->positions[corners[1]],
+                        *c = &mesh->positions[corners[2]];
+        uint64_t first = hash_position(a), second = hash_position(b), third = hash_position(c);
+        unmatched += hash_edge(first, second) + hash_edge(second, third) + hash_edge(third, first);
+        double cone = vec3_dot(vec3_sub(*a, center), vec3_cross(vec3_sub(*b, *a), vec3_sub(*c, *a)));
+        volume += cone;
+        rounding += 1e-12 * fabs(cone);
+    }
+    if (unmatched != 0 || fabs(volume) <= rounding) return 0; /* a two-sided sheet has no volume */
+    return volume > 0 ? 1 : -1;
+}
+
+int luar_mesh_facing(luar_mesh *mesh) {
+    if (!mesh->facing_known) mesh->facing = find_facing(mesh);
+    mesh->facing_known = true;
+    return mesh->facing;
+}
+
+/* Counts the crossings of a ray along +x, by their direction. */
+typedef struct crossings {
+    const luar_mesh *mesh;
+    luar_vec3 from;
+    int winding;
+} crossings;
+
+/* The side of an edge on which the ray passes. One that meets the edge counts as slightly moved, so that
+ * exactly one of the triangles there has it. */
+static int side_of_edge(luar_vec3 a, luar_vec3 b, double area) {
+    double side = area != 0 ? area : a.z != b.z ? a.z - b.z : b.y - a.y;
+    return (side > 0) - (side < 0);
+}
+
+static bool count_crossing(void *context, uint32_t triangle) {
+    crossings *ray = context;
+    luar_vec3 p[3];
+    for (int corner = 0; corner < 3; corner++)
+        p[corner] = vec3_sub(ray->mesh->positions[ray->mesh->triangles[triangle][corner]], ray->from);
+    int sides = 0;
+    double ahead = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        luar_vec3 a = p[(corner + 1) % 3], b = p[(corner + 2) % 3];
+        double area = a.y * b.z - a.z * b.y;
+        sides += side_of_edge(a, b, area);
+        ahead += area * p[corner].x;
+    }
+    if (ahead * sides > 0) ray->winding += sides / 3;
+    return true;
+}
+
+bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p) {
+    luar_vec3 start = vec3_sub(p, box_center(mesh->bounds));
+    crossings ray = {mesh, p, 0};
+    luar_bvh_query(&mesh->bvh, (luar_box){start, vec3(INFINITY, start.y, start.z)}, count_crossing, &ray);
+    return ray.winding != 0;
+}

@@ -1,0 +1,62 @@
+/* A set of spheres, as luar.spheres makes. One set and its BVH serve any number of instances. */
+#ifndef LUAR_GEOMETRY_SPHERE_SET_H
+#define LUAR_GEOMETRY_SPHERE_SET_H
+#include "geometry/mesh/mesh.h"
+
+enum { LUAR_MAX_SPHERES = 1 << 27 };
+
+typedef struct luar_sphere_data {
+    luar_vec3 center;
+    double radius;
+} luar_sphere_data;
+
+/* Measured from its centre, a sphere's surface is only as accurate as its radius allows, which is too little
+ * for ground. So a surface that passes nearer to the origin than this share of its size is anchored: its
+ * equation is expanded about the origin, and its rounding errors shrink with the distance from there. */
+#define LUAR_ANCHOR_SHARE (1.0 / 128)
+
+static inline bool luar_ball_is_anchored(const luar_sphere_data *sphere, luar_vec3 origin) {
+    return fabs(vec3_length(vec3_sub(sphere->center, origin)) - sphere->radius) <
+           LUAR_ANCHOR_SHARE * sphere->radius;
+}
+
+/* Owns its arrays, which come from luar_allocate. */
+typedef struct luar_sphere_set {
+    size_t count;
+    luar_sphere_data *spheres;
+    float (*colors)[3]; /* linear; may be NULL */
+
+    /* Set by luar_sphere_set_finish. */
+    luar_box bounds;
+    luar_vec3 center;
+    double least_radius, greatest_radius;
+    bool omits_anchored; /* spheres that are anchored at `center` have a radius of 0 in the BVH */
+
+    /* Made by luar_sphere_set_prepare, and measured from `center`. */
+    luar_bvh bvh;       /* one sphere a leaf */
+    float (*leaves)[4]; /* centre and radius, in the BVH's order */
+
+    /* Made by luar_cloud_find_overlaps. */
+    bool *overlaps; /* whether each sphere overlaps another */
+    bool has_overlaps;
+} luar_sphere_set;
+
+/* Call on a sphere set of zeros whose count and arrays have been filled in. Checks limits, that every number
+ * is finite and that radii are positive, and sets the bounds. Messages count spheres from 1. */
+bool luar_sphere_set_finish(luar_sphere_set *set, luar_error *error);
+/* Sets every radius to about `share` times the distance between neighbours. */
+void luar_sphere_set_fit_radius(luar_sphere_set *set, double share);
+/* Fills in and finishes a sphere set of zeros from the vertices of a mesh, which is left empty. */
+bool luar_sphere_set_from_vertices(luar_sphere_set *set, luar_mesh *mesh, luar_error *error);
+/* Builds the BVH, unless it is there already. */
+bool luar_sphere_set_prepare(luar_sphere_set *set, luar_effort effort, luar_error *error);
+/* Whether it has a sphere that is worth anchoring at that point, at the cost of a second BVH. */
+bool luar_cloud_needs_anchor(const luar_sphere_set *set, luar_vec3 origin);
+/* Fills in the `overlaps` of a prepared sphere set, unless they are there already. */
+bool luar_cloud_find_overlaps(luar_sphere_set *set, luar_error *error);
+/* Whether a point on one sphere is more than `depth` inside another. The overlaps must have been found. */
+bool luar_cloud_hides(const luar_sphere_set *set, uint32_t index, luar_vec3 p, double depth);
+bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p);             /* prepared */
+luar_box luar_sphere_set_bounds(const luar_sphere_set *set, const luar_affine *to); /* exact */
+void luar_sphere_set_free(luar_sphere_set *set); /* frees the arrays; all zeros is allowed */
+#endif
