@@ -17,7 +17,7 @@ local function nearest(centers, radii, x, y)
   return least
 end
 
-describe("trees", function()
+describe("BVHs", function()
   local centers, radii = {}, {}
   math.randomseed(2)
   for i = 1, 40000 do -- enough to be built in pieces, on several threads
@@ -54,7 +54,7 @@ describe("trees", function()
       chain[i], sizes[i] = { 0, 0, 0 }, reach / 8
       chain[i][i % 3 + 1] = i % 2 == 0 and reach or -reach
     end
-    local cloud = luar.spheres{ centers = chain, radii = sizes }
-    for _, center in ipairs(chain) do assert.is_true(cloud:contains(center)) end
+    local spheres = luar.spheres{ centers = chain, radii = sizes }
+    for _, center in ipairs(chain) do assert.is_true(spheres:contains(center)) end
   end)
 end)

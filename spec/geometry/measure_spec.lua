@@ -50,7 +50,7 @@ describe("shape:bounds", function()
     expect_bounds({ -1, -1, -1 }, { 1, 1, 1 }, Q{ xx = 1, zz = 1, y = 1, c = -1 } & can)
   end)
 
-  it("is finite where endless quadrics meet in something finite", function()
+  it("is finite where unbounded quadrics meet in something finite", function()
     local root2 = math.sqrt(2)
     expect_bounds({ -root2, -1, -root2 }, { root2, 1, root2 }, Q.hyperboloid():clip(Q.slab()))
     expect_bounds({ -1, -1, -1 }, { 1, 1, 1 }, Q.cylinder() & Q.cylinder():rotate(90, X))
@@ -102,7 +102,7 @@ describe("random solids", function()
 end)
 
 describe("making shapes", function()
-  it("takes long runs of one operator, either way round", function()
+  it("takes long chains of one operator, either way round", function()
     local left, right, plate = luar.sphere(), luar.sphere(), luar.box{ size = { 5000, 1, 1 } }
     for i = 1, 2000 do
       local ball = luar.sphere{ center = { i, 0, 0 }, radius = 0.25 }

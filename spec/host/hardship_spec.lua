@@ -55,7 +55,7 @@ describe("luar, when times are hard,", function()
     assert.are.equal(128 + 24, result.status)
   end)
 
-  it("stops a long step of water, or the building of a tree, at its line", function()
+  it("stops a long step of water, or the building of a BVH, at its line", function()
     local start = 'local luar = require "luar"; %s\nkeep = io.popen("sleep 0.1; kill -INT $PPID")\n%s'
     for work, before in pairs{
       ["pool:step(20)"] = "local pool = luar.fluid{ sleeps = false, min = { -9, -0.5, -9 }, threads = 1 }",

@@ -63,7 +63,7 @@ describe("a mistake in a script", function()
     blame(function() luar.transform.frame{ x = { 0, 1, 0 } } end, "have an inverse")
   end)
 
-  it("in a mesh or a cloud names the item", function()
+  it("in a mesh or a sphere set names the item", function()
     for _, index in ipairs{ 0, 4, 1.5, -1 } do
       local fields = { positions = TRIANGLE, indices = { 1, 2, index } }
       blame(function() luar.mesh(fields) end, "indices[3] must be a vertex's index, from 1 to 3")

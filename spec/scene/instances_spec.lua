@@ -1,4 +1,4 @@
---- After 20,000 faces of one shape have been copied, further copies share one tree.
+--- After 20,000 faces of one shape have been copied, further copies share one BVH.
 local luar = require "luar"
 local pictures = require "spec.support.pictures"
 local props = require "spec.support.props"

@@ -77,9 +77,9 @@ for _, mode in ipairs{ "whitted", "path" } do
       it("a small mesh", fills(square, props.grid(2, 2, 1, glow)))
       it("a large mesh", fills(square, props.grid(1, 0, 16, glow):scale(2):translate(0, 2, 0)))
       local cloud = luar.spheres{ centers = { 3, 4, 0, -3, 4, 0 }, radius = 1, material = glow }
-      it("a cloud", fills(2 * 0.8 / 25, cloud))
+      it("a sphere set", fills(2 * 0.8 / 25, cloud))
       it("a cylinder", fills(physics.view_of_disc(1, 2), drum))
-      it("a carved sphere", fills(physics.view_of_disc(1, 3), ball - props.slab(1, 3)))
+      it("a cut sphere", fills(physics.view_of_disc(1, 3), ball - props.slab(1, 3)))
       it("a torus", fills(math.sin(middle + spread) ^ 2 - math.sin(middle - spread) ^ 2,
                           luar.torus{ center = { 0, 2, 0 }, major = 1.5, minor = 0.5, material = glow }))
       it("a plane", fills(1, luar.plane{ point = { 0, 2, 0 }, normal = { 0, -1, 0 }, material = glow }))

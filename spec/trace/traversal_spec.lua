@@ -1,4 +1,4 @@
---- Neighbouring pixels look in unrelated directions, so beams give way to streams, and streams to strays.
+--- Neighbouring pixels look in unrelated directions, so packets fall back to streams and to single rays.
 --- Every ray is checked against every shape, by the textbook formulas in doubles.
 local luar = require "luar"
 local pictures = require "spec.support.pictures"
@@ -71,7 +71,7 @@ local function group_of(constructor)
   end
 end
 
-local function cloud_of(parts)
+local function sphere_set_of(parts)
   local centers, radii = {}, {}
   for i, part in ipairs(parts) do
     append(centers, part.center)
@@ -114,18 +114,18 @@ local function forest()
   return luar.group(copies), tests
 end
 
-local THICKETS = {
+local CASES = {
   spheres = scatter(ball, group_of(luar.sphere)),
   wires = scatter(wire, group_of(luar.cylinder)),
-  ["a cloud"] = scatter(ball, cloud_of),
+  ["a sphere set"] = scatter(ball, sphere_set_of),
   ["a mesh"] = scatter(triangle, mesh_of),
   ["copies of a mesh"] = forest,
 }
 
 --- Gives the shape, and a function that lists in order where a ray from the origin crosses it.
-local function grow(thicket)
+local function build(case)
   math.randomseed(7)
-  local shape, tests = thicket()
+  local shape, tests = case()
   return shape, function(direction)
     local ahead = {}
     for _, test in ipairs(tests) do
@@ -164,9 +164,9 @@ local near_the_dome = luar.camera{
   ray = function(x, y) return aim(x, y), vec3(aim(x, y)):unit() * (DOME - 1) end,
 }
 
-for name, thicket in pairs(THICKETS) do
+for name, case in pairs(CASES) do
   describe("among " .. name, function()
-    local shape, crossings = grow(thicket)
+    local shape, crossings = build(case)
 
     it("scattered rays find the nearest surface", function()
       local by_distance = luar.material.matte{

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/stop.h"
 
-enum { FEW_BALLS = 1024 }; /* a BVH of so few costs next to nothing */
+enum { FEW_SPHERES = 1024 }; /* a BVH of so few costs next to nothing */
 
 bool luar_sphere_set_finish(luar_sphere_set *set, luar_error *error) {
     if (set->count > LUAR_MAX_SPHERES)
@@ -29,17 +29,17 @@ bool luar_sphere_set_finish(luar_sphere_set *set, luar_error *error) {
     return true;
 }
 
-bool luar_cloud_needs_anchor(const luar_sphere_set *set, luar_vec3 origin) {
-    double least = set->count <= FEW_BALLS ? 0 : set->least_radius / LUAR_ANCHOR_SHARE;
+bool luar_sphere_set_needs_anchor(const luar_sphere_set *set, luar_vec3 origin) {
+    double least = set->count <= FEW_SPHERES ? 0 : set->least_radius / LUAR_ANCHOR_SHARE;
     double gap = vec3_magnitude(vec3_sub(box_nearest(set->bounds, origin), origin));
     if (set->greatest_radius <= least || gap > LUAR_ANCHOR_SHARE * set->greatest_radius) return false;
     for (const luar_sphere_data *sphere = set->spheres; sphere < set->spheres + set->count; sphere++)
-        if (sphere->radius > least && luar_ball_is_anchored(sphere, origin)) return true;
+        if (sphere->radius > least && luar_sphere_is_anchored(sphere, origin)) return true;
     return false;
 }
 
-static double radius_in_tree(const luar_sphere_set *set, const luar_sphere_data *sphere) {
-    return set->omits_anchored && luar_ball_is_anchored(sphere, set->center) ? 0 : sphere->radius;
+static double radius_in_bvh(const luar_sphere_set *set, const luar_sphere_data *sphere) {
+    return set->omits_anchored && luar_sphere_is_anchored(sphere, set->center) ? 0 : sphere->radius;
 }
 
 static bool build_bvh(luar_sphere_set *set, luar_effort effort, luar_error *error) {
@@ -48,7 +48,7 @@ static bool build_bvh(luar_sphere_set *set, luar_effort effort, luar_error *erro
     for (uint32_t i = 0; i < set->count; i++) {
         luar_sphere_data sphere = set->spheres[i];
         items[i] = luar_bvh_item_of(
-            box_around(vec3_sub(sphere.center, set->center), vec3_all(radius_in_tree(set, &sphere))), i);
+            box_around(vec3_sub(sphere.center, set->center), vec3_all(radius_in_bvh(set, &sphere))), i);
     }
     bool ok = luar_bvh_build(&set->bvh, items, set->count, 1, effort, error);
     luar_free(items);
@@ -64,7 +64,7 @@ bool luar_sphere_set_prepare(luar_sphere_set *set, luar_effort effort, luar_erro
         const luar_sphere_data *sphere = &set->spheres[set->bvh.order[i]];
         for (int axis = 0; axis < 3; axis++)
             set->leaves[i][axis] = (float)(sphere->center.axis[axis] - set->center.axis[axis]);
-        set->leaves[i][3] = (float)radius_in_tree(set, sphere);
+        set->leaves[i][3] = (float)radius_in_bvh(set, sphere);
     }
     return true;
 }
@@ -90,7 +90,7 @@ static bool touches(const luar_sphere_set *set, luar_sphere_data sphere, uint32_
     return !luar_bvh_query(&set->bvh, box, is_apart, &(query){set->spheres, sphere, ignored});
 }
 
-bool luar_cloud_find_overlaps(luar_sphere_set *set, luar_error *error) {
+bool luar_sphere_set_find_overlaps(luar_sphere_set *set, luar_error *error) {
     if (set->overlaps) return true;
     bool *overlaps = luar_allocate(set->count, sizeof *overlaps);
     if (!overlaps) return luar_out_of_memory(error);
@@ -107,7 +107,7 @@ bool luar_cloud_find_overlaps(luar_sphere_set *set, luar_error *error) {
     return true;
 }
 
-bool luar_cloud_hides(const luar_sphere_set *set, uint32_t index, luar_vec3 p, double depth) {
+bool luar_sphere_set_hides(const luar_sphere_set *set, uint32_t index, luar_vec3 p, double depth) {
     return set->overlaps[index] && touches(set, (luar_sphere_data){p, -depth}, index);
 }
 

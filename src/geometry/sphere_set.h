@@ -15,7 +15,7 @@ typedef struct luar_sphere_data {
  * equation is expanded about the origin, and its rounding errors shrink with the distance from there. */
 #define LUAR_ANCHOR_SHARE (1.0 / 128)
 
-static inline bool luar_ball_is_anchored(const luar_sphere_data *sphere, luar_vec3 origin) {
+static inline bool luar_sphere_is_anchored(const luar_sphere_data *sphere, luar_vec3 origin) {
     return fabs(vec3_length(vec3_sub(sphere->center, origin)) - sphere->radius) <
            LUAR_ANCHOR_SHARE * sphere->radius;
 }
@@ -36,7 +36,7 @@ typedef struct luar_sphere_set {
     luar_bvh bvh;       /* one sphere a leaf */
     float (*leaves)[4]; /* centre and radius, in the BVH's order */
 
-    /* Made by luar_cloud_find_overlaps. */
+    /* Made by luar_sphere_set_find_overlaps. */
     bool *overlaps; /* whether each sphere overlaps another */
     bool has_overlaps;
 } luar_sphere_set;
@@ -51,11 +51,11 @@ bool luar_sphere_set_from_vertices(luar_sphere_set *set, luar_mesh *mesh, luar_e
 /* Builds the BVH, unless it is there already. */
 bool luar_sphere_set_prepare(luar_sphere_set *set, luar_effort effort, luar_error *error);
 /* Whether it has a sphere that is worth anchoring at that point, at the cost of a second BVH. */
-bool luar_cloud_needs_anchor(const luar_sphere_set *set, luar_vec3 origin);
+bool luar_sphere_set_needs_anchor(const luar_sphere_set *set, luar_vec3 origin);
 /* Fills in the `overlaps` of a prepared sphere set, unless they are there already. */
-bool luar_cloud_find_overlaps(luar_sphere_set *set, luar_error *error);
+bool luar_sphere_set_find_overlaps(luar_sphere_set *set, luar_error *error);
 /* Whether a point on one sphere is more than `depth` inside another. The overlaps must have been found. */
-bool luar_cloud_hides(const luar_sphere_set *set, uint32_t index, luar_vec3 p, double depth);
+bool luar_sphere_set_hides(const luar_sphere_set *set, uint32_t index, luar_vec3 p, double depth);
 bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p);             /* prepared */
 luar_box luar_sphere_set_bounds(const luar_sphere_set *set, const luar_affine *to); /* exact */
 void luar_sphere_set_free(luar_sphere_set *set); /* frees the arrays; all zeros is allowed */

@@ -1,7 +1,7 @@
 /* Steam is a veil, as fog is. A wisp is a soft, flattened ball that noise frays. A ray takes the share of it
  * that lies before its hit, so walls hide it and nothing cuts it with a hard edge. */
+#include "math/bounding_cylinder.h"
 #include "math/noise.h"
-#include "math/tube.h"
 #include "render/worker.h"
 #include "sim/fluid/fluid.h"
 
@@ -15,7 +15,7 @@ typedef struct sight {
 } sight;
 
 INLINE sight sight_of(const luar_instance *instance, const ray *r, vfloat distance, vmask lanes) {
-    const luar_steam *steam = &instance->tree.fluid->steam;
+    const luar_steam *steam = &instance->accel.fluid->steam;
     sight s = {v3_transform_point(instance->to_local, r->origin),
                v3_transform_vector(instance->to_local, r->direction), .from = wide(0)};
     s.origin.y *= LUAR_WISP_FLATNESS;
@@ -54,7 +54,7 @@ INLINE vfloat through_wisp(const luar_steam *steam, int wisp, const sight *s) {
 
 /* Tries wisps a vector at a time against a tube around all the rays, and only then against each ray. */
 static vfloat through_steam(const luar_steam *steam, const sight *s) {
-    tube around = tube_around(s->origin, s->direction, s->from, s->to, s->lanes);
+    bounding_cylinder around = cylinder_around(s->origin, s->direction, s->from, s->to, s->lanes);
     vfloat clear = wide(1);
     for (int first = 0; first < steam->count; first += LANES) {
         v3 to_center = v3_sub(v3_of(vload(steam->center[0] + first), vload(steam->center[1] + first),
@@ -71,7 +71,7 @@ static vfloat through_steam(const luar_steam *steam, const sight *s) {
 }
 
 static void veil(luar_worker *w, const luar_instance *instance, int vectors) {
-    const luar_fluid *fluid = instance->tree.fluid;
+    const luar_fluid *fluid = instance->accel.fluid;
     for (int i = 0; i < vectors; i++) {
         const ray *r = &w->rays[i];
         path_state *t = &w->states[i];
@@ -92,6 +92,6 @@ void apply_steam(luar_worker *w, int vectors) {
     const luar_world *world = w->chunk.world;
     for (size_t i = 0; i < world->water_faces.count; i++) {
         const luar_instance *instance = world->tables.primitives.items[world->water_faces.items[i]].instance;
-        if (instance->tree.fluid && instance->tree.fluid->steam.count > 0) veil(w, instance, vectors);
+        if (instance->accel.fluid && instance->accel.fluid->steam.count > 0) veil(w, instance, vectors);
     }
 }

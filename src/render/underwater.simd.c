@@ -16,7 +16,7 @@ typedef struct passage {
 } passage;
 
 INLINE passage passage_through(const luar_instance *instance, const ray *r) {
-    const luar_water *water = instance->tree.water;
+    const luar_water *water = instance->accel.water;
     passage p = {.origin = v3_transform_point(instance->to_local, r->origin),
                  .direction = v3_transform_vector(instance->to_local, r->direction)};
     vmask begins_under = vless(p.origin.y, water->limits.lowest);
@@ -56,11 +56,11 @@ static void light_through_fluid(const luar_worker *w, const luar_primitive *face
     const luar_instance *instance = face->instance;
     passage p = {.origin = v3_transform_point(instance->to_local, r->origin),
                  .direction = v3_transform_vector(instance->to_local, r->direction)};
-    p.origin.y -= (float)instance->tree.fluid->def.trough.max.y;
+    p.origin.y -= (float)instance->accel.fluid->def.trough.max.y;
     vmask begins_under = vless(p.origin.y, 0) | vgreater(v3_largest(e->absorption), 0);
     vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->t_max, 1e30F), 0);
     vmask lanes = ray_is_active(r) & vgreater_equal(r->transmittance, 0) & (begins_under ^ ends_under);
-    if (!vany(lanes) || !is_plain_water(w->chunk.world, face)) return;
+    if (!vany(lanes) || !is_uniform_water(w->chunk.world, face)) return;
     p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->t_max);
     probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), w->chunk.machine};
     if (instance->clip) lanes = in_region(instance->clip, &entry, lanes);
@@ -75,14 +75,14 @@ static void pass_face(const luar_worker *w, int32_t number, const ray *rays, sha
     const luar_world *world = w->chunk.world;
     const luar_primitive *face = &world->tables.primitives.items[number];
     const luar_instance *instance = face->instance;
-    if (instance->tree.fluid) {
+    if (instance->accel.fluid) {
         for (int i = 0; i < vectors; i++) light_through_fluid(w, face, &rays[i], &shadow_states[i]);
         return;
     }
     const float *values = world->tables.materials.items[face->material].values;
     passage passages[CHUNK_VECTORS];
     for (int i = 0; i < vectors; i++) passages[i] = passage_through(instance, &rays[i]);
-    for (int i = 0; instance->tree.water->caustics.values && i < vectors; i++) {
+    for (int i = 0; instance->accel.water->caustics.values && i < vectors; i++) {
         const passage *p = &passages[i];
         vmask lanes = p->rises;
         if (instance->clip) {
@@ -92,7 +92,7 @@ static void pass_face(const luar_worker *w, int32_t number, const ray *rays, sha
         }
         if (vany(lanes))
             shadow_states[i].light =
-                v3_scale(shadow_states[i].light, focus_of(instance->tree.water, p, lanes, values[LUAR_IOR]));
+                v3_scale(shadow_states[i].light, focus_of(instance->accel.water, p, lanes, values[LUAR_IOR]));
     }
     for (int i = 0; number == world->open_water && i < vectors; i++)
         let_through(values, &rays[i], &passages[i], &shadow_states[i]);

@@ -33,7 +33,7 @@ typedef struct luar_material_record {
 
 enum { LUAR_MOST_NEIGHBOURS = 22 };
 
-/* A piece of glass. */
+/* A solid that encloses a medium, such as a piece of glass. */
 typedef struct luar_solid {
     luar_bvh_item box;
     const luar_test *region;
@@ -60,7 +60,7 @@ typedef struct luar_tables {
     LUAR_ARRAY(luar_solid) solids;
     LUAR_ARRAY(luar_program_use) uses, fields; /* by materials, and by distance fields */
     LUAR_ARRAY(luar_water_use) waters;
-    LUAR_ARRAY(int32_t) glowing; /* primitives of which some part emits */
+    LUAR_ARRAY(int32_t) emissive; /* primitives of which some part emits */
 } luar_tables;
 
 typedef enum luar_table_name {
@@ -70,29 +70,29 @@ typedef enum luar_table_name {
     LUAR_USES,
     LUAR_FIELDS,
     LUAR_WATERS,
-    LUAR_GLOWING,
+    LUAR_EMISSIVE_PRIMITIVES,
     LUAR_TABLE_COUNT
 } luar_table_name;
 
 typedef struct luar_layer {
-    luar_tree tree;
+    luar_accel accel;
     luar_arena arena;
     LUAR_ARRAY(void *)
-    node_blocks; /* the arrays of its own tree, and of those that were built for its instances */
+    node_blocks; /* the arrays of its own BVH, and of those that were built for its instances */
     size_t starts[LUAR_TABLE_COUNT]; /* of its items in each table */
     size_t moved_end;                /* of its objects in the world's `moved` */
-    size_t face_count, primitive_count, buried_count;
+    size_t face_count, primitive_count, removed_count;
 } luar_layer;
 
-/* Objects that have changed are traced apart, in layers over the still one, so that moving a few never
- * rebuilds the rest. One that has changed since the world was prepared is pending. */
-enum { LUAR_STILL, LUAR_MOST_LAYERS = 10, LUAR_PENDING = LUAR_MOST_LAYERS };
+/* Objects that have changed go in layers above the static one, each with its own BVH, so that moving a few
+ * never rebuilds the rest. One that has changed since the world was prepared is pending. */
+enum { LUAR_STATIC, LUAR_MOST_LAYERS = 10, LUAR_PENDING = LUAR_MOST_LAYERS };
 
 typedef struct luar_slot {
     const luar_shape *shape;
     uint32_t first_primitive;
     uint8_t layer;
-    uint8_t changes; /* counted only until it is restless */
+    uint8_t changes; /* counted only until it is dynamic */
 } luar_slot;
 
 typedef LUAR_ARRAY(luar_program *) luar_programs;
@@ -112,17 +112,17 @@ struct luar_world {
     LUAR_ARRAY(luar_slot) slots;
     LUAR_ARRAY(int32_t) moved; /* the objects of each upper layer as it was built, and then those pending */
     size_t face_count;
-    /* Once it is pinned, the still layer holds just what has not changed since then. */
+    /* Once it is pinned, the static layer holds only what has not changed since then. */
     struct {
-        bool is_set, has_traces; /* of objects that have left that layer */
+        bool is_set, has_leftovers; /* of objects that have left that layer */
         luar_vec3 origin;
         size_t face_count;
     } pin;
-    bool is_surveyed; /* `media` and `programs` are up to date */
+    bool has_shading_data; /* `media` and `programs` are up to date */
     void *raycast_scratch[LUAR_ISA_COUNT];
     struct luar_machine *raycast_machine;
-    struct luar_carvings *carvings;
-    int32_t culprit; /* see luar_world_culprit */
+    struct luar_motion_cache *motion_cache;
+    int32_t failed_object; /* see luar_world_failed_object */
 };
 
 /* Whether an item of a table belongs to an object that has since gone to a higher layer. */

@@ -1,5 +1,5 @@
 /* The world's table of materials, and its list of the programs that they run. */
-#include "scene/builder.h"
+#include "scene/build/builder.h"
 
 #include <string.h>
 
@@ -50,7 +50,7 @@ bool luar_use_program(luar_builder *builder, luar_program *program) {
 
 bool luar_use_field(luar_builder *builder, luar_program *program) {
     luar_program_use use = {program, builder->object};
-    builder->planting->refused |= builder->planting->is_group;
+    builder->input->rejected |= builder->input->is_group;
     return LUAR_PUSH(builder->tables->fields, use) || luar_out_of_memory(builder->error);
 }
 

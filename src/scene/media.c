@@ -1,6 +1,6 @@
-/* Lists the pieces of glass, ranks them, and finds which may overlap. */
+/* Lists the solids that enclose a medium, ranks them by priority, and finds which may overlap. */
 #include "geometry/csg/partition.h"
-#include "scene/builder.h"
+#include "scene/build/builder.h"
 
 #include <stdlib.h>
 
@@ -8,9 +8,9 @@ static bool set_solid_region(void *context, const luar_term *region, luar_error 
     luar_builder *builder = context;
     luar_solid *solid = &builder->tables->solids.items[builder->solid];
     luar_region parts = {0};
-    if (!builder->is_restless && luar_write_partitioned(&parts, region, builder->solid_bounds) == LUAR_PARTLY)
+    if (!builder->is_dynamic && luar_write_partitioned(&parts, region, builder->solid_bounds) == LUAR_PARTLY)
         region = parts.terms.items;
-    solid->region = luar_round_region(&builder->planting->rounder, region, builder->solid_bounds);
+    solid->region = luar_round_region(&builder->input->rounder, region, builder->solid_bounds);
     bool ok =
         solid->region && !parts.out_of_memory ? luar_use_region(builder, region) : luar_out_of_memory(error);
     luar_free(parts.terms.items);
@@ -19,16 +19,16 @@ static bool set_solid_region(void *context, const luar_term *region, luar_error 
 
 bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
                     const luar_material *filling) {
-    bool is_endless = !box_is_finite(builder->solid_bounds);
+    bool is_unbounded = !box_is_finite(builder->solid_bounds);
     luar_solid solid = {.object = builder->object};
-    /* Finite faces may also bound a hole in endless glass. */
-    if (!is_endless && !luar_shape_contains(shape, vec3_all(2 * LUAR_MAX_COORDINATE), builder->effort,
-                                            &is_endless, builder->error))
+    /* Finite faces may also bound a hole in unbounded glass. */
+    if (!is_unbounded && !luar_shape_contains(shape, vec3_all(2 * LUAR_MAX_COORDINATE), builder->effort,
+                                              &is_unbounded, builder->error))
         return false;
     if (!luar_use_material(builder, filling, &solid.material)) return false;
-    if (is_endless) builder->solid_bounds = box_everything();
+    if (is_unbounded) builder->solid_bounds = box_everything();
     luar_box bounds = builder->solid_bounds;
-    luar_vec3 origin = builder->planting->rounder.origin, far = vec3_all(LUAR_MAX_COORDINATE);
+    luar_vec3 origin = builder->input->rounder.origin, far = vec3_all(LUAR_MAX_COORDINATE);
     bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)),
                         vec3_min(vec3_sub(bounds.max, origin), far)};
     solid.box = luar_bvh_item_of(bounds, 0);

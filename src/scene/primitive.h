@@ -6,11 +6,11 @@
 
 #define LUAR_NONE (-1) /* in place of the number of a primitive, a material or a solid */
 
-/* More than an intersector can be wrong by, as a share of the coordinates that it worked with. */
+/* A bound on an intersector's error, relative to the coordinates that it worked with. */
 #define LUAR_ROUNDING 0x1p-20F
 
 /* A quadric along its principal axes: the sum of square * q^2 + linear * q, plus the constant. Written so, a
- * thin wire is as accurate as a ball. Its gradient is about 1 on the surface, so its value is about a
+ * thin wire is as accurate as a sphere. Its gradient is about 1 on the surface, so its value is about a
  * distance. */
 typedef struct luar_principal {
     float to_axes[3][4]; /* from p - center; the last column is unused */
@@ -69,51 +69,51 @@ typedef struct luar_triangle {
 
 /* A whole box or closed cone. In its unit space a box reaches 1 from the centre along each axis. A cone does
  * so along y, and has the radius 1 + taper * y. */
-typedef struct luar_block {
+typedef struct luar_convex {
     float to_unit[3][3];     /* from p - center */
     float taper;             /* NaN for a box */
     const luar_shape *exact; /* for raycasts: the box or cone, perhaps moved */
-} luar_block;
+} luar_convex;
 
-enum { LUAR_STACK_SIZE = 8 };
+enum { LUAR_BAND_NODE_SIZE = 8 };
 
-/* Stands in the tree for neighbouring bands of a lathe, or stacks of them. Their boxes are nearly alike, so
- * only washers can tell which of them a ray may hit. It is never hit itself. */
-typedef struct luar_stack {
+/* A BVH leaf that stands for neighbouring bands of a lathe, or for further such nodes. The bands' boxes are
+ * nearly alike, so it bounds them by annuli. It is never hit itself. */
+typedef struct luar_band_node {
     float to_chart[3][4];
     float stretch_out, stretch_up; /* the most that a length in the world can be in the chart */
-    int32_t count, members[LUAR_STACK_SIZE];
-    luar_annulus washers[LUAR_STACK_SIZE];
-} luar_stack;
+    int32_t count, members[LUAR_BAND_NODE_SIZE];
+    luar_annulus annuli[LUAR_BAND_NODE_SIZE];
+} luar_band_node;
 
-typedef enum luar_tree_kind {
-    LUAR_TREE_PRIMITIVES,
-    LUAR_TREE_TRIANGLES,
-    LUAR_TREE_BALLS,
-    LUAR_TREE_FIELD,
-    LUAR_TREE_WATER,
-    LUAR_TREE_FLUID
-} luar_tree_kind;
+typedef enum luar_accel_kind {
+    LUAR_ACCEL_PRIMITIVES,
+    LUAR_ACCEL_TRIANGLES,
+    LUAR_ACCEL_SPHERES,
+    LUAR_ACCEL_SDF,
+    LUAR_ACCEL_WATER,
+    LUAR_ACCEL_FLUID
+} luar_accel_kind;
 
-/* Something to trace rays through. In a tree of primitives, a leaf's `child` is the primitive's number. */
-typedef struct luar_tree {
-    luar_tree_kind kind;
+/* An acceleration structure. In a BVH of primitives, a leaf's `child` is the primitive's number. */
+typedef struct luar_accel {
+    luar_accel_kind kind;
     const luar_bvh_node *nodes;
     size_t item_count;
-    const float *leaves;      /* a mesh's corners or a cloud's spheres */
-    const int32_t *unbounded; /* primitives that no box holds, or a cloud's anchored spheres */
+    const float *leaves;      /* a mesh's corners or a sphere set's spheres */
+    const int32_t *unbounded; /* primitives that no box holds, or a sphere set's anchored spheres */
     size_t unbounded_count;
     const luar_sphere_set *merged; /* set when the spheres are one solid, with no faces where they overlap */
     const luar_sdf *field;
     const luar_water *water;
     const luar_fluid *fluid;
-    bool is_blended; /* a mesh whose corners have normals, uvs or colours */
-} luar_tree;
+    bool needs_barycentrics; /* a mesh whose corners have normals, uvs or colours */
+} luar_accel;
 
-/* A mesh, cloud, field, pool or large group, which rays enter in its own coordinates. Instances do
- * not nest. */
+/* A mesh, sphere set, field, pool or large group, which rays enter in its own coordinates. Instances do not
+ * nest. */
 typedef struct luar_instance {
-    luar_tree tree;
+    luar_accel accel;
     float to_local[3][4], from_local[3][4];
     float sign;  /* -1 when it is inside out */
     float reach; /* the largest coordinate of its own origin */
@@ -135,17 +135,17 @@ typedef struct luar_mapping {
 } luar_mapping;
 
 typedef enum luar_primitive_kind {
-    LUAR_BALL,
+    LUAR_SPHERE,
     LUAR_PLANE,
     LUAR_PARALLELOGRAM,
     LUAR_QUADRIC,
-    LUAR_ROD, /* a quadric that is just its tube, as far as that is within its sphere */
+    LUAR_CYLINDER, /* an open cylinder, which is exactly its bounding cylinder */
     LUAR_TORUS,
     LUAR_TRIANGLE,
-    LUAR_BLOCK,
-    LUAR_STACK,
+    LUAR_CONVEX,
+    LUAR_BAND_NODE,
     LUAR_INSTANCE,
-    LUAR_GONE, /* its object has moved or been removed since the tree was built */
+    LUAR_REMOVED, /* its object has moved or been removed since the BVH was built */
     LUAR_KIND_BITS = 15
 } luar_primitive_kind;
 
@@ -154,22 +154,22 @@ typedef enum luar_primitive_flag {
     LUAR_VARIED = 32,    /* its material, colour or shading normal depends on the element that was hit */
     LUAR_ONE_SIDED = 64, /* it emits only from its front */
     LUAR_CASTS_CAUSTICS = 128, /* some of it may throw caustics */
-    LUAR_ANCHORED = 256,       /* a ball: see LUAR_ANCHOR_SHARE */
+    LUAR_ANCHORED = 256,       /* a sphere: see LUAR_ANCHOR_SHARE */
 } luar_primitive_flag;
 
 typedef struct luar_primitive {
-    float center[3], radius; /* a sphere around it; the radius is 0 when there is none */
-    float axis[3], girth;    /* a far thinner tube around it, through that centre; else all zeros */
+    float center[3], radius;        /* a bounding sphere; the radius is 0 when there is none */
+    float axis[3], cylinder_radius; /* a much thinner bounding cylinder through that centre, or zeros */
     int32_t material;
     int32_t flags; /* and the kind */
     int32_t solid; /* the glass that it bounds */
     int32_t object;
     union {
-        const struct luar_sphere_data *ball; /* for raycasts */
+        const struct luar_sphere_data *sphere; /* for raycasts */
         const luar_patch *patch;
         const luar_triangle *triangle;
-        const luar_block *block;
-        const luar_stack *stack;
+        const luar_convex *convex;
+        const luar_band_node *band_node;
         const luar_instance *instance;
     };
     const luar_mapping *mapping; /* only where a material may need it */

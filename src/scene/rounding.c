@@ -1,7 +1,7 @@
 #include "scene/rounding.h"
 
-#include "scene/principal.h"
-#include "scene/rods.h"
+#include "scene/build/cylinder.h"
+#include "scene/build/principal.h"
 
 void luar_round_affine(float to[3][4], const luar_affine *from) {
     for (int i = 0; i < 3; i++)
@@ -105,19 +105,20 @@ bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_p
     luar_patch *patch = luar_arena_allocate(rounder->arena, sizeof *patch);
     if (!patch) return false;
     luar_primitive_kind kind = round_surface(patch, face, rounder->origin);
-    if (kind == LUAR_QUADRIC && !patch->quadric.is_anchored && luar_fit_rod(primitive, face, rounder->origin))
-        kind = LUAR_ROD;
+    if (kind == LUAR_QUADRIC && !patch->quadric.is_anchored &&
+        luar_fit_cylinder(primitive, face, rounder->origin))
+        kind = LUAR_CYLINDER;
     patch->exact = face->surface;
     primitive->patch = patch;
     primitive->flags |= (int32_t)kind;
-    if (kind == LUAR_QUADRIC) luar_fit_tube(primitive, &patch->quadric);
+    if (kind == LUAR_QUADRIC) luar_bound_quadric_by_cylinder(primitive, &patch->quadric);
     if (kind == LUAR_PARALLELOGRAM) {
         luar_affine from_chart = luar_affine_inverse(&face->to_chart);
         round_vec3(primitive->center,
                    vec3_sub(affine_point(&from_chart, vec3(0.5, 0.5, 0)), rounder->origin));
         return true;
     }
-    if (!face->clip || kind == LUAR_ROD) return true;
+    if (!face->clip || kind == LUAR_CYLINDER) return true;
     patch->clip = luar_round_region(rounder, face->clip, face->bounds);
     return patch->clip;
 }

@@ -1,11 +1,11 @@
-/* Keeps the pools of a world ready for rays. They change in place, so no tree is built again for them. */
+/* Keeps the pools of a world ready for rays. They change in place, so no BVH is built again for them. */
 #include "scene/waters.h"
 
 #include "sim/fluid/fluid.h"
 #include "sim/water/water.h"
 
 static bool is_open_water(const luar_world *world, const luar_primitive *face) {
-    return face->instance->tree.water && !face->instance->clip && is_plain_water(world, face);
+    return face->instance->accel.water && !face->instance->clip && is_uniform_water(world, face);
 }
 
 bool luar_prepare_waters(luar_world *world, luar_effort effort, luar_error *error) {

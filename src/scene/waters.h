@@ -3,7 +3,7 @@
 #include "scene/layout.h"
 
 /* Whether shadow rays can allow for it without finding it. A tint that varies then colours only the view. */
-static inline bool is_plain_water(const luar_world *world, const luar_primitive *face) {
+static inline bool is_uniform_water(const luar_world *world, const luar_primitive *face) {
     const luar_material_record *entry = &world->tables.materials.items[face->material];
     if (face->solid == LUAR_NONE || face->instance->sign < 0) return false;
     luar_program *const *programs = entry->source->programs;

@@ -1,26 +1,26 @@
 /* Keeps a world's objects, and what is known of them all together. */
-#include "scene/builder.h"
+#include "scene/build/builder.h"
 #include "scene/waters.h"
 #include "tape/tape.h"
 
 enum {
-    NEAR_REACHES = 64,  /* how far the view may go from the origin, which costs six bits of precision */
-    PICTURE_LAYERS = 2, /* a picture has too many rays to take each through more */
+    NEAR_REACHES = 64, /* how far the view may go from the origin, which costs six bits of precision */
+    RENDER_LAYERS = 2, /* a picture has too many rays to take each through more */
 };
 
 luar_world *luar_world_create(void) { return luar_allocate_zeroed(1, sizeof(luar_world)); }
 
 void luar_world_destroy(luar_world *world) {
     if (!world) return;
-    luar_drop_layers(world, LUAR_STILL);
+    luar_drop_layers(world, LUAR_STATIC);
     for (int i = 0; i < LUAR_ISA_COUNT; i++) luar_free(world->raycast_scratch[i]);
     luar_machine_destroy(world->raycast_machine);
     luar_bvh_free(&world->media);
-    luar_carvings_destroy(world->carvings);
+    luar_motion_cache_destroy(world->motion_cache);
     const luar_tables *tables = &world->tables;
     const void *blocks[] = {tables->primitives.items,    tables->materials.items,  tables->solids.items,
                             tables->uses.items,          tables->fields.items,     world->fields.items,
-                            tables->waters.items,        world->water_faces.items, tables->glowing.items,
+                            tables->waters.items,        world->water_faces.items, tables->emissive.items,
                             world->solids_by_rank.items, world->solid_ranks.items, world->programs.items,
                             world->slots.items,          world->moved.items,       world};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
@@ -34,9 +34,9 @@ bool luar_world_set(luar_world *world, uint32_t object, const luar_shape *shape,
     luar_slot *slot = &world->slots.items[object];
     world->face_count += shape ? shape->face_count : 0;
     world->face_count -= slot->shape ? slot->shape->face_count : 0;
-    luar_carvings_replace(world->carvings, (int32_t)object, slot->shape, shape);
+    luar_motion_cache_replace(world->motion_cache, (int32_t)object, slot->shape, shape);
     slot->shape = shape;
-    slot->changes = world->pin.is_set ? LUAR_RESTLESS : slot->changes + (slot->changes < LUAR_RESTLESS);
+    slot->changes = world->pin.is_set ? LUAR_DYNAMIC : slot->changes + (slot->changes < LUAR_DYNAMIC);
     return true;
 }
 
@@ -67,11 +67,11 @@ static bool update(luar_world *world, bool anew, int most_layers, luar_effort ef
     bool is_current = !anew && world->layer_count <= most_layers &&
                       world->layers[world->layer_count - 1].moved_end == world->moved.count;
     if (is_current) return true;
-    world->is_surveyed = false;
+    world->has_shading_data = false;
     if (luar_update_layers(world, anew, most_layers, effort, error) &&
         list_programs(world, LUAR_FIELDS, error))
         return true;
-    luar_drop_layers(world, LUAR_STILL);
+    luar_drop_layers(world, LUAR_STATIC);
     return false;
 }
 
@@ -88,10 +88,10 @@ static luar_vec3 choose_origin(const luar_world *world, luar_vec3 focus, double 
 static bool prepare_shapes(luar_world *world, luar_vec3 focus, double reach, int most_layers,
                            luar_effort effort, luar_error *error) {
     luar_vec3 origin = choose_origin(world, focus, reach);
-    bool first = world->layer_count == 0, strayed = vec3_magnitude(vec3_sub(origin, world->origin)) > 0;
+    bool first = world->layer_count == 0, origin_moved = vec3_magnitude(vec3_sub(origin, world->origin)) > 0;
     world->origin = origin;
-    world->culprit = LUAR_NONE;
-    if (!update(world, first || strayed, most_layers, effort, error)) return false;
+    world->failed_object = LUAR_NONE;
+    if (!update(world, first || origin_moved, most_layers, effort, error)) return false;
     if (!luar_prepare_waters(world, effort, error)) return false;
     if (isfinite(reach) || !first || world->pin.is_set) return true;
     /* With no view to go by, stay near the shapes. */
@@ -103,17 +103,18 @@ static bool prepare_shapes(luar_world *world, luar_vec3 focus, double reach, int
 
 bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort,
                         luar_error *error) {
-    if (!prepare_shapes(world, focus, reach, PICTURE_LAYERS, effort, error)) return false;
-    if (!world->is_surveyed)
-        world->is_surveyed = luar_rank_media(world, effort, error) && list_programs(world, LUAR_USES, error);
-    return world->is_surveyed;
+    if (!prepare_shapes(world, focus, reach, RENDER_LAYERS, effort, error)) return false;
+    if (!world->has_shading_data)
+        world->has_shading_data =
+            luar_rank_media(world, effort, error) && list_programs(world, LUAR_USES, error);
+    return world->has_shading_data;
 }
 
 bool luar_world_prepare_raycast(luar_world *world, luar_effort effort, luar_error *error) {
     return prepare_shapes(world, world->origin, INFINITY, LUAR_MOST_LAYERS, effort, error);
 }
 
-int32_t luar_world_culprit(const luar_world *world) { return world->culprit; }
+int32_t luar_world_failed_object(const luar_world *world) { return world->failed_object; }
 
 luar_program *const *luar_world_programs(const luar_world *world, size_t *count) {
     *count = world->programs.count;
@@ -126,8 +127,8 @@ luar_program *const *luar_world_fields(const luar_world *world, size_t *count) {
 }
 
 bool luar_world_has_emitters(const luar_world *world) {
-    for (size_t i = 0; i < world->tables.glowing.count; i++)
-        if (primitive_kind(&world->tables.primitives.items[world->tables.glowing.items[i]]) != LUAR_GONE)
+    for (size_t i = 0; i < world->tables.emissive.count; i++)
+        if (primitive_kind(&world->tables.primitives.items[world->tables.emissive.items[i]]) != LUAR_REMOVED)
             return true;
     return false;
 }
@@ -147,7 +148,7 @@ static luar_box live_bounds(const luar_world *world, const luar_bvh_node *nodes,
         if (has_gaps && !node->leaf_size[i])
             bounds = live_bounds(world, nodes, node->child[i], true, bounds);
         else if (!node->leaf_size[i] ||
-                 primitive_kind(&world->tables.primitives.items[node->child[i]]) != LUAR_GONE)
+                 primitive_kind(&world->tables.primitives.items[node->child[i]]) != LUAR_REMOVED)
             bounds = box_union(bounds, child);
     }
     return bounds;
@@ -157,6 +158,6 @@ luar_box luar_world_finite_bounds(const luar_world *world) {
     luar_box bounds = box_empty();
     for (int i = world->layer_count - 1; i >= 0; i--)
         bounds =
-            live_bounds(world, world->layers[i].tree.nodes, 0, world->layers[i].buried_count > 0, bounds);
+            live_bounds(world, world->layers[i].accel.nodes, 0, world->layers[i].removed_count > 0, bounds);
     return (luar_box){vec3_add(bounds.min, world->origin), vec3_add(bounds.max, world->origin)};
 }

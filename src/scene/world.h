@@ -22,17 +22,17 @@ bool luar_world_set(luar_world *world, uint32_t object, const luar_shape *shape,
 size_t luar_world_count(const luar_world *world); /* of slots, empty ones too */
 const luar_shape *luar_world_get(const luar_world *world, size_t object);
 
-/* Brings the trees up to date. It is quick when little has changed. The kernels measure from an origin near
- * `focus`, which moves only when that is many times `reach` away: pass what the camera looks at and from how
+/* Brings the BVHs up to date, which is quick when little has changed. The kernels measure from an origin near
+ * `focus`, which moves only when that is many times `reach` away. Pass what the camera looks at and from how
  * far, or a ray's origin and INFINITY. */
 bool luar_world_prepare(luar_world *world, luar_vec3 focus, double reach, luar_effort effort,
                         luar_error *error);
 /* Does only what luar_world_fields and luar_world_raycast need, and stays quick however much has moved. */
 bool luar_world_prepare_raycast(luar_world *world, luar_effort effort, luar_error *error);
-/* After either has failed: the object whose shape could not be taken in, or else -1. */
-int32_t luar_world_culprit(const luar_world *world);
+/* After either has failed: the object whose shape could not be built, or else -1. */
+int32_t luar_world_failed_object(const luar_world *world);
 
-/* Call this on a prepared world, and again after each step of an animation. Its trees then depend on what is
+/* Call this on a prepared world, and again after each step of an animation. Its BVHs then depend on what is
  * set in it and on the view in hand, but not on which pictures it has been prepared for before. */
 void luar_world_pin(luar_world *world);
 

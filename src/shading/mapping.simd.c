@@ -16,7 +16,7 @@ static site next_site(const chunk *c, const surface *s, vmask *rest) {
     site at = {*rest & vint_equal(s->at.primitive, (int32_t)(primitive - primitives)), primitive,
                primitive->mapping, NULL, NULL};
     if (primitive_kind(primitive) == LUAR_INSTANCE &&
-        primitive->instance->tree.kind == LUAR_TREE_PRIMITIVES) {
+        primitive->instance->accel.kind == LUAR_ACCEL_PRIMITIVES) {
         int32_t element = s->at.element[first_lane(*rest)];
         at.lanes &= vint_equal(s->at.element, element);
         at.face = &primitives[element];

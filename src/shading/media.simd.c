@@ -2,8 +2,8 @@
  * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils
  * no more. */
 #include "shading/surface.h"
+#include "trace/context.h"
 #include "trace/region.h"
-#include "trace/walk.h"
 
 typedef struct search {
     const luar_world *world;

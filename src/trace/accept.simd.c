@@ -1,9 +1,9 @@
 #include "trace/accept.h"
 
-void find_transmittance(const walk *w, const luar_primitive *primitive, unsigned lanes, const vint *items,
-                        vfloat *transmittance) {
-    bool blocks = w->solids_block && primitive->solid != LUAR_NONE;
-    const luar_material_record *materials = w->tracer->world->tables.materials.items;
+void find_transmittance(const trace_context *ctx, const luar_primitive *primitive, unsigned lanes,
+                        const vint *items, vfloat *transmittance) {
+    bool blocks = ctx->solids_block && primitive->solid != LUAR_NONE;
+    const luar_material_record *materials = ctx->tracer->world->tables.materials.items;
     vfloat shares = wide(1);
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         int32_t item = 0;
@@ -15,21 +15,21 @@ void find_transmittance(const walk *w, const luar_primitive *primitive, unsigned
 }
 
 /* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. */
-static bool outranks(const walk *w, int32_t item, int32_t other) {
+static bool outranks(const trace_context *ctx, int32_t item, int32_t other) {
 
-    const luar_primitive *a = &w->primitives[item], *b = &w->primitives[other];
+    const luar_primitive *a = &ctx->primitives[item], *b = &ctx->primitives[other];
     if ((a->solid == LUAR_NONE) != (b->solid == LUAR_NONE)) return a->solid == LUAR_NONE;
     return a->object != b->object ? a->object > b->object : item > other;
 }
 
-unsigned ties_lost(const walk *w, const vint *last, unsigned lanes, const vint *items) {
-    if (w->tree->kind != LUAR_TREE_PRIMITIVES) return lanes & ~vbits(vint_less(*last, *items));
+unsigned ties_lost(const trace_context *ctx, const vint *last, unsigned lanes, const vint *items) {
+    if (ctx->accel->kind != LUAR_ACCEL_PRIMITIVES) return lanes & ~vbits(vint_less(*last, *items));
     int32_t item = (*items)[0]; /* a leaf holds one primitive */
     unsigned lost = 0;
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         int32_t other = 0;
         vmask alike = take_matching_lanes(&rest, *last, &other);
-        if (other != LUAR_NONE && !outranks(w, item, other)) lost |= vbits(alike);
+        if (other != LUAR_NONE && !outranks(ctx, item, other)) lost |= vbits(alike);
     }
     return lost;
 }

@@ -1,4 +1,4 @@
-/* One ray through the kernels, for plain C. */
+/* Traces one ray, for code that is not a kernel. */
 #ifndef LUAR_PICK_H
 #define LUAR_PICK_H
 #include "scene/layout.h"

@@ -1,6 +1,6 @@
 #include "trace/pick.h"
 
-#include "trace/walk.h"
+#include "trace/context.h"
 
 pick_function pick_one KERNEL(pick_one);
 bool pick_one(const luar_world *world, luar_machine *machine, void **scratch, luar_pick *pick) {
@@ -10,7 +10,7 @@ bool pick_one(const luar_world *world, luar_machine *machine, void **scratch, lu
     t->machine = machine;
     ray r = ray_along(v3_from(pick->origin), v3_from(pick->direction), vfirst(1));
     hit_record c = {0};
-    trace_nearest(t, &r, &c, 1, COHERENT); /* beams skip what lies beyond a hit, and streams do not */
+    trace_nearest(t, &r, &c, 1, COHERENT); /* packets skip what lies beyond a hit, and streams do not */
     pick->primitive = r.primitive[0];
     pick->element = c.element[0];
     pick->distance = c.distance[0];

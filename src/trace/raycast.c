@@ -1,4 +1,5 @@
-/* The kernels find which surface a ray hits. Newton's method, on that surface's doubles, finds just where. */
+/* Ray casts for scripts. The kernels find which surface is hit, and Newton's method refines the hit in
+ * doubles. */
 #include "geometry/mesh/mesh.h"
 #include "geometry/sphere_set.h"
 #include "scene/rounding.h"
@@ -13,9 +14,9 @@ typedef struct level {
     luar_vec3 gradient;
 } level;
 
-static level ball_level(const luar_sphere_data *ball, luar_vec3 p) {
-    luar_vec3 out = vec3_sub(p, ball->center);
-    return (level){vec3_length(out) - ball->radius, vec3_unit(out)};
+static level sphere_level(const luar_sphere_data *sphere, luar_vec3 p) {
+    luar_vec3 out = vec3_sub(p, sphere->center);
+    return (level){vec3_length(out) - sphere->radius, vec3_unit(out)};
 }
 
 static level triangle_level(luar_vec3 a, luar_vec3 b, luar_vec3 c, luar_vec3 p) {
@@ -29,7 +30,7 @@ static level term_level(const luar_term *term, luar_vec3 p) {
     const luar_torus *torus = (const luar_torus *)term->body.shape;
     luar_vec3 q = vec3_sub(affine_point(&term->body.to_local, p), torus->center);
     luar_sphere_data slice = {vec3_scale(vec3_unit(vec3(q.x, 0, q.z)), torus->major), torus->minor};
-    level local = ball_level(&slice, q);
+    level local = sphere_level(&slice, q);
     return (level){local.value, affine_gradient(&term->body.to_local, local.gradient)};
 }
 
@@ -48,22 +49,22 @@ static bool keep_outermost(void *context, const luar_face *face, luar_error *err
     return true;
 }
 
-/* A convex solid's is the greatest of its faces'. */
-static level block_level(const luar_block *block, luar_vec3 p) {
+/* A convex solid's implicit function is the greatest of its faces'. */
+static level convex_level(const luar_convex *convex, luar_vec3 p) {
     luar_affine in_place = affine_identity();
     luar_placement placement = luar_placement_at(&in_place);
     face_search search = {p, {.value = -INFINITY}};
     luar_error error;
-    luar_shape_faces(block->exact, &placement, keep_outermost, &search, &error);
+    luar_shape_faces(convex->exact, &placement, keep_outermost, &search, &error);
     return search.outermost;
 }
 
-/* Its sign may be the wrong way round. A distance field has only floats, and gives NaN. */
+/* Its sign may be the wrong way round. A distance field has only floats, and returns NaN. */
 static level surface_level(const luar_world *world, const luar_primitive *primitive, int32_t element,
                            luar_vec3 p) {
     luar_primitive_kind kind = primitive_kind(primitive);
-    if (kind == LUAR_BALL) return ball_level(primitive->ball, p);
-    if (kind == LUAR_BLOCK) return block_level(primitive->block, p);
+    if (kind == LUAR_SPHERE) return sphere_level(primitive->sphere, p);
+    if (kind == LUAR_CONVEX) return convex_level(primitive->convex, p);
     if (kind == LUAR_TRIANGLE)
         return triangle_level(primitive->triangle->exact[0], primitive->triangle->exact[1],
                               primitive->triangle->exact[2], p);
@@ -77,11 +78,11 @@ static level surface_level(const luar_world *world, const luar_primitive *primit
         local = triangle_level(mesh->positions[corners[0]], mesh->positions[corners[1]],
                                mesh->positions[corners[2]], q);
     } else if (instance->sphere_set) {
-        local = ball_level(&instance->sphere_set->spheres[instance->sphere_set->bvh.order[element]], q);
-    } else if (instance->tree.water) {
-        luar_water_point surface = luar_water_at(instance->tree.water, q.x, q.z);
+        local = sphere_level(&instance->sphere_set->spheres[instance->sphere_set->bvh.order[element]], q);
+    } else if (instance->accel.water) {
+        luar_water_point surface = luar_water_at(instance->accel.water, q.x, q.z);
         local = (level){q.y - surface.height, vec3(-surface.by_x, 1, -surface.by_z)};
-    } else if (instance->tree.kind == LUAR_TREE_PRIMITIVES) {
+    } else if (instance->accel.kind == LUAR_ACCEL_PRIMITIVES) {
         local = surface_level(world, &world->tables.primitives.items[element], 0, q);
     }
     return (level){local.value, affine_gradient(&instance->exact_to_local, local.gradient)};
@@ -104,14 +105,15 @@ static void refine(const luar_world *world, const luar_pick *pick, luar_vec3 ori
     hit->normal = vec3_scale(vec3_unit(at.gradient), copysign(1, vec3_dot(at.gradient, hit->normal)));
 }
 
-/* A ray from far away would lose the scene in its floats, so it first skips most of the empty way there. */
-static double head_start(const luar_world *world, luar_vec3 origin, luar_vec3 direction) {
+/* A distant origin would cost float precision, so the ray first skips most of the empty space before the
+ * scene. */
+static double distance_to_skip(const luar_world *world, luar_vec3 origin, luar_vec3 direction) {
     luar_box bounds = box_empty();
     for (int layer = 0; layer < world->layer_count; layer++) {
-        const luar_tree *tree = &world->layers[layer].tree;
-        if (tree->unbounded_count > 0) return 0;
-        for (uint32_t i = 0; i < tree->nodes->count; i++)
-            bounds = box_union(bounds, luar_bvh_child_box(tree->nodes, i));
+        const luar_accel *accel = &world->layers[layer].accel;
+        if (accel->unbounded_count > 0) return 0;
+        for (uint32_t i = 0; i < accel->nodes->count; i++)
+            bounds = box_union(bounds, luar_bvh_child_box(accel->nodes, i));
     }
     if (box_is_empty(bounds)) return 0;
     luar_vec3 to_center = vec3_sub(vec3_add(box_center(bounds), world->origin), origin);
@@ -133,7 +135,7 @@ static bool run_pick(luar_world *world, luar_isa isa, luar_pick *pick, luar_erro
 bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction, luar_isa isa, luar_hit *hit,
                         luar_error *error) {
     direction = vec3_unit(vec3_scale(direction, 1 / vec3_magnitude(direction)));
-    double skipped = head_start(world, origin, direction);
+    double skipped = distance_to_skip(world, origin, direction);
     luar_pick pick;
     round_vec3(pick.origin, vec3_sub(vec3_along(origin, direction, skipped), world->origin));
     round_vec3(pick.direction, direction);

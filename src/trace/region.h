@@ -1,4 +1,4 @@
-/* Whether points are in a region: the test that clips a face, and that tells what glass a point is in. */
+/* Point-in-region tests, which clip faces and tell which medium a point is in. */
 #ifndef LUAR_TRACE_REGION_H
 #define LUAR_TRACE_REGION_H
 #include "math/v3.h"
@@ -7,7 +7,7 @@
 
 typedef struct probe {
     v3 point;
-    vfloat slack; /* how far outside still counts, so that faces overlap at their seams and never gape */
+    vfloat slack; /* how far outside still counts, so that faces overlap at seams */
     luar_machine *machine;
 } probe;
 

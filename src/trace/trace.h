@@ -27,7 +27,7 @@ typedef struct hit_record {
     vfloat distance;
     vfloat reach; /* the size of the coordinates that the surface was worked out in */
     vfloat u, v;  /* the weights of a triangle's second and third corners */
-    vint element; /* within an instance: a place in its tree's order, or a primitive of its group */
+    vint element; /* within an instance: a place in its BVH's order, or a primitive of its group */
 } hit_record;
 
 /* Each kind of wave has a traversal that suits it. All find the same hits. */

@@ -1,5 +1,5 @@
 /* Chooses a traversal, and takes rays through each layer of the world. */
-#include "trace/walk.h"
+#include "trace/context.h"
 
 enum { FEW_PRIMITIVES = 5 };
 
@@ -8,22 +8,24 @@ tracer *tracer_create(const luar_world *world, luar_machine *machine) {
     if (!t) return NULL;
     t->world = world;
     t->machine = machine;
-    for (int i = 0; i < CONVOYS; i++) t->convoys[i].count = 0;
+    for (int i = 0; i < QUEUE_COUNT; i++) t->queues[i].count = 0;
     return t;
 }
 
-static void hit_unbounded(const walk *w, int32_t primitive, ray *rays, hit_record *hits, int vectors) {
+static void intersect_unbounded(const trace_context *ctx, int32_t primitive, ray *rays, hit_record *hits,
+                                int vectors) {
     enum { FEW = 8 }; /* vectors at a time, whose copies stay in the nearest cache */
-    bool is_in_cloud = w->tree->kind == LUAR_TREE_BALLS;
-    if (!is_in_cloud && w->shadows && !w->solids_block && primitive == w->tracer->world->open_water) return;
+    bool is_in_set = ctx->accel->kind == LUAR_ACCEL_SPHERES;
+    if (!is_in_set && ctx->shadows && !ctx->solids_block && primitive == ctx->tracer->world->open_water)
+        return;
     for (int i = 0; i < vectors; i += FEW)
-        (is_in_cloud ? hit_anchored_ball : hit_leaf)(w, link_to(primitive), rays + i, hits + i,
-                                                     (1U << (vectors - i < FEW ? vectors - i : FEW)) - 1);
+        (is_in_set ? intersect_anchored_sphere : intersect_leaf)(
+            ctx, link_to(primitive), rays + i, hits + i, (1U << (vectors - i < FEW ? vectors - i : FEW)) - 1);
 }
 
 /* So few primitives cost less to try in turn than any traversal does to begin. */
-static void try_each(const walk *w, ray *rays, hit_record *hits, int vectors) {
-    const luar_bvh_node *root = w->tree->nodes;
+static void try_each(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
+    const luar_bvh_node *root = ctx->accel->nodes;
     uint16_t listed[FEW_PRIMITIVES][WAVE_VECTORS];
     int counts[FEW_PRIMITIVES] = {0};
     for (int i = 0; i < vectors; i++) {
@@ -37,61 +39,62 @@ static void try_each(const walk *w, ray *rays, hit_record *hits, int vectors) {
     }
     for (unsigned child = 0; child < root->count; child++) {
         const uint16_t *next = listed[child], *end = next + counts[child];
-        if (next < end && is_instance(w, root->child[child])) {
-            hit_instance(w, (int32_t)root->child[child], rays, hits, next, counts[child]);
+        if (next < end && is_instance(ctx, root->child[child])) {
+            intersect_instance(ctx, (int32_t)root->child[child], rays, hits, next, counts[child]);
             continue;
         }
         while (next < end) {
             unsigned first = *next, some = 0;
-            for (; next < end && *next < first + MOST_IN_A_VISIT; next++) some |= 1U << (*next - first);
-            hit_leaf(w, link_of(root, child), rays + first, hits + first, some);
+            for (; next < end && *next < first + MAX_LEAF_VECTORS; next++) some |= 1U << (*next - first);
+            intersect_leaf(ctx, link_of(root, child), rays + first, hits + first, some);
         }
     }
 }
 
-void walk_tree(const walk *w, ray *rays, hit_record *hits, int vectors) {
-    const luar_tree *tree = w->tree;
-    for (size_t i = 0; i < tree->unbounded_count; i++)
-        hit_unbounded(w, tree->unbounded[i], rays, hits, vectors);
-    if (tree->kind == LUAR_TREE_FIELD)
-        march_field(w, rays, hits, vectors);
-    else if (tree->kind == LUAR_TREE_WATER)
-        cross_water(w, rays, hits, vectors);
-    else if (tree->kind == LUAR_TREE_FLUID)
-        cross_fluid(w, rays, hits, vectors);
-    else if (tree->item_count == 0)
+void traverse(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
+    const luar_accel *accel = ctx->accel;
+    for (size_t i = 0; i < accel->unbounded_count; i++)
+        intersect_unbounded(ctx, accel->unbounded[i], rays, hits, vectors);
+    if (accel->kind == LUAR_ACCEL_SDF)
+        intersect_sdf(ctx, rays, hits, vectors);
+    else if (accel->kind == LUAR_ACCEL_WATER)
+        intersect_water(ctx, rays, hits, vectors);
+    else if (accel->kind == LUAR_ACCEL_FLUID)
+        intersect_fluid(ctx, rays, hits, vectors);
+    else if (accel->item_count == 0)
         return;
-    else if (tree->item_count <= FEW_PRIMITIVES && tree->nodes->count == tree->item_count)
-        try_each(w, rays, hits, vectors);
-    else if (w->kind == COHERENT)
-        walk_beams(w, rays, hits, vectors);
+    else if (accel->item_count <= FEW_PRIMITIVES && accel->nodes->count == accel->item_count)
+        try_each(ctx, rays, hits, vectors);
+    else if (ctx->kind == COHERENT)
+        traverse_packets(ctx, rays, hits, vectors);
     else
-        walk_stream(w, rays, hits, vectors);
+        traverse_stream(ctx, rays, hits, vectors);
 }
 
-static void walk_layers(walk w, ray *rays, hit_record *hits, int vectors) {
-    const luar_world *world = w.tracer->world;
-    w.primitives = world->tables.primitives.items;
+static void traverse_layers(trace_context ctx, ray *rays, hit_record *hits, int vectors) {
+    const luar_world *world = ctx.tracer->world;
+    ctx.primitives = world->tables.primitives.items;
     for (int layer = 0; layer < world->layer_count; layer++) {
-        w.tree = &world->layers[layer].tree;
-        walk_tree(&w, rays, hits, vectors);
+        ctx.accel = &world->layers[layer].accel;
+        traverse(&ctx, rays, hits, vectors);
     }
 }
 
 void trace_nearest(tracer *t, ray *rays, hit_record *hits, int vectors, coherence kind) {
-    walk_layers((walk){.tracer = t, .kind = kind}, rays, hits, vectors);
+    traverse_layers((trace_context){.tracer = t, .kind = kind}, rays, hits, vectors);
 }
 
 void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block) {
-    /* No contact is ever written for a shadow ray. */
-    walk_layers((walk){.tracer = t, .kind = kind, .shadows = true, .solids_block = solids_block}, rays,
-                t->gathered_hits, vectors);
+    /* No hit record is ever written for a shadow ray. */
+    traverse_layers((trace_context){.tracer = t, .kind = kind, .shadows = true, .solids_block = solids_block},
+                    rays, t->gathered_hits, vectors);
 }
 
 unsigned might_hit(tracer *t, const ray *r, int32_t primitive) {
-    walk w = {t, &t->world->layers[LUAR_STILL].tree, t->world->tables.primitives.items, .kind = INCOHERENT};
-    if (is_instance(&w, (uint32_t)primitive)) return vbits(ray_is_active(r));
+    trace_context ctx = {t, &t->world->layers[LUAR_STATIC].accel, t->world->tables.primitives.items,
+                         .kind = INCOHERENT};
+    if (is_instance(&ctx, (uint32_t)primitive)) return vbits(ray_is_active(r));
     ray trial = *r;
-    hit_leaf(&w, link_to(primitive), &trial, t->leaf_hits, 1);
+    intersect_leaf(&ctx, link_to(primitive), &trial, t->leaf_hits, 1);
     return vbits(ray_hit(&trial));
 }

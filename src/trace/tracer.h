@@ -3,7 +3,7 @@
 #define LUAR_TRACER_H
 #include "trace/trace.h"
 
-enum { LONGEST_LIST = WAVE + 2 * LANES, MOST_IN_A_VISIT = 16 };
+enum { LONGEST_LIST = WAVE + 2 * LANES, MAX_LEAF_VECTORS = 16 };
 
 /* One ray in one place, to be fetched by number. */
 typedef struct ray_record {
@@ -25,21 +25,21 @@ typedef struct stream_memory {
     uint32_t lists[(1 + LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH) * LONGEST_LIST];
 } stream_memory;
 
-enum { CONVOY = 256, CONVOYS = 8 };
+enum { QUEUE_SIZE = 256, QUEUE_COUNT = 8 };
 
 /* Which of a stream's rays it is, and which instance it has entered. */
-typedef struct ticket {
+typedef struct queued_ids {
     vint number, primitive;
     vfloat stretch;
-} ticket;
+} queued_ids;
 
-/* Rays that wait to go through a tree that several instances share. */
-typedef struct convoy {
-    const luar_primitive *leader; /* any of those */
+/* Rays that wait to traverse a structure that several instances share. */
+typedef struct instance_queue {
+    const luar_primitive *any_instance; /* any of those */
     int count;
-    ray rays[CONVOY / LANES + 2];
-    ticket tickets[CONVOY / LANES + 2];
-} convoy;
+    ray rays[QUEUE_SIZE / LANES + 2];
+    queued_ids ids[QUEUE_SIZE / LANES + 2];
+} instance_queue;
 
 typedef struct march_memory {
     alignas(64) float point[3][LONGEST_LIST], value[3][LONGEST_LIST];
@@ -50,9 +50,9 @@ struct tracer {
     const luar_world *world;
     luar_machine *machine;
     ray gathered[WAVE_VECTORS], local[WAVE_VECTORS];
-    hit_record gathered_hits[WAVE_VECTORS], local_hits[WAVE_VECTORS], leaf_hits[MOST_IN_A_VISIT];
+    hit_record gathered_hits[WAVE_VECTORS], local_hits[WAVE_VECTORS], leaf_hits[MAX_LEAF_VECTORS];
     uint16_t listed[WAVE_VECTORS];
-    convoy convoys[CONVOYS];
+    instance_queue queues[QUEUE_COUNT];
     march_memory march;
     stream_memory streams[2]; /* outside an instance, and inside */
 };

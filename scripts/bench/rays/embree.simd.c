@@ -39,7 +39,8 @@ static RTCScene scene_of(RTCDevice device, RTCGeometry geometry) {
 
 embree *embree_create(const luar_world *world, tracer *t) {
     embree *e = luar_allocate_zeroed(1, sizeof *e);
-    e->shapes.walk = (walk){t, &world->layers[LUAR_STILL].tree, .primitives = world->tables.primitives.items};
+    e->shapes.ctx =
+        (trace_context){t, &world->layers[LUAR_STATIC].accel, .primitives = world->tables.primitives.items};
     e->device = rtcNewDevice(DEVICE);
     for (int native = 0; native < 2; native++)
         e->scenes[native] = scene_of(e->device, embree_geometry(e->device, &e->shapes, native));

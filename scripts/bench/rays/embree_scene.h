@@ -1,6 +1,6 @@
 #ifndef BENCH_EMBREE_SCENE_H
 #define BENCH_EMBREE_SCENE_H
-#include "trace/walk.h"
+#include "trace/context.h"
 
 #include <embree4/rtcore.h>
 
@@ -17,7 +17,7 @@ enum {
 
 /* What the callbacks work from. */
 typedef struct user_shapes {
-    walk walk;
+    trace_context ctx;
     luar_box *boxes; /* by primitive */
 } user_shapes;
 

@@ -2,7 +2,7 @@
  * vectorised intersectors, which are inlined here. Spheres are tried that way too. */
 #include "embree_scene.h"
 
-#include "trace/leaf.h"
+#include "trace/intersectors/leaf.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,41 +47,41 @@ INLINE void store_row_of(float *packet, size_t row, size_t width, vmask lanes, v
 }
 
 /* Embree is given luar's own intersectors, with no call between. */
-INLINE void hit_inline(const walk *w, ray *r, hit_record *c, vmask live, int32_t item) {
-    const luar_primitive *primitive = &w->primitives[item];
-    if (primitive_kind(primitive) == LUAR_BALL) {
-        hit_ball(w, r, c, live, ball_of(w, item), item, wide_int(item));
+INLINE void hit_inline(const trace_context *ctx, ray *r, hit_record *c, vmask live, int32_t item) {
+    const luar_primitive *primitive = &ctx->primitives[item];
+    if (primitive_kind(primitive) == LUAR_SPHERE) {
+        intersect_sphere(ctx, r, c, live, sphere_of(ctx, item), item, wide_int(item));
     } else if (primitive_kind(primitive) == LUAR_QUADRIC) {
-        approach by = approach_quadric(r, live, &primitive->patch->quadric);
-        if (vany(by.crosses)) cross_quadric(w, r, c, &by, primitive, item);
-    } else if (primitive_kind(primitive) == LUAR_ROD) {
-        sidelong by = pass_rod(r, live, primitive);
-        if (vany(by.crosses)) cross_rod(w, r, c, &by, primitive, item);
-    } else if (primitive_kind(primitive) == LUAR_STACK) {
+        quadric_approach by = approach_quadric(r, live, &primitive->patch->quadric);
+        if (vany(by.crosses)) cross_quadric(ctx, r, c, &by, primitive, item);
+    } else if (primitive_kind(primitive) == LUAR_CYLINDER) {
+        cylinder_approach by = approach_cylinder(r, live, primitive);
+        if (vany(by.crosses)) cross_cylinder(ctx, r, c, &by, primitive, item);
+    } else if (primitive_kind(primitive) == LUAR_BAND_NODE) {
         /* On copies, so that the other kinds keep theirs in registers. */
-        walk copy = *w;
+        trace_context copy = *ctx;
         ray within = *r;
         hit_record found = *c;
         within.t_max = vselect(live, r->t_max, INACTIVE);
-        hit_stack(&copy, link_to(item), &within, &found, 1);
+        intersect_band_node(&copy, link_to(item), &within, &found, 1);
         r->t_max = vselect(live, within.t_max, r->t_max);
         r->primitive = within.primitive;
         *c = found;
     } else {
-        hit_primitive(w, r, c, live, item);
+        intersect_primitive(ctx, r, c, live, item);
     }
 }
 
 INLINE void hit_packet(const user_shapes *shapes, uint32_t primitive, float *packet, const int *valid,
                        size_t width, bool shadows) {
-    walk w = {shapes->walk.tracer, shapes->walk.tree, shapes->walk.primitives, .shadows = shadows};
+    trace_context ctx = {shapes->ctx.tracer, shapes->ctx.accel, shapes->ctx.primitives, .shadows = shadows};
     vmask live = vfirst((int)width);
     if (width > 1) live &= ~vint_equal(vint_load(valid), 0);
     vfloat t_max = load_row_of(packet, ROW_LIMIT, width);
     ray r = {load_rows_of(packet, ROW_ORIGIN, width), t_max, load_rows_of(packet, ROW_DIRECTION, width),
              .transmittance = shadows ? wide(1) : load_row_of(packet, ROW_PRIMITIVE, width)};
     hit_record c = {0};
-    hit_inline(&w, &r, &c, live, (int32_t)primitive);
+    hit_inline(&ctx, &r, &c, live, (int32_t)primitive);
     vmask hit = live & ~vequal(r.t_max, t_max);
     if (!vany(hit)) return;
     store_row_of(packet, ROW_LIMIT, width, hit, shadows ? wide(-INFINITY) : r.t_max);
@@ -132,7 +132,7 @@ static RTCGeometry callbacks(RTCDevice device, user_shapes *shapes, size_t count
     shapes->boxes = luar_allocate(count, sizeof *shapes->boxes);
     /* The members of a stack have no box of their own, and Embree leaves out what has an empty one. */
     for (size_t i = 0; i < count; i++) shapes->boxes[i] = box_empty();
-    collect_boxes(shapes->walk.tree->nodes, 0, shapes->boxes);
+    collect_boxes(shapes->ctx.accel->nodes, 0, shapes->boxes);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(geometry, (unsigned)count);
     rtcSetGeometryUserData(geometry, shapes);
@@ -143,12 +143,12 @@ static RTCGeometry callbacks(RTCDevice device, user_shapes *shapes, size_t count
 }
 
 RTCGeometry embree_geometry(RTCDevice device, user_shapes *shapes, bool native) {
-    const luar_world *world = shapes->walk.tracer->world;
+    const luar_world *world = shapes->ctx.tracer->world;
     const luar_primitive *primitives = world->tables.primitives.items;
     size_t count = world->tables.primitives.count, balls = 0;
     if (primitive_kind(primitives) == LUAR_INSTANCE)
         return native ? triangles(device, primitives->instance->mesh, world->origin) : NULL;
     if (!native) return callbacks(device, shapes, count);
-    for (size_t i = 0; i < count; i++) balls += primitive_kind(&primitives[i]) == LUAR_BALL;
+    for (size_t i = 0; i < count; i++) balls += primitive_kind(&primitives[i]) == LUAR_SPHERE;
     return balls == count ? spheres(device, primitives, count) : NULL;
 }

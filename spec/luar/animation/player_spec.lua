@@ -115,7 +115,7 @@ describe("an animation", function()
     end
   end)
 
-  it("shows a carved shape in motion as it would stand still", function()
+  it("shows a boolean in motion as it would stand still", function()
     local options = { size = { 40, 40 }, samples = 1, pass = "depth" }
     local function shape_at(time)
       local bitten = luar.box{ size = 2 } - luar.sphere{ center = { 1, 1, 1 }, radius = 1 + time }

@@ -38,7 +38,7 @@ static void ready_fields(lua_State *L, const luar_world *world) {
 
 /* Some faults of a shape show only when its faces are worked out, long after its line has run. */
 _Noreturn static void raise_unprepared(lua_State *L, int index, const luar_error *error) {
-    lua_Integer slot = (lua_Integer)luar_world_culprit(luar_check_world(L, index)) + 1;
+    lua_Integer slot = (lua_Integer)luar_world_failed_object(luar_check_world(L, index)) + 1;
     lua_getiuservalue(L, index, LINES);
     if (lua_rawgeti(L, -1, slot) == LUA_TNIL) luar_raise(L, "%s", error->message);
     luar_raise_as_is(L, lua_pushfstring(L, "%s%s", lua_tostring(L, -1), error->message));

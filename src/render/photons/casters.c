@@ -32,7 +32,7 @@ static bool add_shells(luar_casters *casters, const luar_primitive *primitive, i
 }
 
 static bool is_water(const luar_primitive *p) {
-    return primitive_kind(p) == LUAR_INSTANCE && p->instance->tree.kind == LUAR_TREE_WATER;
+    return primitive_kind(p) == LUAR_INSTANCE && p->instance->accel.kind == LUAR_ACCEL_WATER;
 }
 
 bool luar_casters_find(luar_casters *casters, const luar_world *world, const luar_camera *camera) {

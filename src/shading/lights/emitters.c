@@ -85,7 +85,7 @@ static void set_whole(luar_emitter *emitter, const luar_world *world, const luar
     else if (kind == LUAR_PARALLELOGRAM)
         set_parallelogram(emitter, primitive);
     else
-        set_sphere(emitter, vec3_of(primitive->center), primitive->radius, kind == LUAR_BALL);
+        set_sphere(emitter, vec3_of(primitive->center), primitive->radius, kind == LUAR_SPHERE);
 }
 
 static luar_emitter light_of_material(const luar_material_record *entry) {
@@ -97,12 +97,12 @@ static luar_emitter light_of_material(const luar_material_record *entry) {
 
 static bool add_primitive(luar_emitters *emitters, const luar_world *world, int32_t number) {
     const luar_primitive *primitive = &world->tables.primitives.items[number];
-    if (primitive_kind(primitive) == LUAR_GONE) return true;
+    if (primitive_kind(primitive) == LUAR_REMOVED) return true;
     const luar_instance *instance = primitive_kind(primitive) == LUAR_INSTANCE ? primitive->instance : NULL;
     bool has_elements = instance && (instance->mesh || instance->sphere_set);
     luar_affine to_world = has_elements ? luar_affine_inverse(&instance->exact_to_local) : affine_identity();
     emitters->first_places[number] = (int32_t)emitters->places.count;
-    for (size_t element = 0; element < (has_elements ? instance->tree.item_count : 1); element++) {
+    for (size_t element = 0; element < (has_elements ? instance->accel.item_count : 1); element++) {
         const luar_material_record *entry =
             &world->tables.materials.items[element_material(primitive, element)];
         bool emits = entry->flags & LUAR_EMITS;
@@ -129,8 +129,8 @@ bool luar_emitters_build(luar_emitters *emitters, const luar_world *world, const
     /* Only the entries of glowing primitives are ever touched. */
     emitters->first_places = luar_allocate_sparse(world->tables.primitives.count * sizeof(int32_t));
     if (!emitters->first_places) return false;
-    for (size_t i = 0; i < world->tables.glowing.count; i++)
-        if (!add_primitive(emitters, world, world->tables.glowing.items[i])) return false;
+    for (size_t i = 0; i < world->tables.emissive.count; i++)
+        if (!add_primitive(emitters, world, world->tables.emissive.items[i])) return false;
     return luar_light_bvh_build(emitters);
 }
 
