@@ -38,7 +38,8 @@ CORE := $(filter-out $(KERNELS) src/api/% src/bindings/% src/host/% src/platform
 ASSETS := $(shell find assets/boxels assets/levels assets/project assets/*.ini -type f)
 LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(ASSETS))
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
-CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE))
+CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE)) \
+               $(BUILD)/obj/shading/microfacet_tables.o
 BINDING_OBJECTS = $(call objects,$(filter src/bindings/% src/platform/%,$(SOURCES)))
 HOST_OBJECTS = $(call objects,$(filter src/host/%,$(SOURCES))) $(BUILD)/obj/host/modules.o
 
@@ -74,6 +75,11 @@ $(BUILD)/obj/canvas/font.o: $(wildcard assets/fonts/*.otf)
 $(BUILD)/obj/host/modules.o: scripts/embed.lua src/host/library.h $(LIBRARY) $(sort $(dir $(LIBRARY)))
 	@echo "embed lua/luar" && mkdir -p $(@D)
 	@$(LUA) scripts/embed.lua $(LIBRARY) > $(@:.o=.c)
+	@$(CC) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
+
+$(BUILD)/obj/shading/microfacet_tables.o: scripts/microfacet_tables.lua src/shading/bsdf/microfacet_tables.h
+	@echo "integrate $<" && mkdir -p $(@D)
+	@$(LUA) $^ > $(@:.o=.c)
 	@$(CC) $(ALL_CFLAGS) -c $(@:.o=.c) -o $@
 
 demo:

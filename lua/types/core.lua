@@ -3,7 +3,7 @@
 
 ---@class luar.core
 ---@field version string
----@field limits table<"image_side"|"image_pixels"|"depth"|"samples"|"instants"|"shards"|"threads", integer>
+---@field limits table<string, integer> image_side, image_pixels, depth, default_depth, samples and others
 ---@field srgb table<"slope"|"linear_knee"|"encoded_knee"|"offset"|"scale"|"gamma", number>
 ---@field read table<string, luar.Reader>
 ---@field transform luar.Transforms
@@ -22,7 +22,7 @@
 ---@field sdf fun(fields: luar.SdfFields): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
 ---@field face_count fun(shape: luar.Shape): integer
----@field material fun(kind: string, fields: table): luar.Material
+---@field material fun(model: table, fields: table): luar.Material
 ---@field material_constructor fun(what: string, defaults: luar.Material, ...: string): function
 ---@field fluid fun(settings: table): luar.FluidField
 ---@field water fun(): luar.WaterField

@@ -80,6 +80,7 @@
 ---@class luar.SunFields: luar.LightFields
 ---@field direction? luar.Vector towards the sun
 ---@field angle? number degrees across its disc
+---@field visible? boolean false hides that disc from the camera
 
 ---@class luar.Lights
 ---@field point fun(fields?: luar.PointLightFields): luar.Light

@@ -8,13 +8,19 @@ test:
 
 # Debian's busted would start Lua 5.1.
 BUSTED = $(LUA) "$$(command -v busted)"
-specs: all $(ISAS:%=$(BUILD)/spec/samplers-%)
+specs: all $(foreach isa,$(ISAS),$(BUILD)/spec/samplers-$(isa) $(BUILD)/spec/lobes-$(isa))
 	@LUAR_BUILD=$(BUILD) $(BUSTED) $(SPEC)
 
-$(BUILD)/spec/samplers-%: spec/shading/samplers.c $(wildcard spec/shading/*.h) $(CORE_OBJECTS)
-	@echo "link $@" && mkdir -p $(@D)
-	@$(CC) $(ALL_CFLAGS) $(KERNEL_FLAGS) $(FLAGS_$*) -DLUAR_BUILD=$* -c $< -o $@.o
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $@.o $(CORE_OBJECTS) $(LIBS) -o $@
+define link_kernel_spec
+@echo "link $@" && mkdir -p $(@D)
+@$(CC) $(ALL_CFLAGS) $(KERNEL_FLAGS) $(FLAGS_$*) -DLUAR_BUILD=$* -c $< -o $@.o
+@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $@.o $(CORE_OBJECTS) $(LIBS) -o $@
+endef
+
+$(BUILD)/spec/samplers-%: spec/shading/samplers.c spec/shading/chi_square.h $(CORE_OBJECTS)
+	$(link_kernel_spec)
+$(BUILD)/spec/lobes-%: spec/shading/lobes.c spec/shading/chi_square.h $(CORE_OBJECTS)
+	$(link_kernel_spec)
 
 # These builds only check, so they optimise less, which leaves gcc unsure of what is initialised.
 QUICK = -O1 -Wno-maybe-uninitialized

@@ -9,8 +9,8 @@ local function image_of(width, height, shade, transparent)
   local scene, paint = luar.scene{ camera = camera, sky = 0 }, luar.material.matte{ color = shade }
   scene:add(luar.quad{ u = { transparent and 0.5 or width, 0, 0 }, v = { 0, height, 0 }, material = paint })
   local samples = transparent and 256 or 1
-  local size = { width, height }
-  return (scene:render{ size = size, mode = "flat", samples = samples, transparent = transparent })
+  scene.options = { size = { width, height }, mode = "flat", filter = "box" }
+  return (scene:render{ samples = samples, transparent = transparent })
 end
 
 local function saved(image, name, effort)

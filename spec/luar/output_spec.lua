@@ -57,7 +57,7 @@ describe("a pass", function()
   local near = scene:add(luar.box())
 
   local function pass(name)
-    return (scene:render{ size = { 3, 1 }, pass = name, exposure = 2, tone_map = "filmic" })
+    return (scene:render{ size = { 3, 1 }, pass = name, filter = "box", exposure = 2, tone_map = "filmic" })
   end
 
   it("of depth holds distances, and shows near as light", function()
@@ -100,7 +100,7 @@ describe("a shadow catcher", function()
     scene:add(luar.box{ center = { -10.5, 10, 0 }, size = { 1, 0.01, 2 } })
     scene:add(luar.light.sun{ direction = { -1, 1, 0 } })
     for _, mode in ipairs{ "whitted", "path" } do
-      local image = scene:render{ size = { 2, 1 }, transparent = true, mode = mode }
+      local image = scene:render{ size = { 2, 1 }, transparent = true, filter = "box", mode = mode }
       assert.is_near(1, select(4, image:get(0, 0)), 0.03)
       assert.is_near(0, select(4, image:get(1, 0)), 0.03)
       assert.is_near(0, image:get(0, 0), 0.01)

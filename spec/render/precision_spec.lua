@@ -138,7 +138,7 @@ describe("coincident faces", function()
     for _, by in ipairs(PLACINGS) do
       local contents = moved({ upper, lower, sky = 1 }, by, { 3, 4, 0 }, 1)
       local once = physics.fresnel(math.atan(0.75), 1, 1.5)
-      pictures.expect_everywhere(once + (1 - once) ^ 2, draw(contents, { depth = 4, size = { 16, 16 } }))
+      pictures.expect_everywhere(once + (1 - once) ^ 2, draw(contents, { depth = 3, size = { 16, 16 } }))
     end
   end)
 end)

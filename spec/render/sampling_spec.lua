@@ -1,4 +1,5 @@
 local luar = require "luar"
+local physics = require "spec.support.physics"
 local pictures = require "spec.support.pictures"
 local props = require "spec.support.props"
 
@@ -14,11 +15,17 @@ local function adaptively(contents, options)
   return pictures.scene(contents):render(pictures.with({ size = { 32, 32 } }, options))
 end
 
+--- The share of the default filter, which is a pixel wide at half its height, that lies left of an offset.
+local function gaussian_share(offset)
+  local function height(x) return 0.5 ^ (4 * x * x) end
+  return physics.integral(height, -3, math.max(math.min(offset, 3), -3)) / physics.integral(height, -3, 3)
+end
+
 describe("a pixel", function()
   local camera = pictures.meter({ 0, 0, 1 }, { 0, 0, 0 }, 1)
   local red = material.emissive{ color = { 1, 0, 0 } }
 
-  it("is the mean over its square", function()
+  it("is the mean over its square, with the box filter", function()
     for _, mode in ipairs(MODES) do
       local options = { size = { 1, 1 }, mode = mode, samples = 100 }
       local image = draw({ left_of(-0.2, red), camera = camera }, options)
@@ -35,8 +42,15 @@ describe("a pixel", function()
   it("is anti-aliased by default", function()
     for _, mode in ipairs(MODES) do
       local image = adaptively({ left_of(1 / 64, red), camera = camera }, { mode = mode })
-      local function covered(x) return { x < 16 and 1 or x == 16 and 0.5 or 0, 0, 0 } end
-      pictures.expect_everywhere(covered, image, 0.1)
+      for x = 0, 31 do assert.is_near(gaussian_share(16 - x), (image:get(x, 7)), 0.07) end
+    end
+  end)
+
+  it("fades a bright edge out along a Gaussian, and not in steps", function()
+    local bright = material.emissive{ intensity = 20 }
+    for _, edge in ipairs{ 0, 0.25, 0.5, 0.75 } do -- pixels from the middle of the one that is drawn
+      local image = adaptively({ left_of(-edge, bright), camera = camera }, { size = { 1, 1 }, samples = 4096 })
+      expect(20 * gaussian_share(-edge), pictures.mean(image), 0.07) -- the filter ends at 1.5 pixels
     end
   end)
 

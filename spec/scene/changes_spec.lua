@@ -56,7 +56,8 @@ describe("a scene that has been changed looks like one built afresh", function()
   it("when a glass that threw a caustic has moved or gone", function()
     local stage = { props.FLOOR, props.NOON, camera = luar.camera{ eye = { 0, 4, 5 } } }
     local ball = luar.sphere{ center = { 0, 1.5, 0 }, material = material.glass{} }
-    local scene, options = pictures.scene(stage), { size = { 32, 32 }, mode = "path", samples = 4 }
+    local scene = pictures.scene(stage)
+    local options = { size = { 32, 32 }, mode = "path", samples = 4, filter = "box" }
     local node = scene:add(ball)
     scene:render(options)
     node:translate(1, 0, 0)

@@ -35,12 +35,10 @@ static double chance_of(const distribution *s, int ring, int sector) {
     enum { LOOKS = LOOKS_ACROSS * LOOKS_ACROSS };
     double sum = 0;
     for (int first = 0; first < LOOKS; first += LANES) {
-        vint generate_camera_rays = vlane_numbers() + first;
+        vint cell = vlane_numbers() + first;
         sample2 jitter = white_noise(first + (ring * SECTORS + sector) * LOOKS);
-        vfloat height =
-            (vto_float(generate_camera_rays / LOOKS_ACROSS + ring * LOOKS_ACROSS) + jitter.a) / LOOKS_ACROSS;
-        vfloat turn = (vto_float(generate_camera_rays % LOOKS_ACROSS + sector * LOOKS_ACROSS) + jitter.b) /
-                      LOOKS_ACROSS;
+        vfloat height = (vto_float(cell / LOOKS_ACROSS + ring * LOOKS_ACROSS) + jitter.a) / LOOKS_ACROSS;
+        vfloat turn = (vto_float(cell % LOOKS_ACROSS + sector * LOOKS_ACROSS) + jitter.b) / LOOKS_ACROSS;
         vfloat z = height * (2.0F / RINGS) - 1;
         sum += vsum(s->density(s->subject, from_cylindrical(turn / SECTORS, vsqrt(vmax(1 - z * z, 0)), z)));
     }

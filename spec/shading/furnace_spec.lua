@@ -62,13 +62,12 @@ describe("the white furnace", function()
     expect(color, in_furnace(luar.sphere{ material = material.matte{ color = color } }))
   end)
 
-  it("shows that plastic makes no light, and loses at most its gloss", function()
+  it("hides white plastic, however glossy", function()
     for _, shininess in ipairs{ 0, 10, 5000 } do
       for _, specular in ipairs{ 0.06, 0.5 } do
         for _, angle in ipairs{ 0, 1.5 } do
           local plastic = material.plastic{ color = 1, specular = specular, shininess = shininess }
-          local seen = on_plane(plastic, angle).x
-          assert.is_true(seen < 1.005 and seen > 1 - specular, seen)
+          expect(1, on_plane(plastic, angle), 0.015)
         end
       end
     end

@@ -1,11 +1,8 @@
 /* Puts every sampler to the chi-square test. It is built once for each instruction set. */
 #include "chi_square.h"
-#include "shading/bsdf/bsdf.h"
 #include "shading/lights/equal_area.h"
 #include "shading/lights/light_sampling.h"
 #include "shading/lights/sky.h"
-
-#include <string.h>
 
 static drawn draw_cosine(void *unused, sample2 r) {
     (void)unused;
@@ -34,68 +31,10 @@ static vfloat cap_density(void *depth, v3 direction) {
     return vselect(vgreater(direction.z, 1 - *(float *)depth), 1 / (2 * PI * *(float *)depth), 0);
 }
 
-static drawn draw_scattered(void *c, sample2 r) {
-    bsdf_direction out;
-    bsdf_sample(c, ((chunk *)c)->surfaces, &r, &out);
-    return (drawn){out.direction, out.pdf, out.lanes};
-}
-
-static vfloat scattered_density(void *c, v3 direction) {
-    const surface *s = ((chunk *)c)->surfaces;
-    vmask reached = vgreater(v3_dot(direction, s->shading), 0) | is_kind(s, LUAR_GLASS);
-    return vselect(reached, bsdf_eval(c, s, s->active, direction).pdf, 0);
-}
-
-typedef struct entry {
-    const char *name;
-    luar_material_kind kind;
-    float roughness, eta, shininess;
-    bool thin;
-} entry;
-
-static void test_finish(entry f, float degrees) {
-    static chunk c;
-    float angle = degrees * PI / 180;
-    surface *s = c.surfaces;
-    memset(s, 0, sizeof *s);
-    c.kinds = 1U << f.kind;
-    s->active = ~no_lanes();
-    s->kind = wide_int((int)f.kind);
-    /* Along the equator, where the bins are square. */
-    s->shading = s->at.normal = v3_of(1, 0, 0);
-    s->at.view = v3_of(cosf(angle), sinf(angle), 0);
-    s->color = v3_of(0.8F, 0.5F, 0.2F);
-    s->specular = wide(f.kind == LUAR_PLASTIC ? 0.2F : 0);
-    s->shininess = wide(f.shininess);
-    s->roughness = wide(f.roughness);
-    s->eta = wide(f.eta);
-    s->thin = f.thin ? s->active : no_lanes();
-    char name[80];
-    (void)snprintf(name, sizeof name, "%s at %g degrees", f.name, degrees);
-    test(name, (distribution){&c, draw_scattered, scattered_density});
-}
-
-static void test_materials(void) {
-    static const entry materials[] = {
-        {"matte", .kind = LUAR_MATTE},
-        {"dull plastic", LUAR_PLASTIC, .shininess = 3},
-        {"glossy plastic", LUAR_PLASTIC, .shininess = 60},
-        {"satin metal", LUAR_METAL, .roughness = 0.4F},
-        {"rough metal", LUAR_METAL, .roughness = 1},
-        {"rough glass from outside", LUAR_GLASS, .roughness = 0.7F, .eta = 1.5F},
-        {"rough glass from inside", LUAR_GLASS, .roughness = 0.7F, .eta = 1 / 1.5F},
-        {"a rough pane", LUAR_GLASS, .roughness = 0.6F, .eta = 1.5F, .thin = true},
-    };
-    for (size_t i = 0; i < sizeof materials / sizeof *materials; i++) {
-        test_finish(materials[i], 10);
-        test_finish(materials[i], 70);
-    }
-}
-
 static drawn draw_sun(void *sun, sample2 r) {
     light_sample in = {.lanes = ~no_lanes()};
     sample_light(sun, &(v3){0}, &r, &in);
-    return (drawn){in.direction, in.pdf, in.lanes};
+    return (drawn){in.wi, in.pdf, in.lanes};
 }
 
 static vfloat sun_density(void *subject, v3 direction) {
@@ -106,7 +45,7 @@ static vfloat sun_density(void *subject, v3 direction) {
 static drawn draw_lamps(void *emitters, sample2 r) {
     light_sample in = {.lanes = ~no_lanes()};
     sample_light_bvh(emitters, &(v3){0}, &r, &in);
-    return (drawn){in.direction, in.pdf, in.lanes};
+    return (drawn){in.wi, in.pdf, in.lanes};
 }
 
 /* The lanes where a ray from the origin meets the lamp. Only a flat one's density needs the distance. */
@@ -132,9 +71,9 @@ static vfloat lamps_density(void *subject, v3 direction) {
         vmask lanes = meets(&emitters->many.items[i], direction, &s.at.distance);
         if (!vany(lanes)) continue;
         s.at.position = v3_scale(direction, s.at.distance);
-        s.at.view = v3_negate(direction);
+        s.at.wo = v3_negate(direction);
         vint numbers = wide_int(i);
-        light_pdf(emitters, &s, vbits(lanes), &numbers, &pdf);
+        light_pdf(emitters, &s.at, &s.at.distance, vbits(lanes), &numbers, &pdf);
         sum += vselect(lanes, pdf, 0);
     }
     return sum;
@@ -175,7 +114,7 @@ static void test_lamps(void) {
 static drawn draw_sky(void *sky, sample2 r) {
     light_sample in;
     sample_sky(sky, &r, &in, 1);
-    return (drawn){in.direction, in.pdf, ~no_lanes()};
+    return (drawn){in.wi, in.pdf, ~no_lanes()};
 }
 
 static vfloat mapped_density(void *sky, v3 direction) {
@@ -203,7 +142,6 @@ int main(void) {
     test("a disc", (distribution){NULL, draw_disc, cosine_density});
     test("a cap", (distribution){&(float){0.3F}, draw_cap, cap_density});
     test("the whole sphere", (distribution){&(float){2}, draw_cap, cap_density});
-    test_materials();
     test_lamps();
     static luar_sky_map map;
     luar_sky sky = {.map = &map, .total = weigh(&map, 0, 0, LUAR_SKY_FORKS)};

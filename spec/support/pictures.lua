@@ -19,7 +19,7 @@ end
 pictures.with = require("luar.tables").merged
 
 function pictures.draw(contents, options)
-  local defaults = { size = { 32, 32 }, mode = "whitted", samples = 1, threads = 1 }
+  local defaults = { size = { 32, 32 }, mode = "whitted", samples = 1, threads = 1, filter = "box" }
   return (pictures.scene(contents):render(pictures.with(defaults, options or {})))
 end
 

@@ -1,7 +1,8 @@
-/* Cameras: from points on the picture to rays. */
-#include "render/worker.h"
+#include "render/camera.h"
 
-static void generate_viewport_rays(luar_worker *w, ray *rays, const path_state *states, int vectors,
+#include "shading/interface.h"
+
+static void generate_viewport_rays(luar_worker *w, ray *rays, const path_state *paths, int vectors,
                                    const vfloat *x, const vfloat *y, const vmask *lanes) {
     const luar_camera *camera = &w->job->camera;
     /* From the centre, so that a narrow view keeps its digits. */
@@ -18,7 +19,7 @@ static void generate_viewport_rays(luar_worker *w, ray *rays, const path_state *
                             y[i] - 0.5F * (float)w->job->height);
         v3 start = camera->orthographic ? aside : v3_all(0);
         if (has_lens) {
-            v3 disc = v3_scale(sample_disc(sample_2d(&states[i].sampler, wide_int(DIM_LENS))),
+            v3 disc = v3_scale(sample_disc(sample_2d(&paths[i].sampler, wide_int(DIM_LENS))),
                                (float)camera->aperture / 2);
             start = v3_along(v3_scale(v3_unit(across), disc.x), v3_unit(down), disc.y);
         }
@@ -26,7 +27,7 @@ static void generate_viewport_rays(luar_worker *w, ray *rays, const path_state *
     }
 }
 
-static void generate_program_rays(luar_worker *w, ray *rays, const path_state *states, int vectors,
+static void generate_program_rays(luar_worker *w, ray *rays, const path_state *paths, int vectors,
                                   const vfloat *x, const vfloat *y, const vmask *lanes) {
     tape_rows *rows = &w->chunk.rows;
     float width = (float)w->job->width, height = (float)w->job->height;
@@ -47,7 +48,7 @@ static void generate_program_rays(luar_worker *w, ray *rays, const path_state *s
         direction = v3_unit(direction);
         vmask sees = lanes[i] & vless(v3_dot(direction, direction) + v3_dot(start, start), INFINITY);
         rays[i] = ray_along(v3_add(eye, start), direction, sees);
-        if (w->job->transparent) add_transparency(w, states[i].slot, wide(1), lanes[i] & ~sees);
+        if (w->job->transparent) add_transparency(w, paths[i].slot, wide(1), lanes[i] & ~sees);
     }
 }
 
@@ -55,13 +56,15 @@ void generate_camera_rays(luar_worker *w, int first, int vectors, const vfloat *
                           const vmask *lanes) {
     const luar_camera *camera = &w->job->camera;
     ray *rays = &w->rays[first];
-    path_state *states = &w->states[first];
-    (camera->program ? generate_program_rays : generate_viewport_rays)(w, rays, states, vectors, x, y, lanes);
+    path_state *paths = &w->wave.paths[first];
+    (camera->program ? generate_program_rays : generate_viewport_rays)(w, rays, paths, vectors, x, y, lanes);
+    luar_footprint pixel = w->shared->pixel;
+    for (int i = 0; i < vectors; i++) paths[i].cone = (ray_cone){wide(pixel.width), wide(pixel.spread)};
     if (w->shared->world->media.item_count == 0 || w->shared->mode == LUAR_MODE_FLAT) return;
     for (int i = 0; i < vectors; i++) {
         if (i == 0 || camera->program || camera->orthographic)
-            absorption_at(&w->chunk, &rays[i].origin, &states[i].absorption);
+            medium_at(&w->chunk, &rays[i].origin, &paths[i].medium);
         else
-            states[i].absorption = states[0].absorption;
+            paths[i].medium = paths[0].medium;
     }
 }

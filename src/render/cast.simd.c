@@ -2,7 +2,7 @@
 
 #include "base/workers.h"
 #include "formats/images/image.h"
-#include "shading/surface.h"
+#include "shading/bsdf/bsdf.h"
 
 cast_aim_function cast_aim KERNEL(cast_aim);
 cast_trace_function cast_trace KERNEL(cast_trace);
@@ -107,8 +107,8 @@ static void record_surfaces(luar_grid *hits, caster *c) {
         vint_store(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, x, y),
                    vint_select(s->active, s->object, LUAR_NONE));
         vstore(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_DISTANCE, x, y), s->at.distance);
-        store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_NORMAL, x, y, v3_scale(s->shading, s->at.side));
-        store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_COLOR, x, y, flat_color(s));
+        store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_NORMAL, x, y, v3_scale(s->shading_normal, s->at.side));
+        store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_COLOR, x, y, unlit_color(&c->chunk, s));
     }
     c->chunk.vectors = 0;
 }
@@ -122,7 +122,7 @@ static void record_hits(luar_grid *hits, caster *c, int count) {
             continue;
         }
         surface *s = &c->chunk.surfaces[c->chunk.vectors];
-        interaction_of(&s->at, &c->rays[i], &c->hits[i], &(path_state){0}, hit);
+        set_interaction(&s->at, &c->rays[i], &c->hits[i], hit);
         s->active = hit;
         c->surface_places[c->chunk.vectors++] = at;
         if (c->chunk.vectors == CHUNK_VECTORS) record_surfaces(hits, c);

@@ -261,8 +261,8 @@ static bool prepare_lighting(session *s) {
         shared->sky.map = s->sky_map = luar_allocate_sparse(sizeof *shared->sky.map);
         if (!s->sky_map) return false;
     }
-    if (!build_emitters(shared) || !worker_for(s, 0) || !s->kernels->prepare_shared(s->workers[0]))
-        return false;
+    if (!build_emitters(shared) || !worker_for(s, 0)) return false;
+    s->kernels->prepare_shared(s->workers[0]);
     round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
     return find_caustics(s);
 }
@@ -281,16 +281,26 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     luar_photon_map_free(&s->photons);
     luar_film_free(film);
     luar_free(s->sky_map);
-    luar_free(s->shared.rough_table);
     return ok;
+}
+
+/* A camera that is a function is taken to see about a radian from the middle of the picture to its top. */
+static luar_footprint pixel_footprint(const luar_render_job *job) {
+    const luar_camera *camera = &job->camera;
+    if (camera->program) return (luar_footprint){0, 2 / (float)job->height};
+    double pixel = vec3_length(camera->down) / job->height;
+    luar_vec3 center = vec3_along(camera->corner, vec3_add(camera->across, camera->down), 0.5);
+    return camera->orthographic
+               ? (luar_footprint){(float)pixel, 0}
+               : (luar_footprint){0, (float)(pixel / vec3_length(vec3_sub(center, camera->eye)))};
 }
 
 bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,
                        luar_render_stats *stats, luar_error *error) {
-    session s = {
-        .shared = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
-        .kernels = kernels_builds[job->effort.isa](),
-        .started = luar_clock()};
+    session s = {.shared = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT,
+                            .pixel = pixel_footprint(job), .poll = poll},
+                 .kernels = kernels_builds[job->effort.isa](),
+                 .started = luar_clock()};
     choose_sampling(&s);
     if (load_film(&s, rgba) && prepare_lighting(&s))
         draw_rounds(&s);

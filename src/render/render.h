@@ -7,10 +7,15 @@
 
 enum {
     LUAR_MAX_DEPTH = 256,
+    LUAR_DEFAULT_DEPTH = 12,
+    LUAR_FREE_GLASS_VERTICES = 128,
     LUAR_MAX_SAMPLES = 1 << 20,
 };
 
 typedef enum luar_mode { LUAR_MODE_FLAT, LUAR_MODE_WHITTED, LUAR_MODE_PATH } luar_mode;
+
+/* How a sample is weighed by its distance from the centre of its pixel. */
+typedef enum luar_filter { LUAR_FILTER_GAUSSIAN, LUAR_FILTER_BOX } luar_filter;
 
 /* What the first surface is, in place of how it looks. Where there is none, each gives 0. */
 typedef enum luar_pass {
@@ -49,6 +54,8 @@ typedef struct luar_render_job {
      * added. */
     int first_sample;
     int depth;
+    int free_glass_vertices; /* on paths up to this long, glass does not count towards `depth` */
+    luar_filter filter;
     uint32_t seed;
     luar_effort effort;
     bool transparent, exact;

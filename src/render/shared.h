@@ -9,15 +9,20 @@
 
 #include <stdatomic.h>
 
+/* The width of a pixel at the camera, and how much that grows for each unit of distance. */
+typedef struct luar_footprint {
+    float width, spread;
+} luar_footprint;
+
 typedef struct luar_render_shared {
     const luar_world *world;
     const luar_render_job *job;
     luar_mode mode;
     bool is_soft; /* there are enough samples to blur with */
+    luar_footprint pixel;
     luar_emitters emitters;
     luar_sky sky;
     float ambient[3];
-    struct rough_table *rough_table;       /* NULL when nothing is rough */
     const struct luar_photon_map *photons; /* NULL without caustics */
     luar_film film;
     luar_pixel_subset subset; /* the pixels that are being drawn */
@@ -34,9 +39,9 @@ typedef struct luar_kernels {
     luar_worker *(*create_worker)(luar_render_shared *shared, int number); /* NULL when memory runs out */
     /* Adds its counts to *stats. Gives false, with the reason, if it met a fault. */
     bool (*destroy_worker)(luar_worker *worker, luar_render_stats *stats, luar_error *error);
-    /* Works out what the stage needs tapes or vectors for. False when memory runs out. */
-    bool (*prepare_shared)(luar_worker *worker);
-    /* Takes `count` samples, a power of two, from number `first` on, in each of the plate's open pixels.
+    /* Works out the shared values that take tapes or vectors. */
+    void (*prepare_shared)(luar_worker *worker);
+    /* Takes `count` samples, a power of two, from number `first` on, in each of the tile's open pixels.
      * Gives how many that came to. */
     int (*draw_tile)(luar_worker *worker, luar_film_tile *film_tile, int first, int count);
     void (*shoot_photons)(luar_worker *worker, size_t batch);

@@ -1,8 +1,8 @@
 /* Steam is a veil, as fog is. A wisp is a soft, flattened ball that noise frays. A ray takes the share of it
  * that lies before its hit, so walls hide it and nothing cuts it with a hard edge. */
+#include "render/steam.h"
 #include "math/bounding_cylinder.h"
 #include "math/noise.h"
-#include "render/worker.h"
 #include "sim/fluid/fluid.h"
 
 #define UNSEEN 0.01F /* of a pixel's light */
@@ -74,17 +74,17 @@ static void veil(luar_worker *w, const luar_instance *instance, int vectors) {
     const luar_fluid *fluid = instance->accel.fluid;
     for (int i = 0; i < vectors; i++) {
         const ray *r = &w->rays[i];
-        path_state *t = &w->states[i];
-        vmask in_air =
-            ray_is_active(r) & ~vflagged(t->state, PATH_DIFFUSED) & vequal(v3_largest(t->absorption), 0);
+        path_state *path = &w->wave.paths[i];
+        vmask in_air = ray_is_active(r) & ~is_diffused(path) & ~medium_absorbs(&path->medium);
         if (!vany(in_air)) continue;
         sight s = sight_of(instance, r, vselect(ray_hit(r), w->hits[i].distance, INFINITY), in_air);
         if (!vany(s.lanes)) continue;
-        s.importance = v3_largest(t->weight);
+        s.importance = v3_largest(path->throughput);
         vfloat clear = through_steam(&fluid->steam, &s);
-        add_radiance(w, t->slot, v3_mul(v3_scale(t->weight, 1 - clear), v3_of_vec3(fluid->def.steam.color)),
+        add_radiance(w, path->slot,
+                     v3_mul(v3_scale(path->throughput, 1 - clear), v3_of_vec3(fluid->def.steam.color)),
                      vless(clear, 1));
-        t->weight = v3_scale(t->weight, clear);
+        path->throughput = v3_scale(path->throughput, clear);
     }
 }
 

@@ -1,8 +1,8 @@
 /* Lamplight under water, in Whitted's model. Shadow rays do not bend, so they look up how the surface would
  * have focused their light where they cross its mean level. */
-#include "render/worker.h"
+#include "render/underwater.h"
 #include "scene/waters.h"
-#include "shading/bsdf/optics.h"
+#include "shading/bsdf/fresnel.h"
 #include "sim/fluid/fluid.h"
 #include "sim/water/spline.h"
 #include "sim/water/water.h"
@@ -42,12 +42,13 @@ INLINE void let_through(const float *values, const ray *r, const passage *p, sha
     vmask lanes = (p->rises | p->sinks) & vgreater_equal(r->transmittance, 0); /* the rest will be followed */
     if (!vany(lanes)) return;
     vfloat reflectance =
-        glass_reflectance(vabs(p->direction.y) / v3_length(p->direction), wide(values[LUAR_IOR]), no_lanes());
-    v3 light = v3_mul(beer_lambert(e->light, e->absorption, p->distance),
+        fresnel_dielectric(vabs(p->direction.y) / v3_length(p->direction), wide(values[LUAR_IOR]));
+    v3 light = v3_mul(attenuate(e->radiance, &e->medium, p->distance),
                       v3_scale(v3_from(&values[LUAR_COLOR]), 1 - reflectance));
-    light = beer_lambert(light, v3_keep(p->sinks, v3_from(&values[LUAR_ABSORPTION])), r->t_max - p->distance);
-    e->light = v3_select(lanes, light, e->light);
-    e->absorption = v3_keep(~lanes, e->absorption);
+    light = attenuate(light, &(medium){v3_keep(p->sinks, v3_from(&values[LUAR_ABSORPTION]))},
+                      r->t_max - p->distance);
+    e->radiance = v3_select(lanes, light, e->radiance);
+    e->medium.absorption = v3_keep(~lanes, e->medium.absorption);
 }
 
 /* Shadow rays pass particle water by. Of those that met no other glass, any that absorbs began in it. */
@@ -57,7 +58,7 @@ static void light_through_fluid(const luar_worker *w, const luar_primitive *face
     passage p = {.origin = v3_transform_point(instance->to_local, r->origin),
                  .direction = v3_transform_vector(instance->to_local, r->direction)};
     p.origin.y -= (float)instance->accel.fluid->def.trough.max.y;
-    vmask begins_under = vless(p.origin.y, 0) | vgreater(v3_largest(e->absorption), 0);
+    vmask begins_under = vless(p.origin.y, 0) | medium_absorbs(&e->medium);
     vmask ends_under = vless(p.origin.y + p.direction.y * vmin(r->t_max, 1e30F), 0);
     vmask lanes = ray_is_active(r) & vgreater_equal(r->transmittance, 0) & (begins_under ^ ends_under);
     if (!vany(lanes) || !is_uniform_water(w->chunk.world, face)) return;
@@ -91,8 +92,8 @@ static void pass_face(const luar_worker *w, int32_t number, const ray *rays, sha
             lanes = in_region(instance->clip, &entry, lanes);
         }
         if (vany(lanes))
-            shadow_states[i].light =
-                v3_scale(shadow_states[i].light, focus_of(instance->accel.water, p, lanes, values[LUAR_IOR]));
+            shadow_states[i].radiance = v3_scale(shadow_states[i].radiance,
+                                                 focus_of(instance->accel.water, p, lanes, values[LUAR_IOR]));
     }
     for (int i = 0; number == world->open_water && i < vectors; i++)
         let_through(values, &rays[i], &passages[i], &shadow_states[i]);

@@ -3,33 +3,9 @@
 #define LUAR_LAYOUT_H
 #include "base/arena.h"
 #include "base/memory.h"
-#include "scene/material.h"
+#include "scene/material_record.h"
 #include "scene/primitive.h"
 #include "scene/world.h"
-
-/* As `transmittance`: only shading the hit can tell how much light gets through. */
-#define LUAR_NEEDS_SHADING (-1.0F)
-
-#define LUAR_CAUSTIC_ROUGHNESS 0.35F /* metal up to this rough throws caustics */
-
-typedef enum luar_material_flag {
-    LUAR_PROCEDURAL = 1, /* it has a program */
-    LUAR_EMITS = 2,
-    LUAR_PARTLY_OPAQUE = 4, /* its opacity may be under 1 */
-    LUAR_TAKES_COLORS = 8,
-    LUAR_CATCHES = 16,
-    LUAR_MAY_BE_SPECULAR = 32,
-    LUAR_GLOWS = 64, /* it has emission, but is no lamp */
-} luar_material_flag;
-
-/* A material as a row of records, which the kernels fetch for all their lanes at once. */
-typedef struct luar_material_record {
-    float values[LUAR_CHANNEL_COUNT];
-    int32_t kind, flags;
-    float transmittance; /* the share of a shadow ray that crosses it */
-    const luar_material *source;
-    size_t last_owner; /* who last listed its programs */
-} luar_material_record;
 
 enum { LUAR_MOST_NEIGHBOURS = 22 };
 
@@ -38,6 +14,8 @@ typedef struct luar_solid {
     luar_bvh_item box;
     const luar_test *region;
     int32_t material, object;
+    int32_t primitive;    /* one of its faces */
+    bool always_refracts; /* no face of it lets light straight through */
     /* Within this of its box, only its neighbours can hold a point. 0 when they are too many to list. */
     float leeway;
     int32_t neighbour_count, neighbours[LUAR_MOST_NEIGHBOURS]; /* by rank */

@@ -20,7 +20,10 @@ static bool set_solid_region(void *context, const luar_term *region, luar_error 
 bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
                     const luar_material *filling) {
     bool is_unbounded = !box_is_finite(builder->solid_bounds);
-    luar_solid solid = {.object = builder->object};
+    luar_solid solid = {.object = builder->object,
+                        .primitive = (int32_t)builder->tables->primitives.count - 1};
+    while (solid.primitive > 0 && builder->tables->primitives.items[solid.primitive].solid != builder->solid)
+        solid.primitive--;
     /* Finite faces may also bound a hole in unbounded glass. */
     if (!is_unbounded && !luar_shape_contains(shape, vec3_all(2 * LUAR_MAX_COORDINATE), builder->effort,
                                               &is_unbounded, builder->error))
@@ -55,6 +58,21 @@ static bool add_neighbour(void *context, uint32_t rank) {
     return true;
 }
 
+/* A face lets light straight through where it is hidden in other glass, or has a like index on both sides. */
+static bool always_refracts(const luar_world *world, const luar_solid *solid, size_t rank) {
+    const luar_material_record *materials = world->tables.materials.items, *own = &materials[solid->material];
+    float ior = own->values[LUAR_IOR];
+    bool refracts = solid->leeway > 0 && !(own->flags & LUAR_PARTLY_OPAQUE) &&
+                    !own->source->programs[LUAR_IOR] && fabsf(ior - 1) > 2 * LUAR_MATCHED_IOR;
+    for (int32_t i = 0; refracts && i < solid->neighbour_count; i++) {
+        const luar_solid *other =
+            &world->tables.solids.items[world->solids_by_rank.items[solid->neighbours[i]]];
+        refracts = (size_t)solid->neighbours[i] < rank &&
+                   fabsf(materials[other->material].values[LUAR_IOR] / ior - 1) > 2 * LUAR_MATCHED_IOR;
+    }
+    return refracts;
+}
+
 static void find_neighbours(luar_world *world, size_t rank) {
     luar_solid *solid = &world->tables.solids.items[world->solids_by_rank.items[rank]];
     luar_box box = {vec3_of(solid->box.min), vec3_of(solid->box.max)};
@@ -63,6 +81,7 @@ static void find_neighbours(luar_world *world, size_t rank) {
     bool are_few =
         luar_bvh_query(&world->media, box_grown(box, leeway), add_neighbour, &(visit){solid, rank});
     solid->leeway = are_few ? (float)leeway : 0;
+    solid->always_refracts = always_refracts(world, solid, rank);
 }
 
 bool luar_rank_media(luar_world *world, luar_effort effort, luar_error *error) {

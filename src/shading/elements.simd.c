@@ -58,8 +58,8 @@ static void smooth(const luar_instance *instance, surface *s, vmask lanes, const
     v3 normal = v3_transform_normal(instance->to_local, g->normal);
     vfloat length = v3_length(normal);
     lanes &= vgreater(length, 0);
-    s->shading =
-        v3_select(lanes, v3_scale(normal, vcopysign(1 / length, v3_dot(normal, s->at.normal))), s->shading);
+    s->shading_normal = v3_select(
+        lanes, v3_scale(normal, vcopysign(1 / length, v3_dot(normal, s->at.normal))), s->shading_normal);
     s->lift = vselect(lanes, g->lift / length, s->lift);
 }
 

@@ -92,7 +92,8 @@ void tilt_surface(const chunk *c, surface *s, unsigned lanes, const vfloat slope
         v3 slope = v3_add(leave(at.pattern_within, at.pattern->to_pattern, v3_of(p[0], p[1], p[2])), by_uv);
         slope = v3_scale(v3_along(v3_of(position[0], position[1], position[2]), slope, scale_of(&at)),
                          s->at.side);
-        v3 tilted = v3_unit(v3_sub(v3_scale(s->shading, 1 + v3_dot(slope, s->shading)), slope));
-        s->shading = v3_select(at.lanes & vgreater(v3_dot(tilted, s->shading), 0), tilted, s->shading);
+        v3 tilted = v3_unit(v3_sub(v3_scale(s->shading_normal, 1 + v3_dot(slope, s->shading_normal)), slope));
+        s->shading_normal =
+            v3_select(at.lanes & vgreater(v3_dot(tilted, s->shading_normal), 0), tilted, s->shading_normal);
     }
 }

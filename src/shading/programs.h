@@ -5,15 +5,18 @@
 
 /* Light on its way to a vector of surfaces. */
 typedef struct light_sample {
-    v3 direction; /* towards the light */
-    v3 light;     /* its irradiance face on, then what the surface sends on of it */
+    v3 wi;    /* towards the light */
+    v3 light; /* its irradiance face on, then what the surface sends on of it */
     vfloat distance;
     vfloat pdf;   /* of the direction; 0 for a light of no size */
-    vint emitter; /* as in a shadow ray's trail */
+    vint emitter; /* a proxy that the shadow ray must find, or LUAR_NONE */
     vmask lanes;
 } light_sample;
 
-/* In the lanes of custom materials, replaces the light with what they send on. */
+void run_materials(chunk *c) KERNEL(run_materials);
+/* Runs the programs for what fills a solid of that material. `s` need not belong to the chunk. */
+void run_medium_programs(chunk *c, surface *s, const luar_material *material) KERNEL(run_medium_programs);
+/* In the lanes of custom lobes, replaces the light with what they send on. */
 void run_shaders(chunk *c, light_sample lights[CHUNK_VECTORS]) KERNEL(run_shaders);
 
 /* Runs a sky's or a camera's tape on `count` points in the first three rows of inputs. */

@@ -4,15 +4,23 @@
 
 /* The lanes of a chunk that have one material. */
 typedef struct selection {
+    surface *surfaces;
+    int vectors;
     const luar_material *material;
     vmask lanes[CHUNK_VECTORS], rest[CHUNK_VECTORS];
     int count;
     int first; /* no vector before this has any left */
 } selection;
 
-#define EACH_SELECTED(i, c, chosen)                                                                          \
-    for (int i = (chosen)->first; i < (c)->vectors; i++)                                                     \
+#define EACH_SELECTED(i, chosen)                                                                             \
+    for (int i = (chosen)->first; i < (chosen)->vectors; i++)                                                \
         if (vany((chosen)->lanes[i]))
+
+static void begin_selecting(chunk *c, selection *chosen) {
+    chosen->surfaces = c->surfaces;
+    chosen->vectors = c->vectors;
+    chosen->first = 0;
+}
 
 static bool select_next(const chunk *c, selection *chosen) {
     while (chosen->first < c->vectors && !vany(chosen->rest[chosen->first])) chosen->first++;
@@ -47,13 +55,13 @@ INLINE vfloat input_of(const chunk *c, const surface *s, const light_sample *lig
     if (input < LUAR_INPUT_NORMAL)
         return s->at.position.axis[input - LUAR_INPUT_POSITION] +
                (float)c->world->origin.axis[input - LUAR_INPUT_POSITION];
-    if (input < LUAR_INPUT_VIEW) return s->shading.axis[input - LUAR_INPUT_NORMAL];
-    if (input < LUAR_INPUT_UV) return s->at.view.axis[input - LUAR_INPUT_VIEW];
+    if (input < LUAR_INPUT_VIEW) return s->shading_normal.axis[input - LUAR_INPUT_NORMAL];
+    if (input < LUAR_INPUT_UV) return s->at.wo.axis[input - LUAR_INPUT_VIEW];
     if (input < LUAR_INPUT_TIME) return input == LUAR_INPUT_UV ? s->at.u : s->at.v;
     if (input == LUAR_INPUT_TIME) return wide(c->time);
     if (input < LUAR_INPUT_LIGHT_COLOR)
-        return light ? light->direction.axis[input - LUAR_INPUT_LIGHT_DIRECTION]
-                     : s->shading.axis[input - LUAR_INPUT_LIGHT_DIRECTION];
+        return light ? light->wi.axis[input - LUAR_INPUT_LIGHT_DIRECTION]
+                     : s->shading_normal.axis[input - LUAR_INPUT_LIGHT_DIRECTION];
     return light ? light->light.axis[input - LUAR_INPUT_LIGHT_COLOR] : wide(PI);
 }
 
@@ -63,9 +71,9 @@ static void run_selected(chunk *c, const selection *chosen, const luar_program *
     uint32_t needed = luar_tape_inputs(program->tape);
     FOR_EACH_BIT (input, needed) {
         int at = 0;
-        EACH_SELECTED (i, c, chosen) {
+        EACH_SELECTED (i, chosen) {
             put_row(c->rows.inputs[input], at,
-                    input_of(c, &c->surfaces[i], lights ? &lights[i] : NULL, input), chosen->lanes[i]);
+                    input_of(c, &chosen->surfaces[i], lights ? &lights[i] : NULL, input), chosen->lanes[i]);
             at += vcount(chosen->lanes[i]);
         }
     }
@@ -74,7 +82,7 @@ static void run_selected(chunk *c, const selection *chosen, const luar_program *
 
 static void take_bump(chunk *c, const selection *chosen) {
     int at = 0;
-    EACH_SELECTED (i, c, chosen) {
+    EACH_SELECTED (i, chosen) {
         vfloat slopes[LUAR_SLOPE_COUNT];
         for (int k = 0; k < LUAR_SLOPE_COUNT; k++)
             slopes[k] = take_row(c->rows.outputs[k], at, chosen->lanes[i]);
@@ -86,11 +94,11 @@ static void take_bump(chunk *c, const selection *chosen) {
 static void take_channel(chunk *c, const selection *chosen, luar_channel channel) {
     bool is_color = channel == LUAR_COLOR || channel == LUAR_EMISSION || channel == LUAR_ABSORPTION;
     bool is_share = channel == LUAR_OPACITY || channel == LUAR_METALLIC || channel == LUAR_SPECULAR ||
-                    channel == LUAR_ROUGHNESS;
+                    channel == LUAR_ROUGHNESS || channel == LUAR_TRANSMISSION;
     float least = channel == LUAR_IOR ? 0.01F : 0, most = is_share ? 1 : 1e30F;
     int at = 0;
-    EACH_SELECTED (i, c, chosen) {
-        surface *s = &c->surfaces[i];
+    EACH_SELECTED (i, chosen) {
+        surface *s = &chosen->surfaces[i];
         vmask lanes = chosen->lanes[i];
         for (unsigned k = 0; k < (is_color ? 3U : 1U); k++)
             s->values[channel + k] = vselect(
@@ -112,8 +120,7 @@ static void run_material(chunk *c, const selection *chosen) {
     for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
         channels |= (unsigned)(material->programs[channel] != NULL) << channel;
     FOR_EACH_BIT (channel, channels) with_uv |= reads_uv(material->programs[channel]);
-    EACH_SELECTED (i, c, chosen)
-        map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_uv, with_slopes);
+    EACH_SELECTED (i, chosen) map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_uv, with_slopes);
     if (material->bump) {
         run_selected(c, chosen, material->bump, NULL);
         take_bump(c, chosen);
@@ -131,21 +138,33 @@ static void run_material(chunk *c, const selection *chosen) {
 
 void run_materials(chunk *c) {
     selection chosen;
-    chosen.first = 0;
-    for (int i = 0; i < c->vectors; i++)
-        chosen.rest[i] = c->surfaces[i].active & vflagged(c->surfaces[i].flags, LUAR_PROCEDURAL);
+    begin_selecting(c, &chosen);
+    for (int i = 0; c->flags & LUAR_BUMPED && i < c->vectors; i++)
+        c->surfaces[i].smooth_normal = c->surfaces[i].shading_normal;
+    for (int i = 0; i < c->vectors; i++) chosen.rest[i] = has_flag(&c->surfaces[i], LUAR_PROCEDURAL);
     while (select_next(c, &chosen)) run_material(c, &chosen);
+}
+
+void run_medium_programs(chunk *c, surface *s, const luar_material *material) {
+    static const luar_channel channels[] = {LUAR_ABSORPTION, LUAR_IOR, LUAR_DISPERSION};
+    selection chosen = {s, 1, material, {s->active}, .count = vcount(s->active)};
+    map_surface(c, s, vbits(s->active), true, false);
+    for (size_t i = 0; i < sizeof channels / sizeof *channels; i++) {
+        if (!material->programs[channels[i]]) continue;
+        run_selected(c, &chosen, material->programs[channels[i]], NULL);
+        take_channel(c, &chosen, channels[i]);
+    }
 }
 
 void run_shaders(chunk *c, light_sample lights[CHUNK_VECTORS]) {
     selection chosen;
-    chosen.first = 0;
+    begin_selecting(c, &chosen);
     for (int i = 0; i < c->vectors; i++)
-        chosen.rest[i] = lights[i].lanes & is_kind(&c->surfaces[i], LUAR_CUSTOM);
+        chosen.rest[i] = lights[i].lanes & has_lobe(&c->surfaces[i], LUAR_LOBE_CUSTOM);
     while (select_next(c, &chosen)) {
         run_selected(c, &chosen, chosen.material->shade, lights);
         int at = 0;
-        EACH_SELECTED (i, c, &chosen) {
+        EACH_SELECTED (i, &chosen) {
             lights[i].light =
                 v3_select(chosen.lanes[i], take_color(&c->rows, at, chosen.lanes[i]), lights[i].light);
             at += vcount(chosen.lanes[i]);

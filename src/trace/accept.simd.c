@@ -2,14 +2,15 @@
 
 void find_transmittance(const trace_context *ctx, const luar_primitive *primitive, unsigned lanes,
                         const vint *items, vfloat *transmittance) {
-    bool blocks = ctx->solids_block && primitive->solid != LUAR_NONE;
+    bool blocks = ctx->solids_block && primitive->solid != LUAR_NONE &&
+                  ctx->tracer->world->tables.solids.items[primitive->solid].always_refracts;
     const luar_material_record *materials = ctx->tracer->world->tables.materials.items;
     vfloat shares = wide(1);
     for (vmask rest = vmask_of(lanes); vany(rest);) {
         int32_t item = 0;
         vmask alike = take_matching_lanes(&rest, *items, &item);
-        shares = vselect(
-            alike, blocks ? 0 : materials[element_material(primitive, (size_t)item)].transmittance, shares);
+        float share = materials[element_material(primitive, (size_t)item)].transmittance;
+        shares = vselect(alike, blocks || (ctx->solids_block && share > 0) ? 0 : share, shares);
     }
     *transmittance = shares;
 }

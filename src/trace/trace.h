@@ -42,7 +42,7 @@ typedef struct tracer tracer;
 tracer *tracer_create(const luar_world *world, luar_machine *machine) KERNEL(tracer_create);
 
 void trace_nearest(tracer *t, ray *rays, hit_record *hits, int vectors, coherence kind) KERNEL(trace_nearest);
-/* With `solids_block`, solid glass stops the rays as an opaque surface does. */
+/* With `solids_block`, whatever would refract the rays stops them, as an opaque surface does. */
 void trace_shadows(tracer *t, ray *rays, int vectors, coherence kind, bool solids_block)
     KERNEL(trace_shadows);
 

@@ -76,7 +76,8 @@ function Picture:draw(app, rays, scale)
   self.warning = report.warning
   self.quick, self.drawn_scene = image, app.scene
   self.most_samples = app.scene.options.samples or STILL_SAMPLES
-  self.rays, self.scale, self.depth, self.samples, self.interruptions = rays, scale, options.depth, 0, 0
+  self.rays, self.scale, self.samples, self.interruptions = rays, scale, 0, 0
+  self.depth = options.depth or core.limits.default_depth
 end
 
 local function is_rough(self, app)

@@ -1,18 +1,20 @@
---- Materials: which fields each kind takes.
+--- Materials: the lobes of each, its defaults, and the fields that it takes.
 local check = require "luar.check"
 local core = require "luar.core"
-local finishes = require "luar.material.finishes"
+local architectural = require "luar.material.architectural"
+local models = require "luar.material.models"
 local results = require "luar.results"
 
---- Gives luar.material[name], which takes these fields and those that all kinds take.
----@param defaults table fields of the core's kind
-local function preset(name, kind, defaults, ...)
-  return core.material_constructor("luar.material." .. name, core.material(kind, defaults),
+--- Gives luar.material[name], which takes these fields and those that all materials take.
+---@param model table one of `models`
+---@param defaults table values of its fields
+local function preset(name, model, defaults, ...)
+  return core.material_constructor("luar.material." .. name, core.material(model, defaults),
     "emission", "opacity", "bump", ...)
 end
 
-local function constructor(kind, ...)
-  return preset(kind, kind, {}, ...)
+local function metal(name, color, ...)
+  return preset(name, models.metal, { metallic = 1, color = color }, "roughness", ...)
 end
 
 local EMISSIVE = {
@@ -46,10 +48,10 @@ local function emissive(options)
   end
   fields.emission = radiance(fields.color or fields.emission or 1, fields.intensity or 1)
   fields.color, fields.intensity = nil, nil
-  return core.material("emissive", fields)
+  return core.material(models.emissive, fields)
 end
 
-local with_shade = constructor("custom", "shade")
+local with_shade = preset("custom", models.custom, {}, "shade")
 
 local function custom(options)
   local made = with_shade(options)
@@ -59,18 +61,21 @@ end
 
 ---@type luar.Materials
 return {
-  matte = constructor("matte", "color"),
-  plastic = constructor("plastic", "color", "specular", "shininess", "metallic"),
-  metal = constructor("metal", "color", "roughness"),
-  mirror = constructor("mirror", "color"),
-  glass = constructor("glass", "color", "ior", "absorption", "roughness", "dispersion", "thin"),
-  phong = constructor("phong", "color", "specular", "shininess", "transmission", "ior"),
+  matte = preset("matte", models.matte, {}, "color"),
+  plastic = preset("plastic", models.plastic, { specular = 0.06, shininess = 200 },
+    "color", "specular", "roughness", "shininess", "metallic"),
+  metal = metal("metal", nil, "color"),
+  mirror = preset("mirror", models.mirror, { metallic = 1 }, "color"),
+  glass = preset("glass", models.glass, { transmission = 1 },
+    "color", "ior", "absorption", "roughness", "dispersion", "thin"),
+  phong = preset("phong", models.phong, { shininess = 200 },
+    "color", "specular", "shininess", "transmission", "ior"),
   emissive = check.public(emissive),
   custom = check.public(custom),
-  tile = check.public(finishes.tile),
-  shoji = check.public(finishes.shoji),
-  shadow_catcher = preset("shadow_catcher", "matte", { catches_shadows = true }, "color"),
+  tile = check.public(architectural.tile),
+  shoji = check.public(architectural.shoji),
+  shadow_catcher = preset("shadow_catcher", models.matte, { catches_shadows = true }, "color"),
   -- The measured reflectances face on, in linear sRGB.
-  gold = preset("gold", "metal", { color = { 1, 0.782, 0.344 } }, "roughness"),
-  silver = preset("silver", "metal", { color = { 0.972, 0.960, 0.915 } }, "roughness"),
+  gold = metal("gold", { 1, 0.782, 0.344 }),
+  silver = metal("silver", { 0.972, 0.960, 0.915 }),
 }

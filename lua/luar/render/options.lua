@@ -19,7 +19,8 @@ local PASS_SAMPLES = 16
 ---@field tone_map? "none"|"filmic"|"raw" for 8-bit files
 ---@field exposure? number stops, for 8-bit files
 ---@field pass? "picture"|"depth"|"normal"|"albedo"|"object"
----@field depth? integer how many surfaces along a path are lit
+---@field filter? "gaussian"|"box" the pixel filter
+---@field depth? integer how many surfaces along a path are lit; left out, 12 and any glass besides
 ---@field seed? integer
 ---@field threads? integer
 ---@field transparent? boolean
@@ -54,6 +55,7 @@ render_options.schema = {
   tone_map = check.one_of{ "none", "filmic", "raw" },
   exposure = check.that(function(n) return check.number(n) and math.abs(n) <= 64 end, "from -64 to 64 stops"),
   pass = check.one_of{ "picture", "depth", "normal", "albedo", "object" },
+  filter = check.one_of{ "gaussian", "box" },
   depth = check.integer(1, limits.depth),
   seed = check.integer(0, 0xFFFFFFFF),
   threads = check.integer(1, limits.threads),
@@ -65,7 +67,7 @@ render_options.schema = {
   progress = check.callback,
 }
 
-render_options.defaults = { size = { 1280, 720 }, mode = "path", pass = "picture", depth = 12, seed = 0 }
+render_options.defaults = { size = { 1280, 720 }, mode = "path", pass = "picture", filter = "gaussian", seed = 0 }
 
 ---@param what string
 ---@param options? luar.RenderOptions

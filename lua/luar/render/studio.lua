@@ -27,7 +27,7 @@ local function studio(viewport, has_mirrors, mode)
   local function towards(x, y, z) return right * x + up * y + back * z end
   local angle = (has_mirrors or mode == "path") and LAMP_DEGREES or 0
   local function lamp(direction, color, intensity)
-    return sun{ direction = direction, color = color, intensity = intensity, angle = angle }
+    return sun{ direction = direction, color = color, intensity = intensity, angle = angle, visible = false }
   end
   local warm, cool = { 1, 0.95, 0.87 }, { 0.85, 0.92, 1 }
   local key, fill = towards(-0.6, 0.65, 0.6), towards(0.85, 0.1, 0.4)

@@ -3,6 +3,7 @@
 enum { SIDE = 16, FLOATS = SIDE * SIDE * 4 };
 
 #define HALF_LIT_FROM_ABOVE                                                                                  \
+    "scene.options.filter = 'box' "                                                                          \
     "scene:add(luar.quad{ corner = {-9, 0, 0}, u = {18, 0, 0}, v = {0, 9, 0}, "                              \
     "material = luar.material.emissive{ color = {0.5, 0, 2} } })"
 #define NOISY "scene.sky = 1 scene:add(luar.sphere()) scene:add(luar.plane{ point = {0, -1, 0} })"

@@ -8,6 +8,7 @@ local function stage(height, animation)
   return luar.scene{
     camera = luar.camera{ eye = { 0, 0, 500 }, orthographic = true, height = height },
     sky = 0,
+    render = { filter = "box" },
     animation = animation or { fps = 1, steps = 2 },
   }
 end
@@ -82,7 +83,7 @@ describe("motion blur", function()
 
   it("gives the mean of the stills, with a moving lamp, shadow and caustic", function()
     local function lens(fps)
-      local scene = luar.scene{ camera = { eye = { 0, 5, 7 } }, sky = 0 }
+      local scene = luar.scene{ camera = { eye = { 0, 5, 7 } }, sky = 0, render = { filter = "box" } }
       scene.animation = { fps = fps, steps = 1 }
       scene:add(luar.plane())
       local ball = scene:add(luar.sphere{ center = { -1, 2, 0 }, material = luar.material.glass() })

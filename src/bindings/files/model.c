@@ -19,8 +19,6 @@ static luar_material *part_material(lua_State *L, size_t part) {
     return material;
 }
 
-static bool is_glass(const luar_material *material) { return material && material->kind == LUAR_GLASS; }
-
 /* These two work on the shape on top of the stack. */
 static void give_one_material(lua_State *L, size_t part) {
     ((luar_shape *)lua_touserdata(L, -1))->material = part_material(L, part);
@@ -44,7 +42,7 @@ static void split_off_glass(lua_State *L, const luar_mesh *whole, size_t other_p
     int list = lua_gettop(L), count = 0;
     luar_mesh **pieces = lua_newuserdatauv(L, whole->part_count * sizeof(luar_mesh *), 0), *rest = NULL;
     for (size_t part = 0; part < whole->part_count; part++) {
-        bool alone = is_glass(part_material(L, part)) || other_parts == 1;
+        bool alone = luar_material_is_glass(part_material(L, part)) || other_parts == 1;
         pieces[part] = rest;
         if (!alone && rest) continue;
         pieces[part] = luar_new_mesh(L)->mesh;
@@ -80,7 +78,7 @@ static int l_dress(lua_State *L) {
     for (size_t part = 0; part < count; part++) {
         luar_material *material = part_material(L, part);
         if (material) material->takes_shape_colors = true;
-        other_parts += !is_glass(material);
+        other_parts += !luar_material_is_glass(material);
     }
     lua_newtable(L);
     if (count > 1 && other_parts < count) {

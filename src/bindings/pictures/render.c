@@ -34,12 +34,19 @@ static int get_choice(lua_State *L, const char *name, const char *const *choices
 static void read_options(lua_State *L, luar_render_job *job) {
     static const char *const modes[] = {
         [LUAR_MODE_FLAT] = "flat", [LUAR_MODE_WHITTED] = "whitted", [LUAR_MODE_PATH] = "path", NULL};
+    static const char *const filters[] = {
+        [LUAR_FILTER_GAUSSIAN] = "gaussian", [LUAR_FILTER_BOX] = "box", NULL};
     job->mode = get_choice(L, "mode", modes);
     job->pass = luar_check_pass(L, OPTIONS);
     job->width = (int)luar_get_integer(L, OPTIONS, "width", 0, 1, LUAR_MAX_IMAGE_SIDE);
     job->height = (int)luar_get_integer(L, OPTIONS, "height", 0, 1, LUAR_MAX_IMAGE_SIDE);
     job->samples = (int)luar_get_integer(L, OPTIONS, "samples", 0, 0, LUAR_MAX_SAMPLES);
-    job->depth = (int)luar_get_integer(L, OPTIONS, "depth", 0, 1, LUAR_MAX_DEPTH);
+    job->depth = (int)luar_get_integer(L, OPTIONS, "depth", 0, 0, LUAR_MAX_DEPTH);
+    if (job->depth == 0) {
+        job->depth = LUAR_DEFAULT_DEPTH;
+        job->free_glass_vertices = LUAR_FREE_GLASS_VERTICES;
+    }
+    job->filter = get_choice(L, "filter", filters);
     job->instants = (int)luar_get_integer(L, OPTIONS, "instants", 0, 0, LUAR_MOST_INSTANTS);
     job->seed = (uint32_t)luar_get_integer(L, OPTIONS, "seed", 0, 0, UINT32_MAX);
     job->effort = luar_check_effort(L, OPTIONS);
@@ -237,6 +244,7 @@ void luar_bind_render(lua_State *L) {
     luar_set_integer(L, "image_side", LUAR_MAX_IMAGE_SIDE);
     luar_set_integer(L, "image_pixels", LUAR_MAX_IMAGE_PIXELS);
     luar_set_integer(L, "depth", LUAR_MAX_DEPTH);
+    luar_set_integer(L, "default_depth", LUAR_DEFAULT_DEPTH);
     luar_set_integer(L, "samples", LUAR_MAX_SAMPLES);
     luar_set_integer(L, "instants", LUAR_MOST_INSTANTS);
     luar_set_integer(L, "shards", LUAR_MAX_SHARDS);

@@ -72,12 +72,14 @@ static int l_spot(lua_State *L) {
 static int l_sun(lua_State *L) {
     luar_light light = white_light(LUAR_LIGHT_SUN);
     light.direction = vec3(1, 2, 1);
+    light.is_visible = true;
     double intensity = 3;
     luar_read_fields(L, "luar.light.sun",
                      (const luar_field_rule[]){{"direction", luar_read_direction, &light.direction, false},
                                                {"color", luar_read_color, &light.color, false},
                                                {"intensity", luar_read_nonnegative, &intensity, false},
                                                {"angle", read_disc_angle, &light.angle, false},
+                                               {"visible", luar_read_boolean, &light.is_visible, false},
                                                {0}});
     return push_light(L, light, intensity);
 }

@@ -1,5 +1,5 @@
 /* Scenes may make a material for each of a million shapes, so C reads their fields.
- * lua/luar/material/init.lua says which of them each kind takes. */
+ * lua/luar/material/init.lua says which of them each material takes. */
 #include "bindings/shapes/material.h"
 
 #include "bindings/functions/program.h"
@@ -52,7 +52,7 @@ luar_material *luar_push_material(lua_State *L, const luar_material *material) {
 typedef struct entry {
     const struct field *field;
     luar_material *material;
-    bool is_function;
+    bool is_given, is_function;
 } entry;
 
 static const char *read_constant(lua_State *L, int index, const struct field *field,
@@ -74,6 +74,7 @@ static const char *read_constant(lua_State *L, int index, const struct field *fi
 static const char *read_entry(lua_State *L, int index, void *out) {
     entry *given = out;
     if (given->field->place == LUAR_COLOR) given->material->takes_shape_colors = false;
+    given->is_given = true;
     given->is_function = given->field->role && lua_isfunction(L, index);
     if (given->is_function) return NULL;
     return given->field->read ? read_constant(L, index, given->field, given->material) : "a function";
@@ -113,33 +114,63 @@ static void add_programs(lua_State *L, luar_material *material, const entry *ent
     }
 }
 
+/* The classic model's shininess is that of its highlight, and leaves its mirror smooth. */
+static void choose_roughness(lua_State *L, const char *what, luar_material *material, const entry *entries,
+                             int count) {
+    bool has_shininess = false, has_roughness = false;
+    for (const entry *e = entries; e < entries + count; e++) {
+        has_shininess |= e->is_given && e->field->place == LUAR_SHININESS;
+        has_roughness |= e->is_given && e->field->place == LUAR_ROUGHNESS;
+    }
+    if (has_shininess && has_roughness) luar_raise(L, "%s: give roughness or shininess, not both", what);
+    if (has_shininess || has_roughness)
+        material->uses_shininess = has_shininess && !material->has_constant_fresnel;
+}
+
 /* Reads the only argument over a base. Bit i of `taken` allows fields[i]. */
 static int push_read(lua_State *L, const char *what, luar_material base, unsigned taken) {
     entry entries[FIELD_COUNT];
     luar_field_rule rules[FIELD_COUNT + 1];
     int count = 0;
     for (; taken; taken &= taken - 1, count++) {
-        entries[count] = (entry){&fields[__builtin_ctz(taken)], &base, false};
+        entries[count] = (entry){&fields[__builtin_ctz(taken)], &base, false, false};
         rules[count] = (luar_field_rule){entries[count].field->name, read_entry, &entries[count], false};
     }
     rules[count] = (luar_field_rule){0};
     if (lua_isnil(L, TABLE)) lua_remove(L, TABLE);
     luar_read_fields(L, what, rules);
+    choose_roughness(L, what, &base, entries, count);
     add_programs(L, luar_push_material(L, &base), entries, count);
     lua_settop(L, MATERIAL);
     return 1;
 }
 
-/* Takes a kind, and a table of any fields. */
+/* Reads a model: a list of lobes by name, with `constant_fresnel`, and the `albedo` that it has by default.
+ */
+static luar_material read_model(lua_State *L, int model) {
+    static const char *const lobes[] = {
+        [LUAR_LOBE_REFLECTION] = "reflection", [LUAR_LOBE_DIELECTRIC] = "dielectric",
+        [LUAR_LOBE_DIFFUSE] = "diffuse",       [LUAR_LOBE_PHONG] = "phong",
+        [LUAR_LOBE_CUSTOM] = "custom",         NULL};
+    luaL_checktype(L, model, LUA_TTABLE);
+    luar_material material = luar_material_defaults();
+    material.lobes = 0;
+    for (int i = 1; lua_rawgeti(L, model, i) != LUA_TNIL; i++, lua_pop(L, 1))
+        material.lobes |= 1 << luaL_checkoption(L, -1, NULL, lobes);
+    lua_pop(L, 1);
+    double albedo = 1;
+    luar_get_field(L, model, "luar.material", "albedo", luar_read_fraction, &albedo);
+    luar_get_field(L, model, "luar.material", "constant_fresnel", luar_read_boolean,
+                   &material.has_constant_fresnel);
+    for (int i = 0; i < 3; i++) material.values[LUAR_COLOR + i] = (float)albedo;
+    return material;
+}
+
+/* Takes a model, and a table of any fields. */
 static int l_material(lua_State *L) {
-    static const char *const kinds[] = {
-        [LUAR_MATTE] = "matte",   [LUAR_PLASTIC] = "plastic", [LUAR_METAL] = "metal",
-        [LUAR_MIRROR] = "mirror", [LUAR_GLASS] = "glass",     [LUAR_EMISSIVE] = "emissive",
-        [LUAR_CUSTOM] = "custom", [LUAR_PHONG] = "phong",     NULL};
-    luar_material defaults = luar_material_defaults(luaL_checkoption(L, 1, NULL, kinds));
-    defaults.takes_shape_colors = true;
+    luar_material base = read_model(L, 1);
     lua_remove(L, 1);
-    return push_read(L, "luar.material", defaults, (1U << FIELD_COUNT) - 1);
+    return push_read(L, "luar.material", base, (1U << FIELD_COUNT) - 1);
 }
 
 static int l_construct(lua_State *L) {

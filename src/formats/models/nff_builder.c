@@ -15,7 +15,9 @@ static bool number_fill(luar_nff_builder *in) {
 }
 
 static luar_material material_of(const luar_nff_fill *from) {
-    luar_material material = luar_material_defaults(LUAR_PHONG);
+    luar_material material = luar_material_defaults();
+    material.lobes |= 1 << LUAR_LOBE_REFLECTION | 1 << LUAR_LOBE_DIELECTRIC | 1 << LUAR_LOBE_PHONG;
+    material.has_constant_fresnel = true;
     material.takes_shape_colors = false;
     memcpy(&material.values[LUAR_COLOR], from->color, sizeof from->color);
     material.values[LUAR_SPECULAR] = from->shading.specular;

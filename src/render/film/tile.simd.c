@@ -1,7 +1,10 @@
 /* Samples a tile's pixels, a wave at a time, and adds the results to the film. A pixel's samples lie side by
  * side in the wave and pixels come in Morton order, so that neighbouring rays stay close. */
+#include "render/film/tile.h"
 #include "math/morton.h"
-#include "render/worker.h"
+#include "render/camera.h"
+#include "render/film/pixel_filter.h"
+#include "render/wavefront.h"
 
 #include <string.h>
 
@@ -45,14 +48,17 @@ static int make_eye_rays(luar_worker *w, const batch *b) {
             vint slots = vlane_numbers() + first_slot;
             vint pixels = (vint)vpermute(vload(&b->pixels[first_slot >> b->sample_bits]),
                                          vlane_numbers() >> b->sample_bits);
-            sampler d = sampler_of(hash_bits((vuint)pixels + seed) ^ seed,
-                                   (vuint)((slots & ((1 << b->sample_bits) - 1)) + b->first_sample));
+            sampler samples = sampler_of(hash_bits((vuint)pixels + seed) ^ seed,
+                                         (vuint)((slots & ((1 << b->sample_bits) - 1)) + b->first_sample));
             sample2 within =
-                w->shared->is_soft ? sample_2d(&d, wide_int(DIM_PIXEL)) : (sample2){wide(0.5F), wide(0.5F)};
+                w->shared->is_soft
+                    ? sample_pixel_filter(w->job->filter, sample_2d(&samples, wide_int(DIM_PIXEL)))
+                    : (sample2){wide(0.5F), wide(0.5F)};
             x[i] = vto_float(pixels & 0xFFFF) + within.a;
             y[i] = vto_float(pixels >> 16) + within.b;
             lanes[i] = vfirst(count - first_slot);
-            w->states[first + i] = (path_state){.weight = v3_all(1), .slot = slots, .sampler = d};
+            w->wave.paths[first + i] =
+                (path_state){.throughput = v3_all(1), .slot = slots, .sampler = samples};
         }
         generate_camera_rays(w, first, some, x, y, lanes);
     }
@@ -83,7 +89,7 @@ static void take_in(float *means, int stride, sums *found, const batch *b, int v
     float count = (float)(1 << b->sample_bits), share = count / (count + (float)b->first_sample);
     for (int first = 0; first < b->pixel_count; first += LANES, found++) {
         four records[LANES];
-        v3 light = v3_scale(found->light, 1 / count);
+        v3 light = v3_scale(found->radiance, 1 / count);
         vstore_records(records, sizeof *records,
                        (vrecord){light.x, light.y, light.z, found->transparency * (1 / count)});
         int32_t places[LANES];
@@ -100,8 +106,8 @@ static void take_in(float *means, int stride, sums *found, const batch *b, int v
 static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
     vfloat *squares = (vfloat *)w->variances;
     for (int i = 0; i < vectors; i++)
-        squares[i] +=
-            v3_dot(w->sums[i].light, w->sums[i].light) + w->sums[i].transparency * w->sums[i].transparency;
+        squares[i] += v3_dot(w->sums[i].radiance, w->sums[i].radiance) +
+                      w->sums[i].transparency * w->sums[i].transparency;
     fold(squares, 1, vectors, b->sample_bits);
     for (int first = 0; first < b->pixel_count; first += LANES, squares++) {
         vint places = places_of(b, first, b->film_tile->tile.width);
@@ -116,10 +122,10 @@ static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
 static void take_in_catches(luar_worker *w, const batch *b, int vectors) {
     sums *shadowed = &w->sums[CAUGHT_SHADOWED / LANES], *unshadowed = &w->sums[CAUGHT_UNSHADOWED / LANES];
     for (size_t i = 0; i < (size_t)vectors; i++) {
-        vfloat with = v3_mean(shadowed[i].light), without = v3_mean(unshadowed[i].light);
+        vfloat with = v3_mean(shadowed[i].radiance), without = v3_mean(unshadowed[i].radiance);
         vstore(&w->variances[i * LANES],
                vload(&w->variances[i * LANES]) + 0.1F * vclamp(1 - with / without, 0, 1));
-        shadowed[i].light = v3_of(shadowed[i].transparency, without, with); /* a luar_catch */
+        shadowed[i].radiance = v3_of(shadowed[i].transparency, without, with); /* a luar_catch */
     }
     take_in(&b->film_tile->catches->coverage, b->film_tile->tile.width, shadowed, b, vectors);
 }
@@ -135,7 +141,8 @@ static void expose(luar_worker *w, const batch *b, int vectors) {
     const luar_film *film = &w->shared->film;
     for (sums *s = w->sums; s < w->sums + vectors; s++) {
         /* One degenerate ray must not spoil a pixel for good. */
-        s->light = v3_keep(vless(vabs(s->light.x + s->light.y + s->light.z), INFINITY), s->light);
+        s->radiance =
+            v3_keep(vless(vabs(s->radiance.x + s->radiance.y + s->radiance.z), INFINITY), s->radiance);
         s->transparency = 1 - s->transparency; /* from here on, alpha */
     }
     if (film->catches) take_in_catches(w, b, vectors);

@@ -4,23 +4,21 @@
 #define LUAR_CATCHER_H
 #include "render/worker.h"
 
-INLINE void begin_catching(luar_worker *w, surface *s) {
+INLINE void begin_catching(luar_worker *w, const surface *s, path_state *path) {
     if (!w->shared->film.catches) return;
-    path_state *t = &s->at.path_state;
-    vmask lanes = s->active & vflagged(s->flags, LUAR_CATCHES) & is_direct_view(t);
-    add_transparency(w, t->slot, v3_mean(t->weight), lanes);
-    t->slot += vint_select(lanes, CAUGHT_SHADOWED, 0);
-    add_transparency(w, t->slot, v3_mean(t->weight), lanes); /* how much of the sample it covers */
+    vmask lanes = has_flag(s, LUAR_CATCHES) & is_camera_ray(path);
+    add_transparency(w, path->slot, v3_mean(path->throughput), lanes);
+    path->slot += vint_select(lanes, CAUGHT_SHADOWED, 0);
+    add_transparency(w, path->slot, v3_mean(path->throughput), lanes); /* how much of the sample it covers */
 }
 
-/* The lanes where the eye sees a catcher. */
-INLINE vmask is_catching(const luar_worker *w, const surface *s) {
-    return w->shared->film.catches ? s->active & vflagged(s->at.path_state.slot, CAUGHT_SHADOWED) &
-                                         is_direct_view(&s->at.path_state)
+/* The lanes where the camera sees a catcher. */
+INLINE vmask is_catching(const luar_worker *w, const surface *s, const path_state *path) {
+    return w->shared->film.catches ? s->active & vflagged(path->slot, CAUGHT_SHADOWED) & is_camera_ray(path)
                                    : no_lanes();
 }
 
-INLINE vint unshadowed_slot(const surface *s) {
-    return s->at.path_state.slot + (CAUGHT_UNSHADOWED - CAUGHT_SHADOWED);
+INLINE vint unshadowed_slot(const path_state *path) {
+    return path->slot + (CAUGHT_UNSHADOWED - CAUGHT_SHADOWED);
 }
 #endif

@@ -1,29 +1,30 @@
 /* Unlit colours, and the passes that describe the first surface. */
-#include "render/worker.h"
+#include "render/integrators/integrators.h"
+#include "render/integrators/passthrough.h"
 
-static v3 shown(luar_pass pass, const surface *s) {
-    switch (pass) {
-    case LUAR_PASS_DEPTH: return v3_all(s->at.distance + s->at.path_state.length);
-    case LUAR_PASS_NORMAL: return s->shading;
+static v3 value_in_pass(const luar_worker *w, const surface *s, const path_state *path) {
+    switch (w->job->pass) {
+    case LUAR_PASS_DEPTH: return v3_all(path->length);
+    case LUAR_PASS_NORMAL: return s->shading_normal;
     case LUAR_PASS_OBJECT: return v3_all(vto_float(s->object + 1));
-    case LUAR_PASS_ALBEDO: return v3_of(vmin(s->color.x, 1), vmin(s->color.y, 1), vmin(s->color.z, 1));
+    case LUAR_PASS_ALBEDO: return v3_min(s->color, v3_all(1));
     case LUAR_PASS_PICTURE: break;
     }
-    return flat_color(s);
+    return unlit_color(&w->chunk, s);
 }
 
 void shade_flat(luar_worker *w) {
     chunk *c = &w->chunk;
-    luar_pass pass = w->job->pass;
     if (c->flags & LUAR_PARTLY_OPAQUE) {
-        for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
-            s->kind = vint_select(is_kind(s, LUAR_GLASS), LUAR_MATTE, s->kind);
-            /* A blend of two distances, or of two objects' numbers, would mean nothing. */
-            if (pass == LUAR_PASS_DEPTH || pass == LUAR_PASS_OBJECT)
-                s->opacity = vselect(vless(s->opacity, 0.5F), 0, 1);
-        }
-        pass_through(w, &w->paths);
+        /* A blend of two distances, or of two objects' numbers, would mean nothing. */
+        bool is_all_or_none = w->job->pass == LUAR_PASS_DEPTH || w->job->pass == LUAR_PASS_OBJECT;
+        for (surface *s = c->surfaces; is_all_or_none && s < c->surfaces + c->vectors; s++)
+            s->opacity = vselect(vless(s->opacity, 0.5F), 0, 1);
+        pass_paths_through(w, PASS_OPACITY);
     }
-    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++)
-        add_radiance(w, s->at.path_state.slot, v3_mul(shown(pass, s), s->at.path_state.weight), s->active);
+    for (int i = 0; i < c->vectors; i++) {
+        const surface *s = &c->surfaces[i];
+        const path_state *path = &w->shaded.paths[i];
+        add_radiance(w, path->slot, v3_mul(value_in_pass(w, s, path), path->throughput), s->active);
+    }
 }

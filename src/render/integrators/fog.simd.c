@@ -1,6 +1,6 @@
-/* Fog is a veil over what is seen, directly or by way of mirrors and glass. It neither dims lamps nor lights
- * anything, so it looks the same in every lit mode. */
-#include "render/worker.h"
+#include "render/integrators/fog.h"
+
+#include "shading/lights/sky.h"
 
 /* The share of a surface's light that is left after so far. */
 INLINE vfloat clearness(const luar_fog *fog, vfloat distance) {
@@ -20,9 +20,9 @@ static void fog_some_hits(luar_worker *w, int first, int vectors) {
     vmask fogged[CHUNK_VECTORS], any = no_lanes();
     for (int i = 0; i < vectors; i++) {
         const ray *r = &w->rays[first + i];
-        const path_state *t = &w->states[first + i];
-        fogged[i] = ray_hit(r) & ~vflagged(t->state, PATH_DIFFUSED) &
-                    vgreater(t->length + w->hits[first + i].distance, (float)fog->start);
+        const path_state *path = &w->wave.paths[first + i];
+        fogged[i] = ray_hit(r) & ~is_diffused(path) &
+                    vgreater(path->length + w->hits[first + i].distance, (float)fog->start);
         directions[i] = r->direction;
         any |= fogged[i];
     }
@@ -32,18 +32,18 @@ static void fog_some_hits(luar_worker *w, int first, int vectors) {
     v3 own = v3_of(wide((float)fog->color.x), wide((float)fog->color.y), wide((float)fog->color.z));
     for (int i = 0; i < vectors; i++) {
         if (!vany(fogged[i])) continue;
-        path_state *t = &w->states[first + i];
-        vfloat distance = w->hits[first + i].distance, clear = clearness(fog, t->length + distance);
-        /* A ray that has come through a veil or a pane has been fogged that far already. */
-        vfloat before = vselect(vgreater(t->length, 0), clearness(fog, t->length), 1);
+        path_state *path = &w->wave.paths[first + i];
+        vfloat distance = w->hits[first + i].distance, clear = clearness(fog, path->length + distance);
+        /* A ray that has come through a cut-out or a pane has been fogged that far already. */
+        vfloat before = vselect(vgreater(path->length, 0), clearness(fog, path->length), 1);
         vfloat kept = vselect(fogged[i], clear / vmax(before, 1e-12F), 1);
-        v3 lost = v3_scale(t->weight, 1 - kept),
+        v3 lost = v3_scale(path->throughput, 1 - kept),
            color = fog->has_color ? v3_mix(behind[i], own, clear) : behind[i];
-        vmask transparency = w->job->transparent ? fogged[i] & is_direct_view(t) : no_lanes();
-        add_transparency(w, t->slot, v3_mean(lost), transparency);
-        add_radiance(w, t->slot, beer_lambert(v3_mul(lost, color), t->absorption, distance),
+        vmask transparency = w->job->transparent ? fogged[i] & is_camera_ray(path) : no_lanes();
+        add_transparency(w, path->slot, v3_mean(lost), transparency);
+        add_radiance(w, path->slot, attenuate(v3_mul(lost, color), &path->medium, distance),
                      fogged[i] & ~transparency);
-        t->weight = v3_scale(t->weight, kept);
+        path->throughput = v3_scale(path->throughput, kept);
         w->rays[first + i].t_max = vselect(vgreater(kept, 0), w->rays[first + i].t_max, INACTIVE);
     }
 }

@@ -1,36 +1,74 @@
-/* Shadow rays. Most need only learn whether anything is in the way. Those that cross glass or a cut-out, or
- * that must find their lamp, are then followed from surface to surface. */
-#include "render/integrators/catcher.h"
+#include "render/integrators/shadows.h"
 
-static void follow(luar_worker *w, const ray *shadow, const shadow_state *e, vint emitter, vmask lanes) {
+#include "render/integrators/catcher.h"
+#include "render/integrators/passthrough.h"
+#include "render/underwater.h"
+#include "render/wavefront.h"
+#include "shading/lights/light_sampling.h"
+
+static void push_crossings(luar_worker *w, const ray *r, const crossing_state *crossing, vmask lanes) {
+    if (!ray_stack_push(&w->crossings, r, crossing, sizeof *crossing, vbits(lanes))) w->out_of_memory = true;
+}
+
+static void begin_crossing(luar_worker *w, const ray *shadow, const shadow_state *state, vint emitter,
+                           vmask lanes) {
     ray r = *shadow;
     r.primitive = wide_int(LUAR_NONE);
-    path_state t = {e->light, e->absorption, .slot = e->slot, .emitter = emitter, .length = r.t_max};
-    push_rays(w, &w->crossings, &r, &t, vbits(lanes));
+    push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max}, lanes);
 }
 
-void finish_crossings(luar_worker *w, int vectors) {
-    for (int i = 0; i < vectors; i++) {
-        const path_state *t = &w->states[i];
-        vmask arrived =
-            ray_is_active(&w->rays[i]) & ~ray_hit(&w->rays[i]) & vint_equal(t->emitter, LUAR_NONE);
-        if (vany(arrived))
-            add_radiance(w, t->slot, beer_lambert(t->weight, t->absorption, t->length), arrived);
+static void cross_surface(luar_worker *w, surface *s, crossing_state *crossing) {
+    chunk *c = &w->chunk;
+    shadow_state *shadow = &crossing->shadow;
+    shadow->radiance = attenuate(shadow->radiance, &shadow->medium, s->at.distance);
+    vmask emits = has_flag(s, LUAR_EMITS) & ~vint_equal(crossing->emitter, LUAR_NONE);
+    if (vany(emits)) {
+        vint found;
+        find_emitters(&w->shared->emitters, c, s, vbits(emits), &found);
+        add_radiance(w, shadow->slot, v3_mul(shadow->radiance, v3_scale(s->emission, s->opacity)),
+                     emits & vint_equal(found, crossing->emitter));
     }
-    shade_hits(w, vectors, shade_crossings);
+    v3 share = v3_all(0);
+    if (chunk_may_pass_through(c)) {
+        bsdf_passthrough(c, s, w->shared->mode == LUAR_MODE_PATH ? PASS_STRAIGHT : PASS_UNBENT, &share);
+        shadow->medium = medium_after(s, s->active, &shadow->medium);
+    }
+    /* For a catcher's unshadowed light, only emitters are there. */
+    vmask absent = vflagged(shadow->slot, CAUGHT_UNSHADOWED) & ~emits;
+    shadow->radiance = v3_select(absent, shadow->radiance, v3_mul(shadow->radiance, share));
+    crossing->remaining -= s->at.distance + restart_offset(&s->at);
+    vmask lanes = s->active & vgreater(v3_largest(shadow->radiance), 0);
+    ray r = ray_beyond(&s->at, lanes);
+    r.t_max = vmax(crossing->remaining - 2 * s->at.margin, 0);
+    push_crossings(w, &r, crossing, lanes);
 }
 
-static void trace_shadow_rays(luar_worker *w, ray *shadows, shadow_state *shadow_states, int vectors,
-                              coherence kind) {
-    trace_shadows(w->tracer, shadows, vectors, kind, w->shared->mode == LUAR_MODE_PATH);
-    if (w->shared->mode != LUAR_MODE_PATH) light_through_water(w, shadows, shadow_states, vectors);
+void shade_crossings(luar_worker *w, int vectors) {
     for (int i = 0; i < vectors; i++) {
-        const ray *r = &shadows[i];
-        const shadow_state *e = &shadow_states[i];
+        const crossing_state *crossing = &w->wave.crossings[i];
+        const shadow_state *shadow = &crossing->shadow;
+        vmask arrived =
+            ray_is_active(&w->rays[i]) & ~ray_hit(&w->rays[i]) & vint_equal(crossing->emitter, LUAR_NONE);
+        if (vany(arrived))
+            add_radiance(w, shadow->slot, attenuate(shadow->radiance, &shadow->medium, crossing->remaining),
+                         arrived);
+    }
+    for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(crossing_state));)
+        for (int i = 0; i < w->chunk.vectors; i++)
+            cross_surface(w, &w->chunk.surfaces[i], &w->shaded.crossings[i]);
+}
+
+static void trace_shadow_rays(luar_worker *w, ray *rays, shadow_state *states, int vectors, coherence kind) {
+    trace_shadows(w->tracer, rays, vectors, kind, w->shared->mode == LUAR_MODE_PATH);
+    if (w->shared->mode != LUAR_MODE_PATH) light_through_water(w, rays, states, vectors);
+    for (int i = 0; i < vectors; i++) {
+        const ray *r = &rays[i];
+        const shadow_state *state = &states[i];
         vmask open = ray_is_active(r), crossed = open & vless(r->transmittance, 0);
         if (!vany(open)) continue;
-        if (vany(crossed)) follow(w, r, e, wide_int(LUAR_NONE), crossed);
-        add_radiance(w, e->slot, beer_lambert(v3_scale(e->light, r->transmittance), e->absorption, r->t_max),
+        if (vany(crossed)) begin_crossing(w, r, state, wide_int(LUAR_NONE), crossed);
+        add_radiance(w, state->slot,
+                     attenuate(v3_scale(state->radiance, r->transmittance), &state->medium, r->t_max),
                      open & ~crossed);
     }
 }
@@ -45,58 +83,51 @@ void flush_shadows(luar_worker *w) {
                                                                                     : SEMI_COHERENT);
 }
 
-INLINE void aim_shadow(ray *r, const surface *s, const light_sample *light) {
-    r->origin = leaving_point(&s->at, light->direction);
+/* The ray begins on the side that the BSDF took the light to be on, so none leaks through a surface whose
+ * shading normal leans towards a light behind it. */
+INLINE void spawn_shadow_ray(ray *r, shadow_state *state, const surface *s, const path_state *path,
+                             const light_sample *light) {
+    vmask crosses = light->lanes & vless(v3_dot(s->shading_normal, light->wi), 0);
+    vfloat height = s->at.margin;
+    /* Only near the terminator does a smooth mesh's true height matter, and elsewhere it shifts shadows. */
+    if (vany(vgreater(s->lift, 0))) height += s->lift * vclamp(1 - 4 * v3_dot(s->at.normal, light->wi), 0, 1);
+    r->origin = v3_along(s->at.position, s->at.normal, vselect(crosses, -s->at.margin, height));
     r->t_max = vselect(light->lanes, vmax(light->distance - s->at.margin, 0), INACTIVE);
-    r->direction = light->direction;
+    r->direction = light->wi;
     r->transmittance = wide(1);
-    vmask smoothed = vgreater(s->lift, 0) & vgreater(v3_dot(s->shading, light->direction), 0);
-    if (!vany(smoothed)) return;
-    /* Only near the edge of the light does a smooth mesh's true height matter, and elsewhere it shifts
-     * shadows. */
-    vfloat need = vclamp(1 - 4 * v3_dot(s->at.normal, light->direction), 0, 1);
-    r->origin =
-        v3_select(smoothed, v3_along(s->at.position, s->at.normal, s->at.margin + need * s->lift), r->origin);
+    *state = (shadow_state){light->light, medium_after(s, crosses, &path->medium), path->slot};
 }
 
-INLINE void init_shadow_state(shadow_state *e, const chunk *c, const surface *s, const light_sample *light) {
-    e->light = v3_mul(light->light, s->at.path_state.weight);
-    e->slot = s->at.path_state.slot;
-    vmask enters = has_kind(c, LUAR_GLASS)
-                       ? is_kind(s, LUAR_GLASS) & vless(v3_dot(s->at.normal, light->direction), 0)
-                       : no_lanes();
-    e->absorption = v3_select(enters, s->beyond, s->at.path_state.absorption);
-}
-
-void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool bundled) {
-    ray bundle[CHUNK_VECTORS];
-    shadow_state shadow_states[CHUNK_VECTORS];
+void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool coherent) {
+    ray rays[CHUNK_VECTORS];
+    shadow_state states[CHUNK_VECTORS];
     int vectors = 0;
     for (int i = 0; i < w->chunk.vectors; i++) {
         const light_sample *light = &lights[i];
         if (!vany(light->lanes)) continue;
         const surface *s = &w->chunk.surfaces[i];
-        ray *r = &bundle[vectors];
-        shadow_state *e = &shadow_states[vectors];
-        aim_shadow(r, s, light);
-        init_shadow_state(e, &w->chunk, s, light);
+        const path_state *path = &w->shaded.paths[i];
+        ray *r = &rays[vectors];
+        shadow_state *state = &states[vectors];
+        spawn_shadow_ray(r, state, s, path, light);
         w->counts.shadow += (uint64_t)vcount(light->lanes);
-        vmask seeking = light->lanes & ~vint_equal(light->emitter, LUAR_NONE);
-        add_radiance(w, unshadowed_slot(s), e->light, light->lanes & ~seeking & is_catching(w, s));
-        if (vany(seeking)) {
-            follow(w, r, e, light->emitter, seeking);
-            follow(w, r, &(shadow_state){e->light, e->absorption, unshadowed_slot(s)}, light->emitter,
-                   seeking & is_catching(w, s));
-            r->t_max = vselect(seeking, INACTIVE, r->t_max);
+        vmask proxied = light->lanes & ~vint_equal(light->emitter, LUAR_NONE),
+              caught = is_catching(w, s, path);
+        add_radiance(w, unshadowed_slot(path), state->radiance, light->lanes & ~proxied & caught);
+        if (vany(proxied)) {
+            begin_crossing(w, r, state, light->emitter, proxied);
+            begin_crossing(w, r, &(shadow_state){state->radiance, state->medium, unshadowed_slot(path)},
+                           light->emitter, proxied & caught);
+            r->t_max = vselect(proxied, INACTIVE, r->t_max);
         }
-        if (bundled) {
+        if (coherent) {
             vectors++;
             continue;
         }
         if (w->shadow_count > WAVE - LANES) flush_shadows(w);
-        lane_move move = plan_append(&w->shadow_count, light->lanes & ~seeking);
+        lane_move move = plan_append(&w->shadow_count, light->lanes & ~proxied);
         APPEND_LANES(&move, w->shadows, r);
-        APPEND_LANES(&move, w->shadow_states, e);
+        APPEND_LANES(&move, w->shadow_states, state);
     }
-    if (vectors > 0) trace_shadow_rays(w, bundle, shadow_states, vectors, COHERENT);
+    if (vectors > 0) trace_shadow_rays(w, rays, states, vectors, COHERENT);
 }

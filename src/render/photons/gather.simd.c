@@ -1,6 +1,6 @@
-/* Estimates the light of caustics from the photons round a point. */
+#include "render/photons/gather.h"
+
 #include "render/photons/photon_map.h"
-#include "render/worker.h"
 
 typedef struct estimate {
     v3 irradiance;
@@ -35,8 +35,8 @@ INLINE v3 three_fields(const luar_photon_grid *grid, size_t offset, int32_t firs
 }
 
 /* One point at a time, against a vector of photons at a time, under Epanechnikov's kernel. */
-static void gather_grid(const luar_photon_grid *grid, const interaction *at, vmask lanes, int most_depth,
-                        estimate *total) {
+static void gather_grid(const luar_photon_grid *grid, const interaction *at, vint depth, vmask lanes,
+                        int most_depth, estimate *total) {
     if (grid->count == 0 || !vany(lanes)) return;
     runs r;
     float per_area = 1 / (grid->radius * grid->radius), scale = 2 / PI * per_area;
@@ -44,12 +44,11 @@ static void gather_grid(const luar_photon_grid *grid, const interaction *at, vma
         int lane = first_lane(rest);
         v3 p = v3_of(at->position.x[lane], at->position.y[lane], at->position.z[lane]);
         v3 normal = v3_of(at->normal.x[lane], at->normal.y[lane], at->normal.z[lane]);
-        float bounces_left = (float)(most_depth - depth_of(&at->path_state)[lane]);
+        float bounces_left = (float)(most_depth - depth[lane]);
         /* The samples of a pixel land so close together that one estimate serves them. */
         v3 apart = v3_sub(at->position, p);
         vmask alike = rest & vless(v3_dot(apart, apart) * per_area, 0.05F) &
-                      vgreater(v3_dot(at->normal, normal), 0.95F) &
-                      vint_equal(depth_of(&at->path_state), depth_of(&at->path_state)[lane]);
+                      vgreater(v3_dot(at->normal, normal), 0.95F) & vint_equal(depth, depth[lane]);
         alike |= vmask_of(1U << lane);
         rest &= ~alike;
         estimate sum = {0};
@@ -76,20 +75,19 @@ static void gather_grid(const luar_photon_grid *grid, const interaction *at, vma
     }
 }
 
-void gather_photons(luar_worker *w, const surface *s) {
+void gather_photons(luar_worker *w, const surface *s, const path_state *path) {
     const luar_photon_grid *grids = w->shared->photons->grids;
-    vmask lanes = takes_photons(s), blurred = vflagged(s->at.path_state.state, PATH_DIFFUSED);
+    vmask lanes = bsdf_classes(s, false).other, diffused = is_diffused(path);
     estimate found = {0};
     for (int name = 0; name < LUAR_GRID_COUNT; name++)
-        gather_grid(&grids[name], &s->at,
-                    name > LUAR_FEW ? lanes : lanes & (name == LUAR_FEW ? blurred : ~blurred), w->job->depth,
-                    &found);
+        gather_grid(&grids[name], &s->at, depth_of(path->flags),
+                    name > LUAR_FEW ? lanes : lanes & (name == LUAR_FEW ? diffused : ~diffused),
+                    w->job->depth, &found);
     lanes &= vgreater(found.variance, 0);
     if (!vany(lanes)) return;
-    v3 reflectance = v3_scale(v3_mul(blurred_albedo(s), s->at.path_state.weight), 1 / PI);
-    add_radiance(w, s->at.path_state.slot, v3_mul(found.irradiance, reflectance), lanes);
+    v3 reflectance = v3_scale(v3_mul(bsdf_albedo(s), path->throughput), 1 / PI);
+    add_radiance(w, path->slot, v3_mul(found.irradiance, reflectance), lanes);
     /* A round's samples all see the same photons, so they cannot show this noise by differing. */
-    vfloat doubt = found.variance * v3_dot(reflectance, reflectance) * ((float)w->round_size / 3);
-    FOR_EACH_BIT (lane, vbits(lanes & ~blurred))
-        w->variances[s->at.path_state.slot[lane] % WAVE] += doubt[lane];
+    vfloat variance = found.variance * v3_dot(reflectance, reflectance) * ((float)w->round_size / 3);
+    FOR_EACH_BIT (lane, vbits(lanes & ~diffused)) w->variances[path->slot[lane] % WAVE] += variance[lane];
 }

@@ -114,7 +114,6 @@ bool luar_use_field(luar_builder *builder, luar_program *program);
 /* Returns the material's row, which it adds if need be, and lists its programs. NULL is the default
  * material. */
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number);
-luar_material_record luar_material_record_of(const luar_material *source);
 /* Whether it neither transmits nor emits. Glass and lights are looked up by face, so each face needs a
  * primitive. */
 bool luar_is_opaque_and_dark(const luar_material *material);

@@ -68,8 +68,8 @@ static bool visit_faces(luar_builder *builder, const luar_shape *shape, const lu
 
 static bool add_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     const luar_material *filling = luar_shape_filling(shape, outer);
-    bool is_glass = filling && filling->kind == LUAR_GLASS && !filling->is_thin &&
-                    shape->solidity != LUAR_OPEN && !builder->input->is_group;
+    bool is_glass = luar_material_is_glass(filling) && !filling->is_thin && shape->solidity != LUAR_OPEN &&
+                    !builder->input->is_group;
     builder->solid = is_glass ? (int32_t)builder->tables->solids.count : LUAR_NONE;
     builder->solid_bounds = box_empty();
     if (!visit_faces(builder, shape, outer) || !luar_group_bands(builder)) return false;

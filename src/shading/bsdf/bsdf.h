@@ -1,96 +1,103 @@
-/* How surfaces scatter light: how much goes from one direction to the viewer, and a way to choose directions
- * in proportion to that. */
+/* How surfaces scatter light, after pbrt-v4's BSDF. This is all that integrators know of materials.
+ * Directions are in the world: wo is the surface's own, and wi points towards the light.
+ *
+ * A chunk is described, then given to bsdf_passthrough unless chunk_may_pass_through says no, and then to
+ * bsdf_init. */
 #ifndef LUAR_BSDF_H
 #define LUAR_BSDF_H
-#include "shading/bsdf/optics.h"
-#include "shading/surface.h"
+#include "shading/programs.h"
 
-#define SMOOTH 0.03F /* a roughness under this is none */
+typedef enum passthrough {
+    PASS_OPACITY,  /* only what opacity lets by */
+    PASS_STRAIGHT, /* and what glass transmits without bending it */
+    PASS_UNBENT,   /* and all that glass transmits, as if it did not bend it */
+} passthrough;
 
-enum { ROUGH_STEPS = 24 };
-/* The share of light that white rough metal returns after one bounce, at the corners of each cell of a grid
- * of roughness and cosine. */
-typedef struct rough_table {
-    float corners[ROUGH_STEPS * ROUGH_STEPS][4];
-} rough_table;
+INLINE bool chunk_may_pass_through(const chunk *c) {
+    return c->flags & (LUAR_PARTLY_OPAQUE | 1 << LUAR_LOBE_DIELECTRIC);
+}
 
-typedef struct bsdf_value {
-    v3 value;   /* radiance to the viewer for a unit of irradiance face on */
-    vfloat pdf; /* with which scatter() chooses that direction */
-} bsdf_value;
+/* The null lobe: the share of the light that goes straight on, and so what a shadow ray keeps. The other
+ * lobes scatter the share s->opacity. It also resolves the interfaces of glass. */
+void bsdf_passthrough(chunk *c, surface *s, passthrough kind, v3 *share) KERNEL(bsdf_passthrough);
+
+void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) KERNEL(bsdf_init);
+/* Leaves only the specular lobes to be sampled. */
+void bsdf_keep_specular(surface *s) KERNEL(bsdf_keep_specular);
+/* Widens delta reflections, so that they show lights of no size, and drops transmission. */
+void bsdf_widen(surface *s, unsigned lanes, float roughness) KERNEL(bsdf_widen);
+
+/* Which lobes to evaluate in each lane. */
+typedef struct lobe_classes {
+    vmask specular, other;
+} lobe_classes;
+
+/* For each light, multiplies its irradiance by the BSDF and the cosine, and drops the lanes where that leaves
+ * nothing. Gives bsdf_pdf too: the pdf with which bsdf_sample chooses that direction from any lobe. */
+void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vfloat pdfs[])
+    KERNEL(bsdf_eval);
+
+typedef struct bsdf_draw {
+    sample2 u;
+    vfloat uc; /* chooses the lobe */
+} bsdf_draw;
 
 typedef struct bsdf_direction {
-    v3 direction, weight;
-    vfloat pdf;           /* 0 from a smooth surface */
-    vmask lanes, through; /* those that go on, and which of them crossed */
+    v3 wi;
+    v3 weight;   /* the BSDF times the cosine, over the pdf */
+    vfloat pdf;  /* 0 for a delta lobe */
+    vmask lanes; /* that go on; the rest are the sampled lobe's flags */
+    vmask transmitted, specular, diffuse, clear;
 } bsdf_direction;
 
-void fill_rough_table(rough_table *table) KERNEL(fill_rough_table);
+void bsdf_sample(chunk *c, const bsdf_draw draws[], bsdf_direction directions[]) KERNEL(bsdf_sample);
 
-/* Keeps the shading normal from turning its back on the viewer, and sets `boost`. The table may be NULL. */
-void ready_to_scatter(const chunk *c, surface *s, const rough_table *table) KERNEL(ready_to_scatter);
-/* All but the diffuse part. Gives the lanes that have any. */
-unsigned glossy_response(const surface *s, unsigned bits, const v3 *direction, bsdf_value *glossy)
-    KERNEL(glossy_response);
-/* A custom material is taken to be matte. */
-void bsdf_sample(const chunk *c, const surface *s, const sample2 *given, bsdf_direction *out)
-    KERNEL(bsdf_sample);
+/* The rays of all the specular lobes together. With `u`, rough ones jitter theirs. */
+void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) KERNEL(bsdf_delta_lobes);
 
-INLINE vmask has_diffuse(const surface *s) {
-    enum { KINDS = 1 << LUAR_MATTE | 1 << LUAR_PLASTIC | 1 << LUAR_CUSTOM | 1 << LUAR_PHONG };
-    return s->active & vflagged(wide_int(1) << s->kind, KINDS);
+/* The lanes that have a lobe of each class. With `evaluated`, delta lobes are left out. */
+INLINE lobe_classes bsdf_classes(const surface *s, bool evaluated) {
+    lobe_classes classes = {no_lanes(), no_lanes()};
+    FOR_EACH_BIT (i, s->bsdf.present) {
+        const lobe *l = &s->bsdf.lobes[i];
+        vmask lanes = evaluated ? l->lanes & ~l->delta : l->lanes;
+        classes.specular |= lanes & l->specular;
+        classes.other |= lanes & ~l->specular;
+    }
+    return classes;
 }
 
-INLINE v3 gloss_color(const surface *s) { return v3_mix(v3_all(s->specular), s->color, s->metallic); }
-
-/* Plastic's diffuse part gets only what its gloss leaves. */
-INLINE v3 diffuse_color(const surface *s) {
-    vfloat share = vselect(is_kind(s, LUAR_PLASTIC), (1 - s->specular) * (1 - s->metallic), 1);
-    return v3_scale(s->color, vselect(has_diffuse(s), share, 0));
+/* What the lobes that are not specular return of light that has no one direction. */
+INLINE v3 bsdf_albedo(const surface *s) {
+    v3 albedo = v3_all(0);
+    FOR_EACH_BIT (i, s->bsdf.present) {
+        const lobe *l = &s->bsdf.lobes[i];
+        albedo = v3_add(albedo, v3_keep(l->lanes & ~l->specular, l->albedo));
+    }
+    return albedo;
 }
 
-INLINE vmask is_shiny(const surface *s) {
-    return is_kind(s, LUAR_MIRROR) | is_kind(s, LUAR_GLASS) |
-           (is_kind(s, LUAR_METAL) & vless_equal(s->roughness, LUAR_CAUSTIC_ROUGHNESS));
+/* Whether bsdf_sample reads `uc`. */
+INLINE bool bsdf_has_choice(const surface *s) {
+    return s->bsdf.present != 1U << LUAR_LOBE_DIFFUSE && s->bsdf.present != 1U << LUAR_LOBE_REFLECTION;
 }
 
-/* What a surface that is not shiny returns of light that has no one direction: ambient light, or photons. */
-INLINE v3 blurred_albedo(const surface *s) {
-    v3 plastic = v3_add(diffuse_color(s), v3_keep(is_kind(s, LUAR_PLASTIC), gloss_color(s)));
-    return v3_select(is_kind(s, LUAR_METAL), s->color, plastic);
+/* The lanes that have glass, unless it gives out more light than it gets. */
+INLINE vmask bsdf_is_clear(const surface *s) {
+    return has_lobe(s, LUAR_LOBE_DIELECTRIC) & ~has_flag(s, LUAR_CONSTANT_FRESNEL) &
+           vless_equal(v3_largest(s->color), 1);
 }
-INLINE vmask takes_photons(const surface *s) { return s->active & ~is_shiny(s) & ~is_kind(s, LUAR_EMISSIVE); }
-
-INLINE vmask is_rough(const surface *s) {
-    return (is_kind(s, LUAR_METAL) | is_kind(s, LUAR_GLASS)) & vgreater_equal(s->roughness, SMOOTH);
-}
-
-INLINE v3 folded(v3 direction, v3 normal, vfloat side) {
-    return v3_along(direction, normal, -2 * side * vmin(side * v3_dot(normal, direction), 0));
+/* The lanes where, once widened, the reflection shows lights as highlights: all but an ideal mirror's. */
+INLINE vmask bsdf_has_highlights(const surface *s) {
+    return ~has_flag(s, LUAR_CONSTANT_FRESNEL) | has_lobe(s, LUAR_LOBE_PHONG);
 }
 
-/* A smoothed or bumped normal can send a ray to the wrong side of the true surface. Folding it back to the
- * near side, for 1, or the far, for -1, loses no light. */
-INLINE v3 on_side(const surface *s, v3 direction, vfloat side) {
-    return folded(direction, s->at.normal, side);
-}
-
-/* The chance that scatter() takes the diffuse part. */
-INLINE vfloat diffuse_chance(const surface *s) {
-    vfloat diffuse = v3_mean(diffuse_color(s));
-    vfloat other =
-        vselect(is_kind(s, LUAR_PHONG), s->specular + s->transmission, 2 * v3_mean(gloss_color(s)));
-    return vselect(has_diffuse(s), vselect(vgreater(other, 0), diffuse / (diffuse + other), 1), 0);
-}
-
-INLINE bsdf_value bsdf_eval(const chunk *c, const surface *s, vmask lanes, v3 direction) {
-    vfloat lambert = vmax(v3_dot(s->shading, direction), 0) * (1 / PI);
-    enum { GLOSSY = 1 << LUAR_PLASTIC | 1 << LUAR_METAL | 1 << LUAR_GLASS | 1 << LUAR_PHONG };
-    bsdf_value r = {v3_scale(diffuse_color(s), lambert), lambert}, glossy;
-    if (!(c->kinds & GLOSSY)) return r;
-    vfloat chance = diffuse_chance(s);
-    r.pdf *= chance;
-    if (!glossy_response(s, vbits(lanes), &direction, &glossy)) return r;
-    return (bsdf_value){v3_add(r.value, glossy.value), r.pdf + (1 - chance) * glossy.pdf};
+/* How it looks unlit. Glass shows as a unit thickness of it would. */
+INLINE v3 unlit_color(const chunk *c, const surface *s) {
+    v3 color = v3_keep(has_flag(s, LUAR_LOBE_BITS), s->color);
+    if (chunk_has_lobe(c, LUAR_LOBE_DIELECTRIC))
+        color =
+            attenuate(color, &(medium){v3_keep(has_lobe(s, LUAR_LOBE_DIELECTRIC), s->absorption)}, wide(1));
+    return chunk_emits(c) ? v3_add(color, s->emission) : color;
 }
 #endif

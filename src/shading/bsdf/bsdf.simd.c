@@ -1,195 +1,197 @@
+/* Builds a BSDF from a material's lobes, and combines their values and samples. */
 #include "shading/bsdf/bsdf.h"
 
-INLINE vfloat alpha_of(const surface *s) { return s->roughness * s->roughness; }
+static const lobe_ops *const LOBES[LUAR_LOBE_COUNT] = {
+    [LUAR_LOBE_REFLECTION] = &reflection_ops, [LUAR_LOBE_DIELECTRIC] = &dielectric_ops,
+    [LUAR_LOBE_DIFFUSE] = &diffuse_ops,       [LUAR_LOBE_PHONG] = &phong_ops,
+    [LUAR_LOBE_CUSTOM] = &custom_ops,
+};
 
-void fill_rough_table(rough_table *table) {
-    enum { SAMPLES = 256, SIDE = ROUGH_STEPS + 1 };
-    float shares[SIDE][SIDE];
-    v3_frame up = frame_around(v3_of(0, 0, 1));
-    for (int row = 0; row < SIDE; row++) {
-        for (int column = 0; column < SIDE; column++) {
-            /* Both go by squares, to have more steps where the share changes fastest. */
-            vfloat alpha = wide(fmaxf((float)(row * row), 0.1F) / (ROUGH_STEPS * ROUGH_STEPS)), sum = wide(0);
-            vfloat cosine = wide(fmaxf((float)(column * column), 0.1F) / (ROUGH_STEPS * ROUGH_STEPS));
-            v3 view = v3_of(vsqrt(1 - cosine * cosine), 0, cosine);
-            for (int i = 0; i < SAMPLES; i += LANES) {
-                vfloat number = vto_float(vlane_numbers() + i) + 0.5F, golden = number * 0.618034F;
-                v3 facet = sample_visible_normal(&up, view, alpha,
-                                                 (sample2){number / SAMPLES, golden - vfloor(golden)});
-                sum += smith_g1(vmax(v3_reflect(view, facet).z, 0), alpha);
-            }
-            shares[row][column] = vsum(sum) / SAMPLES;
-        }
-    }
-    for (int cell = 0; cell < ROUGH_STEPS * ROUGH_STEPS; cell++)
-        for (int corner = 0; corner < 4; corner++)
-            table->corners[cell][corner] =
-                shares[cell / ROUGH_STEPS + corner / 2][cell % ROUGH_STEPS + corner % 2];
-}
-
-static vfloat single_bounce_share(const rough_table *table, vfloat roughness, vfloat cosine) {
-    vfloat row = vclamp(roughness, 0, JUST_UNDER_ONE) * ROUGH_STEPS,
-           column = vsqrt(vclamp(cosine, 0, 0.99999F)) * ROUGH_STEPS;
-    vrecord at =
-        vfetch(table->corners, sizeof table->corners[0], vtruncate(row) * ROUGH_STEPS + vtruncate(column));
-    vfloat across = column - vfloor(column), low = at.x + across * (at.y - at.x),
-           high = at.z + across * (at.w - at.z);
-    return low + (row - vfloor(row)) * (high - low);
-}
-
-void ready_to_scatter(const chunk *c, surface *s, const rough_table *table) {
-    vfloat facing = v3_dot(s->shading, s->at.view),
-           least = vmin(0.05F, 0.5F * v3_dot(s->at.normal, s->at.view));
+/* A smoothed or bumped normal may not turn its back on the viewer. */
+INLINE void face_viewer(surface *s) {
+    vfloat facing = v3_dot(s->shading_normal, s->at.wo),
+           least = vmin(0.05F, 0.5F * v3_dot(s->at.normal, s->at.wo));
     vmask averted = s->active & vless(facing, least);
     if (vany(averted))
-        s->shading =
-            v3_select(averted, v3_unit(v3_along(s->shading, s->at.view, least - facing)), s->shading);
-    s->boost = wide(0);
-    if (table && has_kind(c, LUAR_METAL) && vany(is_rough(s)))
-        s->boost = 1 / single_bounce_share(table, s->roughness, v3_dot(s->shading, s->at.view)) - 1;
+        s->shading_normal = v3_select(averted, v3_unit(v3_along(s->shading_normal, s->at.wo, least - facing)),
+                                      s->shading_normal);
 }
 
-/* Blinn-Phong, normalised as Ashikhmin and Shirley did (2000), so that it never gives more than it gets. */
-INLINE bsdf_value plastic_response(const surface *s, v3 direction, v3 half) {
-    vfloat to_light = vmax(v3_dot(s->shading, direction), 0), to_view = v3_dot(s->shading, s->at.view);
-    vfloat pdf = (s->shininess + 1) * vpow(vclamp(v3_dot(s->shading, half), 0, 1), s->shininess) /
-                 (8 * PI * v3_dot(half, direction));
-    return (bsdf_value){v3_scale(gloss_color(s), pdf * to_light / vmax(to_light, to_view)), pdf};
-}
-
-/* Light that bounces again is tinted again: Turquin, "Practical multiple scattering compensation" (2019). */
-INLINE v3 metal_weight(const surface *s, v3 direction, v3 facet) {
-    v3 once = v3_scale(metal_reflectance(v3_dot(facet, s->at.view), s->color),
-                       smith_g1(vmax(v3_dot(s->shading, direction), 0), alpha_of(s)));
-    return v3_mul(once, v3_along(v3_all(1), s->color, s->boost));
-}
-
-/* The density with which facets send the view that way, on whichever side of the surface it is. */
-static vfloat glass_density(const surface *s, v3 direction, vmask through) {
-    vmask bent = through & ~s->thin;
-    v3 sum = v3_along(s->at.view, direction, vselect(bent, s->eta, 1));
-    vfloat square = v3_dot(sum, sum);
-    v3 facet = v3_scale(sum, vcopysign(1 / vsqrt(square), v3_dot(sum, s->shading)));
-    vfloat cosine = v3_dot(facet, s->at.view), onward = -v3_dot(facet, direction);
-    vfloat reflectance = glass_reflectance(cosine, s->eta, s->thin);
-    vfloat spread = vselect(bent, cosine * vmax(onward, 0) * s->eta * s->eta / square, 0.25F);
-    vfloat pdf = visible_normal_pdf(s->shading, s->at.view, facet, alpha_of(s)) * spread *
-                 vselect(through, 1 - reflectance, reflectance);
-    return vselect(vgreater(cosine, 0), pdf, 0);
-}
-
-/* Rough glass loses nothing: what a facet sends to the wrong side is folded back, as its neighbours would. */
-static bsdf_value glass_response(const surface *s, v3 direction) {
-    vfloat height = v3_dot(s->shading, direction);
-    vmask through = vless(height, 0);
-    vfloat pdf = glass_density(s, direction, through) +
-                 glass_density(s, v3_along(direction, s->shading, -2 * height), through);
-    vfloat passed = vselect(s->thin, pdf, pdf / (s->eta * s->eta));
-    return (bsdf_value){v3_select(through, v3_scale(s->color, passed), v3_all(pdf)), pdf};
-}
-
-INLINE void take(bsdf_value *into, vmask lanes, bsdf_value from) {
-    lanes &= vless(from.pdf, INFINITY);
-    *into = (bsdf_value){v3_select(lanes, from.value, into->value), vselect(lanes, from.pdf, into->pdf)};
-}
-
-unsigned glossy_response(const surface *s, unsigned bits, const v3 *direction, bsdf_value *glossy) {
-    vmask lanes = vmask_of(bits), rough = lanes & is_rough(s), metal = rough & is_kind(s, LUAR_METAL);
-    vmask plastic = lanes & is_kind(s, LUAR_PLASTIC),
-          phong = lanes & is_kind(s, LUAR_PHONG) & vgreater(s->specular, 0);
-    if (!vany(rough | plastic | phong)) return 0;
-    bsdf_value r = {0};
-    if (vany(phong)) {
-        vfloat closeness = vclamp(v3_dot(v3_reflect(s->at.view, s->shading), *direction), 0, 1);
-        take(&r, phong & vgreater(closeness, 0),
-             (bsdf_value){v3_all(s->specular * (1 / PI) * vpow(closeness, s->shininess)), wide(0)});
+INLINE void normalize_chances(bsdf *b) {
+    if (__builtin_popcount(b->present) == 1) {
+        b->lobes[__builtin_ctz(b->present)].chance = wide(1);
+        return;
     }
-    if (vany(plastic | metal)) {
-        v3 half = v3_unit(v3_add(s->at.view, *direction));
-        if (vany(plastic)) take(&r, plastic, plastic_response(s, *direction, half));
-        if (vany(metal)) {
-            vfloat pdf = 0.25F * visible_normal_pdf(s->shading, s->at.view, half, alpha_of(s));
-            take(&r, metal, (bsdf_value){v3_scale(metal_weight(s, *direction, half), pdf), pdf});
+    vfloat total = wide(0);
+    FOR_EACH_BIT (i, b->present)
+        total += b->lobes[i].chance = vselect(b->lobes[i].lanes, b->lobes[i].chance, 0);
+    vfloat scale = 1 / vmax(total, 1e-30F);
+    FOR_EACH_BIT (i, b->present) b->lobes[i].chance *= scale;
+}
+
+void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) {
+    bsdf *b = &s->bsdf;
+    face_viewer(s);
+    b->frame = frame_around(s->shading_normal);
+    b->wo = into_frame(&b->frame, s->at.wo);
+    b->present = 0;
+    v3 remaining = v3_all(1);
+    FOR_EACH_BIT (i, c->flags & LUAR_LOBE_BITS) {
+        lobe *l = &b->lobes[i];
+        l->lanes = has_lobe(s, i);
+        if (!vany(l->lanes)) continue;
+        b->present |= 1U << i;
+        l->delta = l->specular = no_lanes();
+        LOBES[i]->init(s, options, &remaining);
+    }
+    normalize_chances(b);
+}
+
+void bsdf_keep_specular(surface *s) {
+    bsdf *b = &s->bsdf;
+    FOR_EACH_BIT (i, b->present)
+        if (!vany(b->lobes[i].lanes = b->lobes[i].specular)) b->present &= ~(1U << i);
+    normalize_chances(b);
+}
+
+void bsdf_widen(surface *s, unsigned lanes, float roughness) {
+    FOR_EACH_BIT (i, s->bsdf.present)
+        if (LOBES[i]->widen) LOBES[i]->widen(s, lanes, roughness * roughness);
+}
+
+typedef struct lobe_sum {
+    v3 f;
+    vfloat pdf, class_pdf; /* of all the lobes, and of those whose f was wanted */
+} lobe_sum;
+
+INLINE lobe_sum sum_lobes(const surface *s, v3 wi, vmask lanes, lobe_classes classes, int skipped_flags) {
+    lobe_sum sum = {0};
+    FOR_EACH_BIT (i, s->bsdf.present) {
+        const lobe *l = &s->bsdf.lobes[i];
+        vmask evaluated = lanes & l->lanes & ~l->delta;
+        if (!vany(evaluated) || LOBES[i]->flags & skipped_flags) continue;
+        lobe_value value;
+        LOBES[i]->eval(s, &wi, &value);
+        evaluated &= vless(value.pdf, INFINITY);
+        vmask wanted = evaluated & ((l->specular & classes.specular) | (~l->specular & classes.other));
+        vfloat pdf = l->chance * value.pdf;
+        sum.f = v3_add(sum.f, v3_keep(wanted, value.f));
+        sum.pdf += vselect(evaluated, pdf, 0);
+        sum.class_pdf += vselect(wanted, pdf, 0);
+    }
+    return sum;
+}
+
+/* Bumps shade each other as the light nears the horizon, or it would end at a hard line. The curve is that of
+ * Chiang and others, "Taming the Shadow Terminator" (2019), made twice as steep, so that a bumped surface is
+ * then as bright on average as a smooth one. */
+INLINE vfloat bump_shadowing(const surface *s, v3 wi, vfloat shading_cosine) {
+    vfloat g = vclamp(2 * v3_dot(s->smooth_normal, wi) / shading_cosine, 0, 1);
+    return vselect(has_flag(s, LUAR_BUMPED), g * (1 + g * (1 - g)), 1);
+}
+
+void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vfloat pdfs[]) {
+    for (int i = 0; i < c->vectors; i++) {
+        const surface *s = &c->surfaces[i];
+        light_sample *light = &lights[i];
+        if (!vany(light->lanes)) continue;
+        v3 wi = into_frame(&s->bsdf.frame, light->wi);
+        light->lanes &= vgreater(wi.z, 0) | has_lobe(s, LUAR_LOBE_DIELECTRIC);
+        lobe_sum sum = sum_lobes(s, wi, light->lanes, classes[i], 0);
+        if (chunk_has_lobe(c, LUAR_LOBE_CUSTOM))
+            sum.f = v3_select(has_lobe(s, LUAR_LOBE_CUSTOM), v3_all(1), sum.f);
+        if (c->flags & LUAR_BUMPED) sum.f = v3_scale(sum.f, bump_shadowing(s, light->wi, wi.z));
+        light->lanes &= vgreater(v3_largest(sum.f), 0);
+        light->light = v3_mul(light->light, sum.f);
+        pdfs[i] = sum.pdf;
+    }
+    if (chunk_has_lobe(c, LUAR_LOBE_CUSTOM)) run_shaders(c, lights);
+}
+
+/* A smoothed or bumped normal can send a ray to the wrong side of the true surface. Folding it back to the
+ * near side, for 1, or the far, for -1, loses no light. */
+INLINE v3 to_world_on_side(const surface *s, v3 local, vfloat side) {
+    v3 direction = out_of_frame(&s->bsdf.frame, local);
+    vfloat wrong = vmin(side * v3_dot(s->at.normal, direction), 0);
+    return v3_unit(v3_along(direction, s->at.normal, -2 * side * wrong));
+}
+
+/* Leaves wi in the shading frame, and the weight set only in the delta lanes, which it gives. */
+INLINE vmask sample_lobes(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
+    vfloat uc = draw->uc;
+    vmask delta = no_lanes(), undecided = s->active;
+    *out = (bsdf_direction){.wi = v3_of(0, 0, 1)};
+    FOR_EACH_BIT (i, s->bsdf.present) {
+        const lobe *l = &s->bsdf.lobes[i];
+        vmask chosen = undecided & l->lanes & vless(uc, l->chance);
+        if (vany(chosen) && LOBES[i]->sample) {
+            vfloat remapped = uc / l->chance;
+            lobe_sample sample;
+            sample.transmitted = no_lanes();
+            LOBES[i]->sample(s, &remapped, &draw->u, &sample);
+            out->wi = v3_select(chosen, sample.wi, out->wi);
+            if (vany(chosen & l->delta))
+                out->weight = v3_select(chosen, v3_scale(sample.weight, 1 / l->chance), out->weight);
+            out->lanes |= chosen;
+            out->transmitted |= chosen & sample.transmitted;
+            out->specular |= chosen & l->specular;
+            if (LOBES[i]->flags & LOBE_DIFFUSE) out->diffuse |= chosen;
+            if (LOBES[i]->flags & LOBE_TRANSMITS) out->clear |= chosen & bsdf_is_clear(s);
+            delta |= chosen & l->delta;
         }
+        undecided &= ~chosen;
+        uc -= l->chance;
     }
-    if (vany(rough & ~metal)) take(&r, rough & ~metal, glass_response(s, *direction));
-    *glossy = r;
-    return vbits(rough | plastic | phong);
+    return delta;
 }
 
-INLINE void go(bsdf_direction *out, vmask lanes, v3 direction, v3 weight) {
-    out->direction = v3_select(lanes, direction, out->direction);
-    out->weight = v3_select(lanes, weight, out->weight);
-}
-
-static void scatter_gloss(const surface *s, const v3_frame *frame, vmask lanes, sample2 r,
-                          bsdf_direction *out) {
-    vfloat cosine = vpow(1 - r.a, 1 / (s->shininess + 1));
-    v3 half = out_of_frame(frame, from_cylindrical(r.b, vsqrt(vmax(1 - cosine * cosine, 0)), cosine)),
-       direction = v3_reflect(s->at.view, half);
-    vfloat to_light = vmax(v3_dot(s->shading, direction), 0);
-    go(out, lanes, direction,
-       v3_scale(gloss_color(s), to_light / vmax(to_light, v3_dot(s->shading, s->at.view))));
-}
-
-/* `u` chooses between reflection and refraction. */
-static void scatter_glass(const surface *s, vmask lanes, v3 facet, vfloat u, bsdf_direction *out) {
-    vmask phong = is_kind(s, LUAR_PHONG), thin = s->thin & ~phong;
-    vfloat cosine = vmax(v3_dot(facet, s->at.view), 0), total = s->specular + s->transmission;
-    vfloat reflectance = glass_reflectance(cosine, s->eta, thin);
-    reflectance = vselect(phong & (vless(reflectance, 1) | vequal(s->transmission, 0)), s->specular / total,
-                          reflectance);
-    vmask through = lanes & vgreater_equal(u, reflectance);
-    v3 direction = v3_select(through & ~thin, refracted(s->at.view, facet, cosine, s->eta),
-                             v3_reflect(s->at.view, facet));
-    /* Radiance is squeezed into a narrower cone in the denser medium. */
-    v3 tint = v3_scale(s->color, vselect(thin, 1, 1 / (s->eta * s->eta)));
-    go(out, lanes, folded(direction, s->shading, vselect(through, -1, 1)),
-       v3_select(phong, v3_all(total), v3_select(through, tint, v3_all(1))));
-    out->through = through;
-}
-
-static void scatter_specular(const surface *s, const v3_frame *frame, vmask lanes, sample2 r, vfloat u,
-                             bsdf_direction *out) {
-    vmask rough = lanes & is_rough(s), clear = lanes & (is_kind(s, LUAR_GLASS) | is_kind(s, LUAR_PHONG));
-    v3 facet = s->shading;
-    if (vany(rough))
-        facet = v3_select(rough, sample_visible_normal(frame, s->at.view, alpha_of(s), r), facet);
-    if (vany(lanes & ~clear)) {
-        v3 direction = v3_reflect(s->at.view, facet);
-        v3 metal = metal_reflectance(v3_dot(facet, s->at.view), s->color);
-        if (vany(rough)) metal = v3_select(rough, metal_weight(s, direction, facet), metal);
-        go(out, lanes, direction, v3_select(is_kind(s, LUAR_METAL), metal, s->color));
+/* The weight takes in every lobe of the chosen one's class, which keeps it bounded where lobes overlap. */
+INLINE void sample_surface(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
+    vmask delta = sample_lobes(s, draw, out);
+    vfloat side = vselect(out->transmitted, -1, 1);
+    out->lanes &= vgreater(out->wi.z * side, 0);
+    vmask spread = out->lanes & ~delta;
+    if (vany(spread)) {
+        lobe_sum sum =
+            sum_lobes(s, out->wi, spread, (lobe_classes){out->specular, ~out->specular}, LOBE_UNSAMPLED);
+        out->weight = v3_select(spread, v3_scale(sum.f, 1 / sum.class_pdf), out->weight);
+        out->pdf = sum.pdf;
+        out->lanes &= delta | vgreater(sum.class_pdf, 0);
     }
-    if (vany(clear)) scatter_glass(s, clear, facet, u, out);
+    out->wi = to_world_on_side(s, out->wi, side);
 }
 
-void bsdf_sample(const chunk *c, const surface *s, const sample2 *given, bsdf_direction *out) {
-    sample2 r = *given;
-    vmask lanes = s->active & ~is_kind(s, LUAR_EMISSIVE), diffuse = has_diffuse(s);
-    vfloat chance = wide(1);
-    bool mixed = has_kind(c, LUAR_PLASTIC) || has_kind(c, LUAR_PHONG);
-    if (mixed) {
-        chance = vselect(diffuse, diffuse_chance(s), 1);
-        diffuse &= choose_and_remap(&r.a, chance);
-        chance = vselect(diffuse | ~has_diffuse(s), chance, 1 - chance);
+/* A user's shader answers the sampled direction as it would a light from there. */
+static void weigh_custom_lobes(chunk *c, bsdf_direction *directions) {
+    light_sample lights[CHUNK_VECTORS];
+    for (int i = 0; i < c->vectors; i++)
+        lights[i] =
+            (light_sample){directions[i].wi, v3_all(1 / directions[i].pdf), .lanes = directions[i].lanes};
+    run_shaders(c, lights);
+    for (int i = 0; i < c->vectors; i++)
+        directions[i].weight =
+            v3_select(has_lobe(&c->surfaces[i], LUAR_LOBE_CUSTOM), lights[i].light, directions[i].weight);
+}
+
+void bsdf_sample(chunk *c, const bsdf_draw draws[], bsdf_direction directions[]) {
+    for (int i = 0; i < c->vectors; i++) sample_surface(&c->surfaces[i], &draws[i], &directions[i]);
+    if (chunk_has_lobe(c, LUAR_LOBE_CUSTOM)) weigh_custom_lobes(c, directions);
+}
+
+INLINE v3 above(v3 w, float side) { return v3_of(w.x, w.y, side * vabs(w.z)); }
+
+void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) {
+    *rays = (lobe_rays){0};
+    FOR_EACH_BIT (i, s->bsdf.present) {
+        vmask lanes = s->bsdf.lobes[i].specular;
+        if (!vany(lanes)) continue;
+        lobe_rays own;
+        LOBES[i]->split(s, u, &own);
+        rays->reflected = v3_select(lanes, own.reflected, rays->reflected);
+        rays->reflectance = v3_add(rays->reflectance, v3_keep(lanes, own.reflectance));
+        if (!(LOBES[i]->flags & LOBE_TRANSMITS)) continue;
+        rays->refracted = to_world_on_side(s, above(own.refracted, -1), wide(-1));
+        rays->transmittance = v3_keep(lanes, own.transmittance);
     }
-    v3_frame frame = frame_around(s->shading);
-    v3 local = sample_cosine(r);
-    *out = (bsdf_direction){out_of_frame(&frame, local), diffuse_color(s), local.z * (1 / PI), lanes,
-                            no_lanes()};
-    vmask gloss = is_kind(s, LUAR_PLASTIC) & ~diffuse, specular = lanes & ~diffuse & ~gloss,
-          rough = is_rough(s);
-    if (vany(gloss)) scatter_gloss(s, &frame, gloss, r, out);
-    if (vany(specular)) {
-        /* Smooth glass has the whole roll to choose by. Rough glass makes do with its low digits. */
-        vfloat digits = r.a * 509 + r.b * 1021;
-        scatter_specular(s, &frame, specular, r, vselect(rough, digits - vfloor(digits), r.a), out);
-    }
-    if (mixed) out->weight = v3_scale(out->weight, 1 / chance);
-    if (mixed || vany(rough)) out->pdf = bsdf_eval(c, s, lanes, out->direction).pdf;
-    out->pdf = vselect(specular & ~rough, 0, out->pdf);
-    vfloat side = vselect(out->through, -1, 1);
-    out->lanes &= vgreater(v3_dot(s->shading, out->direction) * side, 0);
-    out->direction = v3_unit(on_side(s, out->direction, side));
+    rays->reflected = to_world_on_side(s, above(rays->reflected, 1), wide(1));
 }

@@ -13,7 +13,7 @@ static luar_emitter lamp_of_light(const luar_light *light, luar_vec3 origin) {
     round_vec3(emitter.color, light->color);
     round_vec3(emitter.u, light->direction);
     if (light->kind == LUAR_LIGHT_SUN) {
-        emitter.kind = LUAR_EMITTER_SUN;
+        emitter.kind = LUAR_EMITTER_SUN | (light->is_visible ? 0 : LUAR_EMITTER_HIDDEN);
         emitter.radius = (float)(2 * pow(sin(half_angle / 2), 2));
         /* The rim of a wide sun strikes at a slant. */
         round_vec3(emitter.color, vec3_scale(light->color, 1 / (1 - fmin(emitter.radius, 1) / 2)));
@@ -122,7 +122,8 @@ bool luar_emitters_build(luar_emitters *emitters, const luar_world *world, const
                          size_t light_count, size_t most_direct) {
     for (size_t i = 0; i < light_count; i++) {
         luar_emitter emitter = lamp_of_light(&lights[i], world->origin);
-        bool is_direct = light_count <= most_direct || emitter.kind == LUAR_EMITTER_SUN;
+        bool is_direct = light_count <= most_direct || emitter.kind & LUAR_EMITTER_SUN;
+        emitters->has_sun_disc |= emitter.radius > 0;
         if (!(is_direct ? LUAR_PUSH(emitters->direct, emitter) : LUAR_PUSH(emitters->many, emitter)))
             return false;
     }

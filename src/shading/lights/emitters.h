@@ -15,6 +15,7 @@ typedef enum luar_emitter_kind {
     /* Rays aimed at it must find its primitive to learn what it emits. So any shape can be a lamp, as a
      * sphere around it, and any function can colour it. */
     LUAR_EMITTER_PROXY = 64,
+    LUAR_EMITTER_HIDDEN = 128, /* a sun whose disc the camera does not see */
 } luar_emitter_kind;
 
 typedef struct luar_emitter {
@@ -41,6 +42,7 @@ typedef struct luar_emitters {
     /* One of these is chosen for each, by a tree that favours the near and the bright. */
     LUAR_ARRAY(luar_emitter) many;
     luar_light_bvh_node *forks;
+    bool has_sun_disc;
     /* A primitive's lamp is places[first_places[primitive] + element]; only an instance counts elements. */
     int32_t *first_places;
     LUAR_ARRAY(int32_t) places;

@@ -3,6 +3,8 @@
 #define LUAR_LIGHT_H
 #include "math/vector.h"
 
+#include <stdbool.h>
+
 typedef enum luar_light_kind { LUAR_LIGHT_POINT, LUAR_LIGHT_SPOT, LUAR_LIGHT_SUN } luar_light_kind;
 
 typedef struct luar_light {
@@ -14,5 +16,6 @@ typedef struct luar_light {
     double softness;     /* the share of a spot's angle over which it fades, from 0 to 1 */
     /* Irradiance from a point or spot is color / (flat + square * distance^2): 0 and 1 in nature. */
     double falloff_flat, falloff_square;
+    bool is_visible; /* the camera sees a sun's disc */
 } luar_light;
 #endif

@@ -13,7 +13,7 @@ void sample_light_bvh(const luar_emitters *all, const v3 *from, const sample2 *g
 /* For lanes whose material emits: their lamps' numbers. */
 void find_emitters(const luar_emitters *all, const chunk *c, const surface *s, unsigned lanes, vint *numbers)
     KERNEL(find_emitters);
-/* The density with which sample_light_bvh would have sent these rays here. */
-void light_pdf(const luar_emitters *all, const surface *s, unsigned bits, const vint *numbers, vfloat *pdf)
-    KERNEL(light_pdf);
+/* The density with which sample_light_bvh would have sent these rays here, from that far back. */
+void light_pdf(const luar_emitters *all, const interaction *at, const vfloat *length, unsigned bits,
+               const vint *numbers, vfloat *pdf) KERNEL(light_pdf);
 #endif

@@ -24,7 +24,7 @@ INLINE vfloat short_of(const emitters *l, vfloat distance, vfloat cosine) {
 }
 
 INLINE void aimed(light_sample *in, vmask lanes, v3 direction, v3 light, vfloat distance, vfloat pdf) {
-    in->direction = v3_select(lanes, direction, in->direction);
+    in->wi = v3_select(lanes, direction, in->wi);
     in->light = v3_select(lanes, light, in->light);
     in->distance = vselect(lanes, distance, in->distance);
     in->pdf = vselect(lanes, pdf, in->pdf);
@@ -109,7 +109,7 @@ void sample_light(const luar_emitter *emitter, const v3 *from, const sample2 *r,
     emitters l = {{v3_from(emitter->position), wide_int(emitter->kind), v3_from(emitter->color),
                    wide(emitter->radius), v3_from(emitter->u), wide(emitter->edge_cosine),
                    v3_from(emitter->v), wide(emitter->fade)}};
-    if (emitter->kind == LUAR_EMITTER_SUN)
+    if (emitter->kind & LUAR_EMITTER_SUN)
         aim(&l, *from, *r, LUAR_EMITTER_SUN, in);
     else
         aim(&l, *from, *r, LUAR_EMITTER_POINT, in);
@@ -168,15 +168,16 @@ void find_emitters(const luar_emitters *all, const chunk *c, const surface *s, u
     }
 }
 
-void light_pdf(const luar_emitters *all, const surface *s, unsigned bits, const vint *numbers, vfloat *pdf) {
+void light_pdf(const luar_emitters *all, const interaction *at, const vfloat *length, unsigned bits,
+               const vint *numbers, vfloat *pdf) {
     vmask lanes = vmask_of(bits);
-    vfloat distance = s->at.distance + s->at.path_state.length, cosine;
-    v3 from = v3_along(s->at.position, s->at.view, distance);
+    vfloat distance = *length, cosine;
+    v3 from = v3_along(at->position, at->wo, distance);
     vint wanted = *numbers;
     emitters l;
     fetch_rows(l.fields, 4, all->many.items, sizeof(luar_emitter), wanted, lanes);
     v3 to = v3_sub(l.position, from);
-    vfloat flat = distance * distance / shown_area(&l, v3_negate(s->at.view), &cosine),
+    vfloat flat = distance * distance / shown_area(&l, v3_negate(at->wo), &cosine),
            round = (0.5F / PI) / cap_of(&l, v3_dot(to, to));
     *pdf = vselect(vflagged(l.kind, FLAT), flat, round) * descend(all, from, lanes, NULL, &wanted);
 }

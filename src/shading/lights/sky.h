@@ -13,4 +13,6 @@ void survey_sky(chunk *c, luar_sky *sky) KERNEL(survey_sky);
  * multiply. */
 void sample_sky(const luar_sky *sky, sample2 *samples, light_sample *lights, int vectors) KERNEL(sample_sky);
 void sky_pdf(const luar_sky *sky, const v3 *direction, vfloat *pdf) KERNEL(sky_pdf);
+/* The lanes whose caustics are left to photons, if there are any. */
+INLINE vmask is_glare(const luar_sky *sky, v3 radiance) { return vgreater(v3_mean(radiance), sky->glare); }
 #endif

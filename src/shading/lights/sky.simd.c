@@ -55,7 +55,7 @@ INLINE void aim_at_cell(const luar_sky *sky, vint cell, sample2 r, light_sample 
         r = (sample2){vselect(plain, r.a, finer.a), vselect(plain, r.b, finer.b)};
     }
     r = within(cell, r, LUAR_SKY_SIDE);
-    in->direction = direction_at(r.a, r.b);
+    in->wi = direction_at(r.a, r.b);
     in->pdf = density_of(sky, cell, patch, part);
     in->light = v3_all(1 / in->pdf);
     in->distance = wide(INFINITY);

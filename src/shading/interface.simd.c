@@ -1,7 +1,6 @@
-/* What lies on each side of a glass surface. Rays keep no stack of the media that they have entered; the
- * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils
- * no more. */
-#include "shading/surface.h"
+#include "shading/interface.h"
+
+#include "shading/programs.h"
 #include "trace/context.h"
 #include "trace/region.h"
 
@@ -77,55 +76,77 @@ INLINE void search_sides(search *near, search *far, vint numbers, vfloat margin,
     search_node(far, far->world->media.nodes, vbits(lanes));
 }
 
-typedef struct medium {
+/* What a solid is made of, at some points. */
+typedef struct filling {
     v3 absorption;
     vfloat ior, dispersion;
-} medium;
+} filling;
 
-/* A surface's own material has had its functions run, and so comes from the surface. */
-static medium medium_of(const luar_world *world, vint ranks, vmask lanes, const surface *s) {
-    medium m = {.ior = wide(1)};
-    for (vmask rest = lanes & ~vint_equal(ranks, LUAR_NONE); vany(rest);) {
-        int32_t rank = 0;
-        vmask alike = take_matching_lanes(&rest, ranks, &rank);
-        int32_t material = solid_ranked(world, rank)->material;
-        const float *values = world->tables.materials.items[material].values;
-        m.absorption = v3_select(alike, v3_from(&values[LUAR_ABSORPTION]), m.absorption);
-        m.ior = vselect(alike, values[LUAR_IOR], m.ior);
-        m.dispersion = vselect(alike, values[LUAR_DISPERSION], m.dispersion);
-        if (!s) continue;
-        alike &= vint_equal(s->material, material);
-        m.absorption = v3_select(alike, s->absorption, m.absorption);
-        m.ior = vselect(alike, s->ior, m.ior);
-        m.dispersion = vselect(alike, s->dispersion, m.dispersion);
-    }
-    return m;
+INLINE void take_filling(filling *into, vmask lanes, filling from) {
+    into->absorption = v3_select(lanes, from.absorption, into->absorption);
+    into->ior = vselect(lanes, from.ior, into->ior);
+    into->dispersion = vselect(lanes, from.dispersion, into->dispersion);
 }
 
-void absorption_at(const chunk *c, const v3 *point, v3 *absorption) {
+INLINE filling filling_of(const surface *s) { return (filling){s->absorption, s->ior, s->dispersion}; }
+
+/* The solid's functions see the points as hits on one of its faces, which gives them its coordinates. */
+static void take_procedural_filling(chunk *c, const luar_solid *solid, const v3 *point, unsigned lanes,
+                                    filling *into) {
+    surface s = {
+        .at = {*point, v3_of(0, 1, 0), v3_of(0, 1, 0), wide(1), .primitive = wide_int(solid->primitive)},
+        .shading_normal = v3_of(0, 1, 0),
+        .active = vmask_of(lanes)};
+    s.absorption = into->absorption;
+    s.ior = into->ior;
+    s.dispersion = into->dispersion;
+    run_medium_programs(c, &s, c->world->tables.materials.items[solid->material].source);
+    take_filling(into, s.active, filling_of(&s));
+}
+
+/* The material of a surface `s` has had its functions run, and so comes from there. */
+static filling find_filling(chunk *c, const search *found, vmask lanes, const surface *s) {
+    filling f = {.ior = wide(1)};
+    for (vmask rest = lanes & ~vint_equal(found->best, LUAR_NONE); vany(rest);) {
+        int32_t rank = 0;
+        vmask alike = take_matching_lanes(&rest, found->best, &rank);
+        const luar_solid *solid = solid_ranked(c->world, rank);
+        const luar_material_record *material = &c->world->tables.materials.items[solid->material];
+        const float *values = material->values;
+        take_filling(&f, alike,
+                     (filling){v3_from(&values[LUAR_ABSORPTION]), wide(values[LUAR_IOR]),
+                               wide(values[LUAR_DISPERSION])});
+        if (!(material->flags & LUAR_FILLING_VARIES)) continue;
+        vmask own = s ? alike & vint_equal(s->material, solid->material) : no_lanes();
+        if (vany(own)) take_filling(&f, own, filling_of(s));
+        if (vany(alike & ~own))
+            take_procedural_filling(c, solid, &found->probe.point, vbits(alike & ~own), &f);
+    }
+    return f;
+}
+
+void medium_at(chunk *c, const v3 *point, medium *found) {
     search s = search_at(c, *point, wide_int(LUAR_NONE), no_lanes());
     search_node(&s, c->world->media.nodes, ALL_LANES);
-    *absorption = medium_of(c->world, s.best, ~no_lanes(), NULL).absorption;
+    found->absorption = find_filling(c, &s, ~no_lanes(), NULL).absorption;
 }
 
-void settle_glass(const chunk *c, surface *s) {
-    vmask glass = is_kind(s, LUAR_GLASS), solid = glass & ~vint_equal(s->solid, LUAR_NONE),
-          outside = vgreater(s->at.side, 0);
+void resolve_interface(chunk *c, surface *s) {
+    vmask glass = has_lobe(s, LUAR_LOBE_DIELECTRIC) & ~has_flag(s, LUAR_CONSTANT_FRESNEL);
+    vmask solid = glass & ~vint_equal(s->solid, LUAR_NONE), outside = vgreater(s->at.side, 0);
     s->thin = glass & ~solid;
-    /* NFF's surfaces enclose nothing, and are entered from the front. */
+    s->bounds_medium = solid;
+    /* The classic model's surfaces enclose nothing, and are entered from the front. */
     s->eta = vselect(outside | s->thin, s->ior, 1 / s->ior);
-    s->beyond = s->at.path_state.absorption;
     if (!vany(solid)) return;
     vint numbers = vint_select(solid, s->solid, s->solid[first_lane(solid)]);
     vint own = vint_gather(c->world->solid_ranks.items, numbers);
     search before = search_at(c, v3_along(s->at.position, s->at.normal, s->at.margin), own, ~outside);
     search behind = search_at(c, v3_along(s->at.position, s->at.normal, -s->at.margin), own, outside);
     search_sides(&before, &behind, numbers, s->at.margin, solid);
-    medium near = medium_of(c->world, before.best, solid, s),
-           far = medium_of(c->world, behind.best, solid, s);
-    vmask hidden = solid & vint_equal(before.best, behind.best);
-    s->opacity = vselect(hidden, 0, s->opacity);
+    filling near = find_filling(c, &before, solid, s), far = find_filling(c, &behind, solid, s);
+    s->opacity = vselect(solid & vint_equal(before.best, behind.best), 0, s->opacity);
     s->eta = vselect(solid, far.ior / near.ior, s->eta);
     s->dispersion = vselect(solid, far.dispersion / far.ior - near.dispersion / near.ior, s->dispersion);
-    s->beyond = v3_select(solid, far.absorption, s->beyond);
+    s->beyond.absorption = far.absorption;
 }

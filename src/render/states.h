@@ -1,0 +1,78 @@
+/* What each kind of ray carries with it. Each is made of nothing but vectors, so that it can be queued. */
+#ifndef LUAR_STATES_H
+#define LUAR_STATES_H
+#include "math/sampler.h"
+#include "shading/medium.h"
+
+/* The sampler's dimensions. Each vertex of a path has its own of each. */
+typedef enum dimension {
+    DIM_PIXEL,
+    DIM_LENS,
+    DIM_WAVELENGTH,
+    DIM_BSDF,
+    DIM_ROULETTE,
+    DIM_SKY,
+    DIM_LIGHT_BVH,
+    DIM_LIGHT,
+    DIM_LOBE,
+    DIMENSIONS_PER_VERTEX = 16
+} dimension;
+
+/* The history of a path or a photon. */
+typedef enum path_flag {
+    PATH_DEPTH = 0x1FF,        /* these bits count the bounces that are charged to the depth limit */
+    PATH_SCATTERED = 0x200,    /* it is no longer the ray that the camera or the light sent */
+    PATH_DIFFUSED = 0x400,     /* it has left a lobe that is not specular */
+    PATH_CAUSTIC = 0x800,      /* and a specular one since, so photons bring the light that it finds */
+    PATH_DISPERSED = 0x1000,   /* it carries one wavelength */
+    PATH_HIGHLIGHTED = 0x2000, /* its last surface has shown the lights as highlights, in Whitted's model */
+    PATH_VERTEX = 0x10000,     /* the bits from here up count every bounce */
+} path_flag;
+
+/* The width of the beam that a ray stands for, at its origin, and how fast that grows. Akenine-Moller and
+ * others, "Texture Level of Detail Strategies for Real-Time Ray Tracing" (2019). */
+typedef struct ray_cone {
+    vfloat width, spread;
+} ray_cone;
+
+typedef struct path_state {
+    v3 throughput;
+    medium medium;
+    vint slot; /* the sample that it adds to */
+    vint flags;
+    vfloat pdf;    /* with which its direction was sampled; 0 when no light sample could have gone that way */
+    vfloat length; /* passed since it last scattered, up to the ray's origin */
+    ray_cone cone;
+    sampler sampler;
+} path_state;
+
+typedef struct shadow_state {
+    v3 radiance; /* what its sample gains if nothing is in the way */
+    medium medium;
+    vint slot;
+} shadow_state;
+
+/* A shadow ray that is followed from surface to surface. */
+typedef struct crossing_state {
+    shadow_state shadow;
+    vint emitter;     /* that it must find, or LUAR_NONE to run its length */
+    vfloat remaining; /* of that length */
+} crossing_state;
+
+typedef struct photon_state {
+    v3 throughput;
+    medium medium;
+    vfloat flux; /* its power when its throughput is 1 */
+    vint flags;
+    vint caster; /* that it was aimed at */
+    sampler sampler;
+} photon_state;
+
+INLINE vint depth_of(vint flags) { return flags & PATH_DEPTH; }
+INLINE vint vertices_of(vint flags) { return (vint)((vuint)flags / PATH_VERTEX); }
+INLINE vint dimension_at(vint flags, dimension use) {
+    return vertices_of(flags) * DIMENSIONS_PER_VERTEX + (int)use;
+}
+INLINE vmask is_camera_ray(const path_state *path) { return ~vflagged(path->flags, PATH_SCATTERED); }
+INLINE vmask is_diffused(const path_state *path) { return vflagged(path->flags, PATH_DIFFUSED); }
+#endif

@@ -1,0 +1,21 @@
+/* A user's shading model. It is sampled as a Lambertian lobe is. Its value comes from a tape, which is run on
+ * a whole chunk at once, and so is left to run_shaders. */
+#include "shading/surface.h"
+
+static void init(surface *s, const bsdf_options *options, v3 *remaining) {
+    (void)options, (void)remaining;
+    lobe *l = &s->bsdf.lobes[LUAR_LOBE_CUSTOM];
+    l->albedo = s->color; /* the shader's answer to a light along the normal */
+    l->chance = wide(1);
+}
+
+static void eval(const surface *s, const v3 *wi, lobe_value *value) {
+    (void)s;
+    *value = (lobe_value){v3_all(0), vmax(wi->z, 0) * (1 / PI)};
+}
+
+static void sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
+    diffuse_ops.sample(s, uc, u, out);
+}
+
+const lobe_ops custom_ops = {.init = init, .eval = eval, .sample = sample};

@@ -1,0 +1,12 @@
+/* What lies on each side of a glass surface. Rays keep no stack of the media that they have entered; the
+ * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils no more.
+ */
+#ifndef LUAR_INTERFACE_H
+#define LUAR_INTERFACE_H
+#include "shading/surface.h"
+
+/* Sets eta, thin, beyond and bounds_medium. Glass that lies hidden in other glass gets an opacity of 0. */
+void resolve_interface(chunk *c, surface *s) KERNEL(resolve_interface);
+/* The medium that points are in. */
+void medium_at(chunk *c, const v3 *point, medium *found) KERNEL(medium_at);
+#endif
