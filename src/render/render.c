@@ -1,6 +1,7 @@
 /* Draws a picture in rounds, each of which adds samples to every pixel that needs them. So a render that is
  * stopped early has a whole picture to show. */
 #include "base/workers.h"
+#include "render/film/sampling.h"
 #include "render/photons/photon_map.h"
 #include "render/shared.h"
 #include "scene/rounding.h"
@@ -10,19 +11,9 @@
 
 KERNEL_BUILDS(kernels_function, kernels);
 
-enum { LARGEST_ROUND = 64, LATE = 128, MOST_DIRECT_IN_PATHS = 4 };
+enum { MOST_DIRECT_IN_PATHS = 4 };
 #define POLL_SECONDS 0.02
 #define GRACE_SECONDS 0.75 /* past the time limit, to finish the first round */
-
-/* How adaptive sampling goes in each mode. */
-static const struct sampling {
-    int least, most;
-    float noise;
-} samplings[] = {
-    [LUAR_MODE_FLAT] = {4, 16, 0.01F},
-    [LUAR_MODE_WHITTED] = {4, 64, 0.015F},
-    [LUAR_MODE_PATH] = {32, 512, 0.012F},
-};
 
 typedef struct session {
     luar_render_shared shared; /* first, so that poll() finds the rest */
@@ -30,7 +21,7 @@ typedef struct session {
     luar_worker *workers[LUAR_MAX_THREADS];
     void *sky_map;
     luar_photon_map photons;
-    struct sampling sampling;
+    luar_sampling sampling;
     int taken, round_size; /* samples in each open pixel */
     int first, count;      /* the samples of this pass, which is the whole round unless things move */
     /* Work is counted in samples. */
@@ -64,20 +55,11 @@ static luar_worker *worker_for(session *s, int number) {
     return s->workers[number];
 }
 
-static double forecast(session *s, luar_film_tile *film_tile, int taken) {
-    bool adapts = s->shared.film.adapts;
-    if (adapts && taken >= s->sampling.least)
-        return luar_film_tile_converge(film_tile, taken, s->sampling.most, s->sampling.noise);
-    /* Until there is noise to go by, guess at a few times the least. */
-    int expected = adapts ? 4 * s->sampling.least : s->sampling.most;
-    return (double)tile_area(film_tile->tile) * (expected - taken);
-}
-
 static void add_samples(session *s, luar_film_tile *film_tile, luar_worker *worker) {
     int taken = s->taken + s->round_size;
     s->done += s->kernels->draw_tile(worker, film_tile, s->first, s->count);
     if (s->first + s->count < taken || s->shared.subset.remainder < s->shared.subset.mask) return;
-    double to_come = taken < s->sampling.most ? ceil(forecast(s, film_tile, taken)) : 0;
+    double to_come = luar_sampling_review(&s->sampling, film_tile, taken);
     s->to_come += (long long)(to_come - film_tile->forecast);
     film_tile->forecast = to_come;
 }
@@ -146,15 +128,6 @@ static void renew_photons(session *s) {
     s->photon_seconds += (double)(clock() - started) / CLOCKS_PER_SEC;
 }
 
-/* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. Late
- * rounds have few pixels open, and are longer, to spend less on photons. */
-static int next_round_size(const session *s) {
-    int size = s->taken < 8 ? 4 : s->taken < 16 ? 8 : s->taken < LATE ? 16 : LARGEST_ROUND;
-
-    while (size > s->sampling.most - s->taken || s->taken % size != 0) size /= 2;
-    return size;
-}
-
 /* Seconds. After a pass as short as this, starting threads for the next would cost more than they saved. */
 static const double BRIEF_PASS = 3e-4;
 
@@ -192,27 +165,19 @@ static void draw_rounds(session *s) {
     const luar_film *film = &s->shared.film;
     int threads = s->shared.job->effort.threads;
     for (luar_film_tile *film_tile = film->tiles; film_tile < film->tiles + film->count; film_tile++)
-        s->to_come += (long long)(film_tile->forecast = forecast(s, film_tile, s->taken));
+        s->to_come +=
+            (long long)(film_tile->forecast = luar_sampling_review(&s->sampling, film_tile, s->taken));
     while (s->to_come > 0 && !s->shared.stopped) {
-        s->round_size = next_round_size(s);
+        s->round_size = luar_sampling_round_size(&s->sampling, s->taken);
         draw_round(s);
         s->taken += s->round_size;
     }
     if (s->shared.stopped) luar_run_jobs(draw, s, film->count, threads); /* to develop what is left */
 }
 
-/* 0 where sampling adapts. */
-static int samples_of(const luar_render_job *job) {
-    return job->pass == LUAR_PASS_DEPTH || job->pass == LUAR_PASS_OBJECT ? 1 : job->samples;
-}
-
 static void choose_sampling(session *s) {
-    const luar_render_job *job = s->shared.job;
-    int samples = samples_of(job);
-    s->taken = samples > 0 ? job->first_sample : 0;
-    s->sampling = samples > 0 ? (struct sampling){s->taken + samples, s->taken + samples, 0}
-                              : samplings[s->shared.mode];
-    if (samples == 0 && job->noise > 0) s->sampling.noise = (float)job->noise;
+    s->sampling = luar_sampling_of(s->shared.job);
+    s->taken = s->sampling.first;
     s->shared.is_soft = s->sampling.most != 1 || s->shared.mode == LUAR_MODE_PATH;
 }
 
@@ -220,21 +185,6 @@ static bool has_catcher(const luar_world *world) {
     for (size_t i = 0; i < world->tables.materials.count; i++)
         if (world->tables.materials.items[i].flags & LUAR_CATCHES) return true;
     return false;
-}
-
-/* Tiles are as small as will still fill a wave in most rounds, which spreads work evenly over threads and
- * shards. A pass of a blurred picture takes few samples, however many there are in all. */
-static int tile_side_for(const luar_render_job *job) {
-    int samples = samples_of(job);
-    if ((samples > 0 && samples < 4) || job->instants > 0) return LUAR_LARGEST_TILE;
-    bool is_path = job->pass == LUAR_PASS_PICTURE && job->mode == LUAR_MODE_PATH;
-    bool is_long = samples > 0 ? samples >= LARGEST_ROUND : is_path;
-    return is_long ? LUAR_LARGEST_TILE / 4 : LUAR_LARGEST_TILE / 2;
-}
-
-luar_tiling luar_render_tiling(const luar_render_job *job) {
-    return (luar_tiling){job->width, job->height, tile_side_for(job), job->shard,
-                         job->shards > 0 ? job->shards : 1};
 }
 
 static bool load_film(session *s, float *rgba) {
