@@ -1,0 +1,21 @@
+/* The photon pass that comes before each pass over the picture. */
+#ifndef LUAR_PHOTON_PASS_H
+#define LUAR_PHOTON_PASS_H
+#include "render/photons/photon_map.h"
+#include "render/shared.h"
+
+/* How to run kernels on the threads of a render. */
+typedef struct luar_worker_pool {
+    const luar_kernels *kernels;
+    luar_worker *(*worker_for)(void *context, int thread); /* NULL when memory runs out */
+    void (*poll)(void *context);
+    void *context;
+} luar_worker_pool;
+
+/* Sets shared->photons to the map if the world, as it is posed now, can have caustics, and to NULL if not.
+ * The emitters have been built. *map begins as all zeros. False when memory runs out. */
+bool luar_photons_prepare(luar_photon_map *map, luar_render_shared *shared);
+/* Replaces the map's photons with those for a pass. False when memory runs out. */
+bool luar_photons_trace(luar_photon_map *map, luar_render_shared *shared, const luar_worker_pool *pool,
+                        luar_photon_round round);
+#endif
