@@ -1,61 +1,61 @@
 --- Builds assets/levels/garden.lvl by working the editor with keys and clicks alone.
 --- Usage, from the top of the checkout: build/luar run scripts/garden.lua OUT.lvl
-local Hand = require "spec.support.hand"
+local EditorDriver = require "spec.support.editor_driver"
 
 local SLATE, STONE, PLASTER, TIMBER = "#565c6c", "#9a968c", "#b8b0a0", "#4a3022"
 local VERMILION, ROOF, MOSS, BLOSSOM = "#c8402a", "#343a4a", "#3c5a38", "#f0a8c0"
 local WORKSHOP = { -14, 0, -6 } -- bare ground outside the walls, where loose pieces are made
 
-local hand <close> = Hand.open{ path = assert(arg[1], "name the level to write") }
+local user <close> = EditorDriver.open{ path = assert(arg[1], "name the level to write") }
 
 local function use(tool, material, color, ...)
-  hand:push(tool, material):set("Colour", color, ...)
+  user:push(tool, material):set("Colour", color, ...)
 end
 
 local function move_selection(x, y, z)
-  hand:set("X", x, "Y", y, "Z", z)
+  user:set("X", x, "Y", y, "Z", z)
 end
 
 --- Stamps a post, selects it, and types in where it belongs and how large it is.
 local function piece(material, color, position, size, shape)
   use("Box", material, color, "Height", 1, "Thickness", 1)
-  hand:click(WORKSHOP, WORKSHOP):push("Select"):click{ WORKSHOP[1], 1, WORKSHOP[3] }
-  if shape then hand:push("box"):choose(shape):set("Size", size) end
-  if not shape then hand:set("Size X", size[1], "Size Y", size[2], "Size Z", size[3]) end
+  user:click(WORKSHOP, WORKSHOP):push("Select"):click{ WORKSHOP[1], 1, WORKSHOP[3] }
+  if shape then user:push("box"):choose(shape):set("Size", size) end
+  if not shape then user:set("Size X", size[1], "Size Y", size[2], "Size Z", size[3]) end
   move_selection(table.unpack(position))
 end
 
 local function lamp(color, power, ...)
-  hand:push("Light"):set("Power", power):click(WORKSHOP)
-  hand:push("Select"):click{ WORKSHOP[1], 2, WORKSHOP[3] }:set("Colour", color)
+  user:push("Light"):set("Power", power):click(WORKSHOP)
+  user:push("Select"):click{ WORKSHOP[1], 2, WORKSHOP[3] }:set("Colour", color)
   move_selection(...)
 end
 
 local function ground_and_pool()
   use("Paint", "tile", SLATE)
-  hand:click{ 0, 0, 0 }:point{ 0, 0, -11 }:press("p")
+  user:click{ 0, 0, 0 }:point{ 0, 0, -11 }:press("p")
   use("Pit", "tile", "#4c8088", "Depth", 0.75)
-  hand:click({ -4, 0, -2 }, { 4, 0, 4 }):push("Water"):click({ -4, 0, -2 }, { 4, 0, 4 })
-  hand:push("Select"):click{ 0, -0.15, 1 }:set("Heat", 1)
+  user:click({ -4, 0, -2 }, { 4, 0, 4 }):push("Water"):click({ -4, 0, -2 }, { 4, 0, 4 })
+  user:push("Select"):click{ 0, -0.15, 1 }:set("Heat", 1)
   use("Box", "wall", MOSS, "Height", 0.15)
-  hand:click({ 6, 0, -4 }, { 10, 0, 5 }, { -6, 0, -4 }, { -10, 0, 5 })
+  user:click({ 6, 0, -4 }, { 10, 0, 5 }, { -6, 0, -4 }, { -10, 0, 5 })
 end
 
 local function teahouse()
   use("Box", "wall", STONE, "Height", 1)
-  hand:click({ -8, 0, 7.5 }, { 8, 0, 14.5 })
+  user:click({ -8, 0, 7.5 }, { 8, 0, 14.5 })
   use("Stairs", "wall", STONE, "Width", 4, "Height", 1)
-  hand:click({ 0, 0, 5.5 }, { 0, 1, 7.5 })
+  user:click({ 0, 0, 5.5 }, { 0, 1, 7.5 })
   use("Wall", "mirror", "#c8d0dc", "Height", 3, "Thickness", 0.1)
-  hand:click({ 6, 1, 14 }, { -6, 1, 14 })
+  user:click({ 6, 1, 14 }, { -6, 1, 14 })
   use("Wall", "shoji", "#f8e4b8")
-  hand:push("Chain")
+  user:push("Chain")
   for side = -1, 1, 2 do
-    hand:click({ 6 * side, 1, 14 }, { 6 * side, 1, 10 }, { 2 * side, 1, 10 }):press("escape")
+    user:click({ 6 * side, 1, 14 }, { 6 * side, 1, 10 }, { 2 * side, 1, 10 }):press("escape")
   end
-  hand:push("Chain")
+  user:push("Chain")
   use("Wall", "glass", "#9fd4e0", "Height", 0.9, "Thickness", 0.05)
-  hand:click({ 2.5, 1, 8 }, { 7.5, 1, 8 }, { -2.5, 1, 8 }, { -7.5, 1, 8 })
+  user:click({ 2.5, 1, 8 }, { 7.5, 1, 8 }, { -2.5, 1, 8 }, { -7.5, 1, 8 })
   for x = -6, 6, 4 do piece("wall", VERMILION, { x, 2.5, 9.9 }, { 0.35, 3, 0.35 }) end
   piece("wall", VERMILION, { 0, 4.1, 12 }, { 12.6, 0.3, 4.8 })
   for tier = 0, 3 do
@@ -67,7 +67,7 @@ end
 
 local function gate()
   use("Tunnel", "wall", VERMILION, "Width", 4.5, "Height", 3.3, "Thickness", 0.35)
-  hand:click({ 0, 0, -5.5 }, { 0, 0, -5 })
+  user:click({ 0, 0, -5.5 }, { 0, 0, -5 })
   piece("wall", VERMILION, { 0, 3.95, -5.25 }, { 6.6, 0.3, 0.5 })
   piece("wall", ROOF, { 0, 4.18, -5.25 }, { 7.2, 0.16, 0.7 })
   piece("wall", VERMILION, { 0, 3.72, -5.25 }, { 0.4, 0.2, 0.3 })
@@ -90,21 +90,21 @@ end
 
 local function outer_wall()
   use("Wall", "wall", PLASTER, "Height", 2.2, "Thickness", 0.4)
-  hand:push("Chain"):click({ -11, 0, -12 }, { -11, 0, 16 }, { 11, 0, 16 }, { 11, 0, -12 }, { -11, 0, -12 })
-  hand:press("escape")
+  user:push("Chain"):click({ -11, 0, -12 }, { -11, 0, 16 }, { 11, 0, 16 }, { 11, 0, -12 }, { -11, 0, -12 })
+  user:press("escape")
 end
 
 local function night()
-  hand:push("Erase", "Sky and fog")
-  hand:set("Ambient", "#30364e", "Horizon", "#3a3a6c", "Moon X", -0.3, "Moon Y", 0.25, "Moon size", 5)
+  user:push("Erase", "Sky and fog")
+  user:set("Ambient", "#30364e", "Horizon", "#3a3a6c", "Moon X", -0.3, "Moon Y", 0.25, "Moon size", 5)
 end
 
-hand:fly(4, 30, -8, 75)
+user:fly(4, 30, -8, 75)
 ground_and_pool()
 teahouse()
 gate()
 lanterns_and_trees()
 outer_wall()
 night()
-hand:press("ctrl+s")
-assert(not hand.app.bench.document:is_modified(), "the level was not saved: is there a file of that name?")
+user:press("ctrl+s")
+assert(not user.app.model.document:is_modified(), "the level was not saved: is there a file of that name?")

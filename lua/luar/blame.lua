@@ -16,7 +16,7 @@ local function blame(problem)
   local message, line = describe(problem), core.users_line()
   local without_ours, ours = message:gsub("^%[luar%]/[^:]*:%d+: ", "")
   if ours > 0 and line ~= "" then message = without_ours end
-  if message:find("a nil value (", 1, true) then message = message .. require("luar.advice")(message) end
+  if message:find("a nil value (", 1, true) then message = message .. require("luar.suggestions")(message) end
   return message:find("^[^\n]-:%d+: ") and message or line .. message
 end
 

@@ -16,8 +16,8 @@ local EXPECTED = "x y z, width height depth and, if there is colour, red green b
 
 local boxels = {}
 
---- Numbers may be parted by blanks, commas or semicolons. Where commas are not needed for that, they are the
---- decimal mark.
+--- Numbers may be separated by spaces, commas or semicolons. Where commas are not needed for that, they are
+--- the decimal mark.
 local function split(line)
   line = line:sub(1, (line:find("[#`]") or line:find("//") or 0) - 1):gsub('"', " ")
   local parts_by_commas = not (line:find(";") or line:find("%d%s+[%d.+-]")) or line:find(",%s")
@@ -31,14 +31,14 @@ local function number_in(word)
   return reading.number((word:gsub(",", ".")))
 end
 
---- A line of words, and no slip in a line of numbers.
+--- Whether a line is a title, and not a line of numbers with a typo.
 local function is_title(words)
   local numbers = 0
   for _, word in ipairs(words) do numbers = numbers + (number_in(word) and 1 or 0) end
   return numbers < 5 and not number_in(words[1])
 end
 
---- Gives why a box cannot be drawn, or nil.
+--- Returns why a box cannot be drawn, or nil.
 local function fault_of(box)
   local width, height, depth = table.unpack(box.size)
   if math.min(width, height, depth) < 0 then return "a box's size cannot be negative" end
@@ -66,7 +66,7 @@ local function box_of(words, first)
   return not fault and box or nil, fault
 end
 
---- Gives the boxes, or nil and "name:line: cause".
+--- Returns the boxes, or nil and "name:line: cause".
 ---@param text string
 ---@param name? string for messages
 ---@return luar.Boxel[]?, string?

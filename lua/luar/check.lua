@@ -5,7 +5,7 @@ require "luar.vec3" -- which tells the core how to make the vectors that readers
 
 core.set_library_source((debug.getinfo(1, "S").source:gsub("check%.lua$", "")))
 
---- Gives a value in its standard form, or else nil and what it should have been.
+--- Returns a value in its standard form, or else nil and what it should have been.
 ---@alias luar.Reader fun(value: any): any, string?
 
 local check = {
@@ -172,8 +172,8 @@ local function pairs_of_guarded(object)
   return next, debug.getmetatable(object).__index
 end
 
---- An instance of a class, with these fields. It keeps them at arm's length, so that even one which is set
---- already is assigned by way of the class's `__newindex`.
+--- An instance of a class, with these fields. It is a proxy, so that every assignment goes through the
+--- class's `__newindex`, even to a field that is set.
 ---@generic T
 ---@param fields T
 ---@param class table

@@ -1,4 +1,4 @@
---- Gives a value that calls the function when it is closed: `local _ <close> = finally(tidy_up)`.
+--- Returns a value that calls the function when it is closed: `local _ <close> = finally(tidy_up)`.
 ---@param action function
 ---@return table
 return function(action)

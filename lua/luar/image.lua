@@ -15,7 +15,7 @@ local SCHEMA = { linear = check.boolean, wrap = WRAP, wrap_v = WRAP }
 
 local image = {}
 
---- From the bytes of an image file. Gives nil and the reason when they are not one.
+--- From the bytes of an image file. Returns nil and the reason when they are not one.
 ---@param bytes string
 ---@param options? luar.ImageOptions
 ---@return luar.Image?, string?
@@ -25,7 +25,7 @@ function image.decode(bytes, options)
   return core.decode_image(bytes, fields.linear, fields.wrap, fields.wrap_v or fields.wrap)
 end
 
---- Gives nil and the reason when the file cannot be read.
+--- Returns nil and the reason when the file cannot be read.
 ---@param path string
 ---@param options? luar.ImageOptions
 ---@return luar.Image?, string?

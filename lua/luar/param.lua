@@ -16,7 +16,7 @@ local vec3 = require "luar.vec3"
 ---@field value? any
 
 --- What one run of a scene was given, and what it declared.
----@class luar.ParamSheet
+---@class luar.ParamSet
 ---@field typed table<string, string> from the command line
 ---@field typed_by? string what messages call that, if not --set
 ---@field chosen table<string, any> from the panel; one that no longer suits its parameter is passed over
@@ -25,8 +25,8 @@ local vec3 = require "luar.vec3"
 
 local param = {}
 
----@type luar.ParamSheet?
-local sheet
+---@type luar.ParamSet?
+local param_set
 
 local function is_range(range)
   return type(range) == "table" and #range == 2 and check.number(range[1]) and check.number(range[2])
@@ -82,20 +82,20 @@ local function kind_of(declared)
 end
 
 local function given_value(declared, read)
-  if not sheet then return nil end
-  local chosen, text = sheet.chosen[declared.name], sheet.typed[declared.name]
+  if not param_set then return nil end
+  local chosen, text = param_set.chosen[declared.name], param_set.typed[declared.name]
   if chosen ~= nil and read(chosen) ~= nil then return (read(chosen)) end
   if not text then return nil end
   local value, expected = read(KINDS[declared.kind].parse(text))
-  sheet.refused = value == nil
+  param_set.refused = value == nil
   if value == nil then
-    check.raise("%s %s must be %s, got '%s'", sheet.typed_by or "--set", declared.name, expected, text)
+    check.raise("%s %s must be %s, got '%s'", param_set.typed_by or "--set", declared.name, expected, text)
   end
   return value
 end
 
 local function find(name)
-  for _, declared in ipairs(sheet and sheet.declared or {}) do
+  for _, declared in ipairs(param_set and param_set.declared or {}) do
     if declared.name == name then return declared end
   end
 end
@@ -120,19 +120,19 @@ function param.declare(fields, default, range)
   end
   declared.value = given_value(declared, read)
   if declared.value == nil then declared.value = declared.default end
-  if sheet and not earlier then table.insert(sheet.declared, declared) end
+  if param_set and not earlier then table.insert(param_set.declared, declared) end
   return declared.kind == "color" and vec3(declared.value) or declared.value
 end
 
---- Calls `load`, whose parameters get what the sheet gives and are listed in it.
+--- Calls `load`, whose parameters get their values from the set, and are listed in it.
 ---@generic T
----@param filled luar.ParamSheet
+---@param filled luar.ParamSet
 ---@param load fun(...): T
 ---@return T
 function param.apply(filled, load, ...)
-  local outer = sheet
-  sheet = filled
-  local _ <close> = finally(function() sheet = outer end)
+  local outer = param_set
+  param_set = filled
+  local _ <close> = finally(function() param_set = outer end)
   local result = load(...)
   local names, by = {}, filled.typed_by or "--set"
   for i, declared in ipairs(filled.declared) do names[i] = declared.name end

@@ -148,14 +148,14 @@ local function constructor(name, defaults, texture)
 end
 
 --- p * frequency + shift, as noise takes it. Called from plain Lua, this is much quicker than the operators.
-local function spread(p, frequency, shift)
+local function scale_and_shift(p, frequency, shift)
   return { x = p.x * frequency + shift, y = p.y * frequency + shift, z = p.z * frequency + shift }
 end
 
-local NUDGE = 2 ^ -10 -- a face that lies between two layers of cubes is then wholly in one
+local CELL_OFFSET = 2 ^ -10 -- a face that lies between two layers of cubes is then wholly in one
 
 local function checker(p, paint)
-  local parity = (floor(p.x + NUDGE) + floor(p.y + NUDGE) + floor(p.z + NUDGE)) * 0.5 % 1
+  local parity = (floor(p.x + CELL_OFFSET) + floor(p.y + CELL_OFFSET) + floor(p.z + CELL_OFFSET)) * 0.5 % 1
   if parity == 0 then return paint("even") end
   return paint("odd")
 end
@@ -176,11 +176,11 @@ end
 local function marble(p, paint)
   local x, y, z = p.x, p.y, p.z
   local q = { x = 0.62 * x + 0.66 * y + 0.42 * z, y = 0.24 * y - 0.26 * x, z = 0.32 * z - 0.1 * x - 0.11 * y }
-  local rough = noise.fbm(spread(p, 2.3, 4.7), 5, 2.1, 0.56)
-  local main = noise.perlin(spread(q, 1.3, 0.37)) + 0.24 * rough
+  local rough = noise.fbm(scale_and_shift(p, 2.3, 4.7), 5, 2.1, 0.56)
+  local main = noise.perlin(scale_and_shift(q, 1.3, 0.37)) + 0.24 * rough
   local fine = noise.perlin(q.x * 3.1 + x * 0.6 + 7.3, q.y * 3.1 + y * 0.6 + 7.3, q.z * 3.1 + z * 0.6 + 7.3)
     + 0.38 * rough
-  local strength = smoothstep(-0.45, 0.45, noise.perlin(spread(p, 0.9, 13.1)))
+  local strength = smoothstep(-0.45, 0.45, noise.perlin(scale_and_shift(p, 0.9, 13.1)))
   local veins = vein(main, 0.004 + 0.02 * strength) * (0.35 + 0.55 * strength)
     + vein(fine, 0.012) * (0.4 - 0.28 * strength)
   local stain = 0.3 * vein(main - 0.03, 0.13) * strength + 0.16 * smoothstep(-0.2, 0.9, rough)
@@ -192,25 +192,27 @@ end
 local function wood(p, paint)
   local along = vec3(p.x, p.y, p.z * 0.12)
   local x, y = p.x - 0.23, p.y + 0.83 + 0.07 * p.z
-  local radius = sqrt(x * x + y * y) + 0.16 * noise.fbm(spread(along, 1.4, 3.3), 3, 2.6, 0.3)
+  local radius = sqrt(x * x + y * y) + 0.16 * noise.fbm(scale_and_shift(along, 1.4, 3.3), 3, 2.6, 0.3)
   local years = radius * 13 + 1.6 * noise.perlin(radius * 3.1, 0.4, 0.7)
   local fibres = noise.fbm({ x = p.x * 55 + 0.5, y = p.y * 55 + 0.5, z = p.z * 1.7 + 0.5 }, 2, 2.7, 0.8)
   local age = years + 0.09 * fibres
   local season = age % 1
   local late = season ^ 3 * smoothstep(1, 0.88, season) * (0.55 + 0.75 * noise.hash(age))
   local pores = smoothstep(0.3, 0.75, fibres)
-  local shade = 0.2 + 0.75 * late + 0.25 * pores + 0.16 * fibres + 0.4 * noise.perlin(spread(along, 2.9, 9.1))
+  local shade = 0.2 + 0.75 * late + 0.25 * pores + 0.16 * fibres
+    + 0.4 * noise.perlin(scale_and_shift(along, 2.9, 9.1))
   return mix(paint("light"), paint("dark"), clamp(shade))
 end
 
 --- Ragged crystals of feldspar and quartz, with smaller dark flakes that gather in drifts.
 local function granite(p, paint)
-  local grain = noise.fbm(spread(p, 41, 0.3), 2)
-  local warp = vec3(grain, noise.perlin(spread(p, 47, 5.2)), noise.perlin(spread(p, 43, 9.7)))
+  local grain = noise.fbm(scale_and_shift(p, 41, 0.3), 2)
+  local warp = vec3(grain, noise.perlin(scale_and_shift(p, 47, 5.2)),
+    noise.perlin(scale_and_shift(p, 43, 9.7)))
   local warped = p * 17 + warp * 0.5
   local _, _, crystal = noise.cells(warped)
-  local _, _, flake = noise.cells(spread(warped, 2.1, 3.5))
-  local drift = 0.3 * noise.perlin(spread(p, 9, 1.7))
+  local _, _, flake = noise.cells(scale_and_shift(warped, 2.1, 3.5))
+  local drift = 0.3 * noise.perlin(scale_and_shift(p, 9, 1.7))
   if flake + drift < 0.17 then return paint("fleck") * (0.6 + 5 * abs(flake)) end
   local mineral = crystal < 0.56 and paint("color") or paint("quartz")
   return mineral * (0.55 + 0.45 * (crystal * 37 % 1)) * (0.9 + 0.25 * grain)

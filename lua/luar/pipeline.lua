@@ -31,7 +31,7 @@ local function need(results, name, read)
   return check.value("luar.pipeline", name, read, results[name])
 end
 
---- Gives `aspect_ratio`: `width` and `height` in lowest terms.
+--- Returns `aspect_ratio`: `width` and `height` in lowest terms.
 ---@type luar.Stage
 function pipeline.aspect_ratio(results)
   local width, height = need(results, "width", SIDE), need(results, "height", SIDE)
@@ -40,7 +40,7 @@ function pipeline.aspect_ratio(results)
   return { aspect_ratio = { width // divisor, height // divisor } }
 end
 
---- Gives `scene`: a blue ball.
+--- Returns `scene`: a blue ball.
 ---@type luar.Stage
 function pipeline.scene()
   local ball = scene.new{ sky = BACKGROUND }
@@ -48,7 +48,7 @@ function pipeline.scene()
   return { scene = ball }
 end
 
---- Gives `camera`: an eye, and a viewport whose half sides are the aspect ratio's two numbers.
+--- Returns `camera`: an eye, and a viewport whose half sides are the aspect ratio's two numbers.
 ---@type luar.Stage
 function pipeline.camera(results)
   local x, y = table.unpack(need(results, "aspect_ratio", check.table))
@@ -57,13 +57,13 @@ function pipeline.camera(results)
   return { camera = camera.new(corners) }
 end
 
---- Gives `image_geometry`.
+--- Returns `image_geometry`.
 ---@type luar.Stage
 function pipeline.image_geometry(results)
   return { image_geometry = { width = need(results, "width", SIDE), height = need(results, "height", SIDE) } }
 end
 
---- Gives `rays`, from the eye through the centre of each pixel, and the `viewport` that they cross.
+--- Returns `rays`, from the eye through the centre of each pixel, and the `viewport` that they cross.
 ---@type luar.Stage
 function pipeline.primary_rays(results)
   local geometry, seen_by = need(results, "image_geometry", check.table), need(results, "camera", camera.read)
@@ -76,7 +76,7 @@ function pipeline.primary_rays(results)
   return { rays = rays, viewport = view }
 end
 
---- Gives `hits`: the first surface along each ray.
+--- Returns `hits`: the first surface along each ray.
 ---@type luar.Stage
 function pipeline.trace(results)
   local traced, rays = need(results, "scene", scene.read), need(results, "rays", BUFFER)
@@ -88,7 +88,7 @@ function pipeline.trace(results)
   return { hits = core.cast.trace(world, rays, traced.time, node_at, results) }
 end
 
---- Gives `bitmap`: each hit's colour, and `background` elsewhere.
+--- Returns `bitmap`: each hit's colour, and `background` elsewhere.
 ---@type luar.Stage
 function pipeline.bitmap(results)
   return {

@@ -60,7 +60,7 @@ end
 local function measure(path, screen)
   local start = luar.clock()
   local app = editor{ path = path, journals = path .. ".journals" }
-  app.budget, app.bench.settings.grid = screen.cells and 1 / 60 or 1 / 30, true
+  app.budget, app.model.settings.grid = screen.cells and 1 / 60 or 1 / 30, true
   local driver <close> = app:headless{ size = screen.size, cells = screen.cells, real_time = true }
   print(("%d blocks, %s: opened in %.2f s"):format(BLOCKS, screen.name, luar.clock() - start))
   for _, task in ipairs(tasks(table.unpack(screen.size))) do
@@ -77,7 +77,7 @@ local function measure(path, screen)
       1000 * harness.quantile(times, 0.5), 1000 * harness.quantile(times, 0.95),
       driver.loop.picture.rays, 100 * driver.loop.picture.scale))
   end
-  print(("  saved in %.2f s"):format(harness.seconds(function() app.bench.document:save(path) end)))
+  print(("  saved in %.2f s"):format(harness.seconds(function() app.model.document:save(path) end)))
 end
 
 local path = os.tmpname()

@@ -36,7 +36,7 @@ describe("luar.camera", function()
     assert.are.same({ 20, 29, 20, 29 }, extent(upside_down, square, 60, 40))
   end)
 
-  it("gives a plan when the view runs along up", function()
+  it("gives a top view when the view runs along up", function()
     local tile = luar.quad{ u = { 1, 0, 0 }, v = { 0, 0, -1 } }
     assert.are.same({ 30, 39, 10, 19 }, extent({ eye = { 0, 2, 0 }, fov = 90 }, tile, 60, 40))
     assert.are.same({ 30, 39, 20, 29 }, extent({ eye = { 0, -2, 0 }, fov = 90 }, tile, 60, 40))

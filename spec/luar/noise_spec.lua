@@ -50,7 +50,7 @@ describe("luar.noise", function()
     end
   end)
 
-  it("has a hash that is one even draw for each cell", function()
+  it("has a hash that is one uniform sample for each cell", function()
     local mean, deviation = mean_and_deviation(noise.hash, points)
     assert.is_near(0.5, mean, 0.012) -- four standard errors
     assert.is_near(math.sqrt(1 / 12), deviation, 0.006)

@@ -189,7 +189,7 @@ describe("a progress function", function()
     return scene:render{ size = { 256, 256 }, samples = 1, mode = "flat", threads = 1, progress = progress }
   end
 
-  it("hears shares that rise to one", function()
+  it("is given fractions that rise to one", function()
     local last = 0
     render(function(done)
       assert.is_true(done >= last)

@@ -1,9 +1,9 @@
 local assert = require "luassert"
-local ears = require "spec.support.ears"
+local audio_capture = require "spec.support.audio_capture"
 local luar = require "luar"
 local shell = require "spec.support.shell"
 
-local APP = ears.LISTEN .. [[
+local APP = audio_capture.LISTEN .. [[
 local luar = require "luar"
 local driver <close> = luar.app():headless()
 local app = driver.app
@@ -22,8 +22,8 @@ describe("an app's sound", function()
   end
 
   local function record(code)
-    run(ears.ENVIRONMENT, code .. " listen(0.3)")
-    return ears.channels(folder:read("out.raw"))
+    run(audio_capture.ENVIRONMENT, code .. " listen(0.3)")
+    return audio_capture.channels(folder:read("out.raw"))
   end
 
   it("is a wave, at its volume, side and speed", function()
@@ -31,21 +31,21 @@ describe("an app's sound", function()
       local tone = luar.sound{ length = 0.2, wave = function(t) return math.sin(1000 * math.pi * t) end }
       app:play_sound(tone, { volume = 0.25, pan = 1, speed = 2 })
     ]]
-    assert.is_near(100, ears.cycles(right), 2) -- of 500 Hz, less one that fades at each end
+    assert.is_near(100, audio_capture.cycles(right), 2) -- of 500 Hz, less one that fades at each end
     assert.is_near(0.1, #right / 48000, 0.005)
-    assert.is_near(0.25, ears.peak(right), 0.005)
-    assert.are.equal(0, ears.peak(left))
+    assert.is_near(0.25, audio_capture.peak(right), 0.005)
+    assert.are.equal(0, audio_capture.peak(left))
   end)
 
   it("is a WAV file, which loops until it is stopped", function()
-    folder:write("tone.wav", ears.wav(500, 0.02, 8000))
+    folder:write("tone.wav", audio_capture.wav(500, 0.02, 8000))
     local left = record[[
       local tone = luar.sound("tone.wav")
       app:play_sound(tone, { loop = true })
       listen(0.1)
       app:stop_sound(tone)
     ]]
-    assert.is_true(ears.cycles(left) > 50)
+    assert.is_true(audio_capture.cycles(left) > 50)
     assert.are.equal(("\0"):rep(64), folder:read("out.raw"):sub(-64))
   end)
 

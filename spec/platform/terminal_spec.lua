@@ -1,6 +1,6 @@
 local Tmux = require "spec.support.tmux"
 local assert = require "luassert"
-local live = require "spec.support.live"
+local live = require "spec.support.app_helpers"
 local shell = require "spec.support.shell"
 
 local RED, GREEN, BLUE = "48;2;255;0;0m", "48;2;0;255;0m", "48;2;0;0;255m"

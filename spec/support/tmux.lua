@@ -1,5 +1,5 @@
 --- A real terminal: a shell in a tmux server of its own, in a scratch folder.
-local live = require "spec.support.live"
+local live = require "spec.support.app_helpers"
 local shell = require "spec.support.shell"
 
 local Tmux = {}

@@ -1,4 +1,4 @@
---- Chooses the rays for each pixel, and then the resolution, so that frames take no longer than they may.
+--- Adapts the samples per pixel, and then the resolution, to keep frames within their time budget.
 
 --- Levels from 0 up add a ray each, and those below it shrink the picture.
 ---@class luar.Budget
@@ -9,7 +9,7 @@
 local Budget = {}
 Budget.__index = Budget
 
-local MOST_RAYS, SHRINK, SHRINKS = 4, 0.88, 12
+local MAX_RAYS, SHRINK, SHRINKS = 4, 0.88, 12
 local HEADROOM = 0.9 -- of the budget, which a level must be expected to fit in
 local PATIENCE = 3 -- frames with time to spare, before a rise
 
@@ -39,13 +39,13 @@ end
 ---@param tracing number seconds of the last frame
 ---@param rest number its other seconds, which no level changes
 ---@param allowed number
-function Budget:account(tracing, rest, allowed)
+function Budget:record_frame(tracing, rest, allowed)
   local from, room = self.level, math.max(allowed - rest, allowed / 2)
   local function fits(level) return tracing * cost(level) / cost(from) <= HEADROOM * room end
   self.missed = tracing + rest > allowed
-  self.spare_frames = from < MOST_RAYS - 1 and fits(from + 1) and self.spare_frames + 1 or 0
+  self.spare_frames = from < MAX_RAYS - 1 and fits(from + 1) and self.spare_frames + 1 or 0
   if tracing > room then
-    -- Rays go a step at a time, and then the resolution as far as it must.
+    -- Samples drop one level at a time. The resolution then drops as far as needed.
     self.level = math.max(from - 1, self.lowest)
     while self.level < 0 and self.level > self.lowest and not fits(self.level) do
       self.level = self.level - 1

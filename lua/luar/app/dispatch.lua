@@ -5,7 +5,7 @@ local CALLBACKS = {
 }
 
 local function ask_to_quit(loop)
-  if not loop:tell("quitting") then loop.ended = true end
+  if not loop:run_callback("quitting") then loop.ended = true end
 end
 
 local function toggle_help(loop)
@@ -30,7 +30,7 @@ local USUAL_KEYS = {
 
 local function press_key(loop, event)
   local closes_help = event.key == "escape" and loop.chrome.shows_help
-  if not closes_help and loop:tell("keypressed", event) or event.repeated then return end
+  if not closes_help and loop:run_callback("keypressed", event) or event.repeated then return end
   local usual = closes_help and toggle_help or USUAL_KEYS[(event.ctrl and "ctrl+" or "") .. event.key]
   if not usual or loop.app.textinput and #event.key == 1 and not event.ctrl then return end
   usual(loop)
@@ -40,7 +40,7 @@ end
 local function deliver(loop, event, taken)
   if not loop.input:follow(event, taken) then return end
   if event.type == "keydown" then return press_key(loop, event) end
-  loop:tell(CALLBACKS[event.type], event)
+  loop:run_callback(CALLBACKS[event.type], event)
 end
 
 ---@param loop luar.Loop

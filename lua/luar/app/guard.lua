@@ -5,11 +5,11 @@ local core = require "luar.core"
 ---@class luar.Guard
 ---@field package inspector fun(): string?
 ---@field package began? number
----@field package verdict? string
+---@field package stop_message? string
 local Guard = {}
 Guard.__index = Guard
 
-local PATIENCE_SECONDS = 0.4
+local SLOW_SECONDS = 0.4
 
 --- `should_stop` is asked now and then once a callback has run for long.
 ---@param should_stop fun(line: string, seconds: number): boolean
@@ -18,11 +18,11 @@ function Guard.new(should_stop)
   local self = setmetatable({}, Guard)
   function self.inspector()
     local seconds = self.began and core.clock() - self.began or 0
-    local line = not self.verdict and seconds > PATIENCE_SECONDS and core.users_line() or ""
+    local line = not self.stop_message and seconds > SLOW_SECONDS and core.users_line() or ""
     if line ~= "" and should_stop(line:sub(1, -3), seconds) then
-      self.verdict = ("stopped after running for %.1f s"):format(seconds)
+      self.stop_message = ("stopped after running for %.1f s"):format(seconds)
     end
-    return self.verdict
+    return self.stop_message
   end
   core.watchdog(self.inspector)
   return self
@@ -37,8 +37,8 @@ function Guard:call(may_hang, callback, ...)
   self.began = may_hang and core.clock() or nil
   local finished, result = xpcall(callback, blame, ...)
   self.began = nil
-  if self.verdict then
-    self.verdict = nil
+  if self.stop_message then
+    self.stop_message = nil
     core.watchdog(self.inspector)
   end
   if not finished and core.caught_signal() then error(result, 0) end

@@ -1,4 +1,4 @@
---- The back end with no screen, and the driver by which a script works an app on it. Time passes only when
+--- The back end with no screen, and the driver through which a script operates an app. Time passes only when
 --- the script says so.
 local Loop = require "luar.app.loop"
 local check = require "luar.check"
@@ -42,7 +42,7 @@ end
 
 function Backend.close() end
 
---- Methods that give nothing else give the driver. Places are in pixels or cells.
+--- Methods with no other result return the driver. Positions are in pixels or cells.
 ---@class luar.Driver
 ---@field app luar.App
 ---@field loop luar.Loop

@@ -1,4 +1,4 @@
---- Apps: live pictures that answer to input, the same in a window, in a terminal and in a spec.
+--- Apps: interactive pictures, the same in a window, in a terminal and in a spec.
 local Audio = require "luar.app.audio"
 local Loop = require "luar.app.loop"
 local camera = require "luar.camera"
@@ -9,7 +9,7 @@ local scene = require "luar.scene"
 local sounds = require "luar.sound"
 local tables = require "luar.tables"
 
---- Gives true when it has dealt with a key, which then has none of its usual meaning.
+--- Returns true when it has dealt with a key, which then has none of its usual meaning.
 ---@alias luar.InputCallback fun(app: luar.App, event: luar.AppEvent): boolean?
 
 --- Any of these may be assigned to while the app runs, but for `size`.
@@ -85,8 +85,8 @@ for name in ([[load update overlay keypressed keyreleased textinput mousepressed
   SCHEMA[name] = check.callback
 end
 
---- Apps keep data of their own in fields, so only a name that is a slip of the finger away is refused.
-local function is_slip(name, known)
+--- Apps keep data of their own in fields, so only a likely typo of a known field is refused.
+local function is_typo(name, known)
   local plain, plain_known = name:lower():gsub("_", ""), known:gsub("_", "")
   if plain == plain_known then return true end
   local is_longer_word = plain:sub(1, #plain_known) == plain_known or plain_known:sub(1, #plain) == plain
@@ -99,7 +99,7 @@ local assign = check.assignable("app", SCHEMA)
 function App:__newindex(name, value)
   if SCHEMA[name] then return assign(self[FIELDS], name, value == nil and DEFAULTS[name] or value) end
   for known in pairs(type(name) == "string" and value ~= nil and SCHEMA or {}) do
-    if is_slip(name, known) then core.raise_unknown_field("app", name, known) end
+    if is_typo(name, known) then core.raise_unknown_field("app", name, known) end
   end
   rawset(self, name, value)
 end
@@ -129,7 +129,7 @@ function App:run(options)
   while not loop.ended do loop:tick() end
 end
 
---- Starts the app with no screen, for a script to work.
+--- Starts the app with no screen, for a script to drive.
 ---@param options? luar.HeadlessOptions
 ---@return luar.Driver
 function App:headless(options)
@@ -182,7 +182,7 @@ function App:viewport()
   return loop.picture:viewport(self)
 end
 
---- The ray through a place in the picture, or else through the pointer.
+--- The ray through a position in the picture, or else through the pointer.
 ---@param u? number
 ---@param v? number
 ---@return luar.Vec3 origin, luar.Vec3? direction

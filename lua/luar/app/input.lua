@@ -1,4 +1,4 @@
---- What is held and where the pointer is, kept up from the events that reach an app.
+--- Keyboard and pointer state, updated from an app's events.
 
 --- `u` and `v` are the pointer's place, from 0 at the picture's top left to 1 at its bottom right. `du` and
 --- `dv` are how far it has moved, in heights of the picture. `dragged` comes with a release.
@@ -62,7 +62,7 @@ function Input:locate(event, shape)
   self.travel = self.travel + math.abs(event.du) + math.abs(event.dv)
 end
 
---- Gives whether the event is for the app. A release is, exactly when its press was, wherever it falls.
+--- Returns whether the event is for the app. A release goes to the app if and only if its press did.
 ---@param event luar.AppEvent
 ---@param taken boolean by the UI
 ---@return boolean

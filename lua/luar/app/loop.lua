@@ -72,7 +72,7 @@ local function announce(self, left, right)
   self.screen_is_stale = true
 end
 
---- While a callback runs on, says so, and looks for a reason to stop it.
+--- Shows a notice while a callback is slow, and checks whether to stop it.
 local function should_stop(self, line, seconds)
   self.backend:read(self.queue, 0)
   for i, event in ipairs(self.queue) do
@@ -107,7 +107,7 @@ function Loop:close()
 end
 Loop.__close = Loop.close
 
---- Gives what the function does. An error goes to the app's `failed`, or else ends the app.
+--- Returns the function's result. An error goes to the app's `failed`, or else ends the app.
 local function call(self, may_hang, callback, ...)
   local finished, result = self.guard:call(may_hang, callback, ...)
   if finished then return result end
@@ -118,7 +118,7 @@ end
 
 --- Calls one of the app's callbacks, after which its picture may have changed.
 ---@param name string
-function Loop:tell(name, ...)
+function Loop:run_callback(name, ...)
   local app = self.app
   if not app[name] then return nil end
   if not app.lazy then self.picture_is_stale = true end
@@ -126,7 +126,7 @@ function Loop:tell(name, ...)
   return call(self, true, app[name], app, ...)
 end
 
-local function follow_shape(self)
+local function follow_screen_size(self)
   local old, shape = self.shape or {}, self.backend:measure()
   if shape.width == old.width and shape.height == old.height and shape.cells == old.cells
     and shape.scale == old.scale and shape.aspect == old.aspect then
@@ -148,10 +148,10 @@ local function pass_on_settings(self)
 end
 
 function Loop:start()
-  follow_shape(self)
+  follow_screen_size(self)
   pass_on_settings(self)
   if self.app.load then announce(self, "Loading " .. self.app.title) end
-  self:tell("load")
+  self:run_callback("load")
   self.stepped_to, self.read_at = self.backend.clock(), self.backend.clock()
 end
 
@@ -162,7 +162,7 @@ local function take_input(self, seconds)
   self.read_at = self.backend.clock()
   local events, repeats = self.queue, {}
   self.queue = {}
-  if follow_shape(self) then self:tell("resize") end
+  if follow_screen_size(self) then self:run_callback("resize") end
   for _, event in ipairs(events) do
     local is_stale = was_slow and event.repeated and repeats[event.key]
     if not (is_stale or self.ended) then dispatch(self, event) end
@@ -173,14 +173,14 @@ end
 local function step(self)
   local app = self.app
   app.time = app.time + app.step
-  self:tell("update", app.step)
+  self:run_callback("update", app.step)
   self.input:end_step()
   if not app.scene or app.paused or self.leaves_scene_alone then return end
   if app.scene.update then self.picture_is_stale = true end
   call(self, true, app.scene.step, app.scene, app.step)
 end
 
---- Gives whether any step was due.
+--- Returns whether any step was due.
 local function catch_up(self)
   local now, stepped = self.backend.clock() + 1e-9, false
   self.stepped_to = math.max(self.stepped_to, now - math.max(LONGEST_CATCH_UP, 2 * self.app.step))
@@ -192,7 +192,7 @@ local function catch_up(self)
   return stepped
 end
 
---- Gives the seconds that went on tracing, if any did.
+--- Returns the seconds spent tracing, if any.
 local function trace(self)
   local app, start = self.app, self.backend.clock()
   local is_wanted = self.picture_is_stale and app.scene
@@ -234,12 +234,12 @@ local function can_improve(self)
 end
 
 local function improve(self)
-  local function carry_on()
+  local function should_continue()
     self.backend:read(self.queue, 0)
     self.read_at = self.backend.clock()
     return not self.queue[1] and not self.watch:changed(self.read_at)
   end
-  local improved = call(self, false, self.picture.improve, self.picture, self.app, carry_on)
+  local improved = call(self, false, self.picture.improve, self.picture, self.app, should_continue)
   if improved == nil then self.picture:abandon() end
   if improved then show(self) end
   catch_up(self) -- or the key that stopped it would count as held all that time
@@ -257,19 +257,19 @@ function Loop:tick()
   local interval = math.max(math.min(app.step, app.budget), 1 / 240)
   take_input(self, improving and 0 or math.max(math.min(self.stepped_to + app.step - clock(), app.budget), 0))
   local start = clock()
-  if self.watch:take(start) then self:tell("filechanged") end
+  if self.watch:take(start) then self:run_callback("filechanged") end
   local stepped = catch_up(self)
   if self.ended then return end
   pass_on_settings(self)
   if improving and can_improve(self) then return improve(self) end
-  -- Frames keep time with the steps, but after a lull the first input is answered at once.
+  -- Frames are paced by the update steps, but the first input after an idle period is handled at once.
   local is_due = start - self.shown_at >= (stepped and interval / 2 or 2 * interval)
   if not (is_due and wants_frame(self)) then return end
   self.shown_at = start
   local tracing = show(self)
   if not tracing then return end
   self.chrome:time_frame(clock() - start)
-  self.budget:account(tracing, clock() - start - tracing, app.budget)
+  self.budget:record_frame(tracing, clock() - start - tracing, app.budget)
 end
 
 return Loop

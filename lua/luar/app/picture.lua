@@ -1,4 +1,4 @@
---- An app's picture: drawn quickly while things move, and better and better once they are still.
+--- An app's picture: a fast preview while things move, refined progressively once they are still.
 local check = require "luar.check"
 local core = require "luar.core"
 local read_scene = require("luar.scene").read
@@ -80,7 +80,7 @@ function Picture:draw(app, rays, scale)
   self.depth = options.depth or core.limits.default_depth
 end
 
-local function is_rough(self, app)
+local function is_low_quality(self, app)
   return not app.rays and (self.scale < 1 or self.rays < STILL_RAYS)
 end
 
@@ -89,7 +89,7 @@ end
 ---@return boolean
 function Picture:can_improve(app)
   if not self.quick or app.scene ~= self.drawn_scene then return false end
-  return is_rough(self, app) or app.refine == true and self.samples < self.most_samples
+  return is_low_quality(self, app) or app.refine == true and self.samples < self.most_samples
 end
 
 local function sharpen(self, app, progress)
@@ -127,12 +127,12 @@ local function add_samples(self, app, progress)
   return true
 end
 
---- Takes one step towards the finished picture. Gives false if `progress` stopped it.
+--- Takes one step towards the finished picture. Returns false if `progress` stopped it.
 ---@param app luar.App
 ---@param progress fun(): boolean
 ---@return boolean
 function Picture:improve(app, progress)
-  return (is_rough(self, app) and sharpen or add_samples)(self, app, progress)
+  return (is_low_quality(self, app) and sharpen or add_samples)(self, app, progress)
 end
 
 --- Leaves the picture as it is until it is next drawn.
@@ -140,7 +140,7 @@ function Picture:abandon()
   self.drawn_scene = nil
 end
 
---- Fills the frame with the best that there is.
+--- Fills the frame with the best image so far.
 ---@return luar.Frame
 function Picture:expose()
   local opacity = math.min(self.samples / math.min(FADE_SAMPLES, self.most_samples), 1)

@@ -1,4 +1,4 @@
---- Notices when files change, by asking after each. That outlasts any way of saving, on any file system.
+--- Notices when files change, by polling. That works for any way of saving, on any file system.
 local core = require "luar.core"
 
 ---@class luar.FileWatch
@@ -8,7 +8,7 @@ local core = require "luar.core"
 local Watch = {}
 Watch.__index = Watch
 
-local REST_SECONDS = 1e-4 -- for each file, which is some fifty times what looking at it takes
+local REST_SECONDS = 1e-4 -- for each file, about fifty times the cost of checking it
 
 ---@return luar.FileWatch
 function Watch.new()

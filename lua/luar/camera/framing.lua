@@ -3,7 +3,7 @@ local core = require "luar.core"
 local vec3 = require "luar.vec3"
 
 local MARGIN = 1.15
-local MOST_FACES = 64 -- measuring more, each of which may be a huge mesh, would take too long
+local MAX_FACES = 64 -- measuring more, each of which may be a huge mesh, would take too long
 
 local framing = {}
 
@@ -19,7 +19,7 @@ local function few_shapes(world)
   for slot = 1, world:count() do
     local shape = world:get(slot)
     faces = faces + (shape and core.face_count(shape) or 0)
-    if faces > MOST_FACES then return nil end
+    if faces > MAX_FACES then return nil end
     if shape then
       local min, max = shape:bounds()
       if (max - min):length() < math.huge then shapes[#shapes + 1] = shape end
@@ -45,14 +45,15 @@ function framing.subject(world, min, max)
 end
 
 --- How far the shape reaches along each of three directions, as the least and the greatest dot products.
-local function reach(shape, a, b, c)
+local function extents(shape, a, b, c)
   local rows = core.transform.frame{ x = { a.x, b.x, c.x }, y = { a.y, b.y, c.y }, z = { a.z, b.z, c.z } }
   return shape:transform(rows):bounds()
 end
 
---- Slides two opposite sides of the view in until they touch the shape. Gives the eye's offset and distance.
-local function close_in(shape, side, other_side, back, slope, may_shift)
-  local _, touch = reach(shape, back * slope + side, back * slope - side, other_side)
+--- Moves two opposite planes of the frustum inwards until they touch the shape. Returns the eye's offset and
+--- distance.
+local function fit_axis(shape, side, other_side, back, slope, may_shift)
+  local _, touch = extents(shape, back * slope + side, back * slope - side, other_side)
   if may_shift then return (touch.x - touch.y) / 2, (touch.x + touch.y) / (2 * slope) end
   return 0, math.max(touch.x, touch.y) / slope
 end
@@ -76,15 +77,15 @@ function framing.frame(view, subject)
   local origin, size = view.target or (min + max) / 2, (max - min):length()
   subject = subject:translate(-origin)
   if view.orthographic then
-    local low, high = reach(subject, right, up, back)
+    local low, high = extents(subject, right, up, back)
     local middle = may_shift and (low + high) / 2 or vec3()
     local above, below = high - middle, middle - low
     local half_height = math.max(above.y, below.y, math.max(above.x, below.x) / view.aspect)
     local target = origin + right * middle.x + up * middle.y
     return target + back * (math.abs(high.z) + size), target, 2 * MARGIN * half_height
   end
-  local x, far_for_width = close_in(subject, right, up, back, view.slope * view.aspect / MARGIN, may_shift)
-  local y, far_for_height = close_in(subject, up, right, back, view.slope / MARGIN, may_shift)
+  local x, far_for_width = fit_axis(subject, right, up, back, view.slope * view.aspect / MARGIN, may_shift)
+  local y, far_for_height = fit_axis(subject, up, right, back, view.slope / MARGIN, may_shift)
   local target = origin + right * x + up * y
   return target + back * math.max(far_for_width, far_for_height, 0.6 * size), target
 end

@@ -90,13 +90,14 @@ function camera.new(options)
   return check.guarded(fields, Camera)
 end
 
---- Takes a plain table too. A camera is checked afresh, as assignments may have left its fields at odds.
+--- Takes a plain table too. A camera is checked afresh, as assignments may have made its fields inconsistent.
 ---@return luar.Camera?, string expected
 function camera.read(value)
   return type(value) == "table" and camera.new(value) or nil, "a camera, such as luar.camera{}"
 end
 
---- Unit vectors to the right and upwards in the picture. A view along `up` is a plan, with +x to the right.
+--- Unit vectors to the right and upwards in the picture. A view along `up` is a top view, with +x to the
+--- right.
 local function picture_axes(forward, up)
   up = (up or UP):unit()
   local right = forward:cross(up)
@@ -130,9 +131,9 @@ local function viewport_from_corners(self)
 end
 
 --- By `ray` function: its program, and the axes that it reads, so that a camera at rest is compiled once.
-local lenses = setmetatable({}, { __mode = "k" })
+local ray_cameras = setmetatable({}, { __mode = "k" })
 
-local function new_lens(ray)
+local function new_ray_camera(ray)
   local axes = { {}, {}, {} }
   local function to_world(v, expected)
     if not v then return nil end
@@ -148,9 +149,9 @@ end
 
 --- The function works with x to the right, y up and -z ahead.
 local function ray_program(ray, ...)
-  lenses[ray] = lenses[ray] or new_lens(ray)
-  for i, axis in ipairs{ ... } do table.move({ axis:unpack() }, 1, 3, 1, lenses[ray].axes[i]) end
-  return lenses[ray].program, lenses[ray].ray
+  ray_cameras[ray] = ray_cameras[ray] or new_ray_camera(ray)
+  for i, axis in ipairs{ ... } do table.move({ axis:unpack() }, 1, 3, 1, ray_cameras[ray].axes[i]) end
+  return ray_cameras[ray].program, ray_cameras[ray].ray
 end
 
 ---@param self luar.Camera

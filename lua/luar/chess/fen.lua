@@ -3,13 +3,13 @@ local fen = {}
 
 local NAMES = { p = "pawn", r = "rook", n = "knight", b = "bishop", q = "queen", k = "king" }
 
----@class luar.chess.Man
+---@class luar.chess.PlacedPiece
 ---@field name string "pawn", "rook" and so on
 ---@field side "white"|"black"
 ---@field file integer 1 for a
 ---@field rank integer
 
----@param men luar.chess.Man[]
+---@param men luar.chess.PlacedPiece[]
 ---@param names table<string, string> by small letter
 ---@return string? fault
 local function read_rank(text, rank, men, names)
@@ -34,7 +34,7 @@ end
 --- Only the first field matters, and the others may be left out.
 ---@param text string
 ---@param names? table<string, string> of further pieces, by small letter
----@return luar.chess.Man[]? men
+---@return luar.chess.PlacedPiece[]? men
 ---@return string? fault
 function fen.parse(text, names)
   local placement = text:gsub("^\u{FEFF}", ""):match("%S+") or ""

@@ -59,7 +59,7 @@ local function center(file, rank)
   return luar.vec3(file - 4.5, 0, 4.5 - rank)
 end
 
---- Pieces face +x. On the board they look at the other side, a little askance.
+--- Pieces face +x. On the board they look at the other side, turned slightly.
 local HEADINGS = { white = 70, black = -110 }
 
 --- The middle of a square, on the board's top.
@@ -88,7 +88,7 @@ chess.position = check.public(function(text, options)
     black = read_side("black", options.black, EBONY, new),
   }
   local shapes = {}
-  for i, man in ipairs(men --[[@as luar.chess.Man[] ]]) do
+  for i, man in ipairs(men --[[@as luar.chess.PlacedPiece[] ]]) do
     local shape = (own[man.name] or chess[man.name]){ material = sides[man.side](man.name) }
     shape = check.value("chess.position", "what pieces." .. man.name .. " gives", check.shape, shape)
     shapes[i] = shape:rotate(HEADINGS[man.side], { 0, 1, 0 }):translate(center(man.file, man.rank))

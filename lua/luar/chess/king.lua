@@ -1,4 +1,4 @@
---- The king: a cross on a paraboloid crown. His body is five quadrics of revolution with C1 joins.
+--- The king: a cross on a paraboloid crown. Its body is five quadrics of revolution with C1 joins.
 local luar = require "luar"
 local piece = require "luar.chess.piece"
 

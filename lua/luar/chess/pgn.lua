@@ -50,7 +50,7 @@ end
 
 --- Of several games, it reads the first.
 ---@param text string
----@param men luar.chess.Man[] as they start
+---@param men luar.chess.PlacedPiece[] as they start
 ---@return luar.chess.Move[]? moves
 ---@return string? fault
 function pgn.parse(text, men)
@@ -59,7 +59,7 @@ function pgn.parse(text, men)
   for word in words_of(text) do
     if RESULTS[word] then break end
     local found = {}
-    for _, play in ipairs(rules.plays(position)) do
+    for _, play in ipairs(rules.legal_moves(position)) do
       found[#found + 1] = matches(word, position, play) and play or nil
     end
     if #found ~= 1 then

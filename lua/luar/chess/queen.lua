@@ -1,4 +1,4 @@
---- The queen: a hyperboloid waist, and a coronet whose points are what eight bites leave.
+--- The queen: a hyperboloid waist, and a coronet whose points are left by subtracting eight shapes.
 local luar = require "luar"
 local piece = require "luar.chess.piece"
 

@@ -3,12 +3,12 @@ local rules = {}
 
 --- Positions are never changed.
 ---@class luar.chess.Position
----@field board table<integer, luar.chess.Man> by square; only `name` and `side` matter
+---@field board table<integer, luar.chess.PlacedPiece> by square; only `name` and `side` matter
 ---@field side "white"|"black" to move
 ---@field castles table<integer, boolean> the squares of rooks that may still castle
 ---@field passed? integer the square that a pawn has just gone over
 
----@class luar.chess.Play
+---@class luar.chess.LegalMove
 ---@field from integer
 ---@field to integer
 ---@field taken? integer the square of what it captures
@@ -30,7 +30,7 @@ local function beside(square, files, ranks)
   return file >= 0 and file < 8 and rank >= 0 and rank < 8 and 8 * rank + file or nil
 end
 
---- The squares on which the man at `from` could capture.
+--- The squares on which the piece at `from` could capture.
 local function reach(board, from)
   local man, squares = board[from], {}
   local forward = FORWARD[man.side]
@@ -60,11 +60,11 @@ local function is_in_check(board, side)
   return false
 end
 
-local function add_pawn_plays(position, from, plays)
+local function add_pawn_moves(position, from, moves)
   local board, forward = position.board, 8 * FORWARD[position.side]
   local function add(to, taken)
     for _, promotion in ipairs((to < 8 or to >= 56) and PROMOTIONS or { false }) do
-      plays[#plays + 1] = { from = from, to = to, taken = taken, promotion = promotion or nil }
+      moves[#moves + 1] = { from = from, to = to, taken = taken, promotion = promotion or nil }
     end
   end
   if not board[from + forward] then
@@ -78,7 +78,7 @@ local function add_pawn_plays(position, from, plays)
   end
 end
 
-local function add_castling(position, rook, plays)
+local function add_castling(position, rook, moves)
   local board, king = position.board, HOME[position.side]
   local way = rook > king and 1 or -1
   if not position.castles[rook] then return end
@@ -86,24 +86,24 @@ local function add_castling(position, rook, plays)
     if board[square] then return end
   end
   if is_in_check(board, position.side) or is_attacked(board, king + way, OTHER[position.side]) then return end
-  plays[#plays + 1] = { from = king, to = king + 2 * way, rook = { from = rook, to = king + way } }
+  moves[#moves + 1] = { from = king, to = king + 2 * way, rook = { from = rook, to = king + way } }
 end
 
-local function add_plays(position, from, plays)
+local function add_moves(position, from, moves)
   local board = position.board
-  if board[from].name == "pawn" then return add_pawn_plays(position, from, plays) end
+  if board[from].name == "pawn" then return add_pawn_moves(position, from, moves) end
   for _, to in ipairs(reach(board, from)) do
     if not board[to] or board[to].side ~= position.side then
-      plays[#plays + 1] = { from = from, to = to, taken = board[to] and to }
+      moves[#moves + 1] = { from = from, to = to, taken = board[to] and to }
     end
   end
   if board[from].name ~= "king" or from ~= HOME[position.side] then return end
-  add_castling(position, from + 3, plays)
-  add_castling(position, from - 4, plays)
+  add_castling(position, from + 3, moves)
+  add_castling(position, from - 4, moves)
 end
 
 --- White is to move, and every rook in a corner may castle.
----@param men luar.chess.Man[]
+---@param men luar.chess.PlacedPiece[]
 ---@return luar.chess.Position
 function rules.start(men)
   local board, castles = {}, {}
@@ -115,30 +115,30 @@ function rules.start(men)
 end
 
 ---@param position luar.chess.Position
----@param play luar.chess.Play
+---@param move luar.chess.LegalMove
 ---@return luar.chess.Position
-function rules.after(position, play)
-  local board, man = table.move(position.board, 0, 63, 0, {}), position.board[play.from]
+function rules.after(position, move)
+  local board, man = table.move(position.board, 0, 63, 0, {}), position.board[move.from]
   local castles = table.move(position.castles, 0, 63, 0, {})
-  board[play.taken or play.to], board[play.from] = nil, nil
-  board[play.to] = play.promotion and { name = play.promotion, side = man.side } or man
-  if play.rook then board[play.rook.to], board[play.rook.from] = board[play.rook.from], nil end
-  castles[play.from], castles[play.to] = nil, nil
+  board[move.taken or move.to], board[move.from] = nil, nil
+  board[move.to] = move.promotion and { name = move.promotion, side = man.side } or man
+  if move.rook then board[move.rook.to], board[move.rook.from] = board[move.rook.from], nil end
+  castles[move.from], castles[move.to] = nil, nil
   if man.name == "king" then castles[HOME[man.side] - 4], castles[HOME[man.side] + 3] = nil, nil end
-  local passed = man.name == "pawn" and math.abs(play.to - play.from) == 16 and (play.from + play.to) // 2
+  local passed = man.name == "pawn" and math.abs(move.to - move.from) == 16 and (move.from + move.to) // 2
   return { board = board, side = OTHER[position.side], castles = castles, passed = passed or nil }
 end
 
 ---@param position luar.chess.Position
----@return luar.chess.Play[]
-function rules.plays(position)
-  local plays, legal = {}, {}
+---@return luar.chess.LegalMove[]
+function rules.legal_moves(position)
+  local moves, legal = {}, {}
   for from = 0, 63 do
     local man = position.board[from]
-    if man and man.side == position.side then add_plays(position, from, plays) end
+    if man and man.side == position.side then add_moves(position, from, moves) end
   end
-  for _, play in ipairs(plays) do
-    if not is_in_check(rules.after(position, play).board, position.side) then legal[#legal + 1] = play end
+  for _, move in ipairs(moves) do
+    if not is_in_check(rules.after(position, move).board, position.side) then legal[#legal + 1] = move end
   end
   return legal
 end
@@ -146,7 +146,7 @@ end
 ---@param position luar.chess.Position
 ---@return boolean
 function rules.is_mate(position)
-  return is_in_check(position.board, position.side) and not rules.plays(position)[1]
+  return is_in_check(position.board, position.side) and not rules.legal_moves(position)[1]
 end
 
 return rules

@@ -52,7 +52,8 @@ local function is_far(block, hole)
   return math.abs(a[1] - b[1]) > reach or math.abs(a[3] - b[3]) > reach
 end
 
---- What is left of a block with a hole in it: up to six boxes. Gives nil if the hole misses it, or is askew.
+--- What is left of a block with a hole in it: up to six boxes. Returns nil if the hole misses it, or is
+--- askew.
 ---@param block luar.level.Block
 ---@param hole { position: number[], half: number[], yaw: number }
 ---@return { position: luar.Vec3, half: luar.Vec3 }[]?

@@ -1,60 +1,61 @@
 --- Everything that a key or a button does, by name, and the keys for them.
-local filing = require "luar.editor.filing"
+local file_commands = require "luar.editor.file_commands"
 local settings = require "luar.editor.settings"
 
 local EIGHTH = 45
 
----@type table<string, fun(app: luar.Editor, bench: luar.editor.Workbench)>
+---@type table<string, fun(app: luar.Editor, bench: luar.editor.Model)>
 local ACTIONS = {
-  new = filing.new, open = filing.open, save = filing.save, save_as = filing.save_as,
+  new = file_commands.new, open = file_commands.open, save = file_commands.save,
+  save_as = file_commands.save_as,
 }
 
-local function step_tool(bench, by)
-  local tools = bench.toolbox.tools
+local function step_tool(model, by)
+  local tools = model.toolbox.tools
   for i, tool in ipairs(tools) do
-    if tool == bench.tool then return bench:choose_tool(tools[(i + by - 1) % #tools + 1]) end
+    if tool == model.tool then return model:choose_tool(tools[(i + by - 1) % #tools + 1]) end
   end
 end
 
-function ACTIONS.next_tool(_, bench) step_tool(bench, 1) end
+function ACTIONS.next_tool(_, model) step_tool(model, 1) end
 
-function ACTIONS.previous_tool(_, bench) step_tool(bench, -1) end
+function ACTIONS.previous_tool(_, model) step_tool(model, -1) end
 
-function ACTIONS.next_material(app, bench)
-  bench:choose_material(settings.material_after(bench.settings.material))
-  app:notify("Material: " .. bench.settings.material)
+function ACTIONS.next_material(app, model)
+  model:choose_material(settings.material_after(model.settings.material))
+  app:notify("Material: " .. model.settings.material)
 end
 
-function ACTIONS.toggle_snap(app, bench)
-  bench.settings.snap = not bench.settings.snap
-  app:notify(bench.settings.snap and "Snapping is on" or "Snapping is off")
+function ACTIONS.toggle_snap(app, model)
+  model.settings.snap = not model.settings.snap
+  app:notify(model.settings.snap and "Snapping is on" or "Snapping is off")
 end
 
-function ACTIONS.turn(_, bench)
-  local thing = bench.cursor and bench.cursor.thing
+function ACTIONS.turn(_, model)
+  local thing = model.cursor and model.cursor.thing
   if not thing or thing.key ~= "blocks" or thing.entry.shape == "plane" then return end
   local degrees = (math.deg(thing.entry.yaw) * 100 + 0.5) // 1 / 100
-  bench:change("turn", function(draft) draft:alter(thing, { yaw = math.rad((degrees + EIGHTH) % 360) }) end)
+  model:change("turn", function(draft) draft:alter(thing, { yaw = math.rad((degrees + EIGHTH) % 360) }) end)
 end
 
-function ACTIONS.set_spawn(_, bench) bench:use(bench:find_tool("spawn") --[[@as luar.editor.Tool]]) end
+function ACTIONS.set_spawn(_, model) model:use(model:find_tool("spawn") --[[@as luar.editor.Tool]]) end
 
-function ACTIONS.cancel_or_erase(_, bench)
-  if not bench.anchor then bench:use(bench:find_tool("erase") --[[@as luar.editor.Tool]]) end
-  bench.anchor = nil
+function ACTIONS.cancel_or_erase(_, model)
+  if not model.anchor then model:use(model:find_tool("erase") --[[@as luar.editor.Tool]]) end
+  model.anchor = nil
 end
 
-function ACTIONS.erase_selection(_, bench)
-  if bench.selection then bench:change("erase", function(draft) draft:remove(bench.selection) end) end
+function ACTIONS.erase_selection(_, model)
+  if model.selection then model:change("erase", function(draft) draft:remove(model.selection) end) end
 end
 
-function ACTIONS.undo(app, bench)
-  local name = bench:undo()
+function ACTIONS.undo(app, model)
+  local name = model:undo()
   app:notify(name and "Undid " .. name or "Nothing to undo")
 end
 
-function ACTIONS.redo(app, bench)
-  local name = bench:redo()
+function ACTIONS.redo(app, model)
+  local name = model:redo()
   app:notify(name and "Redid " .. name or "Nothing to redo")
 end
 
@@ -70,7 +71,7 @@ local REPEATING = { undo = true, redo = true }
 
 for place = 1, 10 do
   KEYS[tostring(place % 10)] = "tool_" .. place
-  ACTIONS["tool_" .. place] = function(_, bench) bench:choose_tool(bench.toolbox.tools[place]) end
+  ACTIONS["tool_" .. place] = function(_, model) model:choose_tool(model.toolbox.tools[place]) end
 end
 
 local commands = {
@@ -96,10 +97,10 @@ local commands = {
 ---@param app luar.Editor
 ---@param name string
 function commands.perform(app, name)
-  ACTIONS[name](app, app.bench)
+  ACTIONS[name](app, app.model)
 end
 
---- Gives whether the key is one of the editor's.
+--- Returns whether the key is one of the editor's.
 ---@param app luar.Editor
 ---@param event luar.AppEvent
 ---@return boolean

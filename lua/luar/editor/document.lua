@@ -4,8 +4,8 @@ local core = require "luar.core"
 local files = require "luar.files"
 local journal = require "luar.editor.journal"
 local levels = require "luar.level"
-local packing = require "luar.editor.packing"
 local references = require "luar.formats.references"
+local serializer = require "luar.editor.serializer"
 
 local STARTER = [[
 iota 1
@@ -92,11 +92,11 @@ function Document:close()
   self.journal = nil
 end
 
---- The journal before it goes only once this one is whole.
+--- The old journal is deleted only once the new one is complete.
 local function rewrite_journal(self)
   self.base.path, self.base.stamp = self.path, self.stamp
   local written, fresh, failure = nil, journal.create(self.journal_folder)
-  if fresh then written, failure = fresh:append(packing.pack(self.base) .. table.concat(self.log)) end
+  if fresh then written, failure = fresh:append(serializer.pack(self.base) .. table.concat(self.log)) end
   if written then
     self:discard()
     self.journal = fresh
@@ -106,22 +106,22 @@ local function rewrite_journal(self)
   end
 end
 
-local function keep_safe(self)
+local function append_to_journal(self)
   if not self:is_modified() then return self:discard() end
   local is_kept = self.journal and not self.warning and self.journal:append(self.log[#self.log])
   if not is_kept then rewrite_journal(self) end
 end
 
 --- A record is the name of a method of the history, and its arguments.
-local function play(self, record)
+local function apply_record(self, record)
   local result = self.history[record[1]](self.history, record[2], record[3], record[4])
-  table.insert(self.log, packing.pack(record))
+  table.insert(self.log, serializer.pack(record))
   return result
 end
 
-local function act(self, method, name, edits, joins)
-  local result = play(self, { method, name, edits, joins, time = os.time() })
-  keep_safe(self)
+local function perform(self, method, name, edits, joins)
+  local result = apply_record(self, { method, name, edits, joins, time = os.time() })
+  append_to_journal(self)
   return result
 end
 
@@ -129,17 +129,17 @@ end
 ---@param edits luar.editor.Edit[]
 ---@param joins? boolean it is undone together with the change before
 function Document:change(name, edits, joins)
-  act(self, "record", name, edits, joins)
+  perform(self, "record", name, edits, joins)
 end
 
 ---@return string? name of what was undone
 function Document:undo()
-  return act(self, "undo")
+  return perform(self, "undo")
 end
 
 ---@return string? name of what was redone
 function Document:redo()
-  return act(self, "redo")
+  return perform(self, "redo")
 end
 
 --- The blocks that have come (true) and gone (false) since this was last called.
@@ -158,8 +158,8 @@ function Document:would_overwrite(path)
   return stamp ~= "" and (absolute(path) ~= self.path or stamp ~= self.stamp)
 end
 
---- Meshes that another folder does not have are named in full.
-local function follow_meshes(self, folder)
+--- When saving to another folder, meshes that are not found from there get absolute paths.
+local function rebase_mesh_paths(self, folder)
   local edits = {}
   for index, mesh in ipairs(self.level.meshes) do
     local found = references.find(self.level.folder or ".", mesh.path)
@@ -175,7 +175,7 @@ end
 ---@param path string
 function Document:save(path)
   path = absolute(path)
-  follow_meshes(self, files.folder_of(path))
+  rebase_mesh_paths(self, files.folder_of(path))
   levels.write(path, self.level)
   self.path, self.stamp, self.saved = path, core.file_stamp(path), self.history:place()
   self:discard()
@@ -183,15 +183,15 @@ end
 
 --- Rebuilds the work in a journal, with all its steps to undo.
 ---@param journal_folder string
----@param leftover luar.editor.Leftover
+---@param orphan luar.editor.OrphanedJournal
 ---@return luar.editor.Document
-function Document.recover(journal_folder, leftover)
-  local base = leftover.records[1]
-  local level = assert(levels.parse(base.text, leftover.journal.path))
+function Document.recover(journal_folder, orphan)
+  local base = orphan.records[1]
+  local level = assert(levels.parse(base.text, orphan.journal.path))
   level.folder = base.folder
   local self = start(level, base.path, journal_folder)
-  for i = 2, #leftover.records do play(self, leftover.records[i]) end
-  self.stamp, self.saved, self.journal = base.stamp, nil, leftover.journal
+  for i = 2, #orphan.records do apply_record(self, orphan.records[i]) end
+  self.stamp, self.saved, self.journal = base.stamp, nil, orphan.journal
   rewrite_journal(self)
   return self
 end

@@ -13,7 +13,7 @@ local DIRECTIVES = {}
 for _, directive in ipairs(grammar) do DIRECTIVES[directive.key] = directive end
 
 --- Something in a level: `key` is the level's field, such as "blocks", "lights" or "water".
----@class luar.editor.Thing
+---@class luar.editor.Item
 ---@field key string
 ---@field entry any
 
@@ -25,7 +25,7 @@ for _, directive in ipairs(grammar) do DIRECTIVES[directive.key] = directive end
 ---@field facing number the camera's yaw, in radians
 ---@field is_ghost boolean
 ---@field changes { key: string, old: any, new: any }[]
----@field selection? luar.editor.Thing|false what is to be selected afterwards
+---@field selection? luar.editor.Item|false what is to be selected afterwards
 ---@field anchor? luar.Vec3 where the next build is to start
 local Draft = {}
 Draft.__index = Draft
@@ -37,7 +37,7 @@ function Draft.new(fields)
   return setmetatable(fields, Draft)
 end
 
---- Vectors become lists, and numbers lose the dust that picking and trigonometry leave.
+--- Vectors become lists, and numbers lose the rounding noise of picking and trigonometry.
 local function plain(value)
   if math.type(value) == "float" then return (value * 1e6 + 0.5) // 1 / 1e6 end
   if type(value) ~= "table" then return value end
@@ -63,13 +63,13 @@ function Draft:add(key, entry)
 end
 
 --- Changes some fields of a thing. Those given as false are taken away.
----@param thing luar.editor.Thing
+---@param thing luar.editor.Item
 ---@param fields any
 function Draft:alter(thing, fields)
   table.insert(self.changes, { key = thing.key, old = thing.entry, new = merged(thing.entry, fields) })
 end
 
----@param thing luar.editor.Thing
+---@param thing luar.editor.Item
 function Draft:remove(thing)
   table.insert(self.changes, { key = thing.key, old = thing.entry })
 end
@@ -125,14 +125,14 @@ function Draft:carve(a, b, origin, yaw)
   end
 end
 
-local function fault_in(level, change)
+local function validation_error(level, change)
   local _, fault = line.write(DIRECTIVES[change.key], change.new)
   if fault or change.key ~= "blocks" then return fault end
   local alone = { meshes = level.meshes, blocks = { change.new } } ---@type table
   return select(2, line.missing_mesh(alone))
 end
 
---- Where each entry that is to go or change stands in its list.
+--- The index of each entry that is to be removed or changed.
 local function places(level, changes)
   local found, searched = {}, {}
   for _, change in ipairs(changes) do
@@ -153,7 +153,7 @@ end
 function Draft:edits()
   local edits, swaps, lengths, place = {}, {}, {}, places(self.level, self.changes)
   for _, change in ipairs(self.changes) do
-    local key, fault = change.key, change.new and fault_in(self.level, change)
+    local key, fault = change.key, change.new and validation_error(self.level, change)
     if fault then check.raise("%s", fault) end
     local edit = { key = key, value = change.new }
     if not DIRECTIVES[key].many then

@@ -1,6 +1,6 @@
 --- Widgets for the fields of one thing in a level. What they change gathers in `fields`.
+local appearance = require "luar.level.appearance"
 local color = require "luar.ui.color"
-local look = require "luar.level.look"
 
 local FARTHEST = 1e6
 local CHANNELS = { "Red", "Green", "Blue" }
@@ -76,13 +76,13 @@ end
 --- A swatch, and steppers for red, green and blue. A block's colour is hex, and a light's three numbers.
 function Form:color()
   local old, bytes = self.entry.color, {}
-  local levels = type(old) == "string" and { look.shown(old):unpack() } or old
+  local levels = type(old) == "string" and { appearance.shown(old):unpack() } or old
   for i = 1, 3 do bytes[i] = math.floor(math.min(levels[i], 1) * 255 + 0.5) end
   local before = hex_of(bytes)
   local picked = Form.swatch(self.ui, "Colour", before)
   for i, label in ipairs(CHANNELS) do bytes[i] = self.ui:stepper(label, bytes[i], BYTE) end
   local hex = picked ~= before and picked or hex_of(bytes)
-  if hex ~= before then self.fields.color = type(old) == "string" and hex or look.shown(hex) end
+  if hex ~= before then self.fields.color = type(old) == "string" and hex or appearance.shown(hex) end
 end
 
 ---@param label string

@@ -8,10 +8,10 @@ local X_AXIS = { color = "#ff5a52", width = 2 }
 local Y_AXIS = { color = "#62d96b", width = 2 }
 local Z_AXIS = { color = "#5a9bff", width = 2 }
 
-local function is_seen(scene, sketch, point)
-  if not sketch:place(point) then return true end -- the line is clipped there anyway
-  local offset = point - sketch.eye
-  local hit = offset:length() > SHORT and scene:raycast(sketch.eye, offset)
+local function is_seen(scene, wireframe, point)
+  if not wireframe:place(point) then return true end -- the line is clipped there anyway
+  local offset = point - wireframe.eye
+  local hit = offset:length() > SHORT and scene:raycast(wireframe.eye, offset)
   return not hit or hit.distance > offset:length() - SHORT
 end
 
@@ -27,12 +27,12 @@ end
 
 --- Squares double in size as the eye rises, and the grid lies ahead of it.
 ---@param scene luar.Scene
----@param sketch luar.editor.Sketch
+---@param wireframe luar.editor.Wireframe
 ---@param yaw number radians
 ---@param finest number the least side of a square
 ---@return { [1]: luar.Vec3, [2]: luar.Vec3, [3]: table }[] lines
-return function(scene, sketch, yaw, finest)
-  local eye, lines, points = sketch.eye, {}, {}
+return function(scene, wireframe, yaw, finest)
+  local eye, lines, points = wireframe.eye, {}, {}
   local side = finest * 2 ^ math.floor(math.log(math.max(math.abs(eye.y) / 4, 1), 2))
   local column = math.floor(eye.x / side + 0.8 * REACH * math.sin(yaw))
   local row = math.floor(eye.z / side + 0.8 * REACH * math.cos(yaw))
@@ -40,13 +40,15 @@ return function(scene, sketch, yaw, finest)
     points[i] = {}
     for j = -REACH, REACH do
       local point = vec3((column + i) * side, LIFT, (row + j) * side)
-      points[i][j] = is_seen(scene, sketch, point) and point
+      points[i][j] = is_seen(scene, wireframe, point) and point
     end
   end
   for k = -REACH, REACH do
     add_runs(lines, function(i) return points[i][k] end, row + k == 0 and X_AXIS or PLAIN)
     add_runs(lines, function(j) return points[k][j] end, column + k == 0 and Z_AXIS or PLAIN)
   end
-  if is_seen(scene, sketch, vec3(0, LIFT, 0)) then table.insert(lines, { vec3(), vec3(0, 2, 0), Y_AXIS }) end
+  if is_seen(scene, wireframe, vec3(0, LIFT, 0)) then
+    table.insert(lines, { vec3(), vec3(0, 2, 0), Y_AXIS })
+  end
   return lines
 end

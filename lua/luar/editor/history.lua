@@ -24,7 +24,7 @@ function History.new(level)
   return setmetatable({ level = level, done = {}, undone = {}, swapped = {} }, History)
 end
 
---- Gives the inverse.
+--- Returns the inverse.
 local function apply(level, edit)
   local key, index = edit.key, edit.index
   local inverse = { key = key, index = index, removes = edit.value ~= nil }
@@ -59,7 +59,7 @@ function History:record(name, edits, joins)
   self.undone = {}
 end
 
-local function turn_back(self, from, to)
+local function revert(self, from, to)
   local step = table.remove(from)
   if not step then return nil end
   step.edits = apply_all(self, step.edits)
@@ -69,15 +69,15 @@ end
 
 ---@return string? name of the step, if there was one
 function History:undo()
-  return turn_back(self, self.done, self.undone)
+  return revert(self, self.done, self.undone)
 end
 
 ---@return string? name
 function History:redo()
-  return turn_back(self, self.undone, self.done)
+  return revert(self, self.undone, self.done)
 end
 
---- A value that is the same again exactly when undo or redo has come back to this point.
+--- A token for the current position in the history. It compares equal when undo or redo returns here.
 ---@return table
 function History:place()
   return self.done[#self.done] or self

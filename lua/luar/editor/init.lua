@@ -1,14 +1,14 @@
 --- The app behind `luar edit`.
 local Document = require "luar.editor.document"
-local Flight = require "luar.editor.flight"
+local FlyCamera = require "luar.editor.fly_camera"
+local Model = require "luar.editor.model"
 local Walker = require "luar.viewers.walker"
-local Workbench = require "luar.editor.workbench"
 local check = require "luar.check"
 local commands = require "luar.editor.commands"
 local core = require "luar.core"
 local dialogs = require "luar.editor.dialogs"
+local file_commands = require "luar.editor.file_commands"
 local files = require "luar.files"
-local filing = require "luar.editor.filing"
 local guides = require "luar.editor.guides"
 local levels = require "luar.level"
 local luar = require "luar"
@@ -18,8 +18,8 @@ local toolbox = require "luar.editor.toolbox"
 local METRES_A_NOTCH = 1
 
 ---@class luar.Editor: luar.App
----@field bench luar.editor.Workbench
----@field flight luar.editor.Flight
+---@field model luar.editor.Model
+---@field fly_camera luar.editor.FlyCamera
 ---@field walker? luar.level.Walker while the level is being walked
 ---@field journal_folder string
 ---@field dialog? fun(ui: luar.Ui)
@@ -28,16 +28,16 @@ local METRES_A_NOTCH = 1
 ---@field drawn? string what the picture was last drawn from
 local Editor = {}
 
-local function follow_flight(self)
-  self.camera, self.bench.facing = self.flight:camera(), math.rad(self.flight.yaw)
+local function follow_camera(self)
+  self.camera, self.model.facing = self.fly_camera:camera(), math.rad(self.fly_camera.yaw)
   self:redraw()
 end
 
 local function aim(self)
-  self.bench:aim(self:ray() --[[@as luar.Vec3, luar.Vec3]])
+  self.model:aim(self:ray() --[[@as luar.Vec3, luar.Vec3]])
 end
 
---- Calls a function, and shows any error in the status line. Gives whether there was none.
+--- Calls a function, and shows any error in the status line. Returns whether there was none.
 ---@param action function
 ---@return boolean
 function Editor:attempt(action, ...)
@@ -47,31 +47,31 @@ function Editor:attempt(action, ...)
   return done
 end
 
-local function look_in(self)
-  local level = self.bench.document.level
-  self.scene, self.flight = self.bench.stage.scene, Flight.new(level)
-  follow_flight(self)
+local function frame_level(self)
+  local level = self.model.document.level
+  self.scene, self.fly_camera = self.model.stage.scene, FlyCamera.new(level)
+  follow_camera(self)
   if level.notes[1] then self:notify(level.notes[1]) end
 end
 
 --- Edits another document in place of this one.
 ---@param document luar.editor.Document
-function Editor:take_up(document)
-  self.bench:load(document)
-  look_in(self)
+function Editor:open_document(document)
+  self.model:load(document)
+  frame_level(self)
 end
 
 function Editor:toggle_walking()
-  self.bench.stage.body = nil
-  self.walker = not self.walker and Walker.new(self.bench.stage) or nil
+  self.model.stage.body = nil
+  self.walker = not self.walker and Walker.new(self.model.stage) or nil
   self.help = self.walker and Walker.HELP or commands.HELP
-  follow_flight(self)
+  follow_camera(self)
 end
 
 function Editor:load()
-  look_in(self)
-  filing.offer_recovery(self)
-  local problems = self.bench.toolbox.problems
+  frame_level(self)
+  file_commands.offer_recovery(self)
+  local problems = self.model.toolbox.problems
   if not problems[1] then return end
   if self.dialog then return self:notify(problems[1]) end
   dialogs.ask(self, "Tools", table.concat(problems, "\n"), { { "OK" } })
@@ -82,8 +82,8 @@ function Editor:update(dt)
     self.walker:update(self, dt)
     self.camera = self.walker:camera()
     self:redraw()
-  elseif self.flight:update(self, dt) then
-    follow_flight(self)
+  elseif self.fly_camera:update(self, dt) then
+    follow_camera(self)
   end
 end
 
@@ -93,11 +93,11 @@ function Editor:keypressed(event)
     if (cancels or event.key == "t") and not event.repeated then self:toggle_walking() end
     return cancels
   end
-  if cancels and self.bench.anchor then
-    self.bench.anchor = nil
+  if cancels and self.model.anchor then
+    self.model.anchor = nil
     return true
   end
-  self.flight:keypressed(event)
+  self.fly_camera:keypressed(event)
   aim(self)
   return commands.press(self, event)
 end
@@ -105,7 +105,7 @@ end
 function Editor:mousepressed(event)
   if self.walker or event.button ~= "left" then return end
   aim(self)
-  self.bench:click()
+  self.model:click()
 end
 
 function Editor:mousereleased(event)
@@ -117,50 +117,50 @@ end
 function Editor:mousemoved(event)
   if self.walker and self:is_button_down("left", "right") then self.walker:mousemoved(event) end
   if self.walker or not self:is_button_down("right", "middle") then return end
-  self.flight:drag(event)
-  follow_flight(self)
+  self.fly_camera:drag(event)
+  follow_camera(self)
 end
 
 function Editor:wheelmoved(event)
   if self.walker then return end
-  self.flight:move(event.dy * METRES_A_NOTCH, 0, 0)
-  follow_flight(self)
+  self.fly_camera:move(event.dy * METRES_A_NOTCH, 0, 0)
+  follow_camera(self)
 end
 
 local function describe(self)
-  local bench = self.bench
-  local name = bench.document:name() .. (bench.document:is_modified() and "*" or "")
-  local at = bench.cursor and ("%g, %g, %g"):format((bench.cursor.position + 0.0):unpack())
-  local doing = self.walker and "T or Esc goes back to editing" or bench.tool.hint or bench.tool.name
-  return name, bench.document.warning or table.concat({ name, doing, at }, " · ")
+  local model = self.model
+  local name = model.document:name() .. (model.document:is_modified() and "*" or "")
+  local at = model.cursor and ("%g, %g, %g"):format((model.cursor.position + 0.0):unpack())
+  local doing = self.walker and "T or Esc goes back to editing" or model.tool.hint or model.tool.name
+  return name, model.document.warning or table.concat({ name, doing, at }, " · ")
 end
 
 local function draw_world(self, ui)
-  local bench, ghost = self.bench, nil
-  bench.cursor = nil
+  local model, ghost = self.model, nil
+  model.cursor = nil
   if not self.dialog and self:pointer() * ui.width >= ui.free.left then aim(self) end
-  self:attempt(function() ghost = bench:ghost() end)
+  self:attempt(function() ghost = model:ghost() end)
   self:attempt(guides, self, ui, ghost)
 end
 
---- Water stands still unless it is wanted, so that the picture can too, and sharpen.
-local function keep_picture_fresh(self)
-  local rays, selected = self.bench.settings.rays, self.bench.selection and self.bench.selection.key
-  self.paused = not (self.walker or self.bench.settings.flow or selected == "water" or selected == "spouts")
-  local drawn = self.bench.revision .. " " .. rays
+--- Water is paused by default, so that the picture stays still and can refine.
+local function redraw_if_changed(self)
+  local rays, selected = self.model.settings.rays, self.model.selection and self.model.selection.key
+  self.paused = not (self.walker or self.model.settings.flow or selected == "water" or selected == "spouts")
+  local drawn = self.model.revision .. " " .. rays
   if drawn ~= self.drawn then self:redraw() end
   self.drawn, self.rays = drawn, rays > 0 and rays or nil
 end
 
 function Editor:overlay(ui)
   if self.walker then
-    self.bench.cursor = nil
+    self.model.cursor = nil
   else
     panel(self, ui)
     draw_world(self, ui)
   end
   if self.dialog then self.dialog(ui) end
-  keep_picture_fresh(self)
+  redraw_if_changed(self)
   local title, status = describe(self)
   if status ~= self.status then self.loop.screen_is_stale = true end
   self.title, self.status = title, status
@@ -168,7 +168,7 @@ end
 
 function Editor:quitting()
   if self.walker then self:toggle_walking() end
-  filing.quit(self)
+  file_commands.quit(self)
   return true
 end
 
@@ -177,11 +177,11 @@ function Editor:failed(message)
 end
 
 function Editor:close()
-  self.bench.document:close()
+  self.model.document:close()
 end
 
 --- As the XDG specification has it.
-local function users_folder(variable, usual, name)
+local function xdg_folder(variable, usual, name)
   local base = os.getenv(variable) or ""
   return (base:find("^/") and base or (os.getenv("HOME") or ".") .. "/" .. usual) .. "/luar/" .. name
 end
@@ -207,10 +207,10 @@ return function(options)
   local fields = { help = commands.HELP, lazy = true, paused = true }
   local self = luar.app(fields) --[[@as luar.Editor]]
   for name, method in pairs(Editor) do self[name] = method end
-  local usual_tools = users_folder("XDG_CONFIG_HOME", ".config", "tools")
+  local usual_tools = xdg_folder("XDG_CONFIG_HOME", ".config", "tools")
   local tools = toolbox{ usual_tools, table.unpack(options.tools or {}) }
-  self.journal_folder = options.journals or users_folder("XDG_STATE_HOME", ".local/state", "unsaved")
-  self.bench = Workbench.new(tools, first_document(self.journal_folder, options.path))
+  self.journal_folder = options.journals or xdg_folder("XDG_STATE_HOME", ".local/state", "unsaved")
+  self.model = Model.new(tools, first_document(self.journal_folder, options.path))
   self.grid = { lines = {} }
   return self
 end

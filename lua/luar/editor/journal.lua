@@ -2,7 +2,7 @@
 --- the system drops however that editor ends, so a journal with no lock is one that was left behind.
 local core = require "luar.core"
 local files = require "luar.files"
-local packing = require "luar.editor.packing"
+local serializer = require "luar.editor.serializer"
 
 local SUFFIX = ".journal"
 
@@ -52,17 +52,17 @@ function journal.create(folder)
   return claimed, failure
 end
 
----@alias luar.editor.Leftover { journal: luar.editor.Journal, records: table[] }
+---@alias luar.editor.OrphanedJournal { journal: luar.editor.Journal, records: table[] }
 
 --- Claims the journals that no running editor has, newest first.
 ---@param folder string
----@return luar.editor.Leftover[]
-function journal.leftovers(folder)
+---@return luar.editor.OrphanedJournal[]
+function journal.orphans(folder)
   local names, found = core.list_folder(folder), {}
   table.sort(names, function(a, b) return a > b end)
   for _, name in ipairs(names) do
     local claimed = name:sub(-#SUFFIX) == SUFFIX and claim(folder .. "/" .. name, "rb")
-    local records = claimed and packing.unpack_all(claimed.file:read("a") or "") or {}
+    local records = claimed and serializer.unpack_all(claimed.file:read("a") or "") or {}
     if records[2] then
       table.insert(found, { journal = claimed, records = records })
     elseif claimed then

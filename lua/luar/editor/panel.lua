@@ -12,35 +12,35 @@ local function titled(name)
   return (name:gsub("^%l", string.upper))
 end
 
-local function show_material(bench, ui)
+local function show_material(model, ui)
   ui:row(3, function()
     for _, material in ipairs(settings.MATERIALS) do
-      if ui:button(material, { selected = material == bench.settings.material }) then
-        bench:choose_material(material)
+      if ui:button(material, { selected = material == model.settings.material }) then
+        model:choose_material(material)
       end
     end
   end)
-  bench.settings.color = Form.swatch(ui, "Colour", bench.settings.color)
+  model.settings.color = Form.swatch(ui, "Colour", model.settings.color)
 end
 
-local function show_setting(bench, ui, key)
-  if key == "material" then return show_material(bench, ui) end
-  local setting, value = bench.toolbox.settings[key], bench.settings[key]
+local function show_setting(model, ui, key)
+  if key == "material" then return show_material(model, ui) end
+  local setting, value = model.toolbox.settings[key], model.settings[key]
   local label = setting.label or titled(key)
   if type(value) == "boolean" then
-    bench.settings[key] = ui:checkbox(label, value)
+    model.settings[key] = ui:checkbox(label, value)
   else
-    bench.settings[key] = ui:stepper(label, value, {
+    model.settings[key] = ui:stepper(label, value, {
       min = setting.min, max = setting.max, step = setting.step,
       integer = setting.integer, names = setting.names,
     })
   end
 end
 
-local function show_tools(bench, ui)
+local function show_tools(model, ui)
   ui:row(3, function()
-    for _, tool in ipairs(bench.toolbox.tools) do
-      if ui:button(titled(tool.name), { selected = tool == bench.tool }) then bench:choose_tool(tool) end
+    for _, tool in ipairs(model.toolbox.tools) do
+      if ui:button(titled(tool.name), { selected = tool == model.tool }) then model:choose_tool(tool) end
     end
   end)
 end
@@ -48,7 +48,7 @@ end
 ---@param app luar.Editor
 ---@param ui luar.Ui
 return function(app, ui)
-  local bench = app.bench
+  local model = app.model
   ui:panel("editor", { dock = "left", width = WIDTH }, function()
     ui:row(3, function()
       for _, name in ipairs(BUTTONS) do
@@ -56,12 +56,12 @@ return function(app, ui)
       end
     end)
     ui:separator()
-    show_tools(bench, ui)
-    if bench.tool.settings[1] then ui:separator() end
-    for _, key in ipairs(bench.tool.settings) do show_setting(bench, ui, key) end
+    show_tools(model, ui)
+    if model.tool.settings[1] then ui:separator() end
+    for _, key in ipairs(model.tool.settings) do show_setting(model, ui, key) end
     properties.selection(app, ui)
     ui:separator()
-    for _, key in ipairs(VIEW_SETTINGS) do show_setting(bench, ui, key) end
+    for _, key in ipairs(VIEW_SETTINGS) do show_setting(model, ui, key) end
     ui:section("Sky and fog", { open = false }, function() properties.world(app, ui) end)
   end)
   if not ui:is_held() then app.held_revision = nil end

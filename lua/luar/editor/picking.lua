@@ -4,7 +4,7 @@ local vec3 = require "luar.vec3"
 local UP = vec3(0, 1, 0)
 local FARTHEST_GROUND, SUN_DISTANCE = 200, 1e4
 local MARKER_ANGLE = 0.025 -- radians, from the middle of a marker to the edge of what picks it
-local MOST_SKIPS, SKIP = 32, 1e-3
+local MAX_SKIPS, SKIP = 32, 1e-3
 
 local picking = {}
 
@@ -15,7 +15,7 @@ local picking = {}
 ---@return luar.Hit?, luar.level.Block?
 function picking.block(stage, origin, direction)
   local travelled = 0
-  for _ = 1, MOST_SKIPS do
+  for _ = 1, MAX_SKIPS do
     local hit = stage.scene:raycast(origin, direction)
     if not hit then return nil end
     local block = stage:entry(hit.node)

@@ -69,11 +69,11 @@ end
 
 --- All that one drag or one held button changes is one step to undo.
 local function alter(app, ui, thing, fields)
-  local bench = app.bench
-  local joins = app.held_revision == bench.revision
+  local model = app.model
+  local joins = app.held_revision == model.revision
   local function build(draft) draft:alter(thing, fields) end
-  local done = app:attempt(bench.change, bench, "a property", build, joins)
-  if done and ui:is_held() then app.held_revision = bench.revision end
+  local done = app:attempt(model.change, model, "a property", build, joins)
+  if done and ui:is_held() then app.held_revision = model.revision end
 end
 
 local function show_form(app, ui, thing)
@@ -93,17 +93,17 @@ local properties = {}
 ---@param app luar.Editor
 ---@param ui luar.Ui
 function properties.selection(app, ui)
-  local thing = app.bench.selection
+  local thing = app.model.selection
   if not thing or not TITLES[thing.key] then return end
   ui:heading(TITLES[thing.key])
   show_form(app, ui, thing)
-  if thing.key == "water" and ui:button("Add a spout") then app.bench:change("spout", add_spout) end
+  if thing.key == "water" and ui:button("Add a spout") then app.model:change("spout", add_spout) end
 end
 
 ---@param app luar.Editor
 ---@param ui luar.Ui
 function properties.world(app, ui)
-  local level = app.bench.document.level
+  local level = app.model.document.level
   local ambient = Form.swatch(ui, "Ambient", level.ambient)
   if ambient ~= level.ambient then alter(app, ui, { key = "ambient", entry = level.ambient }, ambient) end
   show_form(app, ui, { key = "sky", entry = level.sky })

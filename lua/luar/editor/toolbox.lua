@@ -12,7 +12,7 @@ local BUILT_IN = {
 ---@class luar.editor.Cursor
 ---@field position luar.Vec3
 ---@field normal luar.Vec3
----@field thing? luar.editor.Thing
+---@field thing? luar.editor.Item
 
 ---@class luar.editor.Tool
 ---@field name? string that of its file
@@ -38,7 +38,7 @@ local SETTING = {
     "a number or a boolean"),
 }
 
---- Gives the setting's key.
+--- Returns the setting's key.
 local function declare(self, setting)
   if setting == "material" or self.settings[setting] then return setting end
   if type(setting) ~= "table" then check.raise("there is no setting '%s'", tostring(setting)) end

@@ -8,7 +8,7 @@ local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 local water = require "luar.material.water"
 
-local MOST_LAYERS, USUAL_LAYERS, USUAL_REACH = 120, 6, 20
+local MAX_LAYERS, USUAL_LAYERS, USUAL_REACH = 120, 6, 20
 
 ---@class luar.FluidOptions
 ---@field min? luar.Vector the trough's least corner
@@ -41,7 +41,7 @@ local OPTIONS = {
   min = check.vector,
   max = check.vector,
   spacing = check.range(1e-6, 1e9),
-  layers = check.integer(1, MOST_LAYERS),
+  layers = check.integer(1, MAX_LAYERS),
   gravity = check.range(1e-6, 1e9),
   drag = check.fraction,
   sleeps = check.boolean,
@@ -57,7 +57,7 @@ local function complete(fields)
   fields.min, fields.max = fields.min or vec3(-2, -0.5, -2), fields.max or vec3(2, 0, 2)
   local size = fields.max - fields.min
   local spacing = fields.spacing or math.max(size.y / USUAL_LAYERS, math.max(size.x, size.z) / 4000, 1e-6)
-  local fitting = math.max(math.floor(math.min(size.y / spacing, MOST_LAYERS) + 0.5), 1)
+  local fitting = math.max(math.floor(math.min(size.y / spacing, MAX_LAYERS) + 0.5), 1)
   local defaults = {
     spacing = spacing, gravity = 9.8, drag = 0.1, reach = USUAL_REACH * spacing,
     heat = 0, wisp_size = 8 * spacing, steam_color = vec3(0.8, 0.8, 0.8),
@@ -84,13 +84,14 @@ end
 ---@return luar.Shape
 function Fluid:shape(options)
   check.self(self, Fluid, "fluid:shape")
-  local look = check.fields("fluid:shape", options, { material = check.material }).material
+  local chosen = check.fields("fluid:shape", options, { material = check.material }).material
     or material.glass{ ior = water.IOR, absorption = water.ABSORBED_AT_DEPTH / (self.max.y - self.min.y) }
   local top = vec3(self.max.x, self.bounds.max.y + self.spacing, self.max.z)
-  return (self.field:shape() & core.box{ center = (self.min + top) / 2, size = top - self.min }):with(look)
+  local trough = core.box{ center = (self.min + top) / 2, size = top - self.min }
+  return (self.field:shape() & trough):with(chosen)
 end
 
---- Stands a box, a ball or a plane in the water. It is not drawn.
+--- Adds a box, a sphere or a plane as an obstacle. It is not drawn.
 ---@param options luar.FluidObstacle
 function Fluid:obstacle(options)
   check.self(self, Fluid, "fluid:obstacle")
@@ -150,7 +151,7 @@ function Fluid:count()
   return self.field:count()
 end
 
---- Goes through those that are awake: position, velocity, and density as a share of that at rest.
+--- Goes through those that are awake: position, velocity, and density relative to the rest density.
 ---@return fun(): luar.Vec3?, luar.Vec3, number
 function Fluid:particles()
   check.self(self, Fluid, "fluid:particles")

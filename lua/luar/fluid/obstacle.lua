@@ -1,4 +1,4 @@
---- Describes what stands in particle water as the C side takes it: all within `radius` of a turned box.
+--- Converts obstacles to the form that the C solver takes: a rotated box, rounded by `radius`.
 local check = require "luar.check"
 local vec3 = require "luar.vec3"
 
@@ -31,7 +31,7 @@ function obstacle.upright(center, half, radius)
   return { center = center, half = half, radius = radius, x = RIGHT, y = UP }
 end
 
---- A half-space is a box that reaches past all that the pool can.
+--- A half-space is a box that extends beyond the whole pool.
 local function half_space(point, normal, bounds)
   local middle, span = (bounds.min + bounds.max) / 2, (bounds.max - bounds.min):length()
   local height = math.max(-span, math.min((middle - point):dot(normal), span))

@@ -2,7 +2,7 @@
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.files"
-local new_album = require "luar.formats.album"
+local new_texture_cache = require "luar.formats.texture_cache"
 local references = require "luar.formats.references"
 local surface = require "luar.formats.surface"
 local vec3 = require "luar.vec3"
@@ -37,7 +37,8 @@ local function find_map(by_usage, usages, source)
   return map
 end
 
---- In glTF, two channels of one picture hold the finish, and a material says whether alpha counts.
+--- In glTF, two channels of one texture hold roughness and metalness, and a material says whether alpha
+--- counts.
 local function apply_gltf_rules(described, mode, cutoff)
   local maps = described.maps
   if maps.roughness then maps.roughness.channel = GREEN end
@@ -89,8 +90,8 @@ local function surface_of(by_usage, source)
   return described
 end
 
---- Where a file has no material Assimp makes one up, in whose place luar has its own default.
-local function is_made_up(by_usage)
+--- Assimp adds a default material to a file that has none. luar uses its own default instead.
+local function is_assimp_default(by_usage)
   local name = (by_usage[0] or {})["?mat.name"]
   return (name == nil or name == "DefaultMaterial") and not by_usage[1]
     and not (by_usage[0] or {})["$mat.gltf.alphaMode"]
@@ -108,12 +109,12 @@ local function read_surfaces(path, properties, pictures)
   end
   local surfaces = {}
   for number, by_usage in pairs(materials) do
-    surfaces[number] = not is_made_up(by_usage) and surface_of(by_usage, source)
+    surfaces[number] = not is_assimp_default(by_usage) and surface_of(by_usage, source)
   end
   return surfaces
 end
 
---- Gives nil for a node of no size, which is how files hide one.
+--- Returns nil for a node of no size, which is how files hide one.
 local function place(path, shape, m)
   for i = 1, 12 do
     if not finite(m[i]) then check.raise("%s: a node's transform is not finite", path) end
@@ -124,20 +125,20 @@ local function place(path, shape, m)
 end
 
 --- Meshes without faces are drawn as points only when there is nothing else.
-local function dress_meshes(path, meshes, surfaces)
-  local faceless, album, shapes = 0, new_album(), {}
+local function assign_mesh_materials(path, meshes, surfaces)
+  local faceless, textures, shapes = 0, new_texture_cache(), {}
   for _, mesh in ipairs(meshes) do faceless = faceless + (mesh.value:triangle_count() == 0 and 1 or 0) end
   if faceless > 0 and faceless < #meshes then warn(path .. ": points and lines are left out") end
   for i, mesh in ipairs(meshes) do
     if faceless == #meshes or mesh.value:triangle_count() > 0 then
-      shapes[i] = surface.dress(mesh.value, { surfaces[mesh.owner] or false }, album)
+      shapes[i] = surface.apply_materials(mesh.value, { surfaces[mesh.owner] or false }, textures)
     end
   end
   return shapes
 end
 
 --- The size of the files that a .gltf keeps its data in.
-local function bytes_beside(path)
+local function external_bytes(path)
   local total = 0
   local json = files.extension_of(path) == "gltf" and files.read(path)
   for uri in (json or ""):gmatch('"uri"%s*:%s*"([^"]*)"') do
@@ -154,8 +155,8 @@ local imported = {}
 ---@param path string
 ---@return luar.Shape
 function imported.shape(path)
-  local meshes, placements, properties, pictures = core.import(path, bytes_beside(path))
-  local shapes, members = dress_meshes(path, meshes, read_surfaces(path, properties, pictures)), {}
+  local meshes, placements, properties, pictures = core.import(path, external_bytes(path))
+  local shapes, members = assign_mesh_materials(path, meshes, read_surfaces(path, properties, pictures)), {}
   for _, placement in ipairs(placements) do
     members[#members + 1] = shapes[placement.owner] and place(path, shapes[placement.owner], placement.value)
   end

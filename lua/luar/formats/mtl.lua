@@ -102,7 +102,8 @@ local function is_black(color)
   return not color or color:length() < 0.05
 end
 
---- Maya gives `illum 4` and `Tf 1 1 1` to every material, and Blender gives each an `Ni`: those are no sign.
+--- Maya gives `illum 4` and `Tf 1 1 1` to every material, and Blender gives each an `Ni`: neither indicates
+--- glass.
 local function glass_tint(fields, opacity)
   local filter = not is_black(fields.kt) and fields.kt or not is_black(fields.tf) and fields.tf
   if fields.illum == 6 or fields.illum == 7 then return filter or vec3(1) end
@@ -134,7 +135,7 @@ local function surface_of(fields)
   }
 end
 
---- Statements that luar has no use for are passed over: every exporter has some of its own.
+--- Statements that luar has no use for are ignored: every exporter has some of its own.
 ---@param path string
 ---@return table<string, luar.Surface>
 function mtl.read(path)

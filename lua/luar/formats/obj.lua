@@ -2,7 +2,7 @@
 local core = require "luar.core"
 local files = require "luar.files"
 local mtl = require "luar.formats.mtl"
-local new_album = require "luar.formats.album"
+local new_texture_cache = require "luar.formats.texture_cache"
 local references = require "luar.formats.references"
 local surface = require "luar.formats.surface"
 
@@ -18,7 +18,8 @@ local function library_names(folder, line)
   return names
 end
 
---- Gives the surfaces by name, the first library to have a name winning, and whether every library was found.
+--- Returns the surfaces by name, the first library to have a name winning, and whether every library was
+--- found.
 local function read_libraries(path, lines)
   local folder, surfaces, complete = files.folder_of(path), {}, true
   for _, line in ipairs(lines) do
@@ -55,7 +56,7 @@ function obj.shape(path)
     local others = #unknown > 1 and (" or %d more"):format(#unknown - 1) or ""
     warn(("%s: no library has the material '%s'%s"):format(path, unknown[1], others))
   end
-  return surface.dress(model, parts, new_album())
+  return surface.apply_materials(model, parts, new_texture_cache())
 end
 
 return obj

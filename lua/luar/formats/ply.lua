@@ -1,7 +1,7 @@
 --- PLY meshes and clouds of points, with the texture that a comment may name.
 local core = require "luar.core"
 local files = require "luar.files"
-local new_album = require "luar.formats.album"
+local new_texture_cache = require "luar.formats.texture_cache"
 local surface = require "luar.formats.surface"
 
 local ply = {}
@@ -12,7 +12,7 @@ function ply.shape(path)
   local model, texture = core.read_ply(path)
   if not texture then return model end
   local map = { name = texture, folder = files.folder_of(path), where = path }
-  return surface.dress(model, { { maps = { color = map } } }, new_album())
+  return surface.apply_materials(model, { { maps = { color = map } } }, new_texture_cache())
 end
 
 return ply

@@ -1,4 +1,4 @@
---- Makes materials of what model files say about their surfaces.
+--- Converts the surface descriptions of model files to materials.
 local check = require "luar.check"
 local core = require "luar.core"
 local linear = require("luar.srgb").to_linear
@@ -38,16 +38,16 @@ local function roughness_of(described)
   return shininess < 1000 and (2 / (math.max(shininess, 0) + 2)) ^ 0.25 or 0
 end
 
---- Some exporters write a screen's levels, from 0 to 255.
+--- Some exporters write 8-bit values, from 0 to 255.
 local function as_reflectance(color)
   if not color or check.reflectance(color) then return color end
-  local function light(level) return linear(fraction(level / 255)) end
+  local function light(value) return linear(fraction(value / 255)) end
   return vec3(light(color.x), light(color.y), light(color.z))
 end
 
-local function color_of(described, album, has_colors)
+local function color_of(described, textures, has_colors)
   local color = as_reflectance(described.glass or described.color)
-  local mapped = album:color(described.maps.color, color or WHITE)
+  local mapped = textures:color(described.maps.color, color or WHITE)
   -- The colours of vertices multiply a function's.
   if not mapped and color and has_colors and described.tints_vertices then
     return function() return color end
@@ -55,13 +55,13 @@ local function color_of(described, album, has_colors)
   return mapped or color
 end
 
-local function opacity_of(described, album)
+local function opacity_of(described, textures)
   local opacity, cutoff = fraction(described.opacity or 1), described.cutoff
-  local function convert(level)
-    if cutoff then return level * opacity >= cutoff and 1 or 0 end
-    return level * opacity
+  local function convert(value)
+    if cutoff then return value * opacity >= cutoff and 1 or 0 end
+    return value * opacity
   end
-  return album:opacity(described.maps.opacity, convert) or convert(1)
+  return textures:opacity(described.maps.opacity, convert) or convert(1)
 end
 
 local function glass(described, fields)
@@ -70,57 +70,57 @@ local function glass(described, fields)
   return material.glass(fields)
 end
 
-local function opaque(described, fields, album)
+local function opaque(described, fields, textures)
   local maps = described.maps
   local metallic = fraction(described.metallic or maps.metallic and 1 or 0)
   local roughness, most = roughness_of(described), fraction(described.roughness or 1)
   if metallic == 1 and not maps.metallic then
-    fields.roughness = album:level(maps.roughness, function(level) return level * most end) or roughness
+    fields.roughness = textures:scalar(maps.roughness, function(value) return value * most end) or roughness
     return material.metal(fields)
   end
   if not (described.specular or metallic > 0 or maps.roughness) then return material.matte(fields) end
   fields.specular = described.specular
-  fields.metallic = album:level(maps.metallic, function(level) return level * metallic end) or metallic
-  fields.shininess = album:level(maps.roughness, function(level) return shininess_of(level * most) end)
+  fields.metallic = textures:scalar(maps.metallic, function(value) return value * metallic end) or metallic
+  fields.shininess = textures:scalar(maps.roughness, function(value) return shininess_of(value * most) end)
     or described.roughness and shininess_of(roughness)
     or described.shininess and math.max(described.shininess, 1)
   return material.plastic(fields)
 end
 
-local function material_of(described, album, has_colors, uv_length)
+local function material_of(described, textures, has_colors, uv_length)
   local maps = described.maps
   local fields = {
-    color = color_of(described, album, has_colors),
-    emission = described.emission and (album:color(maps.emission, described.emission)
+    color = color_of(described, textures, has_colors),
+    emission = described.emission and (textures:color(maps.emission, described.emission)
       or not maps.emission and described.emission or nil),
-    bump = uv_length and album:bump(maps.normal or maps.bump, uv_length),
+    bump = uv_length and textures:bump(maps.normal or maps.bump, uv_length),
   }
   if described.glass then return glass(described, fields) end
-  fields.opacity = opacity_of(described, album)
-  return opaque(described, fields, album)
+  fields.opacity = opacity_of(described, textures)
+  return opaque(described, fields, textures)
 end
 
 local surface = {}
 
---- The reflectance face on for a highlight's colour: a half, or none given, stands for an ordinary 4%.
+--- The reflectance at normal incidence (F0) for a specular colour. 0.5, or none, means the usual 4%.
 ---@param highlight? luar.Vec3
 ---@return number
 function surface.specular_of(highlight)
   return 0.08 * (highlight and fraction((highlight.x + highlight.y + highlight.z) / 3) or 0.5)
 end
 
---- Gives materials to a model that has come straight from a reader.
+--- Assigns materials to a model that has come straight from a reader.
 ---@param model luar.Shape
 ---@param parts (luar.Surface|false)[]
----@param album luar.Album
+---@param textures luar.TextureCache
 ---@return luar.Shape
-function surface.dress(model, parts, album)
+function surface.apply_materials(model, parts, textures)
   local materials, has_colors, uv_lengths = {}, core.has_colors(model), nil
   for i, described in ipairs(parts) do
     if described and (described.maps.bump or described.maps.normal) then
       uv_lengths = uv_lengths or core.uv_lengths(model)
     end
-    materials[i] = described and material_of(described, album, has_colors, uv_lengths and uv_lengths[i])
+    materials[i] = described and material_of(described, textures, has_colors, uv_lengths and uv_lengths[i])
   end
   local pieces = core.dress(model, materials)
   return #pieces == 1 and pieces[1] or core.group(pieces)

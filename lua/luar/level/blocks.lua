@@ -1,9 +1,9 @@
 --- The shapes of a level's blocks.
+local appearance = require "luar.level.appearance"
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.files"
 local line = require "luar.level.line"
-local look = require "luar.level.look"
 local references = require "luar.formats.references"
 local vec3 = require "luar.vec3"
 
@@ -39,7 +39,7 @@ local function read_model(level, entry)
   return require("luar.loaders").load_shape(path)
 end
 
---- Gives a function from a mesh's number to its shape, which reads each file once.
+--- Returns a function from a mesh's number to its shape, which reads each file once.
 ---@param level luar.Level
 ---@return fun(number: integer): luar.Shape
 function blocks.models(level)
@@ -83,7 +83,7 @@ end
 ---@param paint_with? luar.Material in place of its own
 ---@return luar.Shape
 function blocks.shape(block, models, paint_with)
-  paint_with = paint_with or look.material(block)
+  paint_with = paint_with or appearance.material(block)
   if block.yaw == 0 or block.shape == "plane" then
     return unturned(block, block.position, paint_with, models)
   end

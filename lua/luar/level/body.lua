@@ -1,5 +1,5 @@
 --- A body that walks as Quake's does: friction on the ground, a little control in the air, a jump, and
---- steps that it takes unasked. It wades, and floats where it cannot stand.
+--- automatic stepping onto low ledges. It wades, and floats where it cannot stand.
 local vec3 = require "luar.vec3"
 
 local RADIUS, HEIGHT, EYE = 0.3, 1.7, 1.6
@@ -33,7 +33,7 @@ local function level_part(v)
   return vec3(v.x, 0, v.z)
 end
 
---- Gives where a move ends, the share of it that was made, and the normal of what stopped it.
+--- Returns where a move ends, the share of it that was made, and the normal of what stopped it.
 local function sweep(self, from, move)
   local share, normal = self.surroundings:collider():sweep(from, RADIUS, HEIGHT, move)
   return from + move * share, share, normal
@@ -63,7 +63,7 @@ local function deflected(velocity, normals)
   return vec3()
 end
 
---- Gives the position and velocity after sliding for a time, and whether a wall was met.
+--- Returns the position and velocity after sliding for a time, and whether a wall was met.
 local function slide(self, position, wanted, seconds)
   local velocity, normals, blocked = wanted, {}, false
   repeat
@@ -160,13 +160,13 @@ function Body:step(seconds, wish, jumping)
   self.eye_lag = math.max(math.min(self.eye_lag * math.exp(-EYE_SETTLING * seconds), STEP), -2 * STEP)
 end
 
---- Where it sees from, which eases after it up and down steps.
+--- The eye position, which is smoothed on steps.
 ---@return luar.Vec3
 function Body:eye()
   return self.position + UP * (EYE + self.eye_lag)
 end
 
---- Puts it at rest at a place, or as near to that as there is room. Wedged, it goes up.
+--- Puts it at rest at a place, or as near to that as there is room. If it is stuck, it moves up.
 ---@param feet luar.Vector
 function Body:place(feet)
   local position = vec3(feet)

@@ -9,7 +9,8 @@ local FARTHEST = 1e6
 ---@field read fun(word: string): any nil when the word is something else
 ---@field write fun(value: any): string
 
---- The fewest digits that read back as the same number, but for the dust that sums of tenths leave.
+--- The fewest digits that read back as the same number, ignoring the rounding noise of sums such as 0.1 +
+--- 0.2.
 local function write_number(value)
   if not math.type(value) then return tostring(value) end
   return (("%.12g"):format(math.abs(value) < 1e-12 and 0 or value):gsub(",", "."))

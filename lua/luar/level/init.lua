@@ -56,7 +56,7 @@ local POURING_SECONDS = 2 -- before a still picture, so that its spouts have rea
 
 local level = { FLAGS = flags.BY_MATERIAL }
 
---- Gives the level, or nil and "name:line: cause".
+--- Returns the level, or nil and "name:line: cause".
 ---@param text string
 ---@param name? string for messages
 ---@return luar.Level?, string?
@@ -114,7 +114,7 @@ function level.find(path)
   return core.real_path(path) and path or level.with_extension(path)
 end
 
---- Reads a file. Gives the level, or nil and "path:line: cause".
+--- Reads a file. Returns the level, or nil and "path:line: cause".
 ---@param path string
 ---@return luar.Level?, string?
 function level.read(path)
@@ -139,8 +139,8 @@ function level.write(path, value)
   core.sync(files.folder_of(core.real_path(path) or path)) -- it is saved even where a folder cannot be synced
 end
 
---- A level that a script has made is sound if it lacks nothing and could be written.
-local function check_made(value)
+--- A level that a script has made is valid if it has every field and could be written.
+local function validate(value)
   check.value("level.scene", "the level", check.table, value)
   for name, usual in pairs(level.new()) do
     local read = type(usual) == "table" and check.table or check.string
@@ -159,7 +159,7 @@ function level.scene(value)
     value = read --[[@as luar.Level]]
     for _, note in ipairs(value.notes) do warn(note) end
   else
-    check_made(value)
+    validate(value)
   end
   local stage = require("luar.level.stage").new(value)
   if stage.pool then stage.pool:step(POURING_SECONDS) end

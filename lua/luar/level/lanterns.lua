@@ -31,7 +31,7 @@ local function lamps_by_cell(lights)
   return cells
 end
 
---- Gives the set of those lamps and those blocks.
+--- Returns the set of those lamps and those blocks.
 ---@param level luar.Level
 ---@return table<table, true>
 return function(level)

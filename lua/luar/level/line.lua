@@ -27,8 +27,8 @@ function line.split(text)
   return name, words, rest:sub(used + 1) .. text:sub(comment_at)
 end
 
---- A light's colour may be one hex word. Gives the words with three numbers in its place.
-local function spelt_out(directive, words)
+--- A light's colour may be one hex word. Returns the words with three numbers in its place.
+local function expand_hex_color(directive, words)
   if directive ~= grammar.light or #words ~= 6 or not words[5]:find("^%x%x%x%x%x%x$") then return words end
   local write = directive.fields[5].word.write
   local function level(at) return write(tonumber(words[5]:sub(at, at + 1), 16) / 255) end
@@ -54,12 +54,12 @@ local function fault_of(directive, entry)
   end
 end
 
---- Gives the entry, or nil and the cause.
+--- Returns the entry, or nil and the cause.
 ---@param directive luar.level.Directive
 ---@param words string[]
 ---@return any, string?
 function line.read(directive, words)
-  words = spelt_out(directive, words)
+  words = expand_hex_color(directive, words)
   local fits = false
   for _, count in ipairs(directive.counts) do fits = fits or count == #words end
   if not fits then return nil, wrong_count(directive, #words) end
@@ -103,7 +103,7 @@ local function words_for(directive, entry, old_words)
   return table.move(words, 1, needed, 1, {}), changed
 end
 
---- Gives the text of an entry, or nil and why it could not be read back.
+--- Returns the text of an entry, or nil and why it could not be read back.
 ---@param directive luar.level.Directive
 ---@param entry any
 ---@param old_text? string the line that it came from, which is given back if nothing has changed
@@ -111,7 +111,7 @@ end
 function line.write(directive, entry, old_text)
   if not (directive.bare or type(entry) == "table") then return nil, "not a table, but a " .. type(entry) end
   local _, old_words, comment = line.split(old_text or "")
-  local old = old_text and spelt_out(directive, old_words)
+  local old = old_text and expand_hex_color(directive, old_words)
   local words, changed = words_for(directive, directive.bare and { value = entry } or entry, old)
   if old_text and not changed then return old_text end
   if old ~= old_words and old and table.concat(words, " ", 5, 7) == table.concat(old, " ", 5, 7) then
@@ -124,7 +124,7 @@ function line.write(directive, entry, old_text)
   return entry_again and (old_text or ""):match("^%s*") .. text .. comment, fault
 end
 
---- Gives the first block that names a mesh which the level lacks, and the cause.
+--- Returns the first block that names a mesh which the level lacks, and the cause.
 ---@param level luar.Level
 ---@return luar.level.Block?, string?
 function line.missing_mesh(level)

@@ -3,7 +3,7 @@ local grammar = require "luar.level.grammar"
 local line = require "luar.level.line"
 
 local BYTE_ORDER_MARK = "\xEF\xBB\xBF"
-local MOST_BYTES = 256 << 20
+local MAX_BYTES = 256 << 20
 
 --- The text that a level came from, line by line. It never changes, so copies of a level may share it.
 ---@class luar.level.Source
@@ -35,7 +35,7 @@ local function blank_level(source)
   return level
 end
 
---- Takes in one line. Gives a fault, or else nil and perhaps a note.
+--- Takes in one line. Returns a fault, or else nil and perhaps a note.
 local function take(level, number, name, words)
   local directive, source = grammar[name], level.source
   if name == "iota" then
@@ -62,7 +62,7 @@ end
 ---@return luar.Level?, string?
 return function(text, file)
   local function at(number, message) return ("%s:%d: %s"):format(file, number, message) end
-  if #text > MOST_BYTES then return nil, at(1, "a level may be 256 MB at most") end
+  if #text > MAX_BYTES then return nil, at(1, "a level may be 256 MB at most") end
   local level = blank_level(split_lines(text))
   level.name = file
   for number, each in ipairs(level.source.texts) do

@@ -7,7 +7,7 @@ local vec3 = require "luar.vec3"
 
 local SHALLOWEST, DEEPEST, SOUNDINGS = 0.2, 4, 7 -- that many along each side
 local FINEST, COARSEST, SPACING_SHARE = 0.15, 0.2, 0.3 -- between particles, from the level's ripple spacing
-local MOST_ACROSS = 4000 -- particles
+local MAX_ACROSS = 4000 -- particles
 local POURING = vec3(0, -3, 0)
 local FLOW = 0.12 -- cubic units a second, at a rate of 1
 local DEEPS = material.emissive{ color = { 0.16, 0.24, 0.4 }, lamp = false }
@@ -46,8 +46,8 @@ function Pool.nearby(water, blocks)
   return near
 end
 
---- A level gives no depth, so the water goes down to the lowest bed that a plumb line finds.
-local function sound(water, collider)
+--- A level gives no depth, so the water goes down to the lowest bed that downward rays find.
+local function measure_depth(water, collider)
   local depth = SHALLOWEST
   for i = 0, SOUNDINGS ^ 2 - 1 do
     local u, v = (i % SOUNDINGS + 0.5) / SOUNDINGS, (i // SOUNDINGS + 0.5) / SOUNDINGS
@@ -65,7 +65,7 @@ local function obstacle_of(block)
   return { center = block.position, size = vec3(block.half) * 2, turn = math.deg(block.yaw) }
 end
 
---- Open water gets a dim floor, since rays that its underside turned back would show black.
+--- Open water gets a dim floor, since rays that reflect off its underside would show black.
 local function shape_of(water, depth)
   local shape = water:shape{ material = material.glass{ ior = 1.333, absorption = ABSORPTION / depth ^ 0.5 } }
   if depth < DEEPEST then return shape end
@@ -74,17 +74,17 @@ local function shape_of(water, depth)
   return core.group{ shape, core.quad{ corner = corner, u = u, v = v, material = DEEPS } }
 end
 
---- Gives nil for water too narrow to hold any particles.
+--- Returns nil for water too narrow to hold any particles.
 ---@param level luar.Level
 ---@param solids luar.level.Block[] those that are near by
 ---@return luar.level.Pool?
 function Pool.new(level, solids)
   local water = level.water --[[@as luar.level.Water]]
-  local depth = sound(water, core.collider(solids))
+  local depth = measure_depth(water, core.collider(solids))
   local min, max = corners(water, depth)
   local size = max - min
   local spacing = math.max(math.min(water.spacing * SPACING_SHARE, COARSEST), FINEST)
-  spacing = math.max(spacing, size.x / MOST_ACROSS, size.z / MOST_ACROSS)
+  spacing = math.max(spacing, size.x / MAX_ACROSS, size.z / MAX_ACROSS)
   if math.min(size.x, size.z) < 2 * spacing then return nil end
   local made = fluid{
     min = min, max = max, spacing = spacing, heat = math.max(water.heat or 0, 0), steam_color = STEAM,

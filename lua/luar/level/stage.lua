@@ -1,13 +1,13 @@
 --- A level as a scene, kept in step with it as it is edited.
 local Body = require "luar.level.body"
 local Pool = require "luar.level.pool"
+local appearance = require "luar.level.appearance"
 local blocks = require "luar.level.blocks"
 local camera = require "luar.camera"
 local core = require "luar.core"
 local find_lanterns = require "luar.level.lanterns"
 local grammar = require "luar.level.grammar"
 local line = require "luar.level.line"
-local look = require "luar.level.look"
 local scene = require "luar.scene"
 local vec3 = require "luar.vec3"
 
@@ -20,7 +20,7 @@ local FIELD_OF_VIEW = 62
 ---@field body? luar.level.Body the one that stirs its water
 ---@field pool? luar.level.Pool
 ---@field package pool_node? luar.Node
----@field package pool_recipe? string
+---@field package pool_signature? string
 ---@field package solids? luar.Collider
 ---@field lanterns table<table, true> the lamps that are shut in blocks, and those blocks
 ---@field level luar.Level
@@ -52,7 +52,7 @@ local LISTS = {
         and same_point(a.axis, b.axis)
     end,
     make = function(self, block, is_lantern)
-      return self:shape(block, is_lantern and look.lantern(block) or nil)
+      return self:shape(block, is_lantern and appearance.lantern(block) or nil)
     end,
   },
   lights = {
@@ -60,7 +60,7 @@ local LISTS = {
       return a.kind == b.kind and a.intensity == b.intensity and same_point(a.position, b.position)
         and same_point(a.color, b.color)
     end,
-    make = function(_, light, is_shut_in) return is_shut_in and core.group{} or look.light(light) end,
+    make = function(_, light, is_shut_in) return is_shut_in and core.group{} or appearance.light(light) end,
   },
 }
 
@@ -102,14 +102,14 @@ local function sync_swapped(self, swapped, old_lanterns)
 end
 
 --- A new sky has to be compiled, so the old one stays while its line does.
-local function sync_air(self)
+local function sync_sky_and_fog(self)
   local level, sky_line = self.level, line.write(grammar.sky, self.level.sky)
-  if sky_line ~= self.sky_line then self.scene.sky, self.sky_line = look.sky(level), sky_line end
-  self.scene.ambient, self.scene.fog = look.shown(level.ambient), look.fog(level)
+  if sky_line ~= self.sky_line then self.scene.sky, self.sky_line = appearance.sky(level), sky_line end
+  self.scene.ambient, self.scene.fog = appearance.shown(level.ambient), appearance.fog(level)
 end
 
---- Text that differs whenever the pool would.
-local function pool_recipe(self, near)
+--- A string that changes whenever the pool has to be rebuilt.
+local function pool_signature(self, near)
   local parts = { (line.write(grammar.water, self.level.water)) }
   for _, spout in ipairs(self.level.spouts) do parts[#parts + 1] = line.write(grammar.spout, spout) end
   for _, block in ipairs(near) do parts[#parts + 1] = self.shown.blocks[block].made end
@@ -119,14 +119,14 @@ end
 local function sync_pool(self)
   local level = self.level
   local near = level.water and Pool.nearby(level.water, level.blocks)
-  local recipe = near and pool_recipe(self, near)
-  if recipe == self.pool_recipe then return end
+  local recipe = near and pool_signature(self, near)
+  if recipe == self.pool_signature then return end
   local pool = near and Pool.new(level, blocks.solids(near, self.models))
   if self.pool then
     self.pool_node:remove()
     self.pool.fluid:close()
   end
-  self.pool, self.pool_recipe, self.pool_node = pool, recipe, pool and self.scene:add(pool.shape)
+  self.pool, self.pool_signature, self.pool_node = pool, recipe, pool and self.scene:add(pool.shape)
   self.scene.update = pool and function(_, dt) pool:step(dt, self.body) end
 end
 
@@ -138,7 +138,7 @@ function Stage:sync(swapped)
   self.lanterns = find_lanterns(self.level)
   if swapped then sync_swapped(self, swapped, old_lanterns) else sync_list(self, "blocks") end
   sync_list(self, "lights")
-  sync_air(self)
+  sync_sky_and_fog(self)
   sync_pool(self)
 end
 
@@ -183,8 +183,8 @@ function stage.camera(eye, yaw, pitch)
   return camera.new{ eye = eye, target = vec3(eye) + ahead * 10, fov = FIELD_OF_VIEW }
 end
 
---- The yaw to start with. The format has none, so it is 0 unless that turns its back on all that stands
---- above the spawn's eye.
+--- The yaw to start with. The format has none, so it is 0 unless everything above the spawn's eye level would
+--- then be behind the camera.
 ---@param level luar.Level
 ---@return number degrees
 function stage.first_yaw(level)
@@ -204,7 +204,7 @@ end
 function stage.new(level)
   local self = setmetatable({ level = level, models = blocks.models(level), round = 0 }, Stage)
   self.shown, self.entries = { blocks = {}, lights = {} }, {}
-  self.scene = scene.new{ render = look.RENDER }
+  self.scene = scene.new{ render = appearance.RENDER }
   self.scene.camera = stage.camera(vec3(level.spawn) + vec3(0, Body.EYE, 0), stage.first_yaw(level), 0)
   self:sync()
   return self

@@ -22,7 +22,7 @@ local LOADERS = {
   lvl = "luar.level",
 }
 
---- The turn that stands a model up, by which of its own axes is up.
+--- The rotation that makes a model upright, by its up axis.
 local STANDING = {
   x = { 90, { 0, 0, 1 } }, ["-x"] = { -90, { 0, 0, 1 } }, ["-y"] = { 180, { 1, 0, 0 } },
   z = { -90, { 1, 0, 0 } }, ["-z"] = { 90, { 1, 0, 0 } },
@@ -107,7 +107,7 @@ function loaders.load_scene(path, options)
   local up = options.up
   if not loader.scene then
     up = up or param.declare(UP)
-    return require("luar.loaders.showcase")(stand_up(loader.shape(resolved, options.columns), up))
+    return require("luar.loaders.default_scene")(stand_up(loader.shape(resolved, options.columns), up))
   end
   if up then check.raise("luar.load_scene: up is for models, but %s is a whole scene", path) end
   return as_scene(loader.scene(resolved))

@@ -10,20 +10,20 @@ local function any_shape(world, test)
   return false
 end
 
-local function is_buried(world, point)
+local function is_enclosed(world, point)
   return any_shape(world, function(shape) return shape:contains(point) end)
 end
 
-local function are_all_buried(world, lights)
+local function are_all_enclosed(world, lights)
   for _, light in ipairs(lights) do
     local position = light:position()
-    if not position or not is_buried(world, position) then return false end
+    if not position or not is_enclosed(world, position) then return false end
   end
   return #lights > 0
 end
 
 local function why_black(world, lighting)
-  if are_all_buried(world, lighting) then return "every light is inside a solid" end
+  if are_all_enclosed(world, lighting) then return "every light is inside a solid" end
   local sky = check.color(lighting.sky or 0)
   if #lighting == 0 and sky and sky:length() == 0 then
     return "the sky is black, and no light falls on what is in view"
@@ -41,7 +41,7 @@ local function diagnose(scene, viewport, lighting, report)
   if not any_shape(world, check.shape) then
     return report.only_color and "the picture is blank: the scene has no shapes (see scene:add)" or nil
   end
-  if is_buried(world, viewport.position) then
+  if is_enclosed(world, viewport.position) then
     return "the picture is blank: the camera is inside a solid"
   end
   if report.rays.eye_hits == 0 then return "the picture is blank: nothing is in the camera's view" end

@@ -1,4 +1,4 @@
---- Draws a scene: settles its view and lighting, and hands the job to the core.
+--- Draws a scene: resolves its camera and lighting, and passes the job to the core.
 local camera = require "luar.camera"
 local core = require "luar.core"
 local render_options = require "luar.render.options"
@@ -28,15 +28,15 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@field haze? luar.Program what the fog fades into, if not the sky itself
 
 local function find_subject(world, options)
-  local survey = world:prepare(vec3(), math.huge, options)
-  local min, max = survey.min, survey.max
+  local summary = world:prepare(vec3(), math.huge, options)
+  local min, max = summary.min, summary.max
   if min then -- far from the origin, the first bounds are only rough
-    survey = world:prepare((min + max) / 2, (max - min):length(), options)
+    summary = world:prepare((min + max) / 2, (max - min):length(), options)
   end
-  return require("luar.camera.framing").subject(world, survey.min, survey.max)
+  return require("luar.camera.framing").subject(world, summary.min, summary.max)
 end
 
---- Prepares the world around what the camera looks at. Gives the viewport, and a survey of the world.
+--- Prepares the world around what the camera looks at. Returns the viewport, and a summary of the world.
 local function prepare(scene, seen_by, options)
   local world = scene.world
   local subject = not seen_by.eye and (scene.subject or find_subject(world, options)) or nil
@@ -50,10 +50,10 @@ local function gather_lights(scene, lighting)
 end
 
 ---@return luar.Lighting
-local function gather_lighting(scene, settings, viewport, survey, mode)
+local function gather_lighting(scene, settings, viewport, summary, mode)
   local lighting = gather_lights(scene, { sky = sky.prepare(settings.sky) })
-  local unlit = #lighting == 0 and not settings.sky and (settings.studio or not survey.has_emitters)
-  if unlit then lighting = require("luar.render.studio")(viewport, survey.has_mirrors, mode) end
+  local unlit = #lighting == 0 and not settings.sky and (settings.studio or not summary.has_emitters)
+  if unlit then lighting = require("luar.render.studio")(viewport, summary.has_mirrors, mode) end
   lighting.ambient = settings.ambient or lighting.ambient
   lighting.fog, lighting.haze = settings.fog, settings.fog and sky.prepare_haze(settings.sky)
   return lighting
@@ -68,7 +68,7 @@ local function is_under_studio_floor(scene, viewport, lighting, rays)
 end
 
 --- Running any Lua at all during a render is what lets Ctrl+C stop it.
-local function carry_on()
+local function should_continue()
   return not core.caught_signal()
 end
 
@@ -77,7 +77,7 @@ local function explain_yield(problem)
   return core.users_line() .. "progress may not yield, as a render cannot pause: give false to stop it"
 end
 
-local function unyielding(progress)
+local function forbid_yield(progress)
   return function(done)
     local finished, result = xpcall(progress, explain_yield, done)
     if not finished then error(result, 0) end
@@ -128,9 +128,9 @@ function render.draw(scene, settings, options, time, motion)
   if denoising then core.check_denoiser() end
   local start = core.clock()
   local halfway = motion and motion:pose(0.5)
-  local viewport, survey = prepare(scene, settings.camera or {}, options)
+  local viewport, summary = prepare(scene, settings.camera or {}, options)
   viewport = halfway or viewport
-  local lighting = gather_lighting(scene, settings, viewport, survey, options.mode)
+  local lighting = gather_lighting(scene, settings, viewport, summary, options.mode)
   local function pose(share)
     local posed = motion and motion:pose(share)
     gather_lights(scene, lighting)
@@ -144,11 +144,11 @@ function render.draw(scene, settings, options, time, motion)
     return core.render(scene.world, setmetatable(job, { __index = chosen }), viewport, lighting)
   end
   local function draw_pass(pass)
-    return (draw(render_options.for_pass(options, pass), carry_on))
+    return (draw(render_options.for_pass(options, pass), should_continue))
   end
 
   local built = core.clock()
-  local image, report = draw(options, options.progress and unyielding(options.progress) or carry_on)
+  local image, report = draw(options, options.progress and forbid_yield(options.progress) or should_continue)
   local finished = options.pass == "picture" and not report.stopped
   local may_diagnose = finished and (options.diagnose or not options.quiet)
   local is_blank = report.rays.eye_hits == 0 or report.only_color

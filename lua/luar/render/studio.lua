@@ -6,7 +6,7 @@ local sun = require("luar.core").light.sun
 local BACKDROP = { 0.105, 0.13, 0.178 }
 local LAMP_DEGREES = 14
 
---- Where the canopy hangs. `room` reads it, and so is compiled again only when the camera turns.
+--- The direction of the bright patch above the camera, which `room` reads.
 local canopy = {}
 
 --- The backdrop, brightening out of view towards a canopy over the camera.

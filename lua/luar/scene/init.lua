@@ -12,7 +12,7 @@ local timing = require "luar.animation.timing"
 local getmetatable, setmetatable = getmetatable, setmetatable
 
 local WEAK_VALUES = { __mode = "v" }
-local TOLERATED_GAPS = 1000
+local MAX_EMPTY_SLOTS = 1000
 
 ---@class luar.SceneFields
 ---@field camera? luar.Camera
@@ -117,7 +117,7 @@ function Scene:put(slot, item)
 end
 
 --- Moves what is left to a new world, in the same order.
-local function close_gaps(self)
+local function compact(self)
   local world, lights, placements, nodes = core.world(), {}, {}, setmetatable({}, WEAK_VALUES)
   for old_slot = 1, self.world:count() do
     local shape, light, node = self.world:get(old_slot), self.lights[old_slot], self.nodes[old_slot]
@@ -131,13 +131,13 @@ local function close_gaps(self)
   take_world(self, world, lights, placements, nodes)
 end
 
---- A scene whose nodes come and go stays the size of those that it has.
+--- Empty slots are compacted, so that memory stays proportional to the number of live nodes.
 ---@param slot integer
-function Scene:vacate(slot)
+function Scene:free_slot(slot)
   self:put(slot, false)
   self.placements[slot], self.nodes[slot] = nil, nil
   self.empty_slot_count = self.empty_slot_count + 1
-  if self.empty_slot_count > math.max(TOLERATED_GAPS, self.world:count() // 2) then close_gaps(self) end
+  if self.empty_slot_count > math.max(MAX_EMPTY_SLOTS, self.world:count() // 2) then compact(self) end
 end
 
 ---@param item luar.Shape|luar.Light

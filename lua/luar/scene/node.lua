@@ -117,7 +117,7 @@ end
 
 function Node:remove()
   local scene, slot = scene_and_slot(self, "remove")
-  scene:vacate(slot)
+  scene:free_slot(slot)
   self[2] = 0
 end
 

@@ -35,16 +35,16 @@ end
 --- The digits of one hash give a cell's star its place, brightness and tint.
 local function starlight(direction)
   local p = direction * STAR_CELLS
-  local luck = noise.hash(p)
-  local place = vec3(fraction(luck * 61), fraction(luck * 397), fraction(luck * 2503))
+  local hash = noise.hash(p)
+  local place = vec3(fraction(hash * 61), fraction(hash * 397), fraction(hash * 2503))
   local in_cell = vec3(fraction(p.x), fraction(p.y), fraction(p.z))
   local off = in_cell - place * (1 - 2 * STAR_RADIUS) - vec3(1, 1, 1) * STAR_RADIUS
   local core = math.max(1 - off:dot(off) / STAR_RADIUS ^ 2, 0)
-  local brightness = math.max(1 - luck / STARRY_SHARE, 0)
+  local brightness = math.max(1 - hash / STARRY_SHARE, 0)
   return mix(WARM_STAR, COOL_STAR, place.x) * (core * core * (0.3 * brightness + 1.5 * brightness ^ 4))
 end
 
---- Dark seas, and a limb that dims a little. `off` is from its centre, in radii.
+--- The moon, with dark maria and limb darkening. `off` is from its centre, in radii.
 local function moon_face(off, radii)
   local seas = smoothstep(-0.1, 0.35, noise.fbm(off * 1.6 + vec3(3.1, 7.7, 1.3), 3))
   return (1 - 0.2 * seas) * (1 - 0.14 * radii ^ 4)

@@ -22,7 +22,7 @@ end, "an image or the name of a picture file")
 
 local pictures = {}
 
---- Gives whether they agree, how they differ in words, and a picture of that if their sizes are equal.
+--- Returns whether they agree, how they differ in words, and a picture of that if their sizes are equal.
 local function compare(expected, actual, options)
   if expected.width ~= actual.width or expected.height ~= actual.height then
     local sizes = "expected a picture of %d x %d, got %d x %d"

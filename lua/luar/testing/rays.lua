@@ -29,7 +29,7 @@ local function read_subject(value)
   return alone
 end
 
---- Gives the hit, if there is one, and words for the ray.
+--- Returns the hit, if there is one, and words for the ray.
 local function cast(what, subject, origin, direction)
   subject = check.value(what, "the first argument", read_subject, subject)
   origin = check.value(what, "the origin", check.vector, origin)

@@ -14,7 +14,7 @@ local function read(value)
   return nil, "a vector, a colour or a number"
 end
 
---- Gives nil if they are near, and otherwise says how they differ.
+--- Returns nil if they are near, and otherwise says how they differ.
 ---@param expected luar.Vec3
 ---@param actual luar.Vec3
 ---@param tolerance number

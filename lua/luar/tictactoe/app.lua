@@ -28,8 +28,8 @@ local function pointed_place(app)
 end
 
 local function try(app, square)
-  local objection = app.game:try(square)
-  if objection then app:notify(objection) end
+  local why_illegal = app.game:try(square)
+  if why_illegal then app:notify(why_illegal) end
 end
 
 local function show_pointer(app)

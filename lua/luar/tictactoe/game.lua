@@ -1,13 +1,13 @@
 --- Game after game on the water: takes moves, plays the computer's, and announces how each ends.
+local BoardScene = require "luar.tictactoe.board_scene"
 local Match = require "luar.tictactoe.match"
 local Sound = require "luar.tictactoe.sound"
-local Stage = require "luar.tictactoe.stage"
 local View = require "luar.tictactoe.view"
 local tictactoe = require "luar.tictactoe"
 
 ---@class luar.tictactoe.Game
 ---@field match luar.tictactoe.Match
----@field stage luar.tictactoe.Stage
+---@field stage luar.tictactoe.BoardScene
 ---@field view luar.tictactoe.View
 ---@field skill luar.Skill
 ---@field options luar.tictactoe.Options|{ sound: boolean }
@@ -25,7 +25,7 @@ local function play_sound(self, ...)
 end
 
 --- No two drops sound alike, and most are faint.
-local function hear(self, cue, x, z)
+local function play_effect(self, cue, x, z)
   local volume, speed = 1, 0.9 + 0.2 * math.random()
   if cue == "drop" then volume, speed = 0.06 + 0.4 * math.random() ^ 3, 0.7 + math.random() end
   play_sound(self, cue, volume, self.view:pan(x, z), speed)
@@ -38,7 +38,7 @@ function Game.new(settings, speaker)
   local self = setmetatable({ skill = settings.Game.Skill, view = View.new(settings) }, Game)
   self.options = { refraction = true, fresnel = true, texture = true, environment = true, caustics = true,
                    rain = true, detail = "medium", sound = true }
-  self.stage = Stage.new(settings, function(...) hear(self, ...) end)
+  self.stage = BoardScene.new(settings, function(...) play_effect(self, ...) end)
   self.sound = Sound.open(settings, speaker)
   self:set_option("rain", true)
   self:start{ x = "computer", o = "computer" }
@@ -77,20 +77,20 @@ end
 ---@param square integer
 ---@return string? objection
 function Game:try(square)
-  local objection = self.match:objection(square)
-  if objection then play_sound(self, "refusal") else move(self, square) end
-  return objection
+  local why_illegal = self.match:why_illegal(square)
+  if why_illegal then play_sound(self, "refusal") else move(self, square) end
+  return why_illegal
 end
 
 local function announce(self)
   local match = self.match
-  local cue, headline = match:verdict()
+  local cue, headline = match:result_text()
   self.headline, self.score[match.result] = headline, self.score[match.result] + 1
   if match.line then self.stage:strike_through(match.line) end
   play_sound(self, cue)
 end
 
-local function carry_on(self)
+local function advance(self)
   local match = self.match
   if self.headline then
     if match:is_demonstration() and self.calm > RESULT_SECONDS then self:start(match.players) end
@@ -108,7 +108,7 @@ function Game:step(dt)
   self.stage:step(dt)
   if self.stage:has_piece_in_air() then return end
   self.calm = self.calm + dt
-  carry_on(self)
+  advance(self)
 end
 
 function Game:close()

@@ -13,13 +13,13 @@ local LINES = {
 local OTHER = { x = "o", o = "x" }
 local DIGITS = { [false] = 0, x = 1, o = 2 }
 
---- In moves, counting both sides': one sees a win, two a threat, and four a fork in the making.
-local FORESIGHT = { easy = 1, medium = 2, hard = 4, perfect = 9 }
+--- In moves, counting both sides': one sees a win, two a threat, and four a fork.
+local SEARCH_DEPTH = { easy = 1, medium = 2, hard = 4, perfect = 9 }
 local SKILLS = { "easy", "medium", "hard", "perfect" }
 
 local read_mark, read_skill = check.one_of{ "x", "o" }, check.one_of(SKILLS)
 
---- Gives a copy, which the search may write on.
+--- Returns a copy, which the search may write on.
 local function read_board(board)
   local expected, copy = 'nine squares, each "x", "o" or false', {}
   if type(board) ~= "table" or board[10] ~= nil then return nil, expected end
@@ -43,18 +43,18 @@ end
 
 local known_worths = {}
 
---- What a board is worth to the player who has just moved on it: above 0 for a win that is within sight, and
---- the more the sooner it comes.
-local function worth(board, player, foresight)
-  local key = 2 * foresight + DIGITS[player]
+--- The minimax score for the player who has just moved: positive for a win within the search depth, and
+--- higher for an earlier one.
+local function minimax(board, player, depth)
+  local key = 2 * depth + DIGITS[player]
   for square = 1, 9 do key = 3 * key + DIGITS[board[square]] end
   if known_worths[key] then return known_worths[key] end
   local result, least = outcome(board), math.huge
-  if result or foresight == 1 then return result == player and foresight or 0 end
+  if result or depth == 1 then return result == player and depth or 0 end
   for square = 1, 9 do
     if not board[square] then
       board[square] = OTHER[player]
-      least = math.min(least, -worth(board, OTHER[player], foresight - 1))
+      least = math.min(least, -minimax(board, OTHER[player], depth - 1))
       board[square] = false
     end
   end
@@ -65,13 +65,13 @@ end
 local function good_moves(what, board, player, skill)
   board = check.value(what, "the board", read_board, board)
   player = check.value(what, "the player", read_mark, player)
-  local foresight = FORESIGHT[check.value(what, "the skill", read_skill, skill or "perfect")]
+  local depth = SEARCH_DEPTH[check.value(what, "the skill", read_skill, skill or "perfect")]
   local moves, best = {}, -math.huge
   if outcome(board) then return moves end
   for square = 1, 9 do
     if not board[square] then
       board[square] = player
-      local value = worth(board, player, foresight)
+      local value = minimax(board, player, depth)
       board[square] = false
       if value > best then moves, best = {}, value end
       if value == best then moves[#moves + 1] = square end

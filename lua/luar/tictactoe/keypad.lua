@@ -2,7 +2,7 @@
 --- terminal cannot tell the two apart.
 local keypad = {}
 
---- Gives the square for a digit, and equally the digit for a square.
+--- Returns the square for a digit, and equally the digit for a square.
 ---@param number integer
 ---@return integer
 function keypad.flip(number)

@@ -33,7 +33,7 @@ end
 --- Why a person may not take this square now, if they may not.
 ---@param square integer
 ---@return string?
-function Match:objection(square)
+function Match:why_illegal(square)
   if self:is_demonstration() then return "The computer is playing itself. Press N to play." end
   if self.result then return "The game is over. Press N for another." end
   if not self:awaits_person() then return "It is the computer's turn." end
@@ -49,7 +49,7 @@ end
 --- For a game that is over: how it ended for the people in it, and a headline.
 ---@return "win"|"loss"|"draw"
 ---@return string
-function Match:verdict()
+function Match:result_text()
   local winner = self.result --[[@as string]]
   if winner == "draw" then return "draw", "A draw" end
   if self.players.x == self.players.o then return "win", winner:upper() .. " wins" end

@@ -27,7 +27,7 @@ function models.square_at(point)
   return 3 * math.floor(row) + math.floor(column) + 1
 end
 
---- Each quarter of the circle has steps at both its ends. Gives a step's angle, and its quarter's middle.
+--- Each quarter of the circle has steps at both its ends. Returns a step's angle, and its quarter's middle.
 local function quartered(step)
   local quarter = step // (ARC_STEPS + 1)
   return (quarter + step % (ARC_STEPS + 1) / ARC_STEPS) * math.pi / 2, (quarter + 0.5) * math.pi / 2
@@ -56,12 +56,12 @@ local function rounded_box(size, radius)
 end
 
 --- Lays a picture over a piece from above.
-local function draped(image)
+local function project_texture(image)
   return function(p) return (image:sample(0.5 + p.x / 2, 0.5 - p.z / 2)) end
 end
 
 --- The half that dips under is darker, and takes on the water's colour.
-local function wetted(color)
+local function darken_below_water(color)
   return function(p, hit)
     local dryness = luar.pattern.smoothstep(-0.12, 0.05, p.y)
     return color(p, hit) * luar.pattern.mix("#58aab4", 1, dryness)
@@ -72,8 +72,8 @@ end
 ---@param texture? luar.Image
 ---@return fun(cut: integer): luar.Shape
 function models.cross(texture)
-  local grain = texture and draped(texture) or WOOD
-  local wood = luar.material.plastic{ color = wetted(grain), specular = 0.05, shininess = 90 }
+  local grain = texture and project_texture(texture) or WOOD
+  local wood = luar.material.plastic{ color = darken_below_water(grain), specular = 0.05, shininess = 90 }
   local lath = rounded_box({ 0.46, 0.38, 2.05 }, 0.07)
   local function sawn(place)
     local offset = texture and vec3() or vec3(0.37 * place % 1.3, 0, 3 * place)
@@ -88,8 +88,8 @@ end
 ---@param texture? luar.Image
 ---@return fun(cut: integer): luar.Shape
 function models.nought(texture)
-  local veins = texture and draped(texture) or MARBLE
-  local marble = luar.material.plastic{ color = wetted(veins), specular = 0.07, shininess = 400 }
+  local veins = texture and project_texture(texture) or MARBLE
+  local marble = luar.material.plastic{ color = darken_below_water(veins), specular = 0.07, shininess = 400 }
   return function(cut)
     local offset = vec3(texture and 0 or 5 * cut, 0, 0)
     return luar.torus{ center = offset, major = 0.59, minor = 0.24, material = marble }:translate(-offset)

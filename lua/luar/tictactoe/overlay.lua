@@ -24,7 +24,7 @@ end
 
 local function move_items(ui, game)
   for square, name in ipairs(SQUARES) do
-    local taken = game.match:objection(square) ~= nil
+    local taken = game.match:why_illegal(square) ~= nil
     local digit = tostring(keypad.flip(square))
     if ui:button(name, { disabled = taken, shortcut = digit }) then game:try(square) end
   end

@@ -12,7 +12,7 @@ local STONES = {
 local GRADES = { { 26, 0.042 }, { 260, 0.028 }, { 900, 0.018 }, { 1800, 0.011 } }
 local BINS = 12 -- along a side, each as wide as the largest stone
 
-local function chance(number, purpose)
+local function random(number, purpose)
   return luar.noise.hash(number, purpose, 7)
 end
 
@@ -41,7 +41,7 @@ local function scatter()
   for _, grade in ipairs(GRADES) do
     for _ = 1, grade[1] do
       number = number + 1
-      local x, z, radius = chance(number, 1), chance(number, 2), grade[2] * (0.8 + 0.3 * chance(number, 3))
+      local x, z, radius = random(number, 1), random(number, 2), grade[2] * (0.8 + 0.3 * random(number, 3))
       if has_room(bins, x, z, radius) then
         stones[#stones + 1] = { x = x, z = z, radius = radius, number = number }
         table.insert(bin_at(bins, x, z), stones[#stones])
@@ -64,10 +64,10 @@ end
 
 local function add_stone(scene, stone, materials)
   local number, radius = stone.number, stone.radius
-  local length = 1.05 + 0.3 * chance(number, 4)
-  local material = materials[1 + math.floor(chance(number, 5) * #materials)]
+  local length = 1.05 + 0.3 * random(number, 4)
+  local material = materials[1 + math.floor(random(number, 5) * #materials)]
   local shape = luar.sphere{ center = { number, 0, 0 }, material = material }:translate(-number, 0, 0)
-    :scale(radius * length, radius * 0.6, radius / length):rotate(360 * chance(number, 6), { 0, 1, 0 })
+    :scale(radius * length, radius * 0.6, radius / length):rotate(360 * random(number, 6), { 0, 1, 0 })
   -- A stone that crosses an edge comes in again at the opposite one.
   for copy = 0, 8 do
     local x, z = stone.x - 1.5 + copy % 3, stone.z - 1.5 + copy // 3

@@ -73,7 +73,7 @@ end
 
 ---@param settings luar.tictactoe.Settings
 ---@param options luar.tictactoe.Options
----@return luar.WaterLook
+---@return luar.WaterAppearance
 function scenery.water(settings, options)
   return {
     absorption = ABSORPTION * settings.Water.RefractAlpha, ior = 1 + 0.333 * settings.Water.RefractFactor,

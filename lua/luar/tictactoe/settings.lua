@@ -23,7 +23,7 @@ local function spelling(entry, kind, name, known)
   error(("%s: unknown %s '%s'%s"):format(entry.place, kind, name, advice), 0)
 end
 
---- Gives nil for a file that is not to be had. The original game's .raw textures do not say their size.
+--- Returns nil for a file that cannot be loaded. The original game's .raw textures do not say their size.
 local function open_file(entry, kind, folder, missing)
   if entry.value == "" then return nil end
   local path = references.find(folder, entry.value)
@@ -52,7 +52,7 @@ local function identify(entry)
   return section, spelling(entry, ("[%s] key"):format(section), entry.key, KEYS[section])
 end
 
---- Gives the line on which each key is set, by "Section.Key".
+--- Returns the line on which each key is set, by "Section.Key".
 local function overlay(values, text, path)
   local lines, missing = {}, {}
   for _, entry in ipairs(core.parse_ini(text, path)) do

@@ -59,10 +59,10 @@ local keys = {
   Voices = {},
 }
 
-local MOST_VOICES = 100 -- for one cue
+local MAX_VOICES = 100 -- for one cue
 for _, cue in ipairs{ "Move", "NoMove", "Win", "Lose", "Draw" } do
-  keys.Voices[cue .. "Num"] = whole(0, MOST_VOICES)
-  for i = 0, MOST_VOICES - 1 do keys.Voices[cue .. i] = "sound" end
+  keys.Voices[cue .. "Num"] = whole(0, MAX_VOICES)
+  for i = 0, MAX_VOICES - 1 do keys.Voices[cue .. i] = "sound" end
 end
 
 return keys

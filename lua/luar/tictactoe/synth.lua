@@ -7,8 +7,8 @@ local RATE = 24000
 
 local synth = { rate = RATE }
 
---- Numbers from 0 to 1 that owe nothing to `math.random`, so that the sounds are always the same.
-local function dice(seed)
+--- Random numbers from 0 to 1, independent of `math.random`, so that the sounds are always the same.
+local function random_source(seed)
   local state = floor(noise.hash(seed) * 2 ^ 31)
   return function()
     state = state * 6364136223846793005 + 1442695040888963407
@@ -27,11 +27,11 @@ end
 local function ring(samples, start, hertz, decay, volume, rise)
   local first, count, phase, fading = floor(start * RATE), #samples, 0.0, exp(-1 / (decay * RATE))
   local turn = TURN * hertz / RATE
-  local quickening, attack = turn * (rise or 0) / (decay * RATE), min(0.002, decay / 8) * RATE
+  local acceleration, attack = turn * (rise or 0) / (decay * RATE), min(0.002, decay / 8) * RATE
   for i = 0, floor(7 * decay * RATE) do
     local at = (first + i) % count + 1
     samples[at] = samples[at] + sin(phase) * (i < attack and volume * i / attack or volume)
-    phase, turn, volume = phase + turn, turn + quickening, volume * fading
+    phase, turn, volume = phase + turn, turn + acceleration, volume * fading
   end
 end
 
@@ -65,7 +65,7 @@ end
 --- A loop with no seam.
 function synth.rain()
   local seconds = 4
-  local samples, random = silence(seconds), dice(1)
+  local samples, random = silence(seconds), random_source(1)
   hiss(samples, random, 700, 4500, function(time) return 0.06 + 0.008 * sin(TURN * time / seconds) end)
   for _ = 1, 90 * seconds do
     bubble(samples, random() * seconds, 1800 + 4200 * random(), 0.07 * random() ^ 4)
@@ -82,7 +82,7 @@ end
 
 --- A slap, the gulp of the hollow as it closes, and spray falling back.
 function synth.splash()
-  local samples, random = silence(1.1), dice(2)
+  local samples, random = silence(1.1), random_source(2)
   hiss(samples, random, 350, 3800, function(time)
     return min(time / 0.004, 1) * (0.6 * exp(-time / 0.035) + 0.25 * exp(-time / 0.17))
   end)

@@ -13,20 +13,20 @@ local clamp = luar.pattern.clamp
 local View = {}
 View.__index = View
 
-local USUAL_TILT, LEAST_TILT, MOST_TILT = 44, 0.1, 85
+local USUAL_TILT, LEAST_TILT, MAX_TILT = 44, 0.1, 85
 local FOV, NARROWEST = 40, 1.3 -- a picture of a smaller aspect than this keeps its width
 local HOMING_RATE = 9
 
 ---@param settings luar.tictactoe.Settings
 ---@return luar.tictactoe.View
 function View.new(settings)
-  local most_tilt = clamp(-settings.Game.MinPhi, LEAST_TILT, MOST_TILT)
+  local most_tilt = clamp(-settings.Game.MinPhi, LEAST_TILT, MAX_TILT)
   local home = { turn = 0, tilt = math.min(USUAL_TILT, most_tilt), distance = settings.Game.ViewDistance }
   return setmetatable({ turn = home.turn, tilt = home.tilt, distance = home.distance, home = home,
                         most_tilt = most_tilt }, View)
 end
 
---- Carries the near side of the board rightwards and downwards, by degrees.
+--- Orbits so that the near side of the board moves right and down. Angles are in degrees.
 ---@param rightwards number
 ---@param downwards number
 function View:drag(rightwards, downwards)

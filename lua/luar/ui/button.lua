@@ -86,8 +86,8 @@ function Ui:button(label, options)
   local metrics, colors, drawing = self.metrics, self.colors, self.drawing
   local target = state.child(self.scope, label, Button)
   local hint = options.shortcut and self.font:measure(self.in_cells, options.shortcut) + metrics.gap_x or 0
-  local wish = self.font:measure(self.in_cells, label) + hint + 2 * metrics.pad_x
-  local x, y, width, visible = layout.place(self, metrics.row, wish)
+  local preferred_width = self.font:measure(self.in_cells, label) + hint + 2 * metrics.pad_x
+  local x, y, width, visible = layout.place(self, metrics.row, preferred_width)
   target.preferred = options.primary
   if not options.disabled then layout.stop(self, target, x, y, width, metrics.row) end
   if visible then
@@ -95,7 +95,7 @@ function Ui:button(label, options)
     local ink = options.disabled and colors.faint or filled and colors.bright or colors.text
     local face = options.disabled and colors.raised or button.face(self, target, filled)
     drawing:box(x, y, width, metrics.row, face, metrics.radius)
-    local inset = (hint > 0 or wish <= width) and metrics.inset or 0
+    local inset = (hint > 0 or preferred_width <= width) and metrics.inset or 0
     drawing:text(x + inset, y, width - 2 * inset - hint, metrics.row, ink, label, hint > 0 and 0 or 0.5)
     drawing:text(x, y, width - inset, metrics.row, filled and ink or colors.dim, options.shortcut or "", 1)
     button.draw_focus(self, target)
@@ -117,8 +117,8 @@ function Ui:checkbox(label, checked)
   local changed = toggles(target)
   checked = checked ~= changed
   local indent = metrics.check + metrics.inset
-  local wish = indent + self.font:measure(self.in_cells, label)
-  local x, y, width, visible = layout.place(self, metrics.row, wish)
+  local preferred_width = indent + self.font:measure(self.in_cells, label)
+  local x, y, width, visible = layout.place(self, metrics.row, preferred_width)
   layout.stop(self, target, x, y, width, metrics.row)
   if visible then
     local size = math.min(metrics.check, metrics.row)
@@ -142,8 +142,8 @@ function Ui:section(title, options, contents)
   if target.unfolded == nil then target.unfolded = options.open ~= false end
   local was_unfolded = target.unfolded
   target.unfolded = was_unfolded ~= toggles(target)
-  local wish = self.font:measure(self.in_cells, title, true) + metrics.icon
-  local x, y, width = layout.place(self, metrics.row, wish)
+  local preferred_width = self.font:measure(self.in_cells, title, true) + metrics.icon
+  local x, y, width = layout.place(self, metrics.row, preferred_width)
   layout.stop(self, target, x, y, width, metrics.row)
   local ink, icon = self.hot == target and colors.bright or colors.dim, target.unfolded and "down" or "right"
   self.drawing:text(x, y, width - metrics.icon, metrics.row, colors.text, title, 0, true)

@@ -6,7 +6,7 @@ local color = require "luar.ui.color"
 local ROOM = 1 << 16
 local LARGEST_TEXT = 256
 
----@class luar.ui.InkOptions
+---@class luar.ui.StrokeOptions
 ---@field color? luar.Color that of text, by default
 ---@field opacity? number
 
@@ -37,7 +37,7 @@ local function check_places(what, ...)
   end
 end
 
----@param options? luar.ui.InkOptions|{ radius: number?, outline: number? } an outline's thickness
+---@param options? luar.ui.StrokeOptions|{ radius: number?, outline: number? } an outline's thickness
 function Ui:rect(x, y, width, height, options)
   check_places("ui:rect", x, y, width, height)
   options = arguments.options("ui:rect", options, RECT)
@@ -45,7 +45,7 @@ function Ui:rect(x, y, width, height, options)
   mark(self.drawing, x, y, width, height, ink(self, options), options.radius, options.outline)
 end
 
----@param options? luar.ui.InkOptions|{ width: number? }
+---@param options? luar.ui.StrokeOptions|{ width: number? }
 function Ui:line(x0, y0, x1, y1, options)
   check_places("ui:line", x0, y0, x1, y1)
   options = arguments.options("ui:line", options, LINE)
@@ -54,7 +54,7 @@ end
 
 --- One line of text, with its top at y, of size 13 by default. Cells have only one size and weight.
 ---@param text string|number
----@param options? luar.ui.InkOptions|{ size: number?, bold: boolean?, align: string? }
+---@param options? luar.ui.StrokeOptions|{ size: number?, bold: boolean?, align: string? }
 function Ui:print(text, x, y, options)
   check_places("ui:print", x, y)
   text, options = arguments.text("ui:print", text), arguments.options("ui:print", options, PRINT)

@@ -1,7 +1,7 @@
 --- Text that can be clicked and typed over.
 local arguments = require "luar.ui.arguments"
 local button = require "luar.ui.button"
-local editor = require "luar.ui.editor"
+local editor = require "luar.ui.line_editor"
 local layout = require "luar.ui.layout"
 local state = require "luar.ui.state"
 
@@ -63,7 +63,7 @@ end
 
 local Text = field.class{ read = function(_, text) return text end }
 
---- A line of text. What is typed lands on Enter, Tab or a click elsewhere, and Escape drops it.
+--- A line of text. Enter, Tab or a click elsewhere commits it, and Escape cancels.
 ---@param label string
 ---@param text string
 ---@return string text, boolean changed, boolean entered, boolean dropped by Enter and by Escape

@@ -1,6 +1,6 @@
---- The keyboard. It is the world's until a number is being typed, a popup or a modal window shows, or F6 is
---- pressed: clicking a button does not take it.
-local editor = require "luar.ui.editor"
+--- Keyboard focus. Keys go to the app until a number is being typed, a popup or a modal window shows, or F6
+--- is pressed: clicking a button does not take it.
+local editor = require "luar.ui.line_editor"
 local index_of = require("luar.tables").index_of
 local popup = require "luar.ui.popup"
 local scroll = require "luar.ui.scroll"
@@ -26,7 +26,7 @@ local function neighbour(list, item, step)
   return list[math.abs(step) == 1 and (index - 1) % #list + 1 or math.max(1, math.min(index, #list))]
 end
 
---- Gives the keyboard to a layer's preferred widget, or else its first.
+--- Moves the focus to a layer's preferred widget, or else its first.
 ---@param ui luar.Ui
 ---@param sheet luar.ui.State
 function focus.enter(ui, sheet)
@@ -47,7 +47,7 @@ local function modal_window(ui)
   end
 end
 
---- The layer that has the keyboard, if any.
+--- The layer that has the focus, if any.
 ---@param ui luar.Ui
 ---@return luar.ui.State?
 function focus.layer(ui)
@@ -115,7 +115,7 @@ end
 --- Tabbing out of typed text goes on to the next place to type.
 local function tab(ui, sheet, step)
   local typing, stops = ui.editor and ui.editor.target, sheet.stops
-  if typing and not editor.land(ui) then return end
+  if typing and not editor.commit(ui) then return end
   if typing and not sheet.modal and not ui.focus then
     local fields = {}
     for _, stop in ipairs(stops) do fields[#fields + 1] = stop.read and stop or nil end

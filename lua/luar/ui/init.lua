@@ -61,7 +61,7 @@ function Ui:begin(canvas, scale)
   layer.start(self, self.ground)
 end
 
-local function let_go_of_what_has_gone(ui)
+local function release_removed_widgets(ui)
   for depth, owner in ipairs(ui.popups) do
     if owner.gone then popup.close(ui, depth) end
   end
@@ -73,7 +73,7 @@ end
 --- Ends a frame.
 function Ui:finish()
   state.sweep(self.root)
-  let_go_of_what_has_gone(self)
+  release_removed_widgets(self)
   self.layers = layer.arrange(self)
   focus.catch_up(self)
   input.update_hot(self)

@@ -1,6 +1,6 @@
 --- Input events, as back ends make them, and how each finds the widget that it is for.
 --- A release goes where its press went, so neither the world nor a widget is left with something held.
-local editor = require "luar.ui.editor"
+local editor = require "luar.ui.line_editor"
 local focus = require "luar.ui.focus"
 local layer = require "luar.ui.layer"
 local popup = require "luar.ui.popup"
@@ -150,7 +150,7 @@ end
 
 function handlers.keydown(ui, event)
   local key, was_typing = event.key or "", ui.editor ~= nil
-  -- A key that is still held from closing a dialog or landing a number must not go on to act in the world.
+  -- A key that is still held from closing a dialog or committing a number must not go on to act in the world.
   local taken = focus.keydown(ui, event) or event.repeated and ui.keys[key] or false
   ui.keys[key] = taken and ui.keys[key] ~= false
   ui.key_taken, ui.key_began_typing = taken, ui.editor ~= nil and not was_typing and key == "space"

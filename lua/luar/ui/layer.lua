@@ -14,7 +14,8 @@ local layer = {}
 layer.RANKS = { panel = 1, window = 2, modal = 3, popup = 4 }
 
 --- `depth` counts the popups that it is, or is inside. `position(self, ui)` gives its place on the screen.
-layer.Layer = state.class{ x = 0, y = 0, width = 0, height = 0, rim = 0, raised = 0, depth = 0, wish = 0 }
+layer.Layer = state.class{ x = 0, y = 0, width = 0, height = 0, rim = 0, raised = 0, depth = 0,
+  preferred_width = 0 }
 
 local function empty(list)
   for index = #list, 1, -1 do list[index] = nil end
@@ -62,11 +63,11 @@ end
 local function build_body(ui, sheet, shape, contents)
   local metrics = ui.metrics
   local function down(length, grid) return length // grid * grid end
-  local wanted = shape.width or max(sheet.wish, shape.least_width)
+  local wanted = shape.width or max(sheet.preferred_width, shape.least_width)
   sheet.width = min(-down(-wanted, metrics.grid_x), down(shape.most_width, metrics.grid_x))
   local top = shape.header and metrics.header or 0
   local room = max(down(min(shape.height or FAR, shape.most_height), metrics.grid_y) - top, metrics.row)
-  local height, wish = scroll.show(ui, sheet, {
+  local height, preferred_width = scroll.show(ui, sheet, {
     x = 0, y = top, width = sheet.width, least_height = shape.height and room or 0, most_height = room,
     pad_x = shape.menu and metrics.menu_pad_x or metrics.pad_x,
     pad_y = shape.menu and metrics.menu_pad_y or metrics.pad_y,
@@ -74,9 +75,9 @@ local function build_body(ui, sheet, shape, contents)
   }, contents)
   sheet.height, sheet.rim = top + height, shape.flat and 0 or metrics.rim
   if shape.header then shape.header() end
-  if shape.width or wish <= sheet.wish then return true end
-  sheet.wish = wish
-  return wish <= sheet.width
+  if shape.width or preferred_width <= sheet.preferred_width then return true end
+  sheet.preferred_width = preferred_width
+  return preferred_width <= sheet.width
 end
 
 local function draw_backdrop(ui, sheet, shape)

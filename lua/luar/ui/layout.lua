@@ -11,7 +11,7 @@ local max, min = math.max, math.min
 ---@field y number where the next row starts
 ---@field width number
 ---@field gap number under each row
----@field wish number the width that the contents would like
+---@field preferred_width number the width that the contents would like
 ---@field columns? { x: number, width: number, share: number, rest: number }[]
 ---@field column? integer the one last filled
 ---@field top? number of the row being filled
@@ -36,7 +36,7 @@ function layout.clamp(value, low, high) return max(low, min(value, high)) end
 function layout.next(ui)
   local box = ui.box
   if not box then check.raise("luar.ui: widgets belong inside a panel, a window or a menu") end
-  if box.flows then return box.x + box.wish, box.top, box.width - box.wish end
+  if box.flows then return box.x + box.preferred_width, box.top, box.width - box.preferred_width end
   if not box.columns then return box.x, box.y, box.width end
   local index = box.column % #box.columns + 1
   return box.columns[index].x, index == 1 and box.y or box.top, box.columns[index].width
@@ -45,20 +45,21 @@ end
 --- Takes the next place.
 ---@param ui luar.Ui
 ---@param height number
----@param wish number the width that would show all of the widget
+---@param preferred_width number the width that would show all of the widget
 ---@return number x, number y, number width, boolean visible
-function layout.place(ui, height, wish)
+function layout.place(ui, height, preferred_width)
   local x, y, width = layout.next(ui)
   local box, view = ui.box, ui.view
   if box.flows then
-    width = min(width, wish)
-    wish = box.wish + wish
+    width = min(width, preferred_width)
+    preferred_width = box.preferred_width + preferred_width
   elseif box.columns then
     box.column, box.top = box.column % #box.columns + 1, y
     local column = box.columns[box.column]
-    wish = column.rest + (column.share > 0 and (wish + ui.metrics.grid_x) / column.share or 0)
+    preferred_width = column.rest
+      + (column.share > 0 and (preferred_width + ui.metrics.grid_x) / column.share or 0)
   end
-  if wish > box.wish then box.wish = wish end
+  if preferred_width > box.preferred_width then box.preferred_width = preferred_width end
   if y + height + box.gap > box.y then box.y = y + height + box.gap end
   return x, y, width, y < view.bottom and y + height > view.top
 end
@@ -66,13 +67,14 @@ end
 --- Takes a row that has a label at its left, unless that is empty, and gives the part for the control.
 ---@param ui luar.Ui
 ---@param label string
----@param wish number the control's
+---@param preferred_width number the control's
 ---@return number x, number y, number width, boolean visible
-function layout.labelled(ui, label, wish)
+function layout.labelled(ui, label, preferred_width)
   local metrics = ui.metrics
-  if label == "" then return layout.place(ui, metrics.row, wish) end
+  if label == "" then return layout.place(ui, metrics.row, preferred_width) end
   local needed = ui.font:measure(ui.in_cells, label) + metrics.gap_x
-  local x, y, width, visible = layout.place(ui, metrics.row, max((needed + metrics.grid_x) / 0.4, wish / 0.6))
+  local x, y, width, visible = layout.place(ui, metrics.row,
+    max((needed + metrics.grid_x) / 0.4, preferred_width / 0.6))
   local split = layout.snap(0.4 * width, metrics.grid_x)
   if needed < 0.1 * width and ui.box.columns then split = layout.snap(needed, metrics.grid_x) end
   if visible then ui.drawing:text(x, y, split - metrics.gap_x, metrics.row, ui.colors.dim, label) end
@@ -150,9 +152,10 @@ end
 local function nest(ui, scope, contents, sizes)
   local x, y, width = layout.next(ui)
   local columns = sizes and divide(ui, sizes, x, width)
-  local box = { x = x, y = y, width = width, gap = ui.box.gap, wish = 0, columns = columns, column = 0 }
+  local box = { x = x, y = y, width = width, gap = ui.box.gap, preferred_width = 0, columns = columns,
+    column = 0 }
   local height = layout.fill(ui, box, scope, contents)
-  if height > 0 then layout.place(ui, height, box.wish) end
+  if height > 0 then layout.place(ui, height, box.preferred_width) end
 end
 
 --- Sets widgets side by side, going on to more rows as they fill.

@@ -47,8 +47,8 @@ function menu_item.show(ui, label, class, options, icon)
   local metrics, colors, drawing = ui.metrics, ui.colors, ui.drawing
   local item, indent, row = state.child(ui.scope, label, class), metrics.icon, metrics.row
   local hint = options.shortcut and ui.font:measure(ui.in_cells, options.shortcut) + metrics.inset or 0
-  local wish = ui.font:measure(ui.in_cells, label) + hint + 2 * indent
-  local x, y, width, visible = layout.place(ui, row, wish)
+  local preferred_width = ui.font:measure(ui.in_cells, label) + hint + 2 * indent
+  local x, y, width, visible = layout.place(ui, row, preferred_width)
   item.label, item.preferred = label, options.selected
   if not options.disabled then layout.stop(ui, item, x, y, width, row) end
   if not visible then return item end

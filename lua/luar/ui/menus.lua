@@ -33,8 +33,8 @@ end
 
 local function title_in_bar(ui, label, disabled)
   local metrics, colors, title = ui.metrics, ui.colors, state.child(ui.scope, label, Opener)
-  local wish = math.ceil(ui.font:measure(ui.in_cells, label)) + 2 * metrics.inset
-  local x, y, width = layout.place(ui, metrics.row, wish)
+  local preferred_width = math.ceil(ui.font:measure(ui.in_cells, label)) + 2 * metrics.inset
+  local x, y, width = layout.place(ui, metrics.row, preferred_width)
   if not disabled then layout.stop(ui, title, x, y, width, metrics.row) end
   local lit = title.open or ui.hot == title
   if lit then ui.drawing:box(x, y, width, metrics.row, colors.hover, metrics.radius) end
@@ -45,8 +45,9 @@ end
 
 local function dropdown(ui, label, text, disabled)
   local metrics, colors, opener = ui.metrics, ui.colors, state.child(ui.scope, label, Opener)
-  local wish = math.max(ui.font:measure(ui.in_cells, text) + metrics.inset + metrics.icon, CHOICE_WIDTH)
-  local x, y, width, visible = layout.labelled(ui, label, wish)
+  local preferred_width = math.max(ui.font:measure(ui.in_cells, text) + metrics.inset + metrics.icon,
+    CHOICE_WIDTH)
+  local x, y, width, visible = layout.labelled(ui, label, preferred_width)
   if not disabled then layout.stop(ui, opener, x, y, width, metrics.row) end
   if not visible then return opener end
   local face = opener.open and colors.hover or button.face(ui, opener)
@@ -78,7 +79,8 @@ function Ui:menu_bar(contents)
   panels.bar(self, "top", function(sheet)
     local x, y = self.metrics.menu_pad_x, (sheet.height - self.metrics.row) / 2
     sheet.is_bar = true
-    local box = { x = x, y = y, top = y, width = sheet.width - 2 * x, gap = 0, wish = 0, flows = true }
+    local box = { x = x, y = y, top = y, width = sheet.width - 2 * x, gap = 0, preferred_width = 0,
+      flows = true }
     layout.fill(self, box, sheet, contents)
   end)
 end

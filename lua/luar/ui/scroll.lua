@@ -113,7 +113,8 @@ function scroll.show(ui, owner, port, contents)
 
   scroll.clip(ui, view)
   local top = y + port.pad_y - view.shown
-  local box = { x = x + port.pad_x, y = top, width = width - 2 * port.pad_x, gap = port.gap, wish = 0 }
+  local box = { x = x + port.pad_x, y = top, width = width - 2 * port.pad_x, gap = port.gap,
+    preferred_width = 0 }
   local needed = layout.fill(ui, box, view, contents) + 2 * port.pad_y
   view.height = layout.clamp(needed, port.least_height, port.most_height)
   view.range = max(needed - view.height, 0)
@@ -123,7 +124,7 @@ function scroll.show(ui, owner, port, contents)
     scrollbar(ui, view, port.pad_x)
     if #stops == stops_before then stops[#stops + 1] = view end -- so that keys can scroll plain text
   end
-  return view.height, box.wish + 2 * port.pad_x
+  return view.height, box.preferred_width + 2 * port.pad_x
 end
 
 --- A sunken area of a fixed height, in which widgets scroll.
@@ -138,11 +139,11 @@ function Ui:scroll(name, height, contents)
   height = max(layout.snap(height, metrics.grid_y), metrics.row)
   local x, y, width = layout.next(self)
   self.drawing:box(x, y, width, height, self.colors.well, metrics.radius)
-  local _, wish = scroll.show(self, state.child(self.scope, name, state.Plain), {
+  local _, preferred_width = scroll.show(self, state.child(self.scope, name, state.Plain), {
     x = x, y = y, width = width, least_height = height, most_height = height,
     pad_x = metrics.pad_x, pad_y = metrics.gap_y, gap = metrics.gap_y,
   }, contents)
-  layout.place(self, height, wish)
+  layout.place(self, height, preferred_width)
 end
 
 return scroll

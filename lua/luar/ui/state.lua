@@ -1,4 +1,5 @@
---- What widgets remember between frames: a tree, named by labels, from which what is not shown falls away.
+--- What widgets remember between frames: a tree keyed by labels, from which widgets that were not shown are
+--- removed.
 local state = {}
 
 --- Input reaches a widget's state at once, through its class, and the widget reports it when next called.
@@ -34,8 +35,8 @@ end
 
 local function drop(gone)
   gone.gone = true
-  for _, namesakes in pairs(gone.children or {}) do
-    for _, child in ipairs(namesakes) do drop(child) end
+  for _, siblings in pairs(gone.children or {}) do
+    for _, child in ipairs(siblings) do drop(child) end
   end
 end
 
@@ -46,15 +47,15 @@ end
 ---@return luar.ui.State
 function state.child(parent, name, class)
   local children = parent.children or {}
-  local namesakes = children[name] or {}
-  parent.children, children[name] = children, namesakes
-  local index = namesakes.pass == parent.pass and namesakes.used + 1 or 1
-  namesakes.pass, namesakes.used = parent.pass, index
-  local child = namesakes[index]
+  local siblings = children[name] or {}
+  parent.children, children[name] = children, siblings
+  local index = siblings.pass == parent.pass and siblings.used + 1 or 1
+  siblings.pass, siblings.used = parent.pass, index
+  local child = siblings[index]
   if getmetatable(child) ~= class then
     if child then drop(child) end
     child = state.new(class)
-    namesakes[index] = child
+    siblings[index] = child
   end
   child.pass = child.pass + 1
   return child
@@ -63,13 +64,13 @@ end
 --- Drops whatever was not asked for since its parent was, and marks it `gone`.
 ---@param parent luar.ui.State
 function state.sweep(parent)
-  for name, namesakes in pairs(parent.children) do
-    local used = namesakes.pass == parent.pass and namesakes.used or 0
-    for index = #namesakes, 1, -1 do
-      local child = namesakes[index]
+  for name, siblings in pairs(parent.children) do
+    local used = siblings.pass == parent.pass and siblings.used or 0
+    for index = #siblings, 1, -1 do
+      local child = siblings[index]
       if index > used then
         drop(child)
-        namesakes[index] = nil
+        siblings[index] = nil
       elseif child.children then
         state.sweep(child)
       end

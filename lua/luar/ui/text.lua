@@ -23,11 +23,11 @@ local function write(ui, x, y, width, height, text, options)
 end
 
 --- Text lines up with the controls beside it in a row, and with the items of a menu.
-local function place_line(ui, wish)
+local function place_line(ui, preferred_width)
   local box, metrics = ui.box, ui.metrics
   local height = box and (box.columns or box.flows or ui.layer.is_menu) and metrics.row or metrics.line
   local indent = ui.layer.is_menu and metrics.icon or ui.layer.is_bar and metrics.inset or 0
-  local x, y, width, visible = layout.place(ui, height, math.ceil(wish) + 2 * indent)
+  local x, y, width, visible = layout.place(ui, height, math.ceil(preferred_width) + 2 * indent)
   return x + indent, y, width - 2 * indent, height, visible
 end
 
@@ -83,8 +83,8 @@ function Ui:text(text, options)
   local x, y, width = layout.next(self)
   local lines, widest, height = {}, 0, self.metrics.line
   for paragraph in text:gsub("\r\n?", "\n"):gsub("\t", "  "):gmatch("[^\n]*") do
-    local wish = self.font:measure(self.in_cells, paragraph, options.bold, nil, PARAGRAPH_WIDTH)
-    widest = math.max(widest, wish)
+    local preferred_width = self.font:measure(self.in_cells, paragraph, options.bold, nil, PARAGRAPH_WIDTH)
+    widest = math.max(widest, preferred_width)
     wrap(self, paragraph, width, options.bold, lines)
   end
   layout.place(self, #lines * height, math.ceil(widest))

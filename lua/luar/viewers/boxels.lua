@@ -12,7 +12,7 @@ local rotate, vec3 = luar.transform.rotate, luar.vec3
 local BUNDLED = { "fox.boxels", "locomotive.boxels" }
 local PLAIN = { 0.85, 0.85, 0.85 }
 local LIGHT = vec3(1, 1, 1):unit()
-local LEAST_LITNESS = 0.2 -- so that faces turned away from it keep their hue
+local MIN_BRIGHTNESS = 0.2 -- so that faces turned away from it keep their hue
 local SHADES = 510 -- steps of each of red, green and blue
 local FIRST_TURN = rotate(20, { 1, 0, 0 }) * rotate(30, { 0, 1, 0 })
 local DEGREES_A_SECOND, DEGREES_A_HEIGHT = 90, 200
@@ -57,8 +57,8 @@ end
 local function flat_shaded(boxes, center, radius, view)
   local spacing, members = 4 * radius, {}
   local paint = luar.material.matte{ color = function(p, hit)
-    local litness = math.max(hit.normal:dot(view.light), LEAST_LITNESS)
-    local function channel(x) return linear(math.floor(x / spacing + 0.5) / SHADES * litness) end
+    local brightness = math.max(hit.normal:dot(view.light), MIN_BRIGHTNESS)
+    local function channel(x) return linear(math.floor(x / spacing + 0.5) / SHADES * brightness) end
     return { channel(p.x), channel(p.y), channel(p.z) }
   end }
   local function offset(level) return math.floor(level * SHADES + 0.5) * spacing end

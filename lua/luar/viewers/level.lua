@@ -29,7 +29,7 @@ for i, row in ipairs(Walker.HELP) do table.insert(HELP, i, row) end
 ---@field walker luar.level.Walker
 ---@field problem? string
 
---- The range, the files in the working folder and in levels/, and the other bundled levels. Also gives the
+--- The range, the files in the working folder and in levels/, and the other bundled levels. Also returns the
 --- number of the one at `path`, which follows the range if it is none of those.
 local function find_maps(path)
   local maps, number, wanted = { { name = RANGE } }, 1, path and core.real_path(path)

@@ -14,7 +14,7 @@ end
 
 local latest = {}
 
-local function take_apart(message)
+local function parse_message(message)
   local path, number, cause = message:match("^([^\n]-):(%d+): (.*)$")
   if not path then return { message = message, place = "Error", cause = message:sub(1, LONGEST_MESSAGE) } end
   return {
@@ -26,7 +26,7 @@ end
 ---@param message? string
 ---@param taken? number the width of what shows at the top right
 return function(ui, message, taken)
-  if message ~= latest.message then latest = message and take_apart(message) or {} end
+  if message ~= latest.message then latest = message and parse_message(message) or {} end
   if not message then return end
   local room = ui.width - 2 * MARGIN
   local beside = taken and room - taken - MARGIN or room

@@ -45,7 +45,7 @@ local MODES = {
 
 ---@class luar.Viewer: luar.App
 ---@field path string
----@field sheet luar.ParamSheet of the scene that is shown
+---@field param_set luar.ParamSet of the scene that is shown
 ---@field first_reading? table made before the app began
 ---@field player? luar.Player of an animation
 ---@field own_step number `step` for a scene that is none
@@ -65,16 +65,18 @@ local function choose_mode(app, number)
   app:redraw()
 end
 
---- Runs the file. Gives its sheet, the stamps of what it read, and its scene or its problem.
+--- Runs the file. Returns its parameters, the stamps of what it read, and its scene or its problem.
 local function read(path, typed, chosen, stamps)
   local _ <close> = sources.record(stamps)
   math.randomseed(0) -- as `luar render` does
-  local sheet = { typed = typed, chosen = chosen, declared = {} }
-  local finished, result = xpcall(param.apply, blame, sheet, loaders.load_scene, path)
-  return { sheet = sheet, stamps = stamps, scene = finished and result, problem = not finished and result }
+  local param_set = { typed = typed, chosen = chosen, declared = {} }
+  local finished, result = xpcall(param.apply, blame, param_set, loaders.load_scene, path)
+  return { param_set = param_set, stamps = stamps, scene = finished and result,
+    problem = not finished and result }
 end
 
---- Brings a reloaded scene to the time of the old one, as far as that is quick. Gives an animation's player.
+--- Brings a reloaded scene to the time of the old one, as far as that is quick. Returns an animation's
+--- player.
 local function catch_up(app, scene)
   if scene.animation then
     local player, deadline = Player.of(scene), core.clock() + LONGEST_SEEK
@@ -96,13 +98,13 @@ local function name_frame(app)
   app.status = timing and timing.count and frame .. " of " .. timing.count or frame
 end
 
---- A scene is only taken on once it has drawn, which is when its functions are compiled.
+--- A scene is only accepted once it has drawn, which is when its functions are compiled.
 local function reload(app)
   local stamps = app:watch(app.path)
-  local reading = app.first_reading or read(app.path, app.sheet.typed, app.sheet.chosen, stamps)
+  local reading = app.first_reading or read(app.path, app.param_set.typed, app.param_set.chosen, stamps)
   app.needs_reload, app.first_reading = false, nil
   for path, stamp in pairs(reading.stamps) do stamps[path] = stamp end
-  local scene, sheet = reading.scene or error(reading.problem, 0), reading.sheet
+  local scene, param_set = reading.scene or error(reading.problem, 0), reading.param_set
   local _ <close> = sources.record(stamps)
   local player = catch_up(app, scene)
   render.draw(scene, scene:settings(), TRIAL)
@@ -112,7 +114,7 @@ local function reload(app)
   app.loop.leaves_scene_alone = player ~= nil
   if app.orbit then app.orbit:take_lens(scene.camera or {}) end
   if app.problem then app.paused = app.was_paused end
-  app.scene, app.sheet, app.problem, app.hit = scene, sheet, nil, nil
+  app.scene, app.param_set, app.problem, app.hit = scene, param_set, nil, nil
   choose_mode(app, app.mode_number or ({ whitted = 2, flat = 3 })[scene.options.mode] or 1)
 end
 
@@ -122,7 +124,7 @@ local function failed(app, message)
 end
 
 --- The camera, to move. From now on it is the user's, and no longer the scene's.
-local function steer(app)
+local function take_camera(app)
   app.orbit = app.orbit or Orbit.new(app:viewport(), app.scene.camera)
   app.camera = app.orbit.camera
   app:redraw()
@@ -130,11 +132,11 @@ local function steer(app)
 end
 
 local function turn(app, rightwards, upwards)
-  if app.looks_around then return steer(app):look(rightwards / 2, upwards / 2) end
-  steer(app):turn(rightwards, upwards)
+  if app.looks_around then return take_camera(app):look(rightwards / 2, upwards / 2) end
+  take_camera(app):turn(rightwards, upwards)
 end
 
---- What is no loop can only begin again from its file.
+--- An animation that does not loop can only restart by being reloaded.
 local function play(app)
   if not app.player:play() then
     app.player = nil
@@ -153,9 +155,9 @@ local function update(app, dt)
   if rightwards ~= 0 or upwards ~= 0 then turn(app, rightwards * degrees, upwards * degrees) end
   local x, y, z = axis(app, "a", "d"), axis(app, "c", "e"), axis(app, "s", "w")
   local speed = FLIGHT_A_SECOND * dt * (app.is_hurried and HURRY or 1)
-  if x ~= 0 or y ~= 0 or z ~= 0 then steer(app):fly(x * speed, y * speed, z * speed) end
+  if x ~= 0 or y ~= 0 or z ~= 0 then take_camera(app):fly(x * speed, y * speed, z * speed) end
   local zoom = (app:is_down("=", "+", "kp+") and dt or 0) - (app:is_down("-", "kp-") and dt or 0)
-  if zoom ~= 0 then steer(app):zoom(ZOOM_A_SECOND ^ zoom) end
+  if zoom ~= 0 then take_camera(app):zoom(ZOOM_A_SECOND ^ zoom) end
 end
 
 local KEYS = {
@@ -174,7 +176,7 @@ function KEYS.m(app)
 end
 
 function KEYS.o(app)
-  if app.hit then return steer(app):center_on(app.hit.position) end
+  if app.hit then return take_camera(app):center_on(app.hit.position) end
   app:notify("Click on something first")
 end
 
@@ -207,7 +209,7 @@ end
 local function mousemoved(app, event)
   if not app.scene then return end
   if app:is_button_down("right", "middle") or event.shift and app:is_button_down("left") then
-    steer(app):pan(event.du, event.dv)
+    take_camera(app):pan(event.du, event.dv)
   elseif app:is_button_down("left") and (event.du ~= 0 or event.dv ~= 0) then
     turn(app, event.du * DEGREES_A_HEIGHT, -event.dv * DEGREES_A_HEIGHT)
   end
@@ -220,7 +222,7 @@ local function mousereleased(app, event)
 end
 
 local function wheelmoved(app, event)
-  if app.scene then steer(app):zoom(ZOOM_A_NOTCH ^ event.dy) end
+  if app.scene then take_camera(app):zoom(ZOOM_A_NOTCH ^ event.dy) end
 end
 
 ---@param path string
@@ -232,7 +234,7 @@ return function(path, typed)
   sources.refuse_folder(path)
   -- Only running the file shows whether what was typed suits it, and a mistake there needs no window.
   local reading = typed and next(typed) and read(path, typed, {}, {})
-  if reading and (reading.sheet.refused or core.caught_signal()) then error(reading.problem, 0) end
+  if reading and (reading.param_set.refused or core.caught_signal()) then error(reading.problem, 0) end
   local app = new_app{
     title = files.name_of(path), help = HELP, lazy = true,
     load = reload, filechanged = reload, failed = failed, update = update, overlay = panels,
@@ -240,7 +242,7 @@ return function(path, typed)
     mousemoved = mousemoved, mousereleased = mousereleased, wheelmoved = wheelmoved,
   }
   ---@cast app luar.Viewer
-  app.path, app.sheet = path, { typed = typed or {}, chosen = {}, declared = {} }
+  app.path, app.param_set = path, { typed = typed or {}, chosen = {}, declared = {} }
   app.first_reading, app.own_step = reading or nil, app.step
   return app
 end

@@ -27,13 +27,13 @@ function WIDGETS.choice(ui, declared, value)
 end
 
 local function list_params(app, ui)
-  local sheet = app.sheet
-  for _, declared in ipairs(sheet.declared) do
+  local param_set = app.param_set
+  for _, declared in ipairs(param_set.declared) do
     local value, changed = WIDGETS[declared.kind](ui, declared, declared.value)
-    if changed then declared.value, sheet.chosen[declared.name], app.needs_reload = value, value, true end
+    if changed then declared.value, param_set.chosen[declared.name], app.needs_reload = value, value, true end
   end
-  if (next(sheet.chosen) or next(sheet.typed)) and ui:button("Reset") then
-    sheet.chosen, sheet.typed, app.needs_reload = {}, {}, true
+  if (next(param_set.chosen) or next(param_set.typed)) and ui:button("Reset") then
+    param_set.chosen, param_set.typed, app.needs_reload = {}, {}, true
   end
 end
 
@@ -57,7 +57,7 @@ end
 
 ---@param app luar.Viewer
 return function(app, ui)
-  local shows_params = app.sheet.declared[1] and not app.hides_params
+  local shows_params = app.param_set.declared[1] and not app.hides_params
   if shows_params then
     ui:panel("params", { title = "Parameters", anchor = "top_right", width = PARAMS_WIDTH }, function()
       list_params(app, ui)

@@ -1,4 +1,4 @@
---- A body on a stage, worked by an app's keys and mouse.
+--- A body on a stage, controlled by an app's keys and mouse.
 local Body = require "luar.level.body"
 local axis = require("luar.app.axis").of_scancodes
 local stages = require "luar.level.stage"

@@ -7,7 +7,7 @@ local vec3 = require "luar.vec3"
 
 local UP = vec3(0, 1, 0)
 local LONGEST_STEP = 1 / 120
-local BOB_DAMPING, TILT_DAMPING = 0.35, 0.5 -- shares of what would just stop it from overshooting
+local BOB_DAMPING, TILT_DAMPING = 0.35, 0.5 -- fractions of critical damping
 local SPEED_KEPT, DEEPEST_DIVE = 0.35, 1 -- on striking the water; about so many radii
 local WAKE = 0.03 -- the depth of the ripple that it makes as it bobs, for each unit of its swing
 
@@ -79,8 +79,8 @@ end
 
 local function splash(self)
   local speed = self.velocity:length()
-  local vigour = math.min(speed / math.sqrt(8 * math.max(self.gravity, 1e-9) * self.radius), 1.5)
-  self.pool:strike(self.position.x, self.position.z, 2 * self.radius, 0.2 * self.radius * vigour)
+  local strength = math.min(speed / math.sqrt(8 * math.max(self.gravity, 1e-9) * self.radius), 1.5)
+  self.pool:strike(self.position.x, self.position.z, 2 * self.radius, 0.2 * self.radius * strength)
   self.velocity = self.velocity * math.min(SPEED_KEPT, 2 * DEEPEST_DIVE * self.radius / self.lag / speed)
   self.afloat = true
   if self.on_splash then self.on_splash(self, speed) end

@@ -1,9 +1,9 @@
 --- Pools of water: ripples over a swell, and what floats on them or falls into them.
 local Floater = require "luar.water.floater"
 local Rain = require "luar.water.rain"
+local appearance = require "luar.water.appearance"
 local check = require "luar.check"
 local core = require "luar.core"
-local look = require "luar.water.look"
 local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 
@@ -84,11 +84,11 @@ function Pool:set(settings)
 end
 
 --- The solid below the surface. It follows the pool, so add it to a scene just once.
----@param options? luar.WaterLook
+---@param options? luar.WaterAppearance
 ---@return luar.Shape
 function Pool:shape(options)
   check.self(self, Pool, "pool:shape")
-  return self.field:shape():with(look(options, self.settings))
+  return self.field:shape():with(appearance(options, self.settings))
 end
 
 --- Moves time on, for the ripples, the swell, floating bodies and rain.

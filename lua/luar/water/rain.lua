@@ -6,7 +6,7 @@ local read_scene = require("luar.scene").read
 local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 
-local MOST_DROPS = 100000 -- that one step starts, or that are in the air at once
+local MAX_DROPS = 100000 -- that one step starts, or that are in the air at once
 
 ---@class luar.RainOptions
 ---@field rate? number drops a second
@@ -81,8 +81,8 @@ end
 
 local function start_drops(self, dt)
   local rate, fall_time = check.value("rain", "rate", SCHEMA.rate, self.rate), self.height / -self.velocity.y
-  if rate * math.max(dt, fall_time) > MOST_DROPS then
-    check.raise("rain: a rate of %g makes more than %d drops at once", rate, MOST_DROPS)
+  if rate * math.max(dt, fall_time) > MAX_DROPS then
+    check.raise("rain: a rate of %g makes more than %d drops at once", rate, MAX_DROPS)
   end
   local gathered = self.due + rate * dt
   for number = 1, math.floor(gathered) do

@@ -9,7 +9,7 @@ local function run(budget, seconds, frames)
   for i = 1, frames do
     local rays, scale = budget:quality()
     history[i], taken = rays, seconds * rays * scale ^ 2
-    budget:account(taken, 0.001, ALLOWED)
+    budget:record_frame(taken, 0.001, ALLOWED)
   end
   return table.concat(history), taken
 end

@@ -1,5 +1,5 @@
 local assert = require "luassert"
-local live = require "spec.support.live"
+local live = require "spec.support.app_helpers"
 local luar = require "luar"
 local shell = require "spec.support.shell"
 

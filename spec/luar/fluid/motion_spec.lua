@@ -205,7 +205,7 @@ describe("particle water", function()
     assert.equal(0, pool:count())
   end)
 
-  it("comes to no harm from things that are absurdly large, small or far", function()
+  it("is unaffected by things that are absurdly large, small or far", function()
     local pool = tub{ min = { 0, -0.01, 0 }, max = { 0.01, 0, 1 }, sleeps = true }
     pool:obstacle{ center = { 1e14, 0, 0 }, size = { 1e14, 1, 1e-300 } }
     pool:spout{ position = { 1e14, -1e14, 0 }, velocity = { 1e14, 0, 1e14 }, flow = 1e14 }

@@ -53,7 +53,7 @@ describe("a body", function()
     assert.is_true(flying.velocity.z > 1 and flying.velocity.z < 3)
   end)
 
-  it("takes a step of 0.42 unasked, and no higher", function()
+  it("takes a step of 0.42 automatically, and no higher", function()
     local climbed = run(body_among{ floor(), ledge(0.42) }, 1, AHEAD)
     assert.is_near(0.42, climbed.position.y, SKIN)
     assert.is_near(6, climbed.velocity.z, 1e-9)
@@ -121,7 +121,7 @@ describe("a body", function()
     end
   end)
 
-  it("is never inside anything as it blunders about", function()
+  it("is never inside anything as it moves at random", function()
     math.randomseed(3)
     local function any(most) return (2 * math.random() - 1) * most end
     local blocks, shapes = { floor() }, {}

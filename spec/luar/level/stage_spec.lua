@@ -108,7 +108,7 @@ describe("a level's pool", function()
   end)
 end)
 
-describe("a level's look", function()
+describe("a level's appearance", function()
   it("has no gamma, and lamps that fall off as 1 / (1 + 0.04 d²)", function()
     assert.same({ 100, 40, 4 }, shown(DARK .. WALL .. "c85008 0\nlight point 0 1.6 0 1 1 1 1")) -- 5 away
     assert.same({ 100, 40, 4 }, shown(DARK .. WALL .. "c85008 0\nlight sun 0 0 -1 ffffff 0.5", "path"))

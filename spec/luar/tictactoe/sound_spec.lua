@@ -1,15 +1,16 @@
 local assert = require "luassert"
-local ears = require "spec.support.ears"
+local audio_capture = require "spec.support.audio_capture"
 local shell = require "spec.support.shell"
 
-local channels, cycles, peak, wav = ears.channels, ears.cycles, ears.peak, ears.wav
+local channels, cycles = audio_capture.channels, audio_capture.cycles
+local peak, wav = audio_capture.peak, audio_capture.wav
 local RATE = 48000
 
 local PRELUDE = [[
 local core = require "luar.core"
 local Sound = require "luar.tictactoe.sound"
 local settings = require("luar.tictactoe.settings").read(core.real_path("my.ini"))
-]] .. ears.LISTEN
+]] .. audio_capture.LISTEN
 
 describe("the game's sound", function()
   local folder
@@ -24,7 +25,7 @@ describe("the game's sound", function()
   end
 
   local function record(script)
-    local err = run(ears.ENVIRONMENT, script)
+    local err = run(audio_capture.ENVIRONMENT, script)
     local left, right = channels(folder:read("out.raw"))
     return left, right, err
   end
@@ -85,7 +86,7 @@ describe("the game's sound", function()
     assert.matches("my.ini is left out, as it cannot be played", err)
   end)
 
-  it("plays on without a word when there is no device", function()
+  it("carries on silently when there is no device", function()
     assert.are.equal("", run("SDL_AUDIODRIVER=alsa AUDIODEV=no_such_device", [[
       assert(not core.speaker())
       local driver <close> = require("luar.tictactoe.app")(settings):headless{ size = { 8, 8 } }

@@ -1,12 +1,12 @@
 local assert = require "luassert"
-local desk = require "spec.support.desk"
+local ui_driver = require "spec.support.ui_driver"
 
-for _, kind in ipairs(desk.KINDS) do
+for _, kind in ipairs(ui_driver.KINDS) do
   describe("in " .. kind .. ", a button", function()
     local clicks, screen
     before_each(function()
       clicks = {}
-      screen = desk.panel(kind, function(ui)
+      screen = ui_driver.panel(kind, function(ui)
         ui:row(2, function()
           if ui:button("Go") then clicks[#clicks + 1] = "first" end
           if ui:button("Off", { disabled = true }) then clicks[#clicks + 1] = "disabled" end
@@ -53,7 +53,7 @@ for _, kind in ipairs(desk.KINDS) do
   describe("in " .. kind, function()
     it("a checkbox toggles from its label, and shows it", function()
       local rain, changes = false, 0
-      local screen = desk.panel(kind, function(ui)
+      local screen = ui_driver.panel(kind, function(ui)
         local changed
         rain, changed = ui:checkbox("Rain", rain)
         changes = changes + (changed and 1 or 0)
@@ -69,7 +69,9 @@ for _, kind in ipairs(desk.KINDS) do
 
     it("a slider follows the pointer to both ends, in round steps, wherever the pointer strays", function()
       local gain = 5
-      local screen = desk.panel(kind, function(ui) gain = ui:slider("Gain", gain, { min = 2, max = 12 }) end)
+      local screen = ui_driver.panel(kind, function(ui)
+        gain = ui:slider("Gain", gain, { min = 2, max = 12 })
+      end)
       local _, y = screen:find("Gain")
       screen:move(220, y):press()
       assert.is_near(9, gain, 1)
@@ -84,7 +86,7 @@ for _, kind in ipairs(desk.KINDS) do
 
     it("a slider of whole numbers gives integers, and leaves alone a value outside its range", function()
       local count = 99
-      local screen = desk.panel(kind, function(ui)
+      local screen = ui_driver.panel(kind, function(ui)
         count = ui:slider("Count", count, { min = 1, max = 8, integer = true })
       end)
       assert.equal(99, count)
@@ -95,7 +97,9 @@ for _, kind in ipairs(desk.KINDS) do
     end)
 
     it("a section folds its contents away", function()
-      local screen = desk.panel(kind, function(ui) ui:section("Lamp", function() ui:label("Power") end) end)
+      local screen = ui_driver.panel(kind, function(ui)
+        ui:section("Lamp", function() ui:label("Power") end)
+      end)
       assert.is_true(screen:shows("Power"))
       assert.is_false(screen:click("Lamp"):shows("Power"))
       assert.is_true(screen:click("Lamp"):shows("Power"))
@@ -106,7 +110,7 @@ for _, kind in ipairs(desk.KINDS) do
     local height, rays, screen, y
     before_each(function()
       height, rays = 0.2, 1
-      screen = desk.panel(kind, function(ui)
+      screen = ui_driver.panel(kind, function(ui)
         height = ui:stepper("Height", height, { step = 0.1, min = -5, max = 5000 })
         rays = ui:stepper("Rays", rays, { min = 0, max = 4, names = { [0] = "auto" } })
       end)
@@ -140,7 +144,7 @@ for _, kind in ipairs(desk.KINDS) do
       assert.equal(0, rays)
     end)
 
-    it("lands a typed number on Enter, and no key reaches the world", function()
+    it("commits a typed number on Enter, and no key reaches the world", function()
       screen:click("0.2"):type("1.234")
       assert.equal(0.2, height)
       screen:keys("return")
@@ -157,7 +161,7 @@ for _, kind in ipairs(desk.KINDS) do
       assert.same({}, screen.world)
     end)
 
-    it("lands it on a click in the world, which the world does not see", function()
+    it("commits it on a click in the world, which the world does not see", function()
       screen:click("0.2"):type("7"):click(600, 300)
       assert.equal(7, height)
       assert.same({}, screen.world)
@@ -203,7 +207,7 @@ for _, kind in ipairs(desk.KINDS) do
     local name, entered, screen
     before_each(function()
       name, entered = "größe", false
-      screen = desk.panel(kind, function(ui)
+      screen = ui_driver.panel(kind, function(ui)
         local text, _, enter = ui:field("Name", name)
         name, entered = text, entered or enter
       end)
@@ -251,7 +255,7 @@ for _, kind in ipairs(desk.KINDS) do
     local color, screen
     before_each(function()
       color = "#ff0000"
-      screen = desk.panel(kind, function(ui) color = ui:swatch("Paint", color) end)
+      screen = ui_driver.panel(kind, function(ui) color = ui:swatch("Paint", color) end)
     end)
 
     it("shows its colour, and gives it back as it came until it is changed", function()

@@ -1,5 +1,5 @@
 local assert = require "luassert"
-local desk = require "spec.support.desk"
+local ui_driver = require "spec.support.ui_driver"
 local toolkit = require "luar.ui"
 
 local function every_widget(ui, values)
@@ -45,7 +45,7 @@ describe("luar.ui", function()
     end
     for _, kind in ipairs{ "pixels", "cells" } do
       local values, held = defaults(), {}
-      local screen = desk.new(kind, function(ui) every_widget(ui, values) end)
+      local screen = ui_driver.new(kind, function(ui) every_widget(ui, values) end)
       for _ = 1, 1500 do
         screen.hurried = math.random(3) > 1
         local button, action = math.random(4) == 1 and "right" or "left", math.random(5)
@@ -100,7 +100,7 @@ describe("luar.ui", function()
   end)
 
   it("has no limit on the number of widgets", function()
-    local screen = desk.panel("cells", function(ui)
+    local screen = ui_driver.panel("cells", function(ui)
       for row = 1, 5000 do ui:button(row < 5000 and "Same" or "Last") end
     end)
     assert.is_true(screen:move("Same"):wheel(-5000):shows("Last"))
@@ -108,7 +108,7 @@ describe("luar.ui", function()
 
   it("starts afresh after an error in the middle of a panel", function()
     local broken = false
-    local screen = desk.panel("cells", function(ui)
+    local screen = ui_driver.panel("cells", function(ui)
       ui:row(2, function() ui:label(assert(not broken) and "Fine") end)
     end)
     broken = true
@@ -118,7 +118,7 @@ describe("luar.ui", function()
   end)
 
   it("wraps text between words, and within those too long for a line", function()
-    local screen = desk.new("cells", function(ui)
+    local screen = ui_driver.new("cells", function(ui)
       ui:panel("note", { x = 0, y = 0, width = 112 }, function()
         ui:text("one two three four\r\n\r\nabcdefghijklm 日本語日本語")
       end)
@@ -128,7 +128,7 @@ describe("luar.ui", function()
   end)
 
   it("widens a panel to show all of its widgets", function()
-    local screen = desk.new("cells", function(ui)
+    local screen = ui_driver.new("cells", function(ui)
       ui:panel("fit", function()
         ui:slider("A rather long label", 0.125)
         ui:row({ 0.4, "fill" }, function() return ui:button("A wide button indeed"), ui:button("OK") end)
@@ -138,8 +138,8 @@ describe("luar.ui", function()
   end)
 
   it("draws marks under the panels, which take no clicks", function()
-    for _, kind in ipairs(desk.KINDS) do
-      local screen = desk.new(kind, function(ui)
+    for _, kind in ipairs(ui_driver.KINDS) do
+      local screen = ui_driver.new(kind, function(ui)
         ui:panel("over", { x = 0, y = 0, width = 160 }, function() ui:space(64) end)
         ui:rect(0, 0, 320, 320, { color = "#ff8000" })
         ui:line(400, 0, 400, 320, { color = "#00ff00", width = 6 })
@@ -162,8 +162,9 @@ describe("luar.ui", function()
       ["ui:row: the columns must be"] = function(ui) ui:row({ "wide" }, print) end,
     }
     for message, mistake in pairs(mistakes) do
-      assert.matches("init_spec.lua:%d+: .*" .. message, select(2, pcall(desk.panel, "cells", mistake)))
+      assert.matches("init_spec.lua:%d+: .*" .. message, select(2, pcall(ui_driver.panel, "cells", mistake)))
     end
-    assert.error_matches(function() desk.new("cells", function(ui) ui:button("Go") end) end, "inside a panel")
+    assert.error_matches(function() ui_driver.new("cells", function(ui) ui:button("Go") end) end,
+      "inside a panel")
   end)
 end)

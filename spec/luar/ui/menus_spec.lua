@@ -1,7 +1,7 @@
 local assert = require "luassert"
-local desk = require "spec.support.desk"
+local ui_driver = require "spec.support.ui_driver"
 
-for _, kind in ipairs(desk.KINDS) do
+for _, kind in ipairs(ui_driver.KINDS) do
   describe("in " .. kind .. ", menus", function()
     local chosen, rain, detail, screen
     local function item(ui, label, options)
@@ -23,7 +23,7 @@ for _, kind in ipairs(desk.KINDS) do
 
     before_each(function()
       chosen, rain, detail = {}, false, "low"
-      screen = desk.new(kind, function(ui)
+      screen = ui_driver.new(kind, function(ui)
         ui:menu_bar(function()
           ui:menu("Game", game)
           ui:menu("Help", function() item(ui, "About") end)
@@ -61,7 +61,7 @@ for _, kind in ipairs(desk.KINDS) do
       assert.is_false(screen:click("Game"):click(600, 350):shows("New"))
     end)
 
-    it("open at a right click, and are worked by the right button too", function()
+    it("open at a right click, and are operated by the right button too", function()
       screen:right_click(200, 100):right_click("Options"):right_click("Detail"):right_click("high")
       assert.same({ "high", false }, { detail, screen:shows("New") })
     end)
@@ -92,7 +92,7 @@ for _, kind in ipairs(desk.KINDS) do
       assert.same({ {}, true }, { chosen, screen:shows("Square 1") })
     end)
 
-    it("are worked by keys alone", function()
+    it("are operated by keys alone", function()
       screen:keys("f10 down right end")
       assert.is_true(screen:shows("Square 60"))
       screen:keys("up return f10 right return f10 o right space escape q return")
@@ -111,7 +111,9 @@ for _, kind in ipairs(desk.KINDS) do
   describe("in " .. kind, function()
     it("a choice drops its list down, marking the present one", function()
       local mode = "path"
-      local screen = desk.panel(kind, function(ui) mode = ui:choice("Mode", mode, { "flat", "path" }) end)
+      local screen = ui_driver.panel(kind, function(ui)
+        mode = ui:choice("Mode", mode, { "flat", "path" })
+      end)
       screen:click("path"):click("flat")
       assert.same({ "flat", false }, { mode, screen:shows("path") })
       screen:keys("f6 return down return")
@@ -120,14 +122,14 @@ for _, kind in ipairs(desk.KINDS) do
 
     it("a menu is as wide as its longest item on its first frame", function()
       local long = ("A long name "):rep(4)
-      local screen = desk.new(kind, function(ui) ui:context_menu(function() ui:button(long) end) end)
+      local screen = ui_driver.new(kind, function(ui) ui:context_menu(function() ui:button(long) end) end)
       screen.hurried = true
       screen:right_click(10, 10):frame()
       assert.is_true(screen.ui.layers[1].width > screen.ui:text_width(long))
     end)
 
     it("a panel has a context menu of its own, and the world keeps its right clicks", function()
-      local screen = desk.panel(kind, function(ui)
+      local screen = ui_driver.panel(kind, function(ui)
         ui:label("Lamp")
         ui:context_menu(function() ui:button("Delete") end)
       end)
@@ -138,7 +140,7 @@ for _, kind in ipairs(desk.KINDS) do
 
     it("a menu that the app stops showing lets go of the input", function()
       local playing = true
-      local screen = desk.new(kind, function(ui)
+      local screen = ui_driver.new(kind, function(ui)
         if playing then ui:context_menu(function() ui:button("Quit") end) end
       end)
       screen:right_click(10, 10):move("Quit")

@@ -1,10 +1,10 @@
 local assert = require "luassert"
-local desk = require "spec.support.desk"
+local ui_driver = require "spec.support.ui_driver"
 
-for _, kind in ipairs(desk.KINDS) do
+for _, kind in ipairs(ui_driver.KINDS) do
   describe("in " .. kind .. ", a panel", function()
     local function with_button(options)
-      return desk.new(kind, function(ui)
+      return ui_driver.new(kind, function(ui)
         ui:panel("tools", options, function() ui:button("Go") end)
         ui:status("Ready", "4 ms")
       end)
@@ -35,8 +35,8 @@ for _, kind in ipairs(desk.KINDS) do
       local free, panel = screen.ui.free, screen.ui.layers[1]
       assert.same({ 480, 480, free.bottom }, { free.right, panel.x, panel.y + panel.height })
       assert.is_true(select(2, screen:find("Ready")) > free.bottom)
-      assert.equal(desk.WORLD, screen:color_at(470, 100))
-      assert.not_equal(desk.WORLD, screen:color_at(490, 100))
+      assert.equal(ui_driver.WORLD, screen:color_at(470, 100))
+      assert.not_equal(ui_driver.WORLD, screen:color_at(490, 100))
     end)
 
     it("lies at its anchor", function()
@@ -52,9 +52,9 @@ for _, kind in ipairs(desk.KINDS) do
       assert.is_true(screen:move("Go").ui:needs_frame())
     end)
 
-    it("is worked by keys after F6, until Escape", function()
+    it("is operated by keys after F6, until Escape", function()
       local rain, gain, clicks = false, 0.5, 0
-      local screen = desk.panel(kind, function(ui)
+      local screen = ui_driver.panel(kind, function(ui)
         rain = ui:checkbox("Rain", rain)
         gain = ui:slider("Gain", gain)
         if ui:button("Go") then clicks = clicks + 1 end
@@ -67,7 +67,7 @@ for _, kind in ipairs(desk.KINDS) do
     end)
 
     it("gives the world the release of a key that it was holding", function()
-      local screen = desk.panel(kind, function(ui) ui:stepper("Size", 3) end)
+      local screen = ui_driver.panel(kind, function(ui) ui:stepper("Size", 3) end)
       screen:send{ type = "keydown", key = "w" }:click("3")
       screen:send{ type = "keydown", key = "w", repeated = true }:send{ type = "keyup", key = "w" }
       assert.same({ "keydown", "keyup" }, screen.world)
@@ -78,7 +78,7 @@ for _, kind in ipairs(desk.KINDS) do
     local count, clicked, screen
     before_each(function()
       count, clicked = 100, nil
-      screen = desk.panel(kind, function(ui)
+      screen = ui_driver.panel(kind, function(ui)
         ui:scroll("list", 96, function()
           for row = 1, count do
             if ui:button("Row " .. row) then clicked = row end
@@ -108,7 +108,7 @@ for _, kind in ipairs(desk.KINDS) do
     end)
 
     it("begins when a window is too tall for the screen, and keys can scroll plain text", function()
-      screen = desk.new(kind, function(ui)
+      screen = ui_driver.new(kind, function(ui)
         ui:window("Keys", function()
           for row = 1, 100 do ui:pair("Key " .. row, "acts") end
         end)
@@ -125,7 +125,7 @@ for _, kind in ipairs(desk.KINDS) do
       local function window(ui, name, options, contents)
         open[name] = open[name] and ui:window(name, options, contents or function() ui:space(48) end)
       end
-      screen = desk.new(kind, function(ui)
+      screen = ui_driver.new(kind, function(ui)
         window(ui, "Lamp", { x = 32, y = 32, width = 200 }, function()
           ui:space(48)
           window(ui, "Child", { width = 160 })
@@ -173,7 +173,7 @@ for _, kind in ipairs(desk.KINDS) do
     local asking, pressed, screen
     before_each(function()
       asking, pressed = true, nil
-      screen = desk.new(kind, function(ui)
+      screen = ui_driver.new(kind, function(ui)
         ui:panel("tools", function() pressed = ui:button("Go") and "Go" or pressed end)
         asking = asking and ui:window("Quit?", { modal = true }, function()
           ui:row(2, function()
@@ -187,7 +187,7 @@ for _, kind in ipairs(desk.KINDS) do
     it("dims and shuts out everything else", function()
       screen:click("Go"):click(600, 370):wheel(1):keys("w ctrl+n")
       assert.same({ nil, {} }, { pressed, screen.world })
-      assert.is_true(screen:color_at(600, 370) < desk.WORLD)
+      assert.is_true(screen:color_at(600, 370) < ui_driver.WORLD)
     end)
 
     it("presses its primary button on Enter, and another after an arrow", function()

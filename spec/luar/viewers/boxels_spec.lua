@@ -1,6 +1,6 @@
 local assert = require "luassert"
 local boxel_viewer = require "luar.viewers.boxels"
-local live = require "spec.support.live"
+local live = require "spec.support.app_helpers"
 local luar = require "luar"
 local shell = require "spec.support.shell"
 

@@ -20,7 +20,7 @@ local Decoder = { STREAMED = 31, SHARED = 32 }
 Decoder.__index = Decoder
 
 local HOLD_SECONDS = 0.25
-local REPEAT_SECONDS = 0.09 -- between presses; fingers are slower
+local REPEAT_SECONDS = 0.09 -- between presses: anything faster is auto-repeat
 local ESCAPE_SECONDS = 0.03 -- after which Escape is a key, and not the start of a sequence
 local SEQUENCE_SECONDS, LONGEST_SEQUENCE = 1, 4096
 local BUTTONS = { [0] = "left", "middle", "right" }

@@ -29,7 +29,7 @@ keys.by_number = {
   [20] = "f9", [21] = "f10", [23] = "f11", [24] = "f12", [57427] = "kp5",
 }
 
---- Gives nil for a control character, and for the private codes of other keys.
+--- Returns nil for a control character, and for the private codes of other keys.
 ---@param code? integer
 ---@return string?
 function keys.character(code)

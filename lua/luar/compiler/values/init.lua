@@ -84,7 +84,7 @@ function values.choose(graph, mask, yes, no)
   return values.new("choice", { mask = mask, count = 2, yes, no })
 end
 
---- Gives unused items the value of another. Returns whether all are the same, and the type that they share.
+--- Returns unused items the value of another. Returns whether all are the same, and the type that they share.
 local function unify(graph, items, count)
   local model = UNUSED
   for i = 1, count do

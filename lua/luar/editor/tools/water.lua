@@ -1,4 +1,4 @@
---- Floods a rectangle: a basin to just under its rim, or level ground to the shin. A level has one pool.
+--- Floods a rectangle: a basin to just under its rim, or level ground to shin depth. A level has one pool.
 local vec3 = require "luar.vec3"
 
 local FREEBOARD, SHIN = 0.15, 0.3

@@ -70,14 +70,14 @@ describe("the terminal decoder", function()
     assert.are.equal("keyup up", feed(decoder, "\27[1;1:3A", 5))
   end)
 
-  it("believes in graphics only when they are confirmed", function()
+  it("enables graphics only when they are confirmed", function()
     local decoder = Decoder.new()
     assert.are.equal("", feed(decoder, "\27_Gi=31;OK\27\\\27_Gi=32;EBADF:no such file\27\\\27[?62;c"))
     assert.are.same({ [Decoder.STREAMED] = true, [Decoder.SHARED] = false }, decoder.graphics)
     assert.is_true(decoder.answered)
   end)
 
-  it("believes in 24-bit colour when the colour that we set is read back", function()
+  it("enables 24-bit colour when the colour that we set is read back", function()
     for answer, expected in pairs{ ["1$r0;48:2::1:2:3m"] = true, ["1$r48;5;16m"] = false, ["0$r"] = false } do
       local decoder = Decoder.new()
       assert.are.equal("", feed(decoder, "\27P" .. answer .. "\27\\"))

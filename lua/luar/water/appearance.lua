@@ -5,7 +5,7 @@ local results = require "luar.results"
 local vec3 = require "luar.vec3"
 local water = require "luar.material.water"
 
----@class luar.WaterLook
+---@class luar.WaterAppearance
 ---@field absorption? luar.Color for each unit of length
 ---@field tint? luar.Color|function colours what passes the surface
 ---@field ior? number
@@ -30,7 +30,7 @@ local function reflectance(ior, hit)
   return face_on + (1 - face_on) * (1 - math.max(hit.normal:dot(hit.view), 0)) ^ 5
 end
 
---- Real water has every effect, so to leave one out takes a mere surface, painted the colour of the depths.
+--- A dielectric always has every effect. To leave one out, this imitates water with a tinted surface.
 local function imitation(fields, ior, absorbed)
   local depths = vec3(math.exp(-4 * absorbed.x), math.exp(-4 * absorbed.y), math.exp(-4 * absorbed.z)) * MURK
   local tint = fields.tint or 1
@@ -48,7 +48,7 @@ local function imitation(fields, ior, absorbed)
   return material.phong(surface)
 end
 
----@param options? luar.WaterLook
+---@param options? luar.WaterAppearance
 ---@param settings table the pool's
 ---@return luar.Material
 return function(options, settings)

@@ -1,5 +1,5 @@
---- Plain values to bytes and back, exactly, and without running any code.
-local packing = {}
+--- Serialises plain values exactly. Reading them back runs no code.
+local serializer = {}
 
 local FORMATS = { integer = "j", float = "n", string = "s4" }
 local TAGS = { j = "<j", n = "<n", s = "<s4" }
@@ -20,7 +20,7 @@ end
 
 ---@param value table
 ---@return string
-function packing.pack(value)
+function serializer.pack(value)
   return table.concat(write({}, value))
 end
 
@@ -40,7 +40,7 @@ end
 --- The tables that were packed one after another, as far as they are whole.
 ---@param bytes string
 ---@return table[]
-function packing.unpack_all(bytes)
+function serializer.unpack_all(bytes)
   local values, at = {}, 1
   while true do
     local whole, value, after = pcall(read, bytes, at)
@@ -49,4 +49,4 @@ function packing.unpack_all(bytes)
   end
 end
 
-return packing
+return serializer

@@ -3,7 +3,7 @@
 local layout = require "luar.ui.layout"
 local scroll = require "luar.ui.scroll"
 
---- Places in the text count the bytes before them.
+--- Positions in the text are byte offsets.
 ---@class luar.ui.Editor
 ---@field target luar.ui.State
 ---@field text string
@@ -23,10 +23,10 @@ function editor.start(ui, target)
   ui.editor = { target = target, text = text, caret = #text, anchor = 0, shift = 0 }
 end
 
---- Hands the value over, unless the text makes none.
+--- Passes the value to the widget, unless the text is invalid.
 ---@param ui luar.Ui
 ---@return boolean landed
-function editor.land(ui)
+function editor.commit(ui)
   local line = ui.editor --[[@as luar.ui.Editor]]
   local value = line.edited and line.target:read(line.text)
   line.refused = value == nil and line.edited
@@ -36,10 +36,10 @@ function editor.land(ui)
   return true
 end
 
---- Lands what can be landed, and drops what cannot.
+--- Commits valid text, and discards invalid text.
 ---@param ui luar.Ui
 function editor.finish(ui)
-  if ui.editor and not editor.land(ui) then ui.editor = nil end
+  if ui.editor and not editor.commit(ui) then ui.editor = nil end
 end
 
 local function step(text, place, direction)
@@ -77,7 +77,7 @@ end
 function editor.keydown(ui, event)
   local line, key = ui.editor --[[@as luar.ui.Editor]], event.key
   if key == "return" or key == "kpenter" then
-    if editor.land(ui) then line.target.entered = true end
+    if editor.commit(ui) then line.target.entered = true end
   elseif key == "escape" then
     ui.editor, line.target.dropped = nil, true
   elseif key == "backspace" or key == "delete" then

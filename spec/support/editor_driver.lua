@@ -1,5 +1,5 @@
---- Works the level editor as a person does, by keys and pointer alone, on a terminal's screen.
-local Sketch = require "luar.editor.sketch"
+--- Drives the level editor as a person does, by keys and pointer alone, on a terminal's screen.
+local Wireframe = require "luar.editor.wireframe"
 local editor = require "luar.editor"
 local levels = require "luar.level"
 local vec3 = require "luar.vec3"
@@ -7,33 +7,34 @@ local vec3 = require "luar.vec3"
 local METRES_A_SECOND, DEGREES_A_SECOND = 8, 90
 local COLUMNS, ROWS, PANEL_COLUMNS, VALUE_COLUMN = 130, 44, 32, 22
 
-local Hand = {}
-Hand.__index = Hand
+local EditorDriver = {}
+EditorDriver.__index = EditorDriver
 
 --- Takes the editor's options.
-function Hand.open(options)
+function EditorDriver.open(options)
   local app = editor(options)
-  app.mode, app.bench.settings.rays = "flat", 1
-  return setmetatable({ app = app, driver = app:headless{ cells = true, size = { COLUMNS, ROWS } } }, Hand)
+  app.mode, app.model.settings.rays = "flat", 1
+  return setmetatable({ app = app, driver = app:headless{ cells = true, size = { COLUMNS, ROWS } } },
+    EditorDriver)
 end
 
-function Hand:__close()
+function EditorDriver:__close()
   self.driver:close()
 end
 
-function Hand:level()
-  return self.app.bench.document.level
+function EditorDriver:level()
+  return self.app.model.document.level
 end
 
-function Hand:text()
+function EditorDriver:text()
   return levels.format(self:level())
 end
 
-function Hand:sees(text)
+function EditorDriver:sees(text)
   return self.driver:frames(2):find(text) ~= nil
 end
 
-function Hand:press(...)
+function EditorDriver:press(...)
   for _, chord in ipairs{ ... } do self.driver:press(chord) end
   self.driver:frames()
   return self
@@ -45,34 +46,34 @@ local function hold(self, less, more, seconds)
 end
 
 --- Flies, still facing +z, and then looks down by so many degrees.
-function Hand:fly(x, y, z, down)
-  local flight = self.app.flight
-  hold(self, "down", "up", (-down - flight.pitch) / DEGREES_A_SECOND)
-  hold(self, "s", "w", (z - flight.eye.z) / math.cos(math.rad(flight.pitch)) / METRES_A_SECOND)
-  hold(self, "d", "a", (x - flight.eye.x) / METRES_A_SECOND)
-  hold(self, "c", "space", (y - flight.eye.y) / METRES_A_SECOND)
+function EditorDriver:fly(x, y, z, down)
+  local fly_camera = self.app.fly_camera
+  hold(self, "down", "up", (-down - fly_camera.pitch) / DEGREES_A_SECOND)
+  hold(self, "s", "w", (z - fly_camera.eye.z) / math.cos(math.rad(fly_camera.pitch)) / METRES_A_SECOND)
+  hold(self, "d", "a", (x - fly_camera.eye.x) / METRES_A_SECOND)
+  hold(self, "c", "space", (y - fly_camera.eye.y) / METRES_A_SECOND)
   return self
 end
 
 --- The column and row that show a point, in fractions of a cell.
 local function place_of(self, point)
   local columns, rows = self.driver:screen():size()
-  local x, y = Sketch.new({ width = columns, height = rows }, self.app:viewport()):place(vec3(point))
+  local x, y = Wireframe.new({ width = columns, height = rows }, self.app:viewport()):place(vec3(point))
   assert(x and x > PANEL_COLUMNS and y < rows - 1, tostring(vec3(point)) .. " is out of view")
   return x - 0.5, y - 0.5
 end
 
-function Hand:point(point)
+function EditorDriver:point(point)
   self.driver:move(place_of(self, point)):frames(2)
   return self
 end
 
-function Hand:click(...)
+function EditorDriver:click(...)
   for _, point in ipairs{ ... } do self.driver:click(place_of(self, point)) end
   return self
 end
 
-function Hand:right_click(point)
+function EditorDriver:right_click(point)
   local x, y = place_of(self, point)
   self.driver:click(x, y, "right")
   return self
@@ -93,13 +94,13 @@ local function locate(self, label)
 end
 
 --- Clicks buttons and toggles by their labels.
-function Hand:push(...)
+function EditorDriver:push(...)
   for _, label in ipairs{ ... } do self.driver:click(locate(self, label)) end
   return self
 end
 
 --- Clicks the value beside each label, and types over it. A colour is typed in its picker.
-function Hand:set(...)
+function EditorDriver:set(...)
   local pairs_given = { ... }
   for i = 1, #pairs_given, 2 do
     local value = tostring(pairs_given[i + 1])
@@ -110,19 +111,19 @@ function Hand:set(...)
 end
 
 --- From the list that is open.
-function Hand:choose(word)
+function EditorDriver:choose(word)
   return self:press(word:sub(1, 1), "return")
 end
 
-function Hand:enter(text)
+function EditorDriver:enter(text)
   self.driver:type(text)
   return self:press("return")
 end
 
-function Hand:type_beside(label, text)
+function EditorDriver:type_beside(label, text)
   local column, row = self.driver:frames(2):find(label)
   self.driver:click(column + 16, row)
   return self:enter(text)
 end
 
-return Hand
+return EditorDriver

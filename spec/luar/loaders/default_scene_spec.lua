@@ -1,6 +1,6 @@
 local assert = require "luassert"
 local luar = require "luar"
-local showcase = require "luar.loaders.showcase"
+local default_scene = require "luar.loaders.default_scene"
 
 local CORNERS = { 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 1, 1, 0, 1, 1, 1, 1, 0, 1, 1 }
 local WALLS = luar.mesh{
@@ -9,7 +9,7 @@ local WALLS = luar.mesh{
 }
 
 local function middle_of(model)
-  return showcase(model):render{ size = { 9, 9 }, mode = "whitted", samples = 1 }:get(4, 4)
+  return default_scene(model):render{ size = { 9, 9 }, mode = "whitted", samples = 1 }:get(4, 4)
 end
 
 describe("a model with no scene", function()
@@ -25,6 +25,6 @@ describe("a model with no scene", function()
   end)
 
   it("gets a lamp if it is a room with none", function()
-    assert.is_not_nil(next(showcase(WALLS).lights))
+    assert.is_not_nil(next(default_scene(WALLS).lights))
   end)
 end)

@@ -17,13 +17,13 @@ local transform, vec3 = luar.transform, luar.vec3
 ---@field rain boolean
 ---@field detail "low"|"medium"|"high"
 
----@class luar.tictactoe.Stage
+---@class luar.tictactoe.BoardScene
 ---@field scene luar.Scene
 ---@field pool luar.Pool
 ---@field rain luar.Rain
 ---@field pieces table<integer, luar.Floater> by square
 ---@field private settings luar.tictactoe.Settings
----@field private hear fun(cue: "drop"|"splash", x: number, z: number)
+---@field private play_effect fun(cue: "drop"|"splash", x: number, z: number)
 ---@field private makers table<luar.Mark, fun(cut: integer): luar.Shape>
 ---@field private floor_texture luar.Image
 ---@field private nodes table<"water"|"floor"|"pointer"|"line", luar.Node>
@@ -32,8 +32,8 @@ local transform, vec3 = luar.transform, luar.vec3
 ---@field private line? { squares: integer[], share: number }
 ---@field private rain_rate number
 ---@field private pointed? integer
-local Stage = {}
-Stage.__index = Stage
+local BoardScene = {}
+BoardScene.__index = BoardScene
 
 local FIELD_SCALES = { low = 0.5, medium = 1, high = 1.5 }
 local FREEBOARD = 0.02 -- of the middle of a piece or the grid, over the waterline
@@ -41,26 +41,26 @@ local SINK_SECONDS, LINE_SECONDS = 0.9, 0.35
 local NOTHING = luar.group{}
 
 ---@param settings luar.tictactoe.Settings
----@param hear fun(cue: "drop"|"splash", x: number, z: number)
----@return luar.tictactoe.Stage
-function Stage.new(settings, hear)
+---@param play_effect fun(cue: "drop"|"splash", x: number, z: number)
+---@return luar.tictactoe.BoardScene
+function BoardScene.new(settings, play_effect)
   local scene = luar.scene{ ambient = scenery.ambient, render = { depth = 4 } }
   local pool, rain = luar.water(physics.pool(settings)), physics.rain(settings)
-  rain.on_drop = function(x, z) hear("drop", x, z) end
+  rain.on_drop = function(x, z) play_effect("drop", x, z) end
   scene:add(scenery.sun())
   pool:float(scene:add(models.grid():translate(0, FREEBOARD, 0)), { radius = 1.5 * models.pitch })
   return setmetatable({
-    settings = settings, hear = hear, scene = scene, pool = pool, pieces = {}, sinking = {},
+    settings = settings, play_effect = play_effect, scene = scene, pool = pool, pieces = {}, sinking = {},
     rain = pool:rain(scene, rain), rain_rate = rain.rate, spray = Spray.new(scene, pool),
     floor_texture = settings.Floor.TexFile or riverbed(),
     makers = { x = models.cross(settings.Piece.XTexFile), o = models.nought(settings.Piece.OTexFile) },
     nodes = { water = scene:add(NOTHING), floor = scene:add(NOTHING), pointer = scene:add(NOTHING),
               line = scene:add(NOTHING) },
-  }, Stage)
+  }, BoardScene)
 end
 
 ---@param options luar.tictactoe.Options
-function Stage:set(options)
+function BoardScene:set(options)
   local size = math.floor(self.settings.Water.FineVerts * FIELD_SCALES[options.detail])
   self.pool:set{ size = size, caustics = options.caustics }
   self.nodes.water:replace(self.pool:shape(scenery.water(self.settings, options)))
@@ -71,10 +71,10 @@ end
 
 --- Stirs the water as a fingertip would.
 ---@param place luar.Vec3
-function Stage:touch(place)
+function BoardScene:touch(place)
   local radius, depth = physics.ripple(self.settings, "Small")
   self.pool:splash{ x = place.x, z = place.z, radius = 1.6 * radius, depth = 4 * depth }
-  self.hear("drop", place.x, place.z)
+  self.play_effect("drop", place.x, place.z)
 end
 
 local function land(self, body)
@@ -83,7 +83,7 @@ local function land(self, body)
   self.pool:splash{ x = x, z = z, radius = radius, depth = depth }
   body.velocity = vec3(0, math.max(body.velocity.y, -self.settings.Piece.WaterVelocity), 0)
   self.spray:throw(body.position, models.piece_radius)
-  self.hear("splash", x, z)
+  self.play_effect("splash", x, z)
 end
 
 local function scatter(most)
@@ -93,7 +93,7 @@ end
 --- Lets a piece fall, a little askew as from a hand.
 ---@param mark luar.Mark
 ---@param square integer
-function Stage:drop(mark, square)
+function BoardScene:drop(mark, square)
   local shape = self.makers[mark](math.random(100)):rotate(scatter(7), { 0, 1, 0 }):translate(0, FREEBOARD, 0)
   local fall = physics.fall(self.settings, models.center_of(square))
   fall.radius, fall.up = models.piece_radius, { scatter(0.35), 1, scatter(0.35) }
@@ -102,7 +102,7 @@ function Stage:drop(mark, square)
 end
 
 ---@return boolean
-function Stage:has_piece_in_air()
+function BoardScene:has_piece_in_air()
   for _, body in pairs(self.pieces) do
     if not body.afloat then return true end
   end
@@ -111,19 +111,19 @@ end
 
 --- Marks the square that a click would take.
 ---@param square? integer
-function Stage:point_at(square)
+function BoardScene:point_at(square)
   if square == self.pointed then return end
   self.pointed = square
   self.nodes.pointer:replace(square and models.corners():translate(models.center_of(square)) or NOTHING)
 end
 
 ---@param squares integer[] three in a row
-function Stage:strike_through(squares)
+function BoardScene:strike_through(squares)
   self.line = { squares = squares, share = 0 }
 end
 
 --- Sinks every piece.
-function Stage:clear()
+function BoardScene:clear()
   for _, body in pairs(self.pieces) do
     local node = self.scene:add(body.node:get():translate(-body.position)):translate(body.position)
     table.insert(self.sinking, { node = node, from = body.position, share = 0 })
@@ -133,7 +133,7 @@ function Stage:clear()
   self.nodes.line:replace(NOTHING)
 end
 
---- They dwindle as they go, and are gone by the floor.
+--- They shrink as they sink, and vanish before they reach the floor.
 local function sink(self, dt)
   for i = #self.sinking, 1, -1 do
     local piece = self.sinking[i]
@@ -157,11 +157,11 @@ local function draw_line(self, dt)
 end
 
 ---@param dt number
-function Stage:step(dt)
+function BoardScene:step(dt)
   self.pool:step(dt)
   self.spray:step(dt)
   sink(self, dt)
   if self.line then draw_line(self, dt) end
 end
 
-return Stage
+return BoardScene

@@ -1,4 +1,4 @@
---- The state of the editor, apart from any screen: a document on a stage, a tool, an anchor and a selection.
+--- The editor's model, independent of any screen: a document on a stage, a tool, an anchor and a selection.
 local Draft = require "luar.editor.draft"
 local index_of = require("luar.tables").index_of
 local picking = require "luar.editor.picking"
@@ -8,7 +8,7 @@ local vec3 = require "luar.vec3"
 
 local UP, DOWN, EIGHTH = vec3(0, 1, 0), vec3(0, -1, 0), math.pi / 4
 
----@class luar.editor.Workbench
+---@class luar.editor.Model
 ---@field toolbox luar.editor.Toolbox
 ---@field tool luar.editor.Tool
 ---@field settings table<string, any>
@@ -17,16 +17,16 @@ local UP, DOWN, EIGHTH = vec3(0, 1, 0), vec3(0, -1, 0), math.pi / 4
 ---@field facing number the camera's yaw, in radians
 ---@field cursor? luar.editor.Cursor
 ---@field anchor? luar.editor.Cursor
----@field selection? luar.editor.Thing
+---@field selection? luar.editor.Item
 ---@field revision integer goes up whenever the level changes
-local Workbench = {}
-Workbench.__index = Workbench
+local Model = {}
+Model.__index = Model
 
 ---@param toolbox luar.editor.Toolbox
 ---@param document luar.editor.Document
----@return luar.editor.Workbench
-function Workbench.new(toolbox, document)
-  local self = setmetatable({ toolbox = toolbox, settings = {}, facing = 0, revision = 0 }, Workbench)
+---@return luar.editor.Model
+function Model.new(toolbox, document)
+  local self = setmetatable({ toolbox = toolbox, settings = {}, facing = 0, revision = 0 }, Model)
   self.tool = toolbox.tools[1]
   for key, setting in pairs(toolbox.settings) do self.settings[key] = setting.default end
   self:choose_material(settings.MATERIALS[1])
@@ -34,9 +34,9 @@ function Workbench.new(toolbox, document)
   return self
 end
 
---- Takes up another document and drops the changes to the one before, unless the new one cannot be shown.
+--- Switches to another document and drops the changes to the one before, unless the new one cannot be shown.
 ---@param document luar.editor.Document
-function Workbench:load(document)
+function Model:load(document)
   self.stage = stage.new(document.level)
   if self.document then self.document:discard() end
   self.document, self.revision = document, self.revision + 1
@@ -45,26 +45,26 @@ end
 
 ---@param name string
 ---@return luar.editor.Tool?
-function Workbench:find_tool(name)
+function Model:find_tool(name)
   for _, tool in ipairs(self.toolbox.tools) do
     if tool.name == name then return tool end
   end
 end
 
 ---@param tool luar.editor.Tool
-function Workbench:choose_tool(tool)
+function Model:choose_tool(tool)
   self.tool, self.anchor, self.selection = tool, nil, nil
 end
 
 ---@param material string
-function Workbench:choose_material(material)
+function Model:choose_material(material)
   self.settings.material, self.settings.color = material, settings.COLORS[material]
 end
 
 --- Puts the cursor where a ray points.
 ---@param origin luar.Vec3
 ---@param direction luar.Vec3 unit
-function Workbench:aim(origin, direction)
+function Model:aim(origin, direction)
   self.cursor = picking.cursor(self.stage, origin, direction, {
     height = self.anchor and self.anchor.position.y or 0,
     spacing = self.settings.snap and self.settings.spacing or nil,
@@ -108,7 +108,7 @@ end
 ---@param build fun(draft: luar.editor.Draft)
 ---@param joins? boolean it is undone together with the step before
 ---@return luar.editor.Draft
-function Workbench:change(name, build, joins)
+function Model:change(name, build, joins)
   local draft = new_draft(self, false)
   build(draft)
   local edits = draft:edits()
@@ -118,13 +118,13 @@ function Workbench:change(name, build, joins)
 end
 
 ---@return string? name
-function Workbench:undo()
+function Model:undo()
   self.anchor = nil
   return following(self, self.document.undo)
 end
 
 ---@return string? name
-function Workbench:redo()
+function Model:redo()
   self.anchor = nil
   return following(self, self.document.redo)
 end
@@ -134,17 +134,17 @@ local function needs_anchor(self)
   return not self.anchor and (type(clicks) == "function" and clicks(self.settings) or clicks) == 2
 end
 
---- Builds at the cursor with a tool, whichever is in hand.
+--- Builds at the cursor with a tool, whichever tool is selected.
 ---@param tool luar.editor.Tool
 ---@param from? luar.editor.Cursor
 ---@return luar.editor.Draft?
-function Workbench:use(tool, from)
+function Model:use(tool, from)
   local to = self.cursor
   return to and self:change(tool.name, function(draft) tool.build(draft, from or to, to) end)
 end
 
 --- Drops the anchor, or builds.
-function Workbench:click()
+function Model:click()
   if not self.cursor then
     self.selection = nil
   elseif needs_anchor(self) then
@@ -157,7 +157,7 @@ end
 
 --- What a click would do now.
 ---@return luar.editor.Draft?
-function Workbench:ghost()
+function Model:ghost()
   local to = self.cursor
   if not to or needs_anchor(self) then return nil end
   local draft = new_draft(self, true)
@@ -165,4 +165,4 @@ function Workbench:ghost()
   return draft
 end
 
-return Workbench
+return Model

@@ -1,17 +1,17 @@
---- Works an interface as a person would: by finding words on the screen and sending input events.
+--- Drives an interface as a person would: by finding words on the screen and sending input events.
 --- Places are in points, and the screen is 640 by 384 of them.
 local core = require "luar.core"
 local toolkit = require "luar.ui"
 
-local desk = { WORLD = 0x405060 }
+local ui_driver = { WORLD = 0x405060 }
 
-local Desk = {}
-Desk.__index = Desk
+local UiDriver = {}
+UiDriver.__index = UiDriver
 
 local drawing_methods = debug.getmetatable(core.drawing()).__index
 local draw_text = drawing_methods.text
 
-function Desk:frame()
+function UiDriver:frame()
   local ui, written = self.ui, {}
   function drawing_methods.text(drawing, x, y, width, height, color, text, align, ...)
     if y + height / 2 >= ui.view.top and y + height / 2 < ui.view.bottom then
@@ -32,7 +32,7 @@ function Desk:frame()
 end
 
 --- Draws frames for as long as the interface asks for them.
-function Desk:settle()
+function UiDriver:settle()
   for _ = 1, 8 do
     if self.ui:needs_frame() then self:frame() end
   end
@@ -41,7 +41,7 @@ function Desk:settle()
 end
 
 --- The middle of some text, in the frontmost layer that has it.
-function Desk:find(text)
+function UiDriver:find(text)
   for index = #self.ui.layers, 1, -1 do
     for _, entry in ipairs(self.written) do
       if entry.text == text and entry.layer == self.ui.layers[index] then
@@ -51,37 +51,37 @@ function Desk:find(text)
   end
 end
 
-function Desk:shows(text) return self:find(text) ~= nil end
+function UiDriver:shows(text) return self:find(text) ~= nil end
 
-function Desk:to_canvas(x, y)
+function UiDriver:to_canvas(x, y)
   if self.in_cells then return x // 8, y // 16 end
   return x * self.scale // 1, y * self.scale // 1
 end
 
-function Desk:paint()
-  self.canvas:clear(desk.WORLD)
+function UiDriver:paint()
+  self.canvas:clear(ui_driver.WORLD)
   self.ui:paint(self.canvas)
   return self.canvas
 end
 
 --- The colour of a pixel, or of a cell's background.
-function Desk:color_at(x, y)
+function UiDriver:color_at(x, y)
   return (select(-1, self:paint():get(self:to_canvas(x, y))))
 end
 
 --- What the interface does not take is noted in `world`. While `hurried`, no frames are drawn between events.
-function Desk:send(event)
+function UiDriver:send(event)
   if not self.ui:event(event) and event.type ~= "move" then table.insert(self.world, event.type) end
   return self.hurried and self or self:settle()
 end
 
-function Desk:pointer(type, button, dy)
+function UiDriver:pointer(type, button, dy)
   local x, y = self:to_canvas(self.x, self.y)
   return self:send{ type = type, x = x, y = y, button = button or "left", dy = dy }
 end
 
 --- To a place, or to some text.
-function Desk:move(x, y)
+function UiDriver:move(x, y)
   if type(x) == "string" then
     assert(self:shows(x), x .. " is not on the screen")
     x, y = self:find(x)
@@ -90,18 +90,18 @@ function Desk:move(x, y)
   return self:pointer("move")
 end
 
-function Desk:press(button) return self:pointer("press", button) end
-function Desk:release(button) return self:pointer("release", button) end
-function Desk:wheel(notches) return self:pointer("wheel", nil, notches) end
-function Desk:click(x, y) return self:move(x, y):press():release() end
-function Desk:right_click(x, y) return self:move(x, y):press("right"):release("right") end
+function UiDriver:press(button) return self:pointer("press", button) end
+function UiDriver:release(button) return self:pointer("release", button) end
+function UiDriver:wheel(notches) return self:pointer("wheel", nil, notches) end
+function UiDriver:click(x, y) return self:move(x, y):press():release() end
+function UiDriver:right_click(x, y) return self:move(x, y):press("right"):release("right") end
 
-function Desk:drag_by(dx, dy, button)
+function UiDriver:drag_by(dx, dy, button)
   return self:press(button):move(self.x + dx, self.y + dy):release(button)
 end
 
 --- Such as "down down return" or "shift+tab".
-function Desk:keys(chords)
+function UiDriver:keys(chords)
   for chord in chords:gmatch("%S+") do
     local key, shift, ctrl = chord:match("[^+]+$"), chord:find("shift%+"), chord:find("ctrl%+")
     self:send{ type = "keydown", key = key, shift = shift ~= nil, ctrl = ctrl ~= nil }
@@ -111,7 +111,7 @@ function Desk:keys(chords)
   return self
 end
 
-function Desk:type(text)
+function UiDriver:type(text)
   for letter in text:gmatch(utf8.charpattern) do
     self:send{ type = "keydown", key = letter }:send{ type = "text", text = letter }
     self:send{ type = "keyup", key = letter }
@@ -120,21 +120,21 @@ function Desk:type(text)
 end
 
 --- The kind is "pixels", "HiDPI" or "cells".
-function desk.new(kind, overlay)
+function ui_driver.new(kind, overlay)
   local scale, in_cells = kind == "HiDPI" and 1.5 or 1, kind == "cells"
   local canvas = in_cells and toolkit.cells(80, 24) or toolkit.frame(640 * scale, 384 * scale)
   local fields = {
     ui = toolkit.new(), overlay = overlay, canvas = canvas, scale = scale, in_cells = in_cells, world = {},
   }
   fields.ui.clock = function() return fields.time or 0 end
-  return setmetatable(fields, Desk):frame():settle()
+  return setmetatable(fields, UiDriver):frame():settle()
 end
 
 --- The same, with the widgets in a panel 320 wide at the top left.
-function desk.panel(kind, contents)
-  return desk.new(kind, function(ui) ui:panel("panel", { x = 0, y = 0, width = 320 }, contents) end)
+function ui_driver.panel(kind, contents)
+  return ui_driver.new(kind, function(ui) ui:panel("panel", { x = 0, y = 0, width = 320 }, contents) end)
 end
 
-desk.KINDS = { "pixels", "HiDPI", "cells" }
+ui_driver.KINDS = { "pixels", "HiDPI", "cells" }
 
-return desk
+return ui_driver

@@ -1,8 +1,8 @@
---- Listens to what a program plays, through the driver of SDL's that writes to the file out.raw.
-local ears = { ENVIRONMENT = "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=out.raw SDL_DISKAUDIODELAY=2" }
+--- Captures what a program plays, through SDL's disk driver, which writes to the file out.raw.
+local audio_capture = { ENVIRONMENT = "SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=out.raw SDL_DISKAUDIODELAY=2" }
 
 --- For the start of that program.
-ears.LISTEN = [[
+audio_capture.LISTEN = [[
 --- Until the driver has written so many more seconds of sound.
 local function listen(seconds)
   local file <close> = assert(io.open("out.raw", "rb"))
@@ -14,7 +14,7 @@ local function listen(seconds)
 end
 ]]
 
-function ears.wav(hertz, seconds, rate)
+function audio_capture.wav(hertz, seconds, rate)
   local samples = {}
   for i = 1, seconds * rate do
     samples[i] = string.pack("<i2", math.floor(16384 * math.sin(2 * math.pi * hertz * i / rate)))
@@ -25,7 +25,7 @@ function ears.wav(hertz, seconds, rate)
 end
 
 --- The left and right channels, without the silence at either end.
-function ears.channels(bytes)
+function audio_capture.channels(bytes)
   local left, right = {}, {}
   for at = 1, #bytes - 7, 8 do
     local a, b = string.unpack("ff", bytes, at)
@@ -35,14 +35,14 @@ function ears.channels(bytes)
   return left, right
 end
 
-function ears.peak(samples)
+function audio_capture.peak(samples)
   local most = 0
   for _, sample in ipairs(samples) do most = math.max(most, math.abs(sample)) end
   return most
 end
 
-function ears.cycles(samples)
-  local count, half, was_high = 0, ears.peak(samples) / 2, false
+function audio_capture.cycles(samples)
+  local count, half, was_high = 0, audio_capture.peak(samples) / 2, false
   for _, sample in ipairs(samples) do
     if sample > half and not was_high then count = count + 1 end
     if math.abs(sample) > half then was_high = sample > 0 end
@@ -50,4 +50,4 @@ function ears.cycles(samples)
   return count
 end
 
-return ears
+return audio_capture

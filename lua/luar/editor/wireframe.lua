@@ -5,21 +5,21 @@ local vec3 = require "luar.vec3"
 local NEAREST = 0.005 -- of the distance to the picture's plane
 local TILT = 1e-3 -- cells would draw a level line with glyphs
 
----@class luar.editor.Sketch
+---@class luar.editor.Wireframe
 ---@field eye luar.Vec3
 ---@field private ui luar.Ui
 ---@field private rows luar.Vec3[] give a point's place across and down, each times its depth, and that depth
-local Sketch = {}
-Sketch.__index = Sketch
+local Wireframe = {}
+Wireframe.__index = Wireframe
 
 ---@param ui luar.Ui
 ---@param viewport luar.Viewport
----@return luar.editor.Sketch
-function Sketch.new(ui, viewport)
+---@return luar.editor.Wireframe
+function Wireframe.new(ui, viewport)
   local across, down, corner = viewport.across, viewport.down, viewport.corner - viewport.eye
   local volume = across:cross(down):dot(corner)
   local rows = { down:cross(corner) / volume, corner:cross(across) / volume, across:cross(down) / volume }
-  return setmetatable({ ui = ui, eye = viewport.eye, rows = rows }, Sketch)
+  return setmetatable({ ui = ui, eye = viewport.eye, rows = rows }, Wireframe)
 end
 
 local function project(self, point)
@@ -30,13 +30,14 @@ end
 --- Where a point is on the screen, in points, if it is in view.
 ---@param point luar.Vec3
 ---@return number? x, number y
-function Sketch:place(point)
+function Wireframe:place(point)
   local u, v, depth = project(self, point)
   if depth < NEAREST or u < 0 or u > depth or v < 0 or v > depth then return nil, 0 end
   return u / depth * self.ui.width, v / depth * self.ui.height
 end
 
---- Narrows a share of a line to where a measure, `a` at its start and `b` at its end, is positive.
+--- Clips a line's parameter range to where a linear function, `a` at its start and `b` at its end, is
+--- positive.
 local function clip(first, last, a, b)
   if a < 0 and b < 0 then return 1, 0 end
   if a < 0 then return math.max(first, a / (a - b)), last end
@@ -46,7 +47,7 @@ end
 ---@param from luar.Vec3
 ---@param to luar.Vec3
 ---@param ink table options of `ui:line`
-function Sketch:line(from, to, ink)
+function Wireframe:line(from, to, ink)
   local u0, v0, w0 = project(self, from)
   local u1, v1, w1 = project(self, to)
   local first, last = clip(0, 1, w0 - NEAREST, w1 - NEAREST)
@@ -67,7 +68,7 @@ end
 --- Edges on the far side are fainter.
 ---@param box { position: number[], half: number[], yaw: number? }
 ---@param color luar.Color
-function Sketch:box(box, color)
+function Wireframe:box(box, color)
   local near, far = { color = color, width = 1.5 }, { color = color, opacity = 0.3 }
   local corners, eye = boxes.corners(box), boxes.turned(self.eye - vec3(box.position), -(box.yaw or 0))
   local offsets = { eye:unpack() }
@@ -87,11 +88,11 @@ end
 ---@param color luar.Color
 ---@param radius number in points
 ---@param outline? number
-function Sketch:dot(point, color, radius, outline)
+function Wireframe:dot(point, color, radius, outline)
   local x, y = self:place(point)
   if not x then return end
   local ink = { color = color, radius = radius, outline = not self.ui.in_cells and outline or nil }
   self.ui:rect(x - radius, y - radius, 2 * radius, 2 * radius, ink)
 end
 
-return Sketch
+return Wireframe

@@ -10,12 +10,12 @@ local FALLOFF = { 1, 0.04 }
 local WHITE = vec3(1, 1, 1)
 local MIRROR_TINT, GLASS_TINT = 0.35, 0.3 -- the share of their colour that each face takes on
 
-local look = { RENDER = { mode = "whitted", tone_map = "raw", depth = 6 } }
+local appearance = { RENDER = { mode = "whitted", tone_map = "raw", depth = 6 } }
 
 --- The colour to give a material or a light in a level's scene, so that it shows as this one.
 ---@param hex string "#rrggbb"
 ---@return luar.Vec3
-function look.shown(hex)
+function appearance.shown(hex)
   local packed = tonumber(hex:sub(-6), 16)
   return vec3(packed >> 16, packed >> 8 & 255, packed & 255) / 255
 end
@@ -27,7 +27,7 @@ end
 local MATERIALS = {
   wall = function(color) return material.matte{ color = color } end,
   tile = function(color) return material.tile{ color = color } end,
-  shoji = function(color) return material.shoji{ color = color, wood = look.shown("#4a2e1a") } end,
+  shoji = function(color) return material.shoji{ color = color, wood = appearance.shown("#4a2e1a") } end,
   mirror = function(color) return material.mirror{ color = tint(color, MIRROR_TINT) } end,
   glass = function(color)
     return material.glass{ color = tint(color, GLASS_TINT), ior = 1.3, thin = true }
@@ -39,9 +39,9 @@ local materials = setmetatable({}, { __mode = "v" })
 --- Blocks that look alike share one material.
 ---@param block luar.level.Block
 ---@return luar.Material
-function look.material(block)
+function appearance.material(block)
   local key = block.color .. block.flags
-  local made = materials[key] or MATERIALS[flags.material_of(block.flags)](look.shown(block.color))
+  local made = materials[key] or MATERIALS[flags.material_of(block.flags)](appearance.shown(block.color))
   materials[key] = made
   return made
 end
@@ -49,14 +49,14 @@ end
 --- For a block with a lamp shut inside it.
 ---@param block luar.level.Block
 ---@return luar.Material
-function look.lantern(block)
-  return material.emissive{ color = look.shown(block.color), intensity = 1.3, lamp = false }
+function appearance.lantern(block)
+  return material.emissive{ color = appearance.shown(block.color), intensity = 1.3, lamp = false }
 end
 
 --- A surface that faces it shows its own colour times the light's, times intensity / (1 + 0.04 d²).
 ---@param light luar.level.Light
 ---@return luar.Light
-function look.light(light)
+function appearance.light(light)
   local fields = { color = light.color, intensity = light.intensity * math.pi }
   fields[light.kind == "sun" and "direction" or "position"] = light.position
   fields.falloff = light.kind == "point" and FALLOFF or nil
@@ -65,11 +65,11 @@ end
 
 ---@param level luar.Level
 ---@return luar.Sky
-function look.sky(level)
+function appearance.sky(level)
   local sky = level.sky
-  local fields = { top = look.shown(sky.top), horizon = look.shown(sky.horizon) }
+  local fields = { top = appearance.shown(sky.top), horizon = appearance.shown(sky.horizon) }
   if sky.moon and sky.moon_radius > 0 and vec3(sky.moon):length() > 0 then
-    fields.moon, fields.moon_color = sky.moon, look.shown(sky.moon_color --[[@as string]])
+    fields.moon, fields.moon_color = sky.moon, appearance.shown(sky.moon_color --[[@as string]])
     fields.moon_angle = 2 * math.deg(sky.moon_radius --[[@as number]])
   end
   return night_sky(fields)
@@ -78,9 +78,10 @@ end
 --- A range of 0 turns it off.
 ---@param level luar.Level
 ---@return luar.Fog?
-function look.fog(level)
+function appearance.fog(level)
   local fog = level.fog
-  return fog.range > 0 and { color = look.shown(fog.color), start = fog.start, range = fog.range } or nil
+  return fog.range > 0
+    and { color = appearance.shown(fog.color), start = fog.start, range = fog.range } or nil
 end
 
-return look
+return appearance

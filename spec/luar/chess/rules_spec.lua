@@ -6,9 +6,11 @@ local luar = require "luar"
 local rules = require "luar.chess.rules"
 
 local function count_games(position, depth)
-  local plays, total = rules.plays(position), 0
-  if depth == 1 then return #plays end
-  for _, play in ipairs(plays) do total = total + count_games(rules.after(position, play), depth - 1) end
+  local legal_moves, total = rules.legal_moves(position), 0
+  if depth == 1 then return #legal_moves end
+  for _, play in ipairs(legal_moves) do
+    total = total + count_games(rules.after(position, play), depth - 1)
+  end
   return total
 end
 

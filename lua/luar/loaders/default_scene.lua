@@ -1,13 +1,13 @@
---- Puts a model that came with no scene into one.
+--- Builds a default scene around a model.
 local light = require("luar.core").light
 local scene = require "luar.scene"
 local vec3 = require "luar.vec3"
 
 local SIDES = { vec3(0, 0, 1), vec3(1, 0, 0), vec3(0, 0, -1), vec3(-1, 0, 0) } -- in order around +y
 local PROBES = 5
-local LARGEST_ROOM = 100000 -- triangles; a larger model is taken for a thing, not a room
+local LARGEST_ROOM = 100000 -- triangles; a larger model is assumed not to be a room
 
---- Of a grid of rays into the box from one side, the shares that stop at once and that get over halfway.
+--- Of a grid of rays into the box from one side, the fractions that stop at once and that get over halfway.
 local function probe(around, side, min, max)
   local size, across = max - min, vec3(side.z, 0, -side.x)
   local depth, stopped, deep = math.abs(size:dot(side)), 0, 0
@@ -49,7 +49,7 @@ end
 --- A room is seen through its open side. Anything else gets studio lighting, however much of it glows.
 ---@param model luar.Shape
 ---@return luar.Scene
-local function showcase(model)
+local function default_scene(model)
   local around = scene.new()
   around:add(model)
   local opening = open_side(around, model)
@@ -58,4 +58,4 @@ local function showcase(model)
   return around
 end
 
-return showcase
+return default_scene

@@ -44,7 +44,7 @@ describe("an assignment", function()
   end)
 end)
 
-describe("a slip", function()
+describe("a common mistake", function()
   it("of leaving a constructor uncalled is named", function()
     blame(function() luar.material.matte{ color = luar.pattern.marble } end, "add () to call it")
     blame(function() luar.scene{ sky = luar.night_sky } end, "add () to call it")
