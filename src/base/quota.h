@@ -1,6 +1,5 @@
 /* How much memory and how many threads one instance of luar may use. Each thread has a current quota or none,
- * and the workers that it starts inherit it. A freed block is refunded to the quota that it was charged to.
- */
+ * and the workers that it starts inherit it. A freed block is refunded to the quota that paid for it. */
 #ifndef LUAR_QUOTA_H
 #define LUAR_QUOTA_H
 #include <stdatomic.h>

@@ -125,8 +125,7 @@ typedef struct pose_caller {
 } pose_caller;
 
 /* Takes the arguments of `render`, with a fraction of the shutter interval in place of the camera, and then
- * the job. Calls the options' `pose`, which returns a viewport and updates the lighting. Returns the lights.
- */
+ * the job. The options' `pose` gives a viewport and updates the lighting. Returns the lights. */
 static int call_pose(lua_State *L) {
     luar_render_job *job = lua_touserdata(L, LIGHTING + 1);
     lua_getfield(L, OPTIONS, "pose");
