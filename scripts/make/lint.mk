@@ -1,11 +1,6 @@
 # make lint    every linter, or `make tidy/FILE.c` for clang-tidy on one file
 # make format  lay out the C
-# make cross   compile the core for NEON
-.PHONY: cross lint lint-format lint-lua lint-types format
-
-# The headers of stb and libdeflate are the same for every processor.
-cross:
-	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='$(QUICK) -Werror -idirafter /usr/include'
+.PHONY: lint lint-format lint-lua lint-types format
 
 C_FILES = $(shell find src spec scripts docs -name '*.[ch]')
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
