@@ -12,8 +12,8 @@ ARM_tracing = spec/trace spec/geometry $(patsubst %,spec/scene/%_spec.lua,instan
 ARM_shading = $(patsubst %,spec/shading/%_spec.lua,lights custom samplers glass) \
               $(patsubst %,spec/render/%_spec.lua,bounces catcher) spec/formats/image_spec.lua
 ARM_simulation = spec/luar/water spec/luar/fluid
-ARM_tapes = $(patsubst %,spec/luar/compiler/%_spec.lua,language gradient families) \
-            $(patsubst %,spec/luar/%_spec.lua,noise pattern functions program pipeline)
+ARM_tapes = $(patsubst %,spec/luar/compiler/%_spec.lua,language gradient roles program) \
+            $(patsubst %,spec/luar/%_spec.lua,noise pattern pipeline)
 ARM_chosen = $(SPEC)
 
 $(ARM_ROOT):

@@ -8,8 +8,9 @@ TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 lint: $(TIDY) lint-format lint-lua lint-types
 lint-format:
 	clang-format --dry-run -Werror $(C_FILES)
+# luacheck walks a folder before it excludes it, and build may hold a whole Debian.
 lint-lua:
-	luacheck --quiet .
+	luacheck --quiet $(filter-out build/,$(wildcard */))
 lint-types:
 	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
 
