@@ -3,13 +3,13 @@
 
 ARM = $(abspath $(BUILD))/aarch64
 ARM_ROOT = $(ARM)/root
-ARM_PROGRAMS = luar spec/samplers-baseline
+ARM_PROGRAMS = luar spec/samplers-baseline spec/lobes-baseline
 
 # Emulation is some twenty times slower, which rules out the specs that draw millions of samples.
 # The topics run side by side, the longest first.
 ARM_TOPICS = simulation tracing shading tapes
-ARM_tracing = spec/trace spec/geometry $(patsubst %,spec/scene/%_spec.lua,instances changes crowds)
-ARM_shading = $(patsubst %,spec/shading/%_spec.lua,lights custom samplers glass) \
+ARM_tracing = spec/trace spec/geometry $(patsubst %,spec/scene/%_spec.lua,instances changes large_scenes)
+ARM_shading = $(patsubst %,spec/shading/%_spec.lua,lights custom samplers lobes glass) \
               $(patsubst %,spec/render/%_spec.lua,bounces catcher) spec/formats/image_spec.lua
 ARM_simulation = spec/luar/water spec/luar/fluid
 ARM_tapes = $(patsubst %,spec/luar/compiler/%_spec.lua,language gradient roles program) \
