@@ -2,12 +2,11 @@
  * stopped early has a whole picture to show. */
 #include "base/workers.h"
 #include "render/film/sampling.h"
-#include "render/photons/photon_map.h"
+#include "render/photons/photon_pass.h"
 #include "render/shared.h"
 #include "scene/rounding.h"
 
 #include <string.h>
-#include <time.h>
 
 KERNEL_BUILDS(kernels_function, kernels);
 
@@ -26,7 +25,7 @@ typedef struct session {
     int first, count;      /* the samples of this pass, which is the whole round unless things move */
     /* Work is counted in samples. */
     atomic_llong done, to_come;
-    double started, polled, reported, photon_seconds;
+    double started, polled, reported;
     atomic_bool out_of_memory;
     bool interrupted, timed_out, is_brief;
 } session;
@@ -49,7 +48,8 @@ static void poll(luar_render_shared *shared) {
 
 static void poll_session(void *context) { poll(context); }
 
-static luar_worker *worker_for(session *s, int number) {
+static luar_worker *worker_for(void *context, int number) {
+    session *s = context;
     if (!s->workers[number]) s->workers[number] = s->kernels->create_worker(&s->shared, number);
     if (!s->workers[number]) s->out_of_memory = s->shared.stopped = true;
     return s->workers[number];
@@ -93,39 +93,11 @@ static bool build_emitters(luar_render_shared *shared) {
                                shared->mode == LUAR_MODE_PATH ? MOST_DIRECT_IN_PATHS : SIZE_MAX);
 }
 
-static bool find_caustics(session *s) {
-    luar_render_shared *shared = &s->shared;
-    luar_photon_map *map = &s->photons;
-    shared->photons = NULL;
-    map->sources =
-        shared->emitters.direct.count + (shared->emitters.many.count > 0) + (shared->sky.glare < INFINITY);
-    if (shared->mode != LUAR_MODE_PATH || map->sources == 0 || shared->job->no_photons ||
-        shared->job->depth < 2)
-        return true;
-    map->casters.all.count = 0;
-    map->casters.area = 0;
-    if (!luar_casters_find(&map->casters, shared->world, &shared->job->camera)) return false;
-    if (map->casters.all.count > 0) shared->photons = map;
-    return true;
-}
-
-static bool shoot(void *context, size_t batch, int thread) {
-    session *s = context;
-    luar_worker *worker = worker_for(s, thread);
-    if (worker) s->kernels->shoot_photons(worker, batch);
-    return !s->shared.stopped;
-}
-
-static void renew_photons(session *s) {
-    const luar_render_job *job = s->shared.job;
-    luar_photon_map *map = &s->photons;
-    clock_t started = clock();
-    bool ok = luar_photon_map_begin(map, job, s->first, s->round_size, s->round_size / s->count);
-    if (ok &&
-        luar_run_jobs_polling(shoot, poll_session, s, map->sources * map->batches_each, job->effort.threads))
-        ok = luar_photon_map_sort(map, job, s->taken + s->round_size);
-    if (!ok) s->out_of_memory = s->shared.stopped = true;
-    s->photon_seconds += (double)(clock() - started) / CLOCKS_PER_SEC;
+static void trace_photons(session *s) {
+    luar_worker_pool pool = {s->kernels, worker_for, poll_session, s};
+    luar_photon_round round = {s->first, s->round_size, s->taken + s->round_size, s->round_size / s->count};
+    if (!luar_photons_trace(&s->photons, &s->shared, &pool, round))
+        s->out_of_memory = s->shared.stopped = true;
 }
 
 /* Seconds. After a pass as short as this, starting threads for the next would cost more than they saved. */
@@ -133,7 +105,7 @@ static const double BRIEF_PASS = 3e-4;
 
 /* The strands of one sample share their photons. */
 static void draw_pass(session *s) {
-    if (s->shared.photons && s->shared.subset.remainder == 0 && !s->shared.stopped) renew_photons(s);
+    if (s->shared.photons && s->shared.subset.remainder == 0 && !s->shared.stopped) trace_photons(s);
     double started = luar_clock();
     luar_run_jobs_polling(draw, poll_session, s, s->shared.film.count,
                           s->is_brief ? 1 : s->shared.job->effort.threads);
@@ -146,7 +118,8 @@ static void pose(session *s, luar_instant instant) {
     s->count = instant.samples < s->round_size ? instant.samples : s->round_size;
     if (!shared->job->pose(shared->job->pose_context, instant.share))
         shared->stopped = s->interrupted = true;
-    else if (!build_emitters(shared) || (instant.subset.remainder == 0 && !find_caustics(s)))
+    else if (!build_emitters(shared) ||
+             (instant.subset.remainder == 0 && !luar_photons_prepare(&s->photons, shared)))
         s->out_of_memory = shared->stopped = true;
 }
 
@@ -214,7 +187,7 @@ static bool prepare_lighting(session *s) {
     if (!build_emitters(shared) || !worker_for(s, 0)) return false;
     s->kernels->prepare_shared(s->workers[0]);
     round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
-    return find_caustics(s);
+    return luar_photons_prepare(&s->photons, shared);
 }
 
 static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {
@@ -222,7 +195,7 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     *stats = (luar_render_stats){.stopped = s->interrupted,
                                  .timed_out = s->timed_out,
                                  .is_blank = luar_film_is_blank(film),
-                                 .photon_seconds = s->photon_seconds};
+                                 .photon_seconds = s->photons.seconds};
     if (stats->is_blank) memcpy(stats->first_pixel, film->tiles[0].first_pixel, sizeof stats->first_pixel);
     bool ok = !s->out_of_memory || luar_out_of_memory(error);
     for (int i = 0; i < LUAR_MAX_THREADS; i++)

@@ -35,7 +35,15 @@ typedef enum luar_grid_name {
     LUAR_GRID_COUNT = LUAR_FEW + LUAR_MOST_SHELLS
 } luar_grid_name;
 
+/* The samples that a map serves. */
+typedef struct luar_photon_round {
+    int first_sample;           /* of this pass */
+    int samples, samples_after; /* that the round adds to each pixel, and that a pixel then has */
+    int passes;                 /* in the round: one, unless things move */
+} luar_photon_round;
+
 typedef struct luar_photon_map {
+    double seconds; /* of processor time, in all passes so far */
     luar_casters casters;
     uint32_t round;
     int turns;
