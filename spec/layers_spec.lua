@@ -2,11 +2,6 @@
 local assert = require "luassert"
 local shell = require "spec.support.shell"
 
---- Headers that the page lets one lower folder read.
-local READ_FROM_BELOW = {
-  ["sim/water/water.h"] = "geometry", ["sim/fluid/fluid.h"] = "geometry",
-}
-
 --- The row of each name in the first column of a table.
 local function layers_under(heading)
   local rows = shell.read("docs/architecture.md"):match("\n| " .. heading .. " |(.-)\n\n")
@@ -41,7 +36,7 @@ describe("the layers", function()
     for path in each_file("find src -mindepth 2 -name '*.[ch]'") do
       local folder = path:match("^src/(%w+)")
       for header, from in shell.read(path):gmatch('#include "((%w+)/.-)"') do
-        local is_upward = layers[from] > layers[folder] and READ_FROM_BELOW[header] ~= folder
+        local is_upward = layers[from] > layers[folder]
         faults[#faults + 1] = is_upward and path .. " includes " .. header or nil
       end
     end

@@ -16,6 +16,10 @@ static inline luar_frame frame_within(const luar_affine *to_world, luar_vec3 x, 
     luar_affine local = luar_affine_frame(x, y, z, origin), whole = luar_affine_multiply(to_world, &local);
     return frame_of(&whole);
 }
+static inline luar_frame frame_scaled(const luar_affine *to_world, luar_vec3 scale, luar_vec3 origin) {
+    return frame_within(to_world, vec3(scale.x, 0, 0), vec3(0, scale.y, 0), vec3(0, 0, scale.z), origin);
+}
+
 /* With y as given, and unit x and z across it. They are the usual ones when y points up. */
 static inline luar_frame frame_about(const luar_affine *to_world, luar_vec3 y, luar_vec3 origin) {
     luar_vec3 up = vec3_unit(y);

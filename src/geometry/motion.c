@@ -1,5 +1,7 @@
 #include "geometry/motion.h"
 
+#include "geometry/shape_ops.h"
+
 enum { MOST_ITERATIONS = 40 };
 #define SETTLED 1e-13
 
@@ -19,7 +21,9 @@ static luar_affine from_to(const luar_affine *from, const luar_affine *to) {
     return luar_affine_multiply(to, &back);
 }
 
-static luar_affine upright(luar_vec3 center, luar_vec3 size) {
+luar_affine luar_motion_of_poses(luar_affine from, luar_affine to) { return from_to(&from, &to); }
+
+luar_affine luar_upright_pose(luar_vec3 center, luar_vec3 size) {
     return luar_affine_frame(vec3(size.x, 0, 0), vec3(0, size.y, 0), vec3(0, 0, size.z), center);
 }
 
@@ -37,35 +41,9 @@ luar_affine luar_motion_of_arrow(luar_vec3 from, luar_vec3 from_direction, luar_
     return from_to(&before, &after);
 }
 
-/* Where a simple shape's fields put it. */
-static bool own_frame(const luar_shape *shape, luar_affine *frame) {
-    const luar_sphere *sphere = (const luar_sphere *)shape;
-    const luar_cuboid *box = (const luar_cuboid *)shape;
-    const luar_torus *torus = (const luar_torus *)shape;
-    const luar_quad *quad = (const luar_quad *)shape;
-    switch (shape->kind) {
-    case LUAR_SHAPE_SPHERE: *frame = upright(sphere->center, vec3_all(sphere->radius)); return true;
-    case LUAR_SHAPE_BOX: *frame = upright(box->center, box->size); return true;
-    case LUAR_SHAPE_TORUS: *frame = upright(torus->center, vec3_all(torus->major)); return true;
-    case LUAR_SHAPE_QUAD:
-        *frame = luar_affine_frame(quad->u, quad->v, vec3_unit(vec3_cross(quad->u, quad->v)), quad->corner);
-        return true;
-    default: return false;
-    }
-}
-
 static bool own_motion(const luar_shape *from, const luar_shape *to, luar_affine *motion) {
-    *motion = affine_identity();
-    if (from == to) return true;
-    if (from->kind != to->kind) return false;
-    if (from->kind == LUAR_SHAPE_CONE) {
-        const luar_cone *a = (const luar_cone *)from, *b = (const luar_cone *)to;
-        *motion = luar_motion_of_arrow(a->from, vec3_sub(a->to, a->from), b->from, vec3_sub(b->to, b->from));
-        return true;
-    }
-    luar_affine before, after;
-    if (!own_frame(from, &before) || !own_frame(to, &after)) return false;
-    *motion = from_to(&before, &after);
+    if (from != to && (from->kind != to->kind || !shape_ops(from)->motion)) return false;
+    *motion = from == to ? affine_identity() : shape_ops(from)->motion(from, to);
     return true;
 }
 

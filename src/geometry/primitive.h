@@ -1,4 +1,4 @@
-/* The faces and regions of shapes that hold no others. */
+/* The faces, regions and bounds of leaf shapes, through their tables of operations. */
 #ifndef LUAR_GEOMETRY_PRIMITIVE_H
 #define LUAR_GEOMETRY_PRIMITIVE_H
 #include "geometry/csg/region.h"
@@ -6,15 +6,14 @@
 /* `placement` has entered the shape. */
 bool luar_primitive_faces(const luar_shape *shape, const luar_placement *placement, luar_face_visitor *visit,
                           void *context, luar_error *error);
-/* Writes a region that agrees with the shape's solid throughout `within`. */
+/* Writes a region that agrees with the shape's solid throughout `within`. If `face` is not NULL, it need only
+ * agree near that. */
 luar_cover luar_write_primitive(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
-                                luar_box within);
+                                luar_box within, const luar_face *face);
 
-/* Bodies: tori, meshes, sphere sets and fields. */
-luar_term luar_body_of(const luar_shape *shape, const luar_affine *to_world);
-/* Exact, but for a field. For a mesh or a sphere set it takes a pass over every point. */
+/* As tight as the body can give, which may take a pass over all its points. */
 luar_box luar_body_bounds(const luar_shape *shape, const luar_affine *to_world);
-/* Quick, and so not tight for a large mesh or sphere set that is turned. */
+/* Quick, and so not tight for a large body that is rotated. */
 luar_box luar_body_box(const luar_term *body);
 bool luar_bodies_coincide(const luar_term *a, const luar_term *b, double tolerance);
 /* In the shape's own coordinates. */

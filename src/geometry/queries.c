@@ -40,7 +40,7 @@ static bool region_contains(query *in, const luar_term *term, luar_vec3 p) {
 static bool leaf_contains(query *in, const luar_shape *shape, luar_vec3 p) {
     luar_affine in_place = affine_identity();
     in->region.terms.count = 0;
-    luar_cover cover = luar_write_primitive(&in->region, shape, &in_place, (luar_box){p, p});
+    luar_cover cover = luar_write_primitive(&in->region, shape, &in_place, (luar_box){p, p}, NULL);
     return cover == LUAR_PARTLY ? region_contains(in, in->region.terms.items, p) : cover == LUAR_EVERYWHERE;
 }
 

@@ -14,24 +14,29 @@
 #include <stdint.h>
 
 typedef struct luar_material luar_material;
-typedef struct luar_mesh luar_mesh;
-typedef struct luar_sphere_set luar_sphere_set;
-typedef struct luar_water luar_water;
-typedef struct luar_fluid luar_fluid;
 
+/* The kinds of leaf shape, which src/shapes implements. Each has a luar_shape_ops called luar_NAME_ops. */
+#define LUAR_QUADRIC_KINDS(KIND)                                                                             \
+    KIND(SPHERE, sphere)                                                                                     \
+    KIND(BOX, box)                                                                                           \
+    KIND(PLANE, plane)                                                                                       \
+    KIND(QUAD, quad)                                                                                         \
+    KIND(CONE, cone)                                                                                         \
+    KIND(QUADRIC, quadric)                                                                                   \
+    KIND(LATHE, lathe)
+/* Bodies are not made of quadrics, so each has a shape_kernels too, called NAME_kernels. */
+#define LUAR_BODY_KINDS(KIND)                                                                                \
+    KIND(TORUS, torus)                                                                                       \
+    KIND(MESH, mesh)                                                                                         \
+    KIND(SPHERE_SET, sphere_set)                                                                             \
+    KIND(SDF, sdf)                                                                                           \
+    KIND(WATER, water)                                                                                       \
+    KIND(FLUID, fluid)
+
+#define LUAR_SHAPE_ENUMERATOR(NAME, name) LUAR_SHAPE_##NAME,
 typedef enum luar_shape_kind {
-    LUAR_SHAPE_SPHERE,
-    LUAR_SHAPE_BOX,
-    LUAR_SHAPE_PLANE,
-    LUAR_SHAPE_QUAD,
-    LUAR_SHAPE_CONE,
-    LUAR_SHAPE_TORUS,
-    LUAR_SHAPE_QUADRIC,
-    LUAR_SHAPE_LATHE,
-    LUAR_SHAPE_MESH,
-    LUAR_SHAPE_SPHERE_SET,
-    LUAR_SHAPE_SDF,
-    LUAR_SHAPE_WATER,
+    LUAR_QUADRIC_KINDS(LUAR_SHAPE_ENUMERATOR) LUAR_BODY_KINDS(LUAR_SHAPE_ENUMERATOR)
+    /* These two are luar_wrappers. */
     LUAR_SHAPE_MOVED,
     LUAR_SHAPE_PAINTED,
     /* The rest are luar_compounds. */
@@ -41,6 +46,7 @@ typedef enum luar_shape_kind {
     LUAR_SHAPE_DIFFERENCE,
     LUAR_SHAPE_COMPLEMENT,
     LUAR_SHAPE_CLIPPED, /* the first member's surface, inside all the others */
+    LUAR_SHAPE_KIND_COUNT
 } luar_shape_kind;
 
 enum {
@@ -50,7 +56,7 @@ enum {
     LUAR_SOLID_MAX_FACES = 2000000, /* in one boolean or clipped shape */
 };
 
-typedef enum luar_solidity { LUAR_SOLID, LUAR_OPEN, LUAR_SOLID_IF_MESHES_ARE } luar_solidity;
+typedef enum luar_solidity { LUAR_SOLID, LUAR_OPEN, LUAR_SOLID_IF_CLOSED } luar_solidity;
 
 typedef struct luar_shape {
     luar_shape_kind kind : 8;
@@ -63,6 +69,7 @@ typedef struct luar_shape {
     const luar_material *material;
 } luar_shape;
 
+/* The scene builder has fast paths for these three. Other kinds have their structs in src/shapes. */
 typedef struct luar_sphere {
     luar_shape shape;
     luar_vec3 center;
@@ -72,14 +79,6 @@ typedef struct luar_cuboid {
     luar_shape shape;
     luar_vec3 center, size;
 } luar_cuboid;
-typedef struct luar_plane {
-    luar_shape shape;
-    luar_vec3 point, normal;
-} luar_plane;
-typedef struct luar_quad {
-    luar_shape shape;
-    luar_vec3 corner, u, v;
-} luar_quad;
 /* A cylinder is a cone whose radii are equal. */
 typedef struct luar_cone {
     luar_shape shape;
@@ -87,40 +86,6 @@ typedef struct luar_cone {
     double from_radius, to_radius;
     bool open;
 } luar_cone;
-typedef struct luar_torus {
-    luar_shape shape;
-    luar_vec3 center;
-    double major, minor;
-} luar_torus;
-typedef struct luar_quadric_shape {
-    luar_shape shape;
-    luar_quadric quadric;
-} luar_quadric_shape;
-/* See geometry/lathe.h. */
-typedef struct luar_lathe luar_lathe;
-typedef struct luar_mesh_shape {
-    luar_shape shape;
-    luar_mesh *mesh;
-    /* One for each of the mesh's parts, or NULL. A part with none has the shape's. */
-    const luar_material *const *part_materials;
-} luar_mesh_shape;
-typedef struct luar_sphere_set_shape {
-    luar_shape shape;
-    luar_sphere_set *sphere_set;
-} luar_sphere_set_shape;
-/* A signed distance field. `gradient` gives the distance's three derivatives. */
-typedef struct luar_sdf {
-    luar_shape shape;
-    luar_box bounds;
-    luar_program *distance, *gradient;
-} luar_sdf;
-/* All that is below a pool's surface. The pool changes, but stays within the bounds. */
-typedef struct luar_water_shape {
-    luar_shape shape;
-    luar_box bounds;
-    luar_water *water; /* a heightfield, or else NULL for particles */
-    luar_fluid *fluid;
-} luar_water_shape;
 /* A moved shape, or a painted one, for which to_parent is unused. */
 typedef struct luar_wrapper {
     luar_shape shape;

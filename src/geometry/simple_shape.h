@@ -4,13 +4,10 @@
 #define LUAR_GEOMETRY_SIMPLE_SHAPE_H
 #include "geometry/shape.h"
 
+/* Room for any of them. */
 typedef union luar_simple_shape {
     luar_shape shape;
-    luar_sphere sphere;
-    luar_cuboid box;
-    luar_quad quad;
-    luar_cone cone;
-    luar_torus torus;
+    double fields[12];
 } luar_simple_shape;
 
 size_t luar_simple_size(const luar_shape *shape); /* 0 for a shape that is not simple */

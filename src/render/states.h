@@ -3,6 +3,7 @@
 #define LUAR_STATES_H
 #include "math/sampler.h"
 #include "shading/medium.h"
+#include "shading/shadow_state.h"
 
 /* The sampler's dimensions. Each vertex of a path has its own of each. */
 typedef enum dimension {
@@ -45,12 +46,6 @@ typedef struct path_state {
     ray_cone cone;
     sampler sampler;
 } path_state;
-
-typedef struct shadow_state {
-    v3 radiance; /* what its sample gains if nothing is in the way */
-    medium medium;
-    vint slot;
-} shadow_state;
 
 /* A shadow ray that is followed from surface to surface. */
 typedef struct crossing_state {

@@ -15,7 +15,7 @@ static size_t *table_count(luar_tables *tables, luar_table_name name) {
                                               [LUAR_SOLIDS] = &tables->solids.count,
                                               [LUAR_USES] = &tables->uses.count,
                                               [LUAR_FIELDS] = &tables->fields.count,
-                                              [LUAR_WATERS] = &tables->waters.count,
+                                              [LUAR_DEFORMABLES] = &tables->deformables.count,
                                               [LUAR_EMISSIVE_PRIMITIVES] = &tables->emissive.count};
     return counts[name];
 }

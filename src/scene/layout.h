@@ -26,10 +26,11 @@ typedef struct luar_program_use {
     int32_t object;
 } luar_program_use;
 
-typedef struct luar_water_use {
-    const luar_water_shape *pool;
+/* A use of a body that changes in place. */
+typedef struct luar_deformable {
+    const luar_shape *shape;
     int32_t object, face; /* the face is LUAR_NONE where it only clips or holds */
-} luar_water_use;
+} luar_deformable;
 
 /* Each of these arrays holds the items of one layer after another. */
 typedef struct luar_tables {
@@ -37,7 +38,7 @@ typedef struct luar_tables {
     LUAR_ARRAY(luar_material_record) materials;
     LUAR_ARRAY(luar_solid) solids;
     LUAR_ARRAY(luar_program_use) uses, fields; /* by materials, and by distance fields */
-    LUAR_ARRAY(luar_water_use) waters;
+    LUAR_ARRAY(luar_deformable) deformables;
     LUAR_ARRAY(int32_t) emissive; /* primitives of which some part emits */
 } luar_tables;
 
@@ -47,7 +48,7 @@ typedef enum luar_table_name {
     LUAR_SOLIDS,
     LUAR_USES,
     LUAR_FIELDS,
-    LUAR_WATERS,
+    LUAR_DEFORMABLES,
     LUAR_EMISSIVE_PRIMITIVES,
     LUAR_TABLE_COUNT
 } luar_table_name;
@@ -84,8 +85,7 @@ struct luar_world {
     luar_bvh media;
     LUAR_ARRAY(int32_t) solids_by_rank, solid_ranks;
     luar_programs programs, fields;
-    LUAR_ARRAY(int32_t) water_faces;
-    int32_t open_water; /* the face that shadow rays may pass by, or LUAR_NONE: see light_through_water */
+    LUAR_ARRAY(int32_t) medium_faces; /* of the bodies whose kernels act on light that crosses them */
 
     LUAR_ARRAY(luar_slot) slots;
     LUAR_ARRAY(int32_t) moved; /* the objects of each upper layer as it was built, and then those pending */

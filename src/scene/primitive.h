@@ -2,7 +2,7 @@
 #ifndef LUAR_PRIMITIVE_H
 #define LUAR_PRIMITIVE_H
 #include "geometry/faces.h"
-#include "geometry/mesh/mesh.h"
+#include "geometry/shape_ops.h"
 
 #define LUAR_NONE (-1) /* in place of the number of a primitive, a material or a solid */
 
@@ -21,7 +21,8 @@ typedef struct luar_principal {
 
 typedef struct luar_body {
     const luar_shape *shape;
-    float to_local[3][4]; /* for a torus, to where its centre line has radius 1 about the origin */
+    float to_local[3][4]; /* for an analytic body, to its unit space */
+    float parameters[LUAR_ANALYTIC_PARAMETERS];
     luar_affine exact_to_local;
 } luar_body;
 
@@ -46,7 +47,7 @@ typedef struct luar_test {
     };
 } luar_test;
 
-/* A clipped plane, quadric or torus, or a parallelogram. */
+/* A clipped plane, quadric or analytic body, or a parallelogram. */
 typedef struct luar_patch {
     luar_term exact;       /* for raycasts; not measured from the origin */
     const luar_test *clip; /* may be NULL; it usually follows the patch, and is fetched with it */
@@ -57,8 +58,10 @@ typedef struct luar_patch {
         };
         luar_principal quadric;
         struct {
-            float to_local[3][4], minor, sign;
-        } torus;
+            float to_local[3][4], sign;
+            luar_shape_kind kind;
+            float parameters[LUAR_ANALYTIC_PARAMETERS];
+        } analytic;
     };
 } luar_patch;
 
@@ -86,32 +89,25 @@ typedef struct luar_band_node {
     luar_annulus annuli[LUAR_BAND_NODE_SIZE];
 } luar_band_node;
 
-typedef enum luar_accel_kind {
-    LUAR_ACCEL_PRIMITIVES,
-    LUAR_ACCEL_TRIANGLES,
-    LUAR_ACCEL_SPHERES,
-    LUAR_ACCEL_SDF,
-    LUAR_ACCEL_WATER,
-    LUAR_ACCEL_FLUID
-} luar_accel_kind;
-
-/* An acceleration structure. In a BVH of primitives, a leaf's `child` is the primitive's number. */
+/* What rays traverse: a BVH of primitives, in which a leaf's `child` is the primitive's number, or a body. */
 typedef struct luar_accel {
-    luar_accel_kind kind;
-    const luar_bvh_node *nodes;
+    const luar_shape *body;     /* NULL for primitives */
+    const luar_bvh_node *nodes; /* NULL for a body that finds hits in its own way */
     size_t item_count;
-    const float *leaves;      /* a mesh's corners or a sphere set's spheres */
-    const int32_t *unbounded; /* primitives that no box holds, or a sphere set's anchored spheres */
+    const int32_t *unbounded; /* the items that no box holds */
     size_t unbounded_count;
-    const luar_sphere_set *merged; /* set when the spheres are one solid, with no faces where they overlap */
-    const luar_sdf *field;
-    const luar_water *water;
-    const luar_fluid *fluid;
-    bool needs_barycentrics; /* a mesh whose corners have normals, uvs or colours */
+    const void *prototype; /* the same for instances whose rays may be traced together, or NULL */
+
+    /* Of a body's BVH. */
+    const float *leaves; /* its items, in the BVH's order */
+    size_t item_floats;
+    const uint32_t *order;   /* the number that each item has in the body */
+    luar_vec3 center;        /* from which they are measured */
+    bool is_merged;          /* they are one solid, with no faces where they overlap */
+    bool needs_barycentrics; /* hits need their u and v */
 } luar_accel;
 
-/* A mesh, sphere set, field, pool or large group, which rays enter in its own coordinates. Instances do not
- * nest. */
+/* A body or a large group, which rays enter in its own coordinates. Instances do not nest. */
 typedef struct luar_instance {
     luar_accel accel;
     float to_local[3][4], from_local[3][4];
@@ -119,9 +115,9 @@ typedef struct luar_instance {
     float reach; /* the largest coordinate of its own origin */
     float scale; /* of a group: lengths in the world for each of its own */
     const luar_test *clip;
-    const luar_mesh *mesh;
-    const luar_sphere_set *sphere_set;
+    const uint32_t *parts;         /* of each item, by its number in the body */
     const int32_t *part_materials; /* NULL when every part has the primitive's */
+    bool has_uvs;                  /* its items have their own */
     bool only_shifts;              /* it is neither turned nor scaled */
     bool painted;                  /* the primitive's material replaces those in a group */
     luar_affine exact_to_local;
@@ -140,7 +136,7 @@ typedef enum luar_primitive_kind {
     LUAR_PARALLELOGRAM,
     LUAR_QUADRIC,
     LUAR_CYLINDER, /* an open cylinder, which is exactly its bounding cylinder */
-    LUAR_TORUS,
+    LUAR_ANALYTIC, /* a body with an intersector of its own, such as a torus */
     LUAR_TRIANGLE,
     LUAR_CONVEX,
     LUAR_BAND_NODE,
@@ -155,6 +151,7 @@ typedef enum luar_primitive_flag {
     LUAR_ONE_SIDED = 64, /* it emits only from its front */
     LUAR_CASTS_CAUSTICS = 128, /* some of it may throw caustics */
     LUAR_ANCHORED = 256,       /* a sphere: see LUAR_ANCHOR_SHARE */
+    LUAR_SKIPS_SHADOWS = 512,  /* unbent shadow rays ignore it: see luar_shape_ops.skips_shadows */
 } luar_primitive_flag;
 
 typedef struct luar_primitive {
@@ -179,10 +176,15 @@ static inline luar_primitive_kind primitive_kind(const luar_primitive *primitive
     return (luar_primitive_kind)(primitive->flags & LUAR_KIND_BITS);
 }
 
+/* A hit's element is a place in a BVH's order. This is its number in the body, or 0 if there is no BVH. */
+static inline size_t element_item(const luar_instance *instance, size_t element) {
+    return instance->accel.order ? instance->accel.order[element] : 0;
+}
+
 /* For any primitive but an instanced group. */
 static inline int32_t element_material(const luar_primitive *primitive, size_t element) {
     const luar_instance *instance = primitive_kind(primitive) == LUAR_INSTANCE ? primitive->instance : NULL;
-    if (!instance || !instance->mesh || !instance->part_materials) return primitive->material;
-    return instance->part_materials[instance->mesh->parts[instance->mesh->bvh.order[element]]];
+    if (!instance || !instance->part_materials) return primitive->material;
+    return instance->part_materials[instance->parts[element_item(instance, element)]];
 }
 #endif

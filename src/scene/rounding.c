@@ -25,12 +25,11 @@ static void round_plane(float plane[4], const luar_quadric *quadric, luar_vec3 o
     plane[3] = (float)(luar_quadric_value(quadric, origin) * scale);
 }
 
-static void round_to_body(float (*to_local)[4], const luar_term *term, luar_vec3 origin) {
+static void round_to_body(float (*to_local)[4], float *parameters, const luar_term *term, luar_vec3 origin) {
     luar_affine to_body = luar_affine_from(&term->body.to_local, origin);
-    if (term->body.shape->kind == LUAR_SHAPE_TORUS) {
-        const luar_torus *torus = (const luar_torus *)term->body.shape;
-        luar_affine shrink = luar_affine_scaling(vec3_all(1 / torus->major));
-        luar_affine to_unit = luar_affine_from(&shrink, vec3_scale(torus->center, -1));
+    const luar_shape_ops *ops = shape_ops(term->body.shape);
+    if (ops->to_unit) {
+        luar_affine to_unit = ops->to_unit(term->body.shape, parameters);
         to_body = luar_affine_multiply(&to_unit, &to_body);
     }
     luar_round_affine(to_local, &to_body);
@@ -41,7 +40,7 @@ static bool round_body_test(const luar_rounder *rounder, const luar_term *term, 
     if (!body) return false;
     body->shape = term->body.shape;
     body->exact_to_local = luar_affine_from(&term->body.to_local, rounder->origin);
-    round_to_body(body->to_local, term, rounder->origin);
+    round_to_body(body->to_local, body->parameters, term, rounder->origin);
     test->kind = LUAR_TEST_BODY;
     test->body = body;
     return true;
@@ -84,11 +83,10 @@ const luar_test *luar_round_region(const luar_rounder *rounder, const luar_term 
 
 static luar_primitive_kind round_surface(luar_patch *patch, const luar_face *face, luar_vec3 origin) {
     if (face->surface.kind == LUAR_TERM_BODY) {
-        const luar_torus *torus = (const luar_torus *)face->surface.body.shape;
-        round_to_body(patch->torus.to_local, &face->surface, origin);
-        patch->torus.minor = (float)(torus->minor / torus->major);
-        patch->torus.sign = face->surface.inverted ? -1 : 1;
-        return LUAR_TORUS;
+        round_to_body(patch->analytic.to_local, patch->analytic.parameters, &face->surface, origin);
+        patch->analytic.kind = face->surface.body.shape->kind;
+        patch->analytic.sign = face->surface.inverted ? -1 : 1;
+        return LUAR_ANALYTIC;
     }
     luar_quadric quadric = signed_quadric(&face->surface);
     if (!luar_quadric_is_plane(&quadric)) {

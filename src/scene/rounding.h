@@ -18,7 +18,7 @@ luar_affine luar_affine_from(const luar_affine *from_world, luar_vec3 origin);
 
 /* `near` is where the region will be tested. */
 const luar_test *luar_round_region(const luar_rounder *rounder, const luar_term *region, luar_box near);
-/* Fills in the kind and the patch of a primitive whose face is a quadric or a torus. */
+/* Fills in the kind and the patch of a primitive whose face is a quadric or an analytic body. */
 bool luar_round_patch(const luar_rounder *rounder, const luar_face *face, luar_primitive *primitive);
 const luar_mapping *luar_round_mapping(const luar_rounder *rounder, const luar_face *face);
 #endif

@@ -1,6 +1,6 @@
 /* Keeps a world's objects, and what is known of them all together. */
 #include "scene/build/builder.h"
-#include "scene/waters.h"
+#include "scene/deformables.h"
 #include "tape/tape.h"
 
 enum {
@@ -18,11 +18,11 @@ void luar_world_destroy(luar_world *world) {
     luar_bvh_free(&world->media);
     luar_motion_cache_destroy(world->motion_cache);
     const luar_tables *tables = &world->tables;
-    const void *blocks[] = {tables->primitives.items,    tables->materials.items,  tables->solids.items,
-                            tables->uses.items,          tables->fields.items,     world->fields.items,
-                            tables->waters.items,        world->water_faces.items, tables->emissive.items,
-                            world->solids_by_rank.items, world->solid_ranks.items, world->programs.items,
-                            world->slots.items,          world->moved.items,       world};
+    const void *blocks[] = {tables->primitives.items,    tables->materials.items,   tables->solids.items,
+                            tables->uses.items,          tables->fields.items,      world->fields.items,
+                            tables->deformables.items,   world->medium_faces.items, tables->emissive.items,
+                            world->solids_by_rank.items, world->solid_ranks.items,  world->programs.items,
+                            world->slots.items,          world->moved.items,        world};
     for (size_t i = 0; i < sizeof blocks / sizeof blocks[0]; i++) luar_free(blocks[i]);
 }
 
@@ -92,7 +92,7 @@ static bool prepare_shapes(luar_world *world, luar_vec3 focus, double reach, int
     world->origin = origin;
     world->failed_object = LUAR_NONE;
     if (!update(world, first || origin_moved, most_layers, effort, error)) return false;
-    if (!luar_prepare_waters(world, effort, error)) return false;
+    if (!luar_prepare_deformables(world, effort, error)) return false;
     if (isfinite(reach) || !first || world->pin.is_set) return true;
     /* With no view to go by, stay near the shapes. */
     luar_box bounds = luar_world_finite_bounds(world);

@@ -1,7 +1,5 @@
 #include "shading/mapping.h"
 
-#include "geometry/mesh/mesh.h"
-
 /* Lanes that share their transforms. Those of a group's member start from the group's coordinates. */
 typedef struct site {
     vmask lanes;
@@ -15,8 +13,7 @@ static site next_site(const chunk *c, const surface *s, vmask *rest) {
     const luar_primitive *primitive = &primitives[s->at.primitive[first_lane(*rest)]];
     site at = {*rest & vint_equal(s->at.primitive, (int32_t)(primitive - primitives)), primitive,
                primitive->mapping, NULL, NULL};
-    if (primitive_kind(primitive) == LUAR_INSTANCE &&
-        primitive->instance->accel.kind == LUAR_ACCEL_PRIMITIVES) {
+    if (primitive_kind(primitive) == LUAR_INSTANCE && !primitive->instance->accel.body) {
         int32_t element = s->at.element[first_lane(*rest)];
         at.lanes &= vint_equal(s->at.element, element);
         at.face = &primitives[element];
@@ -65,7 +62,7 @@ static void read_chart(const site *at, surface *s, bool with_slopes) {
 }
 
 INLINE bool has_own_uv(const luar_primitive *face) {
-    return primitive_kind(face) == LUAR_INSTANCE && face->instance->mesh && face->instance->mesh->uvs;
+    return primitive_kind(face) == LUAR_INSTANCE && face->instance->has_uvs;
 }
 
 void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool with_slopes) {

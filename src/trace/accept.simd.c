@@ -24,7 +24,7 @@ static bool outranks(const trace_context *ctx, int32_t item, int32_t other) {
 }
 
 unsigned ties_lost(const trace_context *ctx, const vint *last, unsigned lanes, const vint *items) {
-    if (ctx->accel->kind != LUAR_ACCEL_PRIMITIVES) return lanes & ~vbits(vint_less(*last, *items));
+    if (ctx->kernels) return lanes & ~vbits(vint_less(*last, *items));
     int32_t item = (*items)[0]; /* a leaf holds one primitive */
     unsigned lost = 0;
     for (vmask rest = vmask_of(lanes); vany(rest);) {

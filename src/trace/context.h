@@ -1,14 +1,16 @@
 /* What the traversals and the intersectors share. */
 #ifndef LUAR_TRACE_CONTEXT_H
 #define LUAR_TRACE_CONTEXT_H
+#include "trace/shape_kernels.h"
 #include "trace/tracer.h"
 
 typedef struct trace_context {
     tracer *tracer;
     const luar_accel *accel;
     const luar_primitive *primitives;
-    const luar_primitive *owner; /* the instance that has been entered, or NULL */
-    const luar_test *clip;       /* the instance's */
+    const shape_kernels *kernels; /* of the body that has been entered; NULL among primitives */
+    const luar_primitive *owner;  /* the instance that has been entered, or NULL */
+    const luar_test *clip;        /* the instance's */
     coherence kind;
     bool shadows, solids_block;
 } trace_context;
@@ -18,18 +20,9 @@ void traverse_packets(const trace_context *ctx, ray *rays, hit_record *hits, int
     KERNEL(traverse_packets);
 void traverse_stream(const trace_context *ctx, ray *rays, hit_record *hits, int vectors)
     KERNEL(traverse_stream);
-void intersect_sdf(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) KERNEL(intersect_sdf);
-void intersect_water(const trace_context *ctx, ray *rays, hit_record *hits, int vectors)
-    KERNEL(intersect_water);
-void intersect_fluid(const trace_context *ctx, ray *rays, hit_record *hits, int vectors)
-    KERNEL(intersect_fluid);
 
-/* Intersects a leaf with the vectors whose bits are set, and returns those that may have changed. */
-typedef unsigned leaf_intersector(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
-                                  unsigned vectors);
 leaf_intersector intersect_leaf KERNEL(intersect_leaf), intersect_triangles KERNEL(intersect_triangles),
-    intersect_band_node KERNEL(intersect_band_node),
-    intersect_anchored_sphere KERNEL(intersect_anchored_sphere);
+    intersect_band_node KERNEL(intersect_band_node);
 /* Takes the listed vectors through an instance. */
 void intersect_instance(const trace_context *ctx, int32_t primitive, ray *rays, hit_record *hits,
                         const uint16_t *listed, int count) KERNEL(intersect_instance);
@@ -47,9 +40,12 @@ INLINE vmask changes(const ray *before, const ray *after) {
     return ~(vequal(before->t_max, after->t_max) & vint_equal(before->primitive, after->primitive));
 }
 
+INLINE bool is_skipped(const trace_context *ctx, const luar_primitive *primitive) {
+    return ctx->shadows && !ctx->solids_block && primitive->flags & LUAR_SKIPS_SHADOWS;
+}
+
 INLINE bool is_instance(const trace_context *ctx, uint32_t leaf) {
-    return ctx->accel->kind == LUAR_ACCEL_PRIMITIVES &&
-           primitive_kind(&ctx->primitives[leaf]) == LUAR_INSTANCE;
+    return !ctx->kernels && primitive_kind(&ctx->primitives[leaf]) == LUAR_INSTANCE;
 }
 
 /* What an intersector will read besides the primitive. Spheres and cylinders need nothing more. */
@@ -66,11 +62,9 @@ INLINE void prefetch_link(const trace_context *ctx, int32_t link) {
     size_t child = target_of(link);
     size_t item = child & -(size_t)is_leaf;
     /* Chosen by an index, since a branch would be guessed wrong half the time. */
-    const char *starts[2] = {
-        (const char *)&accel->nodes[child - item],
-        accel->kind == LUAR_ACCEL_PRIMITIVES
-            ? details_of(&ctx->primitives[item])
-            : (const char *)(accel->leaves + (accel->kind == LUAR_ACCEL_SPHERES ? 4 : 9) * item)};
+    const char *starts[2] = {(const char *)&accel->nodes[child - item],
+                             ctx->kernels ? (const char *)(accel->leaves + accel->item_floats * item)
+                                          : details_of(&ctx->primitives[item])};
     const char *start = starts[is_leaf];
 #pragma GCC unroll 4
     for (size_t line = 0; line < sizeof(luar_bvh_node); line += 64) __builtin_prefetch(start + line);

@@ -1,56 +1,41 @@
 /* Ray casts for scripts. The kernels find which surface is hit, and Newton's method refines the hit in
  * doubles. */
-#include "geometry/mesh/mesh.h"
 #include "geometry/sphere_set.h"
 #include "scene/rounding.h"
-#include "sim/water/water.h"
 #include "trace/pick.h"
 
 KERNEL_BUILDS(pick_function, pick_one);
 
-/* A function that is zero on a surface, and grows outwards. */
-typedef struct level {
-    double value;
-    luar_vec3 gradient;
-} level;
-
-static level sphere_level(const luar_sphere_data *sphere, luar_vec3 p) {
-    luar_vec3 out = vec3_sub(p, sphere->center);
-    return (level){vec3_length(out) - sphere->radius, vec3_unit(out)};
+/* NaN for a body that has only floats. */
+static luar_implicit body_implicit(const luar_shape *body, size_t item, const luar_affine *to_local,
+                                   luar_vec3 p) {
+    if (!shape_ops(body)->implicit) return (luar_implicit){.value = NAN};
+    luar_implicit local = shape_ops(body)->implicit(body, item, affine_point(to_local, p));
+    return (luar_implicit){local.value, affine_gradient(to_local, local.gradient)};
 }
 
-static level triangle_level(luar_vec3 a, luar_vec3 b, luar_vec3 c, luar_vec3 p) {
-    luar_vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
-    return (level){vec3_dot(normal, vec3_sub(p, a)), normal};
-}
-
-static level term_level(const luar_term *term, luar_vec3 p) {
-    if (term->kind == LUAR_TERM_QUADRIC)
-        return (level){luar_quadric_value(&term->quadric, p), luar_quadric_gradient(&term->quadric, p)};
-    const luar_torus *torus = (const luar_torus *)term->body.shape;
-    luar_vec3 q = vec3_sub(affine_point(&term->body.to_local, p), torus->center);
-    luar_sphere_data slice = {vec3_scale(vec3_unit(vec3(q.x, 0, q.z)), torus->major), torus->minor};
-    level local = sphere_level(&slice, q);
-    return (level){local.value, affine_gradient(&term->body.to_local, local.gradient)};
+static luar_implicit term_implicit(const luar_term *term, luar_vec3 p) {
+    if (term->kind == LUAR_TERM_BODY) return body_implicit(term->body.shape, 0, &term->body.to_local, p);
+    return (luar_implicit){luar_quadric_value(&term->quadric, p), luar_quadric_gradient(&term->quadric, p)};
 }
 
 typedef struct face_search {
     luar_vec3 p;
-    level outermost;
+    luar_implicit outermost;
 } face_search;
 
 static bool keep_outermost(void *context, const luar_face *face, luar_error *error) {
     (void)error;
     face_search *search = context;
-    level at = term_level(&face->surface, search->p);
+    luar_implicit at = term_implicit(&face->surface, search->p);
     double steepness = vec3_length(at.gradient);
     if (at.value / steepness > search->outermost.value)
-        search->outermost = (level){at.value / steepness, vec3_scale(at.gradient, 1 / steepness)};
+        search->outermost = (luar_implicit){at.value / steepness, vec3_scale(at.gradient, 1 / steepness)};
     return true;
 }
 
 /* A convex solid's implicit function is the greatest of its faces'. */
-static level convex_level(const luar_convex *convex, luar_vec3 p) {
+static luar_implicit convex_implicit(const luar_convex *convex, luar_vec3 p) {
     luar_affine in_place = affine_identity();
     luar_placement placement = luar_placement_at(&in_place);
     face_search search = {p, {.value = -INFINITY}};
@@ -59,33 +44,20 @@ static level convex_level(const luar_convex *convex, luar_vec3 p) {
     return search.outermost;
 }
 
-/* Its sign may be the wrong way round. A distance field has only floats, and returns NaN. */
-static level surface_level(const luar_world *world, const luar_primitive *primitive, int32_t element,
-                           luar_vec3 p) {
+static luar_implicit surface_implicit(const luar_world *world, const luar_primitive *primitive,
+                                      int32_t element, luar_vec3 p) {
     luar_primitive_kind kind = primitive_kind(primitive);
-    if (kind == LUAR_SPHERE) return sphere_level(primitive->sphere, p);
-    if (kind == LUAR_CONVEX) return convex_level(primitive->convex, p);
-    if (kind == LUAR_TRIANGLE)
-        return triangle_level(primitive->triangle->exact[0], primitive->triangle->exact[1],
-                              primitive->triangle->exact[2], p);
-    if (kind != LUAR_INSTANCE) return term_level(&primitive->patch->exact, p);
+    if (kind == LUAR_SPHERE) return implicit_sphere(primitive->sphere->center, primitive->sphere->radius, p);
+    if (kind == LUAR_CONVEX) return convex_implicit(primitive->convex, p);
+    if (kind == LUAR_TRIANGLE) return implicit_triangle(primitive->triangle->exact, p);
+    if (kind != LUAR_INSTANCE) return term_implicit(&primitive->patch->exact, p);
     const luar_instance *instance = primitive->instance;
-    const luar_mesh *mesh = instance->mesh;
-    luar_vec3 q = affine_point(&instance->exact_to_local, p);
-    level local = {.value = NAN};
-    if (mesh) {
-        const uint32_t *corners = mesh->triangles[mesh->bvh.order[element]];
-        local = triangle_level(mesh->positions[corners[0]], mesh->positions[corners[1]],
-                               mesh->positions[corners[2]], q);
-    } else if (instance->sphere_set) {
-        local = sphere_level(&instance->sphere_set->spheres[instance->sphere_set->bvh.order[element]], q);
-    } else if (instance->accel.water) {
-        luar_water_point surface = luar_water_at(instance->accel.water, q.x, q.z);
-        local = (level){q.y - surface.height, vec3(-surface.by_x, 1, -surface.by_z)};
-    } else if (instance->accel.kind == LUAR_ACCEL_PRIMITIVES) {
-        local = surface_level(world, &world->tables.primitives.items[element], 0, q);
-    }
-    return (level){local.value, affine_gradient(&instance->exact_to_local, local.gradient)};
+    const luar_affine *to_local = &instance->exact_to_local;
+    if (instance->accel.body)
+        return body_implicit(instance->accel.body, element_item(instance, (size_t)element), to_local, p);
+    luar_implicit local =
+        surface_implicit(world, &world->tables.primitives.items[element], 0, affine_point(to_local, p));
+    return (luar_implicit){local.value, affine_gradient(to_local, local.gradient)};
 }
 
 /* Keeps the kernels' answer where the ray only grazes the surface, and the method wanders off. */
@@ -93,9 +65,9 @@ static void refine(const luar_world *world, const luar_pick *pick, luar_vec3 ori
                    luar_hit *hit) {
     const luar_primitive *primitive = &world->tables.primitives.items[pick->primitive];
     double t = hit->distance;
-    level at = {0};
+    luar_implicit at = {0};
     for (int i = 0; i < 4; i++) {
-        at = surface_level(world, primitive, pick->element, vec3_along(origin, direction, t));
+        at = surface_implicit(world, primitive, pick->element, vec3_along(origin, direction, t));
         double step = at.value / vec3_dot(at.gradient, direction);
         t -= step;
         if (fabs(step) <= 1e-14 * t) break;

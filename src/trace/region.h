@@ -13,6 +13,11 @@ typedef struct probe {
 
 unsigned probe_region(const luar_test *test, const probe *p, unsigned lanes) KERNEL(probe_region);
 
+/* One lane's point in a body's own coordinates, in doubles. */
+INLINE luar_vec3 exact_point_in(const luar_body *body, const probe *p, unsigned lane) {
+    return affine_point(&body->exact_to_local, vec3(p->point.x[lane], p->point.y[lane], p->point.z[lane]));
+}
+
 INLINE vfloat plane_value(const float plane[4], v3 p) {
     return vfma(plane[0], p.x, vfma(plane[1], p.y, vfma(plane[2], p.z, plane[3])));
 }
@@ -24,13 +29,6 @@ INLINE v3 to_axes(const luar_principal *quadric, v3 p) {
 INLINE vfloat quadric_value(const luar_principal *quadric, v3 q) {
     return v3_dot(v3_add(v3_mul(v3_from(quadric->square), q), v3_from(quadric->linear)), q) +
            quadric->constant;
-}
-
-/* From a torus's centre line, of radius 1, to q. */
-INLINE v3 from_ring(v3 q) {
-    q.x += vcopysign(wide(1e-10F), q.x); /* on the axis, any point of the ring will do */
-    vfloat outwards = 1 - 1 / vsqrt(q.x * q.x + q.z * q.z);
-    return v3_of(q.x * outwards, q.y, q.z * outwards);
 }
 
 /* Most faces are clipped by a few planes and no more, which needs no call. */

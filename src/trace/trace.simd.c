@@ -15,11 +15,9 @@ tracer *tracer_create(const luar_world *world, luar_machine *machine) {
 static void intersect_unbounded(const trace_context *ctx, int32_t primitive, ray *rays, hit_record *hits,
                                 int vectors) {
     enum { FEW = 8 }; /* vectors at a time, whose copies stay in the nearest cache */
-    bool is_in_set = ctx->accel->kind == LUAR_ACCEL_SPHERES;
-    if (!is_in_set && ctx->shadows && !ctx->solids_block && primitive == ctx->tracer->world->open_water)
-        return;
+    if (!ctx->kernels && is_skipped(ctx, &ctx->primitives[primitive])) return;
     for (int i = 0; i < vectors; i += FEW)
-        (is_in_set ? intersect_anchored_sphere : intersect_leaf)(
+        (ctx->kernels ? ctx->kernels->intersect_unbounded : intersect_leaf)(
             ctx, link_to(primitive), rays + i, hits + i, (1U << (vectors - i < FEW ? vectors - i : FEW)) - 1);
 }
 
@@ -55,12 +53,8 @@ void traverse(const trace_context *ctx, ray *rays, hit_record *hits, int vectors
     const luar_accel *accel = ctx->accel;
     for (size_t i = 0; i < accel->unbounded_count; i++)
         intersect_unbounded(ctx, accel->unbounded[i], rays, hits, vectors);
-    if (accel->kind == LUAR_ACCEL_SDF)
-        intersect_sdf(ctx, rays, hits, vectors);
-    else if (accel->kind == LUAR_ACCEL_WATER)
-        intersect_water(ctx, rays, hits, vectors);
-    else if (accel->kind == LUAR_ACCEL_FLUID)
-        intersect_fluid(ctx, rays, hits, vectors);
+    if (!accel->nodes)
+        ctx->kernels->intersect(ctx, rays, hits, vectors);
     else if (accel->item_count == 0)
         return;
     else if (accel->item_count <= FEW_PRIMITIVES && accel->nodes->count == accel->item_count)

@@ -2,6 +2,7 @@
  * vectorised intersectors, which are inlined here. Spheres are tried that way too. */
 #include "embree_scene.h"
 
+#include "shapes/mesh/mesh.h"
 #include "trace/intersectors/leaf.h"
 
 #include <stdlib.h>
@@ -50,20 +51,20 @@ INLINE void store_row_of(float *packet, size_t row, size_t width, vmask lanes, v
 INLINE void hit_inline(const trace_context *ctx, ray *r, hit_record *c, vmask live, int32_t item) {
     const luar_primitive *primitive = &ctx->primitives[item];
     if (primitive_kind(primitive) == LUAR_SPHERE) {
-        intersect_sphere(ctx, r, c, live, sphere_of(ctx, item), item, wide_int(item));
+        intersect_sphere(ctx, r, c, live, vrecord_from(primitive->center), item, wide_int(item), NULL);
     } else if (primitive_kind(primitive) == LUAR_QUADRIC) {
         quadric_approach by = approach_quadric(r, live, &primitive->patch->quadric);
         if (vany(by.crosses)) cross_quadric(ctx, r, c, &by, primitive, item);
     } else if (primitive_kind(primitive) == LUAR_CYLINDER) {
         cylinder_approach by = approach_cylinder(r, live, primitive);
         if (vany(by.crosses)) cross_cylinder(ctx, r, c, &by, primitive, item);
-    } else if (primitive_kind(primitive) == LUAR_BAND_NODE) {
+    } else if (primitive_kind(primitive) == LUAR_BAND_NODE || primitive_kind(primitive) == LUAR_ANALYTIC) {
         /* On copies, so that the other kinds keep theirs in registers. */
         trace_context copy = *ctx;
         ray within = *r;
         hit_record found = *c;
         within.t_max = vselect(live, r->t_max, INACTIVE);
-        intersect_band_node(&copy, link_to(item), &within, &found, 1);
+        intersect_leaf(&copy, link_to(item), &within, &found, 1);
         r->t_max = vselect(live, within.t_max, r->t_max);
         r->primitive = within.primitive;
         *c = found;
@@ -147,7 +148,7 @@ RTCGeometry embree_geometry(RTCDevice device, user_shapes *shapes, bool native) 
     const luar_primitive *primitives = world->tables.primitives.items;
     size_t count = world->tables.primitives.count, balls = 0;
     if (primitive_kind(primitives) == LUAR_INSTANCE)
-        return native ? triangles(device, primitives->instance->mesh, world->origin) : NULL;
+        return native ? triangles(device, mesh_of(primitives->instance->accel.body), world->origin) : NULL;
     if (!native) return callbacks(device, shapes, count);
     for (size_t i = 0; i < count; i++) balls += primitive_kind(&primitives[i]) == LUAR_SPHERE;
     return balls == count ? spheres(device, primitives, count) : NULL;

@@ -64,7 +64,7 @@ static void split_off_glass(lua_State *L, const luar_mesh *whole, size_t other_p
     lua_settop(L, list);
 }
 
-static const luar_mesh *mesh_of(const luar_shape *shape) {
+static const luar_mesh *mesh_if_any(const luar_shape *shape) {
     return shape->kind == LUAR_SHAPE_MESH ? ((const luar_mesh_shape *)shape)->mesh : NULL;
 }
 
@@ -73,8 +73,8 @@ static const luar_mesh *mesh_of(const luar_shape *shape) {
 static int l_dress(lua_State *L) {
     const luar_shape *shape = luar_check_shape(L, 1, "dress", "the model");
     luaL_checktype(L, 2, LUA_TTABLE);
-    luaL_argcheck(L, mesh_of(shape) || shape->kind == LUAR_SHAPE_SPHERE_SET, 1, "not a model");
-    size_t count = mesh_of(shape) ? mesh_of(shape)->part_count : 1, other_parts = 0;
+    luaL_argcheck(L, mesh_if_any(shape) || shape->kind == LUAR_SHAPE_SPHERE_SET, 1, "not a model");
+    size_t count = mesh_if_any(shape) ? mesh_if_any(shape)->part_count : 1, other_parts = 0;
     for (size_t part = 0; part < count; part++) {
         luar_material *material = part_material(L, part);
         if (material) material->takes_shape_colors = true;
@@ -82,7 +82,7 @@ static int l_dress(lua_State *L) {
     }
     lua_newtable(L);
     if (count > 1 && other_parts < count) {
-        split_off_glass(L, mesh_of(shape), other_parts);
+        split_off_glass(L, mesh_if_any(shape), other_parts);
         return 1;
     }
     lua_pushvalue(L, 1);
@@ -96,7 +96,7 @@ static int l_dress(lua_State *L) {
 
 /* For each part of a model, how long one unit of uv is on its surface; nothing for a model with no uvs. */
 static int l_uv_lengths(lua_State *L) {
-    const luar_mesh *mesh = mesh_of(luar_check_shape(L, 1, "uv_lengths", "the model"));
+    const luar_mesh *mesh = mesh_if_any(luar_check_shape(L, 1, "uv_lengths", "the model"));
     if (!mesh || !mesh->uvs) return 0;
     double(*areas)[2] = lua_newuserdatauv(L, mesh->part_count * sizeof *areas, 0);
     luar_mesh_areas(mesh, areas);
@@ -109,7 +109,7 @@ static int l_uv_lengths(lua_State *L) {
 }
 
 static int l_has_colors(lua_State *L) {
-    const luar_mesh *mesh = mesh_of(luar_check_shape(L, 1, "has_colors", "the model"));
+    const luar_mesh *mesh = mesh_if_any(luar_check_shape(L, 1, "has_colors", "the model"));
     lua_pushboolean(L, mesh && mesh->colors);
     return 1;
 }

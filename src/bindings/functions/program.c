@@ -3,6 +3,7 @@
 #include "bindings/pictures/image.h"
 #include "bindings/system.h"
 #include "geometry/operands.h"
+#include "geometry/shape_ops.h"
 #include "tape/code.h"
 
 #include <string.h>
@@ -65,8 +66,9 @@ bool luar_refresh_shape(lua_State *L, const luar_shape *shape) {
             if (i != trunk) found |= luar_refresh_shape(L, compound->members[i]);
         shape = compound->members[trunk];
     }
-    if (shape->kind == LUAR_SHAPE_SDF) refresh(L, ((const luar_sdf *)shape)->distance);
-    return found || shape->kind == LUAR_SHAPE_SDF;
+    if (!shape_ops(shape)->program) return found;
+    refresh(L, shape_ops(shape)->program(shape, 0));
+    return true;
 }
 
 /* Takes the function that brings it up to date. */

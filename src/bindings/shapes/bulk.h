@@ -2,8 +2,8 @@
 #ifndef LUAR_BULK_H
 #define LUAR_BULK_H
 #include "bindings/shapes/shape.h"
-#include "geometry/mesh/mesh.h"
-#include "geometry/sphere_set.h"
+#include "shapes/mesh/mesh.h"
+#include "shapes/sphere_set/sphere_set.h"
 
 /* Each pushes a shape with an empty mesh or sphere set, which Lua frees with it. Fill that in and finish it,
  * then call luar_finish_shape. A mesh's last user value is free to anchor its part_materials. */

@@ -1,7 +1,10 @@
 /* Shapes that point to nothing but their material. Scenes make millions, so C reads their fields. */
 #include "bindings/functions/program.h"
 #include "bindings/shapes/shape.h"
-#include "geometry/lathe.h"
+#include "shapes/quadrics/lathe.h"
+#include "shapes/quadrics/quadrics.h"
+#include "shapes/sdf/sdf.h"
+#include "shapes/torus/torus.h"
 
 /* Pushes a copy of the struct that begins with `shape`. */
 static int push_primitive(lua_State *L, const char *what, const luar_shape *shape, size_t size) {

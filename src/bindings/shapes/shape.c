@@ -25,9 +25,8 @@ int luar_push_copy(lua_State *L, const luar_shape *shape, size_t size) {
     return 1;
 }
 
-int luar_push_water_shape(lua_State *L, const char *what, luar_water_shape water) {
-    water.shape.kind = LUAR_SHAPE_WATER;
-    *(luar_water_shape *)luar_new_shape(L, sizeof water, LUAR_ANCHOR_CONTENTS) = water;
+int luar_push_simulated_shape(lua_State *L, const char *what, const luar_shape *shape, size_t size) {
+    memcpy(luar_new_shape(L, size, LUAR_ANCHOR_CONTENTS), shape, size);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
     return luar_finish_shape(L, what);

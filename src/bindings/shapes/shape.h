@@ -18,8 +18,8 @@ void *luar_new_shape(lua_State *L, size_t size, int anchor_count);        /* pus
 /* Pushes a copy of a shape that points to nothing else, with the material or nil that is on top of the stack.
  * Returns 1. */
 int luar_push_copy(lua_State *L, const luar_shape *shape, size_t size);
-/* Pushes the shape of the pool or the fluid at index 1, which it anchors. Returns 1. */
-int luar_push_water_shape(lua_State *L, const char *what, luar_water_shape water);
+/* Pushes a copy of a shape that points to the simulation at index 1, which it anchors. Returns 1. */
+int luar_push_simulated_shape(lua_State *L, const char *what, const luar_shape *shape, size_t size);
 
 /* These work on the new shape on top of the stack. */
 

@@ -1,5 +1,5 @@
 /* The part of particle water that is written in C. luar.fluid has checked what scripts passed. */
-#include "sim/fluid/fluid.h"
+#include "shapes/fluid/fluid.h"
 
 #include "bindings/shapes/shape.h"
 #include "bindings/system.h"
@@ -118,8 +118,8 @@ static int l_tick_seconds(lua_State *L) {
 
 static int l_shape(lua_State *L) {
     luar_fluid *fluid = check_open(L);
-    return luar_push_water_shape(L, "fluid:shape",
-                                 (luar_water_shape){.bounds = luar_fluid_bounds(fluid), .fluid = fluid});
+    luar_fluid_shape shape = {{.kind = LUAR_SHAPE_FLUID}, luar_fluid_bounds(fluid), fluid};
+    return luar_push_simulated_shape(L, "fluid:shape", &shape.shape, sizeof shape);
 }
 
 static int l_free(lua_State *L) {

@@ -1,5 +1,5 @@
 /* The part of a pool that is written in C. luar.water has checked what scripts passed. */
-#include "sim/water/water.h"
+#include "shapes/water/water.h"
 
 #include "bindings/shapes/shape.h"
 #include "bindings/system.h"
@@ -95,7 +95,8 @@ static int l_tick_seconds(lua_State *L) {
 static int l_shape(lua_State *L) {
     luar_water *water = check_open(L);
     luar_box below = {vec3_all(-INFINITY), vec3(INFINITY, water_ceiling(water), INFINITY)};
-    return luar_push_water_shape(L, "pool:shape", (luar_water_shape){.bounds = below, .water = water});
+    luar_water_shape shape = {{.kind = LUAR_SHAPE_WATER}, below, water};
+    return luar_push_simulated_shape(L, "pool:shape", &shape.shape, sizeof shape);
 }
 
 static int l_close(lua_State *L) {

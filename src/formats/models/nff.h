@@ -2,10 +2,10 @@
 #ifndef LUAR_NFF_H
 #define LUAR_NFF_H
 #include "formats/text.h"
-#include "geometry/mesh/mesh.h"
 #include "geometry/shape.h"
-#include "geometry/sphere_set.h"
 #include "scene/material.h"
+#include "shapes/mesh/mesh.h"
+#include "shapes/sphere_set/sphere_set.h"
 
 typedef struct luar_nff_view {
     luar_vec3 from, at, up;

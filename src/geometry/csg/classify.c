@@ -3,7 +3,6 @@
  * coincident surfaces are settled here, and the tracer needs no tolerance. */
 #include "geometry/csg/classify.h"
 #include "geometry/primitive.h"
-#include "geometry/revolution.h"
 
 typedef struct operand_search {
     luar_classifier *g;
@@ -11,18 +10,12 @@ typedef struct operand_search {
     const luar_csg_node *owner; /* the operand that the face is from */
 } operand_search;
 
-static luar_cover write_leaf(luar_region *out, const luar_classifier *g, const luar_csg_node *leaf) {
-    const luar_affine *to_world = &leaf->placement.to_world;
-    if (leaf->shape->kind == LUAR_SHAPE_LATHE && g->face && g->face->band.outer > 0)
-        return luar_write_lathe_beside(out, leaf->shape, to_world, g->probe.box, g->face);
-    return luar_write_primitive(out, leaf->shape, to_world, g->probe.box);
-}
-
 static luar_cover classify_leaf(luar_classifier *g, const luar_csg_node *leaf) {
     luar_region *own = g->probe.surface ? g->scratch : g->out;
     g->scratch->terms.count = 0;
     size_t start = own->terms.count;
-    luar_cover cover = write_leaf(own, g, leaf);
+    luar_cover cover =
+        luar_write_primitive(own, leaf->shape, &leaf->placement.to_world, g->probe.box, g->face);
     if (leaf->inverted) cover = luar_region_invert(own, start, cover);
     if (cover == LUAR_PARTLY && g->probe.surface)
         cover = luar_write_on_surface(g->out, own->terms.items, &g->probe);

@@ -2,6 +2,7 @@
 #include "geometry/csg/clip_bounds.h"
 #include "geometry/operands.h"
 #include "geometry/primitive.h"
+#include "geometry/shape_ops.h"
 
 enum { FEW_OPERANDS = 16 };
 
@@ -91,7 +92,7 @@ static luar_box cover_bounds(const luar_region *region, luar_cover cover, luar_b
 static bool measure_leaf(luar_csg_node *leaf, luar_box window, luar_error *error) {
     luar_box *solid = leaf->inverted ? &leaf->outside : &leaf->inside;
     luar_box *rest = leaf->inverted ? &leaf->inside : &leaf->outside;
-    if (leaf->shape->kind != LUAR_SHAPE_PLANE && leaf->shape->kind != LUAR_SHAPE_QUADRIC) {
+    if (!shape_ops(leaf->shape)->exceeds_faces) {
         luar_box faces = box_empty();
         bool ok = luar_primitive_faces(leaf->shape, &leaf->placement, add_bounds, &faces, error);
         *solid = with_slack(faces);
@@ -99,7 +100,7 @@ static bool measure_leaf(luar_csg_node *leaf, luar_box window, luar_error *error
         return ok;
     }
     luar_region region = {0};
-    luar_cover cover = luar_write_primitive(&region, leaf->shape, &leaf->placement.to_world, window);
+    luar_cover cover = luar_write_primitive(&region, leaf->shape, &leaf->placement.to_world, window, NULL);
     *solid = cover_bounds(&region, cover, window);
     *rest = cover_bounds(&region, luar_region_invert(&region, 0, cover), window);
     luar_free(region.terms.items);
@@ -183,7 +184,7 @@ static bool index_operands(luar_csg_node *node, luar_box window, luar_error *err
 }
 
 bool luar_csg_build_index(luar_csg_node *root, luar_box window, luar_error *error) {
-    if (root->shape->kind == LUAR_SHAPE_QUADRIC && box_is_finite(window))
+    if (shape_ops(root->shape)->bounds_by_window && box_is_finite(window))
         return measure_leaf(root, window, error);
     for (size_t i = 0; i < root->count; i++)
         if (!luar_csg_build_index(root->operands + i, window, error)) return false;

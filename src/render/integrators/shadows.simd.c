@@ -1,8 +1,8 @@
 #include "render/integrators/shadows.h"
 
+#include "render/body_media.h"
 #include "render/integrators/catcher.h"
 #include "render/integrators/passthrough.h"
-#include "render/underwater.h"
 #include "render/wavefront.h"
 #include "shading/lights/light_sampling.h"
 
@@ -60,7 +60,7 @@ void shade_crossings(luar_worker *w, int vectors) {
 
 static void trace_shadow_rays(luar_worker *w, ray *rays, shadow_state *states, int vectors, coherence kind) {
     trace_shadows(w->tracer, rays, vectors, kind, w->shared->mode == LUAR_MODE_PATH);
-    if (w->shared->mode != LUAR_MODE_PATH) light_through_water(w, rays, states, vectors);
+    if (w->shared->mode != LUAR_MODE_PATH) filter_shadow_rays(w, rays, states, vectors);
     for (int i = 0; i < vectors; i++) {
         const ray *r = &rays[i];
         const shadow_state *state = &states[i];

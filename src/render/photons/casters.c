@@ -31,8 +31,9 @@ static bool add_shells(luar_casters *casters, const luar_primitive *primitive, i
     return true;
 }
 
-static bool is_water(const luar_primitive *p) {
-    return primitive_kind(p) == LUAR_INSTANCE && p->instance->accel.kind == LUAR_ACCEL_WATER;
+static bool has_fine_caustics(const luar_primitive *p) {
+    return primitive_kind(p) == LUAR_INSTANCE && p->instance->accel.body &&
+           shape_ops(p->instance->accel.body)->has_fine_caustics;
 }
 
 bool luar_casters_find(luar_casters *casters, const luar_world *world, const luar_camera *camera) {
@@ -41,7 +42,7 @@ bool luar_casters_find(luar_casters *casters, const luar_world *world, const lua
               fmax(vec3_length(vec3_add(camera->across, camera->down)), 0.5 * distance)};
     if (!(v.radius > 0)) v.radius = 1;
     casters->view_radius = v.radius;
-    casters->has_water = false;
+    casters->has_fine_caustics = false;
     for (size_t i = 0; i < world->tables.primitives.count; i++) {
         const luar_primitive *p = &world->tables.primitives.items[i];
         if (!(p->flags & LUAR_CASTS_CAUSTICS) || p->object == LUAR_NONE) continue;
@@ -49,7 +50,7 @@ bool luar_casters_find(luar_casters *casters, const luar_world *world, const lua
                               p->radius * 1.001F,
                               .core = p->radius * 1.001F,
                               .primitive = (int32_t)i};
-        casters->has_water |= is_water(p);
+        casters->has_fine_caustics |= has_fine_caustics(p);
         bool is_vast = p->radius == 0 || p->radius > LUAR_SHELL_GROWTH * v.radius;
         if (!(is_vast ? add_shells(casters, p, (int32_t)i, v) : add_target(casters, target, v))) return false;
     }

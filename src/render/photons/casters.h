@@ -20,10 +20,10 @@ typedef struct luar_caster {
 
 typedef struct luar_casters {
     LUAR_ARRAY(luar_caster) all;
-    double area;        /* that they show to a lamp, within the view */
-    double view_radius; /* and so that of the first shell */
-    bool has_water;     /* among them, which lays a fine pattern over all that lies under it */
-    float sky_start;    /* how far off a photon from a sun or the sky begins */
+    double area;            /* that they show to a lamp, within the view */
+    double view_radius;     /* and so that of the first shell */
+    bool has_fine_caustics; /* among them, which lays a fine pattern over all that lies under it */
+    float sky_start;        /* how far off a photon from a sun or the sky begins */
 } luar_casters;
 
 /* *targets begins as all zeros. False when memory runs out. */

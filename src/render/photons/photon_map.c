@@ -34,7 +34,7 @@ bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int
     double shots = wanted * fmin(per_photon, MOST_SHOTS_PER_PHOTON);
     /* A lens gathers its photons into one spot, but ripples spread theirs over the whole view. */
     double for_water = fmin(counted / SAMPLES_PER_PHOTON_UNDER_WATER, ENOUGH_FOR_WATER) / turns;
-    if (map->casters.has_water) shots = fmax(shots, for_water * USUAL_SHOTS_PER_PHOTON);
+    if (map->casters.has_fine_caustics) shots = fmax(shots, for_water * USUAL_SHOTS_PER_PHOTON);
     map->round = (uint32_t)taken;
     map->turns = turns;
     map->batches_each = (size_t)ceil(shots / (double)(map->sources * LUAR_PHOTON_BATCH));

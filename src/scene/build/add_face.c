@@ -87,8 +87,8 @@ bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
     luar_builder *builder = context;
     if (builder->input->rejected) return true;
     if (!luar_use_region(builder, face->clip)) return false;
-    if (face->surface.kind == LUAR_TERM_BODY && face->surface.body.shape->kind != LUAR_SHAPE_TORUS)
-        return luar_add_body(builder, face);
+    if (face->surface.kind == LUAR_TERM_BODY && shape_ops(face->surface.body.shape)->add)
+        return shape_ops(face->surface.body.shape)->add(builder, face);
     luar_primitive primitive;
     if (!luar_begin_primitive(builder, face, &primitive)) return false;
     const luar_rounder *rounder = &builder->input->rounder;

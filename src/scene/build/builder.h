@@ -104,7 +104,16 @@ bool luar_add_whole(luar_builder *builder, const luar_shape *shape, const luar_p
 /* add_instance.c */
 /* Prepares the bodies that a region tests against, which may have no face in the scene. NULL is allowed. */
 bool luar_use_region(luar_builder *builder, const luar_term *region);
-bool luar_add_body(luar_builder *builder, const luar_face *face); /* a mesh, sphere set, field or water */
+/* Instances do not nest, so this rejects the group that is being built, if there is one, and returns false.
+ */
+bool luar_may_instance(luar_builder *builder);
+/* Begins a primitive that is an instance, or returns NULL. `to_local` maps to the shape's own coordinates, in
+ * which its BVH is measured from `center`. Finish it with luar_end_primitive. */
+luar_instance *luar_begin_instance(luar_builder *builder, const luar_face *face, const luar_affine *to_local,
+                                   luar_vec3 center, luar_primitive *primitive);
+void luar_set_instance_bvh(luar_instance *instance, const luar_bvh *bvh, const float *leaves,
+                           size_t item_floats);
+bool luar_add_body_instance(luar_builder *builder, const luar_face *face); /* for a body with no BVH */
 bool luar_add_group_instance(luar_builder *builder, const luar_shared_shape *group,
                              const luar_placement *placement);
 

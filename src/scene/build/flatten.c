@@ -35,7 +35,10 @@ bool luar_build_accel(luar_builder *builder, luar_accel *accel) {
     luar_free(bvh.order);
     builder->layer->node_blocks.items[builder->layer->node_blocks.count++] = bvh.nodes;
     for (size_t i = 0; i < input->unbounded.count; i++) unbounded[i] = input->unbounded.items[i];
-    *accel = (luar_accel){LUAR_ACCEL_PRIMITIVES, bvh.nodes, bvh.item_count, .unbounded = unbounded,
+    *accel = (luar_accel){.nodes = bvh.nodes,
+                          .item_count = bvh.item_count,
+                          .prototype = bvh.nodes,
+                          .unbounded = unbounded,
                           .unbounded_count = input->unbounded.count};
     return true;
 }

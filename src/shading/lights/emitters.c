@@ -1,8 +1,6 @@
 /* Makes lamps of a scene's lights and emissive shapes. */
 #include "shading/lights/emitters.h"
 
-#include "geometry/mesh/mesh.h"
-#include "geometry/sphere_set.h"
 #include "scene/rounding.h"
 
 #define BOUNDLESS 1e9F /* the radius of a sphere around a shape that has none */
@@ -63,19 +61,18 @@ static void set_sphere(luar_emitter *emitter, luar_vec3 center, double radius, b
 static void set_element(luar_emitter *emitter, const luar_world *world, const luar_instance *instance,
                         const luar_affine *to_world, size_t element) {
     if (instance->clip) emitter->kind |= LUAR_EMITTER_PROXY;
-    if (instance->mesh) {
-        const uint32_t *triangle = instance->mesh->triangles[instance->mesh->bvh.order[element]];
+    const luar_shape *body = instance->accel.body;
+    luar_element item = shape_ops(body)->element(body, element_item(instance, element));
+    if (item.is_triangle) {
         luar_vec3 corners[3];
-        for (int i = 0; i < 3; i++)
-            corners[i] = affine_point(to_world, instance->mesh->positions[triangle[i]]);
+        for (int i = 0; i < 3; i++) corners[i] = affine_point(to_world, item.points[i]);
         set_triangle(emitter, corners, world->origin);
         return;
     }
-    const luar_sphere_data *ball = &instance->sphere_set->spheres[instance->sphere_set->bvh.order[element]];
     double scale = luar_affine_uniform_scale(to_world), most = 0;
     for (int i = 0; i < 3; i++) most = hypot(most, vec3_length(affine_row(to_world, i)));
-    set_sphere(emitter, vec3_sub(affine_point(to_world, ball->center), world->origin),
-               ball->radius * (scale > 0 ? scale : most), scale > 0);
+    set_sphere(emitter, vec3_sub(affine_point(to_world, item.points[0]), world->origin),
+               item.radius * (scale > 0 ? scale : most), scale > 0);
 }
 
 static void set_whole(luar_emitter *emitter, const luar_world *world, const luar_primitive *primitive) {
@@ -99,7 +96,7 @@ static bool add_primitive(luar_emitters *emitters, const luar_world *world, int3
     const luar_primitive *primitive = &world->tables.primitives.items[number];
     if (primitive_kind(primitive) == LUAR_REMOVED) return true;
     const luar_instance *instance = primitive_kind(primitive) == LUAR_INSTANCE ? primitive->instance : NULL;
-    bool has_elements = instance && (instance->mesh || instance->sphere_set);
+    bool has_elements = instance && instance->accel.body && shape_ops(instance->accel.body)->element;
     luar_affine to_world = has_elements ? luar_affine_inverse(&instance->exact_to_local) : affine_identity();
     emitters->first_places[number] = (int32_t)emitters->places.count;
     for (size_t element = 0; element < (has_elements ? instance->accel.item_count : 1); element++) {

@@ -6,15 +6,8 @@
 #include "trace/intersectors/quadric.h"
 #include "trace/intersectors/sphere.h"
 
-void intersect_torus(const trace_context *ctx, ray *r, hit_record *hit, unsigned live, int32_t item)
-    KERNEL(intersect_torus);
 void intersect_convex(const trace_context *ctx, ray *r, hit_record *hit, unsigned live, int32_t item)
     KERNEL(intersect_convex);
-
-INLINE luar_primitive_kind leaf_kind(const trace_context *ctx, int32_t item) {
-    if (ctx->accel->kind == LUAR_ACCEL_PRIMITIVES) return primitive_kind(&ctx->primitives[item]);
-    return ctx->accel->kind == LUAR_ACCEL_SPHERES ? LUAR_SPHERE : LUAR_TRIANGLE;
-}
 
 /* For the kinds that are not worth running in stages. */
 INLINE void intersect_primitive(const trace_context *ctx, ray *r, hit_record *hit, vmask live, int32_t item) {
@@ -22,8 +15,7 @@ INLINE void intersect_primitive(const trace_context *ctx, ray *r, hit_record *hi
     luar_primitive_kind kind = primitive_kind(primitive);
     if (kind == LUAR_PLANE || kind == LUAR_PARALLELOGRAM)
         intersect_plane(ctx, r, hit, live, primitive, item);
-    else if (kind == LUAR_TORUS)
-        intersect_torus(ctx, r, hit, vbits(live), item);
+
     else if (kind == LUAR_CONVEX)
         intersect_convex(ctx, r, hit, vbits(live), item);
 }

@@ -28,25 +28,23 @@ static unsigned intersect_cylinders(const trace_context *ctx, ray *rays, hit_rec
     return crossing;
 }
 
-static unsigned intersect_spheres(const trace_context *ctx, ray *rays, hit_record *hits, unsigned vectors,
-                                  int32_t item) {
-    vrecord sphere = sphere_of(ctx, item);
-    unsigned crossing = 0;
-    FOR_EACH_BIT (i, vectors)
-        crossing |= (unsigned)vany(approach_sphere(&rays[i], ray_is_active(&rays[i]), sphere).crosses) << i;
-    FOR_EACH_BIT (i, crossing)
-        intersect_sphere(ctx, &rays[i], &hits[i], ray_is_active(&rays[i]), sphere, item, wide_int(item));
-    return crossing;
-}
-
 unsigned intersect_leaf(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
                         unsigned vectors) {
     int32_t item = (int32_t)target_of(link);
-    luar_primitive_kind kind = leaf_kind(ctx, item);
+    if (ctx->kernels) return ctx->kernels->intersect_leaf(ctx, link, rays, hits, vectors);
+    const luar_primitive *primitive = &ctx->primitives[item];
+    luar_primitive_kind kind = primitive_kind(primitive);
+    if (kind == LUAR_SPHERE && primitive->flags & LUAR_ANCHORED) {
+        luar_sphere_data exact = {vec3_sub(primitive->sphere->center, ctx->tracer->world->origin),
+                                  primitive->sphere->radius};
+        return intersect_anchored_sphere(ctx, rays, hits, vectors, exact, item, NULL);
+    }
+    if (kind == LUAR_SPHERE)
+        return intersect_spheres(ctx, rays, hits, vectors, vrecord_from(primitive->center), item, NULL);
     if (kind == LUAR_TRIANGLE) return intersect_triangles(ctx, link, rays, hits, vectors);
-    if (kind == LUAR_SPHERE && !ctx->owner && ctx->primitives[item].flags & LUAR_ANCHORED)
-        return intersect_anchored_sphere(ctx, link, rays, hits, vectors);
-    if (kind == LUAR_SPHERE) return intersect_spheres(ctx, rays, hits, vectors, item);
+    if (kind == LUAR_ANALYTIC)
+        return kernels_by_kind[primitive->patch->analytic.kind]->intersect_leaf(ctx, link, rays, hits,
+                                                                                vectors);
     if (kind == LUAR_QUADRIC) return intersect_quadrics(ctx, rays, hits, vectors, item);
     if (kind == LUAR_CYLINDER) return intersect_cylinders(ctx, rays, hits, vectors, item);
     if (kind == LUAR_BAND_NODE) return intersect_band_node(ctx, link, rays, hits, vectors);

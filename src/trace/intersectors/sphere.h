@@ -1,16 +1,17 @@
 /* Intersects a vector of rays with a whole sphere. */
 #ifndef LUAR_INTERSECTORS_SPHERE_H
 #define LUAR_INTERSECTORS_SPHERE_H
+#include "geometry/sphere_set.h"
 #include "trace/intersectors/roots.h"
 
-/* Of the lanes whose points lie on the items of a merged sphere set, those that no other sphere hides. */
-unsigned unhidden_lanes(const trace_context *ctx, const probe *at, const vint *items, unsigned lanes)
-    KERNEL(unhidden_lanes);
+/* Returns the lanes in which the hits at these points count. Where one is taken, NULL lets all count. */
+typedef unsigned sphere_filter(const trace_context *ctx, const probe *at, const vint *items, unsigned lanes);
 
-INLINE vrecord sphere_of(const trace_context *ctx, int32_t item) {
-    return vrecord_from(ctx->accel->kind == LUAR_ACCEL_SPHERES ? ctx->accel->leaves + 4 * (size_t)item
-                                                               : ctx->primitives[item].center);
-}
+/* Intersects a sphere whose surface passes near the origin, from which it is measured: see LUAR_ANCHOR_SHARE.
+ */
+unsigned intersect_anchored_sphere(const trace_context *ctx, ray *rays, hit_record *hits, unsigned vectors,
+                                   luar_sphere_data sphere, int32_t item, sphere_filter *filter)
+    KERNEL(intersect_anchored_sphere);
 
 /* Where a ray is nearest to a sphere's centre, and the square of half its chord. */
 typedef struct sphere_approach {
@@ -31,15 +32,15 @@ INLINE sphere_approach approach_sphere(const ray *r, vmask live, vrecord sphere)
 
 /* `outward` leads from the sphere's centre to the ray at `middle`. */
 INLINE void cross_sphere(const trace_context *ctx, ray *r, hit_record *hit, roots left, vfloat middle,
-                         v3 outward, vfloat reach, int32_t first, vint items) {
+                         v3 outward, vfloat reach, int32_t first, vint items, sphere_filter *filter) {
     while (vany(left.near | left.far)) {
         vfloat step = next_root(&left), t = middle + step;
         vmask lanes = left.near | left.far;
-        if (ctx->accel->merged) {
+        if (filter) {
             probe at = {.point = v3_along(r->origin, r->direction, t),
                         .slack = 0.5F * hit_margin(r, t, reach)};
             vint offered = items; /* a copy, so that the caller's stays in a register */
-            lanes = vmask_of(unhidden_lanes(ctx, &at, &offered, vbits(lanes)));
+            lanes = vmask_of(filter(ctx, &at, &offered, vbits(lanes)));
         }
         lanes = accept_among(ctx, r, lanes, t, first, items);
         if (!ctx->shadows) record(hit, lanes, t, v3_along(outward, r->direction, step), reach);
@@ -48,11 +49,22 @@ INLINE void cross_sphere(const trace_context *ctx, ray *r, hit_record *hit, root
 }
 
 INLINE void intersect_sphere(const trace_context *ctx, ray *r, hit_record *hit, vmask live, vrecord sphere,
-                             int32_t first, vint items) {
+                             int32_t first, vint items, sphere_filter *filter) {
     sphere_approach by = approach_sphere(r, live, sphere);
     if (!vany(by.crosses)) return;
     vfloat half = vsqrt(by.square);
     cross_sphere(ctx, r, hit, roots_of(r, by.crosses, by.middle, -half, half), by.middle, by.nearest,
-                 v3_magnitude(v3_from_record(sphere)) + sphere.w, first, items);
+                 v3_magnitude(v3_from_record(sphere)) + sphere.w, first, items, filter);
+}
+
+INLINE unsigned intersect_spheres(const trace_context *ctx, ray *rays, hit_record *hits, unsigned vectors,
+                                  vrecord sphere, int32_t item, sphere_filter *filter) {
+    unsigned crossing = 0;
+    FOR_EACH_BIT (i, vectors)
+        crossing |= (unsigned)vany(approach_sphere(&rays[i], ray_is_active(&rays[i]), sphere).crosses) << i;
+    FOR_EACH_BIT (i, crossing)
+        intersect_sphere(ctx, &rays[i], &hits[i], ray_is_active(&rays[i]), sphere, item, wide_int(item),
+                         filter);
+    return crossing;
 }
 #endif

@@ -66,8 +66,8 @@ unsigned intersect_triangles(const trace_context *ctx, int32_t link, ray *rays, 
     leaf l;
     l.first = (int32_t)target_of(link);
     l.size = size_of(link);
-    l.corners = ctx->accel->kind == LUAR_ACCEL_TRIANGLES ? ctx->accel->leaves + 9 * (size_t)l.first
-                                                         : ctx->primitives[l.first].triangle->corners;
+    l.corners =
+        ctx->kernels ? ctx->accel->leaves + 9 * (size_t)l.first : ctx->primitives[l.first].triangle->corners;
     ray_shear each[MAX_LEAF_VECTORS];
     vint pierced[MAX_LEAF_VECTORS];
     unsigned piercing = 0, changed = 0;

@@ -25,6 +25,7 @@ INLINE vfloat ray_to_local(const trace_context *ctx, const luar_instance *instan
 INLINE trace_context context_within(const trace_context *ctx, const luar_primitive *owner) {
     trace_context inner = *ctx;
     inner.accel = &owner->instance->accel;
+    inner.kernels = inner.accel->body ? kernels_of(inner.accel->body) : NULL;
     inner.owner = owner;
     inner.clip = owner->instance->clip;
     return inner;

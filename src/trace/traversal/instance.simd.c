@@ -1,13 +1,9 @@
 #include "trace/traversal/instance.h"
 
-#include "scene/waters.h"
-
 void intersect_instance(const trace_context *ctx, int32_t primitive, ray *rays, hit_record *hits,
                         const uint16_t *listed, int count) {
     const luar_instance *instance = ctx->primitives[primitive].instance;
-    if (instance->accel.fluid && ctx->shadows && !ctx->solids_block &&
-        is_uniform_water(ctx->tracer->world, &ctx->primitives[primitive]))
-        return; /* see light_through_water */
+    if (is_skipped(ctx, &ctx->primitives[primitive])) return;
     ray *local = ctx->tracer->local;
     hit_record *found = ctx->tracer->local_hits;
     vfloat stretches[WAVE_VECTORS];

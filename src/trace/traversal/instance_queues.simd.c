@@ -38,10 +38,8 @@ static void flush(const stream *s, instance_queue *queue) {
     queue->count = 0;
 }
 
-/* What instances of one shape have in common, or NULL. */
 INLINE const void *prototype_of(const luar_primitive *primitive) {
-    const luar_accel *accel = &primitive->instance->accel;
-    return accel->kind == LUAR_ACCEL_SDF ? (const void *)accel->field : accel->nodes;
+    return primitive->instance->accel.prototype;
 }
 
 /* The queue for the instance's shape, or else the shortest, which is flushed first. */
@@ -60,7 +58,7 @@ bool enqueue_for_instance(const stream *s, int32_t number, const uint32_t *list,
     const luar_primitive *primitive = &s->ctx->primitives[number];
     const luar_instance *instance = primitive->instance;
     /* Nothing inside may depend on which instance it is. */
-    if (count > QUEUE_SIZE / 4 || !prototype_of(primitive) || instance->clip || instance->accel.merged ||
+    if (count > QUEUE_SIZE / 4 || !prototype_of(primitive) || instance->clip || instance->accel.is_merged ||
         primitive->flags & LUAR_CLEAR)
         return false;
     instance_queue *queue = queue_for(s, primitive);

@@ -45,6 +45,20 @@ INLINE void prefetch_pairs(const trace_context *ctx, const pairs *some, int firs
     for (int i = first; i < some->count; i++) prefetch_link(ctx, some->links[i]);
 }
 
+/* Stores the lanes of `r` that have changed since the pairs were loaded. A ray may be in several lanes, so
+ * this returns those in which another changed it first, and which must try again. */
+INLINE vmask store_pairs(const stream *s, const pair_vector *m, const ray *r, const hit_record *hit) {
+    unsigned again = 0;
+    FOR_EACH_BIT (lane, vbits(changes(&m->ray, r))) {
+        const ray_record *now = &s->memory->records[m->numbers[lane]];
+        if (now->t_max == m->ray.t_max[lane] && now->primitive == m->ray.primitive[lane])
+            store_lane(s, (uint32_t)m->numbers[lane], r, hit, lane, s->ctx->accel->needs_barycentrics);
+        else
+            again |= 1U << lane;
+    }
+    return vmask_of(again);
+}
+
 /* Empties the pairs that are at leaves. */
 void intersect_single_ray_leaves(const stream *s) KERNEL(intersect_single_ray_leaves);
 #endif

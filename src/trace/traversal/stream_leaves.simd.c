@@ -55,8 +55,7 @@ void visit_leaf(const stream *s, int32_t link, uint32_t *list, int count) {
         if (!enqueue_for_instance(s, primitive, list, count)) visit_instance(s, primitive, list, count);
         return;
     }
-    if (count > LANES && ctx->accel->kind == LUAR_ACCEL_PRIMITIVES &&
-        ctx->primitives[target_of(link)].cylinder_radius > 0)
+    if (count > LANES && !ctx->kernels && ctx->primitives[target_of(link)].cylinder_radius > 0)
         count = cull(s, &ctx->primitives[target_of(link)], list, count);
     for (int i = 0; i < count; i += FEW * LANES)
         visit_in_batch(s, link, &list[i], count - i < FEW * LANES ? count - i : FEW * LANES);

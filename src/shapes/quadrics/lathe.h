@@ -1,28 +1,17 @@
 /* A solid of revolution about y, whose outline passes smoothly through a list of points. */
-#ifndef LUAR_LATHE_H
-#define LUAR_LATHE_H
-#include "geometry/shape.h"
+#ifndef LUAR_QUADRICS_LATHE_H
+#define LUAR_QUADRICS_LATHE_H
+#include "shapes/quadrics/revolution.h"
 
 enum { LUAR_LATHE_MAX_POINTS = 20000 };
 
-typedef struct luar_profile_point {
-    double radius, y;
-} luar_profile_point;
-
-/* A piece of the surface, along which y only rises or only falls. It is a flat ring when from.y equals to.y.
- * Otherwise the radius squared is from.radius^2 + slope * h + bend * h^2, where h is y - from.y. */
-typedef struct luar_band {
-    luar_profile_point from, to;
-    double slope, bend;
-} luar_band;
-
 /* The bands run from the axis round to the axis, caps included, or in a closed loop. The solid is on their
  * left, with the radius drawn to the right and y upwards. */
-struct luar_lathe {
+typedef struct luar_lathe {
     luar_shape shape;
     size_t count;
     luar_band bands[];
-};
+} luar_lathe;
 
 /* The bytes that a lathe through this many points needs. */
 static inline size_t luar_lathe_size(size_t point_count) {

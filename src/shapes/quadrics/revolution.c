@@ -1,32 +1,7 @@
-#include "geometry/revolution.h"
+#include "shapes/quadrics/revolution.h"
 #include "geometry/csg/clip_bounds.h"
-#include "geometry/frame.h"
-#include "geometry/lathe.h"
-
-enum { CONE_BANDS = 3 };
 
 static const double ANNULUS_MARGIN = 1e-4; /* of a lathe's size */
-
-typedef struct revolution {
-    luar_frame frame;
-    const luar_band *bands, *end;
-} revolution;
-
-static revolution revolution_of(const luar_shape *shape, const luar_affine *to_world,
-                                luar_band room[CONE_BANDS]) {
-    if (shape->kind == LUAR_SHAPE_LATHE) {
-        const luar_lathe *lathe = (const luar_lathe *)shape;
-        return (revolution){frame_of(to_world), lathe->bands, lathe->bands + lathe->count};
-    }
-    const luar_cone *cone = (const luar_cone *)shape;
-    luar_profile_point from = {cone->from_radius, 0}, to = {cone->to_radius, 1};
-    double widening = to.radius - from.radius;
-    luar_band *end = room;
-    if (!cone->open && from.radius > 0) *end++ = (luar_band){.from = {0, 0}, .to = from};
-    *end++ = (luar_band){from, to, 2 * from.radius * widening, widening * widening};
-    if (!cone->open && to.radius > 0) *end++ = (luar_band){.from = to, .to = {0, 1}};
-    return (revolution){frame_about(to_world, vec3_sub(cone->to, cone->from), cone->from), room, end};
-}
 
 static double rise(const luar_band *band) { return band->to.y - band->from.y; }
 
@@ -105,10 +80,8 @@ static void make_ring(luar_face *face, luar_term clip[3], const luar_frame *fram
     face->to_chart = luar_affine_multiply(&to_square, &frame->from_world);
 }
 
-bool luar_revolution_faces(const luar_shape *shape, luar_face *face, luar_face_visitor *visit, void *context,
-                           luar_error *error) {
-    luar_band room[CONE_BANDS];
-    revolution r = revolution_of(shape, &face->placement.to_world, room);
+bool luar_emit_revolution(luar_face_sink *sink, luar_revolution r, bool with_annuli) {
+    luar_face *face = &sink->face;
     luar_range heights = {r.bands->from.y, r.bands->from.y};
     for (const luar_band *band = r.bands; band < r.end; band++) {
         if (band->to.y < heights.low) heights.low = band->to.y;
@@ -122,10 +95,9 @@ bool luar_revolution_faces(const luar_shape *shape, luar_face *face, luar_face_v
             make_ring(face, clip, &r.frame, band);
         else
             make_wall(face, clip, &r.frame, band, heights);
-        bool is_lathe_wall = shape->kind == LUAR_SHAPE_LATHE && rise(band) != 0;
-        face->band = is_lathe_wall ? annulus_around(band, heights) : (luar_annulus){0};
+        face->band = with_annuli && rise(band) != 0 ? annulus_around(band, heights) : (luar_annulus){0};
         face->bounds = band_bounds(&r.frame, band, face);
-        ok = box_is_empty(face->bounds) || visit(context, face, error);
+        ok = box_is_empty(face->bounds) || sink->visit(sink->context, face, sink->error);
     }
     face->clip = NULL;
     return ok;
@@ -141,7 +113,7 @@ static luar_cover write_band(luar_region *out, const luar_frame *frame, const lu
 
 /* Going straight out from a point inside crosses the outline an odd number of times, and crosses each stretch
  * that only rises or only falls at most once. */
-static luar_cover write_between(luar_region *out, revolution r, double low, double high) {
+static luar_cover write_between(luar_region *out, luar_revolution r, double low, double high) {
     luar_operator crossings = luar_operator_open(out, LUAR_TERM_ODD);
     for (const luar_band *band = r.bands; band < r.end;) {
         luar_operator stretch = luar_operator_open(out, LUAR_TERM_ANY);
@@ -157,19 +129,10 @@ static luar_cover write_between(luar_region *out, revolution r, double low, doub
     return luar_operator_close(&crossings);
 }
 
-luar_cover luar_write_revolution(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
-                                 luar_box within) {
-    luar_band room[CONE_BANDS];
-    revolution r = revolution_of(shape, to_world, room);
+luar_cover luar_write_revolution(luar_region *out, luar_revolution r, luar_box within,
+                                 const luar_face *wall) {
     luar_box local = luar_affine_box(&r.frame.from_world, within);
-    return write_between(out, r, local.min.y, local.max.y);
-}
-
-luar_cover luar_write_lathe_beside(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
-                                   luar_box within, const luar_face *wall) {
-    luar_band room[CONE_BANDS];
-    revolution r = revolution_of(shape, to_world, room);
-    luar_box local = luar_affine_box(&r.frame.from_world, within);
+    if (!wall || !(wall->band.outer > 0)) return write_between(out, r, local.min.y, local.max.y);
     luar_affine from_chart = luar_affine_inverse(&wall->to_chart);
     luar_affine to_local = luar_affine_multiply(&r.frame.from_world, &from_chart);
     const double *height = to_local.m[1];

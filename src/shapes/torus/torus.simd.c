@@ -1,7 +1,7 @@
 /* The torus. Its quartic's closed form loses every digit in floats, so the quartic only says where the ray
  * turns towards or away from the tube. Between two turns there is at most one crossing, which is found on the
  * true distance to the tube. */
-#include "trace/intersectors/leaf.h"
+#include "trace/accept.h"
 
 enum { MOST_STEPS = 24, SPANS = 4 };
 
@@ -11,6 +11,13 @@ typedef struct line {
     float minor;
     vfloat from, to; /* only between these can it be in the tube */
 } line;
+
+/* From a torus's centre line, of radius 1, to q. */
+INLINE v3 from_ring(v3 q) {
+    q.x += vcopysign(wide(1e-10F), q.x); /* on the axis, any point of the ring will do */
+    vfloat outwards = 1 - 1 / vsqrt(q.x * q.x + q.z * q.z);
+    return v3_of(q.x * outwards, q.y, q.z * outwards);
+}
 
 INLINE vfloat axis_distance_squared(const line *l, vfloat s) {
     v3 q = v3_along(l->middle, l->direction, s);
@@ -111,16 +118,16 @@ INLINE vmask next_crossing(const line *l, spans *cut, vmask lanes, vfloat *s) {
     return more;
 }
 
-void intersect_torus(const trace_context *ctx, ray *r, hit_record *hit, unsigned live_bits, int32_t item) {
+INLINE void intersect_vector(const trace_context *ctx, ray *r, hit_record *hit, int32_t item) {
     const luar_primitive *primitive = &ctx->primitives[item];
     const luar_patch *patch = primitive->patch;
-    v3 origin = v3_transform_point(patch->torus.to_local, r->origin),
-       direction = v3_transform_vector(patch->torus.to_local, r->direction);
+    v3 origin = v3_transform_point(patch->analytic.to_local, r->origin),
+       direction = v3_transform_vector(patch->analytic.to_local, r->direction);
     vfloat speed = v3_length(direction), unit_time = 1 / speed;
-    line l = {.direction = v3_scale(direction, unit_time), .minor = patch->torus.minor};
+    line l = {.direction = v3_scale(direction, unit_time), .minor = patch->analytic.parameters[0]};
     vfloat middle = -v3_dot(origin, l.direction);
     l.middle = v3_along(origin, l.direction, middle);
-    vmask live = vmask_of(live_bits) & meets_annulus(&l, -middle, r->t_max * speed - middle);
+    vmask live = ray_is_active(r) & meets_annulus(&l, -middle, r->t_max * speed - middle);
     if (!vany(live)) return;
 
     float reach = magnitude_of(primitive->center) + primitive->radius;
@@ -132,8 +139,30 @@ void intersect_torus(const trace_context *ctx, ray *r, hit_record *hit, unsigned
         vmask taken = accept(ctx, r, on_face(ctx, patch, r, t, reach, live & in_ray_range(r, t)), t, item);
         live &= more & ~taken & ray_is_active(r) & vless(t, r->t_max);
         if (!vany(taken)) continue;
-        v3 outwards = v3_scale(from_ring(v3_along(l.middle, l.direction, s)), patch->torus.sign * unit_time);
-        record(hit, taken, t, v3_transform_normal(patch->torus.to_local, outwards),
+        v3 outwards =
+            v3_scale(from_ring(v3_along(l.middle, l.direction, s)), patch->analytic.sign * unit_time);
+        record(hit, taken, t, v3_transform_normal(patch->analytic.to_local, outwards),
                reach + (1 + l.minor) * unit_time);
     }
 }
+
+static unsigned intersect_torus(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
+                                unsigned vectors) {
+    unsigned changed = 0;
+    FOR_EACH_BIT (i, vectors) {
+        ray before = rays[i];
+        intersect_vector(ctx, &rays[i], &hits[i], (int32_t)target_of(link));
+        changed |= (unsigned)vany(changes(&before, &rays[i])) << i;
+    }
+    return changed;
+}
+
+static unsigned contains(const luar_body *body, const probe *p, unsigned lanes) {
+    return lanes & vbits(vless_equal(v3_length(from_ring(v3_transform_point(body->to_local, p->point))),
+                                     body->parameters[0]));
+}
+
+const shape_kernels torus_kernels = {
+    .contains = contains,
+    .intersect_leaf = intersect_torus,
+};

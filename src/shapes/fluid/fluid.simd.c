@@ -1,6 +1,9 @@
 /* Intersects the isosurface of particle water's density. A ray skips from tile to tile while it is above or
  * below the surface there. Otherwise it marches in small steps, and ends with Newton's method. */
+#include "shapes/fluid/fluid.h"
 #include "math/bounding_cylinder.h"
+#include "shapes/fluid/steam.h"
+#include "shapes/water/underwater.h"
 #include "sim/fluid/density.h"
 #include "trace/accept.h"
 
@@ -134,7 +137,7 @@ INLINE vmask advance(const luar_fluid *fluid, marcher *s, v3 *gradient) {
 /* Rays that were clipped away or only attenuated go on. */
 INLINE void offer_hits(const trace_context *ctx, ray *r, hit_record *hit, marcher *s, vmask lanes,
                        v3 gradient) {
-    const luar_fluid *fluid = ctx->accel->fluid;
+    const luar_fluid *fluid = fluid_of(ctx->accel->body);
     float spacing = (float)fluid->def.spacing;
     float reach = spacing * (4 * NUDGE / LUAR_ROUNDING + fluid->size[0] + fluid->size[2]);
     vfloat t = s->t * spacing;
@@ -161,6 +164,32 @@ INLINE void intersect_vector(const trace_context *ctx, const luar_fluid *fluid, 
     }
 }
 
-void intersect_fluid(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
-    for (int i = 0; i < vectors; i++) intersect_vector(ctx, ctx->accel->fluid, &rays[i], &hits[i]);
+static void intersect(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
+    for (int i = 0; i < vectors; i++) intersect_vector(ctx, fluid_of(ctx->accel->body), &rays[i], &hits[i]);
 }
+
+static vmask in_fluid(const luar_fluid *fluid, v3 q, vmask live) {
+    q = into_fluid(fluid, q);
+    live &= vless_equal(q.y, fluid->surface.high);
+    if (!vany(live & vgreater(q.y, fluid->surface.low))) return live;
+    tile_lookup at = look_up_tile(fluid, q, live);
+    return live & vgreater_equal(density_at(fluid, &at, q, live).value, 0);
+}
+
+static unsigned contains(const luar_body *body, const probe *p, unsigned lanes) {
+    return vbits(
+        in_fluid(fluid_of(body->shape), v3_transform_point(body->to_local, p->point), vmask_of(lanes)));
+}
+
+static const luar_vec3 *haze_color(const luar_shape *body) {
+    const luar_fluid *fluid = fluid_of(body);
+    return fluid->steam.count > 0 ? &fluid->def.steam.color : NULL;
+}
+
+const shape_kernels fluid_kernels = {
+    .contains = contains,
+    .intersect = intersect,
+    .filter_shadows = filter_fluid_shadows,
+    .haze_color = haze_color,
+    .cross_haze = cross_steam,
+};

@@ -1,23 +1,24 @@
-/* Steam is a veil, as fog is. A wisp is a soft, flattened ball that noise frays. A ray takes the share of it
- * that lies before its hit, so walls hide it and nothing cuts it with a hard edge. */
-#include "render/steam.h"
+/* Steam over particle water, which attenuates and emits as fog does. A wisp is a soft, flattened sphere that
+ * noise breaks up. A ray takes the share of it that lies before its hit, so walls hide it with no hard
+ * edge. */
+#include "shapes/fluid/steam.h"
 #include "math/bounding_cylinder.h"
 #include "math/noise.h"
-#include "sim/fluid/fluid.h"
+#include "shapes/fluid/fluid.h"
 
 #define UNSEEN 0.01F /* of a pixel's light */
 
 /* Rays, where wisps are round. */
-typedef struct sight {
+typedef struct local_rays {
     v3 origin, direction;
     vfloat from, to, importance;
     vmask lanes;
-} sight;
+} local_rays;
 
-INLINE sight sight_of(const luar_instance *instance, const ray *r, vfloat distance, vmask lanes) {
-    const luar_steam *steam = &instance->accel.fluid->steam;
-    sight s = {v3_transform_point(instance->to_local, r->origin),
-               v3_transform_vector(instance->to_local, r->direction), .from = wide(0)};
+INLINE local_rays to_wisp_space(const luar_instance *instance, const ray *r, vfloat distance, vmask lanes) {
+    const luar_steam *steam = &fluid_of(instance->accel.body)->steam;
+    local_rays s = {v3_transform_point(instance->to_local, r->origin),
+                    v3_transform_vector(instance->to_local, r->direction), .from = wide(0)};
     s.origin.y *= LUAR_WISP_FLATNESS;
     s.direction.y *= LUAR_WISP_FLATNESS;
     vfloat stretch = v3_length(s.direction);
@@ -33,7 +34,7 @@ INLINE sight sight_of(const luar_instance *instance, const ray *r, vfloat distan
 }
 
 /* The share of light that gets through. */
-INLINE vfloat through_wisp(const luar_steam *steam, int wisp, const sight *s) {
+INLINE vfloat wisp_transmittance(const luar_steam *steam, int wisp, const local_rays *s) {
     v3 to_center =
         v3_sub(v3_of(steam->center[0][wisp], steam->center[1][wisp], steam->center[2][wisp]), s->origin);
     vfloat along = v3_dot(to_center, s->direction);
@@ -47,13 +48,13 @@ INLINE vfloat through_wisp(const luar_steam *steam, int wisp, const sight *s) {
     if (!vany(s->lanes & vgreater(grain, 0))) return 1 - stopped;
     noise_point place = {{1.7F * nearest.x, 1.7F * nearest.y + steam->grain[wisp], 1.7F * nearest.z}}, slope;
     vfloat lobes = noise_perlin(place, &slope);
-    vfloat subsets = vmax(1 - 2.5F * vabs(lobes + 0.15F * slope.axis[0]), 0);
-    vfloat fraying = vmax(1.9F * lobes + 0.45F * subsets * subsets - 0.15F, -1);
+    vfloat folds = vmax(1 - 2.5F * vabs(lobes + 0.15F * slope.axis[0]), 0);
+    vfloat fraying = vmax(1.9F * lobes + 0.45F * folds * folds - 0.15F, -1);
     return 1 - vmin(stopped * (1 + grain * fraying), 1);
 }
 
-/* Tries wisps a vector at a time against a tube around all the rays, and only then against each ray. */
-static vfloat through_steam(const luar_steam *steam, const sight *s) {
+/* Tries wisps a vector at a time against a cylinder around all the rays, and only then against each ray. */
+static vfloat steam_transmittance(const luar_steam *steam, const local_rays *s) {
     bounding_cylinder around = cylinder_around(s->origin, s->direction, s->from, s->to, s->lanes);
     vfloat clear = wide(1);
     for (int first = 0; first < steam->count; first += LANES) {
@@ -64,34 +65,20 @@ static vfloat through_steam(const luar_steam *steam, const sight *s) {
                           -vclamp(v3_dot(to_center, around.direction), around.from, around.to));
         vfloat reach = vload(steam->radius + first) + around.radius;
         FOR_EACH_BIT (i, vbits(vless(v3_dot(off, off), reach * reach) & vfirst(steam->count - first))) {
-            clear *= through_wisp(steam, first + (int)i, s);
+            clear *= wisp_transmittance(steam, first + (int)i, s);
         }
     }
     return vselect(s->lanes, clear, 1);
 }
 
-static void veil(luar_worker *w, const luar_instance *instance, int vectors) {
-    const luar_fluid *fluid = instance->accel.fluid;
+void cross_steam(const luar_instance *instance, const ray *rays, haze_segment *segments, int vectors) {
     for (int i = 0; i < vectors; i++) {
-        const ray *r = &w->rays[i];
-        path_state *path = &w->wave.paths[i];
-        vmask in_air = ray_is_active(r) & ~is_diffused(path) & ~medium_absorbs(&path->medium);
-        if (!vany(in_air)) continue;
-        sight s = sight_of(instance, r, vselect(ray_hit(r), w->hits[i].distance, INFINITY), in_air);
-        if (!vany(s.lanes)) continue;
-        s.importance = v3_largest(path->throughput);
-        vfloat clear = through_steam(&fluid->steam, &s);
-        add_radiance(w, path->slot,
-                     v3_mul(v3_scale(path->throughput, 1 - clear), v3_of_vec3(fluid->def.steam.color)),
-                     vless(clear, 1));
-        path->throughput = v3_scale(path->throughput, clear);
-    }
-}
-
-void apply_steam(luar_worker *w, int vectors) {
-    const luar_world *world = w->chunk.world;
-    for (size_t i = 0; i < world->water_faces.count; i++) {
-        const luar_instance *instance = world->tables.primitives.items[world->water_faces.items[i]].instance;
-        if (instance->accel.fluid && instance->accel.fluid->steam.count > 0) veil(w, instance, vectors);
+        haze_segment *segment = &segments[i];
+        if (!vany(segment->lanes)) continue;
+        local_rays s = to_wisp_space(instance, &rays[i], segment->length, segment->lanes);
+        s.importance = segment->importance;
+        segment->lanes = s.lanes;
+        if (vany(s.lanes))
+            segment->transmittance = steam_transmittance(&fluid_of(instance->accel.body)->steam, &s);
     }
 }

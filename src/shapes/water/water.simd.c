@@ -1,6 +1,7 @@
 /* Intersects the height field of rippling water. A bound on the nearby curvature gives a step that cannot
  * pass the surface. Near a crossing that becomes Newton's method, so two steps are usual. */
-#include "sim/water/water.h"
+#include "shapes/water/water.h"
+#include "shapes/water/underwater.h"
 
 #include "sim/water/spline.h"
 #include "trace/accept.h"
@@ -118,7 +119,7 @@ INLINE void advance(const trace_context *ctx, marcher *m, ray *r, hit_record *hi
         arrived |= m->marching & m->overshot;
     }
     vfloat reach =
-        m->curvature * newton * newton * (1 / LUAR_ROUNDING) + (float)ctx->accel->water->def.extent;
+        m->curvature * newton * newton * (1 / LUAR_ROUNDING) + (float)water_of(ctx->accel->body)->def.extent;
     vfloat crossing = m->t + newton;
     vmask passed = vany(arrived) ? arrived & ~offer_hits(ctx, m, r, hit, arrived, crossing, reach) : arrived;
     m->marching &= ~arrived;
@@ -140,7 +141,7 @@ INLINE void advance(const trace_context *ctx, marcher *m, ray *r, hit_record *hi
 
 /* Interleaves several vectors, to hide the latency of each step. */
 static void intersect_interleaved(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
-    const luar_water *water = ctx->accel->water;
+    const luar_water *water = water_of(ctx->accel->body);
     marcher marchers[INTERLEAVED];
     int listed[INTERLEAVED], count = 0;
     for (int i = 0; i < vectors; i++) {
@@ -163,7 +164,24 @@ static void intersect_interleaved(const trace_context *ctx, ray *rays, hit_recor
     }
 }
 
-void intersect_water(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
+static void intersect(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
     for (int i = 0; i < vectors; i += INTERLEAVED)
         intersect_interleaved(ctx, rays + i, hits + i, vectors - i < INTERLEAVED ? vectors - i : INTERLEAVED);
 }
+
+static vmask in_water(const luar_water *water, v3 q, vmask live) {
+    live &= vless_equal(q.y, water->limits.highest);
+    if (!vany(live & vgreater(q.y, water->limits.lowest))) return live;
+    return live & vless_equal(q.y, spline_at(&water->surface, q.x, q.z).value);
+}
+
+static unsigned contains(const luar_body *body, const probe *p, unsigned lanes) {
+    return vbits(
+        in_water(water_of(body->shape), v3_transform_point(body->to_local, p->point), vmask_of(lanes)));
+}
+
+const shape_kernels water_kernels = {
+    .contains = contains,
+    .intersect = intersect,
+    .filter_shadows = filter_water_shadows,
+};

@@ -1,7 +1,7 @@
 /* On a quadric of revolution the radius squared is a parabola in y. So the outline is a quadratic spline of
  * that square, with one more knot in each span to keep its shape (Schumaker, 1983). Its slope is finite, so
  * away from the axis the outline is never level: a flat step or a turn in y is a corner. */
-#include "geometry/lathe.h"
+#include "shapes/quadrics/lathe.h"
 
 typedef struct profile {
     const luar_profile_point *points;
@@ -149,6 +149,12 @@ static bool check_points(const luar_profile_point *points, size_t count, luar_er
     return true;
 }
 
+static bool finish(luar_shape *shape, luar_error *error) {
+    (void)error;
+    shape->face_count = (uint32_t)((const luar_lathe *)shape)->count;
+    return true;
+}
+
 bool luar_lathe_init(luar_lathe *lathe, const luar_profile_point *points, size_t count,
                      const luar_material *material, luar_error *error) {
     profile p = {points, (ptrdiff_t)count};
@@ -161,3 +167,23 @@ bool luar_lathe_init(luar_lathe *lathe, const luar_profile_point *points, size_t
     if (enclosed < 0) reverse(lathe);
     return luar_shape_finish(&lathe->shape, error);
 }
+
+static luar_revolution revolution_of(const luar_shape *shape, const luar_affine *to_world) {
+    const luar_lathe *lathe = (const luar_lathe *)shape;
+    return (luar_revolution){frame_of(to_world), lathe->bands, lathe->bands + lathe->count};
+}
+
+static bool emit_faces(const luar_shape *shape, luar_face_sink *sink) {
+    return luar_emit_revolution(sink, revolution_of(shape, &sink->face.placement.to_world), true);
+}
+
+static luar_cover write_region(luar_region *out, const luar_shape *shape, const luar_affine *to_world,
+                               luar_box within, const luar_face *face) {
+    return luar_write_revolution(out, revolution_of(shape, to_world), within, face);
+}
+
+const luar_shape_ops luar_lathe_ops = {
+    .finish = finish,
+    .faces = emit_faces,
+    .region = write_region,
+};

@@ -1,5 +1,6 @@
 /* Sphere tracing of distance fields (Hart 1996). The rays that are still marching are evaluated together.
  * Where a field overstates its distance a ray overshoots; the sign shows that, and it bisects back. */
+#include "shapes/sdf/sdf.h"
 #include "trace/accept.h"
 
 enum { MOST_STEPS = 600 };
@@ -144,8 +145,8 @@ INLINE void record_refined_hit(hit_record *hit, const ray *r, const marcher *m, 
     record_uv(hit, m->found, wide(0), wide(0));
 }
 
-void intersect_sdf(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
-    const luar_sdf *field = ctx->accel->field;
+static void intersect(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
+    const luar_sdf *field = (const luar_sdf *)ctx->accel->body;
     const march_memory *memory = &ctx->tracer->march;
     float coarsest = PRECISION / 5 * (float)vec3_magnitude(vec3_sub(field->bounds.max, field->bounds.min));
     marcher marchers[WAVE_VECTORS];
@@ -173,3 +174,27 @@ void intersect_sdf(const trace_context *ctx, ray *rays, hit_record *hits, int ve
         taken += vcount(lanes);
     }
 }
+
+static vmask in_field(const luar_sdf *field, v3 q, luar_machine *machine, vmask live) {
+    for (int i = 0; i < 3; i++)
+        live &= vgreater_equal(q.axis[i], (float)field->bounds.min.axis[i]) &
+                vless_equal(q.axis[i], (float)field->bounds.max.axis[i]);
+    if (!vany(live)) return live;
+    alignas(64) float point[3][16] = {{0}}, distance[16];
+    for (int i = 0; i < 3; i++) vstore(point[i], vpack(q.axis[i], live));
+    const float *inputs[LUAR_INPUT_COUNT] = {point[0], point[1], point[2]};
+    tape_run(machine, field->distance->tape, inputs, (float *[]){distance}, vcount(live));
+    unsigned inside = 0, next = 0;
+    FOR_EACH_BIT (lane, vbits(live)) inside |= (unsigned)(distance[next++] <= 0) << lane;
+    return vmask_of(inside);
+}
+
+static unsigned contains(const luar_body *body, const probe *p, unsigned lanes) {
+    return vbits(in_field((const luar_sdf *)body->shape, v3_transform_point(body->to_local, p->point),
+                          p->machine, vmask_of(lanes)));
+}
+
+const shape_kernels sdf_kernels = {
+    .contains = contains,
+    .intersect = intersect,
+};

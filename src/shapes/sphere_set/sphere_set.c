@@ -1,0 +1,96 @@
+/* The set of spheres: its queries, and how it is added to a world. */
+#include "shapes/sphere_set/sphere_set.h"
+#include "geometry/shape_ops.h"
+#include "scene/build/builder.h"
+
+enum { MAX_QUICK_SPHERES = 256 };
+
+static luar_box box(const luar_shape *shape) { return sphere_set_of(shape)->bounds; }
+
+static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
+    const luar_sphere_set *set = sphere_set_of(shape);
+    return quick && set->count > MAX_QUICK_SPHERES ? luar_affine_box(to_world, set->bounds)
+                                                   : luar_sphere_set_bounds(set, to_world);
+}
+
+static bool prepare(const luar_shape *shape, luar_effort effort, luar_error *error) {
+    return luar_sphere_set_prepare(sphere_set_of(shape), effort, error);
+}
+
+static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
+                     luar_error *error) {
+    if (!prepare(shape, effort, error)) return false;
+    *inside = luar_sphere_set_contains(sphere_set_of(shape), p);
+    return true;
+}
+
+static luar_element element(const luar_shape *shape, size_t item) {
+    const luar_sphere_data *sphere = &sphere_set_of(shape)->spheres[item];
+    return (luar_element){.points = {sphere->center}, .radius = sphere->radius};
+}
+
+static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p) {
+    const luar_sphere_data *sphere = &sphere_set_of(shape)->spheres[item];
+    return implicit_sphere(sphere->center, sphere->radius, p);
+}
+
+/* A copy that shares the sphere set's spheres, with a BVH of its own that is measured from `origin`. */
+static const luar_sphere_set *anchored_copy(luar_builder *builder, const luar_sphere_set *set,
+                                            luar_vec3 origin) {
+    luar_layer *layer = builder->layer;
+    luar_sphere_set *copy = luar_arena_allocate(&layer->arena, sizeof *copy);
+    if (!copy || !LUAR_RESERVE(layer->node_blocks, 3)) {
+        luar_out_of_memory(builder->error);
+        return NULL;
+    }
+    *copy =
+        (luar_sphere_set){set->count, set->spheres, set->colors, set->bounds, origin, .omits_anchored = true};
+    bool ok = luar_sphere_set_prepare(copy, builder->effort, builder->error);
+    void *blocks[] = {copy->bvh.nodes, copy->bvh.order, copy->leaves};
+    for (int i = 0; i < 3; i++) layer->node_blocks.items[layer->node_blocks.count++] = blocks[i];
+    return ok ? copy : NULL;
+}
+
+/* The spheres that the BVH omits are tried by every ray. */
+static bool list_anchored(luar_builder *builder, const luar_sphere_set *set, luar_accel *accel) {
+    size_t count = 0;
+    for (size_t i = 0; i < set->count; i++) count += set->leaves[i][3] == 0;
+    int32_t *items = luar_arena_allocate(&builder->layer->arena, count * sizeof *items);
+    if (!items) return luar_out_of_memory(builder->error);
+    for (size_t i = 0; i < set->count; i++)
+        if (set->leaves[i][3] == 0) items[accel->unbounded_count++] = (int32_t)i;
+    accel->unbounded = items;
+    return true;
+}
+
+static bool add(luar_builder *builder, const luar_face *face) {
+    if (!luar_may_instance(builder)) return true;
+    luar_sphere_set *set = sphere_set_of(face->surface.body.shape);
+    if (!luar_sphere_set_prepare(set, builder->effort, builder->error)) return false;
+    const luar_affine *to_local = &face->surface.body.to_local;
+    luar_vec3 origin = affine_point(to_local, builder->input->rounder.origin);
+    const luar_sphere_set *traced =
+        luar_sphere_set_needs_anchor(set, origin) ? anchored_copy(builder, set, origin) : set;
+    luar_primitive primitive;
+    luar_instance *instance =
+        traced ? luar_begin_instance(builder, face, to_local, traced->center, &primitive) : NULL;
+    if (!instance) return false;
+    luar_set_instance_bvh(instance, &traced->bvh, traced->leaves[0], 4);
+    if (traced->omits_anchored && !list_anchored(builder, traced, &instance->accel)) return false;
+    if (face->is_operand || primitive.solid != LUAR_NONE) {
+        if (!luar_sphere_set_find_overlaps(set, builder->error)) return false;
+        instance->accel.is_merged = set->has_overlaps;
+    }
+    if (set->colors) primitive.flags |= LUAR_VARIED;
+    return luar_end_primitive(builder, &primitive, face->bounds, false);
+}
+
+const luar_shape_ops luar_sphere_set_ops = {
+    .box = box,
+    .bounds = bounds,
+    .prepare = prepare,
+    .contains = contains,
+    .implicit = implicit,
+    .add = add,
+    .element = element,
+};

@@ -1,0 +1,58 @@
+/* What each kind of body implements in vector code. Each function takes a batch of rays or points. The rest
+ * of a kind is in geometry/shape_ops.h. */
+#ifndef LUAR_TRACE_SHAPE_KERNELS_H
+#define LUAR_TRACE_SHAPE_KERNELS_H
+#include "trace/region.h"
+#include "trace/trace.h"
+
+struct chunk;
+struct pairs;
+struct shadow_state;
+struct stream;
+struct surface;
+struct trace_context;
+
+/* Intersects a leaf with the vectors whose bits are set, and returns those that may have changed. */
+typedef unsigned leaf_intersector(const struct trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
+                                  unsigned vectors);
+
+/* Applies a body to the light of traced shadow rays that do not bend, up to a chunk of them. */
+typedef void shadow_filter(const struct chunk *c, const luar_primitive *face, const ray *rays,
+                           struct shadow_state *states, int vectors);
+
+/* The part of a vector of rays that comes before their hits. */
+typedef struct haze_segment {
+    vfloat length, importance; /* importance is the throughput, for leaving out detail that would not show */
+    vfloat transmittance;      /* the result */
+    vmask lanes;               /* those that meet no haze are cleared */
+} haze_segment;
+
+typedef struct shape_kernels {
+    /* Of the lanes, those whose points are inside. */
+    unsigned (*contains)(const luar_body *body, const probe *p, unsigned lanes);
+
+    /* An analytic body's leaf is its primitive. Any other's is a leaf of its own BVH. */
+    leaf_intersector *intersect_leaf;
+    /* With a BVH: intersects each ray of a list with a leaf of its own. `kept` is scratch. */
+    void (*intersect_pairs)(const struct stream *s, struct pairs *at_leaves, struct pairs *kept);
+    leaf_intersector *intersect_unbounded; /* if it lists such items */
+    /* For an instanced body with no BVH. */
+    void (*intersect)(const struct trace_context *ctx, ray *rays, hit_record *hits, int vectors);
+
+    /* Sets what varies between its items, for hits on a primitive that is flagged LUAR_VARIED. */
+    void (*describe)(const luar_instance *instance, struct surface *s, unsigned lanes);
+
+    /* These are for the world's medium_faces. */
+
+    shadow_filter *filter_shadows;
+    /* The colour of the haze around the body, or NULL if it has none now. Optional. */
+    const luar_vec3 *(*haze_color)(const luar_shape *body);
+    void (*cross_haze)(const luar_instance *instance, const ray *rays, haze_segment *segments, int vectors);
+} shape_kernels;
+
+#define DECLARE_KERNELS(NAME, name) extern const shape_kernels name##_kernels KERNEL(name##_kernels);
+LUAR_BODY_KINDS(DECLARE_KERNELS)
+extern const shape_kernels *const kernels_by_kind[LUAR_SHAPE_KIND_COUNT] KERNEL(kernels_by_kind);
+
+INLINE const shape_kernels *kernels_of(const luar_shape *body) { return kernels_by_kind[body->kind]; }
+#endif
