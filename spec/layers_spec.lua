@@ -43,6 +43,21 @@ describe("the layers", function()
     assert.are.same({}, faults)
   end)
 
+  it("of C name no kind of body, except where it is implemented or made", function()
+    local kinds = shell.read("src/geometry/shape.h"):match("#define LUAR_BODY_KINDS(.-)\n\n")
+    local faults, count = {}, 0
+    for kind in kinds:gmatch("KIND%(([%u_]+),") do
+      count = count + 1
+      for path in each_file("grep -rlw LUAR_SHAPE_" .. kind .. " src || true") do
+        local folder = path:match("^src/(%w+)")
+        local is_allowed = folder == "shapes" or folder == "bindings" or folder == "formats"
+        faults[#faults + 1] = not is_allowed and path .. " names " .. kind or nil
+      end
+    end
+    assert.is_true(count > 0)
+    assert.are.same({}, faults)
+  end)
+
   it("of Lua require only their own modules and those of earlier ones", function()
     local layers, faults = layers_under("Modules"), {}
     for module, needs in pairs(read_requires()) do

@@ -81,6 +81,14 @@ function grit.fill(scene, count)
   end
 end
 
+local bricks = { name = "bricks", count = 10000, povray = [[
+#declare Half = 1.5 / pow(Count, 1 / 3);
+#for (I, 1, Count) box { Spot(I) - Half, Spot(I) + Half } #end]] }
+
+function bricks.fill(scene, count)
+  for i = 1, count do scene:add(luar.box{ center = spot(i), size = 3 / count ^ (1 / 3) }) end
+end
+
 local wires = { name = "wires", count = 500, povray = [[
 #for (I, 1, Count) cylinder { Spot(I), Spot(I + Count), 3 / Count } #end]] }
 
@@ -111,4 +119,4 @@ function straw.fill(scene, count)
   end))
 end
 
-return { forest, orchard, grit, wires, hair, straw }
+return { forest, orchard, grit, bricks, wires, hair, straw }

@@ -138,7 +138,7 @@ static bool build_nodes(builder *build, uint32_t count, int threads) {
 bool luar_bvh_build(luar_bvh *bvh, luar_bvh_item *items, size_t count, int max_leaf, luar_effort effort,
                     luar_error *error) {
     *bvh = (luar_bvh){0};
-    if (count > INT32_MAX) return luar_fail(error, "%zu shapes are too many for one tree", count);
+    if (count > INT32_MAX) return luar_fail(error, "%zu shapes are too many for one BVH", count);
     /* Splitting aims at half of max_leaf, and collapsing joins two leaves where that saves a node. */
     builder build = {.items = items, .max_leaf = max_leaf};
     while (4 << build.leaf_shift <= max_leaf) build.leaf_shift++;
