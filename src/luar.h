@@ -48,6 +48,12 @@ typedef struct luar_settings {
     /* Hears of such things as a missing texture. A state of your own keeps its warning function. */
     void (*warning)(void *user, const char *message);
     void *user;
+    /* By default a scene reads files and changes nothing. True gives it all of Lua's rights: to write files,
+     * run programs and load native code. Scenes in a state of your own are always trusted. */
+    bool trusted;
+    /* A folder outside which nothing is read, or NULL. It also hides the environment from scenes. It is an
+     * error to give one for trusted scenes. */
+    const char *read_root;
 } luar_settings;
 
 LUAR_API luar_context *luar_open(const luar_settings *settings, luar_error *error); /* NULL for defaults */

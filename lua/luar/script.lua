@@ -6,15 +6,25 @@ local sources = require "luar.sources"
 
 local loadfile = loadfile -- the standard one, even while a scene file has replaced it
 
-local script = {}
+--- The global table and the `package` that users' code sees. luar.sandbox replaces them.
+local script = { globals = _G, package = package }
+
+--- The same path, but never one that would pass for a chunk of the library that the binary carries.
+---@param path string
+---@return string
+function script.distinct_name(path)
+  return (string.gsub(path, "^%[luar%]", "./%0"))
+end
 
 --- Only text is loaded, because broken bytecode can crash Lua.
 ---@param path string
 ---@return function chunk
 ---@return string folder absolute
 function script.load(path)
+  local refusal = core.refuse_reading(path)
+  if refusal then check.raise("cannot read %s: %s", path, refusal) end
   sources.refuse_folder(path)
-  local chunk, problem = loadfile(path, "t")
+  local chunk, problem = loadfile(script.distinct_name(path), "t")
   if not chunk then
     ---@cast problem string
     if problem:find("^cannot ") then check.raise("%s", problem) end
@@ -31,7 +41,7 @@ end
 ---@return function|string loader or where it looked
 ---@return string? path
 function script.search(folder, name)
-  local stem = folder .. "/" .. name:gsub("%.", "/")
+  local stem = folder .. "/" .. string.gsub(name, "%.", "/")
   for _, path in ipairs{ stem .. ".lua", stem .. "/init.lua" } do
     sources.note(path)
     if core.real_path(path) then return script.load(path), path end

@@ -2,10 +2,12 @@
 local camera = require "luar.camera"
 local check = require "luar.check"
 local draw = require("luar.scene").draw
+local finally = require "luar.finally"
 local loaders = require "luar.loaders"
 local param = require "luar.param"
 local render = require "luar.render"
 local render_options = require "luar.render.options"
+local script = require "luar.script"
 local vec3 = require "luar.vec3"
 
 ---@class luar.Session
@@ -35,10 +37,23 @@ function Session:picture()
   return self.image
 end
 
+local function copy_fields(from, to)
+  for name in next, to do rawset(to, name, rawget(from, name)) end
+  for name, value in next, from do rawset(to, name, value) end
+  return to
+end
+
+--- The scene that stays after a failure keeps its globals too.
 local function load(self, loader, ...)
+  local globals, is_loaded = script.globals, false
+  local fields, metatable = copy_fields(globals, {}), debug.getmetatable(globals)
+  local _ <close> = finally(function()
+    if not is_loaded then debug.setmetatable(copy_fields(fields, globals), metatable) end
+  end)
   if self.owns_state then math.randomseed(0) end -- so that a scene is the same every time
   local sheet = { typed = self.params, chosen = {}, declared = {}, typed_by = "luar_set_param" }
   self.scene, self.samples = param.apply(sheet, loader, ...), 0
+  is_loaded = true
 end
 
 function Session:load_file(path)
@@ -59,9 +74,10 @@ function Session:step(seconds)
 end
 
 function Session:call(name, ...)
-  if type(_G[name]) ~= "function" then check.raise("luar_call: there is no global function '%s'", name) end
+  local fn = script.globals[name]
+  if type(fn) ~= "function" then check.raise("luar_call: there is no global function '%s'", name) end
   self.samples = 0
-  return (_G[name](...))
+  return (fn(...))
 end
 
 local function viewport_of(scene, size)

@@ -78,6 +78,11 @@
 ---@field isas fun(): string[] the instruction sets that this processor runs
 ---@field resolve fun(path: string, what: string): string
 ---@field real_path fun(path: string): string?, string?
+---@field refuse_reading fun(path: string): string? the reason
+---@field try fun(fn: function, ...: any): boolean, ...: any as pcall, but it catches no stop
+---@field read_root fun(): string?
+---@field is_called_by_host fun(): boolean
+---@field reserve_for_host fun(fn: function, refusal: string, method?: string): function
 ---@field swap_folder fun(folder?: string): string?
 ---@field public public fun(implementation: function): function
 ---@field users_line fun(): string

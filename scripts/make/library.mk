@@ -1,6 +1,6 @@
 # libluar, for programs that embed luar. src/luar.h is its interface.
 # The number in the soname changes whenever a program built against the old header would break.
-SONAME = libluar.so.0
+SONAME = libluar.so.1
 # A host may bring its own lua_State, so both must use the same Lua: the system's shared one.
 LIBRARY_LUA_LIBS ?= $(shell pkg-config --libs lua5.4)
 

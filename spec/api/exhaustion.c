@@ -37,7 +37,8 @@ static bool echo(void *user, const luar_value *arguments, int count, luar_value 
 
 static bool perform(run *r, stage at) {
     /* With a limit, Lua has no pool, and each of its blocks comes from realloc. */
-    static const luar_settings settings = {.memory = (size_t)1 << 30, .threads = 1};
+    luar_settings settings = {.memory = (size_t)1 << 30, .threads = 1};
+    settings.trusted = strstr(r->scene, "functions.lua") != NULL; /* it draws a canvas with luar.core */
     static const luar_render_def def = {.width = SIDE, .height = SIDE, .samples = 1};
     static const luar_value words[] = {{.type = LUAR_XYZ}, {.type = LUAR_TEXT, .text = "hello"}};
     uint8_t bytes[FLOATS];

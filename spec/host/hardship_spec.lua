@@ -23,7 +23,7 @@ describe("luar, when times are hard,", function()
 
   local function render(code, limit, options)
     folder:write("a.lua", code)
-    return folder:run(("%s; %s render a.lua %s"):format(limit or ":", shell.luar, options or ""))
+    return folder:run(("%s; %s render a.lua --trust %s"):format(limit or ":", shell.luar, options or ""))
   end
 
   it("leaves the older picture, and no draft, when the disk fills", function()

@@ -2,9 +2,9 @@
 #include "api/context.h"
 
 #include "base/version.h"
+#include "bindings/rights.h"
 #include "host/library.h"
-
-#include <lualib.h>
+#include "host/stdlib/stoppable.h"
 
 static const char OPEN_CONTEXT = 0; /* its address is a key of the registry */
 
@@ -30,33 +30,33 @@ void luar_set_anchor(lua_State *L, const luar_context *context, luar_anchor anch
     lua_pop(L, 1);
 }
 
-static void push_module(lua_State *L, const char *name) {
-    if (lua_getglobal(L, "require") == LUA_TNIL) luaL_error(L, "luar needs Lua's standard libraries open");
-    lua_pushstring(L, name);
-    lua_call(L, 1, 1);
-}
-
 int luaopen_luar(lua_State *L) {
     luaL_checkversion(L);
     luar_offer_library(L);
-    push_module(L, "luar");
+    luar_push_module(L, "luar");
     return 1;
 }
 
 static int set_up(lua_State *L) {
     luar_context *context = lua_touserdata(L, 1);
+    const luar_settings *settings = lua_touserdata(L, 2);
     if (luar_context_of(L)) return luaL_error(L, "this Lua state has a context already");
-    if (context->owns_state) luaL_openlibs(L);
+    if (context->owns_state) luar_open_stoppable_libraries(L);
     luaopen_luar(L);
     luar_restrain_scripts(L);
     lua_createtable(L, LUAR_RESULT, 0);
     lua_rawsetp(L, LUA_REGISTRYINDEX, context);
-    push_module(L, "luar.session");
+    luar_push_module(L, "luar.session");
     lua_pushboolean(L, context->owns_state);
     lua_call(L, 1, 1);
     luar_set_anchor(L, context, LUAR_SESSION);
-    push_module(L, "luar.blame");
+    luar_push_module(L, "luar.blame");
     luar_set_anchor(L, context, LUAR_BLAME);
+    if (!context->trusted) {
+        luar_set_host_entry(L, luar_run_task);
+        luar_limit_reading(L, settings->read_root);
+        luar_restrict_scenes(L, "luar_settings.trusted (--trust)");
+    }
     context->thread = lua_newthread(L);
     luar_set_anchor(L, context, LUAR_THREAD);
     lua_pushlightuserdata(L, context);
@@ -71,7 +71,8 @@ static bool start_lua(luar_context *context, const luar_settings *settings, luar
     if (!L || !lua_checkstack(L, LUA_MINSTACK)) return luar_out_of_memory(error);
     lua_pushcfunction(L, set_up);
     lua_pushlightuserdata(L, context);
-    if (lua_pcall(L, 1, 0, 0) != LUA_OK) {
+    lua_pushlightuserdata(L, (void *)settings);
+    if (lua_pcall(L, 2, 0, 0) != LUA_OK) {
         luar_fail(error, "%s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "cannot start Lua");
         lua_pop(L, 1);
         return false;
@@ -87,9 +88,14 @@ static bool start_lua(luar_context *context, const luar_settings *settings, luar
 
 static luar_context *create(const luar_settings *settings, luar_error *error) {
     if (settings->threads < 0) return luar_fail(error, "luar_open: threads must not be negative"), NULL;
+    bool trusted = settings->trusted || settings->lua;
+    if (trusted && settings->read_root)
+        return luar_fail(error, "luar_open: read_root cannot confine trusted scenes, or a state of your own"),
+               NULL;
     luar_context *context = luar_allocate_zeroed(1, sizeof *context);
     if (!context) return luar_out_of_memory(error), NULL;
     context->owns_state = !settings->lua;
+    context->trusted = trusted;
     context->warnings.hear = settings->warning;
     context->warnings.user = settings->user;
     context->quota = luar_quota_create(settings->memory, settings->threads);
@@ -125,13 +131,22 @@ static void leave_hosts_state(luar_context *context) {
     forget(L, &OPEN_CONTEXT);
 }
 
+/* Only trusted scripts get to run their last finalizers, and luar_cancel stops those. */
+static void close_own_state(luar_context *context) {
+    if (!context->trusted) luar_drop_finalizers(context->state);
+    context->cancel_wanted = false;
+    context->depth++;
+    luar_watch_scripts(context->state);
+    lua_close(context->state);
+}
+
 void luar_close(luar_context *context) {
     if (!context) return;
     context->thread = NULL;
     if (context->state) {
         luar_meter_remove(&context->meter, context->state);
         if (context->owns_state)
-            lua_close(context->state);
+            close_own_state(context);
         else
             leave_hosts_state(context);
     }

@@ -2,7 +2,7 @@
 #ifndef LUAR_CONTEXT_H
 #define LUAR_CONTEXT_H
 #include "base/error.h"
-#include "bindings/core.h"
+#include "bindings/interrupt.h"
 #include "host/shortage.h"
 #include "host/state.h"
 
@@ -17,7 +17,7 @@ typedef enum luar_anchor {
 struct luar_context {
     lua_State *state;
     lua_State *thread; /* every call runs on this, so the host's stack and hook are left alone */
-    bool owns_state;
+    bool owns_state, trusted;
     luar_pool pool;
     luar_warnings warnings;
     luar_quota *quota;
@@ -28,7 +28,8 @@ struct luar_context {
     bool cancellable;
     bool reporting; /* progress, while other threads trace */
     atomic_bool cancel_wanted;
-    bool cancelled; /* the call under way has heard of it */
+    bool cancelled; /* the call under way has failed because of it */
+    luar_grace grace;
 };
 
 /* The body of an API function. It may raise. */
@@ -38,6 +39,7 @@ typedef void luar_task(lua_State *L, luar_context *context, void *data);
 bool luar_perform(luar_context *context, luar_task *task, void *data, luar_error *error);
 /* The same for one that luar_cancel stops. */
 bool luar_perform_cancellable(luar_context *context, luar_task *task, void *data, luar_error *error);
+int luar_run_task(lua_State *L);       /* the C function in which those run a task */
 void luar_watch_scripts(lua_State *L); /* lets luar_cancel stop them */
 _Noreturn void luar_raise_cancelled(lua_State *L, luar_context *context);
 

@@ -4,23 +4,24 @@
 #include "base/stop.h"
 #include "bindings/blame.h"
 
-enum { INSTRUCTIONS_BETWEEN_LOOKS = 10000 };
+/* Few, since one instruction may call a function that goes through a whole string or list. */
+enum { INSTRUCTIONS_BETWEEN_CHECKS = 100 };
 
-typedef struct errand {
+typedef struct task_call {
     luar_context *context;
     luar_task *task;
     void *data;
-} errand;
+} task_call;
 
-static int run_errand(lua_State *L) {
-    const errand *e = lua_touserdata(L, 1);
+int luar_run_task(lua_State *L) {
+    const task_call *e = lua_touserdata(L, 1);
     lua_pop(L, 1);
     e->task(L, e->context, e->data);
     return 0;
 }
 
-/* Lua collects when it is refused memory, but the core cannot, so garbage is cleared before it crowds. */
-static void collect_if_crowded(luar_context *context) {
+/* Lua collects when it is refused memory, but the core cannot, so garbage is cleared before the limit. */
+static void collect_near_limit(luar_context *context) {
     if (!context->meter.quota) return;
     luar_quota *quota = context->quota;
     if (!quota->refused && luar_quota_remaining(quota) >= context->room_when_collected / 8 * 7) return;
@@ -34,11 +35,11 @@ static void explain(luar_context *context, luar_error *error) {
     luar_fail(error, "%s", luar_explain_shortage(&context->shortage, context->quota, message));
 }
 
-static bool run_protected(luar_context *context, errand *e, luar_error *error) {
+static bool run_protected(luar_context *context, task_call *e, luar_error *error) {
     lua_State *L = context->thread;
     int top = lua_gettop(L);
     luar_push_anchor(L, context, LUAR_BLAME);
-    lua_pushcfunction(L, run_errand);
+    lua_pushcfunction(L, luar_run_task);
     lua_pushlightuserdata(L, e);
     bool ok = lua_pcall(L, 1, 0, top + 1) == LUA_OK;
     if (!ok) explain(context, error);
@@ -55,15 +56,15 @@ bool luar_perform(luar_context *context, luar_task *task, void *data, luar_error
     if (!lua_checkstack(context->thread, LUA_MINSTACK)) return luar_out_of_memory(error);
     luar_quota *outer = luar_quota_swap(context->quota);
     context->depth++;
-    bool ok = run_protected(context, &(errand){context, task, data}, error);
-    collect_if_crowded(context);
+    bool ok = run_protected(context, &(task_call){context, task, data}, error);
+    collect_near_limit(context);
     if (--context->depth == 0 && context->quota->refused) context->quota->refused = false;
     luar_quota_swap(outer);
     return ok;
 }
 
 static void run_unless_cancelled(lua_State *L, luar_context *context, void *data) {
-    const errand *e = data;
+    const task_call *e = data;
     if (context->cancel_wanted) luar_raise_cancelled(L, context);
     e->task(L, context, e->data);
 }
@@ -72,9 +73,10 @@ bool luar_perform_cancellable(luar_context *context, luar_task *task, void *data
     if (!context) return luar_perform(context, task, data, error);
     bool is_outermost = !context->cancellable;
     context->cancellable = true;
+    if (is_outermost) context->grace = (luar_grace){0};
     const atomic_bool *outer_flag = luar_stop_flag();
     luar_set_stop_flag(&context->cancel_wanted);
-    bool ok = luar_perform(context, run_unless_cancelled, &(errand){context, task, data}, error);
+    bool ok = luar_perform(context, run_unless_cancelled, &(task_call){context, task, data}, error);
     luar_set_stop_flag(outer_flag);
     if (!ok && context->cancel_wanted && !context->cancelled) { /* the core stopped, and not the script */
         context->cancelled = true;
@@ -92,21 +94,24 @@ void luar_cancel(luar_context *context) {
 
 void luar_raise_cancelled(lua_State *L, luar_context *context) {
     context->cancelled = true;
-    luar_raise(L, "cancelled");
+    luar_raise_stop(L, "cancelled");
 }
 
-/* Raises only in the user's code, which leaves the library whole, and at every instruction there, so that a
- * pcall cannot swallow it. Another thread may not set a hook, so this one is always there. */
-static void look_for_cancel(lua_State *L, lua_Debug *frame) {
+/* Another thread may not set a hook, so this one is always there. A call that is not cancellable still stops
+ * in the user's code, which a finalizer or a metamethod can run at any time. */
+static void check_for_cancel(lua_State *L, lua_Debug *frame) {
     luar_context *context = luar_context_of(L);
-    bool stopping = context && context->cancellable && context->cancel_wanted;
-    int count = stopping ? 1 : INSTRUCTIONS_BETWEEN_LOOKS;
-    if (lua_gethookcount(L) != count) lua_sethook(L, look_for_cancel, LUA_MASKCOUNT, count);
-    if (stopping && luar_is_users_code(L, frame)) luar_raise_cancelled(L, context);
+    bool stopping = context && context->depth > 0 && context->cancel_wanted;
+    int count = stopping ? 1 : INSTRUCTIONS_BETWEEN_CHECKS;
+    if (lua_gethookcount(L) != count) lua_sethook(L, check_for_cancel, LUA_MASKCOUNT, count);
+    if (!stopping) return;
+    if (context->cancellable ? luar_should_stop_at(L, frame, &context->grace)
+                             : luar_is_users_code(L, frame) || *frame->what == 'C')
+        luar_raise_cancelled(L, context);
 }
 
 void luar_watch_scripts(lua_State *L) {
-    lua_sethook(L, look_for_cancel, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_LOOKS);
+    lua_sethook(L, check_for_cancel, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
 }
 
 void luar_call_session(lua_State *L, const luar_context *context, const char *method, int arguments,

@@ -7,6 +7,7 @@
 
 enum { BYTES_PER_THREAD = 32 << 20 }; /* a render thread reserves about 12 MiB */
 
+static atomic_size_t bytes_without_quota; /* only a measure, for garbage collectors */
 static _Thread_local luar_quota *current;
 
 luar_quota *luar_quota_create(size_t max_bytes, int max_threads) {
@@ -34,7 +35,10 @@ static size_t bytes_left(const luar_quota *quota, size_t used) {
 }
 
 bool luar_quota_charge(luar_quota *quota, size_t bytes) {
-    if (!quota) return true;
+    if (!quota) {
+        bytes_without_quota += bytes;
+        return true;
+    }
     for (size_t used = quota->bytes; bytes <= bytes_left(quota, used);)
         if (atomic_compare_exchange_weak(&quota->bytes, &used, used + bytes)) return true;
     quota->refused = true;
@@ -42,8 +46,11 @@ bool luar_quota_charge(luar_quota *quota, size_t bytes) {
 }
 
 void luar_quota_refund(luar_quota *quota, size_t bytes) {
+    if (!quota) bytes_without_quota -= bytes;
     if (quota && atomic_fetch_sub(&quota->bytes, bytes) == bytes) free(quota);
 }
+
+size_t luar_quota_used(const luar_quota *quota) { return quota ? quota->bytes : bytes_without_quota; }
 
 size_t luar_quota_remaining(const luar_quota *quota) {
     return quota ? bytes_left(quota, quota->bytes) : SIZE_MAX;

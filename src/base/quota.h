@@ -23,6 +23,7 @@ luar_quota *luar_quota_swap(luar_quota *quota); /* sets this thread's, and retur
 /* These take NULL as a quota that has no limits. */
 bool luar_quota_charge(luar_quota *quota, size_t bytes);
 void luar_quota_refund(luar_quota *quota, size_t bytes);
+size_t luar_quota_used(const luar_quota *quota);
 size_t luar_quota_remaining(const luar_quota *quota);
 int luar_quota_threads(const luar_quota *quota, int wanted);
 #endif

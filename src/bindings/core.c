@@ -4,12 +4,13 @@
 #include "base/version.h"
 #include "bindings/blame.h"
 
+#include <math.h>
 #include <string.h>
 
-/* In the registry: bytes taken outside Lua since we last collected. */
-#define UNCOLLECTED "luar.uncollected"
+/* In the registry: the least that the core has held since luar_count_memory last collected. */
+#define LEAST_BYTES "luar.least_bytes"
 
-enum { SLACK_BYTES = 16 << 20 };
+enum { SLACK_BYTES = 16 << 20, BYTES_BETWEEN_CHECKS = 1 << 18 };
 
 static int refuse_assignment(lua_State *L) {
     luar_raise(L, "a %s has no field '%s' to assign: make a new one", lua_tostring(L, lua_upvalueindex(1)),
@@ -37,7 +38,12 @@ void luar_define_weak_table(lua_State *L, const char *name, const char *mode) {
     lua_pop(L, 1);
 }
 
+/* Whatever owns memory of the core is made here, so this is where its garbage can pile up. */
 void *luar_new_object(lua_State *L, const char *class_name, size_t size, int anchor_count) {
+    static _Thread_local size_t last_checked;
+    size_t used = luar_quota_used(luar_quota_current()) / BYTES_BETWEEN_CHECKS;
+    if (used != last_checked) luar_count_memory(L, 0);
+    last_checked = used;
     void *object = memset(lua_newuserdatauv(L, size, anchor_count), 0, size);
     luaL_setmetatable(L, class_name);
     return object;
@@ -86,19 +92,22 @@ int luar_push_failure(lua_State *L, const luar_error *error) {
     return 2;
 }
 
-/* Only a full collection frees old objects, and Lua starts one by the size of its own heap alone. */
+/* Lua starts a collection by the size of its own heap alone, and only a full one frees old objects. So one is
+ * started here when the core has grown by half of all that was in use after the last. */
 void luar_count_memory(lua_State *L, size_t bytes) {
-    lua_getfield(L, LUA_REGISTRYINDEX, UNCOLLECTED);
-    lua_Number uncollected = lua_tonumber(L, -1) + (lua_Number)bytes;
+    luar_quota *quota = luar_quota_current();
+    lua_getfield(L, LUA_REGISTRYINDEX, LEAST_BYTES);
+    double used = (double)luar_quota_used(quota), least = fmin(lua_tonumber(L, -1), used);
     lua_pop(L, 1);
-    bool is_due = uncollected > SLACK_BYTES + 4 * 1024.0 * lua_gc(L, LUA_GCCOUNT) ||
-                  uncollected > (lua_Number)luar_quota_remaining(luar_quota_current()) / 8;
+    double growth = used + (double)bytes - least, heap = 1024.0 * lua_gc(L, LUA_GCCOUNT);
+    bool is_due =
+        growth > SLACK_BYTES + (least + heap) / 2 || growth > (double)luar_quota_remaining(quota) / 8;
     if (is_due && lua_gc(L, LUA_GCISRUNNING) == 1) {
         lua_gc(L, LUA_GCCOLLECT);
-        uncollected = 0;
+        least = (double)luar_quota_used(quota);
     }
-    lua_pushnumber(L, uncollected);
-    lua_setfield(L, LUA_REGISTRYINDEX, UNCOLLECTED);
+    lua_pushnumber(L, least);
+    lua_setfield(L, LUA_REGISTRYINDEX, LEAST_BYTES);
 }
 
 int luaopen_luar_core(lua_State *L) {

@@ -14,6 +14,8 @@
     TOPIC(system)                                                                                            \
     TOPIC(process)                                                                                           \
     TOPIC(watchdog)                                                                                          \
+    TOPIC(interrupt)                                                                                         \
+    TOPIC(rights)                                                                                            \
     TOPIC(transform)                                                                                         \
     TOPIC(material)                                                                                          \
     TOPIC(light)                                                                                             \
@@ -78,6 +80,7 @@ void luar_set_string(lua_State *L, const char *name, const char *value);
 void luar_set_function(lua_State *L, const char *name, lua_CFunction value);
 /* Pushes nil and the message, for a binding to return. */
 int luar_push_failure(lua_State *L, const luar_error *error);
-/* Tells the collector that an object has taken this much memory outside Lua. */
+/* Collects garbage if the core's memory has grown enough, with the `bytes` that it is about to take.
+ * luar_new_object does so too, so this is only for making room before a large allocation. */
 void luar_count_memory(lua_State *L, size_t bytes);
 #endif

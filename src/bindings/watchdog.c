@@ -1,6 +1,7 @@
 #include "bindings/watchdog.h"
 
 #include "bindings/blame.h"
+#include "bindings/interrupt.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -18,50 +19,53 @@ static struct {
     pthread_t thread;
     timer_t timer;
     bool stopping;
-} dog;
+    luar_grace grace;
+} watchdog;
 
 static void inspect(lua_State *L, lua_Debug *frame);
 
-static void stand_down(lua_State *L) {
-    dog.stopping = false;
+static void remove_hook(lua_State *L) {
+    watchdog.stopping = false;
+    watchdog.grace = (luar_grace){0};
     if (lua_gethook(L) == inspect) lua_sethook(L, NULL, 0, 0);
 }
 
-/* Raises only in the user's code, and again and again, so that a pcall there cannot swallow it. */
 static void inspect(lua_State *L, lua_Debug *frame) {
-    bool is_users = luar_is_users_code(L, frame);
-    if (dog.stopping && !is_users) return;
+    bool can_stop = luar_should_stop_at(L, frame, &watchdog.grace);
+    if (watchdog.stopping && !can_stop) return;
     if (lua_getfield(L, LUA_REGISTRYINDEX, INSPECTOR) == LUA_TFUNCTION) lua_call(L, 0, 1);
-    dog.stopping = lua_type(L, -1) == LUA_TSTRING;
-    if (!dog.stopping) stand_down(L);
-    if (dog.stopping && is_users) luar_raise(L, "%s", lua_tostring(L, -1));
+    watchdog.stopping = lua_type(L, -1) == LUA_TSTRING;
+    if (!watchdog.stopping) remove_hook(L);
+    if (watchdog.stopping && can_stop) luar_raise_stop(L, lua_tostring(L, -1));
     lua_pop(L, 1);
 }
 
 static void on_timer(int number) {
-    lua_State *L = luar_running ? luar_running : dog.watched;
-    if (!dog.watched) return;
-    if (!pthread_equal(pthread_self(), dog.thread))
-        pthread_kill(dog.thread, number);
+    lua_State *L = luar_running ? luar_running : watchdog.watched;
+    if (!watchdog.watched) return;
+    if (!pthread_equal(pthread_self(), watchdog.thread))
+        pthread_kill(watchdog.thread, number);
     else if (!lua_gethook(L))
         lua_sethook(L, inspect, LUA_MASKCOUNT, 1);
 }
 
 static void begin_watch(lua_State *L) {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM};
-    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &dog.timer) != 0) luar_raise(L, "cannot make a timer");
+    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &watchdog.timer) != 0)
+        luar_raise(L, "cannot make a timer");
     lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-    dog.thread = pthread_self();
-    dog.watched = lua_tothread(L, -1);
+    watchdog.thread = pthread_self();
+    watchdog.watched = lua_tothread(L, -1);
     lua_pop(L, 1);
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
-    timer_settime(dog.timer, 0, &(struct itimerspec){{0, PERIOD_NANOSECONDS}, {0, PERIOD_NANOSECONDS}}, NULL);
+    timer_settime(watchdog.timer, 0, &(struct itimerspec){{0, PERIOD_NANOSECONDS}, {0, PERIOD_NANOSECONDS}},
+                  NULL);
 }
 
 static int l_end_watch(lua_State *L) {
     (void)L;
-    if (!atomic_exchange(&dog.watched, NULL)) return 0;
-    timer_delete(dog.timer);
+    if (!atomic_exchange(&watchdog.watched, NULL)) return 0;
+    timer_delete(watchdog.timer);
     (void)signal(SIGVTALRM, SIG_IGN);
     return 0;
 }
@@ -70,9 +74,9 @@ static int l_end_watch(lua_State *L) {
  * gives a string, that is raised. */
 static int l_watchdog(lua_State *L) {
     lua_settop(L, 1);
-    stand_down(L);
+    remove_hook(L);
     if (lua_isnil(L, 1)) l_end_watch(L);
-    if (!lua_isnil(L, 1) && !dog.watched) begin_watch(L);
+    if (!lua_isnil(L, 1) && !watchdog.watched) begin_watch(L);
     lua_setfield(L, LUA_REGISTRYINDEX, INSPECTOR);
     return 0;
 }

@@ -1,4 +1,4 @@
-/* Lets an app look up from a script that runs for long, at no cost to one that does not. */
+/* Calls a function now and then while a script runs for long, at no cost to one that does not. */
 #ifndef LUAR_WATCHDOG_H
 #define LUAR_WATCHDOG_H
 #include "bindings/core.h"

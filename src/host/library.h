@@ -13,4 +13,8 @@ extern const luar_module luar_modules[]; /* written by scripts/embed.lua; ends w
 
 /* Lets `require` find luar.core and these modules, each loaded when it is first asked for. */
 void luar_offer_library(lua_State *L);
+void luar_push_module(lua_State *L, const char *name); /* through `require` */
+/* Takes the right to change anything from the scenes of this state, and gives it new globals. Messages name
+ * the `remedy`. */
+void luar_restrict_scenes(lua_State *L, const char *remedy);
 #endif

@@ -1,11 +1,11 @@
 /* Starts Lua and hands the arguments to luar.cli. */
-#include "bindings/core.h"
+#include "bindings/rights.h"
 #include "host/library.h"
 #include "host/shortage.h"
 #include "host/signals.h"
 #include "host/state.h"
+#include "host/stdlib/stoppable.h"
 
-#include <lualib.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -24,7 +24,7 @@ static void print_text(const char *text) {
     }
 }
 
-static void complain(const char *message) {
+static void print_error(const char *message) {
     print_text("luar: ");
     print_text(message);
     print_text("\n");
@@ -51,14 +51,21 @@ static int l_limit_memory(lua_State *L) {
     return fitted ? 0 : luaL_error(L, "out of memory");
 }
 
+static bool is_restricted;
+
+static int l_restrict_scenes(lua_State *L) {
+    is_restricted = true;
+    luar_restrict_scenes(L, "--trust");
+    return 0;
+}
+
 /* Gives the exit status, and perhaps a message. */
 static int run(lua_State *L) {
     char **argument = lua_touserdata(L, 1);
-    luaL_openlibs(L);
+    luar_open_stoppable_libraries(L);
+    luar_set_host_entry(L, run);
     luar_offer_library(L);
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "luar.cli");
-    lua_call(L, 1, 1);
+    luar_push_module(L, "luar.cli");
     lua_newtable(L);
     luar_catch_signals(L);
     lua_newtable(L);
@@ -69,6 +76,7 @@ static int run(lua_State *L) {
     lua_setfield(L, -2, "words");
     luar_set_boolean(L, "on_terminal", isatty(STDERR_FILENO));
     luar_set_function(L, "limit_memory", l_limit_memory);
+    luar_set_function(L, "restrict_scenes", l_restrict_scenes);
     lua_call(L, 1, 2);
     return 2;
 }
@@ -76,7 +84,7 @@ static int run(lua_State *L) {
 /* `print` ignores a full disk. This runs after os.exit too. */
 static void check_output(void) {
     if ((fflush(stdout) == 0 && !ferror(stdout)) || luar_stopped_by_signal()) return;
-    complain("cannot write to standard output");
+    print_error("cannot write to standard output");
     _exit(EXIT_FAILURE);
 }
 
@@ -88,7 +96,7 @@ int main(int count, char **arguments) {
     luar_warnings warnings = {.hear = print_warning};
     lua_State *L = luar_new_state(&pool, &warnings);
     if (!L) {
-        complain("out of memory");
+        print_error("out of memory");
         return EXIT_FAILURE;
     }
     luar_watch_for_shortage(&shortage, L);
@@ -96,7 +104,8 @@ int main(int count, char **arguments) {
     lua_pushlightuserdata(L, arguments);
     int status = lua_pcall(L, 1, 2, 0) == LUA_OK ? (int)lua_tointeger(L, -2) : EXIT_FAILURE;
     luar_release_signals();
-    if (lua_isstring(L, -1)) complain(luar_explain_shortage(&shortage, meter.quota, lua_tostring(L, -1)));
+    if (lua_isstring(L, -1)) print_error(luar_explain_shortage(&shortage, meter.quota, lua_tostring(L, -1)));
+    if (is_restricted || luar_stopped_by_signal()) luar_drop_finalizers(L);
     lua_close(L);
     luar_pool_free(&pool);
 

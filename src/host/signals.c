@@ -2,7 +2,7 @@
 
 #include "base/stop.h"
 #include "base/workers.h"
-#include "bindings/blame.h"
+#include "bindings/interrupt.h"
 #include "bindings/watchdog.h"
 
 #include <math.h>
@@ -15,7 +15,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 2 };
+/* How long after a signal the program quits from within a call into C, and how long a script may run on when
+ * there is a picture to save. */
+#define QUIT_SECONDS 0.8
+#define DEFERRED_SECONDS 0.4
 #define SHORTEST_NOTICE 0.25 /* seconds of processor time */
 #define LONGEST_NOTICE 10.0
 #define ECHO_SECONDS 0.2 /* some programs pass one Ctrl+C on twice */
@@ -24,6 +27,7 @@ static atomic_bool deferred, overdue;
 static atomic_bool abandoning; /* an error is about to be raised, so the core need not finish */
 static _Atomic double caught_at;
 static atomic_bool raised;
+static luar_grace grace;
 
 static const char *reason(void) {
     switch (atomic_load(&luar_caught_signal)) {
@@ -35,15 +39,23 @@ static const char *reason(void) {
     }
 }
 
+static struct timeval timeval_of(double seconds) {
+    return (struct timeval){(time_t)seconds, (suseconds_t)(1e6 * fmod(seconds, 1))};
+}
+
+static void set_alarm(double seconds) {
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = timeval_of(seconds)}, NULL);
+}
+
 static bool is_asked_to_stop(void) { return luar_caught_signal && luar_caught_signal != SIGPIPE; }
 
-/* Keeps raising in the user's code, so that a pcall there cannot swallow it, but lets the library tidy up. */
+/* The first error comes at once, wherever Lua is, unless the library has a picture to save. */
 static void stop(lua_State *L, lua_Debug *frame) {
-    if ((raised || overdue) && !luar_is_users_code(L, frame)) return;
+    if ((raised || overdue) && !luar_should_stop_at(L, frame, &grace)) return;
     raised = true;
     abandoning = false;
-    alarm(0);
-    luar_raise(L, "%s", reason());
+    set_alarm(0);
+    luar_raise_stop(L, reason());
 }
 
 /* lua_sethook is made to be called from a signal handler. */
@@ -62,7 +74,7 @@ static void quit(int number) {
 }
 
 /* The library may take its time to save what it has, but a script that is still running is stopped. */
-static void lose_patience(int number) {
+static void on_timeout(int number) {
     if (!deferred) quit(number);
     overdue = true;
     stop_soon();
@@ -73,7 +85,7 @@ static void on_signal(int number) {
     if (luar_caught_signal) return;
     caught_at = luar_clock();
     luar_caught_signal = number;
-    if (is_asked_to_stop()) alarm(PATIENCE_SECONDS);
+    if (is_asked_to_stop()) set_alarm(deferred ? DEFERRED_SECONDS : QUIT_SECONDS);
     stop_soon();
 }
 
@@ -89,36 +101,6 @@ static int l_interrupted(lua_State *L) {
     return 1;
 }
 
-/* Upvalue 1 resumes a coroutine: upvalue 2 if there is one, and else the first argument. */
-static int resume_and_follow(lua_State *L) {
-    lua_State *coroutine = lua_tothread(L, lua_isthread(L, lua_upvalueindex(2)) ? lua_upvalueindex(2) : 1);
-    luaL_argexpected(L, coroutine, 1, "coroutine");
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_insert(L, 1);
-    luar_running = coroutine;
-    int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
-    luar_running = L;
-    stop_soon();
-    return status == LUA_OK ? lua_gettop(L) : lua_error(L);
-}
-
-/* Its upvalue is coroutine.wrap, whose result keeps the coroutine as an upvalue. */
-static int wrap_and_follow(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TFUNCTION);
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_pushvalue(L, 1);
-    lua_call(L, 1, 1);
-    lua_getupvalue(L, -1, 1);
-    lua_pushcclosure(L, resume_and_follow, 2);
-    return 1;
-}
-
-static void decorate(lua_State *L, const char *name, lua_CFunction decorator) {
-    lua_getfield(L, -1, name);
-    lua_pushcclosure(L, decorator, 1);
-    lua_setfield(L, -2, name);
-}
-
 /* Without SA_RESTART, so that a script that waits for input is woken. */
 static void handle(int number, void (*handler)(int)) {
     sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
@@ -129,16 +111,12 @@ static void handle_unless_ignored(int number) {
 }
 
 static void on_time_running_out(int number) {
-    if (luar_caught_signal && !raised) lose_patience(number);
+    if (luar_caught_signal && !raised) on_timeout(number);
     on_signal(SIGXCPU);
 }
 
-static struct timeval timeval_of(double seconds) {
-    return (struct timeval){(time_t)seconds, (suseconds_t)(1e6 * fmod(seconds, 1))};
-}
-
 /* `ulimit -t` kills with no notice, so this gives some, by the same clock, in time to save a picture. */
-static void foresee_time_limit(void) {
+static void warn_before_cpu_limit(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_CPU, &limit) != 0 || limit.rlim_max == RLIM_INFINITY) return;
     double left = (double)limit.rlim_max - (double)clock() / CLOCKS_PER_SEC;
@@ -152,10 +130,6 @@ void luar_catch_signals(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"defer_interrupt", l_defer_interrupt}, {"interrupted", l_interrupted}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
-    lua_getglobal(L, "coroutine");
-    decorate(L, "resume", resume_and_follow);
-    decorate(L, "wrap", wrap_and_follow);
-    lua_pop(L, 1);
     luar_running = L;
     luar_set_stop_flag(&abandoning);
     handle(SIGINT, on_signal);
@@ -163,12 +137,15 @@ void luar_catch_signals(lua_State *L) {
     handle(SIGXCPU, on_signal);
     handle_unless_ignored(SIGTERM);
     handle_unless_ignored(SIGHUP);
-    foresee_time_limit();
-    handle(SIGALRM, lose_patience);
+    warn_before_cpu_limit();
+    handle(SIGALRM, on_timeout);
     handle(SIGXFSZ, SIG_IGN); /* the write then fails, and says so */
 }
 
-void luar_release_signals(void) { luar_running = NULL; }
+void luar_release_signals(void) {
+    luar_running = NULL;
+    if (!luar_caught_signal) deferred = false; /* nothing is left to save, so a signal ends a finalizer */
+}
 
 int luar_stopped_by_signal(void) {
     return raised || (deferred && is_asked_to_stop()) ? luar_caught_signal : 0;

@@ -6,8 +6,7 @@
 
 enum { LUAR_EXIT_SIGNALLED = 128 }; /* plus the signal's number, as shells have it */
 
-/* Call after the standard libraries are open. Adds `defer_interrupt` and `interrupted` to the table on top of
- * the stack. */
+/* Adds `defer_interrupt` and `interrupted` to the table on top of the stack. */
 void luar_catch_signals(lua_State *L);
 void luar_release_signals(void);  /* before the state is closed */
 int luar_stopped_by_signal(void); /* the signal that the program has heard of, or 0 */

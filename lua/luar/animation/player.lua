@@ -4,6 +4,7 @@ local check = require "luar.check"
 local render = require "luar.render"
 local render_options = require "luar.render.options"
 local tape_cache = require "luar.compiler.cache"
+local time_limit = require "luar.time_limit"
 local timing = require "luar.animation.timing"
 
 ---@class luar.Player
@@ -32,6 +33,7 @@ end
 local function take_step(self, threads)
   local scene, rate = self.scene, self.timing.rate
   self.step = self.step + 1
+  if self.step > 0 and self.step % self.timing.steps == 0 then time_limit.renew() end
   scene.time = self.start + self.step / rate
   if scene.update then scene.update(scene, self.world and 1 / rate or 0.0, scene.time) end
   pin(self, threads)

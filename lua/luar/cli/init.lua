@@ -2,6 +2,7 @@
 local blame = require "luar.blame"
 local core = require "luar.core"
 local make_parser = require "luar.cli.parser"
+local time_limit = require "luar.time_limit"
 
 local DONE, FAILED, WRONG_USAGE = 0, 1, 2
 
@@ -9,6 +10,7 @@ local DONE, FAILED, WRONG_USAGE = 0, 1, 2
 ---@field words string[] the command line, with the program at 0
 ---@field on_terminal boolean whether standard error is a terminal
 ---@field limit_memory fun(bytes: integer) for the rest of the run
+---@field restrict_scenes fun() likewise; see luar.sandbox
 ---@field defer_interrupt fun() from now on the first Ctrl+C raises no error, and a second quits at once
 ---@field interrupted fun(): string|false why to stop: "interrupted" after one, or else another signal's cause
 
@@ -52,6 +54,8 @@ end
 local function run(command, arguments, host)
   if arguments.memory then host.limit_memory(arguments.memory) end
   if arguments.threads then core.set_default_threads(arguments) end
+  if arguments.trust == false then host.restrict_scenes() end
+  local _ <close> = arguments.time and time_limit.start(arguments.time)
   command.run(arguments, host)
 end
 

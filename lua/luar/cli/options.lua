@@ -21,8 +21,10 @@ function options.declare_checked(parser, flag, placeholder, help, read, parse)
   end)
 end
 
---- Leaves the texts by name in `arguments.set`.
+--- For every command that opens a scene. Leaves the texts by name in `arguments.set`. `arguments.trust` is
+--- false unless it is given, which makes luar.cli restrict the scene.
 function options.declare_set(parser)
+  parser:flag("--trust", "Let the scene write files, run programs and load native code."):default(false)
   parser:option("--set", "Give a value to a parameter that the scene declares with luar.param.")
     :argname("NAME=VALUE"):count("*"):init{}
     :convert(function(text)

@@ -186,13 +186,13 @@ end
 function Parameters:calculate(operator, a, b)
   local expression = ("%p %s %s"):format(operator, self:name_of(a), self:name_of(b))
   if not self.by_expression[expression] then
-    local succeeded, result = pcall(self.derive, self, operator, a, b)
+    local succeeded, result = core.try(self.derive, self, operator, a, b)
     self.by_expression[expression] = succeeded and self:expose(result) or nil
   end
   return self.by_expression[expression]
 end
 
-local function call_protected(fn, ...) return table.pack(pcall(fn, ...)) end
+local function call_protected(fn, ...) return table.pack(core.try(fn, ...)) end
 
 local function with_field(list, key, value)
   local copy = { [key] = value }
@@ -260,7 +260,7 @@ end
 function Parameters.bind(tape, list, read_value)
   local results = {}
   if read_value then
-    local succeeded, holds = pcall(evaluate, list, read_value, results)
+    local succeeded, holds = core.try(evaluate, list, read_value, results)
     if not (succeeded and holds) then return nil end
   else
     for id, parameter in ipairs(list) do results[id] = parameter.value end

@@ -13,7 +13,7 @@ local function follow(folder, name)
     if not entry then return nil end
     path, is_file = entry, is_ordinary == true
   end
-  return is_file and path or nil
+  return is_file and not core.refuse_reading(path) and path or nil
 end
 
 --- Models name files as they were on their author's machine: with backslashes, in another letter case, or in

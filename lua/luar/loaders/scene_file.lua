@@ -32,32 +32,32 @@ end
 
 --- Gives a value that undoes it all when closed.
 local function enter(folder)
-  local undo = {}
+  local undo, loaded, searchers = {}, script.package.loaded, script.package.searchers
   local function replace(owner, name, value)
     undo[#undo + 1] = { owner, name, owner[name] }
     owner[name] = value
-  end
-  for owner, names in pairs(TAKE_PATHS) do
-    for _, name in ipairs(names) do replace(owner, name, resolving(owner[name], name)) end
   end
 
   -- Forgetting its modules afterwards lets another scene have others of the same names.
   local function search(name)
     local loader, path = script.search(folder, name)
-    if path then undo[#undo + 1] = { package.loaded, name, nil } end
+    if path then undo[#undo + 1] = { loaded, name, nil } end
     local elsewhere = not path and package.searchpath(name, package.path)
     if elsewhere then sources.note(elsewhere) end
     return loader, path
   end
-  table.insert(package.searchers, 2, search)
+  table.insert(searchers, 2, search)
+  for owner, names in pairs(TAKE_PATHS) do
+    for _, name in ipairs(names) do replace(owner, name, resolving(owner[name], name)) end
+  end
   local outer_folder = core.swap_folder(folder)
 
   return finally(function()
     core.swap_folder(outer_folder)
-    for i, searcher in ipairs(package.searchers) do
-      if searcher == search then table.remove(package.searchers, i) end
-    end
     for _, change in ipairs(undo) do change[1][change[2]] = change[3] end
+    for i, searcher in ipairs(searchers) do
+      if searcher == search then table.remove(searchers, i) end
+    end
   end)
 end
 
@@ -82,14 +82,14 @@ function scene_file.scene(path)
   return run(path, scene.read, A_SCENE, script.load(path))
 end
 
---- The same for text, as if it were a file in the working folder.
+--- The same for text, as if it were a file in the working folder, or in the read root if that is outside it.
 ---@param text string
 ---@param name string
 ---@return luar.Scene|luar.Shape
 function scene_file.text(text, name)
   local chunk, problem = load(text:gsub("^\u{FEFF}", ""), "=" .. name, "t")
   if not chunk then error(problem, 0) end
-  return run(name, scene.read, A_SCENE, chunk, assert(core.real_path(".")))
+  return run(name, scene.read, A_SCENE, chunk, assert(core.real_path(".") or core.read_root()))
 end
 
 ---@param path string

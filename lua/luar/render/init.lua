@@ -4,6 +4,7 @@ local core = require "luar.core"
 local render_options = require "luar.render.options"
 local sky = require "luar.sky"
 local tables = require "luar.tables"
+local time_limit = require "luar.time_limit"
 local vec3 = require "luar.vec3"
 
 local UNBLURRED = { depth = true, object = true } -- a mean of these would mean nothing
@@ -27,11 +28,16 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@field fog? luar.Fog
 ---@field haze? luar.Program what the fog fades into, if not the sky itself
 
+--- A scene can replace its world, which must not get hold of the command's options.
+local function prepare_world(world, focus, reach, options)
+  return world:prepare(focus, reach, { threads = options.threads, isa = options.isa })
+end
+
 local function find_subject(world, options)
-  local summary = world:prepare(vec3(), math.huge, options)
+  local summary = prepare_world(world, vec3(), math.huge, options)
   local min, max = summary.min, summary.max
   if min then -- far from the origin, the first bounds are only rough
-    summary = world:prepare((min + max) / 2, (max - min):length(), options)
+    summary = prepare_world(world, (min + max) / 2, (max - min):length(), options)
   end
   return require("luar.camera.framing").subject(world, summary.min, summary.max)
 end
@@ -41,7 +47,8 @@ local function prepare(scene, seen_by, options)
   local world = scene.world
   local subject = not seen_by.eye and (scene.subject or find_subject(world, options)) or nil
   local viewport = camera.viewport(seen_by, options.shape or options.size, subject)
-  return viewport, world:prepare(viewport.target, (viewport.target - viewport.position):length(), options)
+  local reach = (viewport.target - viewport.position):length()
+  return viewport, prepare_world(world, viewport.target, reach, options)
 end
 
 local function gather_lights(scene, lighting)
@@ -138,7 +145,11 @@ function render.draw(scene, settings, options, time, motion)
   end
   local function draw(chosen, progress)
     local width, height = table.unpack(chosen.size)
-    local job = { width = width, height = height, progress = progress }
+    local job = { width = width, height = height }
+    function job.progress(done)
+      time_limit.renew()
+      return progress(done)
+    end
     job.scene_time = time or scene.time
     if motion and not UNBLURRED[chosen.pass] then job.instants, job.pose = motion.instants, pose end
     return core.render(scene.world, setmetatable(job, { __index = chosen }), viewport, lighting)

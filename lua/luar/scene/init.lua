@@ -62,7 +62,7 @@ local SETTINGS = {
 }
 local SCHEMA = tables.merged(SETTINGS, { render = check.table })
 
-local scene = { read = check.instance(Scene, "a scene") }
+local scene = { class = Scene, read = check.instance(Scene, "a scene") }
 
 local function take_world(self, world, lights, placements, nodes)
   local own = { world = world, lights = lights, placements = placements, nodes = nodes, empty_slot_count = 0 }

@@ -33,6 +33,17 @@ CASE(calls_functions_of_scripts) {
     FAILS(luar_call(context, "gone", NULL, 0, NULL, &error), "no global function 'gone'");
 }
 
+CASE(keeps_the_globals_of_the_scene_that_stays) {
+    CHECK(load("height = 1 function get() return height + (extra or 0) end"));
+    FAILS(
+        load(
+            "height, extra = 2, 10 function get() return 0 end setmetatable(_G, { __index = error }) fail()"),
+        "");
+    FAILS(luar_load_string(context, "get = nil return 'no scene'", NULL, &error), "must be a scene");
+    luar_value result;
+    CHECK(luar_call(context, "get", NULL, 0, &result, &error) && result.number == 1);
+}
+
 /* Goes on after a failure of its own call, which a jump would not let it. */
 static bool sound(void *user, const luar_value *arguments, int count, luar_value *result, luar_error *why) {
     (void)user, (void)count;

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { LIMIT = 48 << 20 };
 
@@ -130,6 +131,59 @@ CASE(cancels_a_slow_compiled_function) {
         if (i == 2) FAILS(luar_call(context, "filter", NULL, 0, NULL, &error), "cancelled");
         pthread_join(thread, NULL);
         CHECK(luar_step(context, 1, &error));
+    }
+}
+
+static void *cancel_soon(void *unused) {
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    return cancel(unused);
+}
+
+static bool start_late_canceller(void *thread, const luar_value *arguments, int count, luar_value *result,
+                                 luar_error *why) {
+    (void)arguments, (void)count, (void)result, (void)why;
+    return pthread_create(thread, NULL, cancel_soon, NULL) == 0;
+}
+
+/* spec/host/stopping_spec.lua runs this on each of its scenes. */
+CASE(cancels_the_scene_in_a_lua) {
+    if (access("a.lua", F_OK) != 0) write_file("a.lua", "start() while true do end");
+    pthread_t thread;
+    CHECK(luar_register(context, "start", start_late_canceller, &thread, &error));
+    FAILS(luar_load_file(context, "a.lua", &error), "a.lua:1: cancelled");
+    pthread_join(thread, NULL);
+    CHECK(load("scene.sky = function(direction) return direction.y end"));
+    CHECK(luar_render(context, &(luar_render_def){.width = 4, .height = 4}, NULL, &error));
+}
+
+CASE(closes_in_spite_of_an_endless_finalizer) {
+    CHECK(load("kept = setmetatable({}, { __gc = function() while true do end end })"));
+}
+
+CASE(frees_what_a_scene_replaces_as_it_goes) {
+    static const char *const makers[] = {
+        "luar.spheres{ centers = numbers, radius = 0.01 }", "luar.mesh{ positions = numbers }",
+        "luar.water{ size = 256 }:shape()", "luar.decode_image(picture) and luar.sphere()",
+        "(function() local other = luar.scene() other:add(luar.spheres{ centers = numbers }) "
+        "other:raycast({0, 0, 9}, {0, 0, -1}) return luar.sphere() end)()"};
+    for (size_t i = 0; i < sizeof makers / sizeof *makers; i++) {
+        char script[1024];
+        (void)snprintf(script, sizeof script,
+                       "local numbers, picture, node = {}, 'P6 999 999 255 ' .. ('abc'):rep(999 * 999) "
+                       "for i = 1, 90000 do numbers[i] = i // 9 + math.random() end "
+                       "function scene.update() if node then node:remove() end node = scene:add(%s) end",
+                       makers[i]);
+        reopen((luar_settings){.threads = 1});
+        CHECK(load(script));
+        size_t first = 0;
+        for (int frame = 0; frame < 30; frame++) {
+            luar_ray_hit hit;
+            CHECK(luar_step(context, 0.1, &error));
+            CHECK(luar_raycast(context, (luar_xyz){0, 0, 5}, (luar_xyz){0, 0, -1}, &hit, &error));
+            if (frame == 0) first = luar_memory_used(context);
+            /* The scene and its replacement, half as much garbage again, and 16 MiB of slack. */
+            CHECK(luar_memory_used(context) < 3 * first + (16 << 20));
+        }
     }
 }
 

@@ -39,6 +39,7 @@ CASE(loads_a_model_and_a_lone_shape) {
 }
 
 CASE(carries_its_library_and_assets) {
+    reopen((luar_settings){.trusted = true});
     CHECK(load("package.path, package.cpath = '', '' scene:add(require('luar.chess').pawn()) "
                "assert(#require('luar.assets').read('boxels/fox.boxels') > 0)"));
 }

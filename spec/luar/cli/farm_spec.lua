@@ -15,7 +15,7 @@ describe("luar farm", function()
   end
 
   it("gives the bytes of one render through GNU parallel, after a task is killed midway", function()
-    local words = [['it'\''s $(touch oops).lua' --samples 4 -o 'a; b.png']]
+    local words = [['it'\''s $(touch oops).lua' --trust --samples 4 -o 'a; b.png']]
     local recipe = shell.read("docs/cluster.md"):match("```sh\nset %-%- [^\n]*(.-)```")
     recipe = "export PARALLEL_HOME=$PWD; set -- " .. words .. " --tasks 4" .. recipe
     run([[cp scene.lua 'it'\''s $(touch oops).lua']])

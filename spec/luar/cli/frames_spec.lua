@@ -68,7 +68,7 @@ describe("luar render of an animation", function()
   end)
 
   it("keeps what it has drawn on Ctrl+C, and resumes from there", function()
-    local stopped = folder:run("STOP_AT=0.25 " .. shell.luar .. " render slide.lua -o a.gif")
+    local stopped = folder:run("STOP_AT=0.25 " .. shell.luar .. " render slide.lua --trust -o a.gif")
     assert.are.equal(130, stopped.status)
     assert.are.equal("a.gif.frames slide.lua", folder:list())
     local _, drawn = render("-o", "a.gif", "--resume", "--stats").out:gsub("\n", "")
@@ -79,7 +79,7 @@ describe("luar render of an animation", function()
   end)
 
   it("does not mix frames of two sizes in a video, and says why it draws them again", function()
-    folder:run("STOP_AT=0.25 " .. shell.luar .. " render slide.lua -o a.gif")
+    folder:run("STOP_AT=0.25 " .. shell.luar .. " render slide.lua --trust -o a.gif")
     assert.matches("a.gif.frames/0001.png is drawn again.*its size is 63,47, not 20,10",
       render("-o", "a.gif", "--resume", "--size", "20x10").err)
     render("-o", "b.gif", "--size", "20x10")
@@ -122,7 +122,7 @@ describe("luar render of an animation", function()
 
   it("finds a missing or failing ffmpeg before it draws, and keeps an older video", function()
     folder:write("a.mp4", "old")
-    local command = 'STOP_AT=-1 PATH="$PWD/bin" ' .. shell.luar .. " render slide.lua -o a.mp4"
+    local command = 'STOP_AT=-1 PATH="$PWD/bin" ' .. shell.luar .. " render slide.lua --trust -o a.mp4"
     assert.matches("needs ffmpeg", folder:run(command).err)
     folder:write("bin/ffmpeg", "#!/bin/sh\necho 'Unknown encoder' >&2\nexit 1\n")
     local result = folder:run("chmod +x bin/ffmpeg; " .. command)

@@ -1,5 +1,6 @@
 #include "formats/models/import.h"
 #include "bindings/files/model.h"
+#include "bindings/rights.h"
 
 #define IMPORT_OWNER "luar.import"
 
@@ -24,7 +25,6 @@ static void push_mesh(lua_State *L, luar_import *import, size_t first) {
     luar_error error;
     if (!luar_import_take_mesh(import, first, mesh, &error))
         luar_raise(L, "%s: %s", lua_tostring(L, PATH), error.message);
-    luar_count_memory(L, mesh->vertex_count * sizeof(luar_vec3) + mesh->triangle_count * sizeof(float[16]));
     luar_push_model(L, mesh, lua_tostring(L, PATH));
     lua_remove(L, -2);
 }
@@ -48,9 +48,12 @@ static int l_import(lua_State *L) {
     const char *path = luaL_checkstring(L, PATH);
     size_t bytes_beside = (size_t)luaL_checkinteger(L, 2);
     lua_settop(L, PATH);
+    const char *refusal = luar_refuse_reading(L, path);
+    if (refusal) luar_raise(L, "cannot read %s: %s", path, refusal);
     luar_import *import = luar_new_object(L, IMPORT_OWNER, sizeof *import, 0);
     luar_error error;
-    if (!luar_import_read(import, path, bytes_beside, &error)) luar_raise(L, "%s", error.message);
+    if (!luar_import_read(import, path, luar_read_root(L), bytes_beside, &error))
+        luar_raise(L, "%s", error.message);
     for (int list = MESHES; list <= PICTURES; list++) lua_newtable(L);
     for (size_t i = 0; i < import->count; i++, lua_settop(L, PICTURES)) {
         lua_newtable(L);

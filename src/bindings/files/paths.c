@@ -1,5 +1,7 @@
 #include "bindings/files/paths.h"
 #include "bindings/blame.h"
+#include "bindings/rights.h"
+#include "formats/folder.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -37,9 +39,11 @@ static int l_swap_folder(lua_State *L) {
     return 1;
 }
 
+/* What is outside the read root is not found. */
 static int l_real_path(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     char real[PATH_MAX];
+    if (!luar_is_in_folder(path, luar_read_root(L))) return luaL_pushfail(L), 1;
     if (!realpath(path, real)) return luaL_fileresult(L, 0, path);
     lua_pushstring(L, real);
     return 1;
@@ -76,7 +80,7 @@ static int l_list_folder(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     DIR **entries = (DIR **)luar_new_object(L, OPEN_FOLDER, sizeof(DIR *), 0);
     lua_toclose(L, -1);
-    *entries = opendir(path);
+    *entries = luar_refuse_reading(L, path) ? NULL : opendir(path);
     lua_newtable(L);
     lua_Integer count = 0;
     for (const struct dirent *entry; *entries && (entry = readdir(*entries));) {

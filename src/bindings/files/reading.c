@@ -1,6 +1,7 @@
 #include "bindings/files/reading.h"
 
 #include "bindings/blame.h"
+#include "bindings/rights.h"
 
 #include <errno.h>
 
@@ -10,16 +11,15 @@ typedef LUAR_ARRAY(char) contents;
 
 void luar_read_file(lua_State *L, luar_text_reader *read, void *result) {
     const char *path = luaL_checkstring(L, 1);
-    FILE *file = fopen(path, "rbe");
-    if (!file) luar_raise(L, "cannot read %s: %s", path, strerror(errno));
+    const char *refusal = luar_refuse_reading(L, path);
+    FILE *file = refusal ? NULL : fopen(path, "rbe");
+    if (!file) luar_raise(L, "cannot read %s: %s", path, refusal ? refusal : strerror(errno));
     luar_error error;
     luar_text text = luar_text_of(file, path, &error);
     bool ok = read(result, &text);
-    long size = ftell(file);
     luar_text_free(&text);
     (void)fclose(file);
     if (!ok) luar_raise(L, "%s", error.message);
-    luar_count_memory(L, size > 0 ? 2 * (size_t)size : 0); /* roughly what shapes and their trees take */
 }
 
 static bool append(contents *to, const char *bytes, size_t count) {

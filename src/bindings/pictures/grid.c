@@ -166,7 +166,6 @@ static int l_image(lua_State *L) {
     luar_decoded_image *decoded = &luar_new_image_owner(L)->decoded;
     if (!luar_decoded_image_init(decoded, bitmap->width, bitmap->height)) luar_raise(L, "out of memory");
     copy_pixels(bitmap, decoded->bytes);
-    luar_count_memory(L, (size_t)bitmap->width * (size_t)bitmap->height * sizeof(uint32_t));
     return 1;
 }
 

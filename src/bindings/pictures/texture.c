@@ -23,8 +23,6 @@ static int l_decode_image(lua_State *L) {
         if (errno == ENOMEM) luar_raise(L, "out of memory for an image");
         return luar_push_failure(L, &error);
     }
-    const luar_image *image = &owner->decoded.image;
-    luar_count_memory(L, image_pixel_count(image) * (image->rgba ? sizeof(float[4]) : 4));
     return 1;
 }
 

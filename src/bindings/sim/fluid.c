@@ -36,8 +36,6 @@ static int l_fluid(lua_State *L) {
     luar_fluid *fluid = luar_new_object(L, FLUID, sizeof *fluid, 0);
     luar_error error;
     if (!luar_fluid_open(fluid, &def, &error)) luar_raise(L, "luar.fluid: %s", error.message);
-    /* As much as a few stirred spots take. */
-    luar_count_memory(L, (size_t)fluid->columns * (size_t)fluid->rows * sizeof(float[2]) + (4U << 20));
     return 1;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/models/import.h"
 
 #include "formats/isolate.h"
+#include "formats/models/import_files.h"
 #include "formats/shared_library.h"
 
 #include <assimp/cimport.h>
@@ -15,7 +16,7 @@ static const luar_library ASSIMP = {
     "Assimp", "libassimp-dev", {"libassimp.so", "libassimp.so.6", "libassimp.so.5"}};
 
 typedef struct assimp {
-    LUAR_IMPORTED(aiImportFile);
+    LUAR_IMPORTED(aiImportFileEx);
     LUAR_IMPORTED(aiGetErrorString);
     LUAR_IMPORTED(aiIsExtensionSupported);
 } assimp;
@@ -28,7 +29,7 @@ bool luar_import_knows(const char *extension, luar_error *error) {
 
 typedef struct reading {
     assimp library;
-    const char *path;
+    const char *path, *root;
     luar_import *import;
 } reading;
 
@@ -36,7 +37,9 @@ static void send_scene(void *context, FILE *pipe) {
     const assimp *library = &((reading *)context)->library;
     const char *path = ((reading *)context)->path;
     luar_error error;
-    const struct aiScene *scene = library->aiImportFile(path, 0);
+    const char *root = ((reading *)context)->root;
+    struct aiFileIO confined = luar_import_files_in(root);
+    const struct aiScene *scene = library->aiImportFileEx(path, 0, root ? &confined : NULL);
     if (scene ? luar_import_send(scene, path, pipe, &error)
               : luar_fail(&error, "%s", library->aiGetErrorString()))
         luar_record_send((luar_record){.kind = LUAR_RECORD_END}, pipe);
@@ -76,12 +79,13 @@ static bool receive(void *context, FILE *pipe, luar_error *error) {
     return luar_fail(error, "%s: the file is damaged: Assimp did not get to the end of it", path);
 }
 
-bool luar_import_read(luar_import *import, const char *path, size_t bytes_beside, luar_error *error) {
+bool luar_import_read(luar_import *import, const char *path, const char *root, size_t bytes_beside,
+                      luar_error *error) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return luar_fail(error, "cannot read %s: %s", path, strerror(errno));
-    reading job = {.path = path, .import = import};
-    return LUAR_IMPORT(&ASSIMP, &job.library, aiImportFile, error) &&
+    reading job = {.path = path, .root = root, .import = import};
+    return LUAR_IMPORT(&ASSIMP, &job.library, aiImportFileEx, error) &&
            LUAR_IMPORT(&ASSIMP, &job.library, aiGetErrorString, error) &&
            luar_isolate(send_scene, receive, &job, (size_t)status.st_size + bytes_beside, error);
 }

@@ -16,7 +16,7 @@ local TRANSFORM = debug.getmetatable(core.transform.scale(1))
 
 --- True for a function of numbers and strings; "lists" for one that also reads plain tables of them.
 local PURE = { [tostring] = true, [tonumber] = true, [table.concat] = "lists", [TRANSFORM.__mul] = "lists" }
-for _, library in ipairs{ math, string, utf8, core.noise, getmetatable("") } do
+for _, library in ipairs{ math, string, utf8, core.noise, debug.getmetatable("") } do
   for _, fn in pairs(library) do PURE[fn] = true end
 end
 for _, library in ipairs{ core.read, core.transform, TRANSFORM.__index } do

@@ -1,5 +1,6 @@
 --- Lua's operators on any values: folded, compiled, passed to a metamethod, or an error, as each point needs.
 local Graph = require "luar.compiler.graph"
+local core = require "luar.core"
 local masks = require "luar.compiler.values.masks"
 local numbers = require "luar.compiler.values.numbers"
 local raw = require "luar.compiler.interpreter.raw"
@@ -91,7 +92,7 @@ end
 local function calculate(vm, event, a, b)
   local graph, parameters = vm.graph, vm.parameters
   if type(a) == "number" and type(b) == "number" then
-    local done, result = pcall(FOLDS[event], a, b)
+    local done, result = core.try(FOLDS[event], a, b)
     if done then return result end
   end
   if parameters:cover(a, b) then
