@@ -35,7 +35,7 @@ local given = parser:parse{ ... }
 
 local function our_seconds(name, count, mode, samples)
   local job = { size = given.size, stem = harness.path(("%s-%d-%s"):format(name, count, mode)) }
-  local command = ours.command("scripts/bench/scaling/scene.lua", job,
+  local command = ours.command("scripts/bench/scaling/scene.lua", job, "--trust",
     "--set", "case=" .. name, "--set", "count=" .. count, "--mode", mode, "--samples", samples)
   return harness.time_commands({ command }, 3)[1].seconds
 end
