@@ -57,9 +57,36 @@ describe("fog", function()
     assert.is_near(0.5, select(4, scene:render{ size = { 1, 1 }, transparent = true }:get(0, 0)), 1e-4)
   end)
 
-  it("does not show the moon through a wall", function()
-    local sky = luar.night_sky{ horizon = 0.1, moon = { 0, 0, -1 } }
-    assert_color(0.05, seen(scene_with({ sky = sky, fog = FOG }, wall(20, BLACK))))
+  local function looking(sky, direction)
+    local camera = luar.camera{ eye = { 0, 0, 0 }, target = direction, fov = 0.01 }
+    local scene = luar.scene{ sky = sky, camera = camera, fog = FOG }
+    scene:add(luar.sphere{ radius = 40, material = BLACK })
+    return (scene:render{ size = { 1, 1 }, mode = "whitted", samples = 1 }:get(0, 0))
+  end
+
+  it("does not show a sun through a wall, wherever it stands", function()
+    for _, place in ipairs{ { 0, 0, -1 }, { 0.3, 0.2, -1 }, { 0, 0.02, 1 }, { 0.01, 1, 0 } } do
+      local sun = luar.vec3(place):unit()
+      local function sky(direction) return direction:dot(sun) > 0.999 and 1000 or 0.25 end
+      assert.is_near(0.25, looking(sky, sun), 1e-4)
+    end
+  end)
+
+  it("does not show clouds through a wall", function()
+    local function stripes(direction) return 0.5 + 0.5 * math.sin(40 * math.atan(direction.x, direction.z)) end
+    for x = 0, 0.2, 0.02 do assert.is_near(0.5, looking(stripes, { x, 0.1, -1 }), 0.05) end
+  end)
+
+  it("meets a gradient at the horizon without a seam", function()
+    local function gradient(direction)
+      return 0.1 + 0.05 * direction.x + 0.5 * math.exp(-10 * math.max(direction.y, 0))
+    end
+    for turn = 0, 6 do
+      for _, y in ipairs{ -0.01, 0, 0.01, 0.02 } do
+        local direction = luar.vec3(math.sin(turn), y, math.cos(turn)):unit()
+        assert.is_near(gradient(direction), looking(gradient, direction), 0.006) -- one level of a screen
+      end
+    end
   end)
 
   it("names what is wrong with it", function()

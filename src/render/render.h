@@ -38,12 +38,12 @@ typedef struct luar_camera {
     const luar_program *program;
 } luar_camera;
 
-/* Surfaces fade from `start` on, at first towards `color`, and are lost in the sky `range` further away. */
+/* Surfaces fade from `start` on, at first towards `color`, and have the blurred sky's colour `range`
+ * further away. */
 typedef struct luar_fog {
     double start, range; /* a range of 0 is no fog */
     bool has_color;
     luar_vec3 color;
-    const luar_program *backdrop; /* replaces the sky's program when set */
 } luar_fog;
 
 typedef struct luar_render_job {

@@ -2,6 +2,7 @@
 #ifndef LUAR_SHARED_H
 #define LUAR_SHARED_H
 #include "render/film/film.h"
+#include "render/integrators/fog_table.h"
 #include "render/render.h"
 #include "render/shutter.h"
 #include "shading/lights/emitters.h"
@@ -23,6 +24,7 @@ typedef struct luar_render_shared {
     luar_emitters emitters;
     luar_sky sky;
     float ambient[3];
+    luar_fog_table fog;                    /* only with both fog and a sky that has a program */
     const struct luar_photon_map *photons; /* NULL without caustics */
     luar_film film;
     luar_pixel_subset subset; /* the pixels that are being drawn */

@@ -2,6 +2,7 @@
 #include "render/worker.h"
 
 #include "render/film/tile.h"
+#include "render/integrators/fog.h"
 #include "render/photons/emit.h"
 #include "shading/lights/sky.h"
 
@@ -61,6 +62,7 @@ static void prepare_shared(luar_worker *w) {
     luar_render_shared *shared = w->shared;
     bool needs_mean = shared->mode == LUAR_MODE_WHITTED && !w->job->has_ambient;
     if (shared->sky.program && (shared->sky.map || needs_mean)) survey_sky(&w->chunk, &shared->sky);
+    prepare_fog(w);
 }
 
 kernels_function kernels KERNEL(kernels);

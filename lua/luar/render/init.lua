@@ -26,7 +26,6 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@field sky? luar.Color|luar.Program
 ---@field ambient? luar.Color
 ---@field fog? luar.Fog
----@field haze? luar.Program what the fog fades into, if not the sky itself
 
 --- A scene can replace its world, which must not get hold of the command's options.
 local function prepare_world(world, focus, reach, options)
@@ -62,7 +61,7 @@ local function gather_lighting(scene, settings, viewport, summary, mode)
   local unlit = #lighting == 0 and not settings.sky and (settings.studio or not summary.has_emitters)
   if unlit then lighting = require("luar.render.studio")(viewport, summary.has_mirrors, mode) end
   lighting.ambient = settings.ambient or lighting.ambient
-  lighting.fog, lighting.haze = settings.fog, settings.fog and sky.prepare_haze(settings.sky)
+  lighting.fog = settings.fog
   return lighting
 end
 

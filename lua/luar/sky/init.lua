@@ -42,7 +42,7 @@ function sky.prepare(value)
   return type(value) == "function" and program.new(value, "sky") or value --[[@as luar.Color?]]
 end
 
---- Surfaces fade from `start` on, at first towards `color`, and are lost in the sky `range` further away.
+--- Surfaces fade from `start` on, at first towards `color`, to the blurred sky `range` further away.
 ---@alias luar.Fog { color: luar.Color?, start: number?, range: number }
 
 local FOG = { color = check.color, start = check.number, range = check.positive }
@@ -52,21 +52,6 @@ function sky.read_fog(value)
   local fog = type(value) == "table" and check.fields("fog", value, FOG) or {}
   if fog.range then return fog end
   return nil, "a table with a range"
-end
-
-local hazes = setmetatable({}, { __mode = "k" })
-
---- Gives a sky function a plainer twin for fog to fade into, so that its stars do not show through walls.
----@param value function
----@param haze function
-function sky.set_haze(value, haze)
-  hazes[value] = haze
-end
-
----@param value? luar.Sky
----@return luar.Program?
-function sky.prepare_haze(value)
-  return hazes[value] and program.new(hazes[value], "sky")
 end
 
 return sky

@@ -2,7 +2,6 @@
 local check = require "luar.check"
 local noise = require "luar.noise"
 local pattern = require "luar.pattern"
-local sky = require "luar.sky"
 local vec3 = require "luar.vec3"
 
 local mix, smoothstep = pattern.mix, pattern.smoothstep
@@ -59,12 +58,8 @@ return function(options)
   local moon = fields.moon and fields.moon:unit()
   local moon_radius = 2 * math.sin(math.rad(math.min(fields.moon_angle or 7, 360)) / 4) -- as a chord
 
-  local function haze(direction)
-    return mix(horizon, top, 1 - (1 - math.max(direction.y, 0)) ^ 2)
-  end
-
-  local function night(direction)
-    local color = haze(direction)
+  return function(direction)
+    local color = mix(horizon, top, 1 - (1 - math.max(direction.y, 0)) ^ 2)
     if direction.y > 0 then
       color = color + starlight(direction) * (stars * smoothstep(0, 0.25, direction.y))
     end
@@ -75,7 +70,4 @@ return function(options)
     if radii >= 1 then return color end
     return mix(color, moon_color * moon_face(off, radii), smoothstep(1, 0.96, radii))
   end
-
-  sky.set_haze(night, haze)
-  return night
 end

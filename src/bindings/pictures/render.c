@@ -77,7 +77,6 @@ static void read_fog(lua_State *L, luar_fog *fog) {
         get_field(L, table, "start", luar_read_number, &fog->start);
         get_field(L, table, "range", luar_read_positive, &fog->range);
         fog->has_color = get_field(L, table, "color", luar_read_color, &fog->color);
-        fog->backdrop = get_program(L, LIGHTING, "haze");
     }
     lua_pop(L, 1);
 }

@@ -4,6 +4,8 @@
 #define LUAR_FOG_H
 #include "render/worker.h"
 
-/* Adds the fog in front of the hits of the wave in hand, and leaves their paths what shows through it. */
+/* Fills in the shared table of its colours, if the render needs one. */
+void prepare_fog(luar_worker *w) KERNEL(prepare_fog);
+/* Adds the fog in front of the current wave's hits, and scales their throughput by its transmittance. */
 void apply_fog(luar_worker *w, int vectors) KERNEL(apply_fog);
 #endif
