@@ -5,25 +5,18 @@
 static void generate_viewport_rays(luar_worker *w, ray *rays, const path_state *paths, int vectors,
                                    const vfloat *x, const vfloat *y, const vmask *lanes) {
     const luar_camera *camera = &w->job->camera;
-    /* From the centre, so that a narrow view keeps its digits. */
-    luar_vec3 to_center =
-        vec3_sub(vec3_along(camera->corner, vec3_add(camera->across, camera->down), 0.5), camera->eye);
+    viewport view = viewport_of(camera, w->job->width, w->job->height);
     luar_vec3 from = vec3_sub(camera->eye, w->shared->world->origin);
-    v3 eye = v3_of_vec3(camera->orthographic ? vec3_add(from, to_center) : from),
-       ahead = v3_of_vec3(to_center);
-    v3 across = v3_of_vec3(vec3_scale(camera->across, 1.0 / w->job->width)),
-       down = v3_of_vec3(vec3_scale(camera->down, 1.0 / w->job->height));
+    v3 eye = v3_of_vec3(camera->orthographic ? vec3_add(from, eye_to_center(camera)) : from);
     bool has_lens = camera->aperture > 0 && w->shared->is_soft && !camera->orthographic;
     for (int i = 0; i < vectors; i++) {
-        v3 aside = v3_along(v3_scale(across, x[i] - 0.5F * (float)w->job->width), down,
-                            y[i] - 0.5F * (float)w->job->height);
-        v3 start = camera->orthographic ? aside : v3_all(0);
+        v3 offset = viewport_offset(&view, x[i], y[i]), start = camera->orthographic ? offset : v3_all(0);
         if (has_lens) {
             v3 disc = v3_scale(sample_disc(sample_2d(&paths[i].sampler, wide_int(DIM_LENS))),
                                (float)camera->aperture / 2);
-            start = v3_along(v3_scale(v3_unit(across), disc.x), v3_unit(down), disc.y);
+            start = v3_along(v3_scale(v3_unit(view.across), disc.x), v3_unit(view.down), disc.y);
         }
-        rays[i] = ray_along(v3_add(eye, start), v3_unit(v3_add(ahead, v3_sub(aside, start))), lanes[i]);
+        rays[i] = ray_along(v3_add(eye, start), viewport_direction(&view, v3_sub(offset, start)), lanes[i]);
     }
 }
 
@@ -46,9 +39,9 @@ static void generate_program_rays(luar_worker *w, ray *rays, const path_state *p
             direction.axis[axis] = take_row(rows->outputs[3 + axis], at, lanes[i]);
         }
         direction = v3_unit(direction);
-        vmask sees = lanes[i] & vless(v3_dot(direction, direction) + v3_dot(start, start), INFINITY);
-        rays[i] = ray_along(v3_add(eye, start), direction, sees);
-        if (w->job->transparent) add_transparency(w, paths[i].slot, wide(1), lanes[i] & ~sees);
+        vmask valid = lanes[i] & vless(v3_dot(direction, direction) + v3_dot(start, start), INFINITY);
+        rays[i] = ray_along(v3_add(eye, start), direction, valid);
+        if (w->job->transparent) add_transparency(w, paths[i].slot, wide(1), lanes[i] & ~valid);
     }
 }
 

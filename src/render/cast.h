@@ -30,7 +30,7 @@ static inline size_t grid_stride(const luar_grid *grid) {
     return ((size_t)grid->width + LUAR_GRID_STEP - 1) / LUAR_GRID_STEP * LUAR_GRID_STEP;
 }
 
-/* The planes take turns row by row. */
+/* The planes are interleaved row by row. */
 static inline float *grid_at(const luar_grid *grid, int planes, int plane, int x, int y) {
     return grid->words + ((size_t)y * (size_t)planes + (size_t)plane) * grid_stride(grid) + (size_t)x;
 }
