@@ -35,7 +35,7 @@ static int32_t flags_of(const luar_material *material) {
     if (material->uses_shininess && material->programs[LUAR_SHININESS]) flags |= LUAR_USES_SHININESS;
     luar_program *const *programs = material->programs;
     if (programs[LUAR_ABSORPTION] || programs[LUAR_IOR] || programs[LUAR_DISPERSION])
-        flags |= LUAR_FILLING_VARIES;
+        flags |= LUAR_INTERIOR_VARIES;
     return flags;
 }
 
@@ -54,7 +54,11 @@ static bool may_cast_caustics(const luar_material *material, const luar_material
 static float transmittance_of(const luar_material *material, int32_t flags) {
     if (flags & LUAR_PARTLY_OPAQUE) return LUAR_NEEDS_SHADING;
     if (!(flags >> LUAR_LOBE_DIELECTRIC & 1)) return 0;
-    bool is_constant = material->has_constant_fresnel && !material->programs[LUAR_TRANSMISSION];
+    /* Paths take a constant share to be refracted, so what may go straight on needs shading. */
+    bool always_bends =
+        !material->programs[LUAR_IOR] && fabsf(material->values[LUAR_IOR] - 1) > 2 * LUAR_MATCHED_IOR;
+    bool is_constant =
+        material->has_constant_fresnel && !material->programs[LUAR_TRANSMISSION] && always_bends;
     return is_constant ? material->values[LUAR_TRANSMISSION] : LUAR_NEEDS_SHADING;
 }
 
