@@ -12,6 +12,7 @@
 ---@class luar.SurfaceHit
 ---@field position luar.Vec3 in the scene
 ---@field normal luar.Vec3 unit, out of the side that was hit
+---@field tangent luar.Vec3 unit, along increasing u, at right angles to `normal`
 ---@field view luar.Vec3 unit, back along the ray
 ---@field uv luar.TexturePoint
 ---@field time number the scene's

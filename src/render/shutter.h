@@ -1,8 +1,8 @@
-/* Deals a render's samples out among the instants of an open shutter, for each of which the world is posed.
+/* Distributes a render's samples over the instants of an open shutter. The world is posed once for each.
  *
  * The first samples, and each later run that doubles their number, cover the shutter evenly, in an order that
  * keeps any part of the run even too. Where a run has fewer samples than there are instants, the pixels are
- * woven from several strands that see different ones, so that what would be ghosts is fine noise. */
+ * split into random subsets that see different instants, which turns ghost images into fine noise. */
 #ifndef LUAR_SHUTTER_H
 #define LUAR_SHUTTER_H
 #include <stdint.h>
@@ -21,7 +21,7 @@ typedef struct luar_instant {
     luar_pixel_subset subset;
 } luar_instant;
 
-/* What one strand sees in the sample of that number. `instants` is a power of two, and `least` is how many
- * samples every pixel gets. There are strand.mask + 1 strands. */
+/* The instant of one subset of the pixels for the sample of that number. `instants` is a power of two, and
+ * `least` is how many samples every pixel gets. There are subset.mask + 1 subsets. */
 luar_instant luar_instant_of(int instants, int least, int sample, int subset);
 #endif

@@ -29,7 +29,7 @@ typedef enum luar_material_flag {
     LUAR_CONSTANT_FRESNEL = 1 << 19,
     LUAR_USES_SHININESS = 1 << 20,  /* a program gives it; a constant is turned into ROUGHNESS here */
     LUAR_MAY_BE_SPECULAR = 1 << 21, /* some lobe may cast caustics */
-    LUAR_FILLING_VARIES = 1 << 22,  /* a program gives its ABSORPTION, IOR or DISPERSION */
+    LUAR_INTERIOR_VARIES = 1 << 22, /* a program gives its ABSORPTION, IOR or DISPERSION */
 } luar_material_flag;
 
 typedef struct luar_material_record {

@@ -7,7 +7,7 @@
 typedef struct search {
     const luar_world *world;
     probe probe;
-    vint known; /* a rank that need not be asked */
+    vint known; /* a rank that need not be tested */
     vint best;  /* the highest rank that holds the point */
 } search;
 
@@ -22,7 +22,7 @@ INLINE vmask in_box(v3 p, v3 min, v3 max, vmask lanes) {
     return lanes;
 }
 
-INLINE void ask_solid(search *s, int32_t rank, vmask lanes) {
+INLINE void test_solid(search *s, int32_t rank, vmask lanes) {
     lanes &= vint_less(s->best, rank) & ~vint_equal(s->known, rank);
     if (!vany(lanes)) return;
     s->best = vint_select(in_region(solid_ranked(s->world, rank)->region, &s->probe, lanes), rank, s->best);
@@ -35,7 +35,7 @@ static void search_node(search *s, const luar_bvh_node *node, unsigned lanes) {
                               vmask_of(lanes));
         if (!vany(inside)) continue;
         if (node->leaf_size[child])
-            ask_solid(s, (int32_t)media->order[node->child[child]], inside);
+            test_solid(s, (int32_t)media->order[node->child[child]], inside);
         else
             search_node(s, &media->nodes[node->child[child]], vbits(inside));
     }
@@ -46,7 +46,7 @@ INLINE search search_at(const chunk *c, v3 point, vint own, vmask within) {
     return (search){c->world, {point, wide(0), c->machine}, own, vint_select(within, own, LUAR_NONE)};
 }
 
-INLINE void ask_neighbour(search *near, search *far, vint ranks, vmask lanes) {
+INLINE void test_neighbour(search *near, search *far, vint ranks, vmask lanes) {
     const luar_solid *solids = near->world->tables.solids.items;
     vint numbers = vint_gather(near->world->solids_by_rank.items, ranks);
     v3 min = v3_from_record(vfetch(solids->box.min, sizeof *solids, numbers)),
@@ -55,9 +55,9 @@ INLINE void ask_neighbour(search *near, search *far, vint ranks, vmask lanes) {
           holds_far = in_box(far->probe.point, min, max, lanes);
     for (vmask rest = holds_near | holds_far; vany(rest);) {
         int32_t rank = 0;
-        vmask alike = take_matching_lanes(&rest, ranks, &rank);
-        ask_solid(near, rank, alike & holds_near);
-        ask_solid(far, rank, alike & holds_far);
+        vmask matching = take_matching_lanes(&rest, ranks, &rank);
+        test_solid(near, rank, matching & holds_near);
+        test_solid(far, rank, matching & holds_far);
     }
 }
 
@@ -69,7 +69,7 @@ INLINE void search_sides(search *near, search *far, vint numbers, vfloat margin,
     for (int i = 0; vany(rest &= vint_less(i, (vint)own.y)); i++) {
         vint ranks =
             vint_gather(&solids->neighbours[i], numbers * (int32_t)(sizeof *solids / sizeof(int32_t)));
-        ask_neighbour(near, far, vint_select(rest, ranks, 0), rest);
+        test_neighbour(near, far, vint_select(rest, ranks, 0), rest);
     }
     if (!vany(lanes &= ~listed)) return;
     search_node(near, near->world->media.nodes, vbits(lanes));
@@ -77,50 +77,51 @@ INLINE void search_sides(search *near, search *far, vint numbers, vfloat margin,
 }
 
 /* What a solid is made of, at some points. */
-typedef struct filling {
+typedef struct interior {
     v3 absorption;
     vfloat ior, dispersion;
-} filling;
+} interior;
 
-INLINE void take_filling(filling *into, vmask lanes, filling from) {
+INLINE void select_interior(interior *into, vmask lanes, interior from) {
     into->absorption = v3_select(lanes, from.absorption, into->absorption);
     into->ior = vselect(lanes, from.ior, into->ior);
     into->dispersion = vselect(lanes, from.dispersion, into->dispersion);
 }
 
-INLINE filling filling_of(const surface *s) { return (filling){s->absorption, s->ior, s->dispersion}; }
+INLINE interior interior_of(const surface *s) { return (interior){s->absorption, s->ior, s->dispersion}; }
 
 /* The solid's functions see the points as hits on one of its faces, which gives them its coordinates. */
-static void take_procedural_filling(chunk *c, const luar_solid *solid, const v3 *point, unsigned lanes,
-                                    filling *into) {
+static void evaluate_interior(chunk *c, const luar_solid *solid, const v3 *point, unsigned lanes,
+                              interior *into) {
     surface s = {
         .at = {*point, v3_of(0, 1, 0), v3_of(0, 1, 0), wide(1), .primitive = wide_int(solid->primitive)},
         .shading_normal = v3_of(0, 1, 0),
+        .tangent = v3_of(1, 0, 0),
         .active = vmask_of(lanes)};
     s.absorption = into->absorption;
     s.ior = into->ior;
     s.dispersion = into->dispersion;
     run_medium_programs(c, &s, c->world->tables.materials.items[solid->material].source);
-    take_filling(into, s.active, filling_of(&s));
+    select_interior(into, s.active, interior_of(&s));
 }
 
 /* The material of a surface `s` has had its functions run, and so comes from there. */
-static filling find_filling(chunk *c, const search *found, vmask lanes, const surface *s) {
-    filling f = {.ior = wide(1)};
+static interior find_interior(chunk *c, const search *found, vmask lanes, const surface *s) {
+    interior f = {.ior = wide(1)};
     for (vmask rest = lanes & ~vint_equal(found->best, LUAR_NONE); vany(rest);) {
         int32_t rank = 0;
-        vmask alike = take_matching_lanes(&rest, found->best, &rank);
+        vmask matching = take_matching_lanes(&rest, found->best, &rank);
         const luar_solid *solid = solid_ranked(c->world, rank);
         const luar_material_record *material = &c->world->tables.materials.items[solid->material];
         const float *values = material->values;
-        take_filling(&f, alike,
-                     (filling){v3_from(&values[LUAR_ABSORPTION]), wide(values[LUAR_IOR]),
-                               wide(values[LUAR_DISPERSION])});
-        if (!(material->flags & LUAR_FILLING_VARIES)) continue;
-        vmask own = s ? alike & vint_equal(s->material, solid->material) : no_lanes();
-        if (vany(own)) take_filling(&f, own, filling_of(s));
-        if (vany(alike & ~own))
-            take_procedural_filling(c, solid, &found->probe.point, vbits(alike & ~own), &f);
+        select_interior(&f, matching,
+                        (interior){v3_from(&values[LUAR_ABSORPTION]), wide(values[LUAR_IOR]),
+                                   wide(values[LUAR_DISPERSION])});
+        if (!(material->flags & LUAR_INTERIOR_VARIES)) continue;
+        vmask own = s ? matching & vint_equal(s->material, solid->material) : no_lanes();
+        if (vany(own)) select_interior(&f, own, interior_of(s));
+        if (vany(matching & ~own))
+            evaluate_interior(c, solid, &found->probe.point, vbits(matching & ~own), &f);
     }
     return f;
 }
@@ -128,7 +129,7 @@ static filling find_filling(chunk *c, const search *found, vmask lanes, const su
 void medium_at(chunk *c, const v3 *point, medium *found) {
     search s = search_at(c, *point, wide_int(LUAR_NONE), no_lanes());
     search_node(&s, c->world->media.nodes, ALL_LANES);
-    found->absorption = find_filling(c, &s, ~no_lanes(), NULL).absorption;
+    found->absorption = find_interior(c, &s, ~no_lanes(), NULL).absorption;
 }
 
 void resolve_interface(chunk *c, surface *s) {
@@ -144,7 +145,7 @@ void resolve_interface(chunk *c, surface *s) {
     search before = search_at(c, v3_along(s->at.position, s->at.normal, s->at.margin), own, ~outside);
     search behind = search_at(c, v3_along(s->at.position, s->at.normal, -s->at.margin), own, outside);
     search_sides(&before, &behind, numbers, s->at.margin, solid);
-    filling near = find_filling(c, &before, solid, s), far = find_filling(c, &behind, solid, s);
+    interior near = find_interior(c, &before, solid, s), far = find_interior(c, &behind, solid, s);
     s->opacity = vselect(solid & vint_equal(before.best, behind.best), 0, s->opacity);
     s->eta = vselect(solid, far.ior / near.ior, s->eta);
     s->dispersion = vselect(solid, far.dispersion / far.ior - near.dispersion / near.ior, s->dispersion);

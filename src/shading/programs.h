@@ -30,10 +30,11 @@ INLINE vfloat take_row(const float *row, int at, vmask lanes) {
 }
 
 /* A function may give anything, but light is finite and never negative. */
-INLINE vfloat sane(vfloat value) { return vclamp(value, 0, 1e30F); }
+INLINE vfloat clamp_radiance(vfloat value) { return vclamp(value, 0, 1e30F); }
 
 INLINE v3 take_color(const tape_rows *rows, int at, vmask lanes) {
-    return v3_of(sane(take_row(rows->outputs[0], at, lanes)), sane(take_row(rows->outputs[1], at, lanes)),
-                 sane(take_row(rows->outputs[2], at, lanes)));
+    return v3_of(clamp_radiance(take_row(rows->outputs[0], at, lanes)),
+                 clamp_radiance(take_row(rows->outputs[1], at, lanes)),
+                 clamp_radiance(take_row(rows->outputs[2], at, lanes)));
 }
 #endif

@@ -1,6 +1,7 @@
 #include "shading/programs.h"
 
 #include "shading/mapping.h"
+#include "shading/tangent.h"
 
 /* The lanes of a chunk that have one material. */
 typedef struct selection {
@@ -59,6 +60,7 @@ INLINE vfloat input_of(const chunk *c, const surface *s, const light_sample *lig
     if (input < LUAR_INPUT_UV) return s->at.wo.axis[input - LUAR_INPUT_VIEW];
     if (input < LUAR_INPUT_TIME) return input == LUAR_INPUT_UV ? s->at.u : s->at.v;
     if (input == LUAR_INPUT_TIME) return wide(c->time);
+    if (input >= LUAR_INPUT_TANGENT) return s->tangent.axis[input - LUAR_INPUT_TANGENT];
     if (input < LUAR_INPUT_LIGHT_COLOR)
         return light ? light->wi.axis[input - LUAR_INPUT_LIGHT_DIRECTION]
                      : s->shading_normal.axis[input - LUAR_INPUT_LIGHT_DIRECTION];
@@ -109,22 +111,36 @@ static void take_channel(chunk *c, const selection *chosen, luar_channel channel
     }
 }
 
-static bool reads_uv(const luar_program *program) {
-    return program && luar_tape_inputs(program->tape) >> LUAR_INPUT_UV & 3;
+enum { UV_INPUTS = 3 << LUAR_INPUT_UV, TANGENT_INPUTS = 7 << LUAR_INPUT_TANGENT };
+
+static uint32_t inputs_of(const luar_program *program) {
+    return program ? luar_tape_inputs(program->tape) : 0;
+}
+
+/* Sets the coordinates that the material's programs read, and applies its bump. */
+static void prepare_inputs(chunk *c, const selection *chosen, uint32_t inputs) {
+    const luar_program *bump = chosen->material->bump;
+    bool with_tangent = inputs & TANGENT_INPUTS, with_slopes = with_tangent || inputs_of(bump) & UV_INPUTS;
+    EACH_SELECTED (i, chosen) {
+        map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_slopes || inputs & UV_INPUTS,
+                    with_slopes);
+        if (with_tangent) set_tangent(&c->surfaces[i], chosen->lanes[i]);
+    }
+    if (!bump) return;
+    run_selected(c, chosen, bump, NULL);
+    take_bump(c, chosen);
+    if (!with_tangent) return;
+    EACH_SELECTED (i, chosen) tilt_tangent(&c->surfaces[i], chosen->lanes[i]);
 }
 
 static void run_material(chunk *c, const selection *chosen) {
     const luar_material *material = chosen->material;
-    bool with_slopes = reads_uv(material->bump), with_uv = with_slopes || reads_uv(material->shade);
+    uint32_t inputs = inputs_of(material->bump) | inputs_of(material->shade);
     unsigned channels = 0;
     for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
         channels |= (unsigned)(material->programs[channel] != NULL) << channel;
-    FOR_EACH_BIT (channel, channels) with_uv |= reads_uv(material->programs[channel]);
-    EACH_SELECTED (i, chosen) map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_uv, with_slopes);
-    if (material->bump) {
-        run_selected(c, chosen, material->bump, NULL);
-        take_bump(c, chosen);
-    }
+    FOR_EACH_BIT (channel, channels) inputs |= inputs_of(material->programs[channel]);
+    prepare_inputs(c, chosen, inputs);
     FOR_EACH_BIT (channel, channels) {
         run_selected(c, chosen, material->programs[channel], NULL);
         take_channel(c, chosen, (luar_channel)channel);

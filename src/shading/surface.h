@@ -47,6 +47,7 @@ typedef struct surface {
 
     v3 tint;                      /* a mesh's or cloud's own colour */
     v3 pattern, u_slope, v_slope; /* for programs: p, and the gradients of uv in the world */
+    v3 tangent;                   /* only for materials that need it; see tangent.h */
     v3 smooth_normal;             /* of a bumped surface, before its bumps */
 } surface;
 

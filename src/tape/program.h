@@ -21,7 +21,8 @@ typedef enum luar_input {
     LUAR_INPUT_TIME = 14,
     LUAR_INPUT_LIGHT_DIRECTION = 15,
     LUAR_INPUT_LIGHT_COLOR = 18,
-    LUAR_INPUT_COUNT = 21
+    LUAR_INPUT_TANGENT = 21,
+    LUAR_INPUT_COUNT = 24
 } luar_input;
 
 /* A bump's tape gives the gradient of the height with respect to each of these. */

@@ -3,7 +3,8 @@
 local results = require "luar.results"
 local vec3 = require "luar.vec3"
 
-local P, POSITION, NORMAL, VIEW, UV, TIME, LIGHT_DIRECTION, LIGHT_COLOR = 1, 4, 7, 10, 13, 15, 16, 19
+local P, POSITION, NORMAL, VIEW, UV, TIME = 1, 4, 7, 10, 13, 15
+local LIGHT_DIRECTION, LIGHT_COLOR, TANGENT = 16, 19, 22
 local setmetatable, Vec3 = setmetatable, getmetatable(vec3())
 local color, number = results.color, results.number
 
@@ -24,7 +25,7 @@ end
 local function surface(inputs)
   return vector(inputs, P), {
     position = vector(inputs, POSITION), normal = vector(inputs, NORMAL), view = vector(inputs, VIEW),
-    uv = texture_point(inputs), time = inputs[TIME],
+    tangent = vector(inputs, TANGENT), uv = texture_point(inputs), time = inputs[TIME],
   }
 end
 

@@ -7,7 +7,7 @@ static const lobe_ops *const LOBES[LUAR_LOBE_COUNT] = {
     [LUAR_LOBE_CUSTOM] = &custom_ops,
 };
 
-/* A smoothed or bumped normal may not turn its back on the viewer. */
+/* A smoothed or bumped normal must not face away from the viewer. */
 INLINE void face_viewer(surface *s) {
     vfloat facing = v3_dot(s->shading_normal, s->at.wo),
            least = vmin(0.05F, 0.5F * v3_dot(s->at.normal, s->at.wo));
@@ -161,7 +161,7 @@ INLINE void sample_surface(const surface *s, const bsdf_draw *draw, bsdf_directi
     out->wi = to_world_on_side(s, out->wi, side);
 }
 
-/* A user's shader answers the sampled direction as it would a light from there. */
+/* A user's shader is evaluated for the sampled direction as for a light from there. */
 static void weigh_custom_lobes(chunk *c, bsdf_direction *directions) {
     light_sample lights[CHUNK_VECTORS];
     for (int i = 0; i < c->vectors; i++)

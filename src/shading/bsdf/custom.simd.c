@@ -5,7 +5,7 @@
 static void init(surface *s, const bsdf_options *options, v3 *remaining) {
     (void)options, (void)remaining;
     lobe *l = &s->bsdf.lobes[LUAR_LOBE_CUSTOM];
-    l->albedo = s->color; /* the shader's answer to a light along the normal */
+    l->albedo = s->color; /* the shader's value for a light along the normal */
     l->chance = wide(1);
 }
 
