@@ -73,7 +73,7 @@ describe("fog", function()
   end)
 
   it("does not show clouds through a wall", function()
-    local function stripes(direction) return 0.5 + 0.5 * math.sin(40 * math.atan(direction.x, direction.z)) end
+    local function stripes(d) return 0.5 + 0.5 * math.sin(40 * math.atan(d.x, d.z)) end
     for x = 0, 0.2, 0.02 do assert.is_near(0.5, looking(stripes, { x, 0.1, -1 }), 0.05) end
   end)
 

@@ -19,7 +19,8 @@ for _, mode in ipairs{ "whitted", "path" } do
   describe("in " .. mode .. " mode,", function()
     it("glass that later glass has swallowed casts no shadow", function()
       local lamp = luar.light.point{ position = { 0, 3, 0 }, intensity = 9 * math.pi }
-      local lens, all = ball({ 0, 1.5, 0 }, 0.4, material.glass()), ball(ORIGIN, 20, material.glass{ ior = 1 })
+      local lens = ball({ 0, 1.5, 0 }, 0.4, material.glass())
+      local all = ball(ORIGIN, 20, material.glass{ ior = 1 })
       expect(0.5, radiance{ props.FLOOR, lamp, lens, all, camera = meter({ 2, 1, 0 }, ORIGIN) }, 0.01)
     end)
 
@@ -44,7 +45,8 @@ for _, mode in ipairs{ "whitted", "path" } do
       local floor = luar.plane{ material = material.plastic{ color = 0, specular = 0.04, roughness = 0 } }
       for _, degrees in ipairs{ 1, 45, 70, 80, 87 } do
         local angle = math.rad(degrees)
-        expect(physics.fresnel(angle, 1, 1.5), radiance{ floor, sky = 1, camera = meter(leaning(angle), ORIGIN) }, 0.01)
+        local shown = radiance{ floor, sky = 1, camera = meter(leaning(angle), ORIGIN) }
+        expect(physics.fresnel(angle, 1, 1.5), shown, 0.01)
       end
     end)
 
@@ -73,7 +75,8 @@ for _, mode in ipairs{ "whitted", "path" } do
     end)
 
     it("light fades out on a bump as the sun sets", function()
-      local slope = luar.plane{ material = material.matte{ color = 1, bump = function(p) return -0.3 * p.x end } }
+      local function ramp(p) return -0.3 * p.x end
+      local slope = luar.plane{ material = material.matte{ color = 1, bump = ramp } }
       local function lit(elevation)
         local sun = luar.light.sun{ direction = leaning(math.pi / 2 - elevation), intensity = math.pi }
         return radiance({ slope, sun, camera = meter(leaning(0.1), ORIGIN) }, { samples = 1 }).x
@@ -106,7 +109,8 @@ describe("the pixel filter", function()
   it("is by default a Gaussian that is a pixel wide at half its height", function()
     local function weight(x) return 0.5 ^ (4 * x * x) end
     for past = -0.9, 0.9, 0.3 do
-      assert.is_near(physics.integral(weight, -3, past) / physics.integral(weight, -3, 3), coverage(past), 0.005)
+      local share = physics.integral(weight, -3, past) / physics.integral(weight, -3, 3)
+      assert.is_near(share, coverage(past), 0.005)
     end
   end)
 

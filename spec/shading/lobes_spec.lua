@@ -8,7 +8,8 @@ local SUBJECTS, ANGLES = 13, 3
 
 --- The index on the far side over that on the side where lobes.c begins.
 local function eta_of(name)
-  local index = name:find("glass") and 1.5 or name:find("water") and 1.33 or name:find("diamond") and 2.42 or 1
+  local index = name:find("glass") and 1.5 or name:find("water") and 1.33
+    or name:find("diamond") and 2.42 or 1
   return name:find("inside") and 1 / index or index
 end
 

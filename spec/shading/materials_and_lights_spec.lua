@@ -106,7 +106,7 @@ describe("under each light and in each mode, the right light leaves", function()
       cross(function(lamp, mode)
         local expected = (lamp.sky and sky or lit) + (case.glow or 0)
         local spread = case.lit and 0.01 or 0.06 -- a glossy lobe varies across a lamp
-        local tail = mode.mode == "whitted" and 0.015 or 0.002 -- of the highlight that whitted gives smooth things
+        local tail = mode.mode == "whitted" and 0.015 or 0.002 -- of whitted's widened highlights
         return expected, shown(shapes, lamp, mode, samples), spread * expected + tail
       end)
     end)

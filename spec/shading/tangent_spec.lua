@@ -72,7 +72,9 @@ describe("hit.tangent", function()
     local members = {}
     for i = 0, 2499 do members[i + 1] = luar.sphere{ center = { 3 * i, 0, 0 } } end
     local row, copies = luar.group(members), {}
-    for i = 0, 11 do copies[i + 1] = row:scale(-1, 1, 1):rotate(90, { 0, 0, 1 }):translate(3 * i - 33, 0, 0) end
+    for i = 0, 11 do
+      copies[i + 1] = row:scale(-1, 1, 1):rotate(90, { 0, 0, 1 }):translate(3 * i - 33, 0, 0)
+    end
     expect({ 0, -1, 0 }, probe(luar.group(copies), tangent, { 0, 0, 5 }))
   end)
 

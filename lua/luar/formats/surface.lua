@@ -27,14 +27,8 @@ local function fraction(value)
   return math.min(math.max(value, 0), 1)
 end
 
---- The Blinn-Phong exponent whose highlight is as wide as that of a roughness, and back.
-local function shininess_of(roughness)
-  return math.max(2 / math.max(fraction(roughness), 0.06) ^ 4 - 2, 1)
-end
-
-local function roughness_of(described)
-  if described.roughness then return fraction(described.roughness) end
-  local shininess = described.shininess or math.huge
+--- A Blinn-Phong exponent becomes the roughness whose highlight is as wide.
+local function roughness_of(shininess)
   return shininess < 1000 and (2 / (math.max(shininess, 0) + 2)) ^ 0.25 or 0
 end
 
@@ -73,17 +67,18 @@ end
 local function opaque(described, fields, textures)
   local maps = described.maps
   local metallic = fraction(described.metallic or maps.metallic and 1 or 0)
-  local roughness, most = roughness_of(described), fraction(described.roughness or 1)
+  local is_glossy = described.specular or metallic > 0 or maps.roughness
+  if not is_glossy then return material.matte(fields) end
+  local most = fraction(described.roughness or 1)
+  fields.roughness = textures:scalar(maps.roughness, function(value) return value * most end)
+    or described.roughness and most
   if metallic == 1 and not maps.metallic then
-    fields.roughness = textures:scalar(maps.roughness, function(value) return value * most end) or roughness
+    fields.roughness = fields.roughness or roughness_of(described.shininess or math.huge)
     return material.metal(fields)
   end
-  if not (described.specular or metallic > 0 or maps.roughness) then return material.matte(fields) end
   fields.specular = described.specular
   fields.metallic = textures:scalar(maps.metallic, function(value) return value * metallic end) or metallic
-  fields.shininess = textures:scalar(maps.roughness, function(value) return shininess_of(value * most) end)
-    or described.roughness and shininess_of(roughness)
-    or described.shininess and math.max(described.shininess, 1)
+  if not fields.roughness and described.shininess then fields.shininess = math.max(described.shininess, 1) end
   return material.plastic(fields)
 end
 

@@ -67,7 +67,9 @@ render_options.schema = {
   progress = check.callback,
 }
 
-render_options.defaults = { size = { 1280, 720 }, mode = "path", pass = "picture", filter = "gaussian", seed = 0 }
+render_options.defaults = {
+  size = { 1280, 720 }, mode = "path", pass = "picture", filter = "gaussian", seed = 0,
+}
 
 ---@param what string
 ---@param options? luar.RenderOptions

@@ -91,7 +91,7 @@ describe("a mistake in a script", function()
       [luar.cone] = "from to radius top_radius",
       [luar.torus] = "center major minor",
       [luar.quadric] = "xx yy zz xy xz yz x y z c",
-      [material.plastic] = "color specular shininess metallic emission opacity",
+      [material.plastic] = "color specular roughness shininess metallic emission opacity",
       [material.glass] = "color ior absorption roughness dispersion",
       [material.emissive] = "color intensity",
       [light.spot] = "position target color intensity angle softness falloff",
