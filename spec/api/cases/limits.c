@@ -164,8 +164,8 @@ CASE(frees_what_a_scene_replaces_as_it_goes) {
     static const char *const makers[] = {
         "luar.spheres{ centers = numbers, radius = 0.01 }", "luar.mesh{ positions = numbers }",
         "luar.water{ size = 256 }:shape()", "luar.decode_image(picture) and luar.sphere()",
-        "(function() local other = luar.scene() other:add(luar.spheres{ centers = numbers }) "
-        "other:raycast({0, 0, 9}, {0, 0, -1}) return luar.sphere() end)()"};
+        ("(function() local other = luar.scene() other:add(luar.spheres{ centers = numbers }) "
+         "other:raycast({0, 0, 9}, {0, 0, -1}) return luar.sphere() end)()")};
     for (size_t i = 0; i < sizeof makers / sizeof *makers; i++) {
         char script[1024];
         (void)snprintf(script, sizeof script,
