@@ -102,7 +102,7 @@ describe("adaptive sampling", function()
   local contents = { props.FLOOR, ball, props.square(2, 4, material.emissive{ intensity = 8 }), sky = 0.1,
                      camera = luar.camera{ eye = { 0, 3, 6 }, target = { 0, 0.8, 0 } } }
 
-  for mode, noise in pairs{ whitted = 0.015, path = 0.008 } do
+  for mode, noise in pairs{ whitted = 0.015, path = 0.012 } do -- the default targets
     it("is clean and unbiased for a share of the work, in " .. mode .. " mode", function()
       local image, report = adaptively(contents, { mode = mode })
       local converged = draw(contents, { mode = mode, samples = 1024, seed = 1 })

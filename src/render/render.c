@@ -64,7 +64,7 @@ static void add_samples(session *s, luar_film_tile *film_tile, luar_worker *work
     film_tile->forecast = to_come;
 }
 
-/* Gives the tile this pass's samples, and develops it if they are its last or the render has stopped. */
+/* Gives the tile this pass's samples, and finishes it if they are its last or the render has stopped. */
 static bool draw(void *context, size_t number, int thread) {
     session *s = context;
     luar_film_tile *film_tile = &s->shared.film.tiles[number];
@@ -145,7 +145,7 @@ static void draw_rounds(session *s) {
         draw_round(s);
         s->taken += s->round_size;
     }
-    if (s->shared.stopped) luar_run_jobs(draw, s, film->count, threads); /* to develop what is left */
+    if (s->shared.stopped) luar_run_jobs(draw, s, film->count, threads); /* to finish what is left */
 }
 
 static void choose_sampling(session *s) {
@@ -168,6 +168,7 @@ static bool load_film(session *s, float *rgba) {
                         .catches = job->transparent && s->shared.mode != LUAR_MODE_FLAT &&
                                    has_catcher(s->shared.world),
                         .transparent = job->transparent,
+                        .gain = s->sampling.target.gain,
                         .take = job->take_tile,
                         .take_context = job->take_context};
     film->picture = rgba;
@@ -195,6 +196,7 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     *stats = (luar_render_stats){.stopped = s->interrupted,
                                  .timed_out = s->timed_out,
                                  .is_blank = luar_film_is_blank(film),
+                                 .noisy_share = s->shared.stopped ? 0 : luar_film_noisy_share(film),
                                  .photon_seconds = s->photons.seconds};
     if (stats->is_blank) memcpy(stats->first_pixel, film->tiles[0].first_pixel, sizeof stats->first_pixel);
     bool ok = !s->out_of_memory || luar_out_of_memory(error);

@@ -2,6 +2,7 @@
 #ifndef LUAR_RENDER_H
 #define LUAR_RENDER_H
 #include "base/tiling.h"
+#include "formats/images/tone_map.h"
 #include "scene/world.h"
 #include "shading/lights/light.h"
 
@@ -62,10 +63,11 @@ typedef struct luar_render_job {
     double time; /* for hit.time */
     double
         noise; /* at which adaptive sampling stops, as a share of the range of a screen; 0 for the default */
-    double seconds;  /* stop after about so long; 0 for no limit */
-    bool hurried;    /* a frame of a moving picture: Whitted's mode gives up more of its faint rays */
-    bool no_photons; /* caustics are left to plain path tracing */
-    luar_pass pass;  /* any but the picture itself ignores `mode` */
+    luar_tone_map tone_map; /* through which that noise is judged */
+    double seconds;         /* stop after about so long; 0 for no limit */
+    bool hurried;           /* a frame of a moving picture: Whitted's mode gives up more of its faint rays */
+    bool no_photons;        /* caustics are left to plain path tracing */
+    luar_pass pass;         /* any but the picture itself ignores `mode` */
 
     luar_camera camera;
     const luar_light *lights;
@@ -99,6 +101,7 @@ typedef struct luar_render_stats {
     bool timed_out; /* before every pixel had been sampled */
     bool is_blank;  /* all that was drawn is like `first_pixel` */
     float first_pixel[4];
+    double noisy_share; /* of the pixels, which adaptive sampling left well above its target */
     double photon_seconds;
 } luar_render_stats;
 

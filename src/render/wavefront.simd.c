@@ -48,6 +48,7 @@ bool follow_wave(luar_worker *w, int vectors) {
     for (int i = 0; i < vectors; i++) {
         w->counts.eye += (uint64_t)vcount(ray_is_active(&w->rays[i]));
         w->counts.eye_hits += (uint64_t)vcount(ray_hit(&w->rays[i]));
+        w->camera_hits[i] = vselect(ray_hit(&w->rays[i]), 1, 0);
     }
     shade_wave(w, vectors);
 

@@ -17,6 +17,7 @@ enum { CAUGHT_SHADOWED = WAVE, CAUGHT_UNSHADOWED = 2 * WAVE };
 struct luar_worker {
     chunk chunk;
     alignas(64) float variances[WAVE]; /* that a sample's value does not show */
+    vfloat camera_hits[WAVE_VECTORS];  /* 1 where a sample's camera ray hit a surface */
     sums sums[3 * WAVE_VECTORS];
 
     /* The wave in hand, and the states of its rays and of the chunk's hits. They are all of one kind. */

@@ -16,8 +16,9 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@field build_seconds number
 ---@field render_seconds number
 ---@field photon_seconds number of processor time, on all threads together
+---@field noisy number the share of the pixels that adaptive sampling left well above its noise target
 ---@field only_color? luar.Vec3 of a picture that has no other
----@field warning? string why the picture is blank or unfinished
+---@field warning? string why the picture is blank, unfinished or noisy
 
 --- A list of lights, with what surrounds the scene.
 ---@class luar.Lighting
@@ -165,6 +166,7 @@ function render.draw(scene, settings, options, time, motion)
   if may_diagnose and (is_blank or is_under_studio_floor(scene, viewport, lighting, report.rays)) then
     report.warning = require("luar.render.diagnosis")(scene, viewport, lighting, report)
   end
+  report.warning = report.warning or render_options.noise_warning(options, report.noisy)
   if report.warning and not options.quiet then warn(report.warning) end
   if finished and denoising then
     core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options)

@@ -7,6 +7,7 @@ local timing = require "luar.animation.timing"
 local limits = core.limits
 local NO_NOISE = 1e-6 -- so that a render with a time to fill goes on refining
 local PASS_SAMPLES = 16
+local MOST_NOISY = 0.05 -- of the picture, without a warning
 
 ---@class luar.RenderOptions
 ---@field size? integer[] width and height
@@ -88,6 +89,16 @@ function render_options.complete(options, scenes_options)
   local complete = tables.merged(render_options.defaults, scenes_options, options)
   if complete.time and not complete.noise then complete.noise = NO_NOISE end
   return complete
+end
+
+--- What to say of a picture with that share of noisy pixels. A shard leaves this to the merge.
+---@param options luar.RenderOptions|luar.LiveOptions
+---@param noisy number
+---@return string?
+function render_options.noise_warning(options, noisy)
+  if noisy <= MOST_NOISY or options.time or options.denoise or options.shards then return nil end
+  return ("sampling stopped at its limit with %.0f%% of the picture still noisy: "):format(100 * noisy)
+    .. "set samples (--samples 2048), or use denoise (--denoise)"
 end
 
 --- An 8-bit file needs no picture in floats, unless some later step does.

@@ -38,7 +38,17 @@ describe("luar merge", function()
   end)
 
   it("does so with adaptive sampling and caustics", function()
-    expect_same(3, "--noise 0.1", "pfm")
+    expect_same(3, "--noise 0.1 --exposure 1", "pfm")
+  end)
+
+  it("warns of noise that is left, which the shards do not", function()
+    folder:write("scene.lua", [[
+      local luar = require "luar"
+      local scene = luar.scene{ camera = { eye = { 0, 0, 0.5 }, target = { 0, 0, -1 } }, sky = 900 }
+      scene:add(luar.sphere{ radius = 1.01 } - luar.sphere() - luar.box{ size = { 5, 0.1, 0.1 } })
+      return scene]])
+    draw(2, "--size 32x16 --exact --noise 0.003")
+    assert.matches("still noisy", shards.try(folder, "luar merge *.shard -o a.png").err)
   end)
 
   it("does so with a shadow catcher and passes", function()

@@ -56,6 +56,7 @@ static void read_options(lua_State *L, luar_render_job *job) {
     get_field(L, OPTIONS, "scene_time", luar_read_number, &job->time);
     get_field(L, OPTIONS, "time", luar_read_positive, &job->seconds);
     get_field(L, OPTIONS, "noise", luar_read_positive, &job->noise);
+    if (job->pass == LUAR_PASS_PICTURE) job->tone_map = luar_check_tone_map(L, OPTIONS, (luar_tone_map){0});
     bool caustics = true;
     get_field(L, OPTIONS, "caustics", luar_read_boolean, &caustics);
     job->no_photons = !caustics;
@@ -166,6 +167,7 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
     if (stats->timed_out)
         luar_set_string(L, "warning",
                         "the time ran out before every pixel had been sampled, so the picture is unfinished");
+    luar_set_number(L, "noisy", stats->noisy_share);
     luar_set_number(L, "photon_seconds", stats->photon_seconds);
     if (stats->is_blank) luar_set_vector(L, "only_color", vec3_of(stats->first_pixel));
     lua_newtable(L);
@@ -198,10 +200,9 @@ static luar_image *push_target(lua_State *L, luar_render_job *job) {
     }
     if (lua_getfield(L, OPTIONS, "encode_to") == LUA_TNIL) return push_image(L, job);
     const char *path = luaL_checkstring(L, -1);
-    luar_tone_map tone_map = luar_check_tone_map(L, OPTIONS, (luar_tone_map){0});
     job->take_tile = luar_encoder_add_tile;
     job->take_context = luar_new_encoder(
-        L, &(luar_encoder_def){path, job->width, job->height, tone_map, !job->transparent, job->effort});
+        L, &(luar_encoder_def){path, job->width, job->height, job->tone_map, !job->transparent, job->effort});
     return NULL;
 }
 

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-static float greatest(float a, float b) { return a > b ? a : b; }
 static float *row_of(const luar_film_tile *film_tile, int y) {
     return film_tile->rgba + 4 * (size_t)y * (size_t)film_tile->stride;
 }
@@ -24,14 +23,15 @@ bool luar_film_open(const luar_film *film, luar_film_tile *film_tile) {
     if (film_tile->rgba) return true;
     luar_tile tile = film_tile->tile;
     size_t area = tile_area(tile), colors = film->picture ? 0 : 4 * area;
-    size_t catches = film->catches ? 4 * area : 0, noise = film->adapts ? 2 * area : 0;
+    size_t catches = film->catches ? 4 * area : 0, noise = film->adapts ? 3 * area : 0;
     if (colors + catches + noise > 0) {
         float *memory = film_tile->memory = luar_allocate(colors + catches + noise, sizeof *memory);
         if (!memory) return false;
         memset(memory + colors, 0, (catches + noise) * sizeof *memory);
         film_tile->catches = catches ? (luar_catch *)(memory + colors) : NULL;
         film_tile->squares = noise ? memory + colors + catches : NULL;
-        film_tile->closed = noise ? (int32_t *)(film_tile->squares + area) : NULL;
+        film_tile->samples = noise ? (int32_t *)(film_tile->squares + area) : NULL;
+        film_tile->flags = noise ? film_tile->samples + area : NULL;
     }
     film_tile->stride = film->picture ? film->tiling.width : tile.width;
     film_tile->rgba = film->picture
@@ -45,44 +45,9 @@ void luar_film_tile_clear(luar_film_tile *film_tile) {
         memset(row_of(film_tile, y), 0, (size_t)film_tile->tile.width * sizeof(float[4]));
 }
 
-/* One sample's variance as a screen would show it. Screens follow about the square root, and then
- * give out. */
-static float seen_variance(const float rgba[4], float squares) {
-    float variance =
-        squares - (rgba[0] * rgba[0] + rgba[1] * rgba[1] + rgba[2] * rgba[2] + rgba[3] * rgba[3]);
-    float brightness = (rgba[0] + rgba[1] + rgba[2]) * (1.0F / 3);
-    return variance / (12 * (brightness + 0.01F) * greatest(brightness, 1));
-}
-
-double luar_film_tile_converge(luar_film_tile *film_tile, int samples, int most, float noise) {
-    luar_tile tile = film_tile->tile;
-    /* A pixel's few samples may all have missed what its neighbours' found. */
-    float variances[LUAR_LARGEST_TILE + 2][LUAR_LARGEST_TILE + 2];
-    memset(variances, 0, (size_t)(tile.height + 2) * sizeof variances[0]);
-    for (int y = 0; y < tile.height; y++)
-        for (size_t x = 0, pixel = (size_t)y * (size_t)tile.width; x < (size_t)tile.width; x++, pixel++)
-            if (!film_tile->closed[pixel])
-                variances[y + 1][x + 1] =
-                    seen_variance(row_of(film_tile, y) + 4 * x, film_tile->squares[pixel]);
-    double to_come = 0;
-    for (int y = 0; y < tile.height; y++) {
-        for (size_t x = 0, pixel = (size_t)y * (size_t)tile.width; x < (size_t)tile.width; x++, pixel++) {
-            if (film_tile->closed[pixel]) continue;
-            float around = 0;
-            for (int k = 0; k < 3; k++)
-                around += variances[y + k][x] + variances[y + k][x + 1] + variances[y + k][x + 2];
-            float needed = greatest(variances[y + 1][x + 1], around * (1.0F / 6)) / (noise * noise);
-            film_tile->closed[pixel] = !(needed > (float)samples);
-            if (!film_tile->closed[pixel])
-                to_come += (needed < (float)most ? needed : (float)most) - (float)samples;
-        }
-    }
-    return to_come;
-}
-
 static void find_alpha(float rgba[4], const luar_catch *caught) {
     if (caught && caught->unshadowed > 0)
-        rgba[3] += caught->coverage * greatest(1 - caught->shadowed / caught->unshadowed, 0);
+        rgba[3] += caught->coverage * fmaxf(1 - caught->shadowed / caught->unshadowed, 0);
     rgba[3] = rgba[3] < 1e-5F ? 0 : fminf(rgba[3], 1);
     for (int i = 0; i < 3; i++) rgba[i] = rgba[3] > 0 ? rgba[i] / rgba[3] : 0;
 }
@@ -114,6 +79,15 @@ bool luar_film_is_blank(const luar_film *film) {
     for (size_t i = 0; i < film->count; i++)
         if (!are_alike(film->tiles[i].first_pixel, 1, film->tiles[0].first_pixel)) return false;
     return film->count > 0 && !film->varies;
+}
+
+double luar_film_noisy_share(const luar_film *film) {
+    double noisy = 0, all = 0;
+    for (size_t i = 0; i < film->count; i++) {
+        noisy += film->tiles[i].noisy_pixels;
+        all += (double)tile_area(film->tiles[i].tile);
+    }
+    return all > 0 ? noisy / all : 0;
 }
 
 void luar_film_free(luar_film *film) {

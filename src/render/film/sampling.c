@@ -2,12 +2,20 @@
 
 #include <math.h>
 
+KERNEL_BUILDS(luar_noise_reviewer, review_noise);
+KERNEL_BUILDS(luar_tone_mapper, apply_tone_map);
+
 enum { LARGEST_ROUND = 64, LATE = 128 };
 
-static const luar_sampling defaults[] = {
-    [LUAR_MODE_FLAT] = {0, 4, 16, 0.01F},
-    [LUAR_MODE_WHITTED] = {0, 4, 64, 0.015F},
-    [LUAR_MODE_PATH] = {0, 32, 512, 0.012F},
+/* With few samples, a pattern that runs to the horizon always exceeds the target, and is not worth a warning.
+ */
+static const struct adaptive_defaults {
+    int least, most, noisy;
+    float noise;
+} defaults[] = {
+    [LUAR_MODE_FLAT] = {4, 16, 1024, 0.01F},
+    [LUAR_MODE_WHITTED] = {4, 64, 512, 0.015F},
+    [LUAR_MODE_PATH] = {32, 512, 1024, 0.012F},
 };
 
 /* 0 where sampling adapts. */
@@ -15,27 +23,55 @@ static int samples_of(const luar_render_job *job) {
     return job->pass == LUAR_PASS_DEPTH || job->pass == LUAR_PASS_OBJECT ? 1 : job->samples;
 }
 
+/* Close to sRGB's curve, with its finite slope at black. */
+static float displayed(float light) { return sqrtf(fmaxf(light, 0) + 0.01F); }
+
+/* Puts a ramp of greys through the tone map, and measures the steps between them. */
+static void measure_slopes(luar_tone_map_kind kind, luar_isa isa, float slopes[LUAR_DISPLAY_STEPS]) {
+    float lights[LUAR_DISPLAY_STEPS + 1], greys[LUAR_DISPLAY_STEPS + 16][4] = {0};
+    for (int i = 0; i <= LUAR_DISPLAY_STEPS; i++)
+        greys[i][0] = greys[i][1] = greys[i][2] = lights[i] =
+            (float)(i * i) / (LUAR_DISPLAY_STEPS * LUAR_DISPLAY_STEPS);
+    apply_tone_map_builds[isa](&(luar_tone_map){.kind = kind}, (float *)greys, LUAR_DISPLAY_STEPS + 1);
+    for (int i = 0; i < LUAR_DISPLAY_STEPS; i++)
+        slopes[i] = (displayed(greys[i + 1][0]) - displayed(greys[i][0])) / (lights[i + 1] - lights[i]);
+    /* A pixel that is darker than a curve's toe may only be short of samples. */
+    for (int i = LUAR_DISPLAY_STEPS - 1; i > 0; i--) slopes[i - 1] = fmaxf(slopes[i - 1], slopes[i]);
+}
+
 luar_sampling luar_sampling_of(const luar_render_job *job) {
-    int samples = samples_of(job), total = job->first_sample + samples;
-    if (samples > 0) return (luar_sampling){job->first_sample, total, total, 0};
-    luar_sampling sampling = defaults[job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT];
-    if (job->noise > 0) sampling.noise = (float)job->noise;
+    luar_sampling sampling = {.is_timed = job->seconds > 0, .isa = job->effort.isa};
+    if (samples_of(job) > 0) {
+        sampling.first = job->first_sample;
+        sampling.least = sampling.most = job->first_sample + samples_of(job);
+        return sampling;
+    }
+    luar_mode mode = job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT;
+    sampling.least = defaults[mode].least;
+    sampling.most = defaults[mode].most;
+    sampling.target = (luar_noise_target){.noise = job->noise > 0 ? (float)job->noise : defaults[mode].noise,
+                                          .gain = exp2f(job->tone_map.exposure),
+                                          .most = sampling.most,
+                                          .noisy = defaults[mode].noisy,
+                                          .has_rare_light = mode == LUAR_MODE_PATH};
+    measure_slopes(job->tone_map.kind, sampling.isa, sampling.target.slopes);
     return sampling;
 }
 
 /* Powers of two, each beginning at a multiple of itself, which keeps every round's samples stratified. Late
- * rounds have few pixels open, and are longer, to spend less on photons. */
+ * rounds have few pixels open, and are longer, to spend less on photons. Under a time limit the first
+ * is of one sample, so that there is a whole picture as soon as can be. */
 int luar_sampling_round_size(const luar_sampling *sampling, int taken) {
     int size = taken < 8 ? 4 : taken < 16 ? 8 : taken < LATE ? 16 : LARGEST_ROUND;
+    if (sampling->is_timed && taken == 0) size = 1;
     while (size > sampling->most - taken || taken % size != 0) size /= 2;
     return size;
 }
 
 double luar_sampling_review(const luar_sampling *sampling, luar_film_tile *film_tile, int taken) {
-    if (taken >= sampling->most) return 0;
     bool adapts = sampling->least != sampling->most;
     if (adapts && taken >= sampling->least)
-        return ceil(luar_film_tile_converge(film_tile, taken, sampling->most, sampling->noise));
+        return ceil(review_noise_builds[sampling->isa](&sampling->target, film_tile, taken));
     /* Until there is noise to go by, guess at a few times the least. */
     int expected = adapts ? 4 * sampling->least : sampling->most;
     return (double)tile_area(film_tile->tile) * (expected - taken);

@@ -3,6 +3,7 @@
 #include "render/film/tile.h"
 #include "math/morton.h"
 #include "render/camera.h"
+#include "render/film/exposure.h"
 #include "render/film/pixel_filter.h"
 #include "render/wavefront.h"
 
@@ -22,8 +23,9 @@ static int list_open_pixels(const luar_film_tile *film_tile, int side, luar_pixe
     for (int first = 0; first < side * side; first += LANES) {
         vint code = vlane_numbers() + first, x = even_bits(code), y = even_bits(code >> 1);
         vmask open = vint_less(x, tile.width) & vint_less(y, tile.height);
-        if (film_tile->closed)
-            open &= vint_equal(vint_gather(film_tile->closed, vint_select(open, y * tile.width + x, 0)), 0);
+        if (film_tile->flags)
+            open &= ~vflagged(vint_gather(film_tile->flags, vint_select(open, y * tile.width + x, 0)),
+                              LUAR_PIXEL_CLOSED);
         x += tile.x;
         y += tile.y;
         if (subset.mask)
@@ -36,7 +38,7 @@ static int list_open_pixels(const luar_film_tile *film_tile, int side, luar_pixe
     return count;
 }
 
-static int make_eye_rays(luar_worker *w, const batch *b) {
+static int make_camera_rays(luar_worker *w, const batch *b) {
     int count = b->pixel_count << b->sample_bits, vectors = vectors_for(count);
     vuint seed = hash_bits((vuint)wide_int(1) + w->job->seed);
     for (int first = 0; first < vectors; first += CHUNK_VECTORS) {
@@ -76,17 +78,27 @@ static void fold(vfloat *fields, size_t field_count, int vectors, int times) {
                               fields[(2 * i + (2 * i + 1 < (size_t)vectors)) * field_count + k]);
 }
 
-/* Where the batch's pixels from `first` on lie, in an array of the plate that has rows so far apart. */
+/* Where the batch's pixels from `first` on lie, in one of the tile's arrays. */
 INLINE vint places_of(const batch *b, int first, int stride) {
     vint pixels = (vint)vload(&b->pixels[first]);
     return ((pixels >> 16) - b->film_tile->tile.y) * stride + (pixels & 0xFFFF) - b->film_tile->tile.x;
 }
 
-/* Takes the batch's sums into running means of four floats a pixel. */
-static void take_in(float *means, int stride, sums *found, const batch *b, int vectors) {
+/* The weight of the batch's samples in the running means of its pixels from `first` on. */
+INLINE vfloat weights_of(const batch *b, int first) {
+    vint before = wide_int(b->first_sample);
+    if (b->film_tile->samples)
+        before =
+            vint_gather(b->film_tile->samples, vint_select(vfirst(b->pixel_count - first),
+                                                           places_of(b, first, b->film_tile->tile.width), 0));
+    return (float)(1 << b->sample_bits) / vto_float(before + (1 << b->sample_bits));
+}
+
+/* Adds the batch's sums to running means of four floats a pixel. */
+static void accumulate(float *means, int stride, sums *found, const batch *b, int vectors) {
     typedef float four __attribute__((vector_size(16), aligned(4)));
     fold((vfloat *)found, 4, vectors, b->sample_bits);
-    float count = (float)(1 << b->sample_bits), share = count / (count + (float)b->first_sample);
+    float count = (float)(1 << b->sample_bits);
     for (int first = 0; first < b->pixel_count; first += LANES, found++) {
         four records[LANES];
         v3 light = v3_scale(found->radiance, 1 / count);
@@ -96,30 +108,45 @@ static void take_in(float *means, int stride, sums *found, const batch *b, int v
         vint_store(places, places_of(b, first, stride));
         int some = b->pixel_count - first < LANES ? b->pixel_count - first : LANES;
         four *mean = (four *)means;
+        vfloat weights = weights_of(b, first);
         if (b->first_sample > 0)
-            for (int i = 0; i < some; i++) mean[places[i]] += (records[i] - mean[places[i]]) * share;
+            for (int i = 0; i < some; i++) mean[places[i]] += (records[i] - mean[places[i]]) * weights[i];
         else
             for (int i = 0; i < some; i++) mean[places[i]] = records[i];
     }
 }
 
-static void take_in_squares(luar_worker *w, const batch *b, int vectors) {
+/* Updates what adaptive sampling keeps. It comes last, since it changes the counts of samples. */
+static void accumulate_statistics(luar_worker *w, const batch *b, int vectors) {
+    luar_film_tile *film_tile = b->film_tile;
     vfloat *squares = (vfloat *)w->variances;
-    for (int i = 0; i < vectors; i++)
-        squares[i] += v3_dot(w->sums[i].radiance, w->sums[i].radiance) +
-                      w->sums[i].transparency * w->sums[i].transparency;
+    int count = 1 << b->sample_bits;
     fold(squares, 1, vectors, b->sample_bits);
-    for (int first = 0; first < b->pixel_count; first += LANES, squares++) {
-        vint places = places_of(b, first, b->film_tile->tile.width);
+    fold(w->camera_hits, 1, vectors, b->sample_bits);
+    for (int first = 0; first < b->pixel_count; first += LANES) {
+        vint places = places_of(b, first, film_tile->tile.width);
+        vfloat weights = weights_of(b, first), means = squares[first / LANES] * (1 / (float)count);
         for (int i = 0; i < LANES && first + i < b->pixel_count; i++) {
-            float *mean = &b->film_tile->squares[places[i]];
-            *mean = (*mean * (float)b->first_sample + (*squares)[i]) /
-                    (float)(b->first_sample + (1 << b->sample_bits));
+            film_tile->squares[places[i]] += (means[i] - film_tile->squares[places[i]]) * weights[i];
+            film_tile->samples[places[i]] += count;
+            if (w->camera_hits[first / LANES][i] > 0) film_tile->flags[places[i]] |= LUAR_PIXEL_SEES_SURFACE;
         }
     }
 }
 
-static void take_in_catches(luar_worker *w, const batch *b, int vectors) {
+/* Puts each sample's variance into exposed units, and adds its square. */
+static void square_samples(luar_worker *w, int vectors) {
+    vfloat *squares = (vfloat *)w->variances;
+    float gain = w->shared->film.gain;
+    for (int i = 0; i < vectors; i++) {
+        v3 color = exposed(w->sums[i].radiance, gain);
+        vfloat transparency = 1 - w->sums[i].transparency;
+        squares[i] =
+            vmin(squares[i] * gain * gain, 1e24F) + v3_dot(color, color) + transparency * transparency;
+    }
+}
+
+static void accumulate_catches(luar_worker *w, const batch *b, int vectors) {
     sums *shadowed = &w->sums[CAUGHT_SHADOWED / LANES], *unshadowed = &w->sums[CAUGHT_UNSHADOWED / LANES];
     for (size_t i = 0; i < (size_t)vectors; i++) {
         vfloat with = v3_mean(shadowed[i].radiance), without = v3_mean(unshadowed[i].radiance);
@@ -127,7 +154,7 @@ static void take_in_catches(luar_worker *w, const batch *b, int vectors) {
                vload(&w->variances[i * LANES]) + 0.1F * vclamp(1 - with / without, 0, 1));
         shadowed[i].radiance = v3_of(shadowed[i].transparency, without, with); /* a luar_catch */
     }
-    take_in(&b->film_tile->catches->coverage, b->film_tile->tile.width, shadowed, b, vectors);
+    accumulate(&b->film_tile->catches->coverage, b->film_tile->tile.width, shadowed, b, vectors);
 }
 
 static void clear_sums(luar_worker *w, int vectors) {
@@ -137,7 +164,7 @@ static void clear_sums(luar_worker *w, int vectors) {
     if (film->adapts) memset(w->variances, 0, (size_t)vectors * sizeof(vfloat));
 }
 
-static void expose(luar_worker *w, const batch *b, int vectors) {
+static void add_to_film(luar_worker *w, const batch *b, int vectors) {
     const luar_film *film = &w->shared->film;
     for (sums *s = w->sums; s < w->sums + vectors; s++) {
         /* One degenerate ray must not spoil a pixel for good. */
@@ -145,9 +172,14 @@ static void expose(luar_worker *w, const batch *b, int vectors) {
             v3_keep(vless(vabs(s->radiance.x + s->radiance.y + s->radiance.z), INFINITY), s->radiance);
         s->transparency = 1 - s->transparency; /* from here on, alpha */
     }
-    if (film->catches) take_in_catches(w, b, vectors);
-    if (film->adapts) take_in_squares(w, b, vectors);
-    take_in(b->film_tile->rgba, b->film_tile->stride, w->sums, b, vectors);
+    if (film->adapts) square_samples(w, vectors);
+    if (film->catches) accumulate_catches(w, b, vectors);
+    accumulate(b->film_tile->rgba, b->film_tile->stride, w->sums, b, vectors);
+    if (film->adapts) accumulate_statistics(w, b, vectors);
+}
+
+static uint64_t secondary_rays(const luar_worker *w) {
+    return w->counts.reflect + w->counts.refract + w->counts.shadow;
 }
 
 int draw_tile(luar_worker *w, luar_film_tile *film_tile, int first, int count) {
@@ -155,13 +187,15 @@ int draw_tile(luar_worker *w, luar_film_tile *film_tile, int first, int count) {
     int total = list_open_pixels(film_tile, w->shared->film.tiling.side, w->shared->subset, pixels);
     batch b = {.film_tile = film_tile, .first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
     w->round_size = count;
+    uint64_t rays_before = secondary_rays(w);
     for (int done = 0; done < total; done += b.pixel_count) {
         b.pixels = &pixels[done];
         b.pixel_count = total - done < WAVE / count ? total - done : WAVE / count;
         clear_sums(w, vectors_for(b.pixel_count * count));
-        int vectors = make_eye_rays(w, &b);
+        int vectors = make_camera_rays(w, &b);
         if (!follow_wave(w, vectors)) break;
-        expose(w, &b, vectors);
+        add_to_film(w, &b, vectors);
     }
+    film_tile->scatters |= secondary_rays(w) > rays_before;
     return total * count;
 }

@@ -38,6 +38,16 @@ local function common_warning(shards)
   return warning ~= "" and warning or nil
 end
 
+--- Shards that drew anything have about as many pixels each.
+local function noisy_share(shards)
+  local sum, count = 0, 0
+  for _, one in ipairs(shards) do
+    local share = tonumber(one.recipe["note noisy"] or "")
+    if share then sum, count = sum + share, count + 1 end
+  end
+  return sum / math.max(count, 1)
+end
+
 local function check_output(output, paths, fields)
   core.check_image_path(output)
   outputs.check_not_given(output, paths)
@@ -61,7 +71,8 @@ return function(paths, output)
   for _, path in ipairs(outputs.with_passes(output, passes)) do check_output(path, paths, first.recipe) end
   if options.denoise then core.check_denoiser() end
 
-  local image, warning = join(), common_warning(shards)
+  local image = join()
+  local warning = common_warning(shards) or render_options.noise_warning(options, noisy_share(shards))
   if warning then warn(warning) end
   if options.denoise then core.denoise(image, join("albedo"), join("normal"), options) end
   core.save_image(image, output, {})

@@ -65,7 +65,9 @@ function Plan:draw(path, number, count)
     layers[shard.LAYERS[pass]] = draw_layer(job, render_options.for_pass(job.options, pass), number, count)
   end
   local notes = { ["note isa"] = report.isa }
-  if report.rays.eye > 0 then notes["note warning"] = report.warning or "" end
+  if report.rays.eye > 0 then
+    notes["note warning"], notes["note noisy"] = report.warning or "", recipe.format_value(report.noisy)
+  end
   local text = recipe.format(tables.merged(self:recipe(), notes))
   local start = core.clock()
   core.write_shard(path, layers, text)
