@@ -73,7 +73,8 @@ static vfloat evaluate(v3 wi, vfloat *pdf) {
 
 static bsdf_direction draw_direction(sample2 u) {
     bsdf_direction out;
-    bsdf_sample(&shaded, &(bsdf_draw){u, to_unit_float(hash_bits((vuint)u.a + hash_bits((vuint)u.b)))}, &out);
+    bsdf_sample(&shaded, &(bsdf_draw){u, .uc = to_unit_float(hash_bits((vuint)u.a + hash_bits((vuint)u.b)))},
+                &out);
     return out;
 }
 

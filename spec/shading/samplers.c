@@ -72,9 +72,10 @@ static vfloat lamps_density(void *subject, v3 direction) {
         if (!vany(lanes)) continue;
         s.at.position = v3_scale(direction, s.at.distance);
         s.at.wo = v3_negate(direction);
-        vint numbers = wide_int(i);
-        light_pdf(emitters, &s.at, &s.at.distance, vbits(lanes), &numbers, &pdf);
-        sum += vselect(lanes, pdf, 0);
+        light_choice choice = {.emitter = wide_int(i), .instance = wide_int(LUAR_NONE)};
+        find_chances(emitters, &(receiver){0}, vbits(lanes), &choice);
+        chosen_light_pdf(emitters, &choice, &s.at, &s.at.distance, vbits(lanes), &pdf);
+        sum += vselect(lanes, pdf * choice.cluster_chance * choice.inner_chance, 0);
     }
     return sum;
 }
@@ -83,7 +84,7 @@ static void test_many(const char *name, const luar_emitter *list, size_t count) 
     luar_emitters emitters = {0};
     bool ok = true;
     for (size_t i = 0; i < count; i++) ok = ok && LUAR_PUSH(emitters.many, list[i]);
-    if (ok && luar_light_bvh_build(&emitters))
+    if (ok && luar_emitters_finish(&emitters, 0, NULL))
         test(name, (distribution){&emitters, draw_lamps, lamps_density});
     luar_emitters_free(&emitters);
 }

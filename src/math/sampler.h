@@ -46,6 +46,10 @@ INLINE vuint second_dimension(vuint x) {
 }
 
 INLINE vfloat to_unit_float(vuint x) { return vto_float((vint)(x >> 8)) * 0x1p-24F; }
+/* White noise, for a choice at a hit that has no sampler at hand. */
+INLINE vfloat random_at(v3 p) {
+    return to_unit_float(hash_bits((vuint)p.x + hash_bits((vuint)p.y + hash_bits((vuint)p.z))));
+}
 INLINE sampler sampler_of(vuint seed, vuint sample) { return (sampler){seed, reverse_bits(sample)}; }
 
 INLINE sample2 sample_2d(const sampler *d, vint dimension) {

@@ -2,6 +2,7 @@
  * stopped early has a whole picture to show. */
 #include "base/workers.h"
 #include "render/film/sampling.h"
+#include "render/learning/learning.h"
 #include "render/photons/photon_pass.h"
 #include "render/shared.h"
 #include "scene/rounding.h"
@@ -20,6 +21,7 @@ typedef struct session {
     luar_worker *workers[LUAR_MAX_THREADS];
     void *sky_map;
     luar_photon_map photons;
+    luar_learning learning;
     luar_sampling sampling;
     int taken, round_size; /* samples in each open pixel */
     int first, count;      /* the samples of this pass, which is the whole round unless things move */
@@ -134,12 +136,26 @@ static void draw_round(session *s) {
     }
 }
 
+/* Training has photons of its own, so that caustics light the cache. */
+static void learn(session *s) {
+    int samples =
+        s->sampling.least == s->sampling.most ? s->sampling.most - s->sampling.first : 4 * s->sampling.least;
+    if (!luar_is_worth_learning(&s->shared, samples)) return;
+    s->first = s->taken;
+    s->count = s->round_size = luar_sampling_round_size(&s->sampling, s->taken);
+    if (s->shared.photons) trace_photons(s);
+    luar_worker_pool pool = {s->kernels, worker_for, poll_session, s};
+    if (!s->shared.stopped && !luar_learn(&s->learning, &s->shared, &pool, samples))
+        s->out_of_memory = s->shared.stopped = true;
+}
+
 static void draw_rounds(session *s) {
     const luar_film *film = &s->shared.film;
     int threads = s->shared.job->effort.threads;
     for (luar_film_tile *film_tile = film->tiles; film_tile < film->tiles + film->count; film_tile++)
         s->to_come +=
             (long long)(film_tile->forecast = luar_sampling_review(&s->sampling, film_tile, s->taken));
+    learn(s);
     while (s->to_come > 0 && !s->shared.stopped) {
         s->round_size = luar_sampling_round_size(&s->sampling, s->taken);
         draw_round(s);
@@ -204,6 +220,7 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
         if (s->workers[i]) ok &= s->kernels->destroy_worker(s->workers[i], stats, error);
     luar_emitters_free(&s->shared.emitters);
     luar_photon_map_free(&s->photons);
+    luar_learning_free(&s->learning);
     luar_film_free(film);
     luar_free(s->sky_map);
     return ok;

@@ -26,6 +26,7 @@ typedef struct luar_render_shared {
     float ambient[3];
     luar_fog_table fog;                    /* only with both fog and a sky that has a program */
     const struct luar_photon_map *photons; /* NULL without caustics */
+    const struct luar_learning *learning;  /* NULL when nothing has been learned */
     luar_film film;
     luar_pixel_subset subset; /* the pixels that are being drawn */
 
@@ -36,6 +37,7 @@ typedef struct luar_render_shared {
 
 /* One thread's rays and sums, in the form of its instruction set. */
 typedef struct luar_worker luar_worker;
+struct luar_training_batch;
 
 typedef struct luar_kernels {
     luar_worker *(*create_worker)(luar_render_shared *shared, int number); /* NULL when memory runs out */
@@ -47,7 +49,17 @@ typedef struct luar_kernels {
      * Gives how many that came to. */
     int (*draw_tile)(luar_worker *worker, luar_film_tile *film_tile, int first, int count);
     void (*shoot_photons)(luar_worker *worker, size_t batch);
+    /* Follows a batch of training paths, and fills it with what they found. */
+    void (*train)(luar_worker *worker, struct luar_training_batch *batch);
 } luar_kernels;
+
+/* How to run kernels on the threads of a render. */
+typedef struct luar_worker_pool {
+    const luar_kernels *kernels;
+    luar_worker *(*worker_for)(void *context, int thread); /* NULL when memory runs out */
+    void (*poll)(void *context);
+    void *context;
+} luar_worker_pool;
 
 typedef const luar_kernels *kernels_function(void);
 #endif

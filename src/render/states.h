@@ -16,6 +16,7 @@ typedef enum dimension {
     DIM_LIGHT_BVH,
     DIM_LIGHT,
     DIM_LOBE,
+    DIM_OPACITY,
     DIMENSIONS_PER_VERTEX = 16
 } dimension;
 
@@ -43,6 +44,10 @@ typedef struct path_state {
     vint flags;
     vfloat pdf;    /* with which its direction was sampled; 0 when no light sample could have gone that way */
     vfloat length; /* passed since it last scattered, up to the ray's origin */
+    /* Guiding lowers the throughput of the very paths that matter most. This is what Russian roulette must
+     * multiply it by, less 1. */
+    vfloat guiding_gain;
+    vint light_context; /* of the vertex that it left: see pack_light_context */
     ray_cone cone;
     sampler sampler;
 } path_state;

@@ -14,11 +14,20 @@ typedef struct sums {
 } sums;
 enum { CAUGHT_SHADOWED = WAVE, CAUGHT_UNSHADOWED = 2 * WAVE };
 
+/* What has been learned for a vector of the chunk's hits. */
+typedef struct path_vertex {
+    vint region;         /* or LUAR_NONE */
+    vfloat guide_chance; /* that its bounce follows the region's guide */
+    vint light_context;
+} path_vertex;
+
+typedef struct training training;
+
 struct luar_worker {
     chunk chunk;
     alignas(64) float variances[WAVE]; /* that a sample's value does not show */
     vfloat camera_hits[WAVE_VECTORS];  /* 1 where a sample's camera ray hit a surface */
-    sums sums[3 * WAVE_VECTORS];
+    sums film_sums[3 * WAVE_VECTORS];
 
     /* The wave in hand, and the states of its rays and of the chunk's hits. They are all of one kind. */
     ray rays[WAVE_VECTORS];
@@ -34,9 +43,18 @@ struct luar_worker {
         photon_state photons[CHUNK_VECTORS + 2];
     } shaded;
 
+    path_vertex vertices[CHUNK_VECTORS];
+    chunk wall_exits; /* the far faces of the chunk's thin walls */
+
     ray shadows[WAVE_VECTORS + 2];
     shadow_state shadow_states[WAVE_VECTORS + 2];
     ray_stack paths, crossings, photons;
+
+    /* These are the film's and the job's, unless it is training. */
+    sums *sums;
+    int depth;
+    bool catches;
+    training *training, *training_memory;
 
     luar_render_shared *shared;
     const luar_render_job *job;
@@ -50,11 +68,17 @@ struct luar_worker {
 /* False once the render has been stopped, or this worker has met a fault. */
 bool should_continue(luar_worker *w) KERNEL(should_continue);
 
+INLINE void use_film(luar_worker *w) {
+    w->sums = w->film_sums;
+    w->depth = w->job->depth;
+    w->catches = w->shared->film.catches;
+    w->training = NULL;
+}
+
 INLINE void add_radiance(luar_worker *w, vint slots, v3 radiance, vmask lanes) {
     if (!vany(lanes)) return;
     uint32_t vector = (uint32_t)slots[0] / LANES;
-    if (vall(vint_equal(slots, (vint)((vuint)vlane_numbers() + vector * LANES))) &&
-        vector < 3 * WAVE_VECTORS) {
+    if (vall(vint_equal(slots, (vint)((vuint)vlane_numbers() + vector * LANES)))) {
         w->sums[vector].radiance = v3_add(w->sums[vector].radiance, v3_keep(lanes, radiance));
         return;
     }

@@ -3,6 +3,7 @@
 
 #include "render/film/tile.h"
 #include "render/integrators/fog.h"
+#include "render/learning/training.h"
 #include "render/photons/emit.h"
 #include "shading/lights/sky.h"
 
@@ -34,10 +35,12 @@ static luar_worker *create_worker(luar_render_shared *shared, int number) {
     w->out_of_memory = false;
     w->paths = w->crossings = w->photons = (ray_stack){0};
     w->shadow_count = 0;
-    w->chunk.world = shared->world;
-    w->chunk.machine = machine;
+    w->training_memory = NULL;
+    use_film(w);
+    w->chunk.world = w->wall_exits.world = shared->world;
+    w->chunk.machine = w->wall_exits.machine = machine;
     luar_machine_set_poll(machine, poll_worker, w);
-    w->chunk.time = (float)shared->job->time;
+    w->chunk.time = w->wall_exits.time = (float)shared->job->time;
     return w;
 }
 
@@ -50,6 +53,7 @@ static bool destroy_worker(luar_worker *w, luar_render_stats *stats, luar_error 
     const char *fault = luar_machine_fault(w->chunk.machine);
     bool ok = fault ? luar_fail(error, "%s", fault) : !w->out_of_memory || luar_out_of_memory(error);
     luar_machine_destroy(w->chunk.machine);
+    free_training(w);
     ray_stack_free(&w->paths);
     ray_stack_free(&w->crossings);
     ray_stack_free(&w->photons);
@@ -67,7 +71,7 @@ static void prepare_shared(luar_worker *w) {
 
 kernels_function kernels KERNEL(kernels);
 const luar_kernels *kernels(void) {
-    static const luar_kernels table = {create_worker, destroy_worker, prepare_shared, draw_tile,
-                                       shoot_photons};
+    static const luar_kernels table = {create_worker, destroy_worker, prepare_shared,
+                                       draw_tile,     shoot_photons,  train};
     return &table;
 }

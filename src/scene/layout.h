@@ -15,6 +15,7 @@ typedef struct luar_solid {
     const luar_test *region;
     int32_t material, object;
     int32_t primitive;    /* one of its faces */
+    float thickest_wall;  /* that may count as thin; 0 if it has no walls */
     bool always_refracts; /* no face of it lets light straight through */
     /* Within this of its box, only its neighbours can hold a point. 0 when they are too many to list. */
     float leeway;

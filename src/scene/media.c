@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define THICKEST_WALL 0.05 /* as a share of the diagonal of its solid */
+
 static bool set_solid_region(void *context, const luar_term *region, luar_error *error) {
     luar_builder *builder = context;
     luar_solid *solid = &builder->tables->solids.items[builder->solid];
@@ -15,6 +17,16 @@ static bool set_solid_region(void *context, const luar_term *region, luar_error 
         solid->region && !parts.out_of_memory ? luar_use_region(builder, region) : luar_out_of_memory(error);
     luar_free(parts.terms.items);
     return ok;
+}
+
+/* One sphere, a set of them or a body of water is nowhere thin. */
+static bool may_have_walls(const luar_builder *builder, int32_t last_face) {
+    const luar_primitive *face = &builder->tables->primitives.items[last_face];
+    if (last_face > 0 && face[-1].solid == builder->solid) return true;
+    if (primitive_kind(face) != LUAR_INSTANCE) return false;
+    const luar_shape *body = face->instance->accel.body;
+    return !shape_ops(body)->is_deformable &&
+           (!shape_ops(body)->element || shape_ops(body)->element(body, 0).is_triangle);
 }
 
 bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
@@ -35,6 +47,8 @@ bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_p
     bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)),
                         vec3_min(vec3_sub(bounds.max, origin), far)};
     solid.box = luar_bvh_item_of(bounds, 0);
+    if (may_have_walls(builder, solid.primitive))
+        solid.thickest_wall = (float)(THICKEST_WALL * vec3_length(vec3_sub(bounds.max, bounds.min)));
     if (!LUAR_PUSH(builder->tables->solids, solid)) return luar_out_of_memory(builder->error);
     return luar_shape_region(shape, outer, set_solid_region, builder, builder->error);
 }
@@ -58,11 +72,12 @@ static bool add_neighbour(void *context, uint32_t rank) {
     return true;
 }
 
-/* A face lets light straight through where it is hidden in other glass, or has a like index on both sides. */
+/* A face lets light straight through where it is hidden in other glass, has a like index on both sides, or is
+ * one of a thin wall. */
 static bool always_refracts(const luar_world *world, const luar_solid *solid, size_t rank) {
     const luar_material_record *materials = world->tables.materials.items, *own = &materials[solid->material];
     float ior = own->values[LUAR_IOR];
-    bool refracts = solid->leeway > 0 && !(own->flags & LUAR_PARTLY_OPAQUE) &&
+    bool refracts = solid->thickest_wall == 0 && solid->leeway > 0 && !(own->flags & LUAR_PARTLY_OPAQUE) &&
                     !own->source->programs[LUAR_IOR] && fabsf(ior - 1) > 2 * LUAR_MATCHED_IOR;
     for (int32_t i = 0; refracts && i < solid->neighbour_count; i++) {
         const luar_solid *other =

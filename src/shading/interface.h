@@ -6,7 +6,7 @@
 #include "shading/surface.h"
 
 /* Sets eta, thin, beyond and bounds_medium. Glass that lies hidden in other glass gets an opacity of 0. */
-void resolve_interface(chunk *c, surface *s) KERNEL(resolve_interface);
+void resolve_interfaces(chunk *c) KERNEL(resolve_interfaces);
 /* The medium that points are in. */
 void medium_at(chunk *c, const v3 *point, medium *found) KERNEL(medium_at);
 #endif

@@ -132,7 +132,7 @@ void medium_at(chunk *c, const v3 *point, medium *found) {
     found->absorption = find_interior(c, &s, ~no_lanes(), NULL).absorption;
 }
 
-void resolve_interface(chunk *c, surface *s) {
+static void resolve_interface(chunk *c, surface *s) {
     vmask glass = has_lobe(s, LUAR_LOBE_DIELECTRIC) & ~has_flag(s, LUAR_CONSTANT_FRESNEL);
     vmask solid = glass & ~vint_equal(s->solid, LUAR_NONE), outside = vgreater(s->at.side, 0);
     s->thin = glass & ~solid;
@@ -150,4 +150,11 @@ void resolve_interface(chunk *c, surface *s) {
     s->eta = vselect(solid, far.ior / near.ior, s->eta);
     s->dispersion = vselect(solid, far.dispersion / far.ior - near.dispersion / near.ior, s->dispersion);
     s->beyond.absorption = far.absorption;
+}
+
+void resolve_interfaces(chunk *c) {
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
+        s->bounds_medium = s->is_wall = no_lanes();
+        if (vany(has_lobe(s, LUAR_LOBE_DIELECTRIC))) resolve_interface(c, s);
+    }
 }

@@ -44,6 +44,8 @@ typedef struct surface {
     vfloat eta; /* the far index over the near */
     medium beyond;
     vmask thin, bounds_medium;
+    vmask is_wall; /* it stands for both faces of a thin wall, */
+    v3 wall_exit;  /* and a ray that goes through starts again here */
 
     v3 tint;                      /* a mesh's or cloud's own colour */
     v3 pattern, u_slope, v_slope; /* for programs: p, and the gradients of uv in the world */

@@ -27,14 +27,15 @@ INLINE void sample_wavelength(const chunk *c, surface *s, const sampler *samples
     *flags |= vint_select(lanes, PATH_DISPERSED, 0);
 }
 
-INLINE bsdf_draw draw_for_bsdf(const surface *s, const sampler *samples, vint flags) {
-    return (bsdf_draw){sample_2d(samples, dimension_at(flags, DIM_BSDF)),
-                       bsdf_has_choice(s) ? sample_1d(samples, dimension_at(flags, DIM_LOBE)) : wide(0)};
+INLINE void draw_for_bsdf(const surface *s, const sampler *samples, vint flags, bsdf_draw *draw) {
+    draw->given = no_lanes();
+    draw->u = sample_2d(samples, dimension_at(flags, DIM_BSDF));
+    draw->uc = bsdf_has_choice(s) ? sample_1d(samples, dimension_at(flags, DIM_LOBE)) : wide(0);
 }
 
-/* Gives the lanes that survive. */
-INLINE vmask russian_roulette(v3 *throughput, const sampler *samples, vint flags, vmask lanes) {
-    vfloat chance = vmin(v3_largest(*throughput) * (1 / ROULETTE_THROUGHPUT), 1);
+/* Gives the lanes that survive, which it judges by the throughput times `scale`. */
+INLINE vmask russian_roulette(v3 *throughput, vfloat scale, const sampler *samples, vint flags, vmask lanes) {
+    vfloat chance = vmin(v3_largest(*throughput) * scale * (1 / ROULETTE_THROUGHPUT), 1);
     lanes &= vgreater(chance, 0);
     if (!vany(lanes & vless(chance, 1))) return lanes;
     *throughput = v3_scale(*throughput, 1 / chance);

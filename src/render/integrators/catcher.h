@@ -5,7 +5,7 @@
 #include "render/worker.h"
 
 INLINE void begin_catching(luar_worker *w, const surface *s, path_state *path) {
-    if (!w->shared->film.catches) return;
+    if (!w->catches) return;
     vmask lanes = has_flag(s, LUAR_CATCHES) & is_camera_ray(path);
     add_transparency(w, path->slot, v3_mean(path->throughput), lanes);
     path->slot += vint_select(lanes, CAUGHT_SHADOWED, 0);
@@ -14,8 +14,7 @@ INLINE void begin_catching(luar_worker *w, const surface *s, path_state *path) {
 
 /* The lanes where the camera sees a catcher. */
 INLINE vmask is_catching(const luar_worker *w, const surface *s, const path_state *path) {
-    return w->shared->film.catches ? s->active & vflagged(path->slot, CAUGHT_SHADOWED) & is_camera_ray(path)
-                                   : no_lanes();
+    return w->catches ? s->active & vflagged(path->slot, CAUGHT_SHADOWED) & is_camera_ray(path) : no_lanes();
 }
 
 INLINE vint unshadowed_slot(const path_state *path) {

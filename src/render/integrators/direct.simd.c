@@ -1,6 +1,8 @@
 #include "render/integrators/direct.h"
 
 #include "render/integrators/shadows.h"
+#include "render/learning/region_lookup.h"
+#include "render/learning/training.h"
 #include "shading/lights/light_sampling.h"
 #include "shading/lights/sky.h"
 
@@ -17,7 +19,7 @@ typedef struct lighting {
 
 INLINE vmask lit_lanes(const lighting *l, int i) { return l->classes[i].specular | l->classes[i].other; }
 
-static void evaluate_and_cast(luar_worker *w, lighting *l, bool coherent) {
+static void evaluate_and_cast(luar_worker *w, lighting *l, bool coherent, int slot_offset) {
     chunk *c = &w->chunk;
     vfloat bsdf_pdfs[CHUNK_VECTORS], faint[CHUNK_VECTORS];
     bool drops_faint = !l->is_path && !w->job->exact;
@@ -28,10 +30,14 @@ static void evaluate_and_cast(luar_worker *w, lighting *l, bool coherent) {
         light_sample *sample = &l->lights[i];
         if (!vany(sample->lanes)) continue;
         sample->light = v3_mul(sample->light, w->shaded.paths[i].throughput);
-        if (l->is_path) sample->light = v3_scale(sample->light, power_heuristic(sample->pdf, bsdf_pdfs[i]));
+        if (l->is_path) {
+            vfloat other = mixture_pdf(w, &w->vertices[i], sample->lanes & vgreater(sample->pdf, 0),
+                                       &sample->wi, bsdf_pdfs[i]);
+            sample->light = v3_scale(sample->light, power_heuristic(sample->pdf, other));
+        }
         if (drops_faint) sample->lanes &= vgreater(v3_largest(sample->light), faint[i]);
     }
-    cast_shadows(w, l->lights, coherent);
+    cast_shadows(w, l->lights, coherent, slot_offset);
 }
 
 /* Lights are sampled from where the shadow ray will begin, so that it ends where it should. */
@@ -48,7 +54,7 @@ static void light_by_emitter(luar_worker *w, lighting *l, const luar_emitter *em
         v3 from = lit_point(&w->chunk.surfaces[i]);
         sample_light(emitter, &from, &u, &l->lights[i]);
     }
-    evaluate_and_cast(w, l, w->coherence == COHERENT);
+    evaluate_and_cast(w, l, w->coherence == COHERENT, 0);
 }
 
 static void light_by_bvh(luar_worker *w, lighting *l, int sample, int sample_bits) {
@@ -62,10 +68,13 @@ static void light_by_bvh(luar_worker *w, lighting *l, int sample, int sample_bit
             split.reversed = split.reversed >> sample_bits | (uint32_t)sample << (32 - sample_bits);
         sample2 u = sample_2d(&split, dimension_at(path->flags, DIM_LIGHT_BVH));
         v3 from = lit_point(&w->chunk.surfaces[i]);
-        sample_light_bvh(&w->shared->emitters, &from, &u, light);
-        light->light = v3_scale(light->light, 1 / (float)(1 << sample_bits));
+        light_choice choice;
+        choose_light(w, &w->vertices[i].light_context, &from, vbits(light->lanes), &u.a, &choice);
+        if (w->training) record_light_choice(w, i, &choice);
+        vfloat chance = choice.cluster_chance * choice.inner_chance * (float)(1 << sample_bits);
+        sample_chosen_light(&w->shared->emitters, &choice, &chance, &from, &u, light);
     }
-    evaluate_and_cast(w, l, false);
+    evaluate_and_cast(w, l, false, light_slot_offset(w));
 }
 
 static void light_by_sky(luar_worker *w, lighting *l) {
@@ -87,7 +96,7 @@ static void light_by_sky(luar_worker *w, lighting *l) {
         l->classes[i].specular &=
             ~(is_left_to_photons(w, &paths[i]) & is_glare(&w->shared->sky, radiance[i]));
     }
-    evaluate_and_cast(w, l, false);
+    evaluate_and_cast(w, l, false, 0);
 }
 
 void sample_direct_light(luar_worker *w) {
@@ -100,7 +109,13 @@ void sample_direct_light(luar_worker *w) {
     for (int i = 0; i < c->vectors; i++) l.classes[i].specular &= ~is_left_to_photons(w, &w->shaded.paths[i]);
     for (size_t i = 0; i < shared->emitters.direct.count; i++)
         light_by_emitter(w, &l, &shared->emitters.direct.items[i], (int)(i % 0x8000));
-    if (shared->emitters.many.count == 0) return;
+    if (!has_light_bvh(&shared->emitters)) return;
+    for (int i = 0; i < c->vectors; i++) {
+        const surface *s = &c->surfaces[i];
+        w->vertices[i].light_context =
+            pack_light_context(l.is_path ? w->vertices[i].region : wide_int(LUAR_NONE),
+                               v3_keep(s->active & ~bsdf_transmits(s), s->shading_normal));
+    }
     /* In Whitted's model, the rays of specular lobes are what shows emissive shapes in them. */
     for (int i = 0; !l.is_path && i < c->vectors; i++) l.classes[i].specular = no_lanes();
     int bits = shared->is_soft || w->coherence != COHERENT ? 0 : LONE_SAMPLE_BITS;

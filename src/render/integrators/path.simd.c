@@ -5,34 +5,69 @@
 #include "render/integrators/direct.h"
 #include "render/integrators/integrators.h"
 #include "render/integrators/passthrough.h"
+#include "render/learning/cache_lookup.h"
+#include "render/learning/region_lookup.h"
+#include "render/learning/training.h"
 #include "render/photons/gather.h"
 #include "render/wavefront.h"
 #include "shading/lights/light_sampling.h"
 
 enum { LONG_PATH = 16 }; /* vertices */
 
-static void add_emission(luar_worker *w, const surface *s, const path_state *path) {
+/* The share of an emitter's light that is a path's to bring, and not that of a light sample or a photon. */
+static vfloat emission_weight(const luar_worker *w, const surface *s, const path_state *path) {
     const luar_emitters *all = &w->shared->emitters;
     vmask emits = has_flag(s, LUAR_EMITS), caustic = emits & vflagged(path->flags, PATH_CAUSTIC);
     vmask weighed = emits & ~caustic & vgreater(path->pdf, 0);
-    vfloat weight = wide(1), pdf;
-    vint emitters;
-    if (vany(weighed | caustic)) find_emitters(all, &w->chunk, s, vbits(weighed | caustic), &emitters);
-    if (vany(weighed)) {
-        light_pdf(all, &s->at, &path->length, vbits(weighed), &emitters, &pdf);
-        weight = vselect(weighed, power_heuristic(path->pdf, pdf), 1);
-    }
-    FOR_EACH_BIT (lane, vbits(caustic))
-        weight[lane] = all->many.items[emitters[lane]].kind & LUAR_EMITTER_PROXY ? 1 : 0;
-    add_radiance(w, path->slot, v3_mul(s->emission, v3_scale(path->throughput, weight)),
-                 has_flag(s, LUAR_EMITS | LUAR_GLOWS));
+    if (!vany(weighed | caustic)) return wide(1);
+    light_choice choice;
+    vfloat pdf;
+    find_emitters(all, &w->chunk, s, vbits(weighed | caustic), &choice);
+    vmask proxies =
+        vmask_of(chosen_light_pdf(all, &choice, &s->at, &path->length, vbits(weighed | caustic), &pdf));
+    vfloat weight = vselect(caustic & ~proxies, 0, 1);
+    if (!vany(weighed)) return weight;
+    v3 from = v3_along(s->at.position, s->at.wo, path->length);
+    find_light_chances(w, &path->light_context, &from, vbits(weighed), &choice);
+    return vselect(weighed, power_heuristic(path->pdf, pdf * choice.cluster_chance * choice.inner_chance),
+                   weight);
 }
 
-static void extend_path(luar_worker *w, const surface *s, const path_state *path,
-                        const bsdf_direction *bounce) {
+static void add_emission(luar_worker *w, const surface *s, const path_state *path) {
+    vmask lanes = has_flag(s, LUAR_EMITS | LUAR_GLOWS);
+    if (vany(lanes))
+        add_radiance(w, path->slot,
+                     v3_mul(s->emission, v3_scale(path->throughput, emission_weight(w, s, path))), lanes);
+}
+
+/* Makes a bounce one sample of the mixture of BSDF and guide. Gives what that has divided its weight by. */
+static vfloat weigh_by_mixture(luar_worker *w, int vector, bsdf_direction *bounce) {
+    const path_vertex *vertex = &w->vertices[vector];
+    vfloat chance = vertex->guide_chance, bsdf_pdf = bounce->pdf, guided = wide(0), gain = wide(1);
+    vmask lanes = bounce->lanes & vgreater(chance, 0), spread = lanes & vgreater(bsdf_pdf, 0);
+    if (vany(spread)) {
+        guide_pdf(w, &vertex->region, vbits(spread), &bounce->unfolded, &guided);
+        bounce->pdf = vselect(spread, bsdf_pdf + chance * (guided - bsdf_pdf), bsdf_pdf);
+    }
+    if (vany(lanes)) {
+        gain = 1 - chance + vselect(spread & ~bounce->specular, chance * guided / bounce->class_pdf, 0);
+        bounce->weight = v3_scale(bounce->weight, 1 / gain);
+    }
+    if (w->training) record_bounce(w, vector, bounce, &bsdf_pdf, &guided);
+    return gain;
+}
+
+static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce) {
+    const surface *s = &w->chunk.surfaces[vector];
+    const path_state *path = &w->shaded.paths[vector];
     path_state next = *path;
+    /* A sample stands for a solid angle of 1 / pdf. */
+    next.cone.spread += vselect(vgreater(bounce->pdf, 0), 1 / vsqrt(1 + bounce->pdf), 0);
+    if (w->shared->learning)
+        next.guiding_gain = (1 + path->guiding_gain) * weigh_by_mixture(w, vector, bounce) - 1;
     next.throughput = v3_mul(path->throughput, bounce->weight);
-    vmask lanes = russian_roulette(&next.throughput, &path->sampler, path->flags, bounce->lanes);
+    vmask lanes =
+        russian_roulette(&next.throughput, 1 + next.guiding_gain, &path->sampler, path->flags, bounce->lanes);
     vint flags =
         vint_select(bounce->specular, path->flags | vint_select(is_left_to_photons(w, path), PATH_CAUSTIC, 0),
                     (path->flags & ~PATH_CAUSTIC) | PATH_DIFFUSED);
@@ -40,8 +75,8 @@ static void extend_path(luar_worker *w, const surface *s, const path_state *path
     next.medium = medium_after(s, bounce->transmitted, &path->medium);
     next.pdf = bounce->pdf;
     next.length = wide(0);
-    /* A sample stands for a solid angle of 1 / pdf. */
-    next.cone.spread += vselect(vgreater(bounce->pdf, 0), 1 / vsqrt(1 + bounce->pdf), 0);
+    next.slot += bounce_slot_offset(w);
+    next.light_context = w->vertices[vector].light_context;
     ray r = ray_along(spawn_point(&s->at, bounce->wi), bounce->wi, lanes);
     push_paths(w, &r, &next, vbits(lanes));
     w->counts.reflect += (uint64_t)vcount(lanes & ~bounce->transmitted);
@@ -60,30 +95,40 @@ static void extend_paths(luar_worker *w) {
     bsdf_draw draws[CHUNK_VECTORS];
     bsdf_direction bounces[CHUNK_VECTORS];
     for (int i = 0; i < c->vectors; i++)
-        draws[i] = draw_for_bsdf(&c->surfaces[i], &paths[i].sampler, paths[i].flags);
+        draw_for_bsdf(&c->surfaces[i], &paths[i].sampler, paths[i].flags, &draws[i]);
+    if (w->shared->learning) sample_guides(w, draws);
     bsdf_sample(c, draws, bounces);
-    for (int i = 0; i < c->vectors; i++) extend_path(w, &c->surfaces[i], &paths[i], &bounces[i]);
+    for (int i = 0; i < c->vectors; i++)
+        if (vany(bounces[i].lanes)) extend_path(w, i, &bounces[i]);
 }
 
 void shade_path(luar_worker *w) {
     chunk *c = &w->chunk;
     pass_paths_through(w, PASS_STRAIGHT);
-    vmask any = no_lanes();
+
     for (int i = 0; i < c->vectors; i++) {
         surface *s = &c->surfaces[i];
         path_state *path = &w->shaded.paths[i];
         if (chunk_emits(c)) add_emission(w, s, path);
-        s->active &= vint_less(depth_of(path->flags), w->job->depth);
-        any |= s->active;
+        s->active &= vint_less(depth_of(path->flags), w->depth);
         begin_catching(w, s, path);
         sample_wavelength(c, s, &path->sampler, &path->flags, &path->throughput);
         bsdf_init(c, s,
                   &(bsdf_options){is_diffused(path), vint_less(LONG_PATH, vertices_of(path->flags)),
                                   LUAR_CAUSTIC_ROUGHNESS, .regularizes = !w->job->exact,
                                   .carries_radiance = true});
-        if (w->shared->photons) gather_photons(w, s, path);
+    }
+    if (w->training)
+        begin_training_vertices(w);
+    else if (w->shared->learning && w->shared->learning->uses_cache)
+        end_paths_in_cache(w);
+    vmask any = no_lanes();
+    for (int i = 0; i < c->vectors; i++) {
+        any |= c->surfaces[i].active;
+        if (w->shared->photons) gather_photons(w, &c->surfaces[i], &w->shaded.paths[i]);
     }
     if (!vany(any)) return;
+    find_regions(w);
     sample_direct_light(w);
     extend_paths(w);
 }

@@ -17,28 +17,41 @@ static void begin_crossing(luar_worker *w, const ray *shadow, const shadow_state
     push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max}, lanes);
 }
 
-static void cross_surface(luar_worker *w, surface *s, crossing_state *crossing) {
+/* A thin wall shifts a ray aside, which must still end where it would have. Gives the lanes whose light is
+ * not within the wall. */
+INLINE vmask aim_again(const surface *s, ray *r, vfloat *remaining) {
+    vmask lanes = s->is_wall & vless(*remaining, INFINITY);
+    v3 to_end = v3_along(v3_sub(s->at.position, r->origin), r->direction, *remaining);
+    vmask is_beyond = vgreater(v3_dot(to_end, r->direction), 0);
+    *remaining = vselect(lanes, v3_length(to_end), *remaining);
+    r->direction = v3_select(lanes, v3_scale(to_end, 1 / *remaining), r->direction);
+    return ~lanes | is_beyond;
+}
+
+static void cross_surface(luar_worker *w, surface *s, crossing_state *crossing, bool may_pass) {
     chunk *c = &w->chunk;
     shadow_state *shadow = &crossing->shadow;
     shadow->radiance = attenuate(shadow->radiance, &shadow->medium, s->at.distance);
     vmask emits = has_flag(s, LUAR_EMITS) & ~vint_equal(crossing->emitter, LUAR_NONE);
     if (vany(emits)) {
-        vint found;
+        light_choice found;
         find_emitters(&w->shared->emitters, c, s, vbits(emits), &found);
         add_radiance(w, shadow->slot, v3_mul(shadow->radiance, v3_scale(s->emission, s->opacity)),
-                     emits & vint_equal(found, crossing->emitter));
+                     emits & vint_equal(emitter_identity(&w->shared->emitters, &found), crossing->emitter));
     }
     v3 share = v3_all(0);
-    if (chunk_may_pass_through(c)) {
-        bsdf_passthrough(c, s, w->shared->mode == LUAR_MODE_PATH ? PASS_STRAIGHT : PASS_UNBENT, &share);
+    if (may_pass) {
+        bsdf_passthrough(s, w->shared->mode == LUAR_MODE_PATH ? PASS_STRAIGHT : PASS_UNBENT, &share);
         shadow->medium = medium_after(s, s->active, &shadow->medium);
     }
     /* For a catcher's unshadowed light, only emitters are there. */
-    vmask absent = vflagged(shadow->slot, CAUGHT_UNSHADOWED) & ~emits;
+    vmask absent = w->catches ? vflagged(shadow->slot, CAUGHT_UNSHADOWED) & ~emits : no_lanes();
     shadow->radiance = v3_select(absent, shadow->radiance, v3_mul(shadow->radiance, share));
     crossing->remaining -= s->at.distance + restart_offset(&s->at);
     vmask lanes = s->active & vgreater(v3_largest(shadow->radiance), 0);
-    ray r = ray_beyond(&s->at, lanes);
+    if (!may_pass) s->is_wall = no_lanes();
+    ray r = ray_beyond(s, lanes);
+    if (vany(s->is_wall)) lanes &= aim_again(s, &r, &crossing->remaining);
     r.t_max = vmax(crossing->remaining - 2 * s->at.margin, 0);
     push_crossings(w, &r, crossing, lanes);
 }
@@ -53,9 +66,11 @@ void shade_crossings(luar_worker *w, int vectors) {
             add_radiance(w, shadow->slot, attenuate(shadow->radiance, &shadow->medium, crossing->remaining),
                          arrived);
     }
-    for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(crossing_state));)
+    for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(crossing_state));) {
+        bool may_pass = prepare_passthrough(w, NULL);
         for (int i = 0; i < w->chunk.vectors; i++)
-            cross_surface(w, &w->chunk.surfaces[i], &w->shaded.crossings[i]);
+            cross_surface(w, &w->chunk.surfaces[i], &w->shaded.crossings[i], may_pass);
+    }
 }
 
 static void trace_shadow_rays(luar_worker *w, ray *rays, shadow_state *states, int vectors, coherence kind) {
@@ -98,7 +113,7 @@ INLINE void spawn_shadow_ray(ray *r, shadow_state *state, const surface *s, cons
     *state = (shadow_state){light->light, medium_after(s, crosses, &path->medium), path->slot};
 }
 
-void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool coherent) {
+void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool coherent, int slot_offset) {
     ray rays[CHUNK_VECTORS];
     shadow_state states[CHUNK_VECTORS];
     int vectors = 0;
@@ -110,6 +125,7 @@ void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool
         ray *r = &rays[vectors];
         shadow_state *state = &states[vectors];
         spawn_shadow_ray(r, state, s, path, light);
+        state->slot += slot_offset;
         w->counts.shadow += (uint64_t)vcount(light->lanes);
         vmask proxied = light->lanes & ~vint_equal(light->emitter, LUAR_NONE),
               caught = is_catching(w, s, path);

@@ -67,13 +67,13 @@ static void shoot(luar_worker *w, const luar_photon_map *map, size_t source, siz
 
 static void pass_through(luar_worker *w, surface *s, photon_state *photon) {
     v3 share;
-    bsdf_passthrough(&w->chunk, s, PASS_STRAIGHT, &share);
+    bsdf_passthrough(s, PASS_STRAIGHT, &share);
     vmask lanes = s->active & vgreater(v3_largest(share), NEGLIGIBLE_SHARE);
     if (vany(lanes)) {
         photon_state next = *photon;
         next.throughput = v3_mul(next.throughput, share);
         next.medium = medium_after(s, lanes, &next.medium);
-        ray r = ray_beyond(&s->at, lanes);
+        ray r = ray_beyond(s, lanes);
         push_photons(w, &r, &next, lanes);
     }
     photon->throughput = v3_scale(photon->throughput, s->opacity);
@@ -127,9 +127,10 @@ static void shade_photons(luar_worker *w, luar_photons *stored) {
     photon_state *photons = w->shaded.photons;
     bsdf_draw draws[CHUNK_VECTORS];
     bsdf_direction bounces[CHUNK_VECTORS];
+    prepare_passthrough(w, NULL);
     for (int i = 0; i < c->vectors; i++) {
         arrive(w, stored, &c->surfaces[i], &photons[i]);
-        draws[i] = draw_for_bsdf(&c->surfaces[i], &photons[i].sampler, photons[i].flags);
+        draw_for_bsdf(&c->surfaces[i], &photons[i].sampler, photons[i].flags, &draws[i]);
     }
     bsdf_sample(c, draws, bounces);
     for (int i = 0; i < c->vectors; i++) {
@@ -138,7 +139,8 @@ static void shade_photons(luar_worker *w, luar_photons *stored) {
         photon_state *photon = &photons[i];
         if (!vany(bounce->lanes)) continue;
         photon->throughput = v3_mul(photon->throughput, bounce->weight);
-        vmask lanes = russian_roulette(&photon->throughput, &photon->sampler, photon->flags, bounce->lanes);
+        vmask lanes =
+            russian_roulette(&photon->throughput, wide(1), &photon->sampler, photon->flags, bounce->lanes);
         photon->flags = flags_after_bounce(w, photon->flags, bounce->clear);
         photon->medium = medium_after(s, bounce->transmitted, &photon->medium);
         lanes &= vint_less(depth_of(photon->flags), w->job->depth);

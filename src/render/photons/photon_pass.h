@@ -4,14 +4,6 @@
 #include "render/photons/photon_map.h"
 #include "render/shared.h"
 
-/* How to run kernels on the threads of a render. */
-typedef struct luar_worker_pool {
-    const luar_kernels *kernels;
-    luar_worker *(*worker_for)(void *context, int thread); /* NULL when memory runs out */
-    void (*poll)(void *context);
-    void *context;
-} luar_worker_pool;
-
 /* Sets shared->photons to the map if the world, as it is posed now, can have caustics, and to NULL if not.
  * The emitters have been built. *map begins as all zeros. False when memory runs out. */
 bool luar_photons_prepare(luar_photon_map *map, luar_render_shared *shared);

@@ -18,8 +18,8 @@ INLINE bool chunk_may_pass_through(const chunk *c) {
 }
 
 /* The null lobe: the share of the light that goes straight on, and so what a shadow ray keeps. The other
- * lobes scatter the share s->opacity. It also resolves the interfaces of glass. */
-void bsdf_passthrough(chunk *c, surface *s, passthrough kind, v3 *share) KERNEL(bsdf_passthrough);
+ * lobes scatter the share s->opacity. The interfaces of glass have been resolved. */
+void bsdf_passthrough(const surface *s, passthrough kind, v3 *share) KERNEL(bsdf_passthrough);
 
 void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) KERNEL(bsdf_init);
 /* Leaves only the specular lobes to be sampled. */
@@ -40,13 +40,19 @@ void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vf
 typedef struct bsdf_draw {
     sample2 u;
     vfloat uc; /* chooses the lobe */
+    /* In these lanes the direction has been drawn some other way, and is weighed as if a lobe that is not
+     * specular had drawn it. */
+    vmask given;
+    v3 wi;
 } bsdf_draw;
 
 typedef struct bsdf_direction {
     v3 wi;
-    v3 weight;   /* the BSDF times the cosine, over the pdf */
-    vfloat pdf;  /* 0 for a delta lobe */
-    vmask lanes; /* that go on; the rest are the sampled lobe's flags */
+    v3 weight;        /* the BSDF times the cosine, over the pdf */
+    vfloat pdf;       /* 0 for a delta lobe */
+    vfloat class_pdf; /* the part of that, for the lobes of one class, that the weight has been divided by */
+    v3 unfolded;      /* what the pdfs are for: wi before it was kept to its side of the true surface */
+    vmask lanes;      /* that go on; the rest are the sampled lobe's flags */
     vmask transmitted, specular, diffuse, clear;
 } bsdf_direction;
 
@@ -76,6 +82,21 @@ INLINE v3 bsdf_albedo(const surface *s) {
     }
     return albedo;
 }
+
+typedef struct diffuse_share {
+    vfloat chance;        /* that bsdf_sample chooses a diffuse lobe */
+    vfloat glossy_albedo; /* of the other lobes, in the brightest channel */
+} diffuse_share;
+void bsdf_diffuse_share(const surface *s, diffuse_share *share) KERNEL(bsdf_diffuse_share);
+
+/* Leaves nothing to do in these lanes. */
+INLINE void bsdf_drop_lanes(surface *s, vmask lanes) {
+    s->active &= ~lanes;
+    FOR_EACH_BIT (i, s->bsdf.present) s->bsdf.lobes[i].lanes &= ~lanes;
+}
+
+/* The lanes that light from behind can show through. */
+INLINE vmask bsdf_transmits(const surface *s) { return has_lobe(s, LUAR_LOBE_DIELECTRIC); }
 
 /* Whether bsdf_sample reads `uc`. */
 INLINE bool bsdf_has_choice(const surface *s) {

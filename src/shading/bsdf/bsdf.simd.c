@@ -59,6 +59,17 @@ void bsdf_widen(surface *s, unsigned lanes, float roughness) {
         if (LOBES[i]->widen) LOBES[i]->widen(s, lanes, roughness * roughness);
 }
 
+void bsdf_diffuse_share(const surface *s, diffuse_share *share) {
+    *share = (diffuse_share){0};
+    FOR_EACH_BIT (i, s->bsdf.present) {
+        const lobe *l = &s->bsdf.lobes[i];
+        if (LOBES[i]->flags & LOBE_DIFFUSE)
+            share->chance += vselect(l->lanes, l->chance, 0);
+        else
+            share->glossy_albedo += vselect(l->lanes, v3_largest(l->albedo), 0);
+    }
+}
+
 typedef struct lobe_sum {
     v3 f;
     vfloat pdf, class_pdf; /* of all the lobes, and of those whose f was wanted */
@@ -96,7 +107,7 @@ void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vf
         light_sample *light = &lights[i];
         if (!vany(light->lanes)) continue;
         v3 wi = into_frame(&s->bsdf.frame, light->wi);
-        light->lanes &= vgreater(wi.z, 0) | has_lobe(s, LUAR_LOBE_DIELECTRIC);
+        light->lanes &= vgreater(wi.z, 0) | bsdf_transmits(s);
         lobe_sum sum = sum_lobes(s, wi, light->lanes, classes[i], 0);
         if (chunk_has_lobe(c, LUAR_LOBE_CUSTOM))
             sum.f = v3_select(has_lobe(s, LUAR_LOBE_CUSTOM), v3_all(1), sum.f);
@@ -110,16 +121,19 @@ void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vf
 
 /* A smoothed or bumped normal can send a ray to the wrong side of the true surface. Folding it back to the
  * near side, for 1, or the far, for -1, loses no light. */
-INLINE v3 to_world_on_side(const surface *s, v3 local, vfloat side) {
-    v3 direction = out_of_frame(&s->bsdf.frame, local);
+INLINE v3 fold_to_side(const surface *s, v3 direction, vfloat side) {
     vfloat wrong = vmin(side * v3_dot(s->at.normal, direction), 0);
     return v3_unit(v3_along(direction, s->at.normal, -2 * side * wrong));
+}
+
+INLINE v3 to_world_on_side(const surface *s, v3 local, vfloat side) {
+    return fold_to_side(s, out_of_frame(&s->bsdf.frame, local), side);
 }
 
 /* Leaves wi in the shading frame, and the weight set only in the delta lanes, which it gives. */
 INLINE vmask sample_lobes(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
     vfloat uc = draw->uc;
-    vmask delta = no_lanes(), undecided = s->active;
+    vmask delta = no_lanes(), undecided = s->active & ~draw->given;
     *out = (bsdf_direction){.wi = v3_of(0, 0, 1)};
     FOR_EACH_BIT (i, s->bsdf.present) {
         const lobe *l = &s->bsdf.lobes[i];
@@ -148,6 +162,11 @@ INLINE vmask sample_lobes(const surface *s, const bsdf_draw *draw, bsdf_directio
 /* The weight takes in every lobe of the chosen one's class, which keeps it bounded where lobes overlap. */
 INLINE void sample_surface(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
     vmask delta = sample_lobes(s, draw, out);
+    if (vany(draw->given)) {
+        out->wi = v3_select(draw->given, into_frame(&s->bsdf.frame, draw->wi), out->wi);
+        out->lanes |= draw->given;
+        out->transmitted |= draw->given & vless(out->wi.z, 0);
+    }
     vfloat side = vselect(out->transmitted, -1, 1);
     out->lanes &= vgreater(out->wi.z * side, 0);
     vmask spread = out->lanes & ~delta;
@@ -156,9 +175,11 @@ INLINE void sample_surface(const surface *s, const bsdf_draw *draw, bsdf_directi
             sum_lobes(s, out->wi, spread, (lobe_classes){out->specular, ~out->specular}, LOBE_UNSAMPLED);
         out->weight = v3_select(spread, v3_scale(sum.f, 1 / sum.class_pdf), out->weight);
         out->pdf = sum.pdf;
+        out->class_pdf = sum.class_pdf;
         out->lanes &= delta | vgreater(sum.class_pdf, 0);
     }
-    out->wi = to_world_on_side(s, out->wi, side);
+    out->unfolded = out_of_frame(&s->bsdf.frame, out->wi);
+    out->wi = fold_to_side(s, out->unfolded, side);
 }
 
 /* A user's shader is evaluated for the sampled direction as for a light from there. */

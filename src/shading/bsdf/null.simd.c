@@ -1,7 +1,6 @@
 /* The null lobe: light that crosses a surface without turning. Crossing one is not a bounce. */
 #include "shading/bsdf/bsdf.h"
 #include "shading/bsdf/dielectric.h"
-#include "shading/interface.h"
 
 INLINE v3 transmitted_by_glass(const surface *s, vmask lanes) {
     /* An unbent ray is not the one that would leave glass here, so it is taken as entering. */
@@ -10,13 +9,9 @@ INLINE v3 transmitted_by_glass(const surface *s, vmask lanes) {
     return v3_keep(lanes, v3_scale(dielectric_tint(s), s->transmission * (1 - reflectance)));
 }
 
-void bsdf_passthrough(chunk *c, surface *s, passthrough kind, v3 *share) {
+void bsdf_passthrough(const surface *s, passthrough kind, v3 *share) {
     vmask glass = has_lobe(s, LUAR_LOBE_DIELECTRIC), straight = no_lanes();
-    s->bounds_medium = no_lanes();
-    if (kind != PASS_OPACITY && vany(glass)) {
-        resolve_interface(c, s);
-        straight = kind == PASS_UNBENT ? glass : transmits_straight(s);
-    }
+    if (kind != PASS_OPACITY && vany(glass)) straight = kind == PASS_UNBENT ? glass : transmits_straight(s);
     v3 clear = v3_sub(v3_all(1), v3_keep(~glass, s->absorption));
     *share = v3_mix(clear, vany(straight) ? transmitted_by_glass(s, straight) : v3_all(0), s->opacity);
 }

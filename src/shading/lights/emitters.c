@@ -1,141 +1,221 @@
-/* Makes lamps of a scene's lights and emissive shapes. */
+/* Collects a scene's lights and emissive shapes, and builds the trees over them. */
 #include "shading/lights/emitters.h"
 
+#include "base/pointer_map.h"
 #include "scene/rounding.h"
+#include "shading/lights/emitter_shapes.h"
 
-#define BOUNDLESS 1e9F /* the radius of a sphere around a shape that has none */
+#include <string.h>
 
-static luar_emitter lamp_of_light(const luar_light *light, luar_vec3 origin) {
-    double half_angle = light->angle * (LUAR_PI / 360);
-    luar_emitter emitter = {.kind = LUAR_EMITTER_POINT, .edge_cosine = -2, .fade = 1};
-    round_vec3(emitter.color, light->color);
-    round_vec3(emitter.u, light->direction);
-    if (light->kind == LUAR_LIGHT_SUN) {
-        emitter.kind = LUAR_EMITTER_SUN | (light->is_visible ? 0 : LUAR_EMITTER_HIDDEN);
-        emitter.radius = (float)(2 * pow(sin(half_angle / 2), 2));
-        /* The rim of a wide sun strikes at a slant. */
-        round_vec3(emitter.color, vec3_scale(light->color, 1 / (1 - fmin(emitter.radius, 1) / 2)));
-        return emitter;
+/* Past this many elements in all, further copies of a mesh or sphere set share a prototype. */
+enum { MOST_COPIED_ELEMENTS = 1 << 16, FEWEST_SHARED_ELEMENTS = 8 };
+
+/* The emitters of a mesh or sphere set, measured from its middle. */
+typedef struct prototype {
+    const luar_primitive *source;
+    luar_light_tree tree;
+    luar_light_bounds bounds;
+    int32_t first_number;
+    uint32_t older; /* the one before it for the same shape, counted from 1 */
+} prototype;
+
+typedef struct collector {
+    luar_emitters *emitters;
+    const luar_world *world;
+    luar_pointer_map copy_counts, newest_prototypes; /* by shape */
+    LUAR_ARRAY(prototype) prototypes;
+    LUAR_ARRAY(luar_light_bounds) instance_bounds;
+    size_t copied_elements;
+} collector;
+
+static const luar_instance *instance_with_elements(const luar_primitive *primitive) {
+    return has_emissive_elements(primitive) ? primitive->instance : NULL;
+}
+
+static const void *shape_of(const luar_instance *instance) { return instance->accel.leaves; }
+
+static const luar_material_record *material_at(const collector *c, int32_t number) {
+    return &c->world->tables.materials.items[number];
+}
+
+static bool add_tree(luar_emitters *emitters, size_t first, const luar_light_bounds *instance_bounds,
+                     size_t instance_count, luar_light_tree *tree, luar_light_bounds *whole) {
+    size_t own = emitters->many.count - first;
+    luar_light_bounds *lights = luar_allocate(own + instance_count, sizeof *lights);
+    bool ok = lights && LUAR_RESERVE(emitters->leaf_of_emitter, own) &&
+              LUAR_RESERVE(emitters->leaf_of_instance, instance_count);
+    for (size_t i = 0; ok && i < own + instance_count; i++) {
+        lights[i] =
+            i < own ? luar_emitter_bounds(&emitters->many.items[first + i]) : instance_bounds[i - own];
+        lights[i].item = i < own ? (int32_t)(first + i) : ~(int32_t)(i - own);
     }
-    round_vec3(emitter.position, vec3_sub(light->position, origin));
-    round_vec3(emitter.v, vec3(light->falloff_flat, light->falloff_square, 0));
-    if (light->kind == LUAR_LIGHT_SPOT) {
-        emitter.edge_cosine = (float)cos(half_angle);
-        emitter.fade = (float)fmax(cos(half_angle * (1 - light->softness)) - cos(half_angle), 1e-9);
+    ok = ok && luar_light_bvh_add(&emitters->bvh, lights, own + instance_count, tree, whole);
+    luar_free(lights);
+    if (!ok) return false;
+    emitters->leaf_of_emitter.count += own;
+    for (int32_t leaf = tree->first; leaf < tree->end; leaf++) {
+        int32_t item = emitters->bvh.items.items[leaf];
+        *(item >= 0 ? &emitters->leaf_of_emitter.items[item] : &emitters->leaf_of_instance.items[~item]) =
+            leaf;
     }
-    return emitter;
+    return true;
 }
 
-static void set_edges(luar_emitter *emitter, luar_emitter_kind kind, luar_vec3 corner, luar_vec3 u,
-                      luar_vec3 v) {
-    emitter->kind |= (int32_t)kind;
-    round_vec3(emitter->position, corner);
-    round_vec3(emitter->u, u);
-    round_vec3(emitter->v, v);
-}
-
-static void set_triangle(luar_emitter *emitter, const luar_vec3 corners[3], luar_vec3 origin) {
-    set_edges(emitter, LUAR_EMITTER_TRIANGLE, vec3_sub(corners[0], origin), vec3_sub(corners[1], corners[0]),
-              vec3_sub(corners[2], corners[0]));
-}
-
-static void set_parallelogram(luar_emitter *emitter, const luar_primitive *primitive) {
-    /* Its edges are dual to the rows that test a point against it. */
-    const luar_patch *patch = primitive->patch;
-    luar_vec3 a = vec3_of(patch->sides[0]), b = vec3_of(patch->sides[1]), normal = vec3_of(patch->plane);
-    luar_vec3 u = vec3_cross(b, normal), v = vec3_cross(normal, a);
-    u = vec3_scale(u, 2 / fabs(vec3_dot(u, a)));
-    v = vec3_scale(v, 2 / fabs(vec3_dot(v, b)));
-    if (vec3_dot(vec3_cross(u, v), normal) < 0) u = vec3_scale(u, -1);
-    set_edges(emitter, LUAR_EMITTER_PARALLELOGRAM,
-              vec3_along(vec3_of(primitive->center), vec3_add(u, v), -0.5), u, v);
-    if (primitive->flags & LUAR_ONE_SIDED) emitter->kind |= LUAR_EMITTER_ONE_SIDED;
-}
-
-static void set_sphere(luar_emitter *emitter, luar_vec3 center, double radius, bool is_exact) {
-    emitter->kind |= LUAR_EMITTER_SPHERE | (is_exact ? 0 : LUAR_EMITTER_PROXY);
-    round_vec3(emitter->position, center);
-    emitter->radius = radius > 0 ? (float)radius : BOUNDLESS;
-}
-
-static void set_element(luar_emitter *emitter, const luar_world *world, const luar_instance *instance,
-                        const luar_affine *to_world, size_t element) {
-    if (instance->clip) emitter->kind |= LUAR_EMITTER_PROXY;
-    const luar_shape *body = instance->accel.body;
-    luar_element item = shape_ops(body)->element(body, element_item(instance, element));
-    if (item.is_triangle) {
-        luar_vec3 corners[3];
-        for (int i = 0; i < 3; i++) corners[i] = affine_point(to_world, item.points[i]);
-        set_triangle(emitter, corners, world->origin);
-        return;
-    }
-    double scale = luar_affine_uniform_scale(to_world), most = 0;
-    for (int i = 0; i < 3; i++) most = hypot(most, vec3_length(affine_row(to_world, i)));
-    set_sphere(emitter, vec3_sub(affine_point(to_world, item.points[0]), world->origin),
-               item.radius * (scale > 0 ? scale : most), scale > 0);
-}
-
-static void set_whole(luar_emitter *emitter, const luar_world *world, const luar_primitive *primitive) {
-    luar_primitive_kind kind = primitive_kind(primitive);
-    if (kind == LUAR_TRIANGLE)
-        set_triangle(emitter, primitive->triangle->exact, world->origin);
-    else if (kind == LUAR_PARALLELOGRAM)
-        set_parallelogram(emitter, primitive);
-    else
-        set_sphere(emitter, vec3_of(primitive->center), primitive->radius, kind == LUAR_SPHERE);
-}
-
-static luar_emitter light_of_material(const luar_material_record *entry) {
-    bool varies = entry->source->programs[LUAR_EMISSION];
-    luar_emitter emitter = {.kind = varies || entry->transmittance != 0 ? LUAR_EMITTER_PROXY : 0};
-    for (int i = 0; i < 3; i++) emitter.color[i] = varies ? 1 : entry->values[LUAR_EMISSION + i];
-    return emitter;
-}
-
-static bool add_primitive(luar_emitters *emitters, const luar_world *world, int32_t number) {
-    const luar_primitive *primitive = &world->tables.primitives.items[number];
-    if (primitive_kind(primitive) == LUAR_REMOVED) return true;
-    const luar_instance *instance = primitive_kind(primitive) == LUAR_INSTANCE ? primitive->instance : NULL;
-    bool has_elements = instance && instance->accel.body && shape_ops(instance->accel.body)->element;
-    luar_affine to_world = has_elements ? luar_affine_inverse(&instance->exact_to_local) : affine_identity();
-    emitters->first_places[number] = (int32_t)emitters->places.count;
-    for (size_t element = 0; element < (has_elements ? instance->accel.item_count : 1); element++) {
-        const luar_material_record *entry =
-            &world->tables.materials.items[element_material(primitive, element)];
-        bool emits = entry->flags & LUAR_EMITS;
-        if (!LUAR_PUSH(emitters->places, emits ? (int32_t)emitters->many.count : LUAR_NONE)) return false;
+/* With `model`, every element is like that in place of its own material. */
+static bool add_elements(collector *c, const luar_primitive *primitive, const luar_affine *place,
+                         const luar_emitter *model, int32_t flags) {
+    luar_emitters *emitters = c->emitters;
+    for (size_t element = 0; element < primitive->instance->accel.item_count; element++) {
+        const luar_material_record *material = material_at(c, element_material(primitive, element));
+        bool emits = material->flags & LUAR_EMITS;
+        if (!LUAR_PUSH(emitters->numbers, emits ? (int32_t)emitters->many.count : LUAR_NONE)) return false;
         if (!emits) continue;
-        luar_emitter emitter = light_of_material(entry);
-        if (has_elements)
-            set_element(&emitter, world, instance, &to_world, element);
-        else
-            set_whole(&emitter, world, primitive);
+        luar_emitter emitter = model ? *model : luar_emitter_of_material(material);
+        emitter.kind |= flags;
+        luar_emitter_set_element(&emitter, primitive->instance, element, place);
         if (!LUAR_PUSH(emitters->many, emitter)) return false;
     }
     return true;
 }
 
-bool luar_emitters_build(luar_emitters *emitters, const luar_world *world, const luar_light *lights,
-                         size_t light_count, size_t most_direct) {
-    for (size_t i = 0; i < light_count; i++) {
-        luar_emitter emitter = lamp_of_light(&lights[i], world->origin);
-        bool is_direct = light_count <= most_direct || emitter.kind & LUAR_EMITTER_SUN;
-        emitters->has_sun_disc |= emitter.radius > 0;
-        if (!(is_direct ? LUAR_PUSH(emitters->direct, emitter) : LUAR_PUSH(emitters->many, emitter)))
+static bool have_same_parts(const luar_primitive *a, const luar_primitive *b) {
+    if (!a->instance->part_materials || !b->instance->part_materials)
+        return a->instance->part_materials == b->instance->part_materials;
+    return a->instance->accel.body == b->instance->accel.body && a->material == b->material;
+}
+
+/* A shape of one material has a white prototype, which each instance colours. */
+static const prototype *find_prototype(collector *c, const luar_primitive *primitive) {
+    static const luar_emitter white = {.color = {1, 1, 1}};
+    const luar_instance *instance = primitive->instance;
+    uint32_t *newest = luar_pointer_map_at(&c->newest_prototypes, shape_of(instance));
+    if (!newest) return NULL;
+    for (uint32_t i = *newest; i > 0; i = c->prototypes.items[i - 1].older)
+        if (have_same_parts(c->prototypes.items[i - 1].source, primitive)) return &c->prototypes.items[i - 1];
+    prototype made = {primitive, .first_number = (int32_t)c->emitters->numbers.count, .older = *newest};
+    luar_affine centering = luar_affine_translation(vec3_scale(instance->accel.center, -1));
+    size_t first = c->emitters->many.count;
+    if (!add_elements(c, primitive, &centering, instance->part_materials ? NULL : &white, 0)) return NULL;
+    if (c->emitters->many.count > first && !add_tree(c->emitters, first, NULL, 0, &made.tree, &made.bounds))
+        return NULL;
+    if (!LUAR_PUSH(c->prototypes, made)) return NULL;
+    *newest = (uint32_t)c->prototypes.count;
+    return &c->prototypes.items[*newest - 1];
+}
+
+/* From the coordinates of its shape, measured from `middle`, to those of the kernels. */
+static luar_affine placement_of(const collector *c, const luar_instance *instance, luar_vec3 middle) {
+    luar_affine to_local = luar_affine_from(&instance->exact_to_local, c->world->origin),
+                centering = luar_affine_translation(vec3_scale(middle, -1));
+    to_local = luar_affine_multiply(&centering, &to_local);
+    return luar_affine_inverse(&to_local);
+}
+
+static bool add_instance(collector *c, const luar_primitive *primitive, luar_emitter_place *place) {
+    const luar_instance *instance = primitive->instance;
+    const prototype *shared = find_prototype(c, primitive);
+    if (!shared) return false;
+    *place = (luar_emitter_place){shared->first_number, (int32_t)c->emitters->instances.count};
+    if (shared->tree.end == 0) return true;
+    luar_affine to_world = placement_of(c, instance, instance->accel.center),
+                to_local = luar_affine_inverse(&to_world);
+    luar_emitter look = instance->part_materials
+                            ? (luar_emitter){.color = {1, 1, 1}}
+                            : luar_emitter_of_material(material_at(c, primitive->material));
+    const luar_shape *body = instance->accel.body;
+    bool is_distorted =
+        !shape_ops(body)->element(body, 0).is_triangle && luar_affine_uniform_scale(&to_world) == 0;
+    luar_emitter_instance made = {shared->tree,
+                                  look.kind | (instance->clip || is_distorted ? LUAR_EMITTER_PROXY : 0),
+                                  .scale = (float)luar_radius_scale(&to_world)};
+    memcpy(made.color, look.color, sizeof made.color);
+    luar_round_affine(made.to_local, &to_local);
+    luar_round_affine(made.to_world, &to_world);
+    luar_light_bounds bounds = shared->bounds; /* it shines every way */
+    bounds.box = luar_affine_box(&to_world, bounds.box);
+    bounds.intensity *= pow(fabs(luar_affine_determinant(&to_world)), 2.0 / 3) *
+                        (look.color[0] + look.color[1] + look.color[2]) / 3;
+    return LUAR_PUSH(c->emitters->instances, made) && LUAR_PUSH(c->instance_bounds, bounds);
+}
+
+/* Makes it an instance if its shape has been copied enough, and otherwise marks its place as not one. */
+static bool share_if_copied(collector *c, const luar_primitive *primitive, luar_emitter_place *place) {
+    const luar_instance *instance = instance_with_elements(primitive);
+    place->instance = LUAR_NONE;
+    if (!instance || instance->accel.item_count < FEWEST_SHARED_ELEMENTS) return true;
+    uint32_t *copies = luar_pointer_map_at(&c->copy_counts, shape_of(instance));
+    if (!copies) return false;
+    if ((*copies)++ == 0) return true;
+    c->copied_elements += instance->accel.item_count;
+    return c->copied_elements <= MOST_COPIED_ELEMENTS || add_instance(c, primitive, place);
+}
+
+static bool add_primitive(collector *c, const luar_primitive *primitive, luar_emitter_place *place) {
+    luar_emitters *emitters = c->emitters;
+    if (place->instance != LUAR_NONE) return true;
+    place->first = (int32_t)emitters->numbers.count;
+    const luar_instance *instance = instance_with_elements(primitive);
+    if (instance) {
+        luar_affine to_world = placement_of(c, instance, vec3_all(0));
+        return add_elements(c, primitive, &to_world, NULL, instance->clip ? LUAR_EMITTER_PROXY : 0);
+    }
+    luar_emitter emitter = luar_emitter_of_material(material_at(c, primitive->material));
+    luar_emitter_set_primitive(&emitter, primitive, c->world->origin);
+    return LUAR_PUSH(emitters->numbers, (int32_t)emitters->many.count) && LUAR_PUSH(emitters->many, emitter);
+}
+
+static bool each_emissive(collector *c,
+                          bool (*visit)(collector *, const luar_primitive *, luar_emitter_place *)) {
+    const luar_tables *tables = &c->world->tables;
+    for (size_t i = 0; i < tables->emissive.count; i++) {
+        int32_t number = tables->emissive.items[i];
+        const luar_primitive *primitive = &tables->primitives.items[number];
+        if (primitive_kind(primitive) != LUAR_REMOVED && !visit(c, primitive, &c->emitters->places[number]))
             return false;
     }
-    /* Only the entries of glowing primitives are ever touched. */
-    emitters->first_places = luar_allocate_sparse(world->tables.primitives.count * sizeof(int32_t));
-    if (!emitters->first_places) return false;
-    for (size_t i = 0; i < world->tables.emissive.count; i++)
-        if (!add_primitive(emitters, world, world->tables.emissive.items[i])) return false;
-    return luar_light_bvh_build(emitters);
+    return true;
+}
+
+static bool add_lights(collector *c, const luar_light *lights, size_t count, size_t most_direct) {
+    luar_emitters *emitters = c->emitters;
+    for (size_t i = 0; i < count; i++) {
+        luar_emitter emitter = luar_emitter_of_light(&lights[i], c->world->origin);
+        bool is_sun = emitter.kind & LUAR_EMITTER_SUN;
+        emitters->has_sun_disc |= is_sun && emitter.radius > 0;
+        if (!(is_sun || count <= most_direct ? LUAR_PUSH(emitters->direct, emitter)
+                                             : LUAR_PUSH(emitters->many, emitter)))
+            return false;
+    }
+    return true;
+}
+
+bool luar_emitters_finish(luar_emitters *emitters, size_t first, const luar_light_bounds *instance_bounds) {
+    luar_light_bounds whole;
+    return (emitters->many.count == first && emitters->instances.count == 0) ||
+           add_tree(emitters, first, instance_bounds, emitters->instances.count, &emitters->tree, &whole);
+}
+
+bool luar_emitters_build(luar_emitters *emitters, const luar_world *world, const luar_light *lights,
+                         size_t light_count, size_t most_direct) {
+    collector c = {.emitters = emitters, .world = world};
+    /* Only the places of emissive primitives are ever touched. */
+    emitters->places = luar_allocate_sparse(world->tables.primitives.count * sizeof *emitters->places);
+    bool ok = emitters->places && each_emissive(&c, share_if_copied);
+    size_t first = emitters->many.count;
+    ok = ok && add_lights(&c, lights, light_count, most_direct) && each_emissive(&c, add_primitive) &&
+         luar_emitters_finish(emitters, first, c.instance_bounds.items);
+    luar_pointer_map_free(&c.copy_counts);
+    luar_pointer_map_free(&c.newest_prototypes);
+    luar_free(c.prototypes.items);
+    luar_free(c.instance_bounds.items);
+    return ok;
 }
 
 void luar_emitters_free(luar_emitters *emitters) {
-    luar_free(emitters->direct.items);
-    luar_free(emitters->many.items);
-    luar_free(emitters->forks);
-    luar_free(emitters->first_places);
-    luar_free(emitters->places.items);
+    const void *blocks[] = {emitters->direct.items,           emitters->many.items,
+                            emitters->instances.items,        emitters->leaf_of_emitter.items,
+                            emitters->leaf_of_instance.items, emitters->places,
+                            emitters->numbers.items};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) luar_free(blocks[i]);
+    luar_light_bvh_free(&emitters->bvh);
 }

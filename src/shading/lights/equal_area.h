@@ -31,4 +31,19 @@ INLINE void place_of(v3 d, vfloat *x, vfloat *y) {
 INLINE vint cell_at(vfloat column, vfloat row) {
     return spread_bits(vtruncate(column)) | spread_bits(vtruncate(row)) << 1;
 }
+
+/* One step down the quadtrees that begin at `roots`. Nodes are counted from there. */
+INLINE vint choose_quarter(const float (*nodes)[4], vint roots, vint node, sample2 *r) {
+    vrecord quarters = vfetch(nodes, sizeof *nodes, roots + node);
+    vmask low = choose_and_remap(&r->b, (quarters.x + quarters.y) /
+                                            (quarters.x + quarters.y + quarters.z + quarters.w));
+    vmask left = choose_and_remap(&r->a, vselect(low, quarters.x, quarters.z) /
+                                             vselect(low, quarters.x + quarters.y, quarters.z + quarters.w));
+    return 4 * node + vint_select(low, 1, 3) + vint_select(left, 0, 1);
+}
+
+INLINE sample2 point_in_cell(vint cell, sample2 r, float side) {
+    return (sample2){(vto_float(even_bits(cell)) + r.a) / side,
+                     (vto_float(even_bits(cell >> 1)) + r.b) / side};
+}
 #endif

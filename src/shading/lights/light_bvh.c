@@ -1,92 +1,110 @@
-/* A balanced tree over many lamps. Going down it costs the logarithm of their number, and needs no pointers:
- * each fork halves a range. After Conty Estevez and Kulla, "Importance Sampling of Many Lights" (2018). */
+#include "shading/lights/light_bvh.h"
+
 #include "scene/rounding.h"
-#include "shading/lights/emitters.h"
 
-typedef struct entry {
-    luar_box box;
-    double power; /* its irradiance from one unit away */
-    int32_t emitter;
-} entry;
+enum { DEEPEST_SPATIAL_SPLIT = 32 };
+#define CLUSTER_SIZE (1.0 / 48) /* of the whole tree's diagonal */
 
-static entry entry_of(const luar_emitter *emitter, int32_t number) {
-    luar_vec3 p = vec3_of(emitter->position), u = vec3_of(emitter->u), v = vec3_of(emitter->v),
-              reach = vec3_all(emitter->radius);
-    entry e = {{vec3_sub(p, reach), vec3_add(p, reach)},
-               (emitter->color[0] + emitter->color[1] + emitter->color[2]) / 3,
-               number};
-    if (emitter->kind & LUAR_EMITTER_SPHERE) e.power *= LUAR_PI * emitter->radius * emitter->radius;
-    if (emitter->kind & (LUAR_EMITTER_PARALLELOGRAM | LUAR_EMITTER_TRIANGLE)) {
-        e.box = box_with_point(box_with_point(e.box, vec3_add(p, u)), vec3_add(p, v));
-        if (emitter->kind & LUAR_EMITTER_PARALLELOGRAM)
-            e.box = box_with_point(e.box, vec3_add(p, vec3_add(u, v)));
-        e.power *= vec3_length(vec3_cross(u, v)) * (emitter->kind & LUAR_EMITTER_TRIANGLE ? 0.25 : 0.5);
+typedef struct build {
+    luar_light_bvh *bvh;
+    luar_light_bounds *lights;
+    int32_t first_leaf;
+    double cluster_size;
+} build;
+
+static double diagonal_of(luar_box box) { return vec3_length(vec3_sub(box.max, box.min)); }
+
+/* The narrowest cone around both. */
+static void merge_cones(luar_light_bounds *a, const luar_light_bounds *b) {
+    if (a->angle >= LUAR_PI) return;
+    double cosine = fmax(fmin(vec3_dot(a->axis, b->axis), 1), -1), between = acos(cosine);
+    if (between + b->angle <= a->angle) return;
+    if (between + a->angle <= b->angle) {
+        a->axis = b->axis;
+        a->angle = b->angle;
+        return;
     }
-    return e;
+    double angle = (a->angle + between + b->angle) / 2, turn = angle - a->angle;
+    luar_vec3 aside = vec3_along(b->axis, a->axis, -cosine);
+    if (vec3_length(aside) > 1e-6)
+        a->axis = vec3_along(vec3_scale(a->axis, cos(turn)), vec3_unit(aside), sin(turn));
+    else
+        angle = between + fmax(a->angle, b->angle);
+    a->angle = fmin(angle, LUAR_PI);
 }
 
-static double middle_of(const entry *e, int axis) { return e->box.min.axis[axis] + e->box.max.axis[axis]; }
-
-/* Hoare's selection: leaves nothing greater before `wanted`, and nothing less after it. */
-static void select_along(entry *entries, ptrdiff_t low, ptrdiff_t high, ptrdiff_t wanted, int axis) {
-    while (low < high) {
-        double pivot = middle_of(&entries[wanted], axis);
-        ptrdiff_t i = low, j = high;
-        while (i <= j) {
-            while (middle_of(&entries[i], axis) < pivot) i++;
-            while (middle_of(&entries[j], axis) > pivot) j--;
-            if (i > j) break;
-            entry swapped = entries[i];
-            entries[i++] = entries[j];
-            entries[j--] = swapped;
-        }
-        if (j < wanted) low = i;
-        if (wanted < i) high = j;
-    }
-}
-
-static entry plant(luar_light_bvh_node *forks, entry *entries, ptrdiff_t first, ptrdiff_t end) {
-    if (end - first == 1) return entries[first];
-    luar_box centers = box_empty();
-    for (ptrdiff_t i = first; i < end; i++) centers = box_with_point(centers, box_center(entries[i].box));
+/* Splits at the middle of the widest spread of centres, which keeps the parts of one lamp together. Gives the
+ * first light of the second half. */
+static int32_t split(luar_light_bounds *lights, int32_t first, int32_t end, luar_box centers, int depth) {
     luar_vec3 size = vec3_sub(centers.max, centers.min);
-    ptrdiff_t middle = (first + end) / 2;
-    select_along(entries, first, end - 1, middle,
-                 size.x >= size.y && size.x >= size.z ? 0
-                 : size.y >= size.z                   ? 1
-                                                      : 2);
-    entry sides[2] = {plant(forks, entries, first, middle), plant(forks, entries, middle, end)};
-    for (int i = 0; i < 2; i++) {
-        round_vec3(forks[middle].sides[i].center, box_center(sides[i].box));
-        forks[middle].sides[i].power = (float)fmin(sides[i].power, 1e30);
-        forks[middle].radius_squared[i] =
-            (float)(pow(vec3_length(vec3_sub(sides[i].box.max, sides[i].box.min)), 2) / 12);
+    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    double plane = box_center(centers).axis[axis];
+    int32_t middle = first;
+    for (int32_t i = first; depth < DEEPEST_SPATIAL_SPLIT && i < end; i++) {
+        if (!(box_center(lights[i].box).axis[axis] < plane)) continue;
+        luar_light_bounds moved = lights[i];
+        lights[i] = lights[middle];
+        lights[middle++] = moved;
     }
-    return (entry){box_union(sides[0].box, sides[1].box), sides[0].power + sides[1].power, LUAR_NONE};
+    return middle > first && middle < end ? middle : (first + end) / 2;
 }
 
-bool luar_light_bvh_build(luar_emitters *emitters) {
-    size_t count = emitters->many.count;
-    if (count < 2) return true;
-    entry *entries = luar_allocate(count, sizeof *entries);
-    luar_emitter *sorted = luar_allocate(count, sizeof *sorted);
-    int32_t *renumbered = luar_allocate(count, sizeof *renumbered);
-    emitters->forks = luar_allocate_zeroed(count, sizeof *emitters->forks);
-    bool ok = entries && sorted && renumbered && emitters->forks;
-    if (ok) {
-        for (size_t i = 0; i < count; i++) entries[i] = entry_of(&emitters->many.items[i], (int32_t)i);
-        plant(emitters->forks, entries, 0, (ptrdiff_t)count);
-        for (size_t i = 0; i < count; i++) {
-            sorted[i] = emitters->many.items[entries[i].emitter];
-            renumbered[entries[i].emitter] = (int32_t)i;
-        }
-        for (size_t i = 0; i < count; i++) emitters->many.items[i] = sorted[i];
-        for (int32_t *place = emitters->places.items; place < emitters->places.items + emitters->places.count;
-             place++)
-            if (*place != LUAR_NONE) *place = renumbered[*place];
+static void describe_child(luar_light_node *node, int side, const luar_light_bounds *child) {
+    round_vec3(node->children[side].center, box_center(child->box));
+    round_vec3(node->children[side].axis, child->axis);
+    node->children[side].intensity = (float)fmin(child->intensity, 1e30);
+    node->children[side].cosine = (float)cos(child->angle) - 1e-6F;
+    node->radii[side] = (float)(diagonal_of(child->box) / 2);
+}
+
+/* Gives the link to the subtree over these lights. */
+static int32_t build_subtree(const build *b, int32_t first, int32_t end, int depth, bool in_cluster,
+                             luar_light_bounds *whole) {
+    luar_box centers = box_empty();
+    for (int32_t i = first; i < end; i++) centers = box_with_point(centers, box_center(b->lights[i].box));
+    if (!in_cluster && diagonal_of(centers) <= b->cluster_size) {
+        in_cluster = true;
+        b->bvh->clusters.items[b->bvh->clusters.count++] = b->first_leaf + first;
+        b->bvh->cluster_hash = (b->bvh->cluster_hash + (uint32_t)(b->first_leaf + first) + 1) * 0x9E3779B1U;
     }
-    luar_free(entries);
-    luar_free(sorted);
-    luar_free(renumbered);
-    return ok;
+    int32_t flag = in_cluster ? LUAR_IN_CLUSTER : 0;
+    if (end - first == 1) {
+        *whole = b->lights[first];
+        return flag;
+    }
+    int32_t middle = split(b->lights, first, end, centers, depth);
+    luar_light_node *node = &b->bvh->nodes.items[b->first_leaf + middle];
+    luar_light_bounds second;
+    node->links[0] = build_subtree(b, first, middle, depth + 1, in_cluster, whole);
+    node->links[1] = build_subtree(b, middle, end, depth + 1, in_cluster, &second);
+    describe_child(node, 0, whole);
+    describe_child(node, 1, &second);
+    whole->box = box_union(whole->box, second.box);
+    whole->intensity += second.intensity;
+    merge_cones(whole, &second);
+    return (b->first_leaf + middle) | flag;
+}
+
+bool luar_light_bvh_add(luar_light_bvh *bvh, luar_light_bounds *lights, size_t count, luar_light_tree *tree,
+                        luar_light_bounds *whole) {
+    size_t first = bvh->items.count;
+    bvh->clusters.count = bvh->cluster_hash = 0;
+    if (first + count >= LUAR_IN_CLUSTER || !LUAR_RESERVE(bvh->nodes, count) ||
+        !LUAR_RESERVE(bvh->items, count) || !LUAR_RESERVE(bvh->clusters, count))
+        return false;
+    luar_box centers = box_empty();
+    for (size_t i = 0; i < count; i++) centers = box_with_point(centers, box_center(lights[i].box));
+    build b = {bvh, lights, (int32_t)first, CLUSTER_SIZE * diagonal_of(centers)};
+
+    *tree = (luar_light_tree){b.first_leaf, (int32_t)(first + count),
+                              build_subtree(&b, 0, (int32_t)count, 0, false, whole)};
+    for (size_t i = 0; i < count; i++) bvh->items.items[first + i] = lights[i].item;
+    bvh->nodes.count = bvh->items.count = first + count;
+    return true;
+}
+
+void luar_light_bvh_free(luar_light_bvh *bvh) {
+    luar_free(bvh->nodes.items);
+    luar_free(bvh->items.items);
+    luar_free(bvh->clusters.items);
 }

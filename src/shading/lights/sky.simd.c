@@ -17,21 +17,6 @@ void sky_radiance(chunk *c, const luar_sky *sky, const v3 *directions, const vma
         radiance[i] = take_color(&c->rows, at, lanes[i]);
 }
 
-/* One step down the trees that begin at `roots`. Forks are counted from there. */
-INLINE vint choose_quarter(const luar_sky_map *map, vint roots, vint fork, sample2 *r) {
-    vrecord quarters = vfetch(map->forks, sizeof *map->forks, roots + fork);
-    vmask low = choose_and_remap(&r->b, (quarters.x + quarters.y) /
-                                            (quarters.x + quarters.y + quarters.z + quarters.w));
-    vmask left = choose_and_remap(&r->a, vselect(low, quarters.x, quarters.z) /
-                                             vselect(low, quarters.x + quarters.y, quarters.z + quarters.w));
-    return 4 * fork + vint_select(low, 1, 3) + vint_select(left, 0, 1);
-}
-
-INLINE sample2 within(vint cell, sample2 r, float side) {
-    return (sample2){(vto_float(even_bits(cell)) + r.a) / side,
-                     (vto_float(even_bits(cell >> 1)) + r.b) / side};
-}
-
 INLINE vint patch_of(const luar_sky_map *map, vint cell) {
     return map->patch_count > 0 ? vint_gather(map->patches, cell) : wide_int(0);
 }
@@ -49,12 +34,12 @@ INLINE void aim_at_cell(const luar_sky *sky, vint cell, sample2 r, light_sample 
     if (!vall(plain)) {
         sample2 finer = r;
         for (int level = 0; level < LUAR_PATCH_LEVELS; level++)
-            part = choose_quarter(sky->map, patch, part, &finer);
+            part = choose_quarter((const float(*)[4])sky->map->forks, patch, part, &finer);
         part -= LUAR_PATCH_FORKS;
-        finer = within(part, finer, LUAR_PATCH_SIDE);
+        finer = point_in_cell(part, finer, LUAR_PATCH_SIDE);
         r = (sample2){vselect(plain, r.a, finer.a), vselect(plain, r.b, finer.b)};
     }
-    r = within(cell, r, LUAR_SKY_SIDE);
+    r = point_in_cell(cell, r, LUAR_SKY_SIDE);
     in->wi = direction_at(r.a, r.b);
     in->pdf = density_of(sky, cell, patch, part);
     in->light = v3_all(1 / in->pdf);
@@ -67,7 +52,7 @@ void sample_sky(const luar_sky *sky, sample2 *samples, light_sample *lights, int
     /* A level at a time, since each step must wait for the one before. */
     for (int level = 0; level < LUAR_SKY_LEVELS; level++)
         for (int i = 0; i < vectors; i++)
-            forks[i] = choose_quarter(sky->map, wide_int(0), forks[i], &samples[i]);
+            forks[i] = choose_quarter((const float(*)[4])sky->map->forks, wide_int(0), forks[i], &samples[i]);
     for (int i = 0; i < vectors; i++) aim_at_cell(sky, forks[i] - LUAR_SKY_FORKS, samples[i], &lights[i]);
 }
 

@@ -1,0 +1,23 @@
+/* The radiance cache, as paths use it. */
+#ifndef LUAR_CACHE_LOOKUP_H
+#define LUAR_CACHE_LOOKUP_H
+#include "render/learning/cell_lookup.h"
+#include "render/worker.h"
+
+/* Where in the cache some hits lie. */
+typedef struct cache_cells {
+    cell_keys keys;
+    vfloat side;
+    vint axis;
+    vint slices; /* as in an entry's mask */
+    vmask lanes; /* whose paths and surfaces suit the cache */
+} cache_cells;
+
+/* The surface's BSDF is built. */
+void locate_in_cache(const luar_worker *w, const surface *s, const path_state *path, cache_cells *cells)
+    KERNEL(locate_in_cache);
+/* Gives the lanes whose cells can be used, and the radiance that leaves them for each unit of albedo. */
+unsigned read_cache(const luar_worker *w, const cache_cells *cells, v3 *radiance) KERNEL(read_cache);
+/* Ends the paths of the chunk that can end in the cache. */
+void end_paths_in_cache(luar_worker *w) KERNEL(end_paths_in_cache);
+#endif

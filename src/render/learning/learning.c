@@ -1,0 +1,181 @@
+#include "render/learning/learning.h"
+
+#include "base/workers.h"
+#include "scene/rounding.h"
+
+enum {
+    FEWEST_SAMPLES = 1 << 17, /* in a picture that is worth training for */
+    FEWEST_BATCHES = 8,
+    MOST_BATCHES = 1024,
+    LARGEST_ROUND = 24, /* batches, whose samples are all held at once */
+    MOST_SHARES = 16,
+    BATCHES_BEFORE_REVIEW = 6,
+    CACHE_SLOTS_PER_BATCH = 2048,
+    REGIONS_PER_BATCH = 256,
+    MOST_CACHE_SLOTS = 1 << 20,
+};
+/* Training takes between these shares of the picture's own samples. It goes past the first while the cache's
+ * mean brightness is less sure than the standard error, which would show as flicker. */
+#define LEAST_TRAINING (1.0 / 16)
+#define MOST_TRAINING (1.0 / 6)
+#define STANDARD_ERROR 0.003
+#define REGIONS_ACROSS 4.5
+#define MOST_TRAINING_TIME 0.3 /* as a share of a time limit */
+/* With fewer of these, training stops early. */
+#define LEAST_CACHE_SAMPLES 0.5 /* for each path */
+#define LEAST_GUIDED_SHARE 0.2
+
+typedef struct trainer {
+    luar_learning *learning;
+    luar_render_shared *shared;
+    const luar_worker_pool *pool;
+    luar_training_batch batches[LARGEST_ROUND];
+    size_t round_size, done, cache_samples;
+    uint32_t shares;
+    atomic_bool out_of_memory;
+} trainer;
+
+static double picture_samples(const luar_render_job *job, int samples) {
+    return (double)job->width * job->height * samples;
+}
+
+bool luar_is_worth_learning(const luar_render_shared *shared, int samples) {
+    return shared->mode == LUAR_MODE_PATH && picture_samples(shared->job, samples) >= FEWEST_SAMPLES;
+}
+
+static bool run_batch(void *context, size_t index, int thread) {
+    trainer *t = context;
+    luar_training_batch *batch = &t->batches[index];
+    batch->number = (uint32_t)(t->done + index);
+    batch->cache.count = batch->regions.count = 0;
+    luar_worker *worker = t->pool->worker_for(t->pool->context, thread);
+    if (worker) t->pool->kernels->train(worker, batch);
+    return !t->shared->stopped;
+}
+
+static void poll_trainer(void *context) {
+    const trainer *t = context;
+    t->pool->poll(t->pool->context);
+}
+
+static bool add_share(void *context, size_t index, int thread) {
+    (void)thread;
+    trainer *t = context;
+    luar_bucket_share share = {t->shares - 1, (uint32_t)index};
+    for (const luar_training_batch *batch = t->batches; batch < t->batches + t->round_size; batch++) {
+        luar_radiance_cache_add(&t->learning->cache, &batch->cache, share);
+        luar_regions_add(&t->learning->regions, &batch->regions, share);
+    }
+    luar_regions_update(&t->learning->regions, share);
+    return true;
+}
+
+static bool trace_round(trainer *t) {
+    bool ok =
+        luar_run_jobs_polling(run_batch, poll_trainer, t, t->round_size, t->shared->job->effort.threads);
+    t->done += t->round_size;
+    return ok;
+}
+
+/* Regions are alike in size out to half the usual distance of what is seen. False if nothing is. */
+static bool measure_view(trainer *t) {
+    luar_learning *learning = t->learning;
+    const luar_render_job *job = t->shared->job;
+    t->round_size = 1;
+    if (!trace_round(t) || t->batches[0].first_hits == 0) return false;
+    float pixels = (float)(sqrt((double)job->width * job->height) / REGIONS_ACROSS);
+    luar_footprint pixel = t->shared->pixel;
+    round_vec3(learning->eye, vec3_sub(job->camera.eye, t->shared->world->origin));
+    learning->size = pixel.width * pixels;
+    learning->spread = pixel.width > 0 ? 0 : fminf(fmaxf(pixel.spread * pixels, 0.04F), 0.3F);
+    learning->near = (float)exp2(t->batches[0].log_distances / t->batches[0].first_hits) / 2;
+    return true;
+}
+
+static size_t power_of_two_from(size_t least, size_t most) {
+    size_t size = 1;
+    while (size < least && size < most) size *= 2;
+    return size;
+}
+
+/* Gives whether more training would help. */
+static bool review(trainer *t) {
+    luar_learning *learning = t->learning;
+    learning->uses_cache &=
+        (double)t->cache_samples > LEAST_CACHE_SAMPLES * (double)((t->done - 1) * LUAR_TRAINING_BATCH);
+    return learning->uses_cache || learning->uses_light_lists ||
+           luar_regions_guided_share(&learning->regions) > LEAST_GUIDED_SHARE;
+}
+
+/* Judges the noise of all the batches so far by those of the last round. */
+static bool is_cache_sure(const trainer *t) {
+    double sum = 0, squares = 0, count = (double)t->round_size;
+    for (const luar_training_batch *batch = t->batches; batch < t->batches + t->round_size; batch++) {
+        sum += batch->indirect;
+        squares += batch->indirect * batch->indirect;
+    }
+    double variance = (squares - sum * sum / count) / fmax(count - 1, 1);
+    return !t->learning->uses_cache ||
+           sqrt(fmax(variance, 0) / (double)t->done) <= STANDARD_ERROR * sum / count;
+}
+
+static size_t batches_for(double paths, size_t most) {
+    return (size_t)fmin(fmax(paths / LUAR_TRAINING_BATCH, FEWEST_BATCHES), (double)most);
+}
+
+static void train(trainer *t, size_t least, size_t most) {
+    const luar_render_job *job = t->shared->job;
+    double deadline = job->seconds > 0 ? luar_clock() + MOST_TRAINING_TIME * job->seconds : INFINITY;
+    for (size_t wanted = 2; t->done < most && luar_clock() < deadline; wanted += wanted / 2) {
+        wanted = wanted < LARGEST_ROUND ? wanted : LARGEST_ROUND;
+        size_t left = (t->done < least ? least : most) - t->done;
+        t->round_size = left < wanted + wanted / 2 && left <= LARGEST_ROUND ? left : wanted;
+        if (!trace_round(t)) return;
+        for (size_t i = 0; i < t->round_size; i++) t->cache_samples += t->batches[i].cache.count;
+        luar_run_jobs(add_share, t, t->shares, job->effort.threads);
+        if (t->done >= BATCHES_BEFORE_REVIEW && !review(t)) return;
+        if (t->done >= least && is_cache_sure(t)) return;
+    }
+}
+
+bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_worker_pool *pool,
+                int samples) {
+    const luar_render_job *job = shared->job;
+    size_t batches = batches_for(picture_samples(job, samples) * LEAST_TRAINING, MOST_BATCHES / 2);
+    size_t most = job->hurried || job->first_sample > 0
+                      ? batches
+                      : batches_for(picture_samples(job, samples) * MOST_TRAINING, MOST_BATCHES);
+    trainer t = {learning, shared, pool,
+                 .shares = (uint32_t)power_of_two_from((size_t)job->effort.threads, MOST_SHARES)};
+    shared->learning = learning;
+    bool ok = true;
+    if (measure_view(&t)) {
+        learning->uses_cache = !job->exact && job->depth > 1;
+        learning->uses_guides = true;
+        learning->uses_light_lists = shared->emitters.bvh.clusters.count > 1;
+        learning->cluster_hash = shared->emitters.bvh.cluster_hash;
+        ok = luar_radiance_cache_init(&learning->cache,
+                                      power_of_two_from(learning->uses_cache ? batches * CACHE_SLOTS_PER_BATCH
+                                                                             : CACHE_SLOTS_PER_BATCH,
+                                                        MOST_CACHE_SLOTS)) &&
+             luar_regions_init(&learning->regions,
+                               power_of_two_from(batches * REGIONS_PER_BATCH, LUAR_MOST_REGIONS));
+        if (ok) {
+            train(&t, batches, most);
+            learning->uses_guides &= luar_regions_guided_share(&learning->regions) > 0;
+            luar_regions_settle(&learning->regions);
+        }
+    }
+    for (luar_training_batch *batch = t.batches; batch < t.batches + LARGEST_ROUND; batch++) {
+        luar_free(batch->cache.items);
+        luar_free(batch->regions.items);
+    }
+    if (!ok || !(learning->uses_cache || learning->uses_guides || learning->uses_light_lists))
+        shared->learning = NULL;
+    return ok;
+}
+
+void luar_learning_free(luar_learning *learning) {
+    luar_radiance_cache_free(&learning->cache);
+    luar_regions_free(&learning->regions);
+}

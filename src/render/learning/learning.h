@@ -1,0 +1,44 @@
+/* What a path tracer learns about the light of a scene before it draws the picture: a radiance cache, and for
+ * each region a guide and a light list. Training paths are spread over the whole picture, in rounds, and each
+ * round reads only what earlier ones have learned. Their samples are added up in a fixed order, so every
+ * shard and any number of threads learn the same. */
+#ifndef LUAR_LEARNING_H
+#define LUAR_LEARNING_H
+#include "render/learning/radiance_cache.h"
+#include "render/learning/regions.h"
+#include "render/shared.h"
+
+enum {
+    LUAR_TRAINING_BATCH = 4096, /* paths */
+    /* Training paths go this much deeper than the limit, so that their later vertices fill the cache too. */
+    LUAR_EXTRA_TRAINING_DEPTH = 8,
+};
+
+typedef struct luar_training_batch {
+    uint32_t number;
+    luar_cache_samples cache;
+    luar_region_samples regions;
+    double indirect;                  /* the light that the cache would have brought after one bounce */
+    double log_distances, first_hits; /* from the camera, added up */
+} luar_training_batch;
+
+typedef struct luar_learning {
+    luar_radiance_cache cache;
+    luar_regions regions;
+    bool uses_cache, uses_guides, uses_light_lists;
+    uint32_t cluster_hash; /* of the light BVH that the lists are for */
+
+    /* A region is `size` wide, plus `spread` for each unit of its distance from the eye, or of `near` if that
+     * is more. The first round measures that, and learns nothing else. */
+    float eye[3], size, spread, near;
+
+} luar_learning;
+
+/* Trains for a picture that will take about so many samples in each pixel, and sets shared->learning unless
+ * nothing worth using was learned. *learning begins as all zeros. False when memory runs out. */
+bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_worker_pool *pool,
+                int samples);
+/* Whether luar_learn would train at all. */
+bool luar_is_worth_learning(const luar_render_shared *shared, int samples);
+void luar_learning_free(luar_learning *learning);
+#endif

@@ -1,0 +1,218 @@
+#include "render/learning/training.h"
+
+#include "math/morton.h"
+#include "render/camera.h"
+#include "render/learning/cache_lookup.h"
+#include "render/learning/region_lookup.h"
+#include "render/wavefront.h"
+
+enum { SUMS_PER_VERTEX = 3, BATCH_SIDE = 64 };
+_Static_assert(BATCH_SIDE *BATCH_SIDE == LUAR_TRAINING_BATCH && (int)LUAR_TRAINING_BATCH == WAVE,
+               "a batch is a wave");
+
+#define NEIGHBOUR_DISTANCE 1.25F /* in cells */
+
+typedef struct training_vertex {
+    vmask lanes, bounced, cached;
+    vint parent; /* the slot that its path had on arrival */
+    vint depth;
+    vfloat length; /* of the ray that came here */
+    v3 albedo;     /* times the path's throughput */
+    cache_cells cell;
+    cell_keys region;
+    vint cluster, bin;
+    vfloat cluster_chance, pdf, bsdf_pdf, guide_pdf;
+    vfloat cached_radiance; /* what the cache would have given the path, where `cached` */
+
+    /* From the vertices that follow. */
+    vint neighbours;
+    vfloat correction; /* to the bounce's sum, for what the cache would have given instead, with less noise */
+    v3 excess;         /* the part of its sum that comes by more bounces than the cache is to hold */
+} training_vertex;
+
+struct training {
+    LUAR_ARRAY(sums) sums;
+    LUAR_ARRAY(training_vertex) vertices;
+    training_vertex *chunk; /* the vertices of the worker's chunk */
+};
+
+void begin_training_vertices(luar_worker *w) {
+    training *t = w->training;
+    const luar_learning *learning = w->shared->learning;
+    size_t vectors = (size_t)w->chunk.vectors;
+    if (!LUAR_RESERVE(t->vertices, vectors) || !LUAR_RESERVE(t->sums, SUMS_PER_VERTEX * vectors)) {
+        w->out_of_memory = true;
+        w->chunk.vectors = 0;
+        return;
+    }
+    w->sums = t->sums.items;
+    t->chunk = &t->vertices.items[t->vertices.count];
+    memset(&w->sums[t->sums.count], 0, SUMS_PER_VERTEX * vectors * sizeof(sums));
+    for (size_t i = 0; i < vectors; i++, t->vertices.count++, t->sums.count += SUMS_PER_VERTEX) {
+        const surface *s = &w->chunk.surfaces[i];
+        path_state *path = &w->shaded.paths[i];
+        training_vertex *v = &t->chunk[i];
+        *v = (training_vertex){s->active,
+                               .parent = path->slot,
+                               .depth = depth_of(path->flags),
+                               .length = path->length,
+                               .albedo = v3_mul(path->throughput, bsdf_albedo(s)),
+                               .region = region_keys(learning, &s->at)};
+        path->slot = vlane_numbers() + (int32_t)t->sums.count * LANES;
+        if (!learning->uses_cache) continue;
+        locate_in_cache(w, s, path, &v->cell);
+        v3 radiance;
+        v->cached = vmask_of(vany(v->cell.lanes) ? read_cache(w, &v->cell, &radiance) : 0);
+        if (vany(v->cached)) v->cached_radiance = v3_mean(v3_mul(radiance, v->albedo));
+    }
+}
+
+void record_light_choice(luar_worker *w, int vector, const light_choice *choice) {
+    training_vertex *v = &w->training->chunk[vector];
+    v->cluster = choice->cluster;
+    v->cluster_chance = choice->cluster_chance;
+}
+
+void record_bounce(luar_worker *w, int vector, const bsdf_direction *bounce, const vfloat *bsdf_pdf,
+                   const vfloat *guided) {
+    training_vertex *v = &w->training->chunk[vector];
+    v->bounced = bounce->lanes & ~bounce->specular & vgreater(*bsdf_pdf, 0);
+    guide_bin(&bounce->unfolded, &v->bin);
+    v->pdf = bounce->pdf;
+    v->bsdf_pdf = *bsdf_pdf;
+    v->guide_pdf = vselect(vgreater(w->vertices[vector].guide_chance, 0), *guided, -1);
+}
+
+/* NULL for a slot of the camera's. */
+INLINE training_vertex *vertex_of_slot(const training *t, int32_t slot) {
+    return slot < WAVE ? NULL : &t->vertices.items[(slot - WAVE) / (SUMS_PER_VERTEX * LANES)];
+}
+
+/* Takes what a vertex gained from those before it for which it is the first too deep. */
+static void report_excess(const training *t, const training_vertex *v, unsigned lane, const v3 *total,
+                          int window) {
+    int32_t slot = v->parent[lane], parent_depth = vertex_of_slot(t, slot)->depth[slot % LANES];
+    for (training_vertex *above; (above = vertex_of_slot(t, slot)); slot = above->parent[slot % LANES]) {
+        int32_t end = above->depth[slot % LANES] + window;
+        if (end <= parent_depth) return;
+        for (int i = 0; end <= v->depth[lane] && i < 3; i++)
+            above->excess.axis[i][slot % LANES] += total->axis[i][lane];
+    }
+}
+
+static void report_to_parents(const luar_worker *w, const training_vertex *v, const v3 *total) {
+    const training *t = w->training;
+    vfloat correction = vselect(v->cached, v->cached_radiance - v3_mean(*total), v->correction);
+    int window = w->job->depth - 1;
+    FOR_EACH_BIT (lane, vbits(v->lanes & vint_less(WAVE - 1, v->parent))) {
+        training_vertex *parent = vertex_of_slot(t, v->parent[lane]);
+        int place = v->parent[lane] % LANES;
+        parent->correction[place] += correction[lane];
+        if (v->length[lane] < NEIGHBOUR_DISTANCE * parent->cell.side[place])
+            parent->neighbours[place] |= 1 << v->cell.axis[lane];
+        if (v->depth[lane] > window) report_excess(t, v, lane, total, window);
+    }
+}
+
+static bool add_cache_samples(luar_cache_samples *samples, const training_vertex *v, v3 total, float weight) {
+    if (!LUAR_RESERVE(*samples, LANES)) return false;
+    v3 kept = v3_scale(v3_max(v3_sub(total, v->excess), v3_all(0)), weight),
+       albedo = v3_scale(v->albedo, weight);
+    vint mask = v->cell.slices | v->neighbours << LUAR_NEIGHBOUR_SHIFT;
+    FOR_EACH_BIT (i, vbits(v->cell.lanes & vint_less(v->depth, LUAR_EXTRA_TRAINING_DEPTH + 2)))
+        samples->items[samples->count++] = (luar_cache_sample){key_in_lane(&v->cell.keys, i),
+                                                               {{kept.x[i], kept.y[i], kept.z[i]},
+                                                                (uint32_t)mask[i],
+                                                                {albedo.x[i], albedo.y[i], albedo.z[i]},
+                                                                1}};
+    return true;
+}
+
+static bool add_region_samples(luar_region_samples *samples, const training_vertex *v, const sums *own) {
+    if (!LUAR_RESERVE(*samples, LANES)) return false;
+    vfloat scale = 1 / v3_mean(v->albedo), light = v3_mean(own[1].radiance) * scale;
+    vfloat bounce = vmax(v3_mean(own[2].radiance) + v->correction, 0) * scale;
+    vint bin = vint_select(v->bounced, v->bin, LUAR_NONE);
+    FOR_EACH_BIT (i, vbits(v->lanes & (v->bounced | vgreater(light, 0)) & vless(light + bounce, 1e15F)))
+        samples->items[samples->count++] =
+            (luar_region_sample){key_in_lane(&v->region, i),
+                                 {bin[i], bounce[i], v->pdf[i], v->bsdf_pdf[i], v->guide_pdf[i]},
+                                 {v->cluster[i], light[i], v->cluster_chance[i]}};
+    return true;
+}
+
+static void collect_samples(luar_worker *w, luar_training_batch *batch) {
+    const training *t = w->training;
+    float weight = (float)batch->number; /* later batches are better guided, and so less noisy */
+    batch->indirect = batch->log_distances = batch->first_hits = 0;
+    for (size_t i = t->vertices.count; i-- > 0;) {
+        const training_vertex *v = &t->vertices.items[i];
+        const sums *own = &w->sums[WAVE_VECTORS + SUMS_PER_VERTEX * i];
+        v3 total = v3_add(v3_add(own[0].radiance, own[1].radiance), own[2].radiance);
+        total =
+            v3_keep(vless(v3_mean(total), INFINITY), total); /* one degenerate ray must not spoil a cell */
+        add_radiance(w, v->parent, total, v->lanes);
+        report_to_parents(w, v, &total);
+        if (!add_cache_samples(&batch->cache, v, total, weight) ||
+            !add_region_samples(&batch->regions, v, own))
+            w->out_of_memory = true;
+        batch->indirect += vsum(vselect(v->cell.lanes & vint_equal(v->depth, 1), v3_mean(total), 0));
+        if (batch->number > 0) continue;
+        vmask first = v->lanes & vint_less(v->parent, WAVE) & vgreater(v->length, 0);
+        batch->log_distances += vsum(vselect(first, vlog2(v->length), 0));
+        batch->first_hits += vcount(first);
+    }
+}
+
+/* One path from each square of a grid over the picture. */
+static void begin_paths(luar_worker *w, uint32_t batch) {
+    const luar_render_job *job = w->job;
+    vuint seed = hash_bits(hash_bits((vuint)wide_int(2) + job->seed) + (uint32_t)job->first_sample);
+    for (int first = 0; first < WAVE_VECTORS; first += CHUNK_VECTORS) {
+        vfloat x[CHUNK_VECTORS], y[CHUNK_VECTORS];
+        vmask lanes[CHUNK_VECTORS];
+        for (int i = 0; i < CHUNK_VECTORS; i++) {
+            vint slots = vlane_numbers() + (first + i) * LANES;
+            sampler samples = sampler_of(hash_bits((vuint)slots + seed) ^ seed, (vuint)wide_int(0) + batch);
+            sample2 u = sample_2d(&samples, wide_int(DIM_PIXEL));
+            x[i] = (vto_float(even_bits(slots)) + u.a) * ((float)job->width / BATCH_SIDE);
+            y[i] = (vto_float(even_bits(slots >> 1)) + u.b) * ((float)job->height / BATCH_SIDE);
+            lanes[i] = ~no_lanes();
+            w->wave.paths[first + i] =
+                (path_state){.throughput = v3_all(1), .slot = slots, .sampler = samples};
+        }
+        generate_camera_rays(w, first, CHUNK_VECTORS, x, y, lanes);
+    }
+}
+
+static void run_batch(luar_worker *w, luar_training_batch *batch) {
+    training *t = w->training;
+    t->vertices.count = 0;
+    t->sums.count = WAVE_VECTORS;
+    w->sums = memset(t->sums.items, 0, WAVE_VECTORS * sizeof(sums));
+    w->depth = w->shared->learning->uses_cache ? w->job->depth + LUAR_EXTRA_TRAINING_DEPTH : w->job->depth;
+    w->catches = false;
+    begin_paths(w, batch->number);
+    if (follow_wave(w, WAVE_VECTORS)) collect_samples(w, batch);
+}
+
+void train(luar_worker *w, luar_training_batch *batch) {
+    if (!w->training_memory) w->training_memory = luar_allocate_zeroed(1, sizeof(training));
+    luar_render_stats counts = w->counts;
+    w->training = w->training_memory;
+    if (w->training && (w->training->sums.items || LUAR_RESERVE(w->training->sums, WAVE_VECTORS)))
+        run_batch(w, batch);
+    else
+        w->out_of_memory = true;
+    should_continue(w);
+    w->counts.eye = counts.eye; /* these two tell the samples of the picture */
+    w->counts.eye_hits = counts.eye_hits;
+    use_film(w);
+}
+
+void free_training(luar_worker *w) {
+    if (!w->training_memory) return;
+    luar_free(w->training_memory->sums.items);
+    luar_free(w->training_memory->vertices.items);
+    luar_free(w->training_memory);
+}

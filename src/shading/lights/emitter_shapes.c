@@ -1,0 +1,122 @@
+#include "shading/lights/emitter_shapes.h"
+
+#include "scene/rounding.h"
+
+#define BOUNDLESS 1e9F /* the radius of a sphere around a shape that has none */
+
+luar_emitter luar_emitter_of_light(const luar_light *light, luar_vec3 origin) {
+    double half_angle = light->angle * (LUAR_PI / 360);
+    luar_emitter emitter = {.kind = LUAR_EMITTER_POINT, .edge_cosine = -2, .fade = 1};
+    round_vec3(emitter.color, light->color);
+    round_vec3(emitter.u, light->direction);
+    if (light->kind == LUAR_LIGHT_SUN) {
+        emitter.kind = LUAR_EMITTER_SUN | (light->is_visible ? 0 : LUAR_EMITTER_HIDDEN);
+        emitter.radius = (float)(2 * pow(sin(half_angle / 2), 2));
+        /* The rim of a wide sun strikes at a slant. */
+        round_vec3(emitter.color, vec3_scale(light->color, 1 / (1 - fmin(emitter.radius, 1) / 2)));
+        return emitter;
+    }
+    round_vec3(emitter.position, vec3_sub(light->position, origin));
+    round_vec3(emitter.v, vec3(light->falloff_flat, light->falloff_square, 0));
+    if (light->kind == LUAR_LIGHT_SPOT) {
+        emitter.edge_cosine = (float)cos(half_angle);
+        emitter.fade = (float)fmax(cos(half_angle * (1 - light->softness)) - cos(half_angle), 1e-9);
+    }
+    return emitter;
+}
+
+static void set_edges(luar_emitter *emitter, luar_emitter_kind kind, luar_vec3 corner, luar_vec3 u,
+                      luar_vec3 v) {
+    emitter->kind |= (int32_t)kind;
+    round_vec3(emitter->position, corner);
+    round_vec3(emitter->u, u);
+    round_vec3(emitter->v, v);
+}
+
+static void set_triangle(luar_emitter *emitter, const luar_vec3 corners[3], luar_vec3 origin) {
+    set_edges(emitter, LUAR_EMITTER_TRIANGLE, vec3_sub(corners[0], origin), vec3_sub(corners[1], corners[0]),
+              vec3_sub(corners[2], corners[0]));
+}
+
+static void set_parallelogram(luar_emitter *emitter, const luar_primitive *primitive) {
+    /* Its edges are dual to the rows that test a point against it. */
+    const luar_patch *patch = primitive->patch;
+    luar_vec3 a = vec3_of(patch->sides[0]), b = vec3_of(patch->sides[1]), normal = vec3_of(patch->plane);
+    luar_vec3 u = vec3_cross(b, normal), v = vec3_cross(normal, a);
+    u = vec3_scale(u, 2 / fabs(vec3_dot(u, a)));
+    v = vec3_scale(v, 2 / fabs(vec3_dot(v, b)));
+    if (vec3_dot(vec3_cross(u, v), normal) < 0) u = vec3_scale(u, -1);
+    set_edges(emitter, LUAR_EMITTER_PARALLELOGRAM,
+              vec3_along(vec3_of(primitive->center), vec3_add(u, v), -0.5), u, v);
+    if (primitive->flags & LUAR_ONE_SIDED) emitter->kind |= LUAR_EMITTER_ONE_SIDED;
+}
+
+static void set_sphere(luar_emitter *emitter, luar_vec3 center, double radius, bool is_exact) {
+    emitter->kind |= LUAR_EMITTER_SPHERE | (is_exact ? 0 : LUAR_EMITTER_PROXY);
+    round_vec3(emitter->position, center);
+    emitter->radius = radius > 0 ? (float)radius : BOUNDLESS;
+}
+
+double luar_radius_scale(const luar_affine *transform) {
+    double uniform = luar_affine_uniform_scale(transform), most = 0;
+    for (int i = 0; i < 3; i++) most = hypot(most, vec3_length(affine_row(transform, i)));
+    return uniform > 0 ? uniform : most;
+}
+
+void luar_emitter_set_element(luar_emitter *emitter, const luar_instance *instance, size_t element,
+                              const luar_affine *place) {
+    const luar_shape *body = instance->accel.body;
+    luar_element item = shape_ops(body)->element(body, element_item(instance, element));
+    for (int i = 0; i < (item.is_triangle ? 3 : 1); i++) item.points[i] = affine_point(place, item.points[i]);
+    if (item.is_triangle)
+        set_triangle(emitter, item.points, vec3_all(0));
+    else
+        set_sphere(emitter, item.points[0], item.radius * luar_radius_scale(place),
+                   luar_affine_uniform_scale(place) > 0);
+}
+
+void luar_emitter_set_primitive(luar_emitter *emitter, const luar_primitive *primitive, luar_vec3 origin) {
+    luar_primitive_kind kind = primitive_kind(primitive);
+    if (kind == LUAR_TRIANGLE)
+        set_triangle(emitter, primitive->triangle->exact, origin);
+    else if (kind == LUAR_PARALLELOGRAM)
+        set_parallelogram(emitter, primitive);
+    else
+        set_sphere(emitter, vec3_of(primitive->center), primitive->radius, kind == LUAR_SPHERE);
+}
+
+luar_emitter luar_emitter_of_material(const luar_material_record *material) {
+    bool varies = material->source->programs[LUAR_EMISSION];
+    luar_emitter emitter = {.kind = varies || material->transmittance != 0 ? LUAR_EMITTER_PROXY : 0};
+    for (int i = 0; i < 3; i++) emitter.color[i] = varies ? 1 : material->values[LUAR_EMISSION + i];
+    return emitter;
+}
+
+luar_light_bounds luar_emitter_bounds(const luar_emitter *emitter) {
+    luar_vec3 p = vec3_of(emitter->position), u = vec3_of(emitter->u), v = vec3_of(emitter->v),
+              reach = vec3_all(emitter->radius);
+    luar_light_bounds bounds = {{vec3_sub(p, reach), vec3_add(p, reach)},
+                                vec3(0, 1, 0),
+                                LUAR_PI,
+                                .intensity =
+                                    ((double)emitter->color[0] + emitter->color[1] + emitter->color[2]) / 3};
+    if (emitter->kind & LUAR_EMITTER_POINT) {
+        bounds.axis = u;
+        bounds.angle = acos(fmax(emitter->edge_cosine, -1));
+    } else if (emitter->kind & LUAR_EMITTER_SPHERE) {
+        bounds.intensity *= LUAR_PI * emitter->radius * emitter->radius;
+    } else {
+        bool is_triangle = emitter->kind & LUAR_EMITTER_TRIANGLE;
+        luar_vec3 normal = vec3_cross(u, v);
+        bounds.box = box_with_point(box_with_point(bounds.box, vec3_add(p, u)), vec3_add(p, v));
+        if (!is_triangle) bounds.box = box_with_point(bounds.box, vec3_add(p, vec3_add(u, v)));
+        bounds.intensity *= vec3_length(normal) * (is_triangle ? 0.5 : 1);
+        if (emitter->kind & LUAR_EMITTER_ONE_SIDED) {
+            bounds.axis = vec3_unit(normal);
+            bounds.angle = LUAR_PI / 2;
+        } else {
+            bounds.intensity /= 2; /* the mean over all directions */
+        }
+    }
+    return bounds;
+}
