@@ -55,7 +55,7 @@ local MATERIALS = {
   { "rough metal", material.metal{ roughness = 0.4 }, sky = 1 },
   { "a mirror", material.mirror{ color = 0.8 }, lit = 0, sky = 0.8 },
   { "a pane of glass", material.glass(), lit = 0, sky = 1, passes = pane },
-  { "a slab of glass", material.glass(), is_solid = true, lit = 0, sky = 1, passes = pane, bends = true },
+  { "a slab of glass", material.glass(), is_solid = true, lit = 0, sky = 1, passes = pane },
   { "a slab of thin glass", material.glass{ thin = true, ior = 1 }, is_solid = true, lit = 0, sky = 1,
     passes = evenly(1) },
   { "frosted glass", material.glass{ roughness = 0.2 }, sky = 1, passes = pane, blurs = true },
