@@ -44,7 +44,7 @@ typedef struct luar_material {
     /* The classic model: lobes have the same weight at every angle, and take no light from each other. */
     bool has_constant_fresnel;
     bool uses_shininess; /* a Blinn-Phong exponent, in place of ROUGHNESS */
-    /* A mesh's or cloud's own colours replace a constant COLOR, and multiply one from a program. */
+    /* A mesh's or sphere set's own colours replace a constant COLOR, and multiply one from a program. */
     bool takes_shape_colors;
     /* In a transparent picture the eye sees only the shadows that fall on it. */
     bool catches_shadows;

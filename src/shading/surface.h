@@ -47,7 +47,7 @@ typedef struct surface {
     vmask is_wall; /* it stands for both faces of a thin wall, */
     v3 wall_exit;  /* and a ray that goes through starts again here */
 
-    v3 tint;                      /* a mesh's or cloud's own colour */
+    v3 tint;                      /* a mesh's or sphere set's own colour */
     v3 pattern, u_slope, v_slope; /* for programs: p, and the gradients of uv in the world */
     v3 tangent;                   /* only for materials that need it; see tangent.h */
     v3 smooth_normal;             /* of a bumped surface, before its bumps */

@@ -53,7 +53,7 @@ void traverse(const trace_context *ctx, ray *rays, hit_record *hits, int vectors
     const luar_accel *accel = ctx->accel;
     for (size_t i = 0; i < accel->unbounded_count; i++)
         intersect_unbounded(ctx, accel->unbounded[i], rays, hits, vectors);
-    if (!accel->nodes)
+    if (ctx->kernels && ctx->kernels->intersect)
         ctx->kernels->intersect(ctx, rays, hits, vectors);
     else if (accel->item_count == 0)
         return;

@@ -1,8 +1,8 @@
 /* Boxes and closed cones as single primitives, for scenes of many faces. They are convex, so a ray is inside
  * one over a single interval.
  *
- * Against one primitive a face, 100,000 boxes render 2.8 times as fast in a seventh of the memory, and
- * 100,000 cones 1.1 times as fast in half. */
+ * Against one primitive a face, `bricks` in scripts/bench/scaling renders 1.8 to 2.7 times as fast, in as
+ * little as a seventh of the memory. The cones of `hair` gain up to 1.1 times, in as little as half. */
 #include "trace/intersectors/leaf.h"
 
 /* A ray in the primitive's unit space, from its closest approach to the centre there. */
