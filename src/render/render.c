@@ -120,9 +120,10 @@ static void pose(session *s, luar_instant instant) {
     s->count = instant.samples < s->round_size ? instant.samples : s->round_size;
     if (!shared->job->pose(shared->job->pose_context, instant.share))
         shared->stopped = s->interrupted = true;
-    else if (!build_emitters(shared) ||
-             (instant.subset.remainder == 0 && !luar_photons_prepare(&s->photons, shared)))
+    else if (!build_emitters(shared))
         s->out_of_memory = shared->stopped = true;
+    else if (instant.subset.remainder == 0)
+        luar_photons_prepare(&s->photons, shared);
 }
 
 static void draw_round(session *s) {
@@ -204,7 +205,8 @@ static bool prepare_lighting(session *s) {
     if (!build_emitters(shared) || !worker_for(s, 0)) return false;
     s->kernels->prepare_shared(s->workers[0]);
     round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
-    return luar_photons_prepare(&s->photons, shared);
+    luar_photons_prepare(&s->photons, shared);
+    return true;
 }
 
 static bool close_session(session *s, luar_render_stats *stats, luar_error *error) {

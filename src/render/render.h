@@ -29,7 +29,7 @@ typedef enum luar_pass {
 
 /* The picture's outer edges lie on a rectangle in space. */
 typedef struct luar_camera {
-    luar_vec3 eye, target;          /* photons are thickest round the target */
+    luar_vec3 eye;
     luar_vec3 corner, across, down; /* top left, and the whole top and left edges */
     /* Rays leave the rectangle itself, all in the direction from the eye to its centre. */
     bool orthographic;

@@ -37,6 +37,7 @@ typedef struct luar_render_shared {
 
 /* One thread's rays and sums, in the form of its instruction set. */
 typedef struct luar_worker luar_worker;
+struct luar_photon_view;
 struct luar_training_batch;
 
 typedef struct luar_kernels {
@@ -49,6 +50,9 @@ typedef struct luar_kernels {
      * Gives how many that came to. */
     int (*draw_tile)(luar_worker *worker, luar_film_tile *film_tile, int first, int count);
     void (*shoot_photons)(luar_worker *worker, size_t batch);
+    void (*fill_irradiance_grid)(struct luar_photon_map *map);
+    void (*find_view_points)(luar_worker *worker, struct luar_photon_view *view);
+    void (*measure_view_brightness)(luar_worker *worker, struct luar_photon_view *view);
     /* Follows a batch of training paths, and fills it with what they found. */
     void (*train)(luar_worker *worker, struct luar_training_batch *batch);
 } luar_kernels;

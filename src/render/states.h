@@ -28,6 +28,7 @@ typedef enum path_flag {
     PATH_CAUSTIC = 0x800,      /* and a specular one since, so photons bring the light that it finds */
     PATH_DISPERSED = 0x1000,   /* it carries one wavelength */
     PATH_HIGHLIGHTED = 0x2000, /* its last surface has shown the lights as highlights, in Whitted's model */
+    PATH_DELTA = 0x8000,       /* a photon from a light of no size that has met only delta lobes */
     PATH_VERTEX = 0x10000,     /* the bits from here up count every bounce */
 } path_flag;
 
@@ -64,7 +65,8 @@ typedef struct photon_state {
     medium medium;
     vfloat flux; /* its power when its throughput is 1 */
     vint flags;
-    vint caster; /* that it was aimed at */
+    vint caster, pair; /* that it was aimed at, and that together with its source */
+    vfloat skipped;    /* the distance from its light to where it started */
     sampler sampler;
 } photon_state;
 

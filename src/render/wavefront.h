@@ -8,6 +8,8 @@
 void push_paths(luar_worker *w, const ray *r, const path_state *path, unsigned lanes) KERNEL(push_paths);
 /* Follows the wave of camera rays in hand, and all that comes of it. False if the render has been stopped. */
 bool follow_wave(luar_worker *w, int vectors) KERNEL(follow_wave);
+/* The same, for the paths and shadow rays that are queued. */
+bool follow_queued_rays(luar_worker *w) KERNEL(follow_queued_rays);
 
 /* How far through a wave next_chunk has come. Only `vectors` is set at first. */
 typedef struct wave_cursor {

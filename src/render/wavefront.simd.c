@@ -51,13 +51,16 @@ bool follow_wave(luar_worker *w, int vectors) {
         w->camera_hits[i] = vselect(ray_hit(&w->rays[i]), 1, 0);
     }
     shade_wave(w, vectors);
+    return follow_queued_rays(w);
+}
 
+bool follow_queued_rays(luar_worker *w) {
     while (should_continue(w)) {
         if (w->paths.count == 0 && w->shadow_count > 0) flush_shadows(w);
         bool crossing = w->paths.count == 0 || w->crossings.count >= WAVE;
         if (crossing && w->crossings.count == 0) return !w->shared->stopped;
-        vectors = crossing ? ray_stack_pop(&w->crossings, w->rays, &w->wave, sizeof(crossing_state))
-                           : ray_stack_pop(&w->paths, w->rays, &w->wave, sizeof(path_state));
+        int vectors = crossing ? ray_stack_pop(&w->crossings, w->rays, &w->wave, sizeof(crossing_state))
+                               : ray_stack_pop(&w->paths, w->rays, &w->wave, sizeof(path_state));
         w->coherence = coherence_of(w, vectors);
         trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
         (crossing ? shade_crossings : shade_wave)(w, vectors);

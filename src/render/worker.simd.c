@@ -5,6 +5,8 @@
 #include "render/integrators/fog.h"
 #include "render/learning/training.h"
 #include "render/photons/emit.h"
+#include "render/photons/irradiance_grid.h"
+#include "render/photons/survey.h"
 #include "shading/lights/sky.h"
 
 bool should_continue(luar_worker *w) {
@@ -71,7 +73,8 @@ static void prepare_shared(luar_worker *w) {
 
 kernels_function kernels KERNEL(kernels);
 const luar_kernels *kernels(void) {
-    static const luar_kernels table = {create_worker, destroy_worker, prepare_shared,
-                                       draw_tile,     shoot_photons,  train};
+    static const luar_kernels table = {create_worker,    destroy_worker,          prepare_shared,
+                                       draw_tile,        shoot_photons,           fill_irradiance_grid,
+                                       find_view_points, measure_view_brightness, train};
     return &table;
 }

@@ -64,7 +64,6 @@ static void read_options(lua_State *L, luar_render_job *job) {
 
 static void read_viewport(lua_State *L, luar_camera *camera) {
     get_field(L, CAMERA, "eye", luar_read_vector, &camera->eye);
-    get_field(L, CAMERA, "target", luar_read_vector, &camera->target);
     get_field(L, CAMERA, "corner", luar_read_vector, &camera->corner);
     get_field(L, CAMERA, "across", luar_read_vector, &camera->across);
     get_field(L, CAMERA, "down", luar_read_vector, &camera->down);

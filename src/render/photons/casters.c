@@ -2,30 +2,34 @@
 
 #include "scene/rounding.h"
 
-typedef struct view {
-    luar_vec3 center;
-    double radius;
-} view;
-
-/* Photons go by width and not by area, or a great mirror would starve a wine glass. */
-static bool add_target(luar_casters *casters, luar_caster target, view v) {
-    double away = fmax(vec3_length(vec3_sub(vec3_of(target.center), v.center)) / v.radius, 1);
-    target.chance = target.hollow > 0 ? v.radius / LUAR_SHELL_GROWTH : target.radius / (away * away);
-    if (target.hollow == 0) casters->area += LUAR_PI * target.radius * target.chance;
-    return LUAR_PUSH(casters->all, target);
+static bool is_caster(const luar_primitive *p) {
+    return p->flags & LUAR_CASTS_CAUSTICS && p->object != LUAR_NONE;
 }
 
-/* A sea gets most of its photons where it is looked at, and fewer in each wider shell around that. */
-static bool add_shells(luar_casters *casters, const luar_primitive *primitive, int32_t number, view v) {
+bool luar_world_has_casters(const luar_world *world) {
+    for (size_t i = 0; i < world->tables.primitives.count; i++)
+        if (is_caster(&world->tables.primitives.items[i])) return true;
+    return false;
+}
+
+/* The prior goes by width and not by area, so that small casters beside large ones still get shots. */
+static bool add_caster(luar_casters *casters, luar_caster caster, const luar_photon_view *view) {
+    double away = fmax(vec3_length(vec3_sub(vec3_of(caster.center), view->center)) / view->radius, 1);
+    caster.prior = caster.shell > 0 ? view->radius / LUAR_SHELL_GROWTH : caster.radius / (away * away);
+    return LUAR_PUSH(casters->all, caster);
+}
+
+static bool add_shells(luar_casters *casters, const luar_primitive *primitive, int32_t number,
+                       const luar_photon_view *view) {
     double reach = primitive->radius > 0
-                       ? vec3_length(vec3_sub(vec3_of(primitive->center), v.center)) + primitive->radius
+                       ? vec3_length(vec3_sub(vec3_of(primitive->center), view->center)) + primitive->radius
                        : INFINITY;
-    luar_caster shell = {.radius = (float)v.radius, .primitive = number};
-    round_vec3(shell.center, v.center);
-    for (; shell.shell < LUAR_MOST_SHELLS && shell.hollow < reach; shell.shell++) {
-        shell.core = shell.radius / 2;
-        if (!add_target(casters, shell, v)) return false;
-        shell.hollow = shell.core;
+    luar_caster shell = {.radius = (float)view->radius, .primitive = number};
+    round_vec3(shell.center, view->center);
+    for (; shell.shell < LUAR_MOST_SHELLS && shell.fade_in < reach; shell.shell++) {
+        shell.fade_out = shell.radius / 2;
+        if (!add_caster(casters, shell, view)) return false;
+        shell.fade_in = shell.fade_out;
         shell.radius *= LUAR_SHELL_GROWTH;
     }
     return true;
@@ -36,46 +40,23 @@ static bool has_fine_caustics(const luar_primitive *p) {
            shape_ops(p->instance->accel.body)->has_fine_caustics;
 }
 
-bool luar_casters_find(luar_casters *casters, const luar_world *world, const luar_camera *camera) {
-    double distance = camera->orthographic ? 0 : vec3_length(vec3_sub(camera->target, camera->eye));
-    view v = {vec3_sub(camera->target, world->origin),
-              fmax(vec3_length(vec3_add(camera->across, camera->down)), 0.5 * distance)};
-    if (!(v.radius > 0)) v.radius = 1;
-    casters->view_radius = v.radius;
+bool luar_casters_find(luar_casters *casters, const luar_world *world, const luar_photon_view *view) {
+    casters->all.count = 0;
     casters->has_fine_caustics = false;
     for (size_t i = 0; i < world->tables.primitives.count; i++) {
         const luar_primitive *p = &world->tables.primitives.items[i];
-        if (!(p->flags & LUAR_CASTS_CAUSTICS) || p->object == LUAR_NONE) continue;
-        luar_caster target = {{p->center[0], p->center[1], p->center[2]},
-                              p->radius * 1.001F,
-                              .core = p->radius * 1.001F,
-                              .primitive = (int32_t)i};
+        if (!is_caster(p)) continue;
+        luar_caster whole = {{p->center[0], p->center[1], p->center[2]},
+                             p->radius * 1.001F,
+                             .fade_out = p->radius * 1.001F,
+                             .primitive = (int32_t)i};
         casters->has_fine_caustics |= has_fine_caustics(p);
-        bool is_vast = p->radius == 0 || p->radius > LUAR_SHELL_GROWTH * v.radius;
-        if (!(is_vast ? add_shells(casters, p, (int32_t)i, v) : add_target(casters, target, v))) return false;
+        bool is_vast = p->radius == 0 || p->radius > LUAR_SHELL_GROWTH * view->radius;
+        if (!(is_vast ? add_shells(casters, p, (int32_t)i, view) : add_caster(casters, whole, view)))
+            return false;
     }
-    double total = 0, so_far = 0;
-    for (size_t i = 0; i < casters->all.count; i++) total += casters->all.items[i].chance;
-    for (luar_caster *target = casters->all.items; target < casters->all.items + casters->all.count;
-         target++) {
-        target->chance /= total;
-        target->chances_through = so_far += target->chance;
-    }
-    /* Beyond all that could shade a target, but not so far that floats lose it. */
-    luar_box bounds = luar_world_finite_bounds(world);
-    double size = box_is_empty(bounds) ? 0 : vec3_length(vec3_sub(bounds.max, bounds.min));
-    casters->sky_start = (float)fmin(fmax(size, v.radius), 100 * v.radius);
+    double total = 0;
+    for (size_t i = 0; i < casters->all.count; i++) total += casters->all.items[i].prior;
+    for (size_t i = 0; i < casters->all.count; i++) casters->all.items[i].prior /= total;
     return true;
-}
-
-size_t luar_casters_choose(const luar_casters *casters, double u) {
-    size_t low = 0, high = casters->all.count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (u < casters->all.items[middle].chances_through)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
 }

@@ -3,18 +3,23 @@
  * A Probabilistic Approach" (2011). */
 #ifndef LUAR_PHOTON_MAP_H
 #define LUAR_PHOTON_MAP_H
-#include "base/memory.h"
-#include "render/photons/casters.h"
+#include "render/photons/shot_plan.h"
 
 typedef struct luar_photon {
-    float position[3], bounces;
-    float power[3];
+    float position[3];
+    /* Its bounces, plus 1. It is negated for a delta photon: one from a light of no size that has met only
+     * delta lobes. No camera path can find that light, so it lights specular lobes too. */
+    float depth;
+    float wi[3];     /* towards where it came from */
     float normal[3]; /* of the side that it landed on */
-    int32_t shell;   /* of its target; the grids leave this out */
+    float power[3];
+    /* The grids leave these out. */
+    uint32_t pair;
+    int32_t shell; /* of its caster */
 } luar_photon;
 
 typedef LUAR_ARRAY(luar_photon) luar_photons;
-enum { LUAR_PHOTON_FIELDS = offsetof(luar_photon, shell) / sizeof(float), LUAR_PHOTON_BATCH = 16384 };
+enum { LUAR_PHOTON_FIELDS = offsetof(luar_photon, pair) / sizeof(float), LUAR_GROUPS_PER_BATCH = 1024 };
 
 /* Photons sorted by cell. Cells are as wide as the gathering disc, and wrap round the table. */
 typedef struct luar_photon_grid {
@@ -25,41 +30,55 @@ typedef struct luar_photon_grid {
     size_t count;
 } luar_photon_grid;
 
-/* The eye gathers crowded photons over a small disc, which keeps a bright caustic sharp, and stray ones over
- * a wide disc, which keeps a faint one smooth. A path that has been diffused makes do with a few of both.
- * Those from each outer shell of a target are sparser still, and have a grid with a wider disc again. */
+/* The camera gathers dense photons over a small disc, which keeps a bright caustic sharp, and sparse ones
+ * over a wide disc, which keeps a faint one smooth. Those from each outer shell of a caster are sparser
+ * still, and have a grid with a wider disc again. */
 typedef enum luar_grid_name {
-    LUAR_CROWDED,
-    LUAR_STRAY,
-    LUAR_FEW,
-    LUAR_GRID_COUNT = LUAR_FEW + LUAR_MOST_SHELLS
+    LUAR_DENSE,
+    LUAR_SPARSE,
+    LUAR_GRID_COUNT = LUAR_SPARSE + LUAR_MOST_SHELLS
 } luar_grid_name;
 
-/* The samples that a map serves. */
-typedef struct luar_photon_round {
-    int first_sample;           /* of this pass */
-    int samples, samples_after; /* that the round adds to each pixel, and that a pixel then has */
-    int passes;                 /* in the round: one, unless things move */
-} luar_photon_round;
+typedef struct luar_irradiance_cell {
+    float irradiance[3];
+    uint32_t tag; /* 0 while it is empty */
+} luar_irradiance_cell;
+
+/* See irradiance_grid.h. */
+typedef struct luar_irradiance_grid {
+    luar_irradiance_cell *cells;
+    uint32_t mask;                  /* the table's size, less 1 */
+    unsigned shells;                /* a bit for each that photons came by */
+    float widths[LUAR_MOST_SHELLS]; /* of a cell, for the photons of each shell */
+    size_t step;                    /* it holds one photon in so many */
+} luar_irradiance_grid;
 
 typedef struct luar_photon_map {
-    double seconds; /* of processor time, in all passes so far */
+    luar_photon_view view;
     luar_casters casters;
-    uint32_t round;
-    int turns;
-    size_t landed;
-    size_t sources, batches_each; /* each direct lamp is a source, and so are the many, and a glaring sky */
+    size_t sources; /* each direct emitter is one, and so are the light BVH and the sky's glare */
+    luar_shot_plan plan;
+    luar_photon_round round;
     LUAR_ARRAY(luar_photons) batches; /* apart, so that their order is the same on any number of threads */
     luar_photon_grid grids[LUAR_GRID_COUNT];
+    luar_irradiance_grid irradiance;
+    bool has_delta_photons;
+    int passes;     /* so far */
+    double seconds; /* of processor time, in those */
 } luar_photon_map;
 
 /* Steps between cells in the table. Neighbours in x are side by side, and no other neighbours meet. */
 enum { LUAR_CELL_Y = 0x2F0B4C47, LUAR_CELL_Z = 0x5BD1E995 };
 
-/* Empties the batches, for a round that adds `samples` to each pixel. Where things move, the round's photons
- * are shot in several `turns`, each with a map of its own. False when memory runs out. */
-bool luar_photon_map_begin(luar_photon_map *map, const luar_render_job *job, int taken, int samples,
-                           int turns);
-bool luar_photon_map_sort(luar_photon_map *map, const luar_render_job *job, int samples_so_far);
+#define EACH_PHOTON(photon, map)                                                                             \
+    for (const luar_photons *batch = (map)->batches.items;                                                   \
+         batch < (map)->batches.items + (map)->batches.count; batch++)                                       \
+        for (const luar_photon *photon = batch->items, *end = photon + batch->count; photon < end; photon++)
+
+size_t luar_photon_count(const luar_photon_map *map);
+/* Leaves so many empty batches. False when memory runs out. */
+bool luar_photon_map_clear(luar_photon_map *map, size_t batches);
+/* Builds the grids from the batches, with `radius` for the small disc. False when memory runs out. */
+bool luar_photon_map_sort(luar_photon_map *map, float radius, int threads);
 void luar_photon_map_free(luar_photon_map *map);
 #endif

@@ -36,6 +36,9 @@ typedef struct lobe_classes {
  * nothing. Gives bsdf_pdf too: the pdf with which bsdf_sample chooses that direction from any lobe. */
 void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vfloat pdfs[])
     KERNEL(bsdf_eval);
+/* The same for one vector of the chunk, but it leaves the light as it is in the lanes of custom lobes. */
+void bsdf_eval_surface(const chunk *c, const surface *s, const lobe_classes *classes, light_sample *light,
+                       vfloat *pdf) KERNEL(bsdf_eval_surface);
 
 typedef struct bsdf_draw {
     sample2 u;

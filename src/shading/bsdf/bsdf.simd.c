@@ -101,21 +101,22 @@ INLINE vfloat bump_shadowing(const surface *s, v3 wi, vfloat shading_cosine) {
     return vselect(has_flag(s, LUAR_BUMPED), g * (1 + g * (1 - g)), 1);
 }
 
+void bsdf_eval_surface(const chunk *c, const surface *s, const lobe_classes *classes, light_sample *light,
+                       vfloat *pdf) {
+    v3 wi = into_frame(&s->bsdf.frame, light->wi);
+    light->lanes &= vgreater(wi.z, 0) | bsdf_transmits(s);
+    lobe_sum sum = sum_lobes(s, wi, light->lanes, *classes, 0);
+    if (chunk_has_lobe(c, LUAR_LOBE_CUSTOM))
+        sum.f = v3_select(has_lobe(s, LUAR_LOBE_CUSTOM), v3_all(1), sum.f);
+    if (c->flags & LUAR_BUMPED) sum.f = v3_scale(sum.f, bump_shadowing(s, light->wi, wi.z));
+    light->lanes &= vgreater(v3_largest(sum.f), 0);
+    light->light = v3_mul(light->light, sum.f);
+    *pdf = sum.pdf;
+}
+
 void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vfloat pdfs[]) {
-    for (int i = 0; i < c->vectors; i++) {
-        const surface *s = &c->surfaces[i];
-        light_sample *light = &lights[i];
-        if (!vany(light->lanes)) continue;
-        v3 wi = into_frame(&s->bsdf.frame, light->wi);
-        light->lanes &= vgreater(wi.z, 0) | bsdf_transmits(s);
-        lobe_sum sum = sum_lobes(s, wi, light->lanes, classes[i], 0);
-        if (chunk_has_lobe(c, LUAR_LOBE_CUSTOM))
-            sum.f = v3_select(has_lobe(s, LUAR_LOBE_CUSTOM), v3_all(1), sum.f);
-        if (c->flags & LUAR_BUMPED) sum.f = v3_scale(sum.f, bump_shadowing(s, light->wi, wi.z));
-        light->lanes &= vgreater(v3_largest(sum.f), 0);
-        light->light = v3_mul(light->light, sum.f);
-        pdfs[i] = sum.pdf;
-    }
+    for (int i = 0; i < c->vectors; i++)
+        if (vany(lights[i].lanes)) bsdf_eval_surface(c, &c->surfaces[i], &classes[i], &lights[i], &pdfs[i]);
     if (chunk_has_lobe(c, LUAR_LOBE_CUSTOM)) run_shaders(c, lights);
 }
 
