@@ -23,6 +23,7 @@ external_dependencies = {
   SDL2 = { header = "SDL2/SDL.h" },
   STB = { header = "stb/stb_image.h" },
   TINYEXR = { header = "tinyexr.h" },
+  TURBOJPEG = { header = "turbojpeg.h" },
   ZLIB = { header = "zlib.h" },
 }
 

@@ -7,22 +7,45 @@ local sources = require "luar.sources"
 
 ---@class luar.ImageOptions
 ---@field linear? boolean the file holds data, such as heights or roughness, and not sRGB colours
----@field wrap? "repeat"|"clamp" what lies outside 0 to 1
----@field wrap_v? "repeat"|"clamp" the same for v alone
+---@field wrap? luar.Wrap what lies outside 0 to 1
+---@field wrap_v? luar.Wrap the same for v alone
+---@field filter? "linear"|"nearest" how texels are interpolated when they are magnified
+---@field mipmaps? boolean false makes materials read it at full size from any distance
 
-local WRAP = check.one_of{ "repeat", "clamp" }
-local SCHEMA = { linear = check.boolean, wrap = WRAP, wrap_v = WRAP }
+---@alias luar.Wrap "repeat"|"clamp"|"mirror"
+
+local WRAP = check.one_of{ "repeat", "clamp", "mirror" }
+local SCHEMA = {
+  linear = check.boolean, wrap = WRAP, wrap_v = WRAP, filter = check.one_of{ "linear", "nearest" },
+  mipmaps = check.boolean,
+}
 
 local image = {}
+
+--- Decodes several files at once, on all cores. Returns, for each, an image or the reason why it is not one.
+---@param encoded { bytes: string, options?: luar.ImageOptions }[]
+---@return (luar.Image|string)[]
+function image.decode_all(encoded)
+  local requests = {}
+  for i, file in ipairs(encoded) do
+    local fields = check.fields("luar.image", file.options, SCHEMA)
+    check.value("luar.decode_image", "the first argument", check.string, file.bytes)
+    requests[i] = {
+      bytes = file.bytes, linear = fields.linear, wrap = fields.wrap, wrap_v = fields.wrap_v or fields.wrap,
+      filter = fields.filter, mipmaps = fields.mipmaps,
+    }
+  end
+  return core.decode_images(requests)
+end
 
 --- From the bytes of an image file. Returns nil and the reason when they are not one.
 ---@param bytes string
 ---@param options? luar.ImageOptions
 ---@return luar.Image?, string?
 function image.decode(bytes, options)
-  local fields = check.fields("luar.image", options, SCHEMA)
-  check.value("luar.decode_image", "the first argument", check.string, bytes)
-  return core.decode_image(bytes, fields.linear, fields.wrap, fields.wrap_v or fields.wrap)
+  local result = image.decode_all{ { bytes = bytes, options = options } }[1]
+  if type(result) == "string" then return nil, result end
+  return result
 end
 
 --- Returns nil and the reason when the file cannot be read.

@@ -35,7 +35,7 @@
 ---@field cast table<"new_rays"|"new_bitmap"|"aim"|"trace"|"paint", function>
 ---@field tape table the sizes and operations of src/tape/code.h
 ---@field noise table<string, function>
----@field decode_image fun(bytes: string, linear?: boolean, ...: string?): luar.Image?, string?
+---@field decode_images fun(requests: table[]): (luar.Image|string)[]
 ---@field image_methods table<string, function>
 ---@field check_denoiser fun()
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)

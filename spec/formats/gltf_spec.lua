@@ -11,14 +11,17 @@ local TEMPLATE = [[{"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_texture
   "scene": 0, "scenes": [{"nodes": [0]}], "nodes": $nodes, "materials": [$material],
   "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1 $colors},
     "indices": 3, "material": 0}]}],
-  "textures": [{"source": 0}], "images": [{"bufferView": 1, "mimeType": "image/tga"}],
+  "textures": [{"source": 0, "sampler": 0}], "samplers": [$sampler],
+  "images": [{"bufferView": 1, "mimeType": "image/tga"}],
   "buffers": [{"byteLength": 176 $uri}],
   "bufferViews": [{"buffer": 0, "byteLength": 140}, {"buffer": 0, "byteOffset": 140, "byteLength": 34}],
   "accessors": [{"bufferView": 0, "componentType": 5126, "count": $count, "type": "VEC3"},
     {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 4, "type": "VEC2"},
     {"bufferView": 0, "byteOffset": 80, "componentType": 5126, "count": 4, "type": "VEC3"},
     {"bufferView": 0, "byteOffset": 128, "componentType": 5123, "count": 6, "type": "SCALAR"}]}]]
-local DEFAULTS = { nodes = '[{"mesh": 0}]', material = "{}", colors = "", uri = "", count = 4 }
+local DEFAULTS = {
+  nodes = '[{"mesh": 0}]', material = "{}", colors = "", uri = "", count = 4, sampler = "{}",
+}
 
 local function json(parts)
   return (TEMPLATE:gsub("%$(%a+)", function(name) return parts[name] or DEFAULTS[name] end))
@@ -31,9 +34,9 @@ local function glb(parts)
     .. string.pack("<I4c4", #BUFFER, "BIN") .. BUFFER
 end
 
-local function painted(fields, rest, colors)
+local function painted(fields, rest, colors, sampler)
   local material = ('{"pbrMetallicRoughness": {"metallicFactor": 0, %s} %s}'):format(fields, rest or "")
-  return (models.load("m.glb", glb{ material = material, colors = colors }))
+  return (models.load("m.glb", glb{ material = material, colors = colors, sampler = sampler }))
 end
 
 describe("glTF files", function()
@@ -58,6 +61,12 @@ describe("glTF files", function()
       {"offset": [0.15, 0.55], "rotation": 1.5707963, "scale": [0.5, 2]}}}]])
     -- The file's uv (0.6, 0.3) is scaled to (0.3, 0.6), turned to (0.6, -0.3) and moved to (0.75, 0.25).
     expect.vector({ 0, 1, 0 }, models.color(shape, 0.6, 0.7), 1e-2)
+  end)
+
+  it("follow a sampler's mirrored wrapping and nearest filter", function()
+    local shape = painted([["baseColorTexture": {"index": 0, "extensions": {"KHR_texture_transform":
+      {"scale": [2, 1]}}}]], "", "", '{"wrapS": 33648, "magFilter": 9728}')
+    expect.vector({ 0, 1, 0 }, models.color(shape, 0.7, 0.6), 1e-3) -- u is 1.4, which mirrors to 0.6
   end)
 
   it("multiply vertex colours by the material's", function()

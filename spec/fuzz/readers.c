@@ -1,6 +1,6 @@
 /* A libFuzzer target for each reader, chosen by -DREADER. Whatever is read also gets its tree. */
 #include "base/memory.h"
-#include "formats/images/decoders.h"
+#include "formats/image_decoders/decoders.h"
 #include "formats/images/shard.h"
 #include "formats/models/nff.h"
 #include "formats/models/obj.h"

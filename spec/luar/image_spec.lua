@@ -24,6 +24,34 @@ describe("luar.image", function()
     expect.vector({ 1, 0, 0 }, (luar.decode_image(PPM, { wrap = "clamp" }):sample(-3, 1.75)), 1e-6)
   end)
 
+  it("mirrors every other copy, along either axis", function()
+    local mirrored = luar.decode_image(PPM, { wrap = "mirror" })
+    for _, u in ipairs{ 0.375, -0.375, 1.625, 2.375, -1.625 } do
+      expect.vector({ 0.75, 0.25, 0 }, (mirrored:sample(u, 1.25)), 1e-6)
+    end
+    expect.vector({ 1, 0, 0 }, (mirrored:sample(0, 1)), 1e-6) -- an edge meets itself
+    expect.vector({ 0, 0, 1 }, (luar.decode_image(PPM, { wrap_v = "mirror" }):sample(1.25, -0.25)), 1e-6)
+  end)
+
+  it("gives the nearest texel, which includes its left and bottom edges", function()
+    local blocks = luar.decode_image(PPM, { filter = "nearest" })
+    expect.vector({ 0, 0, 1 }, (blocks:sample(0, 0)), 0)
+    expect.vector({ 0, 0, 1 }, (blocks:sample(0.49, 0.49)), 0)
+    expect.vector({ 0, 1, 0 }, (blocks:sample(0.5, 0.5)), 0)
+    expect.vector({ 0, 1, 0 }, (blocks:sample(-1e-20, -1e-20)), 0)
+    local clamped = luar.decode_image(PPM, { filter = "nearest", wrap = "clamp" })
+    expect.vector({ 0, 1, 0 }, (clamped:sample(1, 9)), 0)
+  end)
+
+  it("is sampled alike when called and compiled, with any options", function()
+    for _, wrap in ipairs{ "repeat", "clamp", "mirror" } do
+      for _, filter in ipairs{ "linear", "nearest" } do
+        local source = luar.decode_image(PPM, { wrap = wrap, filter = filter })
+        compiled.agrees(function(p) return source:sample(p.x / 2, p.y) end)
+      end
+    end
+  end)
+
   it("keeps the colour of transparent texels out of their neighbours", function()
     local color, alpha = luar.decode_image(TGA):sample(0.5, 0.5)
     expect.vector({ 1, 0, 0 }, color, 1e-5)

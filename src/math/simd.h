@@ -11,6 +11,7 @@
  *   vmin_distance, vmax_distance     faster, for ray distances: negative values may be misordered
  *   vsqrt, vfloor, vfma      the last is fused where the processor can
  *   vgather(table, index)    table[index] in each lane
+ *   vint_gather_packed(table, index, size)     the word at table + index * size, for a size of 1 or 2
  *   vpack(value, mask)       the true lanes moved to the front, in order
  *   vpermute(value, lane)    value[lane % LANES] in each lane
  *   vevens, vodds            every other lane of one vector, then of another

@@ -26,6 +26,7 @@ INLINE vfloat vsqrt(vfloat x) { return _mm256_sqrt_ps(x); }
 INLINE vfloat vfloor(vfloat x) { return _mm256_floor_ps(x); }
 INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return _mm256_fmadd_ps(a, b, c); }
 INLINE vfloat vgather(const void *table, vint index) { return _mm256_i32gather_ps(table, (__m256i)index, 4); }
+#define vint_gather_packed(table, index, size) ((vint)_mm256_i32gather_epi32(table, (__m256i)(index), size))
 INLINE vfloat vpermute(vfloat value, vint lane) { return _mm256_permutevar8x32_ps(value, (__m256i)lane); }
 INLINE vfloat vevens(vfloat a, vfloat b) {
     return (vfloat)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(a, b, 0x88), 0xD8);

@@ -21,6 +21,7 @@ INLINE vfloat vsqrt(vfloat x) { return _mm512_sqrt_ps(x); }
 INLINE vfloat vfloor(vfloat x) { return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 INLINE vfloat vfma(vfloat a, vfloat b, vfloat c) { return _mm512_fmadd_ps(a, b, c); }
 INLINE vfloat vgather(const void *table, vint index) { return _mm512_i32gather_ps((__m512i)index, table, 4); }
+#define vint_gather_packed(table, index, size) ((vint)_mm512_i32gather_epi32((__m512i)(index), table, size))
 INLINE vfloat vpack(vfloat value, vmask mask) { return _mm512_mask_compress_ps(value, mask, value); }
 INLINE vfloat vpermute(vfloat value, vint lane) { return _mm512_permutexvar_ps((__m512i)lane, value); }
 INLINE vfloat vevens(vfloat a, vfloat b) {

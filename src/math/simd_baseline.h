@@ -66,6 +66,14 @@ INLINE vfloat vgather(const void *table, vint index) {
     return (vfloat){floats[index[0]], floats[index[1]], floats[index[2]], floats[index[3]]};
 }
 
+INLINE vint vint_gather_packed(const void *table, vint index, size_t size) {
+    int32_t words[LANES];
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES; i++)
+        __builtin_memcpy(&words[i], (const char *)table + (size_t)index[i] * size, 4);
+    return (vint){words[0], words[1], words[2], words[3]};
+}
+
 INLINE vfloat vpack(vfloat value, vmask mask) {
     uint32_t order = luar_pack_order[vbits(mask)];
     return (vfloat){value[order & 3], value[order >> 4 & 3], value[order >> 8 & 3], value[3]};

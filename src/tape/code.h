@@ -10,7 +10,7 @@ enum {
     LUAR_TAPE_MAX_REGISTERS = 4096,
     LUAR_TAPE_MAX_OUTPUTS = 16,
     LUAR_TAPE_MAX_ITERATIONS = 10000000, /* of all loops together, for one batch of points */
-    LUAR_MAX_ARGUMENTS = 7,
+    LUAR_MAX_ARGUMENTS = 8,
     LUAR_MAX_RESULTS = 6,
 };
 
@@ -71,8 +71,10 @@ enum {
     X(sines, 4, 1)                                                                                           \
     X(sines_gradient, 4, 3)                                                                                  \
     X(hash, 4, 1)                                                                                            \
-    X(sample, 3, 4) /* the texture that `resource` names, at u and v */                                      \
-    X(texel, 3, 4)  /* the same at a column and row */
+    X(sample, 3, 4)       /* the texture that `resource` names, at u and v */                                \
+    X(texel, 3, 4)        /* the same at a column and row */                                                 \
+    X(filter, 8, 4)       /* the same over a footprint, as texture_footprint has it */                       \
+    X(filter_color, 8, 4) /* the same, where the alpha is not used */
 
 #define LUAR_CONTROL_OPERATIONS(X)                                                                           \
     X(check, 1, 0)       /* fails with the message that `resource` names, if the mask is true anywhere */    \

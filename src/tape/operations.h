@@ -87,8 +87,26 @@ OPERATION(lookup) {
     *out = vgather(resource->bytes.start, vtruncate(vclamp(in[0], 0.0F, (float)last)));
 }
 
-OPERATION(sample) { put_texel(out, sample_texture(resource->texture, in[1], in[2])); }
-OPERATION(texel) { put_texel(out, texel_at(resource->texture, in[1], in[2])); }
+OPERATION(sample) {
+    vrecord texel;
+    sample_texture(resource->texture, in + 1, &texel);
+    put_texel(out, texel);
+}
+
+OPERATION(texel) {
+    vrecord texel;
+    fetch_texel(resource->texture, in + 1, &texel);
+    put_texel(out, texel);
+}
+
+INLINE void put_filtered(const vfloat *in, vfloat *out, const luar_texture *texture, bool uses_alpha) {
+    texture_footprint footprint = {in[1], in[2], {{in[3], in[4]}, {in[5], in[6]}}, in[7]};
+    vrecord texel;
+    filter_texture(texture, &footprint, vbits(mask_of_word(in[0])), uses_alpha, &texel);
+    put_texel(out, texel);
+}
+OPERATION(filter) { put_filtered(in, out, resource->texture, true); }
+OPERATION(filter_color) { put_filtered(in, out, resource->texture, false); }
 
 OPERATION(hash) { *out = noise_hash(point_at(in + 1)); }
 

@@ -30,6 +30,8 @@ static bool resource_is_valid(const luar_tape_def *def, const luar_instruction *
     size_t size = resource ? resource->bytes.size : 0;
     switch (instruction->operation) {
     case LUAR_OP_texel:
+    case LUAR_OP_filter:
+    case LUAR_OP_filter_color:
     case LUAR_OP_sample: return resource && resource->texture;
     case LUAR_OP_lookup: return size >= sizeof(float) && size / sizeof(float) <= MAX_TABLE_WORDS;
     case LUAR_OP_check:

@@ -12,7 +12,8 @@ local USAGES = {
   color = { 12, 1 }, emission = { 14, 4 }, bump = { 5 }, normal = { 6 }, opacity = { 8 },
   metallic = { 15, 18 }, roughness = { 16, 18 },
 }
-local WRAPS = { [1] = "clamp" }
+local WRAPS = { [1] = "clamp", [2] = "mirror" }
+local FILTERS = { [9728] = "nearest" } -- glTF's code for it
 local GREEN, BLUE, ALPHA = 2, 3, 4
 
 --- Assimp turns about the picture's middle, and with v upwards; this undoes its change to glTF's offset.
@@ -32,7 +33,8 @@ local function find_map(by_usage, usages, source)
   local function number(key) return (found[key] or {})[1] end
   local map = { name = name, folder = files.folder_of(source.path), where = source.path,
                 bytes = source.pictures[name], strength = number "$tex.scale",
-                wrap_u = WRAPS[number "$tex.mapmodeu"], wrap_v = WRAPS[number "$tex.mapmodev"] }
+                wrap_u = WRAPS[number "$tex.mapmodeu"], wrap_v = WRAPS[number "$tex.mapmodev"],
+                filter = FILTERS[number "$tex.mappingfiltermag"] }
   placement_of(map, found["$tex.uvtrafo"] or {})
   return map
 end
@@ -129,9 +131,12 @@ local function assign_mesh_materials(path, meshes, surfaces)
   local faceless, textures, shapes = 0, new_texture_cache(), {}
   for _, mesh in ipairs(meshes) do faceless = faceless + (mesh.value:triangle_count() == 0 and 1 or 0) end
   if faceless > 0 and faceless < #meshes then warn(path .. ": points and lines are left out") end
+  local used = {}
+  for i, mesh in ipairs(meshes) do used[i] = surfaces[mesh.owner] or false end
+  textures:preload(used)
   for i, mesh in ipairs(meshes) do
     if faceless == #meshes or mesh.value:triangle_count() > 0 then
-      shapes[i] = surface.apply_materials(mesh.value, { surfaces[mesh.owner] or false }, textures)
+      shapes[i] = surface.apply_materials(mesh.value, { used[i] }, textures)
     end
   end
   return shapes

@@ -111,6 +111,7 @@ end
 ---@return luar.Shape
 function surface.apply_materials(model, parts, textures)
   local materials, has_colors, uv_lengths = {}, core.has_colors(model), nil
+  textures:preload(parts)
   for i, described in ipairs(parts) do
     if described and (described.maps.bump or described.maps.normal) then
       uv_lengths = uv_lengths or core.uv_lengths(model)

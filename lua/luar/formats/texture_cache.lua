@@ -1,4 +1,5 @@
 --- The texture maps of model files, as functions of a hit.
+local files = require "luar.files"
 local image = require "luar.image"
 local references = require "luar.formats.references"
 
@@ -10,34 +11,81 @@ local references = require "luar.formats.references"
 ---@field where string what names it, for messages
 ---@field u? number[] the picture's u is u[1] * u + u[2] * v + u[3]
 ---@field v? number[]
----@field wrap_u? "clamp"
----@field wrap_v? "clamp"
+---@field wrap_u? luar.Wrap
+---@field wrap_v? luar.Wrap
+---@field filter? "nearest"
 ---@field channel? integer for a map of one quantity: 1 to 4 for red, green, blue and alpha
 ---@field strength? number of bumps
 
 local ALPHA = 4
 local PROBES = 16 -- along each side, to learn what kind of picture this is
 local BUMP_HEIGHT = 0.005 -- from black to white, as a share of the picture's width on the surface
+local BATCH_BYTES = 256 << 20 -- of files, held in memory while they are decoded together
+
+--- One way of reading one file.
+---@class luar.Texture
+---@field source string the file's bytes or path
+---@field path? string
+---@field bytes? string until it has been decoded
+---@field options luar.ImageOptions
+---@field result? luar.Image|string|false an image, or why there is none, or false if there is no file
 
 --- The textures of one model, each decoded once.
 ---@class luar.TextureCache
----@field pictures table<string, table<string, luar.Image|false>> by file, and then by how it is read
----@field failures table<string, boolean> by file
+---@field private textures table<string, table<string, luar.Texture>> by source, and then by how it is read
+---@field private has_warned table<string, boolean> by source
 local TextureCache = {}
 TextureCache.__index = TextureCache
 
-local function decode(map, path, options)
-  local picture, problem
-  if map.bytes then
-    picture, problem = image.decode(map.bytes, options)
-  elseif path then
-    picture, problem = image.read(path, options)
+--- Alpha is never sRGB, so a map of it can share the colour's image.
+local function is_linear(role, map)
+  return role ~= "color" and role ~= "emission" and not (role == "opacity" and map.channel == ALPHA)
+end
+
+---@private
+---@return luar.Texture
+function TextureCache:texture(map, linear)
+  local path = not map.bytes and references.find(map.folder, map.name) or nil
+  local source = map.bytes or path or map.name
+  local variant = ("%s %s %s %s"):format(linear, map.wrap_u, map.wrap_v, map.filter)
+  local variants = self.textures[source] or {}
+  self.textures[source] = variants
+  variants[variant] = variants[variant] or {
+    source = source, path = path, bytes = map.bytes,
+    options = { linear = linear, wrap = map.wrap_u, wrap_v = map.wrap_v or "repeat", filter = map.filter },
+  }
+  return variants[variant]
+end
+
+---@param textures luar.Texture[]
+local function decode(textures)
+  local batch, size = {}, 0
+  local function decode_batch()
+    for i, result in ipairs(image.decode_all(batch)) do batch[i].result, batch[i].bytes = result, nil end
+    batch, size = {}, 0
   end
-  if not picture then
-    warn(("%s: cannot %s the texture '%s'%s"):format(map.where, problem and "read" or "find", map.name,
-      problem and ": " .. problem or ""))
+  for _, texture in ipairs(textures) do
+    if texture.result == nil then
+      local problem
+      if texture.path then texture.bytes, problem = files.read(texture.path) end
+      texture.result = problem or false
+      if texture.bytes then batch[#batch + 1], size = texture, size + #texture.bytes end
+      if size >= BATCH_BYTES then decode_batch() end
+    end
   end
-  return picture or false
+  decode_batch()
+end
+
+--- Decodes the maps of many surfaces together, on all cores. Others are decoded one by one, when asked for.
+---@param surfaces (luar.Surface|false)[]
+function TextureCache:preload(surfaces)
+  local textures = {}
+  for _, surface in ipairs(surfaces) do
+    for role, map in pairs(surface and surface.maps or {}) do
+      textures[#textures + 1] = self:texture(map, is_linear(role, map))
+    end
+  end
+  decode(textures)
 end
 
 --- Warns once about a texture that cannot be loaded.
@@ -46,16 +94,16 @@ end
 ---@return luar.Image|false
 function TextureCache:picture(map, linear)
   if not map then return false end
-  local path = not map.bytes and references.find(map.folder, map.name) or nil
-  local source, variant = map.bytes or path or map.name, ("%s %s %s"):format(linear, map.wrap_u, map.wrap_v)
-  local variants = self.pictures[source] or {}
-  self.pictures[source] = variants
-  if variants[variant] == nil and not self.failures[source] then
-    local options = { linear = linear, wrap = map.wrap_u, wrap_v = map.wrap_v or "repeat" }
-    variants[variant] = decode(map, path, options)
-    self.failures[source] = not variants[variant]
+  local texture = self:texture(map, linear)
+  decode{ texture }
+  local result = texture.result
+  if type(result) == "userdata" then return result --[[@as luar.Image]] end
+  if not self.has_warned[texture.source] then
+    warn(("%s: cannot %s the texture '%s'%s"):format(map.where, result and "read" or "find", map.name,
+      result and ": " .. result or ""))
   end
-  return variants[variant] or false
+  self.has_warned[texture.source] = true
+  return false
 end
 
 local function transform_uv(map, uv)
@@ -106,7 +154,7 @@ end
 ---@param convert fun(level: number): number
 ---@return function?
 function TextureCache:opacity(map, convert)
-  local picture = self:picture(map, not map or map.channel ~= ALPHA)
+  local picture = self:picture(map, not map or is_linear("opacity", map))
   if not (map and picture) then return nil end
   local has_alpha = coverage(picture, function(_, alpha) return alpha < 1 - 1e-3 end) > 0
   local read = channel_reader(picture, map, map.channel or has_alpha and ALPHA or 0)
@@ -143,5 +191,5 @@ end
 
 ---@return luar.TextureCache
 return function()
-  return setmetatable({ pictures = {}, failures = {} }, TextureCache)
+  return setmetatable({ textures = {}, has_warned = {} }, TextureCache)
 end

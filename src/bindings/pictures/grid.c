@@ -163,9 +163,9 @@ static int l_bytes(lua_State *L) {
 
 static int l_image(lua_State *L) {
     const luar_grid *bitmap = luar_check_grid(L, 1, LUAR_BITMAP);
-    luar_decoded_image *decoded = &luar_new_image_owner(L)->decoded;
+    luar_decoded_image *decoded = luar_new_empty_image(L);
     if (!luar_decoded_image_init(decoded, bitmap->width, bitmap->height)) luar_raise(L, "out of memory");
-    copy_pixels(bitmap, decoded->bytes);
+    copy_pixels(bitmap, decoded->texture.texels.values);
     return 1;
 }
 

@@ -9,12 +9,12 @@
 
 #define IMAGE "luar.image"
 
-luar_image_owner *luar_new_image_owner(lua_State *L) {
-    return luar_new_object(L, IMAGE, sizeof(luar_image_owner), 0);
+luar_decoded_image *luar_new_empty_image(lua_State *L) {
+    return luar_new_object(L, IMAGE, sizeof(luar_decoded_image), 0);
 }
 
 luar_image *luar_new_image(lua_State *L, int width, int height) {
-    luar_image *image = &luar_new_image_owner(L)->decoded.image;
+    luar_image *image = &luar_new_empty_image(L)->image;
     *image = (luar_image){.width = width, .height = height};
     luar_count_memory(L, image_pixel_count(image) * sizeof(float[4]));
     image->rgba = luar_allocate(image_pixel_count(image), sizeof(float[4]));
@@ -22,29 +22,24 @@ luar_image *luar_new_image(lua_State *L, int width, int height) {
     return image;
 }
 
-static luar_image_owner *check_owner(lua_State *L, int index) {
-    luar_image_owner *owner = luaL_checkudata(L, index, IMAGE);
-    if (!owner->decoded.image.rgba && !owner->decoded.bytes) luar_raise(L, "the image has been collected");
-    return owner;
+bool luar_is_image(lua_State *L, int index) { return luaL_testudata(L, index, IMAGE); }
+
+static luar_decoded_image *check_decoded(lua_State *L, int index) {
+    luar_decoded_image *decoded = luaL_checkudata(L, index, IMAGE);
+    if (!decoded->image.rgba && !decoded->texture.texels.values)
+        luar_raise(L, "the image has been collected");
+    return decoded;
 }
 
 const luar_image *luar_check_image(lua_State *L, int index) {
-    luar_decoded_image *decoded = &check_owner(L, index)->decoded;
+    luar_decoded_image *decoded = check_decoded(L, index);
     luar_error error;
     if (!luar_decoded_image_expand(decoded, &error)) luar_raise(L, "%s", error.message);
     return &decoded->image;
 }
 
-const luar_texture *luar_check_texture(lua_State *L, int index) {
-    luar_image_owner *owner = check_owner(L, index);
-    const luar_decoded_image *decoded = &owner->decoded;
-    luar_texture *texture = &owner->texture;
-    if (texture->pixels) return texture;
-    texture->width = decoded->image.width;
-    texture->height = decoded->image.height;
-    texture->pixels = decoded->bytes ? (const void *)decoded->bytes : decoded->image.rgba;
-    texture->levels = decoded->bytes ? decoded->levels : NULL;
-    return texture;
+luar_texture *luar_check_texture(lua_State *L, int index) {
+    return luar_decoded_image_texture(check_decoded(L, index));
 }
 
 static int l_free(lua_State *L) {
@@ -61,10 +56,11 @@ size_t luar_check_coordinate(lua_State *L, int index, const char *what, const ch
 }
 
 static int l_get(lua_State *L) {
-    const luar_image *image = luar_check_image(L, 1);
+    const luar_texture *image = luar_check_texture(L, 1);
     size_t x = luar_check_coordinate(L, 2, "image:get", "x", image->width),
            y = luar_check_coordinate(L, 3, "image:get", "y", image->height);
-    const float *pixel = image->rgba + 4 * (y * (size_t)image->width + x);
+    float pixel[4];
+    texel_rgba(&image->texels, y * (size_t)image->width + x, pixel);
     for (int i = 0; i < 4; i++) lua_pushnumber(L, pixel[i]);
     return 4;
 }

@@ -1,21 +1,16 @@
 #ifndef LUAR_BINDINGS_IMAGE_H
 #define LUAR_BINDINGS_IMAGE_H
 #include "bindings/core.h"
-#include "formats/images/decode.h"
+#include "formats/images/decoded_image.h"
 #include "render/render.h"
-#include "tape/texture.h"
 
-typedef struct luar_image_owner {
-    luar_decoded_image decoded;
-    luar_texture texture; /* a view of the picture */
-} luar_image_owner;
-
-luar_image_owner *luar_new_image_owner(lua_State *L); /* pushes it, with no pixels */
+luar_decoded_image *luar_new_empty_image(lua_State *L); /* pushes it, with no pixels */
 /* Pushes an image whose pixels are yet to be written. Lua frees them. */
 luar_image *luar_new_image(lua_State *L, int width, int height);
 const luar_image *luar_check_image(lua_State *L, int index);
-/* Unlike luar_check_image, this leaves an 8-bit picture as bytes. */
-const luar_texture *luar_check_texture(lua_State *L, int index);
+/* Unlike luar_check_image, this leaves the texels as compact as they are. */
+luar_texture *luar_check_texture(lua_State *L, int index);
+bool luar_is_image(lua_State *L, int index);
 /* A column or row, from 0 to size - 1. */
 size_t luar_check_coordinate(lua_State *L, int index, const char *what, const char *name, int size);
 /* Overrides the tone map with `tone_map` and `exposure` from the table at `index`. Passes ignore both. */

@@ -2,27 +2,67 @@
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
 #include "bindings/system.h"
+#include "formats/images/decode.h"
 #include "render/film/image_filter.h"
 #include "tape/code.h"
 
-#include <errno.h>
+static int option_field(lua_State *L, const char *name, const char *const options[]) {
+    lua_getfield(L, -1, name);
+    int option = luaL_checkoption(L, -1, options[0], options);
+    lua_pop(L, 1);
+    return option;
+}
 
-/* Takes a file's bytes, whether they are linear, and how u and v wrap. Gives an image, or nil and why not. */
-static int l_decode_image(lua_State *L) {
-    static const char *const wraps[] = {[LUAR_WRAP_REPEAT] = "repeat", [LUAR_WRAP_CLAMP] = "clamp", NULL};
-    size_t size = 0;
-    const char *file = luaL_checklstring(L, 1, &size);
-    bool linear = lua_toboolean(L, 2);
-    luar_texture texture = {.wrap_u = luaL_checkoption(L, 3, "repeat", wraps),
-                            .wrap_v = luaL_checkoption(L, 4, "repeat", wraps)};
-    luar_image_owner *owner = luar_new_image_owner(L);
-    owner->texture = texture;
-    luar_error error;
-    errno = 0; /* a damaged texture may be left out, but running out of memory must raise */
-    if (!luar_decode_image(&owner->decoded, file, size, linear, &error)) {
-        if (errno == ENOMEM) luar_raise(L, "out of memory for an image");
-        return luar_push_failure(L, &error);
+static bool boolean_field(lua_State *L, const char *name, bool otherwise) {
+    bool value = lua_getfield(L, -1, name) == LUA_TNIL ? otherwise : lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
+/* Reads the request on top of the stack, and replaces it with an empty image. */
+static luar_image_file take_request(lua_State *L) {
+    static const char *const wraps[] = {
+        [LUAR_WRAP_REPEAT] = "repeat", [LUAR_WRAP_CLAMP] = "clamp", [LUAR_WRAP_MIRROR] = "mirror", NULL};
+    luaL_checktype(L, -1, LUA_TTABLE);
+    luar_image_file file = {.is_linear = boolean_field(L, "linear", false)};
+    luar_sampling_mode mode = {option_field(L, "wrap", wraps), option_field(L, "wrap_v", wraps),
+                               option_field(L, "filter", (const char *const[]){"linear", "nearest", NULL}),
+                               !boolean_field(L, "mipmaps", true)};
+    lua_getfield(L, -1, "bytes");
+    luaL_checktype(L, -1, LUA_TSTRING);
+    file.bytes = lua_tolstring(L, -1, &file.size);
+    lua_pop(L, 2);
+    file.decoded = luar_new_empty_image(L);
+    file.decoded->texture.mode = mode;
+    return file;
+}
+
+/* Takes a list of requests: luar.image's options, checked, with a file's `bytes`. Gives a list that has for
+ * each an image, or else the reason why not. */
+static int l_decode_images(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    size_t count = lua_rawlen(L, 1), bytes = 0;
+    luar_image_file *files = lua_newuserdatauv(L, count * sizeof *files, 0);
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        files[i] = take_request(L);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+    luar_decode_images(files, count, luar_default_effort(L).threads);
+    for (size_t i = 0; i < count; i++) {
+        /* A damaged texture may be left out, but running out of memory must raise. */
+        if (files[i].lacked_memory) luar_raise(L, "out of memory for an image");
+        if (files[i].failed) {
+            luar_decoded_image_free(files[i].decoded);
+            lua_pushstring(L, files[i].error.message);
+            lua_rawseti(L, -2, (lua_Integer)i + 1);
+        } else {
+            const luar_texture *texture = luar_decoded_image_texture(files[i].decoded);
+            bytes += image_pixel_count(&files[i].decoded->image) * texel_size(&texture->texels);
+        }
+    }
+    luar_count_memory(L, bytes);
     return 1;
 }
 
@@ -48,7 +88,7 @@ static int l_filter(lua_State *L) {
 }
 
 void luar_bind_texture(lua_State *L) {
-    luar_set_function(L, "decode_image", l_decode_image);
+    luar_set_function(L, "decode_images", l_decode_images);
     lua_getfield(L, -1, "image_methods");
     luaL_setfuncs(L, (const luaL_Reg[]){{"sample", l_sample}, {"filter", l_filter}, {NULL, NULL}}, 0);
     lua_pop(L, 1);

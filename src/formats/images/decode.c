@@ -2,9 +2,10 @@
 
 #include "base/memory.h"
 #include "base/tiling.h"
-#include "formats/images/decoders.h"
-#include "formats/srgb.h"
+#include "base/workers.h"
+#include "formats/image_decoders/decoders.h"
 
+#include <errno.h>
 #include <string.h>
 
 static void *reallocate(void *block, size_t old_size, size_t size) {
@@ -57,28 +58,6 @@ static int is_at_end(void *context) { return ((source *)context)->at == ((source
 
 static const stbi_io_callbacks reader = {read_bytes, skip_bytes, is_at_end};
 
-static size_t value_count(const luar_image *image) {
-    return 4 * (size_t)image->width * (size_t)image->height;
-}
-
-static float level(double code, bool linear) { return (float)(linear ? code : srgb_to_linear(code)); }
-
-static void fill_levels(luar_decoded_image *decoded, bool linear) {
-    for (int i = 0; i < 256; i++) decoded->levels[i] = level(i / 255.0, linear);
-}
-
-static void decode_16_bit(luar_image *image, source *from, bool linear) {
-    enum { CODES = 65536 };
-    uint16_t *codes = stbi_load_16_from_callbacks(&reader, from, &image->width, &image->height, NULL, 4);
-    float *levels = luar_allocate(CODES, sizeof *levels);
-    if (codes && levels) image->rgba = luar_allocate(value_count(image), sizeof *image->rgba);
-    for (int i = 0; image->rgba && i < CODES; i++) levels[i] = level(i / (CODES - 1.0), linear);
-    for (size_t i = 0; image->rgba && i < value_count(image); i++)
-        image->rgba[i] = i % 4 == 3 ? (float)codes[i] / (CODES - 1) : levels[codes[i]];
-    luar_free(codes);
-    luar_free(levels);
-}
-
 bool luar_check_image_size(long long width, long long height, luar_error *error) {
     if (width <= 0 || height <= 0) return luar_fail(error, "it has no pixels");
     if (width <= LUAR_MAX_IMAGE_SIDE && height <= LUAR_MAX_IMAGE_SIDE &&
@@ -88,57 +67,68 @@ bool luar_check_image_size(long long width, long long height, luar_error *error)
                      LUAR_MAX_IMAGE_SIDE, LUAR_MAX_IMAGE_PIXELS);
 }
 
-static bool check_size(const void *file, size_t size, luar_error *error) {
+static bool read_size(luar_image *image, const void *file, size_t size, luar_error *error) {
     int width = 0, height = 0;
     if (size > INT_MAX || !stbi_info_from_memory(file, (int)size, &width, &height, NULL) || width <= 0 ||
         height == 0)
         return luar_fail(
             error, "it is damaged, or is not a PNG, JPEG, EXR, HDR, TGA, BMP, GIF, PSD, PPM or PFM image");
-    return luar_check_image_size(width, llabs(height), error); /* negative in a BMP with its top row first */
+    /* The height is negative in a BMP with its top row first. */
+    if (!luar_check_image_size(width, llabs(height), error)) return false;
+    *image = (luar_image){.width = width, .height = abs(height)};
+    return true;
 }
 
-bool luar_decode_image(luar_decoded_image *decoded, const void *file, size_t size, bool linear,
-                       luar_error *error) {
-    if (luar_is_pfm(file, size)) return luar_decode_pfm(&decoded->image, file, size, error);
-    if (luar_is_exr(file, size)) return luar_decode_exr(&decoded->image, file, size, error);
-    if (!check_size(file, size, error)) return false;
+static bool decode_with_stb(luar_decoded_image *decoded, const void *file, size_t size, luar_error *error) {
     source from = {file, size, .is_radiance = stbi_is_hdr_from_memory(file, (int)size)};
     bool is_16_bit = stbi_is_16_bit_from_memory(file, (int)size);
     /* stb 2.27 swaps the bytes of these, and overruns its buffer in adding their alpha. */
     if (is_16_bit && *from.bytes == 'P') return luar_fail(error, "16-bit PPM cannot be read; save it as PNG");
     luar_image *image = &decoded->image;
+    luar_texels *texels = &decoded->texture.texels;
+    int *width = &image->width, *height = &image->height;
     if (from.is_radiance)
-        image->rgba = stbi_loadf_from_callbacks(&reader, &from, &image->width, &image->height, NULL, 4);
+        image->rgba = stbi_loadf_from_callbacks(&reader, &from, width, height, NULL, 4);
     else if (is_16_bit)
-        decode_16_bit(image, &from, linear);
+        texels->values = stbi_load_16_from_callbacks(&reader, &from, width, height, &texels->channels, 0);
     else
-        decoded->bytes = stbi_load_from_callbacks(&reader, &from, &image->width, &image->height, NULL, 4);
-    fill_levels(decoded, linear);
+        texels->values = stbi_load_from_callbacks(&reader, &from, width, height, &texels->channels, 0);
+    texels->type = is_16_bit ? LUAR_TEXEL_SHORT : LUAR_TEXEL_BYTE;
     if (from.is_truncated) return luar_fail(error, "the file ends too soon");
-    return image->rgba || decoded->bytes ||
+    return image->rgba || texels->values ||
            luar_fail(error, "it cannot be decoded (%s)", stbi_failure_reason());
 }
 
-bool luar_decoded_image_init(luar_decoded_image *decoded, int width, int height) {
-    decoded->image = (luar_image){.width = width, .height = height};
-    decoded->bytes = luar_allocate(value_count(&decoded->image), 1);
-    fill_levels(decoded, false);
-    return decoded->bytes;
+static bool read_pixels(luar_decoded_image *decoded, const void *file, size_t size, luar_error *error) {
+    if (luar_is_pfm(file, size)) return luar_decode_pfm(&decoded->image, file, size, error);
+    if (luar_is_exr(file, size)) return luar_decode_exr(&decoded->image, file, size, error);
+    if (!read_size(&decoded->image, file, size, error)) return false;
+    luar_texels *texels = &decoded->texture.texels;
+    return luar_try_png(texels, &decoded->image, file, size) ||
+           luar_try_jpeg(texels, &decoded->image, file, size) || decode_with_stb(decoded, file, size, error);
 }
 
-bool luar_decoded_image_expand(luar_decoded_image *decoded, luar_error *error) {
-    if (decoded->image.rgba) return true;
-    size_t count = value_count(&decoded->image);
-    float *rgba = decoded->image.rgba = luar_allocate(count, sizeof *rgba);
-    if (!rgba) return luar_out_of_memory(error);
-    for (size_t i = 0; i < count; i++)
-        rgba[i] = i % 4 == 3 ? (float)decoded->bytes[i] / 255 : decoded->levels[decoded->bytes[i]];
+static void decode_file(luar_image_file *file) {
+    luar_decoded_image *decoded = file->decoded;
+    errno = 0;
+    file->failed = !read_pixels(decoded, file->bytes, file->size, &file->error) ||
+                   !(decoded->image.rgba ? luar_decoded_image_compact(decoded)
+                                         : luar_decoded_image_add_levels(decoded, file->is_linear));
+    file->lacked_memory = file->failed && errno == ENOMEM;
+}
+
+static bool is_read_by_a_process(const luar_image_file *file) { return luar_is_exr(file->bytes, file->size); }
+
+static bool decode_job(void *context, size_t index, int worker) {
+    (void)worker;
+    luar_image_file *file = (luar_image_file *)context + index;
+    if (!is_read_by_a_process(file)) decode_file(file);
     return true;
 }
 
-void luar_decoded_image_free(luar_decoded_image *decoded) {
-    luar_free(decoded->image.rgba);
-    luar_free(decoded->bytes);
-    decoded->image.rgba = NULL;
-    decoded->bytes = NULL;
+void luar_decode_images(luar_image_file *files, size_t count, int threads) {
+    luar_run_jobs(decode_job, files, count, threads);
+    /* A child could inherit a lock that another thread holds, so these wait until the threads have ended. */
+    for (size_t i = 0; i < count; i++)
+        if (is_read_by_a_process(&files[i])) decode_file(&files[i]);
 }

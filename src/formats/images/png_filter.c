@@ -1,24 +1,14 @@
 /* Tries three filters at once, and takes the one that leaves most zeros, as runs are what compress. */
 #include "formats/images/png_filter.h"
 
-typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
+#include "formats/images/png_paeth.h"
+
 typedef uint16_t counters __attribute__((vector_size(16)));
 
 enum { LEFT, UP, PAETH, FILTERS };
 static const uint8_t FILTER_NUMBERS[FILTERS] = {1, 2, 4};
 
 static bytes load(const uint8_t *from) { return *(const bytes *)from; }
-static bytes choose(bytes mask, bytes a, bytes b) { return (a & mask) | (b & ~mask); }
-static bytes distance(bytes a, bytes b) { return choose((bytes)(a >= b), a - b, b - a); }
-
-/* Whichever is nearest to left + up - corner. That lies further from the corner than from either of the
- * others, unless they are on opposite sides of it. */
-static bytes paeth(bytes left, bytes up, bytes corner) {
-    bytes to_left = distance(up, corner), to_up = distance(left, corner);
-    bytes to_corner = distance(to_left, to_up) | (bytes)((up >= corner) == (left >= corner));
-    return choose((bytes)((to_corner >= to_left) & (to_up >= to_left)), left,
-                  choose((bytes)(to_corner >= to_up), up, corner));
-}
 
 static size_t row_room(size_t length) { return 1 + length + sizeof(bytes); }
 size_t luar_png_filter_room(size_t length) { return FILTERS * row_room(length); }

@@ -1,7 +1,7 @@
 /* PFM: "PF" (or "Pf" for grey), a width, a height and a scale that is negative for little-endian. Floats
  * follow, bottom row first. The scale's size is only a unit, and is not applied. */
 #include "base/memory.h"
-#include "formats/images/decoders.h"
+#include "formats/image_decoders/decoders.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* OpenEXR through tinyexr, which trusts its input, and so runs in a process of its own. */
 #include "base/memory.h"
-#include "formats/images/decoders.h"
+#include "formats/image_decoders/decoders.h"
 #include "formats/isolate.h"
 #include "formats/shared_library.h"
 

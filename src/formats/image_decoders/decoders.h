@@ -1,0 +1,20 @@
+/* The decoders other than stb. */
+#ifndef LUAR_DECODERS_H
+#define LUAR_DECODERS_H
+#include "formats/images/image.h"
+#include "tape/texels.h"
+
+bool luar_check_image_size(long long width, long long height, luar_error *error);
+
+/* Fast paths, which give texels of bytes for an image whose size is known. They return false, with nothing
+ * changed, for whatever is unusual or damaged, and leave it to stb to read that or to say what is wrong. */
+bool luar_try_png(luar_texels *texels, const luar_image *image, const uint8_t *file, size_t size);
+bool luar_try_jpeg(luar_texels *texels, const luar_image *image, const uint8_t *file, size_t size);
+
+/* These fill an image, whose pixels the caller frees even on failure. */
+bool luar_is_pfm(const char *file, size_t size);
+bool luar_decode_pfm(luar_image *image, const char *file, size_t size, luar_error *error);
+
+bool luar_is_exr(const void *file, size_t size);
+bool luar_decode_exr(luar_image *image, const void *file, size_t size, luar_error *error);
+#endif
