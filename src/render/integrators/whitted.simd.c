@@ -9,7 +9,7 @@
 
 #define FAINT (1.0F / 512)          /* ambient light stands in for a ray with less throughput */
 #define FAINT_WHEN_LIVE (1.0F / 16) /* after the first bounce */
-#define HIGHLIGHT_ROUGHNESS 0.12F   /* a light has no size, so smooth things are this rough to show it */
+#define HIGHLIGHT_ROUGHNESS 0.12F   /* lets smooth surfaces show lights that have no size */
 
 /* One of the two rays from a vector of hits. */
 typedef struct branch {
@@ -17,8 +17,9 @@ typedef struct branch {
     vmask lanes;
 } branch;
 
-/* An exact picture traces every ray, but past the depth limit their number would double at each surface. A
- * ray that is still in glass when that stops being free is taken to be trapped. */
+/* An exact picture traces every ray up to the depth limit. Glass can take a path past that, where the number
+ * of rays would double at each surface. A ray that is still in glass at the last free vertex is taken as
+ * trapped. */
 INLINE vfloat least_throughput(const luar_worker *w, const path_state *path) {
     vint vertices = vertices_of(path->flags);
     vfloat least = w->job->exact
@@ -33,11 +34,12 @@ INLINE void set_branch(branch *b, v3 direction, v3 throughput, vmask lanes, vflo
     *untraced = v3_add(*untraced, v3_keep(lanes & ~b->lanes, throughput));
 }
 
-static void find_branches(const luar_worker *w, const surface *s, const path_state *path, branch *reflected,
+INLINE void find_branches(const luar_worker *w, const surface *s, const path_state *path, branch *reflected,
                           branch *refracted, v3 *untraced) {
-    vint flags = flags_after_bounce(w, path->flags, bsdf_is_clear(s));
-    vmask lanes = bsdf_classes(s, false).specular & vint_less(depth_of(flags), w->job->depth);
+    vmask lanes = bsdf_classes(s, false).specular;
     reflected->lanes = refracted->lanes = no_lanes();
+    if (!vany(lanes)) return;
+    lanes &= vint_less(depth_of(flags_after_bounce(w, path->flags, bsdf_is_clear(s))), w->job->depth);
     if (!vany(lanes)) return;
     bool jitters = w->shared->is_soft && vany(bsdf_classes(s, true).specular);
     sample2 u = jitters ? sample_2d(&path->sampler, dimension_at(path->flags, DIM_BSDF)) : (sample2){0};
@@ -49,7 +51,7 @@ static void find_branches(const luar_worker *w, const surface *s, const path_sta
                untraced);
 }
 
-static void send_branch(luar_worker *w, const surface *s, const path_state *path, const branch *b,
+INLINE void send_branch(luar_worker *w, const surface *s, const path_state *path, const branch *b,
                         bool crosses) {
     path_state next = *path;
     next.throughput = b->throughput;
@@ -70,7 +72,7 @@ void shade_whitted(luar_worker *w) {
         surface *s = &c->surfaces[i];
         path_state *path = &w->shaded.paths[i];
         begin_catching(w, s, path);
-        bsdf_init(c, s, &(bsdf_options){no_lanes(), .specular_roughness = 1});
+        bsdf_init(c, s, &(bsdf_options){no_lanes(), .specular_roughness = 1, .is_whitted = true});
         v3 untraced = v3_mul(bsdf_albedo(s), path->throughput);
         find_branches(w, s, path, &reflected, &refracted[i], &untraced);
         v3 radiance = v3_mul(untraced, v3_from(w->shared->ambient));

@@ -1,11 +1,23 @@
 /* Builds a BSDF from a material's lobes, and combines their values and samples. */
 #include "shading/bsdf/bsdf.h"
 
-static const lobe_ops *const LOBES[LUAR_LOBE_COUNT] = {
-    [LUAR_LOBE_REFLECTION] = &reflection_ops, [LUAR_LOBE_DIELECTRIC] = &dielectric_ops,
-    [LUAR_LOBE_DIFFUSE] = &diffuse_ops,       [LUAR_LOBE_PHONG] = &phong_ops,
-    [LUAR_LOBE_CUSTOM] = &custom_ops,
-};
+#include "shading/bsdf/custom.h"
+#include "shading/bsdf/dielectric.h"
+#include "shading/bsdf/diffuse.h"
+#include "shading/bsdf/phong.h"
+#include "shading/bsdf/reflection.h"
+
+/* Calls step(lobe, its operations, ...) for each lobe in a set of bits, from the top layer down. Unlike a
+ * loop over a table, this lets the operations be inlined. */
+#define FOR_EACH_LOBE(bits, step, ...)                                                                       \
+    do {                                                                                                     \
+        unsigned lobes_ = (unsigned)(bits);                                                                  \
+        if (lobes_ >> LUAR_LOBE_REFLECTION & 1) step(LUAR_LOBE_REFLECTION, &reflection_ops, __VA_ARGS__);    \
+        if (lobes_ >> LUAR_LOBE_DIELECTRIC & 1) step(LUAR_LOBE_DIELECTRIC, &dielectric_ops, __VA_ARGS__);    \
+        if (lobes_ >> LUAR_LOBE_DIFFUSE & 1) step(LUAR_LOBE_DIFFUSE, &diffuse_ops, __VA_ARGS__);             \
+        if (lobes_ >> LUAR_LOBE_PHONG & 1) step(LUAR_LOBE_PHONG, &phong_ops, __VA_ARGS__);                   \
+        if (lobes_ >> LUAR_LOBE_CUSTOM & 1) step(LUAR_LOBE_CUSTOM, &custom_ops, __VA_ARGS__);                \
+    } while (0)
 
 /* A smoothed or bumped normal must not face away from the viewer. */
 INLINE void face_viewer(surface *s) {
@@ -29,6 +41,16 @@ INLINE void normalize_chances(bsdf *b) {
     FOR_EACH_BIT (i, b->present) b->lobes[i].chance *= scale;
 }
 
+INLINE void init_lobe(luar_lobe name, const lobe_ops *ops, surface *s, const bsdf_options *options,
+                      v3 *remaining) {
+    lobe *l = &s->bsdf.lobes[name];
+    l->lanes = has_lobe(s, name);
+    if (!vany(l->lanes)) return;
+    s->bsdf.present |= 1U << name;
+    l->delta = l->specular = no_lanes();
+    ops->init(s, options, remaining);
+}
+
 void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) {
     bsdf *b = &s->bsdf;
     face_viewer(s);
@@ -36,15 +58,8 @@ void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) {
     b->wo = into_frame(&b->frame, s->at.wo);
     b->present = 0;
     v3 remaining = v3_all(1);
-    FOR_EACH_BIT (i, c->flags & LUAR_LOBE_BITS) {
-        lobe *l = &b->lobes[i];
-        l->lanes = has_lobe(s, i);
-        if (!vany(l->lanes)) continue;
-        b->present |= 1U << i;
-        l->delta = l->specular = no_lanes();
-        LOBES[i]->init(s, options, &remaining);
-    }
-    normalize_chances(b);
+    FOR_EACH_LOBE(c->flags, init_lobe, s, options, &remaining);
+    if (!options->is_whitted) normalize_chances(b);
 }
 
 void bsdf_keep_specular(surface *s) {
@@ -54,20 +69,26 @@ void bsdf_keep_specular(surface *s) {
     normalize_chances(b);
 }
 
+INLINE void widen_lobe(luar_lobe name, const lobe_ops *ops, surface *s, unsigned lanes, float alpha) {
+    (void)name;
+    if (ops->widen) ops->widen(s, lanes, alpha);
+}
+
 void bsdf_widen(surface *s, unsigned lanes, float roughness) {
-    FOR_EACH_BIT (i, s->bsdf.present)
-        if (LOBES[i]->widen) LOBES[i]->widen(s, lanes, roughness * roughness);
+    FOR_EACH_LOBE(s->bsdf.present, widen_lobe, s, lanes, roughness * roughness);
+}
+
+INLINE void add_share(luar_lobe name, const lobe_ops *ops, const surface *s, diffuse_share *share) {
+    const lobe *l = &s->bsdf.lobes[name];
+    if (ops->flags & LOBE_DIFFUSE)
+        share->chance += vselect(l->lanes, l->chance, 0);
+    else
+        share->glossy_albedo += vselect(l->lanes, v3_largest(l->albedo), 0);
 }
 
 void bsdf_diffuse_share(const surface *s, diffuse_share *share) {
     *share = (diffuse_share){0};
-    FOR_EACH_BIT (i, s->bsdf.present) {
-        const lobe *l = &s->bsdf.lobes[i];
-        if (LOBES[i]->flags & LOBE_DIFFUSE)
-            share->chance += vselect(l->lanes, l->chance, 0);
-        else
-            share->glossy_albedo += vselect(l->lanes, v3_largest(l->albedo), 0);
-    }
+    FOR_EACH_LOBE(s->bsdf.present, add_share, s, share);
 }
 
 typedef struct lobe_sum {
@@ -75,21 +96,24 @@ typedef struct lobe_sum {
     vfloat pdf, class_pdf; /* of all the lobes, and of those whose f was wanted */
 } lobe_sum;
 
+INLINE void add_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, const v3 *wi, vmask lanes,
+                     lobe_classes classes, int skipped_flags, lobe_sum *sum) {
+    const lobe *l = &s->bsdf.lobes[name];
+    vmask evaluated = lanes & l->lanes & ~l->delta;
+    if (ops->flags & skipped_flags || !vany(evaluated)) return;
+    lobe_value value;
+    ops->eval(s, wi, &value);
+    evaluated &= vless(value.pdf, INFINITY);
+    vmask wanted = evaluated & ((l->specular & classes.specular) | (~l->specular & classes.other));
+    vfloat pdf = l->chance * value.pdf;
+    sum->f = v3_add(sum->f, v3_keep(wanted, value.f));
+    sum->pdf += vselect(evaluated, pdf, 0);
+    sum->class_pdf += vselect(wanted, pdf, 0);
+}
+
 INLINE lobe_sum sum_lobes(const surface *s, v3 wi, vmask lanes, lobe_classes classes, int skipped_flags) {
     lobe_sum sum = {0};
-    FOR_EACH_BIT (i, s->bsdf.present) {
-        const lobe *l = &s->bsdf.lobes[i];
-        vmask evaluated = lanes & l->lanes & ~l->delta;
-        if (!vany(evaluated) || LOBES[i]->flags & skipped_flags) continue;
-        lobe_value value;
-        LOBES[i]->eval(s, &wi, &value);
-        evaluated &= vless(value.pdf, INFINITY);
-        vmask wanted = evaluated & ((l->specular & classes.specular) | (~l->specular & classes.other));
-        vfloat pdf = l->chance * value.pdf;
-        sum.f = v3_add(sum.f, v3_keep(wanted, value.f));
-        sum.pdf += vselect(evaluated, pdf, 0);
-        sum.class_pdf += vselect(wanted, pdf, 0);
-    }
+    FOR_EACH_LOBE(s->bsdf.present, add_lobe, s, &wi, lanes, classes, skipped_flags, &sum);
     return sum;
 }
 
@@ -124,45 +148,49 @@ void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vf
  * near side, for 1, or the far, for -1, loses no light. */
 INLINE v3 fold_to_side(const surface *s, v3 direction, vfloat side) {
     vfloat wrong = vmin(side * v3_dot(s->at.normal, direction), 0);
-    return v3_unit(v3_along(direction, s->at.normal, -2 * side * wrong));
+    direction = v3_along(direction, s->at.normal, -2 * side * wrong);
+    /* It is unit but for rounding, which one step of Newton's method keeps from building up. */
+    return v3_scale(direction, 1.5F - 0.5F * v3_dot(direction, direction));
 }
 
 INLINE v3 to_world_on_side(const surface *s, v3 local, vfloat side) {
     return fold_to_side(s, out_of_frame(&s->bsdf.frame, local), side);
 }
 
-/* Leaves wi in the shading frame, and the weight set only in the delta lanes, which it gives. */
-INLINE vmask sample_lobes(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
-    vfloat uc = draw->uc;
-    vmask delta = no_lanes(), undecided = s->active & ~draw->given;
-    *out = (bsdf_direction){.wi = v3_of(0, 0, 1)};
-    FOR_EACH_BIT (i, s->bsdf.present) {
-        const lobe *l = &s->bsdf.lobes[i];
-        vmask chosen = undecided & l->lanes & vless(uc, l->chance);
-        if (vany(chosen) && LOBES[i]->sample) {
-            vfloat remapped = uc / l->chance;
-            lobe_sample sample;
-            sample.transmitted = no_lanes();
-            LOBES[i]->sample(s, &remapped, &draw->u, &sample);
-            out->wi = v3_select(chosen, sample.wi, out->wi);
-            if (vany(chosen & l->delta))
-                out->weight = v3_select(chosen, v3_scale(sample.weight, 1 / l->chance), out->weight);
-            out->lanes |= chosen;
-            out->transmitted |= chosen & sample.transmitted;
-            out->specular |= chosen & l->specular;
-            if (LOBES[i]->flags & LOBE_DIFFUSE) out->diffuse |= chosen;
-            if (LOBES[i]->flags & LOBE_TRANSMITS) out->clear |= chosen & bsdf_is_clear(s);
-            delta |= chosen & l->delta;
-        }
-        undecided &= ~chosen;
-        uc -= l->chance;
+typedef struct lobe_choice {
+    vfloat uc; /* less the chances of the lobes that have been passed over */
+    vmask undecided, delta;
+} lobe_choice;
+
+/* Leaves wi in the shading frame, and sets the weight only in the delta lanes. */
+INLINE void sample_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, const sample2 *u,
+                        lobe_choice *choice, bsdf_direction *out) {
+    const lobe *l = &s->bsdf.lobes[name];
+    vmask chosen = choice->undecided & l->lanes & vless(choice->uc, l->chance);
+    if (ops->sample && vany(chosen)) {
+        vfloat remapped = choice->uc / l->chance;
+        lobe_sample sample = {.transmitted = no_lanes()};
+        ops->sample(s, &remapped, u, &sample);
+        out->wi = v3_select(chosen, sample.wi, out->wi);
+        if (vany(chosen & l->delta))
+            out->weight = v3_select(chosen, v3_scale(sample.weight, 1 / l->chance), out->weight);
+        out->lanes |= chosen;
+        out->transmitted |= chosen & sample.transmitted;
+        out->specular |= chosen & l->specular;
+        if (ops->flags & LOBE_DIFFUSE) out->diffuse |= chosen;
+        if (ops->flags & LOBE_TRANSMITS) out->clear |= chosen & bsdf_is_clear(s);
+        choice->delta |= chosen & l->delta;
     }
-    return delta;
+    choice->undecided &= ~chosen;
+    choice->uc -= l->chance;
 }
 
 /* The weight takes in every lobe of the chosen one's class, which keeps it bounded where lobes overlap. */
 INLINE void sample_surface(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
-    vmask delta = sample_lobes(s, draw, out);
+    lobe_choice choice = {draw->uc, s->active & ~draw->given, no_lanes()};
+    *out = (bsdf_direction){.wi = v3_of(0, 0, 1)};
+    FOR_EACH_LOBE(s->bsdf.present, sample_lobe, s, &draw->u, &choice, out);
+    vmask delta = choice.delta;
     if (vany(draw->given)) {
         out->wi = v3_select(draw->given, into_frame(&s->bsdf.frame, draw->wi), out->wi);
         out->lanes |= draw->given;
@@ -202,18 +230,22 @@ void bsdf_sample(chunk *c, const bsdf_draw draws[], bsdf_direction directions[])
 
 INLINE v3 above(v3 w, float side) { return v3_of(w.x, w.y, side * vabs(w.z)); }
 
+INLINE void split_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, const sample2 *u,
+                       lobe_rays *rays) {
+    vmask lanes = s->bsdf.lobes[name].specular;
+    if (!ops->split || !vany(lanes)) return;
+    lobe_rays own;
+    ops->split(s, u, &own);
+    rays->reflected = v3_select(lanes, own.reflected, rays->reflected);
+    rays->reflectance = v3_add(rays->reflectance, v3_keep(lanes, own.reflectance));
+    if (!(ops->flags & LOBE_TRANSMITS)) return;
+    rays->refracted = to_world_on_side(s, above(own.refracted, -1), wide(-1));
+    rays->transmittance = v3_keep(lanes, own.transmittance);
+}
+
 void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) {
-    *rays = (lobe_rays){0};
-    FOR_EACH_BIT (i, s->bsdf.present) {
-        vmask lanes = s->bsdf.lobes[i].specular;
-        if (!vany(lanes)) continue;
-        lobe_rays own;
-        LOBES[i]->split(s, u, &own);
-        rays->reflected = v3_select(lanes, own.reflected, rays->reflected);
-        rays->reflectance = v3_add(rays->reflectance, v3_keep(lanes, own.reflectance));
-        if (!(LOBES[i]->flags & LOBE_TRANSMITS)) continue;
-        rays->refracted = to_world_on_side(s, above(own.refracted, -1), wide(-1));
-        rays->transmittance = v3_keep(lanes, own.transmittance);
-    }
-    rays->reflected = to_world_on_side(s, above(rays->reflected, 1), wide(1));
+    lobe_rays sum = {0};
+    FOR_EACH_LOBE(s->bsdf.present, split_lobe, s, u, &sum);
+    sum.reflected = to_world_on_side(s, above(sum.reflected, 1), wide(1));
+    *rays = sum;
 }

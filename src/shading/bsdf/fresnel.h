@@ -6,11 +6,13 @@
 
 /* Snell's law: 0 under total internal reflection. */
 INLINE vfloat refracted_cosine(vfloat cosine, vfloat eta) {
-    return vsqrt(vmax(1 - (1 - cosine * cosine) / (eta * eta), 0));
+    vfloat inverse = 1 / eta;
+    return vsqrt(vmax(1 - (1 - cosine * cosine) * inverse * inverse, 0));
 }
 
 INLINE v3 refract(v3 wo, v3 normal, vfloat cosine, vfloat eta) {
-    return v3_along(v3_scale(wo, -1 / eta), normal, cosine / eta - refracted_cosine(cosine, eta));
+    vfloat inverse = 1 / eta;
+    return v3_along(v3_scale(wo, -inverse), normal, cosine * inverse - refracted_cosine(cosine, eta));
 }
 
 /* Fresnel's equations, for unpolarised light. */

@@ -51,6 +51,7 @@ typedef struct bsdf_options {
     vmask long_paths;         /* that may be caught in glass */
     float specular_roughness; /* up to which a strong reflection is specular */
     bool regularizes;         /* widens weak reflections in those lanes, which would only add fireflies */
+    bool is_whitted;          /* no direction will be sampled, and no pdf used */
     bool carries_radiance;    /* and not power, as photons do */
 } bsdf_options;
 
@@ -89,7 +90,4 @@ typedef struct lobe_ops {
     /* Widens the reflection to at least alpha, and drops the transmission. */
     void (*widen)(struct surface *s, unsigned lanes, float alpha);
 } lobe_ops;
-
-extern const lobe_ops reflection_ops KERNEL(reflection_ops), dielectric_ops KERNEL(dielectric_ops),
-    diffuse_ops KERNEL(diffuse_ops), phong_ops KERNEL(phong_ops), custom_ops KERNEL(custom_ops);
 #endif

@@ -1,6 +1,6 @@
 /* The null lobe: light that crosses a surface without turning. Crossing one is not a bounce. */
 #include "shading/bsdf/bsdf.h"
-#include "shading/bsdf/dielectric.h"
+#include "shading/bsdf/glass.h"
 
 INLINE v3 transmitted_by_glass(const surface *s, vmask lanes) {
     /* An unbent ray is not the one that would leave glass here, so it is taken as entering. */

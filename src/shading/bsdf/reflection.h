@@ -1,5 +1,7 @@
 /* Microfacet reflection from an opaque surface: a conductor, a dielectric over other lobes, or a mix of the
  * two. What lies beneath gets the light that this lobe's albedo leaves, as in OpenPBR. */
+#ifndef LUAR_REFLECTION_H
+#define LUAR_REFLECTION_H
 #include "shading/bsdf/fresnel.h"
 #include "shading/bsdf/microfacet.h"
 #include "shading/surface.h"
@@ -17,7 +19,7 @@ INLINE vfloat dielectric_fresnel(const reflection_lobe *r, vfloat cosine) {
     return vany(vgreater(r->dielectric, 0)) ? r->dielectric * fresnel_dielectric(cosine, r->eta) : wide(0);
 }
 
-INLINE v3 fresnel(const surface *s, vfloat cosine) {
+INLINE v3 facet_reflectance(const surface *s, vfloat cosine) {
     return v3_add(conductor_fresnel(s, schlick_weight(cosine)),
                   v3_all(dielectric_fresnel(&s->bsdf.reflection, cosine)));
 }
@@ -35,7 +37,7 @@ INLINE void choose_width(surface *s, const bsdf_options *options) {
                               (~options->diffused & vless_equal(alpha, WEAK_SPECULAR_ALPHA)));
 }
 
-static void init(surface *s, const bsdf_options *options, v3 *remaining) {
+static inline void reflection_init(surface *s, const bsdf_options *options, v3 *remaining) {
     lobe *l = &s->bsdf.lobes[LUAR_LOBE_REFLECTION];
     reflection_lobe *r = &s->bsdf.reflection;
     vmask constant = has_flag(s, LUAR_CONSTANT_FRESNEL);
@@ -58,7 +60,7 @@ static void init(surface *s, const bsdf_options *options, v3 *remaining) {
     *remaining = v3_scale(*remaining, vselect(l->lanes, nonmetal - albedo, 1));
 }
 
-static void eval(const surface *s, const v3 *wi, lobe_value *value) {
+static inline void reflection_eval(const surface *s, const v3 *wi, lobe_value *value) {
     const reflection_lobe *r = &s->bsdf.reflection;
     v3 wo = s->bsdf.wo, wm = v3_unit(v3_add(wo, *wi));
     vfloat cosine = v3_dot(wo, wm);
@@ -73,27 +75,29 @@ static void eval(const surface *s, const v3 *wi, lobe_value *value) {
                                        value->pdf * smith_shadowing(wo, *wi, r->alpha)));
 }
 
-static void split(const surface *s, const sample2 *u, lobe_rays *rays) {
+static inline void reflection_split(const surface *s, const sample2 *u, lobe_rays *rays) {
     const lobe *l = &s->bsdf.lobes[LUAR_LOBE_REFLECTION];
     v3 wm = sample_facet(s->bsdf.wo, s->bsdf.reflection.alpha, u, l->delta | ~l->specular);
     rays->reflected = v3_reflect(s->bsdf.wo, wm);
-    rays->reflectance = fresnel(s, v3_dot(s->bsdf.wo, wm));
+    rays->reflectance = facet_reflectance(s, v3_dot(s->bsdf.wo, wm));
 }
 
-static void sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
+static inline void reflection_sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
     (void)uc;
     const lobe *l = &s->bsdf.lobes[LUAR_LOBE_REFLECTION];
     out->wi =
         v3_reflect(s->bsdf.wo, sample_facet(s->bsdf.wo, s->bsdf.reflection.alpha, u, l->delta | ~l->lanes));
-    if (vany(l->delta)) out->weight = fresnel(s, s->bsdf.wo.z);
+    if (vany(l->delta)) out->weight = facet_reflectance(s, s->bsdf.wo.z);
 }
 
 /* An ideal mirror stays one, and the classic model has a highlight of its own. */
-static void widen(surface *s, unsigned lanes, float alpha) {
+static inline void reflection_widen(surface *s, unsigned lanes, float alpha) {
     vmask chosen = vmask_of(lanes) & ~has_flag(s, LUAR_CONSTANT_FRESNEL);
     reflection_lobe *r = &s->bsdf.reflection;
     r->alpha = vselect(chosen, vmax(r->alpha, alpha), r->alpha);
     s->bsdf.lobes[LUAR_LOBE_REFLECTION].delta &= ~chosen;
 }
 
-const lobe_ops reflection_ops = {0, init, eval, sample, split, widen};
+static const lobe_ops reflection_ops = {
+    0, reflection_init, reflection_eval, reflection_sample, reflection_split, reflection_widen};
+#endif
