@@ -37,5 +37,5 @@ local scene = luar.scene{
 }
 scene:add(sculpture:rotate(20, { 1, 0, 1 }):translate(0, 0.99, 0))
 scene:add(luar.plane{ material = luar.material.matte{ color = "#9a9fa8" } })
-scene:add(luar.light.sun{ direction = { -1, 2, 2 }, intensity = 2.2, angle = 8 })
+scene:add(luar.light.sun{ direction = { -1, 2, 2 }, intensity = 2.2, angle = 8, visible = false })
 return scene

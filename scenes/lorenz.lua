@@ -35,5 +35,7 @@ scene:add(luar.group{
   material = paper,
 })
 scene:add(luar.light.sun{ direction = { 0.35, 0.8, 0.7 }, intensity = 3.2, angle = 3 })
-scene:add(luar.light.sun{ direction = { 1, 0.3, 0.8 }, color = "#dbe6ff", intensity = 1.2, angle = 40 })
+scene:add(luar.light.sun{
+  direction = { 1, 0.3, 0.8 }, color = "#dbe6ff", intensity = 1.2, angle = 40, visible = false,
+})
 return scene

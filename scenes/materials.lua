@@ -63,5 +63,7 @@ for row, materials in ipairs(rows) do
   end
 end
 scene:add(luar.plane{ material = material.matte{ color = "#4a5568" } })
-scene:add(luar.light.sun{ direction = { -1, 1, 0.8 }, color = "#fff0dc", intensity = 3.6, angle = 18 })
+scene:add(luar.light.sun{
+  direction = { -1, 1, 0.8 }, color = "#fff0dc", intensity = 3.6, angle = 18, visible = false,
+})
 return scene

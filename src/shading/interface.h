@@ -1,6 +1,6 @@
 /* What lies on each side of a glass surface. Rays keep no stack of the media that they have entered; the
- * solids are asked instead. So faces may coincide, the eye may be anywhere, and one mistake spoils no more.
- */
+ * points on both sides are tested against the solids instead. So faces may coincide, the eye may be anywhere,
+ * and an error at one hit does not carry over to the next. */
 #ifndef LUAR_INTERFACE_H
 #define LUAR_INTERFACE_H
 #include "shading/surface.h"

@@ -6,7 +6,7 @@
 /* Sets `pattern`, and if asked, uv and its slopes. */
 void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool with_slopes)
     KERNEL(map_surface);
-/* Tilts the shading normal by the gradients that a bump's tape gave. */
-void tilt_surface(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT])
-    KERNEL(tilt_surface);
+/* Tilts the shading normal by the gradients of the height. */
+void apply_bump(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT])
+    KERNEL(apply_bump);
 #endif

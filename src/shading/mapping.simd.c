@@ -1,50 +1,50 @@
 #include "shading/mapping.h"
 
 /* Lanes that share their transforms. Those of a group's member start from the group's coordinates. */
-typedef struct site {
+typedef struct mapping_group {
     vmask lanes;
     const luar_primitive *face;
     const luar_mapping *pattern;
-    const luar_instance *face_within, *pattern_within; /* may be NULL */
-} site;
+    const luar_instance *face_instance, *pattern_instance; /* may be NULL */
+} mapping_group;
 
-static site next_site(const chunk *c, const surface *s, vmask *rest) {
+static mapping_group next_mapping_group(const chunk *c, const surface *s, vmask *rest) {
     const luar_primitive *primitives = c->world->tables.primitives.items;
     const luar_primitive *primitive = &primitives[s->at.primitive[first_lane(*rest)]];
-    site at = {*rest & vint_equal(s->at.primitive, (int32_t)(primitive - primitives)), primitive,
-               primitive->mapping, NULL, NULL};
+    mapping_group at = {*rest & vint_equal(s->at.primitive, (int32_t)(primitive - primitives)), primitive,
+                        primitive->mapping, NULL, NULL};
     if (primitive_kind(primitive) == LUAR_INSTANCE && !primitive->instance->accel.body) {
         int32_t element = s->at.element[first_lane(*rest)];
         at.lanes &= vint_equal(s->at.element, element);
         at.face = &primitives[element];
-        at.face_within = primitive->instance;
+        at.face_instance = primitive->instance;
         if (!primitive->instance->painted && at.face->material != LUAR_NONE) {
             at.pattern = at.face->mapping;
-            at.pattern_within = primitive->instance;
+            at.pattern_instance = primitive->instance;
         }
     }
     *rest &= ~at.lanes;
     return at;
 }
 
-INLINE v3 enter(const luar_instance *within, const float to[3][4], v3 p) {
-    return v3_transform_point(to, within ? v3_transform_point(within->to_local, p) : p);
+INLINE v3 point_to_local(const luar_instance *instance, const float to[3][4], v3 p) {
+    return v3_transform_point(to, instance ? v3_transform_point(instance->to_local, p) : p);
 }
-INLINE v3 leave(const luar_instance *within, const float to[3][4], v3 gradient) {
+INLINE v3 gradient_to_world(const luar_instance *instance, const float to[3][4], v3 gradient) {
     gradient = v3_transform_normal(to, gradient);
-    return within ? v3_transform_normal(within->to_local, gradient) : gradient;
+    return instance ? v3_transform_normal(instance->to_local, gradient) : gradient;
 }
 
-INLINE vfloat share_of_turn(vfloat y, vfloat x) { return vatan2(y, x) * (0.5F / PI) + 0.5F; }
+INLINE vfloat angle_in_turns(vfloat y, vfloat x) { return vatan2(y, x) * (0.5F / PI) + 0.5F; }
 
-static void read_chart(const site *at, surface *s, bool with_slopes) {
+static void compute_uv(const mapping_group *at, surface *s, bool with_slopes) {
     const luar_mapping *mapping = at->face->mapping;
-    v3 q = enter(at->face_within, mapping->to_chart, s->at.position);
+    v3 q = point_to_local(at->face_instance, mapping->to_chart, s->at.position);
     vfloat u = q.x, v = q.y;
     v3 u_slope = v3_of(1, 0, 0), v_slope = v3_of(0, 1, 0);
     if (mapping->chart != LUAR_CHART_FLAT) {
         vfloat radius = vsqrt(vmax(q.x * q.x + q.z * q.z, 1e-20F));
-        u = share_of_turn(q.x, q.z);
+        u = angle_in_turns(q.x, q.z);
         u_slope = v3_scale(v3_of(q.z, 0, -q.x), (0.5F / PI) / (radius * radius));
         if (mapping->chart != LUAR_CHART_CYLINDER) {
             bool is_sphere = mapping->chart == LUAR_CHART_SPHERE;
@@ -57,8 +57,10 @@ static void read_chart(const site *at, surface *s, bool with_slopes) {
     s->at.u = vselect(at->lanes, u, s->at.u);
     s->at.v = vselect(at->lanes, v, s->at.v);
     if (!with_slopes) return;
-    s->u_slope = v3_select(at->lanes, leave(at->face_within, mapping->to_chart, u_slope), s->u_slope);
-    s->v_slope = v3_select(at->lanes, leave(at->face_within, mapping->to_chart, v_slope), s->v_slope);
+    s->u_slope =
+        v3_select(at->lanes, gradient_to_world(at->face_instance, mapping->to_chart, u_slope), s->u_slope);
+    s->v_slope =
+        v3_select(at->lanes, gradient_to_world(at->face_instance, mapping->to_chart, v_slope), s->v_slope);
 }
 
 INLINE bool has_own_uv(const luar_primitive *face) {
@@ -67,26 +69,28 @@ INLINE bool has_own_uv(const luar_primitive *face) {
 
 void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool with_slopes) {
     for (vmask rest = vmask_of(lanes); vany(rest);) {
-        site at = next_site(c, s, &rest);
+        mapping_group at = next_mapping_group(c, s, &rest);
         s->pattern =
-            v3_select(at.lanes, enter(at.pattern_within, at.pattern->to_pattern, s->at.position), s->pattern);
-        if (with_uv && !has_own_uv(at.face)) read_chart(&at, s, with_slopes);
+            v3_select(at.lanes, point_to_local(at.pattern_instance, at.pattern->to_pattern, s->at.position),
+                      s->pattern);
+        if (with_uv && !has_own_uv(at.face)) compute_uv(&at, s, with_slopes);
     }
 }
 
-INLINE float scale_of(const site *at) {
-    return at->pattern->pattern_scale * (at->pattern_within ? at->pattern_within->scale : 1);
+INLINE float scale_of(const mapping_group *at) {
+    return at->pattern->pattern_scale * (at->pattern_instance ? at->pattern_instance->scale : 1);
 }
 
-void tilt_surface(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT]) {
+void apply_bump(const chunk *c, surface *s, unsigned lanes, const vfloat slopes[LUAR_SLOPE_COUNT]) {
     const vfloat *p = &slopes[LUAR_SLOPE_P], *position = &slopes[LUAR_SLOPE_POSITION],
                  *uv = &slopes[LUAR_SLOPE_UV];
     v3 by_uv = v3_add(v3_keep(~vequal(uv[0], 0), v3_scale(s->u_slope, uv[0])),
                       v3_keep(~vequal(uv[1], 0), v3_scale(s->v_slope, uv[1])));
     for (vmask rest = vmask_of(lanes); vany(rest);) {
-        site at = next_site(c, s, &rest);
+        mapping_group at = next_mapping_group(c, s, &rest);
         /* Heights are in the pattern's units, so a dent keeps its form when the shape is scaled. */
-        v3 slope = v3_add(leave(at.pattern_within, at.pattern->to_pattern, v3_of(p[0], p[1], p[2])), by_uv);
+        v3 slope = v3_add(
+            gradient_to_world(at.pattern_instance, at.pattern->to_pattern, v3_of(p[0], p[1], p[2])), by_uv);
         slope = v3_scale(v3_along(v3_of(position[0], position[1], position[2]), slope, scale_of(&at)),
                          s->at.side);
         v3 tilted = v3_unit(v3_sub(v3_scale(s->shading_normal, 1 + v3_dot(slope, s->shading_normal)), slope));

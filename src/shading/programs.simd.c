@@ -88,7 +88,7 @@ static void take_bump(chunk *c, const selection *chosen) {
         vfloat slopes[LUAR_SLOPE_COUNT];
         for (int k = 0; k < LUAR_SLOPE_COUNT; k++)
             slopes[k] = take_row(c->rows.outputs[k], at, chosen->lanes[i]);
-        tilt_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), slopes);
+        apply_bump(c, &c->surfaces[i], vbits(chosen->lanes[i]), slopes);
         at += vcount(chosen->lanes[i]);
     }
 }

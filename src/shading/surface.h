@@ -1,5 +1,5 @@
-/* Hits, described for shading. They are shaded a chunk at a time: enough to keep a tape busy, and few enough
- * to stay in the cache. */
+/* Hits, described for shading. They are shaded a chunk at a time: enough to amortise running a tape, and few
+ * enough to stay in the cache. */
 #ifndef LUAR_SURFACE_H
 #define LUAR_SURFACE_H
 #include "shading/bsdf/lobe.h"

@@ -31,7 +31,7 @@ end
 
 local DEFAULTS = {
   light = luar.material.plastic{ color = maple, specular = 0.05, shininess = 800 },
-  dark = luar.material.plastic{ color = across(walnut), specular = 0.06, shininess = 2000 },
+  dark = luar.material.plastic{ color = across(walnut), specular = 0.06, shininess = 1200 },
   border = luar.material.plastic{ color = mitred, specular = 0.05, shininess = 300 },
   inlay = luar.material.plastic{ color = "#d9b366", metallic = 0.5 },
 }
