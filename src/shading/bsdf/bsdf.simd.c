@@ -117,12 +117,12 @@ INLINE lobe_sum sum_lobes(const surface *s, v3 wi, vmask lanes, lobe_classes cla
     return sum;
 }
 
-/* Bumps shade each other as the light nears the horizon, or it would end at a hard line. The curve is that of
- * Chiang and others, "Taming the Shadow Terminator" (2019), made twice as steep, so that a bumped surface is
- * then as bright on average as a smooth one. */
+/* Bumps shade each other as the light nears the horizon, or it would end at a hard line. The ratio is that of
+ * Chiang and others, "Taming the Shadow Terminator" (2019). It is doubled, so that bumps keep their mean
+ * brightness until close to the terminator, and eased at both ends. */
 INLINE vfloat bump_shadowing(const surface *s, v3 wi, vfloat shading_cosine) {
     vfloat g = vclamp(2 * v3_dot(s->smooth_normal, wi) / shading_cosine, 0, 1);
-    return vselect(has_flag(s, LUAR_BUMPED), g * (1 + g * (1 - g)), 1);
+    return vselect(has_flag(s, LUAR_BUMPED), g * g * (3 - 2 * g), 1);
 }
 
 void bsdf_eval_surface(const chunk *c, const surface *s, const lobe_classes *classes, light_sample *light,

@@ -7,7 +7,7 @@
 #include "shading/surface.h"
 
 #define WEAK_SPECULAR_ALPHA 0.04F /* up to which a weak reflection is specular: a roughness of 0.2 */
-#define REGULARIZED_ALPHA 0.22F
+#define REGULARIZED_ALPHA 0.4F    /* any narrower, and a glossy floor in low sunlight speckles the walls */
 #define CHANCE_BOOST 2.0F /* what is mirrored varies more than what is diffused, so it gets more samples */
 
 INLINE v3 conductor_fresnel(const surface *s, vfloat rise) {
