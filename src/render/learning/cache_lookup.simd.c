@@ -5,11 +5,6 @@
 #define CELL_SIDE 0.2F      /* at most, as a share of the ray's footprint */
 #define SMALLEST_CELL 0.03F /* as a share of a region; smaller ones would get too few samples */
 #define MOST_GLOSSY_ALBEDO 0.2F
-#define FEWEST_SAMPLES 8
-
-/* The cache holds as many bounces as a path has left after its first. Later on it has fewer, which matters
- * only near the limit. */
-enum { BOUNCES_THAT_MATTER = 6 };
 
 void locate_in_cache(const luar_worker *w, const surface *s, const path_state *path, cache_cells *cells) {
     cells->axis = nearest_axis(s->at.normal);
@@ -22,6 +17,7 @@ void locate_in_cache(const luar_worker *w, const surface *s, const path_state *p
     cells->lanes &= vless(share.glossy_albedo, MOST_GLOSSY_ALBEDO) & vless(v3_magnitude(in_grid), 0x1p20F) &
                     vgreater(cells->side, SMALLEST_CELL * region_size(w->shared->learning, s->at.position));
     cells->keys = cell_keys_at(in_grid, cells->side, cells->axis);
+    cells->place = place_in_cell(in_grid);
     cells->slices = wide_int(0);
     for (int i = 0; i < 3; i++) {
         vint slice = vtruncate(vfloor(in_grid.axis[i] * LUAR_CELL_SLICES)) & (LUAR_CELL_SLICES - 1);
@@ -29,41 +25,53 @@ void locate_in_cache(const luar_worker *w, const surface *s, const path_state *p
     }
 }
 
-/* A wall through a cell is seen from both its sides, and a shelf from below. */
-INLINE vmask may_be_divided(vint mask, vint axis) {
-    vint facing = mask >> LUAR_NEIGHBOUR_SHIFT | wide_int(1) << axis;
-    return vflagged(facing & facing >> 1, 0x15);
+INLINE vmask is_in_front(vint plane, v3 place) {
+    vfloat height = -vto_float(plane >> 24);
+    for (int i = 0; i < 3; i++)
+        height += vto_float((vint)((vuint)plane << (24 - 8 * i)) >> 24) * place.axis[i];
+    return vgreater(height, 0);
 }
 
-unsigned read_cache(const luar_worker *w, const cache_cells *cells, v3 *radiance) {
+void read_cache(const luar_worker *w, const cache_cells *cells, cache_answer *answer) {
+    answer->lanes = answer->unprobed = no_lanes();
+    if (!vany(cells->lanes)) return;
     const luar_radiance_cache *cache = &w->shared->learning->cache;
     vint slots = find_cells(&cache->table, cells->keys);
     vmask lanes = cells->lanes & ~vint_equal(slots, LUAR_NONE);
-    if (!vany(lanes)) return 0;
+    if (!vany(lanes)) return;
     vfloat entry[8];
     fetch_rows(entry, 2, cache->entries, sizeof *cache->entries, slots, lanes);
-    vint mask = (vint)entry[3];
-    for (int i = 0; i < 3; i++) radiance->axis[i] = entry[i] / vmax(entry[4 + i], 1e-30F);
-    return vbits(lanes & vgreater_equal(entry[7], FEWEST_SAMPLES) &
-                 vint_equal(mask & cells->slices, cells->slices) & ~may_be_divided(mask, cells->axis));
+    vint mask = (vint)entry[3], plane = (vint)entry[7];
+    for (int i = 0; i < 3; i++) answer->radiance.axis[i] = entry[i] / vmax(entry[4 + i], 1e-30F);
+    answer->unprobed = lanes & vint_equal(plane, 0);
+    answer->lanes = lanes & vint_equal(mask & (cells->slices | LUAR_OVERHUNG), cells->slices) &
+                    is_in_front(plane, cells->place);
 }
 
 void end_paths_in_cache(luar_worker *w) {
     const chunk *c = &w->chunk;
     cache_cells cells[CHUNK_VECTORS];
+    vfloat shares[CHUNK_VECTORS];
     for (int i = 0; i < c->vectors; i++) {
         const path_state *path = &w->shaded.paths[i];
-        vint depth = depth_of(path->flags);
+
         locate_in_cache(w, &c->surfaces[i], path, &cells[i]);
-        cells[i].lanes &= vint_equal(depth, 1) | vint_less(depth + BOUNCES_THAT_MATTER, w->depth + 1);
+        if (!vany(cells[i].lanes)) continue;
+        vmask later = cells[i].lanes & ~vint_equal(depth_of(path->flags), 1);
+        shares[i] = vany(later) ? vgather(w->shared->learning->depth_shares,
+                                          vint_select(later, depth_of(path->flags), 1))
+                                : wide(1);
+        cells[i].lanes &= vgreater(shares[i], 0);
     }
     for (int i = 0; i < c->vectors; i++) {
         surface *s = &w->chunk.surfaces[i];
         const path_state *path = &w->shaded.paths[i];
-        v3 radiance;
-        vmask ended = vmask_of(vany(cells[i].lanes) ? read_cache(w, &cells[i], &radiance) : 0);
-        if (!vany(ended)) continue;
-        add_radiance(w, path->slot, v3_mul(radiance, v3_mul(path->throughput, bsdf_albedo(s))), ended);
-        bsdf_drop_lanes(s, ended);
+        cache_answer answer;
+        read_cache(w, &cells[i], &answer);
+        if (!vany(answer.lanes)) continue;
+        add_radiance(w, path->slot,
+                     v3_mul(v3_scale(answer.radiance, shares[i]), v3_mul(path->throughput, bsdf_albedo(s))),
+                     answer.lanes);
+        bsdf_drop_lanes(s, answer.lanes);
     }
 }

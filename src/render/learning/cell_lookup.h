@@ -28,6 +28,12 @@ INLINE v3 grid_position(v3 position, vfloat side) {
     return v3_along(v3_of(0.3183F, 0.4343F, 0.5772F), position, 1 / side);
 }
 
+/* From the middle of its cell. */
+INLINE v3 place_in_cell(v3 in_grid) {
+    return v3_of(in_grid.x - vfloor(in_grid.x) - 0.5F, in_grid.y - vfloor(in_grid.y) - 0.5F,
+                 in_grid.z - vfloor(in_grid.z) - 0.5F);
+}
+
 INLINE cell_keys cell_keys_at(v3 in_grid, vfloat side, vint axis) {
     vuint x = (vuint)vtruncate(vfloor(in_grid.x)), y = (vuint)vtruncate(vfloor(in_grid.y)),
           z = (vuint)vtruncate(vfloor(in_grid.z)), kind = (vuint)side >> 20 | (vuint)axis;

@@ -9,6 +9,7 @@ enum {
     MOST_BATCHES = 1024,
     LARGEST_ROUND = 24, /* batches, whose samples are all held at once */
     MOST_SHARES = 16,
+    FEWEST_BOUNCES_LEFT = 6,
     BATCHES_BEFORE_REVIEW = 6,
     CACHE_SLOTS_PER_BATCH = 2048,
     REGIONS_PER_BATCH = 256,
@@ -19,7 +20,7 @@ enum {
 #define LEAST_TRAINING (1.0 / 16)
 #define MOST_TRAINING (1.0 / 6)
 #define STANDARD_ERROR 0.003
-#define REGIONS_ACROSS 4.5
+#define REGIONS_ACROSS 1.5     /* the picture, times the fourth root of the number of batches */
 #define MOST_TRAINING_TIME 0.3 /* as a share of a time limit */
 /* With fewer of these, training stops early. */
 #define LEAST_CACHE_SAMPLES 0.5 /* for each path */
@@ -31,8 +32,9 @@ typedef struct trainer {
     const luar_worker_pool *pool;
     luar_training_batch batches[LARGEST_ROUND];
     size_t round_size, done, cache_samples;
+    double deep, deeper;
     uint32_t shares;
-    atomic_bool out_of_memory;
+
 } trainer;
 
 static double picture_samples(const luar_render_job *job, int samples) {
@@ -47,7 +49,7 @@ static bool run_batch(void *context, size_t index, int thread) {
     trainer *t = context;
     luar_training_batch *batch = &t->batches[index];
     batch->number = (uint32_t)(t->done + index);
-    batch->cache.count = batch->regions.count = 0;
+    batch->cache.count = batch->walls.count = batch->regions.count = 0;
     luar_worker *worker = t->pool->worker_for(t->pool->context, thread);
     if (worker) t->pool->kernels->train(worker, batch);
     return !t->shared->stopped;
@@ -62,6 +64,8 @@ static bool add_share(void *context, size_t index, int thread) {
     (void)thread;
     trainer *t = context;
     luar_bucket_share share = {t->shares - 1, (uint32_t)index};
+    for (size_t i = 0; i < t->round_size; i++)
+        luar_radiance_cache_add_walls(&t->learning->cache, &t->batches[i].walls, share);
     for (const luar_training_batch *batch = t->batches; batch < t->batches + t->round_size; batch++) {
         luar_radiance_cache_add(&t->learning->cache, &batch->cache, share);
         luar_regions_add(&t->learning->regions, &batch->regions, share);
@@ -78,16 +82,17 @@ static bool trace_round(trainer *t) {
 }
 
 /* Regions are alike in size out to half the usual distance of what is seen. False if nothing is. */
-static bool measure_view(trainer *t) {
+static bool measure_view(trainer *t, size_t batches) {
     luar_learning *learning = t->learning;
     const luar_render_job *job = t->shared->job;
     t->round_size = 1;
     if (!trace_round(t) || t->batches[0].first_hits == 0) return false;
-    float pixels = (float)(sqrt((double)job->width * job->height) / REGIONS_ACROSS);
+    float pixels =
+        (float)(sqrt((double)job->width * job->height) / (REGIONS_ACROSS * pow((double)batches, 0.25)));
     luar_footprint pixel = t->shared->pixel;
     round_vec3(learning->eye, vec3_sub(job->camera.eye, t->shared->world->origin));
     learning->size = pixel.width * pixels;
-    learning->spread = pixel.width > 0 ? 0 : fminf(fmaxf(pixel.spread * pixels, 0.04F), 0.3F);
+    learning->spread = pixel.width > 0 ? 0 : fminf(fmaxf(pixel.spread * pixels, 0.04F), 0.6F);
     learning->near = (float)exp2(t->batches[0].log_distances / t->batches[0].first_hits) / 2;
     return true;
 }
@@ -108,15 +113,14 @@ static bool review(trainer *t) {
 }
 
 /* Judges the noise of all the batches so far by those of the last round. */
-static bool is_cache_sure(const trainer *t) {
+static bool is_mean_sure(const trainer *t) {
     double sum = 0, squares = 0, count = (double)t->round_size;
     for (const luar_training_batch *batch = t->batches; batch < t->batches + t->round_size; batch++) {
         sum += batch->indirect;
         squares += batch->indirect * batch->indirect;
     }
     double variance = (squares - sum * sum / count) / fmax(count - 1, 1);
-    return !t->learning->uses_cache ||
-           sqrt(fmax(variance, 0) / (double)t->done) <= STANDARD_ERROR * sum / count;
+    return sqrt(fmax(variance, 0) / (double)t->done) <= STANDARD_ERROR * sum / count;
 }
 
 static size_t batches_for(double paths, size_t most) {
@@ -131,11 +135,26 @@ static void train(trainer *t, size_t least, size_t most) {
         size_t left = (t->done < least ? least : most) - t->done;
         t->round_size = left < wanted + wanted / 2 && left <= LARGEST_ROUND ? left : wanted;
         if (!trace_round(t)) return;
-        for (size_t i = 0; i < t->round_size; i++) t->cache_samples += t->batches[i].cache.count;
+        for (size_t i = 0; i < t->round_size; i++) {
+            t->cache_samples += t->batches[i].cache.count;
+            t->deep += t->batches[i].deep;
+            t->deeper += t->batches[i].deeper;
+        }
         luar_run_jobs(add_share, t, t->shares, job->effort.threads);
         if (t->done >= BATCHES_BEFORE_REVIEW && !review(t)) return;
-        if (t->done >= least && is_cache_sure(t)) return;
+        if (t->done >= least && is_mean_sure(t)) return;
     }
+}
+
+/* Each bounce is taken to bring a fixed share of what the one before did. That is too rough near the limit.
+ */
+static void find_depth_shares(const trainer *t) {
+    int limit = t->shared->job->depth;
+    double ratio = fmin(t->deeper / fmax(t->deep, 1e-30), 0.99);
+    for (int depth = 1; depth < limit; depth++)
+        if (depth == 1 || limit - depth >= FEWEST_BOUNCES_LEFT)
+            t->learning->depth_shares[depth] =
+                (float)((1 - pow(ratio, limit - depth)) / (1 - pow(ratio, limit - 1)));
 }
 
 bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_worker_pool *pool,
@@ -149,7 +168,7 @@ bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_
                  .shares = (uint32_t)power_of_two_from((size_t)job->effort.threads, MOST_SHARES)};
     shared->learning = learning;
     bool ok = true;
-    if (measure_view(&t)) {
+    if (measure_view(&t, batches)) {
         learning->uses_cache = !job->exact && job->depth > 1;
         learning->uses_guides = true;
         learning->uses_light_lists = shared->emitters.bvh.clusters.count > 1;
@@ -162,12 +181,14 @@ bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_
                                power_of_two_from(batches * REGIONS_PER_BATCH, LUAR_MOST_REGIONS));
         if (ok) {
             train(&t, batches, most);
+            find_depth_shares(&t);
             learning->uses_guides &= luar_regions_guided_share(&learning->regions) > 0;
             luar_regions_settle(&learning->regions);
         }
     }
     for (luar_training_batch *batch = t.batches; batch < t.batches + LARGEST_ROUND; batch++) {
         luar_free(batch->cache.items);
+        luar_free(batch->walls.items);
         luar_free(batch->regions.items);
     }
     if (!ok || !(learning->uses_cache || learning->uses_guides || learning->uses_light_lists))

@@ -17,8 +17,11 @@ enum {
 typedef struct luar_training_batch {
     uint32_t number;
     luar_cache_samples cache;
+    luar_cell_walls walls;
     luar_region_samples regions;
-    double indirect;                  /* the light that the cache would have brought after one bounce */
+    double indirect; /* the light that the first bounces brought */
+    double deep,
+        deeper; /* the light from two vertices on, one after the other, of a late part of the paths */
     double log_distances, first_hits; /* from the camera, added up */
 } luar_training_batch;
 
@@ -26,6 +29,9 @@ typedef struct luar_learning {
     luar_radiance_cache cache;
     luar_regions regions;
     bool uses_cache, uses_guides, uses_light_lists;
+    /* The cache holds as many bounces as a path has left after its first. By depth, this is the share of that
+     * light that a path has bounces left for. */
+    float depth_shares[LUAR_MAX_DEPTH + 1];
     uint32_t cluster_hash; /* of the light BVH that the lists are for */
 
     /* A region is `size` wide, plus `spread` for each unit of its distance from the eye, or of `near` if that

@@ -2,15 +2,13 @@
 
 #include "math/morton.h"
 #include "render/camera.h"
-#include "render/learning/cache_lookup.h"
+#include "render/learning/cache_probes.h"
 #include "render/learning/region_lookup.h"
 #include "render/wavefront.h"
 
-enum { SUMS_PER_VERTEX = 3, BATCH_SIDE = 64 };
+enum { SUMS_PER_VERTEX = 3, BATCH_SIDE = 64, DEEP = 4 };
 _Static_assert(BATCH_SIDE *BATCH_SIDE == LUAR_TRAINING_BATCH && (int)LUAR_TRAINING_BATCH == WAVE,
                "a batch is a wave");
-
-#define NEIGHBOUR_DISTANCE 1.25F /* in cells */
 
 typedef struct training_vertex {
     vmask lanes, bounced, cached;
@@ -25,7 +23,7 @@ typedef struct training_vertex {
     vfloat cached_radiance; /* what the cache would have given the path, where `cached` */
 
     /* From the vertices that follow. */
-    vint neighbours;
+    vint overhung;     /* LUAR_OVERHUNG, where its bounce met a surface within a cell that faces it */
     vfloat correction; /* to the bounce's sum, for what the cache would have given instead, with less noise */
     v3 excess;         /* the part of its sum that comes by more bounces than the cache is to hold */
 } training_vertex;
@@ -33,14 +31,32 @@ typedef struct training_vertex {
 struct training {
     LUAR_ARRAY(sums) sums;
     LUAR_ARRAY(training_vertex) vertices;
+    LUAR_ARRAY(probe_request) probes;
+    int probe_count;
     training_vertex *chunk; /* the vertices of the worker's chunk */
 };
+
+/* A cell is probed once it has been reached in a second round, which spares those that hardly any path
+ * reaches. */
+static void consult_cache(luar_worker *w, const surface *s, const path_state *path, training_vertex *v) {
+    training *t = w->training;
+    cache_answer answer;
+    locate_in_cache(w, s, path, &v->cell);
+    read_cache(w, &v->cell, &answer);
+    if (vany(v->cached = answer.lanes)) v->cached_radiance = v3_mean(v3_mul(answer.radiance, v->albedo));
+    if (!vany(answer.unprobed)) return;
+    lane_move move = plan_append(&t->probe_count, answer.unprobed);
+    probe_request request = {s->at.position, s->at.normal, v->cell.side, v->cell.axis, v->cell.keys};
+    APPEND_LANES(&move, t->probes.items, &request);
+    t->probes.count = (size_t)vectors_for(t->probe_count);
+}
 
 void begin_training_vertices(luar_worker *w) {
     training *t = w->training;
     const luar_learning *learning = w->shared->learning;
     size_t vectors = (size_t)w->chunk.vectors;
-    if (!LUAR_RESERVE(t->vertices, vectors) || !LUAR_RESERVE(t->sums, SUMS_PER_VERTEX * vectors)) {
+    if (!LUAR_RESERVE(t->vertices, vectors) || !LUAR_RESERVE(t->sums, SUMS_PER_VERTEX * vectors) ||
+        !LUAR_RESERVE(t->probes, vectors + 1)) {
         w->out_of_memory = true;
         w->chunk.vectors = 0;
         return;
@@ -59,11 +75,7 @@ void begin_training_vertices(luar_worker *w) {
                                .albedo = v3_mul(path->throughput, bsdf_albedo(s)),
                                .region = region_keys(learning, &s->at)};
         path->slot = vlane_numbers() + (int32_t)t->sums.count * LANES;
-        if (!learning->uses_cache) continue;
-        locate_in_cache(w, s, path, &v->cell);
-        v3 radiance;
-        v->cached = vmask_of(vany(v->cell.lanes) ? read_cache(w, &v->cell, &radiance) : 0);
-        if (vany(v->cached)) v->cached_radiance = v3_mean(v3_mul(radiance, v->albedo));
+        if (learning->uses_cache) consult_cache(w, s, path, v);
     }
 }
 
@@ -108,8 +120,9 @@ static void report_to_parents(const luar_worker *w, const training_vertex *v, co
         training_vertex *parent = vertex_of_slot(t, v->parent[lane]);
         int place = v->parent[lane] % LANES;
         parent->correction[place] += correction[lane];
-        if (v->length[lane] < NEIGHBOUR_DISTANCE * parent->cell.side[place])
-            parent->neighbours[place] |= 1 << v->cell.axis[lane];
+        if (v->length[lane] < parent->cell.side[place] &&
+            (v->cell.axis[lane] ^ 1) == parent->cell.axis[place])
+            parent->overhung[place] = LUAR_OVERHUNG;
         if (v->depth[lane] > window) report_excess(t, v, lane, total, window);
     }
 }
@@ -118,13 +131,15 @@ static bool add_cache_samples(luar_cache_samples *samples, const training_vertex
     if (!LUAR_RESERVE(*samples, LANES)) return false;
     v3 kept = v3_scale(v3_max(v3_sub(total, v->excess), v3_all(0)), weight),
        albedo = v3_scale(v->albedo, weight);
-    vint mask = v->cell.slices | v->neighbours << LUAR_NEIGHBOUR_SHIFT;
+    vint mask = v->cell.slices | v->overhung;
+    v3 place = v3_scale(v->cell.place, LUAR_PLANE_STEPS);
     FOR_EACH_BIT (i, vbits(v->cell.lanes & vint_less(v->depth, LUAR_EXTRA_TRAINING_DEPTH + 2)))
-        samples->items[samples->count++] = (luar_cache_sample){key_in_lane(&v->cell.keys, i),
-                                                               {{kept.x[i], kept.y[i], kept.z[i]},
-                                                                (uint32_t)mask[i],
-                                                                {albedo.x[i], albedo.y[i], albedo.z[i]},
-                                                                1}};
+        samples->items[samples->count++] =
+            (luar_cache_sample){key_in_lane(&v->cell.keys, i),
+                                {kept.x[i], kept.y[i], kept.z[i]},
+                                {albedo.x[i], albedo.y[i], albedo.z[i]},
+                                (uint32_t)mask[i],
+                                {(int8_t)place.x[i], (int8_t)place.y[i], (int8_t)place.z[i]}};
     return true;
 }
 
@@ -141,10 +156,15 @@ static bool add_region_samples(luar_region_samples *samples, const training_vert
     return true;
 }
 
+INLINE float sum_at_depth(const training_vertex *v, int depth, v3 radiance) {
+    return vsum(vselect(v->lanes & vint_equal(v->depth, depth) & vless(v3_mean(radiance), INFINITY),
+                        v3_mean(radiance), 0));
+}
+
 static void collect_samples(luar_worker *w, luar_training_batch *batch) {
     const training *t = w->training;
     float weight = (float)batch->number; /* later batches are better guided, and so less noisy */
-    batch->indirect = batch->log_distances = batch->first_hits = 0;
+    batch->indirect = batch->deep = batch->deeper = batch->log_distances = batch->first_hits = 0;
     for (size_t i = t->vertices.count; i-- > 0;) {
         const training_vertex *v = &t->vertices.items[i];
         const sums *own = &w->sums[WAVE_VECTORS + SUMS_PER_VERTEX * i];
@@ -156,7 +176,9 @@ static void collect_samples(luar_worker *w, luar_training_batch *batch) {
         if (!add_cache_samples(&batch->cache, v, total, weight) ||
             !add_region_samples(&batch->regions, v, own))
             w->out_of_memory = true;
-        batch->indirect += vsum(vselect(v->cell.lanes & vint_equal(v->depth, 1), v3_mean(total), 0));
+        batch->indirect += sum_at_depth(v, 0, own[2].radiance);
+        batch->deep += sum_at_depth(v, DEEP, total);
+        batch->deeper += sum_at_depth(v, DEEP + 1, total);
         if (batch->number > 0) continue;
         vmask first = v->lanes & vint_less(v->parent, WAVE) & vgreater(v->length, 0);
         batch->log_distances += vsum(vselect(first, vlog2(v->length), 0));
@@ -187,13 +209,15 @@ static void begin_paths(luar_worker *w, uint32_t batch) {
 
 static void run_batch(luar_worker *w, luar_training_batch *batch) {
     training *t = w->training;
-    t->vertices.count = 0;
+    t->vertices.count = t->probes.count = t->probe_count = 0;
     t->sums.count = WAVE_VECTORS;
     w->sums = memset(t->sums.items, 0, WAVE_VECTORS * sizeof(sums));
     w->depth = w->shared->learning->uses_cache ? w->job->depth + LUAR_EXTRA_TRAINING_DEPTH : w->job->depth;
     w->catches = false;
     begin_paths(w, batch->number);
-    if (follow_wave(w, WAVE_VECTORS)) collect_samples(w, batch);
+    if (!follow_wave(w, WAVE_VECTORS)) return;
+    collect_samples(w, batch);
+    if (!probe_cells(w, t->probes.items, t->probe_count, &batch->walls)) w->out_of_memory = true;
 }
 
 void train(luar_worker *w, luar_training_batch *batch) {
@@ -214,5 +238,6 @@ void free_training(luar_worker *w) {
     if (!w->training_memory) return;
     luar_free(w->training_memory->sums.items);
     luar_free(w->training_memory->vertices.items);
+    luar_free(w->training_memory->probes.items);
     luar_free(w->training_memory);
 }
