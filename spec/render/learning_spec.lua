@@ -1,4 +1,4 @@
---- The radiance cache, guiding and the learned choice of light. All are on by default, and `exact` has no cache.
+--- The radiance cache, guiding and the learned choice of light. `exact` turns off only the cache.
 local luar = require "luar"
 local physics = require "spec.support.physics"
 local pictures = require "spec.support.pictures"
@@ -172,7 +172,8 @@ describe("the choice of light", function()
   end)
 
   it("lights a floor from many copies of a mesh as from one large lamp", function()
-    local tile, contents = props.grid(0.25, 1, 12), { luar.plane{ material = material.matte{ color = 1 } } }
+    local tile = props.grid(0.25, 1, 12)
+    local contents = { luar.plane{ material = material.matte{ color = 1 } } }
     local styles = { material.emissive{ color = { 1, 1, 0 } }, material.emissive{ color = { 0, 1, 1 } } }
     for i = 0, 399 do -- 115,200 triangles, of which the last copies share theirs
       local turned = tile:with(styles[i % 2 + 1]):rotate(90 * i, { 0, 1, 0 }):scale(0.4, 1, 0.4)

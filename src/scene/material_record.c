@@ -75,5 +75,6 @@ luar_material_record luar_material_record_of(const luar_material *source) {
 }
 
 bool luar_material_is_reflective(const luar_material_record *record) {
-    return luar_material_is_glass(record->source) || record->values[LUAR_METALLIC] > 0;
+    bool is_glass = record->flags >> LUAR_LOBE_DIELECTRIC & 1 && !(record->flags & LUAR_CONSTANT_FRESNEL);
+    return is_glass || record->values[LUAR_METALLIC] > 0;
 }
