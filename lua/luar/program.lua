@@ -7,12 +7,16 @@ local program = {}
 --- By role and then by function, so that a thousand materials with one function compile it once.
 local known = {}
 
+--- What each sky's program was last loaded with.
+local sky_tapes = setmetatable({}, { __mode = "k" })
+
 local function refresher(fn, role)
   local update, pending
   return function(self)
     update = update or require("luar.compiler.cache").updater(fn, role)
     pending = update() or pending -- still there if loading it ran out of memory
     if pending then self:load(pending.code, pending.constants, pending.outputs, pending.resources) end
+    if pending and role == "sky" then sky_tapes[self] = pending end
     pending = nil
   end
 end
@@ -26,6 +30,14 @@ function program.new(fn, role)
   known[role] = known[role] or setmetatable({}, { __mode = "k" })
   known[role][fn] = known[role][fn] or core.program(refresher(fn, role))
   return known[role][fn]
+end
+
+--- Brings a sky's program up to date, and gives its tape.
+---@param sky luar.Program
+---@return luar.TapeCode
+function program.sky_tape(sky)
+  sky:refresh()
+  return sky_tapes[sky]
 end
 
 core.set_program_maker(program.new)

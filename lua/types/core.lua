@@ -37,6 +37,7 @@
 ---@field noise table<string, function>
 ---@field decode_images fun(requests: table[]): (luar.Image|string)[]
 ---@field image_methods table<string, function>
+---@field sky_survey fun(): userdata an empty one
 ---@field check_denoiser fun()
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)
 ---@field save_image fun(image: luar.Image, path: string, options: table): true

@@ -124,17 +124,18 @@ static vfloat mapped_density(void *sky, v3 direction) {
     return pdf;
 }
 
-/* Weighs the tree's leaves unevenly, at coarse and fine scales, or by their patches. Gives its
- * whole weight. */
-static float weigh(luar_sky_map *map, int root, int fork, int forks) {
-    int leaf = fork - forks;
-    if (leaf >= 0 && root == 0 && leaf % 300 == 0) {
-        map->patches[leaf] = LUAR_SKY_FORKS + map->patch_count++ * LUAR_PATCH_FORKS;
-        return weigh(map, map->patches[leaf], 0, LUAR_PATCH_FORKS) / (LUAR_PATCH_SIDE * LUAR_PATCH_SIDE);
+/* Weighs the tree's cells unevenly, at coarse and fine scales, or by their patches, of which some have a
+ * patch in turn. Gives its whole weight. */
+static float weigh(luar_sky_map *map, int root, int node, int depth) {
+    int cell = node - (depth == 0 ? LUAR_SKY_NODES : LUAR_PATCH_NODES);
+    if (cell >= 0 && depth < 2 && cell % 300 == 7) {
+        int patch = map->patches[4 * root + node - 1] =
+            LUAR_SKY_NODES + map->patch_count++ * LUAR_PATCH_NODES;
+        return weigh(map, patch, 0, depth + 1) / LUAR_PATCH_CELLS;
     }
-    if (leaf >= 0) return (float)(1 + leaf % 3 + (leaf >> 9) % 7);
+    if (cell >= 0) return (float)(1 + cell % 3 + (cell >> 9) % 7);
     float sum = 0;
-    for (int i = 0; i < 4; i++) sum += map->forks[root + fork][i] = weigh(map, root, 4 * fork + 1 + i, forks);
+    for (int i = 0; i < 4; i++) sum += map->nodes[root + node][i] = weigh(map, root, 4 * node + 1 + i, depth);
     return sum;
 }
 
@@ -144,8 +145,11 @@ int main(void) {
     test("a cap", (distribution){&(float){0.3F}, draw_cap, cap_density});
     test("the whole sphere", (distribution){&(float){2}, draw_cap, cap_density});
     test_lamps();
-    static luar_sky_map map;
-    luar_sky sky = {.map = &map, .total = weigh(&map, 0, 0, LUAR_SKY_FORKS)};
+    enum { NODES = LUAR_SKY_NODES + 512 * LUAR_PATCH_NODES };
+    static float nodes[NODES][4];
+    static int32_t patches[4 * NODES];
+    luar_sky_map map = {nodes, patches, 0};
+    luar_sky sky = {.map = &map, .total = weigh(&map, 0, 0, 0)};
     test("a sky", (distribution){&sky, draw_sky, mapped_density});
     return 0;
 }

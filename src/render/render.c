@@ -19,7 +19,6 @@ typedef struct session {
     luar_render_shared shared; /* first, so that poll() finds the rest */
     const luar_kernels *kernels;
     luar_worker *workers[LUAR_MAX_THREADS];
-    void *sky_map;
     luar_photon_map photons;
     luar_learning learning;
     luar_sampling sampling;
@@ -27,8 +26,9 @@ typedef struct session {
     int first, count;      /* the samples of this pass, which is the whole round unless things move */
     /* Work is counted in samples. */
     atomic_llong done, to_come;
-    double started, polled, reported;
+    double started, polled, reported, sky_seconds;
     atomic_bool out_of_memory;
+    luar_error sky_error; /* empty unless the survey failed */
     bool interrupted, timed_out, is_brief;
 } session;
 
@@ -192,18 +192,36 @@ static bool load_film(session *s, float *rgba) {
     return luar_film_init(film);
 }
 
+static bool keep_surveying(void *context, int thread) {
+    luar_render_shared *shared = context;
+    if (thread == 0) poll(shared);
+    return !shared->stopped;
+}
+
+static bool prepare_sky(session *s) {
+    luar_render_shared *shared = &s->shared;
+    const luar_render_job *job = shared->job;
+    shared->sky = (luar_sky){.program = job->sky_program, .glare = INFINITY};
+    round_vec3(shared->sky.color, job->sky);
+    bool wants_map = shared->mode == LUAR_MODE_PATH,
+         wants_mean = shared->mode == LUAR_MODE_WHITTED && !job->has_ambient;
+    if (!job->sky_program || !(wants_map || wants_mean)) return true;
+    luar_sky_survey_def def = {job->sky_program,    (float)job->time, wants_map, job->effort.isa,
+                               job->effort.threads, keep_surveying,   shared};
+    if (!luar_sky_survey_is_current(job->sky_survey, &def)) {
+        double started = luar_clock();
+        if (!luar_sky_survey_run(job->sky_survey, &def, &s->sky_error)) return false;
+        s->sky_seconds = luar_clock() - started;
+    }
+    shared->sky = luar_sky_of_survey(job->sky_survey, job->sky_program);
+    return true;
+}
+
 static bool prepare_lighting(session *s) {
     luar_render_shared *shared = &s->shared;
     const luar_render_job *job = shared->job;
-    bool is_path = shared->mode == LUAR_MODE_PATH;
-    shared->sky = (luar_sky){.program = job->sky_program, .glare = INFINITY};
-    round_vec3(shared->sky.color, job->sky);
-    if (is_path && job->sky_program) {
-        shared->sky.map = s->sky_map = luar_allocate_sparse(sizeof *shared->sky.map);
-        if (!s->sky_map) return false;
-    }
-    if (!build_emitters(shared) || !worker_for(s, 0)) return false;
-    s->kernels->prepare_shared(s->workers[0]);
+    if (!prepare_sky(s) || !build_emitters(shared) || !worker_for(s, 0)) return false;
+    s->kernels->prepare_fog(s->workers[0]);
     round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
     luar_photons_prepare(&s->photons, shared);
     return true;
@@ -215,16 +233,17 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
                                  .timed_out = s->timed_out,
                                  .is_blank = luar_film_is_blank(film),
                                  .noisy_share = s->shared.stopped ? 0 : luar_film_noisy_share(film),
-                                 .photon_seconds = s->photons.seconds};
+                                 .photon_seconds = s->photons.seconds,
+                                 .sky_seconds = s->sky_seconds};
     if (stats->is_blank) memcpy(stats->first_pixel, film->tiles[0].first_pixel, sizeof stats->first_pixel);
     bool ok = !s->out_of_memory || luar_out_of_memory(error);
+    if (s->sky_error.message[0]) ok = luar_fail(error, "%s", s->sky_error.message);
     for (int i = 0; i < LUAR_MAX_THREADS; i++)
         if (s->workers[i]) ok &= s->kernels->destroy_worker(s->workers[i], stats, error);
     luar_emitters_free(&s->shared.emitters);
     luar_photon_map_free(&s->photons);
     luar_learning_free(&s->learning);
     luar_film_free(film);
-    luar_free(s->sky_map);
     return ok;
 }
 

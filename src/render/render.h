@@ -5,6 +5,7 @@
 #include "formats/images/tone_map.h"
 #include "scene/world.h"
 #include "shading/lights/light.h"
+#include "shading/lights/sky_survey.h"
 
 enum {
     LUAR_MAX_DEPTH = 256,
@@ -74,6 +75,7 @@ typedef struct luar_render_job {
     size_t light_count;
     luar_vec3 sky;
     const luar_program *sky_program; /* replaces `sky` when set */
+    luar_sky_survey *sky_survey;     /* with a program: empty, or from an earlier render of the same tape */
     bool has_ambient;                /* else it is the sky's mean */
     luar_vec3 ambient;
     luar_fog fog;
@@ -102,7 +104,7 @@ typedef struct luar_render_stats {
     bool is_blank;  /* all that was drawn is like `first_pixel` */
     float first_pixel[4];
     double noisy_share; /* of the pixels, which adaptive sampling left well above its target */
-    double photon_seconds;
+    double photon_seconds, sky_seconds;
 } luar_render_stats;
 
 luar_tiling luar_render_tiling(const luar_render_job *job);

@@ -44,8 +44,7 @@ typedef struct luar_kernels {
     luar_worker *(*create_worker)(luar_render_shared *shared, int number); /* NULL when memory runs out */
     /* Adds its counts to *stats. Gives false, with the reason, if it met a fault. */
     bool (*destroy_worker)(luar_worker *worker, luar_render_stats *stats, luar_error *error);
-    /* Works out the shared values that take tapes or vectors. */
-    void (*prepare_shared)(luar_worker *worker);
+    void (*prepare_fog)(luar_worker *worker); /* once the sky is set */
     /* Takes `count` samples, a power of two, from number `first` on, in each of the tile's open pixels.
      * Gives how many that came to. */
     int (*draw_tile)(luar_worker *worker, luar_film_tile *film_tile, int first, int count);

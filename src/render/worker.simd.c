@@ -7,7 +7,6 @@
 #include "render/photons/emit.h"
 #include "render/photons/irradiance_grid.h"
 #include "render/photons/survey.h"
-#include "shading/lights/sky.h"
 
 bool should_continue(luar_worker *w) {
     luar_render_shared *shared = w->shared;
@@ -64,16 +63,9 @@ static bool destroy_worker(luar_worker *w, luar_render_stats *stats, luar_error 
     return ok;
 }
 
-static void prepare_shared(luar_worker *w) {
-    luar_render_shared *shared = w->shared;
-    bool needs_mean = shared->mode == LUAR_MODE_WHITTED && !w->job->has_ambient;
-    if (shared->sky.program && (shared->sky.map || needs_mean)) survey_sky(&w->chunk, &shared->sky);
-    prepare_fog(w);
-}
-
 kernels_function kernels KERNEL(kernels);
 const luar_kernels *kernels(void) {
-    static const luar_kernels table = {create_worker,    destroy_worker,          prepare_shared,
+    static const luar_kernels table = {create_worker,    destroy_worker,          prepare_fog,
                                        draw_tile,        shoot_photons,           fill_irradiance_grid,
                                        find_view_points, measure_view_brightness, train};
     return &table;

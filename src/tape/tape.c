@@ -98,6 +98,7 @@ luar_tape *luar_tape_create(const luar_tape_def *def, luar_error *error) {
                             .code_count = def->code_count,
                             .output_count = def->output_count,
                             .inputs = seen.inputs,
+                            .register_count = seen.register_count,
                             .batch = batch_size(seen.register_count)};
     if (!tape || !tape->code || !tape->constants || !tape->resources) {
         luar_tape_destroy(tape);
@@ -117,4 +118,11 @@ void luar_tape_destroy(luar_tape *tape) {
 }
 
 uint32_t luar_tape_inputs(const luar_tape *tape) { return tape->inputs; }
+
+bool luar_tape_reads_images(const luar_tape *tape) {
+    for (const luar_instruction *step = tape->code; step < tape->code + tape->code_count; step++)
+        if (step->operation >= LUAR_OP_sample && step->operation <= LUAR_OP_filter_color) return true;
+    return false;
+}
+
 int luar_tape_output_count(const luar_tape *tape) { return (int)tape->output_count; }

@@ -20,6 +20,7 @@ void luar_machine_set_poll(luar_machine *machine, bool (*keep_running)(void *con
 
 /* Bit i is set when the tape reads input i. The others may be left NULL. */
 uint32_t luar_tape_inputs(const luar_tape *tape);
+bool luar_tape_reads_images(const luar_tape *tape);
 
 /* Evaluates `count` points. Every array must have room up to the next multiple of 16 floats; what lies past
  * `count` is never the cause of a fault. */

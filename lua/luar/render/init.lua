@@ -16,6 +16,7 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@field build_seconds number
 ---@field render_seconds number
 ---@field photon_seconds number of processor time, on all threads together
+---@field sky_seconds number surveying a sky function; 0 if it has not changed
 ---@field noisy number the share of the pixels that adaptive sampling left well above its noise target
 ---@field only_color? luar.Vec3 of a picture that has no other
 ---@field warning? string why the picture is blank, unfinished or noisy
@@ -25,6 +26,7 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@field is_plain_studio? boolean the studio lights it, and nothing is metal or glass
 ---@field [integer] luar.Light
 ---@field sky? luar.Color|luar.Program
+---@field sky_survey? userdata of a sky that is a program
 ---@field ambient? luar.Color
 ---@field fog? luar.Fog
 
@@ -62,6 +64,10 @@ local function gather_lighting(scene, settings, viewport, summary, mode)
   local unlit = #lighting == 0 and not settings.sky and (settings.studio or not summary.has_emitters)
   if unlit then lighting = require("luar.render.studio")(viewport, summary.has_mirrors, mode) end
   lighting.ambient = settings.ambient or lighting.ambient
+  if getmetatable(lighting.sky) == "luar.program" then
+    local survey_for = require "luar.render.sky_surveys"
+    lighting.sky_survey = survey_for(scene.world, lighting.sky --[[@as luar.Program]], mode)
+  end
   lighting.fog = settings.fog
   return lighting
 end

@@ -10,6 +10,8 @@
 #include "bindings/system.h"
 #include "render/shutter.h"
 
+#define SKY_SURVEY "luar.sky_survey"
+
 enum { WORLD = 1, OPTIONS, CAMERA, LIGHTING }; /* the arguments */
 
 static bool get_field(lua_State *L, int table, const char *name, luar_reader *read, void *out) {
@@ -83,6 +85,9 @@ static void read_fog(lua_State *L, luar_fog *fog) {
 
 static void read_surroundings(lua_State *L, luar_render_job *job) {
     job->sky_program = get_program(L, LIGHTING, "sky");
+    lua_getfield(L, LIGHTING, "sky_survey");
+    if (job->sky_program) job->sky_survey = luaL_checkudata(L, -1, SKY_SURVEY);
+    lua_pop(L, 1);
     if (!job->sky_program) get_field(L, LIGHTING, "sky", luar_read_color, &job->sky);
     job->has_ambient = get_field(L, LIGHTING, "ambient", luar_read_color, &job->ambient);
     read_fog(L, &job->fog);
@@ -167,6 +172,7 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
         luar_set_string(L, "warning",
                         "the time ran out before every pixel had been sampled, so the picture is unfinished");
     luar_set_number(L, "noisy", stats->noisy_share);
+    luar_set_number(L, "sky_seconds", stats->sky_seconds);
     luar_set_number(L, "photon_seconds", stats->photon_seconds);
     if (stats->is_blank) luar_set_vector(L, "only_color", vec3_of(stats->first_pixel));
     lua_newtable(L);
@@ -231,12 +237,26 @@ static int l_render(lua_State *L) {
     report_progress(&caller, 1);
     if (caller.raised) return lua_error(L);
     if (!drawn) luar_raise(L, "scene:render: %s", error.message);
+    if (stats.sky_seconds > 0) luar_count_memory(L, luar_sky_survey_size(job.sky_survey));
     if (image) image->tone_map = luar_tone_map_of_render(L, OPTIONS, image);
     push_report(L, &stats, job.effort.isa);
     return 2;
 }
 
+static int l_sky_survey(lua_State *L) {
+    luar_new_object(L, SKY_SURVEY, sizeof(luar_sky_survey), 0);
+    return 1;
+}
+
+static int l_free_sky_survey(lua_State *L) {
+    luar_sky_survey_clear(luaL_checkudata(L, 1, SKY_SURVEY));
+    return 0;
+}
+
 void luar_bind_render(lua_State *L) {
+    luar_define_class(L, SKY_SURVEY, (const luaL_Reg[]){{NULL, NULL}},
+                      (const luaL_Reg[]){{"__gc", l_free_sky_survey}, {NULL, NULL}});
+    luar_set_function(L, "sky_survey", l_sky_survey);
     luar_set_function(L, "render", l_render);
     lua_newtable(L);
     luar_set_integer(L, "image_side", LUAR_MAX_IMAGE_SIDE);

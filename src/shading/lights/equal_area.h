@@ -9,8 +9,9 @@
 
 enum {
     SKY_CELLS = LUAR_SKY_SIDE * LUAR_SKY_SIDE,
-    FIRST_LEAF_FORK = (LUAR_SKY_FORKS - 1) / 4,
-    FIRST_PATCH_LEAF_FORK = (LUAR_PATCH_FORKS - 1) / 4,
+    /* Among the floats of a tree's nodes. */
+    FIRST_SKY_CELL = LUAR_SKY_NODES - 1,
+    FIRST_PATCH_CELL = LUAR_PATCH_NODES - 1,
 };
 
 INLINE v3 direction_at(vfloat x, vfloat y) {

@@ -7,10 +7,8 @@
 /* Gives the sky along each direction, in the chosen lanes of at most a chunk of vectors. */
 void sky_radiance(chunk *c, const luar_sky *sky, const v3 *directions, const vmask *lanes, int vectors,
                   v3 *radiance) KERNEL(sky_radiance);
-/* Fills in the mean and, if there is room for one, the map. */
-void survey_sky(chunk *c, luar_sky *sky) KERNEL(survey_sky);
-/* These two need a map. Aiming uses up the rolls, and leaves each light as 1 / pdf, for the sky's radiance to
- * multiply. */
+/* These two need a map. Sampling overwrites the samples, and leaves each light as 1 / pdf, for the sky's
+ * radiance to multiply. */
 void sample_sky(const luar_sky *sky, sample2 *samples, light_sample *lights, int vectors) KERNEL(sample_sky);
 void sky_pdf(const luar_sky *sky, const v3 *direction, vfloat *pdf) KERNEL(sky_pdf);
 /* The lanes whose caustics are left to photons, if there are any. */

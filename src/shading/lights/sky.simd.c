@@ -17,43 +17,50 @@ void sky_radiance(chunk *c, const luar_sky *sky, const v3 *directions, const vma
         radiance[i] = take_color(&c->rows, at, lanes[i]);
 }
 
-INLINE vint patch_of(const luar_sky_map *map, vint cell) {
-    return map->patch_count > 0 ? vint_gather(map->patches, cell) : wide_int(0);
+INLINE vint choose_child(const luar_sky_map *map, vint roots, vint node, sample2 *u) {
+    return choose_quarter((const float(*)[4])map->nodes, roots, node, u);
 }
 
-/* `part` is the cell within the patch, where there is one. */
-INLINE vfloat density_of(const luar_sky *sky, vint cell, vint patch, vint part) {
-    vint leaf = vint_select(vint_equal(patch, 0), 4 * FIRST_LEAF_FORK + cell,
-                            4 * (patch + FIRST_PATCH_LEAF_FORK) + part);
-    return vgather(sky->map->forks, leaf) * (SKY_CELLS / (4 * PI * sky->total));
+/* A `place` is a cell's index among the floats of the map. */
+INLINE vint patch_at(const luar_sky_map *map, vint place) {
+    return map->patch_count > 0 ? vint_gather(map->patches, place) : wide_int(0);
 }
 
-INLINE void aim_at_cell(const luar_sky *sky, vint cell, sample2 r, light_sample *in) {
-    vint patch = patch_of(sky->map, cell), part = wide_int(0);
-    vmask plain = vint_equal(patch, 0);
-    if (!vall(plain)) {
-        sample2 finer = r;
+INLINE vfloat pdf_at(const luar_sky *sky, vint place) {
+    return vgather(sky->map->nodes, place) * (SKY_CELLS / (4 * PI * sky->total));
+}
+
+/* Goes on down through the cell's patches, if it has any. */
+INLINE void sample_cell(const luar_sky *sky, vint cell, sample2 u, light_sample *light) {
+    vint place = FIRST_SKY_CELL + cell, patch = patch_at(sky->map, place);
+    vfloat width = wide(1.0F / LUAR_SKY_SIDE);
+    vfloat x = vto_float(even_bits(cell)) * width, y = vto_float(even_bits(cell >> 1)) * width;
+    for (vmask finer; vany(finer = ~vint_equal(patch, 0)); patch = patch_at(sky->map, place)) {
+        sample2 rest = u;
+        vint node = wide_int(0);
         for (int level = 0; level < LUAR_PATCH_LEVELS; level++)
-            part = choose_quarter((const float(*)[4])sky->map->forks, patch, part, &finer);
-        part -= LUAR_PATCH_FORKS;
-        finer = point_in_cell(part, finer, LUAR_PATCH_SIDE);
-        r = (sample2){vselect(plain, r.a, finer.a), vselect(plain, r.b, finer.b)};
+            node = choose_child(sky->map, patch, node, &rest);
+        cell = vint_select(finer, node - LUAR_PATCH_NODES, 0);
+        place = vint_select(finer, 4 * patch + FIRST_PATCH_CELL + cell, place);
+        u = (sample2){vselect(finer, rest.a, u.a), vselect(finer, rest.b, u.b)};
+        width = vselect(finer, width * (1.0F / LUAR_PATCH_SIDE), width);
+        x += vto_float(even_bits(cell)) * width;
+        y += vto_float(even_bits(cell >> 1)) * width;
     }
-    r = point_in_cell(cell, r, LUAR_SKY_SIDE);
-    in->wi = direction_at(r.a, r.b);
-    in->pdf = density_of(sky, cell, patch, part);
-    in->light = v3_all(1 / in->pdf);
-    in->distance = wide(INFINITY);
-    in->emitter = wide_int(LUAR_NONE);
+    light->wi = direction_at(x + u.a * width, y + u.b * width);
+    light->pdf = pdf_at(sky, place);
+    light->light = v3_all(1 / light->pdf);
+    light->distance = wide(INFINITY);
+    light->emitter = wide_int(LUAR_NONE);
 }
 
 void sample_sky(const luar_sky *sky, sample2 *samples, light_sample *lights, int vectors) {
-    vint forks[CHUNK_VECTORS] = {{0}};
+    vint nodes[CHUNK_VECTORS] = {{0}};
     /* A level at a time, since each step must wait for the one before. */
     for (int level = 0; level < LUAR_SKY_LEVELS; level++)
         for (int i = 0; i < vectors; i++)
-            forks[i] = choose_quarter((const float(*)[4])sky->map->forks, wide_int(0), forks[i], &samples[i]);
-    for (int i = 0; i < vectors; i++) aim_at_cell(sky, forks[i] - LUAR_SKY_FORKS, samples[i], &lights[i]);
+            nodes[i] = choose_child(sky->map, wide_int(0), nodes[i], &samples[i]);
+    for (int i = 0; i < vectors; i++) sample_cell(sky, nodes[i] - LUAR_SKY_NODES, samples[i], &lights[i]);
 }
 
 void sky_pdf(const luar_sky *sky, const v3 *direction, vfloat *pdf) {
@@ -61,7 +68,11 @@ void sky_pdf(const luar_sky *sky, const v3 *direction, vfloat *pdf) {
     place_of(*direction, &x, &y);
     x = vclamp(x, 0, JUST_UNDER_ONE) * LUAR_SKY_SIDE;
     y = vclamp(y, 0, JUST_UNDER_ONE) * LUAR_SKY_SIDE;
-    vint cell = cell_at(x, y);
-    *pdf = density_of(sky, cell, patch_of(sky->map, cell),
-                      cell_at((x - vfloor(x)) * LUAR_PATCH_SIDE, (y - vfloor(y)) * LUAR_PATCH_SIDE));
+    vint place = FIRST_SKY_CELL + cell_at(x, y), patch = patch_at(sky->map, place);
+    for (vmask finer; vany(finer = ~vint_equal(patch, 0)); patch = patch_at(sky->map, place)) {
+        x = (x - vfloor(x)) * LUAR_PATCH_SIDE;
+        y = (y - vfloor(y)) * LUAR_PATCH_SIDE;
+        place = vint_select(finer, 4 * patch + FIRST_PATCH_CELL + cell_at(x, y), place);
+    }
+    *pdf = pdf_at(sky, place);
 }

@@ -1,0 +1,30 @@
+--- Keeps the survey of each scene's sky (its mean and its sampling table) until the sky changes.
+local core = require "luar.core"
+local program = require "luar.program"
+
+--- By world: the tape that was last drawn, and its survey for each mode, since apps alternate between two.
+local kept = setmetatable({}, { __mode = "k" })
+
+---@param one luar.TapeCode
+---@param other luar.TapeCode
+local function is_same_tape(one, other)
+  if one.code ~= other.code or one.constants ~= other.constants or one.outputs ~= other.outputs then
+    return false
+  end
+  for i, resource in ipairs(one.resources) do
+    if not rawequal(resource, other.resources[i]) then return false end
+  end
+  return true
+end
+
+--- The core fills the survey in when it first needs it, and again if the sky reads a time that has changed.
+---@param world luar.World
+---@param sky luar.Program
+---@param mode string
+---@return userdata survey
+return function(world, sky, mode)
+  local tape, surveys = program.sky_tape(sky), kept[world]
+  if not (surveys and is_same_tape(surveys.tape, tape)) then surveys = { tape = tape } end
+  kept[world], surveys[mode] = surveys, surveys[mode] or core.sky_survey()
+  return surveys[mode]
+end

@@ -1,0 +1,19 @@
+/* Estimates the range of a tape's outputs over a region of its inputs, by affine arithmetic (Comba and
+ * Stolfi, 1993). It is meant for searching, not for proof: noise, images and tables are taken to be constant
+ * over the region, at their value in its middle. */
+#ifndef LUAR_TAPE_BOUNDS_H
+#define LUAR_TAPE_BOUNDS_H
+#include "math/simd.h"
+#include "tape/tape.h"
+
+/* du * u + dv * v + [low, high], where u and v run from -1 to 1 across the region. Keeping the linear part
+ * makes a dot product's error shrink with the square of the region's width. */
+typedef struct affine {
+    vfloat du, dv, low, high;
+} affine;
+
+/* Each lane is a region. The outputs have no linear part, and may be NaN. Gives false for a tape that has
+ * too many registers, or loops for too long. */
+bool tape_bounds(luar_machine *machine, const luar_tape *tape, const affine inputs[LUAR_INPUT_COUNT],
+                 affine outputs[]) KERNEL(tape_bounds);
+#endif
