@@ -48,6 +48,7 @@ local luar = {
   decode_image = check.public(image.decode),
   ---@module "luar.sky.night"
   night_sky = deferred "luar.sky.night",
+  kelvin = require "luar.kelvin",
   noise = require "luar.noise",
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",

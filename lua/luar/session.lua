@@ -1,6 +1,7 @@
 --- The Lua half of a context of the C API: its scene, parameters and latest picture.
 local camera = require "luar.camera"
 local check = require "luar.check"
+local core = require "luar.core"
 local draw = require("luar.scene").draw
 local finally = require "luar.finally"
 local loaders = require "luar.loaders"
@@ -16,6 +17,7 @@ local vec3 = require "luar.vec3"
 ---@field package owns_state boolean
 ---@field package params table<string, string>
 ---@field package image? luar.Image
+---@field package bloomed? luar.Image what is shown of an image that is being refined, if it has bloom
 ---@field package options? luar.LiveOptions that the image was drawn with
 local Session = {}
 Session.__index = Session
@@ -34,7 +36,7 @@ end
 ---@return luar.Image
 function Session:picture()
   if not self.image then check.raise("no picture has been rendered") end
-  return self.image
+  return self.bloomed or self.image
 end
 
 local function copy_fields(from, to)
@@ -133,11 +135,15 @@ function Session:render(wanted, refine)
     options.samples, options.first_sample = wanted.samples or 1, samples_to_keep(self, options)
     options.transparent, options.denoise, options.time, options.quiet = false, false, nil, true
   end
-  options.into, self.image, self.samples = self.image, nil, 0
+  local bloomed = self.bloomed
+  options.into, self.image, self.bloomed, self.samples = self.image, nil, nil, 0
   local image, report = draw(scene, options)
   options.into, self.image, self.options = nil, image, options
   if refine and not report.stopped then self.samples = options.first_sample + options.samples end
-  return image, report.stopped
+  if refine and render_options.has_bloom(options) then
+    self.bloomed = core.bloom(image, options, bloomed)
+  end
+  return self:picture(), report.stopped
 end
 
 function Session:save(path)

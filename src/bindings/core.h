@@ -40,6 +40,7 @@
     TOPIC(image)                                                                                             \
     TOPIC(texture)                                                                                           \
     TOPIC(comparison)                                                                                        \
+    TOPIC(bloom)                                                                                             \
     TOPIC(denoise)                                                                                           \
     TOPIC(grid)                                                                                              \
     TOPIC(cast)                                                                                              \

@@ -123,6 +123,8 @@ local function add_samples(self, app, progress)
     self.interruptions = self.interruptions + 1
     return false
   end
+  local images, has_bloom = self.images, render_options.has_bloom(options)
+  images.bloomed = has_bloom and core.bloom(images.path, options, images.bloomed) or nil
   self.samples, self.pass_seconds = self.samples + count, (core.clock() - start) / count
   return true
 end
@@ -146,7 +148,8 @@ function Picture:expose()
   local opacity = math.min(self.samples / math.min(FADE_SAMPLES, self.most_samples), 1)
   if not self.quick then self.frame:clear(BACKDROP) end
   if self.quick and opacity < 1 then core.blit(self.frame, self.quick, 1, self.options) end
-  if opacity > 0 then core.blit(self.frame, self.images.path, opacity, self.options) end
+  local traced = self.images.bloomed or self.images.path
+  if opacity > 0 then core.blit(self.frame, traced, opacity, self.options) end
   return self.frame
 end
 

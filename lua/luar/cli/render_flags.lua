@@ -16,6 +16,7 @@ local OPTIONS = {
   { "shutter", "SHARE", "Blur what moves over this share of a frame's time, such as 0.5 (0)." },
   { "seed", "N", "Chooses the sampling pattern (0)." },
   { "threads", "N", "How many threads to work on (one for each core)." },
+  { "bloom", "SHARE", "Spread this share of the light as glare, such as 0.05 (0)." },
   { "tone_map", "NAME", "For 8-bit files: none (the default), filmic or raw.", string.lower },
   { "exposure", "STOPS", "For 8-bit files: each stop doubles the light (0)." },
 }

@@ -10,7 +10,7 @@ local thumbnail = require "luar.provenance.thumbnail"
 ---@alias luar.Recipe table<string, string>
 
 local WITHOUT_EFFECT = { threads = true, isa = true, progress = true }
-local DEFAULTS = { caustics = true, tone_map = "none", exposure = 0 }
+local DEFAULTS = { caustics = true, tone_map = "none", exposure = 0, bloom = 0 }
 local MOST_CAUSES = 4
 
 local recipe = { THUMBNAIL = "note thumbnail" }

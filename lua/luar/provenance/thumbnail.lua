@@ -9,7 +9,7 @@ local TOLERANCE, MOST_DIFFERENT_PIXELS = 4, 8
 
 local OPTIONS = {
   size = { WIDTH, HEIGHT }, mode = "whitted", pass = "picture", samples = 2, depth = 2,
-  denoise = false, quiet = true,
+  denoise = false, bloom = 0, quiet = true,
 }
 
 local thumbnail = {}

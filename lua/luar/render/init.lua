@@ -102,7 +102,7 @@ end
 ---@class luar.LiveOptions: luar.RenderOptions
 ---@field shape? number[] the size as it looks, where pixels are not square
 ---@field into? luar.Image to draw in again
----@field first_sample? integer how many `into` has already
+---@field first_sample? integer how many `into` has already; with this, `bloom` is left to the caller
 ---@field quiet? boolean a blank picture gets no warning, and no diagnosis either unless `diagnose` is set
 ---@field hurried? boolean whitted mode gives up more of its faint rays
 ---@field diagnose? boolean
@@ -177,6 +177,10 @@ function render.draw(scene, settings, options, time, motion)
   if finished and denoising then
     core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options)
     report.stopped = core.caught_signal()
+  end
+  -- Glare needs the whole picture, and one that is still being refined must stay without it.
+  if render_options.has_bloom(options) and not (options.shards or options.first_sample) then
+    core.bloom(image, options, image)
   end
   report.build_seconds, report.render_seconds = built - start, core.clock() - built
   return image, report

@@ -17,6 +17,7 @@ local MOST_NOISY = 0.05 -- of the picture, without a warning
 ---@field time? number stop after about so many seconds
 ---@field caustics? boolean false leaves out photon mapping
 ---@field denoise? boolean with Open Image Denoise
+---@field bloom? number the share of the light that spreads as glare
 ---@field tone_map? "none"|"filmic"|"raw" for 8-bit files
 ---@field exposure? number stops, for 8-bit files
 ---@field pass? "picture"|"depth"|"normal"|"albedo"|"object"
@@ -53,6 +54,7 @@ render_options.schema = {
   time = check.positive,
   caustics = check.boolean,
   denoise = check.boolean,
+  bloom = check.range(0, 1),
   tone_map = check.one_of{ "none", "filmic", "raw" },
   exposure = check.that(function(n) return check.number(n) and math.abs(n) <= 64 end, "from -64 to 64 stops"),
   pass = check.one_of{ "picture", "depth", "normal", "albedo", "object" },
@@ -101,12 +103,19 @@ function render_options.noise_warning(options, noisy)
     .. "set samples (--samples 2048), or use denoise (--denoise)"
 end
 
+---@param options luar.RenderOptions complete
+---@return boolean
+function render_options.has_bloom(options)
+  return (options.bloom or 0) > 0 and options.pass == "picture"
+end
+
 --- An 8-bit file needs no picture in floats, unless some later step does.
 ---@param options luar.RenderOptions complete
 ---@param path string
 ---@return boolean
 function render_options.can_encode_tiles(options, path)
   return core.can_encode_tiles(path) and options.pass == "picture" and not options.denoise
+    and not render_options.has_bloom(options)
 end
 
 --- The options for a pass that lines up with the picture that these draw.

@@ -19,7 +19,7 @@ allowed.standard = {
 
 --- The modules that a scene may require, and what it gets of each.
 allowed.modules = {
-  luar = [[version clock isas vec3 transform color param
+  luar = [[version clock isas vec3 transform color kelvin param
     sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group water fluid
     material light camera scene image decode_image night_sky noise pattern pipeline load load_scene turntable
     sound]],

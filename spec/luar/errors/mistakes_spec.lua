@@ -116,6 +116,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     arguments("clip", function(clipper) solid:clip(clipper) end, solid)
     arguments("contains", function(point) solid:contains(point) end, { 0, 0, 0 })
     arguments("color", luar.color, 1)
+    arguments("kelvin", luar.kelvin, 3000)
   end)
 
   withstands("in a scene and its pictures", function(fields, arguments)

@@ -23,6 +23,7 @@ local function read_options(first)
   local fields, passes = first.recipe, {}
   local options = render_options.read(first.path, {
     pass = fields.pass or "picture", tone_map = fields.tone_map, exposure = tonumber(fields.exposure or "0"),
+    bloom = tonumber(fields.bloom or "0"), transparent = fields.transparent ~= nil,
   })
   options.denoise = fields.denoise and options.pass == "picture" or false
   for pass in (fields.passes or ""):gmatch("[^,]+") do passes[#passes + 1] = shard.LAYERS[pass] and pass end
@@ -75,6 +76,7 @@ return function(paths, output)
   local warning = common_warning(shards) or render_options.noise_warning(options, noisy_share(shards))
   if warning then warn(warning) end
   if options.denoise then core.denoise(image, join("albedo"), join("normal"), options) end
+  if render_options.has_bloom(options) then core.bloom(image, options, image) end
   core.save_image(image, output, {})
   for _, pass in ipairs(passes) do core.save_image(join(pass), files.with_suffix(output, pass), {}) end
 end
