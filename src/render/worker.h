@@ -25,6 +25,7 @@ typedef struct training training;
 
 struct luar_worker {
     chunk chunk;
+    chunk wall_exits;                  /* the far faces of the chunk's thin walls */
     alignas(64) float variances[WAVE]; /* that a sample's value does not show */
     vfloat camera_hits[WAVE_VECTORS];  /* 1 where a sample's camera ray hit a surface */
     sums film_sums[3 * WAVE_VECTORS];
@@ -44,7 +45,6 @@ struct luar_worker {
     } shaded;
 
     path_vertex vertices[CHUNK_VECTORS];
-    chunk wall_exits; /* the far faces of the chunk's thin walls */
 
     ray shadows[WAVE_VECTORS + 2];
     shadow_state shadow_states[WAVE_VECTORS + 2];

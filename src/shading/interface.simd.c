@@ -119,7 +119,7 @@ static interior find_interior(chunk *c, const search *found, vmask lanes, const 
                                    wide(values[LUAR_DISPERSION])});
         if (!(material->flags & LUAR_INTERIOR_VARIES)) continue;
         vmask own = s ? matching & vint_equal(s->material, solid->material) : no_lanes();
-        if (vany(own)) select_interior(&f, own, interior_of(s));
+        if (s && vany(own)) select_interior(&f, own, interior_of(s));
         if (vany(matching & ~own))
             evaluate_interior(c, solid, &found->probe.point, vbits(matching & ~own), &f);
     }

@@ -56,16 +56,17 @@ void find_thin_walls(luar_worker *w, const vmask lanes[CHUNK_VECTORS]) {
     }
     if (count == 0) return;
     trace_nearest(w->tracer, probes, hits, count, INCOHERENT);
-    exits->vectors = 0;
+    int found = 0;
     for (int i = 0; i < count; i++) {
-        surface *exit = &exits->surfaces[exits->vectors];
+        surface *exit = &exits->surfaces[found];
         if (!vany(exit->active = ray_hit(&probes[i]))) continue;
         set_interaction(&exit->at, &probes[i], &hits[i], exit->active);
-        entries[exits->vectors++] = entries[i];
+        entries[found++] = entries[i];
     }
-    if (exits->vectors == 0) return;
+    if (found == 0) return;
+    exits->vectors = found;
     describe_surfaces(exits);
     if (!chunk_has_lobe(exits, LUAR_LOBE_DIELECTRIC)) return;
     resolve_interfaces(exits);
-    for (int i = 0; i < exits->vectors; i++) compare_faces(entries[i], &exits->surfaces[i]);
+    for (int i = 0; i < found; i++) compare_faces(entries[i], &exits->surfaces[i]);
 }
