@@ -67,7 +67,7 @@ INLINE void send_branch(luar_worker *w, const surface *s, const path_state *path
 void shade_whitted(luar_worker *w) {
     chunk *c = &w->chunk;
     pass_paths_through(w, PASS_STRAIGHT);
-    branch reflected, refracted[CHUNK_VECTORS];
+    branch reflected = {0}, refracted[CHUNK_VECTORS];
     for (int i = 0; i < c->vectors; i++) {
         surface *s = &c->surfaces[i];
         path_state *path = &w->shaded.paths[i];
