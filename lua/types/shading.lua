@@ -71,12 +71,19 @@
 
 ---@class luar.PointLightFields: luar.LightFields
 ---@field position? luar.Vector
+---@field radius? number softens shadows, at the same brightness
 ---@field falloff? number[] {flat, square}: the light is divided by flat + square * distance²
 
 ---@class luar.SpotLightFields: luar.PointLightFields
 ---@field target? luar.Vector
 ---@field angle? number degrees across the whole cone
 ---@field softness? number the share of that angle over which it fades
+
+---@class luar.AreaLightFields: luar.LightFields
+---@field position? luar.Vector its middle
+---@field target? luar.Vector what it faces
+---@field size? number|number[] {width, height}
+---@field visible? boolean true shows it to the camera
 
 ---@class luar.SunFields: luar.LightFields
 ---@field direction? luar.Vector towards the sun
@@ -86,4 +93,5 @@
 ---@class luar.Lights
 ---@field point fun(fields?: luar.PointLightFields): luar.Light
 ---@field spot fun(fields?: luar.SpotLightFields): luar.Light
+---@field area fun(fields: luar.AreaLightFields): luar.Light
 ---@field sun fun(fields?: luar.SunFields): luar.Light

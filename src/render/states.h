@@ -29,6 +29,7 @@ typedef enum path_flag {
     PATH_DISPERSED = 0x1000,   /* it carries one wavelength */
     PATH_HIGHLIGHTED = 0x2000, /* its last surface has shown the lights as highlights, in Whitted's model */
     PATH_DELTA = 0x8000,       /* a photon from a light of no size that has met only delta lobes */
+    PATH_BLURRED = 0x4000,     /* and sized lights too, being rough */
     PATH_VERTEX = 0x10000,     /* the bits from here up count every bounce */
 } path_flag;
 

@@ -5,6 +5,7 @@
 #include "render/integrators/integrators.h"
 #include "render/integrators/miss.h"
 #include "render/integrators/shadows.h"
+#include "render/integrators/sized_lights.h"
 
 #define PARALLEL_COSINE 0.995F
 
@@ -17,6 +18,7 @@ static void shade_wave(luar_worker *w, int vectors) {
         [LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
     luar_mode mode = w->shared->mode;
     if (mode != LUAR_MODE_FLAT) apply_haze(w, vectors);
+    if (w->shared->emitters.has_sized_lights) add_sized_lights(w, vectors);
     shade_misses(w, vectors);
     if (w->job->fog.range > 0 && mode != LUAR_MODE_FLAT) apply_fog(w, vectors);
     for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(path_state));) {

@@ -19,6 +19,7 @@ typedef struct path_vertex {
     vint region;         /* or LUAR_NONE */
     vfloat guide_chance; /* that its bounce follows the region's guide */
     vint light_context;
+    vmask is_rough; /* in Whitted's model: a specular lobe was no delta before it was widened */
 } path_vertex;
 
 typedef struct training training;

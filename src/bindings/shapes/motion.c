@@ -4,6 +4,15 @@
 #include "bindings/shapes/shape.h"
 #include "bindings/shapes/transform.h"
 
+static luar_affine pose_of_area(const luar_light *light) {
+    return luar_affine_frame(light->edges[0], light->edges[1], light->direction, light->position);
+}
+
+static luar_affine motion_of_light(const luar_light *from, const luar_light *to) {
+    if (from->kind == LUAR_LIGHT_AREA) return luar_motion_of_poses(pose_of_area(from), pose_of_area(to));
+    return luar_motion_of_arrow(from->position, from->direction, to->position, to->direction);
+}
+
 /* Takes two shapes or lights. Returns the transform from the first to the second, or nothing. */
 static int l_between(lua_State *L) {
     const luar_shape *from = luaL_testudata(L, 1, LUAR_SHAPE_CLASS),
@@ -11,7 +20,7 @@ static int l_between(lua_State *L) {
     const luar_light *a = luaL_testudata(L, 1, LUAR_LIGHT_CLASS), *b = luaL_testudata(L, 2, LUAR_LIGHT_CLASS);
     luar_affine motion;
     if (a && b && a->kind == b->kind)
-        motion = luar_motion_of_arrow(a->position, a->direction, b->position, b->direction);
+        motion = motion_of_light(a, b);
     else if (!from || !to || !luar_motion_between(from, to, &motion))
         return 0;
     bool is_sound = luar_affine_is_finite(&motion) && luar_affine_determinant(&motion) > 0;

@@ -8,7 +8,7 @@
 
 #define FAINT_RESPONSE 1e-4F /* in Whitted's model, a light that a pixel gets less of has no shadow ray */
 
-enum { LONE_SAMPLE_BITS = 3 }; /* a lone sample makes up for it with eight shadow rays to emissive shapes */
+enum { LONE_SAMPLE_BITS = 3 }; /* a lone sample makes up for it with eight shadow rays to what has a size */
 
 /* One light sample for each vector of the chunk. */
 typedef struct lighting {
@@ -43,18 +43,43 @@ static void evaluate_and_cast(luar_worker *w, lighting *l, bool coherent, int sl
 /* Lights are sampled from where the shadow ray will begin, so that it ends where it should. */
 INLINE v3 lit_point(const surface *s) { return v3_along(s->at.position, s->at.normal, s->at.margin); }
 
-static void light_by_emitter(luar_worker *w, lighting *l, const luar_emitter *emitter, int number) {
-    bool is_wide = emitter->radius > 0 && w->shared->is_soft;
+/* Each hit takes 2 to this power samples of what has a size. */
+INLINE int split_bits(const luar_worker *w) {
+    return w->shared->is_soft || w->coherence != COHERENT ? 0 : LONE_SAMPLE_BITS;
+}
+
+INLINE sample2 split_sample(const path_state *path, vint use, int sample, int sample_bits) {
+    sampler split = path->sampler;
+    if (sample_bits > 0)
+        split.reversed = split.reversed >> sample_bits | (uint32_t)sample << (32 - sample_bits);
+    return sample_2d(&split, use);
+}
+
+static void light_by_emitter(luar_worker *w, lighting *l, size_t number, int sample, int sample_bits) {
+    const luar_emitter *emitter = &w->shared->emitters.direct.items[number];
+    bool is_sized = emitter->kind & LUAR_EMITTER_SIZED,
+         is_wide = is_sized || (emitter->radius > 0 && w->shared->is_soft);
     for (int i = 0; i < w->chunk.vectors; i++) {
         const path_state *path = &w->shaded.paths[i];
-        l->lights[i].lanes = lit_lanes(l, i);
-        if (!vany(l->lights[i].lanes)) continue;
-        sample2 u = is_wide ? sample_2d(&path->sampler, dimension_at(path->flags, DIM_LIGHT) + (number << 16))
-                            : (sample2){0};
+        light_sample *light = &l->lights[i];
+        light->lanes = lit_lanes(l, i);
+        if (!vany(light->lanes)) continue;
+        vint use = dimension_at(path->flags, DIM_LIGHT) + (int)(number % 0x8000 << 16);
+        sample2 u = is_wide ? split_sample(path, use, sample, sample_bits) : (sample2){0};
         v3 from = lit_point(&w->chunk.surfaces[i]);
-        sample_light(emitter, &from, &u, &l->lights[i]);
+        sample_light(emitter, &from, &u, light);
+        if (sample_bits > 0) light->light = v3_scale(light->light, wide(1 / (float)(1 << sample_bits)));
     }
-    evaluate_and_cast(w, l, w->coherence == COHERENT, 0);
+    evaluate_and_cast(w, l, w->coherence == COHERENT && !is_sized, 0);
+}
+
+static void light_by_direct_emitters(luar_worker *w, lighting *l, bool sized) {
+    const luar_emitters *all = &w->shared->emitters;
+    int bits = sized ? split_bits(w) : 0;
+    for (size_t i = 0; i < all->direct.count; i++) {
+        if (sized != ((all->direct.items[i].kind & LUAR_EMITTER_SIZED) != 0)) continue;
+        for (int sample = 0; sample < 1 << bits; sample++) light_by_emitter(w, l, i, sample, bits);
+    }
 }
 
 static void light_by_bvh(luar_worker *w, lighting *l, int sample, int sample_bits) {
@@ -63,10 +88,7 @@ static void light_by_bvh(luar_worker *w, lighting *l, int sample, int sample_bit
         light_sample *light = &l->lights[i];
         light->lanes = lit_lanes(l, i);
         if (!vany(light->lanes)) continue;
-        sampler split = path->sampler;
-        if (sample_bits > 0)
-            split.reversed = split.reversed >> sample_bits | (uint32_t)sample << (32 - sample_bits);
-        sample2 u = sample_2d(&split, dimension_at(path->flags, DIM_LIGHT_BVH));
+        sample2 u = split_sample(path, dimension_at(path->flags, DIM_LIGHT_BVH), sample, sample_bits);
         v3 from = lit_point(&w->chunk.surfaces[i]);
         light_choice choice;
         choose_light(w, &w->vertices[i].light_context, &from, vbits(light->lanes), &u.a, &choice);
@@ -107,8 +129,11 @@ void sample_direct_light(luar_worker *w) {
     for (int i = 0; i < c->vectors; i++) l.classes[i] = bsdf_classes(&c->surfaces[i], true);
     if (shared->sky.map) light_by_sky(w, &l);
     for (int i = 0; i < c->vectors; i++) l.classes[i].specular &= ~is_left_to_photons(w, &w->shaded.paths[i]);
-    for (size_t i = 0; i < shared->emitters.direct.count; i++)
-        light_by_emitter(w, &l, &shared->emitters.direct.items[i], (int)(i % 0x8000));
+    light_by_direct_emitters(w, &l, false);
+    if (shared->emitters.has_sized_lights) {
+        for (int i = 0; !l.is_path && i < c->vectors; i++) l.classes[i].specular &= w->vertices[i].is_rough;
+        light_by_direct_emitters(w, &l, true);
+    }
     if (!has_light_bvh(&shared->emitters)) return;
     for (int i = 0; i < c->vectors; i++) {
         const surface *s = &c->surfaces[i];
@@ -118,6 +143,6 @@ void sample_direct_light(luar_worker *w) {
     }
     /* In Whitted's model, the rays of specular lobes are what shows emissive shapes in them. */
     for (int i = 0; !l.is_path && i < c->vectors; i++) l.classes[i].specular = no_lanes();
-    int bits = shared->is_soft || w->coherence != COHERENT ? 0 : LONE_SAMPLE_BITS;
+    int bits = split_bits(w);
     for (int sample = 0; sample < 1 << bits; sample++) light_by_bvh(w, &l, sample, bits);
 }

@@ -57,8 +57,10 @@ INLINE void send_branch(luar_worker *w, const surface *s, const path_state *path
     next.throughput = b->throughput;
     if (crosses) next.medium = medium_after(s, b->lanes, &path->medium);
     next.length = wide(0);
-    next.flags = flags_after_bounce(w, path->flags & ~PATH_HIGHLIGHTED, bsdf_is_clear(s));
-    if (!crosses) next.flags |= vint_select(bsdf_has_highlights(s), PATH_HIGHLIGHTED, 0);
+    next.flags = flags_after_bounce(w, path->flags & ~(PATH_HIGHLIGHTED | PATH_BLURRED), bsdf_is_clear(s));
+    if (!crosses)
+        next.flags |= vint_select(bsdf_has_highlights(s), PATH_HIGHLIGHTED, 0) |
+                      vint_select(bsdf_classes(s, true).specular, PATH_BLURRED, 0);
     ray r = ray_along(spawn_point(&s->at, b->direction), b->direction, b->lanes);
     *(crosses ? &w->counts.refract : &w->counts.reflect) += (uint64_t)vcount(b->lanes);
     push_paths(w, &r, &next, vbits(b->lanes));
@@ -80,6 +82,7 @@ void shade_whitted(luar_worker *w) {
         add_radiance(w, path->slot, radiance, s->active & vgreater(v3_largest(radiance), 0));
         add_radiance(w, unshadowed_slot(path), radiance, is_catching(w, s, path));
         if (vany(reflected.lanes)) send_branch(w, s, path, &reflected, false);
+        w->vertices[i].is_rough = bsdf_classes(s, true).specular;
         bsdf_widen(s, vbits(w->job->hurried ? is_camera_ray(path) : s->active), HIGHLIGHT_ROUGHNESS);
     }
     /* Refractions follow all the reflections, so that neighbours in the queue go the same way. */

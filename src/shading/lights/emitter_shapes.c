@@ -4,7 +4,27 @@
 
 #define BOUNDLESS 1e9F /* the radius of a sphere around a shape that has none */
 
+static void set_edges(luar_emitter *emitter, luar_emitter_kind kind, luar_vec3 corner, luar_vec3 u,
+                      luar_vec3 v) {
+    emitter->kind |= (int32_t)kind;
+    round_vec3(emitter->position, corner);
+    round_vec3(emitter->u, u);
+    round_vec3(emitter->v, v);
+}
+
+/* Its radiance is its intensity over its area. */
+static luar_emitter emitter_of_area(const luar_light *light, luar_vec3 origin) {
+    luar_emitter emitter = {.kind = LUAR_EMITTER_SIZED | LUAR_EMITTER_ONE_SIDED |
+                                    (light->is_visible ? 0 : LUAR_EMITTER_HIDDEN)};
+    luar_vec3 u = light->edges[0], v = light->edges[1];
+    round_vec3(emitter.color, vec3_scale(light->color, 1 / luar_light_area(light)));
+    set_edges(&emitter, LUAR_EMITTER_PARALLELOGRAM,
+              vec3_along(vec3_sub(light->position, origin), vec3_add(u, v), -0.5), u, v);
+    return emitter;
+}
+
 luar_emitter luar_emitter_of_light(const luar_light *light, luar_vec3 origin) {
+    if (light->kind == LUAR_LIGHT_AREA) return emitter_of_area(light, origin);
     double half_angle = light->angle * (LUAR_PI / 360);
     luar_emitter emitter = {.kind = LUAR_EMITTER_POINT, .edge_cosine = -2, .fade = 1};
     round_vec3(emitter.color, light->color);
@@ -22,15 +42,12 @@ luar_emitter luar_emitter_of_light(const luar_light *light, luar_vec3 origin) {
         emitter.edge_cosine = (float)cos(half_angle);
         emitter.fade = (float)fmax(cos(half_angle * (1 - light->softness)) - cos(half_angle), 1e-9);
     }
+    if (light->radius > 0) {
+        emitter.kind = LUAR_EMITTER_SPHERE | LUAR_EMITTER_SIZED | LUAR_EMITTER_HIDDEN;
+        emitter.radius = (float)light->radius;
+        round_vec3(emitter.color, vec3_scale(light->color, 1 / luar_light_area(light)));
+    }
     return emitter;
-}
-
-static void set_edges(luar_emitter *emitter, luar_emitter_kind kind, luar_vec3 corner, luar_vec3 u,
-                      luar_vec3 v) {
-    emitter->kind |= (int32_t)kind;
-    round_vec3(emitter->position, corner);
-    round_vec3(emitter->u, u);
-    round_vec3(emitter->v, v);
 }
 
 static void set_triangle(luar_emitter *emitter, const luar_vec3 corners[3], luar_vec3 origin) {
@@ -100,11 +117,13 @@ luar_light_bounds luar_emitter_bounds(const luar_emitter *emitter) {
                                 LUAR_PI,
                                 .intensity =
                                     ((double)emitter->color[0] + emitter->color[1] + emitter->color[2]) / 3};
-    if (emitter->kind & LUAR_EMITTER_POINT) {
-        bounds.axis = u;
-        bounds.angle = acos(fmax(emitter->edge_cosine, -1));
-    } else if (emitter->kind & LUAR_EMITTER_SPHERE) {
-        bounds.intensity *= LUAR_PI * emitter->radius * emitter->radius;
+    if (emitter->kind & (LUAR_EMITTER_POINT | LUAR_EMITTER_SPHERE)) {
+        if (emitter->kind & (LUAR_EMITTER_POINT | LUAR_EMITTER_SIZED)) {
+            bounds.axis = u;
+            bounds.angle = acos(fmax(emitter->edge_cosine, -1));
+        }
+        if (emitter->kind & LUAR_EMITTER_SPHERE)
+            bounds.intensity *= LUAR_PI * emitter->radius * emitter->radius;
     } else {
         bool is_triangle = emitter->kind & LUAR_EMITTER_TRIANGLE;
         luar_vec3 normal = vec3_cross(u, v);

@@ -182,11 +182,29 @@ static bool add_lights(collector *c, const luar_light *lights, size_t count, siz
         luar_emitter emitter = luar_emitter_of_light(&lights[i], c->world->origin);
         bool is_sun = emitter.kind & LUAR_EMITTER_SUN;
         emitters->has_sun_disc |= is_sun && emitter.radius > 0;
+        emitters->has_sized_lights |= (emitter.kind & LUAR_EMITTER_SIZED) != 0;
         if (!(is_sun || count <= most_direct ? LUAR_PUSH(emitters->direct, emitter)
                                              : LUAR_PUSH(emitters->many, emitter)))
             return false;
     }
     return true;
+}
+
+/* The lights are those of `many` from `first` on. */
+static bool add_sized_tree(luar_emitters *emitters, size_t first) {
+    LUAR_ARRAY(luar_light_bounds) sized = {0};
+    bool ok = true;
+    for (size_t i = first; ok && i < emitters->many.count; i++) {
+        if (!(emitters->many.items[i].kind & LUAR_EMITTER_SIZED)) continue;
+        luar_light_bounds bounds = luar_emitter_bounds(&emitters->many.items[i]);
+        bounds.item = (int32_t)i;
+        ok = LUAR_PUSH(sized, bounds);
+    }
+    luar_light_bounds whole;
+    ok = ok && (sized.count == 0 ||
+                luar_light_bvh_add(&emitters->bvh, sized.items, sized.count, &emitters->sized_tree, &whole));
+    luar_free(sized.items);
+    return ok;
 }
 
 bool luar_emitters_finish(luar_emitters *emitters, size_t first, const luar_light_bounds *instance_bounds) {
@@ -202,8 +220,8 @@ bool luar_emitters_build(luar_emitters *emitters, const luar_world *world, const
     emitters->places = luar_allocate_sparse(world->tables.primitives.count * sizeof *emitters->places);
     bool ok = emitters->places && each_emissive(&c, share_if_copied);
     size_t first = emitters->many.count;
-    ok = ok && add_lights(&c, lights, light_count, most_direct) && each_emissive(&c, add_primitive) &&
-         luar_emitters_finish(emitters, first, c.instance_bounds.items);
+    ok = ok && add_lights(&c, lights, light_count, most_direct) && add_sized_tree(emitters, first) &&
+         each_emissive(&c, add_primitive) && luar_emitters_finish(emitters, first, c.instance_bounds.items);
     luar_pointer_map_free(&c.copy_counts);
     luar_pointer_map_free(&c.newest_prototypes);
     luar_free(c.prototypes.items);

@@ -16,7 +16,10 @@ typedef enum luar_emitter_kind {
     /* A shadow ray must find its primitive to learn what it emits. So any shape can be a light, as a sphere
      * around it, and any function can colour it. */
     LUAR_EMITTER_PROXY = 64,
-    LUAR_EMITTER_HIDDEN = 128, /* a sun whose disc the camera does not see */
+    LUAR_EMITTER_HIDDEN = 128, /* a light that the camera does not see */
+    /* A light that is a sphere or a parallelogram. It is no part of the world, and rays go through it. A
+     * sphere has the cone and the falloff of a point. */
+    LUAR_EMITTER_SIZED = 256,
 } luar_emitter_kind;
 
 typedef struct luar_emitter {
@@ -45,7 +48,7 @@ typedef struct luar_emitter_place {
 
 typedef struct luar_emitters {
     LUAR_ARRAY(luar_emitter) direct; /* each of these is sampled at every hit */
-    bool has_sun_disc;
+    bool has_sun_disc, has_sized_lights;
 
     /* One of the rest is chosen at each hit, by the light BVH. An item of a tree is an emitter's number, or
      * the complement of an instance's. */
@@ -54,12 +57,13 @@ typedef struct luar_emitters {
     luar_light_bvh bvh;
     luar_light_tree tree; /* the top level; empty when there is nothing to choose */
     LUAR_ARRAY(int32_t) leaf_of_emitter, leaf_of_instance;
+    luar_light_tree sized_tree; /* of the sized lights among `many`, for rays to find them by */
 
     luar_emitter_place *places; /* by primitive */
     LUAR_ARRAY(int32_t) numbers;
 } luar_emitters;
 
-/* With more than `most_direct` lights, points and spots go into the BVH. *emitters begins as all zeros. */
+/* With more than `most_direct` lights, all but suns go into the BVH. *emitters begins as all zeros. */
 bool luar_emitters_build(luar_emitters *emitters, const luar_world *world, const luar_light *lights,
                          size_t light_count, size_t most_direct);
 void luar_emitters_free(luar_emitters *emitters);

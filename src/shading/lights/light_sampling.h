@@ -18,4 +18,13 @@ void sample_light_bvh(const luar_emitters *all, const v3 *from, const sample2 *g
  * chosen. Gives the lanes whose emitter is a proxy. */
 unsigned chosen_light_pdf(const luar_emitters *all, const light_choice *choice, const interaction *at,
                           const vfloat *length, unsigned lanes, vfloat *pdf) KERNEL(chosen_light_pdf);
+
+typedef struct light_hit {
+    v3 radiance;
+    vfloat distance; /* may be negative */
+    vfloat pdf;      /* with which sample_light would have gone that way */
+} light_hit;
+/* Gives the lanes whose line meets a sized light on a side that shines. */
+unsigned intersect_light(const luar_emitter *emitter, const v3 *from, const v3 *direction, light_hit *hit)
+    KERNEL(intersect_light);
 #endif

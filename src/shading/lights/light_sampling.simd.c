@@ -30,15 +30,21 @@ INLINE void set_sample(light_sample *in, vmask lanes, v3 direction, v3 light, vf
     in->pdf = vselect(lanes, pdf, in->pdf);
 }
 
-INLINE void sample_point(const emitters *l, v3 from, vmask lanes, light_sample *in) {
-    v3 to = v3_sub(l->position, from);
-    vfloat square = v3_dot(to, to), distance = vsqrt(square);
-    v3 direction = v3_scale(to, 1 / distance);
+/* The irradiance from a point or spot of unit intensity, which lies that way and that far squared. */
+INLINE vfloat point_irradiance(const emitters *l, v3 direction, vfloat square) {
     vfloat strength = 1 / (l->v.x + l->v.y * square);
     if (vany(vgreater(l->edge_cosine + l->fade, -1))) {
         vfloat inside = vclamp((-v3_dot(direction, l->u) - l->edge_cosine) / l->fade, 0, 1);
         strength *= inside * inside * (3 - 2 * inside);
     }
+    return strength;
+}
+
+INLINE void sample_point(const emitters *l, v3 from, vmask lanes, light_sample *in) {
+    v3 to = v3_sub(l->position, from);
+    vfloat square = v3_dot(to, to), distance = vsqrt(square);
+    v3 direction = v3_scale(to, 1 / distance);
+    vfloat strength = point_irradiance(l, direction, square);
     set_sample(in, lanes, direction, v3_scale(l->color, strength), short_of(l, distance, wide(0.25F)),
                wide(0));
 }
@@ -59,16 +65,31 @@ INLINE vfloat cap_of(const emitters *l, vfloat square) {
     return vselect(vless(sine_squared, 1), sine_squared / (1 + vsqrt(1 - sine_squared)), 2);
 }
 
+/* A light's cone and falloff go by its centre, which is `to` away, so its radius changes no brightness. */
+INLINE v3 sphere_radiance(const emitters *l, v3 to, vfloat square, vmask lanes) {
+    vmask lights = lanes & vflagged(l->kind, LUAR_EMITTER_SIZED);
+    if (!vany(lights)) return l->color;
+    vfloat outside = vmax(square, l->radius * l->radius);
+    vfloat share = outside * point_irradiance(l, v3_scale(to, 1 / vsqrt(square)), outside);
+    return v3_scale(l->color, vselect(lights, share, 1));
+}
+
+/* How far along its line a ray meets a sphere whose centre is `to` away. The half chord is 0 if it misses. */
+INLINE vfloat sphere_distance(const emitters *l, v3 to, v3 direction, vfloat cap, vfloat *half_chord) {
+    vfloat middle = v3_dot(to, direction);
+    v3 miss = v3_along(to, direction, -middle);
+    *half_chord = vsqrt(vmax(l->radius * l->radius - v3_dot(miss, miss), 0));
+    return middle + vselect(vequal(cap, 2), *half_chord, -*half_chord);
+}
+
 INLINE void sample_sphere(const emitters *l, v3 from, sample2 r, vmask lanes, light_sample *in) {
     v3 to = v3_sub(l->position, from);
     vfloat square = vmax(v3_dot(to, to), 1e-30F), distance = vsqrt(square), cap = cap_of(l, square);
     v3_frame frame = frame_around(v3_select(vequal(cap, 2), v3_of(0, 1, 0), v3_scale(to, 1 / distance)));
     v3 direction = out_of_frame(&frame, sample_cap(r, cap));
-    vfloat middle = v3_dot(to, direction);
-    v3 miss = v3_along(to, direction, -middle);
-    vfloat half_chord = vsqrt(vmax(l->radius * l->radius - v3_dot(miss, miss), 0));
-    distance = middle + vselect(vequal(cap, 2), half_chord, -half_chord);
-    set_sample(in, lanes, direction, v3_scale(l->color, (2 * PI) * cap),
+    vfloat half_chord;
+    distance = sphere_distance(l, to, direction, cap, &half_chord);
+    set_sample(in, lanes, direction, v3_scale(sphere_radiance(l, to, square, lanes), (2 * PI) * cap),
                short_of(l, distance, half_chord / l->radius), (0.5F / PI) / cap);
 }
 
@@ -106,12 +127,18 @@ INLINE void sample_emitters(const emitters *l, v3 from, sample2 r, int kinds, li
     in->lanes = lanes & vgreater(brightness, 0) & vless(brightness, INFINITY);
 }
 
+INLINE emitters in_every_lane(const luar_emitter *emitter) {
+    return (emitters){{v3_from(emitter->position), wide_int(emitter->kind), v3_from(emitter->color),
+                       wide(emitter->radius), v3_from(emitter->u), wide(emitter->edge_cosine),
+                       v3_from(emitter->v), wide(emitter->fade)}};
+}
+
 void sample_light(const luar_emitter *emitter, const v3 *from, const sample2 *r, light_sample *in) {
-    emitters l = {{v3_from(emitter->position), wide_int(emitter->kind), v3_from(emitter->color),
-                   wide(emitter->radius), v3_from(emitter->u), wide(emitter->edge_cosine),
-                   v3_from(emitter->v), wide(emitter->fade)}};
+    emitters l = in_every_lane(emitter);
     if (emitter->kind & LUAR_EMITTER_SUN)
         sample_emitters(&l, *from, *r, LUAR_EMITTER_SUN, in);
+    else if (emitter->kind & LUAR_EMITTER_SIZED)
+        sample_emitters(&l, *from, *r, LUAR_EMITTER_SPHERE | FLAT, in);
     else
         sample_emitters(&l, *from, *r, LUAR_EMITTER_POINT, in);
     in->emitter = wide_int(LUAR_NONE);
@@ -165,4 +192,31 @@ unsigned chosen_light_pdf(const luar_emitters *all, const light_choice *choice, 
     vfloat cosine, flat = *length * *length / projected_area(&l, v3_negate(at->wo), &cosine);
     *pdf = vselect(vflagged(l.kind, FLAT), flat, (0.5F / PI) / cap_of(&l, v3_dot(to, to)));
     return lanes & vbits(vflagged(l.kind, LUAR_EMITTER_PROXY));
+}
+
+INLINE vmask intersect_sphere(const emitters *l, v3 to, v3 direction, light_hit *hit) {
+    vfloat square = vmax(v3_dot(to, to), 1e-30F), cap = cap_of(l, square), half_chord;
+    hit->distance = sphere_distance(l, to, direction, cap, &half_chord);
+    vmask lanes = vgreater(half_chord, 0);
+    hit->radiance = sphere_radiance(l, to, square, lanes);
+    hit->pdf = (0.5F / PI) / cap;
+    return lanes;
+}
+
+/* Moller and Trumbore's test. */
+INLINE vmask intersect_parallelogram(const emitters *l, v3 to, v3 direction, light_hit *hit) {
+    vfloat cosine, projected = projected_area(l, direction, &cosine), inverse = 1 / projected;
+    v3 across = v3_cross(direction, to);
+    vfloat a = v3_dot(across, l->v) * inverse, b = -v3_dot(across, l->u) * inverse;
+    hit->distance = -v3_dot(v3_cross(l->u, l->v), to) * inverse;
+    hit->radiance = l->color;
+    hit->pdf = hit->distance * hit->distance * inverse;
+    return vgreater(projected, 0) & vgreater_equal(vmin(a, b), 0) & vless(vmax(a, b), 1);
+}
+
+unsigned intersect_light(const luar_emitter *emitter, const v3 *from, const v3 *direction, light_hit *hit) {
+    emitters l = in_every_lane(emitter);
+    v3 to = v3_sub(l.position, *from);
+    return vbits(emitter->kind & LUAR_EMITTER_SPHERE ? intersect_sphere(&l, to, *direction, hit)
+                                                     : intersect_parallelogram(&l, to, *direction, hit));
 }
