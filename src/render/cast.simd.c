@@ -103,26 +103,30 @@ static void store_wave(luar_worker *w, luar_grid *hits, int vectors) {
             store_surface(hits, shaded[i], &w->chunk, &w->chunk.surfaces[i]);
 }
 
+static luar_worker *worker_for(tracing *job, int thread) {
+    if (job->workers[thread]) return job->workers[thread];
+    luar_worker *w = job->workers[thread] = kernels()->create_worker(&job->shared, thread);
+    /* There is no render to poll. Without one, a slow function stops when its script is interrupted. */
+    if (w) luar_machine_set_poll(w->chunk.machine, NULL, NULL);
+    return w;
+}
+
 static bool trace_tile(void *context, size_t tile, int thread) {
     tracing *job = context;
-    if (!job->workers[thread]) job->workers[thread] = kernels()->create_worker(&job->shared, thread);
-    luar_worker *w = job->workers[thread];
+    luar_worker *w = worker_for(job, thread);
     if (!w) return false;
     int across = tiles_across(job->rays->width);
     int vectors =
         load_wave(w, job->rays, (int)tile % across * LUAR_GRID_TILE, (int)tile / across * LUAR_GRID_TILE);
     trace_nearest(w->tracer, w->rays, w->hits, vectors, job->rays->has_origins ? SEMI_COHERENT : COHERENT);
     store_wave(w, job->hits, vectors);
-    return should_continue(w);
+    return !luar_machine_fault(w->chunk.machine);
 }
-
-static void ignore_poll(luar_render_shared *shared) { (void)shared; }
 
 bool cast_trace(const luar_world *world, double time, const luar_grid *rays, luar_grid *hits,
                 luar_effort effort, luar_error *error) {
     luar_render_job flat = {.mode = LUAR_MODE_FLAT, .time = time};
-    tracing job = {
-        {.world = world, .job = &flat, .mode = flat.mode, .poll = ignore_poll}, rays, hits, {NULL}};
+    tracing job = {{.world = world, .job = &flat, .mode = flat.mode}, rays, hits, {NULL}};
     size_t tiles = (size_t)tiles_across(rays->width) * (size_t)tiles_across(rays->height);
     bool done = luar_run_jobs(trace_tile, &job, tiles, effort.threads) || luar_out_of_memory(error);
     luar_render_stats unused = {0};
