@@ -1,6 +1,7 @@
 --- Programs: users' functions as the core runs them, brought up to date whenever what they read has changed.
 local check = require "luar.check"
 local core = require "luar.core"
+local image_maps = require "luar.image_maps"
 
 local program = {}
 
@@ -22,13 +23,13 @@ local function refresher(fn, role)
 end
 
 --- Nothing is compiled until the first refresh, so the function may use what is defined after it.
----@param fn function
----@param role "color"|"number"|"bump"|"shade"|"sky"|"distance"|"gradient"|"camera"|"filter"
+---@param fn function|luar.Image an image stands for a function that samples it
+---@param role string a key of luar.compiler.roles
 ---@return luar.Program
 function program.new(fn, role)
   check.called(fn)
   known[role] = known[role] or setmetatable({}, { __mode = "k" })
-  known[role][fn] = known[role][fn] or core.program(refresher(fn, role))
+  known[role][fn] = known[role][fn] or core.program(refresher(image_maps.function_of(fn, role), role))
   return known[role][fn]
 end
 

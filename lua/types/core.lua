@@ -36,6 +36,8 @@
 ---@field tape table the sizes and operations of src/tape/code.h
 ---@field noise table<string, function>
 ---@field decode_images fun(requests: table[]): (luar.Image|string)[]
+---@field is_image_opaque fun(image: luar.Image): boolean
+---@field image_as_data fun(image: luar.Image): luar.Image as if it had been read with `linear`
 ---@field image_methods table<string, function>
 ---@field sky_survey fun(): userdata an empty one
 ---@field bloom fun(picture: luar.Image, options: table, into?: luar.Image): luar.Image

@@ -21,8 +21,11 @@
 ---@field direction luar.Vec3 towards the light
 ---@field color luar.Vec3 its irradiance on a surface that faces it
 
----@alias luar.SurfaceColor luar.Color|fun(p: luar.Vec3, hit: luar.SurfaceHit): luar.Color, number?, number?
----@alias luar.SurfaceNumber number|fun(p: luar.Vec3, hit: luar.SurfaceHit): number
+---@alias luar.SurfaceColor
+---| luar.Color
+---| luar.Image
+---| fun(p: luar.Vec3, hit: luar.SurfaceHit): luar.Color, number?, number?
+---@alias luar.SurfaceNumber number|luar.Image|fun(p: luar.Vec3, hit: luar.SurfaceHit): number
 
 --- Each kind takes some of these: see docs/materials.md.
 ---@class luar.MaterialFields
@@ -40,6 +43,7 @@
 ---@field lamp? boolean
 ---@field intensity? luar.SurfaceNumber
 ---@field ior? luar.SurfaceNumber
+---@field normal? luar.Image|fun(p: luar.Vec3, hit: luar.SurfaceHit): luar.Vector x along u, y along v, z out
 ---@field bump? fun(p: luar.Vec3, hit: luar.SurfaceHit): number a height
 ---@field shade? fun(p: luar.Vec3, hit: luar.SurfaceHit, light: luar.IncidentLight): luar.Color
 

@@ -6,6 +6,7 @@
 #include "render/photons/photon_pass.h"
 #include "render/shared.h"
 #include "scene/rounding.h"
+#include "tape/tape.h"
 
 #include <string.h>
 
@@ -165,9 +166,19 @@ static void draw_rounds(session *s) {
     if (s->shared.stopped) luar_run_jobs(draw, s, film->count, threads); /* to finish what is left */
 }
 
+static bool filters_textures(const luar_world *world) {
+    size_t count = 0;
+    luar_program *const *programs = luar_world_programs(world, &count);
+    for (size_t i = 0; i < count; i++)
+        if (luar_tape_filters_textures(programs[i]->tape)) return true;
+    return false;
+}
+
 static void choose_sampling(session *s) {
     s->sampling = luar_sampling_of(s->shared.job);
     s->taken = s->sampling.first;
+    s->shared.least_samples = s->sampling.least;
+    s->shared.filters_textures = !s->shared.job->exact && filters_textures(s->shared.world);
     s->shared.is_soft = s->sampling.most != 1 || s->shared.mode == LUAR_MODE_PATH;
 }
 
@@ -247,10 +258,26 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     return ok;
 }
 
-/* A camera that is a function is taken to see about a radian from the middle of the picture to its top. */
+/* Compares two rays near the middle of the picture, a pixel apart. If the camera has none there, it is taken
+ * to see a radian from the middle to the top. */
+static luar_footprint measure_pixel(const luar_tape *camera, int width, int height) {
+    float pixel = 2 / (float)height, rays[2][6] = {{0}};
+    luar_vec3 origins[2], directions[2];
+    for (int i = 0; i < 2; i++) {
+        const float *ray = rays[i], place[3] = {pixel / 2, (float)i * pixel, (float)width / (float)height};
+        luar_tape_call_for_all(camera, place, rays[i]);
+        origins[i] = vec3(ray[0], ray[1], ray[2]);
+        directions[i] = vec3(ray[3], ray[4], ray[5]);
+        directions[i] = vec3_scale(directions[i], 1 / vec3_length(directions[i]));
+    }
+    luar_footprint found = {(float)vec3_length(vec3_sub(origins[1], origins[0])),
+                            (float)vec3_length(vec3_sub(directions[1], directions[0]))};
+    return isnormal(found.width + found.spread) ? found : (luar_footprint){0, pixel};
+}
+
 static luar_footprint pixel_footprint(const luar_render_job *job) {
     const luar_camera *camera = &job->camera;
-    if (camera->program) return (luar_footprint){0, 2 / (float)job->height};
+    if (camera->program) return measure_pixel(camera->program->tape, job->width, job->height);
     double pixel = vec3_length(camera->down) / job->height;
     luar_vec3 center = vec3_along(camera->corner, vec3_add(camera->across, camera->down), 0.5);
     return camera->orthographic

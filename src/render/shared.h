@@ -21,6 +21,8 @@ typedef struct luar_render_shared {
     luar_mode mode;
     bool is_soft; /* there are enough samples to blur with */
     luar_footprint pixel;
+    bool filters_textures;
+    int least_samples; /* that any pixel gets */
     luar_emitters emitters;
     luar_sky sky;
     float ambient[3];

@@ -1,6 +1,7 @@
 /* The loop over waves, and the packing of a wave's hits into chunks. */
 #ifndef LUAR_WAVEFRONT_H
 #define LUAR_WAVEFRONT_H
+#include "render/footprints.h"
 #include "render/worker.h"
 
 #include <string.h>
@@ -11,8 +12,9 @@ bool follow_wave(luar_worker *w, int vectors) KERNEL(follow_wave);
 /* The same, for the paths and shadow rays that are queued. */
 bool follow_queued_rays(luar_worker *w) KERNEL(follow_queued_rays);
 
-/* How far through a wave next_chunk has come. Only `vectors` is set at first. */
+/* How far through a wave next_chunk has come. Only `has_cones` and `vectors` are set at first. */
 typedef struct wave_cursor {
+    bool has_cones; /* its states are paths */
     int vectors, next;
     int count; /* hits that have been packed; those past a chunk wait for the next */
 } wave_cursor;
@@ -59,6 +61,8 @@ INLINE bool next_chunk(luar_worker *w, wave_cursor *cursor, size_t state_size) {
     for (int i = 0; i < c->vectors; i++)
         c->surfaces[i].active =
             vfirst(cursor->count - i * LANES) & ~vint_equal(c->surfaces[i].at.primitive, LUAR_NONE);
+    c->has_footprints = cursor->has_cones && w->shared->filters_textures;
+    if (c->has_footprints) set_footprints(w);
     describe_surfaces(c);
     return true;
 }

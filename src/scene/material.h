@@ -52,6 +52,7 @@ typedef struct luar_material {
     bool only_glows; /* its emission is seen, but never sampled as a light */
     float values[LUAR_CHANNEL_COUNT];
     luar_program *const *programs; /* one a channel; where set, gives the channel's one or three values */
+    luar_program *normal;          /* gives a vector, with x along u, y along v and z out */
     luar_program *bump;            /* gives LUAR_SLOPE_COUNT values */
     luar_program *shade;           /* gives a colour */
 } luar_material;

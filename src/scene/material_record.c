@@ -24,7 +24,7 @@ static int32_t lobes_of(const luar_material *material) {
 static int32_t flags_of(const luar_material *material) {
     int32_t flags = lobes_of(material);
     if (luar_material_has_programs(material)) flags |= LUAR_PROCEDURAL;
-    if (material->bump) flags |= LUAR_BUMPED;
+    if (material->bump || material->normal) flags |= LUAR_BUMPED;
     for (int i = 0; i < 3; i++)
         if (may_be_positive(material, LUAR_EMISSION + i))
             flags |= material->only_glows ? LUAR_GLOWS : LUAR_EMITS;

@@ -26,7 +26,8 @@ bool luar_use_field(luar_builder *builder, luar_program *program) {
 static bool use_programs(luar_builder *builder, const luar_material *material) {
     for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
         if (!luar_use_program(builder, material->programs[channel])) return false;
-    return luar_use_program(builder, material->bump) && luar_use_program(builder, material->shade);
+    return luar_use_program(builder, material->normal) && luar_use_program(builder, material->bump) &&
+           luar_use_program(builder, material->shade);
 }
 
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number) {

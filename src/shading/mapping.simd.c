@@ -77,6 +77,37 @@ void map_surface(const chunk *c, surface *s, unsigned lanes, bool with_uv, bool 
     }
 }
 
+INLINE void set_change(vfloat *to, v3 change, vmask lanes) {
+    for (int k = 0; k < 3; k++) to[k] = vselect(lanes, change.axis[k], to[k]);
+}
+
+/* A cone cuts an ellipse, which is stretched along the ray by one over the cosine. */
+void map_footprint(const chunk *c, const surface *s, unsigned lanes, bool with_pattern,
+                   surface_footprint *f) {
+    const float least_cosine = 1.0F / 64;
+    vmask chosen = vmask_of(lanes);
+    v3 normal = s->at.normal, across = v3_cross(normal, s->at.wo);
+    vfloat sine = v3_length(across), cosine = vmax(v3_dot(normal, s->at.wo), least_cosine);
+    across = v3_scale(v3_select(vgreater(sine, 1e-3F), v3_scale(across, 1 / sine), frame_around(normal).x),
+                      f->width);
+    const v3 axes[2] = {across, v3_scale(v3_cross(across, normal), 1 / cosine)};
+    for (int i = 0; i < 2; i++) {
+        vfloat *uv = &f->axes[i][LUAR_SLOPE_UV];
+        uv[0] = vselect(chosen, v3_dot(axes[i], s->u_slope), uv[0]);
+        uv[1] = vselect(chosen, v3_dot(axes[i], s->v_slope), uv[1]);
+        set_change(&f->axes[i][LUAR_SLOPE_POSITION], axes[i], chosen);
+    }
+    for (vmask rest = chosen; with_pattern && vany(rest);) {
+        mapping_group at = next_mapping_group(c, s, &rest);
+        for (int i = 0; i < 2; i++) {
+            v3 axis =
+                at.pattern_instance ? v3_transform_vector(at.pattern_instance->to_local, axes[i]) : axes[i];
+            set_change(&f->axes[i][LUAR_SLOPE_P], v3_transform_vector(at.pattern->to_pattern, axis),
+                       at.lanes);
+        }
+    }
+}
+
 INLINE float scale_of(const mapping_group *at) {
     return at->pattern->pattern_scale * (at->pattern_instance ? at->pattern_instance->scale : 1);
 }

@@ -10,7 +10,8 @@ typedef struct selection {
     const luar_material *material;
     vmask lanes[CHUNK_VECTORS], rest[CHUNK_VECTORS];
     int count;
-    int first; /* no vector before this has any left */
+    int first;                     /* no vector before this has any left */
+    surface_footprint *footprints; /* NULL where textures are read unfiltered */
 } selection;
 
 #define EACH_SELECTED(i, chosen)                                                                             \
@@ -21,6 +22,7 @@ static void begin_selecting(chunk *c, selection *chosen) {
     chosen->surfaces = c->surfaces;
     chosen->vectors = c->vectors;
     chosen->first = 0;
+    chosen->footprints = c->has_footprints ? c->footprints : NULL;
 }
 
 static bool select_next(const chunk *c, selection *chosen) {
@@ -67,11 +69,28 @@ INLINE vfloat input_of(const chunk *c, const surface *s, const light_sample *lig
     return light ? light->light.axis[input - LUAR_INPUT_LIGHT_COLOR] : wide(PI);
 }
 
+static void put_footprint_input(chunk *c, const selection *chosen, unsigned input, bool is_emission) {
+    unsigned place = input - LUAR_INPUT_FOOTPRINT;
+    int at = 0;
+    EACH_SELECTED (i, chosen) {
+        vfloat value = wide(0);
+        if (chosen->footprints) {
+            const surface_footprint *f = &chosen->footprints[i];
+            value = input == LUAR_INPUT_MAX_TAPS
+                        ? f->max_taps
+                        : f->axes[place / LUAR_SLOPE_COUNT][place % LUAR_SLOPE_COUNT];
+            if (is_emission) value = vselect(f->needs_exact_emission, 0, value);
+        }
+        put_row(c->rows.inputs[input], at, value, chosen->lanes[i]);
+        at += vcount(chosen->lanes[i]);
+    }
+}
+
 /* With no lights, a shader sees one face on that makes a white matte surface show 1. */
 static void run_selected(chunk *c, const selection *chosen, const luar_program *program,
                          const light_sample *lights) {
-    uint32_t needed = luar_tape_inputs(program->tape);
-    FOR_EACH_BIT (input, needed) {
+    uint64_t needed = luar_tape_inputs(program->tape);
+    FOR_EACH_BIT (input, (unsigned)(needed & LUAR_INPUT_BITS(0, LUAR_INPUT_MAX_TAPS))) {
         int at = 0;
         EACH_SELECTED (i, chosen) {
             put_row(c->rows.inputs[input], at,
@@ -79,7 +98,20 @@ static void run_selected(chunk *c, const selection *chosen, const luar_program *
             at += vcount(chosen->lanes[i]);
         }
     }
+    FOR_EACH_BIT (offset, (unsigned)(needed >> LUAR_INPUT_MAX_TAPS))
+        put_footprint_input(c, chosen, LUAR_INPUT_MAX_TAPS + offset,
+                            program == chosen->material->programs[LUAR_EMISSION]);
     run(c, program, chosen->count);
+}
+
+static void take_normal(chunk *c, const selection *chosen) {
+    int at = 0;
+    EACH_SELECTED (i, chosen) {
+        v3 local;
+        for (int k = 0; k < 3; k++) local.axis[k] = take_row(c->rows.outputs[k], at, chosen->lanes[i]);
+        apply_normal_map(&c->surfaces[i], local, chosen->lanes[i]);
+        at += vcount(chosen->lanes[i]);
+    }
 }
 
 static void take_bump(chunk *c, const selection *chosen) {
@@ -111,20 +143,33 @@ static void take_channel(chunk *c, const selection *chosen, luar_channel channel
     }
 }
 
-enum { UV_INPUTS = 3 << LUAR_INPUT_UV, TANGENT_INPUTS = 7 << LUAR_INPUT_TANGENT };
+#define UV_INPUTS LUAR_INPUT_BITS(LUAR_INPUT_UV, 2)
+#define TANGENT_INPUTS LUAR_INPUT_BITS(LUAR_INPUT_TANGENT, 3)
+/* Either axis will do, since a tape that reads one reads the other. */
+#define FOOTPRINT_INPUTS(slope, count) LUAR_INPUT_BITS(LUAR_INPUT_FOOTPRINT + (slope), count)
 
-static uint32_t inputs_of(const luar_program *program) {
+static uint64_t inputs_of(const luar_program *program) {
     return program ? luar_tape_inputs(program->tape) : 0;
 }
 
-/* Sets the coordinates that the material's programs read, and applies its bump. */
-static void prepare_inputs(chunk *c, const selection *chosen, uint32_t inputs) {
-    const luar_program *bump = chosen->material->bump;
-    bool with_tangent = inputs & TANGENT_INPUTS, with_slopes = with_tangent || inputs_of(bump) & UV_INPUTS;
+/* Sets the coordinates that the material's programs read, and applies its normal map and then its bump. */
+static void prepare_inputs(chunk *c, const selection *chosen, uint64_t inputs) {
+    const luar_program *normal = chosen->material->normal, *bump = chosen->material->bump;
+    uint64_t axes = chosen->footprints ? inputs & FOOTPRINT_INPUTS(0, LUAR_SLOPE_COUNT) : 0;
+    bool with_tangent = normal || inputs & TANGENT_INPUTS;
+    bool with_slopes =
+        with_tangent || inputs_of(bump) & UV_INPUTS || axes & FOOTPRINT_INPUTS(LUAR_SLOPE_UV, 2);
     EACH_SELECTED (i, chosen) {
-        map_surface(c, &c->surfaces[i], vbits(chosen->lanes[i]), with_slopes || inputs & UV_INPUTS,
-                    with_slopes);
-        if (with_tangent) set_tangent(&c->surfaces[i], chosen->lanes[i]);
+        surface *s = &c->surfaces[i];
+        unsigned lanes = vbits(chosen->lanes[i]);
+        map_surface(c, s, lanes, with_slopes || inputs & UV_INPUTS, with_slopes);
+        if (with_tangent) set_tangent(s, chosen->lanes[i]);
+        if (axes)
+            map_footprint(c, s, lanes, axes & FOOTPRINT_INPUTS(LUAR_SLOPE_P, 3), &chosen->footprints[i]);
+    }
+    if (normal) {
+        run_selected(c, chosen, normal, NULL);
+        take_normal(c, chosen);
     }
     if (!bump) return;
     run_selected(c, chosen, bump, NULL);
@@ -135,7 +180,7 @@ static void prepare_inputs(chunk *c, const selection *chosen, uint32_t inputs) {
 
 static void run_material(chunk *c, const selection *chosen) {
     const luar_material *material = chosen->material;
-    uint32_t inputs = inputs_of(material->bump) | inputs_of(material->shade);
+    uint64_t inputs = inputs_of(material->normal) | inputs_of(material->bump) | inputs_of(material->shade);
     unsigned channels = 0;
     for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
         channels |= (unsigned)(material->programs[channel] != NULL) << channel;

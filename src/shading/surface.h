@@ -3,6 +3,7 @@
 #ifndef LUAR_SURFACE_H
 #define LUAR_SURFACE_H
 #include "shading/bsdf/lobe.h"
+#include "shading/footprint.h"
 #include "shading/medium.h"
 #include "trace/trace.h"
 
@@ -66,6 +67,8 @@ typedef struct chunk {
     int flags; /* those of all its materials */
     surface surfaces[CHUNK_VECTORS + 2];
     tape_rows rows;
+    bool has_footprints; /* else textures are read unfiltered */
+    surface_footprint footprints[CHUNK_VECTORS];
 } chunk;
 
 /* Fills in the rest of each active surface from its interaction. */

@@ -4,6 +4,7 @@
 #include "shading/surface.h"
 
 #define LEAST_TANGENT_SINE 1e-3F /* a gradient nearer than this to the normal gives no direction */
+#define LEAST_NORMAL_HEIGHT 1e-2F
 
 INLINE v3 project_onto_surface(v3 v, v3 normal) { return v3_along(v, normal, -v3_dot(v, normal)); }
 /* Not a number for a vector of zeros. */
@@ -25,5 +26,18 @@ INLINE void set_tangent(surface *s, vmask lanes) {
 /* After a bump has tilted the shading normal. */
 INLINE void tilt_tangent(surface *s, vmask lanes) {
     s->tangent = v3_select(lanes, v3_unit(project_onto_surface(s->tangent, s->shading_normal)), s->tangent);
+}
+
+/* Takes a vector with x along u, y along v and z out. It is kept above the surface, and one that is zero or
+ * not finite changes nothing. From behind, the same relief is seen the other way round. */
+INLINE void apply_normal_map(surface *s, v3 local, vmask lanes) {
+    v3 bitangent = v3_cross(v3_scale(s->shading_normal, s->at.side), s->tangent);
+    bitangent = v3_select(vless(v3_dot(bitangent, s->v_slope), 0), v3_negate(bitangent), bitangent);
+    local = rescaled(local);
+    v3 lean = v3_scale(v3_along(v3_scale(s->tangent, local.x), bitangent, local.y), s->at.side);
+    v3 normal = v3_unit(v3_along(lean, s->shading_normal, vmax(LEAST_NORMAL_HEIGHT, local.z)));
+    lanes &= vgreater(v3_dot(normal, s->shading_normal), 0);
+    s->shading_normal = v3_select(lanes, normal, s->shading_normal);
+    tilt_tangent(s, lanes);
 }
 #endif

@@ -13,7 +13,8 @@ struct luar_tape {
     struct luar_tape_resource *resources;
     uint32_t outputs[LUAR_TAPE_MAX_OUTPUTS];
     size_t code_count, output_count;
-    uint32_t inputs, register_count;
+    uint64_t inputs;
+    uint32_t register_count;
     int batch; /* how many points go through each instruction at once */
 };
 

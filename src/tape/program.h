@@ -10,6 +10,9 @@ typedef struct luar_program {
     const luar_tape *tape;
 } luar_program;
 
+/* A bump's tape gives the gradient of the height with respect to each of these. */
+enum { LUAR_SLOPE_P = 0, LUAR_SLOPE_POSITION = 3, LUAR_SLOPE_UV = 6, LUAR_SLOPE_COUNT = 8 };
+
 /* What a tape can read. A vector takes three inputs in a row, and UV two. */
 typedef enum luar_input {
     LUAR_INPUT_P =
@@ -22,9 +25,13 @@ typedef enum luar_input {
     LUAR_INPUT_LIGHT_DIRECTION = 15,
     LUAR_INPUT_LIGHT_COLOR = 18,
     LUAR_INPUT_TANGENT = 21,
-    LUAR_INPUT_COUNT = 24
+    /* How many taps a filtered look-up may take. With 1 it does not blend levels, and with 0 it reads a
+     * single texel of a mipmap. */
+    LUAR_INPUT_MAX_TAPS = 24,
+    LUAR_INPUT_FOOTPRINT = 25, /* two axes, each as the changes of what LUAR_SLOPE_* count */
+    LUAR_INPUT_COUNT = LUAR_INPUT_FOOTPRINT + 2 * LUAR_SLOPE_COUNT
 } luar_input;
 
-/* A bump's tape gives the gradient of the height with respect to each of these. */
-enum { LUAR_SLOPE_P = 0, LUAR_SLOPE_POSITION = 3, LUAR_SLOPE_UV = 6, LUAR_SLOPE_COUNT = 8 };
+/* For a set of inputs, as luar_tape_inputs gives it. */
+#define LUAR_INPUT_BITS(first, count) (((1ULL << (count)) - 1) << (first))
 #endif

@@ -48,8 +48,8 @@ INLINE vfloat add_weighted(vfloat sum, vfloat value, vfloat weight, vmask lanes)
 }
 
 /* Adds a bilinear or nearest look-up. Texels that no lane gives any weight are not loaded. */
-static void add_tap(texel_sum *sum, const luar_sampling_mode *mode, const mip_level *level, vfloat u,
-                    vfloat v, vfloat weight) {
+static void add_tap(texel_sum *sum, const luar_texture_mode *mode, const mip_level *level, vfloat u, vfloat v,
+                    vfloat weight) {
     texel_pair columns = texels_around(u, level->width, mode->wrap_u, level->is_nearest);
     texel_pair rows = texels_around(v, level->height, mode->wrap_v, level->is_nearest);
     texel_sum s = *sum;

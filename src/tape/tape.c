@@ -12,13 +12,14 @@ enum { MAX_BATCH = 256, CACHED_WORDS = 8192, MAX_TABLE_WORDS = 1 << 24 };
 /* The inputs and registers that the instructions so far use. */
 typedef struct validator {
     const luar_tape_def *def;
-    uint32_t inputs, register_count;
+    uint64_t inputs;
+    uint32_t register_count;
 } validator;
 
 static bool validate_slot(validator *seen, uint32_t slot) {
     if (slot >= LUAR_FIRST_CONSTANT) return slot - LUAR_FIRST_CONSTANT < seen->def->constant_count;
     if (slot < LUAR_FIRST_REGISTER)
-        seen->inputs |= 1U << slot;
+        seen->inputs |= 1ULL << slot;
     else if (slot - LUAR_FIRST_REGISTER >= seen->register_count)
         seen->register_count = slot - LUAR_FIRST_REGISTER + 1;
     return true;
@@ -117,7 +118,7 @@ void luar_tape_destroy(luar_tape *tape) {
     luar_free(tape);
 }
 
-uint32_t luar_tape_inputs(const luar_tape *tape) { return tape->inputs; }
+uint64_t luar_tape_inputs(const luar_tape *tape) { return tape->inputs; }
 
 bool luar_tape_reads_images(const luar_tape *tape) {
     for (const luar_instruction *step = tape->code; step < tape->code + tape->code_count; step++)

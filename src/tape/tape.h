@@ -19,8 +19,11 @@ const char *luar_machine_fault(const luar_machine *machine);
 void luar_machine_set_poll(luar_machine *machine, bool (*keep_running)(void *context), void *context);
 
 /* Bit i is set when the tape reads input i. The others may be left NULL. */
-uint32_t luar_tape_inputs(const luar_tape *tape);
+uint64_t luar_tape_inputs(const luar_tape *tape);
 bool luar_tape_reads_images(const luar_tape *tape);
+static inline bool luar_tape_filters_textures(const luar_tape *tape) {
+    return luar_tape_inputs(tape) >> LUAR_INPUT_MAX_TAPS & 1;
+}
 
 /* Evaluates `count` points. Every array must have room up to the next multiple of 16 floats; what lies past
  * `count` is never the cause of a fault. */
@@ -30,4 +33,6 @@ tape_run_function tape_run KERNEL(tape_run);
 
 /* The first result at one point, for plain C. NaN when the function fails or is stopped. */
 double luar_tape_call(const luar_tape *tape, double x, double y, double z);
+/* All of them, for a point that is the first three inputs. Returns false in those cases. */
+bool luar_tape_call_for_all(const luar_tape *tape, const float point[3], float *results);
 #endif

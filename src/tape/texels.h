@@ -19,6 +19,7 @@ typedef struct luar_texels {
     luar_texel_type type;
     int channels;  /* 1 for grey or 3 for colour, and one more for alpha */
     float *levels; /* the linear value of each code, in all channels but alpha */
+    bool is_srgb;  /* else the levels are evenly spaced, or there are none */
 } luar_texels;
 
 #define LUAR_LARGEST_HALF 65504.0F

@@ -6,11 +6,11 @@
 typedef enum luar_wrap { LUAR_WRAP_REPEAT, LUAR_WRAP_CLAMP, LUAR_WRAP_MIRROR } luar_wrap;
 
 /* How a texture is read. All zeros is the default. */
-typedef struct luar_sampling_mode {
+typedef struct luar_texture_mode {
     luar_wrap wrap_u, wrap_v;
     bool is_nearest; /* not bilinear; mipmaps are filtered either way */
     bool has_no_mipmaps;
-} luar_sampling_mode;
+} luar_texture_mode;
 
 enum { LUAR_MAX_MIP_LEVELS = 16 };
 
@@ -28,7 +28,7 @@ typedef struct luar_texture {
     int width, height;
     luar_texels texels;
     luar_mipmaps mipmaps;
-    luar_sampling_mode mode;
+    luar_texture_mode mode;
 } luar_texture;
 
 /* The size of the mipmaps that luar_build_mipmaps would allocate, which is 0 if it has nothing to do. */

@@ -8,6 +8,7 @@
 local Context = require "luar.compiler.context"
 local Template = require "luar.compiler.template"
 local assemble = require "luar.compiler.graph.assemble"
+local footprints = require "luar.compiler.graph.footprints"
 local gradient = require "luar.compiler.graph.gradient"
 local interpreter = require "luar.compiler.interpreter"
 local layout = require("luar.core").tape
@@ -20,6 +21,16 @@ local RECURSION_DEPTHS = { 64, 16, 8 }
 
 local compiler = {}
 
+local function filter_images(graph, inputs, outputs, footprint)
+  local axes, next_input = { {}, {} }, footprint.first
+  for _, changes in ipairs(axes) do
+    for _, input in ipairs(footprint.along) do
+      changes[inputs[input].float], next_input = inputs[next_input].float, next_input + 1
+    end
+  end
+  footprints.apply(graph, outputs, axes, inputs[footprint.max_taps].float)
+end
+
 local function build(vm, fn, role)
   local graph, inputs, outputs = vm.graph, {}, {}
   for i = 1, layout.input_count do
@@ -28,6 +39,7 @@ local function build(vm, fn, role)
   local results = { vm:call(role.call, fn, vm:table(inputs)) }
   for i = 1, role.count do outputs[i] = numbers.lift(graph, values.as_number(graph, results[i])).float end
   if vm.parameters.are_unsuitable then vm:refuse("the function needs its numbers to be constants") end
+  if role.footprint then filter_images(graph, inputs, outputs, role.footprint) end
   if role.derivatives then
     local along = {}
     for i, input in ipairs(role.derivatives) do along[i] = inputs[input].float end

@@ -5,6 +5,8 @@ local vec3 = require "luar.vec3"
 
 local P, POSITION, NORMAL, VIEW, UV, TIME = 1, 4, 7, 10, 13, 15
 local LIGHT_DIRECTION, LIGHT_COLOR, TANGENT = 16, 19, 22
+local SLOPES = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 }
+local FOOTPRINT = { max_taps = 25, first = 26, along = SLOPES }
 local setmetatable, Vec3 = setmetatable, getmetatable(vec3())
 local color, number = results.color, results.number
 
@@ -12,6 +14,7 @@ local color, number = results.color, results.number
 ---@field call fun(fn: function, inputs: number[]): ...: number
 ---@field count integer of its results
 ---@field derivatives? integer[] if set, the tape returns the gradient with respect to these inputs
+---@field footprint? { max_taps: integer, first: integer, along: integer[] } if set, images are filtered
 
 local function vector(inputs, first)
   return setmetatable({ x = inputs[first], y = inputs[first + 1], z = inputs[first + 2] }, Vec3)
@@ -31,6 +34,12 @@ end
 
 local function height(fn, inputs) return number(fn(surface(inputs))) end
 local function distance(fn, inputs) return number(fn(vector(inputs, P))) end
+
+local function normal(fn, inputs)
+  local x, y, z = fn(surface(inputs))
+  if type(x) == "number" then return x, number(y), number(z) end
+  return results.vector(x, "a vector")
+end
 
 local function shade(fn, inputs)
   local p, hit = surface(inputs)
@@ -57,13 +66,15 @@ end
 
 ---@type table<string, luar.Role>
 return {
-  color = { count = 3, call = function(fn, inputs) return color(fn(surface(inputs))) end },
-  number = { count = 1, call = height },
-  bump = {
-    count = 1, call = height,
-    derivatives = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 },
+  color = {
+    count = 3, call = function(fn, inputs) return color(fn(surface(inputs))) end, footprint = FOOTPRINT,
   },
-  shade = { count = 3, call = shade },
+  number = { count = 1, call = height, footprint = FOOTPRINT },
+  -- Unfiltered, so that a cut-out covers as much from afar as close up, and as much as its shadow.
+  opacity = { count = 1, call = height },
+  normal = { count = 3, call = normal, footprint = FOOTPRINT },
+  bump = { count = 1, call = height, derivatives = SLOPES, footprint = FOOTPRINT },
+  shade = { count = 3, call = shade, footprint = FOOTPRINT },
   sky = { count = 3, call = function(fn, inputs) return color(fn(vector(inputs, P), inputs[TIME])) end },
   distance = { count = 1, call = distance },
   gradient = { count = 1, call = distance, derivatives = { P, P + 1, P + 2 } },

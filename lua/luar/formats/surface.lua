@@ -88,8 +88,8 @@ local function material_of(described, textures, has_colors, uv_length)
     color = color_of(described, textures, has_colors),
     emission = described.emission and (textures:color(maps.emission, described.emission)
       or not maps.emission and described.emission or nil),
-    bump = uv_length and textures:bump(maps.normal or maps.bump, uv_length),
   }
+  fields.normal, fields.bump = textures:relief(maps, uv_length)
   if described.glass then return glass(described, fields) end
   fields.opacity = opacity_of(described, textures)
   return opaque(described, fields, textures)
@@ -113,10 +113,10 @@ function surface.apply_materials(model, parts, textures)
   local materials, has_colors, uv_lengths = {}, core.has_colors(model), nil
   textures:preload(parts)
   for i, described in ipairs(parts) do
-    if described and (described.maps.bump or described.maps.normal) then
+    materials[i] = described and material_of(described, textures, has_colors, function()
       uv_lengths = uv_lengths or core.uv_lengths(model)
-    end
-    materials[i] = described and material_of(described, textures, has_colors, uv_lengths and uv_lengths[i])
+      return uv_lengths[i]
+    end)
   end
   local pieces = core.dress(model, materials)
   return #pieces == 1 and pieces[1] or core.group(pieces)

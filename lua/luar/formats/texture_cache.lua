@@ -1,4 +1,5 @@
 --- The texture maps of model files, as functions of a hit.
+local core = require "luar.core"
 local files = require "luar.files"
 local image = require "luar.image"
 local references = require "luar.formats.references"
@@ -156,37 +157,47 @@ end
 function TextureCache:opacity(map, convert)
   local picture = self:picture(map, not map or is_linear("opacity", map))
   if not (map and picture) then return nil end
-  local has_alpha = coverage(picture, function(_, alpha) return alpha < 1 - 1e-3 end) > 0
-  local read = channel_reader(picture, map, map.channel or has_alpha and ALPHA or 0)
+  local read = channel_reader(picture, map, map.channel or core.is_image_opaque(picture) and 0 or ALPHA)
   return function(p, hit) return convert(read(p, hit)) end
 end
 
---- A height function whose gradient matches a normal map. Rounding the uv keeps the texture's own derivative
---- out of that gradient.
-local function height_from_normals(picture, map, scale)
+--- Exporters mix up the slots. Heights are grey, and normals are mostly blue.
+local function holds_normals(picture, role)
+  if role == "normal" then return coverage(picture, function(c) return c.x == c.y and c.y == c.z end) < 1 end
+  return coverage(picture, function(c) return c.z > 0.7 and c.z > math.max(c.x, c.y) + 0.1 end) > 0.5
+end
+
+--- The picture's x and y are turned as its uv transform turns them.
+local function normal_function(picture, map)
+  local u, v, strength = map.u or { 1, 0 }, map.v or { 0, 1 }, map.strength or 1
+  local u_scale = strength / math.max(math.sqrt(u[1] ^ 2 + u[2] ^ 2), 1e-30)
+  local v_scale = strength / math.max(math.sqrt(v[1] ^ 2 + v[2] ^ 2), 1e-30)
   return function(_, hit)
-    local u, v = transform_uv(map, hit.uv)
-    local normal = picture:sample(math.floor(u % 1 * 65536) / 65536, math.floor(v % 1 * 65536) / 65536)
-    return (u * (1 - 2 * normal.x) + v * (1 - 2 * normal.y)) * scale / math.max(2 * normal.z - 1, 0.05)
+    local normal = picture:sample(transform_uv(map, hit.uv)) * 2 - 1
+    local x, y = normal.x * u_scale, normal.y * v_scale
+    return x * u[1] + y * v[1], x * u[2] + y * v[2], normal.z
   end
 end
 
---- Exporters put normal maps in the slot for height maps. They are recognised by being mostly blue.
-local function looks_like_normal(color)
-  return color.z > 0.7 and color.z > color.x + 0.1 and color.z > color.y + 0.1
-end
-
----@param map? luar.Map of heights or of normals
----@param uv_length number on the surface
----@return function?
-function TextureCache:bump(map, uv_length)
-  local picture = self:picture(map, true)
-  if not (map and picture) then return nil end
-  local u, v = map.u or { 1, 0 }, map.v or { 0, 1 }
-  local width = uv_length / math.max(math.sqrt(math.abs(u[1] * v[2] - u[2] * v[1])), 1e-6)
-  local scale = width * (map.strength or 1)
-  if coverage(picture, looks_like_normal) > 0.5 then return height_from_normals(picture, map, scale) end
-  return self:scalar(map, function(value) return value * scale * BUMP_HEIGHT end)
+--- Returns a material's `normal` and `bump`. Either slot may hold either kind of map.
+---@param maps table<string, luar.Map>
+---@param uv_length fun(): number on the surface
+---@return function?, function?
+function TextureCache:relief(maps, uv_length)
+  local normal, bump
+  for _, role in ipairs{ "bump", "normal" } do
+    local map = maps[role]
+    local picture = self:picture(map, true)
+    if picture and holds_normals(picture, role) then
+      normal = normal_function(picture, map)
+    elseif picture then
+      local u, v = map.u or { 1, 0 }, map.v or { 0, 1 }
+      local width = uv_length() / math.max(math.sqrt(math.abs(u[1] * v[2] - u[2] * v[1])), 1e-6)
+      local height = width * (map.strength or 1) * BUMP_HEIGHT
+      bump = self:scalar(map, function(value) return value * height end)
+    end
+  end
+  return normal, bump
 end
 
 ---@return luar.TextureCache

@@ -2,6 +2,7 @@
 local check = require "luar.check"
 local core = require "luar.core"
 local architectural = require "luar.material.architectural"
+local image_maps = require "luar.image_maps"
 local models = require "luar.material.models"
 local results = require "luar.results"
 
@@ -10,7 +11,7 @@ local results = require "luar.results"
 ---@param defaults table values of its fields
 local function preset(name, model, defaults, ...)
   return core.material_constructor("luar.material." .. name, core.material(model, defaults),
-    "emission", "opacity", "bump", ...)
+    "emission", "opacity", "bump", "normal", ...)
 end
 
 local function metal(name, color, ...)
@@ -18,10 +19,11 @@ local function metal(name, color, ...)
 end
 
 local EMISSIVE = {
-  color = check.or_function(check.color),
-  emission = check.or_function(check.color),
-  intensity = check.or_function(check.nonnegative),
-  opacity = check.or_function(check.fraction),
+  color = image_maps.reader(check.color, "color"),
+  emission = image_maps.reader(check.color, "color"),
+  intensity = image_maps.reader(check.nonnegative, "number"),
+  opacity = image_maps.reader(check.fraction, "opacity"),
+  normal = image_maps.reader(nil, "normal"),
   bump = check.callback,
   lamp = check.boolean,
 }

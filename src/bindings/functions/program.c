@@ -124,16 +124,31 @@ static void read_resources(lua_State *L, int list, luar_tape_def *def) {
     def->resources = resources;
 }
 
+static void build_mipmaps(lua_State *L, const luar_tape_def *def) {
+    for (const luar_instruction *step = def->code; step < def->code + def->code_count; step++) {
+        bool filters = step->operation == LUAR_OP_filter || step->operation == LUAR_OP_filter_color;
+        luar_texture *texture = filters && step->resource < def->resource_count
+                                    ? (luar_texture *)def->resources[step->resource].texture
+                                    : NULL;
+        size_t bytes = texture ? luar_missing_mipmap_bytes(texture) : 0;
+        if (bytes == 0) continue;
+        luar_count_memory(L, bytes);
+        if (!luar_build_mipmaps(texture, luar_default_effort(L).threads))
+            luar_raise(L, "out of memory for an image's mipmaps");
+    }
+}
+
 /* Takes packed instructions, constants and outputs, and a list of resources. */
 static int l_load(lua_State *L) {
     luar_program *program = check_program(L, 1);
     if (program->tape && luar_is_rendering(L))
-        luar_raise(L, "a function cannot be compiled repeat_loop during a render");
+        luar_raise(L, "a function cannot be compiled again during a render");
     luar_tape_def def = {0};
     def.code = check_array(L, 2, sizeof *def.code, &def.code_count);
     def.constants = check_array(L, 3, sizeof *def.constants, &def.constant_count);
     def.outputs = check_array(L, 4, sizeof *def.outputs, &def.output_count);
     read_resources(L, 5, &def);
+    build_mipmaps(L, &def);
     luar_error error;
     luar_tape *tape = luar_tape_create(&def, &error);
     if (!tape) luar_raise(L, "%s", error.message);

@@ -19,19 +19,22 @@ static bool boolean_field(lua_State *L, const char *name, bool otherwise) {
     return value;
 }
 
+enum { REQUESTS = 1, FILES, ANCHORS, RESULTS }; /* the stack while images are decoded */
+
 /* Reads the request on top of the stack, and replaces it with an empty image. */
 static luar_image_file take_request(lua_State *L) {
     static const char *const wraps[] = {
         [LUAR_WRAP_REPEAT] = "repeat", [LUAR_WRAP_CLAMP] = "clamp", [LUAR_WRAP_MIRROR] = "mirror", NULL};
     luaL_checktype(L, -1, LUA_TTABLE);
     luar_image_file file = {.is_linear = boolean_field(L, "linear", false)};
-    luar_sampling_mode mode = {option_field(L, "wrap", wraps), option_field(L, "wrap_v", wraps),
-                               option_field(L, "filter", (const char *const[]){"linear", "nearest", NULL}),
-                               !boolean_field(L, "mipmaps", true)};
+    luar_texture_mode mode = {option_field(L, "wrap", wraps), option_field(L, "wrap_v", wraps),
+                              option_field(L, "filter", (const char *const[]){"linear", "nearest", NULL}),
+                              !boolean_field(L, "mipmaps", true)};
     lua_getfield(L, -1, "bytes");
     luaL_checktype(L, -1, LUA_TSTRING);
     file.bytes = lua_tolstring(L, -1, &file.size);
-    lua_pop(L, 2);
+    lua_rawsetp(L, ANCHORS, file.bytes);
+    lua_pop(L, 1);
     file.decoded = luar_new_empty_image(L);
     file.decoded->texture.mode = mode;
     return file;
@@ -40,14 +43,16 @@ static luar_image_file take_request(lua_State *L) {
 /* Takes a list of requests: luar.image's options, checked, with a file's `bytes`. Gives a list that has for
  * each an image, or else the reason why not. */
 static int l_decode_images(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    size_t count = lua_rawlen(L, 1), bytes = 0;
+    luaL_checktype(L, REQUESTS, LUA_TTABLE);
+    lua_settop(L, REQUESTS);
+    size_t count = lua_rawlen(L, REQUESTS), bytes = 0;
     luar_image_file *files = lua_newuserdatauv(L, count * sizeof *files, 0);
     lua_newtable(L);
+    lua_newtable(L);
     for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        lua_rawgeti(L, REQUESTS, (lua_Integer)i + 1);
         files[i] = take_request(L);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
+        lua_rawseti(L, RESULTS, (lua_Integer)i + 1);
     }
     luar_decode_images(files, count, luar_default_effort(L).threads);
     for (size_t i = 0; i < count; i++) {
@@ -56,7 +61,7 @@ static int l_decode_images(lua_State *L) {
         if (files[i].failed) {
             luar_decoded_image_free(files[i].decoded);
             lua_pushstring(L, files[i].error.message);
-            lua_rawseti(L, -2, (lua_Integer)i + 1);
+            lua_rawseti(L, RESULTS, (lua_Integer)i + 1);
         } else {
             const luar_texture *texture = luar_decoded_image_texture(files[i].decoded);
             bytes += image_pixel_count(&files[i].decoded->image) * texel_size(&texture->texels);
@@ -75,6 +80,26 @@ static int l_sample(lua_State *L) {
     return 2;
 }
 
+static int l_is_image_opaque(lua_State *L) {
+    const luar_texture *texture = luar_check_texture(L, 1);
+    const luar_texels *texels = &texture->texels;
+    size_t count = texels_have_alpha(texels) ? (size_t)texture->width * (size_t)texture->height : 0, i = 0;
+    while (i < count && texel_channel(texels, i, texels->channels - 1) >= 1) i++;
+    lua_pushboolean(L, i == count);
+    return 1;
+}
+
+/* Gives the image as it would be if it had been read with `linear`. */
+static int l_image_as_data(lua_State *L) {
+    const luar_texture *texture = luar_check_texture(L, 1);
+    lua_settop(L, 1);
+    if (!texture->texels.is_srgb) return 1;
+    luar_decoded_image *data = luar_new_empty_image(L);
+    if (!luar_decoded_image_copy_as_data(data, texture)) luar_raise(L, "out of memory for an image");
+    luar_count_memory(L, image_pixel_count(&data->image) * texel_size(&texture->texels));
+    return 1;
+}
+
 static int l_filter(lua_State *L) {
     const luar_image *from = luar_check_image(L, 1);
     if (!lua_isfunction(L, 2)) luar_raise_wrong_value(L, "image:filter", "the argument", "a function", 2);
@@ -89,6 +114,8 @@ static int l_filter(lua_State *L) {
 
 void luar_bind_texture(lua_State *L) {
     luar_set_function(L, "decode_images", l_decode_images);
+    luar_set_function(L, "is_image_opaque", l_is_image_opaque);
+    luar_set_function(L, "image_as_data", l_image_as_data);
     lua_getfield(L, -1, "image_methods");
     luaL_setfuncs(L, (const luaL_Reg[]){{"sample", l_sample}, {"filter", l_filter}, {NULL, NULL}}, 0);
     lua_pop(L, 1);

@@ -3,11 +3,12 @@
 #include "bindings/shapes/material.h"
 
 #include "bindings/functions/program.h"
+#include "bindings/pictures/image.h"
 
 #include <string.h>
 
 /* Places for the fields that are not channels. */
-enum { BUMP = LUAR_CHANNEL_COUNT, SHADE, THIN, LAMP, CATCHES_SHADOWS };
+enum { BUMP = LUAR_CHANNEL_COUNT, NORMAL, SHADE, THIN, LAMP, CATCHES_SHADOWS };
 
 /* In alphabetical order, for messages. */
 static const struct field {
@@ -25,7 +26,8 @@ static const struct field {
     {"ior", LUAR_IOR, luar_read_positive, "number"},
     {"lamp", LAMP, luar_read_boolean, NULL},
     {"metallic", LUAR_METALLIC, luar_read_fraction, "number"},
-    {"opacity", LUAR_OPACITY, luar_read_fraction, "number"},
+    {"normal", NORMAL, NULL, "normal"},
+    {"opacity", LUAR_OPACITY, luar_read_fraction, "opacity"},
     {"roughness", LUAR_ROUGHNESS, luar_read_fraction, "number"},
     {"shade", SHADE, NULL, "shade"},
     {"shininess", LUAR_SHININESS, luar_read_nonnegative, "number"},
@@ -68,7 +70,7 @@ static const char *read_constant(lua_State *L, int index, const struct field *fi
     bool is_color = field->read == luar_read_color || field->read == luar_read_reflectance;
     for (int i = 0; field->role && i < (is_color ? 3 : 1); i++)
         material->values[field->place + i] = (float)value.numbers.axis[i];
-    return expected && field->role ? lua_pushfstring(L, "%s or a function", expected) : expected;
+    return expected && field->role ? lua_pushfstring(L, "%s, an image or a function", expected) : expected;
 }
 
 static const char *read_entry(lua_State *L, int index, void *out) {
@@ -76,7 +78,10 @@ static const char *read_entry(lua_State *L, int index, void *out) {
     if (given->field->place == LUAR_COLOR) given->material->takes_shape_colors = false;
     given->is_given = true;
     given->is_function = given->field->role && lua_isfunction(L, index);
+    if (given->field->role && given->field->place != BUMP && given->field->place != SHADE)
+        given->is_function |= luar_is_image(L, index); /* which luar.program turns into one */
     if (given->is_function) return NULL;
+    if (given->field->place == NORMAL) return "an image or a function";
     return given->field->read ? read_constant(L, index, given->field, given->material) : "a function";
 }
 
@@ -109,7 +114,10 @@ static void add_programs(lua_State *L, luar_material *material, const entry *ent
         int place = entries[i].field->place;
         lua_getfield(L, TABLE, entries[i].field->name);
         luar_push_new_program(L, -1, entries[i].field->role);
-        *(place == BUMP ? &material->bump : place == SHADE ? &material->shade : &programs[place]) = anchor(L);
+        *(place == BUMP     ? &material->bump
+          : place == NORMAL ? &material->normal
+          : place == SHADE  ? &material->shade
+                            : &programs[place]) = anchor(L);
         lua_pop(L, 1);
     }
 }

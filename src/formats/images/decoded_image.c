@@ -13,6 +13,7 @@ bool luar_decoded_image_init(luar_decoded_image *decoded, int width, int height)
 
 bool luar_decoded_image_add_levels(luar_decoded_image *decoded, bool is_linear) {
     luar_texels *texels = &decoded->texture.texels;
+    texels->is_srgb = !is_linear;
     int largest = largest_code(texels->type);
     texels->levels = luar_allocate((size_t)largest + 1, sizeof *texels->levels);
     for (int code = 0; texels->levels && code <= largest; code++) {
@@ -20,6 +21,17 @@ bool luar_decoded_image_add_levels(luar_decoded_image *decoded, bool is_linear) 
         texels->levels[code] = (float)(is_linear ? share : srgb_to_linear(share));
     }
     return texels->levels;
+}
+
+bool luar_decoded_image_copy_as_data(luar_decoded_image *data, const luar_texture *texture) {
+    data->image = (luar_image){.width = texture->width, .height = texture->height};
+    size_t size = image_pixel_count(&data->image) * texel_size(&texture->texels);
+    void *values = luar_allocate(size, 1);
+    if (!values) return false;
+    data->texture.texels = (luar_texels){memcpy(values, texture->texels.values, size), texture->texels.type,
+                                         .channels = texture->texels.channels};
+    data->texture.mode = texture->mode;
+    return luar_decoded_image_add_levels(data, true);
 }
 
 /* Gives 0 if some value is not a half. */

@@ -71,7 +71,7 @@ function PARTIALS_OF_RESULTS.sample(graph, node)
   local partials = { { ZERO }, { ZERO }, { ZERO }, { ZERO } }
   for argument, size in pairs{ [2] = node.resource.width, [3] = node.resource.height } do
     local function sample_at(offset)
-      local moved = { op = "sample", resource = node.resource, table.unpack(node) }
+      local moved = { op = node.op, resource = node.resource, table.unpack(node) }
       moved[argument] = graph:apply("add", node[argument], graph:float(offset / size))
       return { graph:intern(moved) }
     end
@@ -82,6 +82,9 @@ function PARTIALS_OF_RESULTS.sample(graph, node)
   end
   return partials
 end
+
+PARTIALS_OF_RESULTS.filter = PARTIALS_OF_RESULTS.sample
+PARTIALS_OF_RESULTS.filter_color = PARTIALS_OF_RESULTS.sample
 
 local function is_constant(node) return node.op == "constant" end
 local function tie_test(first) return is_constant(first) and "less" or "less_equal" end
@@ -128,8 +131,12 @@ local function varies(tangents, node)
   return false
 end
 
---- A loop carries a derivative beside each of its floats.
-local function follow(graph, tangents, node)
+--- Adds the derivative of a node that has just been put back in the order. A loop carries a derivative beside
+--- each of its floats.
+---@param graph luar.Graph
+---@param tangents table<luar.GraphNode, luar.GraphNode> derivatives along one direction; zero where absent
+---@param node luar.GraphNode
+function gradient.follow(graph, tangents, node)
   if varies(tangents, node) then differentiate(graph, tangents, node) end
   for i = 1, node.variables and #node.variables or 0 do
     local variable = node.variables[i]
@@ -153,7 +160,7 @@ function gradient.of(graph, result, inputs)
   for _, node in ipairs(graph:reopen()) do
     if uses[node] then graph:append(node) end
     for i, input in ipairs(inputs) do
-      if uses[node] and uses[input] then follow(graph, directions[i], node) end
+      if uses[node] and uses[input] then gradient.follow(graph, directions[i], node) end
     end
   end
   for i, tangents in ipairs(directions) do
