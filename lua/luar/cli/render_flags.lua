@@ -54,7 +54,7 @@ function render_flags.declare(parser)
   parser:flag("--denoise", "Remove the noise that is left, with Open Image Denoise.")
   parser:flag("--no-caustics", "Leave out photon mapping."):target("caustics"):action("store_false")
   parser:flag("--transparent", "Leave the sky out of the picture.")
-  parser:flag("--exact", "Trace every ray, however faint.")
+  parser:flag("--exact", "Turn off the shortcuts that bias a picture, such as the radiance cache.")
 end
 
 --- What the flags ask for, completed by the scene's own options.

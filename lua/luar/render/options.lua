@@ -26,7 +26,7 @@ local MOST_NOISY = 0.05 -- of the picture, without a warning
 ---@field seed? integer
 ---@field threads? integer
 ---@field transparent? boolean
----@field exact? boolean trace every ray, however faint
+---@field exact? boolean no radiance cache, thin walls or widened reflections, and no ray too faint to trace
 ---@field frame? integer of the animation, from 1; left out, the scene is drawn as it stands
 ---@field shutter? number the share of a frame's time over which `path` mode blurs what moves
 ---@field isa? "avx512"|"avx2"|"baseline"
