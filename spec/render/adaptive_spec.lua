@@ -86,6 +86,14 @@ describe("adaptive sampling", function()
   end)
 end)
 
+describe("a time limit", function()
+  it("that has already passed gives a whole picture of about one sample", function()
+    local _, report = render(room(2, 1), { time = 1e-9, exact = true, threads = 1 })
+    assert.is_false(report.stopped)
+    assert.is_true(report.samples >= 1 and report.samples < 2, report.samples)
+  end)
+end)
+
 describe("a render that stops at the most samples", function()
   local noisy, options = room(0.2, 200), { exact = true, noise = 0.003 }
 
@@ -99,6 +107,12 @@ describe("a render that stops at the most samples", function()
   it("says nothing if the samples or the time were given", function()
     assert.same({}, select(3, render(noisy, pictures.with(options, { samples = 8 }))))
     assert.same({}, select(3, render(noisy, pictures.with(options, { time = 600 }))))
+  end)
+
+  it("says so once for an animation", function()
+    local folder <close> = require("spec.support.shell").folder()
+    local scene, run = pictures.scene(noisy), pictures.with(options, { size = { 16, 16 }, frames = { 1, 3 } })
+    assert.equal(1, #warnings_of(scene.record, scene, folder:path("a.png"), run))
   end)
 
   it("says nothing of the edges of a lamp", function()

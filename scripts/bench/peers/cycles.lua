@@ -9,6 +9,8 @@ local function write_calls(model)
   text:line("view([$], [$], [$], $, [$])", model.eye, model.target, model.up, model.fov, model.sky)
   for _, m in ipairs(model.materials) do text:line("material('$', [$], $)", m.kind, m.color, m.ior or 1) end
   for _, l in ipairs(model.lamps) do text:line("lamp([$], [$], [$], [$])", l.corner, l.u, l.v, l.radiance) end
+  local sun = model.sun
+  if sun then text:line("sun([$], [$], $)", sun.direction, sun.irradiance, sun.degrees) end
   for _, s in ipairs(model.spheres) do text:line("sphere([$], $, $)", s.center, s.radius, s.material) end
   for _, polygon in ipairs(model.polygons) do
     text:line("polygon([")

@@ -87,6 +87,13 @@ def lamp(corner, u, v, radiance):
     face.visible_diffuse = face.visible_glossy = face.visible_transmission = face.visible_shadow = False
 
 
+def sun(direction, irradiance, degrees):
+    light, towards = bpy.data.lights.new("sun", "SUN"), Vector(direction)
+    light.color = [channel / max(irradiance) for channel in irradiance]
+    light.energy, light.angle = max(irradiance), math.radians(degrees)
+    place(light, axes(Vector(), towards.orthogonal(), towards))
+
+
 def sphere(center, radius, number):
     place(unit_ball(number), Matrix.Translation(center) @ Matrix.Scale(radius, 4))
 

@@ -7,6 +7,7 @@ local triangles = require "scenes.triangles"
 
 local PROGRAM = harness.path("ospray")
 local POINT_FILTER, BOX_FILTER, DISJOINT, LINEAR, RADIANCE = 0, 1, 3, 0, 0 -- from OSPEnums.h
+local MOST_LIGHT_SAMPLES = 16
 
 local ospray = { name = "OSPRay", installed = harness.exists(PROGRAM), lacks_caustics = true }
 
@@ -116,6 +117,11 @@ local PATH_MATERIALS = {
   glass = function(m) return "glass", { ["float eta"] = m.ior } end,
 }
 
+--- -1 is one for each light. Shadow rays to an even sky alone cost more than they gain.
+local function count_light_samples(lamps)
+  return lamps == 0 and 0 or lamps <= MOST_LIGHT_SAMPLES and -1 or MOST_LIGHT_SAMPLES
+end
+
 local function write_path_job(model, settings, up)
   local job, materials, lights = Job.new(), {}, {}
   for i, m in ipairs(model.materials) do materials[i] = job:add("material", PATH_MATERIALS[m.kind](m)) end
@@ -125,11 +131,19 @@ local function write_path_job(model, settings, up)
       ["vec3f color"] = lamp.radiance,
     })
   end
+  local sun = model.sun
+  if sun then
+    push(lights, job:add("light", "distant", {
+      ["vec3f direction"] = -sun.direction, ["vec3f color"] = sun.irradiance,
+      ["float angularDiameter"] = sun.degrees,
+    }))
+  end
+  local light_samples = count_light_samples(#lights)
   if math.max(table.unpack(model.sky)) > 0 then push(lights, ambient_light(job, model.sky)) end
   add_view(job, model, { up = up, fov = model.fov }, lights, "pathtracer", {
     ["material[] material"] = materials, ["uint pixelFilter"] = BOX_FILTER,
     ["int pixelSamples"] = settings.samples, ["int maxPathLength"] = settings.depth,
-    ["int lightSamples"] = model.lamps[1] and -1 or 0, -- shadow rays to an even sky cost more than they gain
+    ["int lightSamples"] = light_samples,
   })
   return job:save(settings.stem .. ".ospray")
 end

@@ -35,7 +35,19 @@ local function scene_of(model)
   end
   for _, quad in ipairs(model.polygons) do
     local p, material = quad.points, materials[quad.material]
-    scene:add(luar.quad{ corner = p[1], u = p[2] - p[1], v = p[4] - p[1], material = material })
+    if not quad.is_of_box then
+      scene:add(luar.quad{ corner = p[1], u = p[2] - p[1], v = p[4] - p[1], material = material })
+    end
+  end
+  for _, b in ipairs(model.boxes) do
+    local center, size = (b.min + b.max) / 2, b.max - b.min
+    scene:add(luar.box{ center = center, size = size, material = materials[b.material] })
+  end
+  local sun = model.sun
+  if sun then
+    scene:add(luar.light.sun{
+      direction = sun.direction, color = sun.irradiance, intensity = 1, angle = sun.degrees,
+    })
   end
   for _, m in ipairs(model.meshes) do
     scene:add(luar.mesh{ positions = m.positions, indices = m.indices, material = materials[m.material] })
@@ -54,7 +66,7 @@ function ours.path(model, job)
   for seed = 1, 2 do
     local image, report = scene_of(model):render{
       size = { job.size, job.size }, mode = "path", samples = job.samples, depth = job.depth,
-      seed = seed, threads = 1,
+      seed = seed, threads = 1, filter = "box",
     }
     takes[seed] = { seconds = report.render_seconds, picture = ("%s.luar%d.pfm"):format(job.stem, seed) }
     image:save(takes[seed].picture)

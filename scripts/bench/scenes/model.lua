@@ -13,6 +13,7 @@
 ---@field points luar.Vec3[]
 ---@field normals? luar.Vec3[]
 ---@field material integer
+---@field is_of_box? boolean
 
 ---@class bench.Cone
 ---@field from luar.Vec3
@@ -29,6 +30,8 @@
 ---@field sky number[]
 ---@field lights { position: luar.Vec3, color: number[] }[] points, with no falloff
 ---@field lamps { corner: luar.Vec3, u: luar.Vec3, v: luar.Vec3, radiance: number[] }[] they face u × v
+---@field sun? { direction: luar.Vec3, irradiance: number[], degrees: number } the direction is towards it
+---@field boxes { min: luar.Vec3, max: luar.Vec3, material: integer }[] their faces are among the polygons
 ---@field materials bench.Material[]
 ---@field spheres { center: luar.Vec3, radius: number, material: integer }[]
 ---@field cones bench.Cone[]
@@ -45,6 +48,7 @@ function Model.new(view)
   return setmetatable({
     eye = view.eye, target = view.target, up = vec3(0, 1, 0), fov = view.fov, sky = view.sky or { 0, 0, 0 },
     lights = {}, lamps = {}, materials = {}, spheres = {}, cones = {}, polygons = {}, meshes = {},
+    boxes = {},
   }, Model)
 end
 
@@ -80,6 +84,19 @@ end
 
 function Model:quad(corner, u, v)
   self:polygon{ corner, corner + u, corner + u + v, corner + v }
+end
+
+--- Its faces look outwards, for renderers that have no solids.
+function Model:box(min, max)
+  table.insert(self.boxes, { min = min, max = max, material = #self.materials })
+  local size = max - min
+  local edges = { vec3(size.x, 0, 0), vec3(0, size.y, 0), vec3(0, 0, size.z) }
+  for axis, across in ipairs(edges) do
+    local u, v = edges[axis % 3 + 1], edges[(axis + 1) % 3 + 1]
+    self:quad(min, v, u)
+    self:quad(min + across, u, v)
+  end
+  for i = #self.polygons - 5, #self.polygons do self.polygons[i].is_of_box = true end
 end
 
 --- A level square about the y axis.

@@ -1,6 +1,7 @@
 --- Scenes for path tracers, of matte, mirror and glass alone, which all of them define alike.
 local Model = require "scenes.model"
 local knot = require "scenes.knot"
+local rooms = require "scenes.rooms"
 local vec3 = require("luar").vec3
 
 local GLASS = { kind = "glass", color = { 1, 1, 1 }, ior = 1.5 }
@@ -67,4 +68,7 @@ return {
   { name = "caustics", make = function() return room(mirror(0.9, 0.9, 0.9), GLASS) end, caustics = true },
   { name = "spheres", make = field },
   { name = "mesh", make = sculpture },
+  { name = "sunlit", make = rooms.sunlit },
+  { name = "door", make = rooms.door },
+  { name = "offices", make = rooms.offices },
 }

@@ -109,6 +109,19 @@ describe("luar view", function()
     assert.are.equal(0, live.color(driver:press("m"):settle()))
   end)
 
+  it("shows the same bloom while it moves and once it is refined", function()
+    open[[
+      local luar = require "luar"
+      local camera = { eye = { 0, 0, 10 }, target = { 0, 0, 0 } }
+      local scene = luar.scene{ camera = camera, sky = 0, render = { samples = 32, bloom = 0.2 } }
+      scene:add(luar.sphere{ center = { 0, 2, 0 }, material = luar.material.emissive{ intensity = 30 } })
+      return scene
+    ]]
+    local quick = live.color(driver) & 255
+    assert.is_true(quick > 40 and quick < 220, quick)
+    assert.is_near(quick, live.color(driver:settle()) & 255, 8) -- one sample gives the lamp a rough outline
+  end)
+
   it("reloads on a save, and keeps the camera", function()
     open(live.ball_file("{ 1, 0, 0 }"))
     local moved = driver:press("left", 0.2) and eye()
