@@ -18,8 +18,8 @@ end
 ---@param temperature number in kelvins
 ---@return luar.Vec3
 return function(temperature)
-  if type(temperature) ~= "number" or temperature ~= temperature then
-    core.raise_wrong_value("luar.kelvin", "the temperature", "a number", temperature)
+  if not (type(temperature) == "number" and math.abs(temperature) < math.huge) then
+    core.raise_wrong_value("luar.kelvin", "the temperature", "a finite number", temperature)
   end
   local u, v = chromaticity(math.min(math.max(temperature, COOLEST), HOTTEST))
   local x, z = 1.5 * u / v, (2 - 0.5 * u - 5 * v) / v -- of XYZ, where Y is 1

@@ -23,7 +23,7 @@ describe("luar.kelvin", function()
   end)
 
   it("has a luminance of 1 and no negative channel, at any temperature", function()
-    for _, temperature in ipairs{ 0, 800, 1500, 1900, 6500, 1e5, math.huge } do
+    for _, temperature in ipairs{ 0, 800, 1500, 1900, 6500, 1e5 } do
       local color = luar.kelvin(temperature)
       assert.is_near(1, select(2, xyz_of(color)), 1e-9)
       assert.is_true(math.min(color:unpack()) >= 0)
@@ -38,6 +38,6 @@ describe("luar.kelvin", function()
   end)
 
   it("names a temperature that is not a number", function()
-    assert.error_matches(function() luar.kelvin("warm") end, "luar.kelvin: the temperature must be a number")
+    assert.error_matches(function() luar.kelvin("warm") end, "luar.kelvin: the temperature must be a finite number")
   end)
 end)

@@ -112,7 +112,7 @@ describe("a render that stops at the most samples", function()
   it("says so once for an animation", function()
     local folder <close> = require("spec.support.shell").folder()
     local scene, run = pictures.scene(noisy), pictures.with(options, { size = { 16, 16 }, frames = { 1, 3 } })
-    assert.equal(1, #warnings_of(scene.record, scene, folder:path("a.png"), run))
+    assert.equal(1, #warnings_of(scene.record, scene, folder.path .. "/a.png", run))
   end)
 
   it("says nothing of the edges of a lamp", function()

@@ -49,7 +49,8 @@ describe("a pixel", function()
   it("fades a bright edge out along a Gaussian, and not in steps", function()
     local bright = material.emissive{ intensity = 20 }
     for _, edge in ipairs{ 0, 0.25, 0.5, 0.75 } do -- pixels from the middle of the one that is drawn
-      local image = adaptively({ left_of(-edge, bright), camera = camera }, { size = { 1, 1 }, samples = 4096 })
+      local options = { size = { 1, 1 }, samples = 4096 }
+      local image = adaptively({ left_of(-edge, bright), camera = camera }, options)
       expect(20 * gaussian_share(-edge), pictures.mean(image), 0.07) -- the filter ends at 1.5 pixels
     end
   end)
