@@ -34,6 +34,17 @@ function Shape:transform(transform) end
 ---@return luar.Shape
 function Shape:with(material) end
 
+---@class luar.VisibilityFields
+---@field [string] luar.NoSuchField
+---@field camera? boolean
+---@field shadow? boolean
+---@field reflection? boolean
+
+--- Hides it from each kind of ray that is false.
+---@param fields luar.VisibilityFields
+---@return luar.Shape
+function Shape:visibility(fields) end
+
 --- The part of the surface that is inside every clipper.
 ---@param ... luar.Shape
 ---@return luar.Shape

@@ -12,6 +12,9 @@ luar_placement luar_placement_enter(const luar_placement *outer, const luar_shap
     luar_placement inner = *outer;
     if (shape->kind == LUAR_SHAPE_MOVED)
         inner.to_world = luar_affine_multiply(&outer->to_world, &((const luar_wrapper *)shape)->to_parent);
+    if (shape->kind == LUAR_SHAPE_VISIBILITY)
+        inner.visibility =
+            luar_visibility_within(outer->visibility, ((const luar_visibility_shape *)shape)->visibility);
     if (shape->material && !outer->painted) {
         inner.material = shape->material;
         inner.pattern_to_world = inner.to_world;

@@ -33,10 +33,11 @@ typedef struct luar_placement {
     const luar_material *material; /* NULL when nothing has given one */
     luar_affine pattern_to_world;  /* to_world as it was where the material was attached */
     bool painted;                  /* the material replaces those further in */
+    luar_ray_visibility visibility;
 } luar_placement;
 
 luar_placement luar_placement_at(const luar_affine *to_world);
-/* Takes in the shape's own material and, for a moved shape, its transform. */
+/* Takes in the shape's own material, transform or visibility. */
 luar_placement luar_placement_enter(const luar_placement *outer, const luar_shape *shape);
 
 /* The uv parameterization: how q = to_chart(p) gives u and v. Angles are about y, in turns. */

@@ -1,5 +1,6 @@
 #include "geometry/motion.h"
 
+#include "geometry/operands.h"
 #include "geometry/shape_ops.h"
 
 enum { MOST_ITERATIONS = 40 };
@@ -8,7 +9,7 @@ enum { MOST_ITERATIONS = 40 };
 /* The shape under all its wrappers, and where they put it. */
 static const luar_shape *unwrap(const luar_shape *shape, luar_affine *place) {
     *place = affine_identity();
-    while (shape->kind == LUAR_SHAPE_MOVED || shape->kind == LUAR_SHAPE_PAINTED) {
+    while (shape_is_wrapper(shape)) {
         const luar_wrapper *wrapper = (const luar_wrapper *)shape;
         if (shape->kind == LUAR_SHAPE_MOVED) *place = luar_affine_multiply(place, &wrapper->to_parent);
         shape = wrapper->inner;

@@ -4,7 +4,7 @@
 #include "geometry/shape.h"
 
 static inline bool shape_is_wrapper(const luar_shape *shape) {
-    return shape->kind == LUAR_SHAPE_MOVED || shape->kind == LUAR_SHAPE_PAINTED;
+    return shape->kind >= LUAR_SHAPE_MOVED && shape->kind < LUAR_SHAPE_GROUP;
 }
 static inline bool shape_is_compound(const luar_shape *shape) { return shape->kind >= LUAR_SHAPE_GROUP; }
 

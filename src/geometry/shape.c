@@ -105,3 +105,14 @@ bool luar_shape_paint(luar_wrapper *wrapper, const luar_shape *shape, const luar
     *wrapper = (luar_wrapper){{.kind = LUAR_SHAPE_PAINTED, .material = material}, shape, affine_identity()};
     return finish_wrapper(wrapper, error);
 }
+
+bool luar_shape_set_visibility(luar_visibility_shape *made, const luar_shape *shape,
+                               luar_ray_visibility visibility, luar_error *error) {
+    if (shape->kind == LUAR_SHAPE_VISIBILITY) {
+        const luar_visibility_shape *inner = (const luar_visibility_shape *)shape;
+        visibility = luar_visibility_within(visibility, inner->visibility);
+        shape = inner->wrapper.inner;
+    }
+    *made = (luar_visibility_shape){{{.kind = LUAR_SHAPE_VISIBILITY}, shape, affine_identity()}, visibility};
+    return finish_wrapper(&made->wrapper, error);
+}

@@ -36,9 +36,10 @@ typedef struct luar_material luar_material;
 #define LUAR_SHAPE_ENUMERATOR(NAME, name) LUAR_SHAPE_##NAME,
 typedef enum luar_shape_kind {
     LUAR_QUADRIC_KINDS(LUAR_SHAPE_ENUMERATOR) LUAR_BODY_KINDS(LUAR_SHAPE_ENUMERATOR)
-    /* These two are luar_wrappers. */
+    /* These three are luar_wrappers. */
     LUAR_SHAPE_MOVED,
     LUAR_SHAPE_PAINTED,
+    LUAR_SHAPE_VISIBILITY,
     /* The rest are luar_compounds. */
     LUAR_SHAPE_GROUP,
     LUAR_SHAPE_UNION,
@@ -92,6 +93,19 @@ typedef struct luar_wrapper {
     const luar_shape *inner;
     luar_affine to_parent;
 } luar_wrapper;
+typedef enum luar_ray_kind {
+    LUAR_CAMERA_RAYS = 1,
+    LUAR_SHADOW_RAYS = 2,
+    LUAR_REFLECTED_RAYS = 4
+} luar_ray_kind;
+/* Sets of luar_ray_kind. Where two of these speak of the same kind, the outer one decides. */
+typedef struct luar_ray_visibility {
+    uint8_t decided, hidden;
+} luar_ray_visibility;
+typedef struct luar_visibility_shape {
+    luar_wrapper wrapper;
+    luar_ray_visibility visibility;
+} luar_visibility_shape;
 typedef struct luar_compound {
     luar_shape shape;
     size_t count;
@@ -106,12 +120,21 @@ static inline size_t luar_compound_size(size_t count) {
 /* Checks the shape's fields and limits, and sets its solidity, depth and face count. The message names the
  * field but not the constructor: "radius must be more than 0, got -1". */
 bool luar_shape_finish(luar_shape *shape, luar_error *error);
-/* Both of these leave out a wrapper that the new one makes needless, so that a run of them adds no depth:
+/* All three leave out a wrapper that the new one makes needless, so that a run of them adds no depth:
  * wrapper->inner is then the inner of `shape`, and only that need be kept alive. */
 bool luar_shape_move(luar_wrapper *wrapper, const luar_shape *shape, const luar_affine *by,
                      luar_error *error);
 bool luar_shape_paint(luar_wrapper *wrapper, const luar_shape *shape, const luar_material *material,
                       luar_error *error);
+bool luar_shape_set_visibility(luar_visibility_shape *made, const luar_shape *shape,
+                               luar_ray_visibility visibility, luar_error *error);
+
+static inline luar_ray_visibility luar_visibility_within(luar_ray_visibility outer,
+                                                         luar_ray_visibility inner) {
+    int open = inner.decided & ~outer.decided;
+    return (luar_ray_visibility){outer.decided | inner.decided,
+                                 (outer.hidden & ~open) | (inner.hidden & open)};
+}
 
 /* Always holds the whole shape, and is tight but where curved faces cut one another. Sides are infinite where
  * the shape is, and the box of an empty shape is empty. A field's is the one that it was given. */

@@ -28,9 +28,11 @@ typedef enum path_flag {
     PATH_CAUSTIC = 0x800,      /* and a specular one since, so photons bring the light that it finds */
     PATH_DISPERSED = 0x1000,   /* it carries one wavelength */
     PATH_HIGHLIGHTED = 0x2000, /* its last surface has shown the lights as highlights, in Whitted's model */
-    PATH_DELTA = 0x8000,       /* a photon from a light of no size that has met only delta lobes */
     PATH_BLURRED = 0x4000,     /* and sized lights too, being rough */
-    PATH_VERTEX = 0x10000,     /* the bits from here up count every bounce */
+    PATH_DELTA = 0x8000,       /* a photon from a light of no size that has met only delta lobes */
+    PATH_REFLECTED = 0x10000,  /* it has been reflected, other than within glass */
+    PATH_IN_EMITTER = 0x20000, /* since its last bounce, it has entered an emissive shape with no shadow */
+    PATH_VERTEX = 0x40000,     /* the bits from here up count every bounce */
 } path_flag;
 
 /* The width of the beam that a ray stands for, at its origin, and how fast that grows. Akenine-Moller and
@@ -59,6 +61,7 @@ typedef struct crossing_state {
     shadow_state shadow;
     vint emitter;     /* that it must find, or LUAR_NONE to run its length */
     vfloat remaining; /* of that length */
+    vint flags;       /* PATH_IN_EMITTER */
 } crossing_state;
 
 typedef struct photon_state {

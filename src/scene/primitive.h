@@ -152,6 +152,10 @@ typedef enum luar_primitive_flag {
     LUAR_CASTS_CAUSTICS = 128, /* some of it may throw caustics */
     LUAR_ANCHORED = 256,       /* a sphere: see LUAR_ANCHOR_SHARE */
     LUAR_SKIPS_SHADOWS = 512,  /* unbent shadow rays ignore it: see luar_shape_ops.skips_shadows */
+    LUAR_HIDDEN_FROM_CAMERA = LUAR_CAMERA_RAYS << 16,
+    LUAR_SHADOWLESS = LUAR_SHADOW_RAYS << 16,
+    LUAR_HIDDEN_FROM_REFLECTIONS = LUAR_REFLECTED_RAYS << 16,
+    LUAR_HIDDEN = LUAR_HIDDEN_FROM_CAMERA | LUAR_SHADOWLESS | LUAR_HIDDEN_FROM_REFLECTIONS,
 } luar_primitive_flag;
 
 typedef struct luar_primitive {

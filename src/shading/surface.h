@@ -64,7 +64,8 @@ typedef struct chunk {
     luar_machine *machine;
     float time;
     int vectors;
-    int flags; /* those of all its materials */
+    int flags;       /* those of all its materials */
+    bool has_hidden; /* some primitive is LUAR_HIDDEN */
     surface surfaces[CHUNK_VECTORS + 2];
     tape_rows rows;
     bool has_footprints; /* else textures are read unfiltered */

@@ -29,6 +29,7 @@ static void describe(chunk *c, surface *s) {
     s->primitive_flags = (vint)row[1];
     s->solid = (vint)row[2];
     s->object = (vint)row[3];
+    c->has_hidden |= vany(s->active & vflagged(s->primitive_flags, LUAR_HIDDEN));
     s->shading_normal = s->at.normal;
     s->lift = wide(0);
     s->tinted = no_lanes();
@@ -43,13 +44,14 @@ static void describe(chunk *c, surface *s) {
 void describe_surfaces(chunk *c) {
     surface *end = c->surfaces + c->vectors;
     vint flags = {0};
+    c->has_hidden = false;
     for (surface *s = c->surfaces; s < end; s++) {
         describe(c, s);
         flags |= s->flags;
     }
     for (int step = LANES / 2; step > 0; step /= 2)
         flags |= (vint)vpermute((vfloat)flags, vlane_numbers() ^ step);
-    c->flags = flags[0];
+    c->flags = flags[0] | (c->has_hidden ? LUAR_PARTLY_OPAQUE : 0);
     for (size_t i = 0; i < sizeof GROUPS / sizeof *GROUPS; i++)
         for (surface *s = c->surfaces; c->flags & GROUPS[i].needed_by && s < end; s++)
             fetch_group(c, s, GROUPS[i].first);

@@ -2,6 +2,10 @@
 
 void find_transmittance(const trace_context *ctx, const luar_primitive *primitive, unsigned lanes,
                         const vint *items, vfloat *transmittance) {
+    if (primitive->flags & LUAR_SHADOWLESS) { /* a ray that leaves glass must still learn its new medium */
+        *transmittance = vselect(vmask_of(lanes), primitive->solid == LUAR_NONE ? 1 : LUAR_NEEDS_SHADING, 1);
+        return;
+    }
     bool blocks = ctx->solids_block && primitive->solid != LUAR_NONE &&
                   ctx->tracer->world->tables.solids.items[primitive->solid].always_refracts;
     const luar_material_record *materials = ctx->tracer->world->tables.materials.items;
@@ -15,10 +19,11 @@ void find_transmittance(const trace_context *ctx, const luar_primitive *primitiv
     *transmittance = shares;
 }
 
-/* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. */
+/* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. But
+ * a ray that passes a hidden surface would pass both, so that one always loses. */
 static bool outranks(const trace_context *ctx, int32_t item, int32_t other) {
-
     const luar_primitive *a = &ctx->primitives[item], *b = &ctx->primitives[other];
+    if (!(a->flags & LUAR_HIDDEN) != !(b->flags & LUAR_HIDDEN)) return b->flags & LUAR_HIDDEN;
     if ((a->solid == LUAR_NONE) != (b->solid == LUAR_NONE)) return a->solid == LUAR_NONE;
     return a->object != b->object ? a->object > b->object : item > other;
 }

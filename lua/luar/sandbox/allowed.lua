@@ -49,7 +49,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
 
 --- The methods of the classes that are written in C.
 allowed.methods = {
-  ["luar.shape"] = "bounds clip contains rotate scale transform translate triangle_count with",
+  ["luar.shape"] = "bounds clip contains rotate scale transform translate triangle_count visibility with",
   ["luar.light"] = "position transform",
   ["luar.transform"] = "direction inverse",
   ["luar.image"] = "filter get pixels sample",

@@ -98,6 +98,47 @@ static int l_with(lua_State *L) {
     return anchor_inner(L, wrapper);
 }
 
+static const char *read_shown(lua_State *L, int index, void *out) {
+    bool shown = false;
+    const char *wanted = luar_read_boolean(L, index, &shown);
+    *(int *)out = shown;
+    return wanted;
+}
+
+/* Takes the table of fields, and where to put what they say. */
+static int read_visibility(lua_State *L) {
+    static const luar_ray_kind KINDS[] = {LUAR_CAMERA_RAYS, LUAR_SHADOW_RAYS, LUAR_REFLECTED_RAYS};
+    luar_ray_visibility *visibility = lua_touserdata(L, 2);
+    int shown[] = {-1, -1, -1};
+    lua_settop(L, 1);
+    luar_read_fields(L, "visibility",
+                     (const luar_field_rule[]){{"camera", read_shown, &shown[0], false},
+                                               {"shadow", read_shown, &shown[1], false},
+                                               {"reflection", read_shown, &shown[2], false},
+                                               {0}});
+    for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++) {
+        visibility->decided |= shown[i] >= 0 ? KINDS[i] : 0;
+        visibility->hidden |= shown[i] == 0 ? KINDS[i] : 0;
+    }
+    return 0;
+}
+
+static int l_visibility(lua_State *L) {
+    const luar_shape *shape = luar_check_own_shape(L, "visibility");
+    if (!lua_istable(L, 2)) luar_raise_wrong_value(L, "visibility", "its argument", "a table", 2);
+    luar_check_no_more(L, 2, "visibility", "the table");
+    luar_ray_visibility visibility = {0};
+    lua_pushcfunction(L, read_visibility);
+    lua_insert(L, 2);
+    lua_pushlightuserdata(L, &visibility);
+    lua_call(L, 2, 0);
+    luar_visibility_shape *made = luar_new_shape(L, sizeof *made, LUAR_ANCHOR_CONTENTS);
+    luar_error error;
+    if (!luar_shape_set_visibility(made, shape, visibility, &error))
+        luar_raise(L, "visibility: %s", error.message);
+    return anchor_inner(L, &made->wrapper);
+}
+
 /* Pushes a compound of the items of the list at index 1 if it is a group, and else of the arguments. */
 static luar_compound *push_compound(lua_State *L, const char *what, luar_shape_kind kind, size_t count) {
     if (count > LUAR_SHAPE_MAX_FACES) luar_raise(L, "%s: more than %d members", what, LUAR_SHAPE_MAX_FACES);
@@ -166,6 +207,7 @@ void luar_bind_shape(lua_State *L) {
                                        {"scale", l_scale},
                                        {"transform", l_transform},
                                        {"with", l_with},
+                                       {"visibility", l_visibility},
                                        {"clip", l_clip},
                                        {"bounds", luar_measure_bounds},
                                        {"contains", luar_measure_contains},

@@ -16,8 +16,7 @@ typedef struct luar_csg_index {
 luar_placement luar_first_placement(const luar_shape *shape, const luar_placement *outer) {
     luar_placement placement = *outer;
     while (shape) {
-        if (shape->material || shape->kind == LUAR_SHAPE_MOVED)
-            placement = luar_placement_enter(&placement, shape);
+        if (shape->material || shape_is_wrapper(shape)) placement = luar_placement_enter(&placement, shape);
         const luar_compound *compound = (const luar_compound *)shape;
         if (shape_is_wrapper(shape))
             shape = ((const luar_wrapper *)shape)->inner;
@@ -36,6 +35,8 @@ static bool stack_operands(node_list *stack, luar_csg_node run) {
         luar_placement first = luar_first_placement(run.shape, &run.placement);
         borrowed.material = first.material;
         borrowed.pattern_to_world = first.pattern_to_world;
+        /* What is cut from a hidden shape leaves hidden faces. */
+        if (run.shape->kind != LUAR_SHAPE_UNION) borrowed.visibility.hidden = first.visibility.hidden;
     }
     for (;; compound = (const luar_compound *)compound->members[0]) {
         for (size_t i = compound->count; i-- > 0;) {

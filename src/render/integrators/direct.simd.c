@@ -1,6 +1,7 @@
 #include "render/integrators/direct.h"
 
 #include "render/integrators/shadows.h"
+#include "render/integrators/visibility.h"
 #include "render/learning/region_lookup.h"
 #include "render/learning/training.h"
 #include "shading/lights/light_sampling.h"
@@ -82,6 +83,14 @@ static void light_by_direct_emitters(luar_worker *w, lighting *l, bool sized) {
     }
 }
 
+/* The lanes where a specular bounce towards the light would not see its shape. */
+INLINE vmask is_hidden_from_specular(const surface *s, const path_state *path, const light_sample *light,
+                                     vint hidden) {
+    vmask transmitted = vless(v3_dot(s->shading_normal, light->wi), 0);
+    return light->lanes & ~is_diffused(path) &
+           is_hidden_from(hidden, path->flags | PATH_SCATTERED | reflection_flag(s, transmitted));
+}
+
 static void light_by_bvh(luar_worker *w, lighting *l, int sample, int sample_bits) {
     for (int i = 0; i < w->chunk.vectors; i++) {
         const path_state *path = &w->shaded.paths[i];
@@ -95,6 +104,9 @@ static void light_by_bvh(luar_worker *w, lighting *l, int sample, int sample_bit
         if (w->training) record_light_choice(w, i, &choice);
         vfloat chance = choice.cluster_chance * choice.inner_chance * (float)(1 << sample_bits);
         sample_chosen_light(&w->shared->emitters, &choice, &chance, &from, &u, light);
+        if (!w->shared->emitters.has_hidden_shapes || !vany(light->lanes)) continue;
+        vint hidden = kind_of_chosen(&w->shared->emitters, &choice, light->lanes);
+        l->classes[i].specular &= ~is_hidden_from_specular(&w->chunk.surfaces[i], path, light, hidden);
     }
     evaluate_and_cast(w, l, false, light_slot_offset(w));
 }

@@ -1,6 +1,7 @@
 #include "render/integrators/passthrough.h"
 
 #include "render/integrators/thin_walls.h"
+#include "render/integrators/visibility.h"
 #include "render/wavefront.h"
 #include "shading/interface.h"
 
@@ -40,6 +41,7 @@ void pass_paths_through(luar_worker *w, passthrough kind) {
         surface *s = &c->surfaces[i];
         path_state *path = &w->shaded.paths[i];
         v3 share;
+        if (c->has_hidden) hide_surface(s, is_hidden_from(s->primitive_flags, path->flags));
         bsdf_passthrough(s, kind, &share);
         vmask lanes = s->active & vgreater(v3_largest(share), NEGLIGIBLE_SHARE);
         if (vany(lanes)) {

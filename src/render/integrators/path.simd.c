@@ -5,6 +5,7 @@
 #include "render/integrators/direct.h"
 #include "render/integrators/integrators.h"
 #include "render/integrators/passthrough.h"
+#include "render/integrators/visibility.h"
 #include "render/learning/cache_lookup.h"
 #include "render/learning/region_lookup.h"
 #include "render/learning/training.h"
@@ -40,6 +41,15 @@ static void add_emission(luar_worker *w, const surface *s, const path_state *pat
                      v3_mul(s->emission, v3_scale(path->throughput, emission_weight(w, s, path))), lanes);
 }
 
+/* A shape without a shadow lets a diffused path by, but lights it all the same. */
+static void add_shadowless_emission(luar_worker *w, surface *s, path_state *path) {
+    vmask active = s->active, lanes = is_shadowless(s) & is_diffused(path);
+    s->active = lanes & ~cross_shadowless_emitter(s, lanes, &path->flags);
+    s->emission = v3_select(lanes, v3_scale(s->emission, s->opacity), s->emission);
+    add_emission(w, s, path);
+    s->active = active;
+}
+
 /* Makes a bounce one sample of the mixture of BSDF and guide. Gives what that has divided its weight by. */
 static vfloat weigh_by_mixture(luar_worker *w, int vector, bsdf_direction *bounce) {
     const path_vertex *vertex = &w->vertices[vector];
@@ -71,7 +81,7 @@ static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce) {
     vint flags =
         vint_select(bounce->specular, path->flags | vint_select(is_left_to_photons(w, path), PATH_CAUSTIC, 0),
                     (path->flags & ~PATH_CAUSTIC) | PATH_DIFFUSED);
-    next.flags = flags_after_bounce(w, flags, bounce->clear);
+    next.flags = flags_after_bounce(w, flags, bounce->clear) | reflection_flag(s, bounce->transmitted);
     next.medium = medium_after(s, bounce->transmitted, &path->medium);
     next.pdf = bounce->pdf;
     next.length = wide(0);
@@ -104,6 +114,8 @@ static void extend_paths(luar_worker *w) {
 
 void shade_path(luar_worker *w) {
     chunk *c = &w->chunk;
+    for (int i = 0; c->has_hidden && chunk_emits(c) && i < c->vectors; i++)
+        add_shadowless_emission(w, &c->surfaces[i], &w->shaded.paths[i]);
     pass_paths_through(w, PASS_STRAIGHT);
 
     for (int i = 0; i < c->vectors; i++) {

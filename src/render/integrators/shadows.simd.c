@@ -3,6 +3,7 @@
 #include "render/body_media.h"
 #include "render/integrators/catcher.h"
 #include "render/integrators/passthrough.h"
+#include "render/integrators/visibility.h"
 #include "render/wavefront.h"
 #include "shading/lights/light_sampling.h"
 
@@ -14,7 +15,7 @@ static void begin_crossing(luar_worker *w, const ray *shadow, const shadow_state
                            vmask lanes) {
     ray r = *shadow;
     r.primitive = wide_int(LUAR_NONE);
-    push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max}, lanes);
+    push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max, wide_int(0)}, lanes);
 }
 
 /* A thin wall shifts a ray aside, which must still end where it would have. Gives the lanes whose light is
@@ -33,6 +34,7 @@ static void cross_surface(luar_worker *w, surface *s, crossing_state *crossing, 
     shadow_state *shadow = &crossing->shadow;
     shadow->radiance = attenuate(shadow->radiance, &shadow->medium, s->at.distance);
     vmask emits = has_flag(s, LUAR_EMITS) & ~vint_equal(crossing->emitter, LUAR_NONE);
+    if (c->has_hidden) emits &= ~cross_shadowless_emitter(s, is_shadowless(s), &crossing->flags);
     if (vany(emits)) {
         light_choice found;
         find_emitters(&w->shared->emitters, c, s, vbits(emits), &found);
@@ -41,6 +43,7 @@ static void cross_surface(luar_worker *w, surface *s, crossing_state *crossing, 
     }
     v3 share = v3_all(0);
     if (may_pass) {
+        if (c->has_hidden) hide_surface(s, is_shadowless(s));
         bsdf_passthrough(s, w->shared->mode == LUAR_MODE_PATH ? PASS_STRAIGHT : PASS_UNBENT, &share);
         shadow->medium = medium_after(s, s->active, &shadow->medium);
     }

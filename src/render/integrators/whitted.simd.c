@@ -5,6 +5,7 @@
 #include "render/integrators/direct.h"
 #include "render/integrators/integrators.h"
 #include "render/integrators/passthrough.h"
+#include "render/integrators/visibility.h"
 #include "render/wavefront.h"
 
 #define FAINT (1.0F / 512)          /* ambient light stands in for a ray with less throughput */
@@ -61,6 +62,7 @@ INLINE void send_branch(luar_worker *w, const surface *s, const path_state *path
     if (!crosses)
         next.flags |= vint_select(bsdf_has_highlights(s), PATH_HIGHLIGHTED, 0) |
                       vint_select(bsdf_classes(s, true).specular, PATH_BLURRED, 0);
+    if (!crosses) next.flags |= reflection_flag(s, no_lanes());
     ray r = ray_along(spawn_point(&s->at, b->direction), b->direction, b->lanes);
     *(crosses ? &w->counts.refract : &w->counts.reflect) += (uint64_t)vcount(b->lanes);
     push_paths(w, &r, &next, vbits(b->lanes));

@@ -3,7 +3,7 @@
 #include "scene/rounding.h"
 
 static bool is_caster(const luar_primitive *p) {
-    return p->flags & LUAR_CASTS_CAUSTICS && p->object != LUAR_NONE;
+    return p->flags & LUAR_CASTS_CAUSTICS && !(p->flags & LUAR_SHADOWLESS) && p->object != LUAR_NONE;
 }
 
 bool luar_world_has_casters(const luar_world *world) {

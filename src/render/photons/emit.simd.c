@@ -4,6 +4,7 @@
 
 #include "render/integrators/bounce.h"
 #include "render/integrators/passthrough.h"
+#include "render/integrators/visibility.h"
 #include "render/photons/photon_map.h"
 #include "render/wavefront.h"
 #include "shading/interface.h"
@@ -102,7 +103,10 @@ static void shadow_skipped_ways(luar_worker *w) {
 
 static void pass_through(luar_worker *w, surface *s, photon_state *photon) {
     v3 share;
+    vfloat opacity = s->opacity; /* a shape without a shadow is lit by the photons that it lets by */
+    if (w->chunk.has_hidden) hide_surface(s, is_shadowless(s));
     bsdf_passthrough(s, PASS_STRAIGHT, &share);
+    s->opacity = opacity;
     vmask lanes = s->active & vgreater(v3_largest(share), NEGLIGIBLE_SHARE);
     if (vany(lanes)) {
         photon_state next = *photon;
@@ -160,6 +164,7 @@ static void arrive(luar_worker *w, luar_photons *stored, surface *s, photon_stat
     vmask glossy = bsdf_classes(s, true).specular & vflagged(photon->flags, PATH_DELTA);
     store(w, stored, s, photon, (bsdf_classes(s, false).other | glossy) & ~direct);
     bsdf_keep_specular(s);
+    if (c->has_hidden) bsdf_drop_lanes(s, is_shadowless(s));
 }
 
 static void shade_photons(luar_worker *w, luar_photons *stored) {

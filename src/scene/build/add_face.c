@@ -10,6 +10,8 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
         round_vec3(primitive->center, vec3_sub(box_center(face->bounds), input->rounder.origin));
         primitive->radius = (float)(vec3_length(vec3_sub(face->bounds.max, face->bounds.min)) / 2);
     }
+    primitive->flags = flags_from_visibility(&face->placement);
+    input->rejected |= input->is_group && primitive->flags & LUAR_HIDDEN;
     /* A group's face with no material takes that of each instance, which may be procedural. */
     bool mapped = input->is_group;
     if (face->placement.material || !input->is_group) {

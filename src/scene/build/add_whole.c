@@ -150,7 +150,8 @@ static bool add_convex(luar_builder *builder, const luar_shape *shape, const lua
 bool luar_add_whole(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     luar_primitive primitive = {.solid = LUAR_NONE, .object = builder->object};
     if (!luar_use_material(builder, material_of(shape, outer), &primitive.material)) return false;
-    primitive.flags = flags_from(&builder->tables->materials.items[primitive.material]);
+    primitive.flags =
+        flags_from_visibility(outer) | flags_from(&builder->tables->materials.items[primitive.material]);
     return shape->kind == LUAR_SHAPE_SPHERE ? add_sphere(builder, (const luar_sphere *)shape, &primitive)
                                             : add_convex(builder, shape, outer, &primitive);
 }

@@ -127,6 +127,11 @@ bool luar_use_material(luar_builder *builder, const luar_material *material, int
  * primitive. */
 bool luar_is_opaque_and_dark(const luar_material *material);
 
+static inline int32_t flags_from_visibility(const luar_placement *placement) {
+    int32_t hidden = placement->visibility.hidden * (LUAR_HIDDEN_FROM_CAMERA / LUAR_CAMERA_RAYS);
+    return hidden | (hidden & LUAR_SHADOWLESS ? LUAR_CLEAR : 0);
+}
+
 /* What a primitive must be flagged with when some of it has this material. */
 static inline int32_t flags_from(const luar_material_record *entry) {
     return (entry->transmittance != 0 ? LUAR_CLEAR : 0) |

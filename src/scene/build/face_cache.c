@@ -46,8 +46,11 @@ static luar_face placed_face(luar_face_cache *cache, luar_face face, const move 
     face.to_chart = luar_affine_multiply(&face.to_chart, &by->back);
     luar_affine to_world = luar_affine_multiply(&by->forth, &face.placement.to_world);
     face.placement.pattern_to_world = luar_affine_multiply(&by->forth, &face.placement.pattern_to_world);
+    luar_ray_visibility own = face.placement.visibility;
+    own.decided |= own.hidden; /* by a cut */
     if (outer->painted || !face.placement.material) face.placement = *outer;
     face.placement.to_world = to_world;
+    face.placement.visibility = luar_visibility_within(outer->visibility, own);
     return face;
 }
 

@@ -1,6 +1,7 @@
 /* Flattens a shape's hierarchy. Small shapes are copied into the layer's BVH, where they are quickest to
  * trace. A large one that is used many times gets a BVH of its own, and is instanced. */
 #include "base/stop.h"
+#include "geometry/operands.h"
 #include "scene/build/builder.h"
 
 #include <string.h>
@@ -125,7 +126,7 @@ static bool has_been_copied_enough(const luar_builder *builder, const luar_shape
 }
 
 bool luar_add_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
-    if (shape->kind == LUAR_SHAPE_MOVED || shape->kind == LUAR_SHAPE_PAINTED) {
+    if (shape_is_wrapper(shape)) {
         luar_placement inner = luar_placement_enter(outer, shape);
         return luar_add_shape(builder, ((const luar_wrapper *)shape)->inner, &inner);
     }

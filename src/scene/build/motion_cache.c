@@ -1,5 +1,7 @@
 #include "scene/build/motion_cache.h"
 
+#include "geometry/operands.h"
+
 enum {
     MAX_ENTRIES = 256,
     MOST_FACES = 20000,
@@ -79,8 +81,7 @@ bool luar_motion_cache_faces(luar_motion_cache **cache, int32_t object, const lu
 }
 
 static const luar_shape *unwrapped(const luar_shape *shape) {
-    while (shape && (shape->kind == LUAR_SHAPE_MOVED || shape->kind == LUAR_SHAPE_PAINTED))
-        shape = ((const luar_wrapper *)shape)->inner;
+    while (shape && shape_is_wrapper(shape)) shape = ((const luar_wrapper *)shape)->inner;
     return shape;
 }
 

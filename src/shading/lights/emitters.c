@@ -38,6 +38,15 @@ static const luar_material_record *material_at(const collector *c, int32_t numbe
     return &c->world->tables.materials.items[number];
 }
 
+/* What all of a primitive's emitters are. Without a shadow of its own, only a shadow ray that is followed can
+ * tell which of its faces the rest would hide. */
+static int32_t flags_of(const luar_primitive *primitive) {
+    const luar_instance *instance = instance_with_elements(primitive);
+    bool has_far_faces = primitive_kind(primitive) != LUAR_SPHERE && !(primitive->flags & LUAR_ONE_SIDED);
+    bool is_proxy = (instance && instance->clip) || (primitive->flags & LUAR_SHADOWLESS && has_far_faces);
+    return (primitive->flags & LUAR_HIDDEN) | (is_proxy ? LUAR_EMITTER_PROXY : 0);
+}
+
 static bool add_tree(luar_emitters *emitters, size_t first, const luar_light_bounds *instance_bounds,
                      size_t instance_count, luar_light_tree *tree, luar_light_bounds *whole) {
     size_t own = emitters->many.count - first;
@@ -126,7 +135,7 @@ static bool add_instance(collector *c, const luar_primitive *primitive, luar_emi
     bool is_distorted =
         !shape_ops(body)->element(body, 0).is_triangle && luar_affine_uniform_scale(&to_world) == 0;
     luar_emitter_instance made = {shared->tree,
-                                  look.kind | (instance->clip || is_distorted ? LUAR_EMITTER_PROXY : 0),
+                                  look.kind | flags_of(primitive) | (is_distorted ? LUAR_EMITTER_PROXY : 0),
                                   .scale = (float)luar_radius_scale(&to_world)};
     memcpy(made.color, look.color, sizeof made.color);
     luar_round_affine(made.to_local, &to_local);
@@ -152,14 +161,16 @@ static bool share_if_copied(collector *c, const luar_primitive *primitive, luar_
 
 static bool add_primitive(collector *c, const luar_primitive *primitive, luar_emitter_place *place) {
     luar_emitters *emitters = c->emitters;
+    emitters->has_hidden_shapes |= (primitive->flags & LUAR_HIDDEN) != 0;
     if (place->instance != LUAR_NONE) return true;
     place->first = (int32_t)emitters->numbers.count;
     const luar_instance *instance = instance_with_elements(primitive);
     if (instance) {
         luar_affine to_world = placement_of(c, instance, vec3_all(0));
-        return add_elements(c, primitive, &to_world, NULL, instance->clip ? LUAR_EMITTER_PROXY : 0);
+        return add_elements(c, primitive, &to_world, NULL, flags_of(primitive));
     }
     luar_emitter emitter = luar_emitter_of_material(material_at(c, primitive->material));
+    emitter.kind |= flags_of(primitive);
     luar_emitter_set_primitive(&emitter, primitive, c->world->origin);
     return LUAR_PUSH(emitters->numbers, (int32_t)emitters->many.count) && LUAR_PUSH(emitters->many, emitter);
 }

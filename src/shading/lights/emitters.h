@@ -20,6 +20,7 @@ typedef enum luar_emitter_kind {
     /* A light that is a sphere or a parallelogram. It is no part of the world, and rays go through it. A
      * sphere has the cone and the falloff of a point. */
     LUAR_EMITTER_SIZED = 256,
+    /* The emitter of a shape also has its primitive's LUAR_HIDDEN flags. */
 } luar_emitter_kind;
 
 typedef struct luar_emitter {
@@ -48,7 +49,7 @@ typedef struct luar_emitter_place {
 
 typedef struct luar_emitters {
     LUAR_ARRAY(luar_emitter) direct; /* each of these is sampled at every hit */
-    bool has_sun_disc, has_sized_lights;
+    bool has_sun_disc, has_sized_lights, has_hidden_shapes;
 
     /* One of the rest is chosen at each hit, by the light BVH. An item of a tree is an emitter's number, or
      * the complement of an instance's. */

@@ -34,6 +34,15 @@ INLINE vint emitter_identity(const luar_emitters *all, const light_choice *choic
            INT32_MAX;
 }
 
+/* The luar_emitter_kind of each, with the flags of its instance. */
+INLINE vint kind_of_chosen(const luar_emitters *all, const light_choice *choice, vmask lanes) {
+    vint kind =
+        (vint)vfetch(&all->many.items->kind, sizeof(luar_emitter), vint_select(lanes, choice->emitter, 0)).x;
+    FOR_EACH_BIT (lane, vbits(lanes & ~vint_equal(choice->instance, LUAR_NONE)))
+        kind[lane] |= all->instances.items[choice->instance[lane]].kind;
+    return kind;
+}
+
 /* Rows of four, as in luar_emitter_instance, which may differ from lane to lane. */
 INLINE v3 apply_rows(const vfloat rows[12], v3 p, float w) {
     v3 moved;
