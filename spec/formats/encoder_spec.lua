@@ -50,7 +50,7 @@ describe("an 8-bit file that is drawn tile by tile", function()
       KEPT = setmetatable({}, { __gc = function() print(peak() - before) end })
       return scene]])
     local growth = run("ASAN_OPTIONS=quarantine_size_mb=0 luar render peak.lua --size 2000x2000 --samples 1 "
-      .. "--mode flat --threads 1")
+      .. "--mode flat --threads 1 --trust")
     assert.is_true(tonumber(growth) < 2000 * 2000 * 16 / 2 ^ 20 / 3)
   end)
 

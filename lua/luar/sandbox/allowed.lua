@@ -44,7 +44,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   decode_images is_image_opaque image_as_data
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
   read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress has_colors
-  uv_lengths
+  sky_survey bloom uv_lengths
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow
 
 --- The methods of the classes that are written in C.

@@ -63,7 +63,8 @@ describe("a program", function()
       instruction("add", 0, 0, layout.first_constant, register), instruction("add", 0, 0, 0, 0),
       instruction("lookup", 0, 0, 0, register),
       instruction("sample", 0, 0, 0, register), instruction("check", 1, 0, 0, 0),
-      instruction("exit_loop", 0, 0, 0, 0), instruction("repeat_loop", 0, 2, 0, 0), ("\255"):rep(64),
+      instruction("exit_loop", 0, 0, 0, 0), instruction("repeat_loop", 0, 2, 0, 0),
+      ("\255"):rep(#instruction("add", 0, 0, 0, 0)),
     } do
       assert.error_matches(function() empty:load(code, "", output, { "x" }) end, "malformed")
     end
