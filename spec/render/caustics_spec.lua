@@ -7,7 +7,9 @@ local expect, light, material, vec3 = pictures.expect, luar.light, luar.material
 local glass, leaning = material.glass{}, props.leaning
 
 local DARK = 1 / 1024 -- so that nothing comes back from the floor
-local FLOOR = luar.plane{ material = material.matte{ color = DARK } }
+local FLOOR_MATERIAL = material.matte{ color = DARK }
+local FLOOR = luar.plane{ material = FLOOR_MATERIAL }
+local MIRROR = material.mirror{ color = 1 }
 
 --- The mean irradiance on a square of the floor.
 local function irradiance(width, contents, options)
@@ -81,6 +83,18 @@ describe("a mirror throws the image of a lamp", function()
     local seen = irradiance(2, { mirror:with(material.mirror{ color = { 1, 0.5, 0 } }), sun(0.8) })
     expect(vec3(2, 1.5, 1) * math.cos(0.8), seen, 0.015)
   end)
+
+  it("evenly, right into a corner", function()
+    local mirror = luar.quad{ corner = { -2, 0, -3 }, u = { 0, 6, 0 }, v = { 0, 0, 6 } }
+    -- It stands at the edge of the view, and keeps the sun itself off all of that.
+    local wall = luar.quad{ corner = { 0.4, 0, -3 }, u = { 0, 1, 0 }, v = { 0, 0, 6 } }
+    local camera = luar.camera{ eye = { 0, 0.5, 0 }, up = { 0, 0, -1 }, orthographic = true, height = 0.8 }
+    local contents = { FLOOR, mirror:with(MIRROR), wall:with(FLOOR_MATERIAL), sun(0.8), camera = camera }
+    local image = pictures.draw(contents, { mode = "path", samples = 256, size = { 32, 32 } })
+    local columns = {}
+    for x, _, color in pictures.pixels(image) do columns[x] = (columns[x] or 0) + color.x / 32 end
+    for x = 0, 31 do expect(math.cos(0.8), columns[x] * math.pi / DARK, 0.06, "column " .. x) end
+  end)
 end)
 
 describe("a pool under a sun", function()
@@ -113,6 +127,118 @@ describe("a sea", function()
     local lit = (1 - physics.fresnel(0, 1, 1.33)) * DARK / math.pi
     for _, _, color in pictures.pixels(image) do assert.is_near(1, color.x / lit, 0.3) end
     expect(1, pictures.mean(image) / lit, 0.02)
+  end)
+end)
+
+describe("photons go to what is in view", function()
+  local SEA = luar.plane{ point = { 0, 500, 0 }, material = material.glass{ ior = 1.33 } }
+  local eye, ahead = vec3(0, 300, 300), vec3(0, -1, -1):unit()
+  local CAMERAS = {
+    perspective = { fov = 30 },
+    orthographic = { orthographic = true, height = 300 },
+    ["narrow function"] = { ray = function(x, y) return vec3(x / 50, y / 50, -1) end },
+    ["parallel function"] = { ray = function(x, y) return vec3(0, 0, -1), vec3(150 * x, 150 * y, 0) end },
+  }
+  for name, fields in pairs(CAMERAS) do
+    it("wherever the target of a " .. name .. " camera is on its line of sight", function()
+      for _, distance in ipairs{ 1, 424, 1e5 } do
+        local camera = luar.camera(pictures.with(fields, { eye = eye, target = eye + ahead * distance }))
+        local image = pictures.draw({ FLOOR, SEA, sun(0), camera = camera }, { mode = "path", samples = 64 })
+        expect(1 - physics.fresnel(0, 1, 1.33), pictures.mean(image) * (math.pi / DARK), 0.03, distance)
+      end
+    end)
+  end
+
+  it("even if that is seen only in a mirror, far from the camera", function()
+    local sea = luar.plane{ point = { 0, 2, 0 }, material = material.glass{ ior = 1.33 } }
+    local mirror = luar.quad{ corner = { -0.1, 0.9, -1 }, u = { 0.2, 0, 0 }, v = { 0, 0.2, 0 } }
+    local camera = luar.camera{ eye = { 0, 1, 0 }, target = { 0, 0.999, -0.1 }, fov = 0.3 }
+    local image = pictures.draw({ FLOOR, sea, mirror:with(MIRROR), sun(0), camera = camera },
+                                { mode = "path", samples = 256 })
+    expect(1 - physics.fresnel(0, 1, 1.33), pictures.mean(image) * (math.pi / DARK), 0.05)
+  end)
+end)
+
+describe("a photon from far away", function()
+  local bead = luar.sphere{ center = { 0, 0.016, 0 }, radius = 0.01, material = glass }
+  local function at_focus(lights, cover)
+    local camera = pictures.meter({ 0, 0.005, 0 }, { 0, 0, 0 }, 0.002)
+    local contents = { FLOOR, bead, sky = lights.sky, camera = camera }
+    contents[#contents + 1] = lights[1]
+    contents[#contents + 1] = cover
+    local image = pictures.draw(contents, { mode = "path", samples = 32 })
+    return pictures.mean(image).x * math.pi / DARK
+  end
+  local LIGHTS = {
+    sun = { sun(0) },
+    ["point light"] = { light.point{ position = { 0, 1e5, 0 }, intensity = 1e10 } },
+    ["glaring sky"] = { sky = function(d) return (d - leaning(0)):length() < 0.01 and 3000 or 0 end },
+  }
+  for name, lights in pairs(LIGHTS) do
+    it("is stopped by a roof at any height, from a " .. name, function()
+      assert.is_true(at_focus(lights) > 12)
+      for _, height in ipairs{ 10, 1e4 } do
+        assert.is_near(0, at_focus(lights, props.square(height, height, props.GREY)), 0.01)
+      end
+    end)
+
+    it("is dimmed by a distant pane, from a " .. name, function()
+      local share = at_focus(lights, props.square(100, 100, glass)) / at_focus(lights)
+      assert.is_near(physics.slab(0, 1.5), share, 0.02)
+    end)
+  end
+end)
+
+describe("under calm water", function()
+  local IOR, ANGLE = 1.33, 0.6
+  local sea = luar.plane{ point = { 0, 1, 0 }, material = material.glass{ ior = IOR } }
+  local bent = physics.snell(ANGLE, 1, IOR)
+  local face_on = (1 - physics.fresnel(ANGLE, 1, IOR)) * math.cos(ANGLE) / math.cos(bent)
+  --- The floor, from where a mirror would show the refracted sun. Depth 2 leaves out light that bounces on.
+  local function seen(surface, contents, options)
+    local camera = pictures.meter(leaning(-bent) * 0.5, { 0, 0, 0 }, 0.5)
+    local floor = luar.plane{ material = surface }
+    contents = pictures.with(contents, { camera = camera, [#contents + 1] = floor })
+    -- The first round has too few photons for a full highlight, so there must be many more.
+    options = pictures.with({ mode = "path", samples = 256, depth = 2 }, options or {})
+    return pictures.mean(pictures.draw(contents, options))
+  end
+
+  it("bumps are lit by their slope", function()
+    for _, slope in ipairs{ -0.4, 0.4 } do
+      local bumpy = material.matte{ color = DARK, bump = function(p) return slope * p.x end }
+      local lit = seen(bumpy, { sea, sun(ANGLE) }) * (math.pi / DARK)
+      expect(face_on * math.cos(bent + math.atan(slope)), lit, 0.02)
+    end
+  end)
+
+  local GLOSSY = {
+    gold = material.gold{ roughness = 0.3 },
+    ["rough gold"] = material.gold{ roughness = 0.5 },
+    plastic = material.plastic{ color = 0.01, roughness = 0.3 },
+    ["polished plastic"] = material.plastic{ color = 0.01, roughness = 0.15 },
+  }
+  for name, surface in pairs(GLOSSY) do
+    it(name .. " has the highlight that the refracted sun would give it in the open", function()
+      expect(seen(surface, { sun(bent) }) * face_on, seen(surface, { sea, sun(ANGLE) }), 0.03)
+    end)
+  end
+
+  it("a highlight that paths can find is not counted twice", function()
+    local contents = { sea, sun(ANGLE, 30) }
+    expect(seen(GLOSSY.gold, contents, { caustics = false }), seen(GLOSSY.gold, contents), 0.02)
+  end)
+end)
+
+describe("shots are shared out with no bias", function()
+  it("among a thousand mirrors and two suns, of which one is shut out", function()
+    local contents = { sun(0.8), sun(-0.8), props.square(20, 10, props.GREY):translate(-12, 0, 0) }
+    for i = 0, 1023 do
+      local corner = { -2, i // 32 * 6 / 32, i % 32 * 6 / 32 - 3 }
+      contents[#contents + 1] = luar.quad{ corner = corner, u = { 0, 6 / 32, 0 }, v = { 0, 0, 6 / 32 },
+                                           material = MIRROR }
+    end
+    expect(2 * math.cos(0.8), irradiance(2, contents), 0.015)
   end)
 end)
 

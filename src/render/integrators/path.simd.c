@@ -135,11 +135,9 @@ void shade_path(luar_worker *w) {
     else if (w->shared->learning && w->shared->learning->uses_cache)
         end_paths_in_cache(w);
     vmask any = no_lanes();
-    for (int i = 0; i < c->vectors; i++) {
-        any |= c->surfaces[i].active;
-        if (w->shared->photons) gather_photons(w, &c->surfaces[i], &w->shaded.paths[i]);
-    }
+    for (int i = 0; i < c->vectors; i++) any |= c->surfaces[i].active;
     if (!vany(any)) return;
+    if (w->shared->photons) gather_photons(w);
     find_regions(w);
     sample_direct_light(w);
     extend_paths(w);

@@ -93,6 +93,7 @@ static void shadow_skipped_ways(luar_worker *w) {
     }
     if (w->shadow_count == 0) return;
     memset(w->sums, 0, (size_t)vectors * sizeof *w->sums);
+    w->coherence = INCOHERENT;
     follow_queued_rays(w);
     for (int i = 0; i < vectors; i++) {
         v3 share = v3_select(skipping[i], w->sums[i].radiance, v3_all(1));
@@ -137,12 +138,13 @@ static void store(luar_worker *w, luar_photons *stored, const surface *s, const 
         w->out_of_memory = true;
         return;
     }
+    v3 position = v3_sub(at->position, v3_of_vec3(w->shared->photons->view.center));
     v3 power = v3_scale(photon->throughput, photon->flux);
     vfloat depth =
         vto_float(depth_of(photon->flags) + 1) * vselect(vflagged(photon->flags, PATH_DELTA), -1, 1);
     FOR_EACH_BIT (i, vbits(lanes & vless(v3_mean(power), INFINITY)))
         stored->items[stored->count++] =
-            (luar_photon){{at->position.x[i], at->position.y[i], at->position.z[i]},
+            (luar_photon){{position.x[i], position.y[i], position.z[i]},
                           depth[i],
                           {at->wo.x[i], at->wo.y[i], at->wo.z[i]},
                           {at->normal.x[i], at->normal.y[i], at->normal.z[i]},
@@ -196,7 +198,6 @@ static void shade_photons(luar_worker *w, luar_photons *stored) {
 }
 
 static void follow_photons(luar_worker *w, luar_photons *stored) {
-    w->coherence = INCOHERENT;
     shadow_skipped_ways(w);
     w->coherence = INCOHERENT;
     while (should_continue(w) && w->photons.count > 0) {

@@ -3,5 +3,6 @@
 #define LUAR_PHOTON_GATHER_H
 #include "render/worker.h"
 
-void gather_photons(luar_worker *w, const surface *s, const path_state *path) KERNEL(gather_photons);
+/* Lights the chunk of paths, whose BSDFs are built. */
+void gather_photons(luar_worker *w) KERNEL(gather_photons);
 #endif

@@ -7,25 +7,30 @@
 
 /* These are in radii of the disc. */
 #define SEARCH_DISTANCE 1.5F  /* from the point to a photon's hit */
-#define SHARING_DISTANCE 0.3F /* between points that use one estimate, as the samples of a pixel do */
+#define SHARING_DISTANCE 0.5F /* between points that use one estimate, as the samples of a pixel do */
+#define REUSE_DISTANCE 0.15F  /* from the last estimate, within which it serves again */
 #define PLANE_TOLERANCE 0.05F
 
 #define MOST_BUMP_GAIN 4.0F /* of the shading normal's cosine over the true one's */
 
-/* A highlight needs enough photons, from nearly one direction. It fades out between these counts, and between
- * these lengths of the mean of their directions. */
-#define FEW_PHOTONS 6.0F
-#define ENOUGH_PHOTONS 12.0F
-#define SPREAD_LENGTH 0.98F
-#define PARALLEL_LENGTH 0.995F
+/* A highlight needs light from nearly one direction. The spread of the photons is 1 less the length of their
+ * mean direction. The wider it is, the more photons it takes for that mean to hold still. */
+#define WIDEST_SPREAD 0.02F
+#define FEWEST_PHOTONS 3.0F
+#define PHOTONS_PER_SPREAD 3000.0F
 
 /* The points of a vector that gather. */
 typedef struct query {
-    const interaction *at;
+    v3 position, normal;
     vint depth_left;
-    vmask two_sided;  /* these take light from behind too */
-    bool directional; /* whether the last two sums of an estimate are needed */
+    vint options;
 } query;
+
+enum {
+    TWO_SIDED = 1,   /* it takes light from behind too */
+    DIRECTIONAL = 2, /* it needs the last two sums of an estimate */
+    DELTA_ONLY = 4,  /* it has only specular lobes */
+};
 
 /* Sums over photons, each weighted by the kernel. */
 typedef struct estimate {
@@ -35,26 +40,34 @@ typedef struct estimate {
     vfloat delta;    /* the mean of the colours, from delta photons alone */
 } estimate;
 
+/* The last estimate from a grid. Neighbouring vectors often hold samples of the same pixel. */
+typedef struct last_estimate {
+    query query;             /* the same in all lanes */
+    vfloat light, direction; /* the first four sums of an estimate and the last four, in a lane each */
+} last_estimate;
+
 /* A disc touches at most two cells along each axis. Those along x are one run in the table, so that is four
  * runs. */
 typedef struct runs {
-    vint first[4], end[4];
+    int32_t first[4], end[4];
 } runs;
 
-INLINE vmask find_runs(const luar_photon_grid *grid, v3 position, vmask lanes, runs *found) {
-    v3 corner = v3_keep(lanes, v3_add(v3_scale(position, 0.5F / grid->radius), v3_all(-0.5F)));
-    lanes &= vless(v3_magnitude(corner), 0x1p30F);
+/* For a point that is the same in all lanes. False if the runs are all empty. */
+INLINE bool find_runs(const luar_photon_grid *grid, v3 point, runs *found) {
+    v3 corner = v3_add(v3_scale(point, 0.5F / grid->radius), v3_all(-0.5F));
+    if (!vany(vless(v3_magnitude(corner), 0x1p30F))) return false;
     vuint cell = (vuint)vtruncate(vfloor(corner.x)) + (vuint)vtruncate(vfloor(corner.y)) * LUAR_CELL_Y +
                  (vuint)vtruncate(vfloor(corner.z)) * LUAR_CELL_Z;
-    vmask any = no_lanes();
+    bool any = false;
+#pragma GCC unroll 4
     for (uint32_t k = 0; k < 4; k++) {
-        vrecord starts = vfetch(grid->starts, sizeof *grid->starts,
-                                (vint)((cell + (k % 2 * LUAR_CELL_Y + k / 2 * LUAR_CELL_Z)) & grid->mask));
-        found->first[k] = (vint)starts.x;
-        found->end[k] = (vint)starts.z;
-        any |= vint_less(found->first[k], found->end[k]);
+        const uint32_t *starts =
+            &grid->starts[(cell[0] + k % 2 * LUAR_CELL_Y + k / 2 * LUAR_CELL_Z) & grid->mask];
+        found->first[k] = (int32_t)starts[0];
+        found->end[k] = (int32_t)starts[2];
+        any |= starts[0] < starts[2];
     }
-    return lanes & any;
+    return any;
 }
 
 INLINE const float *row_of(const luar_photon_grid *grid, size_t offset) {
@@ -83,25 +96,27 @@ INLINE vfloat kernel_weight(const luar_photon_grid *grid, int32_t first, v3 offs
     return vselect(counts, 1 - v3_dot(crossing, crossing) * (1 / (grid->radius * grid->radius)), 0);
 }
 
-/* For the point in one lane. Each lane of *sum takes some of the photons. False if there are none. */
-INLINE bool sum_photons(const luar_photon_grid *grid, const runs *r, const query *q, int lane,
-                        estimate *sum) {
-    v3 p = lane_of(q->at->position, lane), normal = lane_of(q->at->normal, lane);
-    bool two_sided = vbits(q->two_sided) >> lane & 1, found = false;
-    float reach = SEARCH_DISTANCE * grid->radius, depth_left = (float)q->depth_left[lane];
+/* For a query that is the same in all lanes. Each lane of *sum takes some of the photons. False if there are
+ * none. */
+INLINE bool sum_photons(const luar_photon_grid *grid, const query *q, estimate *sum) {
+    runs r;
+    if (!find_runs(grid, q->position, &r)) return false;
+    bool two_sided = q->options[0] & TWO_SIDED, directional = q->options[0] & DIRECTIONAL, found = false;
+    float reach = SEARCH_DISTANCE * grid->radius, depth_limit = q->options[0] & DELTA_ONLY ? 0 : INFINITY;
     for (int k = 0; k < 4; k++) {
-        for (int32_t i = r->first[k][lane], end = r->end[k][lane]; i < end; i += LANES) {
-            v3 offset = v3_sub(three_fields(grid, offsetof(luar_photon, position), i), p);
+        for (int32_t i = r.first[k], end = r.end[k]; i < end; i += LANES) {
+            v3 offset = v3_sub(three_fields(grid, offsetof(luar_photon, position), i), q->position);
             v3 wi = three_fields(grid, offsetof(luar_photon, wi), i);
-            vfloat weight = kernel_weight(grid, i, offset, wi, normal, two_sided);
+            vfloat weight = kernel_weight(grid, i, offset, wi, q->normal, two_sided);
             vfloat depth = vload(row_of(grid, offsetof(luar_photon, depth)) + i);
             vmask near = vfirst(end - i) & vless(v3_dot(offset, offset), reach * reach) &
-                         vgreater(weight, 0) & vless_equal(vabs(depth), depth_left);
+                         vgreater(weight, 0) & vless_equal(vabs(depth), vto_float(q->depth_left)) &
+                         vless(depth, depth_limit);
             v3 power = v3_keep(near, v3_scale(three_fields(grid, offsetof(luar_photon, power), i), weight));
             sum->irradiance = v3_add(sum->irradiance, power);
             sum->variance += v3_dot(power, power);
             found |= vany(near);
-            if (!q->directional) continue;
+            if (!directional) continue;
             sum->wi = v3_along(sum->wi, v3_keep(near, wi), v3_mean(power));
             sum->delta += vselect(vless(depth, 0), v3_mean(power), 0);
         }
@@ -109,34 +124,53 @@ INLINE bool sum_photons(const luar_photon_grid *grid, const runs *r, const query
     return found;
 }
 
-/* Adds the sums across the lanes of `xyz` and `w`, times `scale`, to some lanes of the totals. Four sums cost
- * little more than one. */
-INLINE void add_lane_sums(v3 *xyz_total, vfloat *w_total, vmask lanes, v3 xyz, vfloat w, float scale) {
+/* The first four lanes of the result hold the sums across the lanes of x, y, z and w. That costs little more
+ * than one sum. */
+INLINE vfloat four_sums(v3 xyz, vfloat w) {
     vfloat four = pair_sums(pair_sums(xyz.x, xyz.y), pair_sums(xyz.z, w));
     for (int left = LANES / 4; left > 1; left /= 2) four = pair_sums(four, four);
-    *xyz_total = v3_along(*xyz_total, v3_of(four[0], four[1], four[2]), vselect(lanes, scale, 0));
-    *w_total += vselect(lanes, four[3] * scale, 0);
+    return four;
 }
 
-/* One point at a time, against a vector of photons at a time. */
-static void gather_grid(const luar_photon_grid *grid, const query *q, vmask lanes, estimate *total) {
-    runs r;
-    const interaction *at = q->at;
-    float per_area = 1 / (grid->radius * grid->radius), scale = 2 / PI * per_area;
-    for (vmask rest = find_runs(grid, at->position, lanes, &r); vany(rest);) {
-        int lane = first_lane(rest);
-        v3 apart = v3_sub(at->position, lane_of(at->position, lane));
-        vmask alike = rest & vless(v3_dot(apart, apart) * per_area, SHARING_DISTANCE * SHARING_DISTANCE) &
-                      vgreater(v3_dot(at->normal, lane_of(at->normal, lane)), 0.98F) &
-                      vint_equal(q->depth_left, q->depth_left[lane]) &
-                      (vbits(q->two_sided) >> lane & 1 ? q->two_sided : ~q->two_sided);
-        alike |= vmask_of(1U << lane);
-        rest &= ~alike;
-        estimate sum = {0};
-        if (!sum_photons(grid, &r, q, lane, &sum)) continue;
-        add_lane_sums(&total->irradiance, &total->variance, alike, sum.irradiance, sum.variance * scale,
-                      scale);
-        if (q->directional) add_lane_sums(&total->wi, &total->delta, alike, sum.wi, sum.delta, scale);
+INLINE void add_to_lanes(v3 *xyz, vfloat *w, vmask lanes, vfloat four) {
+    *xyz = v3_add(*xyz, v3_keep(lanes, v3_of(four[0], four[1], four[2])));
+    *w += vselect(lanes, four[3], 0);
+}
+
+/* The lanes where two queries are alike, with positions so near. */
+INLINE vmask are_alike(const query *a, const query *b, float distance) {
+    v3 apart = v3_sub(a->position, b->position);
+    return vless(v3_dot(apart, apart), distance * distance) & vgreater(v3_dot(a->normal, b->normal), 0.98F) &
+           vint_equal(a->depth_left, b->depth_left) & vint_equal(a->options, b->options);
+}
+
+INLINE void estimate_at(const luar_photon_grid *grid, const query *q, last_estimate *last) {
+    if (vany(are_alike(q, &last->query, REUSE_DISTANCE * grid->radius))) return;
+    *last = (last_estimate){.query = *q};
+    estimate sum = {0};
+    if (!sum_photons(grid, q, &sum)) return;
+    float scale = 2 / (PI * grid->radius * grid->radius);
+    last->light = four_sums(sum.irradiance, sum.variance * scale) * scale;
+    if (q->options[0] & DIRECTIONAL) last->direction = four_sums(sum.wi, sum.delta) * scale;
+}
+
+/* Points that lie close together share one estimate, at their centroid. */
+static void gather_grid(const luar_photon_grid *grid, const query *q, vmask lanes, last_estimate *last,
+                        estimate *total) {
+    while (vany(lanes)) {
+        int lane = first_lane(lanes);
+        query one = {lane_of(q->position, lane), lane_of(q->normal, lane), wide_int(q->depth_left[lane]),
+                     wide_int(q->options[lane])};
+        vmask alike = (lanes & are_alike(q, &one, SHARING_DISTANCE * grid->radius)) | vmask_of(1U << lane);
+        lanes &= ~alike;
+        if (vcount(alike) > 1) {
+            vfloat shift = four_sums(v3_keep(alike, v3_sub(q->position, one.position)), wide(0));
+            one.position =
+                v3_along(one.position, v3_of(shift[0], shift[1], shift[2]), 1 / (float)vcount(alike));
+        }
+        estimate_at(grid, &one, last);
+        add_to_lanes(&total->irradiance, &total->variance, alike, last->light);
+        add_to_lanes(&total->wi, &total->delta, alike, last->direction);
     }
 }
 
@@ -164,8 +198,9 @@ static v3 directional_response(const chunk *c, const surface *s, const estimate 
     vfloat mean = v3_mean(found->irradiance), length = vsqrt(vmax(v3_dot(found->wi, found->wi), 1e-36F));
     v3 wi = v3_scale(found->wi, 1 / length);
     vfloat count = v3_dot(found->irradiance, found->irradiance) / found->variance;
-    vfloat clarity =
-        ramp(length / mean, SPREAD_LENGTH, PARALLEL_LENGTH) * ramp(count, FEW_PHOTONS, ENOUGH_PHOTONS);
+    vfloat spread = vmax(1 - length / mean, 0);
+    vfloat clarity = ramp(spread, WIDEST_SPREAD, WIDEST_SPREAD / 2) *
+                     ramp(count / (FEWEST_PHOTONS + PHOTONS_PER_SPREAD * spread), 0.5F, 1);
     vmask clear = vgreater(clarity, 0);
     v3 exact = v3_along(
         evaluate(c, s, wi, (lobe_classes){no_lanes(), classes.other & clear}),
@@ -177,15 +212,21 @@ static v3 directional_response(const chunk *c, const surface *s, const estimate 
     return v3_scale(v3_mix(lambert, exact, clarity), 1 / vmax(cosine, 1e-6F));
 }
 
-static void gather_for_camera(luar_worker *w, const surface *s, const path_state *path,
-                              lobe_classes classes) {
+INLINE v3 position_in_map(const luar_worker *w, const surface *s) {
+    return v3_sub(s->at.position, v3_of_vec3(w->shared->photons->view.center));
+}
+
+static void gather_for_camera(luar_worker *w, const surface *s, const path_state *path, lobe_classes classes,
+                              last_estimate last[LUAR_GRID_COUNT]) {
     const luar_photon_grid *grids = w->shared->photons->grids;
-    vmask lanes = classes.other | classes.specular, directional = lanes & depends_on_direction(s);
-    query q = {&s->at, w->job->depth - depth_of(path->flags), classes.specular & bsdf_transmits(s),
-               vany(directional)};
+    vmask lanes = classes.other | classes.specular;
+    vmask directional = w->shared->photons->ignores_directions ? no_lanes() : lanes & depends_on_direction(s);
+    query q = {position_in_map(w, s), s->at.normal, w->job->depth - depth_of(path->flags),
+               vint_select(classes.specular & bsdf_transmits(s), TWO_SIDED, 0) |
+                   vint_select(directional, DIRECTIONAL, 0) | vint_select(classes.other, 0, DELTA_ONLY)};
     estimate found = {0};
-    for (const luar_photon_grid *grid = grids; grid < grids + LUAR_GRID_COUNT; grid++)
-        if (grid->count > 0) gather_grid(grid, &q, lanes, &found);
+    for (int i = 0; i < LUAR_GRID_COUNT; i++)
+        if (grids[i].count > 0) gather_grid(&grids[i], &q, lanes, &last[i], &found);
     lanes &= vgreater(v3_mean(found.irradiance), 0);
     if (!vany(lanes)) return;
     v3 response = v3_scale(bsdf_albedo(s), 1 / PI);
@@ -199,20 +240,27 @@ static void gather_for_camera(luar_worker *w, const surface *s, const path_state
 }
 
 static void gather_for_diffused(luar_worker *w, const surface *s, const path_state *path, vmask lanes) {
-    v3 irradiance = v3_all(0);
+    v3 position = position_in_map(w, s), irradiance = v3_all(0);
     vint depth_left = w->job->depth - depth_of(path->flags);
-    read_irradiance_grid(&w->shared->photons->irradiance, &s->at, &depth_left, vbits(lanes), &irradiance);
+    read_irradiance_grid(&w->shared->photons->irradiance, &position, &s->at.normal, &depth_left, vbits(lanes),
+                         &irradiance);
     v3 response = v3_scale(v3_mul(bsdf_albedo(s), path->throughput), 1 / PI);
     add_radiance(w, path->slot, v3_mul(irradiance, response), lanes & vgreater(v3_largest(irradiance), 0));
 }
 
-void gather_photons(luar_worker *w, const surface *s, const path_state *path) {
+void gather_photons(luar_worker *w) {
     const luar_photon_map *map = w->shared->photons;
     if (map->irradiance.shells == 0) return; /* there are no photons */
-    vmask diffused = is_diffused(path);
-    lobe_classes classes = {bsdf_classes(s, true).specular, bsdf_classes(s, false).other};
-    if (vany(classes.other & diffused)) gather_for_diffused(w, s, path, classes.other & diffused);
-    classes = (lobe_classes){map->has_delta_photons ? classes.specular & ~diffused : no_lanes(),
-                             classes.other & ~diffused};
-    if (vany(classes.other | classes.specular)) gather_for_camera(w, s, path, classes);
+    last_estimate last[LUAR_GRID_COUNT];
+    for (int i = 0; i < LUAR_GRID_COUNT; i++) last[i].query = (query){0};
+    for (int i = 0; i < w->chunk.vectors; i++) {
+        const surface *s = &w->chunk.surfaces[i];
+        const path_state *path = &w->shaded.paths[i];
+        vmask diffused = is_diffused(path), other = bsdf_classes(s, false).other;
+        if (vany(other & diffused)) gather_for_diffused(w, s, path, other & diffused);
+        lobe_classes classes = {map->has_delta_photons ? bsdf_classes(s, true).specular & ~diffused
+                                                       : no_lanes(),
+                                other & ~diffused};
+        if (vany(classes.other | classes.specular)) gather_for_camera(w, s, path, classes, last);
+    }
 }

@@ -8,6 +8,7 @@
 /* Adds the map's photons to its grid, which luar_photon_map_sort has left empty. */
 void fill_irradiance_grid(luar_photon_map *map) KERNEL(fill_irradiance_grid);
 /* Adds to *irradiance, from the photons whose depth is at most *depth_left. */
-void read_irradiance_grid(const luar_irradiance_grid *grid, const interaction *at, const vint *depth_left,
-                          unsigned lanes, v3 *irradiance) KERNEL(read_irradiance_grid);
+void read_irradiance_grid(const luar_irradiance_grid *grid, const v3 *position, const v3 *normal,
+                          const vint *depth_left, unsigned lanes, v3 *irradiance)
+    KERNEL(read_irradiance_grid);
 #endif

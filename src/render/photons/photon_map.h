@@ -6,7 +6,7 @@
 #include "render/photons/shot_plan.h"
 
 typedef struct luar_photon {
-    float position[3];
+    float position[3]; /* from the centre of the view, so that cells move with the scene */
     /* Its bounces, plus 1. It is negated for a delta photon: one from a light of no size that has met only
      * delta lobes. No camera path can find that light, so it lights specular lobes too. */
     float depth;
@@ -63,8 +63,9 @@ typedef struct luar_photon_map {
     luar_photon_grid grids[LUAR_GRID_COUNT];
     luar_irradiance_grid irradiance;
     bool has_delta_photons;
-    int passes;     /* so far */
-    double seconds; /* of processor time, in those */
+    bool ignores_directions; /* gathering then shows no bumps or highlights */
+    int passes;              /* so far */
+    double seconds;          /* of processor time, in those */
 } luar_photon_map;
 
 /* Steps between cells in the table. Neighbours in x are side by side, and no other neighbours meet. */

@@ -37,7 +37,10 @@ static bool survey(const pass *p) {
         p->pool->kernels->find_view_points(worker, view);
         luar_photon_view_locate(view, p->shared->world);
     } else {
+        /* A highlight is as noisy as the irradiance that makes it, so it must not count as hiding noise. */
+        p->map->ignores_directions = true;
         p->pool->kernels->measure_view_brightness(worker, view);
+        p->map->ignores_directions = false;
     }
     return luar_photon_view_index(view, p->shared->job);
 }
@@ -55,7 +58,7 @@ static void learn(luar_photon_map *map) {
         double power = ((double)photon->power[0] + photon->power[1] + photon->power[2]) / 3 * pair->shots;
         pair->landed += (double)step;
         pair->variance += (double)step * power * power * KERNEL_ROUGHNESS / (radius * radius) *
-                          luar_photon_view_at(&map->view, photon->position).sensitivity;
+                          luar_photon_view_at(&map->view, vec3_of(photon->position)).sensitivity;
     }
     luar_shot_plan_finish_pass(&map->plan);
 }
@@ -65,10 +68,12 @@ static void learn(luar_photon_map *map) {
 static float choose_radius(const luar_photon_map *map) {
     size_t step = examined_step(map), number = 0;
     double logarithms = 0, weight = 0;
+    /* Photons out of view decide only if there are no others. */
+    luar_visibility unseen = {1e-6 / (map->view.radius * map->view.radius), .footprint = map->view.footprint};
     EACH_PHOTON (photon, map) {
         if (number++ % step != 0 || photon->shell > 0) continue;
-        luar_visibility seen = luar_photon_view_at(&map->view, photon->position);
-        if (seen.share == 0) continue;
+        luar_visibility seen = luar_photon_view_at(&map->view, vec3_of(photon->position));
+        if (seen.share == 0) seen = unseen;
         double spacing = 2 * map->casters.all.items[photon->pair % map->casters.all.count].radius /
                          sqrt(map->plan.pairs.items[photon->pair].shots * map->round.passes);
         logarithms +=

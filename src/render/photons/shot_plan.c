@@ -18,8 +18,9 @@ enum {
 /* This share of the budget follows the prior, to find the light that earlier passes missed. */
 #define EXPLORATION (1.0 / 32)
 #define MISS_COST 0.15 /* of a shot that stores no photon, beside one that does */
-/* The square root of: a camera path's cost beside a photon's, over its relative variance. */
-#define PHOTON_WORTH 2.0
+/* In theory, the root of a camera path's cost in photons over its relative variance. It is set by experiment.
+ */
+#define PHOTON_WORTH 1.0
 
 bool luar_shot_plan_resize(luar_shot_plan *plan, size_t pairs) {
     if (plan->pairs.count == pairs) return true;
@@ -75,13 +76,19 @@ static void find_optimum(luar_shot_plan *plan, const luar_casters *casters, doub
     for (size_t i = 0; i < plan->pairs.count; i++) plan->pairs.items[i].shots /= excess;
 }
 
+/* To whole groups, and two significant bits. Runs of such lengths are well stratified, and a slight change in
+ * the scene seldom changes them, so most photons stay the same from frame to frame. */
+static double round_coarsely(double shots) {
+    double unit = fmax(ldexp(1, ilogb(shots) - 1), LUAR_SHOT_GROUP);
+    return round(shots / unit) * unit;
+}
+
 /* Systematic sampling, so that a pair that is due less than a group still gets one now and then. */
 static void round_to_groups(luar_shot_plan *plan, double offset) {
     double due = offset;
     uint32_t start = 0;
     for (luar_shot_pair *pair = plan->pairs.items; pair < plan->pairs.items + plan->pairs.count; pair++) {
-        if (pair->shots > LUAR_SHOT_GROUP)
-            pair->shots = round(pair->shots / LUAR_SHOT_GROUP) * LUAR_SHOT_GROUP;
+        if (pair->shots > LUAR_SHOT_GROUP) pair->shots = round_coarsely(pair->shots);
         double groups = pair->shots / LUAR_SHOT_GROUP;
         if (groups < 1) {
             due += groups;

@@ -9,6 +9,7 @@ enum {
     LEVELS = 8,
     MEDIAN_LEVEL = 2,
     CELLS_ACROSS_PICTURE = 16,
+    MOST_CELLS_ACROSS_RADIUS = 32, /* so that photons find the cells of a very narrow view */
     TABLE_BITS = 14,
     TABLE_SIZE = 1 << TABLE_BITS,
 };
@@ -69,12 +70,12 @@ void luar_photon_view_locate(luar_photon_view *view, const luar_world *world) {
     if (!(view->footprint > 0)) view->footprint = view->radius / 1024;
 }
 
-/* The cell that holds a position, or the empty one where it would go. */
-static cell *find_cell(const luar_photon_view *view, const float position[3], int level, uint64_t *key) {
+/* The cell that holds a place, or the empty one where it would go. */
+static cell *find_cell(const luar_photon_view *view, luar_vec3 offset, int level, uint64_t *key) {
     double scale = 1 / (view->smallest_cell * (1 << level));
     *key = (uint64_t)level;
     for (int axis = 0; axis < 3; axis++) {
-        double place = (position[axis] - view->center.axis[axis]) * scale + 0x1.000018p19;
+        double place = offset.axis[axis] * scale + (0x1p19 + 0.75);
         *key = *key << 20 | (place > 0 && place < 0x1p20 ? (uint64_t)place : 0);
     }
     *key |= 1ULL << 63;
@@ -89,7 +90,7 @@ static void add_point(luar_photon_view *view, const luar_view_point *point, doub
     double size = view->smallest_cell * (1 << level), contrast = point->response / brightness;
     double sensitivity = contrast * contrast / LUAR_VIEW_RAYS;
     uint64_t key;
-    cell *c = find_cell(view, point->position, level, &key);
+    cell *c = find_cell(view, vec3_sub(vec3_of(point->position), view->center), level, &key);
     c->key = key;
     c->visibility.share += 1 / (LUAR_VIEW_RAYS * size * size);
     c->visibility.sensitivity += sensitivity / (size * size);
@@ -102,8 +103,9 @@ bool luar_photon_view_index(luar_photon_view *view, const luar_render_job *job) 
     luar_free(view->cells);
     view->cells = luar_allocate_zeroed(TABLE_SIZE, sizeof *view->cells);
     if (!view->cells) return false;
+    double picture = view->footprint * sqrt((double)job->width * job->height);
     view->smallest_cell =
-        view->footprint * sqrt((double)job->width * job->height) / (CELLS_ACROSS_PICTURE << MEDIAN_LEVEL);
+        fmax(picture / CELLS_ACROSS_PICTURE, view->radius / MOST_CELLS_ACROSS_RADIUS) / (1 << MEDIAN_LEVEL);
     view->sensitivity = 0;
     double darkest = 1e-30;
     for (int i = 0; i < LUAR_VIEW_BLOCKS; i++)
@@ -113,13 +115,12 @@ bool luar_photon_view_index(luar_photon_view *view, const luar_render_job *job) 
     return true;
 }
 
-luar_visibility luar_photon_view_at(const luar_photon_view *view, const float position[3]) {
-    luar_vec3 offset = vec3_sub(vec3_of(position), view->center);
+luar_visibility luar_photon_view_at(const luar_photon_view *view, luar_vec3 offset) {
     double sphere = 4 * LUAR_PI * fmax(vec3_dot(offset, offset), view->radius * view->radius / 4);
     luar_visibility sum = {.sensitivity = INDIRECT_SENSITIVITY * view->sensitivity / sphere};
     for (int level = LEVELS - 1; level >= 0; level--) {
         uint64_t key;
-        const cell *c = view->levels >> level & 1 ? find_cell(view, position, level, &key) : NULL;
+        const cell *c = view->levels >> level & 1 ? find_cell(view, offset, level, &key) : NULL;
         if (!c || c->key == 0) continue;
         sum.share += c->visibility.share;
         sum.sensitivity += c->visibility.sensitivity;

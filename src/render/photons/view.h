@@ -49,6 +49,7 @@ typedef struct luar_visibility {
 void luar_photon_view_locate(luar_photon_view *view, const luar_world *world);
 /* Builds the grids from the points and the brightness. False when memory runs out. */
 bool luar_photon_view_index(luar_photon_view *view, const luar_render_job *job);
-luar_visibility luar_photon_view_at(const luar_photon_view *view, const float position[3]);
+/* For a place that is given from the view's centre. */
+luar_visibility luar_photon_view_at(const luar_photon_view *view, luar_vec3 offset);
 void luar_photon_view_free(luar_photon_view *view);
 #endif
