@@ -77,7 +77,7 @@ void fill_irradiance_grid(luar_photon_map *map) {
 void read_irradiance_grid(const luar_irradiance_grid *grid, const v3 *position, const v3 *normal,
                           const vint *depth_left, unsigned lanes, v3 *irradiance) {
     FOR_EACH_BIT (shell, grid->shells) {
-        vuint hash = key_of(*position, *normal, wide(grid->widths[shell]), wide_int(shell)).hash,
+        vuint hash = key_of(*position, *normal, wide(grid->widths[shell]), wide_int((int32_t)shell)).hash,
               place = hash;
         for (vmask rest = vmask_of(lanes); vany(rest); place += 1) {
             vrecord cell = vfetch(grid->cells, sizeof *grid->cells, (vint)(place & grid->mask));
