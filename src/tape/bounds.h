@@ -13,7 +13,7 @@ typedef struct affine {
 } affine;
 
 /* Each lane is a region. The outputs have no linear part, and may be NaN. Gives false for a tape that has
- * too many registers, or loops for too long. */
+ * too many registers, or loops for too long, and once the machine is stopped. */
 bool tape_bounds(luar_machine *machine, const luar_tape *tape, const affine inputs[LUAR_INPUT_COUNT],
                  affine outputs[]) KERNEL(tape_bounds);
 #endif

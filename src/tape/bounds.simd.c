@@ -5,7 +5,7 @@
 #include "tape/machine.h"
 
 enum {
-    MOST_REGISTERS = LUAR_TAPE_MAX_REGISTERS * MAX_LANES * sizeof(float) / sizeof(affine),
+    MOST_REGISTERS = sizeof((luar_machine *)0)->registers / sizeof(affine),
     MOST_STEPS = 1 << 16,
     MOST_PROBES = 8,
 };
@@ -177,7 +177,8 @@ bool tape_bounds(luar_machine *machine, const luar_tape *tape, const affine inpu
     if (tape->register_count > MOST_REGISTERS) return false;
     affine *registers = (affine *)machine->registers;
     for (size_t next = 0, steps = 0; next < tape->code_count; steps++) {
-        if (steps == MOST_STEPS) return false;
+        if (steps == MOST_STEPS || machine->poller.stopped) return false;
+        if (++machine->poller.instructions >= INSTRUCTIONS_BETWEEN_POLLS) luar_tape_poll(&machine->poller);
         const luar_instruction *instruction = &tape->code[next++];
         const luar_signature *signature = &luar_signatures[instruction->operation];
         affine in[LUAR_MAX_ARGUMENTS], out[LUAR_MAX_RESULTS];

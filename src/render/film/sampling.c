@@ -64,7 +64,7 @@ luar_sampling luar_sampling_of(const luar_render_job *job) {
 int luar_sampling_round_size(const luar_sampling *sampling, int taken) {
     int size = taken < 8 ? 4 : taken < 16 ? 8 : taken < LATE ? 16 : LARGEST_ROUND;
     if (sampling->is_timed && taken == 0) size = 1;
-    while (size > sampling->most - taken || taken % size != 0) size /= 2;
+    while (size > 1 && (size > sampling->most - taken || taken % size != 0)) size /= 2;
     return size;
 }
 

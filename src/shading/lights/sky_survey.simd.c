@@ -46,6 +46,11 @@ static bool keep_going(void *context) {
     return thread->def->keep_going(thread->def->context, thread->number);
 }
 
+static void poll_while_waiting(void *context) {
+    const surveyor *s = context;
+    s->def->keep_going(s->def->context, 0);
+}
+
 static bool measure_patch(void *context, size_t index, int number) {
     surveyor *s = context;
     survey_thread *thread = &s->threads[number];
@@ -72,7 +77,9 @@ static void find_mean(surveyor *s) {
 }
 
 static bool measure_new_patches(surveyor *s) {
-    if (!luar_run_jobs(measure_patch, s, s->patches.count - s->measured, s->def->threads)) return false;
+    if (!luar_run_jobs_polling(measure_patch, poll_while_waiting, s, s->patches.count - s->measured,
+                               s->def->threads))
+        return false;
     s->measured = s->patches.count;
     find_mean(s);
     return true;
