@@ -36,7 +36,7 @@ end
 ---@return luar.Image
 function Session:picture()
   if not self.image then check.raise("no picture has been rendered") end
-  return self.bloomed or self.image
+  return self.bloomed or self.image --[[@as luar.Image]]
 end
 
 local function copy_fields(from, to)

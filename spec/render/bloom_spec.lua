@@ -78,6 +78,17 @@ describe("bloom", function()
     assert.is_true(on(1):pixels() == on(4):pixels())
   end)
 
+  it("can be used by a scene that is not trusted, under a sky function", function()
+    local folder <close> = require("spec.support.shell").folder()
+    folder:write("a.lua", [[
+      local luar = require "luar"
+      local scene = luar.scene{ sky = function(d) return 1 + d.y end, render = { size = { 4, 4 } } }
+      scene:add(luar.sphere())
+      scene:render{ bloom = 0.1 }
+      return scene]])
+    assert.equal("", folder:luar{ "render", "a.lua" }.err)
+  end)
+
   it("is added once to a picture that is refined", function()
     local session = require("luar.session")(false)
     local lamp = luar.sphere{ radius = 0.1, material = luar.material.emissive{ intensity = 50 } }

@@ -5,7 +5,7 @@
 #include "tape/machine.h"
 
 enum {
-    MOST_REGISTERS = sizeof((luar_machine *)0)->registers / sizeof(affine),
+    MOST_REGISTERS = sizeof((luar_machine *)0)->registers / (sizeof(affine)),
     MOST_STEPS = 1 << 16,
     MOST_PROBES = 8,
 };

@@ -23,8 +23,9 @@ end
 ---@param mode string
 ---@return userdata survey
 return function(world, sky, mode)
-  local tape, surveys = program.sky_tape(sky), kept[world]
-  if not (surveys and is_same_tape(surveys.tape, tape)) then surveys = { tape = tape } end
-  kept[world], surveys[mode] = surveys, surveys[mode] or core.sky_survey()
+  local tape, last = program.sky_tape(sky), kept[world]
+  local surveys = last and is_same_tape(last.tape, tape) and last.surveys or {}
+  kept[world] = { tape = tape, surveys = surveys }
+  surveys[mode] = surveys[mode] or core.sky_survey()
   return surveys[mode]
 end
