@@ -49,6 +49,7 @@ local luar = {
   ---@module "luar.sky.night"
   night_sky = deferred "luar.sky.night",
   kelvin = require "luar.kelvin",
+  grid = core.grid,
   noise = require "luar.noise",
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",

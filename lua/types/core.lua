@@ -41,6 +41,8 @@
 ---@field image_methods table<string, function>
 ---@field sky_survey fun(): userdata an empty one
 ---@field bloom fun(picture: luar.Image, options: table, into?: luar.Image): luar.Image
+---@field grid fun(fields: luar.GridFields): luar.Grid
+---@field grid_methods table<string, function>
 ---@field check_denoiser fun()
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)
 ---@field save_image fun(image: luar.Image, path: string, options: table): true

@@ -30,6 +30,7 @@ local function specimens()
   return {
     scene = scene, node = node, shape = luar.box(), light = luar.light.sun(),
     vec3 = luar.vec3(), transform = luar.transform.identity(),
+    grid = luar.grid{ size = 2, values = luar.noise.perlin },
     water = water, floater = water:float(node), rain = water:rain(scene),
     fluid = fluid, body = fluid:body{ position = { 0, 0, 0 }, radius = 1 },
     rays = cast.rays, hits = cast.hits, bitmap = cast.bitmap,

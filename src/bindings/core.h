@@ -49,6 +49,7 @@
     TOPIC(dependencies)                                                                                      \
     TOPIC(arrays)                                                                                            \
     TOPIC(noise)                                                                                             \
+    TOPIC(voxel_grid)                                                                                        \
     TOPIC(canvas)                                                                                            \
     TOPIC(drawing)                                                                                           \
     TOPIC(blit)                                                                                              \

@@ -72,6 +72,24 @@ const char *luar_read_extent(lua_State *L, int index, void *out) {
     return to_extent(L, index, out) ? NULL : "a finite number, or a vector {x, y, z} of them";
 }
 
+const char *luar_read_bounds(lua_State *L, int index, void *out) {
+    luar_box *box = out;
+    const char *expected = "two corners, {min, max}";
+    if (!lua_istable(L, index)) return expected;
+    index = lua_absindex(L, index);
+    if (lua_rawlen(L, index) == 2) {
+        lua_rawgeti(L, index, 1);
+        lua_rawgeti(L, index, 2);
+    } else {
+        lua_getfield(L, index, "min");
+        lua_getfield(L, index, "max");
+    }
+    int top = lua_gettop(L);
+    bool good = !luar_read_extent(L, top - 1, &box->min) && !luar_read_extent(L, top, &box->max);
+    lua_settop(L, top - 2);
+    return good ? NULL : expected;
+}
+
 const char *luar_read_color(lua_State *L, int index, void *out) {
     luar_vec3 *color = out;
     bool good = lua_type(L, index) == LUA_TSTRING

@@ -15,6 +15,7 @@ typedef const char *luar_reader(lua_State *L, int index, void *out);
 luar_reader luar_read_number, luar_read_positive, luar_read_nonnegative, luar_read_fraction; /* double */
 luar_reader luar_read_vector, luar_read_direction; /* luar_vec3; a direction is not zero, nor made unit */
 luar_reader luar_read_extent;                      /* luar_vec3, from a vector or one number */
+luar_reader luar_read_bounds;                      /* luar_box, which may be empty */
 luar_reader luar_read_color;                       /* luar_vec3, linear */
 luar_reader luar_read_reflectance;                 /* the same, for a surface */
 luar_reader luar_read_boolean;                     /* bool */

@@ -44,15 +44,25 @@ INLINE noise_sample noise_corner(vuint key, vfloat x, vfloat y, vfloat z) {
     return (noise_sample){slope.axis[0] * x + slope.axis[1] * y + slope.axis[2] * z, slope};
 }
 
-/* Goes from a to b as t goes from 0 to 1 along an axis, with no jump in slope or curvature at the ends. */
+/* A lattice point's key is the exclusive or of these, for its three whole coordinates. */
+INLINE vuint noise_lattice_key(vfloat cell, int axis) {
+    return (vuint)vtruncate(cell) * noise_strides[axis] + noise_multiplier;
+}
+
+/* Rises from 0 to 1 as t does, with no slope or curvature at the ends. */
+INLINE vfloat noise_fade(vfloat t) { return t * t * t * (t * (t * 6 - 15) + 10); }
+
+/* Goes from a to b as t goes from 0 to 1 along an axis. */
 INLINE noise_sample noise_blend(noise_sample a, noise_sample b, vfloat t, int axis) {
-    vfloat weight = t * t * t * (t * (t * 6 - 15) + 10), rise = b.value - a.value, bell = t * (1 - t);
+    vfloat weight = noise_fade(t), rise = b.value - a.value, bell = t * (1 - t);
     a.value += weight * rise;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) a.slope.axis[k] += weight * (b.slope.axis[k] - a.slope.axis[k]);
     a.slope.axis[axis] += 30 * bell * bell * rise;
     return a;
 }
+
+static const float noise_perlin_scale = 1.35F * 0x1p-31F; /* about one point in 100,000 needs clamping */
 
 /* Gradient noise, after Perlin, "Improving Noise" (2002): from -1 to 1, and zero at whole coordinates. */
 INLINE vfloat noise_perlin(noise_point p, noise_point *slope) {
@@ -61,7 +71,7 @@ INLINE vfloat noise_perlin(noise_point p, noise_point *slope) {
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         vfloat cell = vfloor(p.axis[k]);
-        key[k][0] = (vuint)vtruncate(cell) * noise_strides[k] + noise_multiplier;
+        key[k][0] = noise_lattice_key(cell, k);
         key[k][1] = key[k][0] + noise_strides[k];
         offset[k][0] = p.axis[k] - cell;
         offset[k][1] = offset[k][0] - 1;
@@ -76,10 +86,9 @@ INLINE vfloat noise_perlin(noise_point p, noise_point *slope) {
     }
     noise_sample sample = noise_blend(noise_blend(edges[0], edges[1], offset[1][0], 1),
                                       noise_blend(edges[2], edges[3], offset[1][0], 1), offset[2][0], 2);
-    const float scale = 1.35F * 0x1p-31F; /* about one point in 100,000 needs the clamp */
 #pragma GCC unroll 3
-    for (int k = 0; slope && k < 3; k++) slope->axis[k] = sample.slope.axis[k] * scale;
-    return vmin(1.0F, vmax(-1.0F, sample.value * scale));
+    for (int k = 0; slope && k < 3; k++) slope->axis[k] = sample.slope.axis[k] * noise_perlin_scale;
+    return vmin(1.0F, vmax(-1.0F, sample.value * noise_perlin_scale));
 }
 
 typedef struct noise_octaves {

@@ -1,8 +1,10 @@
-/* Sums and products have rules of their own. Every other operation is run by the ordinary evaluator, at the
- * points where it can have its extremes. A mask's `low` is "possibly true", and its `high` "certainly true".
+/* Sums and products have rules of their own. Other operations are left to ranges.h, or are run by the
+ * ordinary evaluator at the points where it can have its extremes. A mask's `low` is "possibly true", and its
+ * `high` "certainly true".
  */
 #include "tape/bounds.h"
 #include "tape/machine.h"
+#include "tape/ranges.h"
 
 enum {
     MOST_REGISTERS = sizeof((luar_machine *)0)->registers / (sizeof(affine)),
@@ -151,8 +153,32 @@ static void probe_operation(const luar_tape *tape, const luar_instruction *instr
     for (int k = 0; k < signature->results; k++) results[k] = range_of(values[k], p.count);
 }
 
-static void bound_operation(const luar_tape *tape, const luar_instruction *instruction, affine *in,
-                            affine *out) {
+/* Unbounded on each side of zero that the divisor reaches. */
+INLINE affine safe_reciprocal_of(affine a) {
+    a = to_interval(a);
+    vmask spans_zero = vless_equal(a.low, 0) & vgreater_equal(a.high, 0);
+    return interval(vselect(spans_zero & vless(a.low, 0), -INFINITY, 1 / a.high),
+                    vselect(spans_zero & vgreater(a.high, 0), INFINITY, 1 / a.low));
+}
+
+static bool bound_safely(const luar_tape *tape, const luar_instruction *instruction, affine *in,
+                         affine *out) {
+    const luar_signature *signature = &luar_signatures[instruction->operation];
+    vrange arguments[LUAR_MAX_ARGUMENTS], results[LUAR_MAX_RESULTS];
+    for (int k = 0; k < signature->arguments; k++) {
+        affine range = to_interval(in[k]);
+        arguments[k] = (vrange){range.low, range.high};
+    }
+    range_outcome outcome =
+        operation_range(instruction->operation, &tape->resources[instruction->resource], arguments, results);
+    if (outcome == RANGE_AT_PROBES) probe_operation(tape, instruction, in, out);
+    for (int k = 0; outcome == RANGE_FOUND && k < signature->results; k++)
+        out[k] = interval(results[k].low, results[k].high);
+    return outcome != RANGE_UNKNOWN;
+}
+
+static bool bound_operation(const luar_tape *tape, const luar_instruction *instruction, bool is_safe,
+                            affine *in, affine *out) {
     switch (instruction->operation) {
     case LUAR_OP_copy: *out = in[0]; break;
     case LUAR_OP_negate: *out = negative_of(in[0]); break;
@@ -160,9 +186,14 @@ static void bound_operation(const luar_tape *tape, const luar_instruction *instr
     case LUAR_OP_subtract: *out = sum_of(in[0], negative_of(in[1])); break;
     case LUAR_OP_multiply: *out = bound_product(instruction, in); break;
     case LUAR_OP_multiply_add: *out = sum_of(bound_product(instruction, in), in[2]); break;
-    case LUAR_OP_divide: *out = product_of(in[0], reciprocal_of(in[1])); break;
-    default: probe_operation(tape, instruction, in, out);
+    case LUAR_OP_divide:
+        *out = product_of(in[0], is_safe ? safe_reciprocal_of(in[1]) : reciprocal_of(in[1]));
+        break;
+    default:
+        if (is_safe) return bound_safely(tape, instruction, in, out);
+        probe_operation(tape, instruction, in, out);
     }
+    return true;
 }
 
 INLINE affine read_slot(const luar_tape *tape, const affine *inputs, const affine *registers, uint32_t slot) {
@@ -172,8 +203,8 @@ INLINE affine read_slot(const luar_tape *tape, const affine *inputs, const affin
     return interval(constant, constant);
 }
 
-bool tape_bounds(luar_machine *machine, const luar_tape *tape, const affine inputs[LUAR_INPUT_COUNT],
-                 affine outputs[]) {
+static bool bound_tape(luar_machine *machine, const luar_tape *tape, bool is_safe, const affine *inputs,
+                       affine *outputs) {
     if (tape->register_count > MOST_REGISTERS) return false;
     affine *registers = (affine *)machine->registers;
     for (size_t next = 0, steps = 0; next < tape->code_count; steps++) {
@@ -185,14 +216,38 @@ bool tape_bounds(luar_machine *machine, const luar_tape *tape, const affine inpu
         in[0] = (affine){0};
         for (int k = 0; k < signature->arguments; k++)
             in[k] = read_slot(tape, inputs, registers, instruction->arguments[k]);
-        if (signature->results > 0) bound_operation(tape, instruction, in, out);
+        if (signature->results > 0 && !bound_operation(tape, instruction, is_safe, in, out)) return false;
         for (int k = 0; k < signature->results; k++)
             registers[instruction->results[k] - LUAR_FIRST_REGISTER] = out[k];
-        /* A loop whose test is uncertain ends, since it might otherwise never. */
-        bool exits = instruction->operation == LUAR_OP_exit_loop && !vany(vint_less((vint)in[0].high, 0));
+        /* An estimate leaves a loop whose test is uncertain, since it might otherwise never end. */
+        bool exits = instruction->operation == LUAR_OP_exit_loop &&
+                     !vany(vint_less((vint)(is_safe ? in[0].low : in[0].high), 0));
         if (exits || instruction->operation == LUAR_OP_repeat_loop) next = instruction->target;
     }
     for (size_t k = 0; k < tape->output_count; k++)
         outputs[k] = to_interval(read_slot(tape, inputs, registers, tape->outputs[k]));
     return true;
+}
+
+bool tape_bounds(luar_machine *machine, const luar_tape *tape, const affine inputs[LUAR_INPUT_COUNT],
+                 affine outputs[]) {
+    return bound_tape(machine, tape, true, inputs, outputs);
+}
+
+bool tape_estimate(luar_machine *machine, const luar_tape *tape, const affine inputs[LUAR_INPUT_COUNT],
+                   affine outputs[]) {
+    return bound_tape(machine, tape, false, inputs, outputs);
+}
+
+void tape_run_boxes(luar_machine *machine, const luar_tape *tape, const float *const corners[],
+                    float *const range[], int count) {
+    affine inputs[LUAR_INPUT_COUNT] = {0}, outputs[LUAR_TAPE_MAX_OUTPUTS];
+    for (int i = 0; i < count; i += LANES) {
+        for (int k = 0; k < 3; k++)
+            inputs[LUAR_INPUT_P + k] = interval(vload(corners[k] + i), vload(corners[3 + k] + i));
+        if (!tape_bounds(machine, tape, inputs, outputs))
+            outputs[0] = interval(wide(-INFINITY), wide(INFINITY));
+        vstore(range[0] + i, outputs[0].low);
+        vstore(range[1] + i, outputs[0].high);
+    }
 }

@@ -3,6 +3,7 @@
 #define LUAR_CODE_H
 #include "tape/tape.h"
 #include "tape/texture.h"
+#include "tape/voxels/voxel_grid.h"
 
 #include <stddef.h>
 
@@ -70,6 +71,8 @@ enum {
     X(worley_gradient, 4, 6)                                                                                 \
     X(sines, 4, 1)                                                                                           \
     X(sines_gradient, 4, 3)                                                                                  \
+    X(grid, 4, 1) /* the grid that `resource` names, at a point */                                           \
+    X(grid_gradient, 4, 3)                                                                                   \
     X(hash, 4, 1)                                                                                            \
     X(sample, 3, 4)       /* the texture that `resource` names, at u and v */                                \
     X(texel, 3, 4)        /* the same at a column and row */                                                 \
@@ -117,6 +120,7 @@ typedef struct luar_tape_def {
     const struct luar_tape_resource {
         luar_bytes bytes;
         const luar_texture *texture;
+        const luar_voxel_grid *grid;
     } * resources;
     size_t code_count, constant_count, output_count, resource_count;
 } luar_tape_def;
@@ -130,6 +134,6 @@ int luar_tape_output_count(const luar_tape *tape);
     (-1.0F) /* as the first argument of a masked operation, of which only the sign counts */
 
 /* Evaluates one operation at one point. It must not be a lookup or a control operation. */
-void luar_operate(luar_operation operation, const luar_texture *texture, const float *arguments,
+void luar_operate(luar_operation operation, struct luar_tape_resource resource, const float *arguments,
                   float *results);
 #endif

@@ -68,11 +68,10 @@ bool luar_tape_call_for_all(const luar_tape *tape, const float point[3], float *
     return run_one_point(tape, point, 3, results);
 }
 
-void luar_operate(luar_operation operation, const luar_texture *texture, const float *arguments,
+void luar_operate(luar_operation operation, struct luar_tape_resource resource, const float *arguments,
                   float *results) {
     const luar_signature *signature = &luar_signatures[operation];
     luar_instruction instruction = {.operation = operation};
-    struct luar_tape_resource resource = {.texture = texture};
     luar_tape tape = {.code = &instruction,
                       .resources = &resource,
                       .code_count = 1,

@@ -5,6 +5,7 @@
 #include "tape/arithmetic.h"
 #include "tape/code.h"
 #include "tape/sampling.h"
+#include "tape/voxels/trilinear.h"
 
 #define OPERATION(name)                                                                                      \
     INLINE void operate_##name(const vfloat *in, vfloat *out,                                                \
@@ -107,6 +108,12 @@ INLINE void put_filtered(const vfloat *in, vfloat *out, const luar_texture *text
 }
 OPERATION(filter) { put_filtered(in, out, resource->texture, true); }
 OPERATION(filter_color) { put_filtered(in, out, resource->texture, false); }
+
+OPERATION(grid) { *out = sample_grid(resource->grid, in + 1); }
+OPERATION(grid_gradient) {
+    smooth_grid_gradient(resource->grid, in + 1, out);
+    for (int k = 0; k < 3; k++) out[k] = vselect(grid_contains(resource->grid, in + 1), out[k], 0.0F);
+}
 
 OPERATION(hash) { *out = noise_hash(point_at(in + 1)); }
 

@@ -34,6 +34,8 @@ static bool resource_is_valid(const luar_tape_def *def, const luar_instruction *
     case LUAR_OP_filter:
     case LUAR_OP_filter_color:
     case LUAR_OP_sample: return resource && resource->texture;
+    case LUAR_OP_grid:
+    case LUAR_OP_grid_gradient: return resource && resource->grid;
     case LUAR_OP_lookup: return size >= sizeof(float) && size / sizeof(float) <= MAX_TABLE_WORDS;
     case LUAR_OP_check:
     case LUAR_OP_repeat_loop: return size > 0 && resource->bytes.start[0];

@@ -30,6 +30,9 @@ static inline bool luar_tape_filters_textures(const luar_tape *tape) {
 typedef void tape_run_function(luar_machine *machine, const luar_tape *tape, const float *const inputs[],
                                float *const outputs[], int count);
 tape_run_function tape_run KERNEL(tape_run);
+/* Bounds the first result over boxes of points, as tape_bounds does. The inputs are the boxes' least x, y and
+ * z, and then their greatest. The two outputs are the bounds, which are infinite where there are none. */
+tape_run_function tape_run_boxes KERNEL(tape_run_boxes);
 
 /* The first result at one point, for plain C. NaN when the function fails or is stopped. */
 double luar_tape_call(const luar_tape *tape, double x, double y, double z);

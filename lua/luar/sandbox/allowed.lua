@@ -22,7 +22,7 @@ allowed.modules = {
   luar = [[version clock isas vec3 transform color kelvin param
     sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group water fluid
     material light camera scene image decode_image night_sky noise pattern pipeline load load_scene turntable
-    sound]],
+    sound grid]],
   ["luar.boxels"] = "begins format parse read shape",
   ["luar.chess"] = "START bishop board king knight moves pawn position queen rook square",
   ["luar.chess.piece"] = "around collar foot new",
@@ -44,7 +44,8 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   decode_images is_image_opaque image_as_data bloom sky_survey
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
   read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress has_colors
-  sky_survey bloom uv_lengths
+  grid grid_methods
+  uv_lengths
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow
 
 --- The methods of the classes that are written in C.
@@ -53,6 +54,7 @@ allowed.methods = {
   ["luar.light"] = "position transform",
   ["luar.transform"] = "direction inverse",
   ["luar.image"] = "filter get pixels sample",
+  ["luar.grid"] = "bounds range sample size",
   ["luar.world"] = "add count get pin prepare raycast set",
   ["luar.program"] = "load refresh run",
   ["luar.water"] = "at close configure displace mean_height shape splash step tick_seconds",

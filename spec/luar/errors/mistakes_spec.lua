@@ -20,6 +20,11 @@ end
 --- Puts a shape, light, material, pattern or camera to its use.
 local function use(made)
   local kind, scene = getmetatable(made), stage()
+  if kind == "luar.grid" then
+    local grid = made
+    finite("a sample", grid:sample{ 0, 0, 0 }, grid:range())
+    made = function(p) return grid:sample(p) end
+  end
   if kind == "luar.transform" then made, kind = luar.box():transform(made), "luar.shape" end
   if type(made) == "function" then made, kind = luar.material.matte{ color = made }, "luar.material" end
   if kind == "luar.material" then made = luar.sphere{ material = made } end
@@ -54,6 +59,7 @@ local REQUIRED = {
   mesh = { positions = TRIANGLE },
   spheres = { centers = { 0, 0, 0 } },
   sdf = { distance = function(p) return p:length() - 1 end, bounds = { { -1, -1, -1 }, { 1, 1, 1 } } },
+  grid = { size = 2, values = { 1, 2, 3, 4, 5, 6, 7, 8 } },
   quadric = { xx = 1, yy = 1, zz = 1, c = -1 },
   custom = { shade = function(_, _, light) return light.color end },
   spot = { position = { 0, 3, 0 } },
@@ -140,6 +146,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     local image = stage():render{ size = { 4, 4 }, mode = "flat" }
     arguments("get", function(...) image:get(...) end, 0, 0)
     arguments("filter", function(filter) image:filter(filter) end, function(color) return color end)
+    arguments("sample", function(...) luar.grid(REQUIRED.grid):sample(...) end, { 0, 0, 0 })
     arguments("load", function(path) luar.load(path) end, "assets/boxels/fox.boxels")
     arguments("image", function(path) luar.image(path) end, "docs/images/ui.jpg")
     fields("param", luar.param, { name = "a", default = 1 })

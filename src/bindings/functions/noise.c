@@ -14,7 +14,7 @@ static int l_noise(lua_State *L) {
         arguments[i] =
             (float)(operation == LUAR_OP_hash ? floor(value) : value); /* rounding could change cell */
     }
-    luar_operate(operation, NULL, arguments, results);
+    luar_operate(operation, (struct luar_tape_resource){0}, arguments, results);
     for (int i = 0; i < signature->results; i++) lua_pushnumber(L, results[i]);
     return signature->results;
 }

@@ -1,5 +1,6 @@
 #include "bindings/functions/program.h"
 
+#include "bindings/functions/voxel_grid.h"
 #include "bindings/pictures/image.h"
 #include "bindings/system.h"
 #include "geometry/operands.h"
@@ -13,6 +14,7 @@
 #define MAKER "luar.program_maker" /* in the registry: the `new` of luar.program */
 
 KERNEL_BUILDS(tape_run_function, tape_run);
+KERNEL_BUILDS(tape_run_function, tape_run_boxes);
 
 enum { REFRESHER = 1, RESOURCES }; /* the user values */
 
@@ -117,6 +119,8 @@ static void read_resources(lua_State *L, int list, luar_tape_def *def) {
         resources[i] = (struct luar_tape_resource){0};
         if (lua_rawgeti(L, list, (lua_Integer)i + 1) == LUA_TSTRING)
             resources[i].bytes.start = lua_tolstring(L, -1, &resources[i].bytes.size);
+        else if (luar_test_voxel_grid(L, -1))
+            resources[i].grid = lua_touserdata(L, -1);
         else
             resources[i].texture = luar_check_texture(L, -1);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
@@ -165,7 +169,7 @@ static float *push_rows(lua_State *L, size_t rows, size_t size) {
 
 /* Takes a number of points, a list of packed floats for each input (zeros where one is short or absent), and
  * a table that may give the `isa` and a number of `repeats`, for timing. Gives packed floats for
- * each output. */
+ * each output. With `boxes` in the table, the inputs and outputs are those of tape_run_boxes. */
 static int l_run(lua_State *L) {
     const luar_program *program = check_program(L, 1);
     lua_Integer count = luaL_checkinteger(L, 2);
@@ -174,6 +178,9 @@ static int l_run(lua_State *L) {
     luaL_checktype(L, 4, LUA_TTABLE);
     luar_isa isa = luar_check_effort(L, 4).isa;
     lua_Integer repeats = luar_get_integer(L, 4, "repeats", 1, 1, INT32_MAX);
+    bool has_boxes = false;
+    luar_get_field(L, 4, "run", "boxes", luar_read_boolean, &has_boxes);
+    tape_run_function *run = has_boxes ? tape_run_boxes_builds[isa] : tape_run_builds[isa];
     refresh(L, program);
 
     size_t bytes = (size_t)count * sizeof(float), size = (size_t)count + 16;
@@ -190,12 +197,12 @@ static int l_run(lua_State *L) {
 
     luar_machine *machine = luar_machine_create();
     if (!machine) luar_raise(L, "out of memory");
-    while (repeats-- > 0) tape_run_builds[isa](machine, program->tape, inputs, outputs, (int)count);
+    while (repeats-- > 0) run(machine, program->tape, inputs, outputs, (int)count);
     luar_error error;
     bool ran = !luar_machine_fault(machine) || luar_fail(&error, "%s", luar_machine_fault(machine));
     luar_machine_destroy(machine);
     if (!ran) luar_raise_as_is(L, error.message);
-    int output_count = luar_tape_output_count(program->tape);
+    int output_count = has_boxes ? 2 : luar_tape_output_count(program->tape);
     luaL_checkstack(L, output_count, NULL);
     for (int i = 0; i < output_count; i++) lua_pushlstring(L, (const char *)outputs[i], bytes);
     return output_count;

@@ -74,7 +74,7 @@ static int l_decode_images(lua_State *L) {
 static int l_sample(lua_State *L) {
     const luar_texture *texture = luar_check_texture(L, 1);
     float place[3] = {LUAR_MASK_TRUE, (float)luaL_checknumber(L, 2), (float)luaL_checknumber(L, 3)}, rgba[4];
-    luar_operate(LUAR_OP_sample, texture, place, rgba);
+    luar_operate(LUAR_OP_sample, (struct luar_tape_resource){.texture = texture}, place, rgba);
     luar_push_vec3(L, vec3(rgba[0], rgba[1], rgba[2]));
     lua_pushnumber(L, rgba[3]);
     return 2;

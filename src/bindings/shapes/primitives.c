@@ -143,30 +143,12 @@ static const char *read_function(lua_State *L, int index, void *out) {
     return lua_isfunction(L, index) ? NULL : "a function";
 }
 
-static const char *read_bounds(lua_State *L, int index, void *out) {
-    luar_box *box = out;
-    const char *expected = "two corners, {min, max}";
-    if (!lua_istable(L, index)) return expected;
-    index = lua_absindex(L, index);
-    if (lua_rawlen(L, index) == 2) {
-        lua_rawgeti(L, index, 1);
-        lua_rawgeti(L, index, 2);
-    } else {
-        lua_getfield(L, index, "min");
-        lua_getfield(L, index, "max");
-    }
-    int top = lua_gettop(L);
-    bool good = !luar_read_extent(L, top - 1, &box->min) && !luar_read_extent(L, top, &box->max);
-    lua_settop(L, top - 2);
-    return good ? NULL : expected;
-}
-
 static int l_sdf(lua_State *L) {
     enum { DISTANCE = LUAR_ANCHOR_CONTENTS, GRADIENT };
     luar_box bounds;
     luar_read_fields(L, "luar.sdf",
                      (const luar_field_rule[]){{"distance", read_function, NULL, true},
-                                               {"bounds", read_bounds, &bounds, true},
+                                               {"bounds", luar_read_bounds, &bounds, true},
                                                LUAR_MATERIAL_RULE,
                                                {0}});
     lua_getfield(L, 1, "distance");

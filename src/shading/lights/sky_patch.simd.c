@@ -68,7 +68,7 @@ static vfloat uncertainty_of(luar_machine *machine, const sky_probe *probe, cons
     }
     affine color[3];
     vfloat sum = {0};
-    if (!tape_bounds(machine, probe->tape, inputs, color)) return sum;
+    if (!tape_estimate(machine, probe->tape, inputs, color)) return sum;
     for (int k = 0; k < 3; k++) sum += clamp_radiance(color[k].high) - clamp_radiance(color[k].low);
     return sum * (1.0F / 3);
 }

@@ -23,6 +23,7 @@ for _, library in ipairs{ core.read, core.transform, TRANSFORM.__index } do
   for _, fn in pairs(library) do PURE[fn] = "lists" end
 end
 for _, fn in pairs(iterators.pure) do PURE[fn] = "lists" end
+for name, fn in pairs(core.grid_methods) do PURE[fn] = name ~= "sample" or nil end
 PURE[string.gsub] = "lists"
 for _, fn in ipairs{ math.random, math.randomseed, string.gmatch, utf8.codes } do PURE[fn] = nil end
 

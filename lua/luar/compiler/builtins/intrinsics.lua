@@ -127,6 +127,19 @@ intrinsics[core.image_methods.get] = function(vm, image, x, y)
   return read_image(vm, "texel", image, place[1], place[2])
 end
 
+intrinsics[core.grid_methods.sample] = function(vm, grids, ...)
+  local point, arguments = vm:call(vec3, ...), {}
+  for i, axis in ipairs{ "x", "y", "z" } do
+    arguments[i] = number(vm, "sample", i, indexing.get(vm, point, axis)).float
+  end
+  return vm:each(grids, function(grid)
+    if kind(grid) or getmetatable(grid) ~= "luar.grid" then
+      return vm:fail("call it with a colon, as in grid:sample(...)")
+    end
+    return floats{ vm.graph:intern{ op = "grid", resource = grid, vm.path.guard, table.unpack(arguments) } }
+  end)
+end
+
 intrinsics[type] = function(vm, value) return map(vm.graph, value, type_of) end
 intrinsics[rawget] = indexing.get_raw
 intrinsics[rawlen] = operators.raw_length

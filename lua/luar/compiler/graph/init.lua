@@ -10,7 +10,7 @@ local operations = require("luar.core").tape.operations
 ---@field parameter? luar.Parameter of a constant that has no bits yet
 ---@field pack? fun(value: number): string gives them from the parameter's value
 ---@field input? integer
----@field resource? any a message, an image, or a lookup table as nodes or a parameter
+---@field resource? any a message, an image, a grid, or a lookup table as nodes or a parameter
 ---@field results? luar.GraphNode[] of an operation that has several
 ---@field next? luar.GraphNode a variable's value on the next iteration; its argument is its first
 ---@field variables? luar.GraphNode[] of the loop that begins or ends here
