@@ -1,6 +1,9 @@
 --- Prints the C source of the tables that src/shading/bsdf/microfacet_tables.h declares, and explains.
 local header <close> = assert(io.open(arg[1]))
-local STEPS = assert(math.tointeger(header:read("a"):match("LUAR_MICROFACET_STEPS = (%d+)")))
+local declarations = header:read("a")
+local function steps_of(name) return assert(math.tointeger(declarations:match(name .. "_STEPS = (%d+)"))) end
+local STEPS = steps_of("MICROFACET")
+local ANISOTROPY_STEPS, AZIMUTH_STEPS = steps_of("ANISOTROPY"), steps_of("AZIMUTH")
 local SAMPLES, ITERATIONS = 384, 40
 local SIDE = STEPS + 1
 local sqrt, floor = math.sqrt, math.floor
@@ -85,17 +88,68 @@ end
 --- Sinkhorn's iteration: finds the gains with which the shares of every cosine add up to 1.
 local function balance(shares)
   local gains = {}
-  for i = 0, STEPS do gains[i] = 1 end
+  for i = 0, #shares do gains[i] = 1 end
   for _ = 1, ITERATIONS do
     local better = {}
-    for i = 0, STEPS do
-      local sum = 0
-      for k = 0, STEPS do sum = sum + shares[i][k] * gains[k] end
+    for i = 0, #shares do
+      local sum, row = 0, shares[i]
+      for k = 0, #shares do sum = sum + row[k] * gains[k] end
       better[i] = sqrt(gains[i] / sum)
     end
     gains = better
   end
   return gains
+end
+
+--- Calls visit with the mirror images of wo in the facets that it sees, of an ellipsoid with these widths.
+--- `depth` is 2 for flakes. For a surface, whose facets all face up, it is left out.
+local function each_reflection(wo, widths, count, depth, visit)
+  local a, b, c = table.unpack(widths)
+  local x, y, z = a * wo[1], b * wo[2], c * wo[3]
+  local length = sqrt(x * x + y * y + z * z)
+  x, y, z = x / length, y / length, z / length
+  for i = 1, count do
+    local height = 1 - (i - 0.5) / count * (depth or 1 + z)
+    local radius, turn = sqrt(1 - height * height), 2 * math.pi * (i * 0.6180339887 % 1)
+    local mx, my, mz = a * (x + radius * math.cos(turn)), b * (y + radius * math.sin(turn)), c * (z + height)
+    local scale = 2 * (mx * wo[1] + my * wo[2] + mz * wo[3]) / (mx * mx + my * my + mz * mz)
+    local ix, iy, iz = scale * mx - wo[1], scale * my - wo[2], scale * mz - wo[3]
+    if iz > 0 then visit(ix, iy, iz, length, sqrt((a * ix) ^ 2 + (b * iy) ^ 2 + (c * iz) ^ 2)) end
+  end
+end
+
+--- The gains of an anisotropic conductor, in one list by azimuth and then by cosine.
+local function anisotropic_gains(alpha, anisotropy)
+  local along = alpha * sqrt(2 / (1 + (1 - anisotropy) ^ 2))
+  local widths, shares = { along, math.max(along * (1 - anisotropy), 9e-4), 1 }, {}
+  for node = 0, (AZIMUTH_STEPS + 1) * SIDE - 1 do
+    local cosine, azimuth = cosine_at(node % SIDE), (node // SIDE / AZIMUTH_STEPS) ^ 2
+    local sine, row = sqrt(1 - cosine ^ 2), zeros((AZIMUTH_STEPS + 1) * SIDE)
+    local wo = { sine * azimuth, sine * sqrt(1 - azimuth ^ 2), cosine }
+    each_reflection(wo, widths, SAMPLES // 2, nil, function(x, y, z, near, far)
+      local weight = z * (cosine + near) / (cosine * far + z * near) / (SAMPLES // 2)
+      local up = sqrt(sqrt(x * x / (x * x + y * y + 1e-20))) * AZIMUTH_STEPS * 0.999999
+      local across = sqrt(z) * STEPS * 0.999999
+      local at = floor(up) * SIDE + floor(across)
+      up, across = up % 1, across % 1
+      row[at] = row[at] + weight * (1 - up) * (1 - across)
+      row[at + 1] = row[at + 1] + weight * (1 - up) * across
+      row[at + SIDE] = row[at + SIDE] + weight * up * (1 - across)
+      row[at + SIDE + 1] = row[at + SIDE + 1] + weight * up * across
+    end)
+    shares[node] = row
+  end
+  return balance(shares)
+end
+
+--- As in src/shading/bsdf/sheen.simd.c.
+local function sheen_albedo(alpha, cosine)
+  local sum, count = 0, 8 * SAMPLES
+  each_reflection({ sqrt(1 - cosine ^ 2), 0, cosine }, { 1, 1, alpha }, count, 2, function(_, _, z, near, far)
+    local depth = far * cosine + near * z
+    sum = sum + near * z * (1 - math.exp(-depth / (cosine * z))) / depth
+  end)
+  return sum / count
 end
 
 --- The mean of a row over the hemisphere, weighted by the cosine, as the kernels interpolate it.
@@ -132,6 +186,20 @@ for row = 0, STEPS do
   end
 end
 
+local anisotropic_gain, sheen = {}, { [0] = {} }
+for slice = 0, (ANISOTROPY_STEPS + 1) * (AZIMUTH_STEPS + 1) - 1 do anisotropic_gain[slice] = {} end
+for row = 0, STEPS do
+  for step = 0, ANISOTROPY_STEPS do
+    local gains = anisotropic_gains(alpha_at(row), step / ANISOTROPY_STEPS)
+    for azimuth = 0, AZIMUTH_STEPS do
+      local first, slice = azimuth * SIDE, step * (AZIMUTH_STEPS + 1) + azimuth
+      anisotropic_gain[slice][row] = table.move(gains, first, first + STEPS, 0, {})
+    end
+  end
+  sheen[0][row] = {}
+  for column = 0, STEPS do sheen[0][row][column] = sheen_albedo(alpha_at(row), cosine_at(column)) end
+end
+
 local function print_table(name, slices)
   print(("const luar_microfacet_cell luar_%s[] = {"):format(name))
   for slice = 0, #slices do
@@ -148,5 +216,7 @@ end
 print('#include "shading/bsdf/microfacet_tables.h"')
 print_table("dielectric_albedo", albedo)
 print_table("conductor_gain", gain)
+print_table("anisotropic_gain", anisotropic_gain)
+print_table("sheen_albedo", sheen)
 print_table("dielectric_loss", loss)
 print_table("dielectric_mean_loss", mean_loss)

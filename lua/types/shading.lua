@@ -39,6 +39,17 @@
 ---@field roughness? luar.SurfaceNumber
 ---@field transmission? luar.SurfaceNumber
 ---@field dispersion? luar.SurfaceNumber
+---@field anisotropy? luar.SurfaceNumber
+---@field anisotropy_angle? luar.SurfaceNumber
+---@field translucency? luar.SurfaceNumber
+---@field coat? luar.SurfaceNumber
+---@field coat_roughness? luar.SurfaceNumber
+---@field coat_ior? luar.SurfaceNumber
+---@field sheen_roughness? luar.SurfaceNumber
+---@field film? luar.SurfaceNumber
+---@field film_ior? luar.SurfaceNumber
+---@field coat_color? luar.SurfaceColor
+---@field sheen? luar.SurfaceColor
 ---@field thin? boolean
 ---@field lamp? boolean
 ---@field intensity? luar.SurfaceNumber
@@ -51,6 +62,8 @@
 
 ---@class luar.Materials
 ---@field matte luar.MaterialMaker
+---@field principled luar.MaterialMaker
+---@field mix fun(a: luar.Material, b: luar.Material, amount: luar.SurfaceNumber): luar.Material
 ---@field plastic luar.MaterialMaker
 ---@field metal luar.MaterialMaker
 ---@field gold luar.MaterialMaker

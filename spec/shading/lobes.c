@@ -9,14 +9,19 @@ enum {
     DIFFUSE = 1 << LUAR_LOBE_DIFFUSE,
     REFLECTION = 1 << LUAR_LOBE_REFLECTION,
     DIELECTRIC = 1 << LUAR_LOBE_DIELECTRIC,
+    TRANSLUCENT = 1 << LUAR_LOBE_TRANSLUCENT,
+    COAT = 1 << LUAR_LOBE_COAT,
+    SHEEN = 1 << LUAR_LOBE_SHEEN,
+    FILM = LUAR_PRINCIPLED | LUAR_HAS_FILM,
 };
 
 /* All are white. */
 typedef struct subject {
     const char *name;
-    int lobes;
+    int lobes; /* and other flags */
     float roughness, metallic, specular, eta;
     bool thin;
+    float anisotropy;
 } subject;
 
 static const subject SUBJECTS[] = {
@@ -33,6 +38,20 @@ static const subject SUBJECTS[] = {
     {"rough pane", DIELECTRIC, 0.6F, .eta = 1.5F, .thin = true},
     {"layered plastic", REFLECTION | DIFFUSE, 0.45F, .specular = 0.2F},
     {"layered half metal", REFLECTION | DIFFUSE, 0.7F, 0.5F, 0.04F, .eta = 1},
+    {"translucent", .lobes = TRANSLUCENT | DIFFUSE},
+    {"satin coat", COAT, .roughness = 0.4F},
+    {"lone sheen", SHEEN, .roughness = 0.5F},
+    {"brushed conductor", REFLECTION | LUAR_ANISOTROPIC, 0.5F, 1, .anisotropy = 0.6F},
+    {"rough brushed conductor", REFLECTION | LUAR_ANISOTROPIC, 0.85F, 1, .anisotropy = 0.9F},
+    {"film on a conductor", REFLECTION | FILM, 0.5F, .metallic = 1},
+    {"film on a pane", DIELECTRIC | FILM, 0.6F, .eta = 1.5F, .thin = true},
+    {"film on glass from outside", DIELECTRIC | FILM, 0.55F, .eta = 1.5F},
+    {"layered film", REFLECTION | DIFFUSE | FILM, 0.45F, .specular = 0.04F},
+    {"layered brushed plastic", REFLECTION | DIFFUSE | LUAR_ANISOTROPIC, 0.6F, .specular = 0.1F,
+     .anisotropy = 0.7F},
+    {"layered sheen", SHEEN | DIFFUSE, .roughness = 0.3F},
+    {"layered stack", SHEEN | COAT | DIELECTRIC | REFLECTION | TRANSLUCENT | DIFFUSE, 0.6F, 0.3F, 0.04F, 1.5F,
+     .thin = true},
 };
 
 static chunk shaded;
@@ -54,8 +73,18 @@ static void look_at(const subject *m, v3 wo) {
     s->shading_normal = s->at.normal = v3_of(is_behind ? -1.0F : 1.0F, 0, 0);
     s->at.wo = wo;
     s->color = v3_all(1);
-    s->transmission = wide(1);
-    s->roughness = wide(m->roughness);
+    s->transmission = wide(m->lobes & DIFFUSE ? 0.4F : 1);
+    s->roughness = s->coat_roughness = s->sheen_roughness = wide(m->roughness);
+    s->coat = s->glass_specular = wide(1);
+    s->coat_color = s->sheen = v3_all(1);
+    s->coat_ior = wide(1.5F);
+    s->translucency = wide(0.4F);
+    s->film = wide(350);
+    s->film_ior = wide(1.33F);
+    s->anisotropy = wide(m->anisotropy);
+    s->anisotropy_angle = wide(25);
+    s->tangent = v3_of(0, 1, 0);
+    s->at.side = wide(is_behind ? -1.0F : 1.0F);
     s->metallic = wide(m->metallic);
     s->specular = wide(m->specular);
     s->eta = wide(is_behind && !m->thin ? 1 / m->eta : m->eta);

@@ -4,7 +4,7 @@ local luar = require "luar"
 local physics = require "spec.support.physics"
 local shell = require "spec.support.shell"
 
-local SUBJECTS, ANGLES = 13, 3
+local SUBJECTS, ANGLES = 25, 3
 
 --- The index on the far side over that on the side where lobes.c begins.
 local function eta_of(name)
@@ -16,6 +16,7 @@ end
 --- Lobes with no multiple scattering, whose values are those of the textbook: roughness, and index.
 local SINGLE_SCATTERING = {
   ["satin dielectric reflection"] = { 0.4, 1.5 },
+  ["satin coat"] = { 0.4, 1.5 },
   ["rough dielectric reflection"] = { 0.8, (1 + math.sqrt(0.2)) / (1 - math.sqrt(0.2)) },
 }
 
@@ -68,6 +69,7 @@ for _, isa in ipairs(luar.isas()) do
 
     it("returns all the light of a white furnace, or what Fresnel's equations reflect", function()
       each("albedo", function(line, name, degrees, albedo)
+        if name == "lone sheen" then return end -- "layered sheen" has what lies beneath it too
         local single = SINGLE_SCATTERING[name]
         local expected = single and ggx_albedo(direction(degrees, 0), table.unpack(single)) or 1
         assert.is_near(expected, albedo, 0.01 * expected, line) -- the tables' interpolation, and noise

@@ -65,6 +65,20 @@ local MATERIALS = {
     passes = evenly(0.6) },
   { "refracting phong", material.phong{ color = 0, transmission = 0.6, ior = 1.01 }, lit = 0, sky = 0.6,
     passes = evenly(0.6), bends = true },
+  { "principled", material.principled{ color = 1, roughness = 0.4 }, sky = 1 },
+  { "Lambertian principled", material.principled{ specular = 0 }, lit = 0.8 },
+  { "lacquer", material.principled{ color = 1, coat = 1 }, lit = 1 - physics.fresnel(VIEW, 1, 1.5), sky = 1 },
+  { "brushed metal", material.principled{ color = 1, metallic = 1, roughness = 0.4,
+    anisotropy = 0.3 }, sky = 1 },
+  { "cloth", material.principled{ color = 1, specular = 0, sheen = 1 }, sky = 1 },
+  { "a coated pane", material.principled{ transmission = 1, roughness = 0, coat = 1 }, lit = 0, sky = 1,
+    passes = pane },
+  { "a bubble", material.principled{ transmission = 1, roughness = 0, ior = 1, film = 300 }, lit = 0, sky = 1,
+    passes = false },
+  { "a mix with a cut-out", material.mix(material.matte(), material.matte{ opacity = 0 }, 0.5), lit = 0.25,
+    sky = 0.75, passes = evenly(0.5) },
+  { "a mix with a lamp", material.mix(material.matte(), material.emissive(), 0.25), lit = 0.375,
+    glow = 0.25, samples = 2048 },
   { "shoji", material.shoji{ size = 0.08 }, passes = false },
 }
 
@@ -100,7 +114,7 @@ local SUN, SKY, PATH = LIGHTS[3], LIGHTS[#LIGHTS], MODES[#MODES]
 describe("under each light and in each mode, the right light leaves", function()
   for _, case in ipairs(MATERIALS) do
     it(case[1], function()
-      local shapes, samples = { sheet(case, 0, 8):scale(1, -1, 1) }, case.lit and 128 or 1024
+      local shapes, samples = { sheet(case, 0, 8):scale(1, -1, 1) }, case.samples or case.lit and 128 or 1024
       local lit = case.lit or shown(shapes, SUN, PATH, samples)
       local sky = case.sky or case.lit or shown(shapes, SKY, PATH, samples)
       cross(function(lamp, mode)

@@ -38,6 +38,8 @@
 
 /* A call that passes vectors costs more than most of these functions do. */
 #define INLINE static inline __attribute__((always_inline, unused))
+/* For rare cases, which would crowd the code of the common one. */
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef double vdouble __attribute__((vector_size(8 * LANES)));

@@ -17,6 +17,7 @@ typedef enum dimension {
     DIM_LIGHT,
     DIM_LOBE,
     DIM_OPACITY,
+    DIM_MIX,
     DIMENSIONS_PER_VERTEX = 16
 } dimension;
 
@@ -62,6 +63,7 @@ typedef struct crossing_state {
     vint emitter;     /* that it must find, or LUAR_NONE to run its length */
     vfloat remaining; /* of that length */
     vint flags;       /* PATH_IN_EMITTER */
+    vfloat share;     /* that it has been left with by splitting at mixes */
 } crossing_state;
 
 typedef struct photon_state {

@@ -2,7 +2,7 @@
 #ifndef LUAR_WAVEFRONT_H
 #define LUAR_WAVEFRONT_H
 #include "render/footprints.h"
-#include "render/worker.h"
+#include "render/mixes.h"
 
 #include <string.h>
 
@@ -12,11 +12,12 @@ bool follow_wave(luar_worker *w, int vectors) KERNEL(follow_wave);
 /* The same, for the paths and shadow rays that are queued. */
 bool follow_queued_rays(luar_worker *w) KERNEL(follow_queued_rays);
 
-/* How far through a wave next_chunk has come. Only `has_cones` and `vectors` are set at first. */
+/* How far through a wave next_chunk has come. Only `kind` and `vectors` are set at first. */
 typedef struct wave_cursor {
-    bool has_cones; /* its states are paths */
+    ray_kind kind;
     int vectors, next;
-    int count; /* hits that have been packed; those past a chunk wait for the next */
+    int count;           /* hits that have been packed; those past a chunk wait for the next */
+    bool has_parts_left; /* of the mixes in the last chunk */
 } wave_cursor;
 
 /* Coherent rays keep their lanes, and so stay side by side. */
@@ -45,6 +46,11 @@ INLINE void pack_hits(luar_worker *w, wave_cursor *cursor, size_t state_size) {
  * none are left. */
 INLINE bool next_chunk(luar_worker *w, wave_cursor *cursor, size_t state_size) {
     chunk *c = &w->chunk;
+    if (cursor->has_parts_left) {
+        cursor->has_parts_left = choose_next_parts(w, cursor->kind);
+        evaluate_materials(c);
+        return true;
+    }
     cursor->count = cursor->count > CHUNK ? cursor->count - CHUNK : 0;
     if (cursor->count > 0) {
         c->surfaces[0].at = c->surfaces[CHUNK_VECTORS].at;
@@ -61,9 +67,11 @@ INLINE bool next_chunk(luar_worker *w, wave_cursor *cursor, size_t state_size) {
     for (int i = 0; i < c->vectors; i++)
         c->surfaces[i].active =
             vfirst(cursor->count - i * LANES) & ~vint_equal(c->surfaces[i].at.primitive, LUAR_NONE);
-    c->has_footprints = cursor->has_cones && w->shared->filters_textures;
+    c->has_footprints = cursor->kind == PATH_RAYS && w->shared->filters_textures;
     if (c->has_footprints) set_footprints(w);
-    describe_surfaces(c);
+    find_materials(c);
+    if (c->flags & LUAR_MIXED) cursor->has_parts_left = choose_first_parts(w, cursor->kind);
+    evaluate_materials(c);
     return true;
 }
 #endif

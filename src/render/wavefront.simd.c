@@ -21,7 +21,7 @@ static void shade_wave(luar_worker *w, int vectors) {
     if (w->shared->emitters.has_sized_lights) add_sized_lights(w, vectors);
     shade_misses(w, vectors);
     if (w->job->fog.range > 0 && mode != LUAR_MODE_FLAT) apply_fog(w, vectors);
-    for (wave_cursor cursor = {.has_cones = true, .vectors = vectors};
+    for (wave_cursor cursor = {.kind = PATH_RAYS, .vectors = vectors};
          next_chunk(w, &cursor, sizeof(path_state));) {
         for (int i = 0; i < w->chunk.vectors; i++) {
             path_state *path = &w->shaded.paths[i];

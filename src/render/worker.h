@@ -24,6 +24,25 @@ typedef struct path_vertex {
 
 typedef struct training training;
 
+/* What the rays of a wave are for. Those that survey the view for the photon pass count as its own. */
+typedef enum ray_kind { CAST_RAYS, PATH_RAYS, SHADOW_RAYS, PHOTON_RAYS } ray_kind;
+
+/* A chunk that is being shaded once for each part of its mixes, as it was before the first. See mixes.h. */
+typedef struct mixed_hit {
+    v3 shading_normal;
+    vint material;
+    vfloat start; /* of the range of the parts that are left */
+    vmask active, tinted;
+} mixed_hit;
+typedef struct pending_mixes {
+    mixed_hit hits[CHUNK_VECTORS];
+    union {
+        path_state paths[CHUNK_VECTORS];
+        crossing_state crossings[CHUNK_VECTORS];
+    } states;
+    int splits;
+} pending_mixes;
+
 struct luar_worker {
     chunk chunk;
     chunk wall_exits;                  /* the far faces of the chunk's thin walls */
@@ -50,6 +69,7 @@ struct luar_worker {
     ray shadows[WAVE_VECTORS + 2];
     shadow_state shadow_states[WAVE_VECTORS + 2];
     ray_stack paths, crossings, photons;
+    pending_mixes mixes;
 
     /* These are the film's and the job's, unless it is training. */
     sums *sums;

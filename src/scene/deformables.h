@@ -10,7 +10,8 @@ static inline bool is_uniform_medium(const luar_world *world, const luar_primiti
     const luar_material_record *entry = &world->tables.materials.items[face->material];
     if (face->solid == LUAR_NONE || face->instance->sign < 0) return false;
     luar_program *const *programs = entry->source->programs;
-    return !(entry->flags & LUAR_PARTLY_OPAQUE) && !programs[LUAR_ABSORPTION] && !programs[LUAR_IOR];
+    return !(entry->flags & (LUAR_PARTLY_OPAQUE | LUAR_MIXED)) && !programs[LUAR_ABSORPTION] &&
+           !programs[LUAR_IOR];
 }
 
 /* Brings each up to date, and sets the world's medium_faces and their LUAR_SKIPS_SHADOWS. */

@@ -19,7 +19,7 @@
 
 typedef enum luar_material_flag {
     LUAR_LOBE_BITS = (1 << LUAR_LOBE_COUNT) - 1, /* its lobes, less those whose weight is always 0 */
-    LUAR_PROCEDURAL = 1 << 12,                   /* it has a program */
+    LUAR_PROCEDURAL = 1 << 12,                   /* luar_material_is_mapped */
     LUAR_BUMPED = 1 << 13,
     LUAR_EMITS = 1 << 14,
     LUAR_GLOWS = 1 << 15, /* it has emission, but is not sampled as a light */
@@ -30,15 +30,24 @@ typedef enum luar_material_flag {
     LUAR_USES_SHININESS = 1 << 20,  /* a program gives it; a constant is turned into ROUGHNESS here */
     LUAR_MAY_BE_SPECULAR = 1 << 21, /* some lobe may cast caustics */
     LUAR_INTERIOR_VARIES = 1 << 22, /* a program gives its ABSORPTION, IOR or DISPERSION */
+    LUAR_PRINCIPLED = 1 << 23,
+    LUAR_LAYERED = 1 << 24,
+    LUAR_ANISOTROPIC = 1 << 25,
+    LUAR_HAS_FILM = 1 << 26,
+    LUAR_UNTINTED = 1 << 27, /* COLOR does not tint its glass */
+    LUAR_MIXED = 1 << 28,
+    LUAR_UNSEALED = 1 << 29, /* light that is refracted into it may leave some other way */
+    LUAR_BLENDED = 1 << 30,  /* only at a hit: it is a part of a mix, and not the whole of it there */
 } luar_material_flag;
 
 typedef struct luar_material_record {
     union {
-        float values[LUAR_CHANNEL_COUNT];
+        float values[LUAR_FIRST_LAYER_CHANNEL];
         struct {
             float color[3];
             int32_t flags;
         };
+        int32_t parts[2]; /* of a mix, by their numbers in the table */
     };
     float transmittance; /* the share of an unbent shadow ray that crosses it */
     const luar_material *source;
@@ -46,9 +55,13 @@ typedef struct luar_material_record {
 } luar_material_record;
 
 luar_material_record luar_material_record_of(const luar_material *source); /* NULL is the default material */
+/* Completes a mix that has its parts, its amount, and `programs` as its own list. */
+void luar_mix_init(luar_mixed_material *mix, luar_program **programs);
 /* Whether it may mirror its surroundings brightly, however blurred. */
 bool luar_material_is_reflective(const luar_material_record *record);
 
+/* The reflectance face on of a dielectric. */
+#define LUAR_REFLECTANCE_OF_IOR(ior) (((ior)-1) / ((ior) + 1) * (((ior)-1) / ((ior) + 1)))
 /* The microfacet width whose highlight has the peak of a Blinn-Phong exponent's is sqrt(2 / (n + 2)). */
 #define LUAR_ROUGHNESS_OF_SHININESS(shininess, root) root(root(2 / ((shininess) + 2)))
 #endif

@@ -1,6 +1,8 @@
 /* The world's table of materials, and its list of the programs that they run. */
 #include "scene/build/builder.h"
 
+#include <string.h>
+
 bool luar_is_opaque_and_dark(const luar_material *material) {
     luar_material_record entry = luar_material_record_of(material);
     return entry.transmittance == 0 && !(entry.flags & LUAR_EMITS);
@@ -24,10 +26,20 @@ bool luar_use_field(luar_builder *builder, luar_program *program) {
 }
 
 static bool use_programs(luar_builder *builder, const luar_material *material) {
-    for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
+    for (int channel = 0; channel < luar_channel_count(material); channel++)
         if (!luar_use_program(builder, material->programs[channel])) return false;
     return luar_use_program(builder, material->normal) && luar_use_program(builder, material->bump) &&
            luar_use_program(builder, material->shade);
+}
+
+/* This may move the table. */
+static bool use_parts(luar_builder *builder, const luar_mixed_material *mix, int32_t number) {
+    int32_t parts[2];
+    if (!luar_use_material(builder, mix->parts[0], &parts[0]) ||
+        !luar_use_material(builder, mix->parts[1], &parts[1]))
+        return false;
+    memcpy(builder->tables->materials.items[number].parts, parts, sizeof parts);
+    return true;
 }
 
 bool luar_use_material(luar_builder *builder, const luar_material *material, int32_t *number) {
@@ -44,5 +56,7 @@ bool luar_use_material(luar_builder *builder, const luar_material *material, int
     luar_material_record *entry = &tables->materials.items[*number];
     if (!material || !(entry->flags & LUAR_PROCEDURAL) || entry->last_owner == builder->owner) return true;
     entry->last_owner = builder->owner;
-    return use_programs(builder, material);
+    return use_programs(builder, material) &&
+           (material->kind != LUAR_MIXED_MATERIAL ||
+            use_parts(builder, (const luar_mixed_material *)material, *number));
 }

@@ -118,7 +118,11 @@ static interior find_interior(chunk *c, const search *found, vmask lanes, const 
                         (interior){v3_from(&values[LUAR_ABSORPTION]), wide(values[LUAR_IOR]),
                                    wide(values[LUAR_DISPERSION])});
         if (!(material->flags & LUAR_INTERIOR_VARIES)) continue;
-        vmask own = s ? matching & vint_equal(s->material, solid->material) : no_lanes();
+        vmask own = no_lanes();
+        if (s && material->flags & LUAR_MIXED) /* its surfaces have the materials of its parts */
+            own = matching & vint_equal(s->solid, c->world->solids_by_rank.items[rank]);
+        else if (s)
+            own = matching & vint_equal(s->material, solid->material);
         if (s && vany(own)) select_interior(&f, own, interior_of(s));
         if (vany(matching & ~own))
             evaluate_interior(c, solid, &found->probe.point, vbits(matching & ~own), &f);

@@ -14,6 +14,7 @@ typedef struct light_sample {
 } light_sample;
 
 void run_materials(chunk *c) KERNEL(run_materials);
+void run_mix_amounts(chunk *c) KERNEL(run_mix_amounts);
 /* Runs the programs for what fills a solid of that material. `s` need not belong to the chunk. */
 void run_medium_programs(chunk *c, surface *s, const luar_material *material) KERNEL(run_medium_programs);
 /* In the lanes of custom lobes, replaces the light with what they send on. */

@@ -100,7 +100,8 @@ static void run_selected(chunk *c, const selection *chosen, const luar_program *
     }
     FOR_EACH_BIT (offset, (unsigned)(needed >> LUAR_INPUT_MAX_TAPS))
         put_footprint_input(c, chosen, LUAR_INPUT_MAX_TAPS + offset,
-                            program == chosen->material->programs[LUAR_EMISSION]);
+                            program == chosen->material->programs[LUAR_EMISSION] ||
+                                chosen->material->kind == LUAR_MIXED_MATERIAL);
     run(c, program, chosen->count);
 }
 
@@ -126,17 +127,15 @@ static void take_bump(chunk *c, const selection *chosen) {
 }
 
 static void take_channel(chunk *c, const selection *chosen, luar_channel channel) {
-    bool is_color = channel == LUAR_COLOR || channel == LUAR_EMISSION || channel == LUAR_ABSORPTION;
-    bool is_share = channel == LUAR_OPACITY || channel == LUAR_METALLIC || channel == LUAR_SPECULAR ||
-                    channel == LUAR_ROUGHNESS || channel == LUAR_TRANSMISSION;
-    float least = channel == LUAR_IOR ? 0.01F : 0, most = is_share ? 1 : 1e30F;
+    luar_channel_range range = luar_range_of_channel(channel);
     int at = 0;
     EACH_SELECTED (i, chosen) {
         surface *s = &chosen->surfaces[i];
         vmask lanes = chosen->lanes[i];
-        for (unsigned k = 0; k < (is_color ? 3U : 1U); k++)
-            s->values[channel + k] = vselect(
-                lanes, vclamp(take_row(c->rows.outputs[k], at, lanes), least, most), s->values[channel + k]);
+        for (unsigned k = 0; k < (unsigned)range.count; k++)
+            s->values[channel + k] =
+                vselect(lanes, vclamp(take_row(c->rows.outputs[k], at, lanes), range.least, range.most),
+                        s->values[channel + k]);
         if (channel == LUAR_COLOR && vany(s->tinted))
             s->color = v3_select(lanes & s->tinted, v3_mul(s->color, s->tint), s->color);
         at += vcount(lanes);
@@ -181,12 +180,12 @@ static void prepare_inputs(chunk *c, const selection *chosen, uint64_t inputs) {
 static void run_material(chunk *c, const selection *chosen) {
     const luar_material *material = chosen->material;
     uint64_t inputs = inputs_of(material->normal) | inputs_of(material->bump) | inputs_of(material->shade);
-    unsigned channels = 0;
-    for (int channel = 0; channel < LUAR_CHANNEL_COUNT; channel++)
-        channels |= (unsigned)(material->programs[channel] != NULL) << channel;
-    FOR_EACH_BIT (channel, channels) inputs |= inputs_of(material->programs[channel]);
+    if (luar_may_be_positive(material, LUAR_ANISOTROPY)) inputs |= TANGENT_INPUTS;
+    int channels = luar_channel_count(material);
+    for (int channel = 0; channel < channels; channel++) inputs |= inputs_of(material->programs[channel]);
     prepare_inputs(c, chosen, inputs);
-    FOR_EACH_BIT (channel, channels) {
+    for (int channel = 0; channel < channels; channel++) {
+        if (!material->programs[channel]) continue;
         run_selected(c, chosen, material->programs[channel], NULL);
         take_channel(c, chosen, (luar_channel)channel);
     }
@@ -204,6 +203,19 @@ void run_materials(chunk *c) {
         c->surfaces[i].smooth_normal = c->surfaces[i].shading_normal;
     for (int i = 0; i < c->vectors; i++) chosen.rest[i] = has_flag(&c->surfaces[i], LUAR_PROCEDURAL);
     while (select_next(c, &chosen)) run_material(c, &chosen);
+}
+
+void run_mix_amounts(chunk *c) {
+    selection chosen;
+    begin_selecting(c, &chosen);
+    for (int i = 0; i < c->vectors; i++) chosen.rest[i] = has_flag(&c->surfaces[i], LUAR_MIXED);
+    while (select_next(c, &chosen)) {
+        const luar_program *amount = chosen.material->programs[LUAR_MIX_AMOUNT];
+        if (!amount) continue;
+        prepare_inputs(c, &chosen, inputs_of(amount));
+        run_selected(c, &chosen, amount, NULL);
+        take_channel(c, &chosen, LUAR_MIX_AMOUNT);
+    }
 }
 
 void run_medium_programs(chunk *c, surface *s, const luar_material *material) {

@@ -36,9 +36,15 @@ typedef struct surface {
             v3 absorption;
             vfloat ior;
             vfloat transmission, dispersion;
+            /* These hold nothing in lanes that are not LUAR_LAYERED. */
+            vfloat translucency, anisotropy, anisotropy_angle, film, film_ior;
+            vfloat coat, coat_roughness, coat_ior;
+            v3 coat_color, sheen;
+            vfloat sheen_roughness;
         };
-        vfloat values[(LUAR_CHANNEL_COUNT + 3) / 4 * 4];
+        vfloat values[LUAR_CHANNEL_COUNT];
     };
+    vfloat glass_specular; /* of a principled material: what its glass's reflectance is scaled by */
     bsdf bsdf;
 
     /* Of glass, once its interface is resolved. */
@@ -72,8 +78,16 @@ typedef struct chunk {
     surface_footprint footprints[CHUNK_VECTORS];
 } chunk;
 
-/* Fills in the rest of each active surface from its interaction. */
+/* These two fill in the rest of each active surface from its interaction. Between them, a chunk that is
+ * LUAR_MIXED needs choose_mix_parts. */
+void find_materials(chunk *c) KERNEL(find_materials);
+void evaluate_materials(chunk *c) KERNEL(evaluate_materials);
+/* Both, with the part of each mix that holds the middle of its range. */
 void describe_surfaces(chunk *c) KERNEL(describe_surfaces);
+
+/* The parts of a mix, however nested, divide the range from 0 to 1 in proportion to their weights. This gives
+ * each surface the material of the part that holds u, and sets `ends` to where that part's range ends. */
+void choose_mix_parts(chunk *c, const vfloat u[], vfloat ends[]) KERNEL(choose_mix_parts);
 void describe_elements(const chunk *c, surface *s) KERNEL(describe_elements);
 
 INLINE bool chunk_has_lobe(const chunk *c, luar_lobe name) { return c->flags >> name & 1; }

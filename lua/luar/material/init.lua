@@ -61,9 +61,22 @@ local function custom(options)
   return made
 end
 
+local principled = preset("principled", models.principled, { roughness = 0.3, specular = 1 },
+  "color", "metallic", "roughness", "ior", "specular", "anisotropy", "anisotropy_angle",
+  "transmission", "absorption", "dispersion", "thin", "translucency",
+  "coat", "coat_roughness", "coat_ior", "coat_color", "sheen", "sheen_roughness", "film", "film_ior")
+
+local function mix(a, b, amount)
+  if amount == nil then check.value("luar.material.mix", "amount", check.fraction, amount) end
+  local mixed = core.mix_materials(a, b, { amount = amount })
+  return amount == 0 and a or amount == 1 and b or mixed
+end
+
 ---@type luar.Materials
 return {
-  matte = preset("matte", models.matte, {}, "color"),
+  matte = preset("matte", models.matte, {}, "color", "translucency"),
+  principled = principled,
+  mix = check.public(mix),
   plastic = preset("plastic", models.plastic, { specular = 0.06, shininess = 200 },
     "color", "specular", "roughness", "shininess", "metallic"),
   metal = metal("metal", nil, "color"),

@@ -4,11 +4,18 @@
 
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
+#include "scene/material_record.h"
 
 #include <string.h>
 
 /* Places for the fields that are not channels. */
 enum { BUMP = LUAR_CHANNEL_COUNT, NORMAL, SHADE, THIN, LAMP, CATCHES_SHADOWS };
+
+/* A colour that takes no more light than there is. */
+static const char *read_share_color(lua_State *L, int index, void *out) {
+    const char *expected = luar_read_color(L, index, out);
+    return expected || vec3_magnitude(*(luar_vec3 *)out) <= 1 ? expected : "a colour from 0 to 1";
+}
 
 /* In alphabetical order, for messages. */
 static const struct field {
@@ -18,11 +25,20 @@ static const struct field {
     const char *role;  /* of its function, if it may be one */
 } fields[] = {
     {"absorption", LUAR_ABSORPTION, luar_read_color, "color"},
+    {"amount", LUAR_MIX_AMOUNT, luar_read_fraction, "number"},
+    {"anisotropy", LUAR_ANISOTROPY, luar_read_fraction, "number"},
+    {"anisotropy_angle", LUAR_ANISOTROPY_ANGLE, luar_read_number, "number"},
     {"bump", BUMP, NULL, "bump"},
     {"catches_shadows", CATCHES_SHADOWS, luar_read_boolean, NULL},
+    {"coat", LUAR_COAT, luar_read_fraction, "number"},
+    {"coat_color", LUAR_COAT_COLOR, read_share_color, "color"},
+    {"coat_ior", LUAR_COAT_IOR, luar_read_positive, "number"},
+    {"coat_roughness", LUAR_COAT_ROUGHNESS, luar_read_fraction, "number"},
     {"color", LUAR_COLOR, luar_read_reflectance, "color"},
     {"dispersion", LUAR_DISPERSION, luar_read_nonnegative, "number"},
     {"emission", LUAR_EMISSION, luar_read_color, "color"},
+    {"film", LUAR_FILM, luar_read_nonnegative, "number"},
+    {"film_ior", LUAR_FILM_IOR, luar_read_positive, "number"},
     {"ior", LUAR_IOR, luar_read_positive, "number"},
     {"lamp", LAMP, luar_read_boolean, NULL},
     {"metallic", LUAR_METALLIC, luar_read_fraction, "number"},
@@ -30,12 +46,16 @@ static const struct field {
     {"opacity", LUAR_OPACITY, luar_read_fraction, "opacity"},
     {"roughness", LUAR_ROUGHNESS, luar_read_fraction, "number"},
     {"shade", SHADE, NULL, "shade"},
+    {"sheen", LUAR_SHEEN, read_share_color, "color"},
+    {"sheen_roughness", LUAR_SHEEN_ROUGHNESS, luar_read_fraction, "number"},
     {"shininess", LUAR_SHININESS, luar_read_nonnegative, "number"},
     {"specular", LUAR_SPECULAR, luar_read_fraction, "number"},
     {"thin", THIN, luar_read_boolean, NULL},
+    {"translucency", LUAR_TRANSLUCENCY, luar_read_fraction, "number"},
     {"transmission", LUAR_TRANSMISSION, luar_read_fraction, "number"},
 };
 enum { FIELD_COUNT = sizeof fields / sizeof *fields };
+_Static_assert(FIELD_COUNT < 32, "a set of fields is an unsigned");
 
 const char *luar_read_material(lua_State *L, int index, void *out) {
     const luar_material *material = luaL_testudata(L, index, LUAR_MATERIAL_CLASS);
@@ -44,10 +64,27 @@ const char *luar_read_material(lua_State *L, int index, void *out) {
 }
 
 luar_material *luar_push_material(lua_State *L, const luar_material *material) {
-    luar_material taken = *material; /* allocating can run a finalizer that frees it */
-    luar_material *copy = luar_new_object(L, LUAR_MATERIAL_CLASS, sizeof *copy, 1);
-    *copy = taken;
-    return copy;
+    luar_any_material taken; /* allocating can run a finalizer that frees it */
+    size_t size = luar_material_size(material);
+    memcpy(&taken, material, size);
+    return memcpy(luar_new_object(L, LUAR_MATERIAL_CLASS, size, 1), &taken, size);
+}
+
+/* The material has room for any kind. */
+static float *place_of(luar_material *material, int channel) {
+    return channel < LUAR_FIRST_LAYER_CHANNEL
+               ? &material->values[channel]
+               : &((luar_layered_material *)material)->layers[channel - LUAR_FIRST_LAYER_CHANNEL];
+}
+
+static void add_layers(luar_material *material) {
+    static const float defaults[LUAR_CHANNEL_COUNT] = {
+        [LUAR_FILM_IOR] = 1.4F,       [LUAR_COAT_IOR] = 1.5F, [LUAR_COAT_COLOR] = 1, 1, 1,
+        [LUAR_SHEEN_ROUGHNESS] = 0.5F};
+    if (material->kind == LUAR_LAYERED_MATERIAL) return;
+    material->kind = LUAR_LAYERED_MATERIAL;
+    memcpy(place_of(material, LUAR_FIRST_LAYER_CHANNEL), &defaults[LUAR_FIRST_LAYER_CHANNEL],
+           sizeof(float[LUAR_LAYER_CHANNELS]));
 }
 
 /* One field of a material that is being read. */
@@ -67,15 +104,16 @@ static const char *read_constant(lua_State *L, int index, const struct field *fi
     if (field->place == THIN) material->is_thin = value.flag;
     if (field->place == LAMP) material->only_glows = !value.flag;
     if (field->place == CATCHES_SHADOWS) material->catches_shadows = value.flag;
-    bool is_color = field->read == luar_read_color || field->read == luar_read_reflectance;
-    for (int i = 0; field->role && i < (is_color ? 3 : 1); i++)
-        material->values[field->place + i] = (float)value.numbers.axis[i];
+    int count = field->place < LUAR_CHANNEL_COUNT ? luar_range_of_channel(field->place).count : 0;
+    for (int i = 0; i < count; i++) *place_of(material, field->place + i) = (float)value.numbers.axis[i];
     return expected && field->role ? lua_pushfstring(L, "%s, an image or a function", expected) : expected;
 }
 
 static const char *read_entry(lua_State *L, int index, void *out) {
     entry *given = out;
-    if (given->field->place == LUAR_COLOR) given->material->takes_shape_colors = false;
+    int place = given->field->place;
+    if (place == LUAR_COLOR) given->material->takes_shape_colors = given->material->is_untinted = false;
+    if (place >= LUAR_FIRST_LAYER_CHANNEL && place < LUAR_CHANNEL_COUNT) add_layers(given->material);
     given->is_given = true;
     given->is_function = given->field->role && lua_isfunction(L, index);
     if (given->field->role && given->field->place != BUMP && given->field->place != SHADE)
@@ -99,7 +137,7 @@ static luar_program **add_program_list(lua_State *L, luar_material *material) {
     lua_newtable(L);
     lua_pushvalue(L, ANCHORS);
     lua_setiuservalue(L, MATERIAL, 1);
-    size_t size = sizeof(luar_program *[LUAR_CHANNEL_COUNT]);
+    size_t size = (size_t)luar_channel_count(material) * sizeof(luar_program *);
     memset(lua_newuserdatauv(L, size, 0), 0, size);
     luar_program **programs = (luar_program **)anchor(L);
     material->programs = programs;
@@ -107,7 +145,7 @@ static luar_program **add_program_list(lua_State *L, luar_material *material) {
 }
 
 static void add_programs(lua_State *L, luar_material *material, const entry *entries, int count) {
-    luar_program **programs = NULL;
+    luar_program **programs = material->kind == LUAR_MIXED_MATERIAL ? add_program_list(L, material) : NULL;
     for (int i = 0; i < count; i++) {
         if (!entries[i].is_function) continue;
         if (!programs) programs = add_program_list(L, material);
@@ -136,30 +174,42 @@ static void choose_roughness(lua_State *L, const char *what, luar_material *mate
 }
 
 /* Reads the only argument over a base. Bit i of `taken` allows fields[i]. */
-static int push_read(lua_State *L, const char *what, luar_material base, unsigned taken) {
+static int push_read(lua_State *L, const char *what, const luar_material *defaults, unsigned taken) {
+    luar_any_material any;
+    luar_material *base = memcpy(&any, defaults, luar_material_size(defaults));
     entry entries[FIELD_COUNT];
     luar_field_rule rules[FIELD_COUNT + 1];
     int count = 0;
     for (; taken; taken &= taken - 1, count++) {
-        entries[count] = (entry){&fields[__builtin_ctz(taken)], &base, false, false};
+        entries[count] = (entry){&fields[__builtin_ctz(taken)], base, false, false};
         rules[count] = (luar_field_rule){entries[count].field->name, read_entry, &entries[count], false};
     }
     rules[count] = (luar_field_rule){0};
     if (lua_isnil(L, TABLE)) lua_remove(L, TABLE);
     luar_read_fields(L, what, rules);
-    choose_roughness(L, what, &base, entries, count);
-    add_programs(L, luar_push_material(L, &base), entries, count);
+    choose_roughness(L, what, base, entries, count);
+    add_programs(L, luar_push_material(L, base), entries, count);
     lua_settop(L, MATERIAL);
     return 1;
 }
 
-/* Reads a model: a list of lobes by name, with `constant_fresnel`, and the `albedo` that it has by default.
- */
+static bool read_flag(lua_State *L, int model, const char *name) {
+    bool flag = false;
+    luar_get_field(L, model, "luar.material", name, luar_read_boolean, &flag);
+    return flag;
+}
+
+/* Reads one of lua/luar/material/models.lua. */
 static luar_material read_model(lua_State *L, int model) {
-    static const char *const lobes[] = {
-        [LUAR_LOBE_REFLECTION] = "reflection", [LUAR_LOBE_DIELECTRIC] = "dielectric",
-        [LUAR_LOBE_DIFFUSE] = "diffuse",       [LUAR_LOBE_PHONG] = "phong",
-        [LUAR_LOBE_CUSTOM] = "custom",         NULL};
+    static const char *const lobes[] = {[LUAR_LOBE_SHEEN] = "sheen",
+                                        [LUAR_LOBE_COAT] = "coat",
+                                        [LUAR_LOBE_TRANSLUCENT] = "translucent",
+                                        [LUAR_LOBE_REFLECTION] = "reflection",
+                                        [LUAR_LOBE_DIELECTRIC] = "dielectric",
+                                        [LUAR_LOBE_DIFFUSE] = "diffuse",
+                                        [LUAR_LOBE_PHONG] = "phong",
+                                        [LUAR_LOBE_CUSTOM] = "custom",
+                                        NULL};
     luaL_checktype(L, model, LUA_TTABLE);
     luar_material material = luar_material_defaults();
     material.lobes = 0;
@@ -168,22 +218,58 @@ static luar_material read_model(lua_State *L, int model) {
     lua_pop(L, 1);
     double albedo = 1;
     luar_get_field(L, model, "luar.material", "albedo", luar_read_fraction, &albedo);
-    luar_get_field(L, model, "luar.material", "constant_fresnel", luar_read_boolean,
-                   &material.has_constant_fresnel);
+    material.has_constant_fresnel = read_flag(L, model, "constant_fresnel");
+    material.is_principled = material.is_untinted = read_flag(L, model, "principled");
     for (int i = 0; i < 3; i++) material.values[LUAR_COLOR + i] = (float)albedo;
     return material;
+}
+
+static unsigned field_bit(const char *name) {
+    for (int i = 0; i < FIELD_COUNT; i++)
+        if (strcmp(name, fields[i].name) == 0) return 1U << i;
+    return 0;
 }
 
 /* Takes a model, and a table of any fields. */
 static int l_material(lua_State *L) {
     luar_material base = read_model(L, 1);
     lua_remove(L, 1);
-    return push_read(L, "luar.material", base, (1U << FIELD_COUNT) - 1);
+    return push_read(L, "luar.material", &base, ((1U << FIELD_COUNT) - 1) & ~field_bit("amount"));
+}
+
+static int read_amount(lua_State *L) {
+    const luar_material *base = lua_touserdata(L, 2);
+    lua_settop(L, TABLE);
+    return push_read(L, "luar.material.mix", base, field_bit("amount"));
+}
+
+/* Takes two materials, and a table with the `amount`. */
+static int l_mix(lua_State *L) {
+    static const char what[] = "luar.material.mix";
+    luar_mixed_material base = {.material = luar_material_defaults()};
+    base.material.kind = LUAR_MIXED_MATERIAL;
+    luar_check(L, 1, what, "a", luar_read_material, (void *)&base.parts[0]);
+    luar_check(L, 2, what, "b", luar_read_material, (void *)&base.parts[1]);
+    lua_settop(L, 3);
+    lua_pushcfunction(L, read_amount);
+    lua_pushvalue(L, 3);
+    lua_pushlightuserdata(L, &base);
+    lua_call(L, 2, 1);
+    luar_mixed_material *mix = lua_touserdata(L, -1);
+    luar_mix_init(mix, (luar_program **)mix->material.programs);
+    if (mix->depth > LUAR_MOST_MIX_DEPTH)
+        luar_raise(L, "%s: mixes are nested more than %d deep", what, LUAR_MOST_MIX_DEPTH);
+    lua_getiuservalue(L, -1, 1);
+    for (int i = 0; i < 2; i++) {
+        lua_pushvalue(L, 1 + i);
+        lua_rawsetp(L, -2, mix->parts[i]);
+    }
+    lua_pop(L, 1);
+    return 1;
 }
 
 static int l_construct(lua_State *L) {
-    return push_read(L, lua_tostring(L, lua_upvalueindex(1)),
-                     *(const luar_material *)lua_touserdata(L, lua_upvalueindex(2)),
+    return push_read(L, lua_tostring(L, lua_upvalueindex(1)), lua_touserdata(L, lua_upvalueindex(2)),
                      (unsigned)lua_tointeger(L, lua_upvalueindex(3)));
 }
 
@@ -192,9 +278,7 @@ static int l_constructor(lua_State *L) {
     luaL_checkstring(L, 1);
     luaL_argcheck(L, !luar_material_has_programs(luaL_checkudata(L, 2, LUAR_MATERIAL_CLASS)), 2, "it varies");
     lua_Integer taken = 0;
-    for (int index = 3; index <= lua_gettop(L); index++)
-        for (int i = 0; i < FIELD_COUNT; i++)
-            if (strcmp(luaL_checkstring(L, index), fields[i].name) == 0) taken |= 1 << i;
+    for (int index = 3; index <= lua_gettop(L); index++) taken |= field_bit(luaL_checkstring(L, index));
     lua_settop(L, 2);
     lua_pushinteger(L, taken);
     lua_pushcclosure(L, l_construct, 3);
@@ -202,8 +286,10 @@ static int l_constructor(lua_State *L) {
 }
 
 void luar_bind_material(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"material", l_material}, {"material_constructor", l_constructor}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"material", l_material},
+                                         {"mix_materials", l_mix},
+                                         {"material_constructor", l_constructor},
+                                         {NULL, NULL}};
     luar_define_class(L, LUAR_MATERIAL_CLASS, NULL, NULL);
     luaL_setfuncs(L, functions, 0);
 }

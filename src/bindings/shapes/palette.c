@@ -9,16 +9,23 @@
 enum { FEWEST_BUCKETS = 8, MOST_BUCKETS = 1 << 15 };
 
 typedef struct luar_paint {
-    luar_material material;
     struct luar_paint *next; /* in its bucket, while it is in one */
     uint32_t users, hash;
+    luar_material material; /* and the rest of the struct that it begins */
 } paint;
+
+static size_t size_with(const luar_material *material) {
+    return offsetof(paint, material) + luar_material_size(material);
+}
 
 static uint32_t hash_of(const luar_material *material) {
     uint32_t words[LUAR_CHANNEL_COUNT];
-    memcpy(words, material->values, sizeof words);
+    memcpy(words, material->values, sizeof material->values);
+    if (material->kind == LUAR_LAYERED_MATERIAL)
+        memcpy(&words[LUAR_FIRST_LAYER_CHANNEL], ((const luar_layered_material *)material)->layers,
+               sizeof(float[LUAR_LAYER_CHANNELS]));
     uint64_t hash = (uintptr_t)material->programs;
-    for (int i = 0; i < LUAR_CHANNEL_COUNT; i++) hash = (hash << 23 | hash >> 41) + words[i];
+    for (int i = 0; i < luar_channel_count(material); i++) hash = (hash << 23 | hash >> 41) + words[i];
     return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
@@ -54,29 +61,31 @@ const luar_material *luar_palette_take(lua_State *L, luar_palette *palette, int 
     while (entry && !(entry->hash == hash && luar_materials_are_equal(&entry->material, material)))
         entry = entry->next;
     if (!entry) {
-        entry = luar_take_block(L, sizeof *entry);
+        entry = luar_take_block(L, size_with(material));
         if (!entry) luar_raise(L, "out of memory");
-        *entry = (paint){*material, *bucket_of(palette, hash), .hash = hash};
+        *entry = (paint){*bucket_of(palette, hash), .hash = hash};
+        memcpy((char *)entry + offsetof(paint, material), material, luar_material_size(material));
         *bucket_of(palette, hash) = entry;
         palette->count++;
     }
     if (entry->users == 0 && luar_material_has_programs(material)) {
         lua_pushvalue(L, index);
-        lua_rawsetp(L, anchors, entry);
+        lua_rawsetp(L, anchors, &entry->material);
     }
     entry->users++;
     return &entry->material;
 }
 
 void luar_palette_release(lua_State *L, luar_palette *palette, int anchors, const luar_material *copy) {
-    paint *entry = (paint *)copy;
-    if (!entry || --entry->users > 0) return;
+    if (!copy) return;
+    paint *entry = (paint *)((const char *)copy - offsetof(paint, material));
+    if (--entry->users > 0) return;
     if (luar_material_has_programs(copy)) {
         lua_pushnil(L);
-        lua_rawsetp(L, anchors, entry);
+        lua_rawsetp(L, anchors, copy);
     }
     unlist(palette, entry);
-    luar_return_block(L, entry, sizeof *entry);
+    luar_return_block(L, entry, size_with(copy));
 }
 
 void luar_palette_push(lua_State *L, int anchors, const luar_material *copy) {
@@ -90,7 +99,8 @@ void luar_palette_forget(lua_State *L, luar_palette *palette) {
     for (size_t i = 0; i < palette->bucket_count; i++) {
         for (paint *entry = palette->buckets[i], *next = NULL; entry; entry = next) {
             next = entry->next;
-            if (entry->users == 0) luar_return_block(L, entry, sizeof *entry); /* anchoring it raised */
+            if (entry->users == 0)
+                luar_return_block(L, entry, size_with(&entry->material)); /* anchoring it raised */
         }
     }
     luar_free((void *)palette->buckets);

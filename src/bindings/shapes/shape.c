@@ -65,7 +65,7 @@ static int push_moved(lua_State *L, const char *method, luar_affine (*check_moti
     const luar_shape *shape = luar_check_own_shape(L, method);
     luar_affine motion = check_motion(L, 2);
     luar_simple_shape moved;
-    if (!luar_material_has_programs(shape->material) && luar_simple_move(&moved, shape, &motion)) {
+    if (!luar_material_is_mapped(shape->material) && luar_simple_move(&moved, shape, &motion)) {
         lua_getiuservalue(L, 1, LUAR_ANCHOR_MATERIAL);
         return luar_push_copy(L, &moved.shape, luar_simple_size(shape));
     }

@@ -15,7 +15,7 @@ static void begin_crossing(luar_worker *w, const ray *shadow, const shadow_state
                            vmask lanes) {
     ray r = *shadow;
     r.primitive = wide_int(LUAR_NONE);
-    push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max, wide_int(0)}, lanes);
+    push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max, wide_int(0), wide(1)}, lanes);
 }
 
 /* A thin wall shifts a ray aside, which must still end where it would have. Gives the lanes whose light is
@@ -69,7 +69,8 @@ void shade_crossings(luar_worker *w, int vectors) {
             add_radiance(w, shadow->slot, attenuate(shadow->radiance, &shadow->medium, crossing->remaining),
                          arrived);
     }
-    for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(crossing_state));) {
+    for (wave_cursor cursor = {.kind = SHADOW_RAYS, .vectors = vectors};
+         next_chunk(w, &cursor, sizeof(crossing_state));) {
         bool may_pass = prepare_passthrough(w, NULL);
         for (int i = 0; i < w->chunk.vectors; i++)
             cross_surface(w, &w->chunk.surfaces[i], &w->shaded.crossings[i], may_pass);

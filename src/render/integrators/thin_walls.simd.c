@@ -1,6 +1,6 @@
 #include "render/integrators/thin_walls.h"
 
-#include "shading/bsdf/dielectric.h"
+#include "shading/bsdf/glass.h"
 #include "shading/interface.h"
 
 /* Radians. Between these deviations a wall is taken as thin at random, so that no seam shows in its shadow.
@@ -10,7 +10,7 @@
 
 INLINE vmask is_smooth_face(const surface *s) {
     return s->active & s->bounds_medium & vless(s->roughness * s->roughness, DELTA_ALPHA) &
-           vequal(s->opacity, 1);
+           vequal(s->opacity, 1) & ~has_flag(s, 1 << LUAR_LOBE_DIFFUSE | LUAR_BLENDED);
 }
 
 /* Follows the refracted ray for as far as its solid may be thick. */
@@ -33,8 +33,10 @@ static void compare_faces(surface *entry, const surface *exit) {
     lanes &= vgreater(refracted_cosine(cosine, exit->eta), 0) &
              vless(v3_length(v3_add(out, entry->at.wo)), tolerance) &
              vgreater(v3_dot(exit->at.normal, entry->at.wo), 0);
-    v3 tint = attenuate(v3_mul(entry->color, exit->color), &entry->beyond, exit->at.distance);
+    v3 tint =
+        attenuate(v3_mul(dielectric_tint(entry), dielectric_tint(exit)), &entry->beyond, exit->at.distance);
     entry->color = v3_select(lanes, tint, entry->color);
+    entry->flags &= ~vint_select(lanes, LUAR_UNTINTED, 0);
     entry->thin |= lanes;
     entry->bounds_medium &= ~lanes;
     entry->is_wall = lanes;

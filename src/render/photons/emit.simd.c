@@ -203,7 +203,8 @@ static void follow_photons(luar_worker *w, luar_photons *stored) {
     while (should_continue(w) && w->photons.count > 0) {
         int vectors = ray_stack_pop(&w->photons, w->rays, &w->wave, sizeof(photon_state));
         trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
-        for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(photon_state));)
+        for (wave_cursor cursor = {.kind = PHOTON_RAYS, .vectors = vectors};
+             next_chunk(w, &cursor, sizeof(photon_state));)
             shade_photons(w, stored);
     }
 }

@@ -183,6 +183,8 @@ INLINE vmask depends_on_direction(const surface *s) {
 
 INLINE vfloat ramp(vfloat x, float from, float to) { return vclamp((x - from) * (1 / (to - from)), 0, 1); }
 
+INLINE v3 front_albedo(const surface *s) { return v3_sub(bsdf_albedo(s), bsdf_back_albedo(s)); }
+
 /* The BSDF times the cosine, of some lobes. */
 static v3 evaluate(const chunk *c, const surface *s, v3 wi, lobe_classes classes) {
     light_sample light = {.wi = wi, .light = v3_all(1), .lanes = classes.specular | classes.other};
@@ -208,7 +210,7 @@ static v3 directional_response(const chunk *c, const surface *s, const estimate 
         found->delta / mean);
     vfloat shading_cosine = v3_dot(s->shading_normal, wi);
     vfloat cosine = vmax(vabs(v3_dot(s->at.normal, wi)), vabs(shading_cosine) * (1 / MOST_BUMP_GAIN));
-    v3 lambert = v3_scale(bsdf_albedo(s), vmax(shading_cosine, 0) * (1 / PI));
+    v3 lambert = v3_scale(front_albedo(s), vmax(shading_cosine, 0) * (1 / PI));
     return v3_scale(v3_mix(lambert, exact, clarity), 1 / vmax(cosine, 1e-6F));
 }
 
@@ -229,7 +231,7 @@ static void gather_for_camera(luar_worker *w, const surface *s, const path_state
         if (grids[i].count > 0) gather_grid(&grids[i], &q, lanes, &last[i], &found);
     lanes &= vgreater(v3_mean(found.irradiance), 0);
     if (!vany(lanes)) return;
-    v3 response = v3_scale(bsdf_albedo(s), 1 / PI);
+    v3 response = v3_scale(front_albedo(s), 1 / PI);
     if (vany(lanes & directional))
         response = v3_select(directional, directional_response(&w->chunk, s, &found, classes), response);
     response = v3_mul(response, path->throughput);
@@ -244,8 +246,25 @@ static void gather_for_diffused(luar_worker *w, const surface *s, const path_sta
     vint depth_left = w->job->depth - depth_of(path->flags);
     read_irradiance_grid(&w->shared->photons->irradiance, &position, &s->at.normal, &depth_left, vbits(lanes),
                          &irradiance);
-    v3 response = v3_scale(v3_mul(bsdf_albedo(s), path->throughput), 1 / PI);
+    v3 response = v3_scale(v3_mul(front_albedo(s), path->throughput), 1 / PI);
     add_radiance(w, path->slot, v3_mul(irradiance, response), lanes & vgreater(v3_largest(irradiance), 0));
+}
+
+/* A translucent surface shows the photons that land on its other side. */
+static void gather_from_behind(luar_worker *w, const surface *s, const path_state *path, vmask lanes,
+                               last_estimate last[LUAR_GRID_COUNT]) {
+    const luar_photon_map *map = w->shared->photons;
+    query q = {position_in_map(w, s), v3_negate(s->at.normal), w->job->depth - depth_of(path->flags),
+               wide_int(0)};
+    vmask diffused = lanes & is_diffused(path);
+    estimate found = {0};
+    if (vany(diffused))
+        read_irradiance_grid(&map->irradiance, &q.position, &q.normal, &q.depth_left, vbits(diffused),
+                             &found.irradiance);
+    for (int i = 0; vany(lanes & ~diffused) && i < LUAR_GRID_COUNT; i++)
+        if (map->grids[i].count > 0) gather_grid(&map->grids[i], &q, lanes & ~diffused, &last[i], &found);
+    v3 response = v3_scale(v3_mul(bsdf_back_albedo(s), path->throughput), 1 / PI);
+    add_radiance(w, path->slot, v3_mul(found.irradiance, response), lanes);
 }
 
 void gather_photons(luar_worker *w) {
@@ -262,5 +281,7 @@ void gather_photons(luar_worker *w) {
                                                        : no_lanes(),
                                 other & ~diffused};
         if (vany(classes.other | classes.specular)) gather_for_camera(w, s, path, classes, last);
+        vmask translucent = has_lobe(s, LUAR_LOBE_TRANSLUCENT);
+        if (vany(translucent)) gather_from_behind(w, s, path, translucent, last);
     }
 }

@@ -93,7 +93,8 @@ void find_view_points(luar_worker *w, luar_photon_view *view) {
     while (should_continue(w) && w->paths.count > 0) {
         int vectors = ray_stack_pop(&w->paths, w->rays, &w->wave, sizeof(path_state));
         trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
-        for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(path_state));)
+        for (wave_cursor cursor = {.kind = PHOTON_RAYS, .vectors = vectors};
+             next_chunk(w, &cursor, sizeof(path_state));)
             survey_chunk(w, view);
     }
 }

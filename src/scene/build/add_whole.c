@@ -50,7 +50,7 @@ static bool has_low_aspect(const luar_cuboid *box, const luar_affine *to_world) 
 
 bool luar_is_added_whole(const luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     const luar_material *material = material_of(shape, outer);
-    if (builder->input->is_group || luar_material_has_programs(material)) return false;
+    if (builder->input->is_group || luar_material_is_mapped(material)) return false;
     if (shape->kind == LUAR_SHAPE_SPHERE) return is_untransformed(outer) && !luar_material_is_glass(material);
     if (!builder->has_many_faces) return false;
     if (shape->kind == LUAR_SHAPE_BOX)

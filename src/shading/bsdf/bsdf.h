@@ -103,7 +103,14 @@ INLINE void bsdf_drop_lanes(surface *s, vmask lanes) {
 }
 
 /* The lanes that light from behind can show through. */
-INLINE vmask bsdf_transmits(const surface *s) { return has_lobe(s, LUAR_LOBE_DIELECTRIC); }
+INLINE vmask bsdf_transmits(const surface *s) {
+    return has_flag(s, 1 << LUAR_LOBE_DIELECTRIC | 1 << LUAR_LOBE_TRANSLUCENT);
+}
+
+/* The part of bsdf_albedo that is for light from behind. */
+INLINE v3 bsdf_back_albedo(const surface *s) {
+    return v3_keep(has_lobe(s, LUAR_LOBE_TRANSLUCENT), s->bsdf.lobes[LUAR_LOBE_TRANSLUCENT].albedo);
+}
 
 /* Whether bsdf_sample reads `uc`. */
 INLINE bool bsdf_has_choice(const surface *s) {

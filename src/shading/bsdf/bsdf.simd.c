@@ -12,8 +12,11 @@
 #define FOR_EACH_LOBE(bits, step, ...)                                                                       \
     do {                                                                                                     \
         unsigned lobes_ = (unsigned)(bits);                                                                  \
-        if (lobes_ >> LUAR_LOBE_REFLECTION & 1) step(LUAR_LOBE_REFLECTION, &reflection_ops, __VA_ARGS__);    \
+        if (lobes_ >> LUAR_LOBE_SHEEN & 1) step(LUAR_LOBE_SHEEN, &sheen_ops, __VA_ARGS__);                   \
+        if (lobes_ >> LUAR_LOBE_COAT & 1) step(LUAR_LOBE_COAT, &coat_ops, __VA_ARGS__);                      \
         if (lobes_ >> LUAR_LOBE_DIELECTRIC & 1) step(LUAR_LOBE_DIELECTRIC, &dielectric_ops, __VA_ARGS__);    \
+        if (lobes_ >> LUAR_LOBE_REFLECTION & 1) step(LUAR_LOBE_REFLECTION, &reflection_ops, __VA_ARGS__);    \
+        if (lobes_ >> LUAR_LOBE_TRANSLUCENT & 1) step(LUAR_LOBE_TRANSLUCENT, &translucent_ops, __VA_ARGS__); \
         if (lobes_ >> LUAR_LOBE_DIFFUSE & 1) step(LUAR_LOBE_DIFFUSE, &diffuse_ops, __VA_ARGS__);             \
         if (lobes_ >> LUAR_LOBE_PHONG & 1) step(LUAR_LOBE_PHONG, &phong_ops, __VA_ARGS__);                   \
         if (lobes_ >> LUAR_LOBE_CUSTOM & 1) step(LUAR_LOBE_CUSTOM, &custom_ops, __VA_ARGS__);                \
@@ -27,6 +30,19 @@ INLINE void face_viewer(surface *s) {
     if (vany(averted))
         s->shading_normal = v3_select(averted, v3_unit(v3_along(s->shading_normal, s->at.wo, least - facing)),
                                       s->shading_normal);
+}
+
+/* Turns the frame about the normal, so that x lies along the tangent turned by the angle of anisotropy. */
+static void align_frame(surface *s) {
+    v3_frame *frame = &s->bsdf.frame;
+    vmask lanes = has_flag(s, LUAR_ANISOTROPIC);
+    vfloat turns = s->anisotropy_angle * (1.0F / 360), sine, cosine;
+    vsincos((2 * PI) * s->at.side * (turns - vfloor(turns)), &sine, &cosine);
+    v3 across = v3_unit(v3_cross(frame->z, s->tangent));
+    lanes &= vgreater(v3_dot(across, across), 0.5F);
+    v3 x = v3_along(v3_scale(v3_cross(across, frame->z), cosine), across, sine);
+    frame->x = v3_select(lanes, x, frame->x);
+    frame->y = v3_select(lanes, v3_cross(frame->z, x), frame->y);
 }
 
 INLINE void normalize_chances(bsdf *b) {
@@ -55,6 +71,7 @@ void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) {
     bsdf *b = &s->bsdf;
     face_viewer(s);
     b->frame = frame_around(s->shading_normal);
+    if (c->flags & LUAR_ANISOTROPIC) align_frame(s);
     b->wo = into_frame(&b->frame, s->at.wo);
     b->present = 0;
     v3 remaining = v3_all(1);
@@ -230,14 +247,29 @@ void bsdf_sample(chunk *c, const bsdf_draw draws[], bsdf_direction directions[])
 
 INLINE v3 above(v3 w, float side) { return v3_of(w.x, w.y, side * vabs(w.z)); }
 
+/* The lobes share one reflected ray. Where they send it different ways, one is chosen by its reflectance. */
+INLINE void choose_reflection(const lobe_rays *own, vmask lanes, const sample2 *u, lobe_rays *rays) {
+    vfloat before = v3_mean(rays->reflectance), added = v3_mean(own->reflectance), total = before + added;
+    vfloat choice = to_unit_float(hash_bits((vuint)u->a + hash_bits((vuint)u->b + (vuint)total)));
+    vmask chosen = lanes & vless(choice * total, added);
+    rays->reflected = v3_select(chosen, own->reflected, rays->reflected);
+    v3 kept = v3_select(chosen, own->reflectance, rays->reflectance);
+    rays->reflectance = v3_select(lanes, v3_scale(kept, total / v3_mean(kept)), rays->reflectance);
+}
+
 INLINE void split_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, const sample2 *u,
                        lobe_rays *rays) {
     vmask lanes = s->bsdf.lobes[name].specular;
     if (!ops->split || !vany(lanes)) return;
     lobe_rays own;
     ops->split(s, u, &own);
-    rays->reflected = v3_select(lanes, own.reflected, rays->reflected);
-    rays->reflectance = v3_add(rays->reflectance, v3_keep(lanes, own.reflectance));
+    vmask apart = no_lanes();
+    if (u)
+        apart = lanes & vgreater(v3_mean(rays->reflectance), 0) &
+                vless(v3_dot(own.reflected, rays->reflected), 1 - 1e-6F);
+    if (vany(apart)) choose_reflection(&own, apart, u, rays);
+    rays->reflected = v3_select(lanes & ~apart, own.reflected, rays->reflected);
+    rays->reflectance = v3_add(rays->reflectance, v3_keep(lanes & ~apart, own.reflectance));
     if (!(ops->flags & LOBE_TRANSMITS)) return;
     rays->refracted = to_world_on_side(s, above(own.refracted, -1), wide(-1));
     rays->transmittance = v3_keep(lanes, own.transmittance);

@@ -54,21 +54,25 @@ static inline void dielectric_init(surface *s, const bsdf_options *options, v3 *
     lobe *l = &s->bsdf.lobes[LUAR_LOBE_DIELECTRIC];
     dielectric_lobe *d = &s->bsdf.dielectric;
     vmask constant = has_flag(s, LUAR_CONSTANT_FRESNEL);
-    d->weight = s->transmission * v3_mean(*remaining);
+    d->weight = v3_scale(*remaining, dielectric_share(s));
     d->tint = dielectric_tint(s);
     d->alpha = s->roughness * s->roughness;
     if (vany(options->long_paths))
         d->alpha = vselect(options->long_paths & may_trap(s), vmax(d->alpha, ESCAPE_ALPHA), d->alpha);
     /* Paths that enter by refraction may leave these through an open side, or by passing through. */
-    vmask unscaled = s->thin | has_flag(s, LUAR_CONSTANT_FRESNEL | LUAR_PARTLY_OPAQUE);
+    vmask unscaled = s->thin | has_flag(s, LUAR_CONSTANT_FRESNEL | LUAR_UNSEALED);
     d->transmission_scale = options->carries_radiance ? vselect(unscaled, 1, 1 / (s->eta * s->eta)) : wide(1);
     d->reflects_only = transmits_straight(s); /* bsdf_passthrough has taken the rest */
     l->delta = l->lanes & (vless(d->alpha, DELTA_ALPHA) | vless(vabs(s->eta - 1), NEARLY_MATCHED));
     l->specular = l->lanes;
     prepare_multiple_scattering(s, l->lanes & ~l->delta & vgreater(d->alpha, NEGLIGIBLE_LOSS_ALPHA));
-    l->albedo = v3_all(d->weight);
-    l->chance = d->weight;
-    *remaining = v3_scale(*remaining, vselect(l->lanes & ~constant, 1 - s->transmission, 1));
+    l->albedo = d->weight;
+    l->chance = v3_mean(d->weight);
+    *remaining = v3_scale(*remaining, vselect(l->lanes & ~constant, 1 - dielectric_share(s), 1));
+}
+
+INLINE v3 weight_of(const dielectric_lobe *d, vmask through) {
+    return v3_select(through, v3_mul(d->weight, v3_scale(d->tint, d->transmission_scale)), d->weight);
 }
 
 static inline void dielectric_eval(const surface *s, const v3 *wi, lobe_value *value) {
@@ -79,27 +83,26 @@ static inline void dielectric_eval(const surface *s, const v3 *wi, lobe_value *v
     vfloat square = v3_dot(sum, sum);
     v3 wm = v3_scale(sum, vcopysign(1 / vsqrt(square), sum.z));
     vfloat cosine = v3_dot(wm, wo), onward = -v3_dot(wm, *wi);
-    vfloat reflectance = dielectric_reflectance(s, cosine, s->eta);
+    v3 reflectance = dielectric_reflectance(s, cosine, s->eta);
+    v3 share = v3_select(through, v3_sub(v3_all(1), reflectance), reflectance);
+    ggx alpha = isotropic(d->alpha);
     vfloat jacobian = vselect(bent, cosine * vmax(onward, 0) * s->eta * s->eta / square, 0.25F);
-    vfloat pdf =
-        visible_normal_pdf(wo, wm, d->alpha) * jacobian * vselect(through, 1 - reflectance, reflectance);
-    pdf = vselect(vgreater(cosine, 0), pdf, 0);
-    vfloat f =
-        pdf * vselect(bent, smith_shadowing_through(wo, *wi, d->alpha), smith_shadowing(wo, *wi, d->alpha));
+    vfloat density = vselect(vgreater(cosine, 0), visible_normal_pdf(wo, wm, alpha) * jacobian, 0);
+    vfloat pdf = density * v3_mean(share), again = wide(0);
+    vfloat once =
+        density * vselect(bent, smith_shadowing_through(wo, *wi, alpha), smith_shadowing(wo, *wi, alpha));
     if (vany(d->compensated_panes))
-        f *= vselect(d->compensated_panes, d->wo_gain * conductor_gain(d->alpha, wi->z), 1);
-    if (vany(d->compensated_solids)) add_multiple_scattering(s, *wi, &f, &pdf);
+        once *= vselect(d->compensated_panes, d->wo_gain * conductor_gain(d->alpha, wi->z), 1);
+    if (vany(d->compensated_solids)) add_multiple_scattering(s, *wi, &again, &pdf);
     vmask reached = ~(through & d->reflects_only);
     value->pdf = vselect(reached, pdf, 0);
-    value->f =
-        v3_keep(reached, v3_scale(v3_select(through, v3_scale(d->tint, d->transmission_scale), v3_all(1)),
-                                  f * d->weight));
+    value->f = v3_keep(reached, v3_mul(weight_of(d, through), v3_along(v3_all(again), share, once)));
 }
 
 /* Gives the reflectance of the facet. */
-INLINE vfloat scatter_from_facet(const surface *s, const sample2 *u, v3 *reflected, v3 *refracted) {
+INLINE v3 scatter_from_facet(const surface *s, const sample2 *u, v3 *reflected, v3 *refracted) {
     const lobe *l = &s->bsdf.lobes[LUAR_LOBE_DIELECTRIC];
-    v3 wo = s->bsdf.wo, wm = sample_facet(wo, s->bsdf.dielectric.alpha, u, l->delta | ~l->lanes);
+    v3 wo = s->bsdf.wo, wm = sample_facet(wo, isotropic(s->bsdf.dielectric.alpha), u, l->delta | ~l->lanes);
     vfloat cosine = vmax(v3_dot(wm, wo), 0);
     *reflected = v3_reflect(wo, wm);
     *refracted =
@@ -109,29 +112,29 @@ INLINE vfloat scatter_from_facet(const surface *s, const sample2 *u, v3 *reflect
 
 static inline void dielectric_sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
     const dielectric_lobe *d = &s->bsdf.dielectric;
-    v3 reflected, refracted;
-    vfloat reflectance = scatter_from_facet(s, u, &reflected, &refracted);
-    vfloat choice = *uc;
+    v3 reflected, refracted, reflectance = scatter_from_facet(s, u, &reflected, &refracted);
+    vfloat choice = *uc, reflection_chance = v3_mean(reflectance);
     if (vany(d->compensated_solids)) {
         vmask again = choose_and_remap(&choice, d->loss);
         v3 diffuse = sample_cosine(*u);
         reflected = v3_select(again, diffuse, reflected);
         refracted = v3_select(again, v3_negate(diffuse), refracted);
-        reflectance = vselect(again, 1 - d->far_share, reflectance);
+        reflection_chance = vselect(again, 1 - d->far_share, reflection_chance);
     }
-    out->transmitted = vgreater_equal(choice, reflectance) & ~d->reflects_only;
+    out->transmitted =
+        vgreater_equal(choice, reflection_chance) & vless(reflection_chance, 1) & ~d->reflects_only;
     out->wi = v3_select(out->transmitted, refracted, reflected);
-    out->weight = v3_scale(v3_select(out->transmitted, v3_scale(d->tint, d->transmission_scale),
-                                     v3_all(vselect(d->reflects_only, reflectance, 1))),
-                           d->weight);
+    v3 share = v3_select(out->transmitted, v3_sub(v3_all(1), reflectance), reflectance);
+    out->weight = v3_mul(weight_of(d, out->transmitted),
+                         v3_scale(share, vselect(d->reflects_only, 1, 1 / v3_mean(share))));
 }
 
 static inline void dielectric_split(const surface *s, const sample2 *u, lobe_rays *rays) {
     const dielectric_lobe *d = &s->bsdf.dielectric;
-    vfloat reflectance = scatter_from_facet(s, u, &rays->reflected, &rays->refracted);
-    rays->reflectance = v3_all(d->weight * reflectance);
-    rays->transmittance = v3_scale(
-        d->tint, vselect(d->reflects_only, 0, d->weight * (1 - reflectance) * d->transmission_scale));
+    v3 reflectance = scatter_from_facet(s, u, &rays->reflected, &rays->refracted);
+    rays->reflectance = v3_mul(d->weight, reflectance);
+    rays->transmittance =
+        v3_keep(~d->reflects_only, v3_mul(weight_of(d, ~no_lanes()), v3_sub(v3_all(1), reflectance)));
 }
 
 static inline void dielectric_widen(surface *s, unsigned lanes, float alpha) {
@@ -142,6 +145,11 @@ static inline void dielectric_widen(surface *s, unsigned lanes, float alpha) {
     s->bsdf.lobes[LUAR_LOBE_DIELECTRIC].delta &= ~chosen;
 }
 
-static const lobe_ops dielectric_ops = {LOBE_TRANSMITS,    dielectric_init,  dielectric_eval,
-                                        dielectric_sample, dielectric_split, dielectric_widen};
+static const lobe_ops dielectric_ops = {LOBE_TRANSMITS,
+                                        dielectric_init,
+                                        dielectric_eval,
+                                        dielectric_sample,
+                                        dielectric_split,
+                                        dielectric_widen,
+                                        NULL};
 #endif

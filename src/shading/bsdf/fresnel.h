@@ -24,7 +24,9 @@ INLINE vfloat fresnel_dielectric(vfloat cosine, vfloat eta) {
 }
 
 /* A thin pane reflects from both its faces, and from all the bounces between them. */
-INLINE vfloat pane_reflectance(vfloat one_face) { return 2 * one_face / (1 + one_face); }
+INLINE vfloat pane_reflectance(vfloat front, vfloat back) {
+    return vmin((front + back - 2 * front * back) / (1 - front * back), 1);
+}
 
 /* The index of the dielectric that has this reflectance face on. */
 INLINE vfloat eta_of_reflectance(vfloat f0) {

@@ -17,16 +17,24 @@ typedef struct lobe {
     vmask delta, specular;
 } lobe;
 
+/* The widths of a GGX distribution along the x and y of the shading frame. */
+typedef struct ggx {
+    vfloat x, y;
+} ggx;
+
 typedef struct reflection_lobe {
+    v3 weight;                    /* what the layers above let by */
     v3 f0;                        /* of the conductor, times its weight */
     vfloat conductor, dielectric; /* the weights of the two kinds of facet */
-    vfloat eta, alpha, wo_gain;
-    vmask compensated;
+    vfloat eta, wo_gain;
+    vfloat alpha; /* the root mean square of its widths */
+    ggx widths;
+    vmask compensated, folded, anisotropic, filmed;
 } reflection_lobe;
 
 typedef struct dielectric_lobe {
-    v3 tint;
-    vfloat weight, alpha;
+    v3 weight, tint;
+    vfloat alpha;
     vfloat wo_gain; /* of a pane */
     /* Of a solid: the share that scatters again, the share of that which is transmitted, and its
      * normalisation. */
@@ -35,6 +43,11 @@ typedef struct dielectric_lobe {
     vmask reflects_only, compensated_panes, compensated_solids;
 } dielectric_lobe;
 
+typedef struct sheen_lobe {
+    v3 color;
+    vfloat alpha;
+} sheen_lobe;
+
 typedef struct bsdf {
     v3_frame frame;
     v3 wo;
@@ -42,6 +55,8 @@ typedef struct bsdf {
     lobe lobes[LUAR_LOBE_COUNT];
     reflection_lobe reflection;
     dielectric_lobe dielectric;
+    reflection_lobe coat;
+    sheen_lobe sheen;
 } bsdf;
 
 typedef struct bsdf_options {
@@ -73,7 +88,7 @@ typedef struct lobe_rays {
 
 typedef enum lobe_flag {
     LOBE_DIFFUSE = 1,   /* it scatters over the whole hemisphere */
-    LOBE_TRANSMITS = 2, /* and reflects too */
+    LOBE_TRANSMITS = 2, /* it is glass, which reflects too */
     LOBE_UNSAMPLED = 4, /* it only shows lights, and has no `sample` */
 } lobe_flag;
 
@@ -89,5 +104,11 @@ typedef struct lobe_ops {
     void (*split)(const struct surface *s, const sample2 *u, lobe_rays *rays);
     /* Widens the reflection to at least alpha, and drops the transmission. */
     void (*widen)(struct surface *s, unsigned lanes, float alpha);
+    /* For the layers above glass: takes from *light what `init` would take, for a ray at that cosine. */
+    void (*filter)(const struct surface *s, const vfloat *cosine, v3 *light);
 } lobe_ops;
+
+/* The lobes that few scenes have are compiled apart. The rest are headers, which bsdf.simd.c inlines. */
+extern const lobe_ops sheen_ops KERNEL(sheen_ops), coat_ops KERNEL(coat_ops),
+    translucent_ops KERNEL(translucent_ops);
 #endif

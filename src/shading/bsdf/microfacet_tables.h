@@ -7,7 +7,7 @@
 #ifndef LUAR_MICROFACET_TABLES_H
 #define LUAR_MICROFACET_TABLES_H
 
-enum { LUAR_MICROFACET_STEPS = 16 };
+enum { LUAR_MICROFACET_STEPS = 16, LUAR_ANISOTROPY_STEPS = 5, LUAR_AZIMUTH_STEPS = 6 };
 
 /* A slice has STEPS rows by roughness, of STEPS cells by the square root of the cosine. A cell holds the
  * values at its four corners. A table for dielectrics has STEPS + 1 slices, by the fourth root of the
@@ -16,6 +16,9 @@ typedef float luar_microfacet_cell[4];
 
 extern const luar_microfacet_cell luar_dielectric_albedo[]; /* the share that is reflected, from outside */
 extern const luar_microfacet_cell luar_conductor_gain[];
+extern const luar_microfacet_cell luar_anisotropic_gain[];
+extern const luar_microfacet_cell
+    luar_sheen_albedo[]; /* of one scattering event; its rows go by sqrt(alpha) too */
 extern const luar_microfacet_cell luar_dielectric_loss[]; /* from outside, and then as many from inside */
 /* A slice for each side, whose cells go by the fourth root of the reflectance. */
 extern const luar_microfacet_cell luar_dielectric_mean_loss[];

@@ -5,13 +5,16 @@
 INLINE v3 transmitted_by_glass(const surface *s, vmask lanes) {
     /* An unbent ray is not the one that would leave glass here, so it is taken as entering. */
     vfloat eta = vselect(s->thin, s->eta, vmax(s->eta, 1 / s->eta));
-    vfloat reflectance = dielectric_reflectance(s, vabs(v3_dot(s->shading_normal, s->at.wo)), eta);
-    return v3_keep(lanes, v3_scale(dielectric_tint(s), s->transmission * (1 - reflectance)));
+    vfloat cosine = vabs(v3_dot(s->shading_normal, s->at.wo));
+    v3 light = v3_scale(dielectric_tint(s), dielectric_share(s));
+    if (vany(lanes & has_lobe(s, LUAR_LOBE_SHEEN))) sheen_ops.filter(s, &cosine, &light);
+    if (vany(lanes & has_lobe(s, LUAR_LOBE_COAT))) coat_ops.filter(s, &cosine, &light);
+    return v3_keep(lanes, v3_mul(light, v3_sub(v3_all(1), dielectric_reflectance(s, cosine, eta))));
 }
 
 void bsdf_passthrough(const surface *s, passthrough kind, v3 *share) {
     vmask glass = has_lobe(s, LUAR_LOBE_DIELECTRIC), straight = no_lanes();
     if (kind != PASS_OPACITY && vany(glass)) straight = kind == PASS_UNBENT ? glass : transmits_straight(s);
-    v3 clear = v3_sub(v3_all(1), v3_keep(~glass, s->absorption));
+    v3 clear = v3_sub(v3_all(1), v3_keep(~(glass | has_flag(s, LUAR_PRINCIPLED)), s->absorption));
     *share = v3_mix(clear, vany(straight) ? transmitted_by_glass(s, straight) : v3_all(0), s->opacity);
 }

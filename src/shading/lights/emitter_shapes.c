@@ -103,7 +103,7 @@ void luar_emitter_set_primitive(luar_emitter *emitter, const luar_primitive *pri
 }
 
 luar_emitter luar_emitter_of_material(const luar_material_record *material) {
-    bool varies = material->source->programs[LUAR_EMISSION];
+    bool varies = material->source->programs[LUAR_EMISSION] || material->flags & LUAR_MIXED;
     luar_emitter emitter = {.kind = varies || material->transmittance != 0 ? LUAR_EMITTER_PROXY : 0};
     for (int i = 0; i < 3; i++) emitter.color[i] = varies ? 1 : material->values[LUAR_EMISSION + i];
     return emitter;
