@@ -23,6 +23,7 @@
 ---@field group fun(members: luar.GroupFields): luar.Shape
 ---@field face_count fun(shape: luar.Shape): integer
 ---@field material fun(model: table, fields: table): luar.Material
+---@field volume fun(fields: table): userdata
 ---@field mix_materials fun(a: luar.Material, b: luar.Material, fields: table): luar.Material
 ---@field material_constructor fun(what: string, defaults: luar.Material, ...: string): function
 ---@field fluid fun(settings: table): luar.FluidField

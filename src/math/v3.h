@@ -41,6 +41,7 @@ INLINE v3 v3_cross(v3 a, v3 b) {
 }
 INLINE vfloat v3_length(v3 a) { return vsqrt(v3_dot(a, a)); }
 INLINE v3 v3_unit(v3 a) { return v3_scale(a, 1 / v3_length(a)); }
+INLINE vfloat v3_least(v3 a) { return vmin(a.x, vmin(a.y, a.z)); }
 INLINE vfloat v3_largest(v3 a) { return vmax(a.x, vmax(a.y, a.z)); }
 INLINE vfloat v3_magnitude(v3 a) { return v3_largest(v3_abs(a)); }
 INLINE vfloat v3_mean(v3 a) { return (a.x + a.y + a.z) * (1.0F / 3); }

@@ -121,7 +121,7 @@ static void pose(session *s, luar_instant instant) {
     s->count = instant.samples < s->round_size ? instant.samples : s->round_size;
     if (!shared->job->pose(shared->job->pose_context, instant.share))
         shared->stopped = s->interrupted = true;
-    else if (!build_emitters(shared))
+    else if (!build_emitters(shared) || !s->kernels->prepare_volumes(s->workers[0]))
         s->out_of_memory = shared->stopped = true;
     else if (instant.subset.remainder == 0)
         luar_photons_prepare(&s->photons, shared);
@@ -231,7 +231,9 @@ static bool prepare_sky(session *s) {
 static bool prepare_lighting(session *s) {
     luar_render_shared *shared = &s->shared;
     const luar_render_job *job = shared->job;
-    if (!prepare_sky(s) || !build_emitters(shared) || !worker_for(s, 0)) return false;
+    if (!prepare_sky(s) || !build_emitters(shared) || !worker_for(s, 0) ||
+        !s->kernels->prepare_volumes(s->workers[0]))
+        return false;
     s->kernels->prepare_fog(s->workers[0]);
     round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
     luar_photons_prepare(&s->photons, shared);
@@ -254,6 +256,7 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     luar_emitters_free(&s->shared.emitters);
     luar_photon_map_free(&s->photons);
     luar_learning_free(&s->learning);
+    luar_majorants_free(&s->shared.majorants);
     luar_film_free(film);
     return ok;
 }

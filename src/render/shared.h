@@ -7,6 +7,7 @@
 #include "render/shutter.h"
 #include "shading/lights/emitters.h"
 #include "shading/lights/sky_map.h"
+#include "shading/volumes/majorants.h"
 
 #include <stdatomic.h>
 
@@ -25,6 +26,7 @@ typedef struct luar_render_shared {
     int least_samples; /* that any pixel gets */
     luar_emitters emitters;
     luar_sky sky;
+    luar_majorants majorants;
     float ambient[3];
     luar_fog_table fog;                    /* only with both fog and a sky that has a program */
     const struct luar_photon_map *photons; /* NULL without caustics */
@@ -46,7 +48,8 @@ typedef struct luar_kernels {
     luar_worker *(*create_worker)(luar_render_shared *shared, int number); /* NULL when memory runs out */
     /* Adds its counts to *stats. Gives false, with the reason, if it met a fault. */
     bool (*destroy_worker)(luar_worker *worker, luar_render_stats *stats, luar_error *error);
-    void (*prepare_fog)(luar_worker *worker); /* once the sky is set */
+    void (*prepare_fog)(luar_worker *worker);     /* once the sky is set */
+    bool (*prepare_volumes)(luar_worker *worker); /* for each pose; false when memory runs out */
     /* Takes `count` samples, a power of two, from number `first` on, in each of the tile's open pixels.
      * Gives how many that came to. */
     int (*draw_tile)(luar_worker *worker, luar_film_tile *film_tile, int first, int count);

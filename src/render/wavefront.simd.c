@@ -6,6 +6,8 @@
 #include "render/integrators/miss.h"
 #include "render/integrators/shadows.h"
 #include "render/integrators/sized_lights.h"
+#include "render/volumes/scatter.h"
+#include "render/volumes/transmittance.h"
 
 #define PARALLEL_COSINE 0.995F
 
@@ -19,6 +21,7 @@ static void shade_wave(luar_worker *w, int vectors) {
     luar_mode mode = w->shared->mode;
     if (mode != LUAR_MODE_FLAT) apply_haze(w, vectors);
     if (w->shared->emitters.has_sized_lights) add_sized_lights(w, vectors);
+    if (w->volumes) scatter_paths(w, vectors);
     shade_misses(w, vectors);
     if (w->job->fog.range > 0 && mode != LUAR_MODE_FLAT) apply_fog(w, vectors);
     for (wave_cursor cursor = {.kind = PATH_RAYS, .vectors = vectors};
@@ -47,6 +50,7 @@ static coherence coherence_of(const luar_worker *w, int vectors) {
 
 bool follow_wave(luar_worker *w, int vectors) {
     w->coherence = COHERENT;
+    if (w->volumes) shorten_paths(w, vectors);
     trace_nearest(w->tracer, w->rays, w->hits, vectors, COHERENT);
     for (int i = 0; i < vectors; i++) {
         w->counts.eye += (uint64_t)vcount(ray_is_active(&w->rays[i]));
@@ -54,7 +58,9 @@ bool follow_wave(luar_worker *w, int vectors) {
         w->camera_hits[i] = vselect(ray_hit(&w->rays[i]), 1, 0);
     }
     shade_wave(w, vectors);
-    return follow_queued_rays(w);
+    bool is_whole = follow_queued_rays(w);
+    if (w->volumes && is_whole) clear_mixtures(&w->volumes->mixtures);
+    return is_whole;
 }
 
 bool follow_queued_rays(luar_worker *w) {
@@ -65,6 +71,7 @@ bool follow_queued_rays(luar_worker *w) {
         int vectors = crossing ? ray_stack_pop(&w->crossings, w->rays, &w->wave, sizeof(crossing_state))
                                : ray_stack_pop(&w->paths, w->rays, &w->wave, sizeof(path_state));
         w->coherence = coherence_of(w, vectors);
+        if (w->volumes) (crossing ? shorten_crossings : shorten_paths)(w, vectors);
         trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
         (crossing ? shade_crossings : shade_wave)(w, vectors);
     }

@@ -23,6 +23,7 @@ typedef struct path_vertex {
 } path_vertex;
 
 typedef struct training training;
+typedef struct volume_work volume_work;
 
 /* What the rays of a wave are for. Those that survey the view for the photon pass count as its own. */
 typedef enum ray_kind { CAST_RAYS, PATH_RAYS, SHADOW_RAYS, PHOTON_RAYS } ray_kind;
@@ -76,6 +77,8 @@ struct luar_worker {
     int depth;
     bool catches;
     training *training, *training_memory;
+
+    volume_work *volumes; /* NULL in a scene without any */
 
     luar_render_shared *shared;
     const luar_render_job *job;

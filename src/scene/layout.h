@@ -9,13 +9,15 @@
 
 enum { LUAR_MOST_NEIGHBOURS = 22 };
 
-/* A solid that encloses a medium, such as a piece of glass. */
+/* A solid that encloses a medium: glass, a volume, or glass with a volume in it. */
 typedef struct luar_solid {
     luar_bvh_item box;
     const luar_test *region;
+    const luar_volume *volume; /* may be NULL */
     int32_t material, object;
-    int32_t primitive;    /* one of its faces */
-    float thickest_wall;  /* that may count as thin; 0 if it has no walls */
+    int32_t primitive;   /* one of its faces */
+    float thickest_wall; /* that may count as thin; 0 if it has no walls */
+    bool is_glass;
     bool always_refracts; /* no face of it lets light straight through */
     /* Within this of its box, only its neighbours can hold a point. 0 when they are too many to list. */
     float leeway;
@@ -41,6 +43,7 @@ typedef struct luar_tables {
     LUAR_ARRAY(luar_program_use) uses, fields; /* by materials, and by distance fields */
     LUAR_ARRAY(luar_deformable) deformables;
     LUAR_ARRAY(int32_t) emissive; /* primitives of which some part emits */
+    bool has_subsurface;          /* some material has had it */
 } luar_tables;
 
 typedef enum luar_table_name {
@@ -85,6 +88,7 @@ struct luar_world {
     /* The solids that are still there. One with a higher rank fills an overlap. */
     luar_bvh media;
     LUAR_ARRAY(int32_t) solids_by_rank, solid_ranks;
+    size_t volume_count, glass_count; /* among them */
     luar_programs programs, fields;
     LUAR_ARRAY(int32_t) medium_faces; /* of the bodies whose kernels act on light that crosses them */
 
@@ -103,6 +107,15 @@ struct luar_world {
     struct luar_motion_cache *motion_cache;
     int32_t failed_object; /* see luar_world_failed_object */
 };
+
+static inline float solid_diagonal(const luar_solid *solid) {
+    return (float)vec3_length(vec3_sub(vec3_of(solid->box.max), vec3_of(solid->box.min)));
+}
+
+/* Gives the functions of what fills a solid their p. */
+static inline const luar_mapping *mapping_of_solid(const luar_world *world, const luar_solid *solid) {
+    return world->tables.primitives.items[solid->primitive].mapping;
+}
 
 /* Whether an item of a table belongs to an object that has since gone to a higher layer. */
 static inline bool is_stale(const luar_world *world, luar_table_name table, size_t index, int32_t object) {

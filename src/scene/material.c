@@ -1,6 +1,6 @@
 #include "scene/material.h"
 
-/* A material with only a bump or a shader has a list of its own all the same. */
+/* A material with only a bump, a shader or a volume has a list of its own all the same. */
 static luar_program *const NO_PROGRAMS[LUAR_CHANNEL_COUNT];
 
 luar_material luar_material_defaults(void) {
@@ -40,6 +40,7 @@ luar_channel_range luar_range_of_channel(luar_channel channel) {
     switch (channel) {
     case LUAR_COLOR:
     case LUAR_EMISSION:
+    case LUAR_SUBSURFACE_RADIUS:
     case LUAR_ABSORPTION: return (luar_channel_range){3, 0, 1e30F};
     case LUAR_COAT_COLOR:
     case LUAR_SHEEN: return (luar_channel_range){3, 0, 1};

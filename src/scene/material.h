@@ -2,7 +2,7 @@
  * their parameters. lua/luar/material chooses both for each material that users know by name. */
 #ifndef LUAR_MATERIAL_H
 #define LUAR_MATERIAL_H
-#include "tape/program.h"
+#include "scene/volume.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,9 +15,11 @@ typedef enum luar_lobe {
     LUAR_LOBE_DIELECTRIC,  /* TRANSMISSION, IOR, ROUGHNESS, DISPERSION, ABSORPTION; COLOR tints what passes */
     LUAR_LOBE_REFLECTION,  /* SPECULAR and ROUGHNESS; METALLIC is the share that is a conductor of COLOR */
     LUAR_LOBE_TRANSLUCENT, /* TRANSLUCENCY and COLOR */
+    LUAR_LOBE_SUBSURFACE,  /* SUBSURFACE, SUBSURFACE_RADIUS and COLOR */
     LUAR_LOBE_DIFFUSE,     /* COLOR */
     LUAR_LOBE_PHONG,       /* SPECULAR and SHININESS */
     LUAR_LOBE_CUSTOM,      /* `shade` */
+    LUAR_LOBE_PHASE,       /* of a point in a volume, and never of a material */
     LUAR_LOBE_COUNT
 } luar_lobe;
 
@@ -55,7 +57,9 @@ typedef enum luar_channel {
     LUAR_COAT_COLOR = 26,
     LUAR_SHEEN = 29,
     LUAR_SHEEN_ROUGHNESS = 32,
-    LUAR_CHANNEL_COUNT = 34 /* one is spare, so that the layers are whole groups */
+    LUAR_SUBSURFACE = 33,
+    LUAR_SUBSURFACE_RADIUS = 34, /* the mean free path of each colour */
+    LUAR_CHANNEL_COUNT = 38      /* one is spare, so that the layers are whole groups */
 } luar_channel;
 
 enum { LUAR_LAYER_CHANNELS = LUAR_CHANNEL_COUNT - LUAR_FIRST_LAYER_CHANNEL, LUAR_MOST_MIX_DEPTH = 100 };
@@ -93,6 +97,7 @@ typedef struct luar_material {
     luar_program *normal;          /* gives a vector, with x along u, y along v and z out */
     luar_program *bump;            /* gives LUAR_SLOPE_COUNT values */
     luar_program *shade;           /* gives a colour */
+    const luar_volume *volume;     /* that fills its solids; may be NULL */
 } luar_material;
 
 typedef struct luar_layered_material {
@@ -142,5 +147,12 @@ static inline bool luar_material_is_glass(const luar_material *material) {
     return material && material->lobes >> LUAR_LOBE_DIELECTRIC & 1 && !material->has_constant_fresnel &&
            luar_may_be_positive(material, LUAR_TRANSMISSION) &&
            (material->programs[LUAR_METALLIC] || material->values[LUAR_METALLIC] < 1);
+}
+/* Whether it is a volume and nothing more, with no surface. */
+static inline bool luar_material_is_volume(const luar_material *material) {
+    return material && material->volume && material->lobes == 0;
+}
+static inline bool luar_material_fills(const luar_material *material) {
+    return luar_material_is_glass(material) || luar_material_is_volume(material);
 }
 #endif

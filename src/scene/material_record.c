@@ -35,6 +35,8 @@ static int32_t lobes_of(const luar_material *material) {
                                  (has_dielectric_reflection(material) && !is_all_glass),
         [LUAR_LOBE_TRANSLUCENT] =
             luar_may_be_positive(material, LUAR_TRANSLUCENCY) && !is_all_glass && !is_all_metal,
+        [LUAR_LOBE_SUBSURFACE] =
+            luar_may_be_positive(material, LUAR_SUBSURFACE) && !is_all_glass && !is_all_metal,
         [LUAR_LOBE_DIFFUSE] = !is_all_glass && !is_all_metal,
         [LUAR_LOBE_PHONG] = luar_may_be_positive(material, LUAR_SPECULAR),
         [LUAR_LOBE_CUSTOM] = true,
@@ -121,6 +123,7 @@ static bool fills_solids(const luar_material *material) {
 static void take_interior(luar_material *mix, luar_program **programs, const luar_material *glass) {
     mix->lobes = 1 << LUAR_LOBE_DIELECTRIC;
     mix->values[LUAR_TRANSMISSION] = 1;
+    mix->volume = glass->volume;
     for (int channel = LUAR_ABSORPTION; channel <= LUAR_DISPERSION; channel++) {
         if (channel == LUAR_TRANSMISSION) continue;
         mix->values[channel] = glass->values[channel];

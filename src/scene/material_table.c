@@ -28,6 +28,8 @@ bool luar_use_field(luar_builder *builder, luar_program *program) {
 static bool use_programs(luar_builder *builder, const luar_material *material) {
     for (int channel = 0; channel < luar_channel_count(material); channel++)
         if (!luar_use_program(builder, material->programs[channel])) return false;
+    for (int field = 0; material->volume && field < LUAR_VOLUME_FIELD_COUNT; field++)
+        if (!luar_use_program(builder, material->volume->programs[field])) return false;
     return luar_use_program(builder, material->normal) && luar_use_program(builder, material->bump) &&
            luar_use_program(builder, material->shade);
 }
@@ -54,6 +56,7 @@ bool luar_use_material(luar_builder *builder, const luar_material *material, int
     }
     *number = (int32_t)*known - 1;
     luar_material_record *entry = &tables->materials.items[*number];
+    tables->has_subsurface |= entry->flags >> LUAR_LOBE_SUBSURFACE & 1;
     if (!material || !(entry->flags & LUAR_PROCEDURAL) || entry->last_owner == builder->owner) return true;
     entry->last_owner = builder->owner;
     return use_programs(builder, material) &&

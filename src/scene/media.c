@@ -32,7 +32,9 @@ static bool may_have_walls(const luar_builder *builder, int32_t last_face) {
 bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_placement *outer,
                     const luar_material *filling) {
     bool is_unbounded = !box_is_finite(builder->solid_bounds);
-    luar_solid solid = {.object = builder->object,
+    luar_solid solid = {.volume = filling->volume,
+                        .is_glass = luar_material_is_glass(filling),
+                        .object = builder->object,
                         .primitive = (int32_t)builder->tables->primitives.count - 1};
     while (solid.primitive > 0 && builder->tables->primitives.items[solid.primitive].solid != builder->solid)
         solid.primitive--;
@@ -47,7 +49,7 @@ bool luar_add_solid(luar_builder *builder, const luar_shape *shape, const luar_p
     bounds = (luar_box){vec3_max(vec3_sub(bounds.min, origin), vec3_scale(far, -1)),
                         vec3_min(vec3_sub(bounds.max, origin), far)};
     solid.box = luar_bvh_item_of(bounds, 0);
-    if (may_have_walls(builder, solid.primitive))
+    if (!solid.volume && may_have_walls(builder, solid.primitive))
         solid.thickest_wall = (float)(THICKEST_WALL * vec3_length(vec3_sub(bounds.max, bounds.min)));
     if (!LUAR_PUSH(builder->tables->solids, solid)) return luar_out_of_memory(builder->error);
     return luar_shape_region(shape, outer, set_solid_region, builder, builder->error);
@@ -60,13 +62,15 @@ static int by_object_then_number(const void *first, const void *second) {
 }
 
 typedef struct visit {
+    const luar_world *world;
     luar_solid *solid;
     size_t rank;
 } visit;
 
 static bool add_neighbour(void *context, uint32_t rank) {
     const visit *v = context;
-    if (rank == v->rank) return true;
+    if (rank == v->rank || !v->world->tables.solids.items[v->world->solids_by_rank.items[rank]].is_glass)
+        return true;
     if (v->solid->neighbour_count == LUAR_MOST_NEIGHBOURS) return false;
     v->solid->neighbours[v->solid->neighbour_count++] = (int32_t)rank;
     return true;
@@ -94,7 +98,7 @@ static void find_neighbours(luar_world *world, size_t rank) {
     double leeway = 0.01 * luar_box_size(box);
     solid->neighbour_count = 0;
     bool are_few =
-        luar_bvh_query(&world->media, box_grown(box, leeway), add_neighbour, &(visit){solid, rank});
+        luar_bvh_query(&world->media, box_grown(box, leeway), add_neighbour, &(visit){world, solid, rank});
     solid->leeway = are_few ? (float)leeway : 0;
     solid->always_refracts = always_refracts(world, solid, rank);
 }
@@ -102,7 +106,7 @@ static void find_neighbours(luar_world *world, size_t rank) {
 bool luar_rank_media(luar_world *world, luar_effort effort, luar_error *error) {
     size_t total = world->tables.solids.count, count = 0;
     luar_bvh_free(&world->media);
-    world->solids_by_rank.count = world->solid_ranks.count = 0;
+    world->solids_by_rank.count = world->solid_ranks.count = world->volume_count = world->glass_count = 0;
     luar_bvh_item *items = luar_allocate(total, sizeof *items);
     if (!items || !LUAR_RESERVE(world->solids_by_rank, total) || !LUAR_RESERVE(world->solid_ranks, total)) {
         luar_free(items);
@@ -111,6 +115,8 @@ bool luar_rank_media(luar_world *world, luar_effort effort, luar_error *error) {
     for (size_t i = 0; i < total; i++) {
         const luar_solid *solid = &world->tables.solids.items[i];
         if (is_stale(world, LUAR_SOLIDS, i, solid->object)) continue;
+        world->volume_count += solid->volume != NULL;
+        world->glass_count += solid->is_glass;
         items[count] = solid->box;
         items[count].number = (uint32_t)i;
         items[count++].spare = (uint32_t)solid->object;

@@ -149,9 +149,11 @@ typedef enum luar_primitive_flag {
     LUAR_CLEAR = 16,     /* some of it lets light through */
     LUAR_VARIED = 32,    /* its material, colour or shading normal depends on the element that was hit */
     LUAR_ONE_SIDED = 64, /* it emits only from its front */
-    LUAR_CASTS_CAUSTICS = 128, /* some of it may throw caustics */
-    LUAR_ANCHORED = 256,       /* a sphere: see LUAR_ANCHOR_SHARE */
-    LUAR_SKIPS_SHADOWS = 512,  /* unbent shadow rays ignore it: see luar_shape_ops.skips_shadows */
+    LUAR_CASTS_CAUSTICS = 128,     /* some of it may throw caustics */
+    LUAR_ANCHORED = 256,           /* a sphere: see LUAR_ANCHOR_SHARE */
+    LUAR_SKIPS_SHADOWS = 512,      /* unbent shadow rays ignore it: see luar_shape_ops.skips_shadows */
+    LUAR_TRANSLUCENT_SOLID = 1024, /* it has subsurface scattering */
+    LUAR_VOLUME_BOUNDARY = 2048,   /* it is no surface at all */
     LUAR_HIDDEN_FROM_CAMERA = LUAR_CAMERA_RAYS << 16,
     LUAR_SHADOWLESS = LUAR_SHADOW_RAYS << 16,
     LUAR_HIDDEN_FROM_REFLECTIONS = LUAR_REFLECTED_RAYS << 16,
@@ -163,7 +165,7 @@ typedef struct luar_primitive {
     float axis[3], cylinder_radius; /* a much thinner bounding cylinder through that centre, or zeros */
     int32_t material;
     int32_t flags; /* and the kind */
-    int32_t solid; /* the glass that it bounds */
+    int32_t solid; /* the glass or volume that it bounds */
     int32_t object;
     union {
         const struct luar_sphere_data *sphere; /* for raycasts */

@@ -1,6 +1,7 @@
 #include "shading/interface.h"
 
 #include "shading/programs.h"
+#include "shading/volumes/mixtures.h"
 #include "trace/context.h"
 #include "trace/region.h"
 
@@ -8,7 +9,7 @@ typedef struct search {
     const luar_world *world;
     probe probe;
     vint known; /* a rank that need not be tested */
-    vint best;  /* the highest rank that holds the point */
+    vint best;  /* the highest rank of glass that holds the point */
 } search;
 
 INLINE const luar_solid *solid_ranked(const luar_world *world, int32_t rank) {
@@ -24,15 +25,18 @@ INLINE vmask in_box(v3 p, v3 min, v3 max, vmask lanes) {
 
 INLINE void test_solid(search *s, int32_t rank, vmask lanes) {
     lanes &= vint_less(s->best, rank) & ~vint_equal(s->known, rank);
-    if (!vany(lanes)) return;
+    if (!vany(lanes) || !solid_ranked(s->world, rank)->is_glass) return;
     s->best = vint_select(in_region(solid_ranked(s->world, rank)->region, &s->probe, lanes), rank, s->best);
+}
+
+INLINE vmask in_child(const luar_bvh_node *node, unsigned child, v3 point, unsigned lanes) {
+    return in_box(point, one_corner(node->min, child), one_corner(node->max, child), vmask_of(lanes));
 }
 
 static void search_node(search *s, const luar_bvh_node *node, unsigned lanes) {
     const luar_bvh *media = &s->world->media;
     for (unsigned child = 0; child < node->count; child++) {
-        vmask inside = in_box(s->probe.point, one_corner(node->min, child), one_corner(node->max, child),
-                              vmask_of(lanes));
+        vmask inside = in_child(node, child, s->probe.point, lanes);
         if (!vany(inside)) continue;
         if (node->leaf_size[child])
             test_solid(s, (int32_t)media->order[node->child[child]], inside);
@@ -130,10 +134,84 @@ static interior find_interior(chunk *c, const search *found, vmask lanes, const 
     return f;
 }
 
+/* Collects the volumes that hold some points, whose glass has been found. */
+typedef struct volume_search {
+    const search *glass;
+    mixture_table *table;
+    vmask within; /* the solid that need not be tested */
+    vfloat glass_size;
+    vint mixture;
+} volume_search;
+
+/* Glass displaces a larger volume that it stands in, and holds a smaller one. */
+INLINE void test_volume(volume_search *s, int32_t rank, vmask lanes) {
+    const luar_solid *solid = solid_ranked(s->glass->world, rank);
+    if (!solid->volume) return;
+    if (solid->is_glass) {
+        lanes &= vint_equal(s->glass->best, rank);
+    } else {
+        vmask known = vint_equal(s->glass->known, rank);
+        lanes &= vless_equal(solid_diagonal(solid), s->glass_size);
+        vmask tested =
+            vany(lanes & ~known) ? in_region(solid->region, &s->glass->probe, lanes & ~known) : no_lanes();
+        lanes = tested | (lanes & known & s->within);
+    }
+    while (vany(lanes)) {
+        int32_t rest = 0;
+        vmask alike = take_matching_lanes(&lanes, s->mixture, &rest);
+        s->mixture = vint_select(
+            alike, mixture_with(s->table, rest, s->glass->world->solids_by_rank.items[rank]), s->mixture);
+    }
+}
+
+static void search_node_for_volumes(volume_search *s, const luar_bvh_node *node, unsigned lanes) {
+    const luar_bvh *media = &s->glass->world->media;
+    for (unsigned child = 0; child < node->count; child++) {
+        vmask inside = in_child(node, child, s->glass->probe.point, lanes);
+        if (!vany(inside)) continue;
+        if (node->leaf_size[child])
+            test_volume(s, (int32_t)media->order[node->child[child]], inside);
+        else
+            search_node_for_volumes(s, &media->nodes[node->child[child]], vbits(inside));
+    }
+}
+
+/* The points lie in the solid ranked `own` in the `within` lanes, and outside it in the others. */
+static void find_medium(chunk *c, const v3 *point, const vint *own, unsigned within, unsigned lanes,
+                        const surface *s, medium *found) {
+    const luar_world *world = c->world;
+    vmask in_own_glass =
+        vmask_of(within) & (s ? ~vflagged(s->primitive_flags, LUAR_VOLUME_BOUNDARY) : no_lanes());
+    search glass = search_at(c, *point, *own, in_own_glass);
+    if (world->glass_count > 0) search_node(&glass, world->media.nodes, lanes);
+    *found = (medium){.absorption = find_interior(c, &glass, vmask_of(lanes), s).absorption};
+    if (!c->mixtures || world->volume_count == 0) return;
+    volume_search volumes = {&glass, c->mixtures, vmask_of(within), wide(INFINITY), wide_int(0)};
+    FOR_EACH_BIT (lane, lanes & ~vbits(vint_equal(glass.best, LUAR_NONE)))
+        volumes.glass_size[lane] = solid_diagonal(solid_ranked(world, glass.best[lane]));
+    search_node_for_volumes(&volumes, world->media.nodes, lanes);
+    found->mixture = volumes.mixture;
+}
+
 void medium_at(chunk *c, const v3 *point, medium *found) {
-    search s = search_at(c, *point, wide_int(LUAR_NONE), no_lanes());
-    search_node(&s, c->world->media.nodes, ALL_LANES);
-    found->absorption = find_interior(c, &s, ~no_lanes(), NULL).absorption;
+    vint none = wide_int(LUAR_NONE);
+    find_medium(c, point, &none, 0, ALL_LANES, NULL, found);
+}
+
+/* The solids are asked at every crossing, since a volume's boundary may be hidden by a surface that coincides
+ * with it. */
+void resolve_volumes(chunk *c) {
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
+        vmask lanes = has_flag(s, LUAR_UNSEALED | 1 << LUAR_LOBE_DIELECTRIC),
+              bounds = lanes & ~s->is_wall & ~vint_equal(s->solid, LUAR_NONE);
+        if (!vany(lanes)) continue;
+        vint own = vint_select(
+            bounds, vint_gather(c->world->solid_ranks.items, vint_select(bounds, s->solid, 0)), LUAR_NONE);
+        v3 point = v3_along(s->at.position, s->at.normal, -s->at.margin);
+        if (vany(s->is_wall)) point = v3_select(s->is_wall, s->wall_exit, point);
+        find_medium(c, &point, &own, vbits(bounds & vgreater(s->at.side, 0)), vbits(lanes), s, &s->beyond);
+        s->bounds_medium = lanes;
+    }
 }
 
 static void resolve_interface(chunk *c, surface *s) {
@@ -153,7 +231,7 @@ static void resolve_interface(chunk *c, surface *s) {
     s->opacity = vselect(solid & vint_equal(before.best, behind.best), 0, s->opacity);
     s->eta = vselect(solid, far.ior / near.ior, s->eta);
     s->dispersion = vselect(solid, far.dispersion / far.ior - near.dispersion / near.ior, s->dispersion);
-    s->beyond.absorption = far.absorption;
+    s->beyond = (medium){.absorption = far.absorption};
 }
 
 void resolve_interfaces(chunk *c) {

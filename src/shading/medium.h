@@ -5,18 +5,37 @@
 #include "math/v3.h"
 
 typedef struct medium {
-    v3 absorption; /* for each unit of length */
+    v3 absorption; /* of glass, for each unit of length */
+    vint mixture;  /* of volumes: see volumes/mixtures.h */
 } medium;
 
 INLINE vmask medium_absorbs(const medium *m) { return vgreater(v3_largest(m->absorption), 0); }
 INLINE medium medium_select(vmask mask, const medium *a, const medium *b) {
-    return (medium){v3_select(mask, a->absorption, b->absorption)};
+    return (medium){v3_select(mask, a->absorption, b->absorption), vint_select(mask, a->mixture, b->mixture)};
 }
 
-/* The light times the transmittance over a distance, by the Beer-Lambert law. */
+/* The Beer-Lambert law. */
+INLINE v3 transmittance(v3 extinction, vfloat distance) {
+    v3 exponent = v3_scale(extinction, -vmin(distance, 1e30F));
+    return v3_of(vexp(exponent.x), vexp(exponent.y), vexp(exponent.z));
+}
+
+/* Its integral from 0 to a finite distance. */
+INLINE v3 transmittance_integral(v3 extinction, vfloat distance) {
+    v3 integral = transmittance(extinction, distance);
+    for (int i = 0; i < 3; i++) {
+        vfloat depth = extinction.axis[i] * distance;
+        integral.axis[i] = vselect(vless(depth, 0.01F), distance * (1 - 0.5F * depth),
+                                   (1 - integral.axis[i]) / extinction.axis[i]);
+    }
+    return integral;
+}
+
+/* The optical depth that light crosses before it collides, for a uniform random number. */
+INLINE vfloat free_depth(vfloat u) { return vlog2(1 - u) * (-1 / LOG2_E); }
+
+/* The light that glass leaves after a distance. Volumes have a stage of their own. */
 INLINE v3 attenuate(v3 light, const medium *m, vfloat distance) {
-    if (!vany(medium_absorbs(m))) return light;
-    v3 exponent = v3_scale(m->absorption, -vmin(distance, 1e30F));
-    return v3_mul(light, v3_of(vexp(exponent.x), vexp(exponent.y), vexp(exponent.z)));
+    return vany(medium_absorbs(m)) ? v3_mul(light, transmittance(m->absorption, distance)) : light;
 }
 #endif

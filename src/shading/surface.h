@@ -40,7 +40,8 @@ typedef struct surface {
             vfloat translucency, anisotropy, anisotropy_angle, film, film_ior;
             vfloat coat, coat_roughness, coat_ior;
             v3 coat_color, sheen;
-            vfloat sheen_roughness;
+            vfloat sheen_roughness, subsurface;
+            v3 subsurface_radius;
         };
         vfloat values[LUAR_CHANNEL_COUNT];
     };
@@ -68,6 +69,7 @@ typedef struct tape_rows {
 typedef struct chunk {
     const luar_world *world;
     luar_machine *machine;
+    struct mixture_table *mixtures; /* NULL where volumes are left out */
     float time;
     int vectors;
     int flags;       /* those of all its materials */

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-_Static_assert(offsetof(surface, sheen_roughness) - offsetof(surface, values) ==
-                   LUAR_SHEEN_ROUGHNESS * sizeof(vfloat),
+_Static_assert(offsetof(surface, subsurface_radius) - offsetof(surface, values) ==
+                   LUAR_SUBSURFACE_RADIUS * sizeof(vfloat),
                "channels are in order");
 
 /* The flags of the materials that need each group of channels. */

@@ -34,6 +34,10 @@ bool luar_tape_poll(tape_poller *poller) {
     return !poller->stopped;
 }
 
+bool luar_machine_keeps_running(luar_machine *machine) {
+    return !machine->fault.message[0] && luar_tape_poll(&machine->poller);
+}
+
 /* Inputs past the given ones are zero. Returns whether the tape ran to its end. */
 static bool run_one_point(const luar_tape *tape, const float *given, int given_count, float *results) {
     float registers[LUAR_TAPE_MAX_REGISTERS * BASELINE_LANES];

@@ -18,6 +18,9 @@ const char *luar_machine_fault(const luar_machine *machine);
  * fault. */
 void luar_machine_set_poll(luar_machine *machine, bool (*keep_running)(void *context), void *context);
 
+/* For long work between runs. False once the machine has a fault or is told to stop. */
+bool luar_machine_keeps_running(luar_machine *machine);
+
 /* Bit i is set when the tape reads input i. The others may be left NULL. */
 uint64_t luar_tape_inputs(const luar_tape *tape);
 bool luar_tape_reads_images(const luar_tape *tape);

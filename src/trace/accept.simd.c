@@ -19,12 +19,19 @@ void find_transmittance(const trace_context *ctx, const luar_primitive *primitiv
     *transmittance = shares;
 }
 
-/* An opaque surface outranks glass that rests on it. Otherwise the later one shows, as a label on a wall. But
- * a ray that passes a hidden surface would pass both, so that one always loses. */
+/* A ray that passes one of two coincident surfaces passes both. So the more that one lets by, the lower it
+ * ranks. */
+static int rank_of(const luar_primitive *primitive) {
+    if (primitive->flags & LUAR_VOLUME_BOUNDARY) return 0;
+    int solidity = primitive->solid != LUAR_NONE ? 1 : primitive->flags & LUAR_TRANSLUCENT_SOLID ? 2 : 3;
+    return primitive->flags & LUAR_HIDDEN ? solidity : solidity + 3;
+}
+
+/* Of equal ranks the later one shows, as a label on a wall. */
 static bool outranks(const trace_context *ctx, int32_t item, int32_t other) {
     const luar_primitive *a = &ctx->primitives[item], *b = &ctx->primitives[other];
-    if (!(a->flags & LUAR_HIDDEN) != !(b->flags & LUAR_HIDDEN)) return b->flags & LUAR_HIDDEN;
-    if ((a->solid == LUAR_NONE) != (b->solid == LUAR_NONE)) return a->solid == LUAR_NONE;
+
+    if (rank_of(a) != rank_of(b)) return rank_of(a) > rank_of(b);
     return a->object != b->object ? a->object > b->object : item > other;
 }
 

@@ -54,6 +54,10 @@ local function camera(fn, inputs)
   return x, y, z, results.vector(direction or { 0.0, 0.0, 0.0 }, "a direction")
 end
 
+local function volume(fn, inputs)
+  return color(fn(vector(inputs, P), { position = vector(inputs, POSITION), time = inputs[TIME] }))
+end
+
 --- A pixel's colour comes as P, and its column, row and alpha as POSITION.
 local function filter(fn, inputs)
   local pixel = {
@@ -76,6 +80,7 @@ return {
   bump = { count = 1, call = height, derivatives = SLOPES, footprint = FOOTPRINT },
   shade = { count = 3, call = shade, footprint = FOOTPRINT },
   sky = { count = 3, call = function(fn, inputs) return color(fn(vector(inputs, P), inputs[TIME])) end },
+  volume = { count = 3, call = volume },
   distance = { count = 1, call = distance },
   gradient = { count = 1, call = distance, derivatives = { P, P + 1, P + 2 } },
   camera = { count = 6, call = camera },

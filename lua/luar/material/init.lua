@@ -53,6 +53,15 @@ local function emissive(options)
   return core.material(models.emissive, fields)
 end
 
+local function volume(options)
+  local fields = {}
+  for name, value in pairs(check.value("luar.material.volume", "its argument", check.table, options or {})) do
+    local is_grid = getmetatable(value) == "luar.grid"
+    fields[name] = is_grid and function(p) return value:sample(p) end or value
+  end
+  return core.material(models.volume, { opacity = 0, medium = core.volume(fields) })
+end
+
 local with_shade = preset("custom", models.custom, {}, "shade")
 
 local function custom(options)
@@ -63,7 +72,7 @@ end
 
 local principled = preset("principled", models.principled, { roughness = 0.3, specular = 1 },
   "color", "metallic", "roughness", "ior", "specular", "anisotropy", "anisotropy_angle",
-  "transmission", "absorption", "dispersion", "thin", "translucency",
+  "transmission", "absorption", "dispersion", "thin", "translucency", "subsurface", "subsurface_radius",
   "coat", "coat_roughness", "coat_ior", "coat_color", "sheen", "sheen_roughness", "film", "film_ior")
 
 local function mix(a, b, amount)
@@ -82,10 +91,11 @@ return {
   metal = metal("metal", nil, "color"),
   mirror = preset("mirror", models.mirror, { metallic = 1 }, "color"),
   glass = preset("glass", models.glass, { transmission = 1 },
-    "color", "ior", "absorption", "roughness", "dispersion", "thin"),
+    "color", "ior", "absorption", "roughness", "dispersion", "thin", "medium"),
   phong = preset("phong", models.phong, { shininess = 200 },
     "color", "specular", "shininess", "transmission", "ior"),
   emissive = check.public(emissive),
+  volume = check.public(volume),
   custom = check.public(custom),
   tile = check.public(architectural.tile),
   shoji = check.public(architectural.shoji),

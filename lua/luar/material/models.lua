@@ -9,8 +9,10 @@ return {
   glass = { "dielectric" },
   phong = { "reflection", "dielectric", "diffuse", "phong", constant_fresnel = true },
   principled = {
-    "sheen", "coat", "dielectric", "reflection", "translucent", "diffuse", albedo = 0.8, principled = true,
+    "sheen", "coat", "dielectric", "reflection", "translucent", "subsurface", "diffuse",
+    albedo = 0.8, principled = true,
   },
   custom = { "custom" },
   emissive = {},
+  volume = {},
 }

@@ -4,12 +4,13 @@
 
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
+#include "bindings/shapes/volume.h"
 #include "scene/material_record.h"
 
 #include <string.h>
 
 /* Places for the fields that are not channels. */
-enum { BUMP = LUAR_CHANNEL_COUNT, NORMAL, SHADE, THIN, LAMP, CATCHES_SHADOWS };
+enum { BUMP = LUAR_CHANNEL_COUNT, NORMAL, SHADE, MEDIUM, THIN, LAMP, CATCHES_SHADOWS };
 
 /* A colour that takes no more light than there is. */
 static const char *read_share_color(lua_State *L, int index, void *out) {
@@ -41,6 +42,7 @@ static const struct field {
     {"film_ior", LUAR_FILM_IOR, luar_read_positive, "number"},
     {"ior", LUAR_IOR, luar_read_positive, "number"},
     {"lamp", LAMP, luar_read_boolean, NULL},
+    {"medium", MEDIUM, luar_read_volume, NULL},
     {"metallic", LUAR_METALLIC, luar_read_fraction, "number"},
     {"normal", NORMAL, NULL, "normal"},
     {"opacity", LUAR_OPACITY, luar_read_fraction, "opacity"},
@@ -50,12 +52,14 @@ static const struct field {
     {"sheen_roughness", LUAR_SHEEN_ROUGHNESS, luar_read_fraction, "number"},
     {"shininess", LUAR_SHININESS, luar_read_nonnegative, "number"},
     {"specular", LUAR_SPECULAR, luar_read_fraction, "number"},
+    {"subsurface", LUAR_SUBSURFACE, luar_read_fraction, "number"},
+    {"subsurface_radius", LUAR_SUBSURFACE_RADIUS, luar_read_color, "color"},
     {"thin", THIN, luar_read_boolean, NULL},
     {"translucency", LUAR_TRANSLUCENCY, luar_read_fraction, "number"},
     {"transmission", LUAR_TRANSMISSION, luar_read_fraction, "number"},
 };
 enum { FIELD_COUNT = sizeof fields / sizeof *fields };
-_Static_assert(FIELD_COUNT < 32, "a set of fields is an unsigned");
+_Static_assert(FIELD_COUNT < 63, "a set of fields is a Lua integer");
 
 const char *luar_read_material(lua_State *L, int index, void *out) {
     const luar_material *material = luaL_testudata(L, index, LUAR_MATERIAL_CLASS);
@@ -78,9 +82,15 @@ static float *place_of(luar_material *material, int channel) {
 }
 
 static void add_layers(luar_material *material) {
-    static const float defaults[LUAR_CHANNEL_COUNT] = {
-        [LUAR_FILM_IOR] = 1.4F,       [LUAR_COAT_IOR] = 1.5F, [LUAR_COAT_COLOR] = 1, 1, 1,
-        [LUAR_SHEEN_ROUGHNESS] = 0.5F};
+    static const float defaults[LUAR_CHANNEL_COUNT] = {[LUAR_FILM_IOR] = 1.4F,
+                                                       [LUAR_COAT_IOR] = 1.5F,
+                                                       [LUAR_COAT_COLOR] = 1,
+                                                       1,
+                                                       1,
+                                                       [LUAR_SHEEN_ROUGHNESS] = 0.5F,
+                                                       [LUAR_SUBSURFACE_RADIUS] = 0.1F,
+                                                       0.1F,
+                                                       0.1F};
     if (material->kind == LUAR_LAYERED_MATERIAL) return;
     material->kind = LUAR_LAYERED_MATERIAL;
     memcpy(place_of(material, LUAR_FIRST_LAYER_CHANNEL), &defaults[LUAR_FIRST_LAYER_CHANNEL],
@@ -98,9 +108,11 @@ static const char *read_constant(lua_State *L, int index, const struct field *fi
                                  luar_material *material) {
     union {
         luar_vec3 numbers;
+        const luar_volume *volume;
         bool flag;
     } value = {0};
     const char *expected = field->read(L, index, &value);
+    if (field->place == MEDIUM) material->volume = value.volume;
     if (field->place == THIN) material->is_thin = value.flag;
     if (field->place == LAMP) material->only_glows = !value.flag;
     if (field->place == CATCHES_SHADOWS) material->catches_shadows = value.flag;
@@ -145,7 +157,12 @@ static luar_program **add_program_list(lua_State *L, luar_material *material) {
 }
 
 static void add_programs(lua_State *L, luar_material *material, const entry *entries, int count) {
-    luar_program **programs = material->kind == LUAR_MIXED_MATERIAL ? add_program_list(L, material) : NULL;
+    luar_program **programs =
+        material->kind == LUAR_MIXED_MATERIAL || material->volume ? add_program_list(L, material) : NULL;
+    if (material->volume) {
+        lua_getfield(L, TABLE, "medium");
+        anchor(L);
+    }
     for (int i = 0; i < count; i++) {
         if (!entries[i].is_function) continue;
         if (!programs) programs = add_program_list(L, material);
@@ -174,20 +191,21 @@ static void choose_roughness(lua_State *L, const char *what, luar_material *mate
 }
 
 /* Reads the only argument over a base. Bit i of `taken` allows fields[i]. */
-static int push_read(lua_State *L, const char *what, const luar_material *defaults, unsigned taken) {
+static int push_read(lua_State *L, const char *what, const luar_material *defaults, uint64_t taken) {
     luar_any_material any;
     luar_material *base = memcpy(&any, defaults, luar_material_size(defaults));
     entry entries[FIELD_COUNT];
     luar_field_rule rules[FIELD_COUNT + 1];
     int count = 0;
     for (; taken; taken &= taken - 1, count++) {
-        entries[count] = (entry){&fields[__builtin_ctz(taken)], base, false, false};
+        entries[count] = (entry){&fields[__builtin_ctzll(taken)], base, false, false};
         rules[count] = (luar_field_rule){entries[count].field->name, read_entry, &entries[count], false};
     }
     rules[count] = (luar_field_rule){0};
     if (lua_isnil(L, TABLE)) lua_remove(L, TABLE);
     luar_read_fields(L, what, rules);
     choose_roughness(L, what, base, entries, count);
+    if (base->volume && base->is_thin) luar_raise(L, "%s: thin glass has no inside for a medium", what);
     add_programs(L, luar_push_material(L, base), entries, count);
     lua_settop(L, MATERIAL);
     return 1;
@@ -206,6 +224,7 @@ static luar_material read_model(lua_State *L, int model) {
                                         [LUAR_LOBE_TRANSLUCENT] = "translucent",
                                         [LUAR_LOBE_REFLECTION] = "reflection",
                                         [LUAR_LOBE_DIELECTRIC] = "dielectric",
+                                        [LUAR_LOBE_SUBSURFACE] = "subsurface",
                                         [LUAR_LOBE_DIFFUSE] = "diffuse",
                                         [LUAR_LOBE_PHONG] = "phong",
                                         [LUAR_LOBE_CUSTOM] = "custom",
@@ -224,9 +243,9 @@ static luar_material read_model(lua_State *L, int model) {
     return material;
 }
 
-static unsigned field_bit(const char *name) {
+static uint64_t field_bit(const char *name) {
     for (int i = 0; i < FIELD_COUNT; i++)
-        if (strcmp(name, fields[i].name) == 0) return 1U << i;
+        if (strcmp(name, fields[i].name) == 0) return 1ULL << i;
     return 0;
 }
 
@@ -234,7 +253,7 @@ static unsigned field_bit(const char *name) {
 static int l_material(lua_State *L) {
     luar_material base = read_model(L, 1);
     lua_remove(L, 1);
-    return push_read(L, "luar.material", &base, ((1U << FIELD_COUNT) - 1) & ~field_bit("amount"));
+    return push_read(L, "luar.material", &base, ((1ULL << FIELD_COUNT) - 1) & ~field_bit("amount"));
 }
 
 static int read_amount(lua_State *L) {
@@ -250,6 +269,8 @@ static int l_mix(lua_State *L) {
     base.material.kind = LUAR_MIXED_MATERIAL;
     luar_check(L, 1, what, "a", luar_read_material, (void *)&base.parts[0]);
     luar_check(L, 2, what, "b", luar_read_material, (void *)&base.parts[1]);
+    if (luar_material_is_volume(base.parts[0]) || luar_material_is_volume(base.parts[1]))
+        luar_raise(L, "%s: a volume has no surface to mix; overlap two solids instead", what);
     lua_settop(L, 3);
     lua_pushcfunction(L, read_amount);
     lua_pushvalue(L, 3);
@@ -270,17 +291,17 @@ static int l_mix(lua_State *L) {
 
 static int l_construct(lua_State *L) {
     return push_read(L, lua_tostring(L, lua_upvalueindex(1)), lua_touserdata(L, lua_upvalueindex(2)),
-                     (unsigned)lua_tointeger(L, lua_upvalueindex(3)));
+                     (uint64_t)lua_tointeger(L, lua_upvalueindex(3)));
 }
 
 /* Takes the constructor's name, its defaults as a material without programs, and its fields' names. */
 static int l_constructor(lua_State *L) {
     luaL_checkstring(L, 1);
     luaL_argcheck(L, !luar_material_has_programs(luaL_checkudata(L, 2, LUAR_MATERIAL_CLASS)), 2, "it varies");
-    lua_Integer taken = 0;
+    uint64_t taken = 0;
     for (int index = 3; index <= lua_gettop(L); index++) taken |= field_bit(luaL_checkstring(L, index));
     lua_settop(L, 2);
-    lua_pushinteger(L, taken);
+    lua_pushinteger(L, (lua_Integer)taken);
     lua_pushcclosure(L, l_construct, 3);
     return 1;
 }
@@ -288,8 +309,10 @@ static int l_constructor(lua_State *L) {
 void luar_bind_material(lua_State *L) {
     static const luaL_Reg functions[] = {{"material", l_material},
                                          {"mix_materials", l_mix},
+                                         {"volume", luar_new_volume},
                                          {"material_constructor", l_constructor},
                                          {NULL, NULL}};
     luar_define_class(L, LUAR_MATERIAL_CLASS, NULL, NULL);
+    luar_define_class(L, LUAR_VOLUME_CLASS, NULL, NULL);
     luaL_setfuncs(L, functions, 0);
 }

@@ -13,7 +13,7 @@ INLINE vmask crosses_glass_freely(const luar_worker *w, vint flags) {
 }
 
 INLINE vint flags_after_bounce(const luar_worker *w, vint flags, vmask clear) {
-    return ((flags & ~PATH_IN_EMITTER) + PATH_VERTEX +
+    return ((flags & ~(PATH_IN_EMITTER | PATH_FROM_VOLUME)) + PATH_VERTEX +
             vint_select(clear & crosses_glass_freely(w, flags), 0, 1)) |
            PATH_SCATTERED;
 }

@@ -9,14 +9,16 @@
 
 bool prepare_passthrough(luar_worker *w, const vmask *wall_lanes) {
     chunk *c = &w->chunk;
-    if (!chunk_may_pass_through(c)) return false;
+    bool may_pass = chunk_may_pass_through(c), has_volumes = w->volumes && c->world->volume_count > 0;
+    if (!may_pass && !(c->flags & LUAR_UNSEALED)) return false;
     resolve_interfaces(c);
-    if (w->shared->mode != LUAR_MODE_PATH || w->job->exact || !chunk_has_lobe(c, LUAR_LOBE_DIELECTRIC))
-        return true;
-    vmask all[CHUNK_VECTORS];
-    for (int i = 0; !wall_lanes && i < c->vectors; i++) all[i] = ~no_lanes();
-    find_thin_walls(w, wall_lanes ? wall_lanes : all);
-    return true;
+    if (w->shared->mode == LUAR_MODE_PATH && !w->job->exact && chunk_has_lobe(c, LUAR_LOBE_DIELECTRIC)) {
+        vmask all[CHUNK_VECTORS];
+        for (int i = 0; !wall_lanes && i < c->vectors; i++) all[i] = ~no_lanes();
+        find_thin_walls(w, wall_lanes ? wall_lanes : all);
+    }
+    if (has_volumes) resolve_volumes(c);
+    return may_pass;
 }
 
 /* Leaves the path the share that the surface stops. Of many faint layers, a path is lit at only a few. */

@@ -5,11 +5,13 @@
 #include "render/integrators/direct.h"
 #include "render/integrators/integrators.h"
 #include "render/integrators/passthrough.h"
+#include "render/integrators/shadows.h"
 #include "render/integrators/visibility.h"
 #include "render/learning/cache_lookup.h"
 #include "render/learning/region_lookup.h"
 #include "render/learning/training.h"
 #include "render/photons/gather.h"
+#include "render/volumes/subsurface.h"
 #include "render/wavefront.h"
 #include "shading/lights/light_sampling.h"
 
@@ -67,6 +69,24 @@ static vfloat weigh_by_mixture(luar_worker *w, int vector, bsdf_direction *bounc
     return gain;
 }
 
+/* Amends the bounces that concern volumes. */
+static void bounce_with_volumes(luar_worker *w, int vector, const bsdf_direction *bounce, path_state *next) {
+    const path_state *path = &w->shaded.paths[vector];
+    if (vany(bounce->subsurface)) { /* its way out is what counts as the bounce */
+        enter_subsurface(w, &w->chunk.surfaces[vector], vbits(bounce->subsurface), &next->medium);
+        next->flags = vint_select(bounce->subsurface,
+                                  (path->flags + PATH_VERTEX) | PATH_SCATTERED | PATH_REFLECTED, next->flags);
+    }
+    if (!lights_volumes_through_glass(w)) return;
+    /* The light sample of the point in the volume has come this way too, and shares in what the path finds.
+     */
+    vmask refracted = bounce->clear & bounce->transmitted & vflagged(path->flags, PATH_FROM_VOLUME);
+    next->flags = vint_select(refracted, (next->flags & ~PATH_CAUSTIC) | PATH_FROM_VOLUME, next->flags);
+    next->pdf = vselect(refracted, path->pdf, next->pdf);
+    next->length = vselect(refracted, path->length, next->length);
+    next->light_context = vint_select(refracted, path->light_context, next->light_context);
+}
+
 static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce) {
     const surface *s = &w->chunk.surfaces[vector];
     const path_state *path = &w->shaded.paths[vector];
@@ -82,11 +102,12 @@ static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce) {
         vint_select(bounce->specular, path->flags | vint_select(is_left_to_photons(w, path), PATH_CAUSTIC, 0),
                     (path->flags & ~PATH_CAUSTIC) | PATH_DIFFUSED);
     next.flags = flags_after_bounce(w, flags, bounce->clear) | reflection_flag(s, bounce->transmitted);
-    next.medium = medium_after(s, bounce->transmitted, &path->medium);
+    next.medium = medium_after(s, bounce->transmitted & ~bounce->subsurface, &path->medium);
     next.pdf = bounce->pdf;
     next.length = wide(0);
     next.slot += bounce_slot_offset(w);
     next.light_context = w->vertices[vector].light_context;
+    if (w->volumes) bounce_with_volumes(w, vector, bounce, &next);
     ray r = ray_along(spawn_point(&s->at, bounce->wi), bounce->wi, lanes);
     push_paths(w, &r, &next, vbits(lanes));
     w->counts.reflect += (uint64_t)vcount(lanes & ~bounce->transmitted);
@@ -112,7 +133,7 @@ static void extend_paths(luar_worker *w) {
         if (vany(bounces[i].lanes)) extend_path(w, i, &bounces[i]);
 }
 
-void shade_path(luar_worker *w) {
+static void shade_surfaces(luar_worker *w) {
     chunk *c = &w->chunk;
     for (int i = 0; c->has_hidden && chunk_emits(c) && i < c->vectors; i++)
         add_shadowless_emission(w, &c->surfaces[i], &w->shaded.paths[i]);
@@ -141,4 +162,12 @@ void shade_path(luar_worker *w) {
     find_regions(w);
     sample_direct_light(w);
     extend_paths(w);
+}
+
+void shade_path(luar_worker *w) {
+    vmask exits[CHUNK_VECTORS];
+    bool may_exit = w->volumes && w->chunk.flags & (1 << LUAR_LOBE_SUBSURFACE | LUAR_BLENDED);
+    if (may_exit) leave_subsurface(w, exits);
+    shade_surfaces(w);
+    if (may_exit) turn_exits(w, exits);
 }

@@ -4,6 +4,11 @@
 #define LUAR_SHADOWS_H
 #include "render/worker.h"
 
+/* No photons are kept in volumes, so the light samples of a point in one go through glass unbent. */
+INLINE bool lights_volumes_through_glass(const luar_worker *w) {
+    return w->shared->mode == LUAR_MODE_PATH && !w->job->exact && w->shared->world->glass_count > 0;
+}
+
 /* Queues a shadow ray for each light sample of the chunk, which has been multiplied by the BSDF. It adds to
  * the slot that far from its path's. */
 void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool coherent, int slot_offset)

@@ -4,6 +4,7 @@
 #include "render/integrators/catcher.h"
 #include "render/integrators/passthrough.h"
 #include "render/integrators/visibility.h"
+#include "render/volumes/transmittance.h"
 #include "render/wavefront.h"
 #include "shading/lights/light_sampling.h"
 
@@ -12,10 +13,10 @@ static void push_crossings(luar_worker *w, const ray *r, const crossing_state *c
 }
 
 static void begin_crossing(luar_worker *w, const ray *shadow, const shadow_state *state, vint emitter,
-                           vmask lanes) {
+                           int flags, vmask lanes) {
     ray r = *shadow;
     r.primitive = wide_int(LUAR_NONE);
-    push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max, wide_int(0), wide(1)}, lanes);
+    push_crossings(w, &r, &(crossing_state){*state, emitter, r.t_max, wide_int(flags), wide(1)}, lanes);
 }
 
 /* A thin wall shifts a ray aside, which must still end where it would have. Gives the lanes whose light is
@@ -45,6 +46,12 @@ static void cross_surface(luar_worker *w, surface *s, crossing_state *crossing, 
     if (may_pass) {
         if (c->has_hidden) hide_surface(s, is_shadowless(s));
         bsdf_passthrough(s, w->shared->mode == LUAR_MODE_PATH ? PASS_STRAIGHT : PASS_UNBENT, &share);
+        vmask unbent = has_lobe(s, LUAR_LOBE_DIELECTRIC) & vflagged(crossing->flags, PATH_FROM_VOLUME);
+        if (vany(unbent)) {
+            v3 refracted;
+            bsdf_passthrough(s, PASS_UNBENT, &refracted);
+            share = v3_select(unbent, refracted, share);
+        }
         shadow->medium = medium_after(s, s->active, &shadow->medium);
     }
     /* For a catcher's unshadowed light, only emitters are there. */
@@ -60,6 +67,7 @@ static void cross_surface(luar_worker *w, surface *s, crossing_state *crossing, 
 }
 
 void shade_crossings(luar_worker *w, int vectors) {
+    if (w->volumes) dim_crossings(w, vectors);
     for (int i = 0; i < vectors; i++) {
         const crossing_state *crossing = &w->wave.crossings[i];
         const shadow_state *shadow = &crossing->shadow;
@@ -80,12 +88,13 @@ void shade_crossings(luar_worker *w, int vectors) {
 static void trace_shadow_rays(luar_worker *w, ray *rays, shadow_state *states, int vectors, coherence kind) {
     trace_shadows(w->tracer, rays, vectors, kind, w->shared->mode == LUAR_MODE_PATH);
     if (w->shared->mode != LUAR_MODE_PATH) filter_shadow_rays(w, rays, states, vectors);
+    if (w->volumes) dim_open_shadows(w, rays, states, vectors);
     for (int i = 0; i < vectors; i++) {
         const ray *r = &rays[i];
         const shadow_state *state = &states[i];
         vmask open = ray_is_active(r), crossed = open & vless(r->transmittance, 0);
         if (!vany(open)) continue;
-        if (vany(crossed)) begin_crossing(w, r, state, wide_int(LUAR_NONE), crossed);
+        if (vany(crossed)) begin_crossing(w, r, state, wide_int(LUAR_NONE), 0, crossed);
         add_radiance(w, state->slot,
                      attenuate(v3_scale(state->radiance, r->transmittance), &state->medium, r->t_max),
                      open & ~crossed);
@@ -121,6 +130,8 @@ void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool
     ray rays[CHUNK_VECTORS];
     shadow_state states[CHUNK_VECTORS];
     int vectors = 0;
+    bool from_volume = chunk_has_lobe(&w->chunk, LUAR_LOBE_PHASE);
+    int flags = from_volume && lights_volumes_through_glass(w) ? PATH_FROM_VOLUME : 0;
     for (int i = 0; i < w->chunk.vectors; i++) {
         const light_sample *light = &lights[i];
         if (!vany(light->lanes)) continue;
@@ -134,18 +145,20 @@ void cast_shadows(luar_worker *w, const light_sample lights[CHUNK_VECTORS], bool
         vmask proxied = light->lanes & ~vint_equal(light->emitter, LUAR_NONE),
               caught = is_catching(w, s, path);
         add_radiance(w, unshadowed_slot(path), state->radiance, light->lanes & ~proxied & caught);
-        if (vany(proxied)) {
-            begin_crossing(w, r, state, light->emitter, proxied);
+        vmask followed = flags ? light->lanes : proxied;
+        if (from_volume) followed |= vmask_of(in_dense_volume(w, &state->medium, vbits(light->lanes)));
+        if (vany(followed)) {
+            begin_crossing(w, r, state, light->emitter, flags, followed);
             begin_crossing(w, r, &(shadow_state){state->radiance, state->medium, unshadowed_slot(path)},
-                           light->emitter, proxied & caught);
-            r->t_max = vselect(proxied, INACTIVE, r->t_max);
+                           light->emitter, 0, proxied & caught);
+            r->t_max = vselect(followed, INACTIVE, r->t_max);
         }
         if (coherent) {
             vectors++;
             continue;
         }
         if (w->shadow_count > WAVE - LANES) flush_shadows(w);
-        lane_move move = plan_append(&w->shadow_count, light->lanes & ~proxied);
+        lane_move move = plan_append(&w->shadow_count, light->lanes & ~followed);
         APPEND_LANES(&move, w->shadows, r);
         APPEND_LANES(&move, w->shadow_states, state);
     }

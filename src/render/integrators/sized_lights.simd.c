@@ -2,19 +2,21 @@
 
 #include "render/integrators/direct.h"
 #include "render/learning/region_lookup.h"
+#include "render/volumes/scatter.h"
 #include "shading/lights/light_sampling.h"
 
 /* The stretch of a vector of paths that has just been traced. */
-typedef struct segment {
+typedef struct stretch {
+    int vector;
     const path_state *path;
     v3 from, direction; /* from where the path last scattered */
     vfloat start, end;
     vmask ends_at_light; /* camera rays, which see only the nearest, */
     v3 nearest_light;    /* and what that adds */
-} segment;
+} stretch;
 
 /* `number` is the light's place in `many`, or LUAR_NONE for one that is sampled at every hit. */
-static void meet_light(luar_worker *w, segment *s, const luar_emitter *light, int32_t number, vmask lanes) {
+static void meet_light(luar_worker *w, stretch *s, const luar_emitter *light, int32_t number, vmask lanes) {
     const path_state *path = s->path;
     if (light->kind & LUAR_EMITTER_HIDDEN) lanes &= ~is_camera_ray(path);
     if (!vany(lanes)) return;
@@ -30,7 +32,9 @@ static void meet_light(luar_worker *w, segment *s, const luar_emitter *light, in
         hit.pdf *= choice.cluster_chance * choice.inner_chance;
     }
     v3 radiance = v3_mul(hit.radiance, v3_scale(path->throughput, power_heuristic(path->pdf, hit.pdf)));
-    radiance = attenuate(radiance, &path->medium, distance - s->start);
+    vfloat along_ray = distance - s->start;
+    radiance = attenuate(radiance, &path->medium, along_ray);
+    if (w->volumes) dim_met_light(w, s->vector, &along_ray, vbits(lanes), &radiance);
     vmask seen = lanes & is_camera_ray(path);
     add_radiance(w, path->slot, radiance, lanes & ~seen);
     s->ends_at_light |= seen;
@@ -38,13 +42,13 @@ static void meet_light(luar_worker *w, segment *s, const luar_emitter *light, in
     s->end = vselect(seen, distance, s->end);
 }
 
-INLINE vmask crosses_ball(const segment *s, const float center[3], float radius) {
+INLINE vmask crosses_ball(const stretch *s, const float center[3], float radius) {
     v3 to = v3_sub(v3_from(center), s->from);
     v3 miss = v3_along(to, s->direction, -vclamp(v3_dot(to, s->direction), s->start, s->end));
     return vless_equal(v3_dot(miss, miss), 1.01F * radius * radius);
 }
 
-static void search_tree(luar_worker *w, segment *s, luar_light_tree tree, vmask lanes) {
+static void search_tree(luar_worker *w, stretch *s, luar_light_tree tree, vmask lanes) {
     const luar_emitters *all = &w->shared->emitters;
     if (tree.end - tree.first == 1) {
         int32_t number = all->bvh.items.items[tree.first];
@@ -67,7 +71,8 @@ void add_sized_lights(luar_worker *w, int vectors) {
         const path_state *path = &w->wave.paths[i];
         vmask lanes = ray_is_active(r) & ~vflagged(path->flags, PATH_CAUSTIC | PATH_BLURRED);
         if (!vany(lanes)) continue;
-        segment s = {path,
+        stretch s = {i,
+                     path,
                      v3_along(r->origin, r->direction, -path->length),
                      r->direction,
                      path->length,
@@ -79,6 +84,9 @@ void add_sized_lights(luar_worker *w, int vectors) {
         if (all->sized_tree.end > 0) search_tree(w, &s, all->sized_tree, lanes);
         add_radiance(w, path->slot, s.nearest_light, s.ends_at_light);
         w->counts.eye_hits += (uint64_t)vcount(s.ends_at_light & ~ray_hit(r) & vequal(path->length, 0));
-        r->t_max = vselect(s.ends_at_light, INACTIVE, r->t_max);
+        r->t_max = vselect(s.ends_at_light, w->volumes ? s.end - s.start : wide(INACTIVE), r->t_max);
+        if (!w->volumes) continue;
+        r->primitive = vint_select(s.ends_at_light, LUAR_NONE, r->primitive);
+        w->volumes->meets_light[i] = s.ends_at_light;
     }
 }

@@ -6,6 +6,7 @@
 #include "render/integrators/passthrough.h"
 #include "render/integrators/visibility.h"
 #include "render/photons/photon_map.h"
+#include "render/volumes/transmittance.h"
 #include "render/wavefront.h"
 #include "shading/interface.h"
 #include "shading/lights/light_sampling.h"
@@ -203,6 +204,7 @@ static void follow_photons(luar_worker *w, luar_photons *stored) {
     while (should_continue(w) && w->photons.count > 0) {
         int vectors = ray_stack_pop(&w->photons, w->rays, &w->wave, sizeof(photon_state));
         trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
+        if (w->volumes) dim_photons(w, vectors);
         for (wave_cursor cursor = {.kind = PHOTON_RAYS, .vectors = vectors};
              next_chunk(w, &cursor, sizeof(photon_state));)
             shade_photons(w, stored);

@@ -19,7 +19,7 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
         const luar_material_record *entry = &builder->tables->materials.items[primitive->material];
         mapped |= (entry->flags & LUAR_PROCEDURAL) != 0;
         primitive->flags |= flags_from(entry);
-        if (luar_material_is_glass(entry->source) && face->encloses) primitive->solid = builder->solid;
+        if (luar_material_fills(entry->source) && face->encloses) primitive->solid = builder->solid;
         if (input->is_group && (entry->transmittance != 0 || entry->flags & LUAR_EMITS))
             input->rejected = true;
     }

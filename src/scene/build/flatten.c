@@ -72,12 +72,13 @@ static bool visit_faces(luar_builder *builder, const luar_shape *shape, const lu
 
 static bool add_faces(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {
     const luar_material *filling = luar_shape_filling(shape, outer);
-    bool is_glass = luar_material_is_glass(filling) && !filling->is_thin && shape->solidity != LUAR_OPEN &&
-                    !builder->input->is_group;
-    builder->solid = is_glass ? (int32_t)builder->tables->solids.count : LUAR_NONE;
+    bool is_filled = luar_material_fills(filling) && !filling->is_thin && shape->solidity != LUAR_OPEN &&
+                     !builder->input->is_group;
+    builder->solid = is_filled ? (int32_t)builder->tables->solids.count : LUAR_NONE;
     builder->solid_bounds = box_empty();
     if (!visit_faces(builder, shape, outer) || !luar_group_bands(builder)) return false;
-    return !is_glass || box_is_empty(builder->solid_bounds) || luar_add_solid(builder, shape, outer, filling);
+    return !is_filled || box_is_empty(builder->solid_bounds) ||
+           luar_add_solid(builder, shape, outer, filling);
 }
 
 static bool copy_shape(luar_builder *builder, const luar_shape *shape, const luar_placement *outer) {

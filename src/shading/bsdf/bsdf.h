@@ -56,7 +56,7 @@ typedef struct bsdf_direction {
     vfloat class_pdf; /* the part of that, for the lobes of one class, that the weight has been divided by */
     v3 unfolded;      /* what the pdfs are for: wi before it was kept to its side of the true surface */
     vmask lanes;      /* that go on; the rest are the sampled lobe's flags */
-    vmask transmitted, specular, diffuse, clear;
+    vmask transmitted, specular, diffuse, clear, subsurface;
 } bsdf_direction;
 
 void bsdf_sample(chunk *c, const bsdf_draw draws[], bsdf_direction directions[]) KERNEL(bsdf_sample);
@@ -67,7 +67,7 @@ void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) KERNE
 /* The lanes that have a lobe of each class. With `evaluated`, delta lobes are left out. */
 INLINE lobe_classes bsdf_classes(const surface *s, bool evaluated) {
     lobe_classes classes = {no_lanes(), no_lanes()};
-#pragma GCC unroll 8
+#pragma GCC unroll 12
     for (int i = 0; i < LUAR_LOBE_COUNT; i++) {
         if (!(s->bsdf.present >> i & 1)) continue;
         const lobe *l = &s->bsdf.lobes[i];
@@ -81,7 +81,7 @@ INLINE lobe_classes bsdf_classes(const surface *s, bool evaluated) {
 /* What the lobes that are not specular return of light that has no one direction. */
 INLINE v3 bsdf_albedo(const surface *s) {
     v3 albedo = v3_all(0);
-#pragma GCC unroll 8
+#pragma GCC unroll 12
     for (int i = 0; i < LUAR_LOBE_COUNT; i++) {
         if (!(s->bsdf.present >> i & 1)) continue;
         const lobe *l = &s->bsdf.lobes[i];
@@ -104,7 +104,7 @@ INLINE void bsdf_drop_lanes(surface *s, vmask lanes) {
 
 /* The lanes that light from behind can show through. */
 INLINE vmask bsdf_transmits(const surface *s) {
-    return has_flag(s, 1 << LUAR_LOBE_DIELECTRIC | 1 << LUAR_LOBE_TRANSLUCENT);
+    return has_flag(s, 1 << LUAR_LOBE_DIELECTRIC | 1 << LUAR_LOBE_TRANSLUCENT | 1 << LUAR_LOBE_PHASE);
 }
 
 /* The part of bsdf_albedo that is for light from behind. */
@@ -131,8 +131,9 @@ INLINE vmask bsdf_has_highlights(const surface *s) {
 INLINE v3 unlit_color(const chunk *c, const surface *s) {
     v3 color = v3_keep(has_flag(s, LUAR_LOBE_BITS), s->color);
     if (chunk_has_lobe(c, LUAR_LOBE_DIELECTRIC))
-        color =
-            attenuate(color, &(medium){v3_keep(has_lobe(s, LUAR_LOBE_DIELECTRIC), s->absorption)}, wide(1));
+        color = attenuate(color,
+                          &(medium){.absorption = v3_keep(has_lobe(s, LUAR_LOBE_DIELECTRIC), s->absorption)},
+                          wide(1));
     return chunk_emits(c) ? v3_add(color, s->emission) : color;
 }
 #endif

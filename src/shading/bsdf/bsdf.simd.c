@@ -17,9 +17,11 @@
         if (lobes_ >> LUAR_LOBE_DIELECTRIC & 1) step(LUAR_LOBE_DIELECTRIC, &dielectric_ops, __VA_ARGS__);    \
         if (lobes_ >> LUAR_LOBE_REFLECTION & 1) step(LUAR_LOBE_REFLECTION, &reflection_ops, __VA_ARGS__);    \
         if (lobes_ >> LUAR_LOBE_TRANSLUCENT & 1) step(LUAR_LOBE_TRANSLUCENT, &translucent_ops, __VA_ARGS__); \
+        if (lobes_ >> LUAR_LOBE_SUBSURFACE & 1) step(LUAR_LOBE_SUBSURFACE, &subsurface_ops, __VA_ARGS__);    \
         if (lobes_ >> LUAR_LOBE_DIFFUSE & 1) step(LUAR_LOBE_DIFFUSE, &diffuse_ops, __VA_ARGS__);             \
         if (lobes_ >> LUAR_LOBE_PHONG & 1) step(LUAR_LOBE_PHONG, &phong_ops, __VA_ARGS__);                   \
         if (lobes_ >> LUAR_LOBE_CUSTOM & 1) step(LUAR_LOBE_CUSTOM, &custom_ops, __VA_ARGS__);                \
+        if (lobes_ >> LUAR_LOBE_PHASE & 1) step(LUAR_LOBE_PHASE, &phase_ops, __VA_ARGS__);                   \
     } while (0)
 
 /* A smoothed or bumped normal must not face away from the viewer. */
@@ -195,6 +197,7 @@ INLINE void sample_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, c
         out->transmitted |= chosen & sample.transmitted;
         out->specular |= chosen & l->specular;
         if (ops->flags & LOBE_DIFFUSE) out->diffuse |= chosen;
+        if (ops->flags & LOBE_SUBSURFACE) out->subsurface |= chosen;
         if (ops->flags & LOBE_TRANSMITS) out->clear |= chosen & bsdf_is_clear(s);
         choice->delta |= chosen & l->delta;
     }

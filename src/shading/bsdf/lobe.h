@@ -87,9 +87,10 @@ typedef struct lobe_rays {
 } lobe_rays;
 
 typedef enum lobe_flag {
-    LOBE_DIFFUSE = 1,   /* it scatters over the whole hemisphere */
-    LOBE_TRANSMITS = 2, /* it is glass, which reflects too */
-    LOBE_UNSAMPLED = 4, /* it only shows lights, and has no `sample` */
+    LOBE_DIFFUSE = 1,    /* it scatters over the whole hemisphere */
+    LOBE_TRANSMITS = 2,  /* it is glass, which reflects too */
+    LOBE_UNSAMPLED = 4,  /* it only shows lights, and has no `sample` */
+    LOBE_SUBSURFACE = 8, /* what it transmits goes on a walk inside the solid */
 } lobe_flag;
 
 /* Each works on all lanes, and its caller keeps those that have the lobe. */
@@ -110,5 +111,6 @@ typedef struct lobe_ops {
 
 /* The lobes that few scenes have are compiled apart. The rest are headers, which bsdf.simd.c inlines. */
 extern const lobe_ops sheen_ops KERNEL(sheen_ops), coat_ops KERNEL(coat_ops),
-    translucent_ops KERNEL(translucent_ops);
+    translucent_ops KERNEL(translucent_ops),
+    subsurface_ops KERNEL(subsurface_ops), phase_ops KERNEL(phase_ops);
 #endif

@@ -8,7 +8,6 @@ static void init(surface *s, const bsdf_options *options, v3 *remaining) {
     l->albedo = v3_scale(v3_mul(s->color, *remaining), share);
     l->chance = v3_mean(l->albedo);
     *remaining = v3_scale(*remaining, 1 - share);
-    s->bounds_medium &= has_lobe(s, LUAR_LOBE_DIELECTRIC); /* it is set only in chunks that have glass */
 }
 
 static void eval(const surface *s, const v3 *wi, lobe_value *value) {

@@ -45,7 +45,7 @@ INLINE void apply_surface(const float *values, const ray *r, const crossing *p, 
         fresnel_dielectric(vabs(p->direction.y) / v3_length(p->direction), wide(values[LUAR_IOR]));
     v3 light = v3_mul(attenuate(state->radiance, &state->medium, p->distance),
                       v3_scale(v3_from(&values[LUAR_COLOR]), 1 - reflectance));
-    light = attenuate(light, &(medium){v3_keep(p->sinks, v3_from(&values[LUAR_ABSORPTION]))},
+    light = attenuate(light, &(medium){.absorption = v3_keep(p->sinks, v3_from(&values[LUAR_ABSORPTION]))},
                       r->t_max - p->distance);
     state->radiance = v3_select(lanes, light, state->radiance);
     state->medium.absorption = v3_keep(~lanes, state->medium.absorption);
