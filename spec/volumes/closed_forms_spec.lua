@@ -5,6 +5,7 @@ local pictures = require "spec.support.pictures"
 
 local expect, meter, radiance, vec3 = pictures.expect, pictures.meter, pictures.radiance, luar.vec3
 local integral, volume = physics.integral, luar.material.volume
+local WHITE = luar.material.matte{ color = 1 }
 local ALONG_Z = meter({ 0, 0, 5 }, { 0, 0, 0 })
 local MODES = { { mode = "path", samples = 4096 }, { mode = "whitted", samples = 256 } }
 
@@ -29,12 +30,12 @@ for _, options in ipairs(MODES) do
     describe(("a %s volume in %s mode"):format(kind, options.mode), function()
       it("follows Beer's law in each channel", function()
         local density = vec3(0.2, 0.5, 1.5)
-        local seen = radiance({ slab(as{ density = density, color = 0 }), sky = 1, camera = ALONG_Z }, options)
-        expect(exp(density * -2), seen, 0.01)
+        local contents = { slab(as{ density = density, color = 0 }), sky = 1, camera = ALONG_Z }
+        expect(exp(density * -2), radiance(contents, options), 0.01)
       end)
 
       it("casts a shadow by Beer's law", function()
-        local wall = luar.plane{ normal = { 0, 0, 1 }, point = { 0, 0, -4 }, material = luar.material.matte{ color = 1 } }
+        local wall = luar.plane{ normal = { 0, 0, 1 }, point = { 0, 0, -4 }, material = WHITE }
         local sun = luar.light.sun{ direction = { 0, 0, 1 }, intensity = math.pi }
         local camera = meter({ 0, 0, -3 }, { 0, 0, -4 })
         local contents = { wall, sun, slab(as{ density = 0.8, color = 0 }), camera = camera, ambient = 0 }
@@ -43,7 +44,8 @@ for _, options in ipairs(MODES) do
 
       it("emits, less what it absorbs on the way", function()
         local glowing = slab(as{ density = 0.7, color = 0, emission = { 3, 2, 1 } })
-        expect(vec3(3, 2, 1) * (1 - math.exp(-1.4)) / 0.7, radiance({ glowing, camera = ALONG_Z }, options), 0.01)
+        local expected = vec3(3, 2, 1) * (1 - math.exp(-1.4)) / 0.7
+        expect(expected, radiance({ glowing, camera = ALONG_Z }, options), 0.01)
       end)
 
       it("emits with no density at all", function()
@@ -70,7 +72,8 @@ for _, options in ipairs(MODES) do
           local away = math.sqrt(z * z + miss * miss)
           return density / (4 * math.pi) * math.exp(-density * (away + 0.9 - z)) / (away * away)
         end, -1, 0.9)
-        local contents = { slab(as{ density = density }), lamp, camera = meter({ 0, 0, 0.9 }, { 0, 0, 0 }), ambient = 0 }
+        local camera = meter({ 0, 0, 0.9 }, { 0, 0, 0 })
+        local contents = { slab(as{ density = density }), lamp, camera = camera, ambient = 0 }
         expect(expected, radiance(contents, pictures.with(options, { depth = 1 })), 0.025)
       end)
     end)
@@ -110,24 +113,27 @@ describe("many scatterings", function()
     end
   end
 
-  local function furnace(shape, samples)
+  local function furnace(shape)
     local contents = { shape, sky = 1, camera = meter({ 0, 0, 5 }, { 0, 0, 0 }, 1.2) }
-    return radiance(contents, { mode = "path", samples = samples or 256 })
+    return radiance(contents, { mode = "path", samples = 1024 })
   end
 
   for name, fields in pairs{
     ["a dense cloud"] = { density = 40 },
     ["a forward-scattering cloud"] = { density = 40, anisotropy = 0.85 },
     ["a cloud whose density differs by colour"] = { density = { 1, 3, 6 } },
-    ["a cloud of noise"] = { density = function(p) return 60 * math.max(luar.noise.fbm(p * 2, 3) + 0.2, 0) end },
+    ["a cloud of noise"] = {
+      density = function(p) return 60 * math.max(luar.noise.fbm(p * 2, 3) + 0.2, 0) end,
+    },
   } do
     it("lose nothing in " .. name .. " at the default depth", function()
-      expect(1, furnace(luar.sphere{ material = volume(fields) }, 1024), 0.02)
+      expect(1, furnace(luar.sphere{ material = volume(fields) }), 0.02)
     end)
   end
 
   it("lose nothing in murky glass", function()
-    expect(1, furnace(luar.sphere{ material = luar.material.glass{ medium = volume{ density = 3 } } }, 1024), 0.02)
+    local murky = luar.material.glass{ medium = volume{ density = 3 } }
+    expect(1, furnace(luar.sphere{ material = murky }), 0.02)
   end)
 
   local function translucent(color, radius)
@@ -136,18 +142,18 @@ describe("many scatterings", function()
 
   it("lose nothing beneath a white surface", function()
     for _, radius in ipairs{ 0.02, 0.3, { 0.4, 0.2, 0.1 } } do
-      expect(1, furnace(luar.sphere{ material = translucent(1, radius) }, 1024), 0.025)
+      expect(1, furnace(luar.sphere{ material = translucent(1, radius) }), 0.025)
     end
   end)
 
   it("lose nothing beneath the surface of parts that overlap", function()
     local white = translucent(1, 0.2)
     local parts = luar.group{ luar.sphere{ material = white }, luar.box{ size = 1.6, material = white } }
-    expect(1, furnace(parts, 1024), 0.02)
+    expect(1, furnace(parts), 0.02)
   end)
 
   it("give a deep solid its colour", function()
     local color = vec3(0.85, 0.5, 0.15)
-    expect(color, furnace(luar.box{ size = { 8, 8, 4 }, material = translucent(color, 0.01) }, 1024), 0.025)
+    expect(color, furnace(luar.box{ size = { 8, 8, 4 }, material = translucent(color, 0.01) }), 0.025)
   end)
 end)
