@@ -6,6 +6,7 @@
 
 enum { MOST_EXAMINED = 1 << 13 }; /* of a pass's photons, for statistics */
 #define FIRST_RADIUS 3.0          /* pixels */
+#define FIRST_FINE_RADIUS 2.0     /* the same, where caustics are fine and have more photons */
 #define MOST_SPACINGS 16.0        /* the radius, in distances between photons that nothing has focused */
 /* The integral of the square of Epanechnikov's kernel, times the square of its radius. */
 #define KERNEL_ROUGHNESS (4 / (3 * LUAR_PI))
@@ -67,7 +68,8 @@ static void learn(luar_photon_map *map) {
  * Each photon in view has its own such radius, and this is their geometric mean. */
 static float choose_radius(const luar_photon_map *map) {
     size_t step = examined_step(map), number = 0;
-    double logarithms = 0, weight = 0;
+    double pixels = map->casters.has_fine_caustics ? FIRST_FINE_RADIUS : FIRST_RADIUS, logarithms = 0,
+           weight = 0;
     /* Photons out of view decide only if there are no others. */
     luar_visibility unseen = {1e-6 / (map->view.radius * map->view.radius), .footprint = map->view.footprint};
     EACH_PHOTON (photon, map) {
@@ -76,11 +78,10 @@ static float choose_radius(const luar_photon_map *map) {
         if (seen.share == 0) seen = unseen;
         double spacing = 2 * map->casters.all.items[photon->pair % map->casters.all.count].radius /
                          sqrt(map->plan.pairs.items[photon->pair].shots * map->round.passes);
-        logarithms +=
-            seen.share * log(fmin(fmax(FIRST_RADIUS * seen.footprint, spacing), MOST_SPACINGS * spacing));
+        logarithms += seen.share * log(fmin(fmax(pixels * seen.footprint, spacing), MOST_SPACINGS * spacing));
         weight += seen.share;
     }
-    double radius = weight > 0 ? exp(logarithms / weight) : FIRST_RADIUS * map->view.footprint;
+    double radius = weight > 0 ? exp(logarithms / weight) : pixels * map->view.footprint;
     return (float)(radius * pow(map->round.samples_after / 4.0, -1.0 / 6));
 }
 

@@ -21,6 +21,8 @@ enum {
 /* In theory, the root of a camera path's cost in photons over its relative variance. It is set by experiment.
  */
 #define PHOTON_WORTH 1.0
+/* With too few photons, the lines that ripples make are blurred away, which variance does not show. */
+#define PHOTON_WORTH_UNDER_WATER 6.0
 
 bool luar_shot_plan_resize(luar_shot_plan *plan, size_t pairs) {
     if (plan->pairs.count == pairs) return true;
@@ -105,7 +107,8 @@ void luar_shot_plan_allot(luar_shot_plan *plan, const luar_casters *casters, con
     double pixels = (double)job->width * job->height;
     double samples = job->samples > 0 ? round.samples : fmin(round.samples, MOST_ADAPTIVE_SAMPLES);
     double budget = budget_for(pixels * samples, casters->has_fine_caustics) / round.passes;
-    find_optimum(plan, casters, PHOTON_WORTH * sqrt(pixels) * round.samples / round.passes, budget);
+    double worth = casters->has_fine_caustics ? PHOTON_WORTH_UNDER_WATER : PHOTON_WORTH;
+    find_optimum(plan, casters, worth * sqrt(pixels) * round.samples / round.passes, budget);
     double by_prior = budget * USUAL_SHOTS_PER_PHOTON * (plan->has_learned ? EXPLORATION : 1);
     for (size_t i = 0; i < plan->pairs.count; i++)
         plan->pairs.items[i].shots = fmax(plan->pairs.items[i].shots, by_prior * prior_of(plan, casters, i));
