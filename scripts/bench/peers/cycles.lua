@@ -11,6 +11,10 @@ local function write_calls(model)
   for _, l in ipairs(model.lamps) do text:line("lamp([$], [$], [$], [$])", l.corner, l.u, l.v, l.radiance) end
   local sun = model.sun
   if sun then text:line("sun([$], [$], $)", sun.direction, sun.irradiance, sun.degrees) end
+  local v = model.volume
+  if v then
+    text:line("cloud($, [$], $, $, $)", v.scale, v.color, v.anisotropy, v.cloud.frequency, v.cloud.octaves)
+  end
   for _, s in ipairs(model.spheres) do text:line("sphere([$], $, $)", s.center, s.radius, s.material) end
   for _, polygon in ipairs(model.polygons) do
     text:line("polygon([")

@@ -108,6 +108,39 @@ def mesh(positions, indices, number):
     faces(points.tolist(), corners.tolist(), materials[number])
 
 
+def cloud(scale, color, anisotropy, frequency, octaves):
+    """Its Perlin noise has other gradients than luar's, so the cloud is of the same kind but not the same."""
+    made = bpy.data.materials.new("cloud")
+    made.use_nodes = True
+    tree = made.node_tree
+    tree.nodes.remove(tree.nodes["Principled BSDF"])
+
+    def node(kind, inputs, **settings):
+        added = tree.nodes.new("ShaderNode" + kind)
+        for name, value in settings.items():
+            setattr(added, name, value)
+        for name, value in inputs.items():
+            if isinstance(value, bpy.types.NodeSocket):
+                tree.links.new(value, added.inputs[name])
+            else:
+                added.inputs[name].default_value = value
+        return added.outputs
+
+    def multiply_add(a, b, c):
+        return node("Math", {0: a, 1: b, 2: c}, operation="MULTIPLY_ADD")[0]
+
+    p = node("NewGeometry", {})["Position"]
+    noise = node("TexNoise", {"Vector": p, "Scale": frequency, "Detail": octaves - 1, "Roughness": 0.5})["Fac"]
+    reach = 2 - 2 ** (1 - octaves)  # the texture maps fbm from -reach to reach onto 0 to 1
+    square = node("VectorMath", {0: p, 1: p}, operation="DOT_PRODUCT")["Value"]
+    field = multiply_add(square, -2 * scale, multiply_add(noise, 2 * reach * scale, (1 - reach) * scale))
+    density = node("Math", {0: field, 1: 0}, operation="MAXIMUM")[0]
+    volume = node("VolumePrincipled", {"Color": [*color, 1], "Density": density, "Anisotropy": anisotropy})
+    tree.links.new(volume[0], tree.get_output_node("ALL").inputs["Volume"])
+    bpy.ops.mesh.primitive_cube_add(size=2)
+    bpy.context.object.data.materials.append(made)
+
+
 def render(size, samples, depth, seed, path):
     output, cycles = scene.render, scene.cycles
     output.engine, output.filepath = "CYCLES", os.path.abspath(path)
@@ -117,7 +150,7 @@ def render(size, samples, depth, seed, path):
     cycles.use_denoising = cycles.use_adaptive_sampling = cycles.use_auto_tile = False
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0  # these bias the picture
     cycles.min_light_bounces = 3  # more efficient than the default
-    for limit in "max", "diffuse", "glossy", "transmission":
+    for limit in "max", "diffuse", "glossy", "transmission", "volume":
         setattr(cycles, limit + "_bounces", depth - 1)  # the first surface is not counted
     bpy.ops.render.render(write_still=True)
 

@@ -2,6 +2,7 @@
  * Usage: ospray JOB SIZE PICTURE.ppm|PICTURE.pfm. Prints the seconds that the frame took. */
 #include "../clock.h"
 
+#include <math.h>
 #include <ospray/ospray_util.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -31,6 +32,7 @@ static OSPDataType type_named(const char *name) {
         {"int", OSP_INT},
         {"uint", OSP_UINT},
         {"float", OSP_FLOAT},
+        {"box1f", OSP_BOX1F},
         {"vec3f", OSP_VEC3F},
         {"vec4f", OSP_VEC4F},
         {"vec3ui", OSP_VEC3UI},
@@ -38,6 +40,9 @@ static OSPDataType type_named(const char *name) {
         {"material", OSP_MATERIAL},
         {"geometry", OSP_GEOMETRY},
         {"model", OSP_GEOMETRIC_MODEL},
+        {"volume", OSP_VOLUME},
+        {"transfer", OSP_TRANSFER_FUNCTION},
+        {"medium", OSP_VOLUMETRIC_MODEL},
         {"group", OSP_GROUP},
         {"instance", OSP_INSTANCE},
     };
@@ -51,6 +56,9 @@ static OSPObject make(const char *kind, const char *type) {
     if (strcmp(kind, "light") == 0) return ospNewLight(type);
     if (strcmp(kind, "geometry") == 0) return ospNewGeometry(type);
     if (strcmp(kind, "model") == 0) return ospNewGeometricModel(NULL);
+    if (strcmp(kind, "volume") == 0) return ospNewVolume(type);
+    if (strcmp(kind, "transfer") == 0) return ospNewTransferFunction(type);
+    if (strcmp(kind, "medium") == 0) return ospNewVolumetricModel(NULL);
     if (strcmp(kind, "group") == 0) return ospNewGroup();
     if (strcmp(kind, "instance") == 0) return ospNewInstance(NULL);
     if (strcmp(kind, "renderer") == 0) return ospNewRenderer(type);
@@ -67,7 +75,10 @@ static void set(OSPObject object, const record *r, FILE *job, const OSPObject *o
     if (type & OSP_OBJECT)
         for (size_t i = 0; i < r->bytes / sizeof(OSPObject); i++)
             ((OSPObject *)values)[i] = objects[((size_t *)values)[i]];
-    if (r->count > 0)
+    size_t side = (size_t)lround(cbrt(r->count));
+    if (strcmp(r->name, "data") == 0) /* a volume's, which is a cube */
+        ospSetObject(object, r->name, ospNewSharedData3D(values, type, side, side, side));
+    else if (r->count > 0)
         ospSetObject(object, r->name, ospNewSharedData1D(values, type, r->count));
     else
         ospSetParam(object, r->name, type, values);

@@ -56,6 +56,31 @@ local function faces(model)
   }, materials
 end
 
+local function packed_samples(grid)
+  local rows, row, last, format = {}, {}, grid.size - 1, ("f"):rep(grid.size)
+  for i = 0, grid.size * grid.size - 1 do
+    local y, z = 2 * (i % grid.size) / last - 1, 2 * (i // grid.size) / last - 1
+    for x = 0, last do row[x + 1] = grid.value(2 * x / last - 1, y, z) end
+    rows[i + 1] = format:pack(table.unpack(row))
+  end
+  return rows
+end
+
+local function add_volume(job, volume)
+  local samples = job:add("volume", "structuredRegular", {
+    ["float[] data"] = packed_samples(volume.grid), ["vec3f gridOrigin"] = luar.vec3(-1),
+    ["vec3f gridSpacing"] = luar.vec3(2 / (volume.grid.size - 1)),
+  })
+  local transfer = job:add("transfer", "piecewiseLinear", {
+    ["vec3f[] color"] = { volume.color, volume.color }, ["float[] opacity"] = { 0, 1 },
+    ["box1f value"] = { 0, 1 },
+  })
+  return job:add("medium", "", {
+    ["volume volume"] = samples, ["transfer transferFunction"] = transfer,
+    ["float densityScale"] = volume.scale, ["float anisotropy"] = volume.anisotropy,
+  })
+end
+
 local function add_shapes(job, model)
   local models = {}
   for _, describe in ipairs{ spheres, cones, faces } do
@@ -66,7 +91,8 @@ local function add_shapes(job, model)
       push(models, job:add("model", "", fields))
     end
   end
-  local group = job:add("group", "", { ["model[] geometry"] = models })
+  local volume = model.volume and add_volume(job, model.volume)
+  local group = job:add("group", "", { ["model[] geometry"] = models, ["medium[] volume"] = volume })
   return job:add("instance", "", { ["group group"] = group })
 end
 
@@ -143,7 +169,7 @@ local function write_path_job(model, settings, up)
   add_view(job, model, { up = up, fov = model.fov }, lights, "pathtracer", {
     ["material[] material"] = materials, ["uint pixelFilter"] = BOX_FILTER,
     ["int pixelSamples"] = settings.samples, ["int maxPathLength"] = settings.depth,
-    ["int lightSamples"] = light_samples,
+    ["int lightSamples"] = light_samples, ["int maxScatteringEvents"] = settings.depth,
   })
   return job:save(settings.stem .. ".ospray")
 end

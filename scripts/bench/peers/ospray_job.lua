@@ -4,7 +4,7 @@ local harness = require "harness"
 local RECORD = "c32c32I4I4"
 local LAYOUTS = {
   bool = { "I4", 1 }, int = { "i4", 1 }, uint = { "I4", 1 }, float = { "f", 1 },
-  vec3f = { "f", 3 }, vec4f = { "f", 4 }, vec3ui = { "I4", 3 },
+  box1f = { "f", 2 }, vec3f = { "f", 3 }, vec4f = { "f", 4 }, vec3ui = { "I4", 3 },
 }
 local OBJECT = { "T", 1 }
 
@@ -19,7 +19,9 @@ function Job.new()
 end
 
 local function pack(format, value, pieces)
-  if type(value) == "number" then
+  if type(value) == "string" then
+    pieces[#pieces + 1] = value
+  elseif type(value) == "number" then
     pieces[#pieces + 1] = format:pack(value)
   else
     for _, item in ipairs(value.x and { value:unpack() } or value) do pack(format, item, pieces) end
@@ -27,8 +29,8 @@ local function pack(format, value, pieces)
   return pieces
 end
 
---- Keys are as "vec3f position", or "uint[] index" for an array. Values are numbers, vectors, or lists of
---- those. An empty array is left out.
+--- Keys are as "vec3f position", or "uint[] index" for an array. Values are numbers, vectors, packed
+--- strings, or lists of those. An empty array is left out.
 ---@param kind string
 ---@param subtype string
 ---@param parameters table<string, any>
@@ -39,7 +41,8 @@ function Job:add(kind, subtype, parameters)
     local type, brackets, name = key:match("^(%w+)(%S*) (.*)")
     local format, width = table.unpack(LAYOUTS[type] or OBJECT)
     local pieces = pack(format, value, {})
-    local bytes, count = table.concat(pieces), brackets == "" and 0 or #pieces // width
+    local bytes = table.concat(pieces)
+    local count = brackets == "" and 0 or #bytes // (width * format:packsize())
     if pieces[1] then table.insert(self, RECORD:pack(name, type, count, #bytes) .. bytes) end
   end
   self.count = self.count + 1

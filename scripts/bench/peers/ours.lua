@@ -22,6 +22,20 @@ function ours.whitted(job)
   return ours.command(job.nff, job, "--samples", 1, "--depth", job.depth, "--exact")
 end
 
+---@param volume bench.Volume
+local function filled_cube(volume)
+  local scale, cloud, grid = volume.scale, volume.cloud, volume.grid
+  local function density(p)
+    return scale * math.max(luar.noise.fbm(p * cloud.frequency, cloud.octaves) + 1 - 2 * p:dot(p), 0)
+  end
+  local values = grid and luar.grid{
+    size = { grid.size, grid.size, grid.size }, bounds = { { -1, -1, -1 }, { 1, 1, 1 } },
+    values = function(p) return scale * grid.value(p.x, p.y, p.z) end,
+  }
+  local fields = { density = values or density, color = volume.color, anisotropy = volume.anisotropy }
+  return luar.box{ size = 2, material = luar.material.volume(fields) }
+end
+
 local function scene_of(model)
   local scene = luar.scene{
     camera = { eye = model.eye, target = model.target, up = model.up, fov = model.fov }, sky = model.sky,
@@ -43,6 +57,7 @@ local function scene_of(model)
     local center, size = (b.min + b.max) / 2, b.max - b.min
     scene:add(luar.box{ center = center, size = size, material = materials[b.material] })
   end
+  if model.volume then scene:add(filled_cube(model.volume)) end
   local sun = model.sun
   if sun then
     scene:add(luar.light.sun{

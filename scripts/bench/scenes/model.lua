@@ -22,6 +22,14 @@
 ---@field to_radius number
 ---@field material integer
 
+--- It fills the cube from -1 to 1. Its density is `scale` times either `cloud` or `grid`.
+---@class bench.Volume
+---@field scale number
+---@field color number[]
+---@field anisotropy number
+---@field cloud? { frequency: number, octaves: integer } max(fbm(frequency · p) + 1 - 2 p · p, 0)
+---@field grid? { size: integer, value: fun(x: number, y: number, z: number): number } from 0 to 1
+
 ---@class bench.Model
 ---@field eye luar.Vec3
 ---@field target luar.Vec3
@@ -32,6 +40,7 @@
 ---@field lamps { corner: luar.Vec3, u: luar.Vec3, v: luar.Vec3, radiance: number[] }[] they face u × v
 ---@field sun? { direction: luar.Vec3, irradiance: number[], degrees: number } the direction is towards it
 ---@field boxes { min: luar.Vec3, max: luar.Vec3, material: integer }[] their faces are among the polygons
+---@field volume? bench.Volume
 ---@field materials bench.Material[]
 ---@field spheres { center: luar.Vec3, radius: number, material: integer }[]
 ---@field cones bench.Cone[]
