@@ -8,7 +8,8 @@
 /* A ray is taken to be in a cell once it is within this share of the cell's side. */
 #define LUAR_CELL_OVERLAP 1e-3F
 
-/* The outermost cells hold 0, and reach to infinity. */
+/* The outermost cells are empty, and reach to infinity. An empty cell holds 0, or -n if all the cells up to n
+ * away from it along each axis are empty too. */
 typedef struct luar_majorant_grid {
     float corner[3], side[3]; /* of the first cell */
     int32_t size[3];

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FEWEST_CELLS = 64, MOST_ALONG_A_SIDE = 256 };
+enum { FEWEST_CELLS = 64, MOST_ALONG_A_SIDE = 256, WIDEST_GAP = 12 };
 #define UNBOUNDED_REACH 4.0 /* an unbounded volume ends this many scene sizes from the scene and the eye */
 /* These are optical depths across one cell. */
 #define DEEPEST_CELL 4096.0F
@@ -92,6 +92,33 @@ static void fill_grid(const grid_job *job, float *values) {
     }
 }
 
+/* Lowers the gaps of a row of cells to what its other cells allow. A cell that is not empty has a gap of -1.
+ */
+static void narrow_gaps(float *row, size_t stride, int32_t count) {
+    int32_t gaps[MOST_ALONG_A_SIDE + 2];
+    for (int32_t i = 0; i < count; i++)
+        gaps[i] = row[(size_t)i * stride] > 0 ? -1 : (int32_t)-row[(size_t)i * stride];
+    for (int32_t i = 0; i < count; i++) {
+        int32_t gap = gaps[i];
+        for (int32_t away = 1; away <= gap; away++) {
+            int32_t before = i >= away ? gaps[i - away] : gap,
+                    after = i + away < count ? gaps[i + away] : gap;
+            int32_t beside = before < after ? before : after;
+            if (beside < gap) gap = beside < away ? away - 1 : beside;
+        }
+        if (gap >= 0) row[(size_t)i * stride] = (float)-gap;
+    }
+}
+
+/* The Chebyshev distance transform, one axis at a time. */
+static void measure_gaps(const luar_majorant_grid *grid, float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) values[i] = values[i] > 0 ? values[i] : -WIDEST_GAP;
+    size_t stride = 1;
+    for (int axis = 0; axis < 3; stride *= (size_t)grid->size[axis++])
+        for (size_t block = 0; block < count; block += stride * (size_t)grid->size[axis])
+            for (size_t i = 0; i < stride; i++) narrow_gaps(values + block + i, stride, grid->size[axis]);
+}
+
 static const luar_solid *varying_solid(const luar_world *world, size_t rank) {
     const luar_solid *solid = &world->tables.solids.items[world->solids_by_rank.items[rank]];
     return luar_volume_varies(solid->volume) ? solid : NULL;
@@ -116,6 +143,7 @@ bool build_majorants(luar_majorants *majorants, const luar_majorants_def *def, l
         majorants->values.count += count;
         float *values = memset(&majorants->values.items[grid->first], 0, count * sizeof *values);
         fill_grid(&(grid_job){def, machine, solid->volume, mapping_of_solid(world, solid), grid}, values);
+        measure_gaps(grid, values, count);
     }
     return true;
 }

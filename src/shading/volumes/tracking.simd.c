@@ -3,8 +3,8 @@
 #include "shading/programs.h"
 
 enum {
-    CELLS_IN_A_ROUND = 6, /* before the lanes that have collided go on without the rest */
-    MOST_MEMBERS = 64,    /* that vary and overlap; any more are left out */
+    MOST_STEPS_IN_A_ROUND = 16,
+    MOST_MEMBERS = 64, /* that vary and overlap; any more are left out */
     FEWEST_MARCH_STEPS = 12,
 };
 #define MARCH_STEP 0.7F       /* of optical depth, by the majorant */
@@ -44,7 +44,8 @@ typedef struct tracking {
 } tracking;
 
 typedef struct collision {
-    vmask lanes;
+    vmask lanes, moving;
+    v3 inverse; /* of the direction */
     vfloat majorant;
     v3 position, extinction, scattering, emission;
     vfloat anisotropy; /* times the mean of `scattering` */
@@ -54,49 +55,68 @@ tracker *tracker_create(void) { return luar_allocate_sparse(sizeof(tracker)); }
 
 INLINE vfloat next_random(track *t) { return to_unit_float(t->random = hash_bits(t->random + 0x9E3779B9U)); }
 
-/* Adds the majorant of the cell that the rays are in, and lowers *reach to where they leave it. */
-INLINE void look_up(const luar_majorant_grid *grid, const float *values, v3 position, v3 direction,
-                    v3 inverse, vfloat *majorant, vfloat *reach) {
-    vint place = {0};
+/* Adds the majorant of the cell that the rays are in, and lowers *reach to where that may change. */
+INLINE void look_up(const luar_majorant_grid *grid, const float *values, v3 position, v3 inverse,
+                    vfloat *majorant, vfloat *reach) {
+    v3 at, cell;
+    vfloat place = wide(0);
 #pragma GCC unroll 3
     for (int i = 2; i >= 0; i--) {
-        vfloat at = (position.axis[i] - grid->corner[i]) * (1 / grid->side[i]),
-               last = wide((float)grid->size[i] - 1);
-        vmask rises = vgreater(inverse.axis[i], 0);
-        vfloat cell = vclamp(vfloor(at + vcopysign(wide(LUAR_CELL_OVERLAP), direction.axis[i])), 0, last);
-        vmask has_wall = ~vequal(cell, vselect(rises, last, 0));
-        vfloat to_wall = (cell + vselect(rises, 1, 0) - at) * grid->side[i] * inverse.axis[i];
-        *reach = vselect(has_wall, vmin(to_wall, *reach), *reach);
-        place = place * grid->size[i] + vtruncate(cell);
+        at.axis[i] = (position.axis[i] - grid->corner[i]) * (1 / grid->side[i]);
+        cell.axis[i] = vclamp(vfloor(at.axis[i] + vcopysign(wide(LUAR_CELL_OVERLAP), inverse.axis[i])), 0,
+                              (float)grid->size[i] - 1);
+        place = place * (float)grid->size[i] + cell.axis[i];
     }
-    *majorant += (vfloat)vint_gather(values + grid->first, place);
+    vfloat value = (vfloat)vint_gather(values + grid->first, vtruncate(place)), gap = vmax(-value, 0);
+    *majorant += vmax(value, 0);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        vfloat wall = cell.axis[i] + vselect(vgreater(inverse.axis[i], 0), 1 + gap, -gap);
+        vmask is_inner = vgreater(wall, 0) & vless(wall, (float)grid->size[i]);
+        *reach =
+            vselect(is_inner, vmin((wall - at.axis[i]) * grid->side[i] * inverse.axis[i], *reach), *reach);
+    }
 }
 
-/* Moves on through a few cells, or to the next tentative collision. */
-INLINE void advance(const tracking *job, track *t, vmask lanes, collision *hit) {
-    const float *values = job->chunk->mixtures->majorants->values.items;
-    v3 inverse = v3_of(1 / t->direction.x, 1 / t->direction.y, 1 / t->direction.z);
+/* Moves to the next tentative collision, or out of the cell. */
+INLINE void step_on(const tracking *job, const float *values, track *t, collision *hit) {
+    vmask lanes = hit->moving;
     vfloat distance = t->result.distance;
-    hit->lanes = no_lanes();
-    for (int step = 0; step < CELLS_IN_A_ROUND && vany(lanes); step++) {
-        v3 position = v3_keep(lanes, v3_along(t->origin, t->direction, distance));
-        vfloat majorant = wide(job->constant_majorant), left = t->length - distance, reach = left;
-        for (const member *m = job->members; m < job->members + job->member_count; m++)
-            look_up(m->grid, values, position, t->direction, inverse, &majorant, &reach);
-        if (job->flags & TRACK_MARCHES)
-            majorant = vselect(vgreater(majorant, 0),
-                               vmax(majorant * (1 / MARCH_STEP), FEWEST_MARCH_STEPS / t->length), 0);
-        vfloat depth = majorant * reach;
-        vmask collides = lanes & vgreater(depth, t->depth), ends = lanes & ~collides & ~vless(reach, left);
-        vfloat moved = vmax(vselect(collides, t->depth / majorant, reach), LUAR_ROUNDING * distance);
-        distance = vselect(ends, t->length, vselect(lanes, distance + moved, distance));
-        t->depth -= vselect(lanes, depth, 0);
-        hit->majorant = vselect(collides, majorant, hit->majorant);
-        hit->lanes |= collides;
-        lanes &= ~collides & vless(distance, t->length);
+    v3 position = v3_along(t->origin, t->direction, distance);
+    vfloat majorant = wide(job->constant_majorant), left = t->length - distance, reach = left;
+    for (const member *m = job->members; m < job->members + job->member_count; m++)
+        look_up(m->grid, values, position, hit->inverse, &majorant, &reach);
+    if (job->flags & TRACK_MARCHES)
+        majorant = vselect(vgreater(majorant, 0),
+                           vmax(majorant * (1 / MARCH_STEP), FEWEST_MARCH_STEPS / t->length), 0);
+    vfloat depth = majorant * reach;
+    vmask collides = lanes & vgreater(depth, t->depth), ends = lanes & ~collides & ~vless(reach, left);
+    vfloat moved = vmax(vselect(collides, t->depth / majorant, reach), LUAR_ROUNDING * distance);
+    t->result.distance = vselect(ends, t->length, vselect(lanes, distance + moved, distance));
+    t->depth -= vselect(lanes, depth, 0);
+    hit->majorant = vselect(collides, majorant, hit->majorant);
+    hit->lanes |= collides;
+    hit->moving &= ~collides & vless(t->result.distance, t->length);
+}
+
+/* Each step waits for a lookup, so the vectors take turns. */
+static void find_collisions(const tracking *job, track *tracks, int count, collision *hits) {
+    const float *values = job->chunk->mixtures->majorants->values.items;
+    int vectors = vectors_for(count);
+    for (int i = 0; i < vectors; i++) {
+        const v3 *direction = &tracks[i].direction;
+        hits[i].inverse = v3_of(1 / direction->x, 1 / direction->y, 1 / direction->z);
+        hits[i].moving = vfirst(count - i * LANES);
+        hits[i].lanes = no_lanes();
+        hits[i].majorant = wide(1);
     }
-    t->result.distance = distance;
-    hit->position = v3_along(t->origin, t->direction, distance);
+    for (int step = 0, moving = count; step < MOST_STEPS_IN_A_ROUND && 2 * moving > count; step++) {
+        for (int i = 0; i < vectors; i++) step_on(job, values, &tracks[i], &hits[i]);
+        moving = 0;
+        for (int i = 0; i < vectors; i++) moving += vcount(hits[i].moving);
+    }
+    for (int i = 0; i < vectors; i++)
+        hits[i].position = v3_along(tracks[i].origin, tracks[i].direction, tracks[i].result.distance);
 }
 
 static void load_points(chunk *c, const member *m, const collision *hits, int vectors) {
@@ -208,10 +228,7 @@ static int run_round(const tracking *job, track *tracks, int count, track *kept_
         int vectors = count - first < CHUNK ? vectors_for(count - first) : CHUNK_VECTORS;
         track *some = &tracks[first / LANES];
         collision hits[CHUNK_VECTORS];
-        for (int i = 0; i < vectors; i++) {
-            hits[i].majorant = wide(1);
-            advance(job, &some[i], vfirst(count - first - i * LANES), &hits[i]);
-        }
+        find_collisions(job, some, count - first < CHUNK ? count - first : CHUNK, hits);
         evaluate_collisions(job, hits, vectors);
         for (int i = 0; i < vectors; i++) {
             track *t = &some[i];
