@@ -224,6 +224,13 @@ describe("under calm water", function()
     end)
   end
 
+  it("a glossy coat has no sheen away from its highlight, even under a wide sun", function()
+    local coated = material.plastic{ color = 0.01, roughness = 0.25 }
+    local lit = (1 - physics.fresnel(ANGLE, 1, IOR)) * math.cos(ANGLE)
+    -- From the far side the coat shows next to nothing, though its albedo is four times the colour's.
+    assert.is_near(0.01, seen(coated, { sea, sun(-ANGLE, 40) }).x * math.pi / lit, 0.003)
+  end)
+
   it("a highlight that paths can find is not counted twice", function()
     local contents = { sea, sun(ANGLE, 30) }
     expect(seen(GLOSSY.gold, contents, { caustics = false }), seen(GLOSSY.gold, contents), 0.02)

@@ -18,6 +18,8 @@
 #define WIDEST_SPREAD 0.02F
 #define FEWEST_PHOTONS 3.0F
 #define PHOTONS_PER_SPREAD 3000.0F
+#define MOST_UNSURE_GAIN 4.0F /* over a Lambertian lobe of the same albedo */
+#define DIFFUSE_SPREAD 0.25F  /* even light from a whole hemisphere has 1/3 */
 
 /* The points of a vector that gather. */
 typedef struct query {
@@ -193,8 +195,9 @@ static v3 evaluate(const chunk *c, const surface *s, v3 wi, lobe_classes classes
     return v3_keep(light.lanes, light.light);
 }
 
-/* What is reflected of each unit of the estimate's irradiance. Without a clear direction, lobes that are not
- * specular reflect as Lambert's would, and specular ones reflect nothing. */
+/* What is reflected of each unit of the estimate's irradiance. Where the direction is unsure, specular lobes
+ * reflect nothing, and the peaks of the others are cut off. Where there is none, those reflect as Lambert's.
+ */
 static v3 directional_response(const chunk *c, const surface *s, const estimate *found,
                                lobe_classes classes) {
     vfloat mean = v3_mean(found->irradiance), length = vsqrt(vmax(v3_dot(found->wi, found->wi), 1e-36F));
@@ -203,15 +206,16 @@ static v3 directional_response(const chunk *c, const surface *s, const estimate 
     vfloat spread = vmax(1 - length / mean, 0);
     vfloat clarity = ramp(spread, WIDEST_SPREAD, WIDEST_SPREAD / 2) *
                      ramp(count / (FEWEST_PHOTONS + PHOTONS_PER_SPREAD * spread), 0.5F, 1);
-    vmask clear = vgreater(clarity, 0);
-    v3 exact = v3_along(
-        evaluate(c, s, wi, (lobe_classes){no_lanes(), classes.other & clear}),
-        evaluate(c, s, wi, (lobe_classes){classes.specular & clear & vgreater(found->delta, 0), no_lanes()}),
-        found->delta / mean);
+    vmask has_highlight = classes.specular & vgreater(clarity, 0) & vgreater(found->delta, 0);
+    v3 other = evaluate(c, s, wi, (lobe_classes){no_lanes(), classes.other});
+    v3 exact =
+        v3_along(other, evaluate(c, s, wi, (lobe_classes){has_highlight, no_lanes()}), found->delta / mean);
     vfloat shading_cosine = v3_dot(s->shading_normal, wi);
     vfloat cosine = vmax(vabs(v3_dot(s->at.normal, wi)), vabs(shading_cosine) * (1 / MOST_BUMP_GAIN));
     v3 lambert = v3_scale(front_albedo(s), vmax(shading_cosine, 0) * (1 / PI));
-    return v3_scale(v3_mix(lambert, exact, clarity), 1 / vmax(cosine, 1e-6F));
+    v3 rough = v3_mix(lambert, v3_min(other, v3_scale(lambert, MOST_UNSURE_GAIN)),
+                      ramp(spread, DIFFUSE_SPREAD, DIFFUSE_SPREAD / 2));
+    return v3_scale(v3_mix(rough, exact, clarity), 1 / vmax(cosine, 1e-6F));
 }
 
 INLINE v3 position_in_map(const luar_worker *w, const surface *s) {
