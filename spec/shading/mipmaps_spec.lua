@@ -65,6 +65,17 @@ describe("mipmaps", function()
     end
   end)
 
+  it("serve a large image, which has no half-size level, at every distance", function()
+    local rows = ("\0\255"):rep(1026) .. ("\255\0"):rep(1026)
+    local large = luar.decode_image("P5 2052 2048 255\n" .. rows:rep(1024))
+    for _, texels in ipairs{ 1.5, 3, 4.1, 9, 5000 } do -- in the width of a pixel
+      local function color(p) return large:sample(p.x * texels / 256, p.y * texels / 256) end
+      local image = draw(square(M.matte{ color = color }), nil, nil, 2)
+      assert.is_near(0.5, pictures.mean(image).x, 0.01)
+      assert.is_near(0, worst(image, 0.5), texels > 4 and HALF_A_CODE or 0.5 * (4 - texels) / 3)
+    end
+  end)
+
   local lookups = {
     uv = function(_, hit) return CHECKS:sample(hit.uv.v * 3 % 1, hit.uv.u) end,
     p = function(p) return CHECKS:sample(p.x + p.z, p.y - 0.3 * math.sin(p.x)) end,
@@ -173,9 +184,9 @@ describe("mipmaps", function()
       return pictures.radiance({
         wall, square(M.emissive{ color = spot }):translate(0, 0, 1), wall:translate(0, 0, 1.5),
         camera = pictures.meter({ 0, 0, 0.5 }, { 0, 0, 0 }, 1),
-      }, { mode = "path", size = { 64, 64 }, samples = 4 }).x
+      }, { mode = "path", size = { 320, 320 }, samples = 4 }).x
     end
-    assert.is_near(1, light(true) / light(false), 0.02) -- both take the same random numbers
+    assert.is_near(1, light(true) / light(false), 0.04) -- three standard errors
   end)
 
   it("flatten bumps that are finer than a pixel, and keep wider slopes", function()

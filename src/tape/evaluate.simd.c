@@ -20,6 +20,12 @@ INLINE source source_at(const tape_batch *batch, uint32_t slot) {
 
 INLINE vfloat read_source(source from, size_t i) { return vload(from.words + (i & from.index_mask)); }
 
+/* Takes the lanes past the last point out of a mask, and returns whether any are left. */
+INLINE bool limit_mask(vfloat *mask, size_t points) {
+    *mask = vselect(vfirst((int)points), *mask, 0);
+    return vany(mask_of_word(*mask));
+}
+
 #define UNROLLED _Pragma("GCC unroll 8") for
 
 /* A result may share its register with an argument, so each vector is read in full before any is written. */
@@ -41,7 +47,7 @@ INLINE vfloat read_source(source from, size_t i) { return vload(from.words + (i 
     }
 #define DEFINE_UNMASKED_KERNEL(name, arguments, results) DEFINE_KERNEL(name, arguments, results, true)
 #define DEFINE_MASKED_KERNEL(name, arguments, results)                                                       \
-    DEFINE_KERNEL(name, arguments, results, vany(mask_of_word(in[0])))
+    DEFINE_KERNEL(name, arguments, results, limit_mask(in, count - i))
 LUAR_UNMASKED_OPERATIONS(DEFINE_UNMASKED_KERNEL)
 LUAR_MASKED_OPERATIONS(DEFINE_MASKED_KERNEL)
 

@@ -7,7 +7,12 @@
 #define SPECIALIZED static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 4") for
 
-enum { TEXELS_PER_JOB = 1 << 16, ENCODING_STEPS = 16383, CODE_FRACTION_BITS = 8 };
+enum {
+    MOST_TEXELS_WITH_LEVEL_1 = 2048 * 2048,
+    TEXELS_PER_JOB = 1 << 16,
+    ENCODING_STEPS = 16383,
+    CODE_FRACTION_BITS = 8
+};
 
 /* The making of one level from the one before. */
 typedef struct reduction {
@@ -45,14 +50,14 @@ SPECIALIZED void store(const luar_texels *to, const uint16_t *codes, size_t texe
     }
 }
 
-/* The rows or columns from 2 * index on that a smaller one covers, and the share of each. */
+/* The rows or columns from 2 * index on that a smaller one covers, and the weight of each. */
 typedef struct span {
     int count;
-    float shares[3];
+    float weights[3];
 } span;
 
 SPECIALIZED span span_at(int index, int from_size) {
-    if (from_size % 2 == 0) return (span){2, {0.5F, 0.5F}};
+    if (from_size % 2 == 0) return (span){2, {1, 1}};
     if (from_size == 1) return (span){1, {1}};
     int size = from_size / 2;
     float unit = 1 / (float)from_size;
@@ -63,11 +68,13 @@ SPECIALIZED void reduce_texel(const reduction *r, int x, int y, span columns, sp
     static const int DITHER[2][2] = {{32, 160}, {224, 96}};
     bool has_alpha = texels_have_alpha(&r->from);
     int colors = r->from.channels - has_alpha;
-    float sums[3] = {-0.0F, -0.0F, -0.0F}, alpha = 0, total = 0; /* adding to -0 takes no instruction */
+    float sums[3] = {-0.0F, -0.0F, -0.0F}, alpha = 0, area = 0,
+          total = 0; /* adding to -0 takes no instruction */
     UNROLLED(int j = 0; j < rows.count; j++) {
         UNROLLED(int i = 0; i < columns.count; i++) {
             size_t texel = (size_t)(2 * y + j) * (size_t)r->from_width + (size_t)(2 * x + i);
-            float weight = rows.shares[j] * columns.shares[i];
+            float weight = rows.weights[j] * columns.weights[i];
+            area += weight;
             if (has_alpha) {
                 float opacity = texel_channel(&r->from, texel, colors);
                 alpha += weight * opacity;
@@ -80,7 +87,7 @@ SPECIALIZED void reduce_texel(const reduction *r, int x, int y, span columns, sp
     size_t texel = (size_t)y * (size_t)r->width + (size_t)x;
     int dither = DITHER[y % 2][x % 2];
     UNROLLED(int k = 0; k < colors; k++) store(&r->to, r->codes, texel, k, sums[k] / total, dither);
-    if (has_alpha) store(&r->to, r->codes, texel, colors, alpha, dither);
+    if (has_alpha) store(&r->to, r->codes, texel, colors, alpha / area, dither);
 }
 
 /* Most textures are bytes with even sides. With that and the channels as constants, this is several times as
@@ -113,10 +120,12 @@ static bool reduce_rows(void *context, size_t job, int worker) {
 
 /* Lays out the levels, with no values yet, and gives their size in bytes. */
 static size_t plan_mipmaps(const luar_texture *texture, luar_mipmaps *plan) {
-    *plan = (luar_mipmaps){.texels = texture->texels};
+    *plan =
+        (luar_mipmaps){.texels = texture->texels,
+                       .first_level = texture->width * texture->height > MOST_TEXELS_WITH_LEVEL_1 ? 2 : 1};
     if (plan->texels.type == LUAR_TEXEL_SHORT) plan->texels.type = LUAR_TEXEL_HALF;
     int32_t count = 0;
-    for (int level = 1; (texture->width | texture->height) >> level > 0; level++) {
+    for (int level = plan->first_level; (texture->width | texture->height) >> level > 0; level++) {
         plan->starts[level] = count;
         plan->last_level = level;
         count += side_at(texture->width, level) * side_at(texture->height, level);
@@ -129,24 +138,39 @@ size_t luar_missing_mipmap_bytes(const luar_texture *texture) {
     return plan_mipmaps(texture, &(luar_mipmaps){0});
 }
 
-bool luar_build_mipmaps(luar_texture *texture, int threads) {
-    if (luar_missing_mipmap_bytes(texture) == 0) return true;
-    luar_mipmaps mipmaps;
-    char *values = luar_allocate(plan_mipmaps(texture, &mipmaps), 1);
-    if (!values) return false;
-    mipmaps.texels.values = values;
+/* `scratch` takes level 1, if that is not kept. */
+static void fill_levels(const luar_texture *texture, const luar_mipmaps *mipmaps, void *scratch,
+                        int threads) {
     uint16_t codes[ENCODING_STEPS + 1];
-    if (mipmaps.texels.type == LUAR_TEXEL_BYTE) fill_codes(mipmaps.texels.levels, codes);
-
+    if (mipmaps->texels.type == LUAR_TEXEL_BYTE) fill_codes(mipmaps->texels.levels, codes);
     reduction r = {.to = texture->texels, .width = texture->width, .height = texture->height};
-    for (int level = 1; level <= mipmaps.last_level; level++) {
-        r = (reduction){r.to,          mipmaps.texels,      r.width,
+    for (int level = 1; level <= mipmaps->last_level; level++) {
+        r = (reduction){r.to,          mipmaps->texels,     r.width,
                         r.height,      side_at(r.width, 1), side_at(r.height, 1),
                         .codes = codes};
-        r.to.values = values + (size_t)mipmaps.starts[level] * texel_size(&r.to);
+        r.to.values = level < mipmaps->first_level
+                          ? scratch
+                          : (char *)r.to.values + (size_t)mipmaps->starts[level] * texel_size(&r.to);
         r.rows_per_job = TEXELS_PER_JOB / r.width;
         luar_run_jobs(reduce_rows, &r, (size_t)((r.height + r.rows_per_job - 1) / r.rows_per_job), threads);
     }
-    texture->mipmaps = mipmaps;
-    return true;
+}
+
+bool luar_build_mipmaps(luar_texture *texture, int threads) {
+    if (luar_missing_mipmap_bytes(texture) == 0) return true;
+    luar_mipmaps mipmaps;
+    size_t bytes = plan_mipmaps(texture, &mipmaps);
+    size_t skipped =
+        mipmaps.first_level > 1 ? (size_t)(texture->width / 2) * (size_t)(texture->height / 2) : 0;
+    mipmaps.texels.values = luar_allocate(bytes, 1);
+    void *scratch = luar_allocate(skipped, texel_size(&mipmaps.texels));
+    bool ok = mipmaps.texels.values && scratch;
+    if (ok) {
+        fill_levels(texture, &mipmaps, scratch, threads);
+        texture->mipmaps = mipmaps;
+    } else {
+        luar_free(mipmaps.texels.values);
+    }
+    luar_free(scratch);
+    return ok;
 }

@@ -25,8 +25,7 @@ typedef enum luar_input {
     LUAR_INPUT_LIGHT_DIRECTION = 15,
     LUAR_INPUT_LIGHT_COLOR = 18,
     LUAR_INPUT_TANGENT = 21,
-    /* How many taps a filtered look-up may take. With 1 it does not blend levels, and with 0 it reads a
-     * single texel of a mipmap. */
+    /* How many taps a filtered look-up may take. With 0 it reads one texel of a mipmap. */
     LUAR_INPUT_MAX_TAPS = 24,
     LUAR_INPUT_FOOTPRINT = 25, /* two axes, each as the changes of what LUAR_SLOPE_* count */
     LUAR_INPUT_COUNT = LUAR_INPUT_FOOTPRINT + 2 * LUAR_SLOPE_COUNT

@@ -6,6 +6,8 @@
 #include "math/lanes.h"
 #include "tape/texel_loads.h"
 
+#define MOST_UNBLENDED_TAPS 2 /* a pixel with so few taps to a sample has many samples */
+
 /* The two rows or columns on either side of a coordinate, and how much each counts. */
 typedef struct texel_pair {
     vint index[2];
@@ -90,7 +92,7 @@ INLINE vint side_at(int side, vint level) {
 
 INLINE mip_level smaller_level(const luar_texture *texture, vfloat number, vmask is_nearest) {
     const luar_mipmaps *mipmaps = &texture->mipmaps;
-    vint level = vtruncate(vclamp(number, 1.0F, (float)mipmaps->last_level));
+    vint level = vtruncate(vclamp(number, (float)mipmaps->first_level, (float)mipmaps->last_level));
     return (mip_level){&mipmaps->texels, vint_gather(mipmaps->starts, level), side_at(texture->width, level),
                        side_at(texture->height, level), is_nearest};
 }
@@ -113,8 +115,8 @@ typedef struct tap_line {
     vfloat u, v;           /* the middle */
     vfloat span_u, span_v; /* the major axis */
     vfloat count;
-    vfloat level;   /* with a fraction, between two that are blended */
-    vmask is_rough; /* one texel of a mipmap will do */
+    vfloat level;   /* with a fraction, between two that are blended; below 1, between 0 and the first */
+    vmask is_rough; /* one texel will do */
 } tap_line;
 
 INLINE tap_line plan_taps(const luar_texture *texture, const texture_footprint *f) {
@@ -126,12 +128,15 @@ INLINE tap_line plan_taps(const luar_texture *texture, const texture_footprint *
     vfloat half = 0.5F * (xx - yy), radius = vsqrt(half * half + xy * xy);
     vfloat major = vsqrt(0.5F * (xx + yy) + radius);
     vmask is_minified = vgreater(major, 1) & vless(major, INFINITY);
-    tap_line line = {f->u, f->v, .count = wide(1), .is_rough = vless(f->max_taps, 1)};
+    tap_line line = {f->u, f->v, .count = wide(1), .is_rough = is_minified & vless(f->max_taps, 1)};
     if (!vany(is_minified)) return line;
 
     vfloat minor = vselect(is_minified, vmax(vabs(ax * by - ay * bx) / major, 1), 1);
-    vfloat level = vmin(vlog2(minor), (float)texture->mipmaps.last_level);
-    line.level = vselect(vgreater(f->max_taps, 1), level, vfloor(level));
+    vfloat level = vlog2(minor);
+    if (texture->mipmaps.first_level == 2) level = vselect(vless(minor, 4), (minor - 1) / 3, level);
+    level = vselect(vgreater(f->max_taps, MOST_UNBLENDED_TAPS), level, vfloor(level));
+    /* One texel of the next level spans about as much as four interpolated ones. */
+    line.level = vmin(vselect(line.is_rough, level + 1, level), (float)texture->mipmaps.last_level);
     line.count = vselect(is_minified, vmax(vmin(vfloor(major / minor + 0.75F), vfloor(f->max_taps)), 1), 1);
     vmask has_line = vgreater(line.count, 1);
     if (!vany(has_line)) return line;
@@ -169,6 +174,11 @@ static void add_levels(texel_sum *sum, const luar_texture *texture, const tap_li
 
 void filter_texture(const luar_texture *texture, const texture_footprint *footprint, unsigned lanes,
                     bool uses_alpha, vrecord *result) {
+    const vfloat middle[2] = {footprint->u, footprint->v};
+    if (texture->mipmaps.last_level == 0) {
+        sample_texture(texture, middle, result);
+        return;
+    }
     tap_line line = plan_taps(texture, footprint);
     texel_sum sum = {0};
     add_levels(&sum, texture, &line, vmask_of(lanes));
@@ -179,7 +189,7 @@ void filter_texture(const luar_texture *texture, const texture_footprint *footpr
         vmask_of(lanes) & vless(result->w, 0.999F) & (vgreater(line.level, 0) | vgreater(line.count, 1));
     if (!vany(is_weighed)) return;
     vrecord point;
-    sample_texture(texture, (const vfloat[]){footprint->u, footprint->v}, &point);
+    sample_texture(texture, middle, &point);
     result->x = vselect(is_weighed, point.x, result->x);
     result->y = vselect(is_weighed, point.y, result->y);
     result->z = vselect(is_weighed, point.z, result->z);

@@ -17,9 +17,10 @@ enum { LUAR_MAX_MIP_LEVELS = 16 };
 /* Ever smaller copies of a texture, one after another. Level 0 is the texture itself, and each later one is
  * half as wide and high, rounded down, but at least 1. */
 typedef struct luar_mipmaps {
-    luar_texels texels;                  /* shares the texture's `levels` */
-    int last_level;                      /* 0 until they are built */
-    int32_t starts[LUAR_MAX_MIP_LEVELS]; /* the first texel of each level from 1 on */
+    luar_texels texels; /* shares the texture's `levels` */
+    /* Both are 0 until they are built. A large texture does without level 1, which is 3/4 of their size. */
+    int first_level, last_level;
+    int32_t starts[LUAR_MAX_MIP_LEVELS]; /* the first texel of each of those levels */
 } luar_mipmaps;
 
 /* At most 2^28 texels, top row first. u runs from 0 at the left edge to 1 at the right, and v from 0 at the
