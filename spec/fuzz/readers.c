@@ -67,6 +67,18 @@ bool fuzz_pfm(luar_text *text) {
     return true; /* its messages leave the file's name to the caller */
 }
 
+/* The size, which stb reads and checks for the decoder, comes from the lowest byte of each side. */
+bool fuzz_png(luar_text *text) {
+    enum { WIDTH = 19, HEIGHT = 23 };
+    uint8_t bytes[4096] = {0};
+    size_t size = fread(bytes, 1, sizeof bytes, text->file);
+    luar_image image = {.width = bytes[WIDTH], .height = bytes[HEIGHT]};
+    luar_texels texels = {0};
+    if (image_pixel_count(&image) > 0) luar_try_png(&texels, &image, bytes, size);
+    luar_free(texels.values);
+    return true;
+}
+
 /* Pasting comes before a layer's checksum is known, so it is tried on damaged files too. */
 bool fuzz_shard(luar_text *text) {
     enum { MOST_PIXELS = 1 << 16 };

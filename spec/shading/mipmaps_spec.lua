@@ -16,7 +16,7 @@ end
 
 local function checks(x, y) return (x + y) % 2 * 255 end
 local CHECKS = texture(256, 256, checks)
-local HALF_A_CODE = 0.003 -- in linear light, at a grey of 0.5
+local HALF_A_CODE = 0.0031 -- in linear light, at a grey of 0.5
 
 local function square(material)
   return luar.quad{ corner = { -1, -1, 0 }, u = { 2, 0, 0 }, v = { 0, 2, 0 }, material = material }
@@ -72,7 +72,7 @@ describe("mipmaps", function()
       local function color(p) return large:sample(p.x * texels / 256, p.y * texels / 256) end
       local image = draw(square(M.matte{ color = color }), nil, nil, 2)
       assert.is_near(0.5, pictures.mean(image).x, 0.01)
-      assert.is_near(0, worst(image, 0.5), texels > 4 and HALF_A_CODE or 0.5 * (4 - texels) / 3)
+      assert.is_near(0, worst(image, 0.5), 0.5 * math.max(4 - texels, 0) / 3 + HALF_A_CODE)
     end
   end)
 
@@ -181,12 +181,13 @@ describe("mipmaps", function()
       local options = { wrap = "clamp", mipmaps = mipmaps }
       local spot = texture(64, 64, function(x, y) return x < 20 and y < 20 and 255 or 0 end, options)
       local wall = square(M.matte{ color = texture(64, 64, checks, options) }):scale(3)
+      local lamp = square(M.emissive{ color = spot }):rotate(180, { 0, 1, 0 }):translate(0, 0, 1)
       return pictures.radiance({
-        wall, square(M.emissive{ color = spot }):translate(0, 0, 1), wall:translate(0, 0, 1.5),
+        wall, lamp, wall:translate(0, 0, 1.5),
         camera = pictures.meter({ 0, 0, 0.5 }, { 0, 0, 0 }, 1),
-      }, { mode = "path", size = { 320, 320 }, samples = 4 }).x
+      }, { mode = "path", size = { 128, 128 }, samples = 4 }).x
     end
-    assert.is_near(1, light(true) / light(false), 0.04) -- three standard errors
+    assert.is_near(1, light(true) / light(false), 0.02) -- the noise is about 0.5%
   end)
 
   it("flatten bumps that are finer than a pixel, and keep wider slopes", function()

@@ -4,7 +4,7 @@
 #include "render/worker.h"
 
 #define MOST_TAPS 16.0F
-#define TAPS_PER_PIXEL 32.0F /* which its samples share */
+#define TAPS_PER_PIXEL 128.0F /* which its samples share */
 /* A diffuse bounce widens the cone to about a radian, which would blend the charts of an atlas. */
 #define DIFFUSED_SHARE 0.125F
 

@@ -6,7 +6,7 @@
 #include "math/lanes.h"
 #include "tape/texel_loads.h"
 
-#define MOST_UNBLENDED_TAPS 2 /* a pixel with so few taps to a sample has many samples */
+#define MOST_UNBLENDED_TAPS 8 /* a pixel with so few taps to a sample has many samples */
 
 /* The two rows or columns on either side of a coordinate, and how much each counts. */
 typedef struct texel_pair {
