@@ -57,7 +57,7 @@ void end_paths_in_cache(luar_worker *w) {
 
         locate_in_cache(w, &c->surfaces[i], path, &cells[i]);
         if (!vany(cells[i].lanes)) continue;
-        vmask later = cells[i].lanes & ~vint_equal(depth_of(path->flags), 1);
+        vmask later = cells[i].lanes & vint_less(1, depth_of(path->flags));
         shares[i] = vany(later) ? vgather(w->shared->learning->depth_shares,
                                           vint_select(later, depth_of(path->flags), 1))
                                 : wide(1);

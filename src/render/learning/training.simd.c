@@ -14,7 +14,7 @@ typedef struct training_vertex {
     vmask lanes, bounced, cached;
     vint parent; /* the slot that its path had on arrival */
     vint depth;
-    vfloat length; /* of the ray that came here */
+    vfloat length; /* of the ray that came here from its parent; 0 if a volume scattered it on the way */
     v3 albedo;     /* times the path's throughput */
     cache_cells cell;
     cell_keys region;
@@ -71,7 +71,7 @@ void begin_training_vertices(luar_worker *w) {
         *v = (training_vertex){s->active,
                                .parent = path->slot,
                                .depth = depth_of(path->flags),
-                               .length = path->length,
+                               .length = vselect(vflagged(path->flags, PATH_FROM_VOLUME), 0, path->length),
                                .albedo = v3_mul(path->throughput, bsdf_albedo(s)),
                                .region = region_keys(learning, &s->at)};
         path->slot = vlane_numbers() + (int32_t)t->sums.count * LANES;
@@ -120,7 +120,7 @@ static void report_to_parents(const luar_worker *w, const training_vertex *v, co
         training_vertex *parent = vertex_of_slot(t, v->parent[lane]);
         int place = v->parent[lane] % LANES;
         parent->correction[place] += correction[lane];
-        if (v->length[lane] < parent->cell.side[place] &&
+        if (v->length[lane] > 0 && v->length[lane] < parent->cell.side[place] &&
             (v->cell.axis[lane] ^ 1) == parent->cell.axis[place])
             parent->overhung[place] = LUAR_OVERHUNG;
         if (v->depth[lane] > window) report_excess(t, v, lane, total, window);

@@ -1,6 +1,6 @@
 /* In a constant mixture, a path that the eye still sees sharply is split, as all are in Whitted's model: it
- * goes on to the surface with the transmittance, and its whole segment is lit. Any other path either scatters
- * or goes on. */
+ * goes on to the surface with the transmittance, and also scatters, and its whole segment is lit. Any other
+ * path either scatters or goes on. */
 #include "render/volumes/scatter.h"
 
 #include "render/integrators/bounce.h"
@@ -25,12 +25,15 @@ INLINE v3 channel_chances(const path_state *path) {
     return v3_scale(path->throughput, (1.0F / 3) / vmax(v3_mean(path->throughput), 1e-30F));
 }
 
+INLINE vfloat choose_channel(v3 values, v3 chances, vfloat u) {
+    return vselect(vless(u, chances.x), values.x,
+                   vselect(vless(u, chances.x + chances.y), values.y, values.z));
+}
+
 INLINE vfloat sample_flight(const path_state *path, const mixtures *m) {
     sampler samples = segment_sampler(path, 0);
     sample2 u = sample_2d(&samples, wide_int(DIM_FLIGHT));
-    v3 chances = channel_chances(path);
-    vfloat rate = vselect(vless(u.b, chances.x), m->scattering.x,
-                          vselect(vless(u.b, chances.x + chances.y), m->scattering.y, m->scattering.z));
+    vfloat rate = choose_channel(m->scattering, channel_chances(path), u.b);
     return vselect(vgreater(rate, 0), free_depth(u.a) / rate, INFINITY);
 }
 
@@ -52,9 +55,9 @@ void shorten_paths(luar_worker *w, int vectors) {
         if (!vany(lanes)) continue;
         mixtures m;
         fetch_mixtures(&m, &work->mixtures, path->medium.mixture, lanes);
-        if (!vany(lanes &= ~varies(&m))) continue;
+        if (!vany(lanes &= ~varies(&m) & ~is_split(w, path, &m))) continue;
         work->flights[i] = vselect(lanes, sample_flight(path, &m), INFINITY);
-        r->t_max = vselect(lanes & ~is_split(w, path, &m), vmin(r->t_max, work->flights[i]), r->t_max);
+        r->t_max = vmin(r->t_max, work->flights[i]);
     }
 }
 
@@ -155,6 +158,31 @@ INLINE void add_glow(luar_worker *w, int vector, const mixtures *m, vfloat lengt
     add_along_path(w, vector, v3_mul(source, seen), lanes);
 }
 
+/* The part of a split path that scatters, which is made to do so before the end of its segment. */
+static void force_scattering(luar_worker *w, int vector, const mixtures *m, const vfloat *length,
+                             unsigned lanes) {
+    const path_state *path = &w->wave.paths[vector];
+    sampler samples = segment_sampler(path, 0);
+    sample2 u = sample_2d(&samples, wide_int(DIM_FLIGHT));
+    v3 reach = transmittance_integral(m->scattering, *length),
+       chances = v3_mul(path->throughput, v3_mul(m->scattering, reach));
+    vmask scatters = vmask_of(lanes) & vgreater(v3_mean(chances), 0);
+    if (!vany(scatters)) return;
+    chances = v3_scale(chances, (1.0F / 3) / v3_mean(chances));
+    vfloat rate = choose_channel(m->scattering, chances, u.b),
+           even = u.a * choose_channel(reach, chances, u.b);
+    vfloat distance =
+        vmin(vselect(vless(even * rate, 1e-3F), even, free_depth(vmin(even * rate, JUST_UNDER_ONE)) / rate),
+             *length);
+    v3 drawn = transmittance(m->scattering, distance);
+    vfloat pdf =
+        chances.x * drawn.x / reach.x + chances.y * drawn.y / reach.y + chances.z * drawn.z / reach.z;
+    v3 weight = v3_scale(v3_mul(m->scattering, transmittance(m->extinction, distance)), 1 / pdf);
+    scatter(
+        w, vector,
+        &(scattering){scatters & vgreater(pdf, 0), no_lanes(), no_lanes(), distance, m->anisotropy, weight});
+}
+
 static void cross_constant(luar_worker *w, int vector, const mixtures *m, unsigned chosen) {
     const path_state *path = &w->wave.paths[vector];
     vmask lanes = vmask_of(chosen), split = lanes & is_split(w, path, m);
@@ -165,11 +193,12 @@ static void cross_constant(luar_worker *w, int vector, const mixtures *m, unsign
     if (vany(split)) /* Whitted's model has few samples, and so takes several points for each */
         light_constant_segment(w, vector, m, vbits(split & vint_less(depth_of(path->flags), w->depth)),
                                w->shared->mode == LUAR_MODE_PATH ? 1 : MARCH_POINTS);
+    if (vany(split) && w->shared->mode == LUAR_MODE_PATH)
+        force_scattering(w, vector, m, &length, vbits(split));
     v3 weight = flight_weight(path, m, vselect(scatters, flight, length), scatters);
     if (vany(scatters))
         scatter(w, vector,
-                &(scattering){scatters, ~split & ~is_subsurface(m), is_subsurface(m), flight, m->anisotropy,
-                              weight});
+                &(scattering){scatters, ~is_subsurface(m), is_subsurface(m), flight, m->anisotropy, weight});
     weight = v3_keep(~scatters, weight);
     pass(w, vector, lanes,
          vany(split) ? v3_select(split, split_weight(w, vector, m, length), weight) : weight);
