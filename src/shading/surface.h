@@ -72,11 +72,11 @@ typedef struct chunk {
     struct mixture_table *mixtures; /* NULL where volumes are left out */
     float time;
     int vectors;
-    int flags;       /* those of all its materials */
-    bool has_hidden; /* some primitive is LUAR_HIDDEN */
+    int flags;           /* those of all its materials */
+    bool has_hidden;     /* some primitive is LUAR_HIDDEN */
+    bool has_footprints; /* else textures are read unfiltered */
     surface surfaces[CHUNK_VECTORS + 2];
     tape_rows rows;
-    bool has_footprints; /* else textures are read unfiltered */
     surface_footprint footprints[CHUNK_VECTORS];
 } chunk;
 

@@ -67,7 +67,7 @@ SPECIALIZED span span_at(int index, int from_size) {
 SPECIALIZED void reduce_texel(const reduction *r, int x, int y, span columns, span rows) {
     static const int DITHER[2][2] = {{32, 160}, {224, 96}};
     bool has_alpha = texels_have_alpha(&r->from);
-    int colors = r->from.channels - has_alpha;
+    int colors = r->from.channels < 3 ? 1 : 3;
     float sums[3] = {-0.0F, -0.0F, -0.0F}, alpha = 0, area = 0,
           total = 0; /* adding to -0 takes no instruction */
     UNROLLED(int j = 0; j < rows.count; j++) {

@@ -60,9 +60,9 @@ size_t luar_png_unfilter_lead(size_t length) { return ROWS * length; }
 bool luar_png_unfilter(uint8_t *block, size_t width, size_t height, size_t channels) {
     size_t length = width * channels;
     for (size_t y = 0; y < height; y += ROWS) {
-        row_group group = {block + y * length, block + luar_png_unfilter_lead(length) + y * (1 + length),
-                           y > 0 ? block + (y - 1) * length : NULL, width,
-                           .rows = height - y < ROWS ? height - y : ROWS};
+        uint8_t *to = block + y * length;
+        row_group group = {to, block + luar_png_unfilter_lead(length) + y * (1 + length),
+                           y > 0 ? to - length : NULL, width, .rows = height - y < ROWS ? height - y : ROWS};
         for (size_t k = 0; k < group.rows; k++) {
             group.filters[k] = group.from[k * (1 + length)];
             if (group.filters[k] > PAETH) return false;
