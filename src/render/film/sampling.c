@@ -40,7 +40,8 @@ static void measure_slopes(luar_tone_map_kind kind, luar_isa isa, float slopes[L
 }
 
 luar_sampling luar_sampling_of(const luar_render_job *job) {
-    luar_sampling sampling = {.is_timed = job->seconds > 0, .isa = job->effort.isa};
+    luar_sampling sampling = {
+        .is_timed = job->seconds > 0, .has_motion_blur = job->instants > 0, .isa = job->effort.isa};
     if (samples_of(job) > 0) {
         sampling.first = job->first_sample;
         sampling.least = sampling.most = job->first_sample + samples_of(job);
@@ -70,6 +71,8 @@ int luar_sampling_round_size(const luar_sampling *sampling, int taken) {
 
 double luar_sampling_review(const luar_sampling *sampling, luar_film_tile *film_tile, int taken) {
     bool adapts = sampling->least != sampling->most;
+    /* A pixel covers the shutter evenly only with whole runs of samples, which end at powers of two. */
+    if (adapts && sampling->has_motion_blur && (taken & (taken - 1)) != 0) return film_tile->forecast;
     if (adapts && taken >= sampling->least)
         return ceil(review_noise_builds[sampling->isa](&sampling->target, film_tile, taken));
     /* Until there is noise to go by, guess at a few times the least. */

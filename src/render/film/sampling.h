@@ -8,7 +8,7 @@
 typedef struct luar_sampling {
     int first;       /* how many samples each pixel has before the render starts */
     int least, most; /* in each pixel, counting those */
-    bool is_timed;
+    bool is_timed, has_motion_blur;
     luar_isa isa;
     luar_noise_target target;
 } luar_sampling;
