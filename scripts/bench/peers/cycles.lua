@@ -1,13 +1,20 @@
 --- Blender's Cycles, through cycles.py.
+local Model = require "scenes.model"
 local Text = require "scenes.text"
 local harness = require "harness"
 
 local cycles = { name = "Cycles", installed = harness.installed("blender") }
 
+local function write_material(text, m)
+  if m.kind ~= "principled" then return text:line("material('$', [$], $)", m.kind, m.color, m.ior or 1) end
+  return text:line("principled([$], $, $, $, $, '$', '$', [$], [$])", m.color, m.roughness, m.metallic,
+    m.coat, Model.COAT_ROUGHNESS, m.color_map, m.roughness_map, table.unpack(Model.MAP_AXES))
+end
+
 local function write_calls(model)
   local text = Text.new(",")
   text:line("view([$], [$], [$], $, [$])", model.eye, model.target, model.up, model.fov, model.sky)
-  for _, m in ipairs(model.materials) do text:line("material('$', [$], $)", m.kind, m.color, m.ior or 1) end
+  for _, m in ipairs(model.materials) do write_material(text, m) end
   for _, l in ipairs(model.lamps) do text:line("lamp([$], [$], [$], [$])", l.corner, l.u, l.v, l.radiance) end
   local sun = model.sun
   if sun then text:line("sun([$], [$], $)", sun.direction, sun.irradiance, sun.degrees) end

@@ -73,6 +73,44 @@ def material(kind, color, ior):
     materials.append(made)
 
 
+def principled(color, roughness, metallic, coat, coat_roughness, color_map, roughness_map, u_axis, v_axis):
+    made = bpy.data.materials.new("principled")
+    made.use_nodes = True
+    tree = made.node_tree
+
+    def connect(node, inputs):
+        for name, value in inputs.items():
+            if isinstance(value, bpy.types.NodeSocket):
+                tree.links.new(value, node.inputs[name])
+            else:
+                node.inputs[name].default_value = value
+        return node.outputs
+
+    def add(node_type, *inputs, **settings):
+        node = tree.nodes.new("ShaderNode" + node_type)
+        for name, value in settings.items():
+            setattr(node, name, value)
+        return connect(node, dict(enumerate(inputs)))
+
+    position = add("NewGeometry")["Position"]
+    u, v = (add("VectorMath", position, axis, operation="DOT_PRODUCT")["Value"] for axis in (u_axis, v_axis))
+    place_in_image = add("CombineXYZ", u, v)[0]
+
+    def texture(path):
+        image = bpy.data.images.load(os.path.abspath(path), check_existing=True)
+        return add("TexImage", place_in_image, image=image)["Color"]
+
+    coat_name = "Clearcoat" if bpy.app.version < (4, 0) else "Coat"
+    connect(tree.nodes["Principled BSDF"], {
+        "Base Color": add("VectorMath", texture(color_map), color, operation="MULTIPLY")[0],
+        "Roughness": add("Math", texture(roughness_map), roughness, operation="MULTIPLY")[0],
+        "Metallic": metallic,
+        coat_name if bpy.app.version < (4, 0) else "Coat Weight": coat,
+        coat_name + " Roughness": coat_roughness,
+    })
+    materials.append(made)
+
+
 def lamp(corner, u, v, radiance):
     """An area lamp is sampled better than a glowing face, but the camera sees only the face."""
     corner, u, v = Vector(corner), Vector(u), Vector(v)

@@ -1,4 +1,5 @@
 --- luar itself, driven as its peers are.
+local Model = require "scenes.model"
 local harness = require "harness"
 local luar = require "luar"
 
@@ -36,13 +37,27 @@ local function filled_cube(volume)
   return luar.box{ size = 2, material = luar.material.volume(fields) }
 end
 
+local function principled(m, images)
+  for _, path in ipairs{ m.color_map, m.roughness_map } do images[path] = images[path] or luar.image(path) end
+  local colors, roughnesses, tint = images[m.color_map], images[m.roughness_map], luar.vec3(m.color)
+  local roughness, u, v = m.roughness, table.unpack(Model.MAP_AXES)
+  return luar.material.principled{
+    color = function(_, hit) return tint * colors:sample(u:dot(hit.position), v:dot(hit.position)) end,
+    roughness = function(_, hit)
+      return roughness * roughnesses:sample(u:dot(hit.position), v:dot(hit.position)).x
+    end,
+    metallic = m.metallic, coat = m.coat, coat_roughness = Model.COAT_ROUGHNESS,
+  }
+end
+
 local function scene_of(model)
   local scene = luar.scene{
     camera = { eye = model.eye, target = model.target, up = model.up, fov = model.fov }, sky = model.sky,
   }
-  local materials = {}
+  local materials, images = {}, {}
   for i, m in ipairs(model.materials) do
-    materials[i] = luar.material[m.kind](m.kind == "glass" and { ior = m.ior } or { color = m.color })
+    materials[i] = m.kind == "principled" and principled(m, images)
+      or luar.material[m.kind](m.kind == "glass" and { ior = m.ior } or { color = m.color })
   end
   for _, s in ipairs(model.spheres) do
     scene:add(luar.sphere{ center = s.center, radius = s.radius, material = materials[s.material] })

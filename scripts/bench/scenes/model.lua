@@ -2,8 +2,13 @@
 
 ---@class bench.Material
 ---@field color number[]
----@field kind? "matte"|"mirror"|"glass" for path tracing; the fields below are NFF's
----@field diffuse? number
+---@field kind? "matte"|"mirror"|"glass"|"principled" for path tracing
+---@field roughness? number
+---@field metallic? number
+---@field coat? number
+---@field color_map? string an image's path; it multiplies `color`, and is projected by Model.MAP_AXES
+---@field roughness_map? string the same for `roughness`
+---@field diffuse? number this and the fields below are NFF's
 ---@field specular? number
 ---@field shine? number
 ---@field transmit? number
@@ -50,6 +55,10 @@ local Model = {}
 Model.__index = Model
 
 local vec3 = require("luar").vec3
+
+--- A texture's u and v are the dot products of these with a point.
+Model.MAP_AXES = { vec3(0.2, 0, 0.05), vec3(0, 0.16, 0.12) }
+Model.COAT_ROUGHNESS = 0.05
 
 ---@param view { eye?: luar.Vec3, target?: luar.Vec3, fov?: number, sky?: number[] }
 ---@return bench.Model
