@@ -27,7 +27,7 @@ end
 ---@param role string a key of luar.compiler.roles
 ---@return luar.Program
 function program.new(fn, role)
-  check.called(fn)
+  check.called(fn --[[@as function]])
   known[role] = known[role] or setmetatable({}, { __mode = "k" })
   known[role][fn] = known[role][fn] or core.program(refresher(image_maps.function_of(fn, role), role))
   return known[role][fn]

@@ -110,11 +110,11 @@ end
 ---@param textures luar.TextureCache
 ---@return luar.Shape
 function surface.apply_materials(model, parts, textures)
-  local materials, has_colors, uv_lengths = {}, core.has_colors(model), nil
+  local materials, has_colors, uv_lengths = {}, core.has_colors(model), {}
   textures:preload(parts)
   for i, described in ipairs(parts) do
     materials[i] = described and material_of(described, textures, has_colors, function()
-      uv_lengths = uv_lengths or core.uv_lengths(model)
+      uv_lengths = uv_lengths[i] and uv_lengths or core.uv_lengths(model)
       return uv_lengths[i]
     end)
   end

@@ -104,8 +104,10 @@ static bool read_pixels(luar_decoded_image *decoded, const void *file, size_t si
     if (luar_is_exr(file, size)) return luar_decode_exr(&decoded->image, file, size, error);
     if (!read_size(&decoded->image, file, size, error)) return false;
     luar_texels *texels = &decoded->texture.texels;
-    return luar_try_png(texels, &decoded->image, file, size) ||
-           luar_try_jpeg(texels, &decoded->image, file, size) || decode_with_stb(decoded, file, size, error);
+    if (luar_try_png(texels, &decoded->image, file, size) ||
+        luar_try_jpeg(texels, &decoded->image, file, size))
+        return true;
+    return errno == ENOMEM ? luar_out_of_memory(error) : decode_with_stb(decoded, file, size, error);
 }
 
 static void decode_file(luar_image_file *file) {

@@ -13,6 +13,7 @@ local operations = require("luar.core").tape.operations
 ---@field resource? any a message, an image, a grid, or a lookup table as nodes or a parameter
 ---@field results? luar.GraphNode[] of an operation that has several
 ---@field next? luar.GraphNode a variable's value on the next iteration; its argument is its first
+---@field is_float? boolean of a variable
 ---@field variables? luar.GraphNode[] of the loop that begins or ends here
 ---@field cancelled? boolean
 ---@field [integer] luar.GraphNode
