@@ -133,6 +133,13 @@ INLINE void append_lanes(const lane_move *move, void *queue, size_t stride, cons
 }
 #define APPEND_LANES(move, queue, item) append_lanes(move, queue, sizeof *(queue), item, sizeof *(queue))
 
+/* For structs made of nothing but vectors. memcpy would not know how they are aligned, and may copy bytes. */
+INLINE void copy_vectors(void *to, const void *from, size_t size) {
+#pragma GCC unroll 32
+    for (size_t field = 0; field < size / sizeof(vint); field++)
+        ((vint *)to)[field] = ((const vint *)from)[field];
+}
+
 /* Copies one lane of every vector in a struct. */
 INLINE void copy_lane(void *to, unsigned to_lane, const void *from, unsigned from_lane, size_t size) {
 #pragma GCC unroll 16

@@ -31,7 +31,7 @@ INLINE void pack_hits(luar_worker *w, wave_cursor *cursor, size_t state_size) {
     if (w->coherence == COHERENT || (vall(hit) && cursor->count % LANES == 0)) {
         size_t place = (size_t)cursor->count / LANES;
         set_interaction(&surfaces[place].at, r, &w->hits[vector], hit);
-        memcpy((char *)&w->shaded + place * state_size, state, state_size);
+        copy_vectors((char *)&w->shaded + place * state_size, state, state_size);
         cursor->count += LANES;
         return;
     }
@@ -54,7 +54,7 @@ INLINE bool next_chunk(luar_worker *w, wave_cursor *cursor, size_t state_size) {
     cursor->count = cursor->count > CHUNK ? cursor->count - CHUNK : 0;
     if (cursor->count > 0) {
         c->surfaces[0].at = c->surfaces[CHUNK_VECTORS].at;
-        memcpy(&w->shaded, (char *)&w->shaded + CHUNK_VECTORS * state_size, state_size);
+        copy_vectors(&w->shaded, (char *)&w->shaded + CHUNK_VECTORS * state_size, state_size);
     }
     do {
         /* A chunk of coherent rays is cut from one run of neighbours, however few of them hit. */

@@ -18,13 +18,13 @@ typedef struct branch {
     vmask lanes;
 } branch;
 
-/* An exact picture traces every ray up to the depth limit. Glass can take a path past that, where the number
- * of rays would double at each surface. A ray that is still in glass at the last free vertex is taken as
- * trapped. */
+/* An exact picture traces every ray up to the depth limit, even one that carries nothing, as the published
+ * counts of rays for NFF scenes do. Glass can take a path past that, where the number of rays would double at
+ * each surface. A ray that is still in glass at the last free vertex is taken as trapped. */
 INLINE vfloat least_throughput(const luar_worker *w, const path_state *path) {
     vint vertices = vertices_of(path->flags);
     vfloat least = w->job->exact
-                       ? vselect(vint_less(vertices, w->job->depth), 0, FAINT)
+                       ? vselect(vint_less(vertices, w->job->depth), -1, FAINT)
                        : vselect(w->job->hurried ? ~is_camera_ray(path) : no_lanes(), FAINT_WHEN_LIVE, FAINT);
     return vselect(vint_equal(vertices + 1, w->job->free_glass_vertices), INFINITY, least);
 }
@@ -48,8 +48,8 @@ INLINE void find_branches(const luar_worker *w, const surface *s, const path_sta
     bsdf_delta_lobes(s, jitters ? &u : NULL, &rays);
     vfloat least = least_throughput(w, path);
     set_branch(reflected, rays.reflected, v3_mul(path->throughput, rays.reflectance), lanes, least, untraced);
-    set_branch(refracted, rays.refracted, v3_mul(path->throughput, rays.transmittance), lanes, least,
-               untraced);
+    set_branch(refracted, rays.refracted, v3_mul(path->throughput, rays.transmittance),
+               lanes & vgreater(v3_largest(rays.transmittance), 0), least, untraced);
 }
 
 INLINE void send_branch(luar_worker *w, const surface *s, const path_state *path, const branch *b,
