@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-void push_paths(luar_worker *w, const ray *r, const path_state *path, unsigned lanes) KERNEL(push_paths);
+/* Inlined, so that a state that has just been changed goes straight from the registers to the queue. */
+INLINE void push_paths(luar_worker *w, const ray *r, const path_state *path, unsigned lanes) {
+    if (!ray_stack_push(&w->paths, r, path, sizeof *path, lanes)) w->out_of_memory = true;
+}
 /* Follows the wave of camera rays in hand, and all that comes of it. False if the render has been stopped. */
 bool follow_wave(luar_worker *w, int vectors) KERNEL(follow_wave);
 /* The same, for the paths and shadow rays that are queued. */

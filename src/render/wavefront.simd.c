@@ -11,10 +11,6 @@
 
 #define PARALLEL_COSINE 0.995F
 
-void push_paths(luar_worker *w, const ray *r, const path_state *path, unsigned lanes) {
-    if (!ray_stack_push(&w->paths, r, path, sizeof *path, lanes)) w->out_of_memory = true;
-}
-
 static void shade_wave(luar_worker *w, int vectors) {
     static integrator *const integrators[] = {
         [LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};

@@ -35,14 +35,14 @@ INLINE void set_branch(branch *b, v3 direction, v3 throughput, vmask lanes, vflo
     *untraced = v3_add(*untraced, v3_keep(lanes & ~b->lanes, throughput));
 }
 
-INLINE void find_branches(const luar_worker *w, const surface *s, const path_state *path, branch *reflected,
-                          branch *refracted, v3 *untraced) {
+INLINE void find_branches(const luar_worker *w, const surface *s, const path_state *path, vmask is_rough,
+                          branch *reflected, branch *refracted, v3 *untraced) {
     vmask lanes = bsdf_classes(s, false).specular;
     reflected->lanes = refracted->lanes = no_lanes();
     if (!vany(lanes)) return;
     lanes &= vint_less(depth_of(flags_after_bounce(w, path->flags, bsdf_is_clear(s))), w->job->depth);
     if (!vany(lanes)) return;
-    bool jitters = w->shared->is_soft && vany(bsdf_classes(s, true).specular);
+    bool jitters = w->shared->is_soft && vany(is_rough);
     sample2 u = jitters ? sample_2d(&path->sampler, dimension_at(path->flags, DIM_BSDF)) : (sample2){0};
     lobe_rays rays;
     bsdf_delta_lobes(s, jitters ? &u : NULL, &rays);
@@ -52,17 +52,19 @@ INLINE void find_branches(const luar_worker *w, const surface *s, const path_sta
                lanes & vgreater(v3_largest(rays.transmittance), 0), least, untraced);
 }
 
-INLINE void send_branch(luar_worker *w, const surface *s, const path_state *path, const branch *b,
-                        bool crosses) {
-    path_state next = *path;
+INLINE void send_branch(luar_worker *w, int vector, const branch *b, bool crosses) {
+    const surface *s = &w->chunk.surfaces[vector];
+    const path_state *path = &w->shaded.paths[vector];
+    path_state next;
+    copy_vectors(&next, path, sizeof next);
     next.throughput = b->throughput;
     if (crosses) next.medium = medium_after(s, b->lanes, &path->medium);
     next.length = wide(0);
     next.flags = flags_after_bounce(w, path->flags & ~(PATH_HIGHLIGHTED | PATH_BLURRED), bsdf_is_clear(s));
     if (!crosses)
         next.flags |= vint_select(bsdf_has_highlights(s), PATH_HIGHLIGHTED, 0) |
-                      vint_select(bsdf_classes(s, true).specular, PATH_BLURRED, 0);
-    if (!crosses) next.flags |= reflection_flag(s, no_lanes());
+                      vint_select(w->vertices[vector].is_rough, PATH_BLURRED, 0) |
+                      reflection_flag(s, no_lanes());
     ray r = ray_along(spawn_point(&s->at, b->direction), b->direction, b->lanes);
     *(crosses ? &w->counts.refract : &w->counts.reflect) += (uint64_t)vcount(b->lanes);
     push_paths(w, &r, &next, vbits(b->lanes));
@@ -78,18 +80,17 @@ void shade_whitted(luar_worker *w) {
         begin_catching(w, s, path);
         bsdf_init(c, s, &(bsdf_options){no_lanes(), .specular_roughness = 1, .is_whitted = true});
         v3 untraced = v3_mul(bsdf_albedo(s), path->throughput);
-        find_branches(w, s, path, &reflected, &refracted[i], &untraced);
+        w->vertices[i].is_rough = bsdf_classes(s, true).specular;
+        find_branches(w, s, path, w->vertices[i].is_rough, &reflected, &refracted[i], &untraced);
         v3 radiance = v3_mul(untraced, v3_from(w->shared->ambient));
         if (chunk_emits(c)) radiance = v3_add(radiance, v3_mul(s->emission, path->throughput));
         add_radiance(w, path->slot, radiance, s->active & vgreater(v3_largest(radiance), 0));
         add_radiance(w, unshadowed_slot(path), radiance, is_catching(w, s, path));
-        if (vany(reflected.lanes)) send_branch(w, s, path, &reflected, false);
-        w->vertices[i].is_rough = bsdf_classes(s, true).specular;
+        if (vany(reflected.lanes)) send_branch(w, i, &reflected, false);
         bsdf_widen(s, vbits(w->job->hurried ? is_camera_ray(path) : s->active), HIGHLIGHT_ROUGHNESS);
     }
     /* Refractions follow all the reflections, so that neighbours in the queue go the same way. */
     for (int i = 0; i < c->vectors; i++)
-        if (vany(refracted[i].lanes))
-            send_branch(w, &c->surfaces[i], &w->shaded.paths[i], &refracted[i], true);
+        if (vany(refracted[i].lanes)) send_branch(w, i, &refracted[i], true);
     sample_direct_light(w);
 }

@@ -67,9 +67,7 @@ void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) KERNE
 /* The lanes that have a lobe of each class. With `evaluated`, delta lobes are left out. */
 INLINE lobe_classes bsdf_classes(const surface *s, bool evaluated) {
     lobe_classes classes = {no_lanes(), no_lanes()};
-#pragma GCC unroll 12
-    for (int i = 0; i < LUAR_LOBE_COUNT; i++) {
-        if (!(s->bsdf.present >> i & 1)) continue;
+    FOR_EACH_BIT (i, s->bsdf.present) {
         const lobe *l = &s->bsdf.lobes[i];
         vmask lanes = evaluated ? l->lanes & ~l->delta : l->lanes;
         classes.specular |= lanes & l->specular;
@@ -81,9 +79,7 @@ INLINE lobe_classes bsdf_classes(const surface *s, bool evaluated) {
 /* What the lobes that are not specular return of light that has no one direction. */
 INLINE v3 bsdf_albedo(const surface *s) {
     v3 albedo = v3_all(0);
-#pragma GCC unroll 12
-    for (int i = 0; i < LUAR_LOBE_COUNT; i++) {
-        if (!(s->bsdf.present >> i & 1)) continue;
+    FOR_EACH_BIT (i, s->bsdf.present) {
         const lobe *l = &s->bsdf.lobes[i];
         albedo = v3_add(albedo, v3_keep(l->lanes & ~l->specular, l->albedo));
     }
