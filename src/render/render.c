@@ -147,7 +147,8 @@ static void learn(session *s) {
     s->count = s->round_size = luar_sampling_round_size(&s->sampling, s->taken);
     if (s->shared.photons) trace_photons(s);
     luar_worker_pool pool = {s->kernels, worker_for, poll_session, s};
-    if (!s->shared.stopped && !luar_learn(&s->learning, &s->shared, &pool, samples))
+    if (!s->shared.stopped &&
+        !luar_learn(&s->learning, &s->shared, &pool, samples, s->sampling.most - s->sampling.first))
         s->out_of_memory = s->shared.stopped = true;
 }
 

@@ -15,11 +15,15 @@ enum {
     REGIONS_PER_BATCH = 256,
     MOST_CACHE_SLOTS = 1 << 20,
 };
-/* Training takes between these shares of the picture's own samples. It goes past the first while the cache's
- * mean brightness is less sure than the standard error, which would show as flicker. */
+/* Training takes at least this share of the picture's own samples. */
 #define LEAST_TRAINING (1.0 / 16)
-#define MOST_TRAINING (1.0 / 6)
-#define STANDARD_ERROR 0.003
+/* It goes on to this share while the standard error of the cache's mean brightness would show as flicker, */
+#define USUAL_TRAINING (1.0 / 6)
+#define FLICKER_ERROR 0.003
+/* and to this share of the most samples that the picture may take while it would show in a still. */
+#define MOST_TRAINING (1.0 / 3)
+#define VISIBLE_ERROR 0.015
+#define USELESS_ERROR 0.08     /* a cache that is left with more is not used */
 #define REGIONS_ACROSS 1.5     /* the picture, times the fourth root of the number of batches */
 #define MOST_TRAINING_TIME 0.3 /* as a share of a time limit */
 /* With fewer of these, training stops early. */
@@ -33,8 +37,8 @@ typedef struct trainer {
     luar_training_batch batches[LARGEST_ROUND];
     size_t round_size, done, cache_samples;
     double deep, deeper;
+    double indirect[MOST_BATCHES]; /* that each batch found */
     uint32_t shares;
-
 } trainer;
 
 static double picture_samples(const luar_render_job *job, int samples) {
@@ -112,37 +116,51 @@ static bool review(trainer *t) {
            luar_regions_guided_share(&learning->regions) > LEAST_GUIDED_SHARE;
 }
 
-/* Judges the noise of all the batches so far by those of the last round. */
-static bool is_mean_sure(const trainer *t) {
-    double sum = 0, squares = 0, count = (double)t->round_size;
-    for (const luar_training_batch *batch = t->batches; batch < t->batches + t->round_size; batch++) {
-        sum += batch->indirect;
-        squares += batch->indirect * batch->indirect;
+/* The relative standard error of the indirect light, with batches weighted as the cache weighs them. */
+static double standard_error(const trainer *t) {
+    double weights = 0, sum = 0, squares = 0;
+    for (size_t i = 1; i < t->done; i++) {
+        weights += (double)i;
+        sum += (double)i * t->indirect[i];
     }
-    double variance = (squares - sum * sum / count) / fmax(count - 1, 1);
-    return sqrt(fmax(variance, 0) / (double)t->done) <= STANDARD_ERROR * sum / count;
+    for (size_t i = 1; i < t->done; i++) squares += pow((double)i * (t->indirect[i] - sum / weights), 2);
+    return sum > 0 ? sqrt(squares) / sum : INFINITY;
+}
+
+/* In batches. */
+typedef struct budget {
+    size_t least, usual, most;
+} budget;
+
+static size_t batches_needed(const trainer *t, const budget *b) {
+    double error = standard_error(t);
+    if (t->done < b->least || error <= FLICKER_ERROR) return b->least;
+    /* Where no light at all has been found by then, there may well be none. */
+    return t->done < b->usual || error <= VISIBLE_ERROR || isinf(error) ? b->usual : b->most;
 }
 
 static size_t batches_for(double paths, size_t most) {
     return (size_t)fmin(fmax(paths / LUAR_TRAINING_BATCH, FEWEST_BATCHES), (double)most);
 }
 
-static void train(trainer *t, size_t least, size_t most) {
+static void train(trainer *t, const budget *b) {
     const luar_render_job *job = t->shared->job;
     double deadline = job->seconds > 0 ? luar_clock() + MOST_TRAINING_TIME * job->seconds : INFINITY;
-    for (size_t wanted = 2; t->done < most && luar_clock() < deadline; wanted += wanted / 2) {
+    for (size_t wanted = 2; luar_clock() < deadline; wanted += wanted / 2) {
+        size_t needed = batches_needed(t, b), left = needed - t->done;
+        if (t->done >= needed) return;
         wanted = wanted < LARGEST_ROUND ? wanted : LARGEST_ROUND;
-        size_t left = (t->done < least ? least : most) - t->done;
+
         t->round_size = left < wanted + wanted / 2 && left <= LARGEST_ROUND ? left : wanted;
         if (!trace_round(t)) return;
         for (size_t i = 0; i < t->round_size; i++) {
+            t->indirect[t->batches[i].number] = t->batches[i].indirect;
             t->cache_samples += t->batches[i].cache.count;
             t->deep += t->batches[i].deep;
             t->deeper += t->batches[i].deeper;
         }
         luar_run_jobs(add_share, t, t->shares, job->effort.threads);
         if (t->done >= BATCHES_BEFORE_REVIEW && !review(t)) return;
-        if (t->done >= least && is_mean_sure(t)) return;
     }
 }
 
@@ -158,12 +176,14 @@ static void find_depth_shares(const trainer *t) {
 }
 
 bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_worker_pool *pool,
-                int samples) {
+                int samples, int most_samples) {
     const luar_render_job *job = shared->job;
     size_t batches = batches_for(picture_samples(job, samples) * LEAST_TRAINING, MOST_BATCHES / 2);
-    size_t most = job->hurried || job->first_sample > 0
-                      ? batches
-                      : batches_for(picture_samples(job, samples) * MOST_TRAINING, MOST_BATCHES);
+    budget b = {batches, batches, batches};
+    if (!job->hurried && job->first_sample == 0) {
+        b.usual = batches_for(picture_samples(job, samples) * USUAL_TRAINING, MOST_BATCHES);
+        b.most = batches_for(picture_samples(job, most_samples) * MOST_TRAINING, MOST_BATCHES);
+    }
     trainer t = {learning, shared, pool,
                  .shares = (uint32_t)power_of_two_from((size_t)job->effort.threads, MOST_SHARES)};
     shared->learning = learning;
@@ -180,7 +200,8 @@ bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_
              luar_regions_init(&learning->regions,
                                power_of_two_from(batches * REGIONS_PER_BATCH, LUAR_MOST_REGIONS));
         if (ok) {
-            train(&t, batches, most);
+            train(&t, &b);
+            learning->uses_cache &= job->hurried || standard_error(&t) <= USELESS_ERROR;
             find_depth_shares(&t);
             learning->uses_guides &= luar_regions_guided_share(&learning->regions) > 0;
             luar_regions_settle(&learning->regions);

@@ -19,7 +19,7 @@ typedef struct luar_training_batch {
     luar_cache_samples cache;
     luar_cell_walls walls;
     luar_region_samples regions;
-    double indirect; /* the light that the first bounces brought */
+    double indirect; /* the light that the cache would have stood for */
     double deep,
         deeper; /* the light from two vertices on, one after the other, of a late part of the paths */
     double log_distances, first_hits; /* from the camera, added up */
@@ -40,10 +40,11 @@ typedef struct luar_learning {
 
 } luar_learning;
 
-/* Trains for a picture that will take about so many samples in each pixel, and sets shared->learning unless
- * nothing worth using was learned. *learning begins as all zeros. False when memory runs out. */
+/* Trains for a picture that will take about so many samples in each pixel, and at most so many. It sets
+ * shared->learning unless nothing worth using was learned. *learning begins as all zeros. False when memory
+ * runs out. */
 bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_worker_pool *pool,
-                int samples);
+                int samples, int most_samples);
 /* Whether luar_learn would train at all. */
 bool luar_is_worth_learning(const luar_render_shared *shared, int samples);
 void luar_learning_free(luar_learning *learning);

@@ -176,7 +176,7 @@ static void collect_samples(luar_worker *w, luar_training_batch *batch) {
         if (!add_cache_samples(&batch->cache, v, total, weight) ||
             !add_region_samples(&batch->regions, v, own))
             w->out_of_memory = true;
-        batch->indirect += sum_at_depth(v, 0, own[2].radiance);
+        batch->indirect += vsum(vselect(v->cell.lanes, v3_mean(total), 0));
         batch->deep += sum_at_depth(v, DEEP, total);
         batch->deeper += sum_at_depth(v, DEEP + 1, total);
         if (batch->number > 0) continue;
