@@ -42,6 +42,9 @@
 ---@field anisotropy? luar.SurfaceNumber
 ---@field anisotropy_angle? luar.SurfaceNumber
 ---@field translucency? luar.SurfaceNumber
+---@field subsurface? luar.SurfaceNumber
+---@field subsurface_radius? luar.SurfaceColor the mean free path
+---@field medium? luar.Material a volume, which fills glass
 ---@field coat? luar.SurfaceNumber
 ---@field coat_roughness? luar.SurfaceNumber
 ---@field coat_ior? luar.SurfaceNumber
@@ -60,6 +63,23 @@
 
 ---@alias luar.MaterialMaker fun(fields?: luar.MaterialFields): luar.Material
 
+--- What a volume's function is told of the point.
+---@class luar.VolumePoint
+---@field position luar.Vec3 in the scene
+---@field time number the scene's
+
+---@alias luar.VolumeField
+---| luar.Color
+---| luar.Grid
+---| fun(p: luar.Vec3, at: luar.VolumePoint): luar.Color, number?, number?
+
+---@class luar.VolumeFields
+---@field [string] luar.NoSuchField
+---@field density? luar.VolumeField extinction for each unit of length in the scene
+---@field color? luar.VolumeField the single-scattering albedo
+---@field anisotropy? number Henyey and Greenstein's g
+---@field emission? luar.VolumeField radiance for each unit of length
+
 ---@class luar.Materials
 ---@field matte luar.MaterialMaker
 ---@field principled luar.MaterialMaker
@@ -71,6 +91,7 @@
 ---@field mirror luar.MaterialMaker
 ---@field glass luar.MaterialMaker
 ---@field emissive luar.MaterialMaker
+---@field volume fun(fields?: luar.VolumeFields): luar.Material
 ---@field custom luar.MaterialMaker
 ---@field shadow_catcher luar.MaterialMaker
 ---@field phong luar.MaterialMaker
