@@ -35,7 +35,9 @@ describe("adaptive sampling", function()
   end)
 
   it("follows the tone map: without gamma, noise in the dark shows less", function()
-    local function samples(name) return select(2, render(room(2, 0.5), { tone_map = name })).samples end
+    local function samples(name)
+      return select(2, render(room(2, 0.5), { tone_map = name, exact = true })).samples
+    end
     assert.is_true(samples("raw") < samples("none") / 2)
   end)
 

@@ -36,6 +36,8 @@ INLINE v3 viewport_direction(const viewport *view, v3 offset) {
     return v3_unit(v3_scale(v3_add(view->ahead, offset), view->scale));
 }
 
+luar_footprint measure_pixel(luar_worker *w) KERNEL(measure_pixel);
+
 /* Makes the rays of the wave from vector `first` on, for points on the picture in pixels. Their paths must
  * have samplers and slots, and are given media and ray cones. */
 void generate_camera_rays(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y,

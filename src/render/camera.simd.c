@@ -45,6 +45,34 @@ static void generate_program_rays(luar_worker *w, ray *rays, const path_state *p
     }
 }
 
+/* Compares two rays near the middle of the picture, a pixel apart. If the camera has none there, it is taken
+ * to see a radian from the middle to the top. */
+static luar_footprint measure_program_pixel(luar_worker *w) {
+    tape_rows *rows = &w->chunk.rows;
+    float pixel = 2 / (float)w->job->height;
+    vstore(rows->inputs[0], wide(pixel / 2));
+    vstore(rows->inputs[1], vto_float(vlane_numbers()) * pixel);
+    vstore(rows->inputs[2], wide((float)w->job->width / (float)w->job->height));
+    run_on_rows(&w->chunk, w->job->camera.program, 2);
+    luar_vec3 origins[2], directions[2];
+    for (int i = 0; i < 2; i++) {
+        origins[i] = vec3(rows->outputs[0][i], rows->outputs[1][i], rows->outputs[2][i]);
+        directions[i] = vec3(rows->outputs[3][i], rows->outputs[4][i], rows->outputs[5][i]);
+        directions[i] = vec3_scale(directions[i], 1 / vec3_length(directions[i]));
+    }
+    luar_footprint found = {(float)vec3_length(vec3_sub(origins[1], origins[0])),
+                            (float)vec3_length(vec3_sub(directions[1], directions[0]))};
+    return isnormal(found.width + found.spread) ? found : (luar_footprint){0, pixel};
+}
+
+luar_footprint measure_pixel(luar_worker *w) {
+    const luar_camera *camera = &w->job->camera;
+    if (camera->program) return measure_program_pixel(w);
+    double pixel = vec3_length(camera->down) / w->job->height;
+    return camera->orthographic ? (luar_footprint){(float)pixel, 0}
+                                : (luar_footprint){0, (float)(pixel / vec3_length(eye_to_center(camera)))};
+}
+
 void generate_camera_rays(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y,
                           const vmask *lanes) {
     const luar_camera *camera = &w->job->camera;

@@ -235,6 +235,7 @@ static bool prepare_lighting(session *s) {
     if (!prepare_sky(s) || !build_emitters(shared) || !worker_for(s, 0) ||
         !s->kernels->prepare_volumes(s->workers[0]))
         return false;
+    shared->pixel = s->kernels->measure_pixel(s->workers[0]);
     s->kernels->prepare_fog(s->workers[0]);
     round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
     luar_photons_prepare(&s->photons, shared);
@@ -262,39 +263,12 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     return ok;
 }
 
-/* Compares two rays near the middle of the picture, a pixel apart. If the camera has none there, it is taken
- * to see a radian from the middle to the top. */
-static luar_footprint measure_pixel(const luar_tape *camera, int width, int height) {
-    float pixel = 2 / (float)height, rays[2][6] = {{0}};
-    luar_vec3 origins[2], directions[2];
-    for (int i = 0; i < 2; i++) {
-        const float *ray = rays[i], place[3] = {pixel / 2, (float)i * pixel, (float)width / (float)height};
-        luar_tape_call_for_all(camera, place, rays[i]);
-        origins[i] = vec3(ray[0], ray[1], ray[2]);
-        directions[i] = vec3(ray[3], ray[4], ray[5]);
-        directions[i] = vec3_scale(directions[i], 1 / vec3_length(directions[i]));
-    }
-    luar_footprint found = {(float)vec3_length(vec3_sub(origins[1], origins[0])),
-                            (float)vec3_length(vec3_sub(directions[1], directions[0]))};
-    return isnormal(found.width + found.spread) ? found : (luar_footprint){0, pixel};
-}
-
-static luar_footprint pixel_footprint(const luar_render_job *job) {
-    const luar_camera *camera = &job->camera;
-    if (camera->program) return measure_pixel(camera->program->tape, job->width, job->height);
-    double pixel = vec3_length(camera->down) / job->height;
-    luar_vec3 center = vec3_along(camera->corner, vec3_add(camera->across, camera->down), 0.5);
-    return camera->orthographic
-               ? (luar_footprint){(float)pixel, 0}
-               : (luar_footprint){0, (float)(pixel / vec3_length(vec3_sub(center, camera->eye)))};
-}
-
 bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,
                        luar_render_stats *stats, luar_error *error) {
-    session s = {.shared = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT,
-                            .pixel = pixel_footprint(job), .poll = poll},
-                 .kernels = kernels_builds[job->effort.isa](),
-                 .started = luar_clock()};
+    session s = {
+        .shared = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
+        .kernels = kernels_builds[job->effort.isa](),
+        .started = luar_clock()};
     choose_sampling(&s);
     if (load_film(&s, rgba) && prepare_lighting(&s))
         draw_rounds(&s);

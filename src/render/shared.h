@@ -48,6 +48,7 @@ typedef struct luar_kernels {
     luar_worker *(*create_worker)(luar_render_shared *shared, int number); /* NULL when memory runs out */
     /* Adds its counts to *stats. Gives false, with the reason, if it met a fault. */
     bool (*destroy_worker)(luar_worker *worker, luar_render_stats *stats, luar_error *error);
+    luar_footprint (*measure_pixel)(luar_worker *worker);
     void (*prepare_fog)(luar_worker *worker);     /* once the sky is set */
     bool (*prepare_volumes)(luar_worker *worker); /* for each pose; false when memory runs out */
     /* Takes `count` samples, a power of two, from number `first` on, in each of the tile's open pixels.

@@ -1,6 +1,7 @@
 /* A worker's beginning and end, and the table by which plain C finds this build of the kernels. */
 #include "render/worker.h"
 
+#include "render/camera.h"
 #include "render/film/tile.h"
 #include "render/integrators/fog.h"
 #include "render/learning/training.h"
@@ -74,7 +75,8 @@ static luar_worker *create_worker(luar_render_shared *shared, int number) {
 kernels_function kernels KERNEL(kernels);
 const luar_kernels *kernels(void) {
     static const luar_kernels table = {
-        create_worker, destroy_worker,       prepare_fog,      prepare_volumes,         draw_tile,
-        shoot_photons, fill_irradiance_grid, find_view_points, measure_view_brightness, train};
+        create_worker, destroy_worker, measure_pixel,        prepare_fog,      prepare_volumes,
+        draw_tile,     shoot_photons,  fill_irradiance_grid, find_view_points, measure_view_brightness,
+        train};
     return &table;
 }

@@ -68,10 +68,6 @@ double luar_tape_call(const luar_tape *tape, double x, double y, double z) {
     return run_one_point(tape, (const float[]){(float)x, (float)y, (float)z}, 3, results) ? results[0] : NAN;
 }
 
-bool luar_tape_call_for_all(const luar_tape *tape, const float point[3], float *results) {
-    return run_one_point(tape, point, 3, results);
-}
-
 void luar_operate(luar_operation operation, struct luar_tape_resource resource, const float *arguments,
                   float *results) {
     const luar_signature *signature = &luar_signatures[operation];

@@ -39,6 +39,4 @@ tape_run_function tape_run_boxes KERNEL(tape_run_boxes);
 
 /* The first result at one point, for plain C. NaN when the function fails or is stopped. */
 double luar_tape_call(const luar_tape *tape, double x, double y, double z);
-/* All of them, for a point that is the first three inputs. Returns false in those cases. */
-bool luar_tape_call_for_all(const luar_tape *tape, const float point[3], float *results);
 #endif
