@@ -41,6 +41,7 @@ local SHAPES = {
 }
 for name, shape in pairs(SHAPES) do SHAPES[name] = shape:with(BLACK) end
 SHAPES["dark glass"] = BALL:with(material.glass{ color = 0, ior = 1.01, absorption = 50 })
+SHAPES["black smoke"] = BALL:with(material.volume{ color = 0, density = 50 })
 
 for _, mode in ipairs{ "whitted", "path" } do
   local once, often = { mode = mode, samples = 4 }, { mode = mode, samples = 1024 }
@@ -114,6 +115,12 @@ for _, mode in ipairs{ "whitted", "path" } do
           expect(view / 2, pictures.radiance({ hidden, props.FLOOR, camera = FROM_BELOW }, often), 0.02)
         end
       end
+    end)
+
+    it("changes nothing of the light from a mix that is emissive in part", function()
+      local lamp = BALL:with(material.mix(material.emissive(), BLACK, 0.5)):visibility{ shadow = false }
+      local lit = pictures.radiance({ lamp, props.FLOOR, camera = FROM_BELOW }, often)
+      expect(physics.view_of_disc(1, math.sqrt(3)) / 4, lit, 0.02)
     end)
 
     it("takes an emissive shape's highlight from rough metal", function()

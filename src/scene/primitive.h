@@ -154,6 +154,7 @@ typedef enum luar_primitive_flag {
     LUAR_SKIPS_SHADOWS = 512,      /* unbent shadow rays ignore it: see luar_shape_ops.skips_shadows */
     LUAR_TRANSLUCENT_SOLID = 1024, /* it has subsurface scattering */
     LUAR_VOLUME_BOUNDARY = 2048,   /* it is no surface at all */
+    LUAR_EMISSIVE = 4096,          /* some of it is sampled as a light */
     LUAR_HIDDEN_FROM_CAMERA = LUAR_CAMERA_RAYS << 16,
     LUAR_SHADOWLESS = LUAR_SHADOW_RAYS << 16,
     LUAR_HIDDEN_FROM_REFLECTIONS = LUAR_REFLECTED_RAYS << 16,

@@ -47,8 +47,10 @@ static void add_emission(luar_worker *w, const surface *s, const path_state *pat
 static void add_shadowless_emission(luar_worker *w, surface *s, path_state *path) {
     vmask active = s->active, lanes = is_shadowless(s) & is_diffused(path);
     s->active = lanes & ~cross_shadowless_emitter(s, lanes, &path->flags);
-    s->emission = v3_select(lanes, v3_scale(s->emission, s->opacity), s->emission);
-    add_emission(w, s, path);
+    if (chunk_emits(&w->chunk)) {
+        s->emission = v3_select(lanes, v3_scale(s->emission, s->opacity), s->emission);
+        add_emission(w, s, path);
+    }
     s->active = active;
 }
 
@@ -135,7 +137,7 @@ static void extend_paths(luar_worker *w) {
 
 static void shade_surfaces(luar_worker *w) {
     chunk *c = &w->chunk;
-    for (int i = 0; c->has_hidden && chunk_emits(c) && i < c->vectors; i++)
+    for (int i = 0; c->has_hidden && i < c->vectors; i++)
         add_shadowless_emission(w, &c->surfaces[i], &w->shaded.paths[i]);
     pass_paths_through(w, PASS_STRAIGHT);
 

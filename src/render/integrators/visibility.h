@@ -39,7 +39,8 @@ INLINE void hide_surface(surface *s, vmask lanes) {
 /* An emissive shape that has no shadow would shine through itself, and so twice. Gives the lanes that meet
  * its far side, and keeps PATH_IN_EMITTER. */
 INLINE vmask cross_shadowless_emitter(const surface *s, vmask lanes, vint *flags) {
-    lanes &= has_flag(s, LUAR_EMITS | LUAR_GLOWS) & ~vflagged(s->primitive_flags, LUAR_ONE_SIDED);
+    lanes &= (vflagged(s->primitive_flags, LUAR_EMISSIVE) | has_flag(s, LUAR_GLOWS)) &
+             ~vflagged(s->primitive_flags, LUAR_ONE_SIDED);
     vmask enters = lanes & vgreater(s->at.side, 0), was_inside = vflagged(*flags, PATH_IN_EMITTER);
     *flags = (*flags & ~vint_select(lanes, PATH_IN_EMITTER, 0)) | vint_select(enters, PATH_IN_EMITTER, 0);
     return lanes & ~enters & was_inside;

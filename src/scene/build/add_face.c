@@ -45,11 +45,13 @@ bool luar_end_primitive(luar_builder *builder, const luar_primitive *primitive, 
     input->thin_count += primitive->cylinder_radius > 0 && !builder->is_dynamic;
     emits |=
         primitive->material != LUAR_NONE && tables->materials.items[primitive->material].flags & LUAR_EMITS;
-    return ((bounded ? LUAR_PUSH(input->items, luar_bvh_item_of(box, (uint32_t)number))
-                     : LUAR_PUSH(input->unbounded, number)) &&
-            LUAR_PUSH(tables->primitives, *primitive) &&
-            (!emits || input->is_group || LUAR_PUSH(tables->emissive, number))) ||
-           luar_out_of_memory(builder->error);
+    if (!(bounded ? LUAR_PUSH(input->items, luar_bvh_item_of(box, (uint32_t)number))
+                  : LUAR_PUSH(input->unbounded, number)) ||
+        !LUAR_PUSH(tables->primitives, *primitive))
+        return luar_out_of_memory(builder->error);
+    if (!emits || input->is_group) return true;
+    tables->primitives.items[number].flags |= LUAR_EMISSIVE;
+    return LUAR_PUSH(tables->emissive, number) || luar_out_of_memory(builder->error);
 }
 
 static bool is_whole_sphere(const luar_face *face) {
