@@ -53,10 +53,13 @@ static bool add_tree(luar_emitters *emitters, size_t first, const luar_light_bou
     luar_light_bounds *lights = luar_allocate(own + instance_count, sizeof *lights);
     bool ok = lights && LUAR_RESERVE(emitters->leaf_of_emitter, own) &&
               LUAR_RESERVE(emitters->leaf_of_instance, instance_count);
-    for (size_t i = 0; ok && i < own + instance_count; i++) {
-        lights[i] =
-            i < own ? luar_emitter_bounds(&emitters->many.items[first + i]) : instance_bounds[i - own];
-        lights[i].item = i < own ? (int32_t)(first + i) : ~(int32_t)(i - own);
+    for (size_t i = 0; ok && i < own; i++) {
+        lights[i] = luar_emitter_bounds(&emitters->many.items[first + i]);
+        lights[i].item = (int32_t)(first + i);
+    }
+    for (size_t i = 0; ok && instance_bounds && i < instance_count; i++) {
+        lights[own + i] = instance_bounds[i];
+        lights[own + i].item = ~(int32_t)i;
     }
     ok = ok && luar_light_bvh_add(&emitters->bvh, lights, own + instance_count, tree, whole);
     luar_free(lights);

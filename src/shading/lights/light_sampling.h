@@ -7,9 +7,9 @@
 /* Each of these three sets all of *in, and narrows in->lanes, which the caller sets first. */
 void sample_light(const luar_emitter *emitter, const v3 *from, const sample2 *r, light_sample *in)
     KERNEL(sample_light);
-/* Samples the emitters that were chosen, with that chance. r.a has served the choice. */
+/* Samples the emitters that were chosen, with that chance. given->a has served the choice. */
 void sample_chosen_light(const luar_emitters *all, const light_choice *choice, const vfloat *chance,
-                         const v3 *from, const sample2 *r, light_sample *in) KERNEL(sample_chosen_light);
+                         const v3 *from, const sample2 *given, light_sample *in) KERNEL(sample_chosen_light);
 /* Chooses by the BVH alone, for points that light reaches from every side. */
 void sample_light_bvh(const luar_emitters *all, const v3 *from, const sample2 *given, light_sample *in)
     KERNEL(sample_light_bvh);
