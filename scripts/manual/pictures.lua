@@ -12,6 +12,7 @@ return {
   materials = { file = "scenes/materials.lua", size = WIDE },
   mirror = { file = "scenes/mirror.lua", size = WIDE },
   opera = { file = "scenes/opera.lua", size = WIDE, frame = 1000 },
+  product = { file = "scenes/product.lua", size = LARGE },
   rain = { file = "scenes/rain.lua", size = WIDE, frame = 110 },
   raycaster = { file = "scenes/raycaster.lua", size = { 320, 240 } },
   spring = { file = "scenes/spring.lua", size = WIDE },
