@@ -222,6 +222,16 @@ describe("in path mode at default settings,", function()
       with({ mode = "path", samples = 1024 }, options or {}))
   end
 
+  it("a lamp shows in lacquer without speckle, from the first sample", function()
+    local lamp = luar.sphere{ center = leaning(-0.5) * 100, material = material.emissive{ intensity = 100 } }
+    for _, fields in ipairs{ { coat = 1 }, { roughness = 0 }, { coat = 1, metallic = 1, roughness = 1 } } do
+      local floor = luar.plane{ material = principled(fields) }
+      local contents = { floor, lamp, camera = meter(leaning(0.5), ORIGIN, 0.1) }
+      local image = pictures.draw(contents, { mode = "path", samples = 1 })
+      pictures.expect_everywhere(100 * physics.fresnel(0.5, 1, 1.5), image, 0.01) -- the base adds under 0.01
+    end
+  end)
+
   it("a coat throws a lamp's light onto a wall", function()
     local wall = luar.plane{ normal = { 0, 0, 1 }, material = material.matte{ color = 0.2 } }
     local sun = luar.light.sun{ direction = { 0, 1, 1 }, intensity = math.pi * math.sqrt(2) }

@@ -16,6 +16,7 @@
 #include "shading/lights/light_sampling.h"
 
 enum { LONG_PATH = 16 }; /* vertices */
+#define LEAST_SPLIT_THROUGHPUT 0.25F
 
 /* The share of an emitter's light that is a path's to bring, and not that of a light sample or a photon. */
 static vfloat emission_weight(const luar_worker *w, const surface *s, const path_state *path) {
@@ -89,17 +90,19 @@ static void bounce_with_volumes(luar_worker *w, int vector, const bsdf_direction
     next->light_context = vint_select(refracted, path->light_context, next->light_context);
 }
 
-static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce) {
+/* A bounce that `is_certain` was not drawn at random, and neither guiding nor roulette applies to it. */
+static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce, bool is_certain) {
     const surface *s = &w->chunk.surfaces[vector];
     const path_state *path = &w->shaded.paths[vector];
     path_state next = *path;
     /* A sample stands for a solid angle of 1 / pdf. */
     next.cone.spread += vselect(vgreater(bounce->pdf, 0), 1 / vsqrt(1 + bounce->pdf), 0);
-    if (w->shared->learning)
+    if (w->shared->learning && !is_certain)
         next.guiding_gain = (1 + path->guiding_gain) * weigh_by_mixture(w, vector, bounce) - 1;
     next.throughput = v3_mul(path->throughput, bounce->weight);
-    vmask lanes =
-        russian_roulette(&next.throughput, 1 + next.guiding_gain, &path->sampler, path->flags, bounce->lanes);
+    vmask lanes = is_certain ? bounce->lanes
+                             : russian_roulette(&next.throughput, 1 + next.guiding_gain, &path->sampler,
+                                                path->flags, bounce->lanes);
     vint flags =
         vint_select(bounce->specular, path->flags | vint_select(is_left_to_photons(w, path), PATH_CAUSTIC, 0),
                     (path->flags & ~PATH_CAUSTIC) | PATH_DIFFUSED);
@@ -132,7 +135,21 @@ static void extend_paths(luar_worker *w) {
     if (w->shared->learning) sample_guides(w, draws);
     bsdf_sample(c, draws, bounces);
     for (int i = 0; i < c->vectors; i++)
-        if (vany(bounces[i].lanes)) extend_path(w, i, &bounces[i]);
+        if (vany(bounces[i].lanes)) extend_path(w, i, &bounces[i], false);
+}
+
+/* A path that is still sharp follows both the mirror image in a principled material and what lies beneath. */
+static void follow_mirrors(luar_worker *w) {
+    for (int i = 0; i < w->chunk.vectors; i++) {
+        surface *s = &w->chunk.surfaces[i];
+        const path_state *path = &w->shaded.paths[i];
+        vmask lanes = has_flag(s, LUAR_PRINCIPLED) & ~is_diffused(path) &
+                      vgreater(v3_largest(path->throughput), LEAST_SPLIT_THROUGHPUT);
+        if (!vany(lanes)) continue;
+        bsdf_direction mirror;
+        bsdf_take_mirror(s, vbits(lanes), &mirror);
+        if (vany(mirror.lanes)) extend_path(w, i, &mirror, true);
+    }
 }
 
 static void shade_surfaces(luar_worker *w) {
@@ -161,6 +178,7 @@ static void shade_surfaces(luar_worker *w) {
     for (int i = 0; i < c->vectors; i++) any |= c->surfaces[i].active;
     if (!vany(any)) return;
     if (w->shared->photons) gather_photons(w);
+    if (c->flags & LUAR_PRINCIPLED && !w->training) follow_mirrors(w);
     find_regions(w);
     sample_direct_light(w);
     extend_paths(w);

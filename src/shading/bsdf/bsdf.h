@@ -61,6 +61,10 @@ typedef struct bsdf_direction {
 
 void bsdf_sample(chunk *c, const bsdf_draw draws[], bsdf_direction directions[]) KERNEL(bsdf_sample);
 
+/* In those of these lanes where a perfectly smooth reflection lies over other lobes, takes it out of the BSDF
+ * and gives its ray. Choosing it at random, and so seldom, would speckle the images of lamps in lacquer. */
+void bsdf_take_mirror(surface *s, unsigned lanes, bsdf_direction *mirror) KERNEL(bsdf_take_mirror);
+
 /* The rays of all the specular lobes together. With `u`, rough ones jitter theirs. */
 void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) KERNEL(bsdf_delta_lobes);
 

@@ -284,3 +284,29 @@ void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) {
     sum.reflected = to_world_on_side(s, above(sum.reflected, 1), wide(1));
     *rays = sum;
 }
+
+INLINE void take_mirror(luar_lobe name, const lobe_ops *ops, surface *s, vmask lanes,
+                        bsdf_direction *mirror) {
+    lobe *l = &s->bsdf.lobes[name];
+    if (!ops->split || !vany(lanes &= l->delta)) return;
+    lobe_rays own;
+    ops->split(s, NULL, &own);
+    mirror->weight = v3_add(mirror->weight, v3_keep(lanes, own.reflectance));
+    mirror->lanes |= lanes;
+    if (!vany(l->lanes &= ~lanes)) s->bsdf.present &= ~(1U << name);
+    l->delta &= l->lanes;
+    l->specular &= l->lanes;
+}
+
+void bsdf_take_mirror(surface *s, unsigned lanes, bsdf_direction *mirror) {
+    lobe_classes evaluated = bsdf_classes(s, true);
+    vmask layered =
+        vmask_of(lanes) & (evaluated.specular | evaluated.other | has_lobe(s, LUAR_LOBE_DIELECTRIC));
+    *mirror = (bsdf_direction){0};
+    FOR_EACH_LOBE(s->bsdf.present & (1U << LUAR_LOBE_COAT | 1U << LUAR_LOBE_REFLECTION), take_mirror, s,
+                  layered, mirror);
+    if (!vany(mirror->lanes)) return;
+    normalize_chances(&s->bsdf);
+    mirror->wi = to_world_on_side(s, v3_reflect(s->bsdf.wo, v3_of(0, 0, 1)), wide(1));
+    mirror->specular = mirror->lanes;
+}
