@@ -1,69 +1,48 @@
---- A chart of materials: patterns in front, then surfaces that functions shape, then the plain kinds.
+--- A chart of the presets, in the order of the manual's table.
 local luar = require "luar"
-local material, noise, pattern = luar.material, luar.noise, luar.pattern
+local material, pattern, vec3 = luar.material, luar.pattern, luar.vec3
 
-local function polished(color)
-  return material.plastic{ color = color, shininess = 900 }
-end
-
-local function hammered(p)
-  return 0.06 * noise.worley(p * 4) ^ 2
-end
-
-local land = pattern.ramp{
-  { -0.5, "#0b2a5c" }, { 0.04, "#2b7fae" }, { 0.04, "#d8c891" },
-  { 0.12, "#4d8438" }, { 0.4, "#6f5b3a" }, { 0.6, "#ffffff" },
+local ROWS = {
+  { "oak", "walnut", "maple", "pine", "mahogany", "marble", "granite", "slate" },
+  { "sandstone", "concrete", "jade", "gold", "silver", "brass", "copper", "chrome" },
+  { "brushed_steel", "hammered_copper", "cast_iron", "rust", "porcelain", "celadon", "terracotta", "velvet" },
+  { "satin", "linen", "denim", "carbon_fiber", "leather", "paper", "cork", "rubber" },
+  { "wax", "car_paint", "diamond", "ruby", "emerald", "sapphire", "pearl", "soap_bubble" },
 }
-local heat = pattern.ramp{ { 0, { 7, 3, 0.5 } }, { 0.03, { 2, 0.2, 0.01 } }, { 0.11, 0 } }
+local IS_CUT = { diamond = true, ruby = true, emerald = true, sapphire = true }
 
-local function cracks(p)
-  local nearest, second = noise.cells(p * 2.4 + 0.25 * noise.fbm(p * 4, 3))
-  return second - nearest
+--- A round brilliant, lying on its side. Each ring of facets has a count, a slope, a distance and a turn.
+local function brilliant()
+  local stone = luar.box{ center = { 0, -0.66, 0 }, size = { 3, 2, 3 } }
+  local rings = { { 8, 34, 0.6, 0 }, { 16, 43, 0.71, 0.5 }, { 8, 21, 0.5, 0.5 }, { 16, 139, 0.67, 0.5 } }
+  for _, ring in ipairs(rings) do
+    local count, slope, distance, turn = ring[1], math.rad(ring[2]), ring[3], ring[4]
+    for i = 1, count do
+      local angle = 2 * math.pi * (i + turn) / count
+      local normal = vec3(math.cos(angle), 0, math.sin(angle)) * math.sin(slope) + vec3(0, math.cos(slope), 0)
+      stone = stone & luar.plane{ point = normal * distance, normal = normal }
+    end
+  end
+  return stone:rotate(41, { 1, 0, 0 }):rotate(22, { 0, 1, 0 }):translate(0, 0.68, 0)
 end
 
-local rows = {
-  {
-    polished(pattern.marble{ size = 0.6 }),
-    polished(pattern.wood()),
-    polished(pattern.granite()),
-    polished(pattern.marble{ color = "#0f2e24", vein = "#cfe3d4", size = 0.6 }),
-  },
-  {
-    material.metal{ color = "#f0b290", roughness = 0.08, bump = hammered },
-    polished(function(p) return land(noise.fbm(p * 1.2 + 5, 6)) end),
-    material.matte{
-      color = 0.03,
-      emission = function(p) return heat(cracks(p)) end,
-      bump = function(p)
-        return 0.05 * pattern.smoothstep(0, 0.3, cracks(p)) + 0.008 * noise.fbm(p * 14, 3)
-      end,
-    },
-    polished(pattern.checker{ even = "#f2ede2", odd = "#b5271f", size = 0.45 }),
-  },
-  {
-    material.matte{ color = "#c8703f" },
-    material.gold{ roughness = 0.15 },
-    material.glass{ absorption = { 0.5, 0.12, 0.08 } },
-    material.silver(),
-  },
-}
-
---- A room with a bright ceiling, which gives the metal and the glass something to show.
-local room = pattern.ramp{ { 0, "#4a505c" }, { 0.55, "#9a9ea8" }, { 0.6, 1.1 } }
+--- A dim studio, brighter overhead.
+local room = pattern.ramp{ { 0, 0.06 }, { 0.4, 0.2 }, { 0.9, 0.55 } }
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 0, 17, 22 }, target = { 0, 0.85, 0.25 }, fov = 16.8 },
+  camera = luar.camera{ eye = { 0, 90, 90 }, target = { 0, 0.8, 0.1 }, fov = 5.9 },
   sky = function(direction) return room(direction.y) end,
   render = { tone_map = "filmic" },
 }
-for row, materials in ipairs(rows) do
-  for column, look in ipairs(materials) do
-    local ball = luar.sphere{ material = look }:rotate(35, { 1, 1, 0 })
-    scene:add(ball:translate(3.1 * (column - 2.5), 1, 3.6 * (2 - row)))
+for row, names in ipairs(ROWS) do
+  for column, name in ipairs(names) do
+    local look = material[name]()
+    local ball = luar.sphere{ material = look }:rotate(65, { 0, 1, 0 }):rotate(-40, { 1, 0, 0.3 })
+    local shape = IS_CUT[name] and brilliant():with(look) or ball:translate(0, 1, 0)
+    scene:add(shape:translate(2.45 * (column - 4.5), 0, 3.4 * (row - 3)))
   end
 end
-scene:add(luar.plane{ material = material.matte{ color = "#4a5568" } })
-scene:add(luar.light.sun{
-  direction = { -1, 1, 0.8 }, color = "#fff0dc", intensity = 3.6, angle = 18, visible = false,
-})
+scene:add(luar.plane{ material = material.matte{ color = "#6a6d73" } })
+scene:add(luar.light.area{ position = { -26, 30, 26 }, size = { 18, 24 }, intensity = 5800 })
+scene:add(luar.light.area{ position = { 36, 22, -14 }, size = { 8, 26 }, intensity = 2300 })
 return scene

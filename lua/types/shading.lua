@@ -80,6 +80,11 @@
 ---@field anisotropy? number Henyey and Greenstein's g
 ---@field emission? luar.VolumeField radiance for each unit of length
 
+---@class luar.PresetFields: luar.MaterialFields
+---@field size? number
+
+---@alias luar.PresetMaker fun(fields?: luar.PresetFields): luar.Material
+
 ---@class luar.Materials
 ---@field matte luar.MaterialMaker
 ---@field principled luar.MaterialMaker
@@ -95,6 +100,44 @@
 ---@field custom luar.MaterialMaker
 ---@field shadow_catcher luar.MaterialMaker
 ---@field phong luar.MaterialMaker
+---@field oak luar.PresetMaker
+---@field walnut luar.PresetMaker
+---@field maple luar.PresetMaker
+---@field pine luar.PresetMaker
+---@field mahogany luar.PresetMaker
+---@field marble luar.PresetMaker
+---@field granite luar.PresetMaker
+---@field slate luar.PresetMaker
+---@field sandstone luar.PresetMaker
+---@field concrete luar.PresetMaker
+---@field jade luar.PresetMaker
+---@field brass luar.PresetMaker
+---@field copper luar.PresetMaker
+---@field chrome luar.PresetMaker
+---@field brushed_steel luar.PresetMaker
+---@field hammered_copper luar.PresetMaker
+---@field cast_iron luar.PresetMaker
+---@field rust luar.PresetMaker
+---@field porcelain luar.PresetMaker
+---@field celadon luar.PresetMaker
+---@field terracotta luar.PresetMaker
+---@field velvet luar.PresetMaker
+---@field satin luar.PresetMaker
+---@field linen luar.PresetMaker
+---@field denim luar.PresetMaker
+---@field carbon_fiber luar.PresetMaker
+---@field leather luar.PresetMaker
+---@field paper luar.PresetMaker
+---@field cork luar.PresetMaker
+---@field rubber luar.PresetMaker
+---@field wax luar.PresetMaker
+---@field car_paint luar.PresetMaker
+---@field diamond luar.PresetMaker
+---@field ruby luar.PresetMaker
+---@field emerald luar.PresetMaker
+---@field sapphire luar.PresetMaker
+---@field pearl luar.PresetMaker
+---@field soap_bubble luar.PresetMaker
 ---@field tile fun(fields?: table): luar.Material
 ---@field shoji fun(fields?: table): luar.Material
 

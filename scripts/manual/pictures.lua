@@ -9,7 +9,7 @@ return {
   fisheye = { file = "scenes/fisheye.lua", size = SQUARE },
   gyroid = { file = "scenes/gyroid.lua", size = WIDE },
   lorenz = { file = "scenes/lorenz.lua", size = WIDE },
-  materials = { file = "scenes/materials.lua", size = WIDE },
+  materials = { file = "scenes/materials.lua", size = { 1600, 1000 } },
   mirror = { file = "scenes/mirror.lua", size = WIDE },
   opera = { file = "scenes/opera.lua", size = WIDE, frame = 1000 },
   product = { file = "scenes/product.lua", size = LARGE },

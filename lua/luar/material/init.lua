@@ -4,18 +4,19 @@ local core = require "luar.core"
 local architectural = require "luar.material.architectural"
 local image_maps = require "luar.image_maps"
 local models = require "luar.material.models"
+local presets = require "luar.material.presets"
 local results = require "luar.results"
 
 --- Gives luar.material[name], which takes these fields and those that all materials take.
 ---@param model table one of `models`
 ---@param defaults table values of its fields
-local function preset(name, model, defaults, ...)
+local function constructor(name, model, defaults, ...)
   return core.material_constructor("luar.material." .. name, core.material(model, defaults),
     "emission", "opacity", "bump", "normal", ...)
 end
 
 local function metal(name, color, ...)
-  return preset(name, models.metal, { metallic = 1, color = color }, "roughness", ...)
+  return constructor(name, models.metal, { metallic = 1, color = color }, "roughness", ...)
 end
 
 local EMISSIVE = {
@@ -62,7 +63,7 @@ local function volume(options)
   return core.material(models.volume, { opacity = 0, medium = core.volume(fields) })
 end
 
-local with_shade = preset("custom", models.custom, {}, "shade")
+local with_shade = constructor("custom", models.custom, {}, "shade")
 
 local function custom(options)
   local made = with_shade(options)
@@ -70,10 +71,12 @@ local function custom(options)
   return made
 end
 
-local principled = preset("principled", models.principled, { roughness = 0.3, specular = 1 },
-  "color", "metallic", "roughness", "ior", "specular", "anisotropy", "anisotropy_angle",
-  "transmission", "absorption", "dispersion", "thin", "translucency", "subsurface", "subsurface_radius",
-  "coat", "coat_roughness", "coat_ior", "coat_color", "sheen", "sheen_roughness", "film", "film_ior")
+local function principled(name)
+  return constructor(name, models.principled, { roughness = 0.3, specular = 1 },
+    "color", "metallic", "roughness", "ior", "specular", "anisotropy", "anisotropy_angle",
+    "transmission", "absorption", "dispersion", "thin", "translucency", "subsurface", "subsurface_radius",
+    "coat", "coat_roughness", "coat_ior", "coat_color", "sheen", "sheen_roughness", "film", "film_ior")
+end
 
 local function mix(a, b, amount)
   if amount == nil then check.value("luar.material.mix", "amount", check.fraction, amount) end
@@ -81,26 +84,28 @@ local function mix(a, b, amount)
   return amount == 0 and a or amount == 1 and b or mixed
 end
 
----@type luar.Materials
-return {
-  matte = preset("matte", models.matte, {}, "color", "translucency"),
-  principled = principled,
+local materials = {
+  matte = constructor("matte", models.matte, {}, "color", "translucency"),
+  principled = principled("principled"),
   mix = check.public(mix),
-  plastic = preset("plastic", models.plastic, { specular = 0.06, shininess = 200 },
+  plastic = constructor("plastic", models.plastic, { specular = 0.06, shininess = 200 },
     "color", "specular", "roughness", "shininess", "metallic"),
   metal = metal("metal", nil, "color"),
-  mirror = preset("mirror", models.mirror, { metallic = 1 }, "color"),
-  glass = preset("glass", models.glass, { transmission = 1 },
+  mirror = constructor("mirror", models.mirror, { metallic = 1 }, "color"),
+  glass = constructor("glass", models.glass, { transmission = 1 },
     "color", "ior", "absorption", "roughness", "dispersion", "thin", "medium"),
-  phong = preset("phong", models.phong, { shininess = 200 },
+  phong = constructor("phong", models.phong, { shininess = 200 },
     "color", "specular", "shininess", "transmission", "ior"),
   emissive = check.public(emissive),
   volume = check.public(volume),
   custom = check.public(custom),
   tile = check.public(architectural.tile),
   shoji = check.public(architectural.shoji),
-  shadow_catcher = preset("shadow_catcher", models.matte, { catches_shadows = true }, "color"),
+  shadow_catcher = constructor("shadow_catcher", models.matte, { catches_shadows = true }, "color"),
   -- The measured reflectances face on, in linear sRGB.
   gold = metal("gold", { 1, 0.782, 0.344 }),
   silver = metal("silver", { 0.972, 0.960, 0.915 }),
 }
+presets.add_to(materials, principled)
+
+return materials --[[@as luar.Materials]]
