@@ -1,4 +1,4 @@
--- A chess set of plastic, silver, gold, gemstone and glass, a few moves into a game.
+-- A chess set of lacquer, pearl, silver, gold, gemstone and glass, a few moves into a game.
 local chess = require "luar.chess"
 local luar = require "luar"
 
@@ -7,24 +7,28 @@ local material, pattern, vec3 = luar.material, luar.pattern, luar.vec3
 local POSITION = "r3k2r/1pp1qpp1/p1np1n1p/2b1p2b/2B1PPPP/PPNPBN2/2PQ4/R2K2R1"
 
 -- The gradient of this height tilts the normal, which dents the knights and bishops.
-local function dents(p)
-  return 0.003 * luar.noise.perlin(p * 17)
+local function dents(depth)
+  return function(p) return depth * luar.noise.worley(p * 12) ^ 2 end
+end
+
+local function lacquered(color, bump)
+  return material.principled{ color = color, bump = bump, coat = 1, coat_roughness = 0.21 }
 end
 
 local white = {
-  pawn = material.plastic{ color = "#dfcfb0" },
-  knight = material.plastic{ color = "#dfcfb0", bump = dents },
-  bishop = material.silver{ bump = dents },
-  rook = material.glass{ ior = 1.6, absorption = { 0.05, 7, 4 } }, -- ruby
+  pawn = lacquered "#e8dec8",
+  knight = material.pearl{ metallic = 0.5, coat_roughness = 0.21, bump = dents(0.02) },
+  bishop = material.silver{ bump = dents(0.004) },
+  rook = material.ruby{ size = 0.25 },
   queen = material.gold(),
   king = material.glass{ ior = 1.5 },
 }
 local black = {
-  pawn = material.plastic{ color = "#263358" },
-  knight = material.plastic{ color = "#263358", bump = dents },
-  bishop = material.metal{ color = "#a4aab6", bump = dents }, -- tarnished silver
-  rook = material.glass{ ior = 1.6, absorption = { 8, 3.5, 0.2 } }, -- sapphire
-  queen = material.metal{ color = "#f0a878" }, -- rose gold
+  pawn = lacquered "#34467a",
+  knight = lacquered("#34467a", dents(0.012)),
+  bishop = material.metal{ color = "#a4aab6", bump = dents(0.004) }, -- tarnished silver
+  rook = material.sapphire{ size = 0.25 },
+  queen = material.copper{ size = 0.3, roughness = 0 },
   king = material.glass{ ior = 1.5, absorption = { 1.6, 1.2, 0.8 } },
 }
 

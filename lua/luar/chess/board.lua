@@ -15,9 +15,9 @@ local function veneer(grain)
   end
 end
 
-local maple = veneer(wood{ light = "#dcc090", dark = "#b88e58", size = 1.3 })
-local walnut = veneer(wood{ light = "#6b4226", dark = "#2c170c", size = 1.1 })
-local rosewood = wood{ light = "#4a2216", dark = "#1c0b07", size = 0.8 }
+local maple = veneer(wood{ light = "#e2d0ae", dark = "#c9a878", size = 1.3 })
+local walnut = veneer(wood{ light = "#916039", dark = "#462816", size = 1.1 })
+local rosewood = wood{ light = "#603524", dark = "#2b170f", size = 0.8 }
 
 local function across(grain)
   return function(p) return grain(vec3(p.z, p.y, p.x)) end
@@ -29,11 +29,15 @@ local function mitred(p)
   return rosewood(vec3(math.max(x, z) - 4, p.y + 0.6, x > z and p.z or p.x))
 end
 
+local function varnished(color)
+  return luar.material.principled{ color = color, coat = 1, coat_roughness = 0.21 }
+end
+
 local DEFAULTS = {
-  light = luar.material.plastic{ color = maple, specular = 0.05, shininess = 800 },
-  dark = luar.material.plastic{ color = across(walnut), specular = 0.06, shininess = 1200 },
-  border = luar.material.plastic{ color = mitred, specular = 0.05, shininess = 300 },
-  inlay = luar.material.plastic{ color = "#d9b366", metallic = 0.5 },
+  light = varnished(maple),
+  dark = varnished(across(walnut)),
+  border = varnished(mitred),
+  inlay = luar.material.principled{ color = "#e6c67c", metallic = 0.5 },
 }
 
 local function plate(width, thickness)

@@ -16,8 +16,8 @@ local chess = {
   board = require "luar.chess.board",
 }
 
-local IVORY = luar.material.plastic{ color = "#eadfc8" }
-local EBONY = luar.material.plastic{ color = "#2a2523" }
+local IVORY = luar.material.principled{ color = "#eadfc8", roughness = 0.25 }
+local EBONY = luar.material.principled{ color = "#2a2523", roughness = 0.25 }
 
 ---@param read luar.Reader
 ---@param new table<string, string> the names of further pieces, by small letter
