@@ -109,7 +109,7 @@ local function each_reflection(wo, widths, count, depth, visit)
   local length = sqrt(x * x + y * y + z * z)
   x, y, z = x / length, y / length, z / length
   for i = 1, count do
-    local height = 1 - (i - 0.5) / count * (depth or 1 + z)
+    local height = 1 - (i - 0.5) / count * (depth or (1 + z))
     local radius, turn = sqrt(1 - height * height), 2 * math.pi * (i * 0.6180339887 % 1)
     local mx, my, mz = a * (x + radius * math.cos(turn)), b * (y + radius * math.sin(turn)), c * (z + height)
     local scale = 2 * (mx * wo[1] + my * wo[2] + mz * wo[3]) / (mx * mx + my * my + mz * mz)
