@@ -50,6 +50,9 @@ local luar = {
   night_sky = deferred "luar.sky.night",
   kelvin = require "luar.kelvin",
   grid = core.grid,
+  ---@module "luar.formats.npy"
+  load_grid = deferred "luar.formats.npy",
+  isosurface = core.isosurface,
   noise = require "luar.noise",
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",

@@ -219,6 +219,8 @@ local function granite(p, paint)
 end
 
 pattern.ramp = check.public(ramp)
+---@module "luar.colormap"
+pattern.colormap = check.public(function(...) return require("luar.colormap")(...) end)
 
 ---@type fun(fields?: { even?: luar.SurfaceColor, odd?: luar.SurfaceColor, size?: number }): luar.Pattern
 pattern.checker = constructor("checker", { even = "#e6e1d6", odd = "#30323a" }, checker)

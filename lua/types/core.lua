@@ -44,6 +44,8 @@
 ---@field sky_survey fun(): userdata an empty one
 ---@field bloom fun(picture: luar.Image, options: table, into?: luar.Image): luar.Image
 ---@field grid fun(fields: luar.GridFields): luar.Grid
+---@field read_npy fun(path: string, bounds?: luar.Bounds): luar.Grid
+---@field isosurface fun(fields: luar.IsosurfaceFields): luar.Shape
 ---@field grid_methods table<string, function>
 ---@field check_denoiser fun()
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)

@@ -1,5 +1,7 @@
 ---@meta
 
+---@alias luar.Bounds luar.Vector[]|{ min: luar.Vector, max: luar.Vector }
+
 --- Numbers on a 3D lattice.
 ---@class luar.Grid
 ---@field sample fun(self: luar.Grid, p: luar.Vector|number, y?: number, z?: number): number 0 outside
@@ -11,4 +13,10 @@
 ---@field [string] luar.NoSuchField
 ---@field size integer[]|integer
 ---@field values number[]|fun(p: luar.Vec3): number
----@field bounds? luar.Vector[]|{ min: luar.Vector, max: luar.Vector }
+---@field bounds? luar.Bounds
+
+---@class luar.IsosurfaceFields
+---@field [string] luar.NoSuchField
+---@field grid luar.Grid
+---@field level number
+---@field material? luar.Material

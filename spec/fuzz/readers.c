@@ -7,6 +7,8 @@
 #include "formats/models/ply.h"
 #include "formats/models/points.h"
 #include "formats/models/stl.h"
+#include "formats/npy.h"
+#include "shapes/isosurface/isosurface.h"
 
 #include <stdlib.h>
 
@@ -55,6 +57,18 @@ bool fuzz_points(luar_text *text) {
     bool ok = luar_points_read(&sphere_set, text, (const char *const[3]){NULL});
     if (ok && !luar_sphere_set_prepare(&sphere_set, EFFORT, text->error)) abort();
     luar_sphere_set_free(&sphere_set);
+    return ok;
+}
+
+bool fuzz_npy(luar_text *text) {
+    luar_voxel_grid grid = {0};
+    luar_isosurface surface = {.grid = &grid, .level = 1, .occupancy = &(luar_occupancy){0}};
+    bool ok = luar_npy_read(&grid, text, NULL);
+    if (ok && !(luar_grid_finish(&grid, EFFORT.isa, EFFORT.threads, text->error) &&
+                luar_find_occupancy(&surface, EFFORT, text->error)))
+        abort();
+    luar_occupancy_free(surface.occupancy);
+    luar_grid_free(&grid);
     return ok;
 }
 

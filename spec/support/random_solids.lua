@@ -89,6 +89,14 @@ local PRIMITIVES = {
     return luar.spheres{ centers = { -0.6, 0, 0, 0.6, 0, 0 }, radius = 0.5 },
       intervals.combine(quadric(left), quadric(right), either), "askew"
   end,
+  function()
+    local saddle = { xy = 1, yz = 0.5, z = 1, c = -0.25 } -- which trilinear interpolation reproduces exactly
+    local grid = luar.grid{ size = { 17, 9, 33 }, bounds = { -1, 1 }, values = function(p)
+      return -(p.x * p.y + 0.5 * p.y * p.z + p.z)
+    end }
+    return luar.isosurface{ grid = grid, level = -0.25 },
+      intervals.combine(quadric(saddle), cuboid(vec3(1)), both), "askew"
+  end,
 }
 
 local function turned(shape, solid, degrees, axis)

@@ -23,6 +23,7 @@
     TOPIC(measure)                                                                                           \
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
+    TOPIC(isosurface)                                                                                        \
     TOPIC(world)                                                                                             \
     TOPIC(motion)                                                                                            \
     TOPIC(paths)                                                                                             \
@@ -34,6 +35,7 @@
     TOPIC(obj)                                                                                               \
     TOPIC(ply_stl)                                                                                           \
     TOPIC(points)                                                                                            \
+    TOPIC(npy)                                                                                               \
     TOPIC(import)                                                                                            \
     TOPIC(encoder)                                                                                           \
     TOPIC(shard)                                                                                             \

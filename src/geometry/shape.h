@@ -30,6 +30,7 @@ typedef struct luar_material luar_material;
     KIND(MESH, mesh)                                                                                         \
     KIND(SPHERE_SET, sphere_set)                                                                             \
     KIND(SDF, sdf)                                                                                           \
+    KIND(ISOSURFACE, isosurface)                                                                             \
     KIND(WATER, water)                                                                                       \
     KIND(FLUID, fluid)
 

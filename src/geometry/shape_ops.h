@@ -80,6 +80,7 @@ typedef struct luar_shape_ops {
 
     /* Adds a face to a world: see scene/build/builder.h. With no BVH, use luar_add_body_instance. */
     bool (*add)(struct luar_builder *builder, const luar_face *face);
+    bool is_varied; /* for luar_add_body_instance: its kernels describe each hit */
     /* Optional: without it, an emissive body is sampled through its bounding sphere. */
     luar_element (*element)(const luar_shape *shape, size_t item);
     /* It changes in place within its box. It is prepared for every picture, and no layer is rebuilt. */

@@ -65,6 +65,7 @@ local REQUIRED = {
   spot = { position = { 0, 3, 0 } },
   camera = CAMERA,
 }
+REQUIRED.isosurface = { grid = luar.grid(REQUIRED.grid), level = 4 }
 local SWEPT_APART = { app = true, fluid = true, param = true, scene = true, sound = true, water = true }
 
 describe("a bad value gets a clear error at its line, or else a sound result,", function()
@@ -147,6 +148,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     arguments("get", function(...) image:get(...) end, 0, 0)
     arguments("filter", function(filter) image:filter(filter) end, function(color) return color end)
     arguments("sample", function(...) luar.grid(REQUIRED.grid):sample(...) end, { 0, 0, 0 })
+    arguments("load_grid", using(luar.load_grid), "spec/fuzz/seeds/npy/floats.npy", { bounds = { -1, 1 } })
     arguments("load", function(path) luar.load(path) end, "assets/boxels/fox.boxels")
     arguments("image", function(path) luar.image(path) end, "docs/images/ui.jpg")
     fields("param", luar.param, { name = "a", default = 1 })

@@ -64,6 +64,7 @@ bool luar_add_body_instance(luar_builder *builder, const luar_face *face) {
     luar_instance *instance =
         luar_begin_instance(builder, face, &face->surface.body.to_local, vec3_all(0), &primitive);
     if (!instance) return false;
+    if (shape_ops(shape)->is_varied) primitive.flags |= LUAR_VARIED;
     if (!shape_ops(shape)->is_deformable) instance->accel.prototype = shape;
     return use_body(builder, shape, (int32_t)builder->tables->primitives.count) &&
            luar_end_primitive(builder, &primitive, face->bounds, false);

@@ -4,6 +4,7 @@
 #define LUAR_VOXEL_GRID_H
 #include "math/vector.h"
 #include "tape/tape.h"
+#include "tape/texels.h"
 
 #include <stddef.h>
 
@@ -52,6 +53,15 @@ static inline size_t voxel_index(const luar_voxels *voxels, int x, int y, int z)
 }
 static inline size_t voxel_bytes(luar_voxel_format format) {
     return format == LUAR_VOXEL_FLOAT ? 4 : format == LUAR_VOXEL_BYTE ? 1 : 2;
+}
+
+static inline float voxel_at(const luar_voxels *voxels, size_t index) {
+    switch (voxels->format) {
+    case LUAR_VOXEL_BYTE: return (float)((const uint8_t *)voxels->data)[index] + voxels->offset;
+    case LUAR_VOXEL_SHORT: return (float)((const uint16_t *)voxels->data)[index] + voxels->offset;
+    case LUAR_VOXEL_HALF: return float_of_half(((const uint16_t *)voxels->data)[index]);
+    default: return ((const float *)voxels->data)[index];
+    }
 }
 
 /* To make a grid, start from zeros, allocate it, write its samples, and finish it. Free it even on failure.
