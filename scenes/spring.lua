@@ -42,7 +42,7 @@ end
 
 local pool = luar.fluid{
   min = { -1.4, -DEPTH, -1 }, max = { 1.4, 0, 1 }, spacing = 0.032, layers = 10, sleeps = false,
-  heat = 0.16, wisp_size = 0.4, steam_color = { 1, 0.95, 0.95 },
+  heat = 0.22, wisp_size = 0.4, steam_color = 1.8,
 }
 local scene = luar.scene{
   camera = luar.camera{ eye = { 1, 1.05, 2.2 }, target = { -0.08, 0.06, 0 }, fov = 36 },
@@ -77,7 +77,7 @@ for i = -62, 22 do scene:add(pole:translate(i * 0.095, -noise.hash(i), -1.9)) en
 for _, place in ipairs{ vec3(0.25, 0.24, -1.45), vec3(-1.85, 0.24, -0.1) } do
   local frame = luar.box{ size = { 0.3, 0.4, 0.3 } } - luar.box{ size = { 0.25, 0.32, 1 } }
     - luar.box{ size = { 1, 0.32, 0.25 } }
-  local paper = material.matte{ color = 0, opacity = 0.85, emission = lamplight }
+  local paper = material.emissive{ color = lamplight, opacity = 0.85, lamp = false }
   scene:add(frame:with(material.matte{ color = "#1c1410" }):translate(place))
   scene:add(luar.box{ size = { 0.27, 0.36, 0.27 }, material = paper }:translate(place))
   scene:add(luar.light.point{ position = place, color = { 1, 0.55, 0.2 }, intensity = 14 })

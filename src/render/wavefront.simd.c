@@ -15,8 +15,8 @@ static void shade_wave(luar_worker *w, int vectors) {
     static integrator *const integrators[] = {
         [LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
     luar_mode mode = w->shared->mode;
-    if (mode != LUAR_MODE_FLAT) apply_haze(w, vectors);
     if (w->shared->emitters.has_sized_lights) add_sized_lights(w, vectors);
+    if (w->volumes) apply_haze(w, vectors);
     if (w->volumes) scatter_paths(w, vectors);
     shade_misses(w, vectors);
     if (w->job->fog.range > 0 && mode != LUAR_MODE_FLAT) apply_fog(w, vectors);

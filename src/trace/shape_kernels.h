@@ -23,9 +23,13 @@ typedef void shadow_filter(const struct chunk *c, const luar_primitive *face, co
 /* The part of a vector of rays that comes before their hits. */
 typedef struct haze_segment {
     vfloat length, importance; /* importance is the throughput, for leaving out detail that would not show */
-    vfloat transmittance;      /* the result */
-    vmask lanes;               /* those that meet no haze are cleared */
+    vfloat u;                  /* a uniform random number, for HAZE_DRAWN_DISTANCE */
+    vfloat transmittance, distance; /* the results */
+    vmask lanes;                    /* those that meet no haze are cleared */
 } haze_segment;
+
+/* Where a segment's light scatters, in proportion to the haze along it. */
+typedef enum haze_distance { HAZE_NO_DISTANCE, HAZE_MEAN_DISTANCE, HAZE_DRAWN_DISTANCE } haze_distance;
 
 typedef struct shape_kernels {
     /* Of the lanes, those whose points are inside. */
@@ -45,9 +49,10 @@ typedef struct shape_kernels {
     /* These are for the world's medium_faces. */
 
     shadow_filter *filter_shadows;
-    /* The colour of the haze around the body, or NULL if it has none now. Optional. */
+    /* The albedo of the haze around the body, or NULL if it has none now. Optional. */
     const luar_vec3 *(*haze_color)(const luar_shape *body);
-    void (*cross_haze)(const luar_instance *instance, const ray *rays, haze_segment *segments, int vectors);
+    void (*cross_haze)(const luar_instance *instance, const ray *r, haze_segment *segment,
+                       haze_distance wanted);
 } shape_kernels;
 
 #define DECLARE_KERNELS(NAME, name) extern const shape_kernels name##_kernels KERNEL(name##_kernels);

@@ -11,7 +11,7 @@ local MAX_ACROSS = 4000 -- particles
 local POURING = vec3(0, -3, 0)
 local FLOW = 0.12 -- cubic units a second, at a rate of 1
 local DEEPS = material.emissive{ color = { 0.16, 0.24, 0.4 }, lamp = false }
-local STEAM = vec3(0.7, 0.7, 0.72)
+local STEAM = vec3(1.4, 1.4, 1.4) -- above 1, to show by moonlight
 local SPRAY = 3 -- how far above the water a block may still be splashed
 local ABSORPTION = vec3(0.85, 0.36, 0.26) -- of a pool one unit deep; a deeper one is clearer
 

@@ -105,7 +105,8 @@ describe("steam", function()
     local pool = pond{ heat = heat, steam_color = 1 }
     pool:step(seconds or 0)
     local camera = luar.camera{ eye = { 0, 3, 12 }, target = { 0, 0, 0 }, fov = 25 }
-    return pictures.draw({ pool:shape(), wall, camera = camera }, { size = { 48, 24 } })
+    local water = pool:shape{ material = material.glass() }
+    return pictures.draw({ water, wall, camera = camera, ambient = 1 }, { size = { 48, 24 } })
   end
 
   it("rises from a hot pool as a translucent haze, and not from a cold one", function()

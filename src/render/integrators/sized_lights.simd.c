@@ -1,5 +1,6 @@
 #include "render/integrators/sized_lights.h"
 
+#include "render/body_media.h"
 #include "render/integrators/direct.h"
 #include "render/learning/region_lookup.h"
 #include "render/volumes/scatter.h"
@@ -34,7 +35,10 @@ static void meet_light(luar_worker *w, stretch *s, const luar_emitter *light, in
     v3 radiance = v3_mul(hit.radiance, v3_scale(path->throughput, power_heuristic(path->pdf, hit.pdf)));
     vfloat along_ray = distance - s->start;
     radiance = attenuate(radiance, &path->medium, along_ray);
-    if (w->volumes) dim_met_light(w, s->vector, &along_ray, vbits(lanes), &radiance);
+    if (w->volumes) {
+        dim_met_light(w, s->vector, &along_ray, vbits(lanes), &radiance);
+        dim_by_haze(w, &(dimmed_ray){along_ray, lanes, &w->rays[s->vector], .light = &radiance}, 1);
+    }
     vmask seen = lanes & is_camera_ray(path);
     add_radiance(w, path->slot, radiance, lanes & ~seen);
     s->ends_at_light |= seen;

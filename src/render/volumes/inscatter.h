@@ -13,6 +13,11 @@ void flush_volume_points(luar_worker *w) KERNEL(flush_volume_points);
 void light_constant_segment(luar_worker *w, int vector, const mixtures *m, unsigned lanes, int count)
     KERNEL(light_constant_segment);
 
+/* Whitted's model has ambient light in place of all later scattering. */
+INLINE v3 ambient_of(const luar_worker *w) {
+    return w->shared->mode == LUAR_MODE_PATH ? v3_all(0) : v3_from(w->shared->ambient);
+}
+
 /* A path's samples for a point of its present segment. Scattering in a volume does not count as a vertex. */
 INLINE sampler segment_sampler(const path_state *path, int point) {
     return (sampler){

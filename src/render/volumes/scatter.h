@@ -12,4 +12,8 @@ void scatter_paths(luar_worker *w, int vectors) KERNEL(scatter_paths);
 /* Between the two: weighs the light of something that a vector of paths meets at that distance. */
 void dim_met_light(luar_worker *w, int vector, const vfloat *distance, unsigned lanes, v3 *light)
     KERNEL(dim_met_light);
+/* Between the two: splits off a part of a vector of paths, which scatters at that distance and is lit there.
+ */
+void scatter_at(luar_worker *w, int vector, const vfloat *distance, const v3 *weight, float anisotropy,
+                unsigned lanes) KERNEL(scatter_at);
 #endif

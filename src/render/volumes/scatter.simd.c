@@ -92,6 +92,7 @@ static void scatter(luar_worker *w, int vector, const scattering *event) {
     next.throughput = attenuate(v3_mul(path->throughput, event->weight), &path->medium, event->distance);
     next.sampler = segment_sampler(path, 0);
     light_volume_points(w, &point, &next, vbits(lanes & event->is_lit));
+    if (w->shared->mode != LUAR_MODE_PATH) return;
 
     v3 local = sample_phase_function(event->anisotropy, sample_2d(&next.sampler, wide_int(DIM_BSDF)));
     vfloat pdf = phase_function(event->anisotropy, local.z);
@@ -118,6 +119,13 @@ static void scatter(luar_worker *w, int vector, const scattering *event) {
     w->counts.reflect += (uint64_t)vcount(lanes);
 }
 
+void scatter_at(luar_worker *w, int vector, const vfloat *distance, const v3 *weight, float anisotropy,
+                unsigned lanes) {
+    scatter(
+        w, vector,
+        &(scattering){vmask_of(lanes), vmask_of(lanes), no_lanes(), *distance, wide(anisotropy), *weight});
+}
+
 /* Leaves the paths that go on to the end of their segments. */
 INLINE void pass(luar_worker *w, int vector, vmask lanes, v3 weight) {
     path_state *path = &w->wave.paths[vector];
@@ -131,11 +139,6 @@ INLINE void add_along_path(luar_worker *w, int vector, v3 radiance, vmask lanes)
     const path_state *path = &w->wave.paths[vector];
     add_radiance(w, path->slot, v3_mul(path->throughput, radiance),
                  lanes & vgreater(v3_largest(radiance), 0));
-}
-
-/* Whitted's model has ambient light in place of all later scattering. */
-INLINE v3 ambient_of(const luar_worker *w) {
-    return w->shared->mode == LUAR_MODE_PATH ? v3_all(0) : v3_from(w->shared->ambient);
 }
 
 INLINE v3 split_weight(const luar_worker *w, int vector, const mixtures *m, vfloat length) {

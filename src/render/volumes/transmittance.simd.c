@@ -1,5 +1,7 @@
 #include "render/volumes/transmittance.h"
 
+#include "render/body_media.h"
+
 #define ROULETTE_DEPTH 1.5F /* the optical depth from which shadow rays may be ended */
 #define DENSE_DEPTH 8.0F    /* across the whole volume */
 
@@ -34,12 +36,17 @@ void dim_rays(luar_worker *w, const dimmed_ray *rays, int vectors) {
     }
 }
 
+INLINE void dim_by_all_media(luar_worker *w, const dimmed_ray *rays, int vectors) {
+    dim_by_haze(w, rays, vectors);
+    dim_rays(w, rays, vectors);
+}
+
 void dim_open_shadows(luar_worker *w, const ray *rays, shadow_state *states, int vectors) {
     dimmed_ray *dimmed = w->volumes->dimmed;
     for (int i = 0; i < vectors; i++)
         dimmed[i] = (dimmed_ray){rays[i].t_max, ray_is_active(&rays[i]) & vgreater(rays[i].transmittance, 0),
                                  &rays[i], &states[i].medium, &states[i].radiance};
-    dim_rays(w, dimmed, vectors);
+    dim_by_all_media(w, dimmed, vectors);
 }
 
 void shorten_crossings(luar_worker *w, int vectors) {
@@ -80,7 +87,7 @@ void dim_crossings(luar_worker *w, int vectors) {
         dimmed[i] = (dimmed_ray){traced_length(w, i), ray_is_active(&w->rays[i]), &w->rays[i],
                                  &shadow->medium, &shadow->radiance};
     }
-    dim_rays(w, dimmed, vectors);
+    dim_by_all_media(w, dimmed, vectors);
     for (int i = 0; i < vectors; i++)
         w->rays[i].t_max = vselect(vgreater(v3_largest(*dimmed[i].light), 0), w->rays[i].t_max, INACTIVE);
 }
@@ -90,7 +97,7 @@ void dim_photons(luar_worker *w, int vectors) {
     for (int i = 0; i < vectors; i++)
         dimmed[i] = (dimmed_ray){w->hits[i].distance, ray_hit(&w->rays[i]), &w->rays[i],
                                  &w->wave.photons[i].medium, &w->wave.photons[i].throughput};
-    dim_rays(w, dimmed, vectors);
+    dim_by_all_media(w, dimmed, vectors);
 }
 
 unsigned in_dense_volume(const luar_worker *w, const medium *m, unsigned lanes) {

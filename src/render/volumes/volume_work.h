@@ -1,4 +1,4 @@
-/* What a worker has only in a scene with volumes or subsurface scattering. */
+/* What a worker has only in a scene with volumes, steam or subsurface scattering. */
 #ifndef LUAR_VOLUME_WORK_H
 #define LUAR_VOLUME_WORK_H
 #include "render/worker.h"

@@ -1,5 +1,7 @@
 #include "render/volumes/volume_work.h"
 
+#include "render/body_media.h"
+
 /* The size of the majorant grids depends on nothing but the picture's, so that shards agree. */
 #define CELLS_PER_PIXEL 0.25
 #define FEWEST_CELLS 4096.0
@@ -8,7 +10,8 @@
 bool begin_volume_work(luar_worker *w) {
     const luar_world *world = w->shared->world;
     bool has_subsurface = world->tables.has_subsurface && w->shared->mode == LUAR_MODE_PATH;
-    if (w->shared->mode == LUAR_MODE_FLAT || (world->volume_count == 0 && !has_subsurface)) return true;
+    bool is_needed = world->volume_count > 0 || has_subsurface || world_has_haze(world);
+    if (w->shared->mode == LUAR_MODE_FLAT || !is_needed) return true;
     volume_work *work = w->volumes = luar_allocate_sparse(sizeof *work);
     if (!work) return false;
     work->point_count = 0;

@@ -3,6 +3,6 @@
 #define LUAR_SHAPES_STEAM_H
 #include "trace/shape_kernels.h"
 
-void cross_steam(const luar_instance *instance, const ray *rays, haze_segment *segments, int vectors)
+void cross_steam(const luar_instance *instance, const ray *r, haze_segment *segment, haze_distance wanted)
     KERNEL(cross_steam);
 #endif
