@@ -5,6 +5,11 @@
 #define ROULETTE_DEPTH 1.5F /* the optical depth from which shadow rays may be ended */
 #define DENSE_DEPTH 8.0F    /* across the whole volume */
 
+/* The direction is turned, or else all rays to a lamp from a distance of 1 would have the same number. */
+INLINE vfloat random_for_ray(const ray *r) {
+    return random_at(v3_add(r->origin, v3_of(r->direction.y, -r->direction.z, r->direction.x)));
+}
+
 void dim_rays(luar_worker *w, const dimmed_ray *rays, int vectors) {
     volume_work *work = w->volumes;
     bool any_varies = false;
@@ -23,7 +28,7 @@ void dim_rays(luar_worker *w, const dimmed_ray *rays, int vectors) {
         if (!vany(tracked)) continue;
         any_varies = true;
         set_segment(s, d->ray, d->length, vint_select(tracked, d->medium->mixture, 0), *d->light,
-                    random_at(v3_add(d->ray->origin, d->ray->direction)));
+                    random_for_ray(d->ray));
     }
     if (!any_varies) return;
     track_segments(work->tracker, &w->chunk, work->shadow_segments, vectors,
@@ -58,7 +63,7 @@ void shorten_crossings(luar_worker *w, int vectors) {
         if (!vany(lanes)) continue;
         mixtures m;
         fetch_mixtures(&m, &w->volumes->mixtures, inside->mixture, lanes);
-        vfloat depth = ROULETTE_DEPTH + free_depth(random_at(v3_add(r->origin, r->direction)));
+        vfloat depth = ROULETTE_DEPTH + free_depth(random_for_ray(r));
         w->volumes->flights[i] = vselect(lanes & ~varies(&m), depth / v3_least(m.extinction), INFINITY);
         r->t_max = vmin(r->t_max, w->volumes->flights[i]);
     }
