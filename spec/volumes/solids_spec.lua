@@ -1,4 +1,4 @@
---- Volumes in each kind of solid, and among other things. Most absorb only, so that Beer's law gives the answer.
+--- Volumes in each kind of solid, and among other things. They only absorb, by Beer's law.
 local luar = require "luar"
 local pictures = require "spec.support.pictures"
 
@@ -10,9 +10,13 @@ local SUN = luar.light.sun{ direction = { 0, 0, 1 }, intensity = math.pi }
 local function backlight(direction) return direction.z < 0 and 1 or 0 end
 local function beer(length) return math.exp(-DENSITY * length) end
 local function slab(from, to, made_of, width)
-  return luar.box{ center = { 0, 0, (from + to) / 2 }, size = { width or 4, width or 4, to - from }, material = made_of }
+  return luar.box{
+    center = { 0, 0, (from + to) / 2 }, size = { width or 4, width or 4, to - from }, material = made_of,
+  }
 end
-local function wall(z, made_of) return luar.plane{ normal = { 0, 0, 1 }, point = { 0, 0, z }, material = made_of } end
+local function wall(z, made_of)
+  return luar.plane{ normal = { 0, 0, 1 }, point = { 0, 0, z }, material = made_of }
+end
 
 local function octahedron()
   return luar.mesh{
@@ -93,7 +97,9 @@ for _, options in ipairs{ { mode = "path", samples = 512 }, { mode = "whitted", 
 
       it("is added, moved and removed between renders", function()
         local scene = pictures.scene{ luar.sphere{ center = { 5, 0, 0 } }, sky = 1, camera = ALONG_Z }
-        local function drawn() return pictures.mean((scene:render(pictures.with(options, { size = { 4, 4 } })))) end
+        local function drawn()
+          return pictures.mean((scene:render(pictures.with(options, { size = { 4, 4 } }))))
+        end
         near(1, drawn())
         local node = scene:add(luar.sphere{ material = haze })
         near(beer(2), drawn())
@@ -126,7 +132,9 @@ for _, options in ipairs{ { mode = "path", samples = 512 }, { mode = "whitted", 
       } do
         it("is flush with a " .. name, function()
           for _, z in ipairs{ -1, 0, 1 } do
-            local sheet = luar.quad{ corner = { -2, -2, z }, u = { 4, 0, 0 }, v = { 0, 4, 0 }, material = case[1] }
+            local sheet = luar.quad{
+              corner = { -2, -2, z }, u = { 4, 0, 0 }, v = { 0, 4, 0 }, material = case[1],
+            }
             near(case[2] * beer(2), seen{ slab(-1, 1, haze), sheet }, "the view at " .. z)
             near(case[2] * beer(2), shadow{ sheet, slab(-1, 1, haze) }, "the shadow at " .. z)
           end
@@ -137,7 +145,7 @@ for _, options in ipairs{ { mode = "path", samples = 512 }, { mode = "whitted", 
         for _, pane in ipairs{ slab(1, 1.02, material.glass()), slab(-1.5, -1, material.glass()) } do
           near(0.96 / 1.04 * beer(2), seen{ slab(-1, 1, haze), pane }, "the view")
         end
-        near(0.96 / 1.04 * beer(2), shadow{ slab(-1, 1, haze), slab(1, 1.02, material.glass()) }, "the shadow")
+        near(0.96 / 1.04 * beer(2), shadow{ slab(-1, 1, haze), slab(1, 1.02, material.glass()) })
       end)
 
       it("is displaced by glass, and lies in glass", function()
@@ -151,8 +159,12 @@ for _, options in ipairs{ { mode = "path", samples = 512 }, { mode = "whitted", 
         for name, lamp in pairs{
           point = luar.light.point{ position = { 0, 0, -1 }, intensity = 4 * math.pi },
           ball = luar.light.point{ position = { 0, 0, -1 }, radius = 0.02, intensity = 4 * math.pi },
-          area = luar.light.area{ position = { 0, 0, -1 }, target = { 0, 0, -3 }, size = 0.05, intensity = 4 * math.pi },
-          shape = luar.sphere{ center = { 0, 0, -1 }, radius = 0.02, material = material.emissive{ intensity = 1e4 } },
+          area = luar.light.area{
+            position = { 0, 0, -1 }, target = { 0, 0, -3 }, size = 0.05, intensity = 4 * math.pi,
+          },
+          shape = luar.sphere{
+            center = { 0, 0, -1 }, radius = 0.02, material = material.emissive{ intensity = 1e4 },
+          },
         } do
           near(beer(2), shadow({ slab(-5, 1, haze) }, lamp), name)
           near(beer(1), shadow({ slab(-2, 1, haze) }, lamp), name .. " alone")
@@ -197,7 +209,9 @@ for _, options in ipairs{ { mode = "path", samples = 512 }, { mode = "whitted", 
 
       it("shades a shadow catcher", function()
         local camera = meter({ 0, 0, -2 }, { 0, 0, -3 })
-        local contents = { slab(-1, 1, haze), wall(-3, material.shadow_catcher()), SUN, camera = camera, ambient = 0 }
+        local contents = {
+          slab(-1, 1, haze), wall(-3, material.shadow_catcher()), SUN, camera = camera, ambient = 0,
+        }
         local image = pictures.draw(contents, pictures.with(options, { size = { 1, 1 }, transparent = true }))
         expect(1 - beer(2), select(4, image:get(0, 0)), 0.08)
       end)

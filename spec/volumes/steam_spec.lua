@@ -27,11 +27,11 @@ for _, options in ipairs{ { mode = "path", samples = 256 }, { mode = "whitted", 
     end)
 
     it("scatters a sun in its colour, when it is thin", function()
-      local opacity = 1 - radiance{ steam(0.03, 0), sky = 1 }.x
+      local opacity = 1 - radiance{ steam(0.015, 0), sky = 1 }.x
       assert.is_true(opacity > 0.005)
       local sun = luar.light.sun{ direction = { 0, 1, 0 }, color = { 1, 0.5, 0 }, intensity = 1 }
       local sideways = (1 - ANISOTROPY ^ 2) / (4 * math.pi * (1 + ANISOTROPY ^ 2) ^ 1.5)
-      expect(vec3(1, 0.5, 0) * 0.8 * opacity * sideways, radiance{ steam(0.03, 0.8), sun }, 0.05)
+      expect(vec3(1, 0.5, 0) * 0.8 * opacity * sideways, radiance{ steam(0.015, 0.8), sun }, 0.05)
     end)
 
     it("vanishes in even light, when it is white", function()
@@ -39,12 +39,12 @@ for _, options in ipairs{ { mode = "path", samples = 256 }, { mode = "whitted", 
     end)
 
     it("dims a shadow ray as it dims the view, when it is too thin to have a grain", function()
-      local clear = radiance{ steam(0.03, 0), sky = 1 }.x
+      local clear = radiance{ steam(0.015, 0), sky = 1 }.x
       local white = luar.material.matte{ color = 1 }
       local wall = luar.plane{ normal = { 0, 0, 1 }, point = { 0, 0, -6 }, material = white }
       local sun = luar.light.sun{ direction = { 0, 0, 1 }, intensity = math.pi }
       local camera = meter({ 0, 0.5, -5 }, { 0, 0.5, -6 }, 0.6)
-      local lit = radiance({ steam(0.03, 0), wall, sun, camera = camera }, { depth = 1 }).x
+      local lit = radiance({ steam(0.015, 0), wall, sun, camera = camera }, { depth = 1 }).x
       expect(1 - clear, 1 - lit, 0.05)
     end)
   end)

@@ -11,4 +11,6 @@ void resolve_interfaces(chunk *c) KERNEL(resolve_interfaces);
 void resolve_volumes(chunk *c) KERNEL(resolve_volumes);
 /* The medium that points are in. */
 void medium_at(chunk *c, const v3 *point, medium *found) KERNEL(medium_at);
+/* Sets the index of refraction at the points in those lanes, and 1 in the others. */
+void ior_at(chunk *c, const v3 *point, unsigned lanes, vfloat *ior) KERNEL(ior_at);
 #endif

@@ -198,6 +198,12 @@ void medium_at(chunk *c, const v3 *point, medium *found) {
     find_medium(c, point, &none, 0, ALL_LANES, NULL, found);
 }
 
+void ior_at(chunk *c, const v3 *point, unsigned lanes, vfloat *ior) {
+    search glass = search_at(c, *point, wide_int(LUAR_NONE), no_lanes());
+    search_node(&glass, c->world->media.nodes, lanes);
+    *ior = find_interior(c, &glass, vmask_of(lanes), NULL).ior;
+}
+
 /* The solids are asked at every crossing, since a volume's boundary may be hidden by a surface that coincides
  * with it. */
 void resolve_volumes(chunk *c) {

@@ -105,7 +105,7 @@ describe("steam", function()
     local pool = pond{ heat = heat, steam_color = 1 }
     pool:step(seconds or 0)
     local camera = luar.camera{ eye = { 0, 3, 12 }, target = { 0, 0, 0 }, fov = 25 }
-    local water = pool:shape{ material = material.glass() }
+    local water = pool:shape{ material = material.glass{ ior = 1 } }
     return pictures.draw({ water, wall, camera = camera, ambient = 1 }, { size = { 48, 24 } })
   end
 

@@ -76,7 +76,7 @@ static vfloat weigh_by_mixture(luar_worker *w, int vector, bsdf_direction *bounc
 static void bounce_with_volumes(luar_worker *w, int vector, const bsdf_direction *bounce, path_state *next) {
     const path_state *path = &w->shaded.paths[vector];
     if (vany(bounce->subsurface)) { /* its way out is what counts as the bounce */
-        enter_subsurface(w, &w->chunk.surfaces[vector], vbits(bounce->subsurface), &next->medium);
+        enter_subsurface(w, &w->chunk.surfaces[vector], vbits(bounce->subsurface), next);
         next->flags = vint_select(bounce->subsurface,
                                   (path->flags + PATH_VERTEX) | PATH_SCATTERED | PATH_REFLECTED, next->flags);
     }
@@ -186,7 +186,7 @@ static void shade_surfaces(luar_worker *w) {
 
 void shade_path(luar_worker *w) {
     vmask exits[CHUNK_VECTORS];
-    bool may_exit = w->volumes && w->chunk.flags & (1 << LUAR_LOBE_SUBSURFACE | LUAR_BLENDED);
+    bool may_exit = w->volumes && w->chunk.world->tables.has_subsurface;
     if (may_exit) leave_subsurface(w, exits);
     shade_surfaces(w);
     if (may_exit) turn_exits(w, exits);

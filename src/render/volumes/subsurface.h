@@ -5,7 +5,7 @@
 #include "render/volumes/volume_work.h"
 
 /* Puts the paths that have just crossed the surface in those lanes into its mixture. */
-void enter_subsurface(luar_worker *w, const surface *s, unsigned lanes, medium *inside)
+void enter_subsurface(luar_worker *w, const surface *s, unsigned lanes, path_state *path)
     KERNEL(enter_subsurface);
 
 /* Where walks end, makes the chunk's surfaces white, matte and seen from outside, and sets those lanes in

@@ -14,7 +14,18 @@ INLINE vfloat single_scattering_albedo(vfloat reflectance) {
     return vmax(1 - s * s, 0);
 }
 
-void enter_subsurface(luar_worker *w, const surface *s, unsigned lanes, medium *inside) {
+/* Radiance in glass is higher by the square of its index. A walk has an index of 1, since it may enter from
+ * glass and leave into air. */
+static vfloat squared_ior(luar_worker *w, const surface *s, vfloat height, unsigned lanes) {
+    vfloat ior = wide(1);
+    v3 point = v3_along(s->at.position, s->at.normal, height);
+    if (w->chunk.world->glass_count > 0) ior_at(&w->chunk, &point, lanes, &ior);
+    return ior * ior;
+}
+
+void enter_subsurface(luar_worker *w, const surface *s, unsigned lanes, path_state *path) {
+    medium *inside = &path->medium;
+    path->throughput = v3_scale(path->throughput, squared_ior(w, s, s->at.margin, lanes));
     v3 extinction, scattering;
     for (int i = 0; i < 3; i++) {
         extinction.axis[i] = 1 / vmax(s->subsurface_radius.axis[i], SHORTEST_FLIGHT * s->at.margin);
@@ -31,16 +42,17 @@ void enter_subsurface(luar_worker *w, const surface *s, unsigned lanes, medium *
                                    .entry_side = s->at.side[lane]});
 }
 
-/* The parts of an object may overlap, and a walk goes on through the faces that are hidden in it. Gives the
- * lanes where it has left them all. */
-static unsigned cross_hidden_faces(luar_worker *w, surface *s, const path_state *path, unsigned lanes) {
+/* The parts of an object may overlap, and a walk goes on through the faces that are hidden in it: its `own`,
+ * and those of the glass and volumes that it displaces. Gives the lanes where it has left all its parts. */
+static unsigned cross_hidden_faces(luar_worker *w, surface *s, const path_state *path, unsigned lanes,
+                                   unsigned own) {
     mixture_table *table = &w->volumes->mixtures;
     path_state next = *path;
     unsigned exits = 0, hidden = 0;
     FOR_EACH_BIT (lane, lanes) {
         mixture inside = table->all.items[path->medium.mixture[lane]];
         if (!(inside.flags & MIXTURE_SUBSURFACE)) continue;
-        inside.nesting += s->at.side[lane] == inside.entry_side ? 1 : -1;
+        if (own >> lane & 1) inside.nesting += s->at.side[lane] == inside.entry_side ? 1 : -1;
         *(inside.nesting < 0 ? &exits : &hidden) |= 1U << lane;
         if (inside.nesting >= 0) next.medium.mixture[lane] = add_mixture(table, &inside);
     }
@@ -69,15 +81,18 @@ void leave_subsurface(luar_worker *w, vmask exits[CHUNK_VECTORS]) {
     for (int i = 0; i < c->vectors; i++) {
         surface *s = &c->surfaces[i];
         path_state *path = &w->shaded.paths[i];
-        vmask lanes =
-            has_flag(s, 1 << LUAR_LOBE_SUBSURFACE | LUAR_BLENDED) & ~vint_equal(path->medium.mixture, 0);
-        exits[i] = lanes = vany(lanes) ? vmask_of(cross_hidden_faces(w, s, path, vbits(lanes))) : lanes;
+        vmask own = has_flag(s, 1 << LUAR_LOBE_SUBSURFACE | LUAR_BLENDED),
+              displaced = s->active & ~vint_equal(s->solid, LUAR_NONE),
+              lanes = (own | displaced) & ~vint_equal(path->medium.mixture, 0);
+        exits[i] = lanes =
+            vany(lanes) ? vmask_of(cross_hidden_faces(w, s, path, vbits(lanes), vbits(own))) : lanes;
         if (!vany(lanes)) continue;
         c->flags |= 1 << LUAR_LOBE_DIFFUSE;
         s->flags = vint_select(lanes, 1 << LUAR_LOBE_DIFFUSE, s->flags);
         s->color = v3_select(lanes, v3_all(1), s->color);
         s->opacity = vselect(lanes, 1, s->opacity);
         s->lift = vselect(lanes, 0, s->lift);
+        path->throughput = v3_scale(path->throughput, 1 / squared_ior(w, s, -s->at.margin, vbits(lanes)));
         medium outside = {0};
         v3 beyond = v3_along(s->at.position, s->at.normal, -s->at.margin);
         if (c->world->media.item_count > 0) medium_at(c, &beyond, &outside);

@@ -26,8 +26,8 @@ static luar_box box_to_cover(const luar_majorants_def *def, const luar_solid *so
     luar_box scene = luar_world_finite_bounds(def->world), around = box_around(def->eye, vec3_all(1));
     /* A scene of planes has no finite bounds, and is most likely laid out about the origin. */
     if (box_is_empty(scene)) scene = box_around(vec3_all(0), vec3_all(1));
-    around = box_union(around, (luar_box){vec3_sub(scene.min, def->world->origin),
-                                              vec3_sub(scene.max, def->world->origin)});
+    around = box_union(
+        around, (luar_box){vec3_sub(scene.min, def->world->origin), vec3_sub(scene.max, def->world->origin)});
     return box_grown(around, UNBOUNDED_REACH * luar_box_size(around));
 }
 
