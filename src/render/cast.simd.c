@@ -55,9 +55,10 @@ typedef struct tracing {
     luar_worker *workers[LUAR_MAX_THREADS];
 } tracing;
 
-/* The state of a vector of these rays, which stay in their lanes: the pixel of the first. */
+/* The state of a vector of these rays, which stay in their lanes: the pixel of the first. States are copied
+ * as vectors. */
 typedef struct pixel_state {
-    int x, y;
+    vint x, y;
 } pixel_state;
 
 static int tiles_across(int size) { return (size + LUAR_GRID_TILE - 1) / LUAR_GRID_TILE; }
@@ -76,20 +77,21 @@ static int load_wave(luar_worker *w, const luar_grid *rays, int left, int top) {
             origin = v3_add(eye, load_planes(rays, LUAR_RAY_PLANES, LUAR_RAY_ORIGIN, x, y));
         w->rays[vectors] =
             ray_along(origin, direction, vfirst(rays->width - x) & vgreater(v3_magnitude(direction), 0));
-        pixels[vectors++] = (pixel_state){x, y};
+        pixels[vectors++] = (pixel_state){wide_int(x), wide_int(y)};
     }
     return vectors;
 }
 
 INLINE void store_objects(luar_grid *hits, pixel_state at, vint objects) {
-    vint_store(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, at.x, at.y), objects);
+    vint_store(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_OBJECT, at.x[0], at.y[0]), objects);
 }
 
 INLINE void store_surface(luar_grid *hits, pixel_state at, const chunk *c, const surface *s) {
     store_objects(hits, at, vint_select(s->active, s->object, LUAR_NONE));
-    vstore(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_DISTANCE, at.x, at.y), s->at.distance);
-    store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_NORMAL, at.x, at.y, v3_scale(s->shading_normal, s->at.side));
-    store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_COLOR, at.x, at.y,
+    vstore(grid_at(hits, LUAR_HIT_PLANES, LUAR_HIT_DISTANCE, at.x[0], at.y[0]), s->at.distance);
+    store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_NORMAL, at.x[0], at.y[0],
+                 v3_scale(s->shading_normal, s->at.side));
+    store_planes(hits, LUAR_HIT_PLANES, LUAR_HIT_COLOR, at.x[0], at.y[0],
                  flat_value(c, s, LUAR_PASS_PICTURE, s->at.distance));
 }
 
