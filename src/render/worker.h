@@ -69,8 +69,8 @@ struct luar_worker {
 
     ray shadows[WAVE_VECTORS + 2];
     shadow_state shadow_states[WAVE_VECTORS + 2];
-    ray_stack paths, crossings, photons;
     pending_mixes mixes;
+    ray_stack paths, crossings, photons;
 
     /* These are the film's and the job's, unless it is training. */
     sums *sums;
