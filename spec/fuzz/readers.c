@@ -5,9 +5,9 @@
 #include "formats/models/nff.h"
 #include "formats/models/obj.h"
 #include "formats/models/ply.h"
-#include "formats/models/points.h"
 #include "formats/models/stl.h"
 #include "formats/npy.h"
+#include "formats/points/points.h"
 #include "shapes/isosurface/isosurface.h"
 
 #include <stdlib.h>

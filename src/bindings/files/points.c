@@ -1,4 +1,4 @@
-#include "formats/models/points.h"
+#include "formats/points/points.h"
 #include "bindings/files/reading.h"
 #include "bindings/shapes/bulk.h"
 

@@ -1,7 +1,7 @@
 /* Private to the reader of points: what the columns of a table mean. */
 #ifndef LUAR_POINTS_LAYOUT_H
 #define LUAR_POINTS_LAYOUT_H
-#include "formats/models/csv.h"
+#include "formats/points/csv.h"
 
 typedef enum luar_column {
     LUAR_COLUMN_X,

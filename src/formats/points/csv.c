@@ -1,4 +1,4 @@
-#include "formats/models/csv.h"
+#include "formats/points/csv.h"
 
 enum { LONGEST_NUMBER = 64 };
 

@@ -1,6 +1,6 @@
-#include "formats/models/points.h"
+#include "formats/points/points.h"
 
-#include "formats/models/points_layout.h"
+#include "formats/points/points_layout.h"
 #include "formats/srgb.h"
 
 typedef struct reader {

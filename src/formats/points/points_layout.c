@@ -1,4 +1,4 @@
-#include "formats/models/points_layout.h"
+#include "formats/points/points_layout.h"
 
 #include "formats/color_text.h"
 
