@@ -131,6 +131,8 @@
 ---@field cork luar.PresetMaker
 ---@field rubber luar.PresetMaker
 ---@field wax luar.PresetMaker
+---@field milk luar.PresetMaker
+---@field skin luar.PresetMaker
 ---@field car_paint luar.PresetMaker
 ---@field diamond luar.PresetMaker
 ---@field ruby luar.PresetMaker

@@ -61,6 +61,23 @@ function everyday.wax()
   }
 end
 
+--- Whole milk. Its colour and the ratios of its radii, and those of skin's, follow from the coefficients in
+--- Jensen and others, "A Practical Model for Subsurface Light Transport" (2001).
+function everyday.milk()
+  return {
+    color = { 0.95, 0.94, 0.87 }, roughness = 0.05, ior = 1.35,
+    subsurface = 1, subsurface_radius = { 0.02, 0.016, 0.013 },
+  }
+end
+
+function everyday.skin()
+  return {
+    color = function(p) return mix("#cf9c84", "#d6ac92", 0.5 + 0.7 * fbm(p * 4, 4, 2, 0.7)) end,
+    bump = function(p) return 0.0012 * smoothstep(0, 0.5, noise.worley(p * 45)) end,
+    roughness = 0.45, ior = 1.4, subsurface = 1, subsurface_radius = { 0.052, 0.038, 0.027 },
+  }
+end
+
 --- Flakes of metal under a clear coat, which has a little orange peel.
 function everyday.car_paint()
   return {

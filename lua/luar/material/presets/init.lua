@@ -15,7 +15,7 @@ local MODULES = {
   metals = { "brass", "copper", "chrome", "brushed_steel", "hammered_copper", "cast_iron", "rust" },
   ceramics = { "porcelain", "celadon", "terracotta" },
   weaves = { "velvet", "satin", "linen", "denim", "carbon_fiber" },
-  everyday = { "leather", "paper", "cork", "rubber", "wax", "car_paint" },
+  everyday = { "leather", "paper", "cork", "rubber", "wax", "milk", "skin", "car_paint" },
   gems = { "diamond", "ruby", "emerald", "sapphire", "pearl", "soap_bubble" },
 }
 

@@ -7,8 +7,12 @@ local fbm, mix, ramp, smoothstep = noise.fbm, pattern.mix, pattern.ramp, pattern
 ---@type table<string, luar.Preset>
 local stones = {}
 
+--- The radii are in the ratios that Jensen and others measured (2001).
 function stones.marble()
-  return { color = pattern.marble{ size = 0.7 }, roughness = 0.08 }
+  return {
+    color = pattern.marble{ size = 0.7 }, roughness = 0.08,
+    subsurface = 1, subsurface_radius = { 0.023, 0.019, 0.017 },
+  }
 end
 
 function stones.granite()
