@@ -46,6 +46,10 @@ local luar = {
   scene = check.public(require("luar.scene").new),
   image = check.public(image.load),
   decode_image = check.public(image.decode),
+  ---@module "luar.sky.daylight"
+  daylight = deferred "luar.sky.daylight",
+  ---@module "luar.sky.panorama"
+  panorama = deferred "luar.sky.panorama",
   ---@module "luar.sky.night"
   night_sky = deferred "luar.sky.night",
   kelvin = require "luar.kelvin",

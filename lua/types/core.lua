@@ -46,6 +46,8 @@
 ---@field grid fun(fields: luar.GridFields): luar.Grid
 ---@field read_npy fun(path: string, bounds?: luar.Bounds): luar.Grid
 ---@field isosurface fun(fields: luar.IsosurfaceFields): luar.Shape
+---@field atmosphere fun(haze: number): userdata
+---@field draw_daylight fun(atmosphere: userdata, elevation: number): luar.Image, luar.Vec3, luar.Vec3
 ---@field grid_methods table<string, function>
 ---@field check_denoiser fun()
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)

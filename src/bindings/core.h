@@ -41,6 +41,7 @@
     TOPIC(shard)                                                                                             \
     TOPIC(image)                                                                                             \
     TOPIC(texture)                                                                                           \
+    TOPIC(daylight)                                                                                          \
     TOPIC(comparison)                                                                                        \
     TOPIC(bloom)                                                                                             \
     TOPIC(denoise)                                                                                           \

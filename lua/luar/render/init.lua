@@ -60,7 +60,9 @@ end
 
 ---@return luar.Lighting
 local function gather_lighting(scene, settings, viewport, summary, mode)
-  local lighting = gather_lights(scene, { sky = sky.prepare(settings.sky) })
+  local surroundings, sun = sky.prepare(settings.sky)
+  local lighting = gather_lights(scene, { sky = surroundings })
+  lighting[#lighting + 1] = sun
   local unlit = #lighting == 0 and not settings.sky and (settings.studio or not summary.has_emitters)
   if unlit then lighting = require("luar.render.studio")(viewport, summary.has_mirrors, mode) end
   lighting.ambient = settings.ambient or lighting.ambient

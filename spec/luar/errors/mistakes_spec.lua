@@ -20,6 +20,10 @@ end
 --- Puts a shape, light, material, pattern or camera to its use.
 local function use(made)
   local kind, scene = getmetatable(made), stage()
+  if kind == "luar.daylight" then
+    scene.sky = made
+    return draw(scene)
+  end
   if kind == "luar.grid" then
     local grid = made
     finite("a sample", grid:sample{ 0, 0, 0 }, grid:range())
@@ -59,6 +63,7 @@ local REQUIRED = {
   mesh = { positions = TRIANGLE },
   spheres = { centers = { 0, 0, 0 } },
   sdf = { distance = function(p) return p:length() - 1 end, bounds = { { -1, -1, -1 }, { 1, 1, 1 } } },
+  panorama = { image = "spec/fuzz/seeds/pfm/colour.pfm" },
   grid = { size = 2, values = { 1, 2, 3, 4, 5, 6, 7, 8 } },
   quadric = { xx = 1, yy = 1, zz = 1, c = -1 },
   custom = { shade = function(_, _, light) return light.color end },
