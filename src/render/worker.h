@@ -74,10 +74,11 @@ struct luar_worker {
 
     /* These are the film's and the job's, unless it is training. */
     sums *sums;
+    training *training, *training_memory;
     int depth;
     bool catches;
-    training *training, *training_memory;
 
+    bool out_of_memory;
     volume_work *volumes; /* NULL in a scene without any */
 
     luar_render_shared *shared;
@@ -86,7 +87,6 @@ struct luar_worker {
     luar_render_stats counts;
     coherence coherence; /* of the wave in hand */
     int number, shadow_count, round_size;
-    bool out_of_memory;
 };
 
 /* False once the render has been stopped, or this worker has met a fault. */

@@ -68,6 +68,7 @@ local REQUIRED = {
   quadric = { xx = 1, yy = 1, zz = 1, c = -1 },
   custom = { shade = function(_, _, light) return light.color end },
   spot = { position = { 0, 3, 0 } },
+  area = { position = { 0, 3, 0 } },
   camera = CAMERA,
 }
 REQUIRED.isosurface = { grid = luar.grid(REQUIRED.grid), level = 4 }
@@ -125,6 +126,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     end
     arguments("stretch", function(x) use(solid:scale(x, 1, 1)) end, 2)
     arguments("with", function(material) solid:with(material) end, paint)
+    arguments("visibility", function(fields) use(solid:visibility(fields)) end, { shadow = false })
     arguments("clip", function(clipper) solid:clip(clipper) end, solid)
     arguments("contains", function(point) solid:contains(point) end, { 0, 0, 0 })
     arguments("color", luar.color, 1)
