@@ -2,6 +2,7 @@
 local harness = require "harness"
 
 local RECORD = "c32c32I4I4"
+---@type table<string, [string, integer]>
 local LAYOUTS = {
   bool = { "I4", 1 }, int = { "i4", 1 }, uint = { "I4", 1 }, float = { "f", 1 },
   box1f = { "f", 2 }, vec3f = { "f", 3 }, vec4f = { "f", 4 }, vec3ui = { "I4", 3 },
@@ -39,7 +40,8 @@ function Job:add(kind, subtype, parameters)
   table.insert(self, RECORD:pack(kind, subtype, 0, 0))
   for key, value in pairs(parameters) do
     local type, brackets, name = key:match("^(%w+)(%S*) (.*)")
-    local format, width = table.unpack(LAYOUTS[type] or OBJECT)
+    local layout = LAYOUTS[type] or OBJECT
+    local format, width = layout[1], layout[2]
     local pieces = pack(format, value, {})
     local bytes = table.concat(pieces)
     local count = brackets == "" and 0 or #bytes // (width * format:packsize())

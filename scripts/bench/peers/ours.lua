@@ -26,7 +26,7 @@ end
 ---@param volume bench.Volume
 local function filled_cube(volume)
   local scale, cloud, grid = volume.scale, volume.cloud, volume.grid
-  local function density(p)
+  local density = cloud and function(p)
     return scale * math.max(luar.noise.fbm(p * cloud.frequency, cloud.octaves) + 1 - 2 * p:dot(p), 0)
   end
   local values = grid and luar.grid{

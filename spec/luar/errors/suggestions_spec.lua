@@ -10,10 +10,10 @@ describe("a name that luar lacks", function()
 
   it("is answered with the one that was meant", function()
     assert.matches("a.lua:3: .*did you mean luar.sphere%?", fault "+return luar.spehre()")
-    assert.matches("did you mean luar.pattern.marble%?", fault "+return luar.material.marble()")
+    assert.matches("did you mean luar.pattern.checker%?", fault "+return luar.material.checker()")
     assert.matches("did you mean luar.material%?", fault "+return luar.materials.gold()")
     assert.matches("write a | b", fault "+return luar.union(luar.box(), luar.sphere())")
-    assert.matches("luar.light has point, spot, sun", fault "+return luar.light.directional()")
+    assert.matches("luar.light has area, point, spot, sun", fault "+return luar.light.directional()")
     assert.matches("luar.noise has .*perlin", fault("+return luar.box{ material = luar.material.matte{ "
       .. "color = function(p) return luar.noise.simplex(p) end } }"))
     assert.matches("begin with local luar = require 'luar'", fault "return luar.sphere()")
