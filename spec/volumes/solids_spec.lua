@@ -1,13 +1,16 @@
 --- Volumes in each kind of solid, and among other things. They only absorb, by Beer's law.
+local assert = require "luassert"
 local luar = require "luar"
 local pictures = require "spec.support.pictures"
 
 local expect, meter, material = pictures.expect, pictures.meter, luar.material
 local DENSITY, WHITE, BLACK = 0.5, material.matte{ color = 1 }, material.matte{ color = 0 }
 local ALONG_Z = meter({ 0.002, 0.001, 9 }, { 0.002, 0.001, 0 })
+local SMALL = { size = { 4, 4 } }
 local SUN = luar.light.sun{ direction = { 0, 0, 1 }, intensity = math.pi }
 
 local function backlight(direction) return direction.z < 0 and 1 or 0 end
+local function cone(p) return 1 - p:length() end
 local function beer(length) return math.exp(-DENSITY * length) end
 local function slab(from, to, made_of, width)
   return luar.box{
@@ -44,6 +47,10 @@ local SOLIDS = {
   ["a distance field"] = {
     luar.sdf{ distance = function(p) return p:length() - 1 end, bounds = { { -2, -2, -2 }, { 2, 2, 2 } } }, 2,
   },
+  ["an isosurface"] = {
+    luar.isosurface{ grid = luar.grid{ size = 32, values = cone }, level = 0.5 },
+    1,
+  },
   ["a set of spheres"] = { luar.spheres{ centers = { 0, 0, -1, 0, 0, 1 }, radius = 0.5 }, 2 },
   ["a set of spheres that overlap"] = { luar.spheres{ centers = { 0, 0, -0.5, 0, 0, 0.5 } }, 3 },
   ["a stretched mesh"] = { octahedron():scale(1, 1, 2):rotate(30, { 0, 0, 1 }), 4 },
@@ -55,6 +62,18 @@ local SOLIDS = {
   ["a group that abuts"] = { luar.group{ slab(-1, 0), slab(0, 1) }, 2 },
   ["a group that coincides"] = { luar.group{ slab(-1, 1), slab(-1, 1) }, 4 },
 }
+
+describe("a ray cast", function()
+  it("passes through volumes, to a surface that is flush with one", function()
+    local haze = material.volume()
+    local scene = pictures.scene{ luar.sphere{ material = haze }, octahedron():with(haze), slab(-3, 2, haze) }
+    assert.is_nil(scene:raycast({ 0, 0, 9 }, { 0.01, 0, -1 }))
+    local node = scene:add(wall(-3, WHITE))
+    local hit = scene:raycast({ 0.1, 0, 9 }, { 0, 0, -1 })
+    assert.are.equal(node, hit.node)
+    assert.near(12, hit.distance, 1e-9)
+  end)
+end)
 
 for _, options in ipairs{ { mode = "path", samples = 512 }, { mode = "whitted", samples = 32 } } do
   for kind, density in pairs{ constant = DENSITY, tracked = function() return DENSITY end } do
@@ -214,6 +233,16 @@ for _, options in ipairs{ { mode = "path", samples = 512 }, { mode = "whitted", 
         }
         local image = pictures.draw(contents, pictures.with(options, { size = { 1, 1 }, transparent = true }))
         expect(1 - beer(2), select(4, image:get(0, 0)), 0.08)
+      end)
+
+      it("is faded by fog together with what is behind it", function()
+        local scene = pictures.scene{ slab(-1, 1, haze), wall(-3, material.emissive()), camera = ALONG_Z }
+        local function drawn() return pictures.mean((scene:render(pictures.with(options, SMALL)))) end
+        scene.fog = { range = 20 }
+        local hazy = drawn()
+        scene = pictures.scene{ wall(-3, material.emissive()), camera = ALONG_Z }
+        scene.fog = { range = 20 }
+        near(drawn() * beer(2), hazy)
       end)
 
       it("is left out of the depth pass", function()
