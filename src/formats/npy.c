@@ -84,12 +84,13 @@ static bool parse_type(npy_header *header, luar_text *text, const char *at) {
     size_t length = strspn(code, "abcdefghijklmnopqrstuvwxyzMOSUV0123456789[]");
     if (code[length] != *at) return fail_header(text, "descr");
     header->big_endian = *name == '>';
-    for (size_t i = 0; i < sizeof TYPES / sizeof *TYPES; i++)
-        if (word_is((luar_word){code, length}, TYPES[i].code) && *code == *TYPES[i].code)
-            header->type = &TYPES[i];
+    for (size_t i = 0; i < sizeof TYPES / sizeof *TYPES; i++) {
+        if (length != 2 || memcmp(code, TYPES[i].code, 2) != 0) continue;
+        header->type = &TYPES[i];
+        return true;
+    }
     luar_word whole = {name, (size_t)(code - name) + length};
-    return header->type ||
-           luar_text_fail(text, "the array's type is '%.*s': " TYPE_ADVICE, WORD_QUOTED(whole));
+    return luar_text_fail(text, "the array's type is '%.*s': " TYPE_ADVICE, WORD_QUOTED(whole));
 }
 
 static bool parse_order(npy_header *header, luar_text *text, const char *at) {
@@ -202,7 +203,8 @@ static bool read_transposed(const npy_header *header, luar_text *text, const lua
     int most = LUAR_ALIGNMENT / (int)size < to->size[0] ? LUAR_ALIGNMENT / (int)size : to->size[0];
     x_planes planes = {.stride = plane * size + LUAR_ALIGNMENT};
     planes.bytes = luar_allocate((size_t)most, planes.stride);
-    bool ok = planes.bytes || luar_text_out_of_memory(text);
+    if (!planes.bytes) return luar_text_out_of_memory(text);
+    bool ok = true;
     for (; ok && planes.first < to->size[0]; planes.first += most) {
         planes.count = to->size[0] - planes.first < most ? to->size[0] - planes.first : most;
         for (size_t x = 0; ok && x < (size_t)planes.count; x++)
@@ -218,7 +220,7 @@ static bool read_transposed(const npy_header *header, luar_text *text, const lua
 bool luar_npy_read(luar_voxel_grid *grid, luar_text *text, const luar_box *bounds) {
     text->is_binary = true;
     size_t file_size = luar_text_peek(text, &(char){0}, 1);
-    npy_header header = {0};
+    npy_header header = {.type = TYPES};
     if (text->failed || !read_header(&header, text) || !check_length(&header, text, file_size)) return false;
     luar_error error;
     if (!luar_grid_allocate(grid, header.size, header.type->format, bounds, &error))

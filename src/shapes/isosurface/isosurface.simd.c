@@ -8,6 +8,9 @@
 #include "tape/voxels/trilinear.h"
 #include "trace/accept.h"
 
+/* In cells. Grazing shadow rays leave from this far up, so that the edge of a shadow shows no cells. */
+#define LIFT 0.15F
+
 /* Positions are in cells, and t is the ray's. */
 typedef struct walker {
     v3 origin, direction, inverse_direction;
@@ -218,14 +221,16 @@ static unsigned contains(const luar_body *body, const probe *p, unsigned lanes) 
 static void smooth_normals(const luar_instance *instance, surface *s, unsigned bits) {
     vmask lanes = vmask_of(bits) & vequal(s->at.u, 0.0F);
     if (!vany(lanes)) return;
+    const luar_voxel_grid *grid = isosurface_of(instance->accel.body)->grid;
     v3 gradient;
-    smooth_grid_gradient(isosurface_of(instance->accel.body)->grid,
-                         v3_transform_point(instance->to_local, s->at.position).axis, gradient.axis);
+    smooth_grid_gradient(grid, v3_transform_point(instance->to_local, s->at.position).axis, gradient.axis);
     gradient = v3_scale(gradient, -instance->sign * s->at.side / v3_magnitude(gradient));
     v3 normal = v3_unit(v3_transform_normal(instance->to_local, gradient));
     /* Around a feature that is thinner than a cell, the smooth gradient may vanish or point the wrong way. */
     s->shading_normal =
         v3_select(lanes & vgreater(v3_dot(normal, s->at.normal), 0.1F), normal, s->shading_normal);
+    v3 cells_per_length = v3_mul(v3_transform_vector(instance->to_local, s->at.normal), v3_from(grid->scale));
+    s->lift = vselect(lanes, LIFT / v3_length(cells_per_length), s->lift);
 }
 
 const shape_kernels isosurface_kernels = {

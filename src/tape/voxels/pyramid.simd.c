@@ -60,8 +60,8 @@ static void scan_columns(const luar_grid_level *level, const index_box *box, flo
 }
 
 INLINE void join_columns(const float *lows, const float *highs, int count, float *low, float *high) {
-    float least = lows[0], most = highs[0];
-    for (int i = 1; i < count; i++) {
+    float least = INFINITY, most = -INFINITY;
+    for (int i = 0; i < count; i++) {
         least = lows[i] < least ? lows[i] : least;
         most = highs[i] > most ? highs[i] : most;
     }
@@ -72,7 +72,7 @@ INLINE void join_columns(const float *lows, const float *highs, int count, float
 void reduce_voxel_slice(const luar_voxel_grid *grid, int level, int z) {
     const luar_grid_level finer = level_of(grid, level - 1), *to = &grid->levels[level];
     const int *size = finer.low.size, stride = level == 0 ? BLOCK : 2, reach = level == 0 ? BLOCK : 1;
-    float lows[SPAN + LANES], highs[SPAN + LANES];
+    float lows[SPAN + LANES] = {0}, highs[SPAN + LANES] = {0};
     for (int y = 0; y < to->low.size[1]; y++)
         for (int x = 0; x < to->low.size[0]; x += SPAN / stride) {
             int blocks = least_of(SPAN / stride, to->low.size[0] - x);
@@ -99,7 +99,7 @@ static void range_of_cells(const luar_voxel_grid *grid, index_box cells, float *
         cells.last[k] = level < 0 ? cells.last[k] + 1 : cells.last[k] >> shift;
     }
     const luar_grid_level source = level_of(grid, level);
-    float lows[WIDEST_SCAN + LANES], highs[WIDEST_SCAN + LANES];
+    float lows[WIDEST_SCAN + LANES] = {0}, highs[WIDEST_SCAN + LANES] = {0};
     scan_columns(&source, &cells, lows, highs);
     join_columns(lows, highs, cells.last[0] - cells.first[0] + 1, low, high);
 }
