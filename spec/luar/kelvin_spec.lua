@@ -38,6 +38,7 @@ describe("luar.kelvin", function()
   end)
 
   it("names a temperature that is not a number", function()
-    assert.error_matches(function() luar.kelvin("warm") end, "luar.kelvin: the temperature must be a finite number")
+    assert.error_matches(function() luar.kelvin("warm") end,
+      "luar.kelvin: the temperature must be a finite number")
   end)
 end)

@@ -157,7 +157,9 @@ describe("the choice of light", function()
 
   it("never goes to spots that face away", function()
     local contents = with_lights(8, function(i)
-      return luar.light.spot{ position = { i / 5, 4, 0 }, target = { 0, 99, -50 }, angle = 10, intensity = 2e4 }
+      return luar.light.spot{
+        position = { i / 5, 4, 0 }, target = { 0, 99, -50 }, angle = 10, intensity = 2e4,
+      }
     end)
     local options = { samples = 4, depth = 1 }
     pictures.expect_alike(render(ALONE, options), (render(contents, options)), 1e-3)
