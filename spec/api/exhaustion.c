@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SIDE = 8, FLOATS = SIDE * SIDE * 4, LUA_FAILURES_TO_A_RETRY = 61 };
+enum { SIDE = 8, FLOATS = SIDE * SIDE * 4, SAMPLES_TO_TRAIN = 2048, LUA_FAILURES_TO_A_RETRY = 61 };
 typedef enum stage { OPEN, LOAD, STEP, RENDER, RAYCAST, SHOW, SAVE, CALL, STAGE_COUNT } stage;
 
 typedef struct run {
@@ -39,7 +39,8 @@ static bool perform(run *r, stage at) {
     /* With a limit, Lua has no pool, and each of its blocks comes from realloc. */
     luar_settings settings = {.memory = (size_t)1 << 30, .threads = 1};
     settings.trusted = strstr(r->scene, "functions.lua") != NULL; /* it draws a canvas with luar.core */
-    static const luar_render_def def = {.width = SIDE, .height = SIDE, .samples = 1};
+    int samples = strstr(r->scene, "room.lua") ? SAMPLES_TO_TRAIN : 1;
+    luar_render_def def = {.width = SIDE, .height = SIDE, .samples = samples};
     static const luar_value words[] = {{.type = LUAR_XYZ}, {.type = LUAR_TEXT, .text = "hello"}};
     uint8_t bytes[FLOATS];
     luar_ray_hit hit;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 96, HEIGHT = 64, FLOATS = WIDTH * HEIGHT * 4 };
+enum { WIDTH = 96, HEIGHT = 64, FLOATS = WIDTH * HEIGHT * 4, SAMPLES_TO_TRAIN = 24 };
 
 /* More threads than this machine may have cores. */
 static const char SCENE[] = "local scene = require('luar').load_scene('%s')\n"
@@ -43,7 +43,8 @@ static void *draw(void *argument) {
     luar_context *context = open_scene(j);
     luar_error error;
     luar_ray_hit hit;
-    luar_render_def def = {.width = WIDTH, .height = HEIGHT, .samples = 2};
+    int samples = strstr(j->path, "room.lua") ? SAMPLES_TO_TRAIN : 2;
+    luar_render_def def = {.width = WIDTH, .height = HEIGHT, .samples = samples};
     check(luar_step(context, 0.1, &error) && luar_render(context, &def, j->rgba, &error) &&
               luar_raycast_pixel(context, WIDTH / 2.0, HEIGHT / 2.0, &hit, &error),
           error.message);

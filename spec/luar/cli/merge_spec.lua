@@ -41,6 +41,11 @@ describe("luar merge", function()
     expect_same(3, "--noise 0.1 --exposure 1", "pfm")
   end)
 
+  it("does so with what training learns in a room", function()
+    folder:write("scene.lua", shell.read("spec/api/scenes/room.lua"))
+    expect_same(3, "--size 96x48 --samples 32 --depth 12", "pfm")
+  end)
+
   it("warns of noise that is left, which the shards do not", function()
     folder:write("scene.lua", [[
       local luar = require "luar"

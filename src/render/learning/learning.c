@@ -53,7 +53,6 @@ static bool run_batch(void *context, size_t index, int thread) {
     trainer *t = context;
     luar_training_batch *batch = &t->batches[index];
     batch->number = (uint32_t)(t->done + index);
-    batch->cache.count = batch->walls.count = batch->regions.count = 0;
     luar_worker *worker = t->pool->worker_for(t->pool->context, thread);
     if (worker) t->pool->kernels->train(worker, batch);
     return !t->shared->stopped;

@@ -9,6 +9,9 @@
 enum { SUMS_PER_VERTEX = 3, BATCH_SIDE = 64, DEEP = 4 };
 _Static_assert(BATCH_SIDE *BATCH_SIDE == LUAR_TRAINING_BATCH && (int)LUAR_TRAINING_BATCH == WAVE,
                "a batch is a wave");
+/* These bound the memory. A batch keeps samples from so many vertices of each path, and is traced in pieces
+ * that have at most about so many vertices. */
+enum { CACHE_DEPTH = LUAR_EXTRA_TRAINING_DEPTH + 2, REGION_DEPTH = 12, MOST_VERTICES = 12 * WAVE };
 
 typedef struct training_vertex {
     vmask lanes, bounced, cached;
@@ -127,33 +130,33 @@ static void report_to_parents(const luar_worker *w, const training_vertex *v, co
     }
 }
 
-static bool add_cache_samples(luar_cache_samples *samples, const training_vertex *v, v3 total, float weight) {
-    if (!LUAR_RESERVE(*samples, LANES)) return false;
+/* Only paths that split at partly opaque surfaces can fill a batch's arrays. */
+static void add_cache_samples(luar_cache_samples *samples, const training_vertex *v, v3 total, float weight) {
+    if (samples->count + LANES > samples->capacity) return;
     v3 kept = v3_scale(v3_max(v3_sub(total, v->excess), v3_all(0)), weight),
        albedo = v3_scale(v->albedo, weight);
     vint mask = v->cell.slices | v->overhung;
     v3 place = v3_scale(v->cell.place, LUAR_PLANE_STEPS);
-    FOR_EACH_BIT (i, vbits(v->cell.lanes & vint_less(v->depth, LUAR_EXTRA_TRAINING_DEPTH + 2)))
+    FOR_EACH_BIT (i, vbits(v->cell.lanes & vint_less(v->depth, CACHE_DEPTH)))
         samples->items[samples->count++] =
             (luar_cache_sample){key_in_lane(&v->cell.keys, i),
                                 {kept.x[i], kept.y[i], kept.z[i]},
                                 {albedo.x[i], albedo.y[i], albedo.z[i]},
                                 (uint32_t)mask[i],
                                 {(int8_t)place.x[i], (int8_t)place.y[i], (int8_t)place.z[i]}};
-    return true;
 }
 
-static bool add_region_samples(luar_region_samples *samples, const training_vertex *v, const sums *own) {
-    if (!LUAR_RESERVE(*samples, LANES)) return false;
+static void add_region_samples(luar_region_samples *samples, const training_vertex *v, const sums *own) {
+    vmask lanes = v->lanes & vint_less(v->depth, REGION_DEPTH);
+    if (!vany(lanes) || samples->count + LANES > samples->capacity) return;
     vfloat scale = 1 / v3_mean(v->albedo), light = v3_mean(own[1].radiance) * scale;
     vfloat bounce = vmax(v3_mean(own[2].radiance) + v->correction, 0) * scale;
     vint bin = vint_select(v->bounced, v->bin, LUAR_NONE);
-    FOR_EACH_BIT (i, vbits(v->lanes & (v->bounced | vgreater(light, 0)) & vless(light + bounce, 1e15F)))
+    FOR_EACH_BIT (i, vbits(lanes & (v->bounced | vgreater(light, 0)) & vless(light + bounce, 1e15F)))
         samples->items[samples->count++] =
             (luar_region_sample){key_in_lane(&v->region, i),
                                  {bin[i], bounce[i], v->pdf[i], v->bsdf_pdf[i], v->guide_pdf[i]},
                                  {v->cluster[i], light[i], v->cluster_chance[i]}};
-    return true;
 }
 
 INLINE float sum_at_depth(const training_vertex *v, int depth, v3 radiance) {
@@ -164,7 +167,6 @@ INLINE float sum_at_depth(const training_vertex *v, int depth, v3 radiance) {
 static void collect_samples(luar_worker *w, luar_training_batch *batch) {
     const training *t = w->training;
     float weight = (float)batch->number; /* later batches are better guided, and so less noisy */
-    batch->indirect = batch->deep = batch->deeper = batch->log_distances = batch->first_hits = 0;
     for (size_t i = t->vertices.count; i-- > 0;) {
         const training_vertex *v = &t->vertices.items[i];
         const sums *own = &w->sums[WAVE_VECTORS + SUMS_PER_VERTEX * i];
@@ -173,9 +175,8 @@ static void collect_samples(luar_worker *w, luar_training_batch *batch) {
             v3_keep(vless(v3_mean(total), INFINITY), total); /* one degenerate ray must not spoil a cell */
         add_radiance(w, v->parent, total, v->lanes);
         report_to_parents(w, v, &total);
-        if (!add_cache_samples(&batch->cache, v, total, weight) ||
-            !add_region_samples(&batch->regions, v, own))
-            w->out_of_memory = true;
+        add_cache_samples(&batch->cache, v, total, weight);
+        add_region_samples(&batch->regions, v, own);
         batch->indirect += vsum(vselect(v->cell.lanes, v3_mean(total), 0));
         batch->deep += sum_at_depth(v, DEEP, total);
         batch->deeper += sum_at_depth(v, DEEP + 1, total);
@@ -187,14 +188,14 @@ static void collect_samples(luar_worker *w, luar_training_batch *batch) {
 }
 
 /* One path from each square of a grid over the picture. */
-static void begin_paths(luar_worker *w, uint32_t batch) {
+static void begin_paths(luar_worker *w, uint32_t batch, int start, int vectors) {
     const luar_render_job *job = w->job;
     vuint seed = hash_bits(hash_bits((vuint)wide_int(2) + job->seed) + (uint32_t)job->first_sample);
-    for (int first = 0; first < WAVE_VECTORS; first += CHUNK_VECTORS) {
+    for (int first = 0; first < vectors; first += CHUNK_VECTORS) {
         vfloat x[CHUNK_VECTORS], y[CHUNK_VECTORS];
         vmask lanes[CHUNK_VECTORS];
         for (int i = 0; i < CHUNK_VECTORS; i++) {
-            vint slots = vlane_numbers() + (first + i) * LANES;
+            vint slots = vlane_numbers() + (start + first + i) * LANES;
             sampler samples = sampler_of(hash_bits((vuint)slots + seed) ^ seed, (vuint)wide_int(0) + batch);
             sample2 u = sample_2d(&samples, wide_int(DIM_PIXEL));
             x[i] = (vto_float(even_bits(slots)) + u.a) * ((float)job->width / BATCH_SIDE);
@@ -207,24 +208,43 @@ static void begin_paths(luar_worker *w, uint32_t batch) {
     }
 }
 
-static void run_batch(luar_worker *w, luar_training_batch *batch) {
+/* False if the render has been stopped. */
+static bool run_piece(luar_worker *w, luar_training_batch *batch, int start, int vectors) {
     training *t = w->training;
     t->vertices.count = t->probes.count = t->probe_count = 0;
     t->sums.count = WAVE_VECTORS;
     w->sums = memset(t->sums.items, 0, WAVE_VECTORS * sizeof(sums));
+    begin_paths(w, batch->number, start, vectors);
+    if (!follow_wave(w, vectors)) return false;
+    collect_samples(w, batch);
+    if (batch->walls.count < MOST_VERTICES && !probe_cells(w, t->probes.items, t->probe_count, &batch->walls))
+        w->out_of_memory = true;
+    return true;
+}
+
+/* False when memory runs out. */
+static bool empty_batch(luar_training_batch *batch) {
+    batch->cache.count = batch->walls.count = batch->regions.count = 0;
+    batch->indirect = batch->deep = batch->deeper = batch->log_distances = batch->first_hits = 0;
+    return LUAR_RESERVE(batch->cache, (size_t)CACHE_DEPTH * WAVE) &&
+           LUAR_RESERVE(batch->regions, (size_t)REGION_DEPTH * WAVE);
+}
+
+static void run_batch(luar_worker *w, luar_training_batch *batch) {
     w->depth = w->shared->learning->uses_cache ? w->job->depth + LUAR_EXTRA_TRAINING_DEPTH : w->job->depth;
     w->catches = false;
-    begin_paths(w, batch->number);
-    if (!follow_wave(w, WAVE_VECTORS)) return;
-    collect_samples(w, batch);
-    if (!probe_cells(w, t->probes.items, t->probe_count, &batch->walls)) w->out_of_memory = true;
+    int vectors = WAVE_VECTORS;
+    while (vectors > CHUNK_VECTORS && vectors * LANES * w->depth > MOST_VERTICES) vectors /= 2;
+    for (int start = 0; start < WAVE_VECTORS; start += vectors)
+        if (!run_piece(w, batch, start, vectors)) return;
 }
 
 void train(luar_worker *w, luar_training_batch *batch) {
     if (!w->training_memory) w->training_memory = luar_allocate_zeroed(1, sizeof(training));
     luar_render_stats counts = w->counts;
     w->training = w->training_memory;
-    if (w->training && (w->training->sums.items || LUAR_RESERVE(w->training->sums, WAVE_VECTORS)))
+    if (w->training && empty_batch(batch) &&
+        (w->training->sums.items || LUAR_RESERVE(w->training->sums, WAVE_VECTORS)))
         run_batch(w, batch);
     else
         w->out_of_memory = true;
