@@ -242,9 +242,9 @@ static void run_batch(luar_worker *w, luar_training_batch *batch) {
 void train(luar_worker *w, luar_training_batch *batch) {
     if (!w->training_memory) w->training_memory = luar_allocate_zeroed(1, sizeof(training));
     luar_render_stats counts = w->counts;
-    w->training = w->training_memory;
-    if (w->training && empty_batch(batch) &&
-        (w->training->sums.items || LUAR_RESERVE(w->training->sums, WAVE_VECTORS)))
+    training *t = w->training = w->training_memory;
+    if (t && !t->sums.items) (void)LUAR_RESERVE(t->sums, WAVE_VECTORS);
+    if (empty_batch(batch) && t && t->sums.items)
         run_batch(w, batch);
     else
         w->out_of_memory = true;
