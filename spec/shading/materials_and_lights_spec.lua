@@ -76,7 +76,7 @@ local MATERIALS = {
   { "a bubble", material.principled{ transmission = 1, roughness = 0, ior = 1, film = 300 }, lit = 0, sky = 1,
     passes = false },
   { "a mix with a cut-out", material.mix(material.matte(), material.matte{ opacity = 0 }, 0.5), lit = 0.25,
-    sky = 0.75, passes = evenly(0.5) },
+    sky = 0.75, passes = evenly(0.5), samples = 2048 },
   { "a mix with a lamp", material.mix(material.matte(), material.emissive(), 0.25), lit = 0.375,
     glow = 0.25, samples = 2048 },
   { "shoji", material.shoji{ size = 0.08 }, passes = false },
@@ -137,7 +137,7 @@ describe("under each light and in each mode, the right light passes", function()
       local width = case.glow and 6 or 60 -- a wide lamp would be noisy
       local shapes, covered = { floor, sheet(case, 3, width) }, physics.view_of_square(width, 3)
       local is_noisy = case.bends or case.blurs or case.glow or case.passes == false
-      local samples = is_noisy and 2048 or 128
+      local samples = case.samples or is_noisy and 2048 or 128
       local passes = case.passes or evenly(case.passes == false and shown(shapes, SUN, PATH, samples) or 0)
       cross(function(lamp, mode)
         local expected = passes(0)

@@ -119,7 +119,7 @@ describe("a mix", function()
     local slab = props.slab(1, 1.1, mix(material.matte{ color = 0 }, material.glass(), 0.5), 3)
     local floor = props.square(3, 0, material.matte{ color = 0.2 })
     local contents = { floor, slab, props.NOON, camera = meter({ 0, 0.5, 0.3 }, ORIGIN, 0.5) }
-    expect(0.2 * 0.48 ^ 2, pictures.radiance(contents, { mode = "path", samples = 256 }), 0.05)
+    expect(0.2 * 0.48 ^ 2, pictures.radiance(contents, { mode = "path", samples = 4096 }), 0.05)
   end)
 
   it("may be 100 deep, however many ways lead to its parts", function()
