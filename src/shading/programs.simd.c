@@ -180,7 +180,8 @@ static void prepare_inputs(chunk *c, const selection *chosen, uint64_t inputs) {
 static void run_material(chunk *c, const selection *chosen) {
     const luar_material *material = chosen->material;
     uint64_t inputs = inputs_of(material->normal) | inputs_of(material->bump) | inputs_of(material->shade);
-    if (luar_may_be_positive(material, LUAR_ANISOTROPY)) inputs |= TANGENT_INPUTS;
+    if (material->kind == LUAR_LAYERED_MATERIAL && luar_may_be_positive(material, LUAR_ANISOTROPY))
+        inputs |= TANGENT_INPUTS;
     int channels = luar_channel_count(material);
     for (int channel = 0; channel < channels; channel++) inputs |= inputs_of(material->programs[channel]);
     prepare_inputs(c, chosen, inputs);

@@ -68,8 +68,11 @@ void bsdf_take_mirror(surface *s, unsigned lanes, bsdf_direction *mirror) KERNEL
 /* The rays of all the specular lobes together. With `u`, rough ones jitter theirs. */
 void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) KERNEL(bsdf_delta_lobes);
 
+INLINE bool is_matte(const surface *s) { return s->bsdf.present == 1U << LUAR_LOBE_DIFFUSE; }
+
 /* The lanes that have a lobe of each class. With `evaluated`, delta lobes are left out. */
 INLINE lobe_classes bsdf_classes(const surface *s, bool evaluated) {
+    if (is_matte(s)) return (lobe_classes){no_lanes(), s->bsdf.lobes[LUAR_LOBE_DIFFUSE].lanes};
     lobe_classes classes = {no_lanes(), no_lanes()};
     FOR_EACH_BIT (i, s->bsdf.present) {
         const lobe *l = &s->bsdf.lobes[i];
@@ -82,6 +85,8 @@ INLINE lobe_classes bsdf_classes(const surface *s, bool evaluated) {
 
 /* What the lobes that are not specular return of light that has no one direction. */
 INLINE v3 bsdf_albedo(const surface *s) {
+    const lobe *diffuse = &s->bsdf.lobes[LUAR_LOBE_DIFFUSE];
+    if (is_matte(s)) return v3_keep(diffuse->lanes, diffuse->albedo);
     v3 albedo = v3_all(0);
     FOR_EACH_BIT (i, s->bsdf.present) {
         const lobe *l = &s->bsdf.lobes[i];
@@ -114,7 +119,7 @@ INLINE v3 bsdf_back_albedo(const surface *s) {
 
 /* Whether bsdf_sample reads `uc`. */
 INLINE bool bsdf_has_choice(const surface *s) {
-    return s->bsdf.present != 1U << LUAR_LOBE_DIFFUSE && s->bsdf.present != 1U << LUAR_LOBE_REFLECTION;
+    return !is_matte(s) && s->bsdf.present != 1U << LUAR_LOBE_REFLECTION;
 }
 
 /* The lanes that have glass, unless it gives out more light than it gets. */

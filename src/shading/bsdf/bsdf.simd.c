@@ -7,11 +7,30 @@
 #include "shading/bsdf/phong.h"
 #include "shading/bsdf/reflection.h"
 
-/* Calls step(lobe, its operations, ...) for each lobe in a set of bits, from the top layer down. Unlike a
- * loop over a table, this lets the operations be inlined. */
+/* What most chunks have none of. */
+enum {
+    RARE_LOBES = 1 << LUAR_LOBE_SHEEN | 1 << LUAR_LOBE_COAT | 1 << LUAR_LOBE_TRANSLUCENT |
+                 1 << LUAR_LOBE_SUBSURFACE | 1 << LUAR_LOBE_PHASE,
+    EXTENDED_FLAGS = RARE_LOBES | LUAR_PRINCIPLED | LUAR_ANISOTROPIC | LUAR_HAS_FILM,
+};
+
+/* Defines `name` with two copies of `body`, which takes a surface `s`. In the inline copy the compiler knows
+ * that the BSDF is not extended, and drops the code for that. This saves 4% of a picture of plain materials.
+ */
+#define SPECIALIZED(name, body, parameters, ...)                                                             \
+    OUT_OF_LINE void body##_extended parameters { body(__VA_ARGS__); }                                       \
+    name parameters {                                                                                        \
+        if (s->bsdf.is_extended)                                                                             \
+            body##_extended(__VA_ARGS__);                                                                    \
+        else                                                                                                 \
+            body(__VA_ARGS__);                                                                               \
+    }
+
+/* Calls step(lobe, its operations, ...) for each lobe of `s` in a set of bits, from the top layer down.
+ * Unlike a loop over a table, this lets the operations be inlined. */
 #define FOR_EACH_LOBE(bits, step, ...)                                                                       \
     do {                                                                                                     \
-        unsigned lobes_ = (unsigned)(bits);                                                                  \
+        unsigned lobes_ = (unsigned)(bits) & (s->bsdf.is_extended ? ~0U : ~(unsigned)RARE_LOBES);            \
         if (lobes_ >> LUAR_LOBE_SHEEN & 1) step(LUAR_LOBE_SHEEN, &sheen_ops, __VA_ARGS__);                   \
         if (lobes_ >> LUAR_LOBE_COAT & 1) step(LUAR_LOBE_COAT, &coat_ops, __VA_ARGS__);                      \
         if (lobes_ >> LUAR_LOBE_DIELECTRIC & 1) step(LUAR_LOBE_DIELECTRIC, &dielectric_ops, __VA_ARGS__);    \
@@ -69,16 +88,24 @@ INLINE void init_lobe(luar_lobe name, const lobe_ops *ops, surface *s, const bsd
     ops->init(s, options, remaining);
 }
 
-void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) {
+INLINE void init_lobes(const chunk *c, surface *s, const bsdf_options *options) {
     bsdf *b = &s->bsdf;
     face_viewer(s);
     b->frame = frame_around(s->shading_normal);
-    if (c->flags & LUAR_ANISOTROPIC) align_frame(s);
+    if (b->is_extended && c->flags & LUAR_ANISOTROPIC) align_frame(s);
     b->wo = into_frame(&b->frame, s->at.wo);
     b->present = 0;
     v3 remaining = v3_all(1);
     FOR_EACH_LOBE(c->flags, init_lobe, s, options, &remaining);
     if (!options->is_whitted) normalize_chances(b);
+}
+
+SPECIALIZED(INLINE void init_surface, init_lobes, (const chunk *c, surface *s, const bsdf_options *options),
+            c, s, options)
+
+void bsdf_init(const chunk *c, surface *s, const bsdf_options *options) {
+    s->bsdf.is_extended = c->flags & EXTENDED_FLAGS;
+    init_surface(c, s, options);
 }
 
 void bsdf_keep_specular(surface *s) {
@@ -93,9 +120,11 @@ INLINE void widen_lobe(luar_lobe name, const lobe_ops *ops, surface *s, unsigned
     if (ops->widen) ops->widen(s, lanes, alpha);
 }
 
-void bsdf_widen(surface *s, unsigned lanes, float roughness) {
+INLINE void widen_lobes(surface *s, unsigned lanes, float roughness) {
     FOR_EACH_LOBE(s->bsdf.present, widen_lobe, s, lanes, roughness * roughness);
 }
+
+SPECIALIZED(void bsdf_widen, widen_lobes, (surface * s, unsigned lanes, float roughness), s, lanes, roughness)
 
 INLINE void add_share(luar_lobe name, const lobe_ops *ops, const surface *s, diffuse_share *share) {
     const lobe *l = &s->bsdf.lobes[name];
@@ -144,7 +173,7 @@ INLINE vfloat bump_shadowing(const surface *s, v3 wi, vfloat shading_cosine) {
     return vselect(has_flag(s, LUAR_BUMPED), g * g * (3 - 2 * g), 1);
 }
 
-void bsdf_eval_surface(const chunk *c, const surface *s, const lobe_classes *classes, light_sample *light,
+INLINE void eval_lobes(const chunk *c, const surface *s, const lobe_classes *classes, light_sample *light,
                        vfloat *pdf) {
     v3 wi = into_frame(&s->bsdf.frame, light->wi);
     light->lanes &= vgreater(wi.z, 0) | bsdf_transmits(s);
@@ -156,6 +185,10 @@ void bsdf_eval_surface(const chunk *c, const surface *s, const lobe_classes *cla
     light->light = v3_mul(light->light, sum.f);
     *pdf = sum.pdf;
 }
+
+SPECIALIZED(void bsdf_eval_surface, eval_lobes,
+            (const chunk *c, const surface *s, const lobe_classes *classes, light_sample *light, vfloat *pdf),
+            c, s, classes, light, pdf)
 
 void bsdf_eval(chunk *c, const lobe_classes classes[], light_sample lights[], vfloat pdfs[]) {
     for (int i = 0; i < c->vectors; i++)
@@ -206,7 +239,7 @@ INLINE void sample_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, c
 }
 
 /* The weight takes in every lobe of the chosen one's class, which keeps it bounded where lobes overlap. */
-INLINE void sample_surface(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
+INLINE void sample_lobes(const surface *s, const bsdf_draw *draw, bsdf_direction *out) {
     lobe_choice choice = {draw->uc, s->active & ~draw->given, no_lanes()};
     *out = (bsdf_direction){.wi = v3_of(0, 0, 1)};
     FOR_EACH_LOBE(s->bsdf.present, sample_lobe, s, &draw->u, &choice, out);
@@ -230,6 +263,9 @@ INLINE void sample_surface(const surface *s, const bsdf_draw *draw, bsdf_directi
     out->unfolded = out_of_frame(&s->bsdf.frame, out->wi);
     out->wi = fold_to_side(s, out->unfolded, side);
 }
+
+SPECIALIZED(INLINE void sample_surface, sample_lobes,
+            (const surface *s, const bsdf_draw *draw, bsdf_direction *out), s, draw, out)
 
 /* A user's shader is evaluated for the sampled direction as for a light from there. */
 static void weigh_custom_lobes(chunk *c, bsdf_direction *directions) {
@@ -267,7 +303,7 @@ INLINE void split_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, co
     lobe_rays own;
     ops->split(s, u, &own);
     vmask apart = no_lanes();
-    if (u)
+    if (u && s->bsdf.is_extended)
         apart = lanes & vgreater(v3_mean(rays->reflectance), 0) &
                 vless(v3_dot(own.reflected, rays->reflected), 1 - 1e-6F);
     if (vany(apart)) choose_reflection(&own, apart, u, rays);
@@ -278,12 +314,15 @@ INLINE void split_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, co
     rays->transmittance = v3_keep(lanes, own.transmittance);
 }
 
-void bsdf_delta_lobes(const surface *s, const sample2 *u, lobe_rays *rays) {
+INLINE void split_lobes(const surface *s, const sample2 *u, lobe_rays *rays) {
     lobe_rays sum = {0};
     FOR_EACH_LOBE(s->bsdf.present, split_lobe, s, u, &sum);
     sum.reflected = to_world_on_side(s, above(sum.reflected, 1), wide(1));
     *rays = sum;
 }
+
+SPECIALIZED(void bsdf_delta_lobes, split_lobes, (const surface *s, const sample2 *u, lobe_rays *rays), s, u,
+            rays)
 
 INLINE void take_mirror(luar_lobe name, const lobe_ops *ops, surface *s, vmask lanes,
                         bsdf_direction *mirror) {

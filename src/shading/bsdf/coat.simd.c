@@ -39,20 +39,20 @@ static void init(surface *s, const bsdf_options *options, v3 *remaining) {
     *remaining = beneath(s, albedo, *remaining);
 }
 
-INLINE v3 fresnel(const surface *s, v3 wm) {
-    return v3_all(fresnel_dielectric(v3_dot(s->bsdf.wo, wm), s->bsdf.coat.eta));
+INLINE v3 weighted_fresnel(const surface *s, v3 wm) {
+    return v3_scale(s->bsdf.coat.weight, fresnel_dielectric(v3_dot(s->bsdf.wo, wm), s->bsdf.coat.eta));
 }
 
 static void eval(const surface *s, const v3 *wi, lobe_value *value) {
     v3 wm = v3_unit(v3_add(s->bsdf.wo, *wi));
-    *value = reflection_value(&s->bsdf.coat, s->bsdf.wo, *wi, wm, fresnel(s, wm));
+    *value = reflection_value(&s->bsdf.coat, s->bsdf.wo, *wi, wm, weighted_fresnel(s, wm));
 }
 
 static void split(const surface *s, const sample2 *u, lobe_rays *rays) {
     const lobe *l = &s->bsdf.lobes[LUAR_LOBE_COAT];
     v3 wm = sample_facet(s->bsdf.wo, s->bsdf.coat.widths, u, l->delta | ~l->specular);
     rays->reflected = v3_reflect(s->bsdf.wo, wm);
-    rays->reflectance = v3_mul(s->bsdf.coat.weight, fresnel(s, wm));
+    rays->reflectance = weighted_fresnel(s, wm);
 }
 
 static void sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {

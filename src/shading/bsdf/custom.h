@@ -4,14 +4,14 @@
 #define LUAR_CUSTOM_H
 #include "shading/bsdf/diffuse.h"
 
-static inline void custom_init(surface *s, const bsdf_options *options, v3 *remaining) {
+INLINE void custom_init(surface *s, const bsdf_options *options, v3 *remaining) {
     (void)options, (void)remaining;
     lobe *l = &s->bsdf.lobes[LUAR_LOBE_CUSTOM];
     l->albedo = s->color; /* the shader's value for a light along the normal */
     l->chance = wide(1);
 }
 
-static inline void custom_eval(const surface *s, const v3 *wi, lobe_value *value) {
+INLINE void custom_eval(const surface *s, const v3 *wi, lobe_value *value) {
     (void)s;
     *value = (lobe_value){v3_all(0), vmax(wi->z, 0) * (1 / PI)};
 }

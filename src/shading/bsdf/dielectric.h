@@ -19,7 +19,7 @@ INLINE vfloat mean_loss(vfloat eta, vfloat alpha) {
     return look_up_slice(luar_dielectric_mean_loss, side_of(eta), alpha, (eta - 1) / (eta + 1));
 }
 
-static inline void prepare_multiple_scattering(surface *s, vmask lanes) {
+INLINE void prepare_multiple_scattering(surface *s, vmask lanes) {
     dielectric_lobe *d = &s->bsdf.dielectric;
     d->compensated_panes = lanes & s->thin;
     d->compensated_solids = lanes & ~s->thin;
@@ -50,7 +50,7 @@ INLINE vmask may_trap(const surface *s) {
            vequal(refracted_cosine(s->bsdf.wo.z, s->eta), 0);
 }
 
-static inline void dielectric_init(surface *s, const bsdf_options *options, v3 *remaining) {
+INLINE void dielectric_init(surface *s, const bsdf_options *options, v3 *remaining) {
     lobe *l = &s->bsdf.lobes[LUAR_LOBE_DIELECTRIC];
     dielectric_lobe *d = &s->bsdf.dielectric;
     vmask constant = has_flag(s, LUAR_CONSTANT_FRESNEL);
@@ -75,7 +75,7 @@ INLINE v3 weight_of(const dielectric_lobe *d, vmask through) {
     return v3_select(through, v3_mul(d->weight, v3_scale(d->tint, d->transmission_scale)), d->weight);
 }
 
-static inline void dielectric_eval(const surface *s, const v3 *wi, lobe_value *value) {
+INLINE void dielectric_eval(const surface *s, const v3 *wi, lobe_value *value) {
     const dielectric_lobe *d = &s->bsdf.dielectric;
     vmask through = vless(wi->z, 0), bent = through & ~s->thin;
     v3 wo = s->bsdf.wo, far = v3_select(bent, v3_scale(*wi, s->eta), v3_of(wi->x, wi->y, vabs(wi->z)));
@@ -83,7 +83,7 @@ static inline void dielectric_eval(const surface *s, const v3 *wi, lobe_value *v
     vfloat square = v3_dot(sum, sum);
     v3 wm = v3_scale(sum, vcopysign(1 / vsqrt(square), sum.z));
     vfloat cosine = v3_dot(wm, wo), onward = -v3_dot(wm, *wi);
-    v3 reflectance = dielectric_reflectance(s, cosine, s->eta);
+    v3 reflectance = dielectric_reflectance(s, cosine, s->eta, s->bsdf.is_extended);
     v3 share = v3_select(through, v3_sub(v3_all(1), reflectance), reflectance);
     ggx alpha = isotropic(d->alpha);
     vfloat jacobian = vselect(bent, cosine * vmax(onward, 0) * s->eta * s->eta / square, 0.25F);
@@ -107,10 +107,10 @@ INLINE v3 scatter_from_facet(const surface *s, const sample2 *u, v3 *reflected, 
     *reflected = v3_reflect(wo, wm);
     *refracted =
         v3_select(s->thin, v3_of(reflected->x, reflected->y, -reflected->z), refract(wo, wm, cosine, s->eta));
-    return dielectric_reflectance(s, cosine, s->eta);
+    return dielectric_reflectance(s, cosine, s->eta, s->bsdf.is_extended);
 }
 
-static inline void dielectric_sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
+INLINE void dielectric_sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
     const dielectric_lobe *d = &s->bsdf.dielectric;
     v3 reflected, refracted, reflectance = scatter_from_facet(s, u, &reflected, &refracted);
     vfloat choice = *uc, reflection_chance = v3_mean(reflectance);
@@ -129,7 +129,7 @@ static inline void dielectric_sample(const surface *s, const vfloat *uc, const s
                          v3_scale(share, vselect(d->reflects_only, 1, 1 / v3_mean(share))));
 }
 
-static inline void dielectric_split(const surface *s, const sample2 *u, lobe_rays *rays) {
+INLINE void dielectric_split(const surface *s, const sample2 *u, lobe_rays *rays) {
     const dielectric_lobe *d = &s->bsdf.dielectric;
     v3 reflectance = scatter_from_facet(s, u, &rays->reflected, &rays->refracted);
     rays->reflectance = v3_mul(d->weight, reflectance);
@@ -137,7 +137,7 @@ static inline void dielectric_split(const surface *s, const sample2 *u, lobe_ray
         v3_keep(~d->reflects_only, v3_mul(weight_of(d, ~no_lanes()), v3_sub(v3_all(1), reflectance)));
 }
 
-static inline void dielectric_widen(surface *s, unsigned lanes, float alpha) {
+INLINE void dielectric_widen(surface *s, unsigned lanes, float alpha) {
     vmask chosen = vmask_of(lanes) & ~has_flag(s, LUAR_CONSTANT_FRESNEL);
     dielectric_lobe *d = &s->bsdf.dielectric;
     d->alpha = vselect(chosen, vmax(d->alpha, alpha), d->alpha);

@@ -32,14 +32,14 @@ OUT_OF_LINE void adjust_glass_reflectance(const surface *s, const vfloat *cosine
 }
 
 /* The classic model reflects only what cannot be refracted. */
-INLINE v3 dielectric_reflectance(const surface *s, vfloat cosine, vfloat eta) {
+INLINE v3 dielectric_reflectance(const surface *s, vfloat cosine, vfloat eta, bool may_be_principled) {
     vmask constant = has_flag(s, LUAR_CONSTANT_FRESNEL);
     vfloat total = vselect(vless_equal(eta * eta, 1 - cosine * cosine), 1, 0);
     if (!vany(has_lobe(s, LUAR_LOBE_DIELECTRIC) & ~constant)) return v3_all(total);
     vfloat once = fresnel_dielectric(cosine, eta);
     if (vany(s->thin)) once = vselect(s->thin, pane_reflectance(once, once), once);
     v3 reflectance = v3_all(vselect(constant, total, once));
-    if (!vany(has_flag(s, LUAR_PRINCIPLED))) return reflectance;
+    if (!may_be_principled) return reflectance;
     v3 adjusted = reflectance;
     adjust_glass_reflectance(s, &cosine, &eta, &adjusted);
     return adjusted;

@@ -52,6 +52,7 @@ typedef struct bsdf {
     v3_frame frame;
     v3 wo;
     unsigned present; /* a bit for each lobe that some lane has; the others hold nothing */
+    bool is_extended; /* its chunk has some of EXTENDED_FLAGS; see bsdf.simd.c */
     lobe lobes[LUAR_LOBE_COUNT];
     reflection_lobe reflection;
     dielectric_lobe dielectric;

@@ -33,12 +33,11 @@ INLINE vfloat dielectric_albedo(vfloat eta, vfloat alpha, vfloat cosine, vmask l
     return vany(smooth) ? vselect(smooth, fresnel_dielectric(cosine, eta), albedo) : albedo;
 }
 
-/* `fresnel` is that of the facet wm, halfway between wo and wi. */
+/* `fresnel` is that of the facet wm, halfway between wo and wi, times the lobe's weight. */
 INLINE lobe_value reflection_value(const reflection_lobe *r, v3 wo, v3 wi, v3 wm, v3 fresnel) {
     vmask above = vgreater(wi.z, 0);
     vfloat pdf = vselect(above, 0.25F * visible_normal_pdf(wo, wm, r->widths), 0);
-    return (lobe_value){
-        v3_keep(above, v3_scale(v3_mul(fresnel, r->weight), pdf * smith_shadowing(wo, wi, r->widths))), pdf};
+    return (lobe_value){v3_keep(above, v3_scale(fresnel, pdf * smith_shadowing(wo, wi, r->widths))), pdf};
 }
 
 INLINE void widen_reflection(lobe *l, reflection_lobe *r, vmask lanes, float alpha) {

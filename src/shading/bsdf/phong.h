@@ -4,14 +4,14 @@
 #define LUAR_PHONG_H
 #include "shading/surface.h"
 
-static inline void phong_init(surface *s, const bsdf_options *options, v3 *remaining) {
+INLINE void phong_init(surface *s, const bsdf_options *options, v3 *remaining) {
     (void)options, (void)remaining;
     lobe *l = &s->bsdf.lobes[LUAR_LOBE_PHONG];
     l->albedo = v3_all(0);
     l->chance = wide(0);
 }
 
-static inline void phong_eval(const surface *s, const v3 *wi, lobe_value *value) {
+INLINE void phong_eval(const surface *s, const v3 *wi, lobe_value *value) {
     const v3 *wo = &s->bsdf.wo;
     vfloat closeness = vmin(wo->z * wi->z - wo->x * wi->x - wo->y * wi->y, 1), strength = wide(0);
     vmask lit = vgreater(closeness, 0) & vgreater(wi->z, 0);

@@ -39,13 +39,18 @@ INLINE facet_reflectance fresnel_by_kind(const surface *s, vfloat cosine) {
     facet_reflectance facet = {conductor_fresnel(s, schlick_weight(cosine)), v3_all(0)};
     if (vany(vgreater(r->dielectric, 0)))
         facet.dielectric = v3_all(r->dielectric * fresnel_dielectric(cosine, r->eta));
-    if (vany(r->filmed)) add_film(s, &cosine, &facet);
+    if (s->bsdf.is_extended && vany(r->filmed)) add_film(s, &cosine, &facet);
     return facet;
+}
+
+/* Only an extended BSDF has layers above this one. */
+INLINE v3 weighted(const surface *s, v3 light) {
+    return s->bsdf.is_extended ? v3_mul(s->bsdf.reflection.weight, light) : light;
 }
 
 INLINE v3 weighted_fresnel(const surface *s, vfloat cosine) {
     facet_reflectance facet = fresnel_by_kind(s, cosine);
-    return v3_mul(s->bsdf.reflection.weight, v3_add(facet.conductor, facet.dielectric));
+    return weighted(s, v3_add(facet.conductor, facet.dielectric));
 }
 
 /* The tables hold the albedo of isotropic, bare dielectric facets. A few facets give what anisotropy or a
@@ -78,29 +83,33 @@ OUT_OF_LINE void gain_of_anisotropic(const surface *s, const v3 *w, vfloat *gain
 INLINE vfloat gain_at(const surface *s, const v3 *w) {
     const reflection_lobe *r = &s->bsdf.reflection;
     vfloat gain = conductor_gain(r->alpha, w->z);
-    if (vany(r->anisotropic)) gain_of_anisotropic(s, w, &gain);
+    if (s->bsdf.is_extended && vany(r->anisotropic)) gain_of_anisotropic(s, w, &gain);
     return gain;
 }
 
 /* The share of this lobe that is metal, once glass has taken its part of the rest. */
 INLINE vfloat conductor_share(const surface *s) {
+    if (!s->bsdf.is_extended) return s->metallic;
     vmask glass = has_lobe(s, LUAR_LOBE_DIELECTRIC) & vgreater(s->metallic, 0);
     return vany(glass)
                ? vselect(glass, vmin(s->metallic / (1 - s->transmission * (1 - s->metallic)), 1), s->metallic)
                : s->metallic;
 }
 
-static inline void reflection_init(surface *s, const bsdf_options *options, v3 *remaining) {
+INLINE void reflection_init(surface *s, const bsdf_options *options, v3 *remaining) {
     lobe *l = &s->bsdf.lobes[LUAR_LOBE_REFLECTION];
     reflection_lobe *r = &s->bsdf.reflection;
     vmask constant = has_flag(s, LUAR_CONSTANT_FRESNEL);
     vmask strong =
         vgreater_equal(s->metallic, LUAR_STRONG_METALLIC) | vgreater_equal(s->specular, LUAR_STRONG_SPECULAR);
     choose_width(l, r, s->roughness, strong, options);
-    r->anisotropic = has_flag(s, LUAR_ANISOTROPIC);
-    if (vany(r->anisotropic)) r->widths = anisotropic(r->alpha, vselect(r->anisotropic, s->anisotropy, 0));
-    r->filmed = has_film(s);
-    r->weight = *remaining;
+    if (s->bsdf.is_extended) {
+        r->anisotropic = has_flag(s, LUAR_ANISOTROPIC);
+        if (vany(r->anisotropic))
+            r->widths = anisotropic(r->alpha, vselect(r->anisotropic, s->anisotropy, 0));
+        r->filmed = has_film(s);
+        r->weight = *remaining;
+    }
     r->conductor = conductor_share(s);
     vfloat cosine = s->bsdf.wo.z, nonmetal = 1 - r->conductor;
     r->f0 = v3_along(v3_all(vselect(constant, s->specular * nonmetal, 0)), s->color, r->conductor);
@@ -111,19 +120,19 @@ static inline void reflection_init(surface *s, const bsdf_options *options, v3 *
         r->eta = eta_of_reflectance(s->specular);
         albedo = v3_all(r->dielectric * dielectric_albedo(r->eta, r->alpha, cosine, glossy));
     }
-    if (vany(glossy & (r->anisotropic | r->filmed)))
+    if (s->bsdf.is_extended && vany(glossy & (r->anisotropic | r->filmed)))
         correct_albedo(s, vbits(glossy & (r->anisotropic | r->filmed)), &albedo);
     r->compensated = l->lanes & vgreater(s->metallic, 0) & vgreater(r->alpha, NEGLIGIBLE_LOSS_ALPHA);
     r->folded = r->compensated & vgreater(r->alpha, FOLDED_ALPHA);
     if (vany(r->compensated)) r->wo_gain = gain_at(s, &s->bsdf.wo);
 
     l->albedo =
-        v3_mul(r->weight, v3_add(conductor_fresnel(s, schlick_weight(cosine) * (1 - s->roughness)), albedo));
+        weighted(s, v3_add(conductor_fresnel(s, schlick_weight(cosine) * (1 - s->roughness)), albedo));
     l->chance = CHANCE_BOOST * v3_mean(l->albedo) + 1e-6F; /* even black metal reflects at a graze */
     *remaining = v3_select(l->lanes, v3_mul(*remaining, v3_sub(v3_all(nonmetal), albedo)), *remaining);
 }
 
-static inline void reflection_eval(const surface *s, const v3 *wi, lobe_value *value) {
+INLINE void reflection_eval(const surface *s, const v3 *wi, lobe_value *value) {
     const reflection_lobe *r = &s->bsdf.reflection;
     v3 wo = s->bsdf.wo, wm = v3_unit(v3_add(wo, *wi));
     facet_reflectance facet = fresnel_by_kind(s, v3_dot(wo, wm));
@@ -131,21 +140,21 @@ static inline void reflection_eval(const surface *s, const v3 *wi, lobe_value *v
         vfloat extra = vselect(r->compensated, r->wo_gain * gain_at(s, wi) - 1, 0);
         facet.conductor = v3_mul(facet.conductor, v3_along(v3_all(1), s->color, extra));
     }
-    *value = reflection_value(r, wo, *wi, wm, v3_add(facet.conductor, facet.dielectric));
+    *value = reflection_value(r, wo, *wi, wm, weighted(s, v3_add(facet.conductor, facet.dielectric)));
     if (!vany(r->folded)) return;
     v3 steep = v3_unit(v3_of(wo.x + wi->x, wo.y + wi->y, wo.z - wi->z));
     value->pdf += vselect(r->folded & vgreater(wi->z, 0) & vgreater(steep.z, 0),
                           0.25F * visible_normal_pdf(wo, steep, r->widths), 0);
 }
 
-static inline void reflection_split(const surface *s, const sample2 *u, lobe_rays *rays) {
+INLINE void reflection_split(const surface *s, const sample2 *u, lobe_rays *rays) {
     const lobe *l = &s->bsdf.lobes[LUAR_LOBE_REFLECTION];
     v3 wm = sample_facet(s->bsdf.wo, s->bsdf.reflection.widths, u, l->delta | ~l->specular);
     rays->reflected = v3_reflect(s->bsdf.wo, wm);
     rays->reflectance = weighted_fresnel(s, v3_dot(s->bsdf.wo, wm));
 }
 
-static inline void reflection_sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
+INLINE void reflection_sample(const surface *s, const vfloat *uc, const sample2 *u, lobe_sample *out) {
     (void)uc;
     const lobe *l = &s->bsdf.lobes[LUAR_LOBE_REFLECTION];
     out->wi =
@@ -155,7 +164,7 @@ static inline void reflection_sample(const surface *s, const vfloat *uc, const s
 }
 
 /* An ideal mirror stays one, and the classic model has a highlight of its own. */
-static inline void reflection_widen(surface *s, unsigned lanes, float alpha) {
+INLINE void reflection_widen(surface *s, unsigned lanes, float alpha) {
     widen_reflection(&s->bsdf.lobes[LUAR_LOBE_REFLECTION], &s->bsdf.reflection,
                      vmask_of(lanes) & ~has_flag(s, LUAR_CONSTANT_FRESNEL), alpha);
 }
