@@ -6,7 +6,7 @@ API_SCENES = $(sort $(wildcard spec/api/scenes/*.lua))
 STATIC_LUA = -Wl,-Bstatic $(LIBRARY_LUA_LIBS) -Wl,-Bdynamic
 LUA_STRIDE ?= 1
 
-specs: $(BUILD)/spec/api $(BUILD)/spec/exhaustion
+spec-programs: $(BUILD)/spec/api $(BUILD)/spec/exhaustion
 
 $(BUILD)/spec/api: $(wildcard spec/api/cases/*.[ch]) src/luar.h $(BUILD)/libluar.so
 	@echo "link $@" && mkdir -p $(@D)

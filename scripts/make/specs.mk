@@ -1,6 +1,6 @@
 # make test      install what is missing, build, and run the specs (SPEC=spec/x_spec.lua for some)
 # make sanitize  the specs under AddressSanitizer and UBSan
-.PHONY: test specs sanitize
+.PHONY: test specs spec-programs sanitize
 
 test:
 	@scripts/setup build test
@@ -8,7 +8,8 @@ test:
 
 # Debian's busted would start Lua 5.1.
 BUSTED = $(LUA) "$$(command -v busted)"
-specs: all $(foreach isa,$(ISAS),$(BUILD)/spec/samplers-$(isa) $(BUILD)/spec/lobes-$(isa))
+spec-programs: all $(foreach isa,$(ISAS),$(BUILD)/spec/samplers-$(isa) $(BUILD)/spec/lobes-$(isa))
+specs: spec-programs
 	@LUAR_BUILD=$(BUILD) $(BUSTED) $(SPEC)
 
 define link_kernel_spec
@@ -29,6 +30,14 @@ QUICK = -O1 -Wno-maybe-uninitialized
 # stb's JPEG writer shifts bits into the sign, which gcc and clang define.
 # Their runtime loads the system's C++ library, which is too old for conda's denoiser.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize=shift-base -fno-sanitize-recover=all
+SANITIZED = BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' BUSTED='$$(BUILD)/luar test'
+# The specs take three times as long here, so two halves run side by side.
+HALF_library = spec/luar
+HALF_rest = $(sort $(shell find spec -name '*_spec.lua' ! -path 'spec/luar/*'))
+HALF_chosen = $(SPEC)
 sanitize:
+	@$(MAKE) spec-programs $(SANITIZED)
 	@LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.supp:print_suppressions=0 LUAR_OIDN= \
-	    $(MAKE) specs BUILD=$(BUILD)/sanitize CFLAGS='$(QUICK) -g1 $(SANITIZERS)' BUSTED='$$(BUILD)/luar test'
+	    $(MAKE) --keep-going --output-sync $(addprefix half-,$(if $(SPEC),chosen,library rest)) $(SANITIZED)
+half-%:
+	@LUAR_BUILD=$(BUILD) $(BUSTED) $(HALF_$*)

@@ -53,11 +53,11 @@ void guide_bin(const v3 *wi, vint *bin) {
                    vclamp(y, 0, JUST_UNDER_ONE) * LUAR_GUIDE_SIDE);
 }
 
-void guide_pdf(const luar_worker *w, const vint *regions, unsigned bits, const v3 *wi, vfloat *pdf) {
+void guide_pdf(const luar_worker *w, const vint *regions, unsigned lanes, const v3 *wi, vfloat *pdf) {
     vint bin;
     guide_bin(wi, &bin);
-    vmask lanes = vmask_of(bits);
-    vint region = vint_select(lanes, *regions, (*regions)[first_lane(lanes)]);
+    vmask wanted = vmask_of(lanes);
+    vint region = vint_select(wanted, *regions, (*regions)[first_lane(wanted)]);
     *pdf = vgather(w->shared->learning->regions.guides,
                    region * (4 * LUAR_GUIDE_NODES) + (LUAR_GUIDE_NODES - 1) + bin) *
            (LUAR_GUIDE_BINS / (4 * PI));

@@ -303,10 +303,11 @@ INLINE void split_lobe(luar_lobe name, const lobe_ops *ops, const surface *s, co
     lobe_rays own;
     ops->split(s, u, &own);
     vmask apart = no_lanes();
-    if (u && s->bsdf.is_extended)
+    if (u && s->bsdf.is_extended) {
         apart = lanes & vgreater(v3_mean(rays->reflectance), 0) &
                 vless(v3_dot(own.reflected, rays->reflected), 1 - 1e-6F);
-    if (vany(apart)) choose_reflection(&own, apart, u, rays);
+        if (vany(apart)) choose_reflection(&own, apart, u, rays);
+    }
     rays->reflected = v3_select(lanes & ~apart, own.reflected, rays->reflected);
     rays->reflectance = v3_add(rays->reflectance, v3_keep(lanes & ~apart, own.reflectance));
     if (!(ops->flags & LOBE_TRANSMITS)) return;

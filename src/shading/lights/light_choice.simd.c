@@ -115,15 +115,15 @@ void find_emitters(const luar_emitters *all, const chunk *c, const surface *s, u
     }
 }
 
-void find_chances(const luar_emitters *all, const receiver *to, unsigned bits, light_choice *choice) {
-    vmask lanes = vmask_of(bits), instanced = lanes & ~vint_equal(choice->instance, LUAR_NONE);
-    vint leaf = vint_gather(all->leaf_of_emitter.items, vint_select(lanes, choice->emitter, 0));
+void find_chances(const luar_emitters *all, const receiver *to, unsigned lanes, light_choice *choice) {
+    vmask found = vmask_of(lanes), instanced = found & ~vint_equal(choice->instance, LUAR_NONE);
+    vint leaf = vint_gather(all->leaf_of_emitter.items, vint_select(found, choice->emitter, 0));
     if (vany(instanced))
         leaf = vint_select(
             instanced, vint_gather(all->leaf_of_instance.items, vint_select(instanced, choice->instance, 0)),
             leaf);
     descent d = begin_descent(&all->tree, leaf);
-    descend(&all->bvh, to, lanes, NULL, &d);
+    descend(&all->bvh, to, found, NULL, &d);
     choice->cluster = d.cluster;
     choice->cluster_chance = d.cluster_chance;
     choice->inner_chance = d.inner_chance;
