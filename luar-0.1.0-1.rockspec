@@ -24,6 +24,7 @@ external_dependencies = {
   STB = { header = "stb/stb_image.h" },
   TINYEXR = { header = "tinyexr.h" },
   TURBOJPEG = { header = "turbojpeg.h" },
+  WEBP = { header = "webp/decode.h" },
   ZLIB = { header = "zlib.h" },
 }
 

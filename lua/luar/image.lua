@@ -11,13 +11,14 @@ local sources = require "luar.sources"
 ---@field wrap_v? luar.Wrap the same for v alone
 ---@field filter? "linear"|"nearest" how texels are interpolated when they are magnified
 ---@field mipmaps? boolean false makes materials read it at full size from any distance
+---@field metadata? boolean false ignores the file's EXIF orientation and PNG gamma
 
 ---@alias luar.Wrap "repeat"|"clamp"|"mirror"
 
 local WRAP = check.one_of{ "repeat", "clamp", "mirror" }
 local SCHEMA = {
   linear = check.boolean, wrap = WRAP, wrap_v = WRAP, filter = check.one_of{ "linear", "nearest" },
-  mipmaps = check.boolean,
+  mipmaps = check.boolean, metadata = check.boolean,
 }
 
 local image = {}
@@ -32,7 +33,7 @@ function image.decode_all(encoded)
     check.value("luar.decode_image", "the first argument", check.string, file.bytes)
     requests[i] = {
       bytes = file.bytes, linear = fields.linear, wrap = fields.wrap, wrap_v = fields.wrap_v or fields.wrap,
-      filter = fields.filter, mipmaps = fields.mipmaps,
+      filter = fields.filter, mipmaps = fields.mipmaps, metadata = fields.metadata,
     }
   end
   return core.decode_images(requests)

@@ -2,7 +2,7 @@
 .PHONY: fuzz fuzz-build
 
 FUZZ_SECONDS ?= 600
-fuzz: fuzz-obj fuzz-nff fuzz-points fuzz-ply fuzz-stl fuzz-shard fuzz-pfm fuzz-png fuzz-npy
+fuzz: fuzz-obj fuzz-nff fuzz-points fuzz-ply fuzz-stl fuzz-shard fuzz-pfm fuzz-png fuzz-npy fuzz-metadata
 fuzz-%: fuzz-build
 	@clang $(LANGUAGE) -O1 -g $(SANITIZERS) -fsanitize=fuzzer -DREADER=fuzz_$* spec/fuzz/readers.c \
 		$(BUILD)/fuzz/core.a $(LIBS) -o $(BUILD)/fuzz/read-$*

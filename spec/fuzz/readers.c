@@ -1,6 +1,7 @@
 /* A libFuzzer target for each reader, chosen by -DREADER. Whatever is read also gets its tree. */
 #include "base/memory.h"
 #include "formats/image_decoders/decoders.h"
+#include "formats/image_decoders/metadata.h"
 #include "formats/images/shard.h"
 #include "formats/models/nff.h"
 #include "formats/models/obj.h"
@@ -90,6 +91,15 @@ bool fuzz_png(luar_text *text) {
     luar_texels texels = {0};
     if (image_pixel_count(&image) > 0) luar_try_png(&texels, &image, bytes, size);
     luar_free(texels.values);
+    return true;
+}
+
+bool fuzz_metadata(luar_text *text) {
+    uint8_t bytes[4096];
+    size_t size = fread(bytes, 1, sizeof bytes, text->file);
+    /* At the end of the array, so that reading past the file is noticed. */
+    if (luar_read_image_metadata(memmove(bytes + sizeof bytes - size, bytes, size), size).orientation > 8)
+        abort();
     return true;
 }
 

@@ -15,6 +15,7 @@ local references = require "luar.formats.references"
 ---@field wrap_u? luar.Wrap
 ---@field wrap_v? luar.Wrap
 ---@field filter? "nearest"
+---@field metadata? false to ignore the file's orientation and gamma
 ---@field channel? integer for a map of one quantity: 1 to 4 for red, green, blue and alpha
 ---@field strength? number of bumps
 
@@ -48,12 +49,15 @@ end
 function TextureCache:texture(map, linear)
   local path = not map.bytes and references.find(map.folder, map.name) or nil
   local source = map.bytes or path or map.name
-  local variant = ("%s %s %s %s"):format(linear, map.wrap_u, map.wrap_v, map.filter)
+  local variant = ("%s %s %s %s %s"):format(linear, map.wrap_u, map.wrap_v, map.filter, map.metadata)
   local variants = self.textures[source] or {}
   self.textures[source] = variants
   variants[variant] = variants[variant] or {
     source = source, path = path, bytes = map.bytes,
-    options = { linear = linear, wrap = map.wrap_u, wrap_v = map.wrap_v or "repeat", filter = map.filter },
+    options = {
+      linear = linear, wrap = map.wrap_u, wrap_v = map.wrap_v or "repeat", filter = map.filter,
+      metadata = map.metadata,
+    },
   }
   return variants[variant]
 end

@@ -26,7 +26,8 @@ static luar_image_file take_request(lua_State *L) {
     static const char *const wraps[] = {
         [LUAR_WRAP_REPEAT] = "repeat", [LUAR_WRAP_CLAMP] = "clamp", [LUAR_WRAP_MIRROR] = "mirror", NULL};
     luaL_checktype(L, -1, LUA_TTABLE);
-    luar_image_file file = {.is_linear = boolean_field(L, "linear", false)};
+    luar_image_file file = {.is_linear = boolean_field(L, "linear", false),
+                            .ignores_metadata = !boolean_field(L, "metadata", true)};
     luar_texture_mode mode = {option_field(L, "wrap", wraps), option_field(L, "wrap_v", wraps),
                               option_field(L, "filter", (const char *const[]){"linear", "nearest", NULL}),
                               !boolean_field(L, "mipmaps", true)};

@@ -11,6 +11,11 @@ bool luar_check_image_size(long long width, long long height, luar_error *error)
 bool luar_try_png(luar_texels *texels, const luar_image *image, const uint8_t *file, size_t size);
 bool luar_try_jpeg(luar_texels *texels, const luar_image *image, const uint8_t *file, size_t size);
 
+/* The caller frees the texels, even on failure. */
+bool luar_is_webp(const void *file, size_t size);
+bool luar_decode_webp(luar_texels *texels, luar_image *image, const uint8_t *file, size_t size,
+                      luar_error *error);
+
 /* These fill an image, whose pixels the caller frees even on failure. */
 bool luar_is_pfm(const char *file, size_t size);
 bool luar_decode_pfm(luar_image *image, const char *file, size_t size, luar_error *error);

@@ -4,6 +4,7 @@
 #include "base/tiling.h"
 #include "base/workers.h"
 #include "formats/image_decoders/decoders.h"
+#include "formats/image_decoders/metadata.h"
 
 #include <errno.h>
 #include <string.h>
@@ -72,7 +73,8 @@ static bool read_size(luar_image *image, const void *file, size_t size, luar_err
     if (size > INT_MAX || !stbi_info_from_memory(file, (int)size, &width, &height, NULL) || width <= 0 ||
         height == 0)
         return luar_fail(
-            error, "it is damaged, or is not a PNG, JPEG, EXR, HDR, TGA, BMP, GIF, PSD, PPM or PFM image");
+            error,
+            "it is damaged, or is not a PNG, JPEG, WebP, EXR, HDR, TGA, BMP, GIF, PSD, PPM or PFM image");
     /* The height is negative in a BMP with its top row first. */
     if (!luar_check_image_size(width, llabs(height), error)) return false;
     *image = (luar_image){.width = width, .height = abs(height)};
@@ -102,20 +104,27 @@ static bool decode_with_stb(luar_decoded_image *decoded, const void *file, size_
 static bool read_pixels(luar_decoded_image *decoded, const void *file, size_t size, luar_error *error) {
     if (luar_is_pfm(file, size)) return luar_decode_pfm(&decoded->image, file, size, error);
     if (luar_is_exr(file, size)) return luar_decode_exr(&decoded->image, file, size, error);
-    if (!read_size(&decoded->image, file, size, error)) return false;
     luar_texels *texels = &decoded->texture.texels;
+    if (luar_is_webp(file, size)) return luar_decode_webp(texels, &decoded->image, file, size, error);
+    if (!read_size(&decoded->image, file, size, error)) return false;
     if (luar_try_png(texels, &decoded->image, file, size) ||
         luar_try_jpeg(texels, &decoded->image, file, size))
         return true;
     return errno == ENOMEM ? luar_out_of_memory(error) : decode_with_stb(decoded, file, size, error);
 }
 
+static bool interpret_codes(const luar_image_file *file) {
+    luar_image_metadata metadata = {0};
+    if (!file->ignores_metadata) metadata = luar_read_image_metadata(file->bytes, file->size);
+    return luar_decoded_image_orient(file->decoded, metadata.orientation) &&
+           luar_decoded_image_add_levels(file->decoded, file->is_linear ? 1 : metadata.gamma);
+}
+
 static void decode_file(luar_image_file *file) {
     luar_decoded_image *decoded = file->decoded;
     errno = 0;
     file->failed = !read_pixels(decoded, file->bytes, file->size, &file->error) ||
-                   !(decoded->image.rgba ? luar_decoded_image_compact(decoded)
-                                         : luar_decoded_image_add_levels(decoded, file->is_linear));
+                   !(decoded->image.rgba ? luar_decoded_image_compact(decoded) : interpret_codes(file));
     file->lacked_memory = file->failed && errno == ENOMEM;
 }
 

@@ -7,13 +7,14 @@
 typedef struct luar_image_file {
     const void *bytes;
     size_t size;
-    bool is_linear; /* else its codes are sRGB; floats are always linear */
+    bool is_linear;        /* else its codes are sRGB, or follow its gamma; floats are always linear */
+    bool ignores_metadata; /* its EXIF orientation and PNG gamma */
     /* All zeros before, but for its texture's mode. Needs luar_decoded_image_free after, even on failure. */
     luar_decoded_image *decoded;
     bool failed, lacked_memory;
     luar_error error;
 } luar_image_file;
 
-/* Decodes PNG, JPEG, TGA, BMP, GIF, PSD, binary PPM, EXR, PFM or Radiance HDR, a file to a thread. */
+/* Decodes PNG, JPEG, WebP, TGA, BMP, GIF, PSD, binary PPM, EXR, PFM or Radiance HDR, a file to a thread. */
 void luar_decode_images(luar_image_file *files, size_t count, int threads);
 #endif

@@ -8,19 +8,42 @@ bool luar_decoded_image_init(luar_decoded_image *decoded, int width, int height)
     luar_texels *texels = &decoded->texture.texels;
     *texels =
         (luar_texels){luar_allocate(image_pixel_count(&decoded->image), 4), LUAR_TEXEL_BYTE, .channels = 4};
-    return texels->values && luar_decoded_image_add_levels(decoded, false);
+    return texels->values && luar_decoded_image_add_levels(decoded, 0);
 }
 
-bool luar_decoded_image_add_levels(luar_decoded_image *decoded, bool is_linear) {
+bool luar_decoded_image_add_levels(luar_decoded_image *decoded, double gamma) {
     luar_texels *texels = &decoded->texture.texels;
-    texels->is_srgb = !is_linear;
+    texels->is_srgb = gamma != 1;
     int largest = largest_code(texels->type);
     texels->levels = luar_allocate((size_t)largest + 1, sizeof *texels->levels);
     for (int code = 0; texels->levels && code <= largest; code++) {
         double share = (double)code / largest;
-        texels->levels[code] = (float)(is_linear ? share : srgb_to_linear(share));
+        texels->levels[code] = (float)(gamma > 0 ? pow(share, gamma) : srgb_to_linear(share));
     }
     return texels->levels;
+}
+
+bool luar_decoded_image_orient(luar_decoded_image *decoded, int orientation) {
+    if (orientation <= 1) return true;
+    /* Whether the stored columns and rows run backwards, and whether they then change places. */
+    bool flips_x = orientation == 2 || orientation == 3 || orientation >= 7;
+    bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    bool transposes = orientation >= 5;
+    luar_image *image = &decoded->image;
+    luar_texels *texels = &decoded->texture.texels;
+    size_t width = (size_t)image->width, height = (size_t)image->height, size = texel_size(texels);
+    uint8_t *upright = luar_allocate(width * height, size);
+    if (!upright) return false;
+    const uint8_t *from = texels->values;
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++, from += size) {
+            size_t column = flips_x ? width - 1 - x : x, row = flips_y ? height - 1 - y : y;
+            memcpy(upright + size * (transposes ? column * height + row : row * width + column), from, size);
+        }
+    luar_free(texels->values);
+    texels->values = upright;
+    if (transposes) *image = (luar_image){.width = (int)height, .height = (int)width};
+    return true;
 }
 
 bool luar_decoded_image_copy_as_data(luar_decoded_image *data, const luar_texture *texture) {
@@ -31,7 +54,7 @@ bool luar_decoded_image_copy_as_data(luar_decoded_image *data, const luar_textur
     data->texture.texels = (luar_texels){memcpy(values, texture->texels.values, size), texture->texels.type,
                                          .channels = texture->texels.channels};
     data->texture.mode = texture->mode;
-    return luar_decoded_image_add_levels(data, true);
+    return luar_decoded_image_add_levels(data, 1);
 }
 
 /* Gives 0 if some value is not a half. */

@@ -10,10 +10,13 @@ typedef struct luar_decoded_image {
     luar_texture texture; /* whose texels are absent, or are the image's floats, when there are no others */
 } luar_decoded_image;
 
-/* These three return false when memory runs out. The first makes room for four sRGB bytes a pixel. */
+/* These four return false when memory runs out. The first makes room for four sRGB bytes a pixel. */
 bool luar_decoded_image_init(luar_decoded_image *decoded, int width, int height);
-/* Gives texels that are codes their linear values. */
-bool luar_decoded_image_add_levels(luar_decoded_image *decoded, bool is_linear);
+/* Gives texels that are codes their linear values: the power `gamma` of the code, or with 0 its sRGB value.
+ */
+bool luar_decoded_image_add_levels(luar_decoded_image *decoded, double gamma);
+/* Turns texels upright, which were stored in an `orientation` of EXIF. */
+bool luar_decoded_image_orient(luar_decoded_image *decoded, int orientation);
 /* Replaces the floats with halves, in as few channels as they need, if that changes no value. */
 bool luar_decoded_image_compact(luar_decoded_image *decoded);
 
