@@ -95,6 +95,22 @@ describe("a scene", function()
     assert.is_true(darkest "path" > 0.7) -- the ball hides a tenth of the key light
   end)
 
+  it("has a studio that burns out no white model, and lights the edge of a black one", function()
+    local function brightest(material, columns)
+      local scene = luar.scene{ camera = { eye = { 0, 0, 5 }, orthographic = true, height = 2 } }
+      scene:add(luar.sphere{ material = material })
+      local image, most = scene:render{ size = { 16, 16 }, samples = 64, transparent = true }, 0
+      for i = 0, 16 * columns - 1 do
+        local r, g, b, alpha = image:get(15 - i // 16, i % 16)
+        most = math.max(most, alpha * math.max(r, g, b))
+      end
+      return most
+    end
+    assert.is_near(0.85, brightest(luar.material.matte{ color = 1 }, 16), 0.15)
+    assert.is_near(0.85, brightest(luar.material.metal{ color = 1, roughness = 1 }, 16), 0.15)
+    assert.is_true(brightest(luar.material.plastic{ color = 0 }, 3) > 0.1)
+  end)
+
   it("keeps an image's coordinates in range", function()
     local image = luar.scene():render(TINY)
     expect.blame(function() image:get(9, 0) end, "x must be a whole number from 0 to 8, got 9")

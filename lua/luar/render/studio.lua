@@ -1,4 +1,5 @@
---- Lighting for a scene that has none: key and fill lights that turn with the camera, and a backdrop.
+--- Lighting for a scene that has none: key, fill and rim lights that turn with the camera, and a backdrop.
+--- No side of a white model gets enough to burn out, and the rim light draws the edges of a black one.
 local sky = require "luar.sky"
 local smoothstep = require("luar.pattern").smoothstep
 local sun = require("luar.core").light.sun
@@ -12,7 +13,7 @@ local canopy = {}
 --- The backdrop, brightening out of view towards a canopy over the camera.
 local function room(direction)
   local nearness = direction:dot(canopy)
-  local glow = 0.2 * smoothstep(-0.4, 0.2, nearness) + 0.65 * smoothstep(0.4, 0.65, nearness)
+  local glow = 0.1 * smoothstep(-0.4, 0.2, nearness) + 0.4 * smoothstep(0.4, 0.65, nearness)
   return { BACKDROP[1] + glow, BACKDROP[2] + glow, BACKDROP[3] + glow }
 end
 
@@ -31,11 +32,12 @@ local function studio(viewport, has_mirrors, mode)
   end
   local warm, cool = { 1, 0.95, 0.87 }, { 0.85, 0.92, 1 }
   local key, fill = towards(-0.6, 0.65, 0.6), towards(0.85, 0.1, 0.4)
+  local rim = lamp(towards(0.65, 0.35, -0.7), cool, 1.8)
   if has_mirrors then
     canopy[1], canopy[2], canopy[3] = towards(0, 0.7, 0.7):unpack()
-    return { lamp(key, warm, 2.2), lamp(fill, cool, 0.4), sky = sky.prepare(room) }
+    return { lamp(key, warm, 1.3), lamp(fill, cool, 0.2), rim, sky = sky.prepare(room) }
   end
-  return { lamp(key, warm, 3.5), lamp(fill, cool, 1), sky = BACKDROP, is_plain_studio = true }
+  return { lamp(key, warm, 2.4), lamp(fill, cool, 0.6), rim, sky = BACKDROP, is_plain_studio = true }
 end
 
 return studio
