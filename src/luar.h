@@ -165,6 +165,13 @@ LUAR_API bool luar_register(luar_context *context, const char *name, luar_functi
 LUAR_API bool luar_call(luar_context *context, const char *name, const luar_value *arguments, int count,
                         luar_value *result, luar_error *error);
 
+typedef enum luar_element { LUAR_FLOAT, LUAR_DOUBLE, LUAR_UINT32, LUAR_UINT8 } luar_element;
+
+/* Copies `count` numbers, and offers them to scripts as the global array `name`. Each call makes a new array,
+ * so shapes that were made from an earlier one stay as they are until node:update gives them this one. */
+LUAR_API bool luar_set_array(luar_context *context, const char *name, luar_element type, const void *data,
+                             size_t count, luar_error *error);
+
 /* The module alone, with no context, for luaL_requiref(L, "luar", luaopen_luar, 0). It raises as Lua does. */
 LUAR_API int luaopen_luar(struct lua_State *L);
 

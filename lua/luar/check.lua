@@ -45,6 +45,9 @@ end
 
 check.string = check.that(function(value) return type(value) == "string" end, "a string")
 check.table = check.that(function(value) return type(value) == "table" end, "a table")
+check.numbers = check.that(function(value)
+  return type(value) == "table" or getmetatable(value) == "luar.array"
+end, "a list or an array")
 check.callback = check.that(function(value) return type(value) == "function" end, "a function")
 check.material = check.instance("luar.material", "a material, such as luar.material.matte{}")
 check.shape = check.instance("luar.shape", "a shape")

@@ -4,6 +4,7 @@ local core = require "luar.core"
 local files = require "luar.files"
 local option = require("luar.render.options").schema
 local sources = require "luar.sources"
+local tables = require "luar.tables"
 
 ---@class luar.ImageOptions
 ---@field linear? boolean the file holds data, such as heights or roughness, and not sRGB colours
@@ -12,6 +13,10 @@ local sources = require "luar.sources"
 ---@field filter? "linear"|"nearest" how texels are interpolated when they are magnified
 ---@field mipmaps? boolean false makes materials read it at full size from any distance
 ---@field metadata? boolean false ignores the file's EXIF orientation and PNG gamma
+
+---@class luar.ImageFields: luar.ImageOptions
+---@field size integer[] { width, height }
+---@field pixels luar.Numbers from 1 to 4 numbers for each, top row first
 
 ---@alias luar.Wrap "repeat"|"clamp"|"mirror"
 
@@ -59,10 +64,23 @@ function image.read(path, options)
   return image.decode(bytes, options)
 end
 
----@param path string
+local PIXELS_SCHEMA = tables.merged(SCHEMA, { size = option.size, pixels = check.numbers })
+
+---@param given luar.ImageFields
+---@return luar.Image
+local function of_pixels(given, ...)
+  check.no_more("luar.image", "one table, or a path and options", ...)
+  local fields = check.fields("luar.image", given, PIXELS_SCHEMA)
+  if not (fields.size and fields.pixels) then check.raise("luar.image: give a path, or size and pixels") end
+  fields.width, fields.height, fields.wrap_v = fields.size[1], fields.size[2], fields.wrap_v or fields.wrap
+  return core.image_of_pixels(fields)
+end
+
+---@param path string|luar.ImageFields
 ---@param options? luar.ImageOptions
 ---@return luar.Image
 function image.load(path, options)
+  if type(path) == "table" then return of_pixels(path, options) end
   path = core.resolve(path, "luar.image")
   sources.note(path)
   local loaded, problem = image.read(path, options)

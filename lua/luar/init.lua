@@ -21,6 +21,7 @@ local luar = {
 
   vec3 = require "luar.vec3",
   transform = core.transform,
+  array = core.array,
 
   sphere = core.sphere,
   box = core.box,

@@ -7,6 +7,7 @@
 ---@field srgb table<"slope"|"linear_knee"|"encoded_knee"|"offset"|"scale"|"gamma", number>
 ---@field read table<string, luar.Reader>
 ---@field transform luar.Transforms
+---@field array fun(type: luar.ArrayType, bytes: string): luar.Array
 ---@field light luar.Lights
 ---@field sphere fun(fields?: luar.SphereFields): luar.Shape
 ---@field box fun(fields?: luar.BoxFields): luar.Shape
@@ -38,6 +39,7 @@
 ---@field tape table the sizes and operations of src/tape/code.h
 ---@field noise table<string, function>
 ---@field decode_images fun(requests: table[]): (luar.Image|string)[]
+---@field image_of_pixels fun(fields: table): luar.Image
 ---@field is_image_opaque fun(image: luar.Image): boolean
 ---@field image_as_data fun(image: luar.Image): luar.Image as if it had been read with `linear`
 ---@field image_methods table<string, function>

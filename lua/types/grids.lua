@@ -12,7 +12,7 @@
 ---@class luar.GridFields
 ---@field [string] luar.NoSuchField
 ---@field size integer[]|integer
----@field values number[]|fun(p: luar.Vec3): number
+---@field values luar.Numbers|fun(p: luar.Vec3): number
 ---@field bounds? luar.Bounds
 
 ---@class luar.IsosurfaceFields

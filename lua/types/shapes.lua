@@ -115,17 +115,17 @@ function Shape:triangle_count() end
 ---@field profile number[][] points {radius, y}
 
 ---@class luar.MeshFields: luar.ShapeFields
----@field positions number[]|luar.Vector[]
----@field indices? integer[]|integer[][] from 1
----@field normals? number[]|luar.Vector[]
----@field uvs? number[]
----@field colors? number[]|luar.Color[]
+---@field positions luar.Numbers|luar.Vector[]
+---@field indices? luar.Numbers|integer[][] from 1 in a list, and from 0 in an array
+---@field normals? luar.Numbers|luar.Vector[]
+---@field uvs? luar.Numbers
+---@field colors? luar.Numbers|luar.Color[]
 
 ---@class luar.SpheresFields: luar.ShapeFields
----@field centers number[]|luar.Vector[]
+---@field centers luar.Numbers|luar.Vector[]
 ---@field radius? number
----@field radii? number[]
----@field colors? number[]|luar.Color[]
+---@field radii? luar.Numbers
+---@field colors? luar.Numbers|luar.Color[]
 
 ---@class luar.SdfFields: luar.ShapeFields
 ---@field distance fun(p: luar.Vec3): number, ...

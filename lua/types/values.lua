@@ -55,3 +55,12 @@ function Image:save(path, options) end
 ---@field y integer
 ---@field alpha number
 ---@field uv luar.TexturePoint
+
+---@alias luar.ArrayType "float"|"double"|"uint32"|"uint8"
+
+--- Packed numbers, which never change. They are read as a list's are.
+---@class luar.Array
+---@field [integer] number
+---@operator len: integer
+
+---@alias luar.Numbers number[]|luar.Array

@@ -3,7 +3,7 @@
 
 ---@class luar.WaterField
 ---@field configure fun(self: luar.WaterField, settings: table)
----@field displace fun(self: luar.WaterField, heights: number[])
+---@field displace fun(self: luar.WaterField, fields: { heights: luar.Numbers })
 ---@field splash fun(self: luar.WaterField, x: number, z: number, radius: number, depth: number)
 ---@field step fun(self: luar.WaterField, dt: number)
 ---@field at fun(self: luar.WaterField, x: number, z: number): number, number, number a height and its slopes

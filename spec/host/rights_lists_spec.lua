@@ -68,6 +68,7 @@ describe("the lists of what a scene may use", function()
     for name, class in pairs(debug.getregistry()) do
       if type(name) == "string" and name:find("^luar%.") and type(class) == "table" and class.__metatable then
         local methods = name == "luar.image" and core.image_methods or class.__index
+        if name == "luar.array" then methods = {} end -- indexing one gives only numbers
         assert.are.same({}, faults_of(name, methods, allowed.methods[name]))
         count = count + 1
       end

@@ -51,6 +51,8 @@ void luar_call_session(lua_State *L, const luar_context *context, const char *me
                        int results);
 /* Raises if an argument of an API function is NULL. */
 void luar_require(lua_State *L, const void *argument, const char *function, const char *name);
+/* Raises unless the argument `name` can name a global. */
+void luar_require_global_name(lua_State *L, const char *name, const char *function);
 
 /* Keeps scripts from exiting, setting the locale, or taking over the terminal and signals. */
 void luar_restrain_scripts(lua_State *L);

@@ -3,8 +3,6 @@
 
 #include "bindings/values.h"
 
-#include <string.h>
-
 void luar_push_xyz(lua_State *L, luar_xyz xyz) { luar_push_vec3(L, vec3(xyz.x, xyz.y, xyz.z)); }
 
 luar_xyz luar_to_xyz(lua_State *L, int index) {
@@ -79,9 +77,7 @@ static int call_host(lua_State *L) {
 
 static void make_offer(lua_State *L, luar_context *context, void *data) {
     const offer *given = data;
-    luar_require(L, given->name, "luar_register", "name");
-    if (strpbrk(given->name, ".:"))
-        luar_raise(L, "luar_register: '%s' must be one name, since it becomes a global", given->name);
+    luar_require_global_name(L, given->name, "luar_register");
     if (!given->function) luar_raise(L, "luar_register: function must not be NULL");
     offer *kept = lua_newuserdatauv(L, sizeof *kept, 0);
     *kept = (offer){lua_pushstring(L, given->name), given->function, given->user};

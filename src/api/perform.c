@@ -4,6 +4,8 @@
 #include "base/stop.h"
 #include "bindings/blame.h"
 
+#include <string.h>
+
 /* Few, since one instruction may call a function that goes through a whole string or list. */
 enum { INSTRUCTIONS_BETWEEN_CHECKS = 100 };
 
@@ -125,4 +127,10 @@ void luar_call_session(lua_State *L, const luar_context *context, const char *me
 
 void luar_require(lua_State *L, const void *argument, const char *function, const char *name) {
     if (!argument) luar_raise(L, "%s: %s must not be NULL", function, name);
+}
+
+void luar_require_global_name(lua_State *L, const char *name, const char *function) {
+    luar_require(L, name, function, "name");
+    if (strpbrk(name, ".:"))
+        luar_raise(L, "%s: '%s' must be one name, since it becomes a global", function, name);
 }

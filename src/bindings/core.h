@@ -11,6 +11,7 @@
     TOPIC(spelling)                                                                                          \
     TOPIC(values)                                                                                            \
     TOPIC(vector)                                                                                            \
+    TOPIC(array)                                                                                             \
     TOPIC(system)                                                                                            \
     TOPIC(process)                                                                                           \
     TOPIC(watchdog)                                                                                          \

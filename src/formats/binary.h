@@ -6,14 +6,14 @@
 #include <stdint.h>
 
 typedef enum luar_number_type {
-    LUAR_INT8,
-    LUAR_UINT8,
-    LUAR_INT16,
-    LUAR_UINT16,
-    LUAR_INT32,
-    LUAR_UINT32,
-    LUAR_FLOAT32,
-    LUAR_FLOAT64,
+    LUAR_BINARY_INT8,
+    LUAR_BINARY_UINT8,
+    LUAR_BINARY_INT16,
+    LUAR_BINARY_UINT16,
+    LUAR_BINARY_INT32,
+    LUAR_BINARY_UINT32,
+    LUAR_BINARY_FLOAT32,
+    LUAR_BINARY_FLOAT64,
 } luar_number_type;
 
 typedef struct luar_binary {
@@ -28,7 +28,7 @@ void luar_binary_begin(luar_binary *binary, luar_text *text, size_t offset, bool
 void luar_binary_refill(luar_binary *binary, size_t size);
 
 static inline size_t binary_size(luar_number_type type) {
-    return (size_t)1 << (type == LUAR_FLOAT32 ? 2 : type / 2);
+    return (size_t)1 << (type == LUAR_BINARY_FLOAT32 ? 2 : type / 2);
 }
 
 static inline double binary_number(luar_binary *binary, luar_number_type type) {
@@ -46,13 +46,13 @@ static inline double binary_number(luar_binary *binary, luar_number_type type) {
     binary->at += size;
     if (binary->big_endian) number.bits = __builtin_bswap64(number.bits) >> (64 - 8 * size);
     switch (type) {
-    case LUAR_INT8: return number.int8;
-    case LUAR_UINT8: return (uint8_t)number.int8;
-    case LUAR_INT16: return number.int16;
-    case LUAR_UINT16: return (uint16_t)number.int16;
-    case LUAR_INT32: return number.int32;
-    case LUAR_UINT32: return (uint32_t)number.int32;
-    case LUAR_FLOAT32: return number.float32;
+    case LUAR_BINARY_INT8: return number.int8;
+    case LUAR_BINARY_UINT8: return (uint8_t)number.int8;
+    case LUAR_BINARY_INT16: return number.int16;
+    case LUAR_BINARY_UINT16: return (uint16_t)number.int16;
+    case LUAR_BINARY_INT32: return number.int32;
+    case LUAR_BINARY_UINT32: return (uint32_t)number.int32;
+    case LUAR_BINARY_FLOAT32: return number.float32;
     default: return number.float64;
     }
 }

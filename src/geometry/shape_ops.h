@@ -19,11 +19,11 @@ typedef struct luar_face_sink {
 } luar_face_sink;
 
 /* One item of a body, as a light samples it. */
-typedef struct luar_element {
+typedef struct luar_item_geometry {
     bool is_triangle;
     luar_vec3 points[3]; /* a triangle's corners, or else the centre of a sphere */
     double radius;
-} luar_element;
+} luar_item_geometry;
 
 enum { LUAR_ANALYTIC_PARAMETERS = 8 };
 
@@ -82,7 +82,7 @@ typedef struct luar_shape_ops {
     bool (*add)(struct luar_builder *builder, const luar_face *face);
     bool is_varied; /* for luar_add_body_instance: its kernels describe each hit */
     /* Optional: without it, an emissive body is sampled through its bounding sphere. */
-    luar_element (*element)(const luar_shape *shape, size_t item);
+    luar_item_geometry (*element)(const luar_shape *shape, size_t item);
     /* It changes in place within its box. It is prepared for every picture, and no layer is rebuilt. */
     bool is_deformable;
     /* Set for a deformable body whose kernels act on light that crosses it. Returns whether unbent shadow

@@ -19,7 +19,7 @@ allowed.standard = {
 
 --- The modules that a scene may require, and what it gets of each.
 allowed.modules = {
-  luar = [[version clock isas vec3 transform color kelvin param
+  luar = [[version clock isas vec3 array transform color kelvin param
     sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group water fluid
     material light camera scene image decode_image night_sky noise pattern pipeline load load_scene turntable
     sound grid load_grid isosurface daylight panorama]],
@@ -37,7 +37,7 @@ allowed.modules = {
 --- A scene never gets luar.core. This is what the library may use of it while it works for a scene.
 allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   read users_line public raise_wrong_value raise_unknown_field nearest_name edit_distance same_type
-  set_library_source set_program_maker vector_constructor
+  set_library_source set_program_maker vector_constructor array image_of_pixels
   transform light sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group face_count
   material material_constructor mix_materials volume water fluid collider world render cast
   motion_between motion_power motion_root

@@ -19,7 +19,7 @@ local vec3 = require "luar.vec3"
 
 ---@class luar.WaterOptions: luar.WaterSettings
 ---@field extent? number the side of the square that ripples
----@field heights? number[] size × size of them to begin with, in rows of rising x, from the least z
+---@field heights? luar.Numbers size × size of them to begin with, in rows of rising x, from the least z
 
 ---@class luar.Pool
 ---@field settings table
@@ -39,7 +39,7 @@ local SETTINGS = {
   depth = check.range(1e-6, 1e9),
   caustics = check.boolean,
 }
-local OPTIONS = tables.merged(SETTINGS, { extent = check.range(1e-6, 1e9), heights = check.table })
+local OPTIONS = tables.merged(SETTINGS, { extent = check.range(1e-6, 1e9), heights = check.numbers })
 local SPLASH = { x = check.number, z = check.number, radius = check.positive, depth = check.number }
 
 --- Lengths and speeds are in proportion to the extent, so that a pool of any size looks right.
@@ -66,12 +66,7 @@ local function new(options)
   local heights = fields.heights
   fields.heights = nil
   configure(self, fields)
-  if not heights then return self end
-  local count = self.settings.size * self.settings.size
-  if #heights ~= count then
-    check.raise("luar.water: heights must hold size × size = %d numbers, got %d", count, #heights)
-  end
-  self.field:displace(heights)
+  if heights then self.field:displace{ heights = heights } end
   return self
 end
 

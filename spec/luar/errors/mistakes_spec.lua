@@ -30,7 +30,9 @@ local function use(made)
     made = function(p) return grid:sample(p) end
   end
   if kind == "luar.transform" then made, kind = luar.box():transform(made), "luar.shape" end
-  if type(made) == "function" then made, kind = luar.material.matte{ color = made }, "luar.material" end
+  if type(made) == "function" or kind == "luar.image" then
+    made, kind = luar.material.matte{ color = made }, "luar.material"
+  end
   if kind == "luar.material" then made = luar.sphere{ material = made } end
   if type(made) == "table" then scene.camera = made else scene:add(made) end
   draw(scene)
@@ -65,6 +67,7 @@ local REQUIRED = {
   sdf = { distance = function(p) return p:length() - 1 end, bounds = { { -1, -1, -1 }, { 1, 1, 1 } } },
   panorama = { image = "spec/fuzz/seeds/pfm/colour.pfm" },
   grid = { size = 2, values = { 1, 2, 3, 4, 5, 6, 7, 8 } },
+  image = { size = { 2, 1 }, pixels = { 0, 1 } },
   quadric = { xx = 1, yy = 1, zz = 1, c = -1 },
   custom = { shade = function(_, _, light) return light.color end },
   spot = { position = { 0, 3, 0 } },
@@ -129,6 +132,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     arguments("visibility", function(fields) use(solid:visibility(fields)) end, { shadow = false })
     arguments("clip", function(clipper) solid:clip(clipper) end, solid)
     arguments("contains", function(point) solid:contains(point) end, { 0, 0, 0 })
+    arguments("array", luar.array, "uint8", "word")
     arguments("color", luar.color, 1)
     arguments("kelvin", luar.kelvin, 3000)
   end)

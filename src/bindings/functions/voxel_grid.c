@@ -1,5 +1,6 @@
 #include "bindings/functions/voxel_grid.h"
 
+#include "bindings/data/rows.h"
 #include "bindings/functions/program.h"
 #include "bindings/system.h"
 #include "tape/code.h"
@@ -29,21 +30,8 @@ static const char *read_size(lua_State *L, int index, void *out) {
 }
 
 static const char *read_values(lua_State *L, int index, void *out) {
-    (void)out;
-    return lua_istable(L, index) || lua_isfunction(L, index) ? NULL : "a flat list of numbers, or a function";
-}
-
-static void copy_list(lua_State *L, int list, const luar_voxels *samples) {
-    for (size_t i = 0, count = voxel_count(samples); i < count; i++) {
-        double value = 0;
-        lua_rawgeti(L, list, (lua_Integer)i + 1);
-        const char *expected = luar_read_number(L, -1, &value);
-        if (expected)
-            luar_raise_wrong_value(L, GRID, lua_pushfstring(L, "values[%I]", (lua_Integer)i + 1), expected,
-                                   -2);
-        ((float *)samples->data)[i] = (float)value;
-        lua_pop(L, 1);
-    }
+    bool good = lua_isfunction(L, index) || !luar_read_list(L, index, out);
+    return good ? NULL : "a flat list of numbers, an array, or a function";
 }
 
 static int l_grid(lua_State *L) {
@@ -56,11 +44,12 @@ static int l_grid(lua_State *L) {
                                                {0}});
     const luar_program *program = NULL;
     double count = size.x * size.y * size.z;
-    if (lua_getfield(L, 1, "values") == LUA_TFUNCTION) {
-        luar_push_new_program(L, 2, "distance");
+    luar_rows values = luar_open_numbers(L, 1, GRID, "values", luar_read_number);
+    if (!values.given) {
+        luar_push_new_program(L, values.index, "distance");
         program = luar_fresh_program(L, -1);
-    } else if ((double)lua_rawlen(L, 2) != count) {
-        luar_raise(L, GRID ": values has %I numbers, but size calls for %I", (lua_Integer)lua_rawlen(L, 2),
+    } else if ((double)values.count != count) {
+        luar_raise(L, GRID ": values has %I numbers, but size calls for %I", (lua_Integer)values.count,
                    (lua_Integer)fmax(0, fmin(count, 0x1p62)));
     }
     luar_effort effort = luar_default_effort(L);
@@ -71,7 +60,7 @@ static int l_grid(lua_State *L) {
                             &error))
         luar_raise(L, GRID ": %s", error.message);
     if (!program)
-        copy_list(L, 2, &grid->samples);
+        luar_read_floats(L, &values, grid->samples.data);
     else if (!luar_grid_evaluate(grid, program->tape, effort.isa, effort.threads, &error))
         luar_raise_as_is(L, error.message);
     if (!luar_grid_finish(grid, effort.isa, effort.threads, &error))

@@ -1,6 +1,7 @@
 /* The part of a pool that is written in C. luar.water has checked what scripts passed. */
 #include "shapes/water/water.h"
 
+#include "bindings/data/rows.h"
 #include "bindings/shapes/shape.h"
 #include "bindings/system.h"
 
@@ -45,15 +46,16 @@ static int l_configure(lua_State *L) {
 static int l_displace(lua_State *L) {
     luar_water *water = to_change(L, check_open(L));
     luaL_checktype(L, 2, LUA_TTABLE);
-    int size = water->def.size;
-    for (int i = 0; i < size * size; i++) {
-        lua_rawgeti(L, 2, i + 1);
-        double height = 0;
-        if (luar_read_number(L, -1, &height) || fabs(height) > water->def.extent)
-            luar_raise_wrong_value(L, "luar.water", lua_pushfstring(L, "heights[%d]", i + 1),
-                                   "a number no larger in size than extent", 3);
+    luar_rows heights = luar_open_numbers(L, 2, WATER, "heights", luar_read_number);
+    int size = water->def.size, count = size * size;
+    if (heights.count != (size_t)count)
+        luar_raise(L, WATER ": heights must hold size × size = %d numbers, got %I", count,
+                   (lua_Integer)heights.count);
+    for (int i = 0; i < count; i++) {
+        double height = luar_read_row(L, &heights, (size_t)i).x;
+        if (fabs(height) > water->def.extent)
+            luar_reject_number(L, &heights, (size_t)i, "a number no larger in size than extent");
         luar_water_displace(water, i % size, i / size, height);
-        lua_pop(L, 1);
     }
     return 0;
 }

@@ -46,15 +46,15 @@ bool luar_decoded_image_orient(luar_decoded_image *decoded, int orientation) {
     return true;
 }
 
-bool luar_decoded_image_copy_as_data(luar_decoded_image *data, const luar_texture *texture) {
-    data->image = (luar_image){.width = texture->width, .height = texture->height};
-    size_t size = image_pixel_count(&data->image) * texel_size(&texture->texels);
+bool luar_decoded_image_copy(luar_decoded_image *copy, const luar_texture *texture, bool is_linear) {
+    copy->image = (luar_image){.width = texture->width, .height = texture->height};
+    size_t size = image_pixel_count(&copy->image) * texel_size(&texture->texels);
     void *values = luar_allocate(size, 1);
     if (!values) return false;
-    data->texture.texels = (luar_texels){memcpy(values, texture->texels.values, size), texture->texels.type,
+    copy->texture.texels = (luar_texels){memcpy(values, texture->texels.values, size), texture->texels.type,
                                          .channels = texture->texels.channels};
-    data->texture.mode = texture->mode;
-    return luar_decoded_image_add_levels(data, 1);
+    copy->texture.mode = texture->mode;
+    return luar_decoded_image_add_levels(copy, is_linear ? 1 : 0);
 }
 
 /* Gives 0 if some value is not a half. */

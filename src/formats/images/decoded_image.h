@@ -22,8 +22,8 @@ bool luar_decoded_image_compact(luar_decoded_image *decoded);
 
 /* Converts the texels to floats, and keeps both. */
 bool luar_decoded_image_expand(luar_decoded_image *decoded, luar_error *error);
-/* Fills `data` with a copy whose codes are linear. Returns false when memory runs out. */
-bool luar_decoded_image_copy_as_data(luar_decoded_image *data, const luar_texture *texture);
+/* Copies a texture of codes, and takes them to be linear or sRGB. Returns false when memory runs out. */
+bool luar_decoded_image_copy(luar_decoded_image *copy, const luar_texture *texture, bool is_linear);
 luar_texture *luar_decoded_image_texture(luar_decoded_image *decoded);
 void luar_decoded_image_free(luar_decoded_image *decoded);
 #endif

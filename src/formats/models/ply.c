@@ -46,8 +46,8 @@ static bool read_scalar(reader *in, const luar_ply_property *property) {
     double number = 0;
     if (!read_number(in, property->type, property->role, &number)) return false;
     if (property->role == LUAR_PLY_UNUSED) return true;
-    if (property->role >= LUAR_PLY_COLOR && property->type < LUAR_FLOAT32)
-        number /= property->type == LUAR_UINT16 ? 65535 : 255;
+    if (property->role >= LUAR_PLY_COLOR && property->type < LUAR_BINARY_FLOAT32)
+        number /= property->type == LUAR_BINARY_UINT16 ? 65535 : 255;
     in->scalars[property->role] =
         property->role < LUAR_PLY_NORMAL || fabs(number) < LUAR_MAX_COORDINATE ? number : 0;
     return true;

@@ -15,7 +15,7 @@ static bool read_type(luar_text *text, luar_word word, luar_number_type *type) {
                                         "float", "double", "int8",    "uint8",   "int16", "uint16",
                                         "int32", "uint32", "float32", "float64", NULL};
     int place = word_index(word, names);
-    *type = (luar_number_type)(place % (LUAR_FLOAT64 + 1));
+    *type = (luar_number_type)(place % (LUAR_BINARY_FLOAT64 + 1));
     return names[place] ||
            luar_text_fail(text, "expected a type, such as float, but found '%.*s'", WORD_QUOTED(word));
 }

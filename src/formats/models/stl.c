@@ -34,8 +34,8 @@ static bool read_binary(reader *in, size_t count, size_t size) {
                               count, (size - HEADER_BYTES) / FACET_BYTES);
     for (size_t facet = 0; facet < count; facet++) {
         luar_vec3 vectors[4]; /* the normal comes first */
-        for (int i = 0; i < 12; i++) vectors[i / 3].axis[i % 3] = binary_number(&bytes, LUAR_FLOAT32);
-        binary_number(&bytes, LUAR_UINT16);
+        for (int i = 0; i < 12; i++) vectors[i / 3].axis[i % 3] = binary_number(&bytes, LUAR_BINARY_FLOAT32);
+        binary_number(&bytes, LUAR_BINARY_UINT16);
         if (!add_corner(in, vectors[1]) || !add_corner(in, vectors[2]) || !add_corner(in, vectors[3]) ||
             !luar_builder_end_polygon(&in->builder, in->text, 0))
             return false;

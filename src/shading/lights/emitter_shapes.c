@@ -83,7 +83,7 @@ double luar_radius_scale(const luar_affine *transform) {
 void luar_emitter_set_element(luar_emitter *emitter, const luar_instance *instance, size_t element,
                               const luar_affine *place) {
     const luar_shape *body = instance->accel.body;
-    luar_element item = shape_ops(body)->element(body, element_item(instance, element));
+    luar_item_geometry item = shape_ops(body)->element(body, element_item(instance, element));
     for (int i = 0; i < (item.is_triangle ? 3 : 1); i++) item.points[i] = affine_point(place, item.points[i]);
     if (item.is_triangle)
         set_triangle(emitter, item.points, vec3_all(0));

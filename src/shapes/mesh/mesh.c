@@ -40,15 +40,15 @@ static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, b
     return true;
 }
 
-static luar_element element(const luar_shape *shape, size_t item) {
+static luar_item_geometry element(const luar_shape *shape, size_t item) {
     const luar_mesh *mesh = mesh_of(shape);
-    luar_element triangle = {.is_triangle = true};
+    luar_item_geometry triangle = {.is_triangle = true};
     for (int i = 0; i < 3; i++) triangle.points[i] = mesh->positions[mesh->triangles[item][i]];
     return triangle;
 }
 
 static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p) {
-    luar_element triangle = element(shape, item);
+    luar_item_geometry triangle = element(shape, item);
     return implicit_triangle(triangle.points, p);
 }
 

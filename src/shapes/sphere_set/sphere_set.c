@@ -24,9 +24,9 @@ static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, b
     return true;
 }
 
-static luar_element element(const luar_shape *shape, size_t item) {
+static luar_item_geometry element(const luar_shape *shape, size_t item) {
     const luar_sphere_data *sphere = &sphere_set_of(shape)->spheres[item];
-    return (luar_element){.points = {sphere->center}, .radius = sphere->radius};
+    return (luar_item_geometry){.points = {sphere->center}, .radius = sphere->radius};
 }
 
 static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p) {
