@@ -15,6 +15,9 @@
 ---@field tangent luar.Vec3 unit, along increasing u, at right angles to `normal`
 ---@field view luar.Vec3 unit, back along the ray
 ---@field uv luar.TexturePoint
+---@field uv2 luar.TexturePoint a mesh's second set, or else `uv`
+---@field color luar.Vec3 of a mesh's vertices or a set's spheres, or else white
+---@field alpha number of a mesh's vertices, or else 1
 ---@field time number the scene's
 
 ---@class luar.IncidentLight
@@ -53,6 +56,8 @@
 ---@field film_ior? luar.SurfaceNumber
 ---@field coat_color? luar.SurfaceColor
 ---@field sheen? luar.SurfaceColor
+---@field ambient? luar.SurfaceNumber
+---@field single_sided? boolean
 ---@field thin? boolean
 ---@field lamp? boolean
 ---@field intensity? luar.SurfaceNumber

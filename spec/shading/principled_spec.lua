@@ -262,3 +262,13 @@ describe("in path mode at default settings,", function()
     expect(0.2 * physics.slab(0, 1.5), pictures.radiance(contents, { mode = "path", samples = 256 }), 0.04)
   end)
 end)
+
+describe("a principled material's ambient", function()
+  it("scales the ambient light of whitted, and nothing in path", function()
+    for _, ambient in ipairs{ 0.25, function() return 0.25 end } do
+      local fields = { color = 0.8, specular = 0, ambient = ambient }
+      expect(0.2, under_sky(fields, 0, { mode = "whitted" }))
+      expect(0.8, under_sky(fields, 0), 0.02)
+    end
+  end)
+end)

@@ -85,3 +85,16 @@ describe("hit.tangent", function()
     expect({ 1, 0, 0 }, pictures.radiance{ wall, sun, camera = pictures.meter(EYE, { 0, 0, 0 }) })
   end)
 end)
+
+describe("a hit's other attributes", function()
+  it("are the colour of the vertices, whatever the material's", function()
+    local positions, colors = { -2, -1, 0, 2, -1, 0, 0, 2, 0 }, { 0.9, 0, 0, 0, 0.6, 0, 0, 0, 0.3 }
+    local shape = luar.mesh{ positions = positions, colors = colors }
+    expect({ 0.3, 0.2, 0.1 }, probe(shape, function(hit) return hit.color end, { 0, 0, 5 }))
+  end)
+
+  it("have stand-ins on a shape that lacks them", function()
+    local function read(hit) return vec3(hit.uv2.u, hit.alpha / 2, hit.color.z) end
+    expect({ 0.5, 0.5, 1 }, probe(luar.sphere(), read, { 0, 0, 5 }))
+  end)
+end)

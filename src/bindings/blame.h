@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum { LUAR_MAX_FIELDS = 32 }; /* that one constructor takes */
+enum { LUAR_MAX_FIELDS = 40 }; /* that one constructor takes */
 
 /* Whether a frame from lua_getstack or a hook is Lua from outside the library. */
 bool luar_is_users_code(lua_State *L, lua_Debug *frame);

@@ -78,7 +78,7 @@ bool choose_first_parts(luar_worker *w, ray_kind kind) {
     mixes->splits = 0;
     for (int i = 0; i < w->chunk.vectors; i++) {
         const surface *s = &w->chunk.surfaces[i];
-        mixes->hits[i] = (mixed_hit){s->shading_normal, s->material, wide(0), s->active, s->tinted};
+        mixes->hits[i] = (mixed_hit){s->shading_normal, s->material, wide(0), s->active};
     }
     return choose_parts(w, kind);
 }
@@ -91,7 +91,6 @@ bool choose_next_parts(luar_worker *w, ray_kind kind) {
         s->shading_normal = hit->shading_normal;
         s->material = hit->material;
         s->active = hit->active & vless(hit->start, 1);
-        s->tinted = hit->tinted;
     }
     return choose_parts(w, kind);
 }

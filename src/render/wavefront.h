@@ -70,6 +70,7 @@ INLINE bool next_chunk(luar_worker *w, wave_cursor *cursor, size_t state_size) {
     for (int i = 0; i < c->vectors; i++)
         c->surfaces[i].active =
             vfirst(cursor->count - i * LANES) & ~vint_equal(c->surfaces[i].at.primitive, LUAR_NONE);
+    c->has_ambient = cursor->kind == PATH_RAYS && w->shared->mode == LUAR_MODE_WHITTED;
     c->has_footprints = cursor->kind == PATH_RAYS && w->shared->filters_textures;
     if (c->has_footprints) set_footprints(w);
     find_materials(c);

@@ -33,7 +33,7 @@ typedef struct mixed_hit {
     v3 shading_normal;
     vint material;
     vfloat start; /* of the range of the parts that are left */
-    vmask active, tinted;
+    vmask active;
 } mixed_hit;
 typedef struct pending_mixes {
     mixed_hit hits[CHUNK_VECTORS];

@@ -62,6 +62,7 @@ static luar_worker *create_worker(luar_render_shared *shared, int number) {
     use_film(w);
     w->chunk.world = w->wall_exits.world = shared->world;
     w->chunk.machine = w->wall_exits.machine = machine;
+    w->chunk.has_ambient = w->wall_exits.has_ambient = false;
     w->chunk.has_footprints = w->wall_exits.has_footprints = false;
     luar_machine_set_poll(machine, poll_worker, w);
     w->chunk.time = w->wall_exits.time = (float)shared->job->time;

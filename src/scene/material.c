@@ -63,5 +63,6 @@ bool luar_materials_are_equal(const luar_material *a, const luar_material *b) {
            a->lobes == b->lobes && a->has_constant_fresnel == b->has_constant_fresnel &&
            a->uses_shininess == b->uses_shininess && a->takes_shape_colors == b->takes_shape_colors &&
            a->catches_shadows == b->catches_shadows && a->is_thin == b->is_thin &&
-           a->only_glows == b->only_glows && a->programs == b->programs;
+           a->only_glows == b->only_glows && a->is_single_sided == b->is_single_sided &&
+           a->programs == b->programs;
 }

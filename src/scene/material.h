@@ -59,7 +59,8 @@ typedef enum luar_channel {
     LUAR_SHEEN_ROUGHNESS = 32,
     LUAR_SUBSURFACE = 33,
     LUAR_SUBSURFACE_RADIUS = 34, /* the mean free path of each colour */
-    LUAR_CHANNEL_COUNT = 38      /* one is spare, so that the layers are whole groups */
+    LUAR_AMBIENT = 37,           /* the share of Whitted's ambient light that reaches it */
+    LUAR_CHANNEL_COUNT = 38
 } luar_channel;
 
 enum { LUAR_LAYER_CHANNELS = LUAR_CHANNEL_COUNT - LUAR_FIRST_LAYER_CHANNEL, LUAR_MOST_MIX_DEPTH = 100 };
@@ -90,8 +91,9 @@ typedef struct luar_material {
     bool takes_shape_colors : 1;
     /* In a transparent picture the eye sees only the shadows that fall on it. */
     bool catches_shadows : 1;
-    bool is_thin : 1;    /* each face of this glass is a thin pane, even on a solid */
-    bool only_glows : 1; /* its emission is seen, but never sampled as a light */
+    bool is_thin : 1;         /* each face of this glass is a thin pane, even on a solid */
+    bool only_glows : 1;      /* its emission is seen, but never sampled as a light */
+    bool is_single_sided : 1; /* the camera and mirrors see through its back */
     float values[LUAR_FIRST_LAYER_CHANNEL];
     luar_program *const *programs; /* one a channel; where set, gives the channel's one or three values */
     luar_program *normal;          /* gives a vector, with x along u, y along v and z out */

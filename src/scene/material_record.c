@@ -52,6 +52,10 @@ static int32_t layer_flags_of(const luar_material *material) {
            (luar_may_be_positive(material, LUAR_FILM) ? LUAR_HAS_FILM : 0);
 }
 
+static bool fills_solids(const luar_material *material) {
+    return luar_material_is_glass(material) && !material->is_thin;
+}
+
 static int32_t flags_of(const luar_material *material) {
     int32_t flags = lobes_of(material) | layer_flags_of(material);
     if (luar_material_is_mapped(material)) flags |= LUAR_PROCEDURAL;
@@ -62,6 +66,7 @@ static int32_t flags_of(const luar_material *material) {
     if (material->is_principled) flags |= LUAR_PRINCIPLED;
     if (material->is_untinted) flags |= LUAR_UNTINTED;
     if (material->takes_shape_colors) flags |= LUAR_TAKES_COLORS;
+    if (material->is_single_sided && !fills_solids(material)) flags |= LUAR_SINGLE_SIDED;
     if (material->catches_shadows) flags |= LUAR_CATCHES;
     if (material->has_constant_fresnel) flags |= LUAR_CONSTANT_FRESNEL;
     if (material->uses_shininess && material->programs[LUAR_SHININESS]) flags |= LUAR_USES_SHININESS;
@@ -116,10 +121,6 @@ luar_material_record luar_material_record_of(const luar_material *source) {
     return record;
 }
 
-static bool fills_solids(const luar_material *material) {
-    return luar_material_is_glass(material) && !material->is_thin;
-}
-
 static void take_interior(luar_material *mix, luar_program **programs, const luar_material *glass) {
     mix->lobes = 1 << LUAR_LOBE_DIELECTRIC;
     mix->values[LUAR_TRANSMISSION] = 1;
@@ -135,13 +136,14 @@ void luar_mix_init(luar_mixed_material *mix, luar_program **programs) {
     enum {
         OF_ANY_PART = LUAR_EMITS | LUAR_GLOWS | LUAR_PARTLY_OPAQUE | LUAR_MAY_BE_SPECULAR | LUAR_UNSEALED
     };
-    mix->flags = LUAR_MIXED | LUAR_PROCEDURAL | LUAR_INTERIOR_VARIES;
+    mix->flags = LUAR_MIXED | LUAR_PROCEDURAL | LUAR_INTERIOR_VARIES | LUAR_SINGLE_SIDED;
     mix->depth = 1;
     int transmitting = 0;
     for (int i = 1; i >= 0; i--) {
         const luar_material *part = mix->parts[i];
         luar_material_record record = luar_material_record_of(part);
         mix->flags |= record.flags & OF_ANY_PART;
+        if (!(record.flags & LUAR_SINGLE_SIDED)) mix->flags &= ~LUAR_SINGLE_SIDED;
         transmitting += record.transmittance != 0;
         if (fills_solids(part)) take_interior(&mix->material, programs, part);
         if (part->kind == LUAR_MIXED_MATERIAL && ((const luar_mixed_material *)part)->depth >= mix->depth)

@@ -19,7 +19,8 @@
 
 typedef enum luar_material_flag {
     LUAR_LOBE_BITS = (1 << LUAR_LOBE_COUNT) - 1, /* its lobes, less those whose weight is always 0 */
-    LUAR_PROCEDURAL = 1 << 12,                   /* luar_material_is_mapped */
+    LUAR_SINGLE_SIDED = 1 << 11,
+    LUAR_PROCEDURAL = 1 << 12, /* luar_material_is_mapped */
     LUAR_BUMPED = 1 << 13,
     LUAR_EMITS = 1 << 14,
     LUAR_GLOWS = 1 << 15, /* it has emission, but is not sampled as a light */

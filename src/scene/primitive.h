@@ -155,6 +155,11 @@ typedef enum luar_primitive_flag {
     LUAR_TRANSLUCENT_SOLID = 1024, /* it has subsurface scattering */
     LUAR_VOLUME_BOUNDARY = 2048,   /* it is no surface at all */
     LUAR_EMISSIVE = 4096,          /* some of it is sampled as a light */
+    /* Which of a surface's optional attributes its hits have. */
+    LUAR_HAS_TANGENTS = 1 << 20,
+    LUAR_HAS_UV2 = 1 << 21,
+    LUAR_HAS_ALPHA = 1 << 22,
+    LUAR_HIDES_BACKS = 1 << 23, /* some of it has a single-sided material */
     LUAR_HIDDEN_FROM_CAMERA = LUAR_CAMERA_RAYS << 16,
     LUAR_SHADOWLESS = LUAR_SHADOW_RAYS << 16,
     LUAR_HIDDEN_FROM_REFLECTIONS = LUAR_REFLECTED_RAYS << 16,

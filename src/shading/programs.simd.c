@@ -53,6 +53,15 @@ void run_on_rows(chunk *c, const luar_program *program, int count) {
     if (count > 0) run(c, program, count);
 }
 
+/* What a mesh's vertices may hold, with a stand-in where they do not. */
+static vfloat vertex_input_of(const surface *s, unsigned input) {
+    vmask has_uv2 = has_primitive_flag(s, LUAR_HAS_UV2);
+    if (input == LUAR_INPUT_UV2) return vselect(has_uv2, s->second_u, s->at.u);
+    if (input < LUAR_INPUT_COLOR) return vselect(has_uv2, s->second_v, s->at.v);
+    if (input < LUAR_INPUT_ALPHA) return vselect(s->tinted, s->tint.axis[input - LUAR_INPUT_COLOR], 1);
+    return vselect(has_primitive_flag(s, LUAR_HAS_ALPHA), s->vertex_alpha, 1);
+}
+
 INLINE vfloat input_of(const chunk *c, const surface *s, const light_sample *light, unsigned input) {
     if (input < LUAR_INPUT_POSITION) return s->pattern.axis[input];
     if (input < LUAR_INPUT_NORMAL)
@@ -62,6 +71,7 @@ INLINE vfloat input_of(const chunk *c, const surface *s, const light_sample *lig
     if (input < LUAR_INPUT_UV) return s->at.wo.axis[input - LUAR_INPUT_VIEW];
     if (input < LUAR_INPUT_TIME) return input == LUAR_INPUT_UV ? s->at.u : s->at.v;
     if (input == LUAR_INPUT_TIME) return wide(c->time);
+    if (input >= LUAR_INPUT_UV2) return vertex_input_of(s, input);
     if (input >= LUAR_INPUT_TANGENT) return s->tangent.axis[input - LUAR_INPUT_TANGENT];
     if (input < LUAR_INPUT_LIGHT_COLOR)
         return light ? light->wi.axis[input - LUAR_INPUT_LIGHT_DIRECTION]
@@ -137,7 +147,8 @@ static void take_channel(chunk *c, const selection *chosen, luar_channel channel
                 vselect(lanes, vclamp(take_row(c->rows.outputs[k], at, lanes), range.least, range.most),
                         s->values[channel + k]);
         if (channel == LUAR_COLOR && vany(s->tinted))
-            s->color = v3_select(lanes & s->tinted, v3_mul(s->color, s->tint), s->color);
+            s->color = v3_select(lanes & s->tinted & has_flag(s, LUAR_TAKES_COLORS),
+                                 v3_mul(s->color, s->tint), s->color);
         at += vcount(lanes);
     }
 }
@@ -156,12 +167,13 @@ static void prepare_inputs(chunk *c, const selection *chosen, uint64_t inputs) {
     const luar_program *normal = chosen->material->normal, *bump = chosen->material->bump;
     uint64_t axes = chosen->footprints ? inputs & FOOTPRINT_INPUTS(0, LUAR_SLOPE_COUNT) : 0;
     bool with_tangent = normal || inputs & TANGENT_INPUTS;
+    bool with_uv = inputs & (UV_INPUTS | LUAR_INPUT_BITS(LUAR_INPUT_UV2, 2));
     bool with_slopes =
         with_tangent || inputs_of(bump) & UV_INPUTS || axes & FOOTPRINT_INPUTS(LUAR_SLOPE_UV, 2);
     EACH_SELECTED (i, chosen) {
         surface *s = &c->surfaces[i];
         unsigned lanes = vbits(chosen->lanes[i]);
-        map_surface(c, s, lanes, with_slopes || inputs & UV_INPUTS, with_slopes);
+        map_surface(c, s, lanes, with_slopes || with_uv, with_slopes);
         if (with_tangent) set_tangent(s, chosen->lanes[i]);
         if (axes)
             map_footprint(c, s, lanes, axes & FOOTPRINT_INPUTS(LUAR_SLOPE_P, 3), &chosen->footprints[i]);
@@ -186,7 +198,7 @@ static void run_material(chunk *c, const selection *chosen) {
     for (int channel = 0; channel < channels; channel++) inputs |= inputs_of(material->programs[channel]);
     prepare_inputs(c, chosen, inputs);
     for (int channel = 0; channel < channels; channel++) {
-        if (!material->programs[channel]) continue;
+        if (!material->programs[channel] || (channel == LUAR_AMBIENT && !c->has_ambient)) continue;
         run_selected(c, chosen, material->programs[channel], NULL);
         take_channel(c, chosen, (luar_channel)channel);
     }

@@ -42,6 +42,7 @@ typedef struct surface {
             v3 coat_color, sheen;
             vfloat sheen_roughness, subsurface;
             v3 subsurface_radius;
+            vfloat ambient;
         };
         vfloat values[LUAR_CHANNEL_COUNT];
     };
@@ -59,6 +60,10 @@ typedef struct surface {
     v3 pattern, u_slope, v_slope; /* for programs: p, and the gradients of uv in the world */
     v3 tangent;                   /* only for materials that need it; see tangent.h */
     v3 smooth_normal;             /* of a bumped surface, before its bumps */
+
+    /* From a mesh's vertices, where `primitive_flags` says that it has them. */
+    vfloat second_u, second_v, vertex_alpha;
+    v3 vertex_tangent, vertex_bitangent; /* in the world, and of any length */
 } surface;
 
 typedef struct tape_rows {
@@ -74,6 +79,7 @@ typedef struct chunk {
     int vectors;
     int flags;           /* those of all its materials */
     bool has_hidden;     /* some primitive is LUAR_HIDDEN */
+    bool has_ambient;    /* else the programs of LUAR_AMBIENT are not run */
     bool has_footprints; /* else textures are read unfiltered */
     surface surfaces[CHUNK_VECTORS + 2];
     tape_rows rows;
@@ -97,6 +103,10 @@ INLINE bool chunk_emits(const chunk *c) { return c->flags & (LUAR_EMITS | LUAR_G
 /* The active lanes whose material has any of these flags. */
 INLINE vmask has_flag(const surface *s, int flags) { return s->active & vflagged(s->flags, flags); }
 INLINE vmask has_lobe(const surface *s, luar_lobe name) { return has_flag(s, 1 << name); }
+/* The active lanes whose primitive has any of these flags. */
+INLINE vmask has_primitive_flag(const surface *s, int flags) {
+    return s->active & vflagged(s->primitive_flags, flags);
+}
 
 INLINE void set_interaction(interaction *at, const ray *r, const hit_record *h, vmask hit) {
     vfloat distance = vselect(hit, h->distance, 0), square = v3_dot(h->normal, h->normal);

@@ -66,10 +66,21 @@ static void describe(chunk *c, surface *s) {
     fetch_group(c, s, LUAR_COLOR);
 }
 
+/* They still stop light, so a room whose walls face inwards stays shut. */
+static void hide_backs(chunk *c) {
+    for (surface *s = c->surfaces; s < c->surfaces + c->vectors; s++) {
+        vmask backs = has_flag(s, LUAR_SINGLE_SIDED) & vless(s->at.side, 0);
+        s->primitive_flags |= vint_select(backs, LUAR_HIDDEN_FROM_CAMERA | LUAR_HIDDEN_FROM_REFLECTIONS, 0);
+        c->has_hidden |= vany(backs);
+    }
+    collect_flags(c);
+}
+
 void find_materials(chunk *c) {
     c->has_hidden = false;
     for (int i = 0; i < c->vectors; i++) describe(c, &c->surfaces[i]);
     collect_flags(c);
+    if (c->flags & LUAR_SINGLE_SIDED) hide_backs(c);
 }
 
 /* Goes down one level of mixes, and narrows the range from *start to *end to that of the chosen part. */
@@ -108,8 +119,7 @@ void evaluate_materials(chunk *c) {
     surface *end = c->surfaces + c->vectors;
     for (surface *s = c->surfaces; s < end; s++) {
         if (!vany(s->tinted)) continue;
-        s->tinted &= vflagged(s->flags, LUAR_TAKES_COLORS);
-        s->color = v3_select(s->tinted, s->tint, s->color);
+        s->color = v3_select(s->tinted & vflagged(s->flags, LUAR_TAKES_COLORS), s->tint, s->color);
     }
     for (size_t i = 0; i < sizeof GROUPS / sizeof *GROUPS; i++)
         for (surface *s = c->surfaces; c->flags & GROUPS[i].needed_by && s < end; s++)

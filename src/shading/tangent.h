@@ -1,4 +1,5 @@
-/* A hit's tangent: the unit vector along increasing u, with v held, at right angles to the shading normal. */
+/* A hit's tangent: the unit vector along increasing u, with v held, at right angles to the shading normal.
+ * A mesh's own tangents take its place. */
 #ifndef LUAR_TANGENT_H
 #define LUAR_TANGENT_H
 #include "shading/surface.h"
@@ -20,6 +21,11 @@ INLINE void set_tangent(surface *s, vmask lanes) {
     v_contour = v3_select(vless(v3_dot(v_contour, u_gradient), -1e-6F), v3_negate(v_contour), v_contour);
     v3 tangent = v3_select(is_direction(v_contour), v_contour,
                            v3_select(is_direction(u_gradient), u_gradient, frame_around(normal).x));
+    vmask is_given = has_primitive_flag(s, LUAR_HAS_TANGENTS);
+    if (vany(is_given)) {
+        v3 given = project_onto_surface(rescaled(s->vertex_tangent), normal);
+        tangent = v3_select(is_given & is_direction(given), given, tangent);
+    }
     s->tangent = v3_select(lanes, v3_unit(tangent), s->tangent);
 }
 
@@ -32,7 +38,10 @@ INLINE void tilt_tangent(surface *s, vmask lanes) {
  * not finite changes nothing. From behind, the same relief is seen the other way round. */
 INLINE void apply_normal_map(surface *s, v3 local, vmask lanes) {
     v3 bitangent = v3_cross(v3_scale(s->shading_normal, s->at.side), s->tangent);
-    bitangent = v3_select(vless(v3_dot(bitangent, s->v_slope), 0), v3_negate(bitangent), bitangent);
+    vmask is_given =
+        has_primitive_flag(s, LUAR_HAS_TANGENTS) & vgreater(v3_magnitude(s->vertex_bitangent), 0);
+    v3 towards_v = v3_select(is_given, s->vertex_bitangent, s->v_slope);
+    bitangent = v3_select(vless(v3_dot(bitangent, towards_v), 0), v3_negate(bitangent), bitangent);
     local = rescaled(local);
     v3 lean = v3_scale(v3_along(v3_scale(s->tangent, local.x), bitangent, local.y), s->at.side);
     v3 normal = v3_unit(v3_along(lean, s->shading_normal, vmax(LEAST_NORMAL_HEIGHT, local.z)));

@@ -25,9 +25,12 @@ typedef enum luar_input {
     LUAR_INPUT_LIGHT_DIRECTION = 15,
     LUAR_INPUT_LIGHT_COLOR = 18,
     LUAR_INPUT_TANGENT = 21,
+    LUAR_INPUT_UV2 = 24,
+    LUAR_INPUT_COLOR = 26, /* of a mesh's vertices, or of a set's spheres */
+    LUAR_INPUT_ALPHA = 29,
     /* How many taps a filtered look-up may take. With 0 it reads one texel of a mipmap. */
-    LUAR_INPUT_MAX_TAPS = 24,
-    LUAR_INPUT_FOOTPRINT = 25, /* two axes, each as the changes of what LUAR_SLOPE_* count */
+    LUAR_INPUT_MAX_TAPS = 30,
+    LUAR_INPUT_FOOTPRINT = 31, /* two axes, each as the changes of what LUAR_SLOPE_* count */
     LUAR_INPUT_COUNT = LUAR_INPUT_FOOTPRINT + 2 * LUAR_SLOPE_COUNT
 } luar_input;
 

@@ -63,6 +63,13 @@ INLINE vmask accept_among(const trace_context *ctx, ray *r, vmask lanes, vfloat 
     return lanes;
 }
 
+/* The distance by which a hit competes with others. A hidden back loses to whatever coincides with it, such
+ * as the reversed copy that makes a leaf two-sided, since a ray that passed it would pass both. */
+INLINE vfloat ranked_distance(const luar_primitive *primitive, const ray *r, vfloat t, vfloat facing) {
+    if (!(primitive->flags & LUAR_HIDES_BACKS)) return t;
+    return vselect(vgreater(facing, 0), t + 4 * hit_margin(r, t, wide(0)), t);
+}
+
 INLINE vmask accept(const trace_context *ctx, ray *r, vmask lanes, vfloat t, int32_t item) {
     return accept_among(ctx, r, lanes, t, item, wide_int(item));
 }

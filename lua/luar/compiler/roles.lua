@@ -4,9 +4,9 @@ local results = require "luar.results"
 local vec3 = require "luar.vec3"
 
 local P, POSITION, NORMAL, VIEW, UV, TIME = 1, 4, 7, 10, 13, 15
-local LIGHT_DIRECTION, LIGHT_COLOR, TANGENT = 16, 19, 22
+local LIGHT_DIRECTION, LIGHT_COLOR, TANGENT, UV2, COLOR, ALPHA = 16, 19, 22, 25, 27, 30
 local SLOPES = { P, P + 1, P + 2, POSITION, POSITION + 1, POSITION + 2, UV, UV + 1 }
-local FOOTPRINT = { max_taps = 25, first = 26, along = SLOPES }
+local FOOTPRINT = { max_taps = 31, first = 32, along = SLOPES }
 local setmetatable, Vec3 = setmetatable, getmetatable(vec3())
 local color, number = results.color, results.number
 
@@ -20,15 +20,16 @@ local function vector(inputs, first)
   return setmetatable({ x = inputs[first], y = inputs[first + 1], z = inputs[first + 2] }, Vec3)
 end
 
-local function texture_point(inputs)
-  local u, v = inputs[UV], inputs[UV + 1]
+local function texture_point(inputs, first)
+  local u, v = inputs[first], inputs[first + 1]
   return setmetatable({ u, v, u = u, v = v, x = u, y = v, z = 0.0 }, Vec3)
 end
 
 local function surface(inputs)
   return vector(inputs, P), {
     position = vector(inputs, POSITION), normal = vector(inputs, NORMAL), view = vector(inputs, VIEW),
-    tangent = vector(inputs, TANGENT), uv = texture_point(inputs), time = inputs[TIME],
+    tangent = vector(inputs, TANGENT), uv = texture_point(inputs, UV), uv2 = texture_point(inputs, UV2),
+    color = vector(inputs, COLOR), alpha = inputs[ALPHA], time = inputs[TIME],
   }
 end
 
@@ -62,7 +63,7 @@ end
 local function filter(fn, inputs)
   local pixel = {
     x = math.floor(inputs[POSITION]), y = math.floor(inputs[POSITION + 1]), alpha = inputs[POSITION + 2],
-    uv = texture_point(inputs),
+    uv = texture_point(inputs, UV),
   }
   local r, g, b, alpha = color(fn(vector(inputs, P), pixel))
   return r, g, b, number(alpha or inputs[POSITION + 2])

@@ -12,7 +12,7 @@ local results = require "luar.results"
 ---@param defaults table values of its fields
 local function constructor(name, model, defaults, ...)
   return core.material_constructor("luar.material." .. name, core.material(model, defaults),
-    "emission", "opacity", "bump", "normal", ...)
+    "emission", "opacity", "bump", "normal", "single_sided", ...)
 end
 
 local function metal(name, color, ...)
@@ -27,6 +27,7 @@ local EMISSIVE = {
   normal = image_maps.reader(nil, "normal"),
   bump = check.callback,
   lamp = check.boolean,
+  single_sided = check.boolean,
 }
 
 --- Either may be a function.
@@ -75,7 +76,8 @@ local function principled(name)
   return constructor(name, models.principled, { roughness = 0.3, specular = 1 },
     "color", "metallic", "roughness", "ior", "specular", "anisotropy", "anisotropy_angle",
     "transmission", "absorption", "dispersion", "thin", "translucency", "subsurface", "subsurface_radius",
-    "coat", "coat_roughness", "coat_ior", "coat_color", "sheen", "sheen_roughness", "film", "film_ior")
+    "coat", "coat_roughness", "coat_ior", "coat_color", "sheen", "sheen_roughness", "film", "film_ior",
+    "ambient")
 end
 
 local function mix(a, b, amount)

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Places for the fields that are not channels. */
-enum { BUMP = LUAR_CHANNEL_COUNT, NORMAL, SHADE, MEDIUM, THIN, LAMP, CATCHES_SHADOWS };
+enum { BUMP = LUAR_CHANNEL_COUNT, NORMAL, SHADE, MEDIUM, THIN, LAMP, CATCHES_SHADOWS, SINGLE_SIDED };
 
 /* A colour that takes no more light than there is. */
 static const char *read_share_color(lua_State *L, int index, void *out) {
@@ -26,6 +26,7 @@ static const struct field {
     const char *role;  /* of its function, if it may be one */
 } fields[] = {
     {"absorption", LUAR_ABSORPTION, luar_read_color, "color"},
+    {"ambient", LUAR_AMBIENT, luar_read_fraction, "number"},
     {"amount", LUAR_MIX_AMOUNT, luar_read_fraction, "number"},
     {"anisotropy", LUAR_ANISOTROPY, luar_read_fraction, "number"},
     {"anisotropy_angle", LUAR_ANISOTROPY_ANGLE, luar_read_number, "number"},
@@ -51,6 +52,7 @@ static const struct field {
     {"sheen", LUAR_SHEEN, read_share_color, "color"},
     {"sheen_roughness", LUAR_SHEEN_ROUGHNESS, luar_read_fraction, "number"},
     {"shininess", LUAR_SHININESS, luar_read_nonnegative, "number"},
+    {"single_sided", SINGLE_SIDED, luar_read_boolean, NULL},
     {"specular", LUAR_SPECULAR, luar_read_fraction, "number"},
     {"subsurface", LUAR_SUBSURFACE, luar_read_fraction, "number"},
     {"subsurface_radius", LUAR_SUBSURFACE_RADIUS, luar_read_color, "color"},
@@ -90,7 +92,8 @@ static void add_layers(luar_material *material) {
                                                        [LUAR_SHEEN_ROUGHNESS] = 0.5F,
                                                        [LUAR_SUBSURFACE_RADIUS] = 0.1F,
                                                        0.1F,
-                                                       0.1F};
+                                                       0.1F,
+                                                       [LUAR_AMBIENT] = 1};
     if (material->kind == LUAR_LAYERED_MATERIAL) return;
     material->kind = LUAR_LAYERED_MATERIAL;
     memcpy(place_of(material, LUAR_FIRST_LAYER_CHANNEL), &defaults[LUAR_FIRST_LAYER_CHANNEL],
@@ -116,6 +119,7 @@ static const char *read_constant(lua_State *L, int index, const struct field *fi
     if (field->place == THIN) material->is_thin = value.flag;
     if (field->place == LAMP) material->only_glows = !value.flag;
     if (field->place == CATCHES_SHADOWS) material->catches_shadows = value.flag;
+    if (field->place == SINGLE_SIDED) material->is_single_sided = value.flag;
     int count = field->place < LUAR_CHANNEL_COUNT ? luar_range_of_channel(field->place).count : 0;
     for (int i = 0; i < count; i++) *place_of(material, field->place + i) = (float)value.numbers.axis[i];
     return expected && field->role ? lua_pushfstring(L, "%s, an image or a function", expected) : expected;

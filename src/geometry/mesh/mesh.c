@@ -24,7 +24,10 @@ static bool check_vertices(const luar_mesh *mesh, luar_error *error) {
                              i + 1, LUAR_MAX_COORDINATE);
     return check_attribute(mesh->normals, mesh->vertex_count, 3, "normal", error) &&
            check_attribute(mesh->uvs, mesh->vertex_count, 2, "uv", error) &&
-           check_attribute(mesh->colors, mesh->vertex_count, 3, "colour", error);
+           check_attribute(mesh->colors, mesh->vertex_count, 3, "colour", error) &&
+           check_attribute(mesh->tangents, mesh->vertex_count, 4, "tangent", error) &&
+           check_attribute(mesh->second_uvs, mesh->vertex_count, 2, "second uv", error) &&
+           check_attribute(mesh->alphas, mesh->vertex_count, 1, "alpha", error);
 }
 
 bool luar_mesh_finish(luar_mesh *mesh, luar_error *error) {
@@ -159,6 +162,9 @@ void luar_mesh_free(luar_mesh *mesh) {
     luar_free(mesh->normals);
     luar_free(mesh->uvs);
     luar_free(mesh->colors);
+    luar_free(mesh->tangents);
+    luar_free(mesh->second_uvs);
+    luar_free(mesh->alphas);
     luar_free(mesh->triangles);
     luar_free(mesh->parts);
     free_bvh(mesh);

@@ -13,6 +13,11 @@ typedef struct luar_mesh {
     float (*normals)[3]; /* NULL for flat shading, as is a triangle whose normals are all zero */
     float (*uvs)[2];     /* may be NULL */
     float (*colors)[3];  /* linear; may be NULL */
+    /* These three may be NULL too. A tangent's last number is 1 if the bitangent is normal x tangent, or -1.
+     */
+    float (*tangents)[4];
+    float (*second_uvs)[2];
+    float *alphas;
     uint32_t (*triangles)[3];
     uint32_t *parts; /* each triangle's, for its material; NULL when there is one part */
     uint32_t part_count;
@@ -51,4 +56,9 @@ luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exac
 /* Each part's area in space, and then in uv. The mesh has uvs. */
 void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]);
 void luar_mesh_free(luar_mesh *mesh); /* frees the arrays; all zeros is allowed */
+
+/* Whether its vertices have more than positions. */
+static inline bool luar_mesh_has_attributes(const luar_mesh *mesh) {
+    return mesh->normals || mesh->uvs || mesh->colors || mesh->tangents || mesh->second_uvs || mesh->alphas;
+}
 #endif

@@ -37,6 +37,9 @@ static bool take_vertices(luar_mesh *piece, const luar_mesh *whole, vertex_map *
     piece->normals = pick(whole->normals, sizeof *whole->normals, used, count, &ok);
     piece->uvs = pick(whole->uvs, sizeof *whole->uvs, used, count, &ok);
     piece->colors = pick(whole->colors, sizeof *whole->colors, used, count, &ok);
+    piece->tangents = pick(whole->tangents, sizeof *whole->tangents, used, count, &ok);
+    piece->second_uvs = pick(whole->second_uvs, sizeof *whole->second_uvs, used, count, &ok);
+    piece->alphas = pick(whole->alphas, sizeof *whole->alphas, used, count, &ok);
     return ok;
 }
 

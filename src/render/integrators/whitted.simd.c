@@ -83,6 +83,8 @@ void shade_whitted(luar_worker *w) {
         w->vertices[i].is_rough = bsdf_classes(s, true).specular;
         find_branches(w, s, path, w->vertices[i].is_rough, &reflected, &refracted[i], &untraced);
         v3 radiance = v3_mul(untraced, v3_from(w->shared->ambient));
+        if (c->flags & LUAR_LAYERED)
+            radiance = v3_scale(radiance, vselect(has_flag(s, LUAR_LAYERED), s->ambient, 1));
         if (chunk_emits(c)) radiance = v3_add(radiance, v3_mul(s->emission, path->throughput));
         add_radiance(w, path->slot, radiance, s->active & vgreater(v3_largest(radiance), 0));
         add_radiance(w, unshadowed_slot(path), radiance, is_catching(w, s, path));

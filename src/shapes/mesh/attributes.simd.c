@@ -1,4 +1,4 @@
-/* What varies over a mesh: its parts' materials, and its vertices' normals, uvs and colours. */
+/* What varies over a mesh: its parts' materials, and the attributes of its vertices. */
 #include "shapes/mesh/attributes.h"
 
 #include "shapes/mesh/mesh.h"
@@ -53,6 +53,35 @@ static void map_uv(const luar_mesh *mesh, const facet *f, interaction *at, gathe
     at->v = vselect(f->lanes, v, at->v);
 }
 
+/* The attributes that few meshes have. The hit's u and v are still barycentric. */
+static void blend_extras(const luar_instance *instance, const luar_mesh *mesh, const facet *f, surface *s) {
+    const vfloat weights[3] = {1 - s->at.u - s->at.v, s->at.u, s->at.v};
+    vfloat u = wide(0), v = wide(0), alpha = wide(0);
+    v3 tangent = v3_all(0), bitangent = v3_all(0);
+    for (int i = 0; i < 3; i++) {
+        uint32_t vertex = f->corners[i];
+        if (mesh->alphas) alpha += weights[i] * mesh->alphas[vertex];
+        if (mesh->second_uvs) {
+            u += weights[i] * mesh->second_uvs[vertex][0];
+            v += weights[i] * mesh->second_uvs[vertex][1];
+        }
+        if (!mesh->tangents) continue;
+        v3 own = v3_from(mesh->tangents[vertex]), normal = mesh->normals
+                                                               ? v3_from(mesh->normals[vertex])
+                                                               : v3_of_vec3(vec3_cross(f->edge_u, f->edge_v));
+        tangent = v3_along(tangent, own, weights[i]);
+        bitangent = v3_along(bitangent, v3_cross(normal, own), weights[i] * mesh->tangents[vertex][3]);
+    }
+    s->second_u = vselect(f->lanes, u, s->second_u);
+    s->second_v = vselect(f->lanes, v, s->second_v);
+    s->vertex_alpha = vselect(f->lanes, alpha, s->vertex_alpha);
+    if (!mesh->tangents) return;
+    s->vertex_tangent =
+        v3_select(f->lanes, v3_transform_vector(instance->from_local, tangent), s->vertex_tangent);
+    s->vertex_bitangent =
+        v3_select(f->lanes, v3_transform_vector(instance->from_local, bitangent), s->vertex_bitangent);
+}
+
 static void smooth(const luar_instance *instance, surface *s, vmask lanes, const gathered *g) {
     v3 normal = v3_transform_normal(instance->to_local, g->normal);
     vfloat length = v3_length(normal);
@@ -66,13 +95,15 @@ void describe_triangles(const luar_instance *instance, surface *s, unsigned bits
     const luar_mesh *mesh = mesh_of(instance->accel.body);
     vmask lanes = vmask_of(bits);
     gathered g = {0};
+    bool has_attributes = luar_mesh_has_attributes(mesh),
+         has_extras = mesh->tangents || mesh->second_uvs || mesh->alphas;
     for (vmask rest = lanes; vany(rest);) {
         int32_t element = 0;
         facet f = {.lanes = take_matching_lanes(&rest, s->at.element, &element)};
         uint32_t triangle = instance->accel.order[element];
         if (instance->part_materials)
             s->material = vint_select(f.lanes, instance->part_materials[mesh->parts[triangle]], s->material);
-        if (!mesh->normals && !mesh->uvs && !mesh->colors) continue;
+        if (!has_attributes) continue;
         f.corners = mesh->triangles[triangle];
         f.edge_u = vec3_sub(mesh->positions[f.corners[1]], mesh->positions[f.corners[0]]);
         f.edge_v = vec3_sub(mesh->positions[f.corners[2]], mesh->positions[f.corners[0]]);
@@ -82,6 +113,7 @@ void describe_triangles(const luar_instance *instance, surface *s, unsigned bits
         }
         if (mesh->colors)
             s->tint = v3_select(f.lanes, blend((const float(*)[3])mesh->colors, &f, &s->at), s->tint);
+        if (has_extras) blend_extras(instance, mesh, &f, s);
         if (mesh->uvs) map_uv(mesh, &f, &s->at, &g);
     }
     if (mesh->colors) s->tinted |= lanes;

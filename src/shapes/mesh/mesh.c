@@ -106,7 +106,7 @@ static bool use_bvh(const luar_builder *builder, const luar_shape *shape, bool i
                                 : mesh_of(shape);
     if (!mesh) return false;
     luar_set_instance_bvh(instance, &mesh->bvh, mesh->corners, 9);
-    instance->accel.needs_barycentrics = mesh->normals || mesh->uvs || mesh->colors;
+    instance->accel.needs_barycentrics = luar_mesh_has_attributes(mesh);
     instance->has_uvs = mesh->uvs != NULL;
     return true;
 }
@@ -121,7 +121,7 @@ static bool add(luar_builder *builder, const luar_face *given) {
         has_parts = false;
     }
 
-    bool varied = has_parts || mesh->normals || mesh->uvs || mesh->colors;
+    bool varied = has_parts || luar_mesh_has_attributes(mesh);
     if (!varied && !face.clip && mesh->triangle_count <= MAX_COPIED_TRIANGLES)
         return copy_triangles(builder, &face, mesh, face.surface.inverted);
     if (!luar_may_instance(builder)) return true;
@@ -130,6 +130,8 @@ static bool add(luar_builder *builder, const luar_face *given) {
                                                   box_center(mesh->bounds), &primitive);
     if (!instance) return false;
     if (varied) primitive.flags |= LUAR_VARIED;
+    primitive.flags |= (mesh->tangents ? LUAR_HAS_TANGENTS : 0) | (mesh->second_uvs ? LUAR_HAS_UV2 : 0) |
+                       (mesh->alphas ? LUAR_HAS_ALPHA : 0);
     bool emits = builder->tables->materials.items[primitive.material].flags & LUAR_EMITS;
     return (!has_parts || use_part_materials(builder, &face, &primitive, instance, &emits)) &&
            use_bvh(builder, &shape->shape, !emits && !(primitive.flags & LUAR_CLEAR), instance) &&

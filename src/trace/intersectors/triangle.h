@@ -108,10 +108,12 @@ INLINE v3 normal_of(const triangle *t) {
  * them. */
 INLINE vmask offer_triangle_hits(const trace_context *ctx, ray *r, hit_record *hit, vmask lanes, v3 normal,
                                  v3 corner, int32_t first, vint items) {
-    vfloat t = v3_dot(normal, v3_sub(corner, r->origin)) / v3_dot(normal, r->direction);
+    vfloat facing = v3_dot(normal, r->direction), t = v3_dot(normal, v3_sub(corner, r->origin)) / facing;
     lanes &= in_ray_range(r, t);
     if (!vany(lanes)) return lanes;
-    vmask taken = accept_among(ctx, r, lanes, t, first, items);
+    vfloat rank =
+        ctx->shadows ? t : ranked_distance(ctx->kernels ? ctx->owner : &ctx->primitives[first], r, t, facing);
+    vmask taken = accept_among(ctx, r, lanes & vless(rank, r->t_max), rank, first, items);
     if (ctx->shadows) return lanes;
     /* Only error along the normal matters, so a vast level floor is as sharp as a small one. */
     record(hit, taken, t, normal, v3_dot(v3_abs(normal), v3_abs(corner)));

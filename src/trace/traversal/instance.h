@@ -36,7 +36,8 @@ INLINE void accept_local_hits(const trace_context *ctx, int32_t number, ray *r, 
                               const ray *local, const hit_record *found, vfloat stretch) {
     const luar_primitive *primitive = &ctx->primitives[number];
     vfloat t = found->distance / stretch;
-    lanes = accept(ctx, r, lanes & in_ray_range(r, t), t, number);
+    vfloat rank = ranked_distance(primitive, r, t, v3_dot(found->normal, local->direction));
+    lanes = accept(ctx, r, lanes & in_ray_range(r, rank), rank, number);
     v3 normal = v3_transform_normal(primitive->instance->to_local, found->normal);
     vfloat shrink = v3_magnitude(found->normal) / v3_magnitude(normal);
     record(hit, lanes, t, v3_scale(normal, primitive->instance->sign * shrink),

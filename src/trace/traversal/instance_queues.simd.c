@@ -42,11 +42,15 @@ INLINE const void *prototype_of(const luar_primitive *primitive) {
     return primitive->instance->accel.prototype;
 }
 
+INLINE bool are_traced_alike(const luar_primitive *a, const luar_primitive *b) {
+    return prototype_of(a) == prototype_of(b) && !((a->flags ^ b->flags) & LUAR_HIDES_BACKS);
+}
+
 /* The queue for the instance's shape, or else the shortest, which is flushed first. */
 static instance_queue *queue_for(const stream *s, const luar_primitive *primitive) {
     instance_queue *all = s->ctx->tracer->queues, *shortest = all;
     for (instance_queue *queue = all; queue < all + QUEUE_COUNT; queue++) {
-        if (queue->count > 0 && prototype_of(queue->any_instance) == prototype_of(primitive)) return queue;
+        if (queue->count > 0 && are_traced_alike(queue->any_instance, primitive)) return queue;
         if (queue->count < shortest->count) shortest = queue;
     }
     if (shortest->count > 0) flush(s, shortest);
