@@ -32,6 +32,17 @@ function files.with_suffix(path, suffix)
   return (path:gsub("%.[^.]*$", "." .. suffix .. "%0"))
 end
 
+--- As one word of a shell's command. Control characters are spelt out, so that it is safe to print.
+---@param text string
+---@return string
+function files.quote(text)
+  if text:find("^[%w_./,:=+@-]+$") then return text end
+  local function spell(control)
+    return "'$'" .. control:gsub(".", function(byte) return ("\\%03o"):format(byte:byte()) end) .. "''"
+  end
+  return "'" .. text:gsub("'", [['\'']]):gsub("[\0-\31\127]", spell):gsub("\xC2[\x80-\x9F]", spell) .. "'"
+end
+
 ---@param path string
 ---@return boolean
 function files.exists(path)

@@ -23,6 +23,9 @@
 ---@field sdf fun(fields: luar.SdfFields): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
 ---@field face_count fun(shape: luar.Shape): integer
+---@field describe_shape fun(shape: luar.Shape): luar.ShapeDescription
+---@field describe_material fun(material: luar.Material): string, luar.Vec3? its kind, and a constant colour
+---@field record_origins fun(is_on: boolean): table by shape, material or world
 ---@field material fun(model: table, fields: table): luar.Material
 ---@field volume fun(fields: table): userdata
 ---@field mix_materials fun(a: luar.Material, b: luar.Material, fields: table): luar.Material
@@ -44,6 +47,7 @@
 ---@field image_as_data fun(image: luar.Image): luar.Image as if it had been read with `linear`
 ---@field image_methods table<string, function>
 ---@field sky_survey fun(): userdata an empty one
+---@field contour fun(image: luar.Image): number[] lines round what it covers, as u0, v0, u1, v1
 ---@field bloom fun(picture: luar.Image, options: table, into?: luar.Image): luar.Image
 ---@field grid fun(fields: luar.GridFields): luar.Grid
 ---@field read_npy fun(path: string, bounds?: luar.Bounds): luar.Grid

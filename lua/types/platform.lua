@@ -9,6 +9,7 @@
 ---@field write fun(bytes: string)
 ---@field write_later fun(bytes: string)
 ---@field was_wiped fun(): boolean
+---@field base64 fun(bytes: string): string
 ---@field signal fun(name: "interrupt"|"suspend")
 ---@field stream_cells fun(wanted: luar.Cells, shown: luar.Cells, whole: boolean, true_color: boolean): string
 ---@field share_frame fun(frame: luar.Frame, keys: string): boolean

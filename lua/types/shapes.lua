@@ -133,3 +133,13 @@ function Shape:triangle_count() end
 
 ---@class luar.GroupFields: luar.ShapeFields
 ---@field [integer] luar.Shape
+---@field name? string what `luar view` calls it
+
+--- One level of a shape, for the viewer.
+---@class luar.ShapeDescription
+---@field kind string
+---@field material? luar.Material
+---@field inner? luar.Shape of a wrapper
+---@field transform? luar.Transform of a moved shape
+---@field members? luar.Shape[] of a group or a boolean
+---@field name? string of a group

@@ -1,5 +1,5 @@
 --- Drives the level editor as a person does, by keys and pointer alone, on a terminal's screen.
-local Wireframe = require "luar.editor.wireframe"
+local Wireframe = require "luar.app.wireframe"
 local editor = require "luar.editor"
 local levels = require "luar.level"
 local vec3 = require "luar.vec3"

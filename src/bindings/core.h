@@ -22,6 +22,8 @@
     TOPIC(light)                                                                                             \
     TOPIC(shape)                                                                                             \
     TOPIC(measure)                                                                                           \
+    TOPIC(describe)                                                                                          \
+    TOPIC(origins)                                                                                           \
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
     TOPIC(isosurface)                                                                                        \
@@ -44,6 +46,7 @@
     TOPIC(texture)                                                                                           \
     TOPIC(daylight)                                                                                          \
     TOPIC(comparison)                                                                                        \
+    TOPIC(contour)                                                                                           \
     TOPIC(bloom)                                                                                             \
     TOPIC(denoise)                                                                                           \
     TOPIC(grid)                                                                                              \

@@ -15,16 +15,6 @@ enum { CHUNK_BYTES = 3072, LONGEST_HEADER = 160, TIMEOUT_MILLISECONDS = 200 };
 
 static size_t size_of(const luar_frame *frame) { return 4 * (size_t)frame->width * (size_t)frame->height; }
 
-static char *put_base64(char *at, const uint8_t *bytes, size_t count) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < count; i += 3) {
-        uint32_t bits = 0;
-        for (size_t j = 0; j < 3; j++) bits = bits << 8 | (i + j < count ? bytes[i + j] : 0);
-        for (size_t j = 0; j < 4; j++) *at++ = i + j <= count ? digits[bits >> (18 - 6 * j) & 63] : '=';
-    }
-    return at;
-}
-
 static void send(const luar_frame *frame, const char *keys, const char *medium, const uint8_t *bytes,
                  size_t count) {
     char text[LONGEST_HEADER + CHUNK_BYTES / 3 * 4 + 2];
@@ -36,7 +26,7 @@ static void send(const luar_frame *frame, const char *keys, const char *medium, 
                            frame->height, medium, more);
         else
             at += snprintf(at, LONGEST_HEADER, "\x1b_Gm=%d;", more);
-        at = put_base64(at, bytes + sent, more ? CHUNK_BYTES : count - sent);
+        at = luar_put_base64(at, bytes + sent, more ? CHUNK_BYTES : count - sent);
         *at++ = '\x1b', *at++ = '\\';
         luar_tty_write(text, (size_t)(at - text));
     }

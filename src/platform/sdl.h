@@ -22,6 +22,7 @@
     EACH(SDL_UpdateWindowSurface)                                                                            \
     EACH(SDL_ConvertPixels)                                                                                  \
     EACH(SDL_SetWindowTitle)                                                                                 \
+    EACH(SDL_SetClipboardText)                                                                               \
     EACH(SDL_SetWindowFullscreen)                                                                            \
     EACH(SDL_SetRelativeMouseMode)                                                                           \
     EACH(SDL_PollEvent)                                                                                      \

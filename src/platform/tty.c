@@ -209,3 +209,13 @@ long luar_tty_read(char *bytes, size_t capacity, double seconds) {
 bool luar_tty_was_wiped(void) { return atomic_exchange(&tty.wiped, false); }
 
 const char *luar_tty_shared_name(void) { return tty.shared_name; }
+
+char *luar_put_base64(char *at, const uint8_t *bytes, size_t count) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < count; i += 3) {
+        uint32_t bits = 0;
+        for (size_t j = 0; j < 3; j++) bits = bits << 8 | (i + j < count ? bytes[i + j] : 0);
+        for (size_t j = 0; j < 4; j++) *at++ = i + j <= count ? digits[bits >> (18 - 6 * j) & 63] : '=';
+    }
+    return at;
+}

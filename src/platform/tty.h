@@ -6,6 +6,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct luar_tty_size {
     int columns, rows;
@@ -25,4 +26,7 @@ void luar_tty_write_later(const char *bytes, size_t count);
 bool luar_tty_was_wiped(void);
 /* The name of a shared memory object that is removed whenever the terminal is restored. */
 const char *luar_tty_shared_name(void);
+
+/* Escape sequences carry data in base64, at four characters for each three bytes. Returns the end. */
+char *luar_put_base64(char *at, const uint8_t *bytes, size_t count);
 #endif

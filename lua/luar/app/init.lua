@@ -209,6 +209,12 @@ function App:notify(text)
   running(self, "notify").chrome:notify(check.value("app:notify", "the text", check.string, text))
 end
 
+--- Puts text on the clipboard. Some terminals ignore that.
+---@param text string
+function App:copy(text)
+  running(self, "copy").backend:set("clipboard", check.value("app:copy", "the text", check.string, text))
+end
+
 --- Starts a sound, over any that are playing.
 ---@param sound luar.Sound
 ---@param options? luar.PlayOptions

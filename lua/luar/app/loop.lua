@@ -24,7 +24,7 @@ local new_ui = require("luar.ui").new
 ---@field measure fun(self: luar.Backend): luar.ScreenShape
 ---@field read fun(self: luar.Backend, events: luar.Event[], seconds: number) waits at most so long, and adds
 ---@field present fun(self: luar.Backend, canvas: luar.Frame|luar.Cells)
----@field set fun(self: luar.Backend, name: "title"|"fullscreen"|"relative_mouse", value: any)
+---@field set fun(self: luar.Backend, name: "title"|"fullscreen"|"relative_mouse"|"clipboard", value: any)
 ---@field heard? luar.Sound[] takes the place of the sound device
 ---@field suspend? fun(self: luar.Backend)
 ---@field close fun(self: luar.Backend)

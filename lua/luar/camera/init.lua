@@ -190,6 +190,27 @@ function camera.center(viewport)
   return viewport.corner + (viewport.across + viewport.down) / 2
 end
 
+--- Gives a point's place across and down the picture, from 0 to 1, each times a depth; and that depth,
+--- which is negative behind the camera.
+---@alias luar.Projection fun(point: luar.Vec3): number, number, number
+
+--- The inverse of `camera.ray`, for a camera with no ray function.
+---@param viewport luar.Viewport
+---@return luar.Projection
+function camera.projection(viewport)
+  local across, down, is_parallel = viewport.across, viewport.down, viewport.orthographic
+  local origin = is_parallel and viewport.corner or viewport.eye
+  local ahead = (is_parallel and camera.center(viewport) or viewport.corner) - viewport.eye
+  local volume = across:cross(down):dot(ahead)
+  local u, v, depth = down:cross(ahead) / volume, ahead:cross(across) / volume, across:cross(down) / volume
+  return function(point)
+    local offset = point - origin
+    if not is_parallel then return offset:dot(u), offset:dot(v), offset:dot(depth) end
+    local side = offset:dot(depth) < 0 and -1 or 1
+    return side * offset:dot(u), side * offset:dot(v), side
+  end
+end
+
 --- The ray through a place in the picture, from 0 at its top left to 1. A ray function may give none.
 ---@param viewport luar.Viewport
 ---@param u number

@@ -10,7 +10,7 @@ local piece = {}
 
 --- Makes a shape into a constructor, to be called as `chess.pawn{ material = ... }` is. Parts that
 --- have a material of their own keep it.
----@param name string for error messages
+---@param name string for error messages, and for `luar view`
 ---@param shape luar.Shape
 ---@return luar.chess.Piece
 function piece.new(name, shape)
@@ -18,7 +18,7 @@ function piece.new(name, shape)
   check.value("piece.new", "the shape", check.shape, shape)
   return check.public(function(options)
     local material = check.fields("chess." .. name, options, { material = check.material }).material
-    return material and luar.group{ shape, material = material } or shape
+    return luar.group{ shape, material = material, name = name }
   end)
 end
 

@@ -7,6 +7,7 @@ local outputs = require "luar.cli.outputs"
 local param = require "luar.param"
 local recipe = require "luar.provenance.recipe"
 local render_flags = require "luar.cli.render_flags"
+local staging = require "luar.cli.staging"
 local tables = require "luar.tables"
 
 ---@class luar.Job
@@ -34,12 +35,12 @@ function Job.load(arguments, host)
   local start, inputs = core.clock(), Inputs.new(arguments.file)
   local sheet = { typed = arguments.set, chosen = {}, declared = {} }
   local scene = inputs:track(param.apply, sheet, loaders.load_scene, arguments.file)
-  if arguments.turntable then scene = require("luar.animation.turntable").around(scene) end
+  local settings
+  scene, settings = staging.apply(scene, arguments)
   retime(scene, arguments)
   local job = { scene = scene, inputs = inputs, host = host, load_seconds = core.clock() - start }
   job.passes = arguments.passes or {}
-  job.settings = { ["--fps"] = arguments.fps, ["--length"] = arguments.length }
-  job.settings["--turntable"] = arguments.turntable
+  job.settings = tables.merged(settings, { ["--fps"] = arguments.fps, ["--length"] = arguments.length })
   for _, declared in ipairs(sheet.declared) do job.settings["--set " .. declared.name] = declared.value end
   job.options = render_flags.read(arguments, scene)
   job.options.frame = arguments.frames and arguments.frames[1] or job.options.frame or scene.animation and 1

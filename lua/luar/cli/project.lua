@@ -34,10 +34,9 @@ local function substitutions()
   local program_folder = assert(core.real_path("/proc/self/exe")):match("^(.*)/")
   local library = find_library(program_folder)
   if not library then warn("luar's type definitions are not installed, so editors will not find them") end
-  local quoted_folder = "'" .. program_folder:gsub("'", [['\'']]) .. "'"
   return {
     LIBRARY = json_string(library or "/usr/local/share/lua/5.4"),
-    LUAR_RUN = ("%q"):format("PATH=$PATH:" .. quoted_folder .. " luar run"),
+    LUAR_RUN = ("%q"):format("PATH=$PATH:" .. files.quote(program_folder) .. " luar run"),
   }
 end
 

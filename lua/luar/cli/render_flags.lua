@@ -1,6 +1,7 @@
 --- The flags that say how a picture is drawn.
 local render_options = require "luar.render.options"
 local shared = require "luar.cli.options"
+local staging = require "luar.cli.staging"
 
 local render_flags = {}
 
@@ -51,6 +52,7 @@ function render_flags.declare(parser)
   parser:option("--memory", "Fail rather than use more than this, such as 500M or 2G."):argname("SIZE")
     :convert(parse_memory)
   shared.declare_set(parser)
+  staging.declare(parser)
   parser:flag("--denoise", "Remove the noise that is left, with Open Image Denoise.")
   parser:flag("--no-caustics", "Leave out photon mapping."):target("caustics"):action("store_false")
   parser:flag("--transparent", "Leave the sky out of the picture.")

@@ -12,7 +12,10 @@ end
 
 ---@param arguments { file: string, set: table<string, string>, size: integer[]?, terminal: boolean? }
 function command.run(arguments)
-  options.show(require("luar.viewers.scene")(arguments.file, arguments.set), arguments)
+  local viewer = require("luar.viewers.scene")(arguments.file, arguments.set)
+  options.show(viewer, arguments)
+  local line = viewer.document and require("luar.viewers.scene.tuned").as_command(viewer)
+  if line then print(line) end
 end
 
 return command

@@ -27,7 +27,7 @@ end
 
 --- Squares double in size as the eye rises, and the grid lies ahead of it.
 ---@param scene luar.Scene
----@param wireframe luar.editor.Wireframe
+---@param wireframe luar.Wireframe
 ---@param yaw number radians
 ---@param finest number the least side of a square
 ---@return { [1]: luar.Vec3, [2]: luar.Vec3, [3]: table }[] lines

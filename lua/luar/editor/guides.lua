@@ -1,7 +1,8 @@
 --- What the editor draws over the level: the grid, markers, the selection, the ghost and the cursor.
-local Wireframe = require "luar.editor.wireframe"
+local Wireframe = require "luar.app.wireframe"
 local grid = require "luar.editor.grid"
 local picking = require "luar.editor.picking"
+local transform = require("luar.core").transform
 local vec3 = require "luar.vec3"
 
 local COLORS = {
@@ -18,15 +19,21 @@ local function block_outline(block)
   return { position = block.position, half = half, yaw = block.yaw }
 end
 
+local function draw_box(wireframe, box, color)
+  local turn = transform.rotate(math.deg(box.yaw or 0), { 0, 1, 0 })
+  local near, far = { color = color, width = 1.5 }, { color = color, opacity = 0.3 }
+  wireframe:box(vec3(box.position), vec3(box.half), near, far, turn)
+end
+
 local function ring(wireframe, entry, color)
   wireframe:dot(picking.marker_place(entry, wireframe.eye), color, 9, 2)
 end
 
 --- By the level's key.
 local OUTLINES = {
-  blocks = function(wireframe, block, color) wireframe:box(block_outline(block), color) end,
+  blocks = function(wireframe, block, color) draw_box(wireframe, block_outline(block), color) end,
   water = function(wireframe, water, color)
-    wireframe:box({
+    draw_box(wireframe, {
       position = { (water.x0 + water.x1) / 2, water.level, (water.z0 + water.z1) / 2 },
       half = { math.abs(water.x1 - water.x0) / 2, 0, math.abs(water.z1 - water.z0) / 2 },
     }, color)
@@ -34,7 +41,7 @@ local OUTLINES = {
   spawn = function(wireframe, feet, color)
     local position = vec3(0, BODY_HALF.y, 0) + feet
     if (position - wireframe.eye):length() < 2 then return end
-    wireframe:box({ position = position, half = { BODY_HALF:unpack() } }, color)
+    draw_box(wireframe, { position = position, half = { BODY_HALF:unpack() } }, color)
   end,
   lights = ring,
   spouts = ring,

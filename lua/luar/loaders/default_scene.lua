@@ -54,6 +54,7 @@ local function default_scene(model)
   around:add(model)
   local opening = open_side(around, model)
   around.camera, around.studio = { side = opening }, not opening or nil
+  rawset(around, "made_from", not opening and "shape" or nil)
   if opening then light_room(around, opening, model:bounds()) end
   return around
 end

@@ -77,10 +77,11 @@ local function find_loader(what, path, options)
   return loader, path
 end
 
-local function as_scene(loaded)
+local function as_scene(loaded, is_piece)
   if scene.read(loaded) then return loaded end
-  local around = scene.new()
-  around:add(loaded)
+  local around, is_material = scene.new(), check.material(loaded)
+  around:add(is_material and require("luar.loaders.material_preview")(loaded) or loaded)
+  rawset(around, "made_from", is_material and "material" or is_piece and "piece" or "shape")
   return around
 end
 
@@ -97,7 +98,7 @@ function loaders.load_shape(path, options)
   return stand_up(loader.shape(resolved, options.columns), options.up)
 end
 
---- Whatever `luar render` opens. A lone shape is put in a scene of its own.
+--- Whatever `luar render` opens. A lone shape, piece or material is put in a scene of its own.
 ---@param path string
 ---@param options? luar.LoadOptions for a model. Left out, `up` is a parameter
 ---@return luar.Scene

@@ -1,4 +1,5 @@
---- Runs a Lua file that returns a scene or a shape, with `require` and relative paths taken from its folder.
+--- Runs a Lua file that returns a scene, a shape, a piece or a material, with `require` and relative paths
+--- taken from its folder.
 local check = require "luar.check"
 local core = require "luar.core"
 local finally = require "luar.finally"
@@ -61,41 +62,49 @@ local function enter(folder)
   end)
 end
 
-local A_SCENE = "a scene (end it with 'return scene')"
+local A_SCENE = "a scene (end it with 'return scene'), a shape, a piece or a material"
+
+local function read_showable(value)
+  return scene.read(value) or check.material(value)
+end
 
 local function run(path, read, expected, chunk, folder)
   local _ <close> = enter(folder)
   local result = chunk()
   if check.is_app(result) then check.raise("%s returns an app: play it with 'luar run'", path) end
+  local is_piece = type(result) == "function"
+  if is_piece then result = result{} end
   if not (read(result) or check.shape(result)) then
-    core.raise_wrong_value(path, "what the file returns", expected, result)
+    local what = is_piece and "what the file's function gives" or "what the file returns"
+    core.raise_wrong_value(path, what, is_piece and "a shape" or expected, result)
   end
   if scene.read(result) then result:settings() end -- so that a fault in them is found on loading
-  return result
+  return result, is_piece
 end
 
 local scene_file = {}
 
 ---@param path string
----@return luar.Scene|luar.Shape
+---@return luar.Scene|luar.Shape|luar.Material
+---@return boolean is_piece the file returned a function, which gave this
 function scene_file.scene(path)
-  return run(path, scene.read, A_SCENE, script.load(path))
+  return run(path, read_showable, A_SCENE, script.load(path))
 end
 
 --- The same for text, as if it were a file in the working folder, or in the read root if that is outside it.
 ---@param text string
 ---@param name string
----@return luar.Scene|luar.Shape
+---@return luar.Scene|luar.Shape|luar.Material, boolean is_piece
 function scene_file.text(text, name)
   local chunk, problem = load(text:gsub("^\u{FEFF}", ""), "=" .. name, "t")
   if not chunk then error(problem, 0) end
-  return run(name, scene.read, A_SCENE, chunk, assert(core.real_path(".") or core.read_root()))
+  return run(name, read_showable, A_SCENE, chunk, assert(core.real_path(".") or core.read_root()))
 end
 
 ---@param path string
 ---@return luar.Shape
 function scene_file.shape(path)
-  return run(path, check.shape, "a shape", script.load(path))
+  return (run(path, check.shape, "a shape", script.load(path)))
 end
 
 return scene_file

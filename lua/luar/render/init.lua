@@ -41,7 +41,7 @@ local function find_subject(world, options)
   if min then -- far from the origin, the first bounds are only rough
     summary = prepare_world(world, (min + max) / 2, (max - min):length(), options)
   end
-  return require("luar.camera.framing").subject(world, summary.min, summary.max)
+  return require("luar.camera.framing").subject(world, summary.min, summary.max), summary.min, summary.max
 end
 
 --- Prepares the world around what the camera looks at. Returns the viewport, and a summary of the world.
@@ -114,13 +114,21 @@ end
 
 local render = {}
 
+--- What a camera with no eye would frame, and the bounds of all that is finite.
+---@param scene luar.Scene
+---@return luar.Shape?, luar.Vec3? min, luar.Vec3? max
+function render.measure(scene)
+  local subject, min, max = find_subject(scene.world, {})
+  return scene.subject or subject, min, max
+end
+
 --- Prepares the world for an animation. A camera with no eye goes on framing what it does now.
 ---@param scene luar.Scene
 ---@param settings luar.SceneFields checked
 ---@param options { size: integer[], threads?: integer }
 function render.settle(scene, settings, options)
   local seen_by = settings.camera or {}
-  if not seen_by.eye then rawset(scene, "subject", scene.subject or find_subject(scene.world, options)) end
+  if not seen_by.eye then rawset(scene, "subject", scene.subject or (find_subject(scene.world, options))) end
   prepare(scene, seen_by, options)
 end
 

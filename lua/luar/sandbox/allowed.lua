@@ -47,6 +47,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress has_colors
   grid grid_methods read_npy isosurface atmosphere draw_daylight
   uv_lengths
+  record_origins describe_shape describe_material contour
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow
 
 --- The methods of the classes that are written in C.

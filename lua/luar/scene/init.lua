@@ -36,6 +36,7 @@ local MAX_EMPTY_SLOTS = 1000
 ---@field animation? luar.Animation
 ---@field time number seconds
 ---@field subject? luar.Shape what a camera with no eye frames, if not the scene as it stands
+---@field made_from? "shape"|"piece"|"material" what its file gave, if not a scene
 ---@field world luar.World
 ---@field empty_slot_count integer
 ---@field lights table<integer, luar.Light> by slot

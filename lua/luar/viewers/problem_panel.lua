@@ -1,16 +1,9 @@
 --- An error over the last good picture: where it is, why, and the line itself.
 local files = require "luar.files"
+local source_line = require "luar.viewers.source_line"
 
-local LONGEST_MESSAGE, LONGEST_LINE, LARGEST_FILE = 2000, 200, 1 << 22
+local LONGEST_MESSAGE = 2000
 local MARGIN, NARROWEST, WIDEST = 16, 240, 560
-
-local function source_line(path, number)
-  local file <close> = io.open(path, "rb")
-  for line in (file and file:read(LARGEST_FILE) or ""):gmatch("([^\n]*)\n?") do
-    number = number - 1
-    if number == 0 then return line:sub(1, LONGEST_LINE):gsub("\t", " "):match("^%s*(.*%S)") end
-  end
-end
 
 local latest = {}
 
@@ -19,7 +12,7 @@ local function parse_message(message)
   if not path then return { message = message, place = "Error", cause = message:sub(1, LONGEST_MESSAGE) } end
   return {
     message = message, place = files.name_of(path) .. ":" .. number, cause = cause:sub(1, LONGEST_MESSAGE),
-    line = source_line(path, tonumber(number)),
+    line = source_line(path, math.tointeger(number) or 0),
   }
 end
 

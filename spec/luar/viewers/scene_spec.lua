@@ -88,7 +88,7 @@ describe("luar view", function()
   it("says what a click hit", function()
     open(live.ball_file("{ 1, 0, 0 }"))
     driver:click(60, 20):frames(2)
-    assert.matches("Node 1.*Distance +7%.0", driver:screen():text())
+    assert.matches("sphere.*Distance +7%.0", driver:screen():text())
     assert.is_nil(driver:click(110, 3):frames(2):find("Distance"))
   end)
 

@@ -53,6 +53,15 @@ static int l_write_later(lua_State *L) {
     return 0;
 }
 
+static int l_base64(lua_State *L) {
+    size_t count = 0;
+    const char *bytes = luaL_checklstring(L, 1, &count);
+    luaL_Buffer buffer;
+    char *text = luaL_buffinitsize(L, &buffer, (count + 2) / 3 * 4);
+    luaL_pushresultsize(&buffer, (size_t)(luar_put_base64(text, (const uint8_t *)bytes, count) - text));
+    return 1;
+}
+
 static int l_was_wiped(lua_State *L) {
     lua_pushboolean(L, luar_tty_was_wiped());
     return 1;
@@ -96,6 +105,7 @@ void luar_bind_tty(lua_State *L) {
                                          {"read", l_read},
                                          {"write", l_write},
                                          {"write_later", l_write_later},
+                                         {"base64", l_base64},
                                          {"was_wiped", l_was_wiped},
                                          {"signal", l_signal},
                                          {"stream_cells", l_stream_cells},

@@ -54,6 +54,11 @@ static int l_set_title(lua_State *L) {
     return 0;
 }
 
+static int l_set_clipboard(lua_State *L) {
+    check_window(L)->sdl.SDL_SetClipboardText(luaL_checkstring(L, 2));
+    return 0;
+}
+
 static int l_set_fullscreen(lua_State *L) {
     luar_window *window = check_window(L);
     window->sdl.SDL_SetWindowFullscreen(window->handle,
@@ -137,6 +142,7 @@ void luar_bind_window(lua_State *L) {
                                        {"present", l_present},
                                        {"next_event", l_next_event},
                                        {"set_title", l_set_title},
+                                       {"set_clipboard", l_set_clipboard},
                                        {"set_fullscreen", l_set_fullscreen},
                                        {"set_relative_mouse", l_set_relative_mouse},
                                        {NULL, NULL}};

@@ -4,6 +4,7 @@
 
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
+#include "bindings/shapes/origins.h"
 #include "bindings/shapes/volume.h"
 #include "scene/material_record.h"
 
@@ -73,7 +74,9 @@ luar_material *luar_push_material(lua_State *L, const luar_material *material) {
     luar_any_material taken; /* allocating can run a finalizer that frees it */
     size_t size = luar_material_size(material);
     memcpy(&taken, material, size);
-    return memcpy(luar_new_object(L, LUAR_MATERIAL_CLASS, size, 1), &taken, size);
+    luar_material *copy = memcpy(luar_new_object(L, LUAR_MATERIAL_CLASS, size, 1), &taken, size);
+    luar_note_origin(L);
+    return copy;
 }
 
 /* The material has room for any kind. */

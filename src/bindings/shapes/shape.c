@@ -2,6 +2,7 @@
 #include "bindings/shapes/shape.h"
 
 #include "bindings/shapes/measure.h"
+#include "bindings/shapes/origins.h"
 #include "bindings/shapes/transform.h"
 #include "geometry/simple_shape.h"
 
@@ -14,7 +15,9 @@ const luar_shape *luar_check_shape(lua_State *L, int index, const char *what, co
 }
 
 void *luar_new_shape(lua_State *L, size_t size, int anchor_count) {
-    return luar_new_object(L, LUAR_SHAPE_CLASS, size, anchor_count);
+    void *shape = luar_new_object(L, LUAR_SHAPE_CLASS, size, anchor_count);
+    luar_note_origin(L);
+    return shape;
 }
 
 int luar_push_copy(lua_State *L, const luar_shape *shape, size_t size) {
@@ -179,11 +182,24 @@ static int l_clip(lua_State *L) {
     return push_operation(L, "clip", LUAR_SHAPE_CLIPPED, lua_gettop(L));
 }
 
+static const char *read_name(lua_State *L, int index, void *out) {
+    *(bool *)out = true;
+    return lua_type(L, index) == LUA_TSTRING ? NULL : "a string";
+}
+
 static int l_group(lua_State *L) {
-    size_t count =
-        luar_read_list_and_fields(L, "luar.group", (const luar_field_rule[]){LUAR_MATERIAL_RULE, {0}});
+    bool has_name = false;
+    size_t count = luar_read_list_and_fields(
+        L, "luar.group",
+        (const luar_field_rule[]){LUAR_MATERIAL_RULE, {"name", read_name, &has_name, false}, {0}});
     luar_compound *group = push_compound(L, "luar.group", LUAR_SHAPE_GROUP, count);
     group->shape.material = luar_take_material(L);
+    if (has_name) { /* it is kept beside the members */
+        lua_getiuservalue(L, -1, LUAR_ANCHOR_CONTENTS);
+        lua_getfield(L, 1, "name");
+        lua_setfield(L, -2, "name");
+        lua_pop(L, 1);
+    }
     return luar_finish_shape(L, "luar.group");
 }
 

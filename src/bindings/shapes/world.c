@@ -3,6 +3,7 @@
 #include "bindings/shapes/world.h"
 
 #include "bindings/functions/program.h"
+#include "bindings/shapes/origins.h"
 #include "bindings/shapes/slots.h"
 #include "bindings/system.h"
 #include "geometry/simple_shape.h"
@@ -119,6 +120,7 @@ static int l_add(lua_State *L) {
     if (slot == MAX_SLOTS) luar_raise(L, "scene:add: more than %d nodes", MAX_SLOTS);
     luar_slots_set(L, slots, 3, slot, 2);
     note_line(L, slot, lua_touserdata(L, 2));
+    luar_note_original(L, 1, (lua_Integer)slot + 1, 2);
     lua_pushinteger(L, (lua_Integer)slot + 1);
     return 1;
 }

@@ -106,6 +106,7 @@ end
 
 --- A terminal can neither fill the screen nor hold the pointer.
 function Terminal:set(name, value)
+  if name == "clipboard" then return tty.write("\27]52;c;" .. tty.base64(value) .. "\27\\") end
   if name ~= "title" then return end
   local text = utf8.len(value) and value:gsub("\xC2[\x80-\x9F]", "?") or value:gsub("[\x80-\xFF]", "?")
   self.title = "\27]2;" .. text:gsub("[\0-\31\127]", "?") .. "\27\\"

@@ -1,37 +1,30 @@
 --- Draws lines of the world over its picture, which then need not be traced again when they move.
-local boxes = require "luar.editor.boxes"
+local camera = require "luar.camera"
+local transform = require("luar.core").transform
 local vec3 = require "luar.vec3"
 
 local NEAREST = 0.005 -- of the distance to the picture's plane
 local TILT = 1e-3 -- cells would draw a level line with glyphs
 
----@class luar.editor.Wireframe
+---@class luar.Wireframe
 ---@field eye luar.Vec3
 ---@field private ui luar.Ui
----@field private rows luar.Vec3[] give a point's place across and down, each times its depth, and that depth
-local Wireframe = {}
+---@field private project luar.Projection
+local Wireframe = { TILT = TILT }
 Wireframe.__index = Wireframe
 
 ---@param ui luar.Ui
 ---@param viewport luar.Viewport
----@return luar.editor.Wireframe
+---@return luar.Wireframe
 function Wireframe.new(ui, viewport)
-  local across, down, corner = viewport.across, viewport.down, viewport.corner - viewport.eye
-  local volume = across:cross(down):dot(corner)
-  local rows = { down:cross(corner) / volume, corner:cross(across) / volume, across:cross(down) / volume }
-  return setmetatable({ ui = ui, eye = viewport.eye, rows = rows }, Wireframe)
-end
-
-local function project(self, point)
-  local offset, rows = point - self.eye, self.rows
-  return offset:dot(rows[1]), offset:dot(rows[2]), offset:dot(rows[3])
+  return setmetatable({ ui = ui, eye = viewport.eye, project = camera.projection(viewport) }, Wireframe)
 end
 
 --- Where a point is on the screen, in points, if it is in view.
 ---@param point luar.Vec3
 ---@return number? x, number y
 function Wireframe:place(point)
-  local u, v, depth = project(self, point)
+  local u, v, depth = self.project(point)
   if depth < NEAREST or u < 0 or u > depth or v < 0 or v > depth then return nil, 0 end
   return u / depth * self.ui.width, v / depth * self.ui.height
 end
@@ -48,8 +41,8 @@ end
 ---@param to luar.Vec3
 ---@param ink table options of `ui:line`
 function Wireframe:line(from, to, ink)
-  local u0, v0, w0 = project(self, from)
-  local u1, v1, w1 = project(self, to)
+  local u0, v0, w0 = self.project(from)
+  local u1, v1, w1 = self.project(to)
   local first, last = clip(0, 1, w0 - NEAREST, w1 - NEAREST)
   first, last = clip(first, last, u0, u1)
   first, last = clip(first, last, v0, v1)
@@ -65,21 +58,24 @@ function Wireframe:line(from, to, ink)
   self.ui:line(x0, y0, x1, y1 + TILT, ink)
 end
 
---- Edges on the far side are fainter.
----@param box { position: number[], half: number[], yaw: number? }
----@param color luar.Color
-function Wireframe:box(box, color)
-  local near, far = { color = color, width = 1.5 }, { color = color, opacity = 0.3 }
-  local corners, eye = boxes.corners(box), boxes.turned(self.eye - vec3(box.position), -(box.yaw or 0))
-  local offsets = { eye:unpack() }
-  local function faces_eye(corner, axis)
-    return offsets[axis] * (corner & 1 << axis - 1 == 0 and -1 or 1) > box.half[axis]
-  end
+--- Edges on the far side are drawn with their own ink.
+---@param center luar.Vec3
+---@param half luar.Vec3 of its size
+---@param near table options of `ui:line`
+---@param far table
+---@param turn? luar.Transform a rotation of it
+function Wireframe:box(center, half, near, far, turn)
+  turn = turn or transform.identity()
+  local offsets, halves = { (turn:inverse() * (self.eye - center)):unpack() }, { half:unpack() }
+  local function sign(corner, axis) return corner & 1 << axis - 1 == 0 and -1 or 1 end
+  local function faces_eye(corner, axis) return offsets[axis] * sign(corner, axis) > halves[axis] end
+  local corners = {}
+  for i = 0, 7 do corners[i] = center + turn * (half * vec3(sign(i, 1), sign(i, 2), sign(i, 3))) end
   for corner = 0, 7 do
     for axis = 1, 3 do
       local other = corner | 1 << axis - 1
       local is_near = faces_eye(corner, axis % 3 + 1) or faces_eye(corner, (axis + 1) % 3 + 1)
-      if other ~= corner then self:line(corners[corner + 1], corners[other + 1], is_near and near or far) end
+      if other ~= corner then self:line(corners[corner], corners[other], is_near and near or far) end
     end
   end
 end
