@@ -19,6 +19,7 @@ local luar = {
   clock = core.clock,
   isas = core.isas,
 
+  vec2 = require("luar.vector.vec2").new,
   vec3 = require "luar.vec3",
   transform = core.transform,
   array = core.array,

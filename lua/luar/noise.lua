@@ -19,6 +19,7 @@ local function coordinates(p, y, z)
   local kind = type(p)
   if kind == "number" then return p, optional_number("y", y, 0), optional_number("z", z, 0) end
   if kind ~= "table" then error(core.users_line() .. "luar.noise: expected a point, got " .. kind, 0) end
+  if #p == 2 then return p[1], p[2], 0 end
   if p.x then return p.x, p.y, p.z end
   return vec3(p):unpack()
 end

@@ -3,6 +3,7 @@ local check = require "luar.check"
 local core = require "luar.core"
 local noise = require "luar.noise"
 local results = require "luar.results"
+local vec2 = require "luar.vector.vec2"
 local vec3 = require "luar.vec3"
 
 local abs, floor, max, min, sqrt = math.abs, math.floor, math.max, math.min, math.sqrt
@@ -41,17 +42,22 @@ local function check_color(what, name, value)
   return vec3(color)
 end
 
+local function is_vec2(v)
+  return getmetatable(v) == vec2.class
+end
+
 --- Exact at both ends, which `a + (b - a) * t` is not when one is much larger than the other.
 local function lerp(a, b, t)
   return a * (1 - t) + b * t
 end
 
 --- `a` at 0 and `b` at 1. Two numbers give a number; colours in any form give a vector.
----@param a number|luar.Color
----@param b number|luar.Color
+---@param a number|luar.Color|luar.Vec2
+---@param b number|luar.Color|luar.Vec2
 ---@param t number
 ---@return any
 function pattern.mix(a, b, t)
+  if is_vec2(a) or is_vec2(b) then return lerp(vec2.new(a), vec2.new(b), t) end
   if type(a) ~= "number" or type(b) ~= "number" then
     a, b = check_color("pattern.mix", "a", a), check_color("pattern.mix", "b", b)
   end
@@ -63,7 +69,7 @@ local function between(x, low, high)
 end
 
 --- A vector is clamped coordinate by coordinate.
----@param x number|luar.Vector
+---@param x number|luar.Vector|luar.Vec2
 ---@param low? number|luar.Vector 0 by default
 ---@param high? number|luar.Vector 1 by default
 ---@return any
@@ -72,6 +78,7 @@ function pattern.clamp(x, low, high)
   if type(x) == "number" and type(low) == "number" and type(high) == "number" then
     return between(x, low, high)
   end
+  if is_vec2(x) then return (x --[[@as luar.Vec2]]):max(low):min(high) end
   local v = check_vector("pattern.clamp", "x", x)
   local a, b = check_vector("pattern.clamp", "low", low), check_vector("pattern.clamp", "high", high)
   return vec3(between(v.x, a.x, b.x), between(v.y, a.y, b.y), between(v.z, a.z, b.z))

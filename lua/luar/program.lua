@@ -11,10 +11,20 @@ local known = {}
 --- What each sky's program was last loaded with.
 local sky_tapes = setmetatable({}, { __mode = "k" })
 
+local IS_FIELD, clock = { distance = true, gradient = true }, core.field_clock
+
+--- Rays carry no time, so a distance function reads it as it would any number from outside. One that does not
+--- take it is then never out of date on that account.
+local function with_time(fn, role)
+  local info = IS_FIELD[role] and debug.getinfo(fn, "u")
+  if not info or info.nparams < 2 and not info.isvararg then return fn end
+  return function(p) return fn(p, clock.time) end
+end
+
 local function refresher(fn, role)
   local update, pending
   return function(self)
-    update = update or require("luar.compiler.cache").updater(fn, role)
+    update = update or require("luar.compiler.cache").updater(with_time(fn, role), role)
     pending = update() or pending -- still there if loading it ran out of memory
     if pending then self:load(pending.code, pending.constants, pending.outputs, pending.resources) end
     if pending and role == "sky" then sky_tapes[self] = pending end

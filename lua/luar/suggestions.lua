@@ -5,6 +5,10 @@ local tables = require "luar.tables"
 
 local FAMILIES = { "material", "light", "pattern", "noise" }
 local OPERATORS = { union = "a | b", intersection = "a & b", difference = "a - b" }
+local VECTOR_METHODS = {
+  normalize = "v:unit()", normalized = "v:unit()", normalise = "v:unit()", norm = "v:unit() or v:length()",
+  len = "v:length()", magnitude = "v:length()", fract = "v % 1", pow = "v ^ n",
+}
 
 --- Lua names the field but not its table, so that is looked up in the line itself.
 local function find_family(message, name)
@@ -36,6 +40,7 @@ end
 return function(message)
   if message:find("%(global 'luar'%)$") then return "; begin with local luar = require 'luar'" end
   local luar, name = package.loaded.luar, message:match("a nil value %([%l ]*'([%w_]+)'%)$")
+  if VECTOR_METHODS[name] then return "; for a vector, write " .. VECTOR_METHODS[name] end
   local family = luar and name and find_family(message, name)
   return family and suggest(luar, family, name) or ""
 end

@@ -1,12 +1,14 @@
 --- Points, directions and colours. The arithmetic is plain Lua, so that compiled functions can use all of it.
 --- A call costs as much as the sums do, so the usual operands are read on the spot.
 local core = require "luar.core"
+local operations = require "luar.vector.operations"
+local vec2 = require "luar.vector.vec2"
 
 local same_type, sqrt, type = core.same_type, math.sqrt, type
 local setmetatable = debug.setmetatable -- which is quicker, as it checks nothing
 
 --- Operations return new vectors. Never assign to a coordinate: vectors are shared.
----@class luar.Vec3
+---@class luar.Vec3: luar.Swizzles3
 ---@field x number
 ---@field y number
 ---@field z number
@@ -14,11 +16,19 @@ local setmetatable = debug.setmetatable -- which is quicker, as it checks nothin
 ---@operator sub(luar.Vector|number): luar.Vec3
 ---@operator mul(luar.Vector|number): luar.Vec3
 ---@operator div(luar.Vector|number): luar.Vec3
+---@operator idiv(luar.Vector|number): luar.Vec3
 ---@operator mod(luar.Vector|number): luar.Vec3
 ---@operator pow(luar.Vector|number): luar.Vec3
 ---@operator unm: luar.Vec3
+---@field abs fun(self: luar.Vec3): luar.Vec3
+---@field floor fun(self: luar.Vec3): luar.Vec3
+---@field sqrt fun(self: luar.Vec3): luar.Vec3
+---@field sin fun(self: luar.Vec3): luar.Vec3
+---@field cos fun(self: luar.Vec3): luar.Vec3
+---@field exp fun(self: luar.Vec3): luar.Vec3
+---@field min fun(self: luar.Vec3, b: luar.Vector|number): luar.Vec3
+---@field max fun(self: luar.Vec3, b: luar.Vector|number): luar.Vec3
 local Vec3 = { __name = "luar.vec3" }
-Vec3.__index = Vec3
 
 ---@alias luar.Vector luar.Vec3|number[]|{ x: number, y: number, z: number }
 
@@ -38,12 +48,18 @@ local function coordinates(v)
   error(core.users_line() .. "expected a vector {x, y, z} or a number, got " .. got, 0)
 end
 
----@param x? number|luar.Vector
----@param y? number
+---@param x? number|luar.Vector|luar.Vec2
+---@param y? number|luar.Vec2
 ---@param z? number
 ---@return luar.Vec3
 local function vec3(x, y, z)
-  if y == nil and z == nil then x, y, z = coordinates(x or 0) end
+  if y == nil and z == nil then
+    x, y, z = coordinates(x or 0)
+  elseif z == nil and getmetatable(x) == vec2.class then
+    x, y, z = x[1], x[2], y
+  elseif z == nil and getmetatable(y) == vec2.class then
+    y, z = y[1], y[2]
+  end
   if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
     local got = type(x) .. ", " .. type(y) .. " and " .. type(z)
     error(core.users_line() .. "luar.vec3: expected three numbers, got " .. got, 0)
@@ -131,28 +147,39 @@ function Vec3.__div(a, b)
   return setmetatable({ x = ax / bx, y = ay / by, z = az / bz }, Vec3)
 end
 
-function Vec3.__mod(a, b)
-  local ax, ay, az = coordinates(a)
-  local bx, by, bz = coordinates(b)
-  return setmetatable({ x = ax % bx, y = ay % by, z = az % bz }, Vec3)
+local function map(f, a)
+  return setmetatable({ x = f(a.x), y = f(a.y), z = f(a.z) }, Vec3)
 end
 
-function Vec3.__pow(a, b)
+local function zip(f, a, b)
   local ax, ay, az = coordinates(a)
   local bx, by, bz = coordinates(b)
-  return setmetatable({ x = ax ^ bx, y = ay ^ by, z = az ^ bz }, Vec3)
+  return setmetatable({ x = f(ax, bx), y = f(ay, by), z = f(az, bz) }, Vec3)
 end
+
+operations.add_elementwise(Vec3, map, zip)
 
 function Vec3.__unm(a)
   return setmetatable({ x = -a.x, y = -a.y, z = -a.z }, Vec3)
 end
 
 function Vec3.__eq(a, b)
+  if getmetatable(b) == vec2.class then return vec2.class.__eq(a, b) end
   return (a.x or a[1]) == (b.x or b[1]) and (a.y or a[2]) == (b.y or b[2]) and (a.z or a[3]) == (b.z or b[3])
 end
 
 function Vec3.__tostring(v)
   return ("vec3(%.14g, %.14g, %.14g)"):format(v.x, v.y, v.z)
+end
+
+Vec3.__index = operations.index_with_swizzles(Vec3, { "x", "y", "z" }, vec2.new, vec3)
+
+local index_of_vec2 = operations.index_with_swizzles(vec2.class, { "x", "y" }, vec2.new, vec3)
+
+--- Whatever takes a vec2 for a vec3 reads its z.
+function vec2.class.__index(v, key)
+  if key ~= "z" then return index_of_vec2(v, key) end
+  error(core.users_line() .. "a vec2 has no z: widen it, as in luar.vec3(v, 0), or use hit.uv.xy", 0)
 end
 
 return core.vector_constructor(vec3, Vec3)

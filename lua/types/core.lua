@@ -22,6 +22,7 @@
 ---@field spheres fun(fields: luar.SpheresFields): luar.Shape
 ---@field sdf fun(fields: luar.SdfFields): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
+---@field field_clock { time: number } what distance functions get
 ---@field face_count fun(shape: luar.Shape): integer
 ---@field describe_shape fun(shape: luar.Shape): luar.ShapeDescription
 ---@field describe_material fun(material: luar.Material): string, luar.Vec3? its kind, and a constant colour
@@ -32,7 +33,7 @@
 ---@field material_constructor fun(what: string, defaults: luar.Material, ...: string): function
 ---@field fluid fun(settings: table): luar.FluidField
 ---@field water fun(): luar.WaterField
----@field world fun(): luar.World
+---@field world fun(scene?: luar.Scene): luar.World
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
 ---@field program fun(refresh: fun(program: luar.Program)): luar.Program
 ---@field set_program_maker fun(new: function)

@@ -128,7 +128,7 @@ function Shape:triangle_count() end
 ---@field colors? luar.Numbers|luar.Color[]
 
 ---@class luar.SdfFields: luar.ShapeFields
----@field distance fun(p: luar.Vec3): number, ...
+---@field distance fun(p: luar.Vec3, time: number): number, ...
 ---@field bounds luar.Vector[] the least and the greatest corner
 
 ---@class luar.GroupFields: luar.ShapeFields

@@ -19,7 +19,7 @@ allowed.standard = {
 
 --- The modules that a scene may require, and what it gets of each.
 allowed.modules = {
-  luar = [[version clock isas vec3 array transform color kelvin param
+  luar = [[version clock isas vec2 vec3 array transform color kelvin param
     sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group water fluid
     material light camera scene image decode_image night_sky noise pattern pipeline load load_scene turntable
     sound grid load_grid isosurface daylight panorama]],
@@ -41,7 +41,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   transform light sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group face_count
   material material_constructor mix_materials volume water fluid collider world render cast
   motion_between motion_power motion_root
-  program tape noise reads_differ pack_array srgb image_methods compare_images can_encode_tiles
+  program field_clock tape noise reads_differ pack_array srgb image_methods compare_images can_encode_tiles
   decode_images is_image_opaque image_as_data bloom sky_survey
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
   read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress has_colors

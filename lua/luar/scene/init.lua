@@ -77,7 +77,7 @@ function scene.new(options)
   local self = check.fields("luar.scene", options, SCHEMA)
   self.options, self.render = render_options.read("luar.scene: render", self.render), nil
   self.time = 0
-  return take_world(check.guarded(self, Scene), core.world(), {}, {}, setmetatable({}, WEAK_VALUES))
+  return take_world(check.guarded(self, Scene), core.world(self), {}, {}, setmetatable({}, WEAK_VALUES))
 end
 
 local ASSIGNABLE = tables.merged(SETTINGS, { time = check.number, options = check.table })
@@ -119,7 +119,7 @@ end
 
 --- Moves what is left to a new world, in the same order.
 local function compact(self)
-  local world, lights, placements, nodes = core.world(), {}, {}, setmetatable({}, WEAK_VALUES)
+  local world, lights, placements, nodes = core.world(self), {}, {}, setmetatable({}, WEAK_VALUES)
   for old_slot = 1, self.world:count() do
     local shape, light, node = self.world:get(old_slot), self.lights[old_slot], self.nodes[old_slot]
     if shape or light then

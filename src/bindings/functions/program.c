@@ -10,8 +10,9 @@
 #include <string.h>
 
 #define PROGRAM "luar.program"
-#define OWNERS "luar.programs"     /* in the registry: each userdata, weakly, by its address */
-#define MAKER "luar.program_maker" /* in the registry: the `new` of luar.program */
+#define OWNERS "luar.programs"         /* in the registry: each userdata, weakly, by its address */
+#define MAKER "luar.program_maker"     /* in the registry: the `new` of luar.program */
+#define FIELD_CLOCK "luar.field_clock" /* in the registry: a table, whose `time` distance functions read */
 
 KERNEL_BUILDS(tape_run_function, tape_run);
 KERNEL_BUILDS(tape_run_function, tape_run_boxes);
@@ -54,6 +55,12 @@ void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t c
     for (size_t i = 0; i < count; i++) refresh(L, programs[i]);
 }
 
+void luar_set_field_time(lua_State *L, double time) {
+    lua_getfield(L, LUA_REGISTRYINDEX, FIELD_CLOCK);
+    luar_set_number(L, "time", time);
+    lua_pop(L, 1);
+}
+
 bool luar_refresh_shape(lua_State *L, const luar_shape *shape) {
     bool found = false;
     while (shape_is_wrapper(shape) || shape_is_compound(shape)) {
@@ -69,6 +76,7 @@ bool luar_refresh_shape(lua_State *L, const luar_shape *shape) {
         shape = compound->members[trunk];
     }
     if (!shape_ops(shape)->program) return found;
+    luar_set_field_time(L, 0);
     refresh(L, shape_ops(shape)->program(shape, 0));
     return true;
 }
@@ -235,6 +243,9 @@ void luar_bind_program(lua_State *L) {
     luar_define_weak_table(L, OWNERS, "v");
     luaL_setfuncs(
         L, (const luaL_Reg[]){{"program", l_program}, {"set_program_maker", l_set_maker}, {NULL, NULL}}, 0);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, FIELD_CLOCK);
+    luar_set_number(L, "time", 0);
+    lua_setfield(L, -2, "field_clock");
     push_layout(L);
     lua_setfield(L, -2, "tape");
 }

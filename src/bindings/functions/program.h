@@ -10,5 +10,8 @@ luar_program *luar_push_new_program(lua_State *L, int index, const char *role);
 /* These compile what has changed since it was last compiled, and raise when that fails. */
 const luar_program *luar_fresh_program(lua_State *L, int index); /* NULL when the value is no program */
 void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t count);
-bool luar_refresh_shape(lua_State *L, const luar_shape *shape); /* gives whether it has any field */
+/* The time that distance functions get when they are next refreshed. */
+void luar_set_field_time(lua_State *L, double time);
+/* For a shape outside any scene, whose time is 0. Gives whether it has any field. */
+bool luar_refresh_shape(lua_State *L, const luar_shape *shape);
 #endif

@@ -1,5 +1,5 @@
-/* Lua counts slots from 1. A world's user values are the table of its slots' anchors, and one of the lines
- * that filled them. */
+/* Lua counts slots from 1. A world's user values are the table of its slots' anchors, one of the lines
+ * that filled them, and its scene, if it has one. */
 #include "bindings/shapes/world.h"
 
 #include "bindings/functions/program.h"
@@ -11,7 +11,7 @@
 #define WORLD "luar.world"
 
 enum { MAX_SLOTS = 1 << 30 };
-enum { ANCHORS = 1, LINES }; /* the user values */
+enum { ANCHORS = 1, LINES, SCENE }; /* the user values */
 
 typedef struct world_owner {
     luar_slots slots;
@@ -31,9 +31,14 @@ void luar_lock_world(lua_State *L, int index, bool locked) {
     ((world_owner *)lua_touserdata(L, index))->locked = locked;
 }
 
-static void ready_fields(lua_State *L, const luar_world *world) {
+static void ready_fields(lua_State *L, int index, const luar_world *world) {
     size_t count = 0;
     luar_program *const *programs = luar_world_fields(world, &count);
+    if (count == 0) return;
+    int top = lua_gettop(L);
+    if (lua_getiuservalue(L, index, SCENE) == LUA_TTABLE) lua_getfield(L, -1, "time");
+    luar_set_field_time(L, lua_tonumber(L, -1));
+    lua_settop(L, top);
     luar_refresh_programs(L, programs, count);
 }
 
@@ -49,7 +54,7 @@ luar_world *luar_ready_world(lua_State *L, int index, luar_vec3 focus, double re
     luar_world *world = luar_check_world(L, index);
     luar_error error;
     if (!luar_world_prepare(world, focus, reach, effort, &error)) raise_unprepared(L, index, &error);
-    ready_fields(L, world);
+    ready_fields(L, index, world);
     return world;
 }
 
@@ -64,15 +69,19 @@ luar_hit luar_cast_ray(lua_State *L, int index, luar_vec3 origin, luar_vec3 dire
     luar_effort effort = luar_default_effort(L);
     luar_error error;
     if (!luar_world_prepare_raycast(world, effort, &error)) raise_unprepared(L, index, &error);
-    ready_fields(L, world);
+    ready_fields(L, index, world);
     luar_hit hit;
     if (!luar_world_raycast(world, origin, direction, effort.isa, &hit, &error))
         luar_raise(L, "scene:raycast: %s", error.message);
     return hit;
 }
 
+/* Takes the scene whose time it follows, or nothing. */
 static int l_world(lua_State *L) {
-    world_owner *owner = luar_new_object(L, WORLD, sizeof *owner, LINES);
+    lua_settop(L, 1);
+    world_owner *owner = luar_new_object(L, WORLD, sizeof *owner, SCENE);
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, SCENE);
     for (int table = ANCHORS; table <= LINES; table++) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, table);

@@ -11,8 +11,8 @@ local function is_near_bounds(shape, point, margin)
 end
 
 --- The member whose surface passes through the hit, or else one that holds it, as on a section's face.
-local function member_at(part, hit)
-  local margin, world, near = TOLERANCE * hit.distance, core.world(), {}
+local function member_at(scene, part, hit)
+  local margin, world, near = TOLERANCE * hit.distance, core.world(scene), {}
   for _, member in ipairs(part:members()) do
     local shape = member:shape()
     if member.kind == "complement" or is_near_bounds(shape, hit.position, margin) then
@@ -42,7 +42,7 @@ local picking = {}
 function picking.parts_at(scene, slot, hit)
   local parts = { Part.of_slot(scene, slot) }
   repeat
-    local member = member_at(parts[#parts], hit)
+    local member = member_at(scene, parts[#parts], hit)
     parts[#parts + 1] = member
   until not member
   local material = (parts[#parts].first or parts[#parts]):material()

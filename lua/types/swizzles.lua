@@ -1,0 +1,41 @@
+---@meta
+
+---@class luar.Swizzles2
+---@field xx luar.Vec2
+---@field xy luar.Vec2
+---@field yx luar.Vec2
+---@field yy luar.Vec2
+---@field xxx luar.Vec3
+---@field xxy luar.Vec3
+---@field xyx luar.Vec3
+---@field xyy luar.Vec3
+---@field yxx luar.Vec3
+---@field yxy luar.Vec3
+---@field yyx luar.Vec3
+---@field yyy luar.Vec3
+
+---@class luar.Swizzles3: luar.Swizzles2
+---@field xz luar.Vec2
+---@field yz luar.Vec2
+---@field zx luar.Vec2
+---@field zy luar.Vec2
+---@field zz luar.Vec2
+---@field xxz luar.Vec3
+---@field xyz luar.Vec3
+---@field xzx luar.Vec3
+---@field xzy luar.Vec3
+---@field xzz luar.Vec3
+---@field yxz luar.Vec3
+---@field yyz luar.Vec3
+---@field yzx luar.Vec3
+---@field yzy luar.Vec3
+---@field yzz luar.Vec3
+---@field zxx luar.Vec3
+---@field zxy luar.Vec3
+---@field zxz luar.Vec3
+---@field zyx luar.Vec3
+---@field zyy luar.Vec3
+---@field zyz luar.Vec3
+---@field zzx luar.Vec3
+---@field zzy luar.Vec3
+---@field zzz luar.Vec3
