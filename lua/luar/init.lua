@@ -35,6 +35,8 @@ local luar = {
   lathe = core.lathe,
   mesh = core.mesh,
   spheres = core.spheres,
+  tube = core.tube,
+  tubes = core.tubes,
   sdf = core.sdf,
   group = core.group,
   ---@module "luar.water"

@@ -52,6 +52,8 @@
 ---@field bloom fun(picture: luar.Image, options: table, into?: luar.Image): luar.Image
 ---@field grid fun(fields: luar.GridFields): luar.Grid
 ---@field read_npy fun(path: string, bounds?: luar.Bounds): luar.Grid
+---@field tube fun(fields: luar.TubeFields): luar.Shape
+---@field tubes fun(fields: luar.TubesFields): luar.Shape
 ---@field isosurface fun(fields: luar.IsosurfaceFields): luar.Shape
 ---@field atmosphere fun(haze: number): userdata
 ---@field draw_daylight fun(atmosphere: userdata, elevation: number): luar.Image, luar.Vec3, luar.Vec3

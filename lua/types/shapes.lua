@@ -127,6 +127,19 @@ function Shape:triangle_count() end
 ---@field radii? luar.Numbers
 ---@field colors? luar.Numbers|luar.Color[]
 
+---@class luar.AnyTubeFields: luar.ShapeFields
+---@field points number[]|luar.Vector[]|luar.Array
+---@field radius? number
+---@field radii? number[]|luar.Array for each point, or for each tube
+---@field colors? number[]|luar.Color[]|luar.Array for each point, or for each tube
+---@field smooth? boolean follows a spline through the points
+
+---@class luar.TubeFields: luar.AnyTubeFields
+---@field closed? boolean joins the last point to the first
+
+---@class luar.TubesFields: luar.AnyTubeFields
+---@field counts integer|integer[]|luar.Array each tube's number of points
+
 ---@class luar.SdfFields: luar.ShapeFields
 ---@field distance fun(p: luar.Vec3, time: number): number, ...
 ---@field bounds luar.Vector[] the least and the greatest corner

@@ -83,6 +83,7 @@ props.PRIMITIVES = {
   die = luar.box{ size = { 1.4, 1.4, 1.4 } } & luar.sphere{ radius = 0.95 },
   mesh = props.geodesic(),
   cloud = luar.spheres{ centers = { -0.5, 0, 0, 0.5, 0.1, 0 }, radius = 0.45 },
+  tube = luar.tube{ points = { -0.7, -0.4, 0, 0, 0.1, 0.1, 0.6, -0.2, -0.3 }, radius = 0.3, smooth = true },
   field = luar.sdf{
     distance = function(p) return p:length() - 0.9 end,
     bounds = { { -1, -1, -1 }, { 1, 1, 1 } },

@@ -24,6 +24,31 @@ local function cuboid(half)
   return intervals.combine(walls, slab("y", -half.y, half.y), both)
 end
 
+--- Spheres at two heights on the y axis, and the cone that touches both.
+local function round_cone(low, high, bottom, top)
+  local function ball(y, r) return quadric{ xx = 1, yy = 1, zz = 1, y = -2 * y, c = y * y - r * r } end
+  local sine = (bottom - top) / (high - low)
+  local cosine = math.sqrt(1 - sine ^ 2)
+  local side = frustum(low + bottom * sine, high + top * sine, bottom * cosine, top * cosine)
+  return intervals.combine(intervals.combine(ball(low, bottom), ball(high, top), either), side, either)
+end
+
+--- The union of round cones through { point, radius }, of which none may hold its neighbour.
+local function chain(spheres)
+  local solid = quadric{ c = 1 }
+  for i = 2, #spheres do
+    local from, span = spheres[i - 1][1], spheres[i][1] - spheres[i - 1][1]
+    local y = span:unit()
+    local x = y:cross(vec3(0.3, 0.5, 0.7)):unit()
+    local z = x:cross(y)
+    local link = intervals.moved(round_cone(0, span:length(), spheres[i - 1][2], spheres[i][2]), function(p)
+      return vec3(x:dot(p - from), y:dot(p - from), z:dot(p - from))
+    end)
+    solid = intervals.combine(solid, link, either)
+  end
+  return solid
+end
+
 local Maker = {}
 Maker.__index = Maker
 
@@ -96,6 +121,12 @@ local PRIMITIVES = {
     end }
     return luar.isosurface{ grid = grid, level = -0.25 },
       intervals.combine(quadric(saddle), cuboid(vec3(1)), both), "askew"
+  end,
+  function() -- the last segment runs through the first
+    local points = { vec3(-1, 0, 0), vec3(0.8, 0.1, 0), vec3(0.3, 1, 0.2), vec3(-0.2, -0.9, 0.1) }
+    local radii, spheres = { 0.3, 0.5, 0.2, 0.4 }, {}
+    for i, point in ipairs(points) do spheres[i] = { point, radii[i] } end
+    return luar.tube{ points = points, radii = radii }, chain(spheres), "askew"
   end,
 }
 

@@ -26,6 +26,7 @@
     TOPIC(origins)                                                                                           \
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
+    TOPIC(tubes)                                                                                             \
     TOPIC(isosurface)                                                                                        \
     TOPIC(world)                                                                                             \
     TOPIC(motion)                                                                                            \

@@ -29,6 +29,7 @@ typedef struct luar_material luar_material;
     KIND(TORUS, torus)                                                                                       \
     KIND(MESH, mesh)                                                                                         \
     KIND(SPHERE_SET, sphere_set)                                                                             \
+    KIND(TUBE_SET, tube_set)                                                                                 \
     KIND(SDF, sdf)                                                                                           \
     KIND(ISOSURFACE, isosurface)                                                                             \
     KIND(WATER, water)                                                                                       \

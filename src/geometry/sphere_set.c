@@ -24,7 +24,7 @@ bool luar_sphere_set_finish(luar_sphere_set *set, luar_error *error) {
         if (sphere.radius > set->greatest_radius) set->greatest_radius = sphere.radius;
     }
     luar_affine in_place = affine_identity();
-    set->bounds = luar_sphere_set_bounds(set, &in_place);
+    set->bounds = luar_bound_spheres(set->spheres, set->count, &in_place);
     set->center = box_center(set->bounds);
     return true;
 }
@@ -115,11 +115,11 @@ bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p) {
     return touches(set, (luar_sphere_data){p, 0}, UINT32_MAX);
 }
 
-luar_box luar_sphere_set_bounds(const luar_sphere_set *set, const luar_affine *to) {
+luar_box luar_bound_spheres(const luar_sphere_data *spheres, size_t count, const luar_affine *to) {
     luar_vec3 stretch =
         vec3(vec3_length(affine_row(to, 0)), vec3_length(affine_row(to, 1)), vec3_length(affine_row(to, 2)));
     luar_box bounds = box_empty();
-    for (const luar_sphere_data *sphere = set->spheres; sphere < set->spheres + set->count; sphere++)
+    for (const luar_sphere_data *sphere = spheres; sphere < spheres + count; sphere++)
         bounds = box_union(bounds,
                            box_around(affine_point(to, sphere->center), vec3_scale(stretch, sphere->radius)));
     return bounds;

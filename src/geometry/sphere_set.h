@@ -10,6 +10,8 @@ typedef struct luar_sphere_data {
     double radius;
 } luar_sphere_data;
 
+luar_box luar_bound_spheres(const luar_sphere_data *spheres, size_t count, const luar_affine *to); /* exact */
+
 /* Measured from its centre, a sphere's surface is only as accurate as its radius allows, which is too little
  * for ground. So a surface that passes nearer to the origin than this share of its size is anchored: its
  * equation is expanded about the origin, and its rounding errors shrink with the distance from there. */
@@ -56,7 +58,6 @@ bool luar_sphere_set_needs_anchor(const luar_sphere_set *set, luar_vec3 origin);
 bool luar_sphere_set_find_overlaps(luar_sphere_set *set, luar_error *error);
 /* Whether a point on one sphere is more than `depth` inside another. The overlaps must have been found. */
 bool luar_sphere_set_hides(const luar_sphere_set *set, uint32_t index, luar_vec3 p, double depth);
-bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p);             /* prepared */
-luar_box luar_sphere_set_bounds(const luar_sphere_set *set, const luar_affine *to); /* exact */
+bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p); /* prepared */
 void luar_sphere_set_free(luar_sphere_set *set); /* frees the arrays; all zeros is allowed */
 #endif

@@ -64,6 +64,8 @@ local REQUIRED = {
   lathe = { profile = { { 1, 0 }, { 0.5, 1 } } },
   mesh = { positions = TRIANGLE },
   spheres = { centers = { 0, 0, 0 } },
+  tube = { points = TRIANGLE },
+  tubes = { points = TRIANGLE, counts = { 3 } },
   sdf = { distance = function(p) return p:length() - 1 end, bounds = { { -1, -1, -1 }, { 1, 1, 1 } } },
   panorama = { image = "spec/fuzz/seeds/pfm/colour.pfm" },
   grid = { size = 2, values = { 1, 2, 3, 4, 5, 6, 7, 8 } },

@@ -32,7 +32,7 @@ static int l_free_sphere_set(lua_State *L) {
     return 0;
 }
 
-static void *allocate_or_raise(lua_State *L, size_t count, size_t size) {
+void *luar_allocate_or_raise(lua_State *L, size_t count, size_t size) {
     luar_count_memory(L, count * size);
     void *block = luar_allocate(count, size);
     if (!block) luar_raise(L, "out of memory");
@@ -44,7 +44,7 @@ static void read_triangles(lua_State *L, const luar_rows *indices, luar_mesh *me
     if (!indices->given && mesh->vertex_count % 3 != 0)
         luar_raise(L, "luar.mesh: without indices, positions must hold whole triangles");
     mesh->triangle_count = indices->given ? indices->count : mesh->vertex_count / 3;
-    mesh->triangles = allocate_or_raise(L, mesh->triangle_count, sizeof *mesh->triangles);
+    mesh->triangles = luar_allocate_or_raise(L, mesh->triangle_count, sizeof *mesh->triangles);
     uint32_t *corners = (uint32_t *)mesh->triangles;
     if (indices->given)
         luar_read_indices(L, indices, mesh->vertex_count, corners);
@@ -73,12 +73,12 @@ static int l_mesh(lua_State *L) {
     luar_mesh_shape *shape = luar_new_mesh(L);
     luar_mesh *mesh = shape->mesh;
     mesh->vertex_count = positions.count;
-    mesh->positions = allocate_or_raise(L, positions.count, sizeof *mesh->positions);
+    mesh->positions = luar_allocate_or_raise(L, positions.count, sizeof *mesh->positions);
     luar_read_doubles(L, &positions, (double *)mesh->positions, 3);
     read_triangles(L, &indices, mesh);
-    if (normals.given) mesh->normals = allocate_or_raise(L, normals.count, sizeof *mesh->normals);
-    if (uvs.given) mesh->uvs = allocate_or_raise(L, uvs.count, sizeof *mesh->uvs);
-    if (colors.given) mesh->colors = allocate_or_raise(L, colors.count, sizeof *mesh->colors);
+    if (normals.given) mesh->normals = luar_allocate_or_raise(L, normals.count, sizeof *mesh->normals);
+    if (uvs.given) mesh->uvs = luar_allocate_or_raise(L, uvs.count, sizeof *mesh->uvs);
+    if (colors.given) mesh->colors = luar_allocate_or_raise(L, colors.count, sizeof *mesh->colors);
     luar_read_floats(L, &normals, (float *)mesh->normals);
     luar_read_floats(L, &uvs, (float *)mesh->uvs);
     luar_read_floats(L, &colors, (float *)mesh->colors);
@@ -109,11 +109,12 @@ static int l_spheres(lua_State *L) {
     luar_sphere_set_shape *shape = luar_new_sphere_set(L);
     luar_sphere_set *sphere_set = shape->sphere_set;
     sphere_set->count = centers.count;
-    sphere_set->spheres = allocate_or_raise(L, centers.count, sizeof *sphere_set->spheres);
+    sphere_set->spheres = luar_allocate_or_raise(L, centers.count, sizeof *sphere_set->spheres);
     for (size_t i = 0; i < centers.count; i++)
         sphere_set->spheres[i] = (luar_sphere_data){luar_read_row(L, &centers, i),
                                                     radii.given ? luar_read_row(L, &radii, i).x : radius};
-    if (colors.given) sphere_set->colors = allocate_or_raise(L, colors.count, sizeof *sphere_set->colors);
+    if (colors.given)
+        sphere_set->colors = luar_allocate_or_raise(L, colors.count, sizeof *sphere_set->colors);
     luar_read_floats(L, &colors, (float *)sphere_set->colors);
 
     luar_error error;

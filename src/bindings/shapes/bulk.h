@@ -10,4 +10,7 @@
 enum { LUAR_ANCHOR_PARTS = LUAR_ANCHOR_CONTENTS + 1 };
 luar_mesh_shape *luar_new_mesh(lua_State *L);
 luar_sphere_set_shape *luar_new_sphere_set(lua_State *L);
+
+/* Allocates an array that a shape will own, and tells the garbage collector of it. */
+void *luar_allocate_or_raise(lua_State *L, size_t count, size_t size);
 #endif

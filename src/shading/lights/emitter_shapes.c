@@ -89,7 +89,7 @@ void luar_emitter_set_element(luar_emitter *emitter, const luar_instance *instan
         set_triangle(emitter, item.points, vec3_all(0));
     else
         set_sphere(emitter, item.points[0], item.radius * luar_radius_scale(place),
-                   luar_affine_uniform_scale(place) > 0);
+                   !item.is_bound && luar_affine_uniform_scale(place) > 0);
 }
 
 void luar_emitter_set_primitive(luar_emitter *emitter, const luar_primitive *primitive, luar_vec3 origin) {

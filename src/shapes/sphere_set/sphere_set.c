@@ -10,7 +10,7 @@ static luar_box box(const luar_shape *shape) { return sphere_set_of(shape)->boun
 static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
     const luar_sphere_set *set = sphere_set_of(shape);
     return quick && set->count > MAX_QUICK_SPHERES ? luar_affine_box(to_world, set->bounds)
-                                                   : luar_sphere_set_bounds(set, to_world);
+                                                   : luar_bound_spheres(set->spheres, set->count, to_world);
 }
 
 static bool prepare(const luar_shape *shape, luar_effort effort, luar_error *error) {

@@ -38,6 +38,9 @@ INLINE int first_pair(int slot) { return slot / 8; }
 INLINE int last_pair(int slot) { return (slot + LANES - 1) / 8; }
 INLINE vfloat spread(vfloat each, int slot) { return vpermute(each, (vlane_numbers() + slot) >> 3); }
 INLINE vint spread_int(vint each, int slot) { return (vint)spread((vfloat)each, slot); }
+INLINE v3 spread_v3(v3 each, int slot) {
+    return v3_of(spread(each.x, slot), spread(each.y, slot), spread(each.z, slot));
+}
 
 INLINE void prefetch_pairs(const trace_context *ctx, const pairs *some, int first) {
     enum { MOST_IN_THE_CACHE = 20000 }; /* items */

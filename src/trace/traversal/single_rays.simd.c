@@ -2,10 +2,6 @@
  * branches. */
 #include "trace/traversal/single_rays.h"
 
-INLINE v3 spread_v3(v3 each, int slot) {
-    return v3_of(spread(each.x, slot), spread(each.y, slot), spread(each.z, slot));
-}
-
 /* Tests each ray against all of its node's children. */
 INLINE void open_nodes(const luar_bvh_node *nodes, const pair_vector *m, pairs *reached, int *count) {
     slabs each = slabs_of(m->ray.origin, m->ray.direction);

@@ -1,0 +1,68 @@
+/* The set of tubes: its queries, and how it is added to a world. */
+#include "geometry/shape_ops.h"
+#include "scene/build/builder.h"
+#include "shapes/tube_set/segment.h"
+
+enum { MAX_QUICK_POINTS = 256 };
+
+static luar_box box(const luar_shape *shape) { return tube_set_of(shape)->bounds; }
+
+static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
+    const luar_tube_set *set = tube_set_of(shape);
+    return quick && set->point_count > MAX_QUICK_POINTS ? luar_affine_box(to_world, set->bounds)
+                                                        : luar_tube_set_bounds(set, to_world);
+}
+
+static bool prepare(const luar_shape *shape, luar_effort effort, luar_error *error) {
+    return luar_tube_set_prepare(tube_set_of(shape), effort, error);
+}
+
+static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,
+                     luar_error *error) {
+    if (!prepare(shape, effort, error)) return false;
+    *inside = luar_tube_set_contains(tube_set_of(shape), p);
+    return true;
+}
+
+static luar_item_geometry element(const luar_shape *shape, size_t item) {
+    const luar_tube_set *set = tube_set_of(shape);
+    tube_segment s = rounded_segment(set, item);
+    return (luar_item_geometry){
+        .is_bound = true,
+        .points = {vec3_along(vec3_add(set->center, s.ends[0].center), s.axis, s.length / 2)},
+        .radius = s.length / 2 + fmax(s.ends[0].radius, s.ends[1].radius)};
+}
+
+static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p) {
+    const luar_tube_set *set = tube_set_of(shape);
+    return segment_implicit(set, item, vec3_sub(p, set->center));
+}
+
+static bool add(luar_builder *builder, const luar_face *face) {
+    luar_tube_set *set = tube_set_of(face->surface.body.shape);
+    if (!luar_may_instance(builder)) return true;
+    if (!luar_tube_set_prepare(set, builder->effort, builder->error)) return false;
+    luar_primitive primitive;
+    luar_instance *instance =
+        luar_begin_instance(builder, face, &face->surface.body.to_local, set->center, &primitive);
+    if (!instance) return false;
+    luar_set_instance_bvh(instance, &set->bvh, set->leaves, LUAR_TUBE_LEAF_ROWS);
+    if (set->tube_count == 1 || face->is_operand || primitive.solid != LUAR_NONE) {
+        if (!luar_tube_set_find_overlaps(set, builder->effort, builder->error)) return false;
+        instance->accel.is_merged = set->has_overlaps;
+    }
+    instance->has_uvs = primitive.mapping != NULL;
+    if (instance->has_uvs && !luar_tube_set_find_charts(set, builder->error)) return false;
+    if (instance->has_uvs || set->colors || set->max_turn > 0) primitive.flags |= LUAR_VARIED;
+    return luar_end_primitive(builder, &primitive, face->bounds, false);
+}
+
+const luar_shape_ops luar_tube_set_ops = {
+    .box = box,
+    .bounds = bounds,
+    .prepare = prepare,
+    .contains = contains,
+    .implicit = implicit,
+    .add = add,
+    .element = element,
+};
