@@ -8,6 +8,7 @@ LUA ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
 # Linked into the binary, Lua starts and runs faster. -E still lets scripts load C modules.
 LUA_LIBS ?= -Wl,-E,-Bstatic $(shell pkg-config --libs lua5.4) -Wl,-Bdynamic
+EXR_CFLAGS ?= $(shell pkg-config --cflags-only-I OpenEXR)
 LIBS = -ldeflate -lz -ldl -lm
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell getconf _NPROCESSORS_ONLN)) --no-print-directory
 
@@ -57,6 +58,7 @@ $(BUILD)/lua/luar/core.so: $(CORE_OBJECTS) $(BINDING_OBJECTS)
 	@$(CC) $(ALL_CFLAGS) -shared $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BINDING_OBJECTS) $(HOST_OBJECTS): ALL_CFLAGS += $(LUA_CFLAGS)
+$(BUILD)/obj/formats/exr/%.o: ALL_CFLAGS += $(EXR_CFLAGS:-I%=-isystem %)
 
 $(BUILD)/obj/%.o: src/%.c
 	@echo "cc $<" && mkdir -p $(@D)

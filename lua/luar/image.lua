@@ -12,7 +12,8 @@ local tables = require "luar.tables"
 ---@field wrap_v? luar.Wrap the same for v alone
 ---@field filter? "linear"|"nearest" how texels are interpolated when they are magnified
 ---@field mipmaps? boolean false makes materials read it at full size from any distance
----@field metadata? boolean false ignores the file's EXIF orientation and PNG gamma
+---@field metadata? boolean false ignores the file's EXIF orientation, PNG gamma and EXR chromaticities
+---@field layer? string the layer or part of an EXR file to read
 
 ---@class luar.ImageFields: luar.ImageOptions
 ---@field size integer[] { width, height }
@@ -23,7 +24,7 @@ local tables = require "luar.tables"
 local WRAP = check.one_of{ "repeat", "clamp", "mirror" }
 local SCHEMA = {
   linear = check.boolean, wrap = WRAP, wrap_v = WRAP, filter = check.one_of{ "linear", "nearest" },
-  mipmaps = check.boolean, metadata = check.boolean,
+  mipmaps = check.boolean, metadata = check.boolean, layer = check.string,
 }
 
 local image = {}
@@ -38,7 +39,7 @@ function image.decode_all(encoded)
     check.value("luar.decode_image", "the first argument", check.string, file.bytes)
     requests[i] = {
       bytes = file.bytes, linear = fields.linear, wrap = fields.wrap, wrap_v = fields.wrap_v or fields.wrap,
-      filter = fields.filter, mipmaps = fields.mipmaps, metadata = fields.metadata,
+      filter = fields.filter, mipmaps = fields.mipmaps, metadata = fields.metadata, layer = fields.layer,
     }
   end
   return core.decode_images(requests)
@@ -88,7 +89,7 @@ function image.load(path, options)
   return loaded --[[@as luar.Image]]
 end
 
-local SAVE_SCHEMA = {}
+local SAVE_SCHEMA = { layers = check.table }
 for _, name in ipairs{ "tone_map", "exposure", "threads", "isa" } do SAVE_SCHEMA[name] = option[name] end
 
 core.image_methods.save = check.public(function(self, path, options)

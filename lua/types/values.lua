@@ -43,9 +43,16 @@ function Image:filter(fn) end
 ---@return string
 function Image:pixels() end
 
+---@class luar.SaveOptions
+---@field tone_map? "none"|"filmic"|"raw"
+---@field exposure? number
+---@field threads? integer
+---@field isa? string
+---@field layers? table<string, luar.Image> for an EXR file, further images of the same size
+
 --- Writes the whole file, or raises and leaves it as it was. The extension picks the format.
 ---@param path string
----@param options? { tone_map: "none"|"filmic"|"raw"|nil, exposure: number?, threads: integer? }
+---@param options? luar.SaveOptions
 ---@return true
 function Image:save(path, options) end
 

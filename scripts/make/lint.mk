@@ -15,7 +15,8 @@ lint-types:
 	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
 
 tidy/%:
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(LUA_CFLAGS:-I%=-isystem %) -DLUAR_BUILD=baseline -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(EXR_CFLAGS)) \
+	    -DLUAR_BUILD=baseline -fno-caret-diagnostics
 
 format:
 	clang-format -i $(C_FILES)

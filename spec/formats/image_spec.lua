@@ -98,7 +98,7 @@ describe("saved pictures", function()
   it("leave the old file alone when writing fails", function()
     local folder <close> = shell.folder()
     folder:write("s.lua", "local luar = require 'luar' local s = luar.scene{} s:add(luar.sphere{}) return s")
-    for _, name in ipairs{ "a.ppm", "a.png", "a.jpg", "a.hdr" } do
+    for _, name in ipairs{ "a.ppm", "a.png", "a.jpg", "a.hdr", "a.exr" } do
       folder:write(name, "old")
       local command = "trap '' XFSZ; ulimit -f 1; %s render s.lua --size 200x200 --mode whitted -o %s"
       local result = folder:run(command:format(shell.luar, name))
@@ -106,6 +106,6 @@ describe("saved pictures", function()
       assert.matches(name .. ": File too large", result.err, 1, true)
       assert.are.equal("old", folder:read(name))
     end
-    assert.are.equal("a.hdr a.jpg a.png a.ppm s.lua", folder:list())
+    assert.are.equal("a.exr a.hdr a.jpg a.png a.ppm s.lua", folder:list())
   end)
 end)

@@ -89,7 +89,13 @@ local function reuse(run, frame)
   return is_current
 end
 
---- Gives the report, unless it was stopped. Passes are quick, so only a time limit stops them.
+--- Gives nil if it was stopped. Passes are quick, so only a time limit stops them.
+local function draw_pass(sequence, frame, pass)
+  local image, report = sequence:draw(frame, render_options.for_pass(sequence.options, pass))
+  return not report.stopped and image or nil
+end
+
+--- Gives the report, unless it was stopped.
 local function draw_draft(run, frame)
   local sequence, draft = run.sequence, run.store:draft(frame)
   local options, effort = sequence.options, { threads = sequence.options.threads, isa = sequence.options.isa }
@@ -104,14 +110,19 @@ local function draw_draft(run, frame)
   }))
   run.has_warned = run.has_warned or report.warning ~= nil
   if report.stopped then return nil end
+  local layers = {}
+  for _, pass in ipairs(sequence.layers) do
+    layers[pass] = draw_pass(sequence, frame, pass)
+    if not layers[pass] then return nil end
+  end
   local start = core.clock()
   run.store:make_folder() -- again, as another task removes it if it stops with nothing saved
-  image:save(draft[1], effort)
+  image:save(draft[1], tables.merged(effort, { layers = layers }))
   if run.command.on_saved then run.command.on_saved(report, core.clock() - start) end
   for i, pass in ipairs(run.store.passes) do
-    local layer, layer_report = sequence:draw(frame, render_options.for_pass(options, pass))
-    if layer_report.stopped then return nil end
-    layer:save(draft[i + 1], effort)
+    local pass_image = draw_pass(sequence, frame, pass)
+    if not pass_image then return nil end
+    pass_image:save(draft[i + 1], effort)
   end
   run.store:write_recipe(draft, sequence:recipe(frame))
   return report

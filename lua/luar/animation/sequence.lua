@@ -8,7 +8,8 @@ local thumbnail = require "luar.provenance.thumbnail"
 ---@class luar.Sequence
 ---@field scene luar.Scene
 ---@field options luar.RenderOptions complete
----@field passes string[]
+---@field passes string[] beside each picture
+---@field layers string[] passes within it
 ---@field inputs? luar.Inputs only a command knows them
 ---@field private fields luar.Recipe those that all frames share
 ---@field private latest? luar.Recipe
@@ -20,7 +21,8 @@ Sequence.__index = Sequence
 ---@param job? luar.Job
 ---@return luar.Sequence
 function Sequence.new(scene, options, job)
-  local self = { scene = scene, options = options, passes = job and job.passes or {} }
+  local self = { scene = scene, options = options, passes = job and job.pass_files or {} }
+  self.layers = job and job.has_layers and job.passes or {}
   self.inputs, self.fields = job and job.inputs, job and job:recipe() or recipe.of(options, {})
   return setmetatable(self, Sequence)
 end

@@ -13,7 +13,9 @@ local tables = require "luar.tables"
 ---@class luar.Job
 ---@field scene luar.Scene
 ---@field options luar.RenderOptions complete
----@field passes string[]
+---@field passes string[] to draw
+---@field pass_files string[] those of them that have files of their own, which layers do not
+---@field has_layers boolean
 ---@field inputs luar.Inputs
 ---@field private settings table<string, any> the parameters and flags that change the scene
 ---@field load_seconds number
@@ -39,7 +41,8 @@ function Job.load(arguments, host)
   scene, settings = staging.apply(scene, arguments)
   retime(scene, arguments)
   local job = { scene = scene, inputs = inputs, host = host, load_seconds = core.clock() - start }
-  job.passes = arguments.passes or {}
+  job.passes, job.pass_files = arguments.passes or {}, outputs.pass_files(arguments)
+  job.has_layers = arguments.layers == true
   job.settings = tables.merged(settings, { ["--fps"] = arguments.fps, ["--length"] = arguments.length })
   for _, declared in ipairs(sheet.declared) do job.settings["--set " .. declared.name] = declared.value end
   job.options = render_flags.read(arguments, scene)
@@ -82,6 +85,7 @@ end
 ---@return luar.Recipe
 function Job:recipe()
   local fields = recipe.of(self.options, self.passes)
+  fields["--layers"] = self.has_layers and "true" or nil
   for name, value in pairs(self.settings) do fields[recipe.escape(name)] = recipe.format_value(value) end
   return fields
 end
@@ -89,7 +93,7 @@ end
 --- Declares a picture and its passes as outputs, which the scene may not read.
 ---@param output string
 function Job:guard_picture(output)
-  for _, path in ipairs(outputs.with_passes(output, self.passes)) do self.inputs:guard(path) end
+  for _, path in ipairs(outputs.with_passes(output, self.pass_files)) do self.inputs:guard(path) end
 end
 
 --- The same for frames. One that cannot be replaced is reported now, and not after the last is drawn.

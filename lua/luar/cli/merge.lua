@@ -1,6 +1,7 @@
 --- `luar merge`: joins shards into the picture that one render would have drawn.
 local Video = require "luar.animation.video"
 local join = require "luar.cli.shard.join"
+local outputs = require "luar.cli.outputs"
 local video = require "luar.cli.video"
 
 local command = { summary = "Join the shards of a picture, or numbered pictures into a video." }
@@ -10,6 +11,7 @@ function command.declare(parser)
     :args("+"):argname("FILE")
   parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr or .exr, with passes beside it; .gif or .mp4 "
     .. "(a.png for a.1-of-3.shard)."):argname("OUT")
+  parser:flag("--layers", "Put the shards' passes within OUT, an .exr, as named layers.")
   video.declare(parser)
 end
 
@@ -20,6 +22,7 @@ end
 
 function command.find_fault(arguments)
   if not choose_output(arguments) then return "name the picture or the video with -o" end
+  return outputs.find_layers_fault(arguments)
 end
 
 ---@param arguments table
@@ -27,7 +30,7 @@ end
 function command.run(arguments, host)
   local output = choose_output(arguments)
   if Video.is_video(output) then return video.run(arguments.files, arguments, host) end
-  join(arguments.files, output)
+  join(arguments.files, output, arguments.layers)
 end
 
 return command

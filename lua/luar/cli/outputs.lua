@@ -11,6 +11,23 @@ function outputs.default(file, extension)
   return files.name_of(file):gsub("(.)%.[^.]*$", "%1") .. (extension or ".png")
 end
 
+--- The passes that go beside the picture.
+---@param arguments { passes: string[]?, layers: boolean? }
+---@return string[]
+function outputs.pass_files(arguments)
+  return not arguments.layers and arguments.passes or {}
+end
+
+--- Why `--layers` cannot be honoured, if it is given.
+---@param arguments { output: string?, layers: boolean? }
+---@param lacks_passes? boolean
+---@return string?
+function outputs.find_layers_fault(arguments, lacks_passes)
+  if not arguments.layers then return nil end
+  if lacks_passes then return "--layers needs --passes, as in --passes depth,normal" end
+  if files.extension_of(arguments.output or "") ~= "exr" then return "--layers needs -o with an .exr file" end
+end
+
 --- A picture's file, and then those of its passes.
 ---@param output string
 ---@param passes string[]

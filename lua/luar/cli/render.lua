@@ -1,6 +1,7 @@
 --- `luar render`: draws a file to a picture.
 local core = require "luar.core"
 local frames = require "luar.cli.frames"
+local outputs = require "luar.cli.outputs"
 local render_flags = require "luar.cli.render_flags"
 
 local command = { summary = "Render a scene to a picture or an animation." }
@@ -32,6 +33,10 @@ function command.find_fault(arguments)
   if arguments.shard and range and (range.is_run or not range[1]) then
     return "--shard is for one picture or one frame; 'luar farm' splits an animation"
   end
+  if arguments.shard and arguments.layers then
+    return "a shard holds its passes: give --layers to 'luar merge'"
+  end
+  return outputs.find_layers_fault(arguments, not arguments.passes)
 end
 
 ---@param arguments table

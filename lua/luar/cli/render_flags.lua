@@ -49,6 +49,7 @@ function render_flags.declare(parser)
   for _, option in ipairs(OPTIONS) do declare_option(parser, table.unpack(option)) end
   parser:option("--passes", "Also write these beside OUT, as in a.depth.png: depth,normal,albedo,object.")
     :argname("LIST"):convert(parse_passes)
+  parser:flag("--layers", "Put the passes within OUT, an .exr, as named layers.")
   parser:option("--memory", "Fail rather than use more than this, such as 500M or 2G."):argname("SIZE")
     :convert(parse_memory)
   shared.declare_set(parser)

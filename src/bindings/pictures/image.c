@@ -105,6 +105,30 @@ luar_tone_map luar_tone_map_of_render(lua_State *L, int index, const luar_image 
     return (luar_tone_map){0};
 }
 
+/* Reads the field `layers`, which has images by name. They stay in its table, and the list on the stack. */
+static luar_image_layers check_layers(lua_State *L, int options, const luar_image *picture) {
+    if (lua_getfield(L, options, "layers") != LUA_TTABLE) return (luar_image_layers){0};
+    int table = lua_gettop(L);
+    luar_image_layer *items = lua_newuserdatauv(L, LUAR_MAX_LAYERS * sizeof *items, 0);
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        size_t length = 0;
+        const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &length) : "";
+        if (length == 0 || length > LUAR_LONGEST_LAYER_NAME || strlen(name) < length)
+            luar_raise(L, "image:save: layers must have names of 1 to %d bytes, as in { depth = image }",
+                       LUAR_LONGEST_LAYER_NAME);
+        if (!luar_is_image(L, -1)) luar_raise(L, "image:save: the layer '%s' must be an image", name);
+        const luar_image *image = luar_check_image(L, -1);
+        if (image->width != picture->width || image->height != picture->height)
+            luar_raise(L, "image:save: the layer '%s' is %d x %d, but the picture is %d x %d", name,
+                       image->width, image->height, picture->width, picture->height);
+        if (count == LUAR_MAX_LAYERS)
+            luar_raise(L, "image:save: a file holds at most %d layers", LUAR_MAX_LAYERS);
+        items[count++] = (luar_image_layer){name, image};
+    }
+    return (luar_image_layers){items, count};
+}
+
 /* Takes options that luar.image has checked. */
 static int l_save(lua_State *L) {
     luar_image image = *luar_check_image(L, 1);
@@ -112,7 +136,8 @@ static int l_save(lua_State *L) {
     image.tone_map = luar_check_tone_map(L, 3, image.tone_map);
     luar_effort effort = luar_check_effort(L, 3);
     luar_error error;
-    if (!luar_image_save(&image, luar_check_path(L, 2, "image:save"), effort, &error))
+    const char *path = luar_check_path(L, 2, "image:save");
+    if (!luar_image_save(&image, check_layers(L, 3, &image), path, effort, &error))
         luar_raise(L, "%s", error.message);
     lua_pushboolean(L, true);
     return 1;

@@ -37,6 +37,9 @@ static luar_image_file take_request(lua_State *L) {
     luar_texture_mode mode = read_mode(L);
     luar_image_file file = {.is_linear = boolean_field(L, "linear", false),
                             .ignores_metadata = !boolean_field(L, "metadata", true)};
+    lua_getfield(L, -1, "layer");
+    file.layer = luaL_optstring(L, -1, NULL);
+    lua_rawsetp(L, ANCHORS, file.layer);
     lua_getfield(L, -1, "bytes");
     luaL_checktype(L, -1, LUA_TSTRING);
     file.bytes = lua_tolstring(L, -1, &file.size);

@@ -20,7 +20,7 @@ static float read_float(const char *bytes, bool big_endian) {
     if (big_endian) bits = __builtin_bswap32(bits);
     float value = 0;
     memcpy(&value, &bits, sizeof value);
-    return value;
+    return finite_level(value);
 }
 
 static void read_pixels(luar_image *image, const char *bytes, size_t channels, bool big_endian) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/tiling.h"
 #include "base/workers.h"
+#include "formats/exr/exr.h"
 #include "formats/image_decoders/decoders.h"
 #include "formats/image_decoders/metadata.h"
 
@@ -103,7 +104,6 @@ static bool decode_with_stb(luar_decoded_image *decoded, const void *file, size_
 
 static bool read_pixels(luar_decoded_image *decoded, const void *file, size_t size, luar_error *error) {
     if (luar_is_pfm(file, size)) return luar_decode_pfm(&decoded->image, file, size, error);
-    if (luar_is_exr(file, size)) return luar_decode_exr(&decoded->image, file, size, error);
     luar_texels *texels = &decoded->texture.texels;
     if (luar_is_webp(file, size)) return luar_decode_webp(texels, &decoded->image, file, size, error);
     if (!read_size(&decoded->image, file, size, error)) return false;
@@ -113,6 +113,16 @@ static bool read_pixels(luar_decoded_image *decoded, const void *file, size_t si
     return errno == ENOMEM ? luar_out_of_memory(error) : decode_with_stb(decoded, file, size, error);
 }
 
+static bool read_layer(luar_image_file *file, int threads) {
+    if (luar_is_exr(file->bytes, file->size)) {
+        luar_exr_request request = {file->bytes, file->size, file->layer,
+                                    file->is_linear || file->ignores_metadata, threads};
+        return luar_decode_exr(&file->decoded->image, &request, &file->error);
+    }
+    if (file->layer) return luar_fail(&file->error, "it is not an EXR file, so it has no layers");
+    return read_pixels(file->decoded, file->bytes, file->size, &file->error);
+}
+
 static bool interpret_codes(const luar_image_file *file) {
     luar_image_metadata metadata = {0};
     if (!file->ignores_metadata) metadata = luar_read_image_metadata(file->bytes, file->size);
@@ -120,10 +130,10 @@ static bool interpret_codes(const luar_image_file *file) {
            luar_decoded_image_add_levels(file->decoded, file->is_linear ? 1 : metadata.gamma);
 }
 
-static void decode_file(luar_image_file *file) {
+static void decode_file(luar_image_file *file, int threads) {
     luar_decoded_image *decoded = file->decoded;
     errno = 0;
-    file->failed = !read_pixels(decoded, file->bytes, file->size, &file->error) ||
+    file->failed = !read_layer(file, threads) ||
                    !(decoded->image.rgba ? luar_decoded_image_compact(decoded) : interpret_codes(file));
     file->lacked_memory = file->failed && errno == ENOMEM;
 }
@@ -133,7 +143,7 @@ static bool is_read_by_a_process(const luar_image_file *file) { return luar_is_e
 static bool decode_job(void *context, size_t index, int worker) {
     (void)worker;
     luar_image_file *file = (luar_image_file *)context + index;
-    if (!is_read_by_a_process(file)) decode_file(file);
+    if (!is_read_by_a_process(file)) decode_file(file, 1);
     return true;
 }
 
@@ -141,5 +151,5 @@ void luar_decode_images(luar_image_file *files, size_t count, int threads) {
     luar_run_jobs(decode_job, files, count, threads);
     /* A child could inherit a lock that another thread holds, so these wait until the threads have ended. */
     for (size_t i = 0; i < count; i++)
-        if (is_read_by_a_process(&files[i])) decode_file(&files[i]);
+        if (is_read_by_a_process(&files[i])) decode_file(&files[i], threads);
 }

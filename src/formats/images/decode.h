@@ -8,7 +8,8 @@ typedef struct luar_image_file {
     const void *bytes;
     size_t size;
     bool is_linear;        /* else its codes are sRGB, or follow its gamma; floats are always linear */
-    bool ignores_metadata; /* its EXIF orientation and PNG gamma */
+    bool ignores_metadata; /* its EXIF orientation, PNG gamma and EXR chromaticities */
+    const char *layer;     /* of an EXR; NULL for its picture */
     /* All zeros before, but for its texture's mode. Needs luar_decoded_image_free after, even on failure. */
     luar_decoded_image *decoded;
     bool failed, lacked_memory;

@@ -1,4 +1,5 @@
 #include "base/workers.h"
+#include "formats/exr/exr.h"
 #include "formats/images/image_writers.h"
 #include "formats/srgb.h"
 
@@ -43,19 +44,23 @@ luar_tone_map luar_depth_tone_map(const luar_image *image) {
     return tone_map;
 }
 
-/* One of the last two is set. */
+/* One of the last three is set. */
 typedef struct format {
     const char *extension;
     const luar_byte_format *bytes;
     luar_image_writer *write_floats;
+    bool is_exr;
 } format;
 
 static format find_format(const char *path) {
     static const format formats[] = {
-        {".png", .bytes = &luar_png_format},      {".jpg", .bytes = &luar_jpeg_format},
-        {".jpeg", .bytes = &luar_jpeg_format},    {".ppm", .bytes = &luar_ppm_format},
-        {".pfm", .write_floats = luar_write_pfm}, {".hdr", .write_floats = luar_write_hdr},
-        {".exr", .write_floats = luar_write_exr},
+        {".png", .bytes = &luar_png_format},
+        {".jpg", .bytes = &luar_jpeg_format},
+        {".jpeg", .bytes = &luar_jpeg_format},
+        {".ppm", .bytes = &luar_ppm_format},
+        {".pfm", .write_floats = luar_write_pfm},
+        {".hdr", .write_floats = luar_write_hdr},
+        {".exr", .is_exr = true},
     };
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < sizeof formats / sizeof *formats; i++)
@@ -74,7 +79,9 @@ static bool is_unknown(const char *path, luar_error *error) {
 }
 
 bool luar_image_check_path(const char *path, luar_error *error) {
-    return find_format(path).extension ? luar_output_check(path, error) : is_unknown(path, error);
+    format found = find_format(path);
+    if (!found.extension) return is_unknown(path, error);
+    return (!found.is_exr || luar_check_exr_library(error)) && luar_output_check(path, error);
 }
 
 static bool is_opaque(const luar_image *image) {
@@ -108,12 +115,20 @@ static bool save_bytes(const luar_image *image, const char *path, luar_effort ef
     return ok;
 }
 
-bool luar_image_save(const luar_image *image, const char *path, luar_effort effort, luar_error *error) {
+bool luar_image_save(const luar_image *image, luar_image_layers layers, const char *path, luar_effort effort,
+                     luar_error *error) {
     format found = find_format(path);
+    if (!found.extension) return is_unknown(path, error);
+    if (layers.count > 0 && !found.is_exr)
+        return luar_fail(error, "cannot write %s: only .exr holds layers", path);
     if (found.bytes) return save_bytes(image, path, effort, error);
-    if (!found.write_floats) return is_unknown(path, error);
     luar_output output;
     if (!luar_output_open(&output, path, error)) return false;
-    found.write_floats(image, &output, effort);
+    if (found.write_floats) {
+        found.write_floats(image, &output, effort);
+    } else if (!luar_write_exr(image, layers, &output, effort.threads, error)) {
+        luar_output_abandon(&output);
+        return false;
+    }
     return luar_output_close(&output, error);
 }

@@ -10,6 +10,17 @@ typedef struct luar_image {
     luar_tone_map tone_map;
 } luar_image;
 
+/* Further pictures that an EXR file holds, by name. */
+enum { LUAR_MAX_LAYERS = 256, LUAR_LONGEST_LAYER_NAME = 200 };
+typedef struct luar_image_layer {
+    const char *name;
+    const luar_image *image;
+} luar_image_layer;
+typedef struct luar_image_layers {
+    const luar_image_layer *items;
+    size_t count;
+} luar_image_layers;
+
 static inline size_t image_pixel_count(const luar_image *image) {
     return (size_t)image->width * (size_t)image->height;
 }
@@ -18,8 +29,9 @@ static inline size_t image_pixel_count(const luar_image *image) {
  * the folder is there and can be written to, and the path is not a folder. Ask before a long render. */
 bool luar_image_check_path(const char *path, luar_error *error);
 /* Writes the whole file or leaves `path` as it was. 8-bit formats are tone-mapped, clamped and encoded as
- * sRGB. Formats with no alpha get the picture over black. */
-bool luar_image_save(const luar_image *image, const char *path, luar_effort effort, luar_error *error);
+ * sRGB. Formats with no alpha get the picture over black. Only EXR takes layers. */
+bool luar_image_save(const luar_image *image, luar_image_layers layers, const char *path, luar_effort effort,
+                     luar_error *error);
 
 /* Converts `count` pixels to bytes, rounding exactly: sRGB, and straight linear alpha. With 3 `channels` the
  * pixels are laid over black; with 4 they keep their alpha. Returns whether every alpha byte is 255. */

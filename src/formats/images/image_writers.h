@@ -8,7 +8,7 @@
 
 /* A format that holds floats. It reports failure through its output. */
 typedef void luar_image_writer(const luar_image *image, luar_output *output, luar_effort effort);
-luar_image_writer luar_write_hdr, luar_write_pfm, luar_write_exr;
+luar_image_writer luar_write_hdr, luar_write_pfm;
 
 enum { BAND_ROWS = LUAR_LARGEST_TILE };
 

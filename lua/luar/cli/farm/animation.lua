@@ -34,12 +34,12 @@ end
 return function(job, arguments, output)
   frames.check_output(output, job.passes)
   local first, last = table.unpack(frames.choose_range(arguments.frames, job.scene))
-  local result = not Video.is_video(output) and Store.new(output, job.passes)
+  local result = not Video.is_video(output) and Store.new(output, job.pass_files)
   if result then job:guard_frames(result, first, last) else job.inputs:guard(output) end
 
   local parts = Parts.of(output, job, { frame = "any" }) -- so that frames are kept when others are asked for
   local pattern = parts:frame_pattern(result and files.extension_of(output) or "png")
-  local store, sequence = Store.new(pattern, job.passes), Sequence.new(job.scene, job.options, job)
+  local store, sequence = Store.new(pattern, job.pass_files), Sequence.new(job.scene, job.options, job)
 
   local function range_of(task)
     local count = last - first + 1

@@ -5,6 +5,7 @@ local core = require "luar.core"
 local finally = require "luar.finally"
 local frames = require "luar.cli.frames"
 local options = require "luar.cli.options"
+local outputs = require "luar.cli.outputs"
 local render_flags = require "luar.cli.render_flags"
 
 local TASKS = 16
@@ -39,6 +40,7 @@ function command.find_fault(arguments)
   if (arguments.task or 1) > arguments.tasks then
     return ("there is no task %d of %d"):format(arguments.task, arguments.tasks)
   end
+  return outputs.find_layers_fault(arguments, not arguments.passes)
 end
 
 local function list_todo(work, count)

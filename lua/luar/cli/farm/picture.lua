@@ -27,7 +27,7 @@ return function(job, arguments, output)
   function work.join()
     local paths = {}
     for task = 1, count do paths[task] = path_of(task) end
-    join(paths, output)
+    join(paths, output, job.has_layers)
   end
   return work
 end

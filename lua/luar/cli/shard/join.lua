@@ -59,7 +59,8 @@ end
 
 ---@param paths string[]
 ---@param output string
-return function(paths, output)
+---@param has_layers? boolean the passes go within the picture's file
+return function(paths, output, has_layers)
   core.check_image_path(output)
   local shards, problems = shard.gather(paths)
   if problems[1] then error(format_problems(problems), 0) end
@@ -69,7 +70,11 @@ return function(paths, output)
     local layer = { layer = shard.LAYERS[pass] or 1, pass = pass, width = first.width, height = first.height }
     return core.join_shards(paths, setmetatable(layer, { __index = options }))
   end
-  for _, path in ipairs(outputs.with_passes(output, passes)) do check_output(path, paths, first.recipe) end
+  if has_layers and not passes[1] then error("--layers needs shards that were drawn with --passes", 0) end
+  local pass_files = has_layers and {} or passes
+  for _, path in ipairs(outputs.with_passes(output, pass_files)) do
+    check_output(path, paths, first.recipe)
+  end
   if options.denoise then core.check_denoiser() end
 
   local image = join()
@@ -77,6 +82,8 @@ return function(paths, output)
   if warning then warn(warning) end
   if options.denoise then core.denoise(image, join("albedo"), join("normal"), options) end
   if render_options.has_bloom(options) then core.bloom(image, options, image) end
-  core.save_image(image, output, {})
-  for _, pass in ipairs(passes) do core.save_image(join(pass), files.with_suffix(output, pass), {}) end
+  local layers = {}
+  for _, pass in ipairs(has_layers and passes or {}) do layers[pass] = join(pass) end
+  core.save_image(image, output, { layers = layers })
+  for _, pass in ipairs(pass_files) do core.save_image(join(pass), files.with_suffix(output, pass), {}) end
 end
