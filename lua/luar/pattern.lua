@@ -57,7 +57,7 @@ end
 ---@param t number
 ---@return any
 function pattern.mix(a, b, t)
-  if is_vec2(a) or is_vec2(b) then return lerp(vec2.new(a), vec2.new(b), t) end
+  if is_vec2(a) or is_vec2(b) then return lerp(vec2.new() + a, vec2.new() + b, t) end
   if type(a) ~= "number" or type(b) ~= "number" then
     a, b = check_color("pattern.mix", "a", a), check_color("pattern.mix", "b", b)
   end

@@ -56,9 +56,10 @@ local function vec3(x, y, z)
   if y == nil and z == nil then
     x, y, z = coordinates(x or 0)
   elseif z == nil and getmetatable(x) == vec2.class then
-    x, y, z = x[1], x[2], y
+    z = y --[[@as number]]
+    x, y = (x --[[@as luar.Vec2]]):unpack()
   elseif z == nil and getmetatable(y) == vec2.class then
-    y, z = y[1], y[2]
+    y, z = (y --[[@as luar.Vec2]]):unpack()
   end
   if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
     local got = type(x) .. ", " .. type(y) .. " and " .. type(z)
@@ -177,9 +178,9 @@ Vec3.__index = operations.index_with_swizzles(Vec3, { "x", "y", "z" }, vec2.new,
 local index_of_vec2 = operations.index_with_swizzles(vec2.class, { "x", "y" }, vec2.new, vec3)
 
 --- Whatever takes a vec2 for a vec3 reads its z.
-function vec2.class.__index(v, key)
+rawset(vec2.class, "__index", function(v, key)
   if key ~= "z" then return index_of_vec2(v, key) end
   error(core.users_line() .. "a vec2 has no z: widen it, as in luar.vec3(v, 0), or use hit.uv.xy", 0)
-end
+end)
 
 return core.vector_constructor(vec3, Vec3)

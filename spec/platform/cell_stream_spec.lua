@@ -27,6 +27,14 @@ describe("the stream of cells", function()
     assert.are.equal("\27[4;6H\27[38;2;255;255;255;48;2;0;0;0mé", stream(wanted, shown, false, true))
   end)
 
+  it("keeps the hue of a dark picture in 256 colours, by mixing two", function()
+    local frame, cells = core.frame(4, 4), core.cells(4, 2)
+    frame:clear(0x1c1c40)
+    core.cells_from_frame(cells, frame)
+    -- A quarter of entry 18, (0, 0, 135), and the rest of entry 235, a grey of 38, make (28, 28, 62).
+    assert.matches("38;5;18;48;5;235m░░░░", stream(cells, core.cells(4, 2), true, false))
+  end)
+
   it("finds the colours of xterm's palette", function()
     for color, entry in pairs{ [0xff0000] = 196, [0x5f87af] = 67, [0x808080] = 244,
       [0] = 16, [0xffffff] = 231 } do

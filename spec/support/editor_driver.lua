@@ -73,6 +73,25 @@ function EditorDriver:click(...)
   return self
 end
 
+function EditorDriver:shift_click(point)
+  local x, y = place_of(self, point)
+  self.driver:move(x, y):send({ type = "press", x = x, y = y, button = "left", shift = true },
+    { type = "release", x = x, y = y, button = "left" }):frames(2)
+  return self
+end
+
+--- Presses at the first point, and lets go at the last.
+function EditorDriver:drag(first, ...)
+  local x, y = place_of(self, first)
+  self.driver:move(x, y):send{ type = "press", x = x, y = y, button = "left" }:frames()
+  for _, point in ipairs{ ... } do
+    x, y = place_of(self, point)
+    self.driver:move(x, y)
+  end
+  self.driver:send{ type = "release", x = x, y = y, button = "left" }:frames(2)
+  return self
+end
+
 function EditorDriver:right_click(point)
   local x, y = place_of(self, point)
   self.driver:click(x, y, "right")

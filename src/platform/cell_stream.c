@@ -1,4 +1,5 @@
 #include "platform/cell_stream.h"
+#include "platform/xterm_palette.h"
 
 #include <string.h>
 
@@ -67,33 +68,9 @@ static void put_cell(stream *p, luar_cell cell) {
     put_glyph(p, cell.glyph);
 }
 
-/* The palette is coarse in the dark, where a wrong hue looks far worse than a wrong brightness. */
-static int color_error(const int wanted[3], int red, int green, int blue) {
-    red -= wanted[0], green -= wanted[1], blue -= wanted[2];
-    int light = red + 2 * green + blue, red_green = 4 * (red - green),
-        yellow_blue = 2 * (red + green) - 4 * blue;
-    return light * light + red_green * red_green + yellow_blue * yellow_blue / 2;
-}
-
-/* The nearest of xterm's 24 greys, and of the corners around it in its 6 x 6 x 6 cube. */
-static uint32_t palette_entry(uint32_t color) {
-    static const int STEPS[6] = {0, 95, 135, 175, 215, 255};
-    int levels[3] = {(int)(color >> 16 & 255), (int)(color >> 8 & 255), (int)(color & 255)}, below[3];
-    for (int i = 0; i < 3; i++) below[i] = levels[i] <= 95 ? 0 : (levels[i] - 56) / 40;
-    int light = (levels[0] + 2 * levels[1] + levels[2]) / 4, grey = light >= 233 ? 23 : (light - 3) / 10;
-    int best = 232 + grey, least = color_error(levels, 8 + 10 * grey, 8 + 10 * grey, 8 + 10 * grey);
-    for (int corner = 0; corner < 8; corner++) {
-        int r = below[0] + (corner & 1), g = below[1] + (corner >> 1 & 1), b = below[2] + (corner >> 2);
-        int error = color_error(levels, STEPS[r], STEPS[g], STEPS[b]);
-        if (error < least) least = error, best = 16 + 36 * r + 6 * g + b;
-    }
-    return (uint32_t)best;
-}
-
 /* The cell as the terminal is to get it, so that cells which would look alike compare equal. */
 static luar_cell quantized(luar_cell cell, bool true_color) {
-    if (!true_color)
-        cell = (luar_cell){cell.glyph, palette_entry(cell.foreground), palette_entry(cell.background)};
+    if (!true_color) cell = luar_cell_in_palette(cell);
     if (cell.glyph == ' ' || (cell.glyph == LUAR_UPPER_HALF && cell.foreground == cell.background))
         return (luar_cell){' ', cell.background, cell.background};
     return cell;

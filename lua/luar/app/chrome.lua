@@ -26,6 +26,11 @@ function Chrome:notify(text)
   self.message, self.message_until, self.changed = text, self.clock() + MESSAGE_SECONDS, true
 end
 
+--- Ends the message early.
+function Chrome:dismiss()
+  self.message_until = -math.huge
+end
+
 ---@param seconds number
 function Chrome:time_frame(seconds)
   local is_like_the_last = self.seconds and math.abs(seconds - self.seconds) < self.seconds / 2
@@ -58,6 +63,7 @@ function Chrome:draw_status(ui, app, picture, over_budget)
   if app.status == false and not self.message then return end
   local usual = (app.status or app.title) .. (app.help and " · H for help" or "")
   local text = self.message or picture.warning or usual
+  if not app.statistics then return ui:status(text) end
   ui:status(text, describe_cost(self, picture), over_budget and "BUDGET" or nil)
 end
 

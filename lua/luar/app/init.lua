@@ -28,6 +28,7 @@ local tables = require "luar.tables"
 ---@field fullscreen? boolean
 ---@field relative_mouse? boolean the pointer is hidden, and never meets an edge
 ---@field status? string|false for the left of the status line; false leaves the line out
+---@field statistics? boolean the status line shows what a frame costs
 ---@field help? string[][] keys, and what they do
 ---@field load? fun(app: luar.App)
 ---@field update? fun(app: luar.App, dt: number)
@@ -79,7 +80,9 @@ local SCHEMA = {
   status = function(status) return status and check.string(status), "a string or false" end,
   help = check.list_of(check.that(is_help_row, "a pair"), "pairs such as { \"Space\", \"Jump\" }"),
 }
-for name in ("lazy refine paused fullscreen relative_mouse"):gmatch("%S+") do SCHEMA[name] = check.boolean end
+for name in ("lazy refine paused fullscreen relative_mouse statistics"):gmatch("%S+") do
+  SCHEMA[name] = check.boolean
+end
 for name in ([[load update overlay keypressed keyreleased textinput mousepressed mousereleased mousemoved
                wheelmoved resize filechanged failed quitting close]]):gmatch("%S+") do
   SCHEMA[name] = check.callback
@@ -93,7 +96,9 @@ local function is_typo(name, known)
   return #known >= 6 and not is_longer_word and core.edit_distance(plain, plain_known) == 1
 end
 
-local DEFAULTS = { title = "luar", size = { 1280, 720 }, mode = "whitted", step = 1 / 60, budget = 1 / 60 }
+local DEFAULTS = {
+  title = "luar", size = { 1280, 720 }, mode = "whitted", step = 1 / 60, budget = 1 / 60, statistics = true,
+}
 local assign = check.assignable("app", SCHEMA)
 
 function App:__newindex(name, value)

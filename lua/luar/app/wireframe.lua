@@ -4,6 +4,7 @@ local transform = require("luar.core").transform
 local vec3 = require "luar.vec3"
 
 local NEAREST = 0.005 -- of the distance to the picture's plane
+local BEHIND_TEXT = { color = 0.01, opacity = 0.7, radius = 4 }
 local TILT = 1e-3 -- cells would draw a level line with glyphs
 
 ---@class luar.Wireframe
@@ -78,6 +79,18 @@ function Wireframe:box(center, half, near, far, turn)
       if other ~= corner then self:line(corners[corner], corners[other], is_near and near or far) end
     end
   end
+end
+
+--- Text that is centred on a place on the screen, and can be read against any picture.
+---@param x number
+---@param y number
+---@param text string
+---@param color luar.Color
+function Wireframe:label(x, y, text, color)
+  local ui = self.ui
+  local width, top = ui:text_width(text) + 12, y - ui.line_height / 2
+  ui:rect(x - width / 2, top, width, ui.line_height, BEHIND_TEXT)
+  ui:print(text, x, top, { color = color, align = "center" })
 end
 
 ---@param point luar.Vec3

@@ -1,8 +1,11 @@
 --- Everything that a key or a button does, by name, and the keys for them.
 local file_commands = require "luar.editor.file_commands"
+local moving = require "luar.editor.moving"
 local settings = require "luar.editor.settings"
 
 local EIGHTH = 45
+local LEAST_FLOOR_HALF = 3 -- metres
+local NOUNS = { blocks = "block", lights = "lamp", water = "pool", spouts = "spout" }
 
 ---@type table<string, fun(app: luar.Editor, bench: luar.editor.Model)>
 local ACTIONS = {
@@ -40,13 +43,38 @@ end
 
 function ACTIONS.set_spawn(_, model) model:use(model:find_tool("spawn") --[[@as luar.editor.Tool]]) end
 
-function ACTIONS.cancel_or_erase(_, model)
-  if not model.anchor then model:use(model:find_tool("erase") --[[@as luar.editor.Tool]]) end
-  model.anchor = nil
+local function describe(things)
+  return #things == 1 and "the " .. NOUNS[things[1].key] or #things .. " things"
 end
 
-function ACTIONS.erase_selection(_, model)
-  if model.selection then model:change("erase", function(draft) draft:remove(model.selection) end) end
+local function erase(app, model, things)
+  model:change("erase", function(draft)
+    for _, thing in ipairs(things) do draft:remove(thing) end
+  end)
+  app:notify(("Erased %s · U undoes that"):format(describe(things)))
+end
+
+local function is_floor(thing)
+  local block = thing.key == "blocks" and thing.entry
+  if not block or block.shape ~= "box" then return block and block.shape == "plane" end
+  return math.min(block.half[1], block.half[3]) >= math.max(LEAST_FLOOR_HALF, 2 * block.half[2])
+end
+
+--- The right button also looks around, and a floor is under the pointer most of the time.
+function ACTIONS.cancel_or_erase(app, model)
+  local thing = not model.anchor and model.cursor and model.cursor.thing
+  model.anchor = nil
+  if thing and is_floor(thing) then return app:notify("A right click spares floors: use the Erase tool") end
+  if thing then erase(app, model, { thing }) end
+end
+
+function ACTIONS.erase_selection(app, model)
+  if model.selection then erase(app, model, model.selected) end
+end
+
+function ACTIONS.duplicate(app, model)
+  local has_copied = moving.duplicate(model) > 0
+  app:notify(has_copied and "Duplicated " .. describe(model.selected) or "Select a block, a lamp or a spout")
 end
 
 function ACTIONS.undo(app, model)
@@ -63,7 +91,7 @@ function ACTIONS.walk(app) app:toggle_walking() end
 
 local KEYS = {
   tab = "next_tool", ["shift+tab"] = "previous_tool", m = "next_material", g = "toggle_snap", r = "turn",
-  p = "set_spawn", delete = "erase_selection", t = "walk",
+  p = "set_spawn", delete = "erase_selection", ["ctrl+d"] = "duplicate", t = "walk",
   u = "undo", ["ctrl+z"] = "undo", ["ctrl+y"] = "redo", ["ctrl+shift+z"] = "redo",
   n = "new", ["ctrl+o"] = "open", ["ctrl+s"] = "save", ["ctrl+shift+s"] = "save_as", f2 = "save_as",
 }
@@ -83,7 +111,9 @@ local commands = {
     { "R", "Turn the block" },
     { "G", "Snapping" },
     { "P", "Set the spawn" },
-    { "Delete", "Erase the selection" },
+    { "Shift+click", "Select several" },
+    { "Drag, Ctrl+drag", "Move or raise them" },
+    { "Ctrl+D, Delete", "Duplicate, erase them" },
     { "W A S D, wheel", "Fly" },
     { "Space, C", "Rise, sink" },
     { "Arrows, right drag", "Look" },
@@ -97,6 +127,7 @@ local commands = {
 ---@param app luar.Editor
 ---@param name string
 function commands.perform(app, name)
+  app:dismiss()
   ACTIONS[name](app, app.model)
 end
 

@@ -1,5 +1,7 @@
 --- What the editor draws over the level: the grid, markers, the selection, the ghost and the cursor.
 local Wireframe = require "luar.app.wireframe"
+local boxes = require "luar.editor.boxes"
+local flags = require "luar.level.flags"
 local grid = require "luar.editor.grid"
 local picking = require "luar.editor.picking"
 local transform = require("luar.core").transform
@@ -7,10 +9,11 @@ local vec3 = require "luar.vec3"
 
 local COLORS = {
   ghost = "#7fe3ff", removal = "#ff7b72", selection = "#ffd34d", hover = "#ffffff",
-  spawn = "#62d96b", lights = "#ffd9a0", spouts = "#8fd0ff",
+  spawn = "#62d96b", lights = "#ffd9a0", spouts = "#8fd0ff", faint = "#6f86a8",
 }
 local BODY_HALF = vec3(0.3, 0.85, 0.3)
 local MAX_OUTLINES = 200
+local IS_FAINT = { mirror = true, glass = true }
 
 local function block_outline(block)
   local half = block.half
@@ -64,6 +67,50 @@ local function draw_markers(wireframe, model)
   end
 end
 
+--- A mirror that reflects only the night cannot be seen, and nor can glass.
+local function draw_faint_blocks(app, wireframe)
+  local model = app.model
+  if not app.faint_blocks or app.faint_blocks.revision ~= model.revision then
+    app.faint_blocks = { revision = model.revision }
+    for _, block in ipairs(model.document.level.blocks) do
+      if IS_FAINT[flags.material_of(block.flags)] then table.insert(app.faint_blocks, block) end
+    end
+  end
+  local tried = 0
+  for _, block in ipairs(app.faint_blocks) do
+    local offset = block.position - wireframe.eye
+    if offset:length() > 0 and wireframe:place(vec3(block.position)) then
+      local _, first = picking.block(model.stage, wireframe.eye, offset:unit())
+      if first == block then outline(wireframe, "blocks", block, COLORS.faint) end
+      tried = tried + 1
+      if tried == MAX_OUTLINES then return end
+    end
+  end
+end
+
+--- The size of all that a ghost would add, along the axes of its first block.
+local function size_of(ghost)
+  local min, max, yaw
+  for _, change in ipairs(ghost.changes) do
+    local new = not change.old and change.key == "blocks" and change.new
+    local pool = change.key == "water" and change.new
+    if pool then return ("%g × %g m"):format(math.abs(pool.x1 - pool.x0), math.abs(pool.z1 - pool.z0)) end
+    for _, corner in ipairs(new and boxes.corners(block_outline(new)) or {}) do
+      yaw = yaw or change.new.yaw or 0
+      corner = boxes.turned(corner, -yaw)
+      min, max = corner:min(min or corner), corner:max(max or corner)
+    end
+  end
+  return min and ("%g × %g × %g m"):format((((max - min) * 100 + 0.5):floor() / 100):unpack())
+end
+
+local function draw_size(ui, wireframe, cursor, ghost)
+  local size, x, y = ghost and size_of(ghost), wireframe:place(cursor.position)
+  if not (size and x) then return end
+  local half = ui:text_width(size) / 2
+  wireframe:label(math.min(x + 24 + half, ui.width - 8 - half), y + 24, size, COLORS.ghost)
+end
+
 local function draw_cursor(wireframe, model, ghost)
   local cursor, anchor = model.cursor, model.anchor
   local hovered = model.tool.picks and cursor.thing
@@ -95,6 +142,10 @@ return function(app, ui, ghost)
   local wireframe, model = Wireframe.new(ui, app:viewport()), app.model
   if model.settings.grid then draw_grid(app, ui, wireframe) end
   draw_markers(wireframe, model)
-  if model.cursor then draw_cursor(wireframe, model, ghost) end
-  if model.selection then outline(wireframe, model.selection.key, model.selection.entry, COLORS.selection) end
+  draw_faint_blocks(app, wireframe)
+  if model.cursor and not app.drag then
+    draw_cursor(wireframe, model, ghost)
+    draw_size(ui, wireframe, model.cursor, ghost)
+  end
+  for _, thing in ipairs(model.selected) do outline(wireframe, thing.key, thing.entry, COLORS.selection) end
 end

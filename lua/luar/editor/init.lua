@@ -12,7 +12,9 @@ local files = require "luar.files"
 local guides = require "luar.editor.guides"
 local levels = require "luar.level"
 local luar = require "luar"
+local moving = require "luar.editor.moving"
 local panel = require "luar.editor.panel"
+local picking = require "luar.editor.picking"
 local toolbox = require "luar.editor.toolbox"
 
 local METRES_A_NOTCH = 1
@@ -21,9 +23,11 @@ local METRES_A_NOTCH = 1
 ---@field model luar.editor.Model
 ---@field fly_camera luar.editor.FlyCamera
 ---@field walker? luar.level.Walker while the level is being walked
+---@field drag? luar.editor.Drag while the button is held on what is selected
 ---@field journal_folder string
 ---@field dialog? fun(ui: luar.Ui)
 ---@field grid { view: string?, lines: table[] }
+---@field faint_blocks? { revision: integer, [integer]: luar.level.Block } mirrors and glass
 ---@field held_revision? integer that a drag in the panel has reached
 ---@field drawn? string what the picture was last drawn from
 local Editor = {}
@@ -47,6 +51,11 @@ function Editor:attempt(action, ...)
   return done
 end
 
+--- A message is about the last thing done, so doing another ends it.
+function Editor:dismiss()
+  self.loop.chrome:dismiss()
+end
+
 local function frame_level(self)
   local level = self.model.document.level
   self.scene, self.fly_camera = self.model.stage.scene, FlyCamera.new(level)
@@ -62,7 +71,7 @@ function Editor:open_document(document)
 end
 
 function Editor:toggle_walking()
-  self.model.stage.body = nil
+  self.model.stage.body, self.drag = nil, nil
   self.walker = not self.walker and Walker.new(self.model.stage) or nil
   self.help = self.walker and Walker.HELP or commands.HELP
   follow_camera(self)
@@ -93,8 +102,9 @@ function Editor:keypressed(event)
     if (cancels or event.key == "t") and not event.repeated then self:toggle_walking() end
     return cancels
   end
-  if cancels and self.model.anchor then
-    self.model.anchor = nil
+  if cancels and (self.model.anchor or self.model.selection) then
+    self.model.anchor, self.drag = nil, nil
+    self.model:select{}
     return true
   end
   self.fly_camera:keypressed(event)
@@ -102,19 +112,39 @@ function Editor:keypressed(event)
   return commands.press(self, event)
 end
 
+local function is_selected(model, thing)
+  for _, other in ipairs(model.selected) do
+    if other.entry == thing.entry then return true end
+  end
+  return false
+end
+
+--- Only what was selected before the press can be dragged, so that a shaky click moves nothing.
 function Editor:mousepressed(event)
   if self.walker or event.button ~= "left" then return end
+  self:dismiss()
   aim(self)
-  self.model:click()
+  local model, cursor = self.model, self.model.cursor
+  local thing = model.tool.name == "select" and cursor and cursor.thing
+  if thing and event.shift then
+    model:toggle_selected(thing)
+  elseif thing and is_selected(model, thing) then
+    local grip = picking.grip(model.stage, self:ray() --[[@as luar.Vec3, luar.Vec3]])
+    self.drag = moving.drag(model, grip, event.ctrl == true)
+  else
+    model:click()
+  end
 end
 
 function Editor:mousereleased(event)
+  if event.button == "left" then self.drag = nil end
   if self.walker or event.button ~= "right" or event.dragged then return end
   aim(self)
   commands.perform(self, "cancel_or_erase")
 end
 
 function Editor:mousemoved(event)
+  if self.drag then return self.drag:follow(self:ray() --[[@as luar.Vec3, luar.Vec3]]) end
   if self.walker and self:is_button_down("left", "right") then self.walker:mousemoved(event) end
   if self.walker or not self:is_button_down("right", "middle") then return end
   self.fly_camera:drag(event)
@@ -131,7 +161,8 @@ local function describe(self)
   local model = self.model
   local name = model.document:name() .. (model.document:is_modified() and "*" or "")
   local at = model.cursor and ("%g, %g, %g"):format((model.cursor.position + 0.0):unpack())
-  local doing = self.walker and "T or Esc goes back to editing" or model.tool.hint or model.tool.name
+  local doing = self.walker and "T or Esc goes back to editing"
+    or model.anchor and "Click again to build, or Esc cancels" or model.tool.hint or model.tool.name
   return name, model.document.warning or table.concat({ name, doing, at }, " · ")
 end
 

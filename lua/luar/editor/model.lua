@@ -17,7 +17,8 @@ local UP, DOWN, EIGHTH = vec3(0, 1, 0), vec3(0, -1, 0), math.pi / 4
 ---@field facing number the camera's yaw, in radians
 ---@field cursor? luar.editor.Cursor
 ---@field anchor? luar.editor.Cursor
----@field selection? luar.editor.Item
+---@field selected luar.editor.Item[]
+---@field selection? luar.editor.Item the last of those
 ---@field revision integer goes up whenever the level changes
 local Model = {}
 Model.__index = Model
@@ -40,7 +41,8 @@ function Model:load(document)
   self.stage = stage.new(document.level)
   if self.document then self.document:discard() end
   self.document, self.revision = document, self.revision + 1
-  self.cursor, self.anchor, self.selection = nil, nil, nil
+  self.cursor, self.anchor = nil, nil
+  self:select{}
 end
 
 ---@param name string
@@ -53,7 +55,8 @@ end
 
 ---@param tool luar.editor.Tool
 function Model:choose_tool(tool)
-  self.tool, self.anchor, self.selection = tool, nil, nil
+  self.tool, self.anchor = tool, nil
+  self:select{}
 end
 
 ---@param material string
@@ -86,18 +89,41 @@ local function new_draft(self, is_ghost)
   }
 end
 
---- Runs a change to the document. The selection passes to an entry that has taken its place.
-local function following(self, change)
-  local level, key, entry = self.document.level, (self.selection or {}).key, (self.selection or {}).entry
-  local index = key and level[key] ~= entry and index_of(level[key], entry)
-  local count = index and #level[key]
-  local result = change(self.document)
-  if not index then
-    entry = key and level[key]
-  elseif not index_of(level[key], entry) then
-    entry = #level[key] == count and level[key][index]
+---@param things luar.editor.Item[]
+function Model:select(things)
+  self.selected, self.selection = things, things[#things]
+end
+
+--- Adds a thing to the selection, or takes it out.
+---@param thing luar.editor.Item
+function Model:toggle_selected(thing)
+  local others = {}
+  for _, other in ipairs(self.selected) do
+    if other.entry ~= thing.entry then others[#others + 1] = other end
   end
-  self.selection = entry and { key = key, entry = entry } or nil
+  if #others == #self.selected then others[#others + 1] = thing end
+  self:select(others)
+end
+
+--- Gives a function that finds a thing after a change, or the entry that has taken its place.
+local function tracker(level, thing)
+  local key, entry = thing.key, thing.entry
+  local index = level[key] ~= entry and index_of(level[key], entry)
+  local count = index and #level[key]
+  return function()
+    if index and index_of(level[key], entry) then return thing end
+    local successor = not index and level[key] or index and #level[key] == count and level[key][index]
+    return successor and { key = key, entry = successor } or nil
+  end
+end
+
+--- Runs a change to the document, which the selection follows.
+local function following(self, change)
+  local trackers, selected = {}, {}
+  for i, thing in ipairs(self.selected) do trackers[i] = tracker(self.document.level, thing) end
+  local result = change(self.document)
+  for _, find in ipairs(trackers) do selected[#selected + 1] = find() end
+  self:select(selected)
   self.cursor, self.revision = nil, self.revision + 1
   self.stage:sync(self.document:take_swapped())
   return result
@@ -113,7 +139,7 @@ function Model:change(name, build, joins)
   build(draft)
   local edits = draft:edits()
   if edits[1] then following(self, function(document) document:change(name, edits, joins) end) end
-  if draft.selection ~= nil then self.selection = draft.selection or nil end
+  if draft.selection ~= nil then self:select{ draft.selection or nil } end
   return draft
 end
 
@@ -146,7 +172,7 @@ end
 --- Drops the anchor, or builds.
 function Model:click()
   if not self.cursor then
-    self.selection = nil
+    self:select{}
   elseif needs_anchor(self) then
     self.anchor = self.cursor
   else

@@ -37,11 +37,22 @@ local function show_setting(model, ui, key)
   end
 end
 
-local function show_tools(model, ui)
+local function show_tools(app, ui)
+  local model = app.model
   ui:row(3, function()
     for _, tool in ipairs(model.toolbox.tools) do
-      if ui:button(titled(tool.name), { selected = tool == model.tool }) then model:choose_tool(tool) end
+      if ui:button(titled(tool.name), { selected = tool == model.tool }) then
+        model:choose_tool(tool)
+        app:dismiss()
+      end
     end
+  end)
+end
+
+local function show_selection_buttons(app, ui)
+  ui:row(2, function()
+    if ui:button("Duplicate") then app:attempt(commands.perform, app, "duplicate") end
+    if ui:button("Delete") then app:attempt(commands.perform, app, "erase_selection") end
   end)
 end
 
@@ -56,10 +67,11 @@ return function(app, ui)
       end
     end)
     ui:separator()
-    show_tools(model, ui)
+    show_tools(app, ui)
     if model.tool.settings[1] then ui:separator() end
     for _, key in ipairs(model.tool.settings) do show_setting(model, ui, key) end
     properties.selection(app, ui)
+    if model.selection then show_selection_buttons(app, ui) end
     ui:separator()
     for _, key in ipairs(VIEW_SETTINGS) do show_setting(model, ui, key) end
     ui:section("Sky and fog", { open = false }, function() properties.world(app, ui) end)

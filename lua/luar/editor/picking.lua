@@ -88,6 +88,17 @@ local function nearest_thing(stage, origin, direction, block, reach)
   return block and { key = "blocks", entry = block }, reach
 end
 
+--- Where a ray takes hold of the thing that it points at.
+---@param stage luar.level.Stage
+---@param origin luar.Vec3
+---@param direction luar.Vec3 unit
+---@return luar.Vec3
+function picking.grip(stage, origin, direction)
+  local hit, block = picking.block(stage, origin, direction)
+  local _, distance = nearest_thing(stage, origin, direction, block, hit and hit.distance or math.huge)
+  return origin + direction * distance
+end
+
 --- Along the surface only, so that what is built still touches it.
 local function snapped(position, normal, spacing)
   local function snap(value, across)

@@ -95,6 +95,7 @@ local properties = {}
 function properties.selection(app, ui)
   local thing = app.model.selection
   if not thing or not TITLES[thing.key] then return end
+  if app.model.selected[2] then return ui:heading(#app.model.selected .. " selected") end
   ui:heading(TITLES[thing.key])
   show_form(app, ui, thing)
   if thing.key == "water" and ui:button("Add a spout") then app.model:change("spout", add_spout) end

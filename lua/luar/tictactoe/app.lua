@@ -19,6 +19,7 @@ local HELP = {
 
 ---@class luar.tictactoe.App: luar.App
 ---@field game luar.tictactoe.Game
+---@field has_menu? boolean open over the board
 ---@field pointing? boolean the pointer, and not the keyboard, was used last
 
 --- Where the pointer's ray meets level water, if it does.
@@ -33,7 +34,7 @@ local function try(app, square)
 end
 
 local function show_pointer(app)
-  local place = app.pointing and app.game.match:awaits_person() and pointed_place(app)
+  local place = app.pointing and not app.has_menu and app.game.match:awaits_person() and pointed_place(app)
   local square = place and models.square_at(place)
   app.game.stage:point_at(square and not app.game.match.board[square] and square or nil)
 end
@@ -80,7 +81,7 @@ end
 return function(settings, speaker)
   local game = Game.new(settings, speaker)
   local app = luar.app{
-    title = "Tic-tac-toe", scene = game.stage.scene, help = HELP,
+    title = "Tic-tac-toe", scene = game.stage.scene, help = HELP, statistics = false,
     size = { settings.Game.WindowWidth, settings.Game.WindowHeight }, fullscreen = settings.Game.FullScreen,
     load = follow_game, update = update, overlay = overlay,
     keypressed = keypressed, mousemoved = mousemoved, mousereleased = mousereleased,

@@ -50,6 +50,7 @@ local function menu_items(ui, app)
   ui:menu("Rendering", function() rendering_items(ui, game) end)
   option_item(ui, game, "checkbox", "Sound")
   app.fullscreen = ui:checkbox("Full screen", app.fullscreen or false)
+  app.statistics = ui:checkbox("Statistics", app.statistics)
   if ui:button("Centre the view", { shortcut = "C" }) then game.view:recenter() end
   ui:separator()
   if ui:button("Quit", { shortcut = "Esc" }) then app:quit() end
@@ -68,5 +69,9 @@ end
 ---@param ui luar.Ui
 return function(app, ui)
   if app.game.headline then result_panel(ui, app.game) end
-  ui:context_menu(function() menu_items(ui, app) end)
+  app.has_menu = false
+  ui:context_menu(function()
+    app.has_menu = true
+    menu_items(ui, app)
+  end)
 end

@@ -36,12 +36,12 @@ function physics.rain(settings)
   local velocity = luar.vec3(rain.VelocityX, rain.VelocityZ, -rain.VelocityY)
   local radius, depth = physics.ripple(settings, "Small")
   local function painted(_, hit) return (rain.TexFile:sample(hit.uv.u, hit.uv.v)) end
-  local glint = rain.TexFile and painted or { 2, 2, 2 }
+  local glint = rain.TexFile and painted or 1
   return {
     rate = rain.NumRaindrops * -rain.VelocityZ / height, area = 2 * rain.Width, height = height,
     velocity = velocity, radius = radius, depth = depth, width = rain.Size,
     length = STREAK_SECONDS * velocity:length(),
-    material = luar.material.matte{ color = glint, opacity = 0.6 },
+    material = luar.material.emissive{ color = glint, opacity = 0.55, lamp = false },
   }
 end
 

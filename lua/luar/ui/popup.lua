@@ -35,7 +35,7 @@ local function position(sheet, ui)
   local owner, metrics = sheet.owner, ui.metrics
   local home = owner.layer
   local x, y = home.x + owner.x, home.y + owner.y
-  local lowest = ui.height - metrics.margin_y - sheet.height
+  local lowest = ui.height - ui.last_bars.bottom - metrics.margin_y - sheet.height
   if home.is_menu then
     local right = home.x + home.width
     x = right + sheet.width <= ui.width and right or home.x - sheet.width
@@ -60,7 +60,8 @@ function popup.show(ui, owner, shape, contents)
   local sheet, home = state.child(owner, popup, layer.Layer), owner.layer
   owner.popup, sheet.owner, sheet.position = sheet, owner, position
   sheet.depth, sheet.hidden, sheet.is_menu = home.depth + 1, not owner.open, shape.menu
-  shape.most_width, shape.most_height = ui.width, ui.height - ui.last_bars.top - 2 * ui.metrics.margin_y
+  local between_bars = ui.height - ui.last_bars.top - ui.last_bars.bottom
+  shape.most_width, shape.most_height = ui.width, between_bars - 2 * ui.metrics.margin_y
   layer.show(ui, sheet, layer.RANKS.popup, shape, contents)
 end
 

@@ -36,7 +36,7 @@ end
 --- One number stands for two equal ones. `hit.uv` has a z, but is a list of two.
 ---@return number, number
 local function coordinates(v)
-  local kind = type(v)
+  local kind = type(v) ---@type string
   if kind == "number" then return v, v end
   if kind == "table" then
     if #v == 2 then return v[1], v[2] end

@@ -1,6 +1,6 @@
 --- The app behind `luar boxels`.
 local assets = require "luar.assets"
-local axis = require("luar.app.axis").of_keys
+local axis, zoom_axis = require("luar.app.axis").of_keys, require("luar.app.axis").of_zoom
 local boxels = require "luar.boxels"
 local files = require "luar.files"
 local linear = require("luar.srgb").to_linear
@@ -17,9 +17,11 @@ local SHADES = 510 -- steps of each of red, green and blue
 local FIRST_TURN = rotate(20, { 1, 0, 0 }) * rotate(30, { 0, 1, 0 })
 local DEGREES_A_SECOND, DEGREES_A_HEIGHT = 90, 200
 local FOV, MARGIN = 24, 1.12 -- which leaves room for the status line
+local ZOOM_A_NOTCH, ZOOM_A_SECOND, LEAST_ZOOM, MOST_ZOOM = 1.15, 3, 0.25, 100
 local HELP = {
   { "Arrows, drag", "Turn" },
   { "Page Up, Page Down", "Roll" },
+  { "Wheel, + and -", "Zoom" },
   { "R", "Back to the first view" },
   { "Tab", "Next model" },
 }
@@ -28,6 +30,7 @@ local HELP = {
 ---@field models { name: string, path: string? }[]
 ---@field number integer of the one that is shown
 ---@field rotation luar.Transform every turn so far
+---@field zoom number
 ---@field radius number
 ---@field view { light: luar.Vec3, up: luar.Vec3 } in the sculpture's own axes
 ---@field problem? string
@@ -85,7 +88,8 @@ local function frame(app)
   local back = app.rotation:inverse()
   local eye = back:direction{ 0, 0, MARGIN * app.radius / math.sin(half_angle) }
   app.view.light, app.view.up = back:direction(LIGHT), back:direction{ 0, 1, 0 }
-  app.camera = luar.camera{ eye = eye, up = app.view.up, fov = FOV }
+  local fov = math.deg(2 * math.atan(math.tan(math.rad(FOV / 2)) / app.zoom))
+  app.camera = luar.camera{ eye = eye, up = app.view.up, fov = fov }
   app:redraw()
 end
 
@@ -106,6 +110,12 @@ local function turn(app, degrees)
   if degrees:length() > 0 then set_rotation(app, rotate(degrees:length(), degrees) * app.rotation) end
 end
 
+--- With the lens, so that the camera never enters the sculpture.
+local function zoom(app, factor)
+  app.zoom = math.max(LEAST_ZOOM, math.min(app.zoom * factor, MOST_ZOOM))
+  frame(app)
+end
+
 local function show(app, boxes)
   local center, name = centroid(boxes), app.models[app.number].name
   app.scene, app.radius = luar.scene{ sky = backdrop(app.view) }, radius_about(center, boxes)
@@ -124,10 +134,13 @@ end
 local function update(app, dt)
   local about = vec3(axis(app, "up", "down"), axis(app, "left", "right"), axis(app, "pagedown", "pageup"))
   turn(app, about * (DEGREES_A_SECOND * dt))
+  local inwards = zoom_axis(app) * dt
+  if inwards ~= 0 then zoom(app, ZOOM_A_SECOND ^ inwards) end
 end
 
 local function keypressed(app, event)
   if event.key == "q" then app:quit() end
+  if event.key == "r" or event.key == "tab" then app.zoom = 1 end
   if event.key == "r" then set_rotation(app, FIRST_TURN) end
   if event.key == "tab" and not event.repeated then
     app.number, app.rotation = (app.number - (event.shift and 2 or 0)) % #app.models + 1, FIRST_TURN
@@ -146,11 +159,12 @@ return function(path)
     mode = "flat", help = HELP, lazy = true,
     load = read, filechanged = read, resize = frame, update = update,
     keypressed = keypressed, mousemoved = mousemoved,
+    wheelmoved = function(self, event) zoom(self, ZOOM_A_NOTCH ^ event.dy) end,
   }
   ---@cast app luar.BoxelViewer
   function app.failed(_, message) app.problem = message end
   function app.overlay(_, ui) problem_panel(ui, app.problem) end
-  app.models, app.number, app.rotation, app.view = {}, 1, FIRST_TURN, {}
+  app.models, app.number, app.rotation, app.zoom, app.view = {}, 1, FIRST_TURN, 1, {}
   if path then
     boxels.read(path) -- a bad file is refused before any window opens
     app.models[1] = { name = files.name_of(path), path = path }

@@ -1,8 +1,6 @@
 --- The material of water, with each of its optical effects on or off.
 local check = require "luar.check"
 local material = require "luar.material"
-local results = require "luar.results"
-local vec3 = require "luar.vec3"
 local water = require "luar.material.water"
 
 ---@class luar.WaterAppearance
@@ -22,7 +20,6 @@ local SCHEMA = {
   reflection = check.boolean,
 }
 local EVEN_REFLECTANCE = 0.12
-local MURK = 0.45 -- the share of the light that shows the water's colour, where it cannot be absorbed
 
 --- Schlick's approximation.
 local function reflectance(ior, hit)
@@ -30,22 +27,15 @@ local function reflectance(ior, hit)
   return face_on + (1 - face_on) * (1 - math.max(hit.normal:dot(hit.view), 0)) ^ 5
 end
 
---- A dielectric always has every effect. To leave one out, this imitates water with a tinted surface.
-local function imitation(fields, ior, absorbed)
-  local depths = vec3(math.exp(-4 * absorbed.x), math.exp(-4 * absorbed.y), math.exp(-4 * absorbed.z)) * MURK
-  local tint = fields.tint or 1
-  local surface = { ior = fields.refraction == false and 1 or ior, shininess = 2000 }
-  surface.color = type(tint) ~= "function" and depths * tint or function(p, hit)
-    return depths * vec3(results.color(tint(p, hit)))
-  end
-  if fields.reflection == false or fields.fresnel == false then
-    surface.specular = fields.reflection == false and 0 or EVEN_REFLECTANCE
-    surface.transmission = (1 - MURK) * (1 - surface.specular)
-  else
-    surface.specular = function(_, hit) return reflectance(ior, hit) end
-    surface.transmission = function(_, hit) return (1 - MURK) * (1 - reflectance(ior, hit)) end
-  end
-  return material.phong(surface)
+--- Glass always has every effect. To leave one out, water that reflects nothing is mixed with a mirror.
+local function without_effects(fields, ior, absorption)
+  local clear = material.principled{
+    transmission = 1, specular = 0, roughness = 0, color = fields.tint, absorption = absorption,
+    ior = fields.refraction == false and 1 or ior,
+  }
+  if fields.reflection == false then return clear end
+  local function by_angle(_, hit) return reflectance(ior, hit) end
+  return material.mix(clear, material.mirror(), fields.fresnel == false and EVEN_REFLECTANCE or by_angle)
 end
 
 ---@param options? luar.WaterAppearance
@@ -56,7 +46,7 @@ return function(options, settings)
   local ior = fields.ior or water.IOR
   local absorption = fields.absorption or water.ABSORBED_AT_DEPTH / settings.depth
   if fields.refraction == false or fields.fresnel == false or fields.reflection == false then
-    return imitation(fields, ior, absorption * settings.depth)
+    return without_effects(fields, ior, absorption)
   end
   return material.glass{ ior = ior, absorption = absorption, color = fields.tint }
 end

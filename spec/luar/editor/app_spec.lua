@@ -67,6 +67,54 @@ describe("the editor", function()
     assert.is_nil(user:right_click(TOP) and block())
   end)
 
+  it("says what a right click erased, spares the floor, and ends a message at the next deed", function()
+    assert.is_true(build():right_click(TOP):sees("Erased the block"))
+    assert.is_true(user:right_click(ORIGIN):sees("spares floors"))
+    assert.are.equal(1, #user:level().blocks)
+    assert.is_false(user:press("2"):sees("spares floors"))
+  end)
+
+  it("deselects with Escape", function()
+    build():press("9"):click(TOP):press("escape")
+    assert.is_nil(model.selection)
+    assert.is_nil(user.app.dialog)
+  end)
+
+  it("drags, duplicates and erases several blocks, each as one step", function()
+    local function places()
+      local found = {}
+      for i = 2, #user:level().blocks do found[i - 1] = table.concat(user:level().blocks[i].position, " ") end
+      return found
+    end
+    build():click({ 4, 0, 0 }, { 5, 0, 1 }):press("9"):click(TOP):shift_click{ 4.5, 3, 0.5 }
+    assert.is_true(user:sees("2 selected"))
+    user:drag(TOP, { 0, 3, 2 }, { -1, 3, 3 })
+    assert.are.same({ "-1.0 1.5 3.0", "2.5 1.5 2.5" }, places())
+    user:press("ctrl+d")
+    assert.are.same({ "-1.0 1.5 3.0", "2.5 1.5 2.5", "0.0 1.5 4.0", "3.5 1.5 3.5" }, places())
+    assert.are.equal(2, user:press("delete") and #places())
+    user:press("u", "u", "u")
+    assert.are.same({ "1.0 1.5 1.0", "4.5 1.5 0.5" }, places())
+  end)
+
+  it("gives the size of the ghost", function()
+    assert.is_true(user:fly(3, 9, -9, 45):click(ORIGIN):point{ 4, 0, 1.5 }:sees("4 × 3 × 1.5 m"))
+  end)
+
+  it("outlines a mirror, which may show nothing but the night", function()
+    local function count_outlined()
+      local cells, count = user.driver:frames(2):screen(), 0
+      for i = 0, 130 * 44 - 1 do
+        local _, upper, lower = cells:get(i % 130, i // 130)
+        if upper == 0x6f86a8 or lower == 0x6f86a8 then count = count + 1 end
+      end
+      return count
+    end
+    assert.are.equal(0, build() and count_outlined())
+    user:press("u", "m", "m"):click(ORIGIN, CORNER)
+    assert.is_true(count_outlined() > 20)
+  end)
+
   it("turns the block under the cursor by eighths, and sets the spawn there", function()
     local text = build():point(TOP):text()
     assert.is_near(math.pi / 4, user:press("r") and block().yaw, 1e-6)

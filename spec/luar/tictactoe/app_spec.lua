@@ -186,4 +186,22 @@ describe("luar tictactoe", function()
     click_square(7)
     assert.are.equal("......x..", marks())
   end)
+
+  it("hides its statistics until they are asked for", function()
+    assert.is_nil(driver:frames(2):find(" ms "))
+    choose("Statistics")
+    assert.is_not_nil(driver:frames(2):find(" ms "))
+  end)
+
+  it("marks no square while the menu is open", function()
+    game:start{ x = "person", o = "person" }
+    assert.is_number(driver:move(36, 10):frames(2) and game.stage.pointed)
+    assert.is_nil(driver:click(36, 10, "right"):move(35, 10):frames(2) and game.stage.pointed)
+  end)
+
+  it("keeps its menu off the status line in a small window", function()
+    driver:resize(72, 10):frames(2):click(20, 8, "right"):frames(2)
+    assert.is_not_nil(driver:find("New game"))
+    assert.matches("right click for the menu[^\n]*\n?$", driver:screen():text())
+  end)
 end)

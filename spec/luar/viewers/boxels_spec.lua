@@ -25,6 +25,14 @@ describe("luar boxels", function()
     end
   end)
 
+  it("zooms with the wheel, and goes back on R", function()
+    local driver <close> = open("0 0 0 1 1 1")
+    local function height() return driver.app:viewport().down:length() end
+    local before = height()
+    assert.is_near(1.15 ^ 4, before / (driver:wheel(4) and height()), 1e-9)
+    assert.is_near(before, driver:press("r") and height(), 1e-9)
+  end)
+
   it("stays orthonormal", function()
     local driver <close> = open("0 0 0 1 1 1")
     local app = driver.app

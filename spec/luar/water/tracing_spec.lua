@@ -184,7 +184,7 @@ describe("light in water", function()
 
   it("goes straight, or reflects evenly or not at all, when asked", function()
     local pool <close> = flat()
-    local unbent = scene_of(pool:shape{ refraction = false, absorption = 99 }, ruler(-2))
+    local unbent = scene_of(pool:shape{ refraction = false, absorption = 0 }, ruler(-2))
     local red, green = seen(unbent, { 0, 1, 0 }, { 1, -1, 0 })
     assert.is_near(3, red / green - 20, 1e-3)
     local function reflected(look, lean)
@@ -196,6 +196,19 @@ describe("light in water", function()
     assert.is_near(reflected({ fresnel = false }, 0), reflected({ fresnel = false }, 6), 1e-6)
     assert.is_near(fresnel(1 / math.sqrt(37)), reflected({ refraction = false }, 6), 0.06) -- Schlick's fit
     assert.are.equal(0, reflected({ reflection = false }, 6))
+  end)
+
+  it("stays as clear as its absorption says, whichever effects are off", function()
+    local pool <close> = flat()
+    for look, surface in pairs{ [{ refraction = false }] = 0.98, [{ fresnel = false }] = 0.88 } do
+      local function depth_seen(absorption)
+        look.absorption = absorption
+        return (select(2, seen(scene_of(pool:shape(look), ruler(-2)), { 0, 1, 0 }, { 0, -1, 0 })))
+      end
+      local _, whole = seen(scene_of(pool:shape{ absorption = 0 }, ruler(-2)), { 0, 1, 0 }, { 0, -1, 0 })
+      assert.is_near(surface / 0.98, depth_seen(0) / whole, 0.01)
+      assert.is_near(math.exp(-2 * 0.3), depth_seen(0.3) / depth_seen(0), 0.01)
+    end
   end)
 
   it("takes the colour of a tint where it enters", function()

@@ -12,7 +12,6 @@ local MOVING_HEIGHT, STILL_HEIGHT = 180, 540 -- pixels of the mask that an outli
 local OUTLINE = 0xffa733ff
 local MASK = require("luar.material").matte()
 local BOX = { color = "#c9d2e0", opacity = 0.45 }
-local BEHIND_TEXT = { color = 0.01, opacity = 0.7, radius = 4 }
 local AXES = {
   { "x", vec3(1, 0, 0), "#f0605a" }, { "y", vec3(0, 1, 0), "#6fcf5a" }, { "z", vec3(0, 0, 1), "#5a9bf0" },
 }
@@ -51,17 +50,8 @@ local function draw_outline(app, ui, part, viewport)
   end
 end
 
-local function print_at(ui, wireframe, point, text, color)
-  local x, y = wireframe:place(point)
-  if not x then return end
-  local width = ui:text_width(text) + 12
-  y = y - ui.line_height / 2
-  if not ui.in_cells then ui:rect(x - width / 2, y, width, ui.line_height, BEHIND_TEXT) end
-  ui:print(text, x, y, { color = color, align = "center" })
-end
-
 --- Each size is written on the edge that is nearest to the eye, or for the height, furthest to the side.
-local function draw_bounds(ui, wireframe, viewport, min, max)
+local function draw_bounds(wireframe, viewport, min, max)
   local size, middle = max - min, (min + max) / 2
   local ahead = (viewport.target - viewport.position):unit()
   wireframe:box(middle, size / 2, BOX, BOX)
@@ -69,9 +59,8 @@ local function draw_bounds(ui, wireframe, viewport, min, max)
     local name, along, color = table.unpack(axis)
     local towards = name == "y" and viewport.across or viewport.position - middle - vec3(0, math.huge, 0)
     local corner = vec3(towards.x < 0 and -1 or 1, towards.y < 0 and -1 or 1, towards.z < 0 and -1 or 1)
-    if math.abs(ahead:dot(along)) < 0.99 then
-      print_at(ui, wireframe, middle + size / 2 * corner * (1 - along), tuned.number(size[name]), color)
-    end
+    local x, y = wireframe:place(middle + size / 2 * corner * (1 - along))
+    if x and math.abs(ahead:dot(along)) < 0.99 then wireframe:label(x, y, tuned.number(size[name]), color) end
   end
 end
 
@@ -95,5 +84,5 @@ return function(app, ui)
   if not (app.settings.shows_grid and extent.min) or viewport.ray then return end
   local wireframe = Wireframe.new(ui, viewport)
   draw_axes(ui, wireframe, extent)
-  draw_bounds(ui, wireframe, viewport, extent.min, extent.max)
+  draw_bounds(wireframe, viewport, extent.min, extent.max)
 end

@@ -1,7 +1,7 @@
 --- Moves the viewer's camera, for the pointer and the keys.
 local Display = require "luar.viewers.scene.display"
 local Orbit = require "luar.viewers.orbit"
-local axis = require("luar.app.axis").of_scancodes
+local axis, zoom_axis = require("luar.app.axis").of_scancodes, require("luar.app.axis").of_zoom
 local camera = require "luar.camera"
 local vec3 = require "luar.vec3"
 
@@ -101,7 +101,7 @@ function navigation.update(app, dt)
   local x, y, z = axis(app, "a", "d"), axis(app, "c", "e"), axis(app, "s", "w")
   local speed = FLIGHT_A_SECOND * dt * (app.is_hurried and HURRY or 1)
   if x ~= 0 or y ~= 0 or z ~= 0 then take_camera(app):fly(x * speed, y * speed, z * speed) end
-  local zoom = (app:is_down("=", "+", "kp+") and dt or 0) - (app:is_down("-", "kp-") and dt or 0)
+  local zoom = zoom_axis(app) * dt
   if zoom ~= 0 then take_camera(app):zoom(ZOOM_A_SECOND ^ zoom) end
 end
 
