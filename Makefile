@@ -9,6 +9,7 @@ LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
 # Linked into the binary, Lua starts and runs faster. -E still lets scripts load C modules.
 LUA_LIBS ?= -Wl,-E,-Bstatic $(shell pkg-config --libs lua5.4) -Wl,-Bdynamic
 EXR_CFLAGS ?= $(shell pkg-config --cflags-only-I OpenEXR)
+FONT_CFLAGS ?= $(shell pkg-config --cflags-only-I freetype2 harfbuzz)
 LIBS = -ldeflate -lz -ldl -lm
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell getconf _NPROCESSORS_ONLN)) --no-print-directory
 
@@ -59,6 +60,7 @@ $(BUILD)/lua/luar/core.so: $(CORE_OBJECTS) $(BINDING_OBJECTS)
 
 $(BINDING_OBJECTS) $(HOST_OBJECTS): ALL_CFLAGS += $(LUA_CFLAGS)
 $(BUILD)/obj/formats/exr/%.o: ALL_CFLAGS += $(EXR_CFLAGS:-I%=-isystem %)
+$(BUILD)/obj/formats/outlines/font_file.o: ALL_CFLAGS += $(FONT_CFLAGS:-I%=-isystem %)
 
 $(BUILD)/obj/%.o: src/%.c
 	@echo "cc $<" && mkdir -p $(@D)

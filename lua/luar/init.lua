@@ -33,6 +33,9 @@ local luar = {
   torus = core.torus,
   quadric = require "luar.quadric",
   lathe = core.lathe,
+  extrude = core.extrude,
+  ---@module "luar.text"
+  text = deferred "luar.text",
   mesh = core.mesh,
   spheres = core.spheres,
   tube = core.tube,

@@ -18,6 +18,8 @@
 ---@field torus fun(fields?: luar.TorusFields): luar.Shape
 ---@field quadric fun(fields: luar.QuadricFields): luar.Shape
 ---@field lathe fun(fields: luar.LatheFields): luar.Shape
+---@field extrude fun(fields: luar.ExtrudeFields): luar.Shape
+---@field text fun(fields: luar.TextFields): luar.Shape
 ---@field mesh fun(fields: luar.MeshFields): luar.Shape
 ---@field spheres fun(fields: luar.SpheresFields): luar.Shape
 ---@field sdf fun(fields: luar.SdfFields): luar.Shape

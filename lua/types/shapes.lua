@@ -114,6 +114,21 @@ function Shape:triangle_count() end
 ---@class luar.LatheFields: luar.ShapeFields
 ---@field profile number[][] points {radius, y}
 
+---@class luar.ExtrudeFields: luar.ShapeFields
+---@field outline number[][]|number[][][]|string points {x, y}, a list of such contours, or SVG path data
+---@field depth? number along z, from 0; 1 by default
+---@field bevel? number how far it cuts inwards at each end; at most half the depth
+---@field fill_rule? "evenodd"|"nonzero" "evenodd" by default
+---@field smooth? number corners that turn by fewer degrees are shaded as curves
+
+---@class luar.TextFields: luar.ShapeFields
+---@field text string UTF-8, of any number of lines
+---@field size? number the em; 1 by default
+---@field depth? number along z, from 0; a fifth of the size by default
+---@field bevel? number how far it cuts inwards at each end; at most half the depth
+---@field font? string the path of a TrueType or OpenType file
+---@field align? "left"|"center"|"right" which part of each line is at x = 0
+
 ---@class luar.MeshFields: luar.ShapeFields
 ---@field positions luar.Numbers|luar.Vector[]
 ---@field indices? luar.Numbers|integer[][] from 1 in a list, and from 0 in an array

@@ -15,7 +15,7 @@ lint-types:
 	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals
 
 tidy/%:
-	@clang-tidy --quiet $* -- $(LANGUAGE) $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(EXR_CFLAGS)) \
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(EXR_CFLAGS) $(FONT_CFLAGS)) \
 	    -DLUAR_BUILD=baseline -fno-caret-diagnostics
 
 format:

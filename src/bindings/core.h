@@ -28,6 +28,7 @@
     TOPIC(bulk)                                                                                              \
     TOPIC(tubes)                                                                                             \
     TOPIC(isosurface)                                                                                        \
+    TOPIC(outline)                                                                                           \
     TOPIC(world)                                                                                             \
     TOPIC(motion)                                                                                            \
     TOPIC(paths)                                                                                             \

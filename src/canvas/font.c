@@ -171,3 +171,64 @@ bool luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixels, in
     if (found->key) *glyph = found->glyph;
     return found->key;
 }
+
+/* A face with none of a luar_font's caches. */
+typedef struct outline_font {
+    stbtt_fontinfo face;
+    scratch scratch;
+} outline_font;
+
+static luar_xy in_ems(int x, int y) { return xy((double)x / EM, (double)y / EM); }
+
+static bool shape_line(void *font, const uint32_t *characters, size_t count, luar_placed_glyphs *glyphs,
+                       double *width, luar_error *error) {
+    const stbtt_fontinfo *face = &((outline_font *)font)->face;
+    if (!LUAR_RESERVE(*glyphs, count)) return luar_out_of_memory(error);
+    int pen = 0, previous = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        int index = stbtt_FindGlyphIndex(face, (int)characters[i]), advance = 0;
+        if (previous) pen += stbtt_GetGlyphKernAdvance(face, previous, index);
+        glyphs->items[glyphs->count++] = (luar_placed_glyph){(uint32_t)index, i, in_ems(pen, 0)};
+        stbtt_GetGlyphHMetrics(face, index, &advance, NULL);
+        pen += advance;
+        previous = index;
+    }
+    *width = in_ems(pen, 0).x;
+    return true;
+}
+
+static void draw_steps(const stbtt_fontinfo *face, uint32_t glyph, luar_path *path) {
+    stbtt_vertex *steps = NULL;
+    int count = stbtt_GetGlyphShape(face, (int)glyph, &steps);
+    for (const stbtt_vertex *v = steps; v && v < steps + count; v++) {
+        if (v->type == STBTT_vcubic)
+            luar_path_cubic(path, in_ems(v->cx, v->cy), in_ems(v->cx1, v->cy1), in_ems(v->x, v->y));
+        else /* a CFF face has no quadratic curves */
+            (v->type == STBTT_vmove ? luar_path_move : luar_path_line)(path, in_ems(v->x, v->y));
+    }
+}
+
+static bool draw_glyph(void *context, uint32_t glyph, luar_path *path, luar_error *error) {
+    outline_font *font = context;
+    if (setjmp(font->scratch.exhausted) != 0) return luar_out_of_memory(error);
+    draw_steps(&font->face, glyph, path);
+    return true;
+}
+
+static void close_outline_font(void *font) {
+    luar_arena_free(&((outline_font *)font)->scratch.arena);
+    luar_free(font);
+}
+
+bool luar_open_built_in_typeface(luar_typeface *face) {
+    outline_font *font = luar_allocate_zeroed(1, sizeof *font);
+    if (!font) return false;
+    stbtt_InitFont(&font->face, luar_regular_face, 0);
+    font->face.userdata = &font->scratch;
+    int ascent = 0, descent = 0, gap = 0;
+    stbtt_GetFontVMetrics(&font->face, &ascent, &descent, &gap);
+    double line_height = in_ems(0, ascent - descent + gap).y;
+    *face =
+        (luar_typeface){"the built-in font", line_height, font, shape_line, draw_glyph, close_outline_font};
+    return true;
+}

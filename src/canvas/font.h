@@ -2,8 +2,7 @@
  * A font caches glyphs and spacing, up to a few megabytes. Use each from one thread at a time. */
 #ifndef LUAR_FONT_H
 #define LUAR_FONT_H
-#include <stdbool.h>
-#include <stdint.h>
+#include "formats/outlines/typeface.h"
 
 enum { LUAR_MAX_TEXT_PIXELS = 1024, LUAR_GLYPH_PHASES = 4 };
 
@@ -27,4 +26,7 @@ luar_spacing luar_font_spacing(luar_font *font, bool bold, uint32_t previous, ui
 int luar_font_capital_height(float pixels);
 /* Drawn phase / LUAR_GLYPH_PHASES of a pixel to the right. False when memory runs out. */
 bool luar_font_glyph(luar_font *font, bool bold, uint32_t code, float pixels, int phase, luar_glyph *glyph);
+
+/* The regular weight as outlines, which needs no shared library. False when memory runs out. */
+bool luar_open_built_in_typeface(luar_typeface *face);
 #endif

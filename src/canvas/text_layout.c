@@ -3,16 +3,16 @@
 enum { REPLACEMENT = 0xfffd, ELLIPSIS = 0x2026, LAST_CODE = 0x10ffff };
 static const float SLACK = 0.01F; /* so that text fits the width that it was measured to have */
 
-static uint32_t decode(luar_text_layout *line) {
+uint32_t luar_next_character(const char **next, const char *end) {
     static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = (uint8_t)*line->next++;
+    uint32_t lead = (uint8_t) * (*next)++;
     if (lead < 0x80) return lead;
     if (lead < 0xc0 || lead >= 0xf8) return REPLACEMENT;
     int tail = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
     uint32_t code = lead & 0x3fU >> tail;
     for (int i = 0; i < tail; i++) {
-        if (line->next == line->end || (*line->next & 0xc0) != 0x80) return REPLACEMENT;
-        code = code << 6 | (*line->next++ & 0x3f);
+        if (*next == end || (**next & 0xc0) != 0x80) return REPLACEMENT;
+        code = code << 6 | (*(*next)++ & 0x3f);
     }
     return code >= SMALLEST[tail] && code <= LAST_CODE ? code : REPLACEMENT;
 }
@@ -28,7 +28,7 @@ static void advance(luar_text_layout *line, uint32_t code, int columns) {
 
 bool luar_text_layout_step(luar_text_layout *line) {
     while (line->next < line->end) {
-        uint32_t code = decode(line);
+        uint32_t code = luar_next_character(&line->next, line->end);
         if (code == '\t' || code == '\n' || code == '\r') code = ' ';
         int columns = luar_font_columns(code);
         if (columns == 0) continue;

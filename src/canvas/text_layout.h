@@ -20,4 +20,6 @@ void luar_text_layout_fill(luar_text_layout *line, float width);
 /* A text command, aligned and truncated, with its pen at the start and measured from the command's x. */
 luar_text_layout luar_text_layout_of(const luar_draw_list *drawing, const luar_draw_command *command,
                                      luar_font *font, bool in_cells);
+/* Decodes UTF-8 at *next, and moves that on. Gives U+FFFD for what is not valid. */
+uint32_t luar_next_character(const char **next, const char *end);
 #endif

@@ -21,6 +21,7 @@ allowed.standard = {
 allowed.modules = {
   luar = [[version clock isas vec2 vec3 array transform color kelvin param
     sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group water fluid
+    extrude text
     material light camera scene image decode_image night_sky noise pattern pipeline load load_scene turntable
     sound grid load_grid isosurface tube tubes daylight panorama]],
   ["luar.boxels"] = "begins format parse read shape",
@@ -39,6 +40,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   read users_line public raise_wrong_value raise_unknown_field nearest_name edit_distance same_type
   set_library_source set_program_maker vector_constructor array image_of_pixels
   transform light sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group face_count
+  extrude text
   material material_constructor mix_materials volume water fluid collider world render cast
   motion_between motion_power motion_root
   program field_clock tape noise reads_differ pack_array srgb image_methods compare_images can_encode_tiles

@@ -62,6 +62,8 @@ end
 local TRIANGLE = { 0, 0, 0, 1, 0, 0, 0, 1, 0 }
 local REQUIRED = {
   lathe = { profile = { { 1, 0 }, { 0.5, 1 } } },
+  extrude = { outline = "M0 0H1L0 1" },
+  text = { text = "L" },
   mesh = { positions = TRIANGLE },
   spheres = { centers = { 0, 0, 0 } },
   tube = { points = TRIANGLE },
@@ -95,6 +97,9 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
 
   withstands("in the items of lists", function(_, arguments)
     arguments("lathe", function(radius, y) use(luar.lathe{ profile = { { 1, 0 }, { radius, y } } }) end, 1, 1)
+    arguments("extrude", function(x, point, contour)
+      use(luar.extrude{ outline = { { { 0, 0 }, { x, 0 }, point }, contour }, bevel = 0.1 })
+    end, 1, { 0, 1 }, { { 0, 0 }, { 1, 1 }, { -1, 1 } })
     arguments("mesh", function(x, index, normal, u, red)
       use(luar.mesh{
         positions = { 0, 0, 0, x, 0, 0, 0, 1, 0 }, indices = { 1, 2, index }, uvs = { u, 0, 0, 0, 0, 0 },

@@ -52,6 +52,11 @@ static void read_triangles(lua_State *L, const luar_rows *indices, luar_mesh *me
         for (size_t i = 0; i < mesh->vertex_count; i++) corners[i] = (uint32_t)i;
 }
 
+const char *luar_read_crease_angle(lua_State *L, int index, void *out) {
+    bool is_good = !luar_read_nonnegative(L, index, out) && *(double *)out <= 180;
+    return is_good ? NULL : "an angle from 0 to 180 degrees";
+}
+
 static int l_mesh(lua_State *L) {
     const char *what = "luar.mesh";
     luar_read_fields(L, what,

@@ -13,4 +13,5 @@ luar_sphere_set_shape *luar_new_sphere_set(lua_State *L);
 
 /* Allocates an array that a shape will own, and tells the garbage collector of it. */
 void *luar_allocate_or_raise(lua_State *L, size_t count, size_t size);
+luar_reader luar_read_crease_angle; /* a double, in degrees */
 #endif

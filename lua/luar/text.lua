@@ -1,0 +1,22 @@
+--- `luar.text`: checks the encoding, and counts the font among the scene's files.
+local check = require "luar.check"
+local core = require "luar.core"
+local sources = require "luar.sources"
+
+---@param fields luar.TextFields
+---@return luar.Shape
+return function(fields, ...)
+  if type(fields) == "table" then
+    local text, font = fields.text, fields.font
+    local bad_byte = type(text) == "string" and select(2, utf8.len(text))
+    if bad_byte then
+      check.raise("luar.text: text is not UTF-8 at byte %d: save the file as UTF-8", bad_byte)
+    end
+    if type(font) == "string" then
+      local path = core.resolve(font, "luar.text")
+      sources.note(path)
+      sources.refuse_folder(path)
+    end
+  end
+  return core.text(fields, ...)
+end

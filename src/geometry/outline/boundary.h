@@ -1,0 +1,13 @@
+/* The boundary of what some contours fill: contours that neither cross nor touch. */
+#ifndef LUAR_OUTLINE_BOUNDARY_H
+#define LUAR_OUTLINE_BOUNDARY_H
+#include "geometry/outline/triangulation.h"
+
+/* Appends one contour after another, each in order and with the inside on its left. */
+bool luar_find_boundary(luar_edges *boundary, const luar_edges *edges, const luar_lattice *lattice,
+                        luar_fill_rule rule, luar_error *error);
+/* Where the contour that begins at `first` ends. */
+size_t luar_contour_end(const luar_edges *boundary, size_t first);
+/* Gives both sides one normal at each corner that turns by less than that. */
+void luar_smooth_corners(luar_edges *boundary, double degrees);
+#endif
