@@ -75,6 +75,9 @@ function Shape:triangle_count() end
 ---@class luar.BoxFields: luar.ShapeFields
 ---@field center? luar.Vector
 ---@field size? luar.Vector|number full widths
+---@field min? luar.Vector with `max`, in place of `center` and `size`
+---@field max? luar.Vector
+---@field round? number the radius of the edges
 
 ---@class luar.PlaneFields: luar.ShapeFields
 ---@field point? luar.Vector
@@ -90,6 +93,7 @@ function Shape:triangle_count() end
 ---@field to? luar.Vector
 ---@field radius? number
 ---@field open? boolean leaves out the caps
+---@field round? number the radius of the edges
 
 ---@class luar.ConeFields: luar.CylinderFields
 ---@field top_radius? number

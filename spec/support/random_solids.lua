@@ -26,11 +26,11 @@ end
 
 --- Spheres at two heights on the y axis, and the cone that touches both.
 local function round_cone(low, high, bottom, top)
-  local function ball(y, r) return quadric{ xx = 1, yy = 1, zz = 1, y = -2 * y, c = y * y - r * r } end
+  local function cap(y, r) return quadric{ xx = 1, yy = 1, zz = 1, y = -2 * y, c = y * y - r * r } end
   local sine = (bottom - top) / (high - low)
   local cosine = math.sqrt(1 - sine ^ 2)
   local side = frustum(low + bottom * sine, high + top * sine, bottom * cosine, top * cosine)
-  return intervals.combine(intervals.combine(ball(low, bottom), ball(high, top), either), side, either)
+  return intervals.combine(intervals.combine(cap(low, bottom), cap(high, top), either), side, either)
 end
 
 --- The union of round cones through { point, radius }, of which none may hold its neighbour.
@@ -45,6 +45,31 @@ local function chain(spheres)
       return vec3(x:dot(p - from), y:dot(p - from), z:dot(p - from))
     end)
     solid = intervals.combine(solid, link, either)
+  end
+  return solid
+end
+
+local function shifted(solid, offset)
+  return intervals.moved(solid, function(p) return p - offset end)
+end
+
+local function ball(center, radius)
+  return shifted(quadric{ xx = 1, yy = 1, zz = 1, c = -radius ^ 2 }, center)
+end
+
+--- As three boxes, and the cylinders and balls around the edges and corners of the core.
+local function round_cuboid(core, round)
+  local solid = quadric{ c = 1 }
+  for axis, grown in pairs{ x = vec3(round, 0, 0), y = vec3(0, round, 0), z = vec3(0, 0, round) } do
+    solid = intervals.combine(solid, cuboid(core + grown), either)
+    local tube = { xx = 1, yy = 1, zz = 1, c = -round ^ 2 }
+    tube[axis .. axis] = 0
+    local edge = intervals.combine(quadric(tube), slab(axis, 0, 2 * core[axis]), both)
+    for i = 0, 7 do
+      local corner = core * vec3(i % 2 * 2 - 1, i // 2 % 2 * 2 - 1, i // 4 * 2 - 1)
+      if corner[axis] < 0 then solid = intervals.combine(solid, shifted(edge, corner), either) end
+      if axis == "x" then solid = intervals.combine(solid, ball(corner, round), either) end
+    end
   end
   return solid
 end
@@ -87,6 +112,17 @@ local PRIMITIVES = {
     local half, bottom, top = maker:number(0.5, 1.2), maker:number(0.5, 1.2), maker:number(0, 1.2)
     return luar.cone{ from = { 0, -half, 0 }, to = { 0, half, 0 }, radius = bottom, top_radius = top },
       frustum(-half, half, bottom, top)
+  end,
+  function(maker)
+    local core = maker:vector(0.5, 1) - vec3(0.25)
+    local corner = core + vec3(0.25)
+    return luar.box{ min = -corner, max = corner, round = 0.25 }, round_cuboid(core, 0.25)
+  end,
+  function() -- a 3-4-5 cone: the ball touches its wall 0.2 out and 0.15 up from the ball's centre
+    local rim, tip = shifted(intervals.torus(1, 0.25), vec3(0, -0.75, 0)), ball(vec3(0, 7 / 12, 0), 0.25)
+    local core = intervals.combine(frustum(-1, -0.6, 1, 1), frustum(-0.6, 11 / 15, 1.2, 0.2), either)
+    return luar.cone{ from = { 0, -1, 0 }, to = { 0, 1, 0 }, radius = 1.5, round = 0.25 },
+      intervals.combine(core, intervals.combine(rim, tip, either), either)
   end,
   function() return luar.plane(), quadric{ y = 1 } end,
   function()

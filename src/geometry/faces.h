@@ -46,6 +46,7 @@ typedef enum luar_chart {
     LUAR_CHART_CYLINDER, /* the angle, and q.y */
     LUAR_CHART_SPHERE,   /* the angle, and the latitude from 0 at -y to 1 at +y */
     LUAR_CHART_TORUS,    /* the angle, and that round the tube, whose centre line has radius 1 */
+    LUAR_CHART_BOX,      /* that of a side of the unit cube about the origin: the side that q is towards */
 } luar_chart;
 
 /* A thick annulus: the space between two heights and two distances from the y axis. */
@@ -65,7 +66,8 @@ typedef struct luar_face {
     luar_placement placement; /* of the shape that it came from, with the material that the face has */
     luar_chart chart;
     luar_affine to_chart;
-    luar_annulus band; /* around a lathe's wall, in the chart's coordinates; else all zeros */
+    float uv_margin[2]; /* u and v run from this to 1 less this, where a flat chart gives 0 to 1 */
+    luar_annulus band;  /* around a lathe's wall, in the chart's coordinates; else all zeros */
 } luar_face;
 
 typedef bool luar_face_visitor(void *context, const luar_face *face, luar_error *error);

@@ -7,8 +7,10 @@
 static bool add_face(void *context, const luar_face *face, luar_error *error) {
     (void)error;
     luar_box *bounds = context, box = face->bounds;
-    if (face->surface.kind == LUAR_TERM_BODY && !box_holds(*bounds, box))
-        box = box_overlap(box, luar_body_bounds(face->surface.body.shape, &face->placement.to_world));
+    if (face->surface.kind == LUAR_TERM_BODY && !box_holds(*bounds, box)) {
+        luar_affine to_world = luar_affine_inverse(&face->surface.body.to_local);
+        box = box_overlap(box, luar_body_bounds(face->surface.body.shape, &to_world));
+    }
     *bounds = box_union(*bounds, box);
     return true;
 }
@@ -24,6 +26,7 @@ static bool region_contains(query *in, const luar_term *term, luar_vec3 p) {
     if (term->kind == LUAR_TERM_QUADRIC) return luar_quadric_value(&term->quadric, p) <= 0;
     if (term->kind == LUAR_TERM_BODY) {
         bool inside = false;
+        p = affine_point(&term->body.to_local, p);
         in->failed = in->failed || !luar_body_contains(term->body.shape, p, in->effort, &inside, in->error);
         return inside;
     }

@@ -22,6 +22,8 @@ typedef struct luar_material luar_material;
     KIND(PLANE, plane)                                                                                       \
     KIND(QUAD, quad)                                                                                         \
     KIND(CONE, cone)                                                                                         \
+    KIND(ROUND_BOX, round_box)                                                                               \
+    KIND(ROUND_CONE, round_cone)                                                                             \
     KIND(QUADRIC, quadric)                                                                                   \
     KIND(LATHE, lathe)
 /* Bodies are not made of quadrics, so each has a shape_kernels too, called NAME_kernels. */

@@ -128,6 +128,10 @@ const luar_mapping *luar_round_mapping(const luar_rounder *rounder, const luar_f
     luar_affine to_pattern = luar_affine_inverse(pattern_to_world);
     to_pattern = luar_affine_from(&to_pattern, rounder->origin);
     luar_affine to_chart = luar_affine_from(&face->to_chart, rounder->origin);
+    for (int i = 0; i < 2; i++) {
+        for (int j = 0; j < 4; j++) to_chart.m[i][j] *= 1 - 2 * face->uv_margin[i];
+        to_chart.m[i][3] += face->uv_margin[i];
+    }
     luar_round_affine(mapping->to_pattern, &to_pattern);
     luar_round_affine(mapping->to_chart, &to_chart);
     mapping->pattern_scale = (float)cbrt(fabs(luar_affine_determinant(pattern_to_world)));

@@ -37,12 +37,24 @@ INLINE v3 gradient_to_world(const luar_instance *instance, const float to[3][4],
 
 INLINE vfloat angle_in_turns(vfloat y, vfloat x) { return vatan2(y, x) * (0.5F / PI) + 0.5F; }
 
+/* As the sides of a box have them: see shapes/quadrics/box.c. */
+INLINE void box_side_axes(v3 q, v3 *u, v3 *v) {
+    vmask on_x = vequal(vabs(q.x), v3_magnitude(q)), on_y = ~on_x & vequal(vabs(q.y), v3_magnitude(q));
+    vfloat back = -vcopysign(wide(1), vselect(on_x, q.x, vselect(on_y, q.y, q.z)));
+    *u = v3_select(on_x, v3_of(0, 0, back), v3_of(vselect(on_y, 1, -back), 0, 0));
+    *v = v3_select(on_y, v3_of(0, 0, back), v3_of(0, 1, 0));
+}
+
 static void compute_uv(const mapping_group *at, surface *s, bool with_slopes) {
     const luar_mapping *mapping = at->face->mapping;
     v3 q = point_to_local(at->face_instance, mapping->to_chart, s->at.position);
     vfloat u = q.x, v = q.y;
     v3 u_slope = v3_of(1, 0, 0), v_slope = v3_of(0, 1, 0);
-    if (mapping->chart != LUAR_CHART_FLAT) {
+    if (mapping->chart == LUAR_CHART_BOX) {
+        box_side_axes(q, &u_slope, &v_slope);
+        u = v3_dot(q, u_slope) + 0.5F;
+        v = v3_dot(q, v_slope) + 0.5F;
+    } else if (mapping->chart != LUAR_CHART_FLAT) {
         vfloat radius = vsqrt(vmax(q.x * q.x + q.z * q.z, 1e-20F));
         u = angle_in_turns(q.x, q.z);
         u_slope = v3_scale(v3_of(q.z, 0, -q.x), (0.5F / PI) / (radius * radius));

@@ -3,6 +3,7 @@
 #include "bindings/shapes/shape.h"
 #include "shapes/quadrics/lathe.h"
 #include "shapes/quadrics/quadrics.h"
+#include "shapes/quadrics/rounded.h"
 #include "shapes/sdf/sdf.h"
 #include "shapes/torus/torus.h"
 
@@ -23,14 +24,34 @@ static int l_sphere(lua_State *L) {
     return push_primitive(L, "luar.sphere", &sphere.shape, sizeof sphere);
 }
 
+static void set_corners(lua_State *L, luar_cuboid *box, luar_box corners) {
+    if (isnan(corners.min.x) || isnan(corners.max.x)) luar_raise(L, "luar.box: give both min and max");
+    if (!isnan(box->center.x) || !isnan(box->size.x))
+        luar_raise(L, "luar.box: give min and max, or center and size, but not both");
+    box->center = box_center(corners);
+    box->size = vec3_sub(corners.max, corners.min);
+    if (!(box->size.x > 0 && box->size.y > 0 && box->size.z > 0))
+        luar_raise(L, "luar.box: min must be below max on every axis");
+}
+
 static int l_box(lua_State *L) {
-    luar_cuboid box = {.shape.kind = LUAR_SHAPE_BOX, .size = vec3_all(1)};
+    luar_vec3 unset = vec3_all(NAN);
+    luar_box corners = {unset, unset};
+    luar_round_box rounded = {.sharp = {.shape.kind = LUAR_SHAPE_BOX, .center = unset, .size = unset}};
+    luar_cuboid *box = &rounded.sharp;
     luar_read_fields(L, "luar.box",
-                     (const luar_field_rule[]){{"center", luar_read_vector, &box.center, false},
-                                               {"size", luar_read_extent, &box.size, false},
+                     (const luar_field_rule[]){{"center", luar_read_vector, &box->center, false},
+                                               {"size", luar_read_extent, &box->size, false},
                                                LUAR_MATERIAL_RULE,
+                                               {"min", luar_read_vector, &corners.min, false},
+                                               {"max", luar_read_vector, &corners.max, false},
+                                               {"round", luar_read_nonnegative, &rounded.round, false},
                                                {0}});
-    return push_primitive(L, "luar.box", &box.shape, sizeof box);
+    if (!isnan(corners.min.x) || !isnan(corners.max.x)) set_corners(L, box, corners);
+    if (isnan(box->center.x)) box->center = vec3_all(0);
+    if (isnan(box->size.x)) box->size = vec3_all(1);
+    if (rounded.round > 0) box->shape.kind = LUAR_SHAPE_ROUND_BOX;
+    return push_primitive(L, "luar.box", &box->shape, rounded.round > 0 ? sizeof rounded : sizeof *box);
 }
 
 static int l_plane(lua_State *L) {
@@ -55,19 +76,23 @@ static int l_quad(lua_State *L) {
 }
 
 static int push_cone(lua_State *L, const char *what, bool tapers) {
-    luar_cone cone = {.shape.kind = LUAR_SHAPE_CONE, .to = vec3(0, 1, 0), .from_radius = 1};
+    luar_round_cone rounded = {
+        .sharp = {.shape.kind = LUAR_SHAPE_CONE, .to = vec3(0, 1, 0), .from_radius = 1}};
+    luar_cone *cone = &rounded.sharp;
     luar_read_fields(
         L, what,
         (const luar_field_rule[]){
-            {"from", luar_read_vector, &cone.from, false},
-            {"to", luar_read_vector, &cone.to, false},
-            {"radius", tapers ? luar_read_nonnegative : luar_read_positive, &cone.from_radius, false},
-            {"open", luar_read_boolean, &cone.open, false},
+            {"from", luar_read_vector, &cone->from, false},
+            {"to", luar_read_vector, &cone->to, false},
+            {"radius", tapers ? luar_read_nonnegative : luar_read_positive, &cone->from_radius, false},
+            {"open", luar_read_boolean, &cone->open, false},
             LUAR_MATERIAL_RULE,
-            {tapers ? "top_radius" : NULL, luar_read_nonnegative, &cone.to_radius, false},
+            {"round", luar_read_nonnegative, &rounded.round, false},
+            {tapers ? "top_radius" : NULL, luar_read_nonnegative, &cone->to_radius, false},
             {0}});
-    if (!tapers) cone.to_radius = cone.from_radius;
-    return push_primitive(L, what, &cone.shape, sizeof cone);
+    if (!tapers) cone->to_radius = cone->from_radius;
+    if (rounded.round > 0) cone->shape.kind = LUAR_SHAPE_ROUND_CONE;
+    return push_primitive(L, what, &cone->shape, rounded.round > 0 ? sizeof rounded : sizeof *cone);
 }
 
 static int l_cylinder(lua_State *L) { return push_cone(L, "luar.cylinder", false); }

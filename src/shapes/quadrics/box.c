@@ -15,21 +15,29 @@ static bool finish(luar_shape *shape, luar_error *error) {
            luar_validate_length(box->size.z, "size", error);
 }
 
-static bool emit_faces(const luar_shape *shape, luar_face_sink *sink) {
-    const luar_cuboid *box = (const luar_cuboid *)shape;
+bool luar_emit_box_sides(luar_face_sink *sink, const luar_cuboid *box, luar_vec3 flat) {
     /* The u and v of each face: seen from outside, a picture on the four walls stands upright. */
     static const luar_vec3 sides[6][2] = {{{{0, 0, -1}}, {{0, 1, 0}}}, {{{0, 0, 1}}, {{0, 1, 0}}},
                                           {{{1, 0, 0}}, {{0, 0, -1}}}, {{{1, 0, 0}}, {{0, 0, 1}}},
                                           {{{1, 0, 0}}, {{0, 1, 0}}},  {{{-1, 0, 0}}, {{0, 1, 0}}}};
-    luar_affine stretch = luar_affine_scaling(box->size);
+    luar_affine to_whole = luar_affine_scaling(box->size), to_flat = luar_affine_scaling(flat);
     for (int i = 0; i < 6; i++) {
-        luar_vec3 u = sides[i][0], v = sides[i][1], to_corner = vec3_sub(vec3_cross(u, v), vec3_add(u, v));
-        luar_vec3 corner = vec3_along(box->center, affine_direction(&stretch, to_corner), 0.5);
-        if (!luar_emit_parallelogram(sink, corner, affine_direction(&stretch, u),
-                                     affine_direction(&stretch, v)))
+        luar_vec3 u = affine_direction(&to_flat, sides[i][0]), v = affine_direction(&to_flat, sides[i][1]);
+        if (vec3_magnitude(u) == 0 || vec3_magnitude(v) == 0) continue;
+        for (int k = 0; k < 2; k++)
+            sink->face.uv_margin[k] =
+                (float)(0.5 - 0.5 * vec3_dot(sides[i][k], flat) / vec3_dot(sides[i][k], box->size));
+        luar_vec3 across = affine_direction(&to_whole, vec3_cross(sides[i][0], sides[i][1]));
+        if (!luar_emit_parallelogram(sink, vec3_along(box->center, vec3_sub(across, vec3_add(u, v)), 0.5), u,
+                                     v))
             return false;
     }
     return true;
+}
+
+static bool emit_faces(const luar_shape *shape, luar_face_sink *sink) {
+    const luar_cuboid *box = (const luar_cuboid *)shape;
+    return luar_emit_box_sides(sink, box, box->size);
 }
 
 static luar_cover write_region(luar_region *out, const luar_shape *shape, const luar_affine *to_world,

@@ -42,6 +42,13 @@ static luar_box band_bounds(const luar_frame *frame, const luar_band *band, cons
         box, luar_clip_bounds(&face->surface, face->clip, box_grown(box, 0.01 * luar_box_size(box))));
 }
 
+luar_affine luar_wall_chart(const luar_frame *frame, luar_range heights) {
+    luar_affine to_chart = frame->from_world;
+    to_chart.m[1][3] -= heights.low;
+    for (int j = 0; j < 4; j++) to_chart.m[1][j] /= heights.high - heights.low;
+    return to_chart;
+}
+
 static void make_wall(luar_face *face, luar_term clip[3], const luar_frame *frame, const luar_band *band,
                       luar_range heights) {
     face->surface = term_of(band_quadric(frame, band));
@@ -50,9 +57,7 @@ static void make_wall(luar_face *face, luar_term clip[3], const luar_frame *fram
     clip[2] = band_end(frame, band->to.y, band->from.y);
     face->clip = clip;
     face->chart = LUAR_CHART_CYLINDER;
-    face->to_chart = frame->from_world;
-    face->to_chart.m[1][3] -= heights.low;
-    for (int j = 0; j < 4; j++) face->to_chart.m[1][j] /= heights.high - heights.low;
+    face->to_chart = luar_wall_chart(frame, heights);
 }
 
 /* The radius is at its least and its most at the band's ends, or where its square turns. */

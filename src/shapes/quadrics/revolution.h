@@ -20,6 +20,8 @@ typedef struct luar_revolution {
     const luar_band *bands, *end;
 } luar_revolution;
 
+/* The chart of the walls, in which v runs from 0 to 1 between those heights. */
+luar_affine luar_wall_chart(const luar_frame *frame, luar_range heights);
 /* With `with_annuli`, each wall gets the annulus that band nodes and luar_write_revolution can use. */
 bool luar_emit_revolution(luar_face_sink *sink, luar_revolution r, bool with_annuli);
 /* Writes the bands that reach into `within`. Given a `wall` with an annulus, it writes only those at the
