@@ -40,6 +40,7 @@ local luar = {
   spheres = core.spheres,
   tube = core.tube,
   tubes = core.tubes,
+  heightfield = core.heightfield,
   sdf = core.sdf,
   group = core.group,
   ---@module "luar.water"

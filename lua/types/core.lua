@@ -56,6 +56,7 @@
 ---@field read_npy fun(path: string, bounds?: luar.Bounds): luar.Grid
 ---@field tube fun(fields: luar.TubeFields): luar.Shape
 ---@field tubes fun(fields: luar.TubesFields): luar.Shape
+---@field heightfield fun(fields: luar.HeightfieldFields): luar.Shape
 ---@field isosurface fun(fields: luar.IsosurfaceFields): luar.Shape
 ---@field atmosphere fun(haze: number): userdata
 ---@field draw_daylight fun(atmosphere: userdata, elevation: number): luar.Image, luar.Vec3, luar.Vec3

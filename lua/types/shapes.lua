@@ -159,6 +159,13 @@ function Shape:triangle_count() end
 ---@class luar.TubesFields: luar.AnyTubeFields
 ---@field counts integer|integer[]|luar.Array each tube's number of points
 
+---@class luar.HeightfieldFields: luar.ShapeFields
+---@field height (fun(x: number, z: number): number)|luar.Image|number[]|luar.Array
+---@field size? number|number[] along x and z
+---@field resolution? integer|integer[] samples along x and z
+---@field scale? number multiplies the heights
+---@field base? number the y of the underside
+
 ---@class luar.SdfFields: luar.ShapeFields
 ---@field distance fun(p: luar.Vec3, time: number): number, ...
 ---@field bounds luar.Vector[] the least and the greatest corner

@@ -84,6 +84,9 @@ props.PRIMITIVES = {
   mesh = props.geodesic(),
   cloud = luar.spheres{ centers = { -0.5, 0, 0, 0.5, 0.1, 0 }, radius = 0.45 },
   tube = luar.tube{ points = { -0.7, -0.4, 0, 0, 0.1, 0.1, 0.6, -0.2, -0.3 }, radius = 0.3, smooth = true },
+  heightfield = luar.heightfield{ size = 1.6, resolution = 65, base = -0.6, height = function(x, z)
+    return 0.4 - 0.3 * (x * x + z * z)
+  end },
   field = luar.sdf{
     distance = function(p) return p:length() - 0.9 end,
     bounds = { { -1, -1, -1 }, { 1, 1, 1 } },

@@ -164,6 +164,14 @@ local PRIMITIVES = {
     for i, point in ipairs(points) do spheres[i] = { point, radii[i] } end
     return luar.tube{ points = points, radii = radii }, chain(spheres), "askew"
   end,
+  function() -- a saddle, which bilinear interpolation reproduces exactly, and which dips through the base
+    local field = luar.heightfield{ size = 2, resolution = { 33, 9 }, base = -1, height = function(x, z)
+      return x * z + x / 4
+    end }
+    local walls = intervals.combine(slab("x", -1, 1), slab("z", -1, 1), both)
+    local block = intervals.combine(walls, quadric{ y = -1, c = -1 }, both)
+    return field, intervals.combine(quadric{ y = 1, xz = -1, x = -0.25 }, block, both), "askew"
+  end,
 }
 
 local function turned(shape, solid, degrees, axis)

@@ -27,6 +27,7 @@
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
     TOPIC(tubes)                                                                                             \
+    TOPIC(heightfield)                                                                                       \
     TOPIC(isosurface)                                                                                        \
     TOPIC(outline)                                                                                           \
     TOPIC(world)                                                                                             \

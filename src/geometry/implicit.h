@@ -18,4 +18,21 @@ static inline luar_implicit implicit_triangle(const luar_vec3 corners[3], luar_v
     luar_vec3 normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
     return (luar_implicit){vec3_dot(normal, vec3_sub(p, corners[0])), normal};
 }
+
+/* Of a surface whose function is negative inside, and the six sides of a box, the one that the point is
+ * farthest outside. */
+static inline luar_implicit implicit_within_box(luar_implicit surface, luar_box box, luar_vec3 p) {
+    double slope = vec3_length(surface.gradient);
+    luar_implicit outermost =
+        slope > 0 ? (luar_implicit){surface.value / slope, vec3_scale(surface.gradient, 1 / slope)}
+                  : (luar_implicit){.value = -INFINITY};
+    for (int k = 0; k < 3; k++) {
+        double below = box.min.axis[k] - p.axis[k];
+        double above = p.axis[k] - box.max.axis[k];
+        if (fmax(below, above) <= outermost.value) continue;
+        outermost = (luar_implicit){.value = fmax(below, above)};
+        outermost.gradient.axis[k] = above > below ? 1 : -1;
+    }
+    return outermost;
+}
 #endif

@@ -34,6 +34,7 @@ typedef struct luar_material luar_material;
     KIND(TUBE_SET, tube_set)                                                                                 \
     KIND(SDF, sdf)                                                                                           \
     KIND(ISOSURFACE, isosurface)                                                                             \
+    KIND(HEIGHTFIELD, heightfield)                                                                           \
     KIND(WATER, water)                                                                                       \
     KIND(FLUID, fluid)
 

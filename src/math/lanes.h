@@ -7,6 +7,8 @@ INLINE int vectors_for(int count) { return (count + LANES - 1) / LANES; }
 INLINE int first_lane(vmask mask) { return __builtin_ctz(vbits(mask)); }
 INLINE vmask no_lanes(void) { return vmask_of(0); }
 INLINE vmask vflagged(vint flags, int flag) { return ~vint_equal(flags & flag, 0); }
+INLINE vint vint_min(vint a, vint b) { return vint_select(vint_less(a, b), a, b); }
+INLINE vint vint_max(vint a, vint b) { return vint_select(vint_less(a, b), b, a); }
 INLINE vint vint_gather(const void *table, vint index) { return (vint)vgather(table, index); }
 
 /* a b - c d without catastrophic cancellation, by Kahan's method: a fused multiply-add recovers the rounding

@@ -51,13 +51,19 @@ static inline uint16_t half_of_float(float value) {
     return (uint16_t)(magnitude | (signbit(value) ? HALF_SIGN : 0));
 }
 
+/* Of a texture of codes: one channel of a texel, as it was stored. */
+static inline int texel_code(const luar_texels *texels, size_t texel, int channel) {
+    size_t at = texel * (size_t)texels->channels + (size_t)channel;
+    return texels->type == LUAR_TEXEL_BYTE ? ((const uint8_t *)texels->values)[at]
+                                           : ((const uint16_t *)texels->values)[at];
+}
+
 /* The linear value of one channel of a texel. */
 static inline float texel_channel(const luar_texels *texels, size_t texel, int channel) {
     size_t at = texel * (size_t)texels->channels + (size_t)channel;
     if (texels->type == LUAR_TEXEL_FLOAT) return ((const float *)texels->values)[at];
     if (texels->type == LUAR_TEXEL_HALF) return float_of_half(((const uint16_t *)texels->values)[at]);
-    int code = texels->type == LUAR_TEXEL_BYTE ? ((const uint8_t *)texels->values)[at]
-                                               : ((const uint16_t *)texels->values)[at];
+    int code = texel_code(texels, texel, channel);
     bool is_alpha = texels_have_alpha(texels) && channel == texels->channels - 1;
     return is_alpha ? (float)code / (float)largest_code(texels->type) : texels->levels[code];
 }

@@ -83,6 +83,7 @@ return {
   sky = { count = 3, call = function(fn, inputs) return color(fn(vector(inputs, P), inputs[TIME])) end },
   volume = { count = 3, call = volume },
   distance = { count = 1, call = distance },
+  height = { count = 1, call = function(fn, inputs) return number(fn(inputs[P], inputs[P + 2])) end },
   gradient = { count = 1, call = distance, derivatives = { P, P + 1, P + 2 } },
   camera = { count = 6, call = camera },
   filter = { count = 4, call = filter },

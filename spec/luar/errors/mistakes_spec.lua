@@ -66,6 +66,7 @@ local REQUIRED = {
   text = { text = "L" },
   mesh = { positions = TRIANGLE },
   spheres = { centers = { 0, 0, 0 } },
+  heightfield = { height = function(x, z) return x * z end, resolution = 4 },
   tube = { points = TRIANGLE },
   tubes = { points = TRIANGLE, counts = { 3 } },
   sdf = { distance = function(p) return p:length() - 1 end, bounds = { { -1, -1, -1 }, { 1, 1, 1 } } },

@@ -61,7 +61,8 @@ static int l_grid(lua_State *L) {
         luar_raise(L, GRID ": %s", error.message);
     if (!program)
         luar_read_floats(L, &values, grid->samples.data);
-    else if (!luar_grid_evaluate(grid, program->tape, effort.isa, effort.threads, &error))
+    else if (!luar_evaluate_voxels(&grid->samples, grid->bounds, program->tape, effort.isa, effort.threads,
+                                   &error))
         luar_raise_as_is(L, error.message);
     if (!luar_grid_finish(grid, effort.isa, effort.threads, &error))
         luar_raise(L, GRID ": %s", error.message);

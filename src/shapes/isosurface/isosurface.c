@@ -59,23 +59,10 @@ static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, b
     return true;
 }
 
-/* Of the level and the six sides of the bounds, the one that the point is farthest outside. */
 static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p) {
     (void)item;
     const luar_isosurface *surface = (const luar_isosurface *)shape;
-    luar_implicit outermost = level_implicit(surface, p);
-    double slope = vec3_length(outermost.gradient);
-    outermost = slope > 0
-                    ? (luar_implicit){outermost.value / slope, vec3_scale(outermost.gradient, 1 / slope)}
-                    : (luar_implicit){.value = -INFINITY};
-    for (int k = 0; k < 3; k++) {
-        double below = surface->grid->bounds.min.axis[k] - p.axis[k];
-        double above = p.axis[k] - surface->grid->bounds.max.axis[k];
-        if (fmax(below, above) <= outermost.value) continue;
-        outermost = (luar_implicit){.value = fmax(below, above)};
-        outermost.gradient.axis[k] = above > below ? 1 : -1;
-    }
-    return outermost;
+    return implicit_within_box(level_implicit(surface, p), surface->grid->bounds, p);
 }
 
 const luar_shape_ops luar_isosurface_ops = {

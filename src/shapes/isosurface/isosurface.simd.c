@@ -22,8 +22,6 @@ typedef struct walker {
 } walker;
 
 INLINE const luar_isosurface *isosurface_of(const luar_shape *body) { return (const luar_isosurface *)body; }
-INLINE vint vint_min(vint a, vint b) { return vint_select(vint_less(a, b), a, b); }
-INLINE vint vint_max(vint a, vint b) { return vint_select(vint_less(a, b), b, a); }
 
 INLINE v3 place_of(const luar_voxel_grid *grid, v3 p) {
     return v3_mul(v3_sub(p, v3_from(grid->min)), v3_from(grid->scale));

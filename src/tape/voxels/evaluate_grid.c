@@ -1,4 +1,4 @@
-/* Fills a grid from a compiled function. */
+/* Fills voxels from a compiled function. */
 #include "base/workers.h"
 #include "tape/voxels/voxel_grid.h"
 
@@ -9,15 +9,16 @@ KERNEL_BUILDS(tape_run_function, tape_run);
 enum { SPAN = 256 };
 
 typedef struct evaluation {
-    const luar_voxel_grid *grid;
+    const luar_voxels *samples;
+    luar_box bounds;
     const luar_tape *tape;
     luar_isa isa;
     luar_machine *machines[LUAR_MAX_THREADS];
 } evaluation;
 
-static float sample_position(const luar_voxel_grid *grid, int axis, int index) {
-    double t = (double)index / (grid->samples.size[axis] - 1);
-    return (float)((1 - t) * grid->bounds.min.axis[axis] + t * grid->bounds.max.axis[axis]);
+static float sample_position(const evaluation *job, int axis, int index) {
+    double t = index > 0 ? (double)index / (job->samples->size[axis] - 1) : 0;
+    return (float)((1 - t) * job->bounds.min.axis[axis] + t * job->bounds.max.axis[axis]);
 }
 
 static bool evaluate_slice(void *context, size_t z, int worker) {
@@ -30,13 +31,13 @@ static bool evaluate_slice(void *context, size_t z, int worker) {
     _Alignas(64) float point[3][SPAN] = {0}, values[SPAN];
     const float *inputs[LUAR_INPUT_COUNT];
     for (int i = 0; i < LUAR_INPUT_COUNT; i++) inputs[i] = i < 3 ? point[i] : zeros;
-    const luar_voxels *samples = &job->grid->samples;
-    for (int i = 0; i < SPAN; i++) point[2][i] = sample_position(job->grid, 2, (int)z);
+    const luar_voxels *samples = job->samples;
+    for (int i = 0; i < SPAN; i++) point[2][i] = sample_position(job, 2, (int)z);
     for (int first = 0; first < samples->size[0]; first += SPAN) {
         int count = samples->size[0] - first < SPAN ? samples->size[0] - first : SPAN;
-        for (int i = 0; i < count; i++) point[0][i] = sample_position(job->grid, 0, first + i);
+        for (int i = 0; i < count; i++) point[0][i] = sample_position(job, 0, first + i);
         for (int y = 0; y < samples->size[1] && !luar_machine_fault(machine); y++) {
-            float height = sample_position(job->grid, 1, y);
+            float height = sample_position(job, 1, y);
             for (int i = 0; i < SPAN; i++) point[1][i] = height;
             tape_run_builds[job->isa](machine, job->tape, inputs, (float *const[]){values}, count);
             memcpy((float *)samples->data + voxel_index(samples, first, y, (int)z), values,
@@ -46,11 +47,11 @@ static bool evaluate_slice(void *context, size_t z, int worker) {
     return !luar_machine_fault(machine);
 }
 
-bool luar_grid_evaluate(luar_voxel_grid *grid, const luar_tape *tape, luar_isa isa, int threads,
-                        luar_error *error) {
-    evaluation job = {grid, tape, isa, {NULL}};
-    bool done = luar_run_jobs(evaluate_slice, &job, (size_t)grid->samples.size[2], threads) ||
-                luar_out_of_memory(error);
+bool luar_evaluate_voxels(const luar_voxels *samples, luar_box bounds, const luar_tape *tape, luar_isa isa,
+                          int threads, luar_error *error) {
+    evaluation job = {samples, bounds, tape, isa, {NULL}};
+    bool done =
+        luar_run_jobs(evaluate_slice, &job, (size_t)samples->size[2], threads) || luar_out_of_memory(error);
     for (int worker = 0; worker < LUAR_MAX_THREADS; worker++) {
         const char *fault = job.machines[worker] ? luar_machine_fault(job.machines[worker]) : NULL;
         if (fault) luar_fail(error, "%s", fault);

@@ -68,9 +68,9 @@ static inline float voxel_at(const luar_voxels *voxels, size_t index) {
  * Without `bounds`, cells are cubes and the longest side runs from -1 to 1. */
 bool luar_grid_allocate(luar_voxel_grid *grid, const double size[3], luar_voxel_format format,
                         const luar_box *bounds, luar_error *error);
-/* Writes the samples of a grid of floats from the tape of a function of a point. */
-bool luar_grid_evaluate(luar_voxel_grid *grid, const luar_tape *tape, luar_isa isa, int threads,
-                        luar_error *error);
+/* Writes floats from the tape of a function of a point. The first lies at bounds.min, and the last at max. */
+bool luar_evaluate_voxels(const luar_voxels *samples, luar_box bounds, const luar_tape *tape, luar_isa isa,
+                          int threads, luar_error *error);
 /* Replaces NaN by 0, clamps infinities, and builds the pyramid. */
 bool luar_grid_finish(luar_voxel_grid *grid, luar_isa isa, int threads, luar_error *error);
 void luar_grid_free(luar_voxel_grid *grid);

@@ -1,0 +1,47 @@
+/* The solid between a flat base and a lattice of heights, which are interpolated bilinearly. It is centred on
+ * the y axis. A *sample* is a lattice point, and a *cell* the rectangle between four of them. */
+#ifndef LUAR_SHAPES_HEIGHTFIELD_H
+#define LUAR_SHAPES_HEIGHTFIELD_H
+#include "geometry/shape.h"
+
+enum { LUAR_HEIGHTFIELD_MAX_SIDE = 1 << 15, LUAR_HEIGHTFIELD_MAX_LEVELS = 16 };
+enum { LUAR_HEIGHTFIELD_MAX_SAMPLES = (1 << 14 | 1) * (1 << 14 | 1) };
+
+/* The least and greatest height in a block of cells, in steps up from the lowest of all. */
+typedef struct luar_height_range {
+    uint16_t low, high;
+} luar_height_range;
+
+/* Owns its arrays. Pairs are for x and then z. */
+typedef struct luar_heights {
+    int counts[2];  /* of samples */
+    float *samples; /* with x running fastest */
+
+    /* Set by luar_heights_finish. */
+    luar_box bounds;
+    double cells_per_length[2];
+    /* A pyramid of ranges. Level n has blocks of 2^n cells each way, and the top one has a single block.
+     * Level 0 is not kept. */
+    luar_height_range *ranges;
+    int32_t level_starts[LUAR_HEIGHTFIELD_MAX_LEVELS];
+    int top_level;
+    float lowest, step;
+} luar_heights;
+
+typedef struct luar_heightfield {
+    luar_shape shape;
+    luar_heights *heights;
+} luar_heightfield;
+
+static inline const luar_heights *heights_of(const luar_shape *shape) {
+    return ((const luar_heightfield *)shape)->heights;
+}
+
+/* To make one, start from zeros, allocate it, write its samples, and finish it. Free it even on failure. */
+bool luar_heights_allocate(luar_heights *heights, const double counts[2], luar_error *error);
+/* Multiplies the samples by `scale`, and takes NaN as 0. A `base` of NaN puts it just below them, and no
+ * higher than 0. */
+bool luar_heights_finish(luar_heights *heights, const double size[2], double scale, double base,
+                         luar_error *error);
+void luar_heights_free(luar_heights *heights);
+#endif
