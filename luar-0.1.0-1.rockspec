@@ -20,6 +20,8 @@ external_dependencies = {
   ASSIMP = { header = "assimp/cimport.h" },
   DEFLATE = { header = "libdeflate.h" },
   INIH = { header = "ini.h" },
+  JANSSON = { header = "jansson.h" },
+  MESHOPTIMIZER = { header = "meshoptimizer.h" },
   OPENEXR = { header = "OpenEXR/openexr.h" },
   SDL2 = { header = "SDL2/SDL.h" },
   STB = { header = "stb/stb_image.h" },

@@ -69,6 +69,7 @@ local luar = {
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",
   load = check.public(loaders.load_shape),
+  load_model = check.public(loaders.load_model),
   load_scene = check.public(loaders.load_scene),
   turntable = check.public(require("luar.animation.turntable").new),
   param = check.public(require("luar.param").declare),

@@ -29,4 +29,13 @@ function tables.index_of(list, item)
   end
 end
 
+--- Whether two lists have equal items.
+---@return boolean
+function tables.same_items(a, b)
+  for index = 1, #a do
+    if a[index] ~= b[index] then return false end
+  end
+  return #a == #b
+end
+
 return tables

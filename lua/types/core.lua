@@ -83,10 +83,16 @@
 ---@field read_ply fun(path: string): luar.Shape, string? with the name of its texture
 ---@field read_stl fun(path: string): luar.Shape
 ---@field read_points fun(path: string, x?: string, y?: string, z?: string): luar.Shape
----@field import fun(path: string, bytes_beside: integer): table[], table[], table[], table[]
+---@field parse_json fun(text: string): table?, string?, integer? or the cause, and its line
+---@field decode_base64 fun(text: string): string?, string?
+---@field decode_meshopt fun(bytes: string, count: integer, stride: integer, ...: string): string?, string?
+---@field decode_draco fun(streams: string[]): string?, string?
+---@field gltf_mesh fun(primitive: table): luar.Shape|false|nil, boolean|string
+---@field gltf_numbers fun(view: luar.gltf.View): number[]?, string?
+---@field gltf_apply_sparse fun(base: luar.gltf.View, indices: luar.gltf.View, values: luar.gltf.View): any
+---@field import fun(path: string): table[], table[], table[], table[]
 ---@field can_import fun(extension: string): boolean, string? with the reason if Assimp cannot be loaded
 ---@field dress fun(model: luar.Shape, materials: (luar.Material|false)[]): luar.Shape[]
----@field has_colors fun(model: luar.Shape): boolean
 ---@field uv_lengths fun(model: luar.Shape): number[]?
 ---@field read_text fun(path: string): string
 ---@field parse_ini fun(text: string, name: string): table[] each with its line, section, key and value

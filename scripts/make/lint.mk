@@ -2,7 +2,7 @@
 # make format  lay out the C
 .PHONY: lint lint-format lint-lua lint-types format
 
-C_FILES = $(shell find src spec scripts docs -name '*.[ch]')
+C_FILES = $(shell find src spec scripts docs -name '*.[ch]' -o -name draco_shim.cpp)
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 lint: $(TIDY) lint-format lint-lua lint-types

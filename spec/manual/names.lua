@@ -28,6 +28,7 @@ local function specimens()
   local app = luar.app{ scene = scene }
   local driver <close> = app:headless()
   return {
+    model = luar.load_model("spec/api/scenes/tile.gltf"),
     scene = scene, node = node, shape = luar.box(), light = luar.light.sun(),
     vec3 = luar.vec3(), transform = luar.transform.identity(),
     grid = luar.grid{ size = 2, values = luar.noise.perlin },

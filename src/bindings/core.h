@@ -43,6 +43,9 @@
     TOPIC(points)                                                                                            \
     TOPIC(npy)                                                                                               \
     TOPIC(import)                                                                                            \
+    TOPIC(json)                                                                                              \
+    TOPIC(codecs)                                                                                            \
+    TOPIC(gltf)                                                                                              \
     TOPIC(encoder)                                                                                           \
     TOPIC(shard)                                                                                             \
     TOPIC(image)                                                                                             \

@@ -1,6 +1,7 @@
 #include "canvas/font.h"
 
 #include "base/arena.h"
+#include "base/embed.h"
 #include "base/memory.h"
 
 #include <locale.h>
@@ -29,11 +30,8 @@ static void *allocate_scratch(scratch *from, size_t size) {
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_truetype.h>
 
-#define EMBED(name, path)                                                                                    \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.popsection");                           \
-    extern const unsigned char name[] __attribute__((visibility("hidden")))
-EMBED(luar_regular_face, "assets/fonts/Inter-Regular.otf");
-EMBED(luar_bold_face, "assets/fonts/Inter-SemiBold.otf");
+LUAR_EMBED(luar_regular_face, "assets/fonts/Inter-Regular.otf");
+LUAR_EMBED(luar_bold_face, "assets/fonts/Inter-SemiBold.otf");
 
 enum { EM = 2816, X_HEIGHT = 1536, CAPITAL_HEIGHT = 2048 }; /* in the faces' units */
 enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, MAX_COVERAGE_BYTES = 8 << 20, SIZE_STEPS = 8 };

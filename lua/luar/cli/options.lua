@@ -37,6 +37,8 @@ function options.declare_set(parser)
     end)
   parser:option("--up", "Which of a model's axes is up: y (the default), z as in most STL files, x, -y...")
     :argname("AXIS"):action(function(arguments, _, text) arguments.set.up = text:lower():gsub("^%+", "") end)
+  parser:option("--camera", "Which of a glTF file's cameras to look through, or 'none' to frame the model.")
+    :argname("NAME"):action(function(arguments, _, name) arguments.set.camera = name end)
 end
 
 --- For every interactive command.

@@ -1,9 +1,8 @@
---- glTF, FBX, COLLADA and the other formats that Assimp reads.
+--- FBX, COLLADA and the other formats that Assimp reads.
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.files"
 local new_texture_cache = require "luar.formats.texture_cache"
-local references = require "luar.formats.references"
 local surface = require "luar.formats.surface"
 local vec3 = require "luar.vec3"
 
@@ -13,8 +12,6 @@ local USAGES = {
   metallic = { 15, 18 }, roughness = { 16, 18 },
 }
 local WRAPS = { [1] = "clamp", [2] = "mirror" }
-local FILTERS = { [9728] = "nearest" } -- glTF's code for it
-local GREEN, BLUE, ALPHA = 2, 3, 4
 
 --- Assimp turns about the picture's middle, and with v upwards; this undoes its change to glTF's offset.
 local function placement_of(map, numbers)
@@ -33,24 +30,9 @@ local function find_map(by_usage, usages, source)
   local function number(key) return (found[key] or {})[1] end
   local map = { name = name, folder = files.folder_of(source.path), where = source.path,
                 bytes = source.pictures[name], strength = number "$tex.scale",
-                wrap_u = WRAPS[number "$tex.mapmodeu"], wrap_v = WRAPS[number "$tex.mapmodev"],
-                filter = FILTERS[number "$tex.mappingfiltermag"] }
+                wrap_u = WRAPS[number "$tex.mapmodeu"], wrap_v = WRAPS[number "$tex.mapmodev"] }
   placement_of(map, found["$tex.uvtrafo"] or {})
   return map
-end
-
---- In glTF, two channels of one texture hold roughness and metalness, and a material says whether alpha
---- counts.
-local function apply_gltf_rules(described, mode, cutoff)
-  local maps = described.maps
-  if maps.roughness then maps.roughness.channel = GREEN end
-  if maps.metallic then maps.metallic.channel = BLUE end
-  if mode == "OPAQUE" then
-    described.opacity = 1
-    return
-  end
-  described.cutoff = mode == "MASK" and (cutoff or 0.5) or nil
-  if maps.color then maps.opacity = setmetatable({ channel = ALPHA }, { __index = maps.color }) end
 end
 
 local function finite(value)
@@ -76,19 +58,9 @@ local function surface_of(by_usage, source)
     shininess = not roughness and shininess or nil,
     specular = (roughness or (shininess or 0) > 0) and surface.specular_of() or nil,
     ior = number "$mat.refracti",
-    tints_vertices = own["$mat.gltf.alphaMode"] ~= nil,
     maps = {},
   }
   for role, usages in pairs(USAGES) do described.maps[role] = find_map(by_usage, usages, source) end
-  if described.tints_vertices then
-    apply_gltf_rules(described, own["$mat.gltf.alphaMode"], number "$mat.gltf.alphaCutoff")
-  end
-  if (number "$mat.transmission.factor" or 0) > 0.5 then described.glass = described.color or vec3(1) end
-  local filter, distance = color "$mat.volume.attenuationColor", number "$mat.volume.attenuationDistance"
-  if filter and distance and distance > 1e-15 then
-    local function absorption(left) return -math.log(math.min(math.max(left, 1e-6), 1)) / distance end
-    described.absorption = vec3(absorption(filter.x), absorption(filter.y), absorption(filter.z))
-  end
   return described
 end
 
@@ -96,7 +68,6 @@ end
 local function is_assimp_default(by_usage)
   local name = (by_usage[0] or {})["?mat.name"]
   return (name == nil or name == "DefaultMaterial") and not by_usage[1]
-    and not (by_usage[0] or {})["$mat.gltf.alphaMode"]
 end
 
 local function read_surfaces(path, properties, pictures)
@@ -142,25 +113,12 @@ local function assign_mesh_materials(path, meshes, surfaces)
   return shapes
 end
 
---- The size of the files that a .gltf keeps its data in.
-local function external_bytes(path)
-  local total = 0
-  local json = files.extension_of(path) == "gltf" and files.read(path)
-  for uri in (json or ""):gmatch('"uri"%s*:%s*"([^"]*)"') do
-    local name = uri:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end)
-    local found = references.find(files.folder_of(path), name)
-    local file <close> = found and io.open(found, "rb")
-    total = total + (file and file:seek("end") or 0)
-  end
-  return total
-end
-
 local imported = {}
 
 ---@param path string
 ---@return luar.Shape
 function imported.shape(path)
-  local meshes, placements, properties, pictures = core.import(path, external_bytes(path))
+  local meshes, placements, properties, pictures = core.import(path)
   local shapes, members = assign_mesh_materials(path, meshes, read_surfaces(path, properties, pictures)), {}
   for _, placement in ipairs(placements) do
     members[#members + 1] = shapes[placement.owner] and place(path, shapes[placement.owner], placement.value)

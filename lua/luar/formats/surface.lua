@@ -8,17 +8,14 @@ local vec3 = require "luar.vec3"
 --- What all formats have in common. Numbers are as the file has them, and may be out of range.
 ---@class luar.Surface
 ---@field color? luar.Vec3
----@field tints_vertices? boolean the colour multiplies those of the vertices, which otherwise replace it
 ---@field emission? luar.Vec3
 ---@field opacity? number
----@field cutoff? number less opacity than this is none, and the rest is full
 ---@field specular? number nil for a matte surface
 ---@field shininess? number
 ---@field roughness? number in place of shininess
 ---@field metallic? number
 ---@field glass? luar.Vec3 the tint, for a surface that refracts
 ---@field ior? number
----@field absorption? luar.Vec3
 ---@field maps table<string, luar.Map> color, emission, opacity, roughness, metallic, bump and normal
 
 local WHITE = vec3(1)
@@ -39,28 +36,19 @@ local function as_reflectance(color)
   return vec3(light(color.x), light(color.y), light(color.z))
 end
 
-local function color_of(described, textures, has_colors)
+local function color_of(described, textures)
   local color = as_reflectance(described.glass or described.color)
-  local mapped = textures:color(described.maps.color, color or WHITE)
-  -- The colours of vertices multiply a function's.
-  if not mapped and color and has_colors and described.tints_vertices then
-    return function() return color end
-  end
-  return mapped or color
+  return textures:color(described.maps.color, color or WHITE) or color
 end
 
 local function opacity_of(described, textures)
-  local opacity, cutoff = fraction(described.opacity or 1), described.cutoff
-  local function convert(value)
-    if cutoff then return value * opacity >= cutoff and 1 or 0 end
-    return value * opacity
-  end
-  return textures:opacity(described.maps.opacity, convert) or convert(1)
+  local opacity = fraction(described.opacity or 1)
+  return textures:opacity(described.maps.opacity, function(value) return value * opacity end) or opacity
 end
 
 local function glass(described, fields)
   fields.ior = (described.ior or 0) > 1 and described.ior or nil
-  fields.absorption, fields.roughness = described.absorption, fraction(described.roughness or 0)
+  fields.roughness = fraction(described.roughness or 0)
   return material.glass(fields)
 end
 
@@ -82,10 +70,10 @@ local function opaque(described, fields, textures)
   return material.plastic(fields)
 end
 
-local function material_of(described, textures, has_colors, uv_length)
+local function material_of(described, textures, uv_length)
   local maps = described.maps
   local fields = {
-    color = color_of(described, textures, has_colors),
+    color = color_of(described, textures),
     emission = described.emission and (textures:color(maps.emission, described.emission)
       or not maps.emission and described.emission or nil),
   }
@@ -110,10 +98,10 @@ end
 ---@param textures luar.TextureCache
 ---@return luar.Shape
 function surface.apply_materials(model, parts, textures)
-  local materials, has_colors, uv_lengths = {}, core.has_colors(model), {}
+  local materials, uv_lengths = {}, {}
   textures:preload(parts)
   for i, described in ipairs(parts) do
-    materials[i] = described and material_of(described, textures, has_colors, function()
+    materials[i] = described and material_of(described, textures, function()
       uv_lengths = uv_lengths[i] and uv_lengths or core.uv_lengths(model)
       return uv_lengths[i]
     end)

@@ -12,6 +12,7 @@ local references = require "luar.formats.references"
 ---@field where string what names it, for messages
 ---@field u? number[] the picture's u is u[1] * u + u[2] * v + u[3]
 ---@field v? number[]
+---@field uses_uv2? boolean it follows a mesh's second set
 ---@field wrap_u? luar.Wrap
 ---@field wrap_v? luar.Wrap
 ---@field filter? "nearest"
@@ -111,8 +112,8 @@ function TextureCache:picture(map, linear)
   return false
 end
 
-local function transform_uv(map, uv)
-  local u, v = map.u or { 1, 0, 0 }, map.v or { 0, 1, 0 }
+local function transform_uv(map, hit)
+  local uv, u, v = map.uses_uv2 and hit.uv2 or hit.uv, map.u or { 1, 0, 0 }, map.v or { 0, 1, 0 }
   return u[1] * uv.x + u[2] * uv.y + u[3], v[1] * uv.x + v[2] * uv.y + v[3]
 end
 
@@ -128,17 +129,26 @@ end
 
 --- Each of the following gives nil where there is no picture.
 
+--- The function gives a colour and an alpha.
+---@param map? luar.Map
+---@param linear boolean
+---@return function?
+function TextureCache:sampler(map, linear)
+  local picture = self:picture(map, linear)
+  return picture and function(_, hit) return picture:sample(transform_uv(map, hit)) end or nil
+end
+
 ---@param map? luar.Map
 ---@param tint luar.Vec3
 ---@return function?
 function TextureCache:color(map, tint)
   local picture = self:picture(map, false)
-  return picture and function(_, hit) return picture:sample(transform_uv(map, hit.uv)) * tint end or nil
+  return picture and function(_, hit) return picture:sample(transform_uv(map, hit)) * tint end or nil
 end
 
 local function channel_reader(picture, map, channel)
   return function(_, hit)
-    local color, alpha = picture:sample(transform_uv(map, hit.uv))
+    local color, alpha = picture:sample(transform_uv(map, hit))
     return ({ color.x, color.y, color.z, alpha })[channel] or (color.x + color.y + color.z) / 3
   end
 end
@@ -171,13 +181,19 @@ local function holds_normals(picture, role)
   return coverage(picture, function(c) return c.z > 0.7 and c.z > math.max(c.x, c.y) + 0.1 end) > 0.5
 end
 
---- The picture's x and y are turned as its uv transform turns them.
-local function normal_function(picture, map)
-  local u, v, strength = map.u or { 1, 0 }, map.v or { 0, 1 }, map.strength or 1
+--- The picture's x and y are turned as its uv transform turns them, unless the mesh has tangents of its own.
+---@param map? luar.Map
+---@param has_tangents? boolean
+---@return function?
+function TextureCache:normal(map, has_tangents)
+  local picture = self:picture(map, true)
+  if not (map and picture) then return nil end
+  local u, v = not has_tangents and map.u or { 1, 0 }, not has_tangents and map.v or { 0, 1 }
+  local strength = map.strength or 1
   local u_scale = strength / math.max(math.sqrt(u[1] ^ 2 + u[2] ^ 2), 1e-30)
   local v_scale = strength / math.max(math.sqrt(v[1] ^ 2 + v[2] ^ 2), 1e-30)
   return function(_, hit)
-    local normal = picture:sample(transform_uv(map, hit.uv)) * 2 - 1
+    local normal = picture:sample(transform_uv(map, hit)) * 2 - 1
     local x, y = normal.x * u_scale, normal.y * v_scale
     return x * u[1] + y * v[1], x * u[2] + y * v[2], normal.z
   end
@@ -193,7 +209,7 @@ function TextureCache:relief(maps, uv_length)
     local map = maps[role]
     local picture = self:picture(map, true)
     if picture and holds_normals(picture, role) then
-      normal = normal_function(picture, map)
+      normal = self:normal(map)
     elseif picture then
       local u, v = map.u or { 1, 0 }, map.v or { 0, 1 }
       local width = uv_length() / math.max(math.sqrt(math.abs(u[1] * v[2] - u[2] * v[1])), 1e-6)

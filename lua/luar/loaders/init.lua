@@ -7,15 +7,17 @@ local scene = require "luar.scene"
 local sources = require "luar.sources"
 local tables = require "luar.tables"
 
---- Each module has `scene(path)`, `shape(path)` or both, and is loaded when first needed.
+--- Each module has `scene(path)`, `shape(path)` or both, and is loaded when first needed. One for models
+--- with cameras and lights has `model_scene(path, upright)` too.
 local LOADERS = {
   lua = "luar.loaders.scene_file",
   nff = "luar.formats.nff",
   obj = "luar.formats.obj",
   csv = "luar.formats.points",
   tsv = "luar.formats.points",
-  gltf = "luar.formats.imported",
-  glb = "luar.formats.imported",
+  gltf = "luar.formats.gltf",
+  glb = "luar.formats.gltf",
+  vrm = "luar.formats.gltf",
   ply = "luar.formats.ply",
   stl = "luar.formats.stl",
   boxels = "luar.boxels",
@@ -40,8 +42,12 @@ local OPTIONS = {
   end, "a list of two or three headings"),
 }
 
+local function upright(up)
+  return STANDING[up] and core.transform.rotate(STANDING[up][1], STANDING[up][2])
+end
+
 local function stand_up(model, up)
-  return STANDING[up] and model:rotate(table.unpack(STANDING[up])) or model
+  return STANDING[up] and model:transform(upright(up)) or model
 end
 
 --- Whether a file begins as a list of boxes would. One that cannot be opened will be reported as that.
@@ -98,6 +104,17 @@ function loaders.load_shape(path, options)
   return stand_up(loader.shape(resolved, options.columns), options.up)
 end
 
+--- A glTF file, with its parts, cameras, lights and animations.
+---@param path string
+---@param options? { up: string?, scene: string? }
+---@return luar.Model
+function loaders.load_model(path, options)
+  options = check.fields("luar.load_model", options, { up = OPTIONS.up, scene = check.string })
+  local loader, resolved = find_loader("luar.load_model", path, options)
+  if not loader.model then check.raise("luar.load_model: %s is not a glTF file: use luar.load", path) end
+  return loader.model(resolved, upright(options.up), options.scene)
+end
+
 --- Whatever `luar render` opens. A lone shape, piece or material is put in a scene of its own.
 ---@param path string
 ---@param options? luar.LoadOptions for a model. Left out, `up` is a parameter
@@ -106,6 +123,7 @@ function loaders.load_scene(path, options)
   options = check.fields("luar.load_scene", options, OPTIONS)
   local loader, resolved = find_loader("luar.load_scene", path, options)
   local up = options.up
+  if loader.model_scene then return loader.model_scene(resolved, upright(up or param.declare(UP))) end
   if not loader.scene then
     up = up or param.declare(UP)
     return require("luar.loaders.default_scene")(stand_up(loader.shape(resolved, options.columns), up))

@@ -23,7 +23,7 @@ allowed.modules = {
     sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group water fluid
     extrude text
     material light camera scene image decode_image night_sky noise pattern pipeline load load_scene turntable
-    sound grid load_grid isosurface tube tubes heightfield daylight panorama]],
+    sound grid load_grid load_model isosurface tube tubes heightfield daylight panorama]],
   ["luar.boxels"] = "begins format parse read shape",
   ["luar.chess"] = "START bishop board king knight moves pawn position queen rook square",
   ["luar.chess.piece"] = "around collar foot new",
@@ -46,8 +46,9 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   program field_clock tape noise reads_differ pack_array srgb image_methods compare_images can_encode_tiles
   decode_images is_image_opaque image_as_data bloom sky_survey
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
-  read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress has_colors
+  read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress
   grid grid_methods read_npy isosurface tube tubes heightfield atmosphere draw_daylight
+  parse_json decode_base64 decode_meshopt decode_draco gltf_mesh gltf_numbers gltf_apply_sparse
   uv_lengths
   record_origins describe_shape describe_material contour
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow

@@ -46,14 +46,12 @@ static int push_value(lua_State *L, luar_import *import, size_t index) {
  * `value`, and with `owner` counting from 1. */
 static int l_import(lua_State *L) {
     const char *path = luaL_checkstring(L, PATH);
-    size_t bytes_beside = (size_t)luaL_checkinteger(L, 2);
     lua_settop(L, PATH);
     const char *refusal = luar_refuse_reading(L, path);
     if (refusal) luar_raise(L, "cannot read %s: %s", path, refusal);
     luar_import *import = luar_new_object(L, IMPORT_OWNER, sizeof *import, 0);
     luar_error error;
-    if (!luar_import_read(import, path, luar_read_root(L), bytes_beside, &error))
-        luar_raise(L, "%s", error.message);
+    if (!luar_import_read(import, path, luar_read_root(L), &error)) luar_raise(L, "%s", error.message);
     for (int list = MESHES; list <= PICTURES; list++) lua_newtable(L);
     for (size_t i = 0; i < import->count; i++, lua_settop(L, PICTURES)) {
         lua_newtable(L);

@@ -108,14 +108,7 @@ static int l_uv_lengths(lua_State *L) {
     return 1;
 }
 
-static int l_has_colors(lua_State *L) {
-    const luar_mesh *mesh = mesh_if_any(luar_check_shape(L, 1, "has_colors", "the model"));
-    lua_pushboolean(L, mesh && mesh->colors);
-    return 1;
-}
-
 void luar_bind_model(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"dress", l_dress}, {"has_colors", l_has_colors}, {"uv_lengths", l_uv_lengths}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"dress", l_dress}, {"uv_lengths", l_uv_lengths}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

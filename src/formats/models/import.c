@@ -40,8 +40,7 @@ static void send_scene(void *context, FILE *pipe) {
     const char *root = ((reading *)context)->root;
     struct aiFileIO confined = luar_import_files_in(root);
     const struct aiScene *scene = library->aiImportFileEx(path, 0, root ? &confined : NULL);
-    if (scene ? luar_import_send(scene, path, pipe, &error)
-              : luar_fail(&error, "%s", library->aiGetErrorString()))
+    if (scene ? luar_import_send(scene, pipe, &error) : luar_fail(&error, "%s", library->aiGetErrorString()))
         luar_record_send((luar_record){.kind = LUAR_RECORD_END}, pipe);
     else
         luar_record_send(
@@ -67,10 +66,8 @@ static bool receive(void *context, FILE *pipe, luar_error *error) {
         if (fread(record.bytes, record.size, 1, pipe) != 1) break;
         if (record.kind != LUAR_RECORD_FAILURE) continue;
         if (mentions(&record, "No suitable reader"))
-            return luar_fail(error,
-                             "%s: the file is empty, cut short, or not in the format that its name says "
-                             "(glTF, for one, must be strict JSON)",
-                             path);
+            return luar_fail(
+                error, "%s: the file is empty, cut short, or not in the format that its name says", path);
         if (mentions(&record, "bad_alloc"))
             return luar_fail(error, "%s: the file claims more data than its size can account for", path);
         return luar_fail(error, "%s: %.*s", path, (int)(record.size % sizeof error->message),
@@ -79,15 +76,14 @@ static bool receive(void *context, FILE *pipe, luar_error *error) {
     return luar_fail(error, "%s: the file is damaged: Assimp did not get to the end of it", path);
 }
 
-bool luar_import_read(luar_import *import, const char *path, const char *root, size_t bytes_beside,
-                      luar_error *error) {
+bool luar_import_read(luar_import *import, const char *path, const char *root, luar_error *error) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return luar_fail(error, "cannot read %s: %s", path, strerror(errno));
     reading job = {.path = path, .root = root, .import = import};
     return LUAR_IMPORT(&ASSIMP, &job.library, aiImportFileEx, error) &&
            LUAR_IMPORT(&ASSIMP, &job.library, aiGetErrorString, error) &&
-           luar_isolate(send_scene, receive, &job, (size_t)status.st_size + bytes_beside, error);
+           luar_isolate(send_scene, receive, &job, (size_t)status.st_size, error);
 }
 
 static void *take(luar_record *record) {

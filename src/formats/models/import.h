@@ -35,16 +35,14 @@ typedef LUAR_ARRAY(luar_record) luar_import;
 /* Whether Assimp knows an extension such as ".fbx". Fills *error only if Assimp cannot be loaded. */
 bool luar_import_knows(const char *extension, luar_error *error);
 /* Fills in an empty import, which must be freed even after a failure. The limits grow with the size of
- * the file, and with that of any files beside it that hold its data. */
-/* Unless `root` is NULL, no file outside that folder is opened. */
-bool luar_import_read(luar_import *import, const char *path, const char *root, size_t bytes_beside,
-                      luar_error *error);
+ * the file. Unless `root` is NULL, no file outside that folder is opened. */
+bool luar_import_read(luar_import *import, const char *path, const char *root, luar_error *error);
 /* Moves the arrays from the records that begin at `first` into a mesh of zeros, and finishes that. */
 bool luar_import_take_mesh(luar_import *import, size_t first, luar_mesh *mesh, luar_error *error);
 void luar_import_free(luar_import *import);
 
 /* What the child process does with an imported scene. */
 struct aiScene;
-bool luar_import_send(const struct aiScene *scene, const char *path, FILE *pipe, luar_error *error);
+bool luar_import_send(const struct aiScene *scene, FILE *pipe, luar_error *error);
 void luar_record_send(luar_record record, FILE *pipe);
 #endif

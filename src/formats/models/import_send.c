@@ -5,12 +5,10 @@
 
 #include <assimp/scene.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct sender {
     const struct aiScene *scene;
     FILE *pipe;
-    bool linear_colors; /* glTF's are; other formats keep vertex colours in sRGB */
     luar_error *error;
 } sender;
 
@@ -28,7 +26,7 @@ static void send_attribute(const sender *to, luar_record_kind kind, float *value
                            size_t stride, size_t width) {
     for (size_t i = 0; values && i < count * width; i++) {
         float value = values[i / width * stride + i % width];
-        if (kind == LUAR_RECORD_COLORS && !to->linear_colors) value = (float)srgb_to_linear(value);
+        if (kind == LUAR_RECORD_COLORS) value = (float)srgb_to_linear(value);
         values[i] = isfinite(value) ? value : 0;
     }
     send_array(to, kind, 0, values, values ? count * width * sizeof *values : 0);
@@ -131,13 +129,8 @@ static void send_picture(const sender *to, uint32_t number, const struct aiTextu
     (void)fwrite(texture->pcData, 1, size, to->pipe);
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-bool luar_import_send(const struct aiScene *scene, const char *path, FILE *pipe, luar_error *error) {
-    sender to = {scene, pipe, has_extension(path, ".gltf") || has_extension(path, ".glb"), error};
+bool luar_import_send(const struct aiScene *scene, FILE *pipe, luar_error *error) {
+    sender to = {scene, pipe, error};
     for (size_t i = 0; i < scene->mNumMeshes; i++)
         if (!send_mesh(&to, scene->mMeshes[i])) return false;
     luar_affine in_place = affine_identity();
