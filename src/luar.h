@@ -93,12 +93,28 @@ typedef struct luar_ray_hit {
     int object; /* from 1, in the order of scene:add, as in the object pass */
     double distance;
     luar_xyz position, normal; /* the normal is unit, and points out of the solid */
+    int element;               /* which of many spheres, tubes or triangles, from 1; 0 on other shapes */
 } luar_ray_hit;
 
 /* The nearest surface along a direction of any length. A miss is no failure. */
 LUAR_API bool luar_raycast(luar_context *context, luar_xyz origin, luar_xyz direction, luar_ray_hit *hit,
                            luar_error *error);
-/* The same through a place in the latest picture, in pixels: (0.5, 0.5) is the centre of the first. */
+
+typedef struct luar_ray {
+    luar_xyz origin, direction;
+    double max_distance; /* 0 for no limit */
+} luar_ray;
+
+/* The same for many rays, on the vector kernels and every thread. It is fastest when neighbours in the list
+ * are neighbours in space, as a scanner's are. After a failure, `hits` holds nothing of use. */
+LUAR_API bool luar_raycast_many(luar_context *context, const luar_ray *rays, size_t count, luar_ray_hit *hits,
+                                luar_error *error);
+/* The rays pass through the listed objects, which are numbered as in luar_ray_hit. */
+LUAR_API bool luar_raycast_ignoring(luar_context *context, const luar_ray *rays, size_t count,
+                                    const int *objects, size_t object_count, luar_ray_hit *hits,
+                                    luar_error *error);
+/* As luar_raycast, through a place in the latest picture, in pixels: (0.5, 0.5) is the centre of the first.
+ */
 LUAR_API bool luar_raycast_pixel(luar_context *context, double x, double y, luar_ray_hit *hit,
                                  luar_error *error);
 
@@ -108,7 +124,7 @@ LUAR_API bool luar_raycast_pixel(luar_context *context, double x, double y, luar
 typedef struct luar_render_def {
     int width, height;
     const char *mode; /* "path", "whitted" or "flat" */
-    const char *pass; /* "picture", "depth", "normal", "albedo" or "object" */
+    const char *pass; /* "picture", "depth", "normal", "albedo", "object" or "element" */
     int samples;      /* for each pixel */
     int depth;        /* how many surfaces along a path are lit */
     uint32_t seed;
@@ -131,6 +147,15 @@ LUAR_API luar_render_def luar_render_defaults(void); /* 1280 x 720 */
 /* Draws the scene. `rgba` takes width * height * 4 floats: linear, not premultiplied, top row first. It may
  * be NULL, for the functions below. A render that is cancelled fails, but leaves the picture so far. */
 LUAR_API bool luar_render(luar_context *context, const luar_render_def *def, float *rgba, luar_error *error);
+
+typedef struct luar_pass_buffer {
+    const char *pass; /* any that luar_render_def takes but "picture" */
+    float *rgba;      /* as luar_render's */
+} luar_pass_buffer;
+
+/* As luar_render, and also fills in passes that line up with the picture, at the same frame. */
+LUAR_API bool luar_render_passes(luar_context *context, const luar_render_def *def, float *rgba,
+                                 const luar_pass_buffer *passes, size_t count, luar_error *error);
 LUAR_API int luar_refined_samples(luar_context *context); /* what `refine` has gathered so far */
 
 /* The latest picture as a screen shows it: bytes of R, G, B and A, in sRGB, with the tone map and exposure.

@@ -2,12 +2,12 @@
 local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
-local draw = require("luar.scene").draw
 local finally = require "luar.finally"
 local loaders = require "luar.loaders"
 local param = require "luar.param"
 local render = require "luar.render"
 local render_options = require "luar.render.options"
+local scenes = require "luar.scene"
 local script = require "luar.script"
 local vec3 = require "luar.vec3"
 
@@ -122,10 +122,12 @@ local function samples_to_keep(self, options)
   return self.samples
 end
 
---- Gives the image, and whether `progress` stopped it.
+--- Gives the image, whether `progress` stopped it, and the images of the passes by name.
 ---@param wanted luar.RenderOptions
 ---@param refine boolean
-function Session:render(wanted, refine)
+---@param passes string[]
+function Session:render(wanted, refine, passes)
+  passes = scenes.check_passes("luar_render_passes", passes)
   local scene = self:loaded()
   local options = render_options.complete(wanted, scene.options) --[[@as luar.LiveOptions]]
   if self.image and (self.image.width ~= options.size[1] or self.image.height ~= options.size[2]) then
@@ -137,13 +139,14 @@ function Session:render(wanted, refine)
   end
   local bloomed = self.bloomed
   options.into, self.image, self.bloomed, self.samples = self.image, nil, nil, 0
-  local image, report = draw(scene, options)
+  local image, report = scenes.draw(scene, options)
   options.into, self.image, self.options = nil, image, options
   if refine and not report.stopped then self.samples = options.first_sample + options.samples end
   if refine and render_options.has_bloom(options) then
     self.bloomed = core.bloom(image, options, bloomed)
   end
-  return self:picture(), report.stopped
+  scenes.draw_passes(scene, options, passes, report)
+  return self:picture(), report.stopped, report.passes
 end
 
 function Session:save(path)

@@ -162,8 +162,14 @@ function World:set(slot, shape) end
 ---@return luar.Shape|false
 function World:get(slot) end
 
----@return integer? slot, number distance, luar.Vec3 position, luar.Vec3 normal
-function World:raycast(origin, direction) end
+---@param max? number
+---@param ignored? integer[] slots
+---@return integer? slot, number distance, luar.Vec3 position, luar.Vec3 normal, integer? element
+function World:raycast(origin, direction, max, ignored) end
+
+--- Gives the distances, positions, normals, objects and elements.
+---@return luar.Array, luar.Array, luar.Array, luar.Array, luar.Array
+function World:raycast_many(origins, directions, max, ignored) end
 
 --- `min` and `max` bound what is finite, if anything is.
 ---@return { has_emitters: boolean, has_mirrors: boolean, min: luar.Vec3?, max: luar.Vec3? }

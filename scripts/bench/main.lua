@@ -9,7 +9,9 @@ local write_page = require "report.page"
 
 local FOLDER = "scripts/bench/"
 --- Embree may bring a newer C++ library, which must load before `path` reads an EXR with the system's.
-local ROWS = { "whitted", "rays", "path", "materials", "media", "million", "startup", "png", "threads" }
+local ROWS = {
+  "whitted", "rays", "path", "materials", "media", "million", "lidar", "startup", "png", "threads",
+}
 
 ---@class bench.Options
 ---@field size fun(usual: integer): integer a picture's side, a multiple of 64

@@ -4,6 +4,8 @@
  * Usage: exhaustion LUA_STRIDE OUTPUT SCENE... */
 #include "failing_heap.h"
 
+#include "many_rays.h"
+
 #include <luar.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,8 +50,12 @@ static bool perform(run *r, stage at) {
     case OPEN: return (r->context = luar_open(&settings, &r->error)) != NULL;
     case LOAD: return luar_load_file(r->context, r->scene, &r->error);
     case STEP: return luar_step(r->context, 0.05, &r->error);
-    case RENDER: return luar_render(r->context, &def, r->rgba, &r->error);
-    case RAYCAST: return luar_raycast_pixel(r->context, SIDE / 2.0, SIDE / 2.0, &hit, &r->error);
+    case RENDER:
+        return luar_render_passes(r->context, &def, r->rgba, &(luar_pass_buffer){"element", NULL}, 1,
+                                  &r->error);
+    case RAYCAST:
+        return luar_raycast_pixel(r->context, SIDE / 2.0, SIDE / 2.0, &hit, &r->error) &&
+               cast_two_waves(r->context, &r->error);
     case SHOW: return luar_read_srgb(r->context, bytes, sizeof bytes / SIDE, &r->error);
     case SAVE: return luar_save(r->context, r->output, &r->error);
     default:

@@ -1,6 +1,8 @@
 /* Two contexts draw the same scenes at once, each on several threads, and must get the pixels that one gets
  * alone. Then a render is cancelled from another thread. `make races` runs this under ThreadSanitizer.
  * Usage: races SCENE... */
+#include "many_rays.h"
+
 #include <luar.h>
 #include <pthread.h>
 #include <sched.h>
@@ -46,7 +48,8 @@ static void *draw(void *argument) {
     int samples = strstr(j->path, "room.lua") ? SAMPLES_TO_TRAIN : 2;
     luar_render_def def = {.width = WIDTH, .height = HEIGHT, .samples = samples};
     check(luar_step(context, 0.1, &error) && luar_render(context, &def, j->rgba, &error) &&
-              luar_raycast_pixel(context, WIDTH / 2.0, HEIGHT / 2.0, &hit, &error),
+              luar_raycast_pixel(context, WIDTH / 2.0, HEIGHT / 2.0, &hit, &error) &&
+              cast_two_waves(context, &error),
           error.message);
     luar_close(context);
     return NULL;

@@ -14,6 +14,8 @@ luar_render_def luar_render_defaults(void) { return (luar_render_def){.width = 1
 typedef struct rendering {
     const luar_render_def *def;
     float *rgba;
+    const luar_pass_buffer *passes;
+    size_t pass_count;
 } rendering;
 
 /* Its upvalue is a copy of the def. */
@@ -56,22 +58,46 @@ static void push_options(lua_State *L, const luar_render_def *def) {
     lua_setfield(L, -2, "progress");
 }
 
+static void copy_pixels(lua_State *L, int index, const luar_render_def *def, float *rgba) {
+    const luar_image *image = luar_check_image(L, index);
+    if (image->width != def->width || image->height != def->height)
+        luar_raise(L, "luar_render: the script has changed the picture's size");
+    if (rgba) memcpy(rgba, image->rgba, image_pixel_count(image) * sizeof(float[4]));
+}
+
+static void push_pass_names(lua_State *L, const rendering *r) {
+    if (r->pass_count > 0) luar_require(L, r->passes, "luar_render_passes", "passes");
+    lua_newtable(L);
+    for (size_t i = 0; i < r->pass_count; i++) {
+        luar_require(L, r->passes[i].pass, "luar_render_passes", "the name of a pass");
+        lua_pushstring(L, r->passes[i].pass);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
 static void render(lua_State *L, luar_context *context, void *data) {
     const rendering *r = data;
     luar_require(L, r->def, "luar_render", "def");
-    size_t width = (size_t)r->def->width, height = (size_t)r->def->height;
     push_options(L, r->def);
     lua_pushboolean(L, r->def->refine);
-    luar_call_session(L, context, "render", 2, 2);
-    const luar_image *image = luar_check_image(L, 1);
-    if ((size_t)image->width != width || (size_t)image->height != height)
-        luar_raise(L, "luar_render: the script has changed the picture's size");
-    if (r->rgba) memcpy(r->rgba, image->rgba, width * height * sizeof(float[4]));
+    push_pass_names(L, r);
+    luar_call_session(L, context, "render", 3, 3);
+    copy_pixels(L, 1, r->def, r->rgba);
     if (lua_toboolean(L, 2)) luar_raise_cancelled(L, context);
+    for (size_t i = 0; i < r->pass_count; i++) {
+        lua_getfield(L, 3, r->passes[i].pass);
+        copy_pixels(L, lua_gettop(L), r->def, r->passes[i].rgba);
+        lua_pop(L, 1);
+    }
 }
 
 bool luar_render(luar_context *context, const luar_render_def *def, float *rgba, luar_error *error) {
-    return luar_perform_cancellable(context, render, &(rendering){def, rgba}, error);
+    return luar_render_passes(context, def, rgba, NULL, 0, error);
+}
+
+bool luar_render_passes(luar_context *context, const luar_render_def *def, float *rgba,
+                        const luar_pass_buffer *passes, size_t count, luar_error *error) {
+    return luar_perform_cancellable(context, render, &(rendering){def, rgba, passes, count}, error);
 }
 
 static void count_samples(lua_State *L, luar_context *context, void *samples) {

@@ -2,55 +2,61 @@
 #include "api/context.h"
 
 #include "bindings/blame.h"
-#include "bindings/shapes/world.h"
+#include "bindings/shapes/rays.h"
 
-typedef struct probe {
-    luar_xyz origin, direction;
-    double x, y; /* in the picture */
-    luar_ray_hit *hit;
-} probe;
-
-static luar_vec3 to_vec3(luar_xyz v) { return vec3(v.x, v.y, v.z); }
-static luar_xyz from_vec3(luar_vec3 v) { return (luar_xyz){v.x, v.y, v.z}; }
 static void cast(lua_State *L, luar_context *context, void *data) {
-    const probe *p = data;
-    luar_require(L, p->hit, "luar_raycast", "hit");
-    luar_vec3 origin = to_vec3(p->origin), direction = to_vec3(p->direction);
-    if (!vec3_is_finite(origin) || !vec3_is_finite(direction) || !(vec3_length(direction) > 0))
-        luar_raise(L, "luar_raycast: the origin and direction must be finite, and the direction not zero");
+    const luar_ray_query *query = data;
+    if (query->count > 0) luar_require(L, query->rays, query->what, "rays");
+    if (query->count > 0) luar_require(L, query->hits, query->what, query->count == 1 ? "hit" : "hits");
+    if (query->ignored_count > 0) luar_require(L, query->ignored, query->what, "objects");
     luar_push_anchor(L, context, LUAR_SESSION);
     if (lua_getfield(L, -1, "scene") == LUA_TNIL) luar_call_session(L, context, "loaded", 0, 1);
     lua_getfield(L, -1, "world");
-    luar_hit hit = luar_cast_ray(L, lua_gettop(L), origin, direction);
-    *p->hit = hit.found ? (luar_ray_hit){true, (int)hit.object + 1, hit.distance, from_vec3(hit.position),
-                                         from_vec3(hit.normal)}
-                        : (luar_ray_hit){0};
+    luar_cast_rays(L, lua_gettop(L), query);
 }
 
 /* luar_cancel stops a cast that is under way. One that was already pending is left for a later call. */
-static bool perform_cast(luar_context *context, luar_task *task, probe *p, luar_error *error) {
-    return context && !context->cancel_wanted ? luar_perform_cancellable(context, task, p, error)
-                                              : luar_perform(context, task, p, error);
+static bool perform_cast(luar_context *context, luar_task *task, void *data, luar_error *error) {
+    return context && !context->cancel_wanted ? luar_perform_cancellable(context, task, data, error)
+                                              : luar_perform(context, task, data, error);
 }
 
 bool luar_raycast(luar_context *context, luar_xyz origin, luar_xyz direction, luar_ray_hit *hit,
                   luar_error *error) {
-    return perform_cast(context, cast, &(probe){.origin = origin, .direction = direction, .hit = hit}, error);
+    luar_ray_query query = {"luar_raycast", &(luar_ray){origin, direction, 0}, hit, .count = 1};
+    return perform_cast(context, cast, &query, error);
 }
 
+bool luar_raycast_many(luar_context *context, const luar_ray *rays, size_t count, luar_ray_hit *hits,
+                       luar_error *error) {
+    return perform_cast(context, cast, &(luar_ray_query){"luar_raycast_many", rays, hits, .count = count},
+                        error);
+}
+
+bool luar_raycast_ignoring(luar_context *context, const luar_ray *rays, size_t count, const int *objects,
+                           size_t object_count, luar_ray_hit *hits, luar_error *error) {
+    luar_ray_query query = {"luar_raycast_ignoring",      rays, hits, count, .ignored = objects,
+                            .ignored_count = object_count};
+    return perform_cast(context, cast, &query, error);
+}
+
+typedef struct pixel_query {
+    double x, y;
+    luar_ray_hit *hit;
+} pixel_query;
+
 static void cast_through_pixel(lua_State *L, luar_context *context, void *data) {
-    probe *p = data;
-    luar_require(L, p->hit, "luar_raycast_pixel", "hit");
-    lua_pushnumber(L, p->x);
-    lua_pushnumber(L, p->y);
+    const pixel_query *query = data;
+    luar_require(L, query->hit, "luar_raycast_pixel", "hit");
+    lua_pushnumber(L, query->x);
+    lua_pushnumber(L, query->y);
     luar_call_session(L, context, "pixel_ray", 2, 2);
-    *p->hit = (luar_ray_hit){0};
+    *query->hit = (luar_ray_hit){0};
     if (lua_isnil(L, 2)) return; /* a camera's own function gives no ray there */
-    p->origin = luar_to_xyz(L, 1);
-    p->direction = luar_to_xyz(L, 2);
-    cast(L, context, p);
+    luar_ray ray = {luar_to_xyz(L, 1), luar_to_xyz(L, 2), 0};
+    cast(L, context, &(luar_ray_query){"luar_raycast_pixel", &ray, query->hit, .count = 1});
 }
 
 bool luar_raycast_pixel(luar_context *context, double x, double y, luar_ray_hit *hit, luar_error *error) {
-    return perform_cast(context, cast_through_pixel, &(probe){.x = x, .y = y, .hit = hit}, error);
+    return perform_cast(context, cast_through_pixel, &(pixel_query){x, y, hit}, error);
 }

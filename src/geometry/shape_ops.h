@@ -84,6 +84,8 @@ typedef struct luar_shape_ops {
     bool is_varied; /* for luar_add_body_instance: its kernels describe each hit */
     /* Optional: without it, an emissive body is sampled through its bounding sphere. */
     luar_item_geometry (*element)(const luar_shape *shape, size_t item);
+    /* The number, from 0, by which a script knows the element that an item is part of. Optional. */
+    size_t (*element_of_item)(const luar_shape *shape, size_t item);
     /* It changes in place within its box. It is prepared for every picture, and no layer is rebuilt. */
     bool is_deformable;
     /* Set for a deformable body whose kernels act on light that crosses it. Returns whether unbent shadow

@@ -1,6 +1,8 @@
 /* Points, directions and boxes in double precision, as scenes describe them. */
 #ifndef LUAR_VECTOR_H
 #define LUAR_VECTOR_H
+#include "luar.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -16,6 +18,8 @@ typedef union luar_vec3 {
 static inline luar_vec3 vec3(double x, double y, double z) { return (luar_vec3){{x, y, z}}; }
 static inline luar_vec3 vec3_all(double value) { return vec3(value, value, value); }
 static inline luar_vec3 vec3_of(const float xyz[3]) { return vec3(xyz[0], xyz[1], xyz[2]); }
+static inline luar_vec3 vec3_of_xyz(luar_xyz v) { return vec3(v.x, v.y, v.z); }
+static inline luar_xyz vec3_to_xyz(luar_vec3 v) { return (luar_xyz){v.x, v.y, v.z}; }
 static inline luar_vec3 vec3_add(luar_vec3 a, luar_vec3 b) { return vec3(a.x + b.x, a.y + b.y, a.z + b.z); }
 static inline luar_vec3 vec3_sub(luar_vec3 a, luar_vec3 b) { return vec3(a.x - b.x, a.y - b.y, a.z - b.z); }
 static inline luar_vec3 vec3_scale(luar_vec3 a, double s) { return vec3(a.x * s, a.y * s, a.z * s); }

@@ -24,7 +24,7 @@ static vmask plan_choice(const luar_worker *w, ray_kind kind, int i, vfloat *u) 
     const interaction *at = &w->chunk.surfaces[i].at;
     bool may_split = w->shared->mode != LUAR_MODE_PATH && w->mixes.splits < MOST_SPLITS;
     vfloat throughput = wide(0);
-    if (kind == CAST_RAYS || w->job->pass == LUAR_PASS_DEPTH || w->job->pass == LUAR_PASS_OBJECT) {
+    if (kind == CAST_RAYS || luar_pass_is_point_sampled(w->job->pass)) {
         *u = wide(0.5F); /* distances and objects' numbers cannot be blended */
     } else if (kind == PATH_RAYS) {
         *u = sample_for_path(&w->shaded.paths[i], at);

@@ -25,8 +25,15 @@ typedef enum luar_pass {
     LUAR_PASS_DEPTH,  /* the distance along the ray */
     LUAR_PASS_NORMAL, /* the shading normal in the world, turned towards the eye */
     LUAR_PASS_ALBEDO,
-    LUAR_PASS_OBJECT, /* the slot's number, plus 1 */
+    LUAR_PASS_OBJECT,  /* the slot's number, plus 1 */
+    LUAR_PASS_ELEMENT, /* see element_number */
 } luar_pass;
+
+/* A mean of distances or of numbers would mean nothing, so these passes take one surface at a pixel's centre.
+ */
+static inline bool luar_pass_is_point_sampled(luar_pass pass) {
+    return pass == LUAR_PASS_DEPTH || pass == LUAR_PASS_OBJECT || pass == LUAR_PASS_ELEMENT;
+}
 
 /* The picture's outer edges lie on a rectangle in space. */
 typedef struct luar_camera {

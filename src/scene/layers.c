@@ -32,16 +32,32 @@ void luar_drop_layers(luar_world *world, int first) {
     }
 }
 
+/* The next of an object's primitives after this one, or its first after NULL. Among them may lie those of
+ * groups that it was the first to instance, which others share. */
+static luar_primitive *next_primitive(const luar_world *world, int32_t object, luar_primitive *last) {
+    const luar_slot *slot = &world->slots.items[object];
+    luar_primitive *items = world->tables.primitives.items;
+    size_t i = last ? (size_t)(last - items) + 1 : slot->first_primitive;
+    while (i < world->tables.primitives.count && items[i].object == LUAR_NONE) i++;
+    return slot->shape && i < world->tables.primitives.count && items[i].object == object ? &items[i] : NULL;
+}
+
+/* A hidden primitive passes for a removed one, and keeps its own kind in spare bits. */
+void luar_world_hide(luar_world *world, uint32_t object, bool is_hidden) {
+    for (luar_primitive *p = NULL; (p = next_primitive(world, (int32_t)object, p));) {
+        if (is_hidden == (primitive_kind(p) == LUAR_REMOVED)) continue;
+        int32_t others = p->flags & ~(LUAR_KIND_BITS | LUAR_KIND_BITS << LUAR_HIDDEN_KIND_SHIFT);
+        p->flags = others | (is_hidden ? LUAR_REMOVED | (int32_t)primitive_kind(p) << LUAR_HIDDEN_KIND_SHIFT
+                                       : p->flags >> LUAR_HIDDEN_KIND_SHIFT & LUAR_KIND_BITS);
+    }
+}
+
 bool luar_evict(luar_world *world, int32_t object) {
     luar_slot *slot = &world->slots.items[object];
     if ((world->layer_count == 0 && !world->pin.is_set) || slot->layer == LUAR_PENDING) return true;
     if (!LUAR_PUSH(world->moved, object)) return false;
     world->pin.has_leftovers |= slot->layer == LUAR_STATIC && slot->shape;
-    /* Among its primitives may be those of groups that it was the first to instance, which others share. */
-    for (size_t i = slot->first_primitive; slot->shape && i < world->tables.primitives.count; i++) {
-        luar_primitive *primitive = &world->tables.primitives.items[i];
-        if (primitive->object == LUAR_NONE) continue;
-        if (primitive->object != object) break;
+    for (luar_primitive *primitive = NULL; (primitive = next_primitive(world, object, primitive));) {
         primitive->flags = LUAR_REMOVED;
         world->layers[slot->layer].removed_count++;
     }

@@ -80,6 +80,13 @@ typedef struct luar_slot {
 
 typedef LUAR_ARRAY(luar_program *) luar_programs;
 
+/* One thread's working memory for ray casts. All zeros is an empty one. */
+typedef struct luar_ray_caster {
+    struct luar_machine *machine;
+    void *wave, *scratch[LUAR_ISA_COUNT];
+} luar_ray_caster;
+void luar_free_ray_caster(luar_ray_caster *caster);
+
 struct luar_world {
     luar_vec3 origin;
     luar_tables tables;
@@ -102,8 +109,7 @@ struct luar_world {
         size_t face_count;
     } pin;
     bool has_shading_data; /* `media` and `programs` are up to date */
-    void *raycast_scratch[LUAR_ISA_COUNT];
-    struct luar_machine *raycast_machine;
+    luar_ray_caster ray_caster;
     struct luar_motion_cache *motion_cache;
     int32_t failed_object; /* see luar_world_failed_object */
 };

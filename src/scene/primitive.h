@@ -67,6 +67,7 @@ typedef struct luar_patch {
 
 typedef struct luar_triangle {
     float corners[9];
+    uint32_t number; /* in its mesh, from 0 */
     luar_vec3 exact[3];
 } luar_triangle;
 
@@ -142,7 +143,8 @@ typedef enum luar_primitive_kind {
     LUAR_BAND_NODE,
     LUAR_INSTANCE,
     LUAR_REMOVED, /* its object has moved or been removed since the BVH was built */
-    LUAR_KIND_BITS = 15
+    LUAR_KIND_BITS = 15,
+    LUAR_HIDDEN_KIND_SHIFT = 27 /* see luar_world_hide */
 } luar_primitive_kind;
 
 typedef enum luar_primitive_flag {
@@ -191,6 +193,17 @@ static inline luar_primitive_kind primitive_kind(const luar_primitive *primitive
 /* A hit's element is a place in a BVH's order. This is its number in the body, or 0 if there is no BVH. */
 static inline size_t element_item(const luar_instance *instance, size_t element) {
     return instance->accel.order ? instance->accel.order[element] : 0;
+}
+
+/* Which sphere, tube or triangle of its shape a hit is on, from 1. Other shapes have none, and give 0. */
+static inline size_t element_number(const luar_primitive *primitives, int32_t primitive, int32_t element) {
+    const luar_primitive *hit = &primitives[primitive];
+    if (primitive_kind(hit) == LUAR_INSTANCE && !hit->instance->accel.body) hit = &primitives[element];
+    if (primitive_kind(hit) == LUAR_TRIANGLE) return hit->triangle->number + 1;
+    if (primitive_kind(hit) != LUAR_INSTANCE || !hit->instance->accel.order) return 0;
+    const luar_shape *body = hit->instance->accel.body;
+    size_t item = element_item(hit->instance, (size_t)element);
+    return 1 + (shape_ops(body)->element_of_item ? shape_ops(body)->element_of_item(body, item) : item);
 }
 
 /* For any primitive but an instanced group. */

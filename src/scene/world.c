@@ -10,11 +10,16 @@ enum {
 
 luar_world *luar_world_create(void) { return luar_allocate_zeroed(1, sizeof(luar_world)); }
 
+void luar_free_ray_caster(luar_ray_caster *caster) {
+    for (int i = 0; i < LUAR_ISA_COUNT; i++) luar_free(caster->scratch[i]);
+    luar_free(caster->wave);
+    luar_machine_destroy(caster->machine);
+}
+
 void luar_world_destroy(luar_world *world) {
     if (!world) return;
     luar_drop_layers(world, LUAR_STATIC);
-    for (int i = 0; i < LUAR_ISA_COUNT; i++) luar_free(world->raycast_scratch[i]);
-    luar_machine_destroy(world->raycast_machine);
+    luar_free_ray_caster(&world->ray_caster);
     luar_bvh_free(&world->media);
     luar_motion_cache_destroy(world->motion_cache);
     const luar_tables *tables = &world->tables;

@@ -6,13 +6,6 @@
 
 typedef struct luar_world luar_world;
 
-typedef struct luar_hit {
-    bool found;
-    uint32_t object;
-    double distance;
-    luar_vec3 position, normal; /* the normal is unit, and points out of the solid */
-} luar_hit;
-
 luar_world *luar_world_create(void); /* NULL when memory runs out */
 void luar_world_destroy(luar_world *world);
 
@@ -46,7 +39,9 @@ bool luar_world_has_emitters(const luar_world *world);
 bool luar_world_has_mirrors(const luar_world *world); /* metal and glass among them */
 /* Around all that is finite, to frame a view by. Empty when nothing is. */
 luar_box luar_world_finite_bounds(const luar_world *world);
-/* Finds the nearest hit along a direction of any length but zero, to double precision. */
-bool luar_world_raycast(luar_world *world, luar_vec3 origin, luar_vec3 direction, luar_isa isa, luar_hit *hit,
-                        luar_error *error);
+/* Finds each ray's nearest hit, to double precision. Rays are finite, and no direction is zero. */
+bool luar_world_raycast(luar_world *world, const luar_ray *rays, size_t count, luar_ray_hit *hits,
+                        luar_effort effort, luar_error *error);
+/* Hides an object from ray casts, or shows it again. It must be shown before anything else is done. */
+void luar_world_hide(luar_world *world, uint32_t object, bool is_hidden);
 #endif

@@ -40,6 +40,8 @@ typedef enum coherence {
 /* One thread's working memory: a single block, for luar_free. NULL when memory runs out. */
 typedef struct tracer tracer;
 tracer *tracer_create(const luar_world *world, luar_machine *machine) KERNEL(tracer_create);
+void tracer_init(tracer *t, const luar_world *world, luar_machine *machine)
+    KERNEL(tracer_init); /* in place */
 
 void trace_nearest(tracer *t, ray *rays, hit_record *hits, int vectors, coherence kind) KERNEL(trace_nearest);
 /* With `solids_block`, whatever would refract the rays stops them, as an opaque surface does. */

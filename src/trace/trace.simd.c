@@ -3,12 +3,15 @@
 
 enum { FEW_PRIMITIVES = 5 };
 
-tracer *tracer_create(const luar_world *world, luar_machine *machine) {
-    tracer *t = luar_allocate_sparse(sizeof *t);
-    if (!t) return NULL;
+void tracer_init(tracer *t, const luar_world *world, luar_machine *machine) {
     t->world = world;
     t->machine = machine;
     for (int i = 0; i < QUEUE_COUNT; i++) t->queues[i].count = 0;
+}
+
+tracer *tracer_create(const luar_world *world, luar_machine *machine) {
+    tracer *t = luar_allocate_sparse(sizeof *t);
+    if (t) tracer_init(t, world, machine);
     return t;
 }
 

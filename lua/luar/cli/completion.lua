@@ -9,7 +9,7 @@ function command.declare(parser)
 end
 
 local TAKES_A_FILE = { output = true, tools = true }
-local WORDS = { passes = "depth normal albedo object", up = "x y z -x -y -z", frames = "all" }
+local WORDS = { passes = "depth normal albedo object element", up = "x y z -x -y -z", frames = "all" }
 
 --- A render option that takes one of a few words lists them when it is given none. An empty list keeps a
 --- shell from offering files for a number.

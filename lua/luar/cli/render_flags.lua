@@ -31,7 +31,8 @@ local function parse_passes(text)
   local passes = {}
   for pass in (text:lower() .. ","):gmatch("%s*([^,]-)%s*,") do
     if pass == "picture" or not render_options.schema.pass(pass) then
-      return nil, ("--passes takes depth, normal, albedo and object, joined by commas, got '%s'"):format(text)
+      local format = "--passes takes depth, normal, albedo, object and element, joined by commas, got '%s'"
+      return nil, format:format(text)
     end
     passes[#passes + 1] = pass
   end
@@ -47,7 +48,7 @@ end
 
 function render_flags.declare(parser)
   for _, option in ipairs(OPTIONS) do declare_option(parser, table.unpack(option)) end
-  parser:option("--passes", "Also write these beside OUT, as in a.depth.png: depth,normal,albedo,object.")
+  parser:option("--passes", "Also write these, as in a.depth.png: depth,normal,albedo,object,element.")
     :argname("LIST"):convert(parse_passes)
   parser:flag("--layers", "Put the passes within OUT, an .exr, as named layers.")
   parser:option("--memory", "Fail rather than use more than this, such as 500M or 2G."):argname("SIZE")

@@ -7,7 +7,7 @@ local tables = require "luar.tables"
 local time_limit = require "luar.time_limit"
 local vec3 = require "luar.vec3"
 
-local UNBLURRED = { depth = true, object = true } -- a mean of these would mean nothing
+local UNBLURRED = { depth = true, object = true, element = true } -- a mean of these would mean nothing
 
 ---@class luar.RenderReport
 ---@field isa string the instruction set that drew the picture
@@ -18,6 +18,7 @@ local UNBLURRED = { depth = true, object = true } -- a mean of these would mean 
 ---@field photon_seconds number of processor time, on all threads together
 ---@field sky_seconds number surveying a sky function; 0 if it has not changed
 ---@field noisy number the share of the pixels that adaptive sampling left well above its noise target
+---@field passes? table<string, luar.Image> those that were asked for, unless it was stopped
 ---@field only_color? luar.Vec3 of a picture that has no other
 ---@field warning? string why the picture is blank, unfinished or noisy
 

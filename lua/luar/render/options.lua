@@ -20,7 +20,7 @@ local MOST_NOISY = 0.05 -- of the picture, without a warning
 ---@field bloom? number the share of the light that spreads as glare
 ---@field tone_map? "none"|"filmic"|"raw" for 8-bit files
 ---@field exposure? number stops, for 8-bit files
----@field pass? "picture"|"depth"|"normal"|"albedo"|"object"
+---@field pass? "picture"|"depth"|"normal"|"albedo"|"object"|"element"
 ---@field filter? "gaussian"|"box" the pixel filter
 ---@field depth? integer how many surfaces along a path are lit; left out, 12 and any glass besides
 ---@field seed? integer
@@ -57,7 +57,7 @@ render_options.schema = {
   bloom = check.range(0, 1),
   tone_map = check.one_of{ "none", "filmic", "raw" },
   exposure = check.that(function(n) return check.number(n) and math.abs(n) <= 64 end, "from -64 to 64 stops"),
-  pass = check.one_of{ "picture", "depth", "normal", "albedo", "object" },
+  pass = check.one_of{ "picture", "depth", "normal", "albedo", "object", "element" },
   filter = check.one_of{ "gaussian", "box" },
   depth = check.integer(1, limits.depth),
   seed = check.integer(0, 0xFFFFFFFF),
@@ -124,7 +124,9 @@ end
 ---@return luar.RenderOptions
 function render_options.for_pass(options, pass)
   local samples = options.samples == 1 and options.mode ~= "path" and 1 or PASS_SAMPLES
-  return tables.merged(options, { pass = pass, denoise = false, samples = samples })
+  local for_pass = tables.merged(options, { pass = pass, denoise = false, samples = samples })
+  for_pass.into, for_pass.first_sample = nil, nil
+  return for_pass
 end
 
 return render_options

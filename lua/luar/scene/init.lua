@@ -3,6 +3,7 @@ local Node = require "luar.scene.node"
 local camera = require "luar.camera"
 local check = require "luar.check"
 local core = require "luar.core"
+local read_ray_options = require "luar.scene.rays"
 local render = require "luar.render"
 local render_options = require "luar.render.options"
 local sky = require "luar.sky"
@@ -50,6 +51,15 @@ Scene.__index = Scene
 ---@field position luar.Vec3
 ---@field normal luar.Vec3 unit, and pointing out of the solid
 ---@field node luar.Node
+---@field element? integer which of many spheres, tubes or triangles, from 1
+
+--- Arrays with an entry for each ray, which is zeros for a miss.
+---@class luar.RayHits
+---@field distances luar.Array
+---@field positions luar.Array three numbers for each
+---@field normals luar.Array likewise
+---@field objects luar.Array the numbers of nodes
+---@field elements luar.Array
 
 --- How each of a scene's settings is read, when it is made and again for every picture.
 local SETTINGS = {
@@ -156,13 +166,32 @@ end
 --- The nearest surface along a ray.
 ---@param origin luar.Vector
 ---@param direction luar.Vector of any length
+---@param options? luar.RayOptions
 ---@return luar.Hit?
-function Scene:raycast(origin, direction, ...)
+function Scene:raycast(origin, direction, options, ...)
   check.self(self, Scene, "scene:raycast")
-  check.no_more("scene:raycast", "an origin and a direction", ...)
-  local slot, distance, position, normal = self.world:raycast(origin, direction)
+  check.no_more("scene:raycast", "an origin, a direction and options", ...)
+  local max, ignored
+  if options ~= nil then max, ignored = read_ray_options("scene:raycast", self, options) end
+  local slot, distance, position, normal, element = self.world:raycast(origin, direction, max, ignored)
   if not slot then return nil end
-  return { distance = distance, position = position, normal = normal, node = self:node(slot) }
+  local hit = { distance = distance, position = position, normal = normal, node = self:node(slot) }
+  hit.element = element
+  return hit
+end
+
+--- The same for many rays, on every thread. One vector serves for all of them.
+---@param origins luar.Vector|luar.Numbers|luar.Vector[]
+---@param directions luar.Vector|luar.Numbers|luar.Vector[]
+---@param options? luar.RayOptions
+---@return luar.RayHits
+function Scene:raycast_many(origins, directions, options, ...)
+  check.self(self, Scene, "scene:raycast_many")
+  check.no_more("scene:raycast_many", "origins, directions and options", ...)
+  local hits = {}
+  hits.distances, hits.positions, hits.normals, hits.objects, hits.elements =
+    self.world:raycast_many(origins, directions, read_ray_options("scene:raycast_many", self, options or {}))
+  return hits
 end
 
 --- Moves time on, and calls `update`.
@@ -193,12 +222,45 @@ function scene.draw(self, options)
   return render.draw(self, self:settings(), options)
 end
 
----@param options? luar.RenderOptions
+local read_pass = check.one_of{ "depth", "normal", "albedo", "object", "element" }
+local read_passes = check.list_of(read_pass, "passes: depth, normal, albedo, object or element")
+
+--- Adds to the report of a picture the passes that line up with it.
+---@param self luar.Scene
+---@param options luar.LiveOptions that the picture was drawn with
+---@param passes string[]
+---@param report luar.RenderReport
+function scene.draw_passes(self, options, passes, report)
+  local images = {}
+  for _, pass in ipairs(passes) do
+    if report.stopped then return end
+    local image, own = scene.draw(self, render_options.for_pass(options, pass) --[[@as luar.LiveOptions]])
+    images[pass], report.stopped = image, own.stopped
+  end
+  report.passes = not report.stopped and images or nil
+end
+
+---@param what string
+---@param passes any
+---@return string[]
+function scene.check_passes(what, passes)
+  return check.value(what, "passes", read_passes, passes)
+end
+
+---@param options? luar.RenderOptions|{ passes: string[]? }
 ---@return luar.Image, luar.RenderReport
 function Scene:render(options, ...)
   check.self(self, Scene, "scene:render")
   check.no_more("scene:render", "a table of options", ...)
-  return scene.draw(self, render_options.complete(options, self.options) --[[@as luar.LiveOptions]])
+  local passes = type(options) == "table" and options.passes
+  if passes then
+    passes, options = scene.check_passes("scene:render", passes), tables.merged(options --[[@as table]])
+    options.passes = nil
+  end
+  local complete = render_options.complete(options, self.options) --[[@as luar.LiveOptions]]
+  local image, report = scene.draw(self, complete)
+  if passes then scene.draw_passes(self, complete, passes, report) end
+  return image, report
 end
 Scene.render = check.public(Scene.render)
 

@@ -20,6 +20,42 @@ CASE(casts_rays) {
     FAILS(luar_raycast(context, (luar_xyz){.x = NAN}, AHEAD, &hit, &error), "finite");
 }
 
+CASE(casts_many_rays_as_it_casts_one) {
+    enum { SIDE = 101, COUNT = SIDE * SIDE };
+    static luar_ray rays[COUNT];
+    static luar_ray_hit hits[COUNT];
+    CHECK(load("scene:add(luar.spheres{ centers = { {-1, 0, 0}, {1, 0, 0} }, radius = 0.9 })"
+               "scene:add(luar.plane{ normal = {0, 0, 1}, point = {0, 0, -1} })"));
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            rays[row * SIDE + column] = (luar_ray){EYE, {column - 50, row - 50, -100}, 6.5};
+    CHECK(luar_raycast_many(context, rays, COUNT, hits, &error));
+    for (int i = 0; i < COUNT; i++) {
+        luar_ray_hit one = cast(rays[i].origin, rays[i].direction);
+        CHECK(hits[i].found == (one.distance <= 6.5));
+        if (!hits[i].found) continue;
+        NEAR(hits[i].distance, one.distance);
+        CHECK(hits[i].element == (one.object == 2 ? 0 : one.position.x < 0 ? 1 : 2));
+    }
+    CHECK(luar_raycast_ignoring(context, rays, COUNT, (const int[]){1}, 1, hits, &error));
+    CHECK(hits[COUNT / 2 + 20].object == 2);
+    CHECK(luar_raycast_many(context, NULL, 0, NULL, &error));
+    FAILS(luar_raycast_ignoring(context, rays, 1, (const int[]){3}, 1, hits, &error), "no object 3");
+    rays[4].direction.y = NAN;
+    FAILS(luar_raycast_many(context, rays, COUNT, hits, &error), "ray 5: the origin and direction");
+}
+
+CASE(draws_passes_with_a_picture) {
+    float picture[9][4], depth[9][4], object[9][4];
+    const luar_pass_buffer passes[] = {{"depth", depth[0]}, {"object", object[0]}, {"shadow", NULL}};
+    luar_render_def def = {.width = 3, .height = 3, .mode = "whitted"};
+    CHECK(load("scene.sky = 0.5 scene:add(luar.sphere{ radius = 0.25 })"));
+    CHECK(luar_render_passes(context, &def, picture[0], passes, 2, &error));
+    CHECK(picture[0][0] == 0.5F && object[0][0] == 0 && object[4][0] == 1 &&
+          fabsf(depth[4][0] - 4.75F) < 1e-4F);
+    FAILS(luar_render_passes(context, &def, NULL, passes, 3, &error), "passes must be");
+}
+
 CASE(casts_a_ray_through_a_pixel) {
     CHECK(load("scene.camera.fov = 90 scene:add(luar.plane{ normal = {0, 0, 1} })"));
     luar_ray_hit hit;

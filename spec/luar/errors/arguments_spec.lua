@@ -6,7 +6,6 @@ describe("a method", function()
     local scene, ball, gold = luar.scene(), luar.sphere(), luar.material.gold()
     local node, turn, app = scene:add(ball), luar.transform.scale(2), luar.app{ scene = scene }
     for _, mistake in ipairs{
-      function() scene:raycast({ 0, 0, 5 }, { 0, 0, -1 }, { max_distance = 1 }) end,
       function() scene:raycast({ 0, 0, 5 }, { 0, 0, -1 }, nil, 1) end,
       function() scene:step(1, 2) end,
       function() scene:render({}, "a.png") end,

@@ -85,9 +85,13 @@ luar_tone_map luar_check_tone_map(lua_State *L, int index, luar_tone_map tone_ma
 }
 
 luar_pass luar_check_pass(lua_State *L, int index) {
-    static const char *const passes[] = {
-        [LUAR_PASS_PICTURE] = "picture", [LUAR_PASS_DEPTH] = "depth",   [LUAR_PASS_NORMAL] = "normal",
-        [LUAR_PASS_ALBEDO] = "albedo",   [LUAR_PASS_OBJECT] = "object", NULL};
+    static const char *const passes[] = {[LUAR_PASS_PICTURE] = "picture",
+                                         [LUAR_PASS_DEPTH] = "depth",
+                                         [LUAR_PASS_NORMAL] = "normal",
+                                         [LUAR_PASS_ALBEDO] = "albedo",
+                                         [LUAR_PASS_OBJECT] = "object",
+                                         [LUAR_PASS_ELEMENT] = "element",
+                                         NULL};
     lua_getfield(L, index, "pass");
     luar_pass pass = luaL_checkoption(L, -1, NULL, passes);
     lua_pop(L, 1);
@@ -99,6 +103,7 @@ luar_tone_map luar_tone_map_of_render(lua_State *L, int index, const luar_image 
     case LUAR_PASS_PICTURE: return luar_check_tone_map(L, index, (luar_tone_map){0});
     case LUAR_PASS_DEPTH: return luar_depth_tone_map(image);
     case LUAR_PASS_NORMAL: return (luar_tone_map){.kind = LUAR_TONE_MAP_NORMALS};
+    case LUAR_PASS_ELEMENT:
     case LUAR_PASS_OBJECT: return (luar_tone_map){.kind = LUAR_TONE_MAP_IDS};
     case LUAR_PASS_ALBEDO: break;
     }

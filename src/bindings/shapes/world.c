@@ -4,6 +4,7 @@
 
 #include "bindings/functions/program.h"
 #include "bindings/shapes/origins.h"
+#include "bindings/shapes/rays.h"
 #include "bindings/shapes/slots.h"
 #include "bindings/system.h"
 #include "geometry/simple_shape.h"
@@ -64,16 +65,12 @@ void luar_ready_materials(lua_State *L, const luar_world *world) {
     luar_refresh_programs(L, programs, count);
 }
 
-luar_hit luar_cast_ray(lua_State *L, int index, luar_vec3 origin, luar_vec3 direction) {
+luar_world *luar_ready_world_for_rays(lua_State *L, int index, luar_effort effort) {
     luar_world *world = luar_check_world(L, index);
-    luar_effort effort = luar_default_effort(L);
     luar_error error;
     if (!luar_world_prepare_raycast(world, effort, &error)) raise_unprepared(L, index, &error);
     ready_fields(L, index, world);
-    luar_hit hit;
-    if (!luar_world_raycast(world, origin, direction, effort.isa, &hit, &error))
-        luar_raise(L, "scene:raycast: %s", error.message);
-    return hit;
+    return world;
 }
 
 /* Takes the scene whose time it follows, or nothing. */
@@ -155,20 +152,6 @@ static int l_count(lua_State *L) {
     return 1;
 }
 
-/* Returns the slot, distance, position and normal, or nothing. */
-static int l_raycast(lua_State *L) {
-    luar_vec3 origin, direction;
-    luar_check(L, 2, "scene:raycast", "the origin", luar_read_vector, &origin);
-    luar_check(L, 3, "scene:raycast", "the direction", luar_read_direction, &direction);
-    luar_hit hit = luar_cast_ray(L, 1, origin, direction);
-    if (!hit.found) return 0;
-    lua_pushinteger(L, (lua_Integer)hit.object + 1);
-    lua_pushnumber(L, hit.distance);
-    luar_push_vec3(L, hit.position);
-    luar_push_vec3(L, hit.normal);
-    return 4;
-}
-
 /* Takes a focus, a reach, and the `isa` and `threads` to work with. Returns a summary of the world. */
 static int l_prepare(lua_State *L) {
     luar_vec3 focus;
@@ -191,9 +174,15 @@ static int l_pin(lua_State *L) {
 }
 
 void luar_bind_world(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"add", l_add},         {"count", l_count},     {"set", l_set}, {"get", l_get},
-        {"raycast", l_raycast}, {"prepare", l_prepare}, {"pin", l_pin}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"add", l_add},
+                                       {"count", l_count},
+                                       {"set", l_set},
+                                       {"get", l_get},
+                                       {"raycast", luar_l_raycast},
+                                       {"raycast_many", luar_l_raycast_many},
+                                       {"prepare", l_prepare},
+                                       {"pin", l_pin},
+                                       {NULL, NULL}};
     luar_define_class(L, WORLD, methods, (const luaL_Reg[]){{"__gc", l_destroy}, {NULL, NULL}});
     luar_set_function(L, "world", l_world);
 }

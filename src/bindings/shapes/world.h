@@ -12,6 +12,6 @@ void luar_lock_world(lua_State *L, int index, bool locked);
 luar_world *luar_ready_world(lua_State *L, int index, luar_vec3 focus, double reach, luar_effort effort);
 /* Compiles the functions that shading a ready world needs. */
 void luar_ready_materials(lua_State *L, const luar_world *world);
-/* The nearest hit in the world at `index`, along a finite direction that is not zero. The C API shares it. */
-luar_hit luar_cast_ray(lua_State *L, int index, luar_vec3 origin, luar_vec3 direction);
+/* Does only what ray casts need. */
+luar_world *luar_ready_world_for_rays(lua_State *L, int index, luar_effort effort);
 #endif

@@ -17,9 +17,16 @@ typedef struct header {
     } layers[LUAR_SHARD_LAYERS];
 } header;
 
+/* Version 2 adds the last layer, and only a file that has that layer is of version 2. */
+enum { VERSION_DIGIT = sizeof SIGNATURE - 3 };
+
+static size_t header_size(const header *head) {
+    return sizeof *head - (head->signature[VERSION_DIGIT] == '1' ? sizeof *head->layers : 0);
+}
+
 static uint32_t checksum_of(const header *head) {
     return libdeflate_crc32(0, (const char *)head + offsetof(header, width),
-                            sizeof *head - offsetof(header, width));
+                            header_size(head) - offsetof(header, width));
 }
 
 static size_t tile_bytes(luar_tile tile) { return tile_area(tile) * sizeof(float[4]); }
@@ -62,7 +69,8 @@ bool luar_shard_write(const char *path, const luar_layer *const layers[LUAR_SHAR
                    .recipe_size = (uint32_t)recipe_size,
                    .recipe_checksum = libdeflate_crc32(0, recipe, recipe_size)};
     memcpy(head.signature, SIGNATURE, sizeof head.signature);
-    output.length = sizeof head;
+    if (layers[LUAR_SHARD_LAYERS - 1]) head.signature[VERSION_DIGIT] = '2';
+    output.length = header_size(&head);
     luar_output_append(&output, recipe, recipe_size);
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {
         if (!layers[i]) continue;
@@ -70,7 +78,7 @@ bool luar_shard_write(const char *path, const luar_layer *const layers[LUAR_SHAR
         head.layers[i].checksum = write_layer(layers[i], &output);
     }
     head.checksum = checksum_of(&head);
-    luar_output_write_at(&output, 0, &head, sizeof head);
+    luar_output_write_at(&output, 0, &head, header_size(&head));
     return luar_output_close(&output, error);
 }
 
@@ -101,7 +109,7 @@ static luar_tiling tiling_of(const header *head, int layer) {
 
 /* Where the layer begins, or for the one after the last, where the file ends. */
 static size_t offset_of(const header *head, int layer) {
-    size_t offset = sizeof *head + head->recipe_size;
+    size_t offset = header_size(head) + head->recipe_size;
     for (int i = 0; i < layer; i++) {
         luar_tiling tiling = tiling_of(head, i);
         for (size_t k = tiling.side ? luar_tiling_count(&tiling) : 0; k > 0; k--)
@@ -117,10 +125,11 @@ static bool read_header(header *head, luar_text *text) {
     size_t size = luar_text_peek(text, head, sizeof *head);
     if (memcmp(head->signature, KIND, strlen(KIND)) != 0)
         return luar_text_fail(text, "this is not a shard file");
-    if (memcmp(head->signature, SIGNATURE, sizeof head->signature - 1) != 0)
-        return luar_text_fail(text,
-                              "the shard's format is not version 1, which is the one that this luar reads");
-    if (size < sizeof *head) return luar_text_fail(text, "the shard is cut off after %zu bytes", size);
+    char version = head->signature[VERSION_DIGIT];
+    if (memcmp(head->signature, SIGNATURE, VERSION_DIGIT) != 0 || (version != '1' && version != '2'))
+        return luar_text_fail(text, "the shard's format is not version 1 or 2, which this luar reads");
+    memset((char *)head + header_size(head), 0, sizeof *head - header_size(head));
+    if (size < header_size(head)) return luar_text_fail(text, "the shard is cut off after %zu bytes", size);
     if (head->signature[sizeof head->signature - 1] != '\n')
         return luar_text_fail(text, "the shard is damaged, as by a copy in text mode");
     if (!checksums_match(head->checksum, checksum_of(head)) || !is_valid(head)) return is_damaged(text);
@@ -159,7 +168,7 @@ static bool read_layer(const header *head, int layer, luar_image *image, luar_te
 
 bool luar_shard_read(luar_shard *shard, luar_text *text) {
     header head;
-    if (!read_header(&head, text) || !seek(text, sizeof head)) return false;
+    if (!read_header(&head, text) || !seek(text, header_size(&head))) return false;
     shard->recipe_size = head.recipe_size;
     shard->recipe = luar_allocate(shard->recipe_size, 1);
     if (!shard->recipe) return luar_text_out_of_memory(text);

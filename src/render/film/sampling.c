@@ -20,7 +20,7 @@ static const struct adaptive_defaults {
 
 /* 0 where sampling adapts. */
 static int samples_of(const luar_render_job *job) {
-    return job->pass == LUAR_PASS_DEPTH || job->pass == LUAR_PASS_OBJECT ? 1 : job->samples;
+    return luar_pass_is_point_sampled(job->pass) ? 1 : job->samples;
 }
 
 /* Close to sRGB's curve, with its finite slope at black. */

@@ -8,7 +8,7 @@ void shade_flat(luar_worker *w) {
     chunk *c = &w->chunk;
     if (c->flags & LUAR_PARTLY_OPAQUE) {
         /* Distances and object numbers cannot be blended, so opacity is rounded for those passes. */
-        bool is_all_or_none = w->job->pass == LUAR_PASS_DEPTH || w->job->pass == LUAR_PASS_OBJECT;
+        bool is_all_or_none = luar_pass_is_point_sampled(w->job->pass);
         for (surface *s = c->surfaces; is_all_or_none && s < c->surfaces + c->vectors; s++)
             s->opacity = vselect(vless(s->opacity, 0.5F), 0, 1);
         pass_paths_through(w, PASS_OPACITY);

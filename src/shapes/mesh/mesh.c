@@ -60,6 +60,7 @@ static bool copy_triangles(luar_builder *builder, const luar_face *face, const l
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         luar_triangle *triangle = luar_arena_allocate(rounder->arena, sizeof *triangle);
         if (!triangle) return luar_out_of_memory(builder->error);
+        triangle->number = (uint32_t)i;
         luar_face part = *face;
         part.bounds = box_empty();
         for (size_t corner = 0; corner < 3; corner++) {

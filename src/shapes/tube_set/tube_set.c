@@ -57,6 +57,10 @@ static bool add(luar_builder *builder, const luar_face *face) {
     return luar_end_primitive(builder, &primitive, face->bounds, false);
 }
 
+static size_t element_of_item(const luar_shape *shape, size_t item) {
+    return luar_tube_of_segment(tube_set_of(shape), item);
+}
+
 const luar_shape_ops luar_tube_set_ops = {
     .box = box,
     .bounds = bounds,
@@ -65,4 +69,5 @@ const luar_shape_ops luar_tube_set_ops = {
     .implicit = implicit,
     .add = add,
     .element = element,
+    .element_of_item = element_of_item,
 };
