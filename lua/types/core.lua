@@ -88,6 +88,7 @@
 ---@field decode_meshopt fun(bytes: string, count: integer, stride: integer, ...: string): string?, string?
 ---@field decode_draco fun(streams: string[]): string?, string?
 ---@field gltf_mesh fun(primitive: table): luar.Shape|false|nil, boolean|string
+---@field gltf_make_solid fun(mesh: luar.Shape): boolean
 ---@field gltf_numbers fun(view: luar.gltf.View): number[]?, string?
 ---@field gltf_apply_sparse fun(base: luar.gltf.View, indices: luar.gltf.View, values: luar.gltf.View): any
 ---@field import fun(path: string): table[], table[], table[], table[]

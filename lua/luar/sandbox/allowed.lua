@@ -48,7 +48,8 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
   read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress
   grid grid_methods read_npy isosurface tube tubes heightfield atmosphere draw_daylight
-  parse_json decode_base64 decode_meshopt decode_draco gltf_mesh gltf_numbers gltf_apply_sparse
+  parse_json decode_base64 decode_meshopt decode_draco
+  gltf_mesh gltf_make_solid gltf_numbers gltf_apply_sparse
   uv_lengths
   record_origins describe_shape describe_material contour
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow

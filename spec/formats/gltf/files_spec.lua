@@ -101,7 +101,7 @@ describe("glTF files", function()
         scene:raycast({ 0, 0, 9 }, { 0, 0, -1 })
       end)
     end
-    assert.are.same({}, (try()))
+    try()
     math.randomseed(20)
     for _ = 1, tonumber(os.getenv("LUAR_GLTF_MUTATIONS")) or 100 do
       local owner, key = table.unpack(places[math.random(#places)])

@@ -231,6 +231,22 @@ describe("glTF materials", function()
     expect({ 1, 0.25, 0.04 }, clarity(file), 0.01)
   end)
 
+  it("fill a volume that has small holes, and warn of one that is open", function()
+    local file = glossy()
+    file.extensions.KHR_materials_transmission = { transmissionFactor = 1 }
+    file.extensions.KHR_materials_ior = { ior = 1 }
+    file.extensions.KHR_materials_volume =
+      { thicknessFactor = 1, attenuationDistance = 0.1, attenuationColor = { 1, 0.5, 0.2 } }
+    assert.matches("is not closed", select(2, file:load()))
+    -- The two faces of a slab, and not its edges.
+    local positions = table.move({ -1, -1, -0.1, 1, -1, -0.1, 1, 1, -0.1, -1, 1, -0.1 }, 1, 12, 13,
+      { table.unpack(gltf.CORNERS) })
+    file.primitive.attributes = { POSITION = file:accessor("VEC3", positions) }
+    file.primitive.indices = file:accessor("SCALAR", { 0, 1, 2, 0, 2, 3, 4, 6, 5, 4, 7, 6 }, gltf.UBYTE)
+    assert.are.equal("", select(2, file:load()))
+    expect({ 1, 0.5, 0.2 }, clarity(file), 0.01)
+  end)
+
   it("pass diffuse light through in a colour of its own", function()
     local file, sun = gltf.square(), luar.light.sun{ direction = { 0, 0, -1 }, intensity = math.pi }
     file.pbr.baseColorFactor, file.pbr.metallicFactor = { 1, 0, 0, 1 }, 0.5

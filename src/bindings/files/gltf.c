@@ -108,6 +108,13 @@ static int l_gltf_mesh(lua_State *L) {
     return 2;
 }
 
+/* Takes a shape from gltf_mesh, and gives whether it is a solid or has been made to count as one. */
+static int l_gltf_make_solid(lua_State *L) {
+    const luar_shape *shape = luar_check_shape(L, 1, "gltf_make_solid", "the mesh");
+    lua_pushboolean(L, shape->kind != LUAR_SHAPE_MESH || luar_mesh_overlook_holes(mesh_of(shape)));
+    return 1;
+}
+
 /* Gives all of a view's numbers, as one flat list. */
 static int l_gltf_numbers(lua_State *L) {
     luar_accessor accessor = check_accessor(L, 1);
@@ -141,6 +148,7 @@ static int l_gltf_apply_sparse(lua_State *L) {
 
 void luar_bind_gltf(lua_State *L) {
     static const luaL_Reg functions[] = {{"gltf_mesh", l_gltf_mesh},
+                                         {"gltf_make_solid", l_gltf_make_solid},
                                          {"gltf_numbers", l_gltf_numbers},
                                          {"gltf_apply_sparse", l_gltf_apply_sparse},
                                          {NULL, NULL}};

@@ -51,6 +51,8 @@ bool luar_mesh_build_bvh(luar_mesh *mesh, luar_bvh_item *items, size_t count, lu
 /* Returns 1 for a closed mesh wound outwards, -1 for one wound inwards, and 0 for an open one. Vertices at
  * the same position count as one. Worked out on first use. */
 int luar_mesh_facing(luar_mesh *mesh);
+/* Makes a mesh that has only small holes count as closed. Gives whether it now does. */
+bool luar_mesh_overlook_holes(luar_mesh *mesh);
 bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p);             /* closed and prepared */
 luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exact */
 /* Each part's area in space, and then in uv. The mesh has uvs. */

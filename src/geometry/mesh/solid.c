@@ -47,6 +47,27 @@ int luar_mesh_facing(luar_mesh *mesh) {
     return mesh->facing;
 }
 
+/* The vector areas of a mesh's triangles add up to that of its holes. A sheet that is folded back on itself
+ * has none either, so the volume must be real too. */
+bool luar_mesh_overlook_holes(luar_mesh *mesh) {
+    const double most_hole_share = 0.02, least_volume_share = 1e-3;
+    if (luar_mesh_facing(mesh) != 0) return true;
+    luar_vec3 center = box_center(mesh->bounds), holes = vec3_all(0);
+    double area = 0, volume = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles[i];
+        luar_vec3 a = mesh->positions[corners[0]];
+        luar_vec3 normal =
+            vec3_cross(vec3_sub(mesh->positions[corners[1]], a), vec3_sub(mesh->positions[corners[2]], a));
+        holes = vec3_add(holes, normal);
+        area += vec3_length(normal) / 2;
+        volume += vec3_dot(vec3_sub(a, center), normal) / 6;
+    }
+    if (vec3_length(holes) / 2 < most_hole_share * area && volume > least_volume_share * area * sqrt(area))
+        mesh->facing = 1;
+    return mesh->facing != 0;
+}
+
 /* Counts the crossings of a ray along +x, by their direction. */
 typedef struct crossings {
     const luar_mesh *mesh;

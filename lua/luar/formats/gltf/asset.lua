@@ -14,8 +14,8 @@ local vec3 = require "luar.vec3"
 ---@field tree luar.gltf.Tree
 ---@field animations luar.gltf.Animations
 ---@field roots table[] the nodes of the scene that is drawn
----@field variant? table
 ---@field shown table<table, boolean> by node, in place of what the file says
+---@field private variant? table
 ---@field private styles table<table, luar.Material> by node or material
 ---@field private contents luar.gltf.Contents
 ---@field private box? luar.Vec3[]
@@ -38,10 +38,20 @@ end
 
 ---@param time? number
 ---@param animation? table
+---@return table<table, true> changed the nodes, materials, cameras and lights whose own values have
 function Asset:pose(time, animation)
   local changed = self.animations:pose(time, animation)
-  for owner in pairs(changed) do self.contents.meshes:forget_material(owner) end
+  for owner in pairs(changed) do
+    if self.contents.meshes:forget_material(owner) then self.contents:recheck_materials() end
+  end
   self.tree:update(changed)
+  return changed
+end
+
+---@param variant? table
+function Asset:choose_variant(variant)
+  self.variant = variant
+  self.contents:recheck_materials()
 end
 
 --- A node's style goes to its descendants too, and comes before that of a material.
@@ -51,6 +61,7 @@ end
 function Asset:restyle(nodes, materials, style)
   for _, node in ipairs(self.tree.descend(nodes)) do self.styles[node] = style end
   for _, material in ipairs(materials) do self.styles[material] = style end
+  self.contents:recheck_materials()
 end
 
 ---@private

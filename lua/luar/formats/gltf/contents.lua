@@ -12,6 +12,7 @@ local INSTANCE_BYTES = 256
 ---@field private document luar.gltf.Document
 ---@field private buffers luar.gltf.Buffers
 ---@field private tree luar.gltf.Tree
+---@field private revision integer of the choice of materials
 ---@field private states table<table, table> by node: what was last made for it, and from what
 local Contents = {}
 Contents.__index = Contents
@@ -117,13 +118,22 @@ function Contents:get(node, choose)
   if state.world ~= world then state.world, state.transform = world, matrix.to_transform(world) end
   if not state.transform then return nil end
   local deformation, pieces = self:deformation(node, state, skin, world), {}
+  if state.revision == self.revision and state.made_for == deformation then
+    return state.shape, state.transform
+  end
   for _, primitive in ipairs(primitives) do
     local source, style = choose(primitive)
     local shape, material = self.meshes:get(primitive, source, deformation)
     if shape then table.move({ shape, style or material }, 1, 2, #pieces + 1, pieces) end
   end
   if renew(state, "pieces", pieces) then state.shape = pieces[1] and self:assemble(node, state, pieces) end
+  state.revision, state.made_for = self.revision, deformation
   return state.shape, state.transform
+end
+
+--- Call when `choose` may give other materials than before.
+function Contents:recheck_materials()
+  self.revision = self.revision + 1
 end
 
 ---@param document luar.gltf.Document
@@ -132,6 +142,7 @@ end
 ---@return luar.gltf.Contents
 return function(document, buffers, tree)
   local meshes = new_meshes(document, buffers)
-  local contents = { document = document, buffers = buffers, tree = tree, meshes = meshes, states = {} }
-  return setmetatable(contents, Contents)
+  return setmetatable({
+    document = document, buffers = buffers, tree = tree, meshes = meshes, states = {}, revision = 1,
+  }, Contents)
 end

@@ -123,11 +123,16 @@ function Meshes:choose_attributes(primitive, material)
 end
 
 --- Primitives that differ only in their materials have the same one.
-local function key_of(primitive, names, uses_alpha, is_deformed)
+local function key_of(primitive, names, is_deformed)
   local is_own = is_deformed or primitive.extensions.KHR_draco_mesh_compression
   local key = { is_own and primitive.where or "", primitive.mode, (primitive.indices or {}).where or "" }
   for i, role in ipairs(ROLES) do key[i + 3] = (primitive.attributes[names[role]] or {}).where or "" end
-  return table.concat(key, " ") .. tostring(uses_alpha)
+  return table.concat(key, " ")
+end
+
+local function has_volume(material)
+  local extensions = material.extensions
+  return extensions.KHR_materials_transmission ~= nil and extensions.KHR_materials_volume.thicknessFactor > 0
 end
 
 --- Gives the shape with no material, or false if there is nothing to draw, and the material for it.
@@ -142,9 +147,14 @@ function Meshes:get(primitive, source, deformation)
     has_alpha = source.alphaMode ~= "OPAQUE" and (primitive.attributes.COLOR_0 or {}).type == "VEC4",
   }
   if not (primitive.targets[1] or deformation and deformation.joints) then deformation = nil end
-  local key, pose = key_of(primitive, names, traits.has_alpha, deformation), deformation or self.rest
+  local is_volume, pose = has_volume(source), deformation or self.rest
+  local key = ("%s %s %s"):format(key_of(primitive, names, deformation), traits.has_alpha, is_volume)
   if pose.shapes[key] == nil then
-    pose.shapes[key] = names.position ~= nil and self:make_shape(primitive, names, traits.has_alpha, pose)
+    local shape = names.position ~= nil and self:make_shape(primitive, names, traits.has_alpha, pose)
+    if shape and is_volume and not core.gltf_make_solid(shape) then
+      self.document.warn("glass that has a volume but is not closed is drawn as a thin sheet")
+    end
+    pose.shapes[key] = shape
   end
   local made = self.materials[source] or {}
   local variety = ("%s %s %s"):format(traits.has_colors, traits.has_alpha, traits.has_tangents)
@@ -154,8 +164,11 @@ end
 
 --- For when an animation has changed a material of the file.
 ---@param source table
+---@return boolean was_made
 function Meshes:forget_material(source)
+  local was_made = self.materials[source] ~= nil
   self.materials[source] = nil
+  return was_made
 end
 
 ---@param document luar.gltf.Document

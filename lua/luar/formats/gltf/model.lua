@@ -114,7 +114,7 @@ end
 ---@param name? string
 ---@return luar.Model
 function Model:variant(name, ...)
-  asset_of(self, "variant", "a name", ...).variant = find_one(self, "variant", name, "variants")
+  asset_of(self, "variant", "a name", ...):choose_variant(find_one(self, "variant", name, "variants"))
   return self
 end
 

@@ -242,7 +242,7 @@ function schema.read(json, raise)
   for name in pairs(LISTS) do lists[name] = placeholders(json, name) end
   local reading = { raise = raise, trail = {}, lists = lists, extensions = {}, textures = {} }
   local root = read_root(json, reading)
-  root.default_material = read_material({ doubleSided = true }, reading)
+  root.default_material = read_material({}, reading)
   return root, reading.extensions
 end
 

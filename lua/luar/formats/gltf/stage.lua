@@ -64,23 +64,28 @@ return function(asset, camera, animation)
   local subject = length > 0 and not (camera and shape) and sweep(asset, animation, length) or nil
   if not (shape or subject) then asset.document.raise("the file has nothing to draw") end
 
-  local scene = new_scene{ studio = true }
+  local scene = new_scene()
   local follow = add_nodes(scene, asset)
   follow()
   if camera then
     local aspect = optics.aspect(camera.camera)
     scene.camera, scene.options.size = asset:camera(camera), aspect and size_for(aspect)
   end
-  if shape and not next(scene.lights) then default_scene(shape, scene) end
+  if not next(scene.lights) then
+    scene.studio = true
+    if shape then default_scene(shape, scene) end
+  end
   if length == 0 then return scene end
 
   rawset(scene, "subject", subject)
   scene.animation = { length = length, loop = true }
   local seen_by = scene.camera
   function scene.update(_, _, time)
-    asset:pose(time % length, animation or nil)
+    local world = asset.tree.worlds[camera]
+    local changed = asset:pose(time % length, animation or nil)
     follow()
-    if camera and scene.camera == seen_by then -- unless a script has put in its own
+    local has_changed = camera and (changed[camera.camera] or asset.tree.worlds[camera] ~= world)
+    if camera and has_changed and scene.camera == seen_by then -- unless a script has put in its own
       scene.camera = asset:camera(camera)
       seen_by = scene.camera
     end
