@@ -50,6 +50,7 @@
 ---@field image_as_data fun(image: luar.Image): luar.Image as if it had been read with `linear`
 ---@field image_methods table<string, function>
 ---@field sky_survey fun(): userdata an empty one
+---@field stamp fun(image: luar.Image, stamps: table[]): luar.Image
 ---@field contour fun(image: luar.Image): number[] lines round what it covers, as u0, v0, u1, v1
 ---@field bloom fun(picture: luar.Image, options: table, into?: luar.Image): luar.Image
 ---@field grid fun(fields: luar.GridFields): luar.Grid

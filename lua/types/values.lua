@@ -39,6 +39,12 @@ function Image:sample(u, v) end
 ---@return luar.Image
 function Image:filter(fn) end
 
+--- A new image with labels on it.
+---@param label luar.Label
+---@param ... luar.Label
+---@return luar.Image
+function Image:text(label, ...) end
+
 --- Every pixel as four native floats, top row first.
 ---@return string
 function Image:pixels() end

@@ -5,5 +5,5 @@
 gallery: $(BUILD)/luar
 	@scripts/setup gallery
 	@rm -rf $(BUILD)/gallery && mkdir $(BUILD)/gallery
-	@$(BUILD)/luar run scripts/manual/gallery.lua $(BUILD)/gallery $(PICTURES)
+	@LUAR_BUILD=$(BUILD) $(BUILD)/luar run scripts/manual/gallery.lua $(BUILD)/gallery $(PICTURES)
 	@mogrify -path docs/images -format jpg -quality 85 -sampling-factor 1x1 -strip $(BUILD)/gallery/*.png

@@ -1,6 +1,8 @@
 --- Draws the manual's pictures as PNG files.
 --- Usage: luar run scripts/manual/gallery.lua FOLDER [NAME...]
+local core = require "luar.core"
 local examples = require "examples"
+local files = require "luar.files"
 local luar = require "luar"
 local pictures = require "pictures"
 local tables = require "luar.tables"
@@ -10,14 +12,27 @@ local NOISE = 0.005 -- well under the default, since grain also makes a JPEG lar
 
 local folder, names = arg[1], { table.unpack(arg, 2) }
 
---- Saves the tutorial's scene as it is after a step, and gives its path.
-local function follow_tutorial(step)
-  local page <close> = assert(io.open("docs/tutorial.md"))
-  local example = examples(page:read("a"))[step]
+local function examples_of(page)
+  return examples(assert(files.read("docs/" .. page .. ".md")))
+end
+
+--- Gives its path.
+local function save_example(example)
   local path = folder .. "/" .. example.name
   local file <close> = assert(io.open(path, "w"))
   assert(file:write(example.code))
   return path
+end
+
+--- They save the picture themselves. It is laid over white, as on paper.
+local function run_examples(page, name)
+  local program = files.quote(assert(core.real_path((os.getenv("LUAR_BUILD") or "build") .. "/luar")))
+  for _, example in ipairs(examples_of(page)) do
+    save_example(example)
+    assert(os.execute(("cd %s && %s run %s"):format(files.quote(folder), program, example.name)))
+  end
+  local saved = luar.image(("%s/%s.png"):format(folder, name))
+  return saved:filter(function(color, pixel) return luar.pattern.mix(1, color, pixel.alpha), 1 end)
 end
 
 local function screenshot(file, size)
@@ -27,8 +42,9 @@ local function screenshot(file, size)
   return screen:image()
 end
 
-local function draw(picture)
-  local file = picture.file or follow_tutorial(picture.step)
+local function draw(picture, name)
+  if picture.page then return run_examples(picture.page, name) end
+  local file = picture.file or save_example(examples_of("tutorial")[picture.step])
   if picture.in_viewer then return screenshot(file, picture.size) end
   local options = tables.merged({ noise = NOISE }, picture)
   options.file, options.step = nil, nil
@@ -43,5 +59,5 @@ for _, name in ipairs(names) do
   local picture = pictures[name] or error("there is no picture named " .. name, 0)
   io.stdout:write("draw ", name, "\n"):flush()
   math.randomseed(0)
-  draw(picture):save(("%s/%s.png"):format(folder, name))
+  draw(picture, name):save(("%s/%s.png"):format(folder, name))
 end

@@ -80,7 +80,7 @@ describe("the lists of what a scene may use", function()
     local methods = {}
     for name in pairs(getmetatable(luar.scene())) do methods[#methods + 1] = name:match("^%a.*") end
     table.sort(methods)
-    assert.are.equal("add frame_count free_slot item node put raycast raycast_many record render settings step",
+    assert.are.equal("add frame_count framed_camera free_slot item node project put raycast raycast_many record render settings step",
       table.concat(methods, " "))
   end)
 

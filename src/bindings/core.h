@@ -53,6 +53,7 @@
     TOPIC(daylight)                                                                                          \
     TOPIC(comparison)                                                                                        \
     TOPIC(contour)                                                                                           \
+    TOPIC(stamp)                                                                                             \
     TOPIC(bloom)                                                                                             \
     TOPIC(denoise)                                                                                           \
     TOPIC(grid)                                                                                              \

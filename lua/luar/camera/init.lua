@@ -108,8 +108,14 @@ local function picture_axes(forward, up)
   return right, right:cross(forward)
 end
 
+---@param self luar.Camera
+---@return number
+function camera.default_fov(self)
+  return self.eye and DEFAULT_FOV or FRAMING_FOV
+end
+
 local function half_slope(self)
-  return math.tan(math.rad(self.fov or self.eye and DEFAULT_FOV or FRAMING_FOV) / 2)
+  return math.tan(math.rad(self.fov or camera.default_fov(self)) / 2)
 end
 
 local function frame(self, aspect, subject)

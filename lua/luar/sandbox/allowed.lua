@@ -51,7 +51,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   parse_json decode_base64 decode_meshopt decode_draco
   gltf_mesh gltf_make_solid gltf_numbers gltf_apply_sparse
   uv_lengths
-  record_origins describe_shape describe_material contour
+  record_origins describe_shape describe_material contour stamp
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow
 
 --- The methods of the classes that are written in C.
@@ -59,7 +59,7 @@ allowed.methods = {
   ["luar.shape"] = "bounds clip contains rotate scale transform translate triangle_count visibility with",
   ["luar.light"] = "position transform",
   ["luar.transform"] = "direction inverse",
-  ["luar.image"] = "filter get pixels sample",
+  ["luar.image"] = "filter get pixels sample text",
   ["luar.grid"] = "bounds range sample size",
   ["luar.world"] = "add count get pin prepare raycast raycast_many set",
   ["luar.program"] = "load refresh run",

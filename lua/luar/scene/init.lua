@@ -194,6 +194,26 @@ function Scene:raycast_many(origins, directions, options, ...)
   return hits
 end
 
+--- Where a point falls in a picture, in pixels from its top left corner. Gives nil behind the camera.
+---@param point luar.Vector
+---@param size? luar.PictureSize left out, the scene's own
+---@return number? x, number? y
+function Scene:project(point, size, ...)
+  check.self(self, Scene, "scene:project")
+  check.no_more("scene:project", "a point and a size", ...)
+  local x, y = require("luar.scene.view").project(self, point, size)
+  return x, y
+end
+
+--- Its camera with the eye, target and lens filled in, as they are for a picture of that size.
+---@param size? luar.PictureSize
+---@return luar.Camera
+function Scene:framed_camera(size, ...)
+  check.self(self, Scene, "scene:framed_camera")
+  check.no_more("scene:framed_camera", "a size", ...)
+  return (require("luar.scene.view").framed_camera(self, size))
+end
+
 --- Moves time on, and calls `update`.
 ---@param dt number seconds
 function Scene:step(dt, ...)

@@ -45,7 +45,7 @@ local LIMITS = {
   { "Points in a lathe", 20000, 20001, function(n)
     luar.lathe{ profile = list(n, function(i) return { 1 + i / n, i } end) }
   end },
-  { "A coordinate of either", 1e15, 1.1e15, function(n)
+  { "A coordinate of any of those", 1e15, 1.1e15, function(n)
     luar.mesh{ positions = { n, 0, 0, 0, 1, 0, 0, 0, 1 } }
   end },
   { "A picture's side", 32768, 32769, function(n) draw(nil, { size = { n, 1 }, samples = 1 }) end },

@@ -22,12 +22,12 @@ static const luar_library HARFBUZZ = {"HarfBuzz", "libharfbuzz0b", {"libharfbuzz
     F(hb_face_create_for_tables)                                                                             \
     F(hb_face_destroy)                                                                                       \
     F(hb_font_create)                                                                                        \
-    F(hb_font_destroy) F(hb_font_set_scale) F(hb_buffer_create) F(hb_buffer_destroy)                         \
-        F(hb_buffer_clear_contents) F(hb_buffer_add_utf32) F(hb_buffer_set_script)                           \
-            F(hb_buffer_set_direction) F(hb_shape) F(hb_buffer_allocation_successful)                        \
-                F(hb_buffer_get_glyph_infos) F(hb_buffer_get_glyph_positions)                                \
-                    F(hb_unicode_funcs_get_default) F(hb_unicode_script) F(hb_unicode_general_category)      \
-                        F(hb_script_get_horizontal_direction)
+    F(hb_font_destroy)                                                                                       \
+    F(hb_font_set_scale) F(hb_buffer_create) F(hb_buffer_destroy) F(hb_buffer_clear_contents)                \
+        F(hb_buffer_add_utf32) F(hb_buffer_set_script) F(hb_buffer_set_direction) F(hb_shape)                \
+            F(hb_buffer_allocation_successful) F(hb_buffer_get_glyph_infos) F(hb_buffer_get_glyph_positions) \
+                F(hb_unicode_funcs_get_default) F(hb_unicode_script) F(hb_unicode_general_category)          \
+                    F(hb_script_get_horizontal_direction)
 #define DECLARE(function) LUAR_IMPORTED(function);
 
 typedef struct font_file {

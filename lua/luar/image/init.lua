@@ -92,6 +92,8 @@ end
 local SAVE_SCHEMA = { layers = check.table }
 for _, name in ipairs{ "tone_map", "exposure", "threads", "isa" } do SAVE_SCHEMA[name] = option[name] end
 
+core.image_methods.text = check.public(function(...) return require("luar.image.text")(...) end)
+
 core.image_methods.save = check.public(function(self, path, options)
   check.self(self, "luar.image", "image:save")
   return core.save_image(self, path, check.fields("image:save", options, SAVE_SCHEMA))
