@@ -1,6 +1,6 @@
 --- The pictures that `make gallery` draws, by their names in docs/images. Each has a `file` to open, or else
---- the `step` of the tutorial. With `in_viewer`, it is a screenshot. With `page`, the examples of that page of
---- the manual draw it. Its other fields are render options.
+--- the `step` of the tutorial. With `in_viewer`, it is a screenshot. With `page`, the examples of that page
+--- of the manual draw it. Its other fields are render options.
 local LARGE, WIDE, SQUARE, SMALL = { 1280, 720 }, { 800, 450 }, { 600, 600 }, { 480, 270 }
 
 return {
