@@ -111,6 +111,30 @@ describe("make install, from the tarball", function()
       .. 'SDL_VIDEODRIVER=dummy timeout --preserve-status 2 ./live "$prefix/share/luar/scenes/toon.lua"')
   end)
 
+  it("is found by CMake, by its version", function()
+    folder:write("CMakeLists.txt", ([[
+      cmake_minimum_required(VERSION 3.13)
+      project(host C)
+      find_package(luar 9 QUIET)
+      if(luar_FOUND)
+        message(FATAL_ERROR "a later version was found")
+      endif()
+      find_package(luar %s REQUIRED)
+      add_executable(host "${CMAKE_PREFIX_PATH}/share/luar/docs/examples/picture.c")
+      target_link_libraries(host PRIVATE luar::luar)]]):format(luar.version))
+    folder:write("sky.lua", 'return require("luar").scene{ sky = 0.25 }')
+    run(SET_PREFIX .. [[cmake -B cmake -DCMAKE_PREFIX_PATH="$prefix" && cmake --build cmake
+      cmake/host sky.lua b.pfm]])
+    assert.near_vector(0.25, { luar.image(folder.path .. "/b.pfm"):get(0, 0) })
+  end)
+
+  it("serves Python", function()
+    local output = run(SET_PREFIX
+      .. '/usr/bin/python3 "$prefix/share/luar/docs/examples/particles.py" "$prefix/lib/libluar.so"')
+    -- The foot of the picture looks 20.7 + 15 degrees down from a height of 4, past the nearest particles.
+    assert.is_near(4 / math.sin(math.rad(35.7)), tonumber(output:match("nearest surface (%S+)")), 0.1)
+  end)
+
   it("serves C++", function()
     folder:write("host.cpp", [[
       #include <luar.h>
