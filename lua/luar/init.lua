@@ -85,4 +85,6 @@ function luar.color(color)
   return check.value("luar.color", "its argument", check.color, color)
 end
 
+core.shape_methods.save = deferred "luar.export.save"
+
 return luar

@@ -49,6 +49,10 @@
 ---@field is_image_opaque fun(image: luar.Image): boolean
 ---@field image_as_data fun(image: luar.Image): luar.Image as if it had been read with `linear`
 ---@field image_methods table<string, function>
+---@field shape_methods table<string, function>
+---@field mesh_solid fun(world: luar.World, options: table): luar.SolidMesh?, string?
+---@field find_unmeshable fun(shape: luar.Shape): "open"|"endless"|nil, string? and the part at fault
+---@field name_scenery fun(shape: luar.Shape): string?
 ---@field sky_survey fun(): userdata an empty one
 ---@field stamp fun(image: luar.Image, stamps: table[]): luar.Image
 ---@field contour fun(image: luar.Image): number[] lines round what it covers, as u0, v0, u1, v1

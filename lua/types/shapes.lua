@@ -61,6 +61,17 @@ function Shape:contains(point) end
 ---@return integer
 function Shape:triangle_count() end
 
+---@class luar.SaveReport
+---@field triangles integer
+---@field vertices integer
+---@field tolerance number that was used
+
+--- Writes the solid as a closed mesh.
+---@param path string ending in .stl, .obj, .ply or .glb
+---@param options? luar.SaveOptions
+---@return luar.SaveReport
+function Shape:save(path, options) end
+
 --- No value has this type, so the type checker reports a misspelt field of a constructor.
 ---@class luar.NoSuchField
 

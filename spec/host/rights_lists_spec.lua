@@ -20,7 +20,9 @@ local CLOSED = {
   ["luar.tictactoe.game"] = "__index close play_again set_option start step try",
   ["luar.core"] = [[write_file copy_file make_folder lock_file sync save_image check_image_path
     check_output_path write_shard read_shard join_shards run_program denoise check_denoiser open_window
-    speaker watchdog set_default_threads reserve_for_host divert_output restore_output]],
+    speaker watchdog set_default_threads reserve_for_host divert_output restore_output
+    shape_methods mesh_solid find_unmeshable name_scenery]],
+  ["luar.shape"] = "save",
   ["luar.image"] = "save",
   ["luar.encoder"] = "save",
   ["luar.speaker"] = "add add_wav close play stop",

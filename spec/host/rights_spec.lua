@@ -25,12 +25,14 @@ local CHANGES = {
   'image:save("new.png")', 'pcall(image.save, image, "new.png") image:save("new.png")',
   'scene:render():save("new.png")', 'scene:record("new.png")', 'scene:record("new.gif")',
   'getmetatable(scene).record(scene, "new.png")',
+  'luar.box():save("new.stl")', 'require("luar.export.save")(luar.box(), "new.stl")',
   'require("luar.core").write_file("new", "")', 'require("luar.files").make_folders_for("new/a")',
   'require("luar.animation.record")(scene, "new.png")',
   'require("luar.boxels").write("new", {})',
   'local levels = require "luar.level" levels.write("new.lvl", levels.new())',
   -- These leave none of the scene's own code on the stack.
   'coroutine.wrap(image.save)(image, "new.png")',
+  'return luar.box():save("new.stl")',
   'return image:save("new.png")',
 }
 

@@ -30,6 +30,7 @@
     TOPIC(heightfield)                                                                                       \
     TOPIC(isosurface)                                                                                        \
     TOPIC(outline)                                                                                           \
+    TOPIC(solid_mesh)                                                                                        \
     TOPIC(world)                                                                                             \
     TOPIC(motion)                                                                                            \
     TOPIC(paths)                                                                                             \

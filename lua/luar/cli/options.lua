@@ -21,9 +21,9 @@ function options.declare_checked(parser, flag, placeholder, help, read, parse)
   end)
 end
 
---- For every command that opens a scene. Leaves the texts by name in `arguments.set`. `arguments.trust` is
+--- Leaves the texts by name in `arguments.set`. `arguments.trust` is
 --- false unless it is given, which makes luar.cli restrict the scene.
-function options.declare_set(parser)
+function options.declare_parameters(parser)
   parser:flag("--trust", "Let the scene write files, run programs and load native code."):default(false)
   parser:option("--set", "Give a value to a parameter that the scene declares with luar.param.")
     :argname("NAME=VALUE"):count("*"):init{}
@@ -35,6 +35,11 @@ function options.declare_set(parser)
       local name, value = text:match("^%s*([^=]-)%s*=%s*(.-)%s*$")
       arguments.set[name] = value
     end)
+end
+
+--- For every command that shows a scene.
+function options.declare_set(parser)
+  options.declare_parameters(parser)
   parser:option("--up", "Which of a model's axes is up: y (the default), z as in most STL files, x, -y...")
     :argname("AXIS"):action(function(arguments, _, text) arguments.set.up = text:lower():gsub("^%+", "") end)
   parser:option("--camera", "Which of a glTF file's cameras to look through, or 'none' to frame the model.")

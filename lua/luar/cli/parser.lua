@@ -4,7 +4,7 @@ local core = require "luar.core"
 
 --- Each is a module in this folder, with `summary`, `declare(parser)` and `run(arguments, host)`.
 local COMMANDS = {
-  "render", "merge", "farm", "view", "boxels", "walk", "edit", "tictactoe", "run",
+  "render", "export", "merge", "farm", "view", "boxels", "walk", "edit", "tictactoe", "run",
   "new", "test", "completion",
 }
 

@@ -5,6 +5,7 @@
 #include "bindings/files/shard.h"
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
+#include "bindings/progress.h"
 #include "bindings/shapes/light.h"
 #include "bindings/shapes/world.h"
 #include "bindings/system.h"
@@ -105,25 +106,8 @@ static void read_lights(lua_State *L, luar_render_job *job) {
     job->lights = lights;
 }
 
-typedef struct progress_caller {
-    lua_State *L;
-    int function;
-    bool raised, stopped; /* an error stays on the stack until the render has wound down */
-} progress_caller;
-
-static bool report_progress(void *context, double done) {
-    progress_caller *caller = context;
-    if (caller->stopped) return false;
-    lua_pushvalue(caller->L, caller->function);
-    lua_pushnumber(caller->L, done);
-    caller->raised = lua_pcall(caller->L, 1, 1, 0) != LUA_OK;
-    caller->stopped = caller->raised || (lua_isboolean(caller->L, -1) && !lua_toboolean(caller->L, -1));
-    if (!caller->raised) lua_pop(caller->L, 1);
-    return !caller->stopped;
-}
-
 typedef struct pose_caller {
-    progress_caller *caller;
+    luar_progress_caller *caller;
     luar_render_job *job;
     int lights; /* where on the stack the job's are kept alive */
 } pose_caller;
@@ -215,14 +199,14 @@ static luar_image *push_target(lua_State *L, luar_render_job *job) {
 static int l_render(lua_State *L) {
     for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
     if (luar_is_rendering(L)) luar_raise(L, "scene:render: another render is under way");
-    luar_render_job job = {.progress = report_progress, .pose = pose};
+    luar_render_job job = {.progress = luar_report_progress, .pose = pose};
     read_options(L, &job);
     read_viewport(L, &job.camera);
     job.camera.program = get_program(L, CAMERA, "program");
     read_surroundings(L, &job);
     read_lights(L, &job);
     lua_getfield(L, OPTIONS, "progress");
-    progress_caller caller = {.L = L, .function = lua_gettop(L)};
+    luar_progress_caller caller = {.L = L, .function = lua_gettop(L)};
     job.progress_context = &caller;
     job.pose_context = &(pose_caller){&caller, &job, .lights = caller.function - 1};
     luar_image *image = push_target(L, &job);
@@ -234,7 +218,7 @@ static int l_render(lua_State *L) {
     set_rendering(L, true);
     bool drawn = luar_render_world(world, &job, image ? image->rgba : NULL, &stats, &error);
     set_rendering(L, false);
-    report_progress(&caller, 1);
+    luar_report_progress(&caller, 1);
     if (caller.raised) return lua_error(L);
     if (!drawn) luar_raise(L, "scene:render: %s", error.message);
     if (stats.sky_seconds > 0) luar_count_memory(L, luar_sky_survey_size(job.sky_survey));

@@ -234,6 +234,10 @@ void luar_bind_shape(lua_State *L) {
                                            {"__add", l_arithmetic}, {"__mul", l_arithmetic},
                                            {"__unm", l_arithmetic}, {NULL, NULL}};
     luar_define_class(L, LUAR_SHAPE_CLASS, methods, metamethods);
+    luaL_getmetatable(L, LUAR_SHAPE_CLASS);
+    lua_getfield(L, -1, "__index");
+    lua_setfield(L, -3, "shape_methods"); /* for those that are written in Lua */
+    lua_pop(L, 1);
     luar_set_function(L, "group", l_group);
     luar_set_function(L, "face_count", l_face_count);
 }
