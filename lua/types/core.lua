@@ -99,6 +99,7 @@
 ---@field import fun(path: string): table[], table[], table[], table[]
 ---@field can_import fun(extension: string): boolean, string? with the reason if Assimp cannot be loaded
 ---@field dress fun(model: luar.Shape, materials: (luar.Material|false)[]): luar.Shape[]
+---@field smooth_model fun(model: luar.Shape, degrees: number) in place
 ---@field uv_lengths fun(model: luar.Shape): number[]?
 ---@field read_text fun(path: string): string
 ---@field parse_ini fun(text: string, name: string): table[] each with its line, section, key and value

@@ -148,6 +148,7 @@ function Shape:save(path, options) end
 ---@field positions luar.Numbers|luar.Vector[]
 ---@field indices? luar.Numbers|integer[][] from 1 in a list, and from 0 in an array
 ---@field normals? luar.Numbers|luar.Vector[]
+---@field smooth? number makes normals, and keeps edges that bend by more degrees than this
 ---@field uvs? luar.Numbers
 ---@field colors? luar.Numbers|luar.Color[]
 

@@ -34,8 +34,10 @@ local UP = { name = "up", default = "y", choices = { "y", "z", "x", "-y", "-z", 
 ---@class luar.LoadOptions
 ---@field up? string which of a model's axes is up
 ---@field columns? string[] for a table of points, the headings of x, y and perhaps z
+---@field smooth? number replaces a model's normals, and keeps edges that bend by more degrees than this
 
 local OPTIONS = {
+  smooth = check.range(0, 180),
   up = check.one_of(UP.choices),
   columns = check.that(function(list)
     return check.list_of(check.string, "strings")(list) and (#list == 2 or #list == 3)
@@ -80,7 +82,16 @@ local function find_loader(what, path, options)
   local extension = files.extension_of(path)
   local loader = require(LOADERS[extension] or guess_loader(path, extension))
   if options.columns and not loader.has_columns then check.raise("%s: columns is for CSV files", what) end
+  -- A script's meshes may be in use elsewhere.
+  local is_model = not (loader.scene and what == "luar.load_scene") and extension ~= "lua"
+  if options.smooth and not is_model then check.raise("%s: smooth is for model files", what) end
   return loader, path
+end
+
+local function read_shape(loader, path, options)
+  local shape = loader.shape(path, options.columns)
+  if options.smooth then core.smooth_model(shape, options.smooth) end
+  return shape
 end
 
 local function as_scene(loaded, is_piece)
@@ -101,7 +112,7 @@ function loaders.load_shape(path, options)
   options = check.fields("luar.load", options, OPTIONS)
   local loader, resolved = find_loader("luar.load", path, options)
   if not loader.shape then check.raise("luar.load: %s is a whole scene: use luar.load_scene", path) end
-  return stand_up(loader.shape(resolved, options.columns), options.up)
+  return stand_up(read_shape(loader, resolved, options), options.up)
 end
 
 --- A glTF file, with its parts, cameras, lights and animations.
@@ -126,7 +137,7 @@ function loaders.load_scene(path, options)
   if loader.model_scene then return loader.model_scene(resolved, upright(up or param.declare(UP))) end
   if not loader.scene then
     up = up or param.declare(UP)
-    return require("luar.loaders.default_scene")(stand_up(loader.shape(resolved, options.columns), up))
+    return require("luar.loaders.default_scene")(stand_up(read_shape(loader, resolved, options), up))
   end
   if up then check.raise("luar.load_scene: up is for models, but %s is a whole scene", path) end
   return as_scene(loader.scene(resolved))

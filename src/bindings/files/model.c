@@ -1,5 +1,9 @@
 #include "bindings/files/model.h"
 
+#include "base/pointer_map.h"
+#include "base/workers.h"
+#include "geometry/operands.h"
+
 void luar_push_model(lua_State *L, luar_mesh *mesh, const char *path) {
     luar_error error;
     if (mesh->triangle_count > 0) {
@@ -108,7 +112,34 @@ static int l_uv_lengths(lua_State *L) {
     return 1;
 }
 
+static bool smooth_meshes(const luar_shape *shape, double degrees, luar_pointer_map *done,
+                          luar_error *error) {
+    uint32_t *is_done = luar_pointer_map_at(done, shape);
+    if (!is_done) return luar_out_of_memory(error);
+    if ((*is_done)++) return true;
+    if (mesh_if_any(shape)) return luar_mesh_smooth(mesh_of(shape), degrees, luar_core_count(), error);
+    if (shape_is_wrapper(shape))
+        return smooth_meshes(((const luar_wrapper *)shape)->inner, degrees, done, error);
+    const luar_compound *compound = shape_is_compound(shape) ? (const luar_compound *)shape : NULL;
+    for (size_t i = 0; compound && i < compound->count; i++)
+        if (!smooth_meshes(compound->members[i], degrees, done, error)) return false;
+    return true;
+}
+
+/* Changes the meshes of a model in place, so it must be straight from its file. */
+static int l_smooth_model(lua_State *L) {
+    const luar_shape *shape = luar_check_shape(L, 1, "smooth_model", "the model");
+    double degrees = luaL_checknumber(L, 2);
+    luar_pointer_map done = {0};
+    luar_error error;
+    bool ok = smooth_meshes(shape, degrees, &done, &error);
+    luar_pointer_map_free(&done);
+    if (!ok) luar_raise(L, "luar.load: %s", error.message);
+    return 0;
+}
+
 void luar_bind_model(lua_State *L) {
-    static const luaL_Reg functions[] = {{"dress", l_dress}, {"uv_lengths", l_uv_lengths}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"dress", l_dress}, {"smooth_model", l_smooth_model}, {"uv_lengths", l_uv_lengths}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -1,6 +1,7 @@
 #include "bindings/shapes/bulk.h"
 
 #include "base/memory.h"
+#include "base/workers.h"
 #include "bindings/data/rows.h"
 
 #define MESH_OWNER "luar.mesh"
@@ -59,10 +60,12 @@ const char *luar_read_crease_angle(lua_State *L, int index, void *out) {
 
 static int l_mesh(lua_State *L) {
     const char *what = "luar.mesh";
+    double smooth = NAN;
     luar_read_fields(L, what,
                      (const luar_field_rule[]){{"positions", luar_read_list, NULL, true},
                                                {"indices", luar_read_list, NULL, false},
                                                {"normals", luar_read_list, NULL, false},
+                                               {"smooth", luar_read_crease_angle, &smooth, false},
                                                {"uvs", luar_read_list, NULL, false},
                                                {"colors", luar_read_list, NULL, false},
                                                LUAR_MATERIAL_RULE,
@@ -71,6 +74,7 @@ static int l_mesh(lua_State *L) {
               indices = luar_open_vectors(L, 1, what, "indices");
     luar_rows normals = luar_open_vectors(L, 1, what, "normals"), colors = luar_open_colors(L, 1, what);
     luar_rows uvs = luar_open_rows(L, 1, (luar_rows){what, "uvs", 2, .read_number = luar_read_number});
+    if (normals.given && !isnan(smooth)) luar_raise(L, "%s: give normals or smooth, not both", what);
     luar_check_row_count(L, &normals, &positions);
     luar_check_row_count(L, &uvs, &positions);
     luar_check_row_count(L, &colors, &positions);
@@ -89,7 +93,9 @@ static int l_mesh(lua_State *L) {
     luar_read_floats(L, &colors, (float *)mesh->colors);
 
     luar_error error;
-    if (!luar_mesh_finish(mesh, &error)) luar_raise(L, "%s: %s", what, error.message);
+    if (!luar_mesh_finish(mesh, &error) ||
+        (!isnan(smooth) && !luar_mesh_smooth(mesh, smooth, luar_core_count(), &error)))
+        luar_raise(L, "%s: %s", what, error.message);
     shape->shape.material = luar_take_material(L);
     return luar_finish_shape(L, what);
 }

@@ -24,6 +24,7 @@ typedef struct luar_mesh {
     luar_box bounds; /* of the triangles; set by luar_mesh_finish */
     int facing;      /* private to luar_mesh_facing */
     bool facing_known;
+    bool is_extrusion; /* see has_flat_faces in geometry/shape_ops.h */
 
     /* Made by luar_mesh_prepare, and measured from the centre of the bounds. */
     luar_bvh bvh;
@@ -41,6 +42,11 @@ bool luar_mesh_finish(luar_mesh *mesh, luar_error *error);
 /* Copies each part of a mesh that has several to the mesh given for it, which starts as zeros and ends up
  * finished. A piece that is given for several parts keeps their numbers. */
 bool luar_mesh_split(const luar_mesh *whole, luar_mesh *const *piece_of_part, luar_error *error);
+/* Gives a mesh with no vertices copies of some of another's. False when memory runs out. */
+bool luar_mesh_pick_vertices(luar_mesh *piece, const luar_mesh *whole, const uint32_t *used, size_t count);
+/* Replaces the normals of a finished mesh that is not yet in a world. Edges that bend by more than `degrees`
+ * stay sharp, so vertices are split and renumbered. */
+bool luar_mesh_smooth(luar_mesh *mesh, double degrees, int threads, luar_error *error);
 /* Builds the BVH, unless it is there already. */
 bool luar_mesh_prepare(luar_mesh *mesh, luar_effort effort, luar_error *error);
 /* Likewise, and gives the mesh to trace, or NULL on failure. Its BVH may list a triangle several times. */

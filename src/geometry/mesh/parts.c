@@ -19,6 +19,19 @@ static void *pick(const void *table, size_t size, const uint32_t *vertices, size
     return picked;
 }
 
+bool luar_mesh_pick_vertices(luar_mesh *piece, const luar_mesh *whole, const uint32_t *used, size_t count) {
+    bool ok = true;
+    piece->vertex_count = count;
+    piece->positions = pick(whole->positions, sizeof *whole->positions, used, count, &ok);
+    piece->normals = pick(whole->normals, sizeof *whole->normals, used, count, &ok);
+    piece->uvs = pick(whole->uvs, sizeof *whole->uvs, used, count, &ok);
+    piece->colors = pick(whole->colors, sizeof *whole->colors, used, count, &ok);
+    piece->tangents = pick(whole->tangents, sizeof *whole->tangents, used, count, &ok);
+    piece->second_uvs = pick(whole->second_uvs, sizeof *whole->second_uvs, used, count, &ok);
+    piece->alphas = pick(whole->alphas, sizeof *whole->alphas, used, count, &ok);
+    return ok;
+}
+
 /* The piece's triangles still name the whole's vertices. `used` has room for all of those. */
 static bool take_vertices(luar_mesh *piece, const luar_mesh *whole, vertex_map *moved, uint32_t *used) {
     size_t count = 0;
@@ -31,16 +44,7 @@ static bool take_vertices(luar_mesh *piece, const luar_mesh *whole, vertex_map *
             *corner = moved[*corner].vertex;
         }
     }
-    bool ok = true;
-    piece->vertex_count = count;
-    piece->positions = pick(whole->positions, sizeof *whole->positions, used, count, &ok);
-    piece->normals = pick(whole->normals, sizeof *whole->normals, used, count, &ok);
-    piece->uvs = pick(whole->uvs, sizeof *whole->uvs, used, count, &ok);
-    piece->colors = pick(whole->colors, sizeof *whole->colors, used, count, &ok);
-    piece->tangents = pick(whole->tangents, sizeof *whole->tangents, used, count, &ok);
-    piece->second_uvs = pick(whole->second_uvs, sizeof *whole->second_uvs, used, count, &ok);
-    piece->alphas = pick(whole->alphas, sizeof *whole->alphas, used, count, &ok);
-    return ok;
+    return luar_mesh_pick_vertices(piece, whole, used, count);
 }
 
 static bool distribute_triangles(const luar_mesh *whole, luar_mesh *const *piece_of_part) {
