@@ -167,6 +167,52 @@ describe("a bevel", function()
 end)
 
 describe("an extrusion", function()
+  local DISC = "M.5 0A.5.5 0 0 1-.5 0A.5.5 0 0 1 .5 0"
+
+  --- Checks that what is seen all over the middle of the front is at one z, from afar and at any angle.
+  local function expect_level(z, shape)
+    for _, turn in ipairs{ luar.transform.translate(0, 0, 0), luar.transform.rotate(37, { 1, 2, 3 }) } do
+      turn = luar.transform.translate(30, -20, 10) * turn
+      local level = luar.material.matte{ color = function(p) return p.z + 2 end }
+      local scene = luar.scene{ sky = 0 }
+      scene.camera = { eye = turn * vec3(1, 2, 40), target = turn * vec3(0, 0, 0.5), fov = 0.5 }
+      scene:add(shape:with(level):transform(turn))
+      for _, isa in ipairs(luar.isas()) do
+        local picture = scene:render{ size = { 16, 16 }, mode = "flat", samples = 1, isa = isa }
+        for i = 0, 255 do assert.is_near(z and z + 2 or 0, picture:get(i % 16, i // 16), 1e-3) end
+      end
+    end
+  end
+
+  it("engraves, drills and joins with no nudging, where its faces lie on a box's or on another's", function()
+    local slab = luar.extrude{ outline = rectangle(-2, -2, 2, 2) }
+    for _, block in ipairs{ luar.box{ center = { 0, 0, 0.5 }, size = { 4, 4, 1 } }, slab } do
+      local plug, coin = luar.extrude{ outline = DISC }, luar.extrude{ outline = DISC, depth = 0.25 }
+      expect_level(0.75, block - coin:translate(0, 0, 0.75))
+      expect_level(0.75, block - coin:scale(1, 1, -1):translate(0, 0, 1))
+      expect_level(1, block - coin:translate(0, 0, 1))
+      expect_level(nil, block - plug)
+      expect_level(nil, plug - block)
+      expect_level(nil, coin:translate(0, 0, 1) & block)
+      expect_level(1, block & plug)
+      expect_level(1, plug & block)
+      expect_level(1, plug | block)
+      expect_level(1, block | plug)
+      for _, stack in ipairs{ block | coin:translate(0, 0, 1), coin:translate(0, 0, 1) | block } do
+        assert.is_near(1.25, cast(stack)({ 0.1, 0.2, 0.5 }, { 0, 0, 1 }).position.z, 1e-9)
+      end
+    end
+  end)
+
+  it("leaves no skin where it is cut by another with the same curved wall", function()
+    local stub = cast(luar.extrude{ outline = DISC, depth = 2 } - luar.extrude{ outline = DISC })
+    for i = 1, 50 do
+      local outward = vec3(math.cos(i), math.sin(i), 0)
+      assert.is_nil(stub(outward * 3 + vec3(0, 0, 0.5), -outward))
+      assert.is_near(2.5, stub(outward * 3 + vec3(0, 0, 1.5), -outward).distance, 1e-4)
+    end
+  end)
+
   it("refracts and absorbs as the same box of glass does", function()
     local glass = luar.material.glass{ absorption = { 0.2, 0.5, 1 } }
     local halves = { rectangle(-1, -1, 0.3, 1), rectangle(-0.3, -1, 1, 1) }

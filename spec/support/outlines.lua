@@ -24,6 +24,12 @@ local function each_edge(contours, visit)
   end
 end
 
+function outlines.edges(contours)
+  local edges = {}
+  each_edge(contours, function(a, b) table.insert(edges, { a, b }) end)
+  return edges
+end
+
 --- By the sum of the angles that the edges subtend.
 function outlines.fills(contours, rule, x, y)
   local angle = 0
@@ -66,7 +72,7 @@ function outlines.boundary(contours)
   return pieces
 end
 
---- From the nearest of those pieces, and from the nearest of their ends.
+--- From the nearest of some edges or pieces, and from the nearest of their ends.
 function outlines.distances(pieces, x, y)
   local from_edge, from_corner = math.huge, math.huge
   for _, piece in ipairs(pieces) do

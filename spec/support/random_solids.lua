@@ -172,6 +172,32 @@ local PRIMITIVES = {
     local block = intervals.combine(walls, quadric{ y = -1, c = -1 }, both)
     return field, intervals.combine(quadric{ y = 1, xz = -1, x = -0.25 }, block, both), "askew"
   end,
+  function() -- a frame, whose faces are all on the grid
+    local outline = "M-1-1H1V1H-1z M-.5-.5H0V.5H-.5z"
+    local hole = intervals.combine(slab("x", -0.5, 0), slab("y", -0.5, 0.5), both)
+    return luar.extrude{ outline = outline, depth = 1 }:translate(0, 0, -0.5),
+      intervals.combine(cuboid(vec3(1, 1, 0.5)), hole, only_first)
+  end,
+  function() -- a bar, made of two halves that overlap, and bevelled to a ridge
+    local outline = "M-1-.5H.2V.5H-1z M-.2-.5H1V.5H-.2z"
+    local solid = cuboid(vec3(1, 0.5, 1))
+    for i = 0, 3 do
+      local way, z = i % 2 * 2 - 1, i // 2 * 2 - 1
+      solid = intervals.combine(solid, quadric{ x = way, z = z, c = -1.25 }, both)
+      solid = intervals.combine(solid, quadric{ y = way, z = z, c = -0.75 }, both)
+    end
+    local bar = luar.extrude{ outline = outline, fill_rule = "nonzero", depth = 2, bevel = 0.75 }
+    return bar:translate(0, 0, -1), solid
+  end,
+  function()
+    local letter = luar.text{ text = "L", depth = 1 }
+    local min, max = letter:bounds()
+    local stem, foot = 248 / 2816, 220 / 2816 -- as the font has them
+    local notch = intervals.combine(slab("x", min.x + stem, 9), slab("y", foot, 9), both)
+    local block = intervals.combine(slab("x", min.x, max.x), slab("y", 0, max.y), both)
+    block = intervals.combine(block, slab("z", 0, 1), both)
+    return letter, intervals.combine(block, notch, only_first)
+  end,
 }
 
 local function turned(shape, solid, degrees, axis)

@@ -17,6 +17,9 @@ typedef enum luar_term_kind {
 typedef struct luar_term {
     luar_term_kind kind;
     bool inverted; /* only on quadrics, bodies and ODD */
+    /* In a face's clip, on a plane or body that may coincide with part of the face: 1 if it is tested just in
+     * front of the face, and -1 just behind. Otherwise 0. */
+    int8_t side;
     uint32_t size; /* of this term and its operands: the next sibling is at this + size */
     union {
         luar_quadric quadric;

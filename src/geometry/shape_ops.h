@@ -67,6 +67,10 @@ typedef struct luar_shape_ops {
                      luar_error *error);
     /* Whether two have the same surface. Optional: by default, only one shape in one place does. */
     bool (*coincides)(const luar_shape *a, const luar_shape *b, const luar_affine *b_to_a, double tolerance);
+    /* Whether it has flat faces that are meant to lie on planes and on others like it, as the cap of engraved
+     * text does. Booleans then settle those by which side of a face is inside. It must be a closed body of
+     * triangles that are wound outwards. Optional. */
+    bool (*has_flat_faces)(const luar_shape *shape);
     /* Its compiled functions, from 0 up until NULL. Only the first is needed to test points. Optional. */
     luar_program *(*program)(const luar_shape *shape, int index);
     /* Refines ray casts near a hit on an item, which is 0 for a body with none. Optional. */

@@ -31,6 +31,7 @@ typedef enum luar_test_kind {
     LUAR_TEST_ANY,
     LUAR_TEST_ODD,
     LUAR_TEST_PLANE,
+    LUAR_TEST_SIDED_PLANE,
     LUAR_TEST_QUADRIC,
     LUAR_TEST_BODY
 } luar_test_kind;
@@ -39,6 +40,7 @@ typedef enum luar_test_kind {
 typedef struct luar_test {
     uint8_t kind;
     bool inverted; /* only on bodies and ODD */
+    int8_t side;
     uint32_t size;
     union {
         float plane[4]; /* a unit normal, and the value at the origin */

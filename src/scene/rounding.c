@@ -51,7 +51,7 @@ static bool round_quadric_test(const luar_rounder *rounder, const luar_term *ter
     luar_quadric quadric = signed_quadric(term);
     test->inverted = false;
     if (luar_quadric_is_plane(&quadric)) {
-        test->kind = LUAR_TEST_PLANE;
+        test->kind = term->side ? LUAR_TEST_SIDED_PLANE : LUAR_TEST_PLANE;
         round_plane(test->plane, &quadric, rounder->origin);
         return true;
     }
@@ -65,6 +65,7 @@ static bool round_quadric_test(const luar_rounder *rounder, const luar_term *ter
 
 static bool round_test(const luar_rounder *rounder, const luar_term *term, luar_box near, luar_test *test) {
     test->inverted = term->inverted;
+    test->side = term->side;
     test->size = term->size;
     if (term->kind == LUAR_TERM_QUADRIC) return round_quadric_test(rounder, term, near, test);
     if (term->kind == LUAR_TERM_BODY) return round_body_test(rounder, term, test);

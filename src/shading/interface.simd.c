@@ -47,7 +47,7 @@ static void search_node(search *s, const luar_bvh_node *node, unsigned lanes) {
 
 /* `own` is known to hold the point in the `within` lanes, and known not to in the others. */
 INLINE search search_at(const chunk *c, v3 point, vint own, vmask within) {
-    return (search){c->world, {point, wide(0), c->machine}, own, vint_select(within, own, LUAR_NONE)};
+    return (search){c->world, {point, wide(0), c->machine, NULL}, own, vint_select(within, own, LUAR_NONE)};
 }
 
 INLINE void test_neighbour(search *near, search *far, vint ranks, vmask lanes) {

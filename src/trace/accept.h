@@ -13,17 +13,27 @@ void find_transmittance(const trace_context *ctx, const luar_primitive *primitiv
 unsigned ties_lost(const trace_context *ctx, const vint *last, unsigned lanes, const vint *items)
     KERNEL(ties_lost);
 
+/* A hit on a triangle of an instance, in the instance's coordinates. */
+typedef struct triangle_hit {
+    v3 point, normal, corner;
+    vfloat distance;
+} triangle_hit;
+/* Of the lanes, those that are within the instance's clip. */
+unsigned clip_triangle_hits(const trace_context *ctx, const triangle_hit *hit, unsigned lanes)
+    KERNEL(clip_triangle_hits);
+
 INLINE vmask in_ray_range(const ray *r, vfloat t) { return vgreater(t, 0) & vless(t, r->t_max); }
 
-INLINE vmask clipped(const trace_context *ctx, const luar_test *clip, v3 point, vfloat slack, vmask live) {
-    return in_region(clip, &(probe){point, slack, ctx->tracer->machine}, live);
+INLINE vmask clipped(const trace_context *ctx, const luar_test *clip, v3 point, vfloat slack, const v3 *step,
+                     vmask live) {
+    return in_region(clip, &(probe){point, slack, ctx->tracer->machine, step}, live);
 }
 
 INLINE vmask on_face(const trace_context *ctx, const luar_patch *patch, const ray *r, vfloat t, float reach,
                      vmask lanes) {
     if (!patch->clip || !vany(lanes)) return lanes;
     return clipped(ctx, patch->clip, v3_along(r->origin, r->direction, t),
-                   0.5F * hit_margin(r, t, wide(reach)), lanes);
+                   0.5F * hit_margin(r, t, wide(reach)), NULL, lanes);
 }
 
 INLINE void attenuate_shadow_ray(const trace_context *ctx, ray *r, vmask lanes, int32_t first, vint items) {
@@ -40,12 +50,8 @@ INLINE void attenuate_shadow_ray(const trace_context *ctx, ray *r, vmask lanes, 
 
 /* Offers hits at t, which is in the ray's range in `lanes`. Returns the lanes whose hit record must now be
  * written. In a BVH of primitives, every item equals `first`. */
-INLINE vmask accept_among(const trace_context *ctx, ray *r, vmask lanes, vfloat t, int32_t first,
-                          vint items) {
-    if (ctx->clip) {
-        v3 point = v3_transform_point(ctx->owner->instance->from_local, v3_along(r->origin, r->direction, t));
-        lanes = clipped(ctx, ctx->clip, point, LUAR_ROUNDING * v3_magnitude(point), lanes);
-    }
+INLINE vmask accept_unclipped(const trace_context *ctx, ray *r, vmask lanes, vfloat t, int32_t first,
+                              vint items) {
     if (ctx->shadows) {
         attenuate_shadow_ray(ctx, r, lanes, first, items);
         return no_lanes();
@@ -61,6 +67,16 @@ INLINE vmask accept_among(const trace_context *ctx, ray *r, vmask lanes, vfloat 
     r->t_max = vselect(lanes, t + tolerance, r->t_max);
     r->primitive = vint_select(lanes, items, r->primitive);
     return lanes;
+}
+
+/* The same, for those that are within the instance's clip. */
+INLINE vmask accept_among(const trace_context *ctx, ray *r, vmask lanes, vfloat t, int32_t first,
+                          vint items) {
+    if (ctx->clip) {
+        v3 point = v3_transform_point(ctx->owner->instance->from_local, v3_along(r->origin, r->direction, t));
+        lanes = clipped(ctx, ctx->clip, point, LUAR_ROUNDING * v3_magnitude(point), NULL, lanes);
+    }
+    return accept_unclipped(ctx, r, lanes, t, first, items);
 }
 
 /* The distance by which a hit competes with others. A hidden back loses to whatever coincides with it, such

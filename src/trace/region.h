@@ -9,6 +9,7 @@ typedef struct probe {
     v3 point;
     vfloat slack; /* how far outside still counts, so that faces overlap at seams */
     luar_machine *machine;
+    const v3 *step; /* out of the face along its normal, by more than rounding; only for tests with a side */
 } probe;
 
 unsigned probe_region(const luar_test *test, const probe *p, unsigned lanes) KERNEL(probe_region);

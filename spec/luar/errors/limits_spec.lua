@@ -45,6 +45,8 @@ local LIMITS = {
   { "Points in a lathe", 20000, 20001, function(n)
     luar.lathe{ profile = list(n, function(i) return { 1 + i / n, i } end) }
   end },
+  { "The `depth` of an extrusion", 1e12, 2e12, function(n) luar.text{ text = "I", depth = n } end },
+  { "Text in one", 100000, 100001, function(n) luar.text{ text = (" "):rep(n) } end },
   { "A coordinate of any of those", 1e15, 1.1e15, function(n)
     luar.mesh{ positions = { n, 0, 0, 0, 1, 0, 0, 0, 1 } }
   end },

@@ -14,25 +14,38 @@ enum { MAX_FONT_MEGABYTES = 256 };
 static const luar_library FREETYPE = {"FreeType", "libfreetype6", {"libfreetype.so.6"}};
 static const luar_library HARFBUZZ = {"HarfBuzz", "libharfbuzz0b", {"libharfbuzz.so.0"}};
 
-#define FREETYPE_FUNCTIONS(F)                                                                                \
-    F(FT_Init_FreeType)                                                                                      \
-    F(FT_Done_FreeType) F(FT_New_Memory_Face) F(FT_Load_Glyph) F(FT_Outline_Decompose) F(FT_Load_Sfnt_Table)
-#define HARFBUZZ_FUNCTIONS(F)                                                                                \
-    F(hb_blob_create)                                                                                        \
-    F(hb_face_create_for_tables)                                                                             \
-    F(hb_face_destroy)                                                                                       \
-    F(hb_font_create)                                                                                        \
-    F(hb_font_destroy)                                                                                       \
-    F(hb_font_set_scale) F(hb_buffer_create) F(hb_buffer_destroy) F(hb_buffer_clear_contents)                \
-        F(hb_buffer_add_utf32) F(hb_buffer_set_script) F(hb_buffer_set_direction) F(hb_shape)                \
-            F(hb_buffer_allocation_successful) F(hb_buffer_get_glyph_infos) F(hb_buffer_get_glyph_positions) \
-                F(hb_unicode_funcs_get_default) F(hb_unicode_script) F(hb_unicode_general_category)          \
-                    F(hb_script_get_horizontal_direction)
-#define DECLARE(function) LUAR_IMPORTED(function);
+#define FOR_EACH_FUNCTION(F)                                                                                 \
+    F(FREETYPE, FT_Init_FreeType);                                                                           \
+    F(FREETYPE, FT_Done_FreeType);                                                                           \
+    F(FREETYPE, FT_New_Memory_Face);                                                                         \
+    F(FREETYPE, FT_Load_Glyph);                                                                              \
+    F(FREETYPE, FT_Outline_Decompose);                                                                       \
+    F(FREETYPE, FT_Load_Sfnt_Table);                                                                         \
+    F(HARFBUZZ, hb_blob_create);                                                                             \
+    F(HARFBUZZ, hb_face_create_for_tables);                                                                  \
+    F(HARFBUZZ, hb_face_destroy);                                                                            \
+    F(HARFBUZZ, hb_font_create);                                                                             \
+    F(HARFBUZZ, hb_font_destroy);                                                                            \
+    F(HARFBUZZ, hb_font_set_scale);                                                                          \
+    F(HARFBUZZ, hb_buffer_create);                                                                           \
+    F(HARFBUZZ, hb_buffer_destroy);                                                                          \
+    F(HARFBUZZ, hb_buffer_clear_contents);                                                                   \
+    F(HARFBUZZ, hb_buffer_add_utf32);                                                                        \
+    F(HARFBUZZ, hb_buffer_set_script);                                                                       \
+    F(HARFBUZZ, hb_buffer_set_direction);                                                                    \
+    F(HARFBUZZ, hb_shape);                                                                                   \
+    F(HARFBUZZ, hb_buffer_allocation_successful);                                                            \
+    F(HARFBUZZ, hb_buffer_get_glyph_infos);                                                                  \
+    F(HARFBUZZ, hb_buffer_get_glyph_positions);                                                              \
+    F(HARFBUZZ, hb_unicode_funcs_get_default);                                                               \
+    F(HARFBUZZ, hb_unicode_script);                                                                          \
+    F(HARFBUZZ, hb_unicode_general_category);                                                                \
+    F(HARFBUZZ, hb_script_get_horizontal_direction)
+#define DECLARE(library, function) LUAR_IMPORTED(function)
+#define IMPORT(library, function) ok = ok && LUAR_IMPORT(&(library), font, function, error)
 
 typedef struct font_file {
-    FREETYPE_FUNCTIONS(DECLARE)
-    HARFBUZZ_FUNCTIONS(DECLARE)
+    FOR_EACH_FUNCTION(DECLARE);
     const char *name;
     uint8_t *bytes;
     FT_Library library;
@@ -43,9 +56,9 @@ typedef struct font_file {
 } font_file;
 
 static bool import_functions(font_file *font, luar_error *error) {
-#define IMPORT_FREETYPE(function) &&LUAR_IMPORT(&FREETYPE, font, function, error)
-#define IMPORT_HARFBUZZ(function) &&LUAR_IMPORT(&HARFBUZZ, font, function, error)
-    return true FREETYPE_FUNCTIONS(IMPORT_FREETYPE) HARFBUZZ_FUNCTIONS(IMPORT_HARFBUZZ);
+    bool ok = true;
+    FOR_EACH_FUNCTION(IMPORT);
+    return ok;
 }
 
 static void close_font(void *context) {

@@ -1,6 +1,7 @@
 /* A face of one operand survives an intersection where the others are inside just behind it, and a union
  * where they are outside just in front. Where two operands have the same face, the earlier keeps it. So
- * coincident surfaces are settled here, and the tracer needs no tolerance. */
+ * coincident surfaces are settled here, and the tracer needs no tolerance, except where only part of a body
+ * coincides: see `side` in luar_term. */
 #include "geometry/csg/classify.h"
 #include "geometry/primitive.h"
 

@@ -1,5 +1,6 @@
 #include "geometry/csg/factor.h"
 #include "geometry/primitive.h"
+#include "geometry/shape_ops.h"
 
 /* The rounding error in the terms of each degree. */
 typedef struct tolerances {
@@ -170,10 +171,42 @@ static luar_cover write_on_curved(luar_region *out, const luar_quadric *q, luar_
     return luar_region_write_quadric(out, *q);
 }
 
+static bool has_flat_faces(const luar_term *term) {
+    if (term->kind != LUAR_TERM_BODY) return term_is_plane(term);
+    const luar_shape_ops *ops = shape_ops(term->body.shape);
+    return ops->has_flat_faces && ops->has_flat_faces(term->body.shape);
+}
+
+/* Only part of a body can coincide with another surface, so the tracer has to settle it for each hit. */
+static luar_cover write_with_side(luar_region *out, const luar_term *term, luar_probe *probe) {
+    luar_term sided = *term;
+    if (has_flat_faces(term) && has_flat_faces(probe->surface)) {
+        probe->met_surface = true;
+        sided.side = probe->in_front ? 1 : -1;
+    }
+    return luar_region_write(out, &sided);
+}
+
+/* What is just within a body is on one side of any plane that at most touches its box. */
+static luar_cover write_on_body(luar_region *out, const luar_term *quadric, luar_probe *probe) {
+    const luar_term *body = probe->surface;
+    if (!has_flat_faces(quadric) || !has_flat_faces(body)) return luar_region_write(out, quadric);
+    luar_affine to_world = luar_affine_inverse(&body->body.to_local);
+    luar_quadric local = luar_quadric_through(&quadric->quadric, &to_world,
+                                              affine_point(&body->body.to_local, quadric->quadric.center));
+    luar_range range = luar_quadric_range(&local, shape_ops(body->body.shape)->box(body->body.shape));
+    bool is_clear = range.low > probe->tolerance || range.high < -probe->tolerance;
+    bool touches = range.low > -probe->tolerance || range.high < probe->tolerance;
+    if (!is_clear && !(touches && probe->in_front == body->inverted))
+        return write_with_side(out, quadric, probe);
+    probe->met_surface |= !is_clear;
+    return cover_of(range.low + range.high < 0);
+}
+
 static luar_cover write_body(luar_region *out, const luar_term *body, luar_probe *probe) {
     if (probe->surface->kind != LUAR_TERM_BODY ||
         !luar_bodies_coincide(body, probe->surface, probe->tolerance))
-        return luar_region_write(out, body);
+        return write_with_side(out, body, probe);
     return coincident(probe, body->inverted == probe->surface->inverted);
 }
 
@@ -182,7 +215,7 @@ luar_cover luar_write_on_surface(luar_region *out, const luar_term *region, luar
     if (region->kind == LUAR_TERM_QUADRIC) {
         luar_range range = luar_quadric_range(&region->quadric, probe->box);
         if (range.low > 0 || range.high < 0) return cover_of(range.high < 0);
-        if (probe->surface->kind == LUAR_TERM_BODY) return luar_region_write(out, region);
+        if (probe->surface->kind == LUAR_TERM_BODY) return write_on_body(out, region, probe);
         return (term_is_plane(probe->surface) ? write_on_plane : write_on_curved)(out, &region->quadric,
                                                                                   probe);
     }

@@ -41,7 +41,14 @@ static luar_cover classify_quadric(const pruner *p, const luar_quadric *q) {
     return cover;
 }
 
+/* The face may lie in this plane, so it matters even where it only touches. */
+static luar_cover classify_sided_plane(const pruner *p, const luar_quadric *plane) {
+    if (luar_quadric_range(plane, p->bounds).low > p->tolerance) return LUAR_NOWHERE;
+    return luar_quadric_range(plane, p->around).high < -p->tolerance ? LUAR_EVERYWHERE : LUAR_PARTLY;
+}
+
 static luar_cover classify(const pruner *p, const luar_term *leaf) {
+    if (leaf->kind == LUAR_TERM_QUADRIC && leaf->side) return classify_sided_plane(p, &leaf->quadric);
     if (leaf->kind == LUAR_TERM_QUADRIC) return classify_quadric(p, &leaf->quadric);
     return box_touches(luar_body_box(leaf), p->around) ? LUAR_PARTLY : cover_of(leaf->inverted);
 }
@@ -58,8 +65,8 @@ static luar_cover prune(pruner *p, const luar_term *term);
 static void add_operand(pruner *p, luar_operator *op, const luar_term *operand) {
     luar_cover cover = prune(p, operand);
     luar_operator_add(op, cover);
-    if (cover == LUAR_PARTLY && operand->kind == LUAR_TERM_QUADRIC && op->kind != LUAR_TERM_ODD &&
-        p->fact_count < MAX_FACTS)
+    if (cover == LUAR_PARTLY && operand->kind == LUAR_TERM_QUADRIC && !operand->side &&
+        op->kind != LUAR_TERM_ODD && p->fact_count < MAX_FACTS)
         p->facts[p->fact_count++] =
             luar_quadric_scaled(&operand->quadric, op->kind == LUAR_TERM_ALL ? 1 : -1);
 }

@@ -68,11 +68,11 @@ bool luar_mesh_overlook_holes(luar_mesh *mesh) {
     return mesh->facing != 0;
 }
 
-/* Counts the crossings of a ray along +x, by their direction. */
+/* Counts the crossings of a ray along an axis, by their direction. */
 typedef struct crossings {
     const luar_mesh *mesh;
     luar_vec3 from;
-    int winding;
+    int axis, winding;
 } crossings;
 
 /* The side of an edge on which the ray passes. One that meets the edge counts as slightly moved, so that
@@ -85,8 +85,12 @@ static int side_of_edge(luar_vec3 a, luar_vec3 b, double area) {
 static bool count_crossing(void *context, uint32_t triangle) {
     crossings *ray = context;
     luar_vec3 p[3];
-    for (int corner = 0; corner < 3; corner++)
-        p[corner] = vec3_sub(ray->mesh->positions[ray->mesh->triangles[triangle][corner]], ray->from);
+    for (int corner = 0; corner < 3; corner++) {
+        luar_vec3 offset = vec3_sub(ray->mesh->positions[ray->mesh->triangles[triangle][corner]], ray->from);
+        /* Turned so that the ray runs along x. */
+        p[corner] =
+            vec3(offset.axis[ray->axis], offset.axis[(ray->axis + 1) % 3], offset.axis[(ray->axis + 2) % 3]);
+    }
     int sides = 0;
     double ahead = 0;
     for (int corner = 0; corner < 3; corner++) {
@@ -101,7 +105,11 @@ static bool count_crossing(void *context, uint32_t triangle) {
 
 bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p) {
     luar_vec3 start = vec3_sub(p, box_center(mesh->bounds));
-    crossings ray = {mesh, p, 0};
-    luar_bvh_query(&mesh->bvh, (luar_box){start, vec3(INFINITY, start.y, start.z)}, count_crossing, &ray);
+    /* The shortest way out passes the fewest triangles. */
+    luar_vec3 size = vec3_sub(mesh->bounds.max, mesh->bounds.min);
+    crossings ray = {mesh, p, size.x <= size.y && size.x <= size.z ? 0 : size.y <= size.z ? 1 : 2, 0};
+    luar_box way = {start, start};
+    way.max.axis[ray.axis] = INFINITY;
+    luar_bvh_query(&mesh->bvh, way, count_crossing, &ray);
     return ray.winding != 0;
 }

@@ -178,6 +178,7 @@ bool luar_extrusion_finish(const luar_extrusion *extrusion, luar_mesh *mesh, lua
     mesh->triangles = luar_allocate(extrusion->corners.count, sizeof(uint32_t));
     if (!mesh->positions || !mesh->normals || !mesh->uvs || !mesh->triangles)
         return luar_out_of_memory(error);
+    mesh->is_extrusion = true;
     mesh->vertex_count = count;
     mesh->triangle_count = extrusion->corners.count / 3;
     if (count > 0)

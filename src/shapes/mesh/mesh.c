@@ -14,7 +14,13 @@ static bool finish(luar_shape *shape, luar_error *error) {
     return true;
 }
 
-static bool is_closed(const luar_shape *shape) { return luar_mesh_facing(mesh_of(shape)) != 0; }
+/* Blank text is an empty solid. */
+static bool is_closed(const luar_shape *shape) {
+    luar_mesh *mesh = mesh_of(shape);
+    return mesh->triangle_count == 0 ? mesh->is_extrusion : luar_mesh_facing(mesh) != 0;
+}
+
+static bool has_flat_faces(const luar_shape *shape) { return mesh_of(shape)->is_extrusion; }
 static size_t triangle_count(const luar_shape *shape) { return mesh_of(shape)->triangle_count; }
 static luar_box box(const luar_shape *shape) { return mesh_of(shape)->bounds; }
 
@@ -148,6 +154,7 @@ const luar_shape_ops luar_mesh_ops = {
     .bounds = bounds,
     .prepare = prepare,
     .contains = contains,
+    .has_flat_faces = has_flat_faces,
     .implicit = implicit,
     .add = add,
     .element = element,

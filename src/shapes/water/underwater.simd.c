@@ -63,7 +63,8 @@ void filter_water_shadows(const chunk *c, const luar_primitive *face, const ray 
         const crossing *p = &crossings[i];
         vmask lanes = p->rises;
         if (instance->clip) {
-            probe entry = {v3_along(rays[i].origin, rays[i].direction, p->distance), wide(0), c->machine};
+            probe entry = {v3_along(rays[i].origin, rays[i].direction, p->distance), wide(0), c->machine,
+                           NULL};
             lanes = in_region(instance->clip, &entry, lanes);
         }
         if (vany(lanes))
@@ -84,7 +85,7 @@ static void cross_fluid(const chunk *c, const luar_primitive *face, const ray *r
     vmask lanes = ray_is_active(r) & vgreater_equal(r->transmittance, 0) & (begins_under ^ ends_under);
     if (!vany(lanes)) return;
     p.distance = vclamp(-p.origin.y / p.direction.y, 0, r->t_max);
-    probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), c->machine};
+    probe entry = {v3_along(r->origin, r->direction, p.distance), wide(0), c->machine, NULL};
     if (instance->clip) lanes = in_region(instance->clip, &entry, lanes);
     p.rises = lanes & begins_under;
     p.sinks = lanes & ends_under;

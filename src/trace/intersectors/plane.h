@@ -16,6 +16,14 @@ INLINE vmask in_parallelogram(const luar_primitive *primitive, const ray *r, vfl
     return inside;
 }
 
+INLINE vmask in_clip_of_plane(const trace_context *ctx, const luar_patch *patch, const ray *r, vfloat t,
+                              vmask lanes) {
+    if (!patch->clip) return lanes;
+    vfloat margin = hit_margin(r, t, wide(0));
+    v3 step = v3_scale(v3_from(patch->plane), margin);
+    return clipped(ctx, patch->clip, v3_along(r->origin, r->direction, t), 0.5F * margin, &step, lanes);
+}
+
 INLINE void intersect_plane(const trace_context *ctx, ray *r, hit_record *hit, vmask live,
                             const luar_primitive *primitive, int32_t item) {
     const float *plane = primitive->patch->plane;
@@ -25,7 +33,7 @@ INLINE void intersect_plane(const trace_context *ctx, ray *r, hit_record *hit, v
     if (primitive_kind(primitive) == LUAR_PARALLELOGRAM)
         live &= in_parallelogram(primitive, r, t);
     else
-        live = on_face(ctx, primitive->patch, r, t, 0, live);
+        live = in_clip_of_plane(ctx, primitive->patch, r, t, live);
     if (!vany(live)) return;
     live = accept(ctx, r, live, t, item);
     if (vany(live)) record(hit, live, t, v3_from(plane), wide(0));

@@ -63,7 +63,8 @@ INLINE void cross_quadric(const trace_context *ctx, ray *r, hit_record *hit, con
         vmask lanes = left.near | left.far;
         if (clip != end)
             lanes = in_all(clip, end,
-                           &(probe){v3_along(from, r->direction, step), slack, ctx->tracer->machine}, lanes);
+                           &(probe){v3_along(from, r->direction, step), slack, ctx->tracer->machine, NULL},
+                           lanes);
         lanes = accept(ctx, r, lanes, t, item);
         if (!ctx->shadows) {
             v3 half_gradient = v3_along(by->half_gradient, by->bend, step);

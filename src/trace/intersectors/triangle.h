@@ -111,9 +111,13 @@ INLINE vmask offer_triangle_hits(const trace_context *ctx, ray *r, hit_record *h
     vfloat facing = v3_dot(normal, r->direction), t = v3_dot(normal, v3_sub(corner, r->origin)) / facing;
     lanes &= in_ray_range(r, t);
     if (!vany(lanes)) return lanes;
+    if (ctx->clip) {
+        triangle_hit found = {v3_along(r->origin, r->direction, t), normal, corner, t};
+        lanes = vmask_of(clip_triangle_hits(ctx, &found, vbits(lanes)));
+    }
     vfloat rank =
         ctx->shadows ? t : ranked_distance(ctx->kernels ? ctx->owner : &ctx->primitives[first], r, t, facing);
-    vmask taken = accept_among(ctx, r, lanes & vless(rank, r->t_max), rank, first, items);
+    vmask taken = accept_unclipped(ctx, r, lanes & vless(rank, r->t_max), rank, first, items);
     if (ctx->shadows) return lanes;
     /* Only error along the normal matters, so a vast level floor is as sharp as a small one. */
     record(hit, taken, t, normal, v3_dot(v3_abs(normal), v3_abs(corner)));
