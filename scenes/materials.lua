@@ -26,11 +26,19 @@ local function brilliant()
   return stone:rotate(41, { 1, 0, 0 }):rotate(22, { 0, 1, 0 }):translate(0, 0.68, 0)
 end
 
+local ink = material.matte{ color = 0.95 }
+
+--- A name on the floor, drawn taller to make up for the slant of the view.
+local function label(name)
+  local text = luar.text{ text = name, size = 0.26, depth = 0.004, align = "center", material = ink }
+  return text:scale(1, 1.4, 1):rotate(-90, { 1, 0, 0 }):translate(0, 0, 1.1)
+end
+
 --- A dim studio, brighter overhead.
 local room = pattern.ramp{ { 0, 0.06 }, { 0.4, 0.2 }, { 0.9, 0.55 } }
 
 local scene = luar.scene{
-  camera = luar.camera{ eye = { 0, 90, 90 }, target = { 0, 0.8, 0.1 }, fov = 5.9 },
+  camera = luar.camera{ eye = { 0, 90, 90 }, target = { 0, 0.8, 0.45 }, fov = 6.4 },
   sky = function(direction) return room(direction.y) end,
   render = { tone_map = "filmic" },
 }
@@ -39,7 +47,7 @@ for row, names in ipairs(ROWS) do
     local look = material[name]()
     local ball = luar.sphere{ material = look }:rotate(65, { 0, 1, 0 }):rotate(-40, { 1, 0, 0.3 })
     local shape = IS_CUT[name] and brilliant():with(look) or ball:translate(0, 1, 0)
-    scene:add(shape:translate(2.45 * (column - 4.5), 0, 3.4 * (row - 3)))
+    scene:add(luar.group{ shape, label(name) }:translate(2.45 * (column - 4.5), 0, 3.8 * (row - 3)))
   end
 end
 scene:add(luar.plane{ material = material.matte{ color = "#6a6d73" } })

@@ -3,43 +3,9 @@ local luar = require "luar"
 
 local M, noise, vec3 = luar.material, luar.noise, luar.vec3
 
--- The label's artwork is a scene too. A letter is strokes on a grid that is 8 high: lines through points
--- "xy", and arcs "x,y,radius,from,to".
-local LETTERS = {
-  A = "003860 1353", D = "28080020 2,4,4,90,-90", E = "58080050 0444", F = "580800 0444", L = "080050",
-  M = "0008427870", P = "000838 3,6,2,90,-90 3404", R = "000838 3,6,2,90,-90 3404 3460",
-  U = "0803 3,3,3,180,360 6368",
-}
-
-local function points_of(stroke)
-  local points, x, y, radius, from, to = {}, stroke:match("(.*),(.*),(.*),(.*),(.*)")
-  if not x then
-    for across, up in stroke:gmatch("(.)(.)") do table.insert(points, vec3(across + 0, up + 0, 0)) end
-    return points
-  end
-  for step = 0, 16 do
-    local angle = math.rad(from + (to - from) * step / 16)
-    table.insert(points, vec3(x + radius * math.cos(angle), y + radius * math.sin(angle), 0))
-  end
-  return points
-end
-
-local function lettering(text, height, weight, baseline)
-  local marks, pen = {}, 0
-  for letter in text:gmatch(".") do
-    local width = 1
-    for stroke in (LETTERS[letter] or ""):gmatch("%S+") do
-      local last
-      for _, point in ipairs(points_of(stroke)) do
-        width, point = math.max(width, point.x), point + vec3(pen, 0, 0)
-        marks[#marks + 1] = luar.sphere{ center = point, radius = weight }
-        marks[#marks + 1] = last and luar.cylinder{ from = last, to = point, radius = weight }
-        last = point
-      end
-    end
-    pen = pen + width + 4
-  end
-  return luar.group(marks):translate(2 - pen / 2, 0, 0):scale(height / 8):translate(0, baseline, 0)
+-- The label's artwork is a scene too.
+local function lettering(text, size, baseline)
+  return luar.text{ text = text, size = size, align = "center" }:translate(0, baseline, 0)
 end
 
 local function border(side, line)
@@ -53,7 +19,7 @@ end
 local plate = luar.scene{ camera = { eye = { 0, 0, 9 }, orthographic = true, height = 1.5 }, sky = 0 }
 plate:add(luar.group{
   disc(0, 0.33, 0.19, 1) - disc(0.075, 0.37, 0.165, 2),
-  lettering("LUAR", 0.21, 0.36, -0.19), lettering("EAU DE PARFUM", 0.062, 0.55, -0.46),
+  lettering("L U A R", 0.28, -0.19), lettering("EAU  DE  PARFUM", 0.105, -0.47),
   luar.box{ center = { 0, -0.3, 0 }, size = { 0.3, 0.007, 1 } },
   border(1.38, 0.028), border(1.31, 0.011),
   material = M.emissive(),

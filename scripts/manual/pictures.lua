@@ -12,6 +12,7 @@ return {
   fisheye = { file = "scenes/fisheye.lua", size = SQUARE },
   gyroid = { file = "scenes/gyroid.lua", size = WIDE },
   jade = { file = "scenes/jade.lua", size = WIDE, samples = 256, denoise = true },
+  lettering = { file = "scenes/lettering.lua", size = { 1000, 500 }, samples = 48, denoise = true },
   lorenz = { file = "scenes/lorenz.lua", size = WIDE },
   materials = { file = "scenes/materials.lua", size = { 1600, 1000 } },
   mirror = { file = "scenes/mirror.lua", size = WIDE },

@@ -1,4 +1,5 @@
---- The board: 64 squares inside a border. Its top is at y = 0, and a1 is at x = -3.5, z = 3.5.
+--- The board: 64 squares inside a lettered border.
+--- Its top is at y = 0, and a1 is at x = -3.5, z = 3.5.
 local check = require "luar.check"
 local luar = require "luar"
 
@@ -6,6 +7,7 @@ local vec3, wood = luar.vec3, luar.pattern.wood
 
 local HALF_WIDTH, THICKNESS, BEVEL = 4.62, 0.32, 0.07
 local VENEER, INLAY = 0.02, 0.05
+local LETTER_SIZE, LETTER_PLACE = 0.3, 4.3 -- the em, and how far their middles are from the board's
 
 --- Cuts each square from a different part of the log.
 local function veneer(grain)
@@ -62,6 +64,25 @@ local function frame()
   return shape
 end
 
+--- It lies flush in the border, and shows as the later of two surfaces does. A boolean would be slower.
+local function label(character)
+  local letter = luar.text{ text = character, size = LETTER_SIZE, depth = VENEER, align = "center" }
+  return letter:translate(0, -0.36 * LETTER_SIZE, -VENEER):rotate(-90, { 1, 0, 0 })
+end
+
+--- Each player reads the near edge and the left one the right way up.
+local function ranks_and_files()
+  local white, black = {}, {}
+  for i = 1, 8 do
+    local file, rank = label(("ABCDEFGH"):sub(i, i)), label(tostring(i))
+    for labels, place in pairs{ [white] = i - 4.5, [black] = 4.5 - i } do
+      table.insert(labels, file:translate(place, 0, LETTER_PLACE))
+      table.insert(labels, rank:translate(-LETTER_PLACE, 0, -place))
+    end
+  end
+  return luar.group{ luar.group(white), luar.group(black):rotate(180, { 0, 1, 0 }) }
+end
+
 ---@type fun(options?: table<"light"|"dark"|"border"|"inlay"|"material", luar.Material>): luar.Shape
 return check.public(function(options)
   local schema = { material = check.material }
@@ -69,6 +90,7 @@ return check.public(function(options)
   options = check.fields("chess.board", options, schema)
   local function material(part) return options[part] or options.material or DEFAULTS[part] end
   local field, inlaid = plate(8, VENEER), plate(8 + 2 * INLAY, VENEER)
-  return (frame() - inlaid):with(material "border") | (inlaid - field):with(material "inlay")
+  local board = (frame() - inlaid):with(material "border") | (inlaid - field):with(material "inlay")
     | squares(material "light", material "dark")
+  return luar.group{ board, ranks_and_files():with(material "inlay") }
 end)

@@ -77,6 +77,16 @@ describe("chess.board", function()
     expect.vector({ 1, 1, 1 }, color(luar.vec3(4.3, 0, 1)))
   end)
 
+  it("has its files and ranks lettered in the border, for each player", function()
+    local color = plan(chess.board{ inlay = RED, border = BLUE })
+    for _, z in ipairs{ 4.3, -4.3 } do
+      expect.vector({ 1, 0, 0 }, color(luar.vec3(3.5, 0, z))) -- the bar of the H
+      expect.vector({ 0, 0, 1 }, color(luar.vec3(-0.5, 0, z))) -- inside the D
+    end
+    expect.vector({ 1, 0, 0 }, color(luar.vec3(-4.3, 0, -3.5 - 0.009))) -- the waist of the 8
+    expect.vector({ 1, 0, 0 }, color(luar.vec3(4.3, 0, -3.5 + 0.009)))
+  end)
+
   it("has grain", function()
     local color = plan(chess.board())
     for _, square in ipairs{ "d4", "e4" } do
