@@ -152,6 +152,17 @@ function Shape:save(path, options) end
 ---@field uvs? luar.Numbers
 ---@field colors? luar.Numbers|luar.Color[]
 
+--- Those that the node's mesh, spheres or tubes take.
+---@class luar.UpdateFields
+---@field [string] luar.NoSuchField
+---@field positions? luar.Numbers|luar.Vector[]
+---@field normals? luar.Numbers|luar.Vector[]
+---@field centers? luar.Numbers|luar.Vector[]
+---@field points? luar.Numbers|luar.Vector[]
+---@field radius? number
+---@field radii? luar.Numbers
+---@field colors? luar.Numbers|luar.Color[]
+
 ---@class luar.SpheresFields: luar.ShapeFields
 ---@field centers luar.Numbers|luar.Vector[]
 ---@field radius? number

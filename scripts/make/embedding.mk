@@ -32,5 +32,5 @@ $(BUILD)/spec/races: spec/api/races.c $(BUILD)/libluar.a
 	@echo "link $@" && mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(PREBUILT) $(LIBRARY_LUA_LIBS) $(LIBS) -o $@
 
-$(BUILD)/bench/embedding $(BUILD)/bench/lidar: $(BUILD)/bench/%: scripts/bench/%.c $(BUILD)/libluar.so
+$(addprefix $(BUILD)/bench/,embedding feeding lidar): $(BUILD)/bench/%: scripts/bench/%.c $(BUILD)/libluar.so
 	$(call link_bench,$(BUILD)/libluar.so -Xlinker -rpath=$(abspath $(BUILD)))

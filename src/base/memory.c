@@ -13,6 +13,7 @@ enum { HUGE_PAGE = 2 << 20 };
 typedef struct block_header {
     _Alignas(LUAR_ALIGNMENT) luar_quota *quota;
     size_t bytes;
+    atomic_size_t owners;
 } block_header;
 
 static void *out_of_memory(void) {
@@ -37,7 +38,7 @@ static void *allocate(size_t count, size_t size, bool dense) {
     /* Faulting in an image or a BVH one small page at a time can cost more than filling it. */
     if (large) madvise(block, bytes, MADV_HUGEPAGE);
 #endif
-    *(block_header *)block = (block_header){quota, bytes};
+    *(block_header *)block = (block_header){quota, bytes, 1};
     return (block_header *)block + 1;
 }
 
@@ -49,9 +50,15 @@ void *luar_allocate_zeroed(size_t count, size_t size) {
     return block ? memset(block, 0, count * size + LUAR_ALIGNMENT) : NULL;
 }
 
+void *luar_share(const void *block) {
+    if (block) ((block_header *)block - 1)->owners++;
+    return (void *)block;
+}
+
 void luar_free(const void *block) {
     if (!block) return;
     block_header *start = (block_header *)block - 1;
+    if (--start->owners > 0) return;
     luar_quota_refund(start->quota, start->bytes);
     free(start);
 }

@@ -13,7 +13,9 @@ void *luar_allocate(size_t count, size_t size);
 void *luar_allocate_zeroed(size_t count, size_t size);
 /* Without huge pages, for a large block that stays mostly untouched. */
 void *luar_allocate_sparse(size_t size);
-void luar_free(const void *block); /* NULL is allowed */
+/* Gives the block one more owner, and returns it. It lasts until each has freed it. Both allow NULL. */
+void *luar_share(const void *block);
+void luar_free(const void *block);
 
 /* A growing array. All zeros is an empty one; luar_free(array.items) frees it. */
 #define LUAR_ARRAY(type)                                                                                     \

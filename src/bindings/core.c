@@ -1,5 +1,6 @@
 #include "bindings/core.h"
 
+#include "base/memory.h"
 #include "base/quota.h"
 #include "base/version.h"
 #include "bindings/blame.h"
@@ -94,20 +95,33 @@ int luar_push_failure(lua_State *L, const luar_error *error) {
 
 /* Lua starts a collection by the size of its own heap alone, and only a full one frees old objects. So one is
  * started here when the core has grown by half of all that was in use after the last. */
-void luar_count_memory(lua_State *L, size_t bytes) {
+static void collect_if_due(lua_State *L, size_t bytes, bool is_due) {
     luar_quota *quota = luar_quota_current();
     lua_getfield(L, LUA_REGISTRYINDEX, LEAST_BYTES);
     double used = (double)luar_quota_used(quota), least = fmin(lua_tonumber(L, -1), used);
     lua_pop(L, 1);
     double growth = used + (double)bytes - least, heap = 1024.0 * lua_gc(L, LUA_GCCOUNT);
-    bool is_due =
-        growth > SLACK_BYTES + (least + heap) / 2 || growth > (double)luar_quota_remaining(quota) / 8;
+    is_due |= growth > SLACK_BYTES + (least + heap) / 2 || growth > (double)luar_quota_remaining(quota) / 8;
     if (is_due && lua_gc(L, LUA_GCISRUNNING) == 1) {
         lua_gc(L, LUA_GCCOLLECT);
         least = (double)luar_quota_used(quota);
     }
     lua_pushnumber(L, least);
     lua_setfield(L, LUA_REGISTRYINDEX, LEAST_BYTES);
+}
+
+void luar_count_memory(lua_State *L, size_t bytes) { collect_if_due(L, bytes, false); }
+
+void luar_collect_replaced(lua_State *L, size_t bytes) {
+    enum { BYTES_TO_ONE_OF_HEAP = 16 }; /* take about as long to fill as that does to traverse */
+    collect_if_due(L, bytes, bytes / BYTES_TO_ONE_OF_HEAP / 1024 > (size_t)lua_gc(L, LUA_GCCOUNT));
+}
+
+void *luar_allocate_or_raise(lua_State *L, size_t count, size_t size) {
+    luar_count_memory(L, count * size);
+    void *block = luar_allocate(count, size);
+    if (!block) luar_raise(L, "out of memory");
+    return block;
 }
 
 int luaopen_luar_core(lua_State *L) {

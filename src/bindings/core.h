@@ -31,6 +31,7 @@
     TOPIC(isosurface)                                                                                        \
     TOPIC(outline)                                                                                           \
     TOPIC(solid_mesh)                                                                                        \
+    TOPIC(update)                                                                                            \
     TOPIC(world)                                                                                             \
     TOPIC(motion)                                                                                            \
     TOPIC(paths)                                                                                             \
@@ -100,4 +101,9 @@ int luar_push_failure(lua_State *L, const luar_error *error);
 /* Collects garbage if the core's memory has grown enough, with the `bytes` that it is about to take.
  * luar_new_object does so too, so this is only for making room before a large allocation. */
 void luar_count_memory(lua_State *L, size_t bytes);
+/* The same, for what replaces something of that size again and again. If collecting is cheap beside that, it
+ * is done every time, so that memory stays level and is used again while it is still in the cache. */
+void luar_collect_replaced(lua_State *L, size_t bytes);
+/* Allocates a block that an object will own, and tells the collector of it. */
+void *luar_allocate_or_raise(lua_State *L, size_t count, size_t size);
 #endif

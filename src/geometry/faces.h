@@ -62,7 +62,7 @@ typedef struct luar_face {
     luar_term surface;     /* a quadric or a body, open meshes too; the outward normal leaves this region */
     const luar_term *clip; /* the face is the part of the surface in this region; NULL for all of it */
     luar_box bounds;       /* tight, never empty, and infinite only where the face is */
-    bool encloses;         /* it bounds a solid */
+    bool encloses;         /* it bounds a solid, unless it is a mesh that turns out to be open */
     bool is_operand;       /* of a boolean, in which its shape counts as one solid */
     /* Set when the face is a whole parallelogram: the unit square of its flat chart. */
     bool is_parallelogram;

@@ -23,6 +23,10 @@ static inline double array_number(const luar_array *array, size_t i) {
     }
 }
 
+/* Converts `count` rows of `width` numbers, from row `first` on. Each row of `out` is `stride` long. */
+void luar_array_widen(const luar_array *array, size_t width, size_t first, size_t count, double *out,
+                      size_t stride);
+
 /* The kernel that copies `count` numbers, which need not be aligned, to `data`, and finds their range. */
 typedef void luar_array_filler(luar_array *array, const void *numbers);
 #endif

@@ -35,8 +35,19 @@ static bool outranks(const trace_context *ctx, int32_t item, int32_t other) {
     return a->object != b->object ? a->object > b->object : item > other;
 }
 
+/* The later item of a body shows too, whatever their places in its BVH. */
+static unsigned ties_lost_within(const uint32_t *order, vint last, unsigned lanes, vint items) {
+    if (order) {
+        vmask tied = vmask_of(lanes) & vint_less(LUAR_NONE, last);
+        lanes = vbits(tied);
+        last = vint_gather(order, vint_select(tied, last, 0));
+        items = vint_gather(order, vint_select(tied, items, 0));
+    }
+    return lanes & ~vbits(vint_less(last, items));
+}
+
 unsigned ties_lost(const trace_context *ctx, const vint *last, unsigned lanes, const vint *items) {
-    if (ctx->kernels) return lanes & ~vbits(vint_less(*last, *items));
+    if (ctx->kernels) return ties_lost_within(ctx->accel->order, *last, lanes, *items);
     int32_t item = (*items)[0]; /* a leaf holds one primitive */
     unsigned lost = 0;
     for (vmask rest = vmask_of(lanes); vany(rest);) {

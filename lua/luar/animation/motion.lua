@@ -1,5 +1,6 @@
 --- Puts nodes and the camera where they are at any instant of an open shutter. From one step to the next,
---- each follows the uniform screw motion between its poses, so what turns goes along an arc.
+--- each follows the uniform screw motion between its poses, so what turns goes along an arc. The points
+--- of a shape that deforms also go straight from one version to the next.
 local camera = require "luar.camera"
 local core = require "luar.core"
 
@@ -13,11 +14,12 @@ local UNKNOWN_BLUR = 32 -- pixels, for what has no bounds to measure
 local JUMP_RATIO, JUMP_SHARE = 8, 1 / 8
 
 --- `poses[k]` is the pose after step k of the shutter. `parts[k]` takes it back from there by one
---- part of the step; without one, it waits and then jumps.
+--- part of the step, and `deforms[k]` says to blend its versions too. Without one, it waits and then jumps.
 ---@class luar.Track
 ---@field node? luar.Node
 ---@field poses table<integer, any>
 ---@field parts table<integer, luar.Transform>
+---@field deforms table<integer, boolean>
 
 ---@class luar.Motion
 ---@field camera luar.Camera halfway through
@@ -60,28 +62,36 @@ local function item_points(item)
   return { min, { max.x, max.y, min.z }, { max.x, min.y, max.z }, { min.x, max.y, max.z } }
 end
 
---- The furthest that a point goes, in heights of the picture.
-local function travel(viewport, points, motion)
-  local eye, furthest = viewport.eye, 0
+--- How far a point goes, in heights of the picture.
+local function travel(viewport, from, to)
+  local eye = viewport.eye
   local distance = (camera.center(viewport) - eye):length()
-  for _, point in ipairs(points) do
-    local depth = math.max((eye - point):length(), distance / 100)
-    local magnification = viewport.orthographic and 1 or distance / depth
-    furthest = math.max(furthest, (motion * point - point):length() * magnification)
+  local depth = math.max((eye - from):length(), distance / 100)
+  local magnification = viewport.orthographic and 1 or distance / depth
+  return (to - from):length() * magnification / viewport.down:length()
+end
+
+--- Gives the motion that undoes a step, if any, the furthest that a point goes, and whether it deforms.
+local function measure_step(viewport, from, to, between, points)
+  if from == to then return nil, 0 end
+  local undeformed, start, finish = core.deformation_between(from, to)
+  local back, length = between(to, undeformed or from), 0
+  for _, point in ipairs(back and points or {}) do
+    length = math.max(length, travel(viewport, point, back * point))
   end
-  return furthest / viewport.down:length()
+  return back, length + (undeformed and travel(viewport, finish, start) or 0), undeformed ~= nil
 end
 
 --- Fills in the track's parts. Gives its blur in pixels.
 local function interpolate(self, track, between, points_of, height)
   local poses, points, blur, before = track.poses, points_of(track.poses[0]), 0, nil
   for step = poses[-1] and 0 or 1, self.count do
-    local back = poses[step] ~= poses[step - 1] and between(poses[step], poses[step - 1])
-    local length = back and travel(self.view.poses[step], points, back) or 0
+    local viewport = self.view.poses[step]
+    local back, length, deforms = measure_step(viewport, poses[step - 1], poses[step], between, points)
     local jumps = before and length > JUMP_SHARE and length > JUMP_RATIO * before
     local pixels = back and not jumps and (points[1] and length * height or UNKNOWN_BLUR) or 0
     if back and step > 0 and pixels > 1e-6 then
-      track.parts[step] = core.motion_root(back, HALVINGS)
+      track.parts[step], track.deforms[step] = core.motion_root(back, HALVINGS), deforms
       blur = blur + pixels * math.min(self.span - step + 1, 1)
     end
     before = not jumps and length or before
@@ -95,7 +105,7 @@ local function track_view(self, steps, options)
   for step, seen_by in pairs(cameras) do
     poses[step] = camera.viewport(seen_by, options.size, self.scene.subject)
   end
-  self.view, self.camera = { poses = poses, parts = {} }, cameras[math.floor(self.span / 2)]
+  self.view, self.camera = { poses = poses, parts = {}, deforms = {} }, cameras[math.floor(self.span / 2)]
 end
 
 local function track_nodes(self, steps)
@@ -105,7 +115,8 @@ local function track_nodes(self, steps)
       if not seen[node] and node:exists() then
         local poses = { [self.count] = node:get() }
         for k = self.count, steps[0] and 0 or 1, -1 do poses[k - 1] = steps[k].items[node] or poses[k] end
-        seen[node], self.tracks[#self.tracks + 1] = true, { node = node, poses = poses, parts = {} }
+        seen[node] = true
+        self.tracks[#self.tracks + 1] = { node = node, poses = poses, parts = {}, deforms = {} }
       end
     end
   end
@@ -138,7 +149,11 @@ end
 local function pose_of(track, step, parts_back, move)
   local part = track.parts[step]
   if not part then return track.poses[step - 1] end
-  return move(track.poses[step], core.motion_power(part, parts_back))
+  local pose = track.poses[step]
+  if track.deforms[step] then
+    pose = core.blend_versions(track.poses[step - 1], pose, 1 - parts_back / PARTS)
+  end
+  return move(pose, core.motion_power(part, parts_back))
 end
 
 local function move_item(item, motion)

@@ -1,6 +1,8 @@
 --- A shape or a light in a scene. Nodes cost nothing once the script has dropped them.
 local check = require "luar.check"
-local transform = require("luar.core").transform
+local core = require "luar.core"
+
+local transform = core.transform
 
 ---@class luar.Node
 ---@field package [1] luar.Scene
@@ -106,6 +108,15 @@ function Node:replace(item, ...)
   check.no_more("node:replace", "one shape or light", ...)
   local _, motion = placement(self, "replace")
   return put(self, check.value("node:replace", "the argument", check.item, item), motion)
+end
+
+--- Gives its mesh, spheres or tubes new values. Other nodes that hold the same shape keep the old ones.
+---@param values luar.UpdateFields
+---@return luar.Node
+function Node:update(values, ...)
+  check.no_more("node:update", "one table", ...)
+  local item, motion = placement(self, "update")
+  return put(self, core.update_shape(values, item), motion)
 end
 
 --- Whether it is still in its scene.

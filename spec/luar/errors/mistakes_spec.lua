@@ -117,7 +117,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     arguments("ramp", function(...) luar.pattern.ramp{ { 0, 0 }, { ... } }(0.5) end, 1, 1)
   end)
 
-  withstands("in the methods of shapes and nodes", function(_, arguments)
+  withstands("in the methods of shapes and nodes", function(fields, arguments)
     local motion, paint = luar.transform.identity(), luar.material.gold()
     local solid = (luar.box() & luar.sphere{ radius = 0.7 }) - luar.torus{ major = 0.5 }
     local moves = {
@@ -135,9 +135,14 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
         draw(scene)
       end, table.unpack(usual))
     end
+    for name, usual in pairs{ mesh = REQUIRED.mesh, spheres = REQUIRED.spheres, tubes = REQUIRED.tubes } do
+      local function update(values) use(stage():add(luar[name](usual)):update(values):get()) end
+      arguments("node:update", update, {})
+      fields("node:update", update)
+    end
     arguments("stretch", function(x) use(solid:scale(x, 1, 1)) end, 2)
     arguments("with", function(material) solid:with(material) end, paint)
-    arguments("visibility", function(fields) use(solid:visibility(fields)) end, { shadow = false })
+    arguments("visibility", function(kinds) use(solid:visibility(kinds)) end, { shadow = false })
     arguments("clip", function(clipper) solid:clip(clipper) end, solid)
     arguments("contains", function(point) solid:contains(point) end, { 0, 0, 0 })
     arguments("array", luar.array, "uint8", "word")

@@ -16,11 +16,8 @@ void luar_push_array(lua_State *L, const char *what, luar_element type, const vo
     if (count > LUAR_MAX_ARRAY_LENGTH)
         luar_raise(L, "%s: an array may have %d numbers at most", what, LUAR_MAX_ARRAY_LENGTH);
     luar_isa isa = luar_default_effort(L).isa;
-    luar_count_memory(L, count * element_size(type));
     luar_array *array = luar_new_object(L, ARRAY, sizeof *array, 0);
-    void *data = luar_allocate(count, element_size(type));
-    if (!data) luar_raise(L, "out of memory for an array of %I numbers", (lua_Integer)count);
-    *array = (luar_array){type, count, .data = data};
+    *array = (luar_array){type, count, .data = luar_allocate_or_raise(L, count, element_size(type))};
     fill_array_builds[isa](array, numbers);
 }
 

@@ -1,5 +1,6 @@
 #include "bindings/data/rows.h"
 
+#include "base/memory.h"
 #include "formats/srgb.h"
 
 #include <string.h>
@@ -132,10 +133,32 @@ void luar_read_floats(lua_State *L, const luar_rows *rows, float *out) {
 }
 
 void luar_read_doubles(lua_State *L, const luar_rows *rows, double *out, size_t stride) {
+    if (rows->array && !is_srgb(rows)) {
+        luar_array_widen(rows->array, (size_t)rows->width, 0, rows->count, out, stride);
+        return;
+    }
     for (size_t row = 0; row < rows->count; row++, out += stride) {
         luar_vec3 values = luar_read_row(L, rows, row);
         for (int i = 0; i < rows->width; i++) out[i] = values.axis[i];
     }
+}
+
+void luar_read_float_block(lua_State *L, const luar_rows *rows, void *address) {
+    if (!rows->given) return;
+    bool is_ready = rows->array && rows->array->type == LUAR_FLOAT;
+    float *block = is_ready ? luar_share(rows->array->data)
+                            : luar_allocate_or_raise(L, rows->count * (size_t)rows->width, sizeof *block);
+    memcpy(address, (void *)&block, sizeof block);
+    if (!is_ready) luar_read_floats(L, rows, block);
+}
+
+const luar_array *luar_read_as_array(lua_State *L, const luar_rows *rows) {
+    if (!rows->given || rows->array) return rows->array;
+    size_t count = rows->count * (size_t)rows->width;
+    luar_array *array = lua_newuserdatauv(L, sizeof *array + count * sizeof(double), 0);
+    *array = (luar_array){LUAR_DOUBLE, count, .data = array + 1};
+    luar_read_doubles(L, rows, array->data, (size_t)rows->width);
+    return array;
 }
 
 void luar_read_indices(lua_State *L, const luar_rows *rows, size_t vertex_count, uint32_t *out) {

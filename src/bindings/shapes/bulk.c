@@ -1,25 +1,34 @@
 #include "bindings/shapes/bulk.h"
 
-#include "base/memory.h"
 #include "base/workers.h"
 #include "bindings/data/rows.h"
 
 #define MESH_OWNER "luar.mesh"
 #define SPHERE_SET_OWNER "luar.sphere_set"
 
+luar_mesh *luar_give_mesh(lua_State *L, luar_mesh_shape *shape) {
+    shape->mesh = luar_new_object(L, MESH_OWNER, sizeof *shape->mesh, 0);
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+    return shape->mesh;
+}
+
+luar_sphere_set *luar_give_sphere_set(lua_State *L, luar_sphere_set_shape *shape) {
+    shape->sphere_set = luar_new_object(L, SPHERE_SET_OWNER, sizeof *shape->sphere_set, 0);
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+    return shape->sphere_set;
+}
+
 luar_mesh_shape *luar_new_mesh(lua_State *L) {
     luar_mesh_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_PARTS);
     shape->shape.kind = LUAR_SHAPE_MESH;
-    shape->mesh = luar_new_object(L, MESH_OWNER, sizeof *shape->mesh, 0);
-    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+    luar_give_mesh(L, shape);
     return shape;
 }
 
 luar_sphere_set_shape *luar_new_sphere_set(lua_State *L) {
     luar_sphere_set_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_CONTENTS);
     shape->shape.kind = LUAR_SHAPE_SPHERE_SET;
-    shape->sphere_set = luar_new_object(L, SPHERE_SET_OWNER, sizeof *shape->sphere_set, 0);
-    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+    luar_give_sphere_set(L, shape);
     return shape;
 }
 
@@ -31,13 +40,6 @@ static int l_free_mesh(lua_State *L) {
 static int l_free_sphere_set(lua_State *L) {
     luar_sphere_set_free(luaL_checkudata(L, 1, SPHERE_SET_OWNER));
     return 0;
-}
-
-void *luar_allocate_or_raise(lua_State *L, size_t count, size_t size) {
-    luar_count_memory(L, count * size);
-    void *block = luar_allocate(count, size);
-    if (!block) luar_raise(L, "out of memory");
-    return block;
 }
 
 /* Without indices, each three positions are a triangle. */
@@ -85,12 +87,9 @@ static int l_mesh(lua_State *L) {
     mesh->positions = luar_allocate_or_raise(L, positions.count, sizeof *mesh->positions);
     luar_read_doubles(L, &positions, (double *)mesh->positions, 3);
     read_triangles(L, &indices, mesh);
-    if (normals.given) mesh->normals = luar_allocate_or_raise(L, normals.count, sizeof *mesh->normals);
-    if (uvs.given) mesh->uvs = luar_allocate_or_raise(L, uvs.count, sizeof *mesh->uvs);
-    if (colors.given) mesh->colors = luar_allocate_or_raise(L, colors.count, sizeof *mesh->colors);
-    luar_read_floats(L, &normals, (float *)mesh->normals);
-    luar_read_floats(L, &uvs, (float *)mesh->uvs);
-    luar_read_floats(L, &colors, (float *)mesh->colors);
+    luar_read_float_block(L, &normals, &mesh->normals);
+    luar_read_float_block(L, &uvs, &mesh->uvs);
+    luar_read_float_block(L, &colors, &mesh->colors);
 
     luar_error error;
     if (!luar_mesh_finish(mesh, &error) ||
@@ -124,9 +123,7 @@ static int l_spheres(lua_State *L) {
     for (size_t i = 0; i < centers.count; i++)
         sphere_set->spheres[i] = (luar_sphere_data){luar_read_row(L, &centers, i),
                                                     radii.given ? luar_read_row(L, &radii, i).x : radius};
-    if (colors.given)
-        sphere_set->colors = luar_allocate_or_raise(L, colors.count, sizeof *sphere_set->colors);
-    luar_read_floats(L, &colors, (float *)sphere_set->colors);
+    luar_read_float_block(L, &colors, &sphere_set->colors);
 
     luar_error error;
     if (!luar_sphere_set_finish(sphere_set, &error)) luar_raise(L, "%s: %s", what, error.message);

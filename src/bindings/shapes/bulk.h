@@ -10,8 +10,9 @@
 enum { LUAR_ANCHOR_PARTS = LUAR_ANCHOR_CONTENTS + 1 };
 luar_mesh_shape *luar_new_mesh(lua_State *L);
 luar_sphere_set_shape *luar_new_sphere_set(lua_State *L);
+/* These give the shape on top of the stack an empty one, in place of any that it has. */
+luar_mesh *luar_give_mesh(lua_State *L, luar_mesh_shape *shape);
+luar_sphere_set *luar_give_sphere_set(lua_State *L, luar_sphere_set_shape *shape);
 
-/* Allocates an array that a shape will own, and tells the garbage collector of it. */
-void *luar_allocate_or_raise(lua_State *L, size_t count, size_t size);
 luar_reader luar_read_crease_angle; /* a double, in degrees */
 #endif

@@ -1,7 +1,9 @@
-/* luar.tube and luar.tubes. */
-#include "bindings/data/rows.h"
-#include "bindings/shapes/bulk.h"
+/* luar.tube and luar.tubes, and new values for them. */
+#include "bindings/data/deformable.h"
+#include "bindings/system.h"
 #include "shapes/tube_set/tube_set.h"
+
+#include <string.h>
 
 #define TUBE_SET_OWNER "luar.tube_set"
 
@@ -10,6 +12,8 @@
 #define BULK_TURN (15 * LUAR_PI / 180)
 
 #define DEFAULT_RADIUS 0.1
+
+enum { STRIDE = sizeof(luar_sphere_data) / sizeof(double) };
 
 static int l_free(lua_State *L) {
     luar_tube_set_free(luaL_checkudata(L, 1, TUBE_SET_OWNER));
@@ -61,16 +65,14 @@ static bool is_by_point(lua_State *L, const luar_rows *rows, const luar_rows *po
     return true;
 }
 
-static void read_spheres(lua_State *L, const luar_rows *points, double radius, luar_tube_set *set) {
+/* With no radii, and a radius of 0, they stay as they are. */
+static void read_radii(lua_State *L, const luar_rows *points, double radius, luar_tube_set *set) {
     luar_rows radii = luar_open_numbers(L, 1, points->what, "radii", luar_read_nonnegative);
     if (radii.given && radius > 0) luar_raise(L, "%s: give radius or radii, not both", points->what);
     bool by_point = is_by_point(L, &radii, points, set);
-    set->spheres = luar_allocate_or_raise(L, points->count, sizeof *set->spheres);
-    enum { STRIDE = sizeof *set->spheres / sizeof(double) };
-    luar_read_doubles(L, points, set->spheres->center.axis, STRIDE);
     if (by_point) luar_read_doubles(L, &radii, &set->spheres->radius, STRIDE);
-    for (size_t tube = 0; !by_point && tube < set->tube_count; tube++) {
-        double own = radii.given ? luar_read_row(L, &radii, tube).x : radius > 0 ? radius : DEFAULT_RADIUS;
+    for (size_t tube = 0; !by_point && (radii.given || radius > 0) && tube < set->tube_count; tube++) {
+        double own = radii.given ? luar_read_row(L, &radii, tube).x : radius;
         for (uint32_t i = set->starts[tube]; i < set->starts[tube + 1]; i++) set->spheres[i].radius = own;
     }
     lua_pop(L, 1);
@@ -79,9 +81,15 @@ static void read_spheres(lua_State *L, const luar_rows *points, double radius, l
 static void read_colors(lua_State *L, const luar_rows *points, luar_tube_set *set) {
     luar_rows colors = luar_open_colors(L, 1, points->what);
     set->has_point_colors = is_by_point(L, &colors, points, set);
-    if (colors.given) set->colors = luar_allocate_or_raise(L, colors.count, sizeof *set->colors);
-    luar_read_floats(L, &colors, (float *)set->colors);
+    luar_read_float_block(L, &colors, &set->colors);
     lua_pop(L, 1);
+}
+
+/* Gives the shape on top of the stack an empty set. */
+static luar_tube_set *give_tube_set(lua_State *L, luar_tube_set_shape *shape) {
+    shape->tube_set = luar_new_object(L, TUBE_SET_OWNER, sizeof *shape->tube_set, 0);
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+    return shape->tube_set;
 }
 
 /* `options` is a set with only is_closed and max_turn. A radius of 0 was not given. */
@@ -89,12 +97,14 @@ static int push_tubes(lua_State *L, const luar_rows *points, double each, double
                       luar_tube_set options) {
     luar_tube_set_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_CONTENTS);
     shape->shape.kind = LUAR_SHAPE_TUBE_SET;
-    luar_tube_set *set = shape->tube_set = luar_new_object(L, TUBE_SET_OWNER, sizeof *set, 0);
-    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+    luar_tube_set *set = give_tube_set(L, shape);
     *set = options;
     set->point_count = points->count;
     read_starts(L, points->what, each, set);
-    read_spheres(L, points, radius, set);
+    set->spheres = luar_allocate_or_raise(L, points->count, sizeof *set->spheres);
+    luar_read_doubles(L, points, set->spheres->center.axis, STRIDE);
+    for (size_t i = 0; i < points->count; i++) set->spheres[i].radius = DEFAULT_RADIUS;
+    read_radii(L, points, radius, set);
     read_colors(L, points, set);
     luar_error error;
     if (!luar_tube_set_finish(set, &error)) luar_raise(L, "%s: %s", points->what, error.message);
@@ -139,6 +149,53 @@ static int l_tubes(lua_State *L) {
     luar_rows points = luar_open_vectors(L, 1, what, "points");
     return push_tubes(L, &points, each, radius, (luar_tube_set){.max_turn = smooth ? BULK_TURN : 0});
 }
+
+static void check_update_fields(lua_State *L) {
+    luar_read_fields(L, LUAR_UPDATE,
+                     (const luar_field_rule[]){{"points", luar_read_list, NULL, false},
+                                               {"centers", luar_read_list, NULL, false},
+                                               {"radius", luar_read_positive, &(double){0}, false},
+                                               {"radii", luar_read_list, NULL, false},
+                                               {"colors", luar_read_list, NULL, false},
+                                               {0}});
+}
+
+static void update_tubes(lua_State *L, luar_shape *shape, const luar_shape *from) {
+    luar_tube_set *set = give_tube_set(L, (luar_tube_set_shape *)shape), *before = tube_set_of(from);
+    luar_error error;
+    if (!luar_tube_set_inherit(set, before, &error)) luar_raise(L, "%s", error.message);
+    luar_rows points = luar_open_vectors(L, 1, LUAR_UPDATE, "points"),
+              centers = luar_open_vectors(L, 1, LUAR_UPDATE, "centers");
+    if (points.given && centers.given) luar_raise(L, LUAR_UPDATE ": give points or centers, not both");
+    if (centers.given) points = centers;
+    luar_check_update_count(L, &points, set->point_count, "points");
+    set->spheres = luar_allocate_or_raise(L, set->point_count, sizeof *set->spheres);
+    memcpy(set->spheres, before->given.spheres, set->point_count * sizeof *set->spheres);
+    luar_read_doubles(L, &points, set->spheres->center.axis, STRIDE);
+    points.count = set->point_count; /* which the rest are checked against, even if no points are given */
+    double radius = 0;
+    luar_get_field(L, 1, LUAR_UPDATE, "radius", luar_read_positive, &radius);
+    read_radii(L, &points, radius, set);
+    read_colors(L, &points, set);
+    if (!luar_tube_set_update(set, before, luar_default_effort(L), &error))
+        luar_raise(L, LUAR_UPDATE ": %s", error.message);
+}
+
+static void blend_tubes(lua_State *L, luar_shape *shape, const luar_shape *from, const luar_shape *to,
+                        double share) {
+    luar_tube_set *set = give_tube_set(L, (luar_tube_set_shape *)shape);
+    luar_error error;
+    if (!luar_tube_set_blend(set, tube_set_of(from), tube_set_of(to), share, luar_default_effort(L), &error))
+        luar_raise(L, "%s", error.message);
+}
+
+static luar_point_list points_of(const luar_shape *shape) {
+    const luar_tube_set *set = tube_set_of(shape);
+    return (luar_point_list){(const double *)set->given.spheres, STRIDE, given_point_count(set)};
+}
+
+const luar_deformable_kind luar_deformable_tubes = {check_update_fields, update_tubes, blend_tubes,
+                                                    points_of};
 
 void luar_bind_tubes(lua_State *L) {
     luar_define_class(L, TUBE_SET_OWNER, NULL, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});

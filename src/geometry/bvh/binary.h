@@ -2,18 +2,12 @@
 #ifndef LUAR_BVH_BINARY_H
 #define LUAR_BVH_BINARY_H
 #include "base/memory.h"
+#include "geometry/bvh/box4.h"
 #include "geometry/bvh/bvh.h"
 
 /* A BVH has a top part and subtrees, each collapsed separately. A wide node can always absorb three binary
  * levels, so this height keeps the total within LUAR_BVH_MAX_DEPTH. */
 enum { LUAR_BVH_PART_DEPTH = LUAR_BVH_MAX_DEPTH / 2, LUAR_BINARY_MAX_HEIGHT = 3 * LUAR_BVH_PART_DEPTH };
-
-typedef float luar_float4 __attribute__((vector_size(16), may_alias));
-
-/* The fourth lanes are unused. */
-typedef struct luar_box4 {
-    luar_float4 min, max;
-} luar_box4;
 
 typedef struct luar_binary_node {
     luar_box4 box, centers; /* the centres are doubled */

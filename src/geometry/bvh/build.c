@@ -151,6 +151,6 @@ bool luar_bvh_build(luar_bvh *bvh, luar_bvh_item *items, size_t count, int max_l
         return luar_check_stop(error) && luar_out_of_memory(error);
     }
     for (size_t i = 0; i < count; i++) order[i] = items[i].number;
-    *bvh = (luar_bvh){build.top.nodes.items, order, build.top.nodes.count, count};
+    *bvh = (luar_bvh){build.top.nodes.items, order, build.top.nodes.count, .item_count = count};
     return true;
 }

@@ -18,6 +18,12 @@ luar_bvh_item luar_bvh_item_of(luar_box box, uint32_t number) {
     };
 }
 
+luar_bvh luar_bvh_share(const luar_bvh *bvh) {
+    luar_share(bvh->nodes);
+    luar_share(bvh->order);
+    return *bvh;
+}
+
 void luar_bvh_free(luar_bvh *bvh) {
     luar_free(bvh->nodes);
     luar_free(bvh->order);

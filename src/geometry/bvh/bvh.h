@@ -24,10 +24,22 @@ static inline luar_box luar_bvh_child_box(const luar_bvh_node *node, uint32_t i)
                       vec3(node->max[0][i], node->max[1][i], node->max[2][i])};
 }
 
+/* Sums over the boxes of nodes. Area is what rays pay for, but one stray item can swamp it. */
+typedef struct luar_bvh_cost {
+    double area, length;
+} luar_bvh_cost;
+
+/* How a BVH has worn since it was built: see refit.h. All zeros until it is first refitted. */
+typedef struct luar_bvh_history {
+    luar_bvh_cost built, built_root;
+    double wear, frames_lost;
+} luar_bvh_history;
+
 typedef struct luar_bvh {
     luar_bvh_node *nodes; /* the root is first, and is there even when it has no children */
     uint32_t *order;      /* the items' numbers, leaf after leaf */
     size_t node_count, item_count;
+    luar_bvh_history history;
 } luar_bvh;
 
 typedef struct luar_bvh_item {
@@ -56,6 +68,7 @@ luar_bvh_item luar_bvh_item_of(luar_box box, uint32_t number);
 /* Reorders `items`. A leaf holds at most `max_leaf` of them. */
 bool luar_bvh_build(luar_bvh *bvh, luar_bvh_item *items, size_t count, int max_leaf, luar_effort effort,
                     luar_error *error);
+luar_bvh luar_bvh_share(const luar_bvh *bvh); /* as luar_share does a block */
 void luar_bvh_free(luar_bvh *bvh);
 
 /* Calls `visit` with the number of each item in a leaf that touches `box`, until it returns false. */

@@ -5,11 +5,6 @@
 /* The SAH's costs, for a ray that enters a box. */
 static const float NODE_COST = 1, LEAF_COST = 0.5F, ITEM_COST = 0.125F;
 
-static float half_area(luar_box4 box) {
-    luar_float4 size = box.max - box.min;
-    return size[0] * (size[1] + size[2]) + size[1] * size[2];
-}
-
 static inline float lesser(float a, float b) { return a < b ? a : b; }
 
 static inline float cost_of_sharing(const luar_binary_node *children, int slots) {
@@ -22,7 +17,7 @@ static inline float cost_of_sharing(const luar_binary_node *children, int slots)
 
 static void compute_costs(luar_binary_node *binary, const luar_binary_node *all, int max_leaf,
                           float overhead) {
-    float area = half_area(binary->box), as_leaf = area * (LEAF_COST + ITEM_COST * (float)binary->count);
+    float area = box4_half_area(binary->box), as_leaf = area * (LEAF_COST + ITEM_COST * (float)binary->count);
     if (!binary->left) {
         binary->is_leaf = true;
         for (int slots = 1; slots <= LUAR_BVH_WIDTH; slots++) binary->cost[slots] = as_leaf;
@@ -108,7 +103,7 @@ static bool emit(const collapse *job, const luar_binary_node *binary, uint32_t n
 
 bool luar_bvh_collapse(luar_binary_tree *tree, int max_leaf, luar_bvh_part *part) {
     /* A fixed cost for each node, since even one that few rays enter takes cache space. */
-    float overhead = NODE_COST * half_area(tree->items[0].box) / (float)tree->count * 4;
+    float overhead = NODE_COST * box4_half_area(tree->items[0].box) / (float)tree->count * 4;
     for (size_t i = tree->count; i-- > 0;) compute_costs(&tree->items[i], tree->items, max_leaf, overhead);
     part->nodes.count = 0;
     if (!LUAR_RESERVE(part->nodes, tree->count / 10 + LUAR_BVH_WIDTH + 1)) return false;

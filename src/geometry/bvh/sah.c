@@ -1,28 +1,7 @@
-/* Splits a node by the binned surface area heuristic (Wald 2007), on all three axes at once. It uses only
- * four-wide float vectors, which round alike everywhere, so the BVH is the same on every instruction set. */
+/* Splits a node by the binned surface area heuristic (Wald 2007), on all three axes at once. */
 #include "geometry/bvh/binary.h"
 
 enum { MAX_BINS = 32, BATCH = 32, SAMPLE = 512 };
-
-typedef int32_t int4 __attribute__((vector_size(16), may_alias));
-
-#ifdef __aarch64__
-#include <arm_neon.h>
-#define min4 vminq_f32
-#define max4 vmaxq_f32
-#else
-#include <xmmintrin.h>
-#define min4 _mm_min_ps
-#define max4 _mm_max_ps
-#endif
-
-#ifdef __clang__
-#define SHUFFLE __builtin_shufflevector
-#else /* gcc has that only from version 12 */
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (int4){__VA_ARGS__})
-#endif
-
-static const luar_box4 EMPTY_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 /* Masks off the item's number, which as a float would be a slow denormal. */
 static inline luar_box4 box_of(const luar_bvh_item *item) {
@@ -31,24 +10,17 @@ static inline luar_box4 box_of(const luar_bvh_item *item) {
                        (luar_float4)(halves[1] & (int4){-1, -1, -1, 0})};
 }
 
-static inline luar_box4 join(luar_box4 a, luar_box4 b) {
-    return (luar_box4){min4(a.min, b.min), max4(a.max, b.max)};
-}
-
-static inline float longest_side(luar_float4 size) {
-    return max4(max4(size, SHUFFLE(size, size, 1, 1, 1, 1)), SHUFFLE(size, size, 2, 2, 2, 2))[0];
-}
-
 luar_binary_node luar_binary_node_over(const luar_bvh_item *items, uint32_t first, uint32_t count) {
     luar_box4 box = EMPTY_BOX, centers = EMPTY_BOX;
     luar_float4 largest = {0};
     for (uint32_t i = first; i < first + count; i++) {
         luar_box4 item = box_of(&items[i]);
-        box = join(box, item);
-        centers = join(centers, (luar_box4){item.min + item.max, item.min + item.max});
+        box = box4_union(box, item);
+        centers = box4_union(centers, (luar_box4){item.min + item.max, item.min + item.max});
         largest = max4(largest, item.max - item.min);
     }
-    bool has_small_items = longest_side(largest) * (MAX_BINS / 2.0F) < longest_side(box.max - box.min);
+    bool has_small_items =
+        largest_of_three(largest)[0] * (MAX_BINS / 2.0F) < largest_of_three(box.max - box.min)[0];
     return (luar_binary_node){
         .box = box, .centers = centers, .first = first, .count = count, .has_small_items = has_small_items};
 }
@@ -88,7 +60,7 @@ static void fill_bins(binning *bins, const luar_bvh_item *items, size_t count) {
             const uint32_t bin[3] = {(uint32_t)places[i][0], (uint32_t)places[i][1], (uint32_t)places[i][2]};
 #pragma GCC unroll 3
             for (int axis = 0; axis < 3; axis++) {
-                bins->boxes[bin[axis]][axis] = join(bins->boxes[bin[axis]][axis], item);
+                bins->boxes[bin[axis]][axis] = box4_union(bins->boxes[bin[axis]][axis], item);
                 bins->sizes[bin[axis]][axis]++;
             }
         }
@@ -112,9 +84,9 @@ typedef struct side {
 
 /* Moves the planes past a bin, and gives the side's cost on each axis: NaN while it is empty. */
 static inline luar_float4 sweep(side *swept, const binning *bins, int bin, int leaf_shift) {
-    swept->x = join(swept->x, bins->boxes[bin][0]);
-    swept->y = join(swept->y, bins->boxes[bin][1]);
-    swept->z = join(swept->z, bins->boxes[bin][2]);
+    swept->x = box4_union(swept->x, bins->boxes[bin][0]);
+    swept->y = box4_union(swept->y, bins->boxes[bin][1]);
+    swept->z = box4_union(swept->z, bins->boxes[bin][2]);
     swept->size += bins->sizes[bin];
     luar_float4 x = swept->x.max - swept->x.min, y = swept->y.max - swept->y.min;
     luar_float4 z = swept->z.max - swept->z.min;

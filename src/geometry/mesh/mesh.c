@@ -150,13 +150,14 @@ void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]) {
     }
 }
 
-static void free_bvh(luar_mesh *mesh) {
+void luar_mesh_free_bvh(luar_mesh *mesh) {
     luar_free(mesh->corners);
+    mesh->corners = NULL;
     luar_bvh_free(&mesh->bvh);
 }
 
 void luar_mesh_free(luar_mesh *mesh) {
-    if (mesh->presplit) free_bvh(mesh->presplit);
+    if (mesh->presplit) luar_mesh_free_bvh(mesh->presplit);
     luar_free(mesh->presplit);
     luar_free(mesh->positions);
     luar_free(mesh->normals);
@@ -167,6 +168,7 @@ void luar_mesh_free(luar_mesh *mesh) {
     luar_free(mesh->alphas);
     luar_free(mesh->triangles);
     luar_free(mesh->parts);
-    free_bvh(mesh);
+    luar_free(mesh->welds);
+    luar_mesh_free_bvh(mesh);
     *mesh = (luar_mesh){0};
 }

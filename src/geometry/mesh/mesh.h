@@ -34,6 +34,10 @@ typedef struct luar_mesh {
     /* Private to luar_mesh_prepare_opaque. The pre-split copy owns only its BVH and its corners. */
     struct luar_mesh *presplit;
     bool needs_no_presplit;
+
+    /* Private to deform.h. */
+    uint32_t *welds; /* for each vertex, the first that shares its normal */
+    enum { LUAR_VERTEX_USE_UNKNOWN, LUAR_ALL_USED, LUAR_SOME_UNUSED } vertex_use;
 } luar_mesh;
 
 /* Call on a mesh of zeros whose counts and arrays have been filled in. Checks limits, indices and that every
@@ -63,7 +67,8 @@ bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p);             /* clos
 luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exact */
 /* Each part's area in space, and then in uv. The mesh has uvs. */
 void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]);
-void luar_mesh_free(luar_mesh *mesh); /* frees the arrays; all zeros is allowed */
+void luar_mesh_free_bvh(luar_mesh *mesh); /* leaves it unprepared */
+void luar_mesh_free(luar_mesh *mesh);     /* frees the arrays; all zeros is allowed */
 
 /* Whether its vertices have more than positions. */
 static inline bool luar_mesh_has_attributes(const luar_mesh *mesh) {

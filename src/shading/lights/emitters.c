@@ -73,21 +73,40 @@ static bool add_tree(luar_emitters *emitters, size_t first, const luar_light_bou
     return true;
 }
 
-/* With `model`, every element is like that in place of its own material. */
+/* For each number that an item may have, its element plus one, or 0. Sets how many numbers there are. */
+static uint32_t *list_elements(const luar_accel *accel, size_t *count) {
+    *count = 0;
+    for (size_t i = 0; i < accel->item_count; i++)
+        *count = accel->order[i] < *count ? *count : accel->order[i] + 1;
+    uint32_t *elements = luar_allocate_zeroed(*count, sizeof *elements);
+    for (uint32_t i = 0; elements && i < accel->item_count; i++) elements[accel->order[i]] = i + 1;
+    return elements;
+}
+
+/* With `model`, every element is like that in place of its own material. They are added in the shape's own
+ * order, so that sampling does not depend on its BVH. */
 static bool add_elements(collector *c, const luar_primitive *primitive, const luar_affine *place,
                          const luar_emitter *model, int32_t flags) {
     luar_emitters *emitters = c->emitters;
-    for (size_t element = 0; element < primitive->instance->accel.item_count; element++) {
+    const luar_accel *accel = &primitive->instance->accel;
+    size_t count = 0, first = emitters->numbers.count;
+    uint32_t *elements = list_elements(accel, &count);
+    bool ok = elements && LUAR_RESERVE(emitters->numbers, accel->item_count);
+    for (size_t i = 0; ok && i < count; i++) {
+        if (elements[i] == 0) continue;
+        size_t element = elements[i] - 1;
         const luar_material_record *material = material_at(c, element_material(primitive, element));
         bool emits = material->flags & LUAR_EMITS;
-        if (!LUAR_PUSH(emitters->numbers, emits ? (int32_t)emitters->many.count : LUAR_NONE)) return false;
+        emitters->numbers.items[first + element] = emits ? (int32_t)emitters->many.count : LUAR_NONE;
         if (!emits) continue;
         luar_emitter emitter = model ? *model : luar_emitter_of_material(material);
         emitter.kind |= flags;
         luar_emitter_set_element(&emitter, primitive->instance, element, place);
-        if (!LUAR_PUSH(emitters->many, emitter)) return false;
+        ok = LUAR_PUSH(emitters->many, emitter);
     }
-    return true;
+    if (ok) emitters->numbers.count += accel->item_count;
+    luar_free(elements);
+    return ok;
 }
 
 static bool have_same_parts(const luar_primitive *a, const luar_primitive *b) {

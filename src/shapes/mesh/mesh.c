@@ -26,7 +26,6 @@ static luar_box box(const luar_shape *shape) { return mesh_of(shape)->bounds; }
 
 static bool emit_faces(const luar_shape *shape, luar_face_sink *sink) {
     luar_affine to_local = luar_affine_inverse(&sink->face.placement.to_world);
-    sink->face.encloses = is_closed(shape);
     return luar_emit_body(sink, shape, LUAR_CHART_FLAT, &to_local);
 }
 
@@ -122,6 +121,8 @@ static bool add(luar_builder *builder, const luar_face *given) {
     const luar_mesh_shape *shape = (const luar_mesh_shape *)given->surface.body.shape;
     luar_mesh *mesh = shape->mesh;
     luar_face face = *given;
+    /* Finding out takes as long as a refit, so it is left until something would fill the mesh. */
+    face.encloses &= builder->solid != LUAR_NONE && is_closed(&shape->shape);
     bool has_parts = shape->part_materials && !face.placement.painted;
     if (has_parts && !mesh->parts) {
         if (shape->part_materials[0]) face.placement.material = shape->part_materials[0];

@@ -31,11 +31,21 @@ static void round_points(luar_tube_set *set) {
     }
 }
 
+void luar_tube_set_keep_given(luar_tube_set *set) {
+    if (set->given.starts) return;
+    set->given.starts = luar_share(set->starts);
+    set->given.spheres = luar_share(set->spheres);
+    set->given.colors = luar_share(set->colors);
+}
+
 bool luar_tube_set_finish(luar_tube_set *set, luar_error *error) {
     if (set->point_count > LUAR_MAX_TUBE_POINTS)
         return luar_fail(error, "there may be %d points at most", LUAR_MAX_TUBE_POINTS);
     if (!check_points(set, error)) return false;
-    if ((set->max_turn > 0 || set->is_closed) && !luar_tube_set_subdivide(set, error)) return false;
+    if (set->max_turn > 0 || set->is_closed) {
+        luar_tube_set_keep_given(set);
+        if (!luar_tube_set_subdivide(set, error)) return false;
+    }
     set->points = luar_allocate(set->point_count, sizeof *set->points);
     if (!set->points) return luar_out_of_memory(error);
     round_points(set);
@@ -72,8 +82,9 @@ luar_box luar_tube_set_bounds(const luar_tube_set *set, const luar_affine *to) {
 }
 
 void luar_tube_set_free(luar_tube_set *set) {
-    const void *blocks[] = {set->starts, set->spheres,  set->colors, set->points,
-                            set->leaves, set->overlaps, set->charts};
+    const void *blocks[] = {set->starts,        set->spheres,     set->colors, set->points,
+                            set->leaves,        set->overlaps,    set->charts, set->given.starts,
+                            set->given.spheres, set->given.colors};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) luar_free(blocks[i]);
     luar_bvh_free(&set->bvh);
     *set = (luar_tube_set){0};

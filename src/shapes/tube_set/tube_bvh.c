@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/stop.h"
 #include "base/workers.h"
+#include "geometry/bvh/refit.h"
 #include "shapes/tube_set/segment.h"
 
 #include <float.h>
@@ -14,6 +15,7 @@
 enum { ITEMS_A_JOB = 4096, NODES_A_JOB = 128 };
 
 #define WHOLE_SPHERE 2.0
+#define REBUILD_PRICE 3.0 /* in frames */
 
 typedef struct piece {
     tube_segment segment;
@@ -122,14 +124,45 @@ static bool fill_leaves(void *context, size_t index, int worker) {
     return true;
 }
 
-bool luar_tube_set_prepare(luar_tube_set *set, luar_effort effort, luar_error *error) {
-    if (set->leaves) return true;
-    if (!set->bvh.nodes && !build_bvh(set, effort, error)) return false;
-    size_t words = LUAR_TUBE_LEAF_ROWS * set->bvh.item_count;
+static bool allocate_leaves(luar_tube_set *set, size_t segment_count, luar_error *error) {
+    size_t words = LUAR_TUBE_LEAF_ROWS * segment_count;
     set->leaves = luar_allocate(words, sizeof *set->leaves);
     if (!set->leaves) return luar_out_of_memory(error);
     memset(set->leaves + words, 0, LUAR_ALIGNMENT); /* the last leaf's loads run on into this */
-    return luar_run_jobs(fill_leaves, set, set->bvh.node_count / NODES_A_JOB + 1, effort.threads);
+    return true;
+}
+
+bool luar_tube_set_prepare(luar_tube_set *set, luar_effort effort, luar_error *error) {
+    if (set->leaves) return true;
+    return (set->bvh.nodes || build_bvh(set, effort, error)) &&
+           allocate_leaves(set, set->bvh.item_count, error) &&
+           luar_run_jobs(fill_leaves, set, set->bvh.node_count / NODES_A_JOB + 1, effort.threads);
+}
+
+static luar_float4 rounded_corner(luar_vec3 p) { return (luar_float4){(float)p.x, (float)p.y, (float)p.z}; }
+
+static void fit_leaves(const void *context, const luar_bvh_leaf *leaves, size_t count) {
+    const luar_tube_set *set = context;
+    for (const luar_bvh_leaf *leaf = leaves; leaf < leaves + count; leaf++) {
+        luar_box box = box_empty();
+        for (size_t first = leaf->first, place = 0; place < leaf->size; place++) {
+            piece p = piece_at(set, set->bvh.order[first + place]);
+            put_cylinder(&p, set->leaves + LUAR_TUBE_LEAF_ROWS * first + place, leaf->size);
+            box = box_union(box, box_of(&p));
+        }
+        luar_fit_leaf(leaf, (luar_box4){rounded_corner(box.min), rounded_corner(box.max)});
+    }
+}
+
+bool luar_tube_set_refit(luar_tube_set *set, const luar_tube_set *from, int threads, luar_error *error) {
+    if (!allocate_leaves(set, from->bvh.item_count, error) ||
+        !luar_bvh_refit(&set->bvh, &from->bvh, fit_leaves, set, threads, error))
+        return false;
+    if (!luar_bvh_is_worn(&set->bvh, REBUILD_PRICE)) return true;
+    luar_bvh_free(&set->bvh);
+    luar_free(set->leaves);
+    set->leaves = NULL;
+    return true;
 }
 
 typedef struct overlap_query {

@@ -39,6 +39,14 @@ typedef struct luar_tube_set {
     luar_vec3 center;
     float (*points)[4]; /* from `center`, and the radius, which has its sign bit set at the ends of a tube */
 
+    /* Its first arrays as they were before it was finished, for its later versions. Where finishing has only
+     * rounded the points, these are NULL until it is updated. */
+    struct {
+        uint32_t *starts;
+        luar_sphere_data *spheres;
+        float (*colors)[3];
+    } given;
+
     /* Made by luar_tube_set_prepare. */
     luar_bvh bvh;
     float *leaves;
@@ -75,7 +83,8 @@ static inline uint32_t end_of_segments(const luar_tube_set *set, size_t tube) {
 bool luar_tube_set_finish(luar_tube_set *set, luar_error *error);
 size_t luar_tube_of_segment(const luar_tube_set *set, size_t segment);          /* from 0 */
 luar_box luar_tube_set_bounds(const luar_tube_set *set, const luar_affine *to); /* exact */
-void luar_tube_set_free(luar_tube_set *set); /* frees the arrays; all zeros is allowed */
+void luar_tube_set_free(luar_tube_set *set);       /* frees the arrays; all zeros is allowed */
+void luar_tube_set_keep_given(luar_tube_set *set); /* shares its arrays with `given`, unless it has that */
 
 /* spline.c */
 /* Replaces the points by those of the segments, for a set that is smooth or closed. */
@@ -88,6 +97,21 @@ bool luar_tube_set_find_overlaps(luar_tube_set *set, luar_effort effort, luar_er
 /* Whether a point, measured from `center`, is more than `depth` inside a segment other than this one. */
 bool luar_tube_set_hides(const luar_tube_set *set, uint32_t segment, luar_vec3 p, double depth);
 bool luar_tube_set_contains(const luar_tube_set *set, luar_vec3 p);
+
+/* For a finished set with the same segments as a prepared one. If the BVH is worn, it is left unprepared. */
+bool luar_tube_set_refit(luar_tube_set *set, const luar_tube_set *from, int threads, luar_error *error);
+
+/* deform.c, on the terms of geometry/mesh/deform.h */
+static inline size_t given_point_count(const luar_tube_set *set) {
+    return set->given.starts ? set->given.starts[set->tube_count] : set->point_count;
+}
+/* Gives a set of zeros the tubes of another, but not their spheres or colours. Fills in the other's `given`.
+ */
+bool luar_tube_set_inherit(luar_tube_set *set, luar_tube_set *from, luar_error *error);
+/* Completes that set once it has `spheres`, and `colors` and `has_point_colors` if those are new. */
+bool luar_tube_set_update(luar_tube_set *set, luar_tube_set *from, luar_effort effort, luar_error *error);
+bool luar_tube_set_blend(luar_tube_set *set, luar_tube_set *from, luar_tube_set *to, double share,
+                         luar_effort effort, luar_error *error);
 
 /* charts.c */
 bool luar_tube_set_find_charts(luar_tube_set *set, luar_error *error); /* unless they are there already */

@@ -24,7 +24,8 @@ INLINE sphere_approach approach_sphere(const ray *r, vmask live, vrecord sphere)
     v3 to_center = v3_sub(v3_from_record(sphere), r->origin);
     vfloat middle = v3_dot(to_center, r->direction);
     v3 nearest = v3_sub(v3_scale(r->direction, middle), to_center);
-    vfloat square = sphere.w * sphere.w - v3_dot(nearest, nearest);
+    /* Fused by hand, so that it rounds alike wherever it is inlined, and a hit does not depend on the BVH. */
+    vfloat square = vfma(sphere.w, sphere.w, -v3_dot(nearest, nearest));
     /* A ray that is outside and leaving has it behind. */
     return (sphere_approach){nearest, middle, square,
                              live & vgreater(square, 0) & vgreater(middle * vabs(middle) + square, 0)};

@@ -1,0 +1,30 @@
+/* What node:update and motion blur need of each kind of shape that takes new values. Shapes are immutable, so
+ * an update makes a new version, with a body of its own. */
+#ifndef LUAR_BINDINGS_DEFORMABLE_H
+#define LUAR_BINDINGS_DEFORMABLE_H
+#include "bindings/data/rows.h"
+#include "bindings/shapes/shape.h"
+
+#define LUAR_UPDATE "node:update"
+
+typedef struct luar_point_list {
+    const double *points; /* x, y and z of each, and then its radius if the stride is 4 */
+    size_t stride, count;
+} luar_point_list;
+
+/* `shape` is on top of the stack, and starts as a copy of `from` or `to`. Its anchor LUAR_ANCHOR_CONTENTS is
+ * for its own body. These raise on failure. */
+typedef struct luar_deformable_kind {
+    void (*check_fields)(lua_State *L); /* of the table that is alone on the stack */
+    void (*update)(lua_State *L, luar_shape *shape, const luar_shape *from); /* with the table at index 1 */
+    void (*blend)(lua_State *L, luar_shape *shape, const luar_shape *from, const luar_shape *to,
+                  double share);
+    luar_point_list (*points)(
+        const luar_shape *shape); /* of a shape that has versions; of any, their count */
+} luar_deformable_kind;
+
+extern const luar_deformable_kind luar_deformable_mesh, luar_deformable_spheres, luar_deformable_tubes;
+
+/* Raises if the rows are given, and are not `count`, which is how many `things` the shape has. */
+void luar_check_update_count(lua_State *L, const luar_rows *rows, size_t count, const char *things);
+#endif

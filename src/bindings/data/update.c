@@ -1,0 +1,253 @@
+/* New versions of shapes, for node:update and motion blur. The body that changes may be moved or painted, and
+ * may be one member of a group or a boolean. All that holds it is copied. */
+#include "bindings/data/deformable.h"
+#include "geometry/operands.h"
+
+#include <string.h>
+
+/* In the registry: for each body that has versions, a value that they all share. */
+#define LINEAGES "luar.lineages"
+
+enum { MOST_SEARCHED = 100000, MOST_NESTED = 100 }; /* shapes around and beside the body */
+
+static const luar_deformable_kind *const KINDS[LUAR_SHAPE_KIND_COUNT] = {
+    [LUAR_SHAPE_MESH] = &luar_deformable_mesh,
+    [LUAR_SHAPE_SPHERE_SET] = &luar_deformable_spheres,
+    [LUAR_SHAPE_TUBE_SET] = &luar_deformable_tubes};
+
+void luar_check_update_count(lua_State *L, const luar_rows *rows, size_t count, const char *things) {
+    if (rows->given && rows->count != count)
+        luar_raise(L, LUAR_UPDATE ": %s has %I entries, but the node has %I %s", rows->name,
+                   (lua_Integer)rows->count, (lua_Integer)count, things);
+}
+
+/* The way down to a shape's body: which member to take of each shape on the way. */
+typedef struct route {
+    size_t members[MOST_NESTED];
+    int length;
+    const luar_shape *body;
+} route;
+
+typedef struct search {
+    route here, found;
+    int bodies, steps;
+    bool is_cut_short;
+} search;
+
+static void search_shape(search *s, const luar_shape *shape) {
+    if (KINDS[shape->kind]) {
+        s->found = s->here;
+        s->found.body = shape;
+        s->bodies++;
+    }
+    const luar_compound *compound = shape_is_compound(shape) ? (const luar_compound *)shape : NULL;
+    size_t count = compound ? compound->count : shape_is_wrapper(shape);
+    for (size_t i = 0; i < count && s->bodies < 2 && !s->is_cut_short; i++) {
+        s->is_cut_short = s->here.length == MOST_NESTED || ++s->steps > MOST_SEARCHED;
+        if (s->is_cut_short) return;
+        s->here.members[s->here.length++] = i;
+        search_shape(s, compound ? compound->members[i] : ((const luar_wrapper *)shape)->inner);
+        s->here.length--;
+    }
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *find_body(const luar_shape *shape, route *way) {
+    search s = {0};
+    if (shape) search_shape(&s, shape);
+    *way = s.found;
+    if (s.bodies > 1)
+        return "the node holds several meshes, sphere sets or tubes; give each a node of its own";
+    if (s.is_cut_short) return "the node holds too many shapes; give the one that changes a node of its own";
+    return s.bodies == 0 ? "the node holds no mesh, luar.spheres or tubes; use node:replace" : NULL;
+}
+
+/* Pushes each shape on the way, from the one at `index` to the body. */
+static void push_route(lua_State *L, int index, const route *way) {
+    luaL_checkstack(L, way->length + LUA_MINSTACK, NULL);
+    lua_pushvalue(L, index);
+    for (int i = 0; i < way->length; i++) {
+        if (lua_getiuservalue(L, -1, LUAR_ANCHOR_CONTENTS) != LUA_TTABLE) continue;
+        lua_rawgeti(L, -1, (lua_Integer)way->members[i] + 1);
+        lua_remove(L, -2);
+    }
+}
+
+/* Pushes a copy of a shape, with the same anchors. */
+static luar_shape *push_clone(lua_State *L, int index) {
+    int anchor_count = 0;
+    for (; lua_getiuservalue(L, index, anchor_count + 1) != LUA_TNONE; lua_pop(L, 1)) anchor_count++;
+    lua_pop(L, 1);
+    size_t size = lua_rawlen(L, index);
+    luar_shape *clone = memcpy(luar_new_shape(L, size, anchor_count), lua_touserdata(L, index), size);
+    for (int anchor = 1; anchor <= anchor_count; anchor++) {
+        lua_getiuservalue(L, index, anchor);
+        lua_setiuservalue(L, -2, anchor);
+    }
+    return clone;
+}
+
+/* Replaces the shape on top of the stack with a copy of the one at `parent` that has it as a member. */
+static void adopt(lua_State *L, int parent, size_t member) {
+    int child = lua_gettop(L);
+    luar_shape *clone = push_clone(L, parent);
+    if (shape_is_wrapper(clone)) {
+        ((luar_wrapper *)clone)->inner = lua_touserdata(L, child);
+        lua_pushvalue(L, child);
+    } else {
+        luar_compound *compound = (luar_compound *)clone;
+        compound->members[member] = lua_touserdata(L, child);
+        lua_getiuservalue(L, parent, LUAR_ANCHOR_CONTENTS);
+        lua_createtable(L, (int)compound->count, 0);
+        for (size_t i = 0; i < compound->count; i++) {
+            i == member ? lua_pushvalue(L, child) : (void)lua_rawgeti(L, -2, (lua_Integer)i + 1);
+            lua_rawseti(L, -2, (lua_Integer)i + 1);
+        }
+        lua_remove(L, -2);
+    }
+    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+    luar_finish_shape(L, LUAR_UPDATE); /* an operand may no longer be closed */
+    lua_remove(L, child);
+}
+
+/* Copies the first `length` shapes of a route that was pushed from `first` on, around the shape on top. */
+static int rebuild_route(lua_State *L, int first, const route *way, int length) {
+    while (length-- > 0) adopt(L, first + length, way->members[length]);
+    return 1;
+}
+
+static void join_lineage(lua_State *L, int elder, int body) {
+    lua_getfield(L, LUA_REGISTRYINDEX, LINEAGES);
+    lua_pushvalue(L, body);
+    lua_pushvalue(L, elder);
+    if (lua_rawget(L, -3) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_newtable(L);
+        lua_pushvalue(L, elder);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, -5);
+    }
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+static const void *lineage_of(lua_State *L, int body) {
+    lua_getfield(L, LUA_REGISTRYINDEX, LINEAGES);
+    lua_pushvalue(L, body);
+    lua_rawget(L, -2);
+    const void *lineage = lua_topointer(L, -1);
+    lua_pop(L, 2);
+    return lineage;
+}
+
+/* About what a version takes, with its BVH. */
+static void make_room(lua_State *L, const luar_shape *body) {
+    enum { BYTES_A_POINT = 100 };
+    luar_collect_replaced(L, KINDS[body->kind]->points(body).count * BYTES_A_POINT);
+}
+
+static int check_fields(lua_State *L) {
+    const luar_deformable_kind *kind = lua_touserdata(L, 2);
+    lua_settop(L, 1);
+    kind->check_fields(L);
+    return 0;
+}
+
+/* Takes the table of new values, and a shape. Gives its new version. */
+static int l_update_shape(lua_State *L) {
+    route way;
+    const char *fault = find_body(luaL_testudata(L, 2, LUAR_SHAPE_CLASS), &way);
+    if (fault) luar_raise(L, LUAR_UPDATE ": %s", fault);
+    const luar_deformable_kind *kind = KINDS[way.body->kind];
+    lua_settop(L, 2);
+    lua_pushcfunction(L, check_fields);
+    lua_pushvalue(L, 1);
+    lua_pushlightuserdata(L, (void *)kind);
+    lua_call(L, 2, 0);
+    make_room(L, way.body);
+    push_route(L, 2, &way);
+    int body = lua_gettop(L);
+    kind->update(L, push_clone(L, body), way.body);
+    lua_settop(L, body + 1);
+    join_lineage(L, body, body + 1);
+    return rebuild_route(L, body - way.length, &way, way.length);
+}
+
+/* Whether the first two arguments hold different versions of one body. If so, both routes are pushed. */
+static bool push_versions(lua_State *L, route ways[2]) {
+    const void *lineages[2];
+    for (int i = 0; i < 2; i++) {
+        if (find_body(luaL_testudata(L, i + 1, LUAR_SHAPE_CLASS), &ways[i])) return false;
+        push_route(L, i + 1, &ways[i]);
+        lineages[i] = lineage_of(L, lua_gettop(L));
+    }
+    return lineages[0] && lineages[0] == lineages[1] && ways[0].body != ways[1].body;
+}
+
+/* How many of a route's first shapes are wrappers. */
+static int count_wrappers(lua_State *L, int first) {
+    int count = 0;
+    while (shape_is_wrapper((const luar_shape *)lua_touserdata(L, first + count))) count++;
+    return count;
+}
+
+static luar_vec3 placed(lua_State *L, int first, const route *way, luar_vec3 p) {
+    for (int i = way->length; i-- > 0;) {
+        const luar_wrapper *wrapper = lua_touserdata(L, first + i);
+        if (wrapper->shape.kind == LUAR_SHAPE_MOVED) p = affine_point(&wrapper->to_parent, p);
+    }
+    return p;
+}
+
+/* Finds where the point that goes furthest starts and ends. A growing radius counts as a move along x. */
+static void find_longest_move(luar_point_list from, luar_point_list to, luar_vec3 ends[2]) {
+    ends[0] = ends[1] = vec3_all(0);
+    double longest = 0;
+    for (size_t i = 0; i < to.count; i++) {
+        const double *a = from.points + i * from.stride, *b = to.points + i * to.stride;
+        luar_vec3 end = vec3(b[0], b[1], b[2]), move = vec3_sub(end, vec3(a[0], a[1], a[2]));
+        if (to.stride > 3) move.x += copysign(b[3] - a[3], move.x);
+        if (vec3_dot(move, move) <= longest) continue;
+        longest = vec3_dot(move, move);
+        ends[0] = vec3_sub(end, move), ends[1] = end;
+    }
+}
+
+/* Takes two shapes, and gives nothing unless the second holds another version of the first's body. Else it
+ * gives the second's contents where the first stands, and the ends of the longest move within the second. */
+static int l_deformation_between(lua_State *L) {
+    enum { FIRST_ROUTE = 3 };
+    route ways[2];
+    lua_settop(L, 2);
+    if (!push_versions(L, ways)) return 0;
+    int second_route = FIRST_ROUTE + ways[0].length + 1;
+    lua_pushvalue(L, second_route + count_wrappers(L, second_route));
+    rebuild_route(L, FIRST_ROUTE, &ways[0], count_wrappers(L, FIRST_ROUTE));
+    const luar_deformable_kind *kind = KINDS[ways[1].body->kind];
+    luar_vec3 ends[2];
+    find_longest_move(kind->points(ways[0].body), kind->points(ways[1].body), ends);
+    for (int i = 0; i < 2; i++) luar_push_vec3(L, placed(L, second_route, &ways[1], ends[i]));
+    return 3;
+}
+
+/* Takes two such shapes and a share. Gives the second, with a body that is so far from the first's. */
+static int l_blend_versions(lua_State *L) {
+    double share = 0;
+    luar_check(L, 3, "blend_versions", "the share", luar_read_fraction, &share);
+    route ways[2];
+    luaL_argcheck(L, push_versions(L, ways), 2, "not a version of the first");
+    make_room(L, ways[1].body);
+    int body = lua_gettop(L);
+    KINDS[ways[1].body->kind]->blend(L, push_clone(L, body), ways[0].body, ways[1].body, share);
+    lua_settop(L, body + 1);
+    return rebuild_route(L, body - ways[1].length, &ways[1], ways[1].length);
+}
+
+void luar_bind_update(lua_State *L) {
+    static const luaL_Reg functions[] = {{"update_shape", l_update_shape},
+                                         {"deformation_between", l_deformation_between},
+                                         {"blend_versions", l_blend_versions},
+                                         {NULL, NULL}};
+    luar_define_weak_table(L, LINEAGES, "k");
+    luaL_setfuncs(L, functions, 0);
+}

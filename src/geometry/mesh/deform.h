@@ -1,0 +1,19 @@
+/* New versions of a mesh. A version shares with the one before it whatever has not changed, and neither needs
+ * the other to live. It must be freed even on failure. */
+#ifndef LUAR_MESH_DEFORM_H
+#define LUAR_MESH_DEFORM_H
+#include "geometry/mesh/mesh.h"
+
+/* Completes a mesh that is zeros but for any of `positions`, `normals` and `colors`, which are finite. With
+ * new positions alone, a mesh that has normals gets new ones. */
+bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar_error *error);
+/* Fills in a mesh of zeros, `share` of the way from one version to another. */
+bool luar_mesh_blend(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,
+                     luar_error *error);
+
+/* normals.c */
+/* Fills in `welds` from the positions and normals, unless they are there already. */
+bool luar_mesh_find_welds(luar_mesh *mesh, luar_error *error);
+/* Gives a mesh with `welds` normals, from its triangles. `vertices` are its positions, rounded. */
+bool luar_mesh_derive_normals(luar_mesh *mesh, const float (*vertices)[4], luar_error *error);
+#endif
