@@ -87,7 +87,7 @@
 ---@field motion_root fun(motion: luar.Transform, halvings: integer): luar.Transform?
 ---@field motion_power fun(motion: luar.Transform, times: integer): luar.Transform
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
----@field read_obj fun(path: string): luar.Shape, string[], string[], integer? with part names and libraries
+---@field read_obj fun(path: string): luar.Shape, string[], string[] with part names and libraries
 ---@field read_ply fun(path: string): luar.Shape, string? with the name of its texture
 ---@field read_stl fun(path: string): luar.Shape
 ---@field read_points fun(path: string, x?: string, y?: string, z?: string): luar.Shape

@@ -110,8 +110,20 @@ describe("OBJ files", function()
   end)
 
   it("warn of lines, and draw a file of bare vertices as points", function()
-    assert.matches("m.obj:6: points, lines", select(2, load(SQUARE .. "f 1 2 3\nl 1 2\n")), 1, true)
+    assert.matches("m.obj: left out: lines and curves %(line 6 and 1 more%); points$",
+      select(2, load(SQUARE .. "f 1 2 3\nl 1 2\nl 2 3\np 1\n")))
     assert.is_true(load(SQUARE):contains{ 1, 1, 0.01 })
+  end)
+
+  it("leave out calls and commands, and faces whose vertices are not finite", function()
+    local shape, warning = load("call other.obj\ncsh touch ran\n" .. SQUARE .. "f 1 2 3\n")
+    assert.are.equal(1, shape:triangle_count())
+    assert.matches("statements that call files or run commands (line 1 and 1 more)", warning, 1, true)
+    for _, word in ipairs{ "nan", "-nan(ind)", "1.#QNAN0", "-1.#IND00", "inf", "-Infinity" } do
+      shape, warning = load(SQUARE .. ("v 9 9 ?\nvn ? 0 0\ns 1\nf 1//1 2//1 3//1\nf 1 3 5"):gsub("?", word))
+      assert.are.equal("1 triangles from vec3(0, 0, 0) to vec3(1, 1, 0)", models.summary(shape))
+      assert.matches("left out: vertices that are not finite (line 5)", warning, 1, true)
+    end
   end)
 
   it("name the line and the cause of what is wrong", function()
@@ -121,7 +133,7 @@ describe("OBJ files", function()
     models.refuses(SQUARE .. "f 1/1 2/1 3/1", "m.obj:5: there is no uv 1")
     models.refuses(SQUARE .. "f 1 2 3.5", "m.obj:5: expected indices such as")
     models.refuses("\nv 1,5 0 0", "m.obj:2: expected a number, but found '1,5'")
-    models.refuses("v 1 nan 0", "m.obj:1: expected a number, but found 'nan'")
+    models.refuses("v 1 nan 0", "m.obj:1: none of the vertices is finite")
     models.refuses("v 1 1e99 0", "m.obj:1: expected a number from -1e15 to 1e15")
     models.refuses("v 1 2", "m.obj:1: expected a number, but the line ends")
     models.refuses("<html>", "m.obj:1: expected an OBJ statement")

@@ -59,6 +59,23 @@ describe("PLY files", function()
     expect.vector({ 0, 0, 1 }, models.hit(strip, 0.8, 0.8).normal, 1e-6)
   end)
 
+  it("take integers of 64 bits, and tell in one warning what is left out", function()
+    local shape, warning = models.load("m.ply", "ply\nformat binary_big_endian 1.0\nelement vertex 1\n"
+      .. "property uint64 id\nproperty int64 x\nproperty float y\nproperty uchar alpha\nelement edge 1\n"
+      .. "property int a\nend_header\n" .. (">I8i8fBi4i4"):pack(-1, -7, 2, 100, 0, 0))
+    assert.is_true(shape:contains{ -7, 2, 0 })
+    assert.matches("m.ply: left out: the property id %(line 4%); the element edge %(line 8%); alpha; "
+      .. "more rows than the header counts$", warning)
+  end)
+
+  it("lose the points that a scanner missed, and keep the others' colours", function()
+    local rows = "nan nan 0 0 0 255 1\n0 0 0 255 0 0 1\n1 0 0 0 255 0 1\n"
+    local cloud, warning = models.load("m.ply", header("ascii", 3, 0) .. rows)
+    assert.matches("vertices that are not finite (line 14)", warning, 1, true)
+    expect.vector({ 1, 0, 0 }, models.color(cloud, 0, 0), 1e-6)
+    expect.vector({ 0, 1, 0 }, models.color(cloud, 1, 0), 1e-6)
+  end)
+
   it("are refused when short, long or wrong", function()
     models.refuses(header("ascii", 2000000000, 1) .. VERTICES,
       "m.ply:4: the file is too short for the 2000000000 rows")
@@ -86,6 +103,16 @@ describe("STL files", function()
       assert.are.equal(SQUARE, models.summary(models.load("m.stl", file)))
     end
     models.reads_alike("m.stl", TEXT)
+  end)
+
+  it("warn of colours, uncounted facets and vertices that are not finite", function()
+    for message, file in pairs{
+      ["colours"] = binary(2):sub(1, -2) .. "\x80",
+      ["1 more triangles than the header counts"] = binary(1),
+      ["vertices that are not finite"] = TEXT:gsub("1 0 0", "1 nan 0"),
+    } do
+      assert.matches("m.stl: left out: " .. message, select(2, models.load("m.stl", file)), 1, true)
+    end
   end)
 
   it("are refused when short or wrong", function()

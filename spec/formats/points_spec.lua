@@ -46,6 +46,14 @@ describe("tables of points", function()
     expect.vector({ -2, -2, -2 }, (models.load("p.csv", table.concat(rows, "\n")):bounds()))
   end)
 
+  it("leave out rows that sum up the others, with a warning", function()
+    for _, row in ipairs{ "Total,9,9,9,1", "mean:,9,9,9,1", '"East Total",9,,9,', ",SUM,9,9,1" } do
+      local cloud, warning = models.load("p.csv", "id,x,y,z,r\nTotally,1,2,3,1\n" .. row .. "\nMax,3,2,3,1")
+      assert.are.equal("0 triangles from vec3(0, 1, 2) to vec3(4, 3, 4)", models.summary(cloud))
+      assert.matches("p.csv: left out: the row '[^']+' %(line 3%)$", warning)
+    end
+  end)
+
   it("name the line of what is wrong or unclear", function()
     models.refuses("x,y,z\n1,2,3\n4,five,6", "p.csv:3: y must be a number, not 'five'")
     models.refuses("l,2,3\n4,5,6", "p.csv:1: x must be a number, not 'l'")

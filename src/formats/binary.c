@@ -19,3 +19,8 @@ void luar_binary_refill(luar_binary *binary, size_t size) {
     memset(binary->bytes, 0, size);
     binary->count = size;
 }
+
+size_t luar_binary_remainder(const luar_binary *binary) {
+    char more[LONGEST_NUMBER];
+    return binary->count - binary->at + fread(more, 1, sizeof more, binary->text->file);
+}

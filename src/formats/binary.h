@@ -12,6 +12,8 @@ typedef enum luar_number_type {
     LUAR_BINARY_UINT16,
     LUAR_BINARY_INT32,
     LUAR_BINARY_UINT32,
+    LUAR_BINARY_INT64,
+    LUAR_BINARY_UINT64,
     LUAR_BINARY_FLOAT32,
     LUAR_BINARY_FLOAT64,
 } luar_number_type;
@@ -26,9 +28,11 @@ typedef struct luar_binary {
 void luar_binary_begin(luar_binary *binary, luar_text *text, size_t offset, bool big_endian);
 /* Makes `size` bytes ready. Past the end of the file it fails the text, and they are zeros. */
 void luar_binary_refill(luar_binary *binary, size_t size);
+/* After the last number: counts the bytes that are left, though perhaps no more than eight of them. */
+size_t luar_binary_remainder(const luar_binary *binary);
 
 static inline size_t binary_size(luar_number_type type) {
-    return (size_t)1 << (type == LUAR_BINARY_FLOAT32 ? 2 : type / 2);
+    return (size_t)1 << (type == LUAR_BINARY_FLOAT32 ? 2 : type == LUAR_BINARY_FLOAT64 ? 3 : type / 2);
 }
 
 static inline double binary_number(luar_binary *binary, luar_number_type type) {
@@ -52,6 +56,8 @@ static inline double binary_number(luar_binary *binary, luar_number_type type) {
     case LUAR_BINARY_UINT16: return (uint16_t)number.int16;
     case LUAR_BINARY_INT32: return number.int32;
     case LUAR_BINARY_UINT32: return (uint32_t)number.int32;
+    case LUAR_BINARY_INT64: return (double)(int64_t)number.bits;
+    case LUAR_BINARY_UINT64: return (double)number.bits;
     case LUAR_BINARY_FLOAT32: return number.float32;
     default: return number.float64;
     }

@@ -37,6 +37,22 @@ bool luar_text_expected(luar_text *text, const char *what) {
 
 bool luar_text_out_of_memory(luar_text *text) { return luar_text_fail(text, "out of memory"); }
 
+bool luar_text_leave_out(luar_text *text, const char *format, ...) {
+    luar_omission added = {.line = text->is_binary ? 0 : text->line, .count = 1};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(added.what, sizeof added.what, format, arguments);
+    va_end(arguments);
+    int i = 0;
+    while (i < text->omission_count && strcmp(text->omissions[i].what, added.what) != 0) i++;
+    if (i < text->omission_count)
+        text->omissions[i].count++;
+    else if (i < LUAR_MAX_OMISSIONS)
+        text->omissions[text->omission_count++] =
+            i < LUAR_MAX_OMISSIONS - 1 ? added : (luar_omission){.what = "more"};
+    return true;
+}
+
 size_t luar_text_peek(luar_text *text, void *bytes, size_t most) {
     size_t count = fread(bytes, 1, most, text->file);
     long size = !ferror(text->file) && fseek(text->file, 0, SEEK_END) == 0 ? ftell(text->file) : -1;

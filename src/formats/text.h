@@ -8,7 +8,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LUAR_MAX_LINE_BYTES = 1 << 28 };
+enum { LUAR_MAX_LINE_BYTES = 1 << 28, LUAR_MAX_OMISSIONS = 12 };
+
+/* A kind of thing that a file has and luar does not draw. */
+typedef struct luar_omission {
+    char what[64];
+    size_t line, count; /* the first, or 0 in a binary file, and how many there are */
+} luar_omission;
 
 typedef struct luar_text {
     const char *at; /* on the current line, all of which is in memory until the next */
@@ -16,7 +22,9 @@ typedef struct luar_text {
     const char *name;
     luar_error *error;
     bool failed;
-    bool is_binary; /* so messages name no line */
+    bool is_binary;                              /* so messages name no line */
+    luar_omission omissions[LUAR_MAX_OMISSIONS]; /* for the caller to warn of; the last stands for any more */
+    int omission_count;
 
     FILE *file;
     bool at_eof;
@@ -42,10 +50,16 @@ bool luar_text_fail(luar_text *text, const char *format, ...) __attribute__((for
 bool luar_text_expected(luar_text *text, const char *what); /* and quotes the word that is there instead */
 bool luar_text_out_of_memory(luar_text *text);
 
+/* Notes an omission, such as "points and lines", and gives true. */
+bool luar_text_leave_out(luar_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 /* Reads a decimal number at *at and moves past it, or gives false. A huge one is infinite. */
 bool luar_parse_number(const char **at, double *number);
 /* Reads a word that is a number within LUAR_MAX_COORDINATE, or fails with "expected `what`". */
 bool luar_text_number(luar_text *text, const char *what, double *number);
+/* The same, but any spelling of NaN or infinity gives NaN. Scanners write those for points that they missed,
+ * and exporters where a face is too thin to have a normal. */
+bool luar_text_number_or_nan(luar_text *text, const char *what, double *number);
 
 static inline bool text_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool text_is_blank(char c) { return (unsigned char)c <= ' ' && c != '\n'; }
@@ -96,14 +110,6 @@ static inline int word_index(luar_word word, const char *const *names) {
     int place = 0;
     while (names[place] && !word_is(word, names[place])) place++;
     return place;
-}
-
-/* Exporters write NaN where a face is too thin to have a normal or a uv. Call this at the start of a word. */
-static inline bool text_skip_nan(luar_text *text) {
-    const char *at = text->at + (*text->at == '-');
-    if ((*at | ' ') != 'n' || !word_is((luar_word){at, 3}, "nan")) return false;
-    text_word(text);
-    return true;
 }
 
 /* The arguments of "%.*s", for a message. */

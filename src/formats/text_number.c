@@ -68,3 +68,25 @@ bool luar_text_number(luar_text *text, const char *what, double *number) {
     text->at = at;
     return true;
 }
+
+/* Such as nan, -nan(ind), Infinity, and the 1.#QNAN and -1.#IND00 of old versions of Windows. */
+static bool skip_nan(luar_text *text) {
+    static const char *const names[] = {"nan", "inf", "1.#", NULL};
+    const char *at = text->at + (*text->at == '-' || *text->at == '+'), *end = at;
+    while ((unsigned char)*end > ' ') end++;
+    if (end - at < 3 || !names[word_index((luar_word){at, 3}, names)]) return false;
+    if (*at == '1' && at[3] != 'I' && at[3] != 'Q' && at[3] != 'S') return false;
+    text->at = end;
+    return true;
+}
+
+bool luar_text_number_or_nan(luar_text *text, const char *what, double *number) {
+    text_has_more(text);
+    const char *at = text->at;
+    if (parse_number(&at, number) && (unsigned char)*at <= ' ' && fabs(*number) <= LUAR_MAX_COORDINATE) {
+        text->at = at;
+        return true;
+    }
+    *number = NAN;
+    return skip_nan(text) || luar_text_number(text, what, number);
+}

@@ -42,10 +42,7 @@ local obj = {}
 ---@param path string
 ---@return luar.Shape
 function obj.shape(path)
-  local model, part_names, libraries, first_undrawn = core.read_obj(path)
-  if first_undrawn and #part_names > 0 then
-    warn(("%s:%d: points, lines and free-form surfaces are left out"):format(path, first_undrawn))
-  end
+  local model, part_names, libraries = core.read_obj(path)
   local surfaces, complete = read_libraries(path, libraries)
   local parts, unknown = {}, {}
   for i, name in ipairs(part_names) do

@@ -20,16 +20,14 @@ static void push_keys(lua_State *L, const luar_key_set *set) {
 
 static bool read_obj(void *obj, luar_text *text) { return luar_obj_read(obj, text); }
 
-/* Gives the bare model, its parts' material names, its libraries, and the first line that it leaves out. */
+/* Gives the bare model, its parts' material names, and its libraries. */
 static int l_read_obj(lua_State *L) {
     luar_obj *obj = luar_new_object(L, OBJ_OWNER, sizeof *obj, 0);
     luar_read_file(L, read_obj, obj);
     luar_push_model(L, &obj->mesh, lua_tostring(L, 1));
     push_keys(L, &obj->part_names);
     push_keys(L, &obj->libraries);
-    if (obj->first_undrawn == 0) return 3;
-    lua_pushinteger(L, (lua_Integer)obj->first_undrawn);
-    return 4;
+    return 3;
 }
 
 void luar_bind_obj(lua_State *L) {

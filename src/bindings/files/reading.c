@@ -9,6 +9,22 @@
 
 typedef LUAR_ARRAY(char) contents;
 
+static void warn_of_omissions(lua_State *L, const luar_text *text) {
+    int first = lua_gettop(L) + 2;
+    luaL_checkstack(L, 2 * LUAR_MAX_OMISSIONS + 2, NULL);
+    lua_getglobal(L, "warn");
+    lua_pushfstring(L, "%s: left out:", text->name);
+    for (int i = 0; i < text->omission_count; i++) {
+        const luar_omission *omission = &text->omissions[i];
+        lua_pushfstring(L, "%s %s", i > 0 ? ";" : "", omission->what);
+        if (omission->line > 0)
+            lua_pushfstring(L, omission->count > 1 ? " (line %I and %I more)" : " (line %I)",
+                            (lua_Integer)omission->line, (lua_Integer)omission->count - 1);
+    }
+    lua_concat(L, lua_gettop(L) - first + 1);
+    lua_call(L, 1, 0);
+}
+
 void luar_read_file(lua_State *L, luar_text_reader *read, void *result) {
     const char *path = luaL_checkstring(L, 1);
     const char *refusal = luar_refuse_reading(L, path);
@@ -20,6 +36,7 @@ void luar_read_file(lua_State *L, luar_text_reader *read, void *result) {
     luar_text_free(&text);
     (void)fclose(file);
     if (!ok) luar_raise(L, "%s", error.message);
+    if (text.omission_count > 0) warn_of_omissions(L, &text);
 }
 
 static bool append(contents *to, const char *bytes, size_t count) {

@@ -6,6 +6,7 @@
 
 typedef bool luar_text_reader(void *result, luar_text *text);
 
-/* Runs a reader over the file that the first argument names, or raises. Lua must own `result` already. */
+/* Runs a reader over the file that the first argument names, or raises. One warning tells of all that it
+ * left out. Lua must own `result` already. */
 void luar_read_file(lua_State *L, luar_text_reader *read, void *result);
 #endif

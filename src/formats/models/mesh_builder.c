@@ -5,9 +5,13 @@
 
 static const float GREY = 0.5F;
 
+static bool is_present(luar_vec3 position) { return isfinite(position.x + position.y + position.z); }
+
 bool luar_builder_add_vertex(luar_mesh_builder *builder, luar_text *text, luar_vec3 position) {
     if (builder->positions.count == LUAR_MAX_VERTICES)
         return luar_text_fail(text, "more than %d vertices", LUAR_MAX_VERTICES);
+    if (!is_present(position))
+        builder->has_missing = luar_text_leave_out(text, "vertices that are not finite");
     return LUAR_PUSH(builder->positions, position) || luar_text_out_of_memory(text);
 }
 
@@ -47,6 +51,8 @@ bool luar_builder_end_polygon(luar_mesh_builder *builder, luar_text *text, uint3
     size_t count = builder->polygon.count, first = builder->corners.count / 3;
     builder->polygon.count = 0;
     if (count < 3) return luar_text_fail(text, "a polygon needs 3 vertices or more, and this has %zu", count);
+    for (size_t i = 0; builder->has_missing && i < count; i++)
+        if (!is_present(builder->positions.items[builder->polygon.items[i]])) return true;
     if (first + count - 2 > LUAR_MAX_TRIANGLES)
         return luar_text_fail(text, "more than %d triangles", LUAR_MAX_TRIANGLES);
     if (!LUAR_RESERVE(builder->corners, 3 * (count - 2)) ||
@@ -70,11 +76,33 @@ static bool complete(luar_attribute *attribute, luar_text *text, size_t count) {
     return attribute->values.count == 0 || luar_builder_pad(attribute, text, count);
 }
 
+static void move_values(luar_attribute *attribute, size_t from, size_t to, size_t width) {
+    float *values = attribute->values.items;
+    if (attribute->values.count > 0)
+        memmove(values + to * width, values + from * width, width * sizeof *values);
+}
+
+/* In a mesh no face uses them, so they only need to be harmless. A cloud of points closes up. */
+static size_t remove_missing(luar_mesh_builder *builder) {
+    luar_vec3 *positions = builder->positions.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < builder->positions.count; i++) {
+        if (!is_present(positions[i]) && builder->corners.count == 0) continue;
+        move_values(&builder->normals, i, kept, 3);
+        move_values(&builder->uvs, i, kept, 2);
+        move_values(&builder->colors, i, kept, 3);
+        positions[kept++] = is_present(positions[i]) ? positions[i] : positions[builder->corners.items[0]];
+    }
+    return kept;
+}
+
 bool luar_builder_finish(luar_mesh_builder *builder, luar_text *text, uint32_t part_count, luar_mesh *mesh) {
     size_t count = builder->positions.count;
     if (!complete(&builder->normals, text, 3 * count) || !complete(&builder->uvs, text, 2 * count) ||
         !complete(&builder->colors, text, 3 * count))
         return false;
+    if (builder->has_missing && (count = remove_missing(builder)) == 0)
+        return luar_text_fail(text, "none of the vertices is finite");
     *mesh = (luar_mesh){
         .vertex_count = count,
         .triangle_count = builder->corners.count / 3,

@@ -16,9 +16,10 @@ typedef struct luar_mesh_builder {
     LUAR_ARRAY(uint32_t) corners; /* three a triangle */
     LUAR_ARRAY(uint32_t) parts;   /* empty while every triangle is in part 0 */
     LUAR_ARRAY(uint32_t) polygon; /* the vertices of the one being read */
+    bool has_missing;             /* some position is not finite */
 } luar_mesh_builder;
 
-/* These report failure through the text. */
+/* These report failure through the text. A vertex that is not finite is left out, with its faces. */
 bool luar_builder_add_vertex(luar_mesh_builder *builder, luar_text *text, luar_vec3 position);
 bool luar_builder_pad(luar_attribute *attribute, luar_text *text, size_t count); /* to that many values */
 bool luar_builder_set(luar_attribute *attribute, luar_text *text, size_t vertex, const float *values,

@@ -16,7 +16,7 @@ typedef struct reader {
     luar_key_set material_names; /* part_names has only those with faces */
     LUAR_ARRAY(corner) face;
     uint32_t material, part;
-    bool has_part;
+    bool has_part, has_points;
     int32_t smoothing_group; /* 0 for none */
 } reader;
 
@@ -36,17 +36,16 @@ static inline bool has_more(luar_text *text) {
 }
 
 /* Reads the rest of the statement, and gives how many numbers that was, or 0 after a failure. */
-static int read_numbers(luar_text *text, const char *what, double *numbers, int least, int most,
-                        bool may_be_nan) {
+static int read_numbers(luar_text *text, double *numbers, int least, int most) {
     int count = 0;
     for (; count < most && (has_more(text) || count < least); count++)
-        if (!(may_be_nan && text_skip_nan(text)) && !luar_text_number(text, what, &numbers[count])) return 0;
+        if (!luar_text_number_or_nan(text, "a number", &numbers[count])) return 0;
     return count < most || !has_more(text) || luar_text_expected(text, "the end of the line") ? count : 0;
 }
 
 static bool read_position(luar_obj_vertices *vertices) {
     double n[MOST_NUMBERS];
-    int count = read_numbers(vertices->text, "a number", n, 3, MOST_NUMBERS, false);
+    int count = read_numbers(vertices->text, n, 3, MOST_NUMBERS);
     if (count == 5)
         return luar_text_fail(vertices->text,
                               "a vertex has x y z, then w or red green blue; this has 5 numbers");
@@ -61,14 +60,16 @@ static bool read_position(luar_obj_vertices *vertices) {
 
 static bool read_uv(luar_obj_vertices *vertices) {
     double n[3] = {0};
-    if (!read_numbers(vertices->text, "a number", n, 1, 3, true)) return false;
+    if (!read_numbers(vertices->text, n, 1, 3)) return false;
+    if (isnan(n[0] + n[1])) n[0] = n[1] = 0;
     return (LUAR_PUSH(vertices->uvs, (float)n[0]) && LUAR_PUSH(vertices->uvs, (float)n[1])) ||
            luar_text_out_of_memory(vertices->text);
 }
 
 static bool read_normal(luar_obj_vertices *vertices) {
     luar_vec3 normal = vec3_all(0);
-    if (!read_numbers(vertices->text, "a number", normal.axis, 3, 3, true)) return false;
+    if (!read_numbers(vertices->text, normal.axis, 3, 3)) return false;
+    if (isnan(normal.x + normal.y + normal.z)) normal = vec3_all(0);
     if (!LUAR_RESERVE(vertices->normals, 3)) return luar_text_out_of_memory(vertices->text);
     store_unit_normal(normal, vertices->normals.items + vertices->normals.count);
     vertices->normals.count += 3;
@@ -177,9 +178,12 @@ static bool skip_statement(reader *in, luar_word keyword) {
         "g",      "o",          "mg",        "vp",     "lod", "bevel", "c_interp", "d_interp", "usemap",
         "maplib", "shadow_obj", "trace_obj", "cstype", "deg", "bmat",  "step",     "parm",     "trim",
         "hole",   "scrv",       "sp",        "end",    "con", "ctech", "stech",    "curv2",    NULL};
-    static const char *const undrawn[] = {"p", "l", "curv", "surf", NULL};
-    if (undrawn[word_index(keyword, undrawn)]) {
-        if (!in->obj->first_undrawn) in->obj->first_undrawn = in->text->line;
+    if (word_is(keyword, "p")) {
+        in->has_points = true;
+    } else if (word_is(keyword, "l") || word_is(keyword, "curv") || word_is(keyword, "surf")) {
+        luar_text_leave_out(in->text, word_is(keyword, "surf") ? "free-form surfaces" : "lines and curves");
+    } else if (word_is(keyword, "call") || word_is(keyword, "csh")) {
+        luar_text_leave_out(in->text, "statements that call files or run commands");
     } else if (!ignored[word_index(keyword, ignored)]) {
         in->text->at = keyword.start;
         return luar_text_expected(in->text, "an OBJ statement such as v or f, or # before a comment");
@@ -208,6 +212,8 @@ bool luar_obj_read(luar_obj *obj, luar_text *text) {
     bool ok =
         !text->failed && luar_obj_complete_vertices(&in.vertices) &&
         luar_builder_finish(&in.vertices.builder, text, (uint32_t)obj->part_names.ends.count, &obj->mesh);
+    text->line = 0;
+    if (in.has_points && obj->mesh.triangle_count > 0) luar_text_leave_out(text, "points");
     luar_obj_vertices_free(&in.vertices);
     luar_key_set_free(&in.material_names);
     luar_free(in.face.items);

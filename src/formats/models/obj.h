@@ -9,7 +9,6 @@ typedef struct luar_obj {
     luar_mesh mesh;          /* finished; only vertices, in a file with no faces */
     luar_key_set part_names; /* what followed `usemtl`, or nothing */
     luar_key_set libraries;  /* what followed each `mtllib` */
-    size_t first_undrawn;    /* the first line with a point, line, curve or patch, or 0 */
 } luar_obj;
 
 /* Fills in an `obj` of zeros, which must be freed even after a failure. */

@@ -9,6 +9,7 @@ typedef struct reader {
     luar_binary binary;
     luar_mesh_builder builder;
     size_t vertex_count; /* those of the file; faces with uvs or colours of their own add copies */
+    bool has_alpha;
     /* The row being read. */
     double scalars[LUAR_PLY_SCALARS];
     LUAR_ARRAY(double) lists[2]; /* corners, and their uvs */
@@ -23,9 +24,9 @@ static inline bool read_number(reader *in, luar_number_type type, luar_ply_role 
     }
     *number = 0;
     if (!text_has_more(in->text)) return luar_text_expected(in->text, "another number");
-    if (role == LUAR_PLY_UNUSED) return text_word(in->text).length > 0;
-    return (role >= LUAR_PLY_NORMAL && role < LUAR_PLY_COLOR && text_skip_nan(in->text)) ||
-           luar_text_number(in->text, "a number", number);
+    if (role != LUAR_PLY_UNUSED) return luar_text_number_or_nan(in->text, "a number", number);
+    while ((unsigned char)*in->text->at > ' ') in->text->at++;
+    return true;
 }
 
 static bool read_list(reader *in, const luar_ply_property *property) {
@@ -50,6 +51,9 @@ static bool read_scalar(reader *in, const luar_ply_property *property) {
         number /= property->type == LUAR_BINARY_UINT16 ? 65535 : 255;
     in->scalars[property->role] =
         property->role < LUAR_PLY_NORMAL || fabs(number) < LUAR_MAX_COORDINATE ? number : 0;
+    /* Some programs write 0 for every vertex. */
+    if (property->role == LUAR_PLY_ALPHA && number > 0 && number < 1 && !in->has_alpha)
+        in->has_alpha = luar_text_leave_out(in->text, "alpha");
     return true;
 }
 
@@ -68,7 +72,7 @@ static bool read_row(reader *in, const luar_ply_element *element, size_t row) {
 
 static bool set_attribute(reader *in, luar_attribute *attribute, const double *numbers, size_t width) {
     float values[3];
-    for (size_t i = 0; i < width; i++) values[i] = (float)numbers[i];
+    for (size_t i = 0; i < width; i++) values[i] = isfinite((float)numbers[i]) ? (float)numbers[i] : 0;
     return luar_builder_set(attribute, in->text, in->builder.positions.count - 1, values, width);
 }
 
@@ -151,6 +155,8 @@ static bool read_elements(reader *in) {
         if (!read_element(in, &in->header.elements.items[i])) return false;
     while (!in->header.binary_start && luar_text_next_line(text))
         if (text_has_more(text)) return luar_text_fail(text, "there are more rows than the header says");
+    if (in->header.binary_start && luar_binary_remainder(&in->binary) > strlen("\r\n"))
+        luar_text_leave_out(text, "more rows than the header counts");
     return !text->failed && (in->vertex_count > 0 || luar_text_fail(text, "the file has no vertices"));
 }
 

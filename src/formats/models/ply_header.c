@@ -11,9 +11,9 @@ typedef struct reader {
 } reader;
 
 static bool read_type(luar_text *text, luar_word word, luar_number_type *type) {
-    static const char *const names[] = {"char",  "uchar",  "short",   "ushort",  "int",   "uint",
-                                        "float", "double", "int8",    "uint8",   "int16", "uint16",
-                                        "int32", "uint32", "float32", "float64", NULL};
+    static const char *const names[] = {"char",  "uchar",  "short",  "ushort", "int",     "uint",    "long",
+                                        "ulong", "float",  "double", "int8",   "uint8",   "int16",   "uint16",
+                                        "int32", "uint32", "int64",  "uint64", "float32", "float64", NULL};
     int place = word_index(word, names);
     *type = (luar_number_type)(place % (LUAR_BINARY_FLOAT64 + 1));
     return names[place] ||
@@ -22,10 +22,10 @@ static bool read_type(luar_text *text, luar_word word, luar_number_type *type) {
 
 static luar_ply_role role_of(luar_word name, bool is_list) {
     static const char *const scalars[][LUAR_PLY_SCALARS + 1] = {
-        {"x", "y", "z", "nx", "ny", "nz", "u", "v", "red", "green", "blue"},
-        {"x", "y", "z", "normal_x", "normal_y", "normal_z", "s", "t", "r", "g", "b"},
+        {"x", "y", "z", "nx", "ny", "nz", "u", "v", "red", "green", "blue", "alpha"},
+        {"x", "y", "z", "normal_x", "normal_y", "normal_z", "s", "t", "r", "g", "b", "a"},
         {"x", "y", "z", "nx", "ny", "nz", "texture_u", "texture_v", "diffuse_red", "diffuse_green",
-         "diffuse_blue"},
+         "diffuse_blue", "diffuse_alpha"},
     };
     if (is_list && (word_is(name, "vertex_indices") || word_is(name, "vertex_index")))
         return LUAR_PLY_CORNERS;
@@ -44,9 +44,12 @@ static bool read_property(reader *in) {
     luar_ply_property property = {.is_list = word_is(word, "list")};
     if (property.is_list && !read_type(text, text_word(text), &property.count_type)) return false;
     if (!read_type(text, property.is_list ? text_word(text) : word, &property.type)) return false;
-    property.role = role_of(text_word(text), property.is_list);
+    luar_word name = text_word(text);
+    property.role = role_of(name, property.is_list);
 
     luar_ply_element *element = &in->header->elements.items[in->header->elements.count - 1];
+    if (property.role == LUAR_PLY_UNUSED && element->kind != LUAR_PLY_OTHER && element->count > 0)
+        luar_text_leave_out(text, "the property %.*s", WORD_QUOTED(name));
     size_t least = element->count *
                    (in->is_binary ? binary_size(property.is_list ? property.count_type : property.type) : 1);
     if (least > in->room)
@@ -59,13 +62,16 @@ static bool read_property(reader *in) {
 
 static bool read_element(reader *in) {
     static const char *const kinds[] = {"vertex", "face", "tristrips", NULL};
-    luar_ply_element element = {.kind = (luar_ply_kind)word_index(text_word(in->text), kinds),
+    luar_word name = text_word(in->text);
+    luar_ply_element element = {.kind = (luar_ply_kind)word_index(name, kinds),
                                 .first_property = in->header->properties.count};
     double count = 0;
     if (!luar_text_number(in->text, "the number of rows", &count)) return false;
     if (count < 0 || count != floor(count))
         return luar_text_fail(in->text, "an element cannot have %g rows", count);
     element.count = (size_t)count;
+    if (element.kind == LUAR_PLY_OTHER && count > 0)
+        luar_text_leave_out(in->text, "the element %.*s", WORD_QUOTED(name));
     return LUAR_PUSH(in->header->elements, element) || luar_text_out_of_memory(in->text);
 }
 
@@ -126,6 +132,8 @@ bool luar_ply_read_header(luar_ply_header *header, luar_ply *ply, luar_text *tex
     luar_text lines = luar_text_of(file, text->name, text->error);
     in.text = &lines;
     text->failed = !read_lines(&in);
+    memcpy(text->omissions, lines.omissions, sizeof lines.omissions);
+    text->omission_count = lines.omission_count;
     luar_text_free(&lines);
     (void)fclose(file);
     return !text->failed;

@@ -4,6 +4,7 @@
 #include "formats/models/mesh_builder.h"
 
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, RECENT_BITS = 16 };
+enum { OWN_COLOR = 0x8000 }; /* in a facet's attribute, for VisCAM; Magics says "COLOR=" in the title */
 
 typedef struct reader {
     luar_text *text;
@@ -26,7 +27,7 @@ static bool add_corner(reader *in, luar_vec3 p) {
     return luar_builder_add_corner(builder, in->text, *vertex);
 }
 
-static bool read_binary(reader *in, size_t count, size_t size) {
+static bool read_binary(reader *in, size_t count, size_t size, bool has_colors) {
     luar_binary bytes;
     luar_binary_begin(&bytes, in->text, HEADER_BYTES, false);
     if (count > (size - HEADER_BYTES) / FACET_BYTES)
@@ -35,11 +36,14 @@ static bool read_binary(reader *in, size_t count, size_t size) {
     for (size_t facet = 0; facet < count; facet++) {
         luar_vec3 vectors[4]; /* the normal comes first */
         for (int i = 0; i < 12; i++) vectors[i / 3].axis[i % 3] = binary_number(&bytes, LUAR_BINARY_FLOAT32);
-        binary_number(&bytes, LUAR_BINARY_UINT16);
+        has_colors |= binary_number(&bytes, LUAR_BINARY_UINT16) >= OWN_COLOR;
         if (!add_corner(in, vectors[1]) || !add_corner(in, vectors[2]) || !add_corner(in, vectors[3]) ||
             !luar_builder_end_polygon(&in->builder, in->text, 0))
             return false;
     }
+    if (has_colors) luar_text_leave_out(in->text, "colours");
+    size_t uncounted = (size - HEADER_BYTES) / FACET_BYTES - count;
+    if (uncounted > 0) luar_text_leave_out(in->text, "%zu more triangles than the header counts", uncounted);
     return !in->text->failed;
 }
 
@@ -49,7 +53,7 @@ static bool read_statement(reader *in) {
     if (word_is(word, "vertex")) {
         luar_vec3 p;
         for (int axis = 0; axis < 3; axis++)
-            if (!luar_text_number(text, "a number", &p.axis[axis])) return false;
+            if (!luar_text_number_or_nan(text, "a number", &p.axis[axis])) return false;
         return add_corner(in, p);
     }
     if (word_is(word, "endloop")) return luar_builder_end_polygon(&in->builder, text, 0);
@@ -62,6 +66,7 @@ static bool read_statement(reader *in) {
         return luar_text_fail(text, "expected vertex or endloop, but found '%.*s'", WORD_QUOTED(word));
     if (word_is(word, "solid") || word_is(word, "endsolid") || word_is(word, "end") ||
         word_is(word, "color")) {
+        if (word_is(word, "color")) luar_text_leave_out(text, "colours");
         text_rest_of_line(text);
         return true;
     }
@@ -86,7 +91,7 @@ static bool read_either(reader *in) {
     bool is_utf16 = header[0] >= 0xFE && header[1] >= 0xFE;
     bool is_binary = size == HEADER_BYTES + count * FACET_BYTES ||
                      (size >= HEADER_BYTES && !is_utf16 && memchr(header, 0, sizeof header));
-    return is_binary ? read_binary(in, count, size) : read_text(in);
+    return is_binary ? read_binary(in, count, size, memmem(header, TITLE_BYTES, "COLOR=", 6)) : read_text(in);
 }
 
 bool luar_stl_read(luar_mesh *mesh, luar_text *text) {

@@ -70,6 +70,36 @@ static bool is_row(const reader *in) {
     return *at != '\n';
 }
 
+/* Such as "Total", "Mean:", or the "North Total" of a spreadsheet's subtotals. */
+static bool is_summary_label(luar_word field) {
+    static const char *const labels[] = {"total",   "totals", "subtotal", "sub-total", "sum",
+                                         "average", "avg",    "mean",     "median",    NULL};
+    if (field.length > 0 && field.start[field.length - 1] == ':') field.length--;
+    const char *end = field.start + field.length, *first_end = field.start, *last = end;
+    while (first_end < end && *first_end != ' ') first_end++;
+    while (last > field.start && last[-1] != ' ') last--;
+    return labels[word_index(field, labels)] || word_is(word_trimmed(field.start, first_end), "total") ||
+           word_is(word_trimmed(last, end), "total");
+}
+
+/* Passes over a row that sums up the others. */
+static bool skip_summary(const reader *in) {
+    luar_text *text = in->text;
+    const char *start = text->at, *at = start;
+    while (*at != '\n' && (*at | ' ') < 'g') at++; /* a row of numbers or colours need not be split twice */
+    if (*at == '\n') return false;
+    luar_csv_row row = {text, in->layout.separator, .only_peeking = true};
+    luar_word field;
+    bool found = false;
+    while (!found && luar_csv_field(&row, &field)) found = is_summary_label(field);
+    text->at = start;
+    if (!found) return false;
+    luar_text_leave_out(text, "the row '%.*s'", WORD_QUOTED(field));
+    for (row = (luar_csv_row){.text = text, .separator = in->layout.separator}; luar_csv_field(&row, &field);)
+        continue;
+    return true;
+}
+
 static bool has_colors(const luar_points_layout *layout) {
     return layout_has(layout, LUAR_COLUMN_RED) || layout_has(layout, LUAR_COLUMN_COLOR);
 }
@@ -102,7 +132,7 @@ static bool read_row(reader *in) {
 static bool read_rows(reader *in) {
     if (!luar_points_find_layout(&in->layout, in->text)) return false;
     do {
-        if (is_row(in) && !read_row(in)) return false;
+        if (is_row(in) && !skip_summary(in) && !read_row(in)) return false;
     } while (luar_text_next_line(in->text));
     if (in->spheres.count == 0) return luar_text_fail(in->text, "the table has no rows");
     if (!in->comma_line || in->comma_is_decimal) return !in->text->failed;
