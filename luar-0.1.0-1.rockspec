@@ -19,9 +19,11 @@ dependencies = { "lua ~> 5.4" }
 external_dependencies = {
   ASSIMP = { header = "assimp/cimport.h" },
   DEFLATE = { header = "libdeflate.h" },
+  EXPAT = { header = "expat.h" },
   INIH = { header = "ini.h" },
   JANSSON = { header = "jansson.h" },
   MESHOPTIMIZER = { header = "meshoptimizer.h" },
+  MINIZIP = { header = "minizip/unzip.h" },
   OPENEXR = { header = "OpenEXR/openexr.h" },
   SDL2 = { header = "SDL2/SDL.h" },
   STB = { header = "stb/stb_image.h" },

@@ -1,6 +1,7 @@
 --- Boxel sculptures: a box a line, as its centre, its size and its colour on screen.
 local check = require "luar.check"
 local core = require "luar.core"
+local files = require "luar.files"
 local linear = require("luar.srgb").to_linear
 local material = require "luar.material"
 local reading = require "luar.reading"
@@ -144,12 +145,14 @@ function boxels.format(boxes)
   return table.concat(lines, "\n") .. "\n"
 end
 
+--- A MagicaVoxel file will do too.
 ---@param path string
 ---@return luar.Boxel[]
 function boxels.read(path)
   path = core.resolve(path, "boxels.read")
   sources.note(path)
   sources.refuse_folder(path)
+  if files.extension_of(path) == "vox" then return require("luar.formats.vox").boxels(path) end
   local boxes, message = boxels.parse(core.read_text(path), path)
   if not boxes then check.raise("%s", message) end
   return boxes --[=[@as luar.Boxel[]]=]
@@ -158,7 +161,9 @@ end
 ---@param path string
 ---@param boxes luar.Boxel[]
 function boxels.write(path, boxes)
-  core.write_file(core.resolve(path, "boxels.write"), boxels.format(boxes))
+  path = core.resolve(path, "boxels.write")
+  if files.extension_of(path) == "vox" then check.raise("boxels.write: .vox is only read: use .boxels") end
+  core.write_file(path, boxels.format(boxes))
 end
 
 --- A box with no thickness is a rectangle.

@@ -89,6 +89,9 @@
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view
 ---@field read_obj fun(path: string): luar.Shape, string[], string[] with part names and libraries
 ---@field read_ply fun(path: string): luar.Shape, string? with the name of its texture
+---@field read_3mf fun(path: string): table<integer, luar.Shape>, table[], luar.Map[] meshes and placements
+---@field read_vox_solids fun(path: string): table[], table[], table[] after the palette and the placements
+---@field read_vox_boxes fun(path: string): table[], table[], table[]
 ---@field read_stl fun(path: string): luar.Shape
 ---@field read_points fun(path: string, x?: string, y?: string, z?: string): luar.Shape
 ---@field parse_json fun(text: string): table?, string?, integer? or the cause, and its line

@@ -8,6 +8,7 @@ run_fuzzer = mkdir -p $(BUILD)/fuzz/$(1)-corpus && $(BUILD)/fuzz/read-$(1) -max_
              -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/$(1)-corpus spec/fuzz/seeds/$(1)
 
 fuzz: fuzz-obj fuzz-nff fuzz-points fuzz-ply fuzz-stl fuzz-shard fuzz-pfm fuzz-png fuzz-npy fuzz-metadata fuzz-gltf
+fuzz: fuzz-vox fuzz-3mf
 fuzz-%: fuzz-build
 	@clang $(LANGUAGE) -O1 -g $(SANITIZERS) -fsanitize=fuzzer -DREADER=fuzz_$* spec/fuzz/readers.c \
 		$(BUILD)/fuzz/core.a $(LIBS) -o $(BUILD)/fuzz/read-$*

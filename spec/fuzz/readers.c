@@ -1,5 +1,6 @@
 /* A libFuzzer target for each reader, chosen by -DREADER. Whatever is read also gets its tree. */
 #include "base/memory.h"
+#include "formats/3mf/3mf.h"
 #include "formats/image_decoders/decoders.h"
 #include "formats/image_decoders/metadata.h"
 #include "formats/images/shard.h"
@@ -9,6 +10,7 @@
 #include "formats/models/stl.h"
 #include "formats/npy.h"
 #include "formats/points/points.h"
+#include "formats/vox/vox.h"
 #include "shapes/isosurface/isosurface.h"
 
 #include <stdlib.h>
@@ -50,6 +52,24 @@ bool fuzz_stl(luar_text *text) {
     luar_mesh mesh = {0};
     bool ok = luar_stl_read(&mesh, text) && prepare_mesh(&mesh, text->error);
     luar_mesh_free(&mesh);
+    return ok;
+}
+
+bool fuzz_3mf(luar_text *text) {
+    luar_3mf model = {0};
+    bool ok = luar_3mf_read(&model, text);
+    for (size_t i = 0; ok && i < model.meshes.count; i++)
+        prepare_mesh(&model.meshes.items[i].mesh, text->error);
+    luar_3mf_free(&model);
+    return ok;
+}
+
+bool fuzz_vox(luar_text *text) {
+    luar_vox vox = {0};
+    bool ok =
+        luar_vox_read(&vox, text) && luar_vox_find_solids(&vox, text) && luar_vox_find_boxes(&vox, text);
+    for (size_t i = 0; ok && i < vox.solids.count; i++) prepare_mesh(&vox.solids.items[i].mesh, text->error);
+    luar_vox_free(&vox);
     return ok;
 }
 

@@ -44,7 +44,8 @@ end
 
 --- Everything that can be measured of a shape without rays, as text.
 function models.summary(shape)
-  return ("%d triangles from %s to %s"):format(shape:triangle_count(), shape:bounds())
+  local min, max = shape:bounds()
+  return ("%d triangles from %s to %s"):format(shape:triangle_count(), min + 0, max + 0) -- not -0
 end
 
 function models.reads_alike(name, text)

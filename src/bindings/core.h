@@ -41,6 +41,8 @@
     TOPIC(nff)                                                                                               \
     TOPIC(model)                                                                                             \
     TOPIC(obj)                                                                                               \
+    TOPIC(3mf)                                                                                               \
+    TOPIC(vox)                                                                                               \
     TOPIC(ply_stl)                                                                                           \
     TOPIC(points)                                                                                            \
     TOPIC(npy)                                                                                               \

@@ -64,5 +64,5 @@ bool luar_materials_are_equal(const luar_material *a, const luar_material *b) {
            a->uses_shininess == b->uses_shininess && a->takes_shape_colors == b->takes_shape_colors &&
            a->catches_shadows == b->catches_shadows && a->is_thin == b->is_thin &&
            a->only_glows == b->only_glows && a->is_single_sided == b->is_single_sided &&
-           a->programs == b->programs;
+           a->emits_from_front == b->emits_from_front && a->programs == b->programs;
 }

@@ -91,9 +91,10 @@ typedef struct luar_material {
     bool takes_shape_colors : 1;
     /* In a transparent picture the eye sees only the shadows that fall on it. */
     bool catches_shadows : 1;
-    bool is_thin : 1;         /* each face of this glass is a thin pane, even on a solid */
-    bool only_glows : 1;      /* its emission is seen, but never sampled as a light */
-    bool is_single_sided : 1; /* the camera and mirrors see through its back */
+    bool is_thin : 1;          /* each face of this glass is a thin pane, even on a solid */
+    bool only_glows : 1;       /* its emission is seen, but never sampled as a light */
+    bool is_single_sided : 1;  /* the camera and mirrors see through its back */
+    bool emits_from_front : 1; /* and so does all of a mesh that has it */
     float values[LUAR_FIRST_LAYER_CHANNEL];
     luar_program *const *programs; /* one a channel; where set, gives the channel's one or three values */
     luar_program *normal;          /* gives a vector, with x along u, y along v and z out */

@@ -4,7 +4,7 @@ local options = require "luar.cli.options"
 local command = { summary = "Turn a boxel sculpture with the cursor keys." }
 
 function command.declare(parser)
-  parser:argument("file", "A box a line: centre, size and colour. Left out, a bundled model."):args("?")
+  parser:argument("file", "Boxels, a box a line, or a MagicaVoxel .vox. Left out, a bundled model."):args("?")
   options.declare_screen(parser)
   parser:epilog("Press H for the keys.")
 end

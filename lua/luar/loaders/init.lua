@@ -20,11 +20,13 @@ local LOADERS = {
   vrm = "luar.formats.gltf",
   ply = "luar.formats.ply",
   stl = "luar.formats.stl",
+  ["3mf"] = "luar.formats.3mf",
+  vox = "luar.formats.vox",
   boxels = "luar.boxels",
   lvl = "luar.level",
 }
 
---- The rotation that makes a model upright, by its up axis.
+--- The rotation that makes a model upright, by its up axis. `shape` may give that as its second result.
 local STANDING = {
   x = { 90, { 0, 0, 1 } }, ["-x"] = { -90, { 0, 0, 1 } }, ["-y"] = { 180, { 1, 0, 0 } },
   z = { -90, { 1, 0, 0 } }, ["-z"] = { 90, { 1, 0, 0 } },
@@ -32,7 +34,7 @@ local STANDING = {
 local UP = { name = "up", default = "y", choices = { "y", "z", "x", "-y", "-z", "-x" } }
 
 ---@class luar.LoadOptions
----@field up? string which of a model's axes is up
+---@field up? string which of a model's axes is up, where its format does not say or is wrong
 ---@field columns? string[] for a table of points, the headings of x, y and perhaps z
 ---@field smooth? number replaces a model's normals, and keeps edges that bend by more degrees than this
 
@@ -89,9 +91,9 @@ local function find_loader(what, path, options)
 end
 
 local function read_shape(loader, path, options)
-  local shape = loader.shape(path, options.columns)
+  local shape, own_up = loader.shape(path, options.columns)
   if options.smooth then core.smooth_model(shape, options.smooth) end
-  return shape
+  return shape, own_up
 end
 
 local function as_scene(loaded, is_piece)
@@ -112,7 +114,8 @@ function loaders.load_shape(path, options)
   options = check.fields("luar.load", options, OPTIONS)
   local loader, resolved = find_loader("luar.load", path, options)
   if not loader.shape then check.raise("luar.load: %s is a whole scene: use luar.load_scene", path) end
-  return stand_up(read_shape(loader, resolved, options), options.up)
+  local model, own_up = read_shape(loader, resolved, options)
+  return stand_up(model, options.up or own_up)
 end
 
 --- A glTF file, with its parts, cameras, lights and animations.
@@ -136,8 +139,9 @@ function loaders.load_scene(path, options)
   local up = options.up
   if loader.model_scene then return loader.model_scene(resolved, upright(up or param.declare(UP))) end
   if not loader.scene then
-    up = up or param.declare(UP)
-    return require("luar.loaders.default_scene")(stand_up(read_shape(loader, resolved, options), up))
+    local model, own_up = read_shape(loader, resolved, options)
+    up = up or param.declare(tables.merged(UP, { default = own_up }))
+    return require("luar.loaders.default_scene")(stand_up(model, up))
   end
   if up then check.raise("luar.load_scene: up is for models, but %s is a whole scene", path) end
   return as_scene(loader.scene(resolved))

@@ -47,6 +47,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   decode_images is_image_opaque image_as_data bloom sky_survey
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
   read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress
+  read_3mf read_vox_solids read_vox_boxes
   grid grid_methods read_npy isosurface tube tubes heightfield atmosphere draw_daylight
   parse_json decode_base64 decode_meshopt decode_draco
   gltf_mesh gltf_make_solid gltf_numbers gltf_apply_sparse

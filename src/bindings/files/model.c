@@ -15,6 +15,14 @@ void luar_push_model(lua_State *L, luar_mesh *mesh, const char *path) {
     luar_finish_shape(L, path);
 }
 
+void luar_push_matrix(lua_State *L, const luar_affine *transform) {
+    lua_createtable(L, 12, 2);
+    for (int i = 0; i < 12; i++) {
+        lua_pushnumber(L, transform->m[i / 4][i % 4]);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
 /* From the list at index 2. */
 static luar_material *part_material(lua_State *L, size_t part) {
     lua_rawgeti(L, 2, (lua_Integer)part + 1);

@@ -63,6 +63,8 @@ bool luar_mesh_build_bvh(luar_mesh *mesh, luar_bvh_item *items, size_t count, lu
 int luar_mesh_facing(luar_mesh *mesh);
 /* Makes a mesh that has only small holes count as closed. Gives whether it now does. */
 bool luar_mesh_overlook_holes(luar_mesh *mesh);
+/* For one that is closed and wound outwards, though its edges do not pair up. */
+void luar_mesh_declare_closed(luar_mesh *mesh);
 bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p);             /* closed and prepared */
 luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exact */
 /* Each part's area in space, and then in uv. The mesh has uvs. */

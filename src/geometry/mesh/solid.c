@@ -47,6 +47,11 @@ int luar_mesh_facing(luar_mesh *mesh) {
     return mesh->facing;
 }
 
+void luar_mesh_declare_closed(luar_mesh *mesh) {
+    mesh->facing = 1;
+    mesh->facing_known = true;
+}
+
 /* The vector areas of a mesh's triangles add up to that of its holes. A sheet that is folded back on itself
  * has none either, so the volume must be real too. */
 bool luar_mesh_overlook_holes(luar_mesh *mesh) {

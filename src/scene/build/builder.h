@@ -139,6 +139,7 @@ static inline int32_t flags_from(const luar_material_record *entry) {
            (luar_material_is_volume(entry->source) ? LUAR_VOLUME_BOUNDARY : 0) |
            (entry->flags >> LUAR_LOBE_SUBSURFACE & 1 ? LUAR_TRANSLUCENT_SOLID : 0) |
            (entry->flags & LUAR_SINGLE_SIDED ? LUAR_HIDES_BACKS : 0) |
+           (entry->source && entry->source->emits_from_front ? LUAR_ONE_SIDED : 0) |
            (entry->flags & LUAR_MAY_BE_SPECULAR ? LUAR_CASTS_CAUSTICS : 0);
 }
 #endif
