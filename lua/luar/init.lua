@@ -43,6 +43,7 @@ local luar = {
   heightfield = core.heightfield,
   sdf = core.sdf,
   group = core.group,
+  blend = core.blend,
   ---@module "luar.water"
   water = deferred "luar.water",
   ---@module "luar.fluid"

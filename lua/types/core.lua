@@ -24,6 +24,9 @@
 ---@field spheres fun(fields: luar.SpheresFields): luar.Shape
 ---@field sdf fun(fields: luar.SdfFields): luar.Shape
 ---@field group fun(members: luar.GroupFields): luar.Shape
+---@field blend fun(parts: luar.BlendFields): luar.Shape
+---@field distance fun(shape: luar.Shape, point: luar.Vector): number
+---@field distance_field fun(shape: luar.Shape): userdata what a tape measures
 ---@field field_clock { time: number } what distance functions get
 ---@field face_count fun(shape: luar.Shape): integer
 ---@field describe_shape fun(shape: luar.Shape): luar.ShapeDescription

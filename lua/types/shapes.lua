@@ -57,6 +57,11 @@ function Shape:bounds() end
 ---@return boolean
 function Shape:contains(point) end
 
+--- From the surface of a solid, and negative inside. It is never too large.
+---@param point luar.Vector
+---@return number
+function Shape:distance(point) end
+
 --- Those of its meshes, counting a shared mesh each time.
 ---@return integer
 function Shape:triangle_count() end
@@ -192,6 +197,11 @@ function Shape:save(path, options) end
 ---@class luar.SdfFields: luar.ShapeFields
 ---@field distance fun(p: luar.Vec3, time: number): number, ...
 ---@field bounds luar.Vector[] the least and the greatest corner
+
+---@class luar.BlendFields: luar.ShapeFields
+---@field [integer] luar.Shape
+---@field cut? luar.Shape|luar.Shape[]
+---@field radius number of the fillets
 
 ---@class luar.GroupFields: luar.ShapeFields
 ---@field [integer] luar.Shape

@@ -26,6 +26,11 @@ void *luar_arena_allocate(luar_arena *arena, size_t size) {
     return memset(block, 0, size);
 }
 
+void *luar_arena_copy(luar_arena *arena, const void *block, size_t size) {
+    void *copy = luar_arena_allocate(arena, size);
+    return copy ? memcpy(copy, block, size) : NULL;
+}
+
 void luar_arena_free(luar_arena *arena) {
     while (arena->page) {
         struct luar_arena_page *previous = arena->page->previous;

@@ -10,5 +10,6 @@ typedef struct luar_arena {
 
 /* Zeroed and aligned for any scalar. NULL when memory runs out. */
 void *luar_arena_allocate(luar_arena *arena, size_t size);
-void luar_arena_free(luar_arena *arena); /* leaves it empty */
+void *luar_arena_copy(luar_arena *arena, const void *block, size_t size); /* likewise */
+void luar_arena_free(luar_arena *arena);                                  /* leaves it empty */
 #endif

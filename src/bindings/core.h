@@ -24,6 +24,8 @@
     TOPIC(measure)                                                                                           \
     TOPIC(describe)                                                                                          \
     TOPIC(origins)                                                                                           \
+    TOPIC(distance)                                                                                          \
+    TOPIC(blend)                                                                                             \
     TOPIC(primitives)                                                                                        \
     TOPIC(bulk)                                                                                              \
     TOPIC(tubes)                                                                                             \

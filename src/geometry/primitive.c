@@ -50,18 +50,22 @@ luar_box luar_body_box(const luar_term *body) {
     return body_bounds(body->body.shape, &to_world, true);
 }
 
+bool luar_is_near_identity(const luar_affine *a, double tolerance) {
+    luar_affine same = affine_identity();
+    for (int j = 0; j < 4; j++)
+        if (vec3_length(vec3_sub(affine_column(a, j), affine_column(&same, j))) > (j < 3 ? 1e-10 : tolerance))
+            return false;
+    return true;
+}
+
 bool luar_bodies_coincide(const luar_term *a, const luar_term *b, double tolerance) {
     const luar_shape *first = a->body.shape, *second = b->body.shape;
     if (first->kind != second->kind) return false;
     luar_affine b_to_world = luar_affine_inverse(&b->body.to_local);
-    luar_affine b_to_a = luar_affine_multiply(&a->body.to_local, &b_to_world), same = affine_identity();
+    luar_affine b_to_a = luar_affine_multiply(&a->body.to_local, &b_to_world);
     tolerance *= cbrt(fabs(luar_affine_determinant(&a->body.to_local)));
     if (shape_ops(first)->coincides) return shape_ops(first)->coincides(first, second, &b_to_a, tolerance);
-    for (int j = 0; j < 4; j++)
-        if (vec3_length(vec3_sub(affine_column(&b_to_a, j), affine_column(&same, j))) >
-            (j < 3 ? 1e-10 : tolerance))
-            return false;
-    return first == second;
+    return first == second && luar_is_near_identity(&b_to_a, tolerance);
 }
 
 bool luar_body_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,

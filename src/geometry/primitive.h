@@ -15,6 +15,7 @@ luar_cover luar_write_primitive(luar_region *out, const luar_shape *shape, const
 luar_box luar_body_bounds(const luar_shape *shape, const luar_affine *to_world);
 /* Quick, and so not tight for a large body that is rotated. */
 luar_box luar_body_box(const luar_term *body);
+bool luar_is_near_identity(const luar_affine *a, double tolerance); /* which is for its translation */
 bool luar_bodies_coincide(const luar_term *a, const luar_term *b, double tolerance);
 /* In the shape's own coordinates. */
 bool luar_body_contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,

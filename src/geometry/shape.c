@@ -3,13 +3,13 @@
 #include "geometry/shape_ops.h"
 #include "geometry/validate.h"
 
-static bool is_solid(const luar_shape *shape) {
+bool luar_shape_is_solid(const luar_shape *shape) {
     if (shape->solidity != LUAR_SOLID_IF_CLOSED) return shape->solidity == LUAR_SOLID;
     if (shape_ops(shape)->is_closed) return shape_ops(shape)->is_closed(shape);
-    if (shape_is_wrapper(shape)) return is_solid(((const luar_wrapper *)shape)->inner);
+    if (shape_is_wrapper(shape)) return luar_shape_is_solid(((const luar_wrapper *)shape)->inner);
     const luar_compound *group = (const luar_compound *)shape;
     for (size_t i = 0; i < group->count; i++)
-        if (!is_solid(group->members[i])) return false;
+        if (!luar_shape_is_solid(group->members[i])) return false;
     return true;
 }
 
@@ -17,11 +17,10 @@ static bool check_operands(const luar_compound *compound, luar_error *error) {
     bool clipped = compound->shape.kind == LUAR_SHAPE_CLIPPED;
     if (compound->count == 0) return luar_fail(error, "there must be at least one shape");
     for (size_t i = clipped ? 1 : 0; i < compound->count; i++) {
-        if (!is_solid(compound->members[i]))
-            return luar_fail(error,
-                             "%s %zu is not a solid: quads, open tubes, clipped surfaces and open meshes "
-                             "have no inside (group them, or cut them with :clip)",
-                             clipped ? "clipper" : "operand", clipped ? i : i + 1);
+        if (!luar_shape_is_solid(compound->members[i]))
+            return luar_fail(
+                error, "%s %zu is not a solid: " LUAR_WHAT_IS_OPEN " (group them, or cut them with :clip)",
+                clipped ? "clipper" : "operand", clipped ? i : i + 1);
     }
     return true;
 }

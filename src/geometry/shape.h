@@ -33,6 +33,7 @@ typedef struct luar_material luar_material;
     KIND(SPHERE_SET, sphere_set)                                                                             \
     KIND(TUBE_SET, tube_set)                                                                                 \
     KIND(SDF, sdf)                                                                                           \
+    KIND(FILLET, fillet)                                                                                     \
     KIND(ISOSURFACE, isosurface)                                                                             \
     KIND(HEIGHTFIELD, heightfield)                                                                           \
     KIND(WATER, water)                                                                                       \
@@ -125,6 +126,8 @@ static inline size_t luar_compound_size(size_t count) {
 /* Checks the shape's fields and limits, and sets its solidity, depth and face count. The message names the
  * field but not the constructor: "radius must be more than 0, got -1". */
 bool luar_shape_finish(luar_shape *shape, luar_error *error);
+bool luar_shape_is_solid(const luar_shape *shape);
+#define LUAR_WHAT_IS_OPEN "quads, open tubes, clipped surfaces and open meshes have no inside"
 /* All three leave out a wrapper that the new one makes needless, so that a run of them adds no depth:
  * wrapper->inner is then the inner of `shape`, and only that need be kept alive. */
 bool luar_shape_move(luar_wrapper *wrapper, const luar_shape *shape, const luar_affine *by,

@@ -7,6 +7,7 @@
 #include "geometry/implicit.h"
 
 struct luar_builder;
+struct luar_distance_sink;
 struct luar_primitive;
 struct luar_world;
 
@@ -37,6 +38,9 @@ typedef struct luar_shape_ops {
     bool (*faces)(const luar_shape *shape, luar_face_sink *sink);
     bool (*is_closed)(const luar_shape *shape);        /* only for LUAR_SOLID_IF_CLOSED */
     size_t (*triangle_count)(const luar_shape *shape); /* optional */
+    /* Adds a solid's leaves to a distance field: see geometry/distance/build.h. Optional for a body, which is
+     * then measured by its box, and cannot be blended. */
+    bool (*distance)(const luar_shape *shape, struct luar_distance_sink *sink);
 
     /* Solids that are made of quadrics. */
 
@@ -71,10 +75,14 @@ typedef struct luar_shape_ops {
      * text does. Booleans then settle those by which side of a face is inside. It must be a closed body of
      * triangles that are wound outwards. Optional. */
     bool (*has_flat_faces)(const luar_shape *shape);
-    /* Its compiled functions, from 0 up until NULL. Only the first is needed to test points. Optional. */
+    /* Its compiled functions, from 0 up until NULL. Optional. */
     luar_program *(*program)(const luar_shape *shape, int index);
     /* Refines ray casts near a hit on an item, which is 0 for a body with none. Optional. */
     luar_implicit (*implicit)(const luar_shape *shape, size_t item, luar_vec3 p);
+
+    /* Set for the solid that a blend adds to its parts. It is the last member of their union, and its faces
+     * are outside them all. */
+    double (*fillet_radius)(const luar_shape *shape);
 
     /* Analytic bodies, which are primitives of the world's BVH. */
 

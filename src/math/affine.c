@@ -80,3 +80,37 @@ luar_box luar_affine_box(const luar_affine *a, luar_box box) {
     }
     return result;
 }
+
+static void turn_pair(double *a, double *b, double cosine, double sine) {
+    double first = *a;
+    *a = cosine * first - sine * *b;
+    *b = sine * first + cosine * *b;
+}
+
+/* Jacobi's method: turns a symmetric matrix in one plane after another until it is diagonal. */
+void luar_diagonalise(double m[3][3], luar_vec3 axes[3]) {
+    for (int i = 0; i < 3; i++) axes[i] = vec3(i == 0, i == 1, i == 2);
+    for (int step = 0, settled = 0; settled < 3 && step < 60; step++) {
+        int i = step % 3, j = (i + 1) % 3;
+        settled++;
+        if (fabs(m[i][j]) <= 1e-17 * (fabs(m[0][0]) + fabs(m[1][1]) + fabs(m[2][2]))) continue;
+        settled = 0;
+        double ratio = (m[j][j] - m[i][i]) / (2 * m[i][j]);
+        double tangent = copysign(1, ratio) / (fabs(ratio) + sqrt(ratio * ratio + 1));
+        double cosine = 1 / sqrt(tangent * tangent + 1), sine = tangent * cosine;
+        for (int k = 0; k < 3; k++) turn_pair(&m[k][i], &m[k][j], cosine, sine);
+        for (int k = 0; k < 3; k++) turn_pair(&m[i][k], &m[j][k], cosine, sine);
+        for (int k = 0; k < 3; k++) turn_pair(&axes[i].axis[k], &axes[j].axis[k], cosine, sine);
+        m[i][j] = m[j][i] = 0;
+    }
+}
+
+luar_vec3 luar_affine_stretches(const luar_affine *a, luar_vec3 axes[3]) {
+    double m[3][3];
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++) m[i][j] = vec3_dot(affine_row(a, i), affine_row(a, j));
+    luar_diagonalise(m, axes);
+    luar_vec3 stretches;
+    for (int i = 0; i < 3; i++) stretches.axis[i] = vec3_length(affine_gradient(a, axes[i]));
+    return stretches;
+}

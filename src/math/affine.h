@@ -18,6 +18,10 @@ double luar_affine_determinant(const luar_affine *a);
 bool luar_affine_is_finite(const luar_affine *a);
 /* The factor by which `a` stretches every direction alike, or 0 when it does not. */
 double luar_affine_uniform_scale(const luar_affine *a);
+/* The radii of the ellipsoid that the unit ball becomes, along the unit vectors that it puts in `axes`. */
+luar_vec3 luar_affine_stretches(const luar_affine *a, luar_vec3 axes[3]);
+/* Leaves the eigenvalues of a symmetric matrix on its diagonal, and its eigenvectors in `axes`. */
+void luar_diagonalise(double m[3][3], luar_vec3 axes[3]);
 /* The smallest box around the transformed one, which may be infinite or empty. */
 luar_box luar_affine_box(const luar_affine *a, luar_box box);
 

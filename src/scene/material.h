@@ -113,9 +113,10 @@ typedef struct luar_layered_material {
 typedef struct luar_mixed_material {
     luar_material material;
     const luar_material *parts[2];
-    int32_t depth;  /* 1 if neither part is a mix */
-    int32_t flags;  /* of its record, kept here so that nested parts are not visited again */
-    bool transmits; /* some light may cross it */
+    int32_t depth;     /* 1 if neither part is a mix */
+    int32_t flags;     /* of its record, kept here so that nested parts are not visited again */
+    bool transmits;    /* some light may cross it */
+    uint8_t body_part; /* unless 0, the amount comes from shape_kernels.mix_amount, for this part */
 } luar_mixed_material;
 
 /* Room for any kind. */

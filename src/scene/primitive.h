@@ -131,6 +131,9 @@ typedef struct luar_mapping {
     float to_pattern[3][4], to_chart[3][4];
     float pattern_scale; /* lengths in the world for each in the pattern */
     luar_chart chart;
+    /* A face that mixes the materials of several shapes has a list, with the pattern of each. */
+    int32_t material;
+    const struct luar_mapping *next;
 } luar_mapping;
 
 typedef enum luar_primitive_kind {

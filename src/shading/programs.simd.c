@@ -2,6 +2,7 @@
 
 #include "shading/mapping.h"
 #include "shading/tangent.h"
+#include "trace/shape_kernels.h"
 
 /* The lanes of a chunk that have one material. */
 typedef struct selection {
@@ -218,11 +219,26 @@ void run_materials(chunk *c) {
     while (select_next(c, &chosen)) run_material(c, &chosen);
 }
 
+/* Such a mix belongs to one face. */
+static void take_body_amounts(const chunk *c, const selection *chosen, int part) {
+    EACH_SELECTED (i, chosen) {
+        surface *s = &chosen->surfaces[i];
+        const luar_primitive *face =
+            &c->world->tables.primitives.items[s->at.primitive[first_lane(chosen->lanes[i])]];
+        vfloat amount;
+        kernels_of(face->patch->exact.body.shape)
+            ->mix_amount(face, part, &s->at.position, vbits(chosen->lanes[i]), &amount);
+        s->values[LUAR_MIX_AMOUNT] = vselect(chosen->lanes[i], amount, s->values[LUAR_MIX_AMOUNT]);
+    }
+}
+
 void run_mix_amounts(chunk *c) {
     selection chosen;
     begin_selecting(c, &chosen);
     for (int i = 0; i < c->vectors; i++) chosen.rest[i] = has_flag(&c->surfaces[i], LUAR_MIXED);
     while (select_next(c, &chosen)) {
+        int part = ((const luar_mixed_material *)chosen.material)->body_part;
+        if (part > 0) take_body_amounts(c, &chosen, part);
         const luar_program *amount = chosen.material->programs[LUAR_MIX_AMOUNT];
         if (!amount) continue;
         prepare_inputs(c, &chosen, inputs_of(amount));

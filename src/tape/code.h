@@ -1,6 +1,7 @@
 /* A tape's instruction set, and how to create a tape. */
 #ifndef LUAR_CODE_H
 #define LUAR_CODE_H
+#include "tape/distance/field.h"
 #include "tape/tape.h"
 #include "tape/texture.h"
 #include "tape/voxels/voxel_grid.h"
@@ -73,6 +74,8 @@ enum {
     X(sines_gradient, 4, 3)                                                                                  \
     X(grid, 4, 1) /* the grid that `resource` names, at a point */                                           \
     X(grid_gradient, 4, 3)                                                                                   \
+    X(distance, 4, 1) /* the distance field that `resource` names, at a point */                             \
+    X(distance_gradient, 4, 3)                                                                               \
     X(hash, 4, 1)                                                                                            \
     X(sample, 3, 4)       /* the texture that `resource` names, at u and v */                                \
     X(texel, 3, 4)        /* the same at a column and row */                                                 \
@@ -121,6 +124,7 @@ typedef struct luar_tape_def {
         luar_bytes bytes;
         const luar_texture *texture;
         const luar_voxel_grid *grid;
+        const luar_distance_field *field;
     } * resources;
     size_t code_count, constant_count, output_count, resource_count;
 } luar_tape_def;
@@ -128,6 +132,8 @@ typedef struct luar_tape_def {
 /* Returns NULL and fills *error when memory runs out, or when the code could reach outside its arrays. */
 luar_tape *luar_tape_create(const luar_tape_def *def, luar_error *error);
 void luar_tape_destroy(luar_tape *tape); /* NULL is allowed */
+/* The distance fields that it measures and that can change, from 0 up until NULL. */
+const luar_distance_field *luar_tape_changing_field(const luar_tape *tape, size_t index);
 int luar_tape_output_count(const luar_tape *tape);
 
 #define LUAR_MASK_TRUE                                                                                       \

@@ -12,7 +12,7 @@ struct luar_tape {
     float (*constants)[MAX_LANES];
     struct luar_tape_resource *resources;
     uint32_t outputs[LUAR_TAPE_MAX_OUTPUTS];
-    size_t code_count, output_count;
+    size_t code_count, output_count, resource_count;
     uint64_t inputs;
     uint32_t register_count;
     int batch; /* how many points go through each instruction at once */

@@ -4,6 +4,7 @@
 #include "math/noise.h"
 #include "tape/arithmetic.h"
 #include "tape/code.h"
+#include "tape/distance/sampling.h"
 #include "tape/sampling.h"
 #include "tape/voxels/trilinear.h"
 
@@ -113,6 +114,17 @@ OPERATION(grid) { *out = sample_grid(resource->grid, in + 1); }
 OPERATION(grid_gradient) {
     smooth_grid_gradient(resource->grid, in + 1, out);
     for (int k = 0; k < 3; k++) out[k] = vselect(grid_contains(resource->grid, in + 1), out[k], 0.0F);
+}
+
+OPERATION(distance) {
+    vfloat results[2];
+    sample_distance(resource->field->root, in + 1, vbits(mask_of_word(in[0])), (luar_distance_shift){0},
+                    results);
+    *out = results[0];
+}
+OPERATION(distance_gradient) {
+    sample_distance_gradient(resource->field->root, in + 1, vbits(mask_of_word(in[0])),
+                             (float)resource->field->least_size / 8, out);
 }
 
 OPERATION(hash) { *out = noise_hash(point_at(in + 1)); }

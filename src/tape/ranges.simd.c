@@ -1,6 +1,7 @@
 #include "tape/ranges.h"
 
 #include "math/noise_bounds.h"
+#include "tape/distance/sampling.h"
 #include "tape/voxels/trilinear.h"
 
 static const float HALF_TURN = 3.14159274F;
@@ -62,6 +63,18 @@ static range_outcome texture_range(const luar_texture *texture, vrange out[4]) {
     return RANGE_FOUND;
 }
 
+static vrange distance_range(const luar_distance_field *field, const vrange box[3]) {
+    vfloat center[3], square = wide(0.0F), results[2];
+    for (int k = 0; k < 3; k++) {
+        center[k] = 0.5F * (box[k].low + box[k].high);
+        square += (box[k].high - center[k]) * (box[k].high - center[k]);
+    }
+    vmask is_finite = vless(square, INFINITY);
+    sample_distance(field->root, center, vbits(is_finite), (luar_distance_shift){0}, results);
+    return vrange_within((vrange){results[0] - vsqrt(square), results[0] + vsqrt(square)}, is_finite,
+                         -INFINITY, INFINITY);
+}
+
 static range_outcome masked_range(luar_operation operation, const struct luar_tape_resource *resource,
                                   const vrange *in, vrange *out) {
     const noise_box *box = &(noise_box){{in[0], in[1], in[2]}};
@@ -73,6 +86,7 @@ static range_outcome masked_range(luar_operation operation, const struct luar_ta
     case LUAR_OP_sines: *out = sines_range(box); break;
     case LUAR_OP_hash: *out = hash_range(box); break;
     case LUAR_OP_grid: *out = grid_range(resource->grid, in); break;
+    case LUAR_OP_distance: *out = distance_range(resource->field, in); break;
     case LUAR_OP_sample:
     case LUAR_OP_texel: return texture_range(resource->texture, out);
     default: return RANGE_UNKNOWN;

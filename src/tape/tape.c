@@ -36,6 +36,8 @@ static bool resource_is_valid(const luar_tape_def *def, const luar_instruction *
     case LUAR_OP_sample: return resource && resource->texture;
     case LUAR_OP_grid:
     case LUAR_OP_grid_gradient: return resource && resource->grid;
+    case LUAR_OP_distance:
+    case LUAR_OP_distance_gradient: return resource && resource->field;
     case LUAR_OP_lookup: return size >= sizeof(float) && size / sizeof(float) <= MAX_TABLE_WORDS;
     case LUAR_OP_check:
     case LUAR_OP_repeat_loop: return size > 0 && resource->bytes.start[0];
@@ -100,6 +102,7 @@ luar_tape *luar_tape_create(const luar_tape_def *def, luar_error *error) {
                             .resources = luar_allocate(def->resource_count, sizeof *tape->resources),
                             .code_count = def->code_count,
                             .output_count = def->output_count,
+                            .resource_count = def->resource_count,
                             .inputs = seen.inputs,
                             .register_count = seen.register_count,
                             .batch = batch_size(seen.register_count)};
@@ -126,6 +129,14 @@ bool luar_tape_reads_images(const luar_tape *tape) {
     for (const luar_instruction *step = tape->code; step < tape->code + tape->code_count; step++)
         if (step->operation >= LUAR_OP_sample && step->operation <= LUAR_OP_filter_color) return true;
     return false;
+}
+
+const luar_distance_field *luar_tape_changing_field(const luar_tape *tape, size_t index) {
+    for (size_t i = 0; i < tape->resource_count; i++) {
+        const luar_distance_field *field = tape->resources[i].field;
+        if (field && field->can_change && index-- == 0) return field;
+    }
+    return NULL;
 }
 
 int luar_tape_output_count(const luar_tape *tape) { return (int)tape->output_count; }

@@ -46,6 +46,10 @@ typedef struct shape_kernels {
     /* Sets what varies between its items, for hits on a primitive that is flagged LUAR_VARIED. */
     void (*describe)(const luar_instance *instance, struct surface *s, unsigned lanes);
 
+    /* For hits on a face whose mix has a `body_part`: that part's share, among those up to it. */
+    void (*mix_amount)(const luar_primitive *face, int part, const v3 *position, unsigned lanes,
+                       vfloat *amount);
+
     /* These are for the world's medium_faces. */
 
     shadow_filter *filter_shadows;

@@ -21,7 +21,7 @@ allowed.standard = {
 allowed.modules = {
   luar = [[version clock isas vec2 vec3 array transform color kelvin param
     sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group water fluid
-    extrude text
+    blend extrude text
     material light camera scene image decode_image night_sky noise pattern pipeline load load_scene turntable
     sound grid load_grid load_model isosurface tube tubes heightfield daylight panorama]],
   ["luar.boxels"] = "begins format parse read shape",
@@ -51,13 +51,14 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   grid grid_methods read_npy isosurface tube tubes heightfield atmosphere draw_daylight
   parse_json decode_base64 decode_meshopt decode_draco
   gltf_mesh gltf_make_solid gltf_numbers gltf_apply_sparse
-  smooth_model uv_lengths
+  smooth_model uv_lengths blend distance distance_field
   record_origins describe_shape describe_material contour stamp
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow
 
 --- The methods of the classes that are written in C.
 allowed.methods = {
-  ["luar.shape"] = "bounds clip contains rotate scale transform translate triangle_count visibility with",
+  ["luar.shape"] = [[bounds clip contains distance rotate scale transform translate triangle_count visibility
+    with]],
   ["luar.light"] = "position transform",
   ["luar.transform"] = "direction inverse",
   ["luar.image"] = "filter get pixels sample text",

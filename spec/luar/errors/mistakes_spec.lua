@@ -67,6 +67,7 @@ local REQUIRED = {
   mesh = { positions = TRIANGLE },
   spheres = { centers = { 0, 0, 0 } },
   heightfield = { height = function(x, z) return x * z end, resolution = 4 },
+  blend = { luar.sphere(), luar.box{ size = 1.6 }, radius = 0.2 },
   tube = { points = TRIANGLE },
   tubes = { points = TRIANGLE, counts = { 3 } },
   sdf = { distance = function(p) return p:length() - 1 end, bounds = { { -1, -1, -1 }, { 1, 1, 1 } } },
@@ -144,6 +145,7 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     arguments("with", function(material) solid:with(material) end, paint)
     arguments("visibility", function(kinds) use(solid:visibility(kinds)) end, { shadow = false })
     arguments("clip", function(clipper) solid:clip(clipper) end, solid)
+    arguments("distance", function(point) solid:distance(point) end, { 0, 0, 0 })
     arguments("contains", function(point) solid:contains(point) end, { 0, 0, 0 })
     arguments("array", luar.array, "uint8", "word")
     arguments("color", luar.color, 1)

@@ -2,6 +2,7 @@
 
 #include "bindings/functions/voxel_grid.h"
 #include "bindings/pictures/image.h"
+#include "bindings/shapes/distance.h"
 #include "bindings/system.h"
 #include "geometry/operands.h"
 #include "geometry/shape_ops.h"
@@ -18,6 +19,7 @@ KERNEL_BUILDS(tape_run_function, tape_run);
 KERNEL_BUILDS(tape_run_function, tape_run_boxes);
 
 enum { REFRESHER = 1, RESOURCES }; /* the user values */
+enum { MOST_NESTED_FIELDS = 8 };
 
 static luar_program *check_program(lua_State *L, int index) { return luaL_checkudata(L, index, PROGRAM); }
 
@@ -36,13 +38,40 @@ static void push_owner(lua_State *L, const luar_program *program) {
     lua_remove(L, -2);
 }
 
-static void refresh(lua_State *L, const luar_program *program) {
+static void refresh_field(lua_State *L, const luar_distance_field *field, int depth);
+
+static void refresh_within(lua_State *L, const luar_program *program, int depth) {
     if (program->tape && luar_is_rendering(L)) return; /* other threads may be running it */
     push_owner(L, program);
     lua_getiuservalue(L, -1, REFRESHER);
     lua_insert(L, -2);
     lua_call(L, 1, 0);
     if (!program->tape) luar_raise(L, "the function has not been compiled");
+    for (size_t i = 0; luar_tape_changing_field(program->tape, i); i++)
+        refresh_field(L, luar_tape_changing_field(program->tape, i), depth + 1);
+}
+
+static void refresh(lua_State *L, const luar_program *program) { refresh_within(L, program, 0); }
+
+static void refresh_field(lua_State *L, const luar_distance_field *field, int depth) {
+    if (depth > MOST_NESTED_FIELDS)
+        luar_raise(L, "distance: distance functions measure one another more than %d deep, or in a circle",
+                   MOST_NESTED_FIELDS);
+    for (const luar_distance_node *node = field->root; node < field->root + field->root->size; node++) {
+        if (!distance_node_is_leaf(node)) continue;
+        if (node->leaf->program) refresh_within(L, node->leaf->program, depth);
+        const luar_shape_ops *ops = shape_ops(node->leaf->shape);
+        luar_error error;
+        if (ops->is_deformable && !luar_is_rendering(L) &&
+            !ops->prepare(node->leaf->shape, luar_default_effort(L), &error))
+            luar_raise(L, "distance: %s", error.message);
+    }
+}
+
+void luar_refresh_field(lua_State *L, const luar_distance_field *field) {
+    if (!field->can_change) return;
+    luar_set_field_time(L, 0);
+    refresh_field(L, field, 0);
 }
 
 const luar_program *luar_fresh_program(lua_State *L, int index) {
@@ -75,7 +104,7 @@ bool luar_refresh_shape(lua_State *L, const luar_shape *shape) {
             if (i != trunk) found |= luar_refresh_shape(L, compound->members[i]);
         shape = compound->members[trunk];
     }
-    if (!shape_ops(shape)->program) return found;
+    if (!shape_ops(shape)->program || !shape_ops(shape)->program(shape, 0)) return found;
     luar_set_field_time(L, 0);
     refresh(L, shape_ops(shape)->program(shape, 0));
     return true;
@@ -129,6 +158,8 @@ static void read_resources(lua_State *L, int list, luar_tape_def *def) {
             resources[i].bytes.start = lua_tolstring(L, -1, &resources[i].bytes.size);
         else if (luar_test_voxel_grid(L, -1))
             resources[i].grid = lua_touserdata(L, -1);
+        else if (luaL_testudata(L, -1, LUAR_FIELD_CLASS))
+            resources[i].field = lua_touserdata(L, -1);
         else
             resources[i].texture = luar_check_texture(L, -1);
         lua_rawseti(L, -2, (lua_Integer)i + 1);

@@ -14,4 +14,6 @@ void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t c
 void luar_set_field_time(lua_State *L, double time);
 /* For a shape outside any scene, whose time is 0. Gives whether it has any field. */
 bool luar_refresh_shape(lua_State *L, const luar_shape *shape);
+struct luar_distance_field;
+void luar_refresh_field(lua_State *L, const struct luar_distance_field *field); /* likewise */
 #endif

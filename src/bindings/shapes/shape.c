@@ -1,6 +1,7 @@
 /* Groups, and what can be done to any shape. */
 #include "bindings/shapes/shape.h"
 
+#include "bindings/shapes/distance.h"
 #include "bindings/shapes/measure.h"
 #include "bindings/shapes/origins.h"
 #include "bindings/shapes/transform.h"
@@ -227,6 +228,7 @@ void luar_bind_shape(lua_State *L) {
                                        {"clip", l_clip},
                                        {"bounds", luar_measure_bounds},
                                        {"contains", luar_measure_contains},
+                                       {"distance", luar_measure_distance},
                                        {"triangle_count", l_triangle_count},
                                        {NULL, NULL}};
     static const luaL_Reg metamethods[] = {{"__bor", l_union},      {"__band", l_intersection},

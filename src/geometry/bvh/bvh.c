@@ -51,3 +51,36 @@ bool luar_bvh_query(const luar_bvh *bvh, luar_box box, luar_bvh_visitor *visit, 
     }
     return true;
 }
+
+typedef struct nearest_search {
+    const luar_bvh *bvh;
+    luar_vec3 p;
+    luar_bvh_measure *measure;
+    const void *context;
+    double least;
+} nearest_search;
+
+/* Visits the children from the nearest on, until the rest are too far. */
+static void search_nearest(nearest_search *s, const luar_bvh_node *node) {
+    double squares[LUAR_BVH_WIDTH];
+    for (uint32_t i = 0; i < node->count; i++) {
+        luar_vec3 gap = vec3_sub(s->p, box_nearest(luar_bvh_child_box(node, i), s->p));
+        squares[i] = vec3_dot(gap, gap);
+    }
+    for (uint32_t left = node->count; left > 0; left--) {
+        uint32_t slot = 0;
+        for (uint32_t i = 1; i < node->count; i++) slot = squares[i] < squares[slot] ? i : slot;
+        if (squares[slot] > (s->least > 0 ? s->least * s->least : 0)) return;
+        squares[slot] = INFINITY;
+        if (!node->leaf_size[slot]) search_nearest(s, &s->bvh->nodes[node->child[slot]]);
+        for (uint32_t i = 0; i < node->leaf_size[slot]; i++)
+            s->least = fmin(s->least, s->measure(s->context, s->bvh->order[node->child[slot] + i], s->p));
+    }
+}
+
+double luar_bvh_least_distance(const luar_bvh *bvh, luar_vec3 p, luar_bvh_measure *measure,
+                               const void *context) {
+    nearest_search s = {bvh, p, measure, context, INFINITY};
+    search_nearest(&s, bvh->nodes);
+    return s.least;
+}

@@ -74,4 +74,9 @@ void luar_bvh_free(luar_bvh *bvh);
 /* Calls `visit` with the number of each item in a leaf that touches `box`, until it returns false. */
 typedef bool luar_bvh_visitor(void *context, uint32_t item);
 bool luar_bvh_query(const luar_bvh *bvh, luar_box box, luar_bvh_visitor *visit, void *context);
+/* The least signed distance from a point to an item, or infinity if there are none. `measure` gives an
+ * item's. */
+typedef double luar_bvh_measure(const void *context, uint32_t item, luar_vec3 p);
+double luar_bvh_least_distance(const luar_bvh *bvh, luar_vec3 p, luar_bvh_measure *measure,
+                               const void *context);
 #endif

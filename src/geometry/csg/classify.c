@@ -4,6 +4,7 @@
  * coincides: see `side` in luar_term. */
 #include "geometry/csg/classify.h"
 #include "geometry/primitive.h"
+#include "geometry/shape_ops.h"
 
 typedef struct operand_search {
     luar_classifier *g;
@@ -78,7 +79,7 @@ static bool add_further_condition(void *context, const luar_csg_node *other) {
 
 void luar_classify_face(luar_classifier *g, const luar_csg_node *leaf, luar_operator *all) {
     for (const luar_csg_node *node = leaf; node->parent && !all->settled; node = node->parent) {
-        if (node->parent->kind == LUAR_CSG_GROUP) continue;
+        if (node->parent->kind == LUAR_CSG_GROUP || shape_ops(node->shape)->fillet_radius) continue;
         operand_search s = {g, all, node};
         if (node > node->parent->operands) add_condition(&s, node - 1); /* the likeliest to hide it all */
         if (!all->settled) luar_csg_visit_nearby(node->parent, g->probe.box, add_further_condition, &s);

@@ -66,6 +66,7 @@ bool luar_mesh_overlook_holes(luar_mesh *mesh);
 /* For one that is closed and wound outwards, though its edges do not pair up. */
 void luar_mesh_declare_closed(luar_mesh *mesh);
 bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p);             /* closed and prepared */
+double luar_mesh_distance(const luar_mesh *mesh, luar_vec3 p);           /* likewise; signed */
 luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exact */
 /* Each part's area in space, and then in uv. The mesh has uvs. */
 void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]);

@@ -118,3 +118,26 @@ bool luar_mesh_contains(const luar_mesh *mesh, luar_vec3 p) {
     luar_bvh_query(&mesh->bvh, way, count_crossing, &ray);
     return ray.winding != 0;
 }
+
+/* The point is measured from the centre of the bounds. */
+static double triangle_distance(const void *context, uint32_t triangle, luar_vec3 p) {
+    const luar_mesh *mesh = context;
+    luar_vec3 corners[3];
+    p = vec3_add(p, box_center(mesh->bounds));
+    for (int i = 0; i < 3; i++) corners[i] = vec3_sub(mesh->positions[mesh->triangles[triangle][i]], p);
+    luar_vec3 normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+    double least = INFINITY; /* to the edges that the point is beyond */
+    for (int i = 0; i < 3; i++) {
+        luar_vec3 edge = vec3_sub(corners[(i + 1) % 3], corners[i]);
+        if (vec3_dot(vec3_cross(corners[i], edge), normal) > 0) continue;
+        double share = fmin(fmax(-vec3_dot(corners[i], edge) / vec3_dot(edge, edge), 0), 1);
+        least = fmin(least, vec3_length(vec3_along(corners[i], edge, share)));
+    }
+    return isinf(least) ? fabs(vec3_dot(corners[0], normal)) / vec3_length(normal) : least;
+}
+
+double luar_mesh_distance(const luar_mesh *mesh, luar_vec3 p) {
+    double distance =
+        luar_bvh_least_distance(&mesh->bvh, vec3_sub(p, box_center(mesh->bounds)), triangle_distance, mesh);
+    return luar_mesh_contains(mesh, p) ? -distance : distance;
+}

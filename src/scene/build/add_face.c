@@ -87,20 +87,25 @@ static void fit_cylinder_to_parallelogram(luar_primitive *primitive, const luar_
     luar_bound_box_by_cylinder(primitive, halves);
 }
 
-bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
-    luar_builder *builder = context;
-    if (builder->input->rejected) return true;
-    if (!luar_use_region(builder, face->clip)) return false;
-    if (face->surface.kind == LUAR_TERM_BODY && shape_ops(face->surface.body.shape)->add)
-        return shape_ops(face->surface.body.shape)->add(builder, face);
+bool luar_add_analytic_face(luar_builder *builder, const luar_face *face) {
     luar_primitive primitive;
     if (!luar_begin_primitive(builder, face, &primitive)) return false;
     const luar_rounder *rounder = &builder->input->rounder;
     if (!(is_whole_sphere(face) ? round_sphere(builder->input, &face->surface.quadric, &primitive)
                                 : luar_round_patch(rounder, face, &primitive)))
-        return luar_out_of_memory(error);
+        return luar_out_of_memory(builder->error);
     if (face->is_parallelogram && !face->encloses) primitive.flags |= LUAR_ONE_SIDED;
     if (face->is_parallelogram) fit_cylinder_to_parallelogram(&primitive, face);
     return luar_end_primitive(builder, &primitive, face->bounds, false) &&
            (face->band.outer == 0 || luar_defer_band(builder, face));
+}
+
+bool luar_add_face(void *context, const luar_face *face, luar_error *error) {
+    (void)error;
+    luar_builder *builder = context;
+    if (builder->input->rejected) return true;
+    if (!luar_use_region(builder, face->clip)) return false;
+    if (face->surface.kind == LUAR_TERM_BODY && shape_ops(face->surface.body.shape)->add)
+        return shape_ops(face->surface.body.shape)->add(builder, face);
+    return luar_add_analytic_face(builder, face);
 }

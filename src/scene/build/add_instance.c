@@ -49,7 +49,7 @@ void luar_set_instance_bvh(luar_instance *instance, const luar_bvh *bvh, const f
 /* `face` is the body's primitive, or LUAR_NONE where it is only tested against. */
 static bool use_body(luar_builder *builder, const luar_shape *shape, int32_t face) {
     const luar_shape_ops *ops = shape_ops(shape);
-    for (int i = 0; ops->program && ops->program(shape, i) && (i == 0 || face != LUAR_NONE); i++)
+    for (int i = 0; ops->program && ops->program(shape, i); i++)
         if (!luar_use_field(builder, ops->program(shape, i))) return false;
     if (!ops->is_deformable) return !ops->prepare || ops->prepare(shape, builder->effort, builder->error);
     builder->input->rejected |= builder->input->is_group;

@@ -72,6 +72,7 @@ bool luar_build_accel(luar_builder *builder, luar_accel *accel); /* and empties 
 
 /* add_face.c */
 luar_face_visitor luar_add_face;
+bool luar_add_analytic_face(luar_builder *builder, const luar_face *face); /* a quadric or an analytic body */
 /* Fills in all but the geometry. */
 bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_primitive *primitive);
 /* Makes the primitive a whole sphere. It keeps the pointer. */

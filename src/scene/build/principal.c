@@ -6,29 +6,6 @@
 /* Anchoring costs a cone accuracy at its tip, which only a cone of ground can spare. */
 #define LEAST_ANCHORED_CONE 10.0
 
-static void turn_pair(double *a, double *b, double cosine, double sine) {
-    double first = *a;
-    *a = cosine * first - sine * *b;
-    *b = sine * first + cosine * *b;
-}
-
-/* Jacobi's method: turns a symmetric matrix in one plane after another until it is diagonal. */
-static void diagonalise(double m[3][3], luar_vec3 axes[3]) {
-    for (int step = 0, settled = 0; settled < 3 && step < 60; step++) {
-        int i = step % 3, j = (i + 1) % 3;
-        settled++;
-        if (fabs(m[i][j]) <= 1e-17 * (fabs(m[0][0]) + fabs(m[1][1]) + fabs(m[2][2]))) continue;
-        settled = 0;
-        double ratio = (m[j][j] - m[i][i]) / (2 * m[i][j]);
-        double tangent = copysign(1, ratio) / (fabs(ratio) + sqrt(ratio * ratio + 1));
-        double cosine = 1 / sqrt(tangent * tangent + 1), sine = tangent * cosine;
-        for (int k = 0; k < 3; k++) turn_pair(&m[k][i], &m[k][j], cosine, sine);
-        for (int k = 0; k < 3; k++) turn_pair(&m[i][k], &m[j][k], cosine, sine);
-        for (int k = 0; k < 3; k++) turn_pair(&axes[i].axis[k], &axes[j].axis[k], cosine, sine);
-        m[i][j] = m[j][i] = 0;
-    }
-}
-
 /* From the middle of the face, goes to the quadric's own axis or centre where that is near. */
 static luar_vec3 best_center(const luar_quadric *quadric, luar_vec3 center, double reach,
                              const luar_vec3 axes[3], luar_vec3 square) {
@@ -79,8 +56,8 @@ static double typical_gradient(luar_vec3 square, luar_vec3 linear, double consta
 luar_principal luar_principal_of(const luar_quadric *q, luar_box near, luar_vec3 origin) {
     double m[3][3] = {
         {q->xx, q->xy / 2, q->xz / 2}, {q->xy / 2, q->yy, q->yz / 2}, {q->xz / 2, q->yz / 2, q->zz}};
-    luar_vec3 axes[3] = {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)};
-    diagonalise(m, axes);
+    luar_vec3 axes[3];
+    luar_diagonalise(m, axes);
     luar_vec3 square = vec3(m[0][0], m[1][1], m[2][2]);
     double steepest = vec3_magnitude(square);
     for (int i = 0; i < 3; i++) /* or a turned cylinder would come out as a very long ellipsoid */

@@ -1,5 +1,6 @@
 /* The height field, in doubles. */
 #include "shapes/heightfield/heightfield.h"
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/shape_ops.h"
 #include "scene/build/builder.h"
@@ -62,6 +63,21 @@ static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p)
     return implicit_within_box(surface_implicit(heights_of(shape), p), box(shape), p);
 }
 
+/* The greater of two bounds: the height above the surface, as if on the steepest slope, and the distance to
+ * the boxes of its cells. */
+static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
+    const luar_heights *heights = heights_of(leaf->shape);
+    luar_vec3 within = box_nearest(heights->bounds, p);
+    double value = surface_implicit(heights, within).value / leaf->exact.sizes[0];
+    double distance = fmax(fabs(value), luar_distance_to_cells(heights, within));
+    return luar_distance_within_box(heights->bounds, p, copysign(distance, value));
+}
+
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    return luar_add_body_distance(sink, measure,
+                                  LUAR_SIZES(hypot(1, luar_heights_steepest_slope(heights_of(shape)))));
+}
+
 const luar_shape_ops luar_heightfield_ops = {
     .faces = emit_faces,
     .box = box,
@@ -70,4 +86,5 @@ const luar_shape_ops luar_heightfield_ops = {
     .implicit = implicit,
     .add = luar_add_body_instance,
     .is_varied = true,
+    .distance = add_distance,
 };

@@ -37,6 +37,10 @@ static inline const luar_heights *heights_of(const luar_shape *shape) {
     return ((const luar_heightfield *)shape)->heights;
 }
 
+static inline size_t blocks_along(const luar_heights *heights, int axis, int level) {
+    return (size_t)((heights->counts[axis] - 2) >> level) + 1;
+}
+
 /* To make one, start from zeros, allocate it, write its samples, and finish it. Free it even on failure. */
 bool luar_heights_allocate(luar_heights *heights, const double counts[2], luar_error *error);
 /* Multiplies the samples by `scale`, and takes NaN as 0. A `base` of NaN puts it just below them, and no
@@ -44,4 +48,8 @@ bool luar_heights_allocate(luar_heights *heights, const double counts[2], luar_e
 bool luar_heights_finish(luar_heights *heights, const double size[2], double scale, double base,
                          luar_error *error);
 void luar_heights_free(luar_heights *heights);
+
+/* distance_bounds.c */
+double luar_heights_steepest_slope(const luar_heights *heights);
+double luar_distance_to_cells(const luar_heights *heights, luar_vec3 p); /* to the box of the nearest */
 #endif

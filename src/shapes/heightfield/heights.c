@@ -23,10 +23,6 @@ bool luar_heights_allocate(luar_heights *heights, const double counts[2], luar_e
     return true;
 }
 
-static size_t blocks_along(const luar_heights *heights, int axis, int level) {
-    return (size_t)((heights->counts[axis] - 2) >> level) + 1;
-}
-
 static inline size_t at_most(size_t a, size_t b) { return a < b ? a : b; }
 
 /* Each is widened by a step, for the rounding of the kernels. */

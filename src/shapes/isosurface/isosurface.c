@@ -1,12 +1,10 @@
 /* The isosurface of a grid, in doubles. */
 #include "shapes/isosurface/isosurface.h"
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/shape_ops.h"
+#include "geometry/validate.h"
 #include "scene/build/builder.h"
-
-static double cell_width(const luar_voxel_grid *grid, int axis) {
-    return (grid->bounds.max.axis[axis] - grid->bounds.min.axis[axis]) / (grid->samples.size[axis] - 1);
-}
 
 static luar_box box(const luar_shape *shape) {
     const luar_isosurface *surface = (const luar_isosurface *)shape;
@@ -65,6 +63,23 @@ static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p)
     return implicit_within_box(level_implicit(surface, p), surface->grid->bounds, p);
 }
 
+/* Each of two bounds is good where the other is poor: the value over the grid's steepest slope, and the
+ * distance to the cells that the surface crosses. */
+static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
+    const luar_isosurface *surface = (const luar_isosurface *)leaf->shape;
+    luar_vec3 within = box_nearest(surface->grid->bounds, p);
+    double value = level_implicit(surface, within).value / leaf->exact.sizes[0];
+    double distance = fmax(fabs(value), luar_distance_to_crossed_cells(surface, within, value <= 0));
+    return luar_distance_within_box(surface->grid->bounds, p, value <= 0 ? -distance : distance);
+}
+
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_isosurface *surface = (const luar_isosurface *)shape;
+    return box_is_empty(box(shape)) ||
+           luar_add_body_distance(sink, measure,
+                                  LUAR_SIZES(fmax(luar_steepest_slope(surface->grid), LUAR_MIN_LENGTH)));
+}
+
 const luar_shape_ops luar_isosurface_ops = {
     .faces = emit_faces,
     .box = box,
@@ -72,4 +87,5 @@ const luar_shape_ops luar_isosurface_ops = {
     .implicit = implicit,
     .add = luar_add_body_instance,
     .is_varied = true,
+    .distance = add_distance,
 };

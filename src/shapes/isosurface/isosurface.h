@@ -29,6 +29,15 @@ typedef struct luar_isosurface {
     luar_occupancy *occupancy;
 } luar_isosurface;
 
+static inline double cell_width(const luar_voxel_grid *grid, int axis) {
+    return (grid->bounds.max.axis[axis] - grid->bounds.min.axis[axis]) / (grid->samples.size[axis] - 1);
+}
+
+/* distance_bounds.c */
+double luar_steepest_slope(const luar_voxel_grid *grid); /* an upper bound */
+/* From a point in the grid to the nearest cell that has a corner on the other side. */
+double luar_distance_to_crossed_cells(const luar_isosurface *surface, luar_vec3 p, bool inside);
+
 /* Fills in the occupancy, which starts as zeros. Free it even on failure. */
 bool luar_find_occupancy(const luar_isosurface *surface, luar_effort effort, luar_error *error);
 void luar_occupancy_free(luar_occupancy *occupancy);

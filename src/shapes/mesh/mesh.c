@@ -1,5 +1,6 @@
 /* The triangle mesh: its queries, and how it is added to a world. */
 #include "shapes/mesh/mesh.h"
+#include "geometry/distance/build.h"
 #include "geometry/shape_ops.h"
 #include "scene/build/builder.h"
 
@@ -146,6 +147,15 @@ static bool add(luar_builder *builder, const luar_face *given) {
            luar_end_primitive(builder, &primitive, face.bounds, emits);
 }
 
+static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
+    return luar_mesh_distance(mesh_of(leaf->shape), p);
+}
+
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    (void)shape;
+    return luar_add_body_distance(sink, measure, LUAR_SIZES(0));
+}
+
 const luar_shape_ops luar_mesh_ops = {
     .finish = finish,
     .faces = emit_faces,
@@ -159,4 +169,5 @@ const luar_shape_ops luar_mesh_ops = {
     .implicit = implicit,
     .add = add,
     .element = element,
+    .distance = add_distance,
 };

@@ -1,4 +1,5 @@
 /* The box. */
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/motion.h"
 #include "geometry/shape_ops.h"
@@ -72,6 +73,13 @@ static luar_affine motion(const luar_shape *from, const luar_shape *to) {
     return luar_motion_of_poses(pose(from), pose(to));
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_cuboid *box = (const luar_cuboid *)shape;
+    sink->to_world = frame_scaled(&sink->to_world, box->size, box->center).to_world;
+    luar_vec3 size = luar_take_stretch(sink, false);
+    return luar_add_distance(sink, LUAR_DISTANCE_BOX, LUAR_SIZES(size.x / 2, size.y / 2, size.z / 2));
+}
+
 _Static_assert(sizeof(luar_cuboid) <= sizeof(luar_simple_shape), "it can be copied");
 
 const luar_shape_ops luar_box_ops = {
@@ -82,4 +90,5 @@ const luar_shape_ops luar_box_ops = {
     .move = move,
     .max_coordinate = max_coordinate,
     .motion = motion,
+    .distance = add_distance,
 };

@@ -1,4 +1,5 @@
 /* The cone and the cylinder, open or closed. */
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/motion.h"
 #include "geometry/shape_ops.h"
@@ -65,6 +66,16 @@ static double max_coordinate(const luar_shape *shape) {
     return vec3_magnitude(cone->from) + vec3_magnitude(cone->to) + cone->from_radius + cone->to_radius;
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_cone *cone = (const luar_cone *)shape;
+    luar_vec3 half = vec3_scale(vec3_sub(cone->to, cone->from), 0.5);
+    luar_place_distance(sink, vec3_add(cone->from, half), half);
+    luar_vec3 stretch = luar_take_stretch(sink, true);
+    return luar_add_distance(sink, LUAR_DISTANCE_CONE,
+                             LUAR_SIZES(stretch.x * cone->from_radius, stretch.x * cone->to_radius,
+                                        stretch.y * vec3_length(half)));
+}
+
 _Static_assert(sizeof(luar_cone) <= sizeof(luar_simple_shape), "it can be copied");
 
 const luar_shape_ops luar_cone_ops = {
@@ -75,4 +86,5 @@ const luar_shape_ops luar_cone_ops = {
     .move = move,
     .max_coordinate = max_coordinate,
     .motion = motion,
+    .distance = add_distance,
 };

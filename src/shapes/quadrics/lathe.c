@@ -2,6 +2,7 @@
  * that square, with one more knot in each span to keep its shape (Schumaker, 1983). Its slope is finite, so
  * away from the axis the outline is never level: a flat step or a turn in y is a corner. */
 #include "shapes/quadrics/lathe.h"
+#include "geometry/distance/build.h"
 
 typedef struct profile {
     const luar_profile_point *points;
@@ -182,8 +183,14 @@ static luar_cover write_region(luar_region *out, const luar_shape *shape, const 
     return luar_write_revolution(out, revolution_of(shape, to_world), within, face);
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_lathe *lathe = (const luar_lathe *)shape;
+    return luar_add_revolution_distance(sink, lathe->bands, lathe->count);
+}
+
 const luar_shape_ops luar_lathe_ops = {
     .finish = finish,
     .faces = emit_faces,
     .region = write_region,
+    .distance = add_distance,
 };

@@ -1,4 +1,5 @@
 /* The half-space. */
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/shape_ops.h"
 #include "geometry/validate.h"
@@ -32,9 +33,16 @@ static luar_cover write_region(luar_region *out, const luar_shape *shape, const 
     return luar_region_write_quadric(out, frame_plane(&frame, vec3_all(0), 1, 1));
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_plane *plane = (const luar_plane *)shape;
+    luar_quadric quadric = luar_quadric_plane(plane->point, plane->normal);
+    return luar_add_quadric_distance(sink, &quadric);
+}
+
 const luar_shape_ops luar_plane_ops = {
     .finish = finish,
     .faces = emit_faces,
     .region = write_region,
     .exceeds_faces = true,
+    .distance = add_distance,
 };

@@ -1,6 +1,7 @@
 /* The general quadric, which may turn out to be one or two planes. */
 #include "geometry/csg/clip_bounds.h"
 #include "geometry/csg/factor.h"
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/shape_ops.h"
 #include "geometry/validate.h"
@@ -70,10 +71,15 @@ static luar_cover write_region(luar_region *out, const luar_shape *shape, const 
     return write_quadric(out, (const luar_quadric_shape *)shape, to_world);
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    return luar_add_quadric_distance(sink, &((const luar_quadric_shape *)shape)->quadric);
+}
+
 const luar_shape_ops luar_quadric_ops = {
     .finish = finish,
     .faces = emit_faces,
     .region = write_region,
     .exceeds_faces = true,
     .bounds_by_window = true,
+    .distance = add_distance,
 };

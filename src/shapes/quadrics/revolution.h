@@ -27,4 +27,6 @@ bool luar_emit_revolution(luar_face_sink *sink, luar_revolution r, bool with_ann
 /* Writes the bands that reach into `within`. Given a `wall` with an annulus, it writes only those at the
  * wall's height, since the box of a tilted wall would select most of them. */
 luar_cover luar_write_revolution(luar_region *out, luar_revolution r, luar_box within, const luar_face *wall);
+/* The bands must be a lathe's: see lathe.h. */
+bool luar_add_revolution_distance(struct luar_distance_sink *sink, const luar_band *bands, size_t count);
 #endif

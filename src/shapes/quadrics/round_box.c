@@ -1,4 +1,5 @@
 /* The rounded box: 6 planes, 12 cylinders and 8 spheres around a smaller box, its core. */
+#include "geometry/distance/build.h"
 #include "geometry/validate.h"
 #include "shapes/quadrics/parallelogram.h"
 #include "shapes/quadrics/rounded.h"
@@ -133,9 +134,17 @@ static luar_affine motion(const luar_shape *from, const luar_shape *to) {
     return luar_ops_by_kind[LUAR_SHAPE_BOX]->motion(from, to);
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_round_box *box = (const luar_round_box *)shape;
+    luar_vec3 core = core_of(box);
+    luar_place_distance(sink, box->sharp.center, vec3(0, 1, 0));
+    return luar_add_distance(sink, LUAR_DISTANCE_BOX, LUAR_SIZES(core.x, core.y, core.z, box->round));
+}
+
 const luar_shape_ops luar_round_box_ops = {
     .finish = finish,
     .faces = emit_faces,
     .region = write_region,
     .motion = motion,
+    .distance = add_distance,
 };

@@ -1,4 +1,5 @@
 /* The rounded cone and cylinder: a wall, and at each end a torus around a cap, or else a sphere. */
+#include "geometry/distance/build.h"
 #include "geometry/primitive.h"
 #include "shapes/quadrics/revolution.h"
 #include "shapes/quadrics/rounded.h"
@@ -125,9 +126,20 @@ static luar_affine motion(const luar_shape *from, const luar_shape *to) {
     return luar_ops_by_kind[LUAR_SHAPE_CONE]->motion(from, to);
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_round_cone *cone = (const luar_round_cone *)shape;
+    const luar_torus *edges = cone->edges;
+    luar_vec3 up = vec3_unit(vec3_sub(cone->sharp.to, cone->sharp.from));
+    double half = (edges[1].center.y - edges[0].center.y) / 2;
+    luar_place_distance(sink, vec3_along(cone->sharp.from, up, edges[0].center.y + half), up);
+    return luar_add_distance(sink, LUAR_DISTANCE_CONE,
+                             LUAR_SIZES(edges[0].major, edges[1].major, half, cone->round));
+}
+
 const luar_shape_ops luar_round_cone_ops = {
     .finish = finish,
     .faces = emit_faces,
     .region = write_region,
     .motion = motion,
+    .distance = add_distance,
 };

@@ -1,4 +1,5 @@
 /* The sphere. */
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/motion.h"
 #include "geometry/shape_ops.h"
@@ -57,6 +58,11 @@ static luar_affine motion(const luar_shape *from, const luar_shape *to) {
     return luar_motion_of_poses(pose(from), pose(to));
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_sphere *sphere = (const luar_sphere *)shape;
+    return luar_add_ball_distance(sink, sphere->center, sphere->radius);
+}
+
 _Static_assert(sizeof(luar_sphere) <= sizeof(luar_simple_shape), "it can be copied");
 
 const luar_shape_ops luar_sphere_ops = {
@@ -67,4 +73,5 @@ const luar_shape_ops luar_sphere_ops = {
     .move = move,
     .max_coordinate = max_coordinate,
     .motion = motion,
+    .distance = add_distance,
 };

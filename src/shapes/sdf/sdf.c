@@ -1,6 +1,7 @@
 /* The signed distance field, in doubles. */
 #include "shapes/sdf/sdf.h"
 #include "base/stop.h"
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/shape_ops.h"
 #include "geometry/validate.h"
@@ -37,6 +38,15 @@ static luar_program *program(const luar_shape *shape, int index) {
     return index == 0 ? field->distance : index == 1 ? field->gradient : NULL;
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_sdf *field = (const luar_sdf *)shape;
+    luar_vec3 center = box_center(field->bounds), half = vec3_sub(field->bounds.max, center);
+    luar_place_distance(sink, center, vec3(0, 1, 0));
+    sink->program = field->distance;
+    return luar_add_distance(sink, LUAR_DISTANCE_PROGRAM,
+                             LUAR_SIZES(half.x, half.y, half.z, center.x, center.y, center.z));
+}
+
 const luar_shape_ops luar_sdf_ops = {
     .finish = finish,
     .faces = emit_faces,
@@ -44,4 +54,5 @@ const luar_shape_ops luar_sdf_ops = {
     .contains = contains,
     .program = program,
     .add = luar_add_body_instance,
+    .distance = add_distance,
 };

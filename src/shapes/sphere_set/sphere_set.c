@@ -1,5 +1,6 @@
 /* The set of spheres: its queries, and how it is added to a world. */
 #include "shapes/sphere_set/sphere_set.h"
+#include "geometry/distance/build.h"
 #include "geometry/shape_ops.h"
 #include "scene/build/builder.h"
 
@@ -85,6 +86,28 @@ static bool add(luar_builder *builder, const luar_face *face) {
     return luar_end_primitive(builder, &primitive, face->bounds, false);
 }
 
+static double sphere_distance(const void *context, uint32_t item, luar_vec3 p) {
+    const luar_sphere_set *set = context;
+    return vec3_length(vec3_sub(vec3_add(p, set->center), set->spheres[item].center)) -
+           set->spheres[item].radius;
+}
+
+static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
+    const luar_sphere_set *set = sphere_set_of(leaf->shape);
+    return luar_bvh_least_distance(&set->bvh, vec3_sub(p, set->center), sphere_distance, set);
+}
+
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_sphere_set *set = sphere_set_of(shape);
+    bool is_large = set->count > LUAR_MOST_ITEM_LEAVES;
+    for (const luar_sphere_data *sphere = set->spheres; sphere < set->spheres + set->count; sphere++) {
+        bool is_omitted = set->omits_anchored && luar_sphere_is_anchored(sphere, set->center);
+        if ((!is_large || is_omitted) && !luar_add_ball_distance(sink, sphere->center, sphere->radius))
+            return false;
+    }
+    return !is_large || luar_add_body_distance(sink, measure, LUAR_SIZES(0));
+}
+
 const luar_shape_ops luar_sphere_set_ops = {
     .box = box,
     .bounds = bounds,
@@ -93,4 +116,5 @@ const luar_shape_ops luar_sphere_set_ops = {
     .implicit = implicit,
     .add = add,
     .element = element,
+    .distance = add_distance,
 };

@@ -1,5 +1,6 @@
 /* The torus, in doubles. */
 #include "shapes/torus/torus.h"
+#include "geometry/distance/build.h"
 #include "geometry/frame.h"
 #include "geometry/motion.h"
 #include "geometry/shape_ops.h"
@@ -94,6 +95,12 @@ static luar_affine motion(const luar_shape *from, const luar_shape *to) {
     return luar_motion_of_poses(pose(from), pose(to));
 }
 
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_torus *torus = (const luar_torus *)shape;
+    luar_place_distance(sink, torus->center, vec3(0, 1, 0));
+    return luar_add_distance(sink, LUAR_DISTANCE_TORUS, LUAR_SIZES(torus->major, torus->minor));
+}
+
 _Static_assert(sizeof(luar_torus) <= sizeof(luar_simple_shape), "it can be copied");
 
 const luar_shape_ops luar_torus_ops = {
@@ -109,4 +116,5 @@ const luar_shape_ops luar_torus_ops = {
     .move = move,
     .max_coordinate = max_coordinate,
     .motion = motion,
+    .distance = add_distance,
 };

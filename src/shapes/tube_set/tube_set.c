@@ -1,4 +1,5 @@
 /* The set of tubes: its queries, and how it is added to a world. */
+#include "geometry/distance/build.h"
 #include "geometry/shape_ops.h"
 #include "scene/build/builder.h"
 #include "shapes/tube_set/segment.h"
@@ -61,6 +62,37 @@ static size_t element_of_item(const luar_shape *shape, size_t item) {
     return luar_tube_of_segment(tube_set_of(shape), item);
 }
 
+static double segment_distance(const void *set, uint32_t segment, luar_vec3 p) {
+    return segment_implicit(set, segment, p).value;
+}
+
+static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
+    const luar_tube_set *set = tube_set_of(leaf->shape);
+    return luar_bvh_least_distance(&set->bvh, vec3_sub(p, set->center), segment_distance, set);
+}
+
+static bool add_segment_distance(luar_distance_sink *sink, const luar_tube_set *set, uint32_t segment) {
+    tube_segment s = segment_between(exact_sphere(set, segment), exact_sphere(set, segment + 1));
+    luar_sphere_data start = s.ends[s.cosine == 0 && s.sine < 0];
+    start.center = vec3_add(start.center, set->center);
+    if (s.cosine == 0) return luar_add_ball_distance(sink, start.center, start.radius);
+    luar_affine kept = sink->to_world;
+    luar_place_distance(sink, start.center, s.axis);
+    bool ok = luar_add_distance(sink, LUAR_DISTANCE_CAPSULE,
+                                LUAR_SIZES(start.radius, s.length, s.sine, s.sine / s.cosine));
+    sink->to_world = kept;
+    return ok;
+}
+
+static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
+    const luar_tube_set *set = tube_set_of(shape);
+    if (set->point_count > LUAR_MOST_ITEM_LEAVES) return luar_add_body_distance(sink, measure, LUAR_SIZES(0));
+    for (size_t tube = 0; tube < set->tube_count; tube++)
+        for (uint32_t segment = first_segment(set, tube); segment < end_of_segments(set, tube); segment++)
+            if (!add_segment_distance(sink, set, segment)) return false;
+    return true;
+}
+
 const luar_shape_ops luar_tube_set_ops = {
     .box = box,
     .bounds = bounds,
@@ -70,4 +102,5 @@ const luar_shape_ops luar_tube_set_ops = {
     .add = add,
     .element = element,
     .element_of_item = element_of_item,
+    .distance = add_distance,
 };

@@ -127,18 +127,27 @@ intrinsics[core.image_methods.get] = function(vm, image, x, y)
   return read_image(vm, "texel", image, place[1], place[2])
 end
 
-intrinsics[core.grid_methods.sample] = function(vm, grids, ...)
-  local point, arguments = vm:call(vec3, ...), {}
-  for i, axis in ipairs{ "x", "y", "z" } do
-    arguments[i] = number(vm, "sample", i, indexing.get(vm, point, axis)).float
-  end
-  return vm:each(grids, function(grid)
-    if kind(grid) or getmetatable(grid) ~= "luar.grid" then
-      return vm:fail("call it with a colon, as in grid:sample(...)")
+--- For a method that takes a point, and is one operation on the resource that its object gives.
+---@param resource_of fun(object: userdata): any may raise
+local function point_method(class, name, op, resource_of)
+  return function(vm, objects, ...)
+    local point, arguments = vm:call(vec3, ...), {}
+    for i, axis in ipairs{ "x", "y", "z" } do
+      arguments[i] = number(vm, name, i, indexing.get(vm, point, axis)).float
     end
-    return floats{ vm.graph:intern{ op = "grid", resource = grid, vm.path.guard, table.unpack(arguments) } }
-  end)
+    return vm:each(objects, function(object)
+      if kind(object) or getmetatable(object) ~= "luar." .. class then
+        return vm:fail(("call it with a colon, as in %s:%s(...)"):format(class, name))
+      end
+      local ok, resource = pcall(resource_of, object)
+      if not ok then return vm:fail((resource:gsub("^.-:%d+: ", ""))) end
+      return floats{ vm.graph:intern{ op = op, resource = resource, vm.path.guard, table.unpack(arguments) } }
+    end)
+  end
 end
+
+intrinsics[core.grid_methods.sample] = point_method("grid", "sample", "grid", function(grid) return grid end)
+intrinsics[core.distance] = point_method("shape", "distance", "distance", core.distance_field)
 
 intrinsics[type] = function(vm, value) return map(vm.graph, value, type_of) end
 intrinsics[rawget] = indexing.get_raw

@@ -57,8 +57,10 @@ for _, name in ipairs{ "perlin", "sines", "fbm", "turbulence" } do
   PARTIALS[name] = function(graph, y) return ZERO, noise_gradient(graph, y) end
 end
 
-function PARTIALS.grid(graph, y)
-  return ZERO, graph:intern{ op = "grid_gradient", resource = y.resource, table.unpack(y) }
+for _, name in ipairs{ "grid", "distance" } do
+  PARTIALS[name] = function(graph, y)
+    return ZERO, graph:intern{ op = name .. "_gradient", resource = y.resource, table.unpack(y) }
+  end
 end
 
 --- For operations with several results: a list of partial derivatives for each.
