@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+/* The glTF reader, in Lua, knows these by their numbers. */
 typedef enum luar_number_type {
     LUAR_BINARY_INT8,
     LUAR_BINARY_UINT8,
@@ -12,10 +13,10 @@ typedef enum luar_number_type {
     LUAR_BINARY_UINT16,
     LUAR_BINARY_INT32,
     LUAR_BINARY_UINT32,
-    LUAR_BINARY_INT64,
-    LUAR_BINARY_UINT64,
     LUAR_BINARY_FLOAT32,
     LUAR_BINARY_FLOAT64,
+    LUAR_BINARY_INT64,
+    LUAR_BINARY_UINT64,
 } luar_number_type;
 
 typedef struct luar_binary {
@@ -32,7 +33,7 @@ void luar_binary_refill(luar_binary *binary, size_t size);
 size_t luar_binary_remainder(const luar_binary *binary);
 
 static inline size_t binary_size(luar_number_type type) {
-    return (size_t)1 << (type == LUAR_BINARY_FLOAT32 ? 2 : type == LUAR_BINARY_FLOAT64 ? 3 : type / 2);
+    return (size_t)1 << (type == LUAR_BINARY_FLOAT32 ? 2 : type >= LUAR_BINARY_FLOAT64 ? 3 : type / 2);
 }
 
 static inline double binary_number(luar_binary *binary, luar_number_type type) {

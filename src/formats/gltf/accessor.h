@@ -38,6 +38,7 @@ static inline double accessor_number(const luar_accessor *accessor, size_t row, 
     case LUAR_BINARY_UINT16: value = ACCESSOR_LOAD(uint16_t, at + 2 * column), most = UINT16_MAX; break;
     case LUAR_BINARY_INT32: value = ACCESSOR_LOAD(int32_t, at + 4 * column), most = INT32_MAX; break;
     case LUAR_BINARY_UINT32: value = ACCESSOR_LOAD(uint32_t, at + 4 * column), most = UINT32_MAX; break;
+    default: break; /* glTF has no integers of 64 bits */
     }
     return !accessor->is_normalized ? value : value < -most ? -1 : value / most;
 }

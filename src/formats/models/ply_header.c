@@ -11,11 +11,11 @@ typedef struct reader {
 } reader;
 
 static bool read_type(luar_text *text, luar_word word, luar_number_type *type) {
-    static const char *const names[] = {"char",  "uchar",  "short",  "ushort", "int",     "uint",    "long",
-                                        "ulong", "float",  "double", "int8",   "uint8",   "int16",   "uint16",
-                                        "int32", "uint32", "int64",  "uint64", "float32", "float64", NULL};
+    static const char *const names[] = {"char",   "uchar",  "short",   "ushort",  "int",   "uint",   "float",
+                                        "double", "long",   "ulong",   "int8",    "uint8", "int16",  "uint16",
+                                        "int32",  "uint32", "float32", "float64", "int64", "uint64", NULL};
     int place = word_index(word, names);
-    *type = (luar_number_type)(place % (LUAR_BINARY_FLOAT64 + 1));
+    *type = (luar_number_type)(place % (LUAR_BINARY_UINT64 + 1));
     return names[place] ||
            luar_text_fail(text, "expected a type, such as float, but found '%.*s'", WORD_QUOTED(word));
 }
