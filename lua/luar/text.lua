@@ -1,4 +1,4 @@
---- `luar.text`: checks the encoding, and counts the font among the scene's files.
+--- `luar.text`: checks the encoding, counts the font among the scene's files, and groups a long text's letters.
 local check = require "luar.check"
 local core = require "luar.core"
 local sources = require "luar.sources"
@@ -18,5 +18,9 @@ return function(fields, ...)
       sources.refuse_folder(path)
     end
   end
-  return core.text(fields, ...)
+  local made = core.text(fields, ...)
+  if type(made) ~= "table" then return made end
+  local letters = { material = fields.material }
+  for i = 1, #made, 3 do table.insert(letters, made[i]:translate(made[i + 1], made[i + 2], 0)) end
+  return core.group(letters)
 end

@@ -13,6 +13,7 @@ local function control(x, y) return { x, y, off = true } end
 local FONT = truetype({
   { character = " ", advance = 250 },
   { character = "+", advance = 1000, rectangle(0, 400, 900, 500), rectangle(400, 0, 500, 900) },
+  { character = ".", advance = 0, rectangle(-250, 300, -150, 400) }, -- within an I before it
   { character = "1", advance = 200, rectangle(0, 0, 100, 100) },
   { character = "I", advance = 300, rectangle(0, 0, 200, 700) },
   { character = "J", advance = 300, { { -200, 0 }, { -200, 100 }, { 200, 100 }, { 200, 0 } } }, -- clockwise
@@ -20,7 +21,7 @@ local FONT = truetype({
   { character = "X", advance = 500, data = "\0\5\0\0\0\0\0\0\0\0\0\9" }, -- five contours, cut short
   { character = "א", advance = 500, rectangle(0, 0, 400, 700) },
   { character = "ב", advance = 300, rectangle(0, 0, 200, 300) },
-}, { { 4, 2, -150 } })
+}, { { 5, 2, -150 } })
 
 local function text_in(bytes, text)
   local folder <close> = shell.folder()
@@ -51,6 +52,7 @@ describe("a font file", function()
   it("has contours merged within a glyph, and between neighbours however they are wound", function()
     assert.are.same({ 0, 900 }, crossings(text_in(FONT, "+"), 0.45))
     assert.are.same({ 0, 800 }, crossings(text_in(FONT, "IJJ"), 0.05))
+    assert.are.same({ 0, 200 }, crossings(text_in(FONT, "I."), 0.35))
   end)
 
   it("has quadratic curves through the points between its control points", function()

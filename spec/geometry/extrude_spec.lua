@@ -190,6 +190,10 @@ describe("an extrusion", function()
       local plug, coin = luar.extrude{ outline = DISC }, luar.extrude{ outline = DISC, depth = 0.25 }
       expect_level(0.75, block - coin:translate(0, 0, 0.75))
       expect_level(0.75, block - coin:scale(1, 1, -1):translate(0, 0, 1))
+      for _, scale in ipairs{ 1e-4, 1e4 } do
+        local resized = luar.extrude{ outline = rectangle(-scale, -scale, scale, scale), depth = scale / 4 }
+        expect_level(0.75, block - resized:scale(1 / scale):translate(0, 0, 0.75))
+      end
       expect_level(1, block - coin:translate(0, 0, 1))
       expect_level(nil, block - plug)
       expect_level(nil, plug - block)

@@ -61,6 +61,26 @@ describe("luar.text", function()
     end
   end)
 
+  it("is the same when it is long enough to share its letters, down to its uvs", function()
+    local line = "Tay/fj AV"
+    local by_uv = luar.material.matte{ color = function(_, hit) return hit.uv.x, hit.uv.y, 0 end }
+    local short, long = luar.text{ text = line }, luar.text{ text = (line .. "\n"):rep(20), material = by_uv }
+    assert.are.equal(20 * short:triangle_count(), long:triangle_count())
+    local min, max = long:bounds()
+    local _, scene = cast(long)
+    math.randomseed(5)
+    for _ = 1, 150 do
+      local p = luar.vec3(max.x * math.random(), 0.9 * math.random() - 0.2, 0.1)
+      local q = p - luar.vec3(0, LINE_HEIGHT * math.random(0, 19), 0)
+      assert.are.equal(short:contains(p), long:contains(q))
+      if short:contains(p) then
+        scene.camera = { eye = q + luar.vec3(0, 0, 1), target = q, orthographic = true, height = 1e-5 }
+        local u, v = scene:render{ size = { 1, 1 }, mode = "flat", samples = 1 }:get(0, 0)
+        expect.vector({ (q.x - min.x) / (max.x - min.x), (q.y - min.y) / (max.y - min.y), 0 }, { u, v, 0 }, 1e-3)
+      end
+    end
+  end)
+
   it("is empty when there is nothing to draw, even in a boolean", function()
     for _, text in ipairs{ "", " \n" } do
       local nothing = luar.text{ text = text }

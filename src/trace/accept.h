@@ -15,8 +15,7 @@ unsigned ties_lost(const trace_context *ctx, const vint *last, unsigned lanes, c
 
 /* A hit on a triangle of an instance, in the instance's coordinates. */
 typedef struct triangle_hit {
-    v3 point, normal, corner;
-    vfloat distance;
+    v3 origin, point, normal, corner; /* the origin is the ray's */
 } triangle_hit;
 /* Of the lanes, those that are within the instance's clip. */
 unsigned clip_triangle_hits(const trace_context *ctx, const triangle_hit *hit, unsigned lanes)

@@ -63,8 +63,9 @@ unsigned clip_triangle_hits(const trace_context *ctx, const triangle_hit *hit, u
     v3 point = v3_transform_point(instance->from_local, hit->point);
     v3 normal = v3_transform_normal(instance->to_local, hit->normal);
     vfloat size = v3_magnitude(point);
-    vfloat reach = instance->reach + v3_magnitude(v3_transform_vector(instance->from_local, hit->corner));
-    v3 step =
-        v3_scale(normal, instance->sign * LUAR_ROUNDING * (size + reach + hit->distance) / v3_length(normal));
+    vfloat reach = size + instance->reach +
+                   v3_magnitude(v3_transform_vector(instance->from_local, hit->corner)) +
+                   v3_magnitude(v3_transform_vector(instance->from_local, hit->origin));
+    v3 step = v3_scale(normal, instance->sign * LUAR_ROUNDING * reach / v3_length(normal));
     return vbits(clipped(ctx, ctx->clip, point, LUAR_ROUNDING * size, &step, vmask_of(lanes)));
 }

@@ -1,6 +1,7 @@
 --- Text and extrusions beside POV-Ray's `text` and `prism`, as whole processes, so luar's meshing counts.
 local Text = require "scenes.text"
 local harness = require "harness"
+local luar = require "luar"
 local ours = require "peers.ours"
 local povray = require "peers.povray"
 
@@ -15,11 +16,15 @@ local FONT = "/usr/share/povray-3.7/include/timrom.ttf"
 local Writer = {}
 Writer.__index = Writer
 
-function Writer:text(words, size, depth, x, y)
+--- POV-Ray's has only one line.
+function Writer:text(lines, size, depth, x, y)
   self.lua:line('add(luar.text{ text = "$", font = "$", size = $, depth = $ }:translate($, $, 0))',
-    words, FONT, size, depth, x, y)
-  self.pov:line('text { ttf "$" "$" $, 0 scale <$, $, 1> translate <$, $, 0> }',
-    FONT, words, depth, size, size, x, y)
+    table.concat(lines, "\\n"), FONT, size, depth, x, y)
+  local spacing = -luar.text{ text = "\nH", font = FONT, size = size }:bounds().y
+  for i, line in ipairs(lines) do
+    self.pov:line('text { ttf "$" "$" $, 0 scale <$, $, 1> translate <$, $, 0> }',
+      FONT, line, depth, size, size, x, y - (i - 1) * spacing)
+  end
 end
 
 --- With `is_curved`, each three points after the first are a cubic. The last point is the first again.
@@ -48,17 +53,17 @@ local function ring(count, radius_at)
 end
 
 local function title(writer)
-  for i, words in ipairs{ "Sphinx of", "black quartz", "judge my", "vow & go" } do
-    writer:text(words, 0.5, 0.15, -1.1, 1.15 - 0.5 * i)
-  end
+  writer:text({ "Sphinx of", "black quartz", "judge my", "vow & go" }, 0.45, 0.15, -1.1, 0.65)
 end
 
 local function page(writer)
+  local lines = {}
   for line = 1, 24 do
     local letters = {}
     for i = 1, 54 do letters[i] = i % 6 == 0 and " " or string.char(math.random(97, 122)) end
-    writer:text(table.concat(letters), 0.1, 0.03, -1.2, 1.1 - 0.095 * line)
+    lines[line] = table.concat(letters)
   end
+  writer:text(lines, 0.09, 0.03, -1.1, 1.05)
 end
 
 local function gears(writer)

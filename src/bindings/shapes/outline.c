@@ -10,15 +10,20 @@
 
 #define SOURCE_OWNER "luar.outline_source"
 
+/* One mesh is quicker to trace, but past this many letters instances save more in time and memory. */
+enum { MAX_JOINED_PLACES = 100 };
+
 /* What a mesh is being made from. */
 typedef struct source {
     luar_path path;
     luar_typeface face;
+    luar_lettering lettering;
 } source;
 
 static void free_source(source *held) {
     luar_free(held->path.curves.items);
     typeface_close(&held->face);
+    luar_lettering_free(&held->lettering);
     *held = (source){0};
 }
 
@@ -177,6 +182,54 @@ static int l_open_font(lua_State *L) {
     return 0;
 }
 
+/* Pushes a list of the parts as meshes, and returns the bounds of all their places. */
+static luar_box push_parts(lua_State *L, const luar_lettering *lettering, luar_mesh **meshes) {
+    lua_createtable(L, (int)lettering->parts.count, 0);
+    for (size_t i = 0; i < lettering->parts.count; i++) {
+        luar_error error;
+        meshes[i] = luar_new_mesh(L)->mesh;
+        if (!luar_extrusion_finish(&lettering->parts.items[i], meshes[i], &error))
+            luar_raise(L, "luar.text: %s", error.message);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    luar_box bounds = box_empty();
+    for (size_t i = 0; i < lettering->places.count; i++) {
+        luar_lettering_place place = lettering->places.items[i];
+        luar_affine shift = luar_affine_translation(xy_at(place.position, 0));
+        bounds = box_union(bounds, luar_mesh_bounds(meshes[place.part], &shift));
+    }
+    return bounds;
+}
+
+/* Returns a list with a shape, its x and its y for each place. The shapes share their meshes. */
+static int push_instances(lua_State *L, source *held) {
+    const luar_lettering *lettering = &held->lettering;
+    luar_mesh **meshes = (luar_mesh **)lua_newuserdatauv(L, lettering->parts.count * sizeof(luar_mesh *), 0);
+    luar_box bounds = push_parts(L, lettering, meshes);
+    lua_createtable(L, 3 * (int)lettering->places.count, 0);
+    for (size_t i = 0; i < lettering->places.count; i++) {
+        luar_lettering_place place = lettering->places.items[i];
+        luar_vec3 position = xy_at(place.position, 0);
+        luar_mesh_shape *shape = luar_new_shape(L, sizeof *shape, LUAR_ANCHOR_CONTENTS);
+        *shape = (luar_mesh_shape){.shape.kind = LUAR_SHAPE_MESH, .mesh = meshes[place.part]};
+        lua_rawgeti(L, -3, (lua_Integer)place.part + 1);
+        lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
+        luar_finish_shape(L, "luar.text");
+        lua_rawseti(L, -2, 3 * (lua_Integer)i + 1);
+        for (int axis = 0; axis < 2; axis++) {
+            luar_box own = shape->mesh->bounds;
+            double whole = bounds.max.axis[axis] - bounds.min.axis[axis];
+            shape->uv_origin[axis] =
+                (float)((position.axis[axis] + own.min.axis[axis] - bounds.min.axis[axis]) / whole);
+            shape->uv_size[axis] = (float)((own.max.axis[axis] - own.min.axis[axis]) / whole);
+            lua_pushnumber(L, position.axis[axis]);
+            lua_rawseti(L, -2, 3 * (lua_Integer)i + 2 + axis);
+        }
+    }
+    free_source(held);
+    return 1;
+}
+
 static int l_text(lua_State *L) {
     const char *what = "luar.text";
     luar_lettering_def def = {.size = 1, .extrusion = {.rule = LUAR_NONZERO}};
@@ -205,13 +258,15 @@ static int l_text(lua_State *L) {
     }
     luar_error error;
     luar_missing_glyph missing = {0};
-    bool is_made = luar_extrude_text(luar_new_mesh(L)->mesh, &held->face, &def, &missing, &error);
+    bool is_made = luar_extrude_text(&held->lettering, &held->face, &def, &missing, &error);
     if (missing.line > 0) {
         bool is_visible = luar_font_columns(missing.character) > 0;
         luar_raise(L, "%s: %s%s, at line %I, character %I of the text", what, error.message,
                    is_visible ? lua_pushfstring(L, " (%U)", (long)missing.character) : "",
                    (lua_Integer)missing.line, (lua_Integer)missing.column);
     }
+    if (is_made && held->lettering.places.count > MAX_JOINED_PLACES) return push_instances(L, held);
+    is_made = is_made && luar_lettering_join(&held->lettering, luar_new_mesh(L)->mesh, &error);
     return finish(L, what, held, is_made, &error);
 }
 

@@ -130,7 +130,8 @@ bool luar_nff_assemble(luar_nff_builder *in) {
         if (nff->batches.items[i] && !list_batch(in, nff->batches.items[i])) return false;
 
     if (in->polygons.corners.count == 0) return true;
-    nff->mesh_shape = (luar_mesh_shape){{.kind = LUAR_SHAPE_MESH}, &nff->mesh, nff->part_materials};
+    nff->mesh_shape = (luar_mesh_shape){
+        .shape.kind = LUAR_SHAPE_MESH, .mesh = &nff->mesh, .part_materials = nff->part_materials};
     return luar_builder_finish(&in->polygons, in->text, (uint32_t)fill_count, &nff->mesh) &&
            list_shape(in, &nff->mesh_shape.shape);
 }

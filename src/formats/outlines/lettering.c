@@ -1,21 +1,21 @@
-/* Glyphs whose boxes touch form a cluster, which is extruded as one outline so that it has no inner faces. A
- * glyph that stands alone is extruded once, and copied to wherever else it does. */
+/* Glyphs that touch form a cluster, which is extruded as one outline so that it has no inner faces. */
 #include "formats/outlines/lettering.h"
 
+#include "base/stop.h"
+#include "formats/models/key_set.h"
 #include "geometry/bvh/of_boxes.h"
+#include "geometry/outline/overlap.h"
 
 #include <stdlib.h>
 
 static const double FLATNESS = 2e-4; /* how far edges may stray from a glyph's curves, in ems */
-static const double TOUCHING = 1e-5; /* boxes that are nearer than this touch */
+static const double TOUCHING = 1e-5; /* glyphs that are nearer than this touch */
 static const double TAB_WIDTH = 2;   /* between tab stops */
 
 typedef struct drawn_glyph {
     uint32_t glyph;
-    luar_path path; /* at the text's size, and wound anticlockwise */
+    luar_edges edges; /* in ems, and wound anticlockwise */
     luar_box bounds;
-    luar_extrusion solid;
-    bool is_extruded;
 } drawn_glyph;
 
 /* A placed glyph, in the ring of its cluster. */
@@ -24,7 +24,14 @@ typedef struct member {
     uint32_t leader, next;
 } member;
 
+/* One glyph of a cluster, by which equal clusters are known. */
+typedef struct cluster_item {
+    int64_t x, y; /* from the leader, in steps of TOUCHING */
+    int64_t glyph;
+} cluster_item;
+
 typedef struct setter {
+    luar_lettering *made;
     const luar_typeface *face;
     const luar_lettering_def *def;
     luar_missing_glyph *missing;
@@ -34,7 +41,8 @@ typedef struct setter {
     member *members;               /* one for each that is placed */
     uint32_t current;
     luar_edges edges;
-    luar_extrusion solid;
+    LUAR_ARRAY(cluster_item) cluster;
+    luar_key_set clusters; /* numbered as the parts are */
 } setter;
 
 /* Each stretch between tabs is shaped by itself. */
@@ -60,7 +68,7 @@ static bool set_line(setter *s, const uint32_t *characters, size_t count, size_t
     }
     luar_xy start = xy(-s->def->align * pen, -(double)line * s->face->line_height);
     for (size_t i = line_start; i < s->placed.count; i++)
-        s->placed.items[i].position = xy_scale(xy_add(s->placed.items[i].position, start), s->def->size);
+        s->placed.items[i].position = xy_add(s->placed.items[i].position, start);
     return true;
 }
 
@@ -79,11 +87,10 @@ static bool set_lines(setter *s) {
 
 /* TrueType winds clockwise, CFF anticlockwise, and a mirrored glyph the other way from its font. Where two of
  * opposite windings overlapped, they would cancel. */
-static void scale_and_orient(luar_path *path, double scale) {
+static void orient(luar_path *path) {
     double area = 0;
     for (size_t i = 0; i < path->curves.count; i++) {
-        luar_xy *p = path->curves.items[i].points;
-        for (int j = 0; j < 4; j++) p[j] = xy_scale(p[j], scale);
+        const luar_xy *p = path->curves.items[i].points;
         area += xy_cross(p[0], p[1]) + xy_cross(p[1], p[2]) + xy_cross(p[2], p[3]);
     }
     for (size_t i = 0; area < 0 && i < path->curves.count; i++) {
@@ -101,11 +108,14 @@ static int compare_glyphs(const void *first, const void *second) {
 static bool draw_glyph(setter *s, uint32_t glyph) {
     if (!LUAR_PUSH(s->drawn, (drawn_glyph){.glyph = glyph})) return luar_out_of_memory(s->error);
     drawn_glyph *drawn = &s->drawn.items[s->drawn.count - 1];
-    if (!s->face->draw(s->face->font, glyph, &drawn->path, s->error)) return false;
-    luar_path_close(&drawn->path);
-    scale_and_orient(&drawn->path, s->def->size);
-    drawn->bounds = luar_path_bounds(&drawn->path);
-    return !drawn->path.out_of_memory || luar_out_of_memory(s->error);
+    luar_path path = {0};
+    bool ok = s->face->draw(s->face->font, glyph, &path, s->error);
+    luar_path_close(&path);
+    orient(&path);
+    ok = ok && luar_path_flatten(&path, FLATNESS, &drawn->edges, s->error);
+    drawn->bounds = luar_edges_bounds(&drawn->edges);
+    luar_free(path.curves.items);
+    return ok;
 }
 
 /* Leaves only the placed glyphs that show, each as a cluster of its own. */
@@ -131,14 +141,12 @@ static bool draw_glyphs(setter *s) {
     return true;
 }
 
-/* In ems, which any size of text leaves within the range of a BVH. */
 static luar_box placed_box(const void *context, size_t index) {
     const setter *s = context;
     luar_box box = s->members[index].drawn->bounds;
-    luar_vec3 position = xy_at(s->placed.items[index].position, 0);
-    double scale = 1 / s->def->size;
-    return (luar_box){vec3_along(vec3_all(-TOUCHING), vec3_add(box.min, position), scale),
-                      vec3_along(vec3_all(TOUCHING), vec3_add(box.max, position), scale)};
+    luar_vec3 position = xy_at(s->placed.items[index].position, 0), margin = vec3_all(TOUCHING);
+    return (luar_box){vec3_sub(vec3_add(box.min, position), margin),
+                      vec3_add(vec3_add(box.max, position), margin)};
 }
 
 static uint32_t leader_of(member *members, uint32_t index) {
@@ -149,8 +157,13 @@ static uint32_t leader_of(member *members, uint32_t index) {
 
 static bool join_clusters(void *context, uint32_t other) {
     setter *s = context;
+    if (other <= s->current) return true;
     uint32_t a = leader_of(s->members, s->current), b = leader_of(s->members, other);
     if (a == b || box_is_empty(box_overlap(placed_box(s, s->current), placed_box(s, other)))) return true;
+    luar_xy offset = xy_sub(s->placed.items[other].position, s->placed.items[s->current].position);
+    if (!luar_outlines_may_touch(&s->members[s->current].drawn->edges, &s->members[other].drawn->edges,
+                                 offset, TOUCHING))
+        return true;
     s->members[b].leader = a;
     uint32_t next = s->members[a].next;
     s->members[a].next = s->members[b].next;
@@ -162,51 +175,93 @@ static bool find_clusters(setter *s) {
     luar_bvh bvh = {0};
     bool ok = luar_bvh_of_boxes(&bvh, placed_box, s, s->placed.count, s->error);
     for (s->current = 0; ok && s->current < s->placed.count; s->current++)
-        luar_bvh_query(&bvh, placed_box(s, s->current), join_clusters, s);
+        ok = luar_check_stop(s->error) && luar_bvh_query(&bvh, placed_box(s, s->current), join_clusters, s);
     luar_bvh_free(&bvh);
     return ok;
 }
 
-/* The solid is measured from the leader. */
-static bool extrude_cluster(setter *s, uint32_t leader, luar_extrusion *solid) {
+static bool add_to_cluster(setter *s, uint32_t index, luar_xy origin) {
+    luar_xy offset = xy_scale(xy_sub(s->placed.items[index].position, origin), 1 / TOUCHING);
+    cluster_item item = {llround(offset.x), llround(offset.y), s->placed.items[index].glyph};
+    return LUAR_PUSH(s->cluster, item) || luar_out_of_memory(s->error);
+}
+
+/* Appends a glyph's edges, at the text's size. */
+static bool add_edges(setter *s, uint32_t index, luar_xy origin) {
+    const luar_edges *edges = &s->members[index].drawn->edges;
+    luar_xy offset = xy_sub(s->placed.items[index].position, origin);
+    if (s->edges.count + edges->count > LUAR_MAX_OUTLINE_EDGES)
+        return luar_fail(s->error, "glyphs that touch may have %d edges at most", LUAR_MAX_OUTLINE_EDGES);
+    if (!LUAR_RESERVE(s->edges, edges->count)) return luar_out_of_memory(s->error);
+    for (size_t i = 0; i < edges->count; i++) {
+        luar_edge edge = edges->items[i];
+        edge.from = xy_scale(xy_add(edge.from, offset), s->def->size);
+        edge.to = xy_scale(xy_add(edge.to, offset), s->def->size);
+        s->edges.items[s->edges.count++] = edge;
+    }
+    return true;
+}
+
+static bool for_each_member(setter *s, uint32_t leader,
+                            bool (*visit)(setter *s, uint32_t index, luar_xy origin)) {
     uint32_t index = leader;
-    s->edges.count = 0;
     do {
-        luar_xy offset = xy_sub(s->placed.items[index].position, s->placed.items[leader].position);
-        if (!luar_path_flatten(&s->members[index].drawn->path, offset, FLATNESS * s->def->size, &s->edges,
-                               s->error))
-            return false;
+        if (!visit(s, index, s->placed.items[leader].position)) return false;
         index = s->members[index].next;
     } while (index != leader);
-    return luar_extrusion_add(solid, &s->edges, &s->def->extrusion, s->error);
+    return true;
 }
 
-static bool add_cluster(setter *s, uint32_t leader) {
-    drawn_glyph *drawn = s->members[leader].drawn;
-    bool is_alone = s->members[leader].next == leader;
-    luar_extrusion own = {0}, *solid = is_alone ? &drawn->solid : &own;
-    bool ok = ((is_alone && drawn->is_extruded) || extrude_cluster(s, leader, solid)) &&
-              luar_extrusion_add_copy(&s->solid, solid, s->placed.items[leader].position, s->error);
-    drawn->is_extruded |= is_alone;
-    luar_extrusion_free(&own);
-    return ok;
+static bool place_cluster(setter *s, uint32_t leader) {
+    luar_lettering *made = s->made;
+    luar_lettering_place place = {.position = xy_scale(s->placed.items[leader].position, s->def->size)};
+    s->cluster.count = s->edges.count = 0;
+    if (!for_each_member(s, leader, add_to_cluster)) return false;
+    if (!luar_key_set_add(&s->clusters, s->cluster.items, s->cluster.count * sizeof(cluster_item),
+                          &place.part) ||
+        !LUAR_RESERVE(made->parts, 1) || !LUAR_RESERVE(made->places, 1))
+        return luar_out_of_memory(s->error);
+    luar_extrusion *part = &made->parts.items[place.part];
+    if (place.part == made->parts.count) {
+        made->parts.items[made->parts.count++] = (luar_extrusion){0};
+        if (!for_each_member(s, leader, add_edges) ||
+            !luar_extrusion_add(part, &s->edges, &s->def->extrusion, s->error))
+            return false;
+    }
+    if (part->corners.count > 0) made->places.items[made->places.count++] = place;
+    return true;
 }
 
-bool luar_extrude_text(luar_mesh *mesh, const luar_typeface *face, const luar_lettering_def *def,
+bool luar_extrude_text(luar_lettering *lettering, const luar_typeface *face, const luar_lettering_def *def,
                        luar_missing_glyph *missing, luar_error *error) {
-    setter s = {.face = face, .def = def, .missing = missing, .error = error};
+    setter s = {.made = lettering, .face = face, .def = def, .missing = missing, .error = error};
     bool ok = set_lines(&s) && draw_glyphs(&s) && find_clusters(&s);
     for (uint32_t i = 0; ok && i < s.placed.count; i++)
-        if (s.members[i].leader == i) ok = add_cluster(&s, i);
-    ok = ok && luar_extrusion_finish(&s.solid, mesh, error);
-    for (size_t i = 0; i < s.drawn.count; i++) {
-        luar_free(s.drawn.items[i].path.curves.items);
-        luar_extrusion_free(&s.drawn.items[i].solid);
-    }
+        if (s.members[i].leader == i) ok = place_cluster(&s, i);
+    for (size_t i = 0; i < s.drawn.count; i++) luar_free(s.drawn.items[i].edges.items);
     luar_free(s.drawn.items);
     luar_free(s.placed.items);
     luar_free(s.members);
     luar_free(s.edges.items);
-    luar_extrusion_free(&s.solid);
+    luar_free(s.cluster.items);
+    luar_key_set_free(&s.clusters);
     return ok;
+}
+
+bool luar_lettering_join(const luar_lettering *lettering, luar_mesh *mesh, luar_error *error) {
+    luar_extrusion whole = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < lettering->places.count; i++) {
+        luar_lettering_place place = lettering->places.items[i];
+        ok = luar_extrusion_add_copy(&whole, &lettering->parts.items[place.part], place.position, error);
+    }
+    ok = ok && luar_extrusion_finish(&whole, mesh, error);
+    luar_extrusion_free(&whole);
+    return ok;
+}
+
+void luar_lettering_free(luar_lettering *lettering) {
+    for (size_t i = 0; i < lettering->parts.count; i++) luar_extrusion_free(&lettering->parts.items[i]);
+    luar_free(lettering->parts.items);
+    luar_free(lettering->places.items);
 }

@@ -1,4 +1,4 @@
-/* Sets text in lines, and extrudes it into one mesh. */
+/* Sets text in lines, and extrudes it. */
 #ifndef LUAR_LETTERING_H
 #define LUAR_LETTERING_H
 #include "formats/outlines/typeface.h"
@@ -19,8 +19,21 @@ typedef struct luar_missing_glyph {
     size_t line, column; /* from 1 */
 } luar_missing_glyph;
 
-/* Fills in a mesh of zeros, and finishes it. Text that is all spaces gives one with no triangles. Sets
- * *missing only if it fails for want of a glyph. */
-bool luar_extrude_text(luar_mesh *mesh, const luar_typeface *face, const luar_lettering_def *def,
+typedef struct luar_lettering_place {
+    uint32_t part;
+    luar_xy position;
+} luar_lettering_place;
+
+/* A part is a glyph, or some that touch. Each is made once, however often it occurs. All zeros is empty. */
+typedef struct luar_lettering {
+    LUAR_ARRAY(luar_extrusion) parts;
+    LUAR_ARRAY(luar_lettering_place) places;
+} luar_lettering;
+
+/* Sets *missing only if it fails for want of a glyph. Free the lettering even when this fails. */
+bool luar_extrude_text(luar_lettering *lettering, const luar_typeface *face, const luar_lettering_def *def,
                        luar_missing_glyph *missing, luar_error *error);
+/* Fills in a mesh of zeros with a copy for each place, and finishes it. */
+bool luar_lettering_join(const luar_lettering *lettering, luar_mesh *mesh, luar_error *error);
+void luar_lettering_free(luar_lettering *lettering);
 #endif

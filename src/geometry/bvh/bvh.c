@@ -30,20 +30,27 @@ void luar_bvh_free(luar_bvh *bvh) {
     *bvh = (luar_bvh){0};
 }
 
-static bool touches(const luar_bvh_node *node, uint32_t slot, const luar_box *box) {
-    for (int axis = 0; axis < 3; axis++)
-        if (node->min[axis][slot] > box->max.axis[axis] || node->max[axis][slot] < box->min.axis[axis])
-            return false;
-    return true;
+/* A bit for each child whose box touches. It has no branches, so that it is vectorized. */
+static unsigned touching_children(const luar_bvh_node *node, const float min[3], const float max[3]) {
+    static const int32_t BITS[LUAR_BVH_WIDTH] = {1, 2, 4, 8, 16, 32, 64, 128};
+    int32_t missed = 0;
+    for (int slot = 0; slot < LUAR_BVH_WIDTH; slot++)
+        missed |= BITS[slot] & -((node->min[0][slot] > max[0]) | (node->max[0][slot] < min[0]) |
+                                 (node->min[1][slot] > max[1]) | (node->max[1][slot] < min[1]) |
+                                 (node->min[2][slot] > max[2]) | (node->max[2][slot] < min[2]));
+    return ~(unsigned)missed & ((1U << node->count) - 1);
 }
 
 bool luar_bvh_query(const luar_bvh *bvh, luar_box box, luar_bvh_visitor *visit, void *context) {
+    float min[3], max[3]; /* rounding never passes over a float, so nothing that touches is lost */
+    for (int axis = 0; axis < 3; axis++)
+        min[axis] = (float)box.min.axis[axis], max[axis] = (float)box.max.axis[axis];
     uint32_t stack[LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH];
     stack[0] = 0;
     for (int height = 1; height > 0;) {
         const luar_bvh_node *node = &bvh->nodes[stack[--height]];
-        for (uint32_t slot = 0; slot < node->count; slot++) {
-            if (!touches(node, slot, &box)) continue;
+        for (unsigned rest = touching_children(node, min, max); rest; rest &= rest - 1) {
+            int slot = __builtin_ctz(rest);
             if (!node->leaf_size[slot]) stack[height++] = node->child[slot];
             for (uint32_t i = 0; i < node->leaf_size[slot]; i++)
                 if (!visit(context, bvh->order[node->child[slot] + i])) return false;

@@ -127,8 +127,7 @@ static bool add_faces(extruder *e, luar_error *error) {
 }
 
 static bool extrude(extruder *e, const luar_edges *edges, luar_error *error) {
-    luar_box bounds = box_empty();
-    for (size_t i = 0; i < edges->count; i++) bounds = box_with_point(bounds, xy_at(edges->items[i].from, 0));
+    luar_box bounds = luar_edges_bounds(edges);
     double size = xy_box_size(bounds);
     if (!(size > 1 / LUAR_MAX_COORDINATE)) return true;
     luar_lattice lattice = luar_lattice_around(bounds);
@@ -208,11 +207,10 @@ bool luar_extrude_path(luar_mesh *mesh, const luar_path *path, const luar_extrus
                        luar_error *error) {
     luar_edges edges = {0};
     luar_extrusion extrusion = {0};
-    bool ok =
-        luar_path_flatten(path, xy(0, 0), FLATNESS * xy_box_size(luar_path_bounds(path)), &edges, error) &&
-        luar_extrusion_add(&extrusion, &edges, def, error) &&
-        (extrusion.corners.count > 0 || luar_fail(error, "the outline encloses no area")) &&
-        luar_extrusion_finish(&extrusion, mesh, error);
+    bool ok = luar_path_flatten(path, FLATNESS * xy_box_size(luar_path_bounds(path)), &edges, error) &&
+              luar_extrusion_add(&extrusion, &edges, def, error) &&
+              (extrusion.corners.count > 0 || luar_fail(error, "the outline encloses no area")) &&
+              luar_extrusion_finish(&extrusion, mesh, error);
     luar_free(edges.items);
     luar_extrusion_free(&extrusion);
     return ok;

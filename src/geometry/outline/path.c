@@ -37,7 +37,6 @@ luar_box luar_path_bounds(const luar_path *path) {
 }
 
 typedef struct flattener {
-    luar_xy offset;
     double tolerance;
     luar_edges *edges;
     luar_error *error;
@@ -52,7 +51,7 @@ static bool add_edge(const flattener *f, luar_xy from, luar_xy to, const luar_xy
     if (f->edges->count == LUAR_MAX_OUTLINE_EDGES)
         return luar_fail(f->error, "an outline may have %d edges at most, once its curves are divided",
                          LUAR_MAX_OUTLINE_EDGES);
-    luar_edge edge = {.from = xy_add(from, f->offset), .to = xy_add(to, f->offset)};
+    luar_edge edge = {.from = from, .to = to};
     luar_xy chord = xy_unit(xy_sub(to, from));
     for (int i = 0; i < 2; i++)
         edge.normals[i] = xy_right(xy_dot(tangents[i], chord) > CUSP_COSINE ? tangents[i] : chord);
@@ -86,16 +85,21 @@ static bool flatten_curve(const flattener *f, const luar_xy p[4], int halvings) 
     return flatten_curve(f, halves, halvings + 1) && flatten_curve(f, halves + 3, halvings + 1);
 }
 
-bool luar_path_flatten(const luar_path *path, luar_xy offset, double tolerance, luar_edges *edges,
-                       luar_error *error) {
+bool luar_path_flatten(const luar_path *path, double tolerance, luar_edges *edges, luar_error *error) {
     if (path->out_of_memory) return luar_out_of_memory(error);
-    flattener f = {offset, tolerance, edges, error};
+    flattener f = {tolerance, edges, error};
     for (size_t i = 0; i < path->curves.count; i++) {
         const luar_xy *points = path->curves.items[i].points;
         for (int j = 0; j < 4; j++)
-            if (!luar_is_in_range(xy_at(xy_add(points[j], offset), 0)))
+            if (!luar_is_in_range(xy_at(points[j], 0)))
                 return luar_fail(error, "the outline must stay within %g of the origin", LUAR_MAX_COORDINATE);
         if (!flatten_curve(&f, points, 0)) return false;
     }
     return true;
+}
+
+luar_box luar_edges_bounds(const luar_edges *edges) {
+    luar_box bounds = box_empty();
+    for (size_t i = 0; i < edges->count; i++) bounds = box_with_point(bounds, xy_at(edges->items[i].from, 0));
+    return bounds;
 }

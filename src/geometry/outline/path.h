@@ -35,9 +35,10 @@ typedef struct luar_edge {
 
 typedef LUAR_ARRAY(luar_edge) luar_edges;
 
-/* Appends edges that stay within `tolerance` of the path, which must be closed, once that has been moved. */
-bool luar_path_flatten(const luar_path *path, luar_xy offset, double tolerance, luar_edges *edges,
-                       luar_error *error);
+/* Appends edges that stay within `tolerance` of the path, which must be closed. */
+bool luar_path_flatten(const luar_path *path, double tolerance, luar_edges *edges, luar_error *error);
+
+luar_box luar_edges_bounds(const luar_edges *edges); /* of closed contours */
 
 static inline luar_xy edge_left(const luar_edge *edge) {
     return xy_left(xy_unit(xy_sub(edge->to, edge->from)));

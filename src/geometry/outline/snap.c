@@ -33,7 +33,8 @@ typedef struct snapper {
     const luar_edges *edges;
     const luar_lattice *lattice;
     luar_error *error;
-    bool is_exact; /* in the second pass */
+    bool has_split; /* some edge */
+    bool is_exact;  /* in the second pass */
     LUAR_ARRAY(segment) segments;
     LUAR_ARRAY(hot_cell) hot;
     LUAR_ARRAY(waypoint) route;
@@ -187,6 +188,7 @@ static bool link_route(snapper *s) {
                                 s->segments.items[s->current].edge};
         if (!LUAR_PUSH(s->graph->links, link)) return luar_out_of_memory(s->error);
     }
+    s->has_split |= s->route.count > 2;
     s->route.count = 0;
     return true;
 }
@@ -240,7 +242,9 @@ bool luar_snap_round(luar_planar_graph *graph, const luar_edges *edges, const lu
                      luar_error *error) {
     if (edges->count == 0) return true;
     snapper s = {.graph = graph, .edges = edges, .lattice = lattice, .error = error};
-    bool ok = add_ends(&s) && run_pass(&s) && begin_exact_pass(&s) && run_pass(&s);
+    bool ok = add_ends(&s) && run_pass(&s);
+    /* Edges that neither crossed nor were split are a planar graph already. */
+    if (ok && (s.crossings > 0 || s.has_split)) ok = begin_exact_pass(&s) && run_pass(&s);
     luar_free(s.segments.items);
     luar_free(s.hot.items);
     luar_free(s.route.items);

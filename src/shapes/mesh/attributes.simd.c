@@ -36,8 +36,15 @@ INLINE vfloat lift_of(const luar_mesh *mesh, const facet *f, const interaction *
     return lift;
 }
 
-static void map_uv(const luar_mesh *mesh, const facet *f, interaction *at, gathered *g) {
-    const float *a = mesh->uvs[f->corners[0]], *b = mesh->uvs[f->corners[1]], *c = mesh->uvs[f->corners[2]];
+static void uv_of(const luar_mesh_shape *shape, uint32_t vertex, float uv[2]) {
+    const float *own = shape->mesh->uvs[vertex];
+    bool is_mapped = shape->uv_size[0] > 0 && shape->mesh->normals[vertex][2] != 0;
+    for (int i = 0; i < 2; i++) uv[i] = is_mapped ? shape->uv_origin[i] + shape->uv_size[i] * own[i] : own[i];
+}
+
+static void map_uv(const luar_mesh_shape *shape, const facet *f, interaction *at, gathered *g) {
+    float a[2], b[2], c[2];
+    uv_of(shape, f->corners[0], a), uv_of(shape, f->corners[1], b), uv_of(shape, f->corners[2], c);
     luar_vec3 normal = vec3_cross(f->edge_u, f->edge_v);
     normal = vec3_scale(normal, 1 / vec3_dot(normal, normal));
     luar_vec3 towards_b = vec3_cross(f->edge_v, normal), towards_c = vec3_cross(normal, f->edge_u);
@@ -105,6 +112,8 @@ void describe_triangles(const luar_instance *instance, surface *s, unsigned bits
             s->material = vint_select(f.lanes, instance->part_materials[mesh->parts[triangle]], s->material);
         if (!has_attributes) continue;
         f.corners = mesh->triangles[triangle];
+        bool is_cap = mesh->is_extrusion && fabsf(mesh->normals[f.corners[0]][2]) == 1;
+        if (is_cap && !instance->has_uvs) continue; /* flat, and most of what is seen of text */
         f.edge_u = vec3_sub(mesh->positions[f.corners[1]], mesh->positions[f.corners[0]]);
         f.edge_v = vec3_sub(mesh->positions[f.corners[2]], mesh->positions[f.corners[0]]);
         if (mesh->normals) {
@@ -114,11 +123,11 @@ void describe_triangles(const luar_instance *instance, surface *s, unsigned bits
         if (mesh->colors)
             s->tint = v3_select(f.lanes, blend((const float(*)[3])mesh->colors, &f, &s->at), s->tint);
         if (has_extras) blend_extras(instance, mesh, &f, s);
-        if (mesh->uvs) map_uv(mesh, &f, &s->at, &g);
+        if (instance->has_uvs) map_uv((const luar_mesh_shape *)instance->accel.body, &f, &s->at, &g);
     }
     if (mesh->colors) s->tinted |= lanes;
     if (mesh->normals) smooth(instance, s, lanes, &g);
-    if (!mesh->uvs) return;
+    if (!instance->has_uvs) return;
     s->u_slope = v3_select(lanes, v3_transform_normal(instance->to_local, g.u_slope), s->u_slope);
     s->v_slope = v3_select(lanes, v3_transform_normal(instance->to_local, g.v_slope), s->v_slope);
 }

@@ -114,7 +114,6 @@ static bool use_bvh(const luar_builder *builder, const luar_shape *shape, bool i
     if (!mesh) return false;
     luar_set_instance_bvh(instance, &mesh->bvh, mesh->corners, 9);
     instance->accel.needs_barycentrics = luar_mesh_has_attributes(mesh);
-    instance->has_uvs = mesh->uvs != NULL;
     return true;
 }
 
@@ -142,6 +141,7 @@ static bool add(luar_builder *builder, const luar_face *given) {
     primitive.flags |= (mesh->tangents ? LUAR_HAS_TANGENTS : 0) | (mesh->second_uvs ? LUAR_HAS_UV2 : 0) |
                        (mesh->alphas ? LUAR_HAS_ALPHA : 0);
     bool emits = builder->tables->materials.items[primitive.material].flags & LUAR_EMITS;
+    instance->has_uvs = mesh->uvs && (has_parts || primitive.mapping); /* or else no material reads them */
     return (!has_parts || use_part_materials(builder, &face, &primitive, instance, &emits)) &&
            use_bvh(builder, &shape->shape, !emits && !(primitive.flags & LUAR_CLEAR), instance) &&
            luar_end_primitive(builder, &primitive, face.bounds, emits);

@@ -112,7 +112,7 @@ INLINE vmask offer_triangle_hits(const trace_context *ctx, ray *r, hit_record *h
     lanes &= in_ray_range(r, t);
     if (!vany(lanes)) return lanes;
     if (ctx->clip) {
-        triangle_hit found = {v3_along(r->origin, r->direction, t), normal, corner, t};
+        triangle_hit found = {r->origin, v3_along(r->origin, r->direction, t), normal, corner};
         lanes = vmask_of(clip_triangle_hits(ctx, &found, vbits(lanes)));
     }
     vfloat rank =
