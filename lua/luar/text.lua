@@ -1,4 +1,4 @@
---- `luar.text`: checks the encoding, counts the font among the scene's files, and groups a long text's letters.
+--- `luar.text`: checks the encoding, notes the font as an input, and groups the letters of a long text.
 local check = require "luar.check"
 local core = require "luar.core"
 local sources = require "luar.sources"

@@ -160,6 +160,14 @@ describe("a bevel", function()
     for i = 0, 9 do assert.is_near(3 - i / 10, front(i / 10 * math.cos(i), i / 10 * math.sin(i)), 2e-4) end
   end)
 
+  it("comes to one point over hundreds of edges, with few triangles", function()
+    local points = {}
+    for i = 1, 600 do points[i] = { math.cos(i * math.pi / 300), math.sin(i * math.pi / 300) } end
+    local shape = luar.extrude{ outline = points, depth = 2, bevel = 1 }
+    assert.is_near(1.5, front_of(shape)(0.3, 0.4), 1e-4)
+    assert.is_true(shape:triangle_count() < 3 * 600)
+  end)
+
   it("cuts no notch where a path just overshoots its start", function()
     local front = front_of(luar.extrude{ outline = "M1 0H2V2H0V0L1.001 .0002z", bevel = 0.3 })
     for x = 0.7, 1.3, 0.05 do assert.is_near(0.95, front(x, 0.25), 5e-3) end

@@ -76,7 +76,8 @@ describe("luar.text", function()
       if short:contains(p) then
         scene.camera = { eye = q + luar.vec3(0, 0, 1), target = q, orthographic = true, height = 1e-5 }
         local u, v = scene:render{ size = { 1, 1 }, mode = "flat", samples = 1 }:get(0, 0)
-        expect.vector({ (q.x - min.x) / (max.x - min.x), (q.y - min.y) / (max.y - min.y), 0 }, { u, v, 0 }, 1e-3)
+        local share = (q - min) / (max - min)
+        expect.vector({ share.x, share.y, 0 }, { u, v, 0 }, 1e-3)
       end
     end
   end)

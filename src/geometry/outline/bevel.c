@@ -15,6 +15,8 @@ static const double MITRE_TURN = 2.1;
 static const double SHORT_EDGE = 0.05, ROUND_TURN = 0.35;
 /* In cells of the lattice: heights that differ by less are equal. */
 static const double TIE = 1e-5;
+/* Likewise. Where many facets meet at one point, as over a disc, every pair has a crease that is shorter. */
+static const double SHORTEST_CREASE = 8;
 
 static double height_of(const luar_facet *f, luar_xy p) { return xy_dot(xy_sub(p, f->edge.from), f->inward); }
 
@@ -105,13 +107,15 @@ static bool narrow_to_facet(const crease_finder *c, span *s, const luar_facet *f
            narrow(s, height_of(f, a), height_of(f, b));
 }
 
-static bool hide(crease_finder *c, span hidden) {
+/* Drops what is left too, if it is less than `least`. */
+static bool hide(crease_finder *c, span hidden, double least) {
     for (size_t i = c->visible.count; i-- > 0;) {
         span was = c->visible.items[i];
         if (hidden.high <= was.low || hidden.low >= was.high) continue;
         c->visible.items[i] = c->visible.items[--c->visible.count];
-        if (was.low < hidden.low) c->visible.items[c->visible.count++] = (span){was.low, hidden.low};
-        if (hidden.high < was.high && !LUAR_PUSH(c->visible, ((span){hidden.high, was.high}))) return false;
+        if (hidden.low - was.low > least) c->visible.items[c->visible.count++] = (span){was.low, hidden.low};
+        if (was.high - hidden.high > least && !LUAR_PUSH(c->visible, ((span){hidden.high, was.high})))
+            return false;
     }
     return true;
 }
@@ -131,6 +135,8 @@ static bool is_outside(const crease_finder *c, const luar_facet *facet, luar_xy 
 /* Adds the parts of a segment on a facet that no other facet is below. */
 static bool add_visible(crease_finder *c, const luar_facet *facet, luar_xy a, luar_xy b) {
     double heights[2] = {height_of(facet, a) - c->tie, height_of(facet, b) - c->tie};
+    double least = SHORTEST_CREASE * c->bevel->lattice.spacing / xy_distance(a, b);
+    if (least > 1) return true;
     c->visible.count = 0;
     if (!LUAR_PUSH(c->visible, ((span){0, 1}))) return false;
     for (size_t i = 0; i < c->near.count && c->visible.count > 0; i++) {
@@ -139,7 +145,7 @@ static bool add_visible(crease_finder *c, const luar_facet *facet, luar_xy a, lu
         if (!narrow(&hidden, heights[0] - height_of(other, a), heights[1] - height_of(other, b)) ||
             !narrow_to_facet(c, &hidden, other, a, b))
             continue;
-        if (!hide(c, hidden)) return false;
+        if (!hide(c, hidden, least)) return false;
         /* What hides one segment is likely to hide the next, so it is tried sooner. */
         c->near.items[i] = c->near.items[i / 8];
         c->near.items[i / 8] = other;
@@ -147,9 +153,7 @@ static bool add_visible(crease_finder *c, const luar_facet *facet, luar_xy a, lu
     for (size_t i = 0; i < c->visible.count; i++) {
         span part = c->visible.items[i];
         luar_edge crease = {xy_lerp(a, b, part.low), xy_lerp(a, b, part.high), .is_crease = true};
-        if (xy_distance(crease.from, crease.to) < c->bevel->lattice.spacing / 2 ||
-            is_outside(c, facet, xy_lerp(crease.from, crease.to, 0.5)))
-            continue;
+        if (is_outside(c, facet, xy_lerp(crease.from, crease.to, 0.5))) continue;
         if (!LUAR_PUSH(*c->creases, crease)) return false;
     }
     return true;
