@@ -70,7 +70,7 @@ end
 --- With its buffer at that URI, if one is given.
 function File:json(uri)
   local buffers = self.root.buffers or { { byteLength = #self.bytes, uri = uri } }
-  return json.encode(merged(self.root, { buffers = buffers }), { indent = true })
+  return json.encode(merged(self.root, { buffers = buffers }))
 end
 
 function File:glb()

@@ -159,6 +159,13 @@ describe("glTF animations", function()
     assert.are.equal(0, model:pose(2):shape():triangle_count())
   end)
 
+  it("change only what they point to, even where that has its default", function()
+    local file = gltf.square()
+    file:add("nodes", { mesh = 0 })
+    file:animate("/nodes/0/extensions/KHR_node_visibility/visible", "SCALAR", { 0 }, { 0 }, "STEP")
+    assert.are.equal(2, file:model():pose(0):shape():triangle_count())
+  end)
+
   it("are refused if their keyframes do not add up", function()
     local file = gltf.square()
     file:animate(LIFT, "VEC3", { 0, 1, 2 }, { 0, 0, 0, 0, 0, 1 })

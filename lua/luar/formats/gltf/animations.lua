@@ -31,6 +31,10 @@ local function follow_pointer(root, pointer)
     owner, object = owner or value.where and value, value
     key = step:find("^%d+$") and tonumber(step) + 1 or step
     value = object[key]
+    if type(value) == "table" and not rawget(object, key) then -- a default, which others share
+      value = setmetatable(tables.merged(value), getmetatable(value))
+      object[key] = value
+    end
   end
   if is_animatable(value) and key ~= "texCoord" and key ~= "is_linear" then return owner, object, key end
 end

@@ -13,7 +13,8 @@ local matrix = { IDENTITY = { 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0 } }
 --- Applies `b`, and then `a`.
 ---@return luar.gltf.Matrix
 function matrix.product(a, b)
-  local product = {}
+  if a == matrix.IDENTITY then return b end
+  local product = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 } -- at its full size, since growing it is slow
   for column = 0, 9, 3 do
     local x, y, z, w = b[column + 1] + 0.0, b[column + 2] + 0.0, b[column + 3] + 0.0, column // 9
     for row = 1, 3 do
@@ -41,7 +42,7 @@ function matrix.from_parts(translation, rotation, scale)
     a * (1 - k * (y * y + z * z)), a * k * (x * y + z * w), a * k * (x * z - y * w),
     b * k * (x * y - z * w), b * (1 - k * (x * x + z * z)), b * k * (y * z + x * w),
     c * k * (x * z + y * w), c * k * (y * z - x * w), c * (1 - k * (x * x + y * y)),
-    table.unpack(translation),
+    translation[1], translation[2], translation[3],
   }
 end
 

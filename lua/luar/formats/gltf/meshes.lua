@@ -28,6 +28,7 @@ local ROLES = tables.sorted_keys(TYPES)
 ---@field private document luar.gltf.Document
 ---@field private buffers luar.gltf.Buffers
 ---@field private rest luar.gltf.Deformation
+---@field private plans table<table, table> by primitive
 ---@field private materials table<table, table<string, luar.Material>> by the file's material, and by traits
 ---@field private draco? table
 local Meshes = {}
@@ -92,9 +93,10 @@ end
 
 ---@private
 ---@return luar.Shape|false
-function Meshes:make_shape(primitive, names, uses_alpha, deformation)
+function Meshes:make_shape(primitive, plan, deformation)
+  local names = plan.names
   local mode = primitive.extensions.KHR_draco_mesh_compression and TRIANGLES or primitive.mode
-  local def = { mode = mode, indices = self:indices(primitive), uses_alpha = uses_alpha }
+  local def = { mode = mode, indices = self:indices(primitive), uses_alpha = plan.traits.has_alpha }
   for _, role in ipairs(ROLES) do def[role] = names[role] and self:attribute(primitive, names[role], role) end
   def.targets = self:targets(primitive, names, deformation.weights)
   def.joints, def.joint_sets = deformation.joints, deformation.joints and self:joint_sets(primitive)
@@ -102,6 +104,9 @@ function Meshes:make_shape(primitive, names, uses_alpha, deformation)
   if not deformation.is_repeat then self.buffers:spend(primitive, count * INDEX_BYTES[mode]) end
   local shape, was_mended = self.buffers:check(primitive, core.gltf_mesh(def))
   if was_mended then self.document.warn("normals, uvs or colours that are not finite are taken as 0") end
+  if shape and plan.is_volume and not core.gltf_make_solid(shape) then
+    self.document.warn("glass that has a volume but is not closed is drawn as a thin sheet")
+  end
   return shape and mode == POINTS and count == 1 and shrink_lone_point(shape) or shape
 end
 
@@ -123,8 +128,8 @@ function Meshes:choose_attributes(primitive, material)
 end
 
 --- Primitives that differ only in their materials have the same one.
-local function key_of(primitive, names, is_deformed)
-  local is_own = is_deformed or primitive.extensions.KHR_draco_mesh_compression
+local function key_of(primitive, names)
+  local is_own = primitive.extensions.KHR_draco_mesh_compression
   local key = { is_own and primitive.where or "", primitive.mode, (primitive.indices or {}).where or "" }
   for i, role in ipairs(ROLES) do key[i + 3] = (primitive.attributes[names[role]] or {}).where or "" end
   return table.concat(key, " ")
@@ -135,31 +140,41 @@ local function has_volume(material)
   return extensions.KHR_materials_transmission ~= nil and extensions.KHR_materials_volume.thicknessFactor > 0
 end
 
+--- What a primitive needs to be drawn in a material, whatever its pose.
+---@private
+function Meshes:plan(primitive, source)
+  local plan = self.plans[primitive]
+  if plan and plan.source == source then return plan end
+  local names, is_volume = self:choose_attributes(primitive, source), has_volume(source)
+  local traits = {
+    has_colors = names.color ~= nil, has_tangents = names.tangent ~= nil,
+    has_alpha = source.alphaMode ~= "OPAQUE" and (primitive.attributes.COLOR_0 or {}).type == "VEC4",
+  }
+  self.plans[primitive] = {
+    source = source, names = names, traits = traits, is_volume = is_volume,
+    shape_key = ("%s %s %s"):format(key_of(primitive, names), traits.has_alpha, is_volume),
+    material_key = ("%s %s %s"):format(traits.has_colors, traits.has_alpha, traits.has_tangents),
+  }
+  return self.plans[primitive]
+end
+
 --- Gives the shape with no material, or false if there is nothing to draw, and the material for it.
 ---@param primitive table
 ---@param source table a material of the file
 ---@param deformation? luar.gltf.Deformation
 ---@return luar.Shape|false, luar.Material
 function Meshes:get(primitive, source, deformation)
-  local names = self:choose_attributes(primitive, source)
-  local traits = {
-    has_colors = names.color ~= nil, has_tangents = names.tangent ~= nil,
-    has_alpha = source.alphaMode ~= "OPAQUE" and (primitive.attributes.COLOR_0 or {}).type == "VEC4",
-  }
-  if not (primitive.targets[1] or deformation and deformation.joints) then deformation = nil end
-  local is_volume, pose = has_volume(source), deformation or self.rest
-  local key = ("%s %s %s"):format(key_of(primitive, names, deformation), traits.has_alpha, is_volume)
-  if pose.shapes[key] == nil then
-    local shape = names.position ~= nil and self:make_shape(primitive, names, traits.has_alpha, pose)
-    if shape and is_volume and not core.gltf_make_solid(shape) then
-      self.document.warn("glass that has a volume but is not closed is drawn as a thin sheet")
-    end
-    pose.shapes[key] = shape
+  local plan, made = self:plan(primitive, source), self.materials[source] or {}
+  local pose, key = self.rest, plan.shape_key
+  if deformation and (deformation.joints or primitive.targets[1]) then
+    pose, key = deformation, key .. primitive.where
   end
-  local made = self.materials[source] or {}
-  local variety = ("%s %s %s"):format(traits.has_colors, traits.has_alpha, traits.has_tangents)
-  self.materials[source], made[variety] = made, made[variety] or read_material(source, self.textures, traits)
-  return pose.shapes[key], made[variety]
+  if pose.shapes[key] == nil then
+    pose.shapes[key] = plan.names.position ~= nil and self:make_shape(primitive, plan, pose)
+  end
+  made[plan.material_key] = made[plan.material_key] or read_material(source, self.textures, plan.traits)
+  self.materials[source] = made
+  return pose.shapes[key], made[plan.material_key]
 end
 
 --- For when an animation has changed a material of the file.
@@ -177,6 +192,6 @@ end
 return function(document, buffers)
   return setmetatable({
     document = document, buffers = buffers, textures = new_textures(document, buffers),
-    rest = { weights = {}, shapes = {} }, materials = {},
+    rest = { weights = {}, shapes = {} }, plans = {}, materials = {},
   }, Meshes)
 end

@@ -1,4 +1,4 @@
---- The pieces that glTF's schema is written in. A reader checks a JSON value, and gives a copy of it with
+--- The pieces that glTF's schema is written in. A reader checks a JSON value, and gives it with
 --- defaults filled in and indices replaced by the objects that they name.
 local tables = require "luar.tables"
 
@@ -14,11 +14,11 @@ local tables = require "luar.tables"
 local readers = {}
 
 local function place_of(reading)
-  local steps = {}
+  local place = ""
   for i, key in ipairs(reading.trail) do
-    steps[i] = math.type(key) and ("[%d]"):format(key - 1) or (i > 1 and "." or "") .. key
+    place = math.type(key) and place .. "[" .. key - 1 .. "]" or i > 1 and place .. "." .. key or key
   end
-  return table.concat(steps)
+  return place
 end
 
 local function describe(value)
@@ -74,11 +74,11 @@ end
 --- So many numbers as the default has.
 function readers.numbers(default)
   return function(value, reading)
-    if value == nil then value = default end
+    if value == nil then return default end
     local is_right = type(value) == "table" and #value == #default
     for i = 1, #default do is_right = is_right and type(value[i]) == "number" end
     if not is_right then refuse(reading, ("a list of %d numbers"):format(#default), value) end
-    return table.move(value, 1, #default, 1, {})
+    return value
   end
 end
 
@@ -124,17 +124,34 @@ function readers.map(read)
   end
 end
 
---- `fields.extensions` lists readers by name. An item of a list also gets `where`, for messages.
+--- What each field reads as when it is left out, and the set of those that may not be.
+local function find_defaults(fields)
+  local defaults, required = {}, {}
+  for name, read in pairs(fields) do
+    local empty_lists = setmetatable({}, { __index = function() return {} end })
+    local function raise() required[name] = true end
+    defaults[name] = read(nil, { raise = raise, trail = {}, lists = empty_lists })
+  end
+  return defaults, required
+end
+
+--- `fields.extensions` lists readers by name. An item of a list also gets `where`, for messages. Objects
+--- share their defaults through a metatable, since a file may have a great many nodes that set little.
 ---@param fields table<string, any>
 ---@return luar.gltf.Reader
 function readers.object(fields)
   if fields.extensions then fields.extensions = readers.always(readers.object(fields.extensions)) end
-  local names = tables.sorted_keys(fields)
+  local names, defaults, required = tables.sorted_keys(fields), find_defaults(fields)
+  local class = { __index = defaults }
   return function(value, reading, into)
     if value == nil then return nil end
     check_object(value, reading)
-    local object, trail = into or {}, reading.trail
-    for _, name in ipairs(names) do object[name] = read_member(fields[name], name, value[name], reading) end
+    local object, trail = setmetatable(into or {}, class), reading.trail
+    for _, name in ipairs(names) do
+      if value[name] ~= nil or required[name] then
+        object[name] = read_member(fields[name], name, value[name], reading)
+      end
+    end
     if math.type(trail[#trail]) then object.where = place_of(reading) end
     if type(value.extensions) ~= "table" then return object end
     for name in pairs(value.extensions) do reading.extensions[tostring(name)] = true end

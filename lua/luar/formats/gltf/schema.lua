@@ -14,6 +14,7 @@ schema.COMPONENTS = {
   [5124] = { type = 4, size = 4 }, [5125] = { type = 5, size = 4, is_unsigned = true },
   [5126] = { type = 6, size = 4 },
 }
+schema.NO_MATRIX = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
 schema.WIDTHS = { SCALAR = 1, VEC2 = 2, VEC3 = 3, VEC4 = 4, MAT2 = 4, MAT3 = 9, MAT4 = 16 }
 
 local function choices(...)
@@ -152,7 +153,7 @@ local PRIMITIVE = object{
 local NODE = object{
   name = NAME, children = list(index "nodes"), mesh = index "meshes", skin = index "skins",
   camera = index "cameras", weights = list(number()),
-  matrix = numbers{ 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 },
+  matrix = numbers(schema.NO_MATRIX),
   translation = numbers{ 0, 0, 0 }, rotation = numbers{ 0, 0, 0, 1 }, scale = numbers{ 1, 1, 1 },
   extensions = {
     EXT_mesh_gpu_instancing = object{ attributes = ATTRIBUTES },

@@ -10,23 +10,25 @@ local NOTHING = core.group{}
 
 --- Gives a function that brings the scene's nodes up to date with the model. Only those that have changed are
 --- touched, and one that has only moved keeps its shape, so that it gets motion blur.
-local function add_nodes(scene, asset)
+local function follower(scene, asset)
   local entries = {}
   for _, node in ipairs(asset.tree.descend(asset.roots)) do
-    local light = node.extensions.KHR_lights_punctual and scene:add(asset:light(node))
-    local mesh = node.mesh and scene:add(NOTHING)
-    if mesh or light then entries[#entries + 1] = { node = node, light = light, mesh = mesh } end
+    if node.mesh or node.extensions.KHR_lights_punctual then entries[#entries + 1] = { node = node } end
   end
+  local function put(holder, item) return holder and holder:replace(item) or scene:add(item) end
   return function()
     local is_visible = {}
     for _, node in ipairs(asset:visible_nodes()) do is_visible[node] = true end
     for _, entry in ipairs(entries) do
-      local shape, transform
-      if is_visible[entry.node] then shape, transform = asset:content(entry.node) end
-      if shape ~= entry.shape then entry.mesh:replace(shape or NOTHING) end
+      local node, shape, transform = entry.node, nil, nil
+      if is_visible[node] then shape, transform = asset:content(node) end
+      shape = shape or node.mesh and NOTHING
+      if shape ~= entry.shape then entry.mesh = put(entry.mesh, shape) end
       if transform and transform ~= entry.transform then entry.mesh:place(transform) end
       entry.shape, entry.transform = shape, transform
-      if entry.light then entry.light:replace(asset:light(entry.node, not is_visible[entry.node])) end
+      if node.extensions.KHR_lights_punctual then
+        entry.light = put(entry.light, asset:light(node, not is_visible[node]))
+      end
     end
   end
 end
@@ -65,7 +67,7 @@ return function(asset, camera, animation)
   if not (shape or subject) then asset.document.raise("the file has nothing to draw") end
 
   local scene = new_scene()
-  local follow = add_nodes(scene, asset)
+  local follow = follower(scene, asset)
   follow()
   if camera then
     local aspect = optics.aspect(camera.camera)

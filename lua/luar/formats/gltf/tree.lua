@@ -1,5 +1,6 @@
 --- The hierarchy of a glTF file's nodes, and where each stands in the present pose.
 local matrix = require "luar.formats.gltf.matrix"
+local schema = require "luar.formats.gltf.schema"
 
 ---@class luar.gltf.Tree
 ---@field parents table<table, table> by node
@@ -38,8 +39,10 @@ function Tree:update(changed)
   for _, node in ipairs(self.order) do
     local parent = self.parents[node]
     if changed[node] or moved[parent] or not worlds[node] then
-      local parts = matrix.from_parts(node.translation, node.rotation, node.scale)
-      local own = matrix.product(matrix.from_columns(node.matrix, 0), parts)
+      local own = matrix.from_parts(node.translation, node.rotation, node.scale)
+      if node.matrix ~= schema.NO_MATRIX then
+        own = matrix.product(matrix.from_columns(node.matrix, 0), own)
+      end
       local world = matrix.product(worlds[parent] or self.base, own)
       if not matrix.is_in_range(world) then
         self.document.raise("%s is moved or scaled by more than 1e15", node.where)
@@ -64,6 +67,7 @@ end
 local function complete_weights(node)
   local given, count = node.weights[1] and node.weights or node.mesh.weights, 0
   for _, primitive in ipairs(node.mesh.primitives) do count = math.max(count, #primitive.targets) end
+  if count == 0 and not node.weights[1] then return end
   node.weights = {}
   for i = 1, count do node.weights[i] = given[i] or 0 end
 end
