@@ -303,6 +303,14 @@ describe("glTF materials", function()
     assert.is_near((1.5 - 1) / 10, given.dispersion, 1e-9)
   end)
 
+  it("stay finite where their layers have no roughness", function()
+    local file = glossy()
+    file.pbr.metallicFactor = 0.5
+    file.extensions.KHR_materials_anisotropy = { anisotropyStrength = 1 }
+    file.extensions.KHR_materials_sheen = { sheenColorFactor = { 1, 1, 1 } }
+    expect(1, seen(file, { sky = 1 }, { mode = "path", samples = 256 }), 0.1) -- it is white, in a furnace
+  end)
+
   it("take a texture in every slot at once", function()
     local file = glossy()
     local function map() return file:texture{ "c090e0d0 a080f0ff" } end

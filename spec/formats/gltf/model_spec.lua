@@ -129,6 +129,13 @@ describe("a glTF file's own", function()
     pictures.expect(2 / math.pi, draw(file:model():scene()))
   end)
 
+  it("lights give way to the studio's when they are turned off", function()
+    local file = gltf.square()
+    add_camera(file, nil, 0)
+    add_light(file, { type = "directional", color = RED }, {})
+    assert.is_true(draw(file:model():scene{ lights = false }).y > 0.2)
+  end)
+
   it("lights warn that they pass their range", function()
     local file = gltf.square()
     add_light(file, { type = "point", range = 1 }, { translation = { 0, 0, 2 } })

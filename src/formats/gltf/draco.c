@@ -28,29 +28,28 @@ static bool load_shim(decoding *job, luar_error *error) {
     if (size == 0)
         return luar_fail(error, "luar was built without Draco: on Debian or Ubuntu, install libdraco-dev and "
                                 "g++, and build it afresh");
-    int descriptor = memfd_create("draco_shim.so", 0);
-    if (descriptor < 0 || write(descriptor, luar_draco_shim, (size_t)size) != size)
-        return luar_fail(error, "cannot load Draco: %s", strerror(errno));
+    int descriptor = memfd_create("draco_shim.so", MFD_CLOEXEC);
+    bool ok = descriptor >= 0 && write(descriptor, luar_draco_shim, (size_t)size) == size;
+    if (!ok) luar_fail(error, "cannot load Draco: %s", strerror(errno));
+    /* The loader remembers paths. The dot keeps ours apart from those of a host that also loads from memory.
+     */
     char path[32];
-    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
-    return LUAR_IMPORT((&(luar_library){"Draco", "libdraco-dev", {path}}), job, luar_draco_write_mesh, error);
+    (void)snprintf(path, sizeof path, "/proc/self/fd/./%d", descriptor);
+    ok = ok &&
+         LUAR_IMPORT((&(luar_library){"Draco", "libdraco-dev", {path}}), job, luar_draco_write_mesh, error);
+    if (descriptor >= 0) close(descriptor);
+    return ok;
 }
 
-/* The meshes follow a luar_error, which is empty if Draco has loaded. */
+/* Flushing keeps the earlier meshes if Draco crashes, so that the right one is blamed. */
 static void send_meshes(void *context, FILE *pipe) {
-    decoding *job = context;
-    luar_error error = {0};
-    bool ok = load_shim(job, &error);
-    ok &= fwrite(&error, sizeof error, 1, pipe) == 1;
-    for (size_t i = 0; ok && i < job->count; i++)
-        ok = fflush(pipe) == 0 &&
-             job->luar_draco_write_mesh(job->streams[i].bytes, job->streams[i].size, pipe);
+    const decoding *job = context;
+    for (const luar_draco_stream *stream = job->streams; stream < job->streams + job->count; stream++)
+        if (!job->luar_draco_write_mesh(stream->bytes, stream->size, pipe) || fflush(pipe) != 0) return;
 }
 
 static bool receive_meshes(void *context, FILE *pipe, luar_error *error) {
     luar_draco_meshes *meshes = ((decoding *)context)->meshes;
-    if (fread(error, sizeof *error, 1, pipe) != 1) return luar_fail(error, "Draco did not start");
-    if (error->message[0]) return false;
     for (size_t size = BLOCK; size == BLOCK; meshes->count += size) {
         if (!LUAR_RESERVE(*meshes, BLOCK)) return luar_out_of_memory(error);
         size = fread(meshes->items + meshes->count, 1, BLOCK, pipe);
@@ -62,5 +61,6 @@ bool luar_draco_decode(const luar_draco_stream *streams, size_t count, luar_drac
                        luar_error *error) {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) size += streams[i].size;
-    return luar_isolate(send_meshes, receive_meshes, &(decoding){streams, count, meshes, NULL}, size, error);
+    decoding job = {streams, count, meshes, NULL};
+    return load_shim(&job, error) && luar_isolate(send_meshes, receive_meshes, &job, size, error);
 }

@@ -41,12 +41,13 @@ end
 ---@param upright? luar.Transform
 ---@return luar.Scene
 function gltf.model_scene(path, upright)
-  local model = new_model(new_asset(open_document(path), upright), function(names)
-    return #names > 1 and choose("scene", names) or nil
-  end)
-  model:variant(choose("variant", model.variants) or nil)
-  local camera = choose("camera", model.cameras, true)
-  return model:scene{ camera = camera, animation = choose("animation", model.animations, true) }
+  local asset = new_asset(open_document(path), upright)
+  local model = new_model(asset, function(names) return #names > 1 and choose("scene", names) or nil end)
+  return model:variant(choose("variant", model.variants) or nil):scene{
+    camera = choose("camera", model.cameras, true),
+    animation = choose("animation", model.animations, true),
+    lights = asset:nodes_with("light")[1] and param.declare("lights", true),
+  }
 end
 
 return gltf

@@ -159,16 +159,18 @@ local function name_or_false(value)
   return nil, "a name or false"
 end
 
+local SCENE_OPTIONS = { camera = name_or_false, animation = name_or_false, lights = check.boolean }
+
 --- The scene that `luar render` draws, which plays the model's animation.
----@param options? { camera: string|false?, animation: string|false? } false for none
+---@param options? { camera: string|false?, animation: string|false?, lights: boolean? } false for none
 ---@return luar.Scene
 function Model:scene(options, ...)
   local asset = asset_of(self, "scene", "a table of options", ...)
-  options = check.fields("model:scene", options, { camera = name_or_false, animation = name_or_false })
+  options = check.fields("model:scene", options, SCENE_OPTIONS)
   local camera, animation = options.camera, options.animation
   if camera == nil then camera = self.cameras[1] end
   return stage(asset, camera and find_one(self, "scene", camera, "cameras") or nil,
-    animation and find_one(self, "scene", animation, "animations"))
+    animation and find_one(self, "scene", animation, "animations"), options.lights ~= false)
 end
 
 check.publish_methods(Model)

@@ -10,10 +10,11 @@ local NOTHING = core.group{}
 
 --- Gives a function that brings the scene's nodes up to date with the model. Only those that have changed are
 --- touched, and one that has only moved keeps its shape, so that it gets motion blur.
-local function follower(scene, asset)
+local function follower(scene, asset, has_lights)
   local entries = {}
   for _, node in ipairs(asset.tree.descend(asset.roots)) do
-    if node.mesh or node.extensions.KHR_lights_punctual then entries[#entries + 1] = { node = node } end
+    local is_light = has_lights and node.extensions.KHR_lights_punctual
+    if node.mesh or is_light then entries[#entries + 1] = { node = node, is_light = is_light } end
   end
   local function put(holder, item) return holder and holder:replace(item) or scene:add(item) end
   return function()
@@ -26,9 +27,7 @@ local function follower(scene, asset)
       if shape ~= entry.shape then entry.mesh = put(entry.mesh, shape) end
       if transform and transform ~= entry.transform then entry.mesh:place(transform) end
       entry.shape, entry.transform = shape, transform
-      if node.extensions.KHR_lights_punctual then
-        entry.light = put(entry.light, asset:light(node, not is_visible[node]))
-      end
+      if entry.is_light then entry.light = put(entry.light, asset:light(node, not is_visible[node])) end
     end
   end
 end
@@ -55,8 +54,9 @@ end
 ---@param asset luar.gltf.Asset
 ---@param camera? table its node. Without one, the model is framed from outside
 ---@param animation? table|false false for none, and nil for the default ones
+---@param has_lights boolean false leaves out the model's own
 ---@return luar.Scene
-return function(asset, camera, animation)
+return function(asset, camera, animation, has_lights)
   local length = 0
   if animation ~= false then
     length = math.min(asset.animations:length(animation or nil), LONGEST_ANIMATION)
@@ -67,7 +67,7 @@ return function(asset, camera, animation)
   if not (shape or subject) then asset.document.raise("the file has nothing to draw") end
 
   local scene = new_scene()
-  local follow = follower(scene, asset)
+  local follow = follower(scene, asset, has_lights)
   follow()
   if camera then
     local aspect = optics.aspect(camera.camera)
