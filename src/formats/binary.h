@@ -5,7 +5,6 @@
 
 #include <stdint.h>
 
-/* The glTF reader, in Lua, knows these by their numbers. */
 typedef enum luar_number_type {
     LUAR_BINARY_INT8,
     LUAR_BINARY_UINT8,

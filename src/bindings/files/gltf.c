@@ -3,7 +3,12 @@
 #include "bindings/files/model.h"
 #include "formats/gltf/primitive.h"
 
-enum { MOST_ROWS = INT32_MAX };
+enum { MOST_ROWS = INT32_MAX, FIRST_TYPE = 5120, LAST_TYPE = 5126 };
+
+/* By componentType. */
+static const luar_number_type TYPES[LAST_TYPE - FIRST_TYPE + 1] = {
+    LUAR_BINARY_INT8,  LUAR_BINARY_UINT8,  LUAR_BINARY_INT16,  LUAR_BINARY_UINT16,
+    LUAR_BINARY_INT32, LUAR_BINARY_UINT32, LUAR_BINARY_FLOAT32};
 
 /* Pops a luar.gltf.View, or nil for one that is absent. The caller keeps its string alive. */
 static luar_accessor pop_accessor(lua_State *L) {
@@ -20,8 +25,7 @@ static luar_accessor pop_accessor(lua_State *L) {
             .count = (size_t)luar_get_integer(L, view, "count", 0, 0, MOST_ROWS),
             .stride = (size_t)luar_get_integer(L, view, "stride", 0, 0, MOST_ROWS),
             .width = (size_t)luar_get_integer(L, view, "width", 1, 1, LUAR_MAX_ACCESSOR_WIDTH),
-            .type = (luar_number_type)luar_get_integer(L, view, "type", 0, LUAR_BINARY_INT8,
-                                                       LUAR_BINARY_FLOAT64)};
+            .type = TYPES[luar_get_integer(L, view, "type", 0, FIRST_TYPE, LAST_TYPE) - FIRST_TYPE]};
         luar_get_field(L, view, "a view", "normalized", luar_read_boolean, &accessor.is_normalized);
         luaL_argcheck(L, luar_accessor_fits(&accessor, size - offset), 1, "a view runs past its bytes");
     }

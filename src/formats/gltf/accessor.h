@@ -31,14 +31,13 @@ static inline double accessor_number(const luar_accessor *accessor, size_t row, 
     double value = 0, most = 1;
     switch (accessor->type) {
     case LUAR_BINARY_FLOAT32: return ACCESSOR_LOAD(float, at + 4 * column);
-    case LUAR_BINARY_FLOAT64: return ACCESSOR_LOAD(double, at + 8 * column);
     case LUAR_BINARY_INT8: value = (int8_t)at[column], most = INT8_MAX; break;
     case LUAR_BINARY_UINT8: value = at[column], most = UINT8_MAX; break;
     case LUAR_BINARY_INT16: value = ACCESSOR_LOAD(int16_t, at + 2 * column), most = INT16_MAX; break;
     case LUAR_BINARY_UINT16: value = ACCESSOR_LOAD(uint16_t, at + 2 * column), most = UINT16_MAX; break;
     case LUAR_BINARY_INT32: value = ACCESSOR_LOAD(int32_t, at + 4 * column), most = INT32_MAX; break;
     case LUAR_BINARY_UINT32: value = ACCESSOR_LOAD(uint32_t, at + 4 * column), most = UINT32_MAX; break;
-    default: break; /* glTF has no integers of 64 bits */
+    default: break; /* glTF has no others */
     }
     return !accessor->is_normalized ? value : value < -most ? -1 : value / most;
 }

@@ -17,7 +17,7 @@ local ZEROS = ("\0"):rep(64)
 ---@field stride integer
 ---@field count integer
 ---@field width integer
----@field type integer
+---@field type integer a componentType
 ---@field normalized? boolean
 
 ---@class luar.gltf.Buffers
@@ -131,8 +131,8 @@ end
 ---@private
 ---@return luar.gltf.View
 function Buffers:rows(accessor, part, count, width, component)
-  local rows = { bytes = ZEROS, offset = 0, stride = 0, count = count, width = width, type = component.type }
-  local view, row_size = part.bufferView, width * component.size
+  local rows = { bytes = ZEROS, offset = 0, stride = 0, count = count, width = width, type = component }
+  local view, row_size = part.bufferView, width * schema.COMPONENT_BYTES[component]
   if not view then return rows end
   local span = self:span(view)
   rows.bytes, rows.offset = span.bytes, span.offset + part.byteOffset
@@ -158,16 +158,15 @@ function Buffers:view(accessor, ...)
       table.concat({ ... }, " or "), accessor.type)
   end
   if self.known[accessor] then return self.known[accessor] end
-  local width, component = schema.WIDTHS[accessor.type], schema.COMPONENTS[accessor.componentType]
-  local sparse = accessor.sparse
+  local width, component, sparse = schema.WIDTHS[accessor.type], accessor.componentType, accessor.sparse
   local view = self:rows(accessor, accessor, accessor.count, width, component)
   if sparse then
-    local index_type = schema.COMPONENTS[sparse.indices.componentType]
-    local indices = self:rows(accessor, sparse.indices, sparse.count, 1, index_type)
+    local row_size = width * schema.COMPONENT_BYTES[component]
+    local indices = self:rows(accessor, sparse.indices, sparse.count, 1, sparse.indices.componentType)
     local values = self:rows(accessor, sparse.values, sparse.count, width, component)
-    self:spend(accessor, accessor.count * width * component.size)
+    self:spend(accessor, accessor.count * row_size)
     view.bytes = self:check(accessor, core.gltf_apply_sparse(view, indices, values))
-    view.offset, view.stride = 0, width * component.size
+    view.offset, view.stride = 0, row_size
   end
   view.normalized, self.known[accessor] = accessor.normalized, view
   return view

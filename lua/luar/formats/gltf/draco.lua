@@ -3,13 +3,10 @@ local core = require "luar.core"
 local schema = require "luar.formats.gltf.schema"
 
 local WORDS = "=I4I4I4"
-local INDEX = schema.COMPONENTS[5125]
+local INDEX = 5125
 
---- By draco::DataType.
-local COMPONENTS = {}
-for data_type, code in pairs{ 5120, 5121, 5122, 5123, 5124, 5125, [9] = 5126 } do
-  COMPONENTS[data_type] = schema.COMPONENTS[code]
-end
+--- glTF's componentType for each draco::DataType.
+local COMPONENTS = { 5120, 5121, 5122, 5123, 5124, 5125, [9] = 5126 }
 
 --- Reads a mesh as src/formats/gltf/draco_shim.h lays it out. Gives its views, of which the attributes' are
 --- under their ids, or nil if it is damaged; and where the next mesh begins.
@@ -19,9 +16,9 @@ local function read_mesh(bytes, offset)
     if offset <= #bytes then return WORDS:unpack(bytes, offset - WORDS:packsize() + 1) end
   end
   local function take_rows(count, width, component)
-    local stride = width * component.size
+    local stride = width * schema.COMPONENT_BYTES[component]
     local view = { bytes = bytes, offset = offset, stride = stride, count = count, width = width }
-    view.type, offset = component.type, offset + count * stride
+    view.type, offset = component, offset + count * stride
     return view
   end
 

@@ -7,12 +7,9 @@ local number, numbers, object, one_of, size = R.number, R.numbers, R.object, R.o
 
 local schema = {}
 
---- `type` is a luar_number_type of src/formats/binary.h.
-schema.COMPONENTS = {
-  [5120] = { type = 0, size = 1 }, [5121] = { type = 1, size = 1, is_unsigned = true },
-  [5122] = { type = 2, size = 2 }, [5123] = { type = 3, size = 2, is_unsigned = true },
-  [5124] = { type = 4, size = 4 }, [5125] = { type = 5, size = 4, is_unsigned = true },
-  [5126] = { type = 6, size = 4 },
+--- The size of each componentType.
+schema.COMPONENT_BYTES = {
+  [5120] = 1, [5121] = 1, [5122] = 2, [5123] = 2, [5124] = 4, [5125] = 4, [5126] = 4,
 }
 schema.NO_MATRIX = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
 schema.WIDTHS = { SCALAR = 1, VEC2 = 2, VEC3 = 3, VEC4 = 4, MAT2 = 4, MAT3 = 9, MAT4 = 16 }
@@ -41,7 +38,7 @@ local BUFFER_VIEW = object{
 
 local ACCESSOR = object{
   bufferView = index "bufferViews", byteOffset = size(0), count = size(REQUIRED), normalized = boolean(false),
-  componentType = one_of(schema.COMPONENTS, REQUIRED), type = one_of(schema.WIDTHS, REQUIRED),
+  componentType = one_of(schema.COMPONENT_BYTES, REQUIRED), type = one_of(schema.WIDTHS, REQUIRED),
   sparse = object{
     count = size(REQUIRED),
     indices = always(object{
