@@ -23,12 +23,12 @@ external_dependencies = {
   INIH = { header = "ini.h" },
   JANSSON = { header = "jansson.h" },
   MESHOPTIMIZER = { header = "meshoptimizer.h" },
-  MINIZIP = { header = "minizip/unzip.h" },
   OPENEXR = { header = "OpenEXR/openexr.h" },
   SDL2 = { header = "SDL2/SDL.h" },
   STB = { header = "stb/stb_image.h" },
   TURBOJPEG = { header = "turbojpeg.h" },
   WEBP = { header = "webp/decode.h" },
+  ZIP = { header = "zip.h" },
   ZLIB = { header = "zlib.h" },
 }
 

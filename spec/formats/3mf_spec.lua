@@ -11,13 +11,15 @@ local function crc32(bytes)
   return crc ~ 0xFFFFFFFF
 end
 
---- An archive whose files are stored as they are.
+--- An archive whose files are stored as they are. Their sizes are in ZIP64's fields, as slicers write them.
 local function zip(parts)
   local files, directory, count = "", "", 0
   for name, bytes in pairs(parts) do
-    local common = ("<I2I2I2I4I4I4I4I2I2"):pack(20, 0, 0, 0, crc32(bytes), #bytes, #bytes, #name, 0)
-    directory = directory .. "PK\1\2\20\0" .. common .. ("<I2I2I2I4I4"):pack(0, 0, 0, 0, #files) .. name
-    files, count = files .. "PK\3\4" .. common .. name .. bytes, count + 1
+    local sizes = ("<I2I2I8I8"):pack(1, 16, #bytes, #bytes)
+    local common = ("<I2I2I2I4I4i4i4I2I2"):pack(45, 0, 0, 0, crc32(bytes), -1, -1, #name, #sizes)
+    local place = ("<I2I2I2I4I4"):pack(0, 0, 0, 0, #files)
+    directory = directory .. "PK\1\2\45\0" .. common .. place .. name .. sizes
+    files, count = files .. "PK\3\4" .. common .. name .. sizes .. bytes, count + 1
   end
   return files .. directory .. ("<c4I4I2I2I4I4I2"):pack("PK\5\6", 0, count, count, #directory, #files, 0)
 end

@@ -3,18 +3,17 @@
 #include "formats/shared_library.h"
 
 #include <expat.h>
-#include <minizip/unzip.h>
+#include <zip.h>
 
-static const luar_library MINIZIP = {"minizip", "libminizip-dev", {"libminizip.so.1"}};
+static const luar_library ZIP = {"libzip", "libzip-dev", {"libzip.so.5", "libzip.so.4"}};
 static const luar_library EXPAT = {"Expat", "libexpat1-dev", {"libexpat.so.1"}};
 
-enum { READ_BYTES = 1 << 16, LONGEST_TAG = 1 << 24, ANY_CASE = 2 };
+enum { READ_BYTES = 1 << 16, LONGEST_TAG = 1 << 24 };
 
 // clang-format off
 #define FUNCTIONS(X) \
-    X(MINIZIP, fill_fopen64_filefunc) X(MINIZIP, unzOpen2_64) X(MINIZIP, unzClose) X(MINIZIP, unzLocateFile) \
-    X(MINIZIP, unzGetCurrentFileInfo64) X(MINIZIP, unzOpenCurrentFile) X(MINIZIP, unzReadCurrentFile) \
-    X(MINIZIP, unzCloseCurrentFile) \
+    X(ZIP, zip_source_buffer_create) X(ZIP, zip_source_free) X(ZIP, zip_open_from_source) \
+    X(ZIP, zip_discard) X(ZIP, zip_stat) X(ZIP, zip_fopen_index) X(ZIP, zip_fread) X(ZIP, zip_fclose) \
     X(EXPAT, XML_ParserCreate) X(EXPAT, XML_ParserFree) X(EXPAT, XML_SetUserData) \
     X(EXPAT, XML_SetElementHandler) X(EXPAT, XML_Parse) X(EXPAT, XML_GetErrorCode) X(EXPAT, XML_ErrorString) \
     X(EXPAT, XML_GetCurrentLineNumber)
@@ -25,12 +24,14 @@ struct luar_package {
     FUNCTIONS(X)
 #undef X
     luar_text *text;
-    unzFile archive;
+    void *file; /* all of it */
+    zip_t *archive;
 };
 
 typedef struct parsing {
     luar_package *package;
     luar_xml_handler handler;
+    zip_file_t *part;
     XML_Parser parser;
     int depth, skipped_depth; /* the second is that of the element being skipped, or 0 */
     size_t bytes_since_tag;
@@ -45,15 +46,19 @@ static bool import(luar_package *package) {
     return ok || luar_text_fail(package->text, "%s", error.message);
 }
 
-/* The file is open already, and is the caller's to close. */
-static voidpf take_file(voidpf opaque, const void *file, int mode) {
-    (void)opaque, (void)mode;
-    return (voidpf)file;
-}
-
-static int leave_file(voidpf opaque, voidpf file) {
-    (void)opaque, (void)file;
-    return 0;
+static bool open_archive(luar_package *package) {
+    luar_text *text = package->text;
+    size_t size = luar_text_peek(text, &(char){0}, 1);
+    if (size > LUAR_MAX_PACKAGE_BYTES) return luar_text_fail(text, "the file is 2 GB or more");
+    package->file = luar_allocate(size + 1, 1);
+    if (!package->file) return luar_text_out_of_memory(text);
+    zip_source_t *source =
+        package->zip_source_buffer_create(package->file, fread(package->file, 1, size, text->file), 0, NULL);
+    if (!source) return luar_text_out_of_memory(text);
+    package->archive = package->zip_open_from_source(source, ZIP_RDONLY, NULL);
+    if (package->archive) return true;
+    package->zip_source_free(source);
+    return luar_text_fail(text, "the file is cut short, or is not a ZIP archive, as 3MF is");
 }
 
 luar_package *luar_package_open(luar_text *text) {
@@ -61,21 +66,14 @@ luar_package *luar_package_open(luar_text *text) {
     luar_package *package = luar_allocate_zeroed(1, sizeof *package);
     if (!package) return luar_text_out_of_memory(text), NULL;
     package->text = text;
-    if (import(package)) {
-        zlib_filefunc64_def access;
-        package->fill_fopen64_filefunc(&access);
-        access.zopen64_file = take_file;
-        access.zclose_file = leave_file;
-        package->archive = package->unzOpen2_64(text->file, &access);
-    }
-    if (package->archive) return package;
-    luar_text_fail(text, "the file is cut short, or is not a ZIP archive, as 3MF is");
-    luar_free(package);
+    if (import(package) && open_archive(package)) return package;
+    luar_package_close(package);
     return NULL;
 }
 
 void luar_package_close(luar_package *package) {
-    package->unzClose(package->archive);
+    if (package->archive) package->zip_discard(package->archive);
+    luar_free(package->file);
     luar_free(package);
 }
 
@@ -84,24 +82,31 @@ static bool is_damaged(const luar_package *package, const char *part) {
     return luar_text_fail(package->text, "its part %s is damaged or encrypted", part);
 }
 
-/* A part that is absent does not fail the text. */
-static bool open_part(luar_package *package, const char *part, size_t most, size_t *size) {
-    unz_file_info64 info;
-    if (package->unzLocateFile(package->archive, part + (*part == '/'), ANY_CASE) != UNZ_OK) return false;
-    if (package->unzGetCurrentFileInfo64(package->archive, &info, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
-        package->unzOpenCurrentFile(package->archive) != UNZ_OK)
-        return is_damaged(package, part);
-    *size = info.uncompressed_size;
-    return *size <= most || luar_text_fail(package->text, "its part %s is over %zu MB", part, most >> 20);
+/* Gives NULL after a failure, and for a part that is absent. */
+static zip_file_t *open_part(const luar_package *package, const char *name, size_t most, size_t *size) {
+    zip_stat_t status;
+    name += *name == '/';
+    /* Only a search for the exact name is quick. */
+    if (package->zip_stat(package->archive, name, 0, &status) != 0 &&
+        package->zip_stat(package->archive, name, ZIP_FL_NOCASE, &status) != 0)
+        return NULL;
+    *size = status.size;
+    if (*size > most)
+        return luar_text_fail(package->text, "its part %s is over %zu MB", name, most >> 20), NULL;
+    zip_file_t *part = package->zip_fopen_index(package->archive, status.index, 0);
+    if (!part) is_damaged(package, name);
+    return part;
 }
 
-void *luar_package_read(luar_package *package, const char *part, size_t *size) {
-    if (!open_part(package, part, LUAR_MAX_PACKED_IMAGE_BYTES, size)) return NULL;
-    void *bytes = luar_allocate(*size, 1);
-    if (!bytes) return luar_text_out_of_memory(package->text), NULL;
-    if (package->unzReadCurrentFile(package->archive, bytes, (unsigned)*size) != (int)*size ||
-        package->unzCloseCurrentFile(package->archive) != UNZ_OK)
-        is_damaged(package, part);
+void *luar_package_read(luar_package *package, const char *name, size_t *size) {
+    zip_file_t *part = open_part(package, name, LUAR_MAX_PACKED_IMAGE_BYTES, size);
+    if (!part) return NULL;
+    void *bytes = luar_allocate(*size + 1, 1); /* the checksum is tested on reading past the end */
+    if (!bytes)
+        luar_text_out_of_memory(package->text);
+    else if (package->zip_fread(part, bytes, *size + 1) != (zip_int64_t)*size)
+        is_damaged(package, name);
+    package->zip_fclose(part);
     return bytes;
 }
 
@@ -110,49 +115,56 @@ static void start_element(void *context, const char *name, const char **attribut
     luar_text *text = p->package->text;
     text->line = p->package->XML_GetCurrentLineNumber(p->parser);
     p->bytes_since_tag = 0;
-    if (++p->depth > LUAR_MAX_XML_DEPTH) luar_text_fail(text, "elements are more than %d deep", LUAR_MAX_XML_DEPTH);
+    if (++p->depth > LUAR_MAX_XML_DEPTH)
+        luar_text_fail(text, "elements are more than %d deep", LUAR_MAX_XML_DEPTH);
     if (text->failed || p->skipped_depth) return;
     if (!p->handler.start(p->handler.context, xml_local_name(name), attributes)) p->skipped_depth = p->depth;
 }
 
 static void end_element(void *context, const char *name) {
     parsing *p = context;
-    if (!p->skipped_depth && !p->package->text->failed && p->handler.end) p->handler.end(p->handler.context, xml_local_name(name));
+    if (!p->skipped_depth && !p->package->text->failed && p->handler.end)
+        p->handler.end(p->handler.context, xml_local_name(name));
     if (p->depth-- == p->skipped_depth) p->skipped_depth = 0;
 }
 
 /* Gives whether the archive was sound. */
-static bool parse(parsing *p) {
+static bool parse(parsing *p, size_t size) {
     const luar_package *package = p->package;
     luar_text *text = package->text;
     package->XML_SetUserData(p->parser, p);
     package->XML_SetElementHandler(p->parser, start_element, end_element);
     for (int count = 1; count > 0 && !text->failed;) {
         char bytes[READ_BYTES];
-        count = package->unzReadCurrentFile(package->archive, bytes, sizeof bytes);
-        if (count < 0) return false;
+        count = (int)package->zip_fread(p->part, bytes, sizeof bytes);
+        if (count < 0 || (size_t)count > size) return false;
+        size -= (size_t)count;
         p->bytes_since_tag += (size_t)count;
-        if (p->bytes_since_tag > LONGEST_TAG) luar_text_fail(text, "an element is over %d MB long", LONGEST_TAG >> 20);
+        if (p->bytes_since_tag > LONGEST_TAG)
+            luar_text_fail(text, "an element is over %d MB long", LONGEST_TAG >> 20);
         if (package->XML_Parse(p->parser, bytes, count, count == 0) != XML_STATUS_ERROR) continue;
         text->line = package->XML_GetCurrentLineNumber(p->parser);
-        luar_text_fail(text, "the XML is damaged: %s", package->XML_ErrorString(package->XML_GetErrorCode(p->parser)));
+        luar_text_fail(text, "the XML is damaged: %s",
+                       package->XML_ErrorString(package->XML_GetErrorCode(p->parser)));
     }
-    return package->unzCloseCurrentFile(package->archive) == UNZ_OK;
+    return true;
 }
 
 bool luar_package_parse(luar_package *package, const char *part, luar_xml_handler handler) {
     luar_text *text = package->text;
     size_t size = 0;
-    if (!open_part(package, part, (size_t)LUAR_MAX_XML_GIGABYTES << 30, &size))
-        return luar_text_fail(text, "it has no part %s", part);
-    parsing p = {package, handler, .parser = package->XML_ParserCreate(NULL)};
-    if (!p.parser) return luar_text_out_of_memory(text);
+    parsing p = {package, handler,
+                 .part = open_part(package, part, (size_t)LUAR_MAX_XML_GIGABYTES << 30, &size)};
+    if (!p.part) return luar_text_fail(text, "it has no part %s", part);
+    p.parser = package->XML_ParserCreate(NULL);
+    if (!p.parser) luar_text_out_of_memory(text);
     char name[sizeof text->error->message];
     const char *file_name = text->name;
     (void)snprintf(name, sizeof name, "%s: %s", file_name, part + (*part == '/'));
     text->name = name, text->is_binary = false;
-    bool is_sound = parse(&p);
+    bool is_sound = p.parser && parse(&p, size);
     text->name = file_name, text->is_binary = true;
     package->XML_ParserFree(p.parser);
+    package->zip_fclose(p.part);
     return (is_sound || is_damaged(package, part)) && !text->failed;
 }

@@ -1,9 +1,16 @@
-/* A ZIP archive of XML parts and images, through minizip and Expat. Failures are reported through the text. */
+/* A ZIP archive of XML parts and images, through libzip and Expat. Failures are reported through the text. */
 #ifndef LUAR_PACKAGE_H
 #define LUAR_PACKAGE_H
 #include "formats/text.h"
 
-enum { LUAR_MAX_XML_GIGABYTES = 8, LUAR_MAX_XML_DEPTH = 64, LUAR_MAX_PACKED_IMAGE_BYTES = 1 << 28 };
+#include <stdint.h>
+
+enum {
+    LUAR_MAX_PACKAGE_BYTES = INT32_MAX,
+    LUAR_MAX_XML_GIGABYTES = 8,
+    LUAR_MAX_XML_DEPTH = 64,
+    LUAR_MAX_PACKED_IMAGE_BYTES = 1 << 28
+};
 
 typedef struct luar_package luar_package;
 
@@ -20,7 +27,7 @@ void luar_package_close(luar_package *package);
 /* Meanwhile, the text has the part's name and line. */
 bool luar_package_parse(luar_package *package, const char *part, luar_xml_handler handler);
 /* Gives NULL if there is no such part. The caller frees it. */
-void *luar_package_read(luar_package *package, const char *part, size_t *size);
+void *luar_package_read(luar_package *package, const char *name, size_t *size);
 
 static inline const char *xml_local_name(const char *name) {
     const char *colon = strchr(name, ':');
