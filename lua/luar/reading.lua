@@ -1,6 +1,7 @@
 --- Reads the lines of text files, and the words in them.
 local reading = {}
 
+local MOST_OMISSIONS = 12
 local SWITCHES = { yes = true, on = true, ["true"] = true, ["1"] = true,
                    no = false, off = false, ["false"] = false, ["0"] = false }
 
@@ -29,6 +30,19 @@ end
 ---@return boolean?
 function reading.switch(word)
   return SWITCHES[word:lower()]
+end
+
+--- Gives one warning, in the form that the readers in C use, unless the list is empty. It may have repeats.
+---@param path string
+---@param omissions string[]
+function reading.warn_of_omissions(path, omissions)
+  local kinds, seen = {}, {}
+  for _, kind in ipairs(omissions) do
+    if not seen[kind] and #kinds < MOST_OMISSIONS then
+      kinds[#kinds + 1], seen[kind] = #kinds + 1 < MOST_OMISSIONS and kind or "more", true
+    end
+  end
+  if kinds[1] then warn(("%s: left out: %s"):format(path, table.concat(kinds, "; "))) end
 end
 
 return reading

@@ -105,9 +105,10 @@
 ---@field gltf_make_solid fun(mesh: luar.Shape): boolean
 ---@field gltf_numbers fun(view: luar.gltf.View): number[]?, string?
 ---@field gltf_apply_sparse fun(base: luar.gltf.View, indices: luar.gltf.View, values: luar.gltf.View): any
----@field import fun(path: string): table[], table[], table[], table[]
+---@field import fun(path: string, note: function): table[], table[], table[], table[], table[], table[]
 ---@field can_import fun(extension: string): boolean, string? with the reason if Assimp cannot be loaded
----@field dress fun(model: luar.Shape, materials: (luar.Material|false)[]): luar.Shape[]
+---@field dress fun(model: luar.Shape, materials: (luar.Material|false)[], one_sided?: boolean): luar.Shape[]
+---@field flat_part fun(model: luar.Shape, part: integer): luar.Vec3?, luar.Vec3, number point, normal, area
 ---@field smooth_model fun(model: luar.Shape, degrees: number) in place
 ---@field uv_lengths fun(model: luar.Shape): number[]?
 ---@field read_text fun(path: string): string

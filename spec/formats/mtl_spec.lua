@@ -95,6 +95,59 @@ describe("MTL files", function()
     assert.matches("material 'oak'", select(2, models.load("m.obj", "usemtl oak\n" .. SQUARE .. FACE)))
   end)
 
+  it("tell in one warning of values that are missing or not finite, and of statements with no use", function()
+    local shape, warning = square("Kd 1 0 0 # info\nKs\nNs -nan(ind)\nd 1.#QNAN0\nKe 0 inf 0\ndisp a\ndisp b")
+    expect.vector({ 1, 0, 0 }, models.color(shape, 0.5, 0.4, { 0, 0, 1 }), 1e-3)
+    assert.matches("m.mtl: left out: Ks with no finite value; Ns with no finite value; "
+      .. "d with no finite value; Ke with no finite value; disp$", warning)
+  end)
+
+  --- Under a white sky, and under a sun far from the highlight, where only a diffuse surface is bright.
+  local function looks(library)
+    local shape = models.load("m.obj", "mtllib m.mtl\nusemtl a\n" .. SQUARE .. FACE, { ["m.mtl"] = library })
+    local scene = luar.scene{ camera = { eye = { 0.5, 0.4, 9 }, target = { 0.5, 0.4, 0 }, fov = 1 }, sky = 1 }
+    scene:add(shape)
+    local r, g, b = scene:render{ size = { 1, 1 }, samples = 256 }:get(0, 0)
+    return { r, g, b }, models.color(shape, 0.5, 0.4, { 0.6, 0, 0.8 })[1]
+  end
+
+  it("make metal of Blender's illum 3 and 6, with or without its heading", function()
+    for _, heading in ipairs{ "# Blender 4.2.0 MTL File: 'None'\n", "" } do
+      local metal = heading .. "newmtl a\nNs 1000\nKd 0.8 0.6 0.1\nKs 0.5 0.5 0.5\nNi 1.45\n"
+      local mirrored, diffuse = looks(metal .. "Ka 1 1 1\nillum 3")
+      expect.vector({ 0.8, 0.6, 0.1 }, mirrored, 0.01)
+      assert.is_near(0, diffuse, 0.01)
+      expect.vector({ 0.9, 0.8, 0.55 }, looks(metal .. "d 0.5\nillum 6"), 0.02)
+      assert.is_near(0.75 * 0.8 * 0.8, select(2, looks(metal .. "Ka 0.25 0.25 0.25\nillum 3")), 0.04)
+    end
+    expect.vector({ 1, 1, 1 }, looks("newmtl a\nKd 1 0 0\nKs 0.5\nNi 1.5\nTf 1 1 1\nillum 6"), 0.02)
+  end)
+
+  it("take a coat, which darkens a matte surface as varnish does", function()
+    local bare, coated = "newmtl a\nKd 0.5\nillum 1\n", "Pc 1\nPcr 0\nPs 0\naniso 0\nanisor 0"
+    assert.is_near(0.4, select(2, looks(bare)), 1e-3)
+    assert.is_true(select(2, looks(bare .. coated)) < 0.33)
+  end)
+
+  it("keep a lamp just under a ceiling from shining into the gap, but no other", function()
+    --- What the camera sees of the lamp's front and back, from `gap` / 2 away.
+    local function sides(gap, face)
+      local ceiling = ("v -9 -9 Z\nv 9 -9 Z\nv 0 9 Z\nusemtl wall\nf 5 6 7"):gsub("Z", -gap)
+      local room = models.load("m.obj", "mtllib m.mtl\nusemtl lamp\n" .. SQUARE .. face .. ceiling,
+        { ["m.mtl"] = "newmtl lamp\nKd 0\nKe 2 2 2\nnewmtl wall\nKd 0" })
+      local seen = {}
+      for i, z in ipairs{ gap / 2, -gap / 2 } do
+        local scene = luar.scene{ camera = { eye = { -0.5, 0.4, z }, target = { -0.5, 0.4, 0 } }, sky = 0 }
+        scene:add(room:scale(-1, 1, 1))
+        seen[i] = scene:render{ size = { 1, 1 }, samples = 1 }:get(0, 0)
+      end
+      return seen
+    end
+    assert.are.same({ 2, 0 }, sides(0.02, FACE))
+    assert.are.same({ 2, 2 }, sides(0.3, FACE))
+    assert.are.same({ 2, 2 }, sides(0.02, "f 4 3 2 1\n"))
+  end)
+
   it("name the line of a bad number", function()
     local model = "mtllib m.mtl\n" .. SQUARE .. FACE
     local function refuses(text, message) models.refuses(model, message, "m.obj", { ["m.mtl"] = text }) end
@@ -105,8 +158,8 @@ describe("MTL files", function()
 
   it("load any jumble of statements, or name a line", function()
     math.randomseed(3)
-    local keywords = { "Kd", "Ks", "Ke", "Kt", "Tf", "Ns", "Ni", "d", "Tr", "illum", "Pr", "Pm" }
-    local maps = { "map_Kd", "map_Ke", "map_d", "map_Pr", "map_Pm", "bump", "norm" }
+    local keywords = { "Kd", "Ks", "Ke", "Kt", "Tf", "Ns", "Ni", "d", "Tr", "illum", "Pr", "Pm", "Ka", "Pc" }
+    local maps = { "map_Kd", "map_Ke", "map_d", "map_Pr", "map_Pm", "map_Ks", "map_Ns", "bump", "norm" }
     local numbers = { 0, 1, -1, 0.5, 3, 7, 1e15 }
     local words = { "q.tga", "-s", "-o", "-bm", "-clamp", "on", "0", "2", "#" }
     local function any(list) return list[math.random(#list)] end

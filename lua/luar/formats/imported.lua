@@ -1,16 +1,28 @@
 --- FBX, COLLADA and the other formats that Assimp reads.
-local check = require "luar.check"
+local assembly = require "luar.formats.assembly"
 local core = require "luar.core"
 local files = require "luar.files"
 local new_texture_cache = require "luar.formats.texture_cache"
+local reading = require "luar.reading"
+local sources = require "luar.sources"
 local surface = require "luar.formats.surface"
+local tables = require "luar.tables"
 local vec3 = require "luar.vec3"
 
 --- Assimp's types of texture. Where two serve one purpose, the first wins.
 local USAGES = {
-  color = { 12, 1 }, emission = { 14, 4 }, bump = { 5 }, normal = { 6 }, opacity = { 8 },
-  metallic = { 15, 18 }, roughness = { 16, 18 },
+  color = { 12, 1 }, emission = { 14, 4 }, bump = { 5 }, normal = { 6, 13 }, opacity = { 8 },
+  metallic = { 15, 18 }, roughness = { 16, 18 }, specular = { 2 }, shininess = { 7 },
 }
+local UNUSED_USAGES = {
+  [3] = "ambient maps", [9] = "displacement maps", [10] = "light maps", [11] = "reflection maps",
+  [17] = "maps of occlusion", [19] = "maps of sheen",
+  [20] = "maps of a coat", [21] = "maps of transmission",
+}
+--- Formats that define it, and that Assimp does not turn upright itself.
+local UP_AXES = { amf = "z", blend = "z", smd = "z" }
+local PLACEHOLDER = "$texture_dummy.bmp" -- what Assimp names where a file has uvs and no texture
+local LAMBERT = 2 -- Assimp's shading mode for it
 local WRAPS = { [1] = "clamp", [2] = "mirror" }
 
 --- Assimp turns about the picture's middle, and with v upwards; this undoes its change to glTF's offset.
@@ -26,7 +38,7 @@ local function find_map(by_usage, usages, source)
   local found = by_usage[usages[1]] or {}
   if not found["$tex.file"] then found = by_usage[usages[2]] or {} end
   local name = found["$tex.file"]
-  if type(name) ~= "string" or name == "" then return nil end
+  if type(name) ~= "string" or name == "" or name == PLACEHOLDER then return nil end
   local function number(key) return (found[key] or {})[1] end
   local map = { name = name, folder = files.folder_of(source.path), where = source.path,
                 bytes = source.pictures[name], strength = number "$tex.scale",
@@ -48,19 +60,27 @@ local function surface_of(by_usage, source)
     return r and g and b and vec3(math.max(r, 0), math.max(g, 0), math.max(b, 0))
   end
   local roughness, shininess = number "$mat.roughnessFactor", number "$mat.shininess"
+  local is_lambert = number "$mat.shadingm" == LAMBERT
   local emission = color "$clr.emissive"
   local described = {
     color = color "$clr.base" or color "$clr.diffuse",
     emission = emission and emission * math.max(number "$mat.emissiveIntensity" or 1, 0),
-    opacity = number "$mat.opacity",
+    -- Exporters of COLLADA disagree on which way transparency runs, and nobody saves an invisible material.
+    opacity = number "$mat.opacity" ~= 0 and number "$mat.opacity" or nil,
     metallic = number "$mat.metallicFactor",
     roughness = roughness,
     shininess = not roughness and shininess or nil,
-    specular = (roughness or (shininess or 0) > 0) and surface.specular_of() or nil,
+    specular = (roughness or (shininess or 0) > 0 and not is_lambert) and surface.specular_of() or nil,
     ior = number "$mat.refracti",
     maps = {},
   }
   for role, usages in pairs(USAGES) do described.maps[role] = find_map(by_usage, usages, source) end
+  -- In these formats, a texture takes the place of its colour.
+  if described.maps.color then described.color = nil end
+  if described.maps.emission then described.emission = vec3(1) end
+  for usage, name in pairs(UNUSED_USAGES) do
+    if (by_usage[usage] or {})["$tex.file"] then source.unused[name] = true end
+  end
   return described
 end
 
@@ -70,8 +90,9 @@ local function is_assimp_default(by_usage)
   return (name == nil or name == "DefaultMaterial") and not by_usage[1]
 end
 
+--- Gives them by number, and a list of the kinds of map that they do without.
 local function read_surfaces(path, properties, pictures)
-  local source, materials = { path = path, pictures = {} }, {}
+  local source, materials = { path = path, pictures = {}, unused = {} }, {}
   for i, picture in ipairs(pictures) do
     source.pictures["*" .. i - 1], source.pictures[picture.key] = picture.value, picture.value
   end
@@ -84,24 +105,13 @@ local function read_surfaces(path, properties, pictures)
   for number, by_usage in pairs(materials) do
     surfaces[number] = not is_assimp_default(by_usage) and surface_of(by_usage, source)
   end
-  return surfaces
-end
-
---- Returns nil for a node of no size, which is how files hide one.
-local function place(path, shape, m)
-  for i = 1, 12 do
-    if not finite(m[i]) then check.raise("%s: a node's transform is not finite", path) end
-  end
-  local x, y, z = vec3(m[1], m[5], m[9]), vec3(m[2], m[6], m[10]), vec3(m[3], m[7], m[11])
-  if math.abs(x:dot(y:cross(z))) <= 1e-12 * x:length() * y:length() * z:length() then return nil end
-  return shape:transform(core.transform.frame{ x = x, y = y, z = z, origin = { m[4], m[8], m[12] } })
+  return surfaces, tables.sorted_keys(source.unused)
 end
 
 --- Meshes without faces are drawn as points only when there is nothing else.
-local function assign_mesh_materials(path, meshes, surfaces)
+local function assign_mesh_materials(meshes, surfaces)
   local faceless, textures, shapes = 0, new_texture_cache(), {}
   for _, mesh in ipairs(meshes) do faceless = faceless + (mesh.value:triangle_count() == 0 and 1 or 0) end
-  if faceless > 0 and faceless < #meshes then warn(path .. ": points and lines are left out") end
   local used = {}
   for i, mesh in ipairs(meshes) do used[i] = surfaces[mesh.owner] or false end
   textures:preload(used)
@@ -116,15 +126,18 @@ end
 local imported = {}
 
 ---@param path string
----@return luar.Shape
+---@return luar.Shape, string up
 function imported.shape(path)
-  local meshes, placements, properties, pictures = core.import(path)
-  local shapes, members = assign_mesh_materials(path, meshes, read_surfaces(path, properties, pictures)), {}
+  local meshes, placements, properties, pictures, omissions, up = core.import(path, sources.note)
+  local surfaces, left_out = read_surfaces(path, properties, pictures)
+  for i, omission in ipairs(omissions) do table.insert(left_out, i, omission.value) end
+  reading.warn_of_omissions(path, left_out)
+  local shapes, pieces = assign_mesh_materials(meshes, surfaces), {}
   for _, placement in ipairs(placements) do
-    members[#members + 1] = shapes[placement.owner] and place(path, shapes[placement.owner], placement.value)
+    local shape = shapes[placement.owner]
+    pieces[#pieces + 1] = shape and assembly.place(path, shape, placement.value)
   end
-  if #members == 0 then check.raise("%s: the file has nothing to draw", path) end
-  return #members == 1 and members[1] or core.group(members)
+  return assembly.whole(path, pieces), UP_AXES[files.extension_of(path)] or up[1] and up[1].value or "y"
 end
 
 return imported

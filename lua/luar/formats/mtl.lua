@@ -2,8 +2,8 @@
 local check = require "luar.check"
 local core = require "luar.core"
 local files = require "luar.files"
+local mtl_surface = require "luar.formats.mtl_surface"
 local reading = require "luar.reading"
-local surface = require "luar.formats.surface"
 local vec3 = require "luar.vec3"
 
 local function set_of(words)
@@ -12,10 +12,11 @@ local function set_of(words)
   return set
 end
 
-local COLORS, NUMBERS = set_of "kd ks ke kt tf", set_of "ns ni d tr illum pr pm"
+local COLORS, NUMBERS = set_of "ka kd ks ke kt tf", set_of "ns ni d tr illum pr pm ps pc pcr aniso anisor"
 local MAPS = {
   map_kd = "color", map_ke = "emission", map_d = "opacity", map_pr = "roughness", map_pm = "metallic",
   bump = "bump", map_bump = "bump", norm = "normal", map_kn = "normal",
+  map_ks = "specular", map_ns = "shininess", map_ka = "ambient", refl = "reflection", map_refl = "reflection",
 }
 --- How many words may follow each option of a map. Those with three take one, two or three numbers.
 local OPTIONS = {
@@ -43,6 +44,12 @@ local function words_of(text)
   return words
 end
 
+--- Exporters write the keyword alone, or NaN or infinity in their system's spelling, for what they lack.
+local function lacks_value(rest)
+  local values = " " .. rest:lower():gsub("1%.#[iqs]", "nan"):gsub("#.*", "")
+  return not values:find("%S") or values:find("%s[+-]?nan") or values:find("%s[+-]?inf")
+end
+
 local function read_numbers(where, keyword, rest, most)
   local numbers = {}
   for word in rest:gsub("#.*", ""):gsub("^%-halo", ""):gmatch("%S+") do
@@ -55,9 +62,6 @@ local function read_numbers(where, keyword, rest, most)
 end
 
 local function read_color(where, keyword, rest)
-  if rest:find("^spectral") or rest:find("^xyz") then
-    return warn(("%s: only red, green and blue are read, so this colour is left out"):format(where))
-  end
   local n = read_numbers(where, keyword, rest, 3)
   return vec3(math.max(n[1], 0), math.max(n[2] or n[1], 0), math.max(n[3] or n[1], 0))
 end
@@ -98,64 +102,47 @@ local function read_map(where, folder, rest)
   }
 end
 
-local function is_black(color)
-  return not color or color:length() < 0.05
+--- Gives what to tell the user, if the statement is left out.
+local function read_statement(fields, where, folder, keyword, rest)
+  local key = keyword:lower()
+  if MAPS[key] then
+    fields.maps[MAPS[key]] = read_map(where, folder, rest)
+  elseif not (COLORS[key] or NUMBERS[key]) then
+    return keyword:sub(1, 40)
+  elseif lacks_value(rest) then
+    return keyword .. " with no finite value"
+  elseif rest:find("^spectral") or rest:find("^xyz") then
+    return keyword .. " that is not red, green and blue"
+  else
+    fields[key] = COLORS[key] and read_color(where, keyword, rest) or read_numbers(where, keyword, rest, 1)[1]
+  end
 end
 
---- Maya gives `illum 4` and `Tf 1 1 1` to every material, and Blender gives each an `Ni`: neither indicates
---- glass.
-local function glass_tint(fields, opacity)
-  local filter = not is_black(fields.kt) and fields.kt or not is_black(fields.tf) and fields.tf
-  if fields.illum == 6 or fields.illum == 7 then return filter or vec3(1) end
-  if not is_black(fields.kt) and is_black(fields.kd) and not fields.maps.color then return fields.kt end
-  local may_be_glass = (fields.illum == 4 or fields.illum == 9)
-    and not (fields.maps.opacity or fields.maps.color)
-  if may_be_glass and opacity < 1 then return vec3(1 - opacity) + (fields.kd or vec3(1)) * opacity end
-end
-
----@return luar.Surface
-local function surface_of(fields)
-  local opacity = fields.d or (1 - (fields.tr or 0))
-  local reflects = fields.illum == 3 or fields.illum == 5 or fields.illum == 8
-  local is_mirror = reflects and is_black(fields.kd) and not is_black(fields.ks) and not fields.maps.color
-  local is_shiny = fields.pr or not (is_black(fields.ks) or fields.illum == 0 or fields.illum == 1)
-  local color = is_mirror and fields.ks or fields.kd
-  if fields.maps.color and is_black(color) then color = nil end -- multiplying would hide the picture
-  return {
-    color = color,
-    emission = fields.maps.emission and is_black(fields.ke) and vec3(1) or fields.ke,
-    opacity = opacity,
-    specular = is_shiny and surface.specular_of(fields.ks) or nil,
-    shininess = not fields.pr and fields.ns or nil,
-    roughness = fields.pr,
-    metallic = is_mirror and 1 or fields.pm,
-    glass = glass_tint(fields, opacity),
-    ior = fields.ni,
-    maps = fields.maps,
-  }
-end
-
---- Statements that luar has no use for are ignored: every exporter has some of its own.
+--- One warning lists the statements that luar has no use for: every exporter has some of its own.
 ---@param path string
 ---@return table<string, luar.Surface>
 function mtl.read(path)
-  local folder, by_name, fields = files.folder_of(path), {}, {}
+  local folder, materials, left_out, is_from_blender = files.folder_of(path), {}, {}, false
   for number, line in reading.lines(core.read_text(path)) do
     local keyword, rest = line:match("^(%S*)%s*(.*)")
-    local where, key = ("%s:%d"):format(path, number), keyword:lower()
+    local where, key, fields = ("%s:%d"):format(path, number), keyword:lower(), materials[#materials]
     if key == "newmtl" then
-      fields = { maps = {} }
-      by_name[rest] = fields
-      by_name[mtl.without_comment(rest)] = fields
+      materials[#materials + 1] = { name = rest, maps = {}, is_from_blender = is_from_blender }
+    elseif key:find("^%a") and fields then
+      left_out[#left_out + 1] = read_statement(fields, where, folder, keyword, rest)
     elseif COLORS[key] or NUMBERS[key] or MAPS[key] then
-      if not fields.maps then check.raise("%s: %s comes before any newmtl", where, keyword) end
-      if COLORS[key] then fields[key] = read_color(where, keyword, rest) end
-      if NUMBERS[key] then fields[key] = read_numbers(where, keyword, rest, 1)[1] end
-      if MAPS[key] then fields.maps[MAPS[key]] = read_map(where, folder, rest) end
+      check.raise("%s: %s comes before any newmtl", where, keyword)
+    else
+      is_from_blender = is_from_blender or line:find("^# Blender .*MTL File") ~= nil
     end
   end
   local surfaces = {}
-  for name, found in pairs(by_name) do surfaces[name] = surface_of(found) end
+  for _, fields in ipairs(materials) do
+    local described, unused = mtl_surface(fields)
+    surfaces[fields.name], surfaces[mtl.without_comment(fields.name)] = described, described
+    table.move(unused, 1, #unused, #left_out + 1, left_out)
+  end
+  reading.warn_of_omissions(path, left_out)
   return surfaces
 end
 

@@ -1,6 +1,8 @@
 --- Converts the surface descriptions of model files to materials.
+local assembly = require "luar.formats.assembly"
 local check = require "luar.check"
 local core = require "luar.core"
+local has_covered_lamps = require "luar.formats.covered_lamps"
 local linear = require("luar.srgb").to_linear
 local material = require "luar.material"
 local vec3 = require "luar.vec3"
@@ -16,9 +18,11 @@ local vec3 = require "luar.vec3"
 ---@field metallic? number
 ---@field glass? luar.Vec3 the tint, for a surface that refracts
 ---@field ior? number
----@field maps table<string, luar.Map> color, emission, opacity, roughness, metallic, bump and normal
+---@field layers? table<string, number> coat, coat_roughness, sheen, anisotropy and anisotropy_turns
+---@field maps table<string, luar.Map> each scales the field of its name, but for bump and normal
 
 local WHITE = vec3(1)
+local USUAL_F0, MOST_SHININESS = 0.04, 1000
 
 local function fraction(value)
   return math.min(math.max(value, 0), 1)
@@ -26,7 +30,7 @@ end
 
 --- A Blinn-Phong exponent becomes the roughness whose highlight is as wide.
 local function roughness_of(shininess)
-  return shininess < 1000 and (2 / (math.max(shininess, 0) + 2)) ^ 0.25 or 0
+  return shininess < MOST_SHININESS and (2 / (math.max(shininess, 0) + 2)) ^ 0.25 or 0
 end
 
 --- Some exporters write 8-bit values, from 0 to 255.
@@ -52,21 +56,47 @@ local function glass(described, fields)
   return material.glass(fields)
 end
 
+--- A number, or a function if a map scales it.
+local function scaled(textures, map, number, convert)
+  return textures:scalar(map, function(value) return convert(value * number) end) or convert(number)
+end
+
+--- Gives nil for a surface that says nothing of it.
+local function roughness_field(described, textures)
+  local maps = described.maps
+  if described.roughness or maps.roughness then
+    return scaled(textures, maps.roughness, described.roughness or 1, fraction)
+  end
+  if described.shininess or maps.shininess then
+    return scaled(textures, maps.shininess, described.shininess or MOST_SHININESS, roughness_of)
+  end
+end
+
+local function layered(described, fields, textures)
+  for name, value in pairs(described.layers) do fields[name] = fraction(value) end
+  fields.anisotropy_angle, fields.anisotropy_turns = 360 * (fields.anisotropy_turns or 0), nil
+  fields.specular = scaled(textures, described.maps.specular, (described.specular or 0) / USUAL_F0, fraction)
+  fields.roughness = roughness_field(described, textures)
+  return material.principled(fields)
+end
+
 local function opaque(described, fields, textures)
   local maps = described.maps
   local metallic = fraction(described.metallic or maps.metallic and 1 or 0)
-  local is_glossy = described.specular or metallic > 0 or maps.roughness
+  local is_glossy = described.specular or described.layers or metallic > 0 or maps.roughness
   if not is_glossy then return material.matte(fields) end
-  local most = fraction(described.roughness or 1)
-  fields.roughness = textures:scalar(maps.roughness, function(value) return value * most end)
-    or described.roughness and most
-  if metallic == 1 and not maps.metallic then
-    fields.roughness = fields.roughness or roughness_of(described.shininess or math.huge)
+  if metallic == 1 and not (maps.metallic or described.layers) then
+    fields.roughness = roughness_field(described, textures) or 0
     return material.metal(fields)
   end
-  fields.specular = described.specular
-  fields.metallic = textures:scalar(maps.metallic, function(value) return value * metallic end) or metallic
-  if not fields.roughness and described.shininess then fields.shininess = math.max(described.shininess, 1) end
+  fields.metallic = scaled(textures, maps.metallic, metallic, fraction)
+  if described.layers then return layered(described, fields, textures) end
+  fields.specular = described.specular and scaled(textures, maps.specular, described.specular, fraction)
+  if described.roughness or maps.roughness or maps.shininess then
+    fields.roughness = roughness_field(described, textures)
+  elseif described.shininess then
+    fields.shininess = math.max(described.shininess, 1)
+  end
   return material.plastic(fields)
 end
 
@@ -89,7 +119,7 @@ local surface = {}
 ---@param highlight? luar.Vec3
 ---@return number
 function surface.specular_of(highlight)
-  return 0.08 * (highlight and fraction((highlight.x + highlight.y + highlight.z) / 3) or 0.5)
+  return 2 * USUAL_F0 * (highlight and fraction((highlight.x + highlight.y + highlight.z) / 3) or 0.5)
 end
 
 --- Assigns materials to a model that has come straight from a reader.
@@ -106,8 +136,7 @@ function surface.apply_materials(model, parts, textures)
       return uv_lengths[i]
     end)
   end
-  local pieces = core.dress(model, materials)
-  return #pieces == 1 and pieces[1] or core.group(pieces)
+  return assembly.join(core.dress(model, materials, has_covered_lamps(model, parts))) --[[@as luar.Shape]]
 end
 
 return surface

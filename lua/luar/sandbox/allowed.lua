@@ -51,7 +51,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   grid grid_methods read_npy isosurface tube tubes heightfield atmosphere draw_daylight
   parse_json decode_base64 decode_meshopt decode_draco
   gltf_mesh gltf_make_solid gltf_numbers gltf_apply_sparse
-  smooth_model uv_lengths blend distance distance_field
+  smooth_model uv_lengths flat_part blend distance distance_field
   record_origins describe_shape describe_material contour stamp
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow
 

@@ -5,7 +5,7 @@
 #define IMPORT_OWNER "luar.import"
 
 /* Where l_import keeps its results on the stack. */
-enum { PATH = 1, OWNER, MESHES, PLACEMENTS, PROPERTIES, PICTURES };
+enum { PATH = 1, NOTE_FILE, OWNER, MESHES, PLACEMENTS, PROPERTIES, PICTURES, OMISSIONS, UP };
 
 static int l_free(lua_State *L) {
     luar_import_free(luaL_checkudata(L, 1, IMPORT_OWNER));
@@ -38,22 +38,38 @@ static int push_value(lua_State *L, luar_import *import, size_t index) {
     case LUAR_RECORD_NUMBERS: push_numbers(L, record); return PROPERTIES;
     case LUAR_RECORD_TEXT: lua_pushlstring(L, record->bytes, record->size); return PROPERTIES;
     case LUAR_RECORD_PICTURE: lua_pushlstring(L, record->bytes, record->size); return PICTURES;
+    case LUAR_RECORD_OMISSION: lua_pushlstring(L, record->bytes, record->size); return OMISSIONS;
+    case LUAR_RECORD_UP: lua_pushlstring(L, record->bytes, record->size); return UP;
     default: return 0;
     }
 }
 
-/* Gives lists of meshes, placements, material properties and pictures. Each item is a record with its
- * `value`, and with `owner` counting from 1. */
+static void note_files(lua_State *L, const luar_import *import) {
+    for (size_t i = 0; i < import->count; i++) {
+        const luar_record *record = &import->items[i];
+        if (record->kind != LUAR_RECORD_FILE || !record->bytes) continue;
+        lua_pushvalue(L, NOTE_FILE);
+        lua_pushlstring(L, record->bytes, record->size);
+        lua_call(L, 1, 0);
+    }
+}
+
+/* Calls a function with each file that Assimp looks for, even if it then fails. Gives lists of meshes,
+ * placements, material properties, pictures, omissions, and at most one up axis. Each item is a record with
+ * its `value`, and with `owner` counting from 1. */
 static int l_import(lua_State *L) {
     const char *path = luaL_checkstring(L, PATH);
-    lua_settop(L, PATH);
+    luaL_checktype(L, NOTE_FILE, LUA_TFUNCTION);
+    lua_settop(L, NOTE_FILE);
     const char *refusal = luar_refuse_reading(L, path);
     if (refusal) luar_raise(L, "cannot read %s: %s", path, refusal);
     luar_import *import = luar_new_object(L, IMPORT_OWNER, sizeof *import, 0);
     luar_error error;
-    if (!luar_import_read(import, path, luar_read_root(L), &error)) luar_raise(L, "%s", error.message);
-    for (int list = MESHES; list <= PICTURES; list++) lua_newtable(L);
-    for (size_t i = 0; i < import->count; i++, lua_settop(L, PICTURES)) {
+    bool ok = luar_import_read(import, path, luar_read_root(L), &error);
+    note_files(L, import);
+    if (!ok) luar_raise(L, "%s", error.message);
+    for (int list = MESHES; list <= UP; list++) lua_newtable(L);
+    for (size_t i = 0; i < import->count; i++, lua_settop(L, UP)) {
         lua_newtable(L);
         int list = push_value(L, import, i);
         if (!list) continue;
@@ -64,7 +80,7 @@ static int l_import(lua_State *L) {
         lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
     }
     luar_import_free(import);
-    return PICTURES - OWNER;
+    return UP - OWNER;
 }
 
 static int l_can_import(lua_State *L) {

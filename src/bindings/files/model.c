@@ -81,7 +81,7 @@ static const luar_mesh *mesh_if_any(const luar_shape *shape) {
 }
 
 /* Takes a shape straight from a reader, and a list with a new material or false for each of its parts. Uses
- * up both, and gives a list of shapes. */
+ * up both, and gives a list of shapes. With a third argument of true, only their fronts glow. */
 static int l_dress(lua_State *L) {
     const luar_shape *shape = luar_check_shape(L, 1, "dress", "the model");
     luaL_checktype(L, 2, LUA_TTABLE);
@@ -90,6 +90,7 @@ static int l_dress(lua_State *L) {
     for (size_t part = 0; part < count; part++) {
         luar_material *material = part_material(L, part);
         if (material) material->takes_shape_colors = true;
+        if (material) material->emits_from_front = lua_toboolean(L, 3);
         other_parts += !luar_material_is_glass(material);
     }
     lua_newtable(L);
@@ -120,6 +121,31 @@ static int l_uv_lengths(lua_State *L) {
     return 1;
 }
 
+/* Gives a point within a part, its normal and its area; or nothing unless all of it faces one way. */
+static int l_flat_part(lua_State *L) {
+    const luar_mesh *mesh = mesh_if_any(luar_check_shape(L, 1, "flat_part", "the model"));
+    lua_Integer part = luaL_checkinteger(L, 2) - 1;
+    luar_vec3 point = vec3_all(0), vector_area = vec3_all(0);
+    double area = 0, largest = 0;
+    for (size_t i = 0; mesh && mesh->parts && i < mesh->triangle_count; i++) {
+        if (mesh->parts[i] != part) continue;
+        const uint32_t *corners = mesh->triangles[i];
+        luar_vec3 a = mesh->positions[corners[0]], u = vec3_sub(mesh->positions[corners[1]], a),
+                  v = vec3_sub(mesh->positions[corners[2]], a);
+        luar_vec3 own = vec3_scale(vec3_cross(u, v), 0.5);
+        vector_area = vec3_add(vector_area, own);
+        area += vec3_length(own);
+        if (vec3_length(own) <= largest) continue;
+        largest = vec3_length(own);
+        point = vec3_along(a, vec3_add(u, v), 1.0 / 3);
+    }
+    if (vec3_length(vector_area) <= 0.999 * area) return 0;
+    luar_push_vec3(L, point);
+    luar_push_vec3(L, vec3_unit(vector_area));
+    lua_pushnumber(L, area);
+    return 3;
+}
+
 static bool smooth_meshes(const luar_shape *shape, double degrees, luar_pointer_map *done,
                           luar_error *error) {
     uint32_t *is_done = luar_pointer_map_at(done, shape);
@@ -147,7 +173,10 @@ static int l_smooth_model(lua_State *L) {
 }
 
 void luar_bind_model(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"dress", l_dress}, {"smooth_model", l_smooth_model}, {"uv_lengths", l_uv_lengths}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"dress", l_dress},
+                                         {"flat_part", l_flat_part},
+                                         {"smooth_model", l_smooth_model},
+                                         {"uv_lengths", l_uv_lengths},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

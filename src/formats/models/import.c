@@ -37,15 +37,13 @@ static void send_scene(void *context, FILE *pipe) {
     const assimp *library = &((reading *)context)->library;
     const char *path = ((reading *)context)->path;
     luar_error error;
-    const char *root = ((reading *)context)->root;
-    struct aiFileIO confined = luar_import_files_in(root);
-    const struct aiScene *scene = library->aiImportFileEx(path, 0, root ? &confined : NULL);
+    luar_import_access access = {((reading *)context)->root, pipe};
+    struct aiFileIO files = luar_import_files(&access);
+    const struct aiScene *scene = library->aiImportFileEx(path, 0, &files);
     if (scene ? luar_import_send(scene, pipe, &error) : luar_fail(&error, "%s", library->aiGetErrorString()))
         luar_record_send((luar_record){.kind = LUAR_RECORD_END}, pipe);
     else
-        luar_record_send(
-            (luar_record){.kind = LUAR_RECORD_FAILURE, .size = strlen(error.message), .bytes = error.message},
-            pipe);
+        luar_record_send_text(LUAR_RECORD_FAILURE, error.message, pipe);
 }
 
 static bool mentions(const luar_record *failure, const char *words) {
@@ -63,7 +61,10 @@ static bool receive(void *context, FILE *pipe, luar_error *error) {
         import->items[import->count++] = record;
         if (record.size == 0) continue;
         if (!record.bytes) return luar_out_of_memory(error);
-        if (fread(record.bytes, record.size, 1, pipe) != 1) break;
+        if (fread(record.bytes, record.size, 1, pipe) != 1) {
+            import->items[import->count - 1].size = 0;
+            break;
+        }
         if (record.kind != LUAR_RECORD_FAILURE) continue;
         if (mentions(&record, "No suitable reader"))
             return luar_fail(

@@ -19,6 +19,9 @@ typedef enum luar_record_kind {
     LUAR_RECORD_NUMBERS,   /* doubles: the property `key` of material `owner`, for the texture type `usage` */
     LUAR_RECORD_TEXT,      /* the same for text */
     LUAR_RECORD_PICTURE,   /* an embedded image file: the `owner`th, once called `key` */
+    LUAR_RECORD_FILE,      /* the path of one that Assimp looked for */
+    LUAR_RECORD_OMISSION,  /* text: a kind of thing that is left out */
+    LUAR_RECORD_UP,        /* text: the axis that is up, such as "-z" */
     LUAR_RECORD_END,
 } luar_record_kind;
 
@@ -45,4 +48,5 @@ void luar_import_free(luar_import *import);
 struct aiScene;
 bool luar_import_send(const struct aiScene *scene, FILE *pipe, luar_error *error);
 void luar_record_send(luar_record record, FILE *pipe);
+void luar_record_send_text(luar_record_kind kind, const char *text, FILE *pipe);
 #endif

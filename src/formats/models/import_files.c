@@ -1,6 +1,7 @@
 #include "formats/models/import_files.h"
 
 #include "formats/folder.h"
+#include "formats/models/import.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +27,10 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 
 /* This runs in Assimp's own process, whose memory no limit counts. */
 static struct aiFile *open_file(struct aiFileIO *files, const char *path, const char *mode) {
-    FILE *stream = *mode == 'r' && luar_is_in_folder(path, files->UserData) ? fopen(path, "rbe") : NULL;
+    const luar_import_access *access = (const luar_import_access *)files->UserData;
+    if (*mode != 'r' || (access->folder && !luar_is_in_folder(path, access->folder))) return NULL;
+    luar_record_send_text(LUAR_RECORD_FILE, path, access->pipe);
+    FILE *stream = fopen(path, "rbe");
     if (!stream) return NULL;
     struct aiFile *file = malloc(sizeof *file);
     if (!file) return (void)fclose(stream), NULL;
@@ -44,6 +48,6 @@ static void close_file(struct aiFileIO *files, struct aiFile *file) {
     free(file);
 }
 
-struct aiFileIO luar_import_files_in(const char *folder) {
-    return (struct aiFileIO){open_file, close_file, (char *)folder};
+struct aiFileIO luar_import_files(luar_import_access *access) {
+    return (struct aiFileIO){open_file, close_file, (char *)access};
 }

@@ -17,6 +17,10 @@ void luar_record_send(luar_record record, FILE *pipe) {
     if (record.size > 0) (void)fwrite(record.bytes, record.size, 1, pipe);
 }
 
+void luar_record_send_text(luar_record_kind kind, const char *text, FILE *pipe) {
+    luar_record_send((luar_record){.kind = kind, .size = strlen(text), .bytes = (char *)text}, pipe);
+}
+
 static void send_array(const sender *to, luar_record_kind kind, uint32_t owner, void *bytes, size_t size) {
     luar_record_send((luar_record){.kind = kind, .owner = owner, .size = size, .bytes = bytes}, to->pipe);
 }
@@ -69,6 +73,14 @@ static float *uvs_of(const struct aiMesh *mesh, const struct aiMaterial *materia
         mesh->mTextureCoords[set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set] ? set : 0];
 }
 
+/* Some importers fill in black for a mesh that has none. */
+static float *colors_of(const struct aiMesh *mesh) {
+    for (size_t i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++)
+        if (mesh->mColors[0][i].r + mesh->mColors[0][i].g + mesh->mColors[0][i].b > 0)
+            return (float *)mesh->mColors[0];
+    return NULL;
+}
+
 static bool send_mesh(const sender *to, const struct aiMesh *mesh) {
     size_t count = mesh->mNumVertices;
     luar_vec3 *positions = luar_allocate(count, sizeof *positions);
@@ -79,7 +91,7 @@ static bool send_mesh(const sender *to, const struct aiMesh *mesh) {
     send_attribute(to, LUAR_RECORD_NORMALS, (float *)mesh->mNormals, count, 3, 3);
     send_attribute(to, LUAR_RECORD_UVS, uvs_of(mesh, to->scene->mMaterials[mesh->mMaterialIndex]), count, 3,
                    2);
-    send_attribute(to, LUAR_RECORD_COLORS, (float *)mesh->mColors[0], count, 4, 3);
+    send_attribute(to, LUAR_RECORD_COLORS, colors_of(mesh), count, 4, 3);
     bool ok = send_triangles(to, mesh, positions);
     luar_free(positions);
     return ok;
@@ -129,12 +141,58 @@ static void send_picture(const sender *to, uint32_t number, const struct aiTextu
     (void)fwrite(texture->pcData, 1, size, to->pipe);
 }
 
+static void send_omissions(const sender *to) {
+    const struct aiScene *scene = to->scene;
+    bool has_skins = false, has_morphs = false, has_faces = false, has_lines = false, has_layers = false;
+    for (size_t i = 0; i < scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[i];
+        has_skins |= mesh->mNumBones > 0;
+        has_morphs |= mesh->mNumAnimMeshes > 0;
+        for (size_t j = 0; j < mesh->mNumFaces; j++)
+            *(mesh->mFaces[j].mNumIndices < 3 ? &has_lines : &has_faces) = true;
+        has_lines |= mesh->mNumFaces == 0;
+    }
+    for (size_t i = 0; i < scene->mNumMaterials; i++)
+        for (size_t j = 0; j < scene->mMaterials[i]->mNumProperties; j++)
+            has_layers |= scene->mMaterials[i]->mProperties[j]->mIndex > 0;
+    const char *const omissions[] = {
+        scene->mNumCameras > 0 ? "cameras" : NULL,
+        scene->mNumLights > 0 ? "lights" : NULL,
+        scene->mNumAnimations > 0 ? "animations" : NULL,
+        has_skins ? "skins" : NULL,
+        has_morphs ? "morph targets" : NULL,
+        has_faces && has_lines ? "points and lines" : NULL,
+        has_layers ? "layers of textures after the first" : NULL,
+    };
+    for (size_t i = 0; i < sizeof omissions / sizeof *omissions; i++)
+        if (omissions[i]) luar_record_send_text(LUAR_RECORD_OMISSION, omissions[i], to->pipe);
+}
+
+static int32_t integer_setting(const struct aiMetadata *settings, const char *key, int32_t otherwise) {
+    for (size_t i = 0; settings && i < settings->mNumProperties; i++)
+        if (strcmp(settings->mKeys[i].data, key) == 0 && settings->mValues[i].mType == AI_INT32)
+            return *(const int32_t *)settings->mValues[i].mData;
+    return otherwise;
+}
+
+/* FBX names its up axis. Later versions of Assimp turn the root to suit, and earlier ones do not. */
+static void send_up(const sender *to, const struct aiNode *root) {
+    int32_t axis = integer_setting(to->scene->mMetaData, "UpAxis", 1);
+    bool is_negative = integer_setting(to->scene->mMetaData, "UpAxisSign", 1) < 0;
+    const struct aiMatrix4x4 *m = &root->mTransformation;
+    if (axis < 0 || axis > 2 || m->b1 != 0 || m->b3 != 0 || m->b2 < 0) return;
+    const char name[] = {'-', "xyz"[axis], 0};
+    luar_record_send_text(LUAR_RECORD_UP, name + !is_negative, to->pipe);
+}
+
 bool luar_import_send(const struct aiScene *scene, FILE *pipe, luar_error *error) {
     sender to = {scene, pipe, error};
     for (size_t i = 0; i < scene->mNumMeshes; i++)
         if (!send_mesh(&to, scene->mMeshes[i])) return false;
     luar_affine in_place = affine_identity();
     if (scene->mRootNode) send_placements(&to, scene->mRootNode, &in_place);
+    if (scene->mRootNode) send_up(&to, scene->mRootNode);
+    send_omissions(&to);
     for (uint32_t i = 0; i < scene->mNumMaterials; i++)
         for (size_t j = 0; j < scene->mMaterials[i]->mNumProperties; j++)
             send_property(&to, i, scene->mMaterials[i]->mProperties[j]);

@@ -43,7 +43,8 @@ static const luar_material_record *material_at(const collector *c, int32_t numbe
 static int32_t flags_of(const luar_primitive *primitive) {
     const luar_instance *instance = instance_with_elements(primitive);
     bool has_far_faces = primitive_kind(primitive) != LUAR_SPHERE && !(primitive->flags & LUAR_ONE_SIDED);
-    bool is_proxy = (instance && instance->clip) || (primitive->flags & LUAR_SHADOWLESS && has_far_faces);
+    bool is_partly_dark = instance && (instance->clip || primitive->flags & LUAR_ONE_SIDED);
+    bool is_proxy = is_partly_dark || (primitive->flags & LUAR_SHADOWLESS && has_far_faces);
     return (primitive->flags & LUAR_HIDDEN) | (is_proxy ? LUAR_EMITTER_PROXY : 0);
 }
 
