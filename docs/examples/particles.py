@@ -36,7 +36,7 @@ class PassBuffer(c.Structure):
     _fields_ = [("pass_", c.c_char_p), ("rgba", c.c_void_p)]
 
 
-lib = c.CDLL(sys.argv[1] if len(sys.argv) > 1 else ctypes.util.find_library("luar"))
+lib = c.CDLL(sys.argv[1] if len(sys.argv) > 1 else ctypes.util.find_library("luar") or "libluar.so")
 error = c.create_string_buffer(512)  # a luar_error
 lib.luar_open.restype = c.c_void_p
 context = c.c_void_p(lib.luar_open(None, error))

@@ -1,6 +1,7 @@
 # make test      install what is missing, build, and run the specs (SPEC=spec/x_spec.lua for some)
 # make sanitize  the specs under AddressSanitizer and UBSan
-.PHONY: test specs spec-programs sanitize
+# make hunt      check what must hold for any scene, on the random ones from SEEDS="FIRST LAST"
+.PHONY: test specs spec-programs sanitize hunt
 
 test:
 	@scripts/setup build test
@@ -11,6 +12,10 @@ BUSTED = $(LUA) "$$(command -v busted)"
 spec-programs: all $(foreach isa,$(ISAS),$(BUILD)/spec/samplers-$(isa) $(BUILD)/spec/lobes-$(isa))
 specs: spec-programs
 	@LUAR_BUILD=$(BUILD) $(BUSTED) $(SPEC)
+
+SEEDS ?= 1 100
+hunt: $(BUILD)/luar
+	@$< run spec/invariants/hunt.lua $(SEEDS)
 
 define link_kernel_spec
 @echo "link $@" && mkdir -p $(@D)

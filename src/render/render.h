@@ -10,6 +10,7 @@
 enum {
     LUAR_MAX_DEPTH = 256,
     LUAR_DEFAULT_DEPTH = 12,
+    LUAR_DEFAULT_PATH_DEPTH = 64, /* Russian roulette ends paths long before, except among white surfaces */
     LUAR_FREE_GLASS_VERTICES = 128,
     LUAR_MAX_SAMPLES = 1 << 20,
 };

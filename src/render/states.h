@@ -24,18 +24,19 @@ typedef enum dimension {
 
 /* The history of a path or a photon. */
 typedef enum path_flag {
-    PATH_DEPTH = 0x1FF,         /* these bits count the bounces that are charged to the depth limit */
-    PATH_SCATTERED = 0x200,     /* it is no longer the ray that the camera or the light sent */
-    PATH_DIFFUSED = 0x400,      /* it has left a lobe that is not specular */
-    PATH_CAUSTIC = 0x800,       /* and a specular one since, so photons bring the light that it finds */
-    PATH_DISPERSED = 0x1000,    /* it carries one wavelength */
-    PATH_HIGHLIGHTED = 0x2000,  /* its last surface has shown the lights as highlights, in Whitted's model */
-    PATH_BLURRED = 0x4000,      /* and sized lights too, being rough */
-    PATH_DELTA = 0x8000,        /* a photon from a light of no size that has met only delta lobes */
-    PATH_REFLECTED = 0x10000,   /* it has been reflected, other than within glass */
-    PATH_IN_EMITTER = 0x20000,  /* since its last bounce, it has entered an emissive shape with no shadow */
-    PATH_FROM_VOLUME = 0x40000, /* it has only been refracted since it scattered in a volume */
-    PATH_VERTEX = 0x80000,      /* the bits from here up count every bounce */
+    PATH_DEPTH = 0x1FF,          /* these bits count the bounces that are charged to the depth limit */
+    PATH_SCATTERED = 0x200,      /* it is no longer the ray that the camera or the light sent */
+    PATH_DIFFUSED = 0x400,       /* it has left a lobe that is not specular */
+    PATH_CAUSTIC = 0x800,        /* and a specular one since, so photons bring the light that it finds */
+    PATH_DISPERSED = 0x1000,     /* it carries one wavelength */
+    PATH_HIGHLIGHTED = 0x2000,   /* its last surface has shown the lights as highlights, in Whitted's model */
+    PATH_BLURRED = 0x4000,       /* and sized lights too, being rough */
+    PATH_DELTA = 0x8000,         /* a photon from a light of no size that has met only delta lobes */
+    PATH_REFLECTED = 0x10000,    /* it has been reflected, other than within glass */
+    PATH_IN_EMITTER = 0x20000,   /* since its last bounce, it has entered an emissive shape with no shadow */
+    PATH_FROM_VOLUME = 0x40000,  /* it has only been refracted since it scattered in a volume */
+    PATH_AFTER_VOLUME = 0x80000, /* it has met only specular lobes since then */
+    PATH_VERTEX = 0x100000,      /* the bits from here up count every bounce */
 } path_flag;
 
 /* The width of the beam that a ray stands for, at its origin, and how fast that grows. Akenine-Moller and

@@ -12,7 +12,7 @@ local OPTIONS = {
   { "samples", "N", "Exactly N samples for each pixel. Left out, sampling adapts." },
   { "noise", "X", "The noise at which adaptive sampling stops, such as 0.02 for a draft." },
   { "time", "SECONDS", "Go on refining for about this long." },
-  { "depth", "N", "How many surfaces along a path are lit (12, not counting glass)." },
+  { "depth", "N", "How many surfaces along a path are lit (64 in path mode, or 12; not counting glass)." },
   { "filter", "NAME", "The pixel filter: gaussian (the default) or box.", string.lower },
   { "shutter", "SHARE", "Blur what moves over this share of a frame's time, such as 0.5 (0)." },
   { "seed", "N", "Chooses the sampling pattern (0)." },

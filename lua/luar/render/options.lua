@@ -22,7 +22,7 @@ local MOST_NOISY = 0.05 -- of the picture, without a warning
 ---@field exposure? number stops, for 8-bit files
 ---@field pass? "picture"|"depth"|"normal"|"albedo"|"object"|"element"
 ---@field filter? "gaussian"|"box" the pixel filter
----@field depth? integer how many surfaces along a path are lit; left out, 12 and any glass besides
+---@field depth? integer how many surfaces along a path are lit; left out, 64 or 12, and any glass besides
 ---@field seed? integer
 ---@field threads? integer
 ---@field transparent? boolean

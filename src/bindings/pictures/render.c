@@ -46,7 +46,7 @@ static void read_options(lua_State *L, luar_render_job *job) {
     job->samples = (int)luar_get_integer(L, OPTIONS, "samples", 0, 0, LUAR_MAX_SAMPLES);
     job->depth = (int)luar_get_integer(L, OPTIONS, "depth", 0, 0, LUAR_MAX_DEPTH);
     if (job->depth == 0) {
-        job->depth = LUAR_DEFAULT_DEPTH;
+        job->depth = job->mode == LUAR_MODE_PATH ? LUAR_DEFAULT_PATH_DEPTH : LUAR_DEFAULT_DEPTH;
         job->free_glass_vertices = LUAR_FREE_GLASS_VERTICES;
     }
     job->filter = get_choice(L, "filter", filters);

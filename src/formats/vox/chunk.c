@@ -47,8 +47,10 @@ void luar_vox_numbers(vox_chunk entries, const char *key, double *numbers, int c
     const char *at = copy;
     for (int i = 0; i < count && value.length > 0; i++) {
         at += strspn(at, " ");
-        if (luar_parse_number(&at, &numbers[i]) && fabs(numbers[i]) <= INT32_MAX && (!*at || *at == ' ')) continue;
+        if (luar_parse_number(&at, &numbers[i]) && fabs(numbers[i]) <= INT32_MAX && (!*at || *at == ' '))
+            continue;
         numbers[i] = 0;
-        luar_text_fail(entries.text, "%s in the chunk %s cannot be '%.*s'", key, entries.id, WORD_QUOTED(value));
+        luar_text_fail(entries.text, "%s in the chunk %s cannot be '%.*s'", key, entries.id,
+                       WORD_QUOTED(value));
     }
 }

@@ -39,7 +39,9 @@ static cell *cell_at(const grid *g, int x, int y, int z) {
     return g->cells + (x + 1) + (y + 1) * g->strides[1] + (z + 1) * g->strides[2];
 }
 
-static cell *cell_of(const grid *g, const uint8_t voxel[3]) { return cell_at(g, voxel[0], voxel[1], voxel[2]); }
+static cell *cell_of(const grid *g, const uint8_t voxel[3]) {
+    return cell_at(g, voxel[0], voxel[1], voxel[2]);
+}
 
 static uint8_t exposed_sides(const grid *g, const cell *c) {
     unsigned sides = 0;
@@ -54,7 +56,8 @@ static uint8_t exposed_sides(const grid *g, const cell *c) {
 static bool claim(const grid *g, const luar_vox_box *box, bool merges) {
     for (int z = box->first[2]; z <= box->last[2]; z++)
         for (int y = box->first[1]; y <= box->last[1]; y++)
-            for (cell *c = cell_at(g, box->first[0], y, z), *last = cell_at(g, box->last[0], y, z); c <= last; c++) {
+            for (cell *c = cell_at(g, box->first[0], y, z), *last = cell_at(g, box->last[0], y, z); c <= last;
+                 c++) {
                 if (c->color != box->color || !(c->unmerged >> box->side & 1)) return false;
                 if (merges) c->unmerged ^= (uint8_t)(1 << box->side);
             }
@@ -83,7 +86,8 @@ static bool add_box(grid *g, uint32_t model, const uint8_t voxel[3], int side) {
     }
     claim(g, &box, true);
     if (++g->box_count > LUAR_VOX_MAX_BOXES)
-        return luar_text_fail(g->text, "its voxels make more than %d %s", LUAR_VOX_MAX_BOXES, side == WHOLE ? "boxes" : "faces");
+        return luar_text_fail(g->text, "its voxels make more than %d %s", LUAR_VOX_MAX_BOXES,
+                              side == WHOLE ? "boxes" : "faces");
     return LUAR_PUSH(g->vox->boxes, box) || luar_text_out_of_memory(g->text);
 }
 
@@ -152,7 +156,8 @@ static bool merge_models(luar_vox *vox, luar_text *text, bool as_faces) {
         while (ok && as_faces && vox->boxes.count > 0) ok = take_solid(&g);
     }
     luar_free(g.cells);
-    return ok && (g.box_count > 0 || luar_text_fail(text, "all its voxels have the colour 0, which is empty"));
+    return ok &&
+           (g.box_count > 0 || luar_text_fail(text, "all its voxels have the colour 0, which is empty"));
 }
 
 bool luar_vox_find_boxes(luar_vox *vox, luar_text *text) { return merge_models(vox, text, false); }

@@ -5,7 +5,8 @@
  * grey. */
 void luar_vox_default_palette(luar_vox_material palette[LUAR_VOX_COLORS]) {
     enum { CUBE_STEP = 0x33, CUBE_COLORS = 6 * 6 * 6 - 1, RAMP_STEP = 0x11, GREY = 3 };
-    for (int i = 0; i < LUAR_VOX_COLORS; i++) palette[i] = (luar_vox_material){.roughness = 0.1, .ior = 1.3, .density = 0.05};
+    for (int i = 0; i < LUAR_VOX_COLORS; i++)
+        palette[i] = (luar_vox_material){.roughness = 0.1, .ior = 1.3, .density = 0.05};
     luar_vox_material *next = palette + 1;
     for (int i = 0; i < CUBE_COLORS; i++, next++)
         for (int channel = 2, digits = i; channel >= 0; channel--, digits /= 6)
@@ -34,7 +35,9 @@ static void set_weight(luar_vox_material *material, type chosen, double weight) 
 }
 
 static void set_kind(luar_vox_material *material, type chosen) {
-    material->kind = chosen == MEDIA ? LUAR_VOX_CLOUD : material->transmission > 0 ? LUAR_VOX_GLASS : LUAR_VOX_SURFACE;
+    material->kind = chosen == MEDIA              ? LUAR_VOX_CLOUD
+                     : material->transmission > 0 ? LUAR_VOX_GLASS
+                                                  : LUAR_VOX_SURFACE;
 }
 
 /* An entry keeps the settings of types that it no longer has, so only those of its type count. */

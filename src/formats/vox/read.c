@@ -24,7 +24,8 @@ static void read_size(reader *in, vox_chunk chunk) {
     for (int axis = 0; axis < 3; axis++) {
         uint32_t side = luar_vox_integer(&chunk);
         if (side == 0 || side > LUAR_VOX_MAX_SIDE)
-            luar_text_fail(chunk.text, "a model's side is %u, but must be from 1 to %d", side, LUAR_VOX_MAX_SIDE);
+            luar_text_fail(chunk.text, "a model's side is %u, but must be from 1 to %d", side,
+                           LUAR_VOX_MAX_SIDE);
         in->size[axis] = (int)side;
     }
 }
@@ -32,13 +33,15 @@ static void read_size(reader *in, vox_chunk chunk) {
 static bool read_voxels(reader *in, vox_chunk chunk) {
     if (in->size[0] == 0) return luar_text_fail(chunk.text, "a chunk XYZI has no SIZE before it");
     vox_chunk voxels = luar_vox_take(&chunk, luar_vox_integer(&chunk), 4);
-    luar_vox_model model = {{in->size[0], in->size[1], in->size[2]}, voxels.size / 4, .voxels = (const uint8_t(*)[4])voxels.at};
+    luar_vox_model model = {
+        {in->size[0], in->size[1], in->size[2]}, voxels.size / 4, .voxels = (const uint8_t(*)[4])voxels.at};
     in->size[0] = 0;
     for (size_t i = 0; i < model.count; i++) {
         const uint8_t *at = model.voxels[i];
         if (at[0] >= model.size[0] || at[1] >= model.size[1] || at[2] >= model.size[2])
-            return luar_text_fail(chunk.text, "the voxel at (%d, %d, %d) lies outside its model of %d x %d x %d", at[0], at[1], at[2],
-                                  model.size[0], model.size[1], model.size[2]);
+            return luar_text_fail(chunk.text,
+                                  "the voxel at (%d, %d, %d) lies outside its model of %d x %d x %d", at[0],
+                                  at[1], at[2], model.size[0], model.size[1], model.size[2]);
     }
     return LUAR_PUSH(in->vox->models, model) || luar_text_out_of_memory(chunk.text);
 }
@@ -46,8 +49,8 @@ static bool read_voxels(reader *in, vox_chunk chunk) {
 static void read_chunk(reader *in, vox_chunk chunk) {
     enum { SIZE, VOXELS, PALETTE, MATERIAL, OLD_MATERIAL, LAYER, PACK, TRANSFORM, GROUP, SHAPE };
     /* The last six hold the state of the editor and its renderer. */
-    static const char *const ids[] = {"size", "xyzi", "rgba", "matl", "matt", "layr", "pack", "ntrn", "ngrp", "nshp",
-                                      "robj", "rcam", "rlit", "note", "imap", "meta", NULL};
+    static const char *const ids[] = {"size", "xyzi", "rgba", "matl", "matt", "layr", "pack", "ntrn", "ngrp",
+                                      "nshp", "robj", "rcam", "rlit", "note", "imap", "meta", NULL};
     int kind = word_index((luar_word){chunk.id, 4}, ids);
     switch (kind) {
     case SIZE: read_size(in, chunk); break;
@@ -70,7 +73,8 @@ static bool load_file(luar_vox *vox, luar_text *text, vox_chunk *whole) {
     size_t size = luar_text_peek(text, start, sizeof start);
     if (size < FILE_HEADER || memcmp(start, "VOX ", 4) != 0)
         return luar_text_fail(text, "this is not a MagicaVoxel file, which begins with 'VOX '");
-    if (size > LUAR_VOX_MAX_BYTES) return luar_text_fail(text, "the file is over %d MB", LUAR_VOX_MAX_BYTES >> 20);
+    if (size > LUAR_VOX_MAX_BYTES)
+        return luar_text_fail(text, "the file is over %d MB", LUAR_VOX_MAX_BYTES >> 20);
     vox->file = luar_allocate(size, 1);
     if (!vox->file) return luar_text_out_of_memory(text);
     *whole = (vox_chunk){text, "MAIN", vox->file + FILE_HEADER, size - FILE_HEADER};
@@ -81,7 +85,8 @@ bool luar_vox_read(luar_vox *vox, luar_text *text) {
     text->is_binary = true;
     vox_chunk whole = {0}, chunks, ignored;
     if (!load_file(vox, text, &whole)) return false;
-    if (strcmp(take_chunk(&whole, &chunks).id, "MAIN") != 0) luar_text_fail(text, "its first chunk is not MAIN");
+    if (strcmp(take_chunk(&whole, &chunks).id, "MAIN") != 0)
+        luar_text_fail(text, "its first chunk is not MAIN");
     if (whole.size > 0) luar_text_leave_out(text, "%zu bytes after the chunk MAIN", whole.size);
     reader in = {.vox = vox};
     luar_vox_default_palette(vox->palette);

@@ -38,7 +38,8 @@ static bool place(luar_vox *vox, luar_text *text, uint32_t model, luar_affine tr
     if (vox->placements.count == LUAR_VOX_MAX_PLACEMENTS)
         return luar_text_fail(text, "it places more than %d models", LUAR_VOX_MAX_PLACEMENTS);
     vox->models.items[model].is_placed = true;
-    return LUAR_PUSH(vox->placements, ((luar_vox_placement){model, transform})) || luar_text_out_of_memory(text);
+    return LUAR_PUSH(vox->placements, ((luar_vox_placement){model, transform})) ||
+           luar_text_out_of_memory(text);
 }
 
 /* Of the keys of an animation, only the first is read. */
@@ -71,7 +72,8 @@ static bool visit(walk *w, uint32_t id, const luar_affine *parent, int depth);
 static bool visit_transform(walk *w, vox_chunk node, const luar_affine *parent, int depth) {
     uint32_t child = luar_vox_integer(&node);
     luar_vox_integer(&node); /* reserved */
-    if (number_of(&w->graph->hidden_layers, luar_vox_integer(&node), w->text) < w->hidden_layer_count) return true;
+    if (number_of(&w->graph->hidden_layers, luar_vox_integer(&node), w->text) < w->hidden_layer_count)
+        return true;
     luar_affine own = affine_identity();
     if (has_first_key(&node) && !read_frame(luar_vox_dictionary(&node), &own)) return false;
     luar_affine transform = luar_affine_multiply(parent, &own);
@@ -79,7 +81,8 @@ static bool visit_transform(walk *w, vox_chunk node, const luar_affine *parent, 
 }
 
 static bool visit_group(walk *w, vox_chunk node, const luar_affine *parent, int depth) {
-    for (vox_chunk children = luar_vox_take(&node, luar_vox_integer(&node), sizeof(uint32_t)); children.size > 0;)
+    for (vox_chunk children = luar_vox_take(&node, luar_vox_integer(&node), sizeof(uint32_t));
+         children.size > 0;)
         if (!visit(w, luar_vox_integer(&children), parent, depth + 1)) return false;
     return true;
 }
@@ -89,9 +92,11 @@ static bool visit_shape(walk *w, vox_chunk node, const luar_affine *parent) {
     if (!has_first_key(&node)) return true;
     uint32_t model = luar_vox_integer(&node);
     if (model >= w->vox->models.count)
-        return luar_text_fail(w->text, "there is no model %u: they count from 0, and there are %zu", model, w->vox->models.count);
+        return luar_text_fail(w->text, "there is no model %u: they count from 0, and there are %zu", model,
+                              w->vox->models.count);
     luar_affine centering = affine_identity();
-    for (int axis = 0; axis < 3; axis++) centering.m[axis][3] = -floor(w->vox->models.items[model].size[axis] / 2.0);
+    for (int axis = 0; axis < 3; axis++)
+        centering.m[axis][3] = -floor(w->vox->models.items[model].size[axis] / 2.0);
     return place(w->vox, w->text, model, luar_affine_multiply(parent, &centering));
 }
 
@@ -102,7 +107,8 @@ static bool visit(walk *w, uint32_t id, const luar_affine *parent, int depth) {
     w->bytes += node.size;
     if (depth > LUAR_VOX_MAX_DEPTH)
         return luar_text_fail(w->text, "its nodes form a loop, or are more than %d deep", LUAR_VOX_MAX_DEPTH);
-    if (w->bytes > w->graph->bytes + MOST_REPEATED_BYTES) return luar_text_fail(w->text, "its groups are repeated too often");
+    if (w->bytes > w->graph->bytes + MOST_REPEATED_BYTES)
+        return luar_text_fail(w->text, "its groups are repeated too often");
     if (is_hidden(luar_vox_dictionary(&node))) return true;
     if (w->text->failed) return false;
     if (strcmp(node.id, "nTRN") == 0) return visit_transform(w, node, parent, depth);

@@ -12,8 +12,8 @@ INLINE vfloat power_heuristic(vfloat own, vfloat other) {
     return vselect(vgreater(own, 0), 1 / (1 + ratio * ratio), 1);
 }
 
-/* The lanes where photons bring the light that a specular lobe would pass on. */
+/* The lanes where photons bring the light that a specular lobe would pass on. None are kept in volumes. */
 INLINE vmask is_left_to_photons(const luar_worker *w, const path_state *path) {
-    return w->shared->photons ? is_diffused(path) : no_lanes();
+    return w->shared->photons ? is_diffused(path) & ~vflagged(path->flags, PATH_AFTER_VOLUME) : no_lanes();
 }
 #endif

@@ -17,6 +17,9 @@
 
 enum { LONG_PATH = 16 }; /* vertices */
 #define LEAST_SPLIT_THROUGHPUT 0.25F
+/* Only paths find the light that a mirror throws into a volume. From a small lamp it would come as fireflies,
+ * so it is weighed as if the path had this pdf, and fades out for lamps under about 6 degrees across. */
+#define FIREFLY_PDF 100.0F
 
 /* The share of an emitter's light that is a path's to bring, and not that of a light sample or a photon. */
 static vfloat emission_weight(const luar_worker *w, const surface *s, const path_state *path) {
@@ -80,6 +83,9 @@ static void bounce_with_volumes(luar_worker *w, int vector, const bsdf_direction
         next->flags = vint_select(bounce->subsurface,
                                   (path->flags + PATH_VERTEX) | PATH_SCATTERED | PATH_REFLECTED, next->flags);
     }
+    if (w->shared->photons && !w->job->exact)
+        next->pdf =
+            vselect(vflagged(next->flags, PATH_AFTER_VOLUME) & vequal(next->pdf, 0), FIREFLY_PDF, next->pdf);
     if (!lights_volumes_through_glass(w)) return;
     /* The light sample of the point in the volume has come this way too, and shares in what the path finds.
      */
@@ -105,7 +111,7 @@ static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce, bool
                                                 path->flags, bounce->lanes);
     vint flags =
         vint_select(bounce->specular, path->flags | vint_select(is_left_to_photons(w, path), PATH_CAUSTIC, 0),
-                    (path->flags & ~PATH_CAUSTIC) | PATH_DIFFUSED);
+                    (path->flags & ~(PATH_CAUSTIC | PATH_AFTER_VOLUME)) | PATH_DIFFUSED);
     next.flags = flags_after_bounce(w, flags, bounce->clear) | reflection_flag(s, bounce->transmitted);
     next.medium = medium_after(s, bounce->transmitted & ~bounce->subsurface, &path->medium);
     next.pdf = bounce->pdf;

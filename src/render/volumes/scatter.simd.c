@@ -104,7 +104,7 @@ static void scatter(luar_worker *w, int vector, const scattering *event) {
     }
     /* A walk beneath a surface is a part of one bounce. Others count towards the depth only if glass does. */
     vint flags = (path->flags & ~(PATH_CAUSTIC | PATH_BLURRED | PATH_IN_EMITTER)) | PATH_SCATTERED |
-                 PATH_DIFFUSED | PATH_REFLECTED | PATH_FROM_VOLUME;
+                 PATH_DIFFUSED | PATH_REFLECTED | PATH_FROM_VOLUME | PATH_AFTER_VOLUME;
     next.flags = vint_select(event->is_subsurface, path->flags, flags + (w->job->free_glass_vertices == 0));
     next.pdf = vselect(event->is_subsurface, 0, pdf);
     next.length = wide(0);

@@ -1,0 +1,31 @@
+--- Faults that random scenes have shown, each with a value from physics.
+local assert = require "luassert"
+local luar = require "luar"
+
+local M = luar.material
+
+local function mean_of(scene, options)
+  options.size = { 8, 8 }
+  local image, sum = scene:render(options), 0
+  for i = 0, 63 do sum = sum + image:get(i % 8, i // 8) end
+  return sum / 64
+end
+
+describe("light", function()
+  it("reaches the bottom of a deep white well under a white sky", function()
+    local scene = luar.scene{ sky = 1, camera = { eye = { 0, 9, 0 }, fov = 5 } }
+    local well = luar.box{ size = { 3, 8, 3 } } - luar.box{ min = { -1, 0, -1 }, max = { 1, 5, 1 } }
+    scene:add(well:with(M.matte{ color = 1 }))
+    assert.is_near(1, mean_of(scene, { samples = 256 }), 0.04)
+  end)
+
+  it("reaches a volume by way of glass and mirrors, where photons are shot", function()
+    -- The lamp is a shell all round, so whatever absorbs nothing shows its radiance.
+    local scene = luar.scene{ camera = { eye = { 0, 0, 4 }, fov = 10 } }
+    scene:add(luar.sphere{ radius = 20, material = M.emissive() })
+    scene:add(luar.box{ size = 1.5, material = M.glass{ medium = M.volume{ density = 2 } } })
+    scene:add(luar.quad{ corner = { -2, -1, -2 }, u = { 0, 0, 4 }, v = { 4, 0, 0 }, material = M.mirror() })
+    assert.is_near(1, mean_of(scene, { samples = 256, exact = true }), 0.03)
+    assert.is_near(1, mean_of(scene, { samples = 256 }), 0.05)
+  end)
+end)
