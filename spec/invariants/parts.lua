@@ -66,7 +66,7 @@ parts.solids = {
     local pool = luar.water{ size = 24, extent = 2, depth = 1 }
     pool:splash{ x = 0.2, z = 0, radius = 0.4, depth = 0.1 }
     pool:step(0.1)
-    return pool:shape():translate(0, 0.5, 0)
+    return pool:shape():translate(0, 0.5, 0) & luar.box{ size = 1.7 }
   end,
   blend = function()
     local ball = luar.sphere{ center = { 0, 0.5, 0 }, radius = 0.5 }
