@@ -5,6 +5,7 @@
 #include "failing_heap.h"
 
 #include "many_rays.h"
+#include "particles.h"
 
 #include <luar.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 enum { SIDE = 8, FLOATS = SIDE * SIDE * 4, SAMPLES_TO_TRAIN = 2048, LUA_FAILURES_TO_A_RETRY = 61 };
+enum { PARTICLES = 150 };
 typedef enum stage { OPEN, LOAD, STEP, RENDER, RAYCAST, SHOW, SAVE, CALL, STAGE_COUNT } stage;
 
 typedef struct run {
@@ -45,11 +47,16 @@ static bool perform(run *r, stage at) {
     luar_render_def def = {.width = SIDE, .height = SIDE, .samples = samples};
     static const luar_value words[] = {{.type = LUAR_XYZ}, {.type = LUAR_TEXT, .text = "hello"}};
     uint8_t bytes[FLOATS];
+    float particles[3 * PARTICLES];
     luar_ray_hit hit;
     switch (at) {
     case OPEN: return (r->context = luar_open(&settings, &r->error)) != NULL;
-    case LOAD: return luar_load_file(r->context, r->scene, &r->error);
-    case STEP: return luar_step(r->context, 0.05, &r->error);
+    case LOAD:
+        return feed_particles(r->context, particles, PARTICLES, 1, &r->error) &&
+               luar_load_file(r->context, r->scene, &r->error);
+    case STEP:
+        return feed_particles(r->context, particles, PARTICLES, 2, &r->error) &&
+               luar_step(r->context, 0.05, &r->error);
     case RENDER:
         return luar_render_passes(r->context, &def, r->rgba, &(luar_pass_buffer){"element", NULL}, 1,
                                   &r->error);

@@ -2,6 +2,7 @@
  * alone. Then a render is cancelled from another thread. `make races` runs this under ThreadSanitizer.
  * Usage: races SCENE... */
 #include "many_rays.h"
+#include "particles.h"
 
 #include <luar.h>
 #include <pthread.h>
@@ -12,6 +13,7 @@
 #include <string.h>
 
 enum { WIDTH = 96, HEIGHT = 64, FLOATS = WIDTH * HEIGHT * 4, SAMPLES_TO_TRAIN = 24 };
+enum { PARTICLES = 70000 }; /* enough for a refit to take several threads */
 
 /* More threads than this machine may have cores. */
 static const char SCENE[] = "local scene = require('luar').load_scene('%s')\n"
@@ -21,7 +23,7 @@ static const char SCENE[] = "local scene = require('luar').load_scene('%s')\n"
 typedef struct job {
     const char *path;
     size_t memory;
-    float rgba[FLOATS];
+    float rgba[FLOATS], particles[3 * PARTICLES];
 } job;
 
 static void check(bool ok, const char *message) {
@@ -30,13 +32,15 @@ static void check(bool ok, const char *message) {
     exit(EXIT_FAILURE);
 }
 
-static luar_context *open_scene(const job *j) {
+static luar_context *open_scene(job *j) {
     char source[sizeof SCENE + 512];
     (void)snprintf(source, sizeof source, SCENE, j->path);
     luar_error error;
     bool trusted = strstr(source, "functions.lua") != NULL; /* it draws a canvas with luar.core */
     luar_context *context = luar_open(&(luar_settings){.memory = j->memory, .trusted = trusted}, &error);
-    check(context && luar_load_string(context, source, NULL, &error), error.message);
+    check(context && feed_particles(context, j->particles, PARTICLES, 1, &error) &&
+              luar_load_string(context, source, NULL, &error),
+          error.message);
     return context;
 }
 
@@ -47,7 +51,8 @@ static void *draw(void *argument) {
     luar_ray_hit hit;
     int samples = strstr(j->path, "room.lua") ? SAMPLES_TO_TRAIN : 2;
     luar_render_def def = {.width = WIDTH, .height = HEIGHT, .samples = samples};
-    check(luar_step(context, 0.1, &error) && luar_render(context, &def, j->rgba, &error) &&
+    check(feed_particles(context, j->particles, PARTICLES, 2, &error) && luar_step(context, 0.1, &error) &&
+              luar_render(context, &def, j->rgba, &error) &&
               luar_raycast_pixel(context, WIDTH / 2.0, HEIGHT / 2.0, &hit, &error) &&
               cast_two_waves(context, &error),
           error.message);

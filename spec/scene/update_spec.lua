@@ -79,6 +79,10 @@ describe("node:update", function()
         luar.mesh, { positions = positions, indices = indices },
         { positions = globe(lumpy, 12), colors = randoms(3 * #positions, 0, 1) },
       },
+      ["smoothed mesh"] = {
+        luar.mesh, { positions = positions, indices = indices, smooth = 180 },
+        { positions = globe(lumpy, 12) },
+      },
       spheres = {
         luar.spheres, { centers = centers, radii = randoms(300, 0.1, 0.2) },
         { centers = floats(jittered(centers, 0.05)), colors = floats(randoms(900, 0, 1)) },
@@ -250,6 +254,19 @@ describe("node:update", function()
       for frame = 1, 5 do last = draw(played, { frame = frame, shutter = 1, size = { 12, 12 } }) end
       local alone = draw(animation(), { frame = 5, shutter = 1, size = { 12, 12 }, threads = 3 })
       assert.is_true(last:pixels() == alone:pixels())
+    end)
+
+    it("leaves no streak where one particle is put back at the source", function()
+      local scene = luar.scene{
+        camera = { eye = { 0, 0, 5 }, target = { 0, 0, 0 }, orthographic = true, height = 9 },
+        sky = 0, animation = { fps = 1, steps = 1 },
+      }
+      local node = scene:add(luar.spheres{ centers = { 3, 0, 0, 0, 3, 0 } }:with(M.emissive{ intensity = 1 }))
+      function scene.update(_, _, time)
+        node:update{ centers = { time < 1.5 and 3 + time / 10 or -3, 0, 0, 0, 3 + time / 2, 0 } }
+      end
+      local image = draw(scene, { frame = 2, shutter = 1, size = { 9, 9 }, samples = 16, filter = "box" })
+      assert.are.same({ 0, 1 }, { image:get(4, 4), (image:get(7, 4)) })
     end)
 
     -- What is one unit wide and goes two covers the middle of its way for half the time.

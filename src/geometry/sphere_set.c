@@ -8,9 +8,9 @@ enum { FEW_SPHERES = 1024 }; /* a BVH of so few costs next to nothing */
 bool luar_sphere_set_finish(luar_sphere_set *set, luar_error *error) {
     if (set->count > LUAR_MAX_SPHERES)
         return luar_fail(error, "there may be %d spheres at most", LUAR_MAX_SPHERES);
-    set->least_radius = INFINITY;
+    double least = INFINITY, greatest = 0;
     for (size_t i = 0; i < set->count; i++) {
-        luar_sphere_data sphere = set->spheres[i];
+        luar_sphere_data sphere = sphere_at(set, i);
         if (!luar_is_in_range(sphere.center))
             return luar_fail(error, "the centre of sphere %zu must be finite, and within %g of the origin",
                              i + 1, LUAR_MAX_COORDINATE);
@@ -20,11 +20,12 @@ bool luar_sphere_set_finish(luar_sphere_set *set, luar_error *error) {
         const float *color = set->colors ? set->colors[i] : NULL;
         if (color && !vec3_is_finite(vec3(color[0], color[1], color[2])))
             return luar_fail(error, "the colour of sphere %zu is not finite", i + 1);
-        if (sphere.radius < set->least_radius) set->least_radius = sphere.radius;
-        if (sphere.radius > set->greatest_radius) set->greatest_radius = sphere.radius;
+        if (sphere.radius < least) least = sphere.radius;
+        if (sphere.radius > greatest) greatest = sphere.radius;
     }
+    set->least_radius = least, set->greatest_radius = greatest;
     luar_affine in_place = affine_identity();
-    set->bounds = luar_bound_spheres(set->spheres, set->count, &in_place);
+    set->bounds = luar_sphere_set_bounds(set, &in_place);
     set->center = box_center(set->bounds);
     return true;
 }
@@ -33,8 +34,10 @@ bool luar_sphere_set_needs_anchor(const luar_sphere_set *set, luar_vec3 origin) 
     double least = set->count <= FEW_SPHERES ? 0 : set->least_radius / LUAR_ANCHOR_SHARE;
     double gap = vec3_magnitude(vec3_sub(box_nearest(set->bounds, origin), origin));
     if (set->greatest_radius <= least || gap > LUAR_ANCHOR_SHARE * set->greatest_radius) return false;
-    for (const luar_sphere_data *sphere = set->spheres; sphere < set->spheres + set->count; sphere++)
-        if (sphere->radius > least && luar_sphere_is_anchored(sphere, origin)) return true;
+    for (size_t i = 0; i < set->count; i++) {
+        luar_sphere_data sphere = sphere_at(set, i);
+        if (sphere.radius > least && luar_sphere_is_anchored(&sphere, origin)) return true;
+    }
     return false;
 }
 
@@ -46,7 +49,7 @@ static bool build_bvh(luar_sphere_set *set, luar_effort effort, luar_error *erro
     luar_bvh_item *items = luar_allocate(set->count, sizeof *items);
     if (!items) return luar_out_of_memory(error);
     for (uint32_t i = 0; i < set->count; i++) {
-        luar_sphere_data sphere = set->spheres[i];
+        luar_sphere_data sphere = sphere_at(set, i);
         items[i] = luar_bvh_item_of(
             box_around(vec3_sub(sphere.center, set->center), vec3_all(radius_in_bvh(set, &sphere))), i);
     }
@@ -61,25 +64,25 @@ bool luar_sphere_set_prepare(luar_sphere_set *set, luar_effort effort, luar_erro
     set->leaves = luar_allocate(set->count, sizeof *set->leaves);
     if (!set->leaves) return luar_out_of_memory(error);
     for (size_t i = 0; i < set->count; i++) {
-        const luar_sphere_data *sphere = &set->spheres[set->bvh.order[i]];
+        luar_sphere_data sphere = sphere_at(set, set->bvh.order[i]);
         for (int axis = 0; axis < 3; axis++)
-            set->leaves[i][axis] = (float)(sphere->center.axis[axis] - set->center.axis[axis]);
-        set->leaves[i][3] = (float)radius_in_bvh(set, sphere);
+            set->leaves[i][axis] = (float)(sphere.center.axis[axis] - set->center.axis[axis]);
+        set->leaves[i][3] = (float)radius_in_bvh(set, &sphere);
     }
     return true;
 }
 
 typedef struct query {
-    const luar_sphere_data *spheres;
+    const luar_sphere_set *set;
     luar_sphere_data sphere;
     uint32_t ignored;
 } query;
 
 static bool is_apart(void *context, uint32_t index) {
     const query *q = context;
-    const luar_sphere_data *other = &q->spheres[index];
+    luar_sphere_data other = sphere_at(q->set, index);
     return index == q->ignored ||
-           vec3_length(vec3_sub(q->sphere.center, other->center)) > other->radius + q->sphere.radius;
+           vec3_length(vec3_sub(q->sphere.center, other.center)) > other.radius + q->sphere.radius;
 }
 
 /* Whether a sphere touches any sphere but the ignored one. With a negative radius, it is a point that must be
@@ -87,7 +90,7 @@ static bool is_apart(void *context, uint32_t index) {
 static bool touches(const luar_sphere_set *set, luar_sphere_data sphere, uint32_t ignored) {
     luar_box box =
         box_around(vec3_sub(sphere.center, set->center), vec3_all(sphere.radius > 0 ? sphere.radius : 0));
-    return !luar_bvh_query(&set->bvh, box, is_apart, &(query){set->spheres, sphere, ignored});
+    return !luar_bvh_query(&set->bvh, box, is_apart, &(query){set, sphere, ignored});
 }
 
 bool luar_sphere_set_find_overlaps(luar_sphere_set *set, luar_error *error) {
@@ -100,7 +103,7 @@ bool luar_sphere_set_find_overlaps(luar_sphere_set *set, luar_error *error) {
             return false;
         }
         uint32_t index = set->bvh.order[i]; /* neighbours in turn, whose nodes are still in the cache */
-        overlaps[index] = touches(set, set->spheres[index], index);
+        overlaps[index] = touches(set, sphere_at(set, index), index);
         set->has_overlaps |= overlaps[index];
     }
     set->overlaps = overlaps;
@@ -125,7 +128,23 @@ luar_box luar_bound_spheres(const luar_sphere_data *spheres, size_t count, const
     return bounds;
 }
 
+luar_box luar_sphere_set_bounds(const luar_sphere_set *set, const luar_affine *to) {
+    if (set->spheres) return luar_bound_spheres(set->spheres, set->count, to);
+    enum { BATCH = 256 };
+    luar_box bounds = box_empty();
+    for (size_t first = 0; first < set->count; first += BATCH) {
+        luar_sphere_data spheres[BATCH];
+        size_t count = 0;
+        for (; count < BATCH && first + count < set->count; count++)
+            spheres[count] = sphere_at(set, first + count);
+        bounds = box_union(bounds, luar_bound_spheres(spheres, count, to));
+    }
+    return bounds;
+}
+
 void luar_sphere_set_free(luar_sphere_set *set) {
+    luar_free(set->centers.data);
+    luar_free(set->radii.data);
     luar_free(set->spheres);
     luar_free(set->colors);
     luar_free(set->leaves);

@@ -2,6 +2,7 @@
 #ifndef LUAR_GEOMETRY_SPHERE_SET_H
 #define LUAR_GEOMETRY_SPHERE_SET_H
 #include "geometry/mesh/mesh.h"
+#include "math/array.h"
 
 enum { LUAR_MAX_SPHERES = 1 << 27 };
 
@@ -25,8 +26,8 @@ static inline bool luar_sphere_is_anchored(const luar_sphere_data *sphere, luar_
 /* Owns its arrays, which come from luar_allocate. */
 typedef struct luar_sphere_set {
     size_t count;
-    luar_sphere_data *spheres;
-    float (*colors)[3]; /* linear; may be NULL */
+    luar_sphere_data *spheres; /* NULL in a later version, which has `centers` */
+    float (*colors)[3];        /* linear; may be NULL */
 
     /* Set by luar_sphere_set_finish. */
     luar_box bounds;
@@ -35,13 +36,26 @@ typedef struct luar_sphere_set {
     bool omits_anchored; /* spheres that are anchored at `center` have a radius of 0 in the BVH */
 
     /* Made by luar_sphere_set_prepare, and measured from `center`. */
-    luar_bvh bvh;       /* one sphere a leaf */
+    luar_bvh bvh;       /* one sphere a leaf, or several in a later version */
     float (*leaves)[4]; /* centre and radius, in the BVH's order */
 
     /* Made by luar_sphere_set_find_overlaps. */
     bool *overlaps; /* whether each sphere overlaps another */
     bool has_overlaps;
+
+    luar_array centers, radii; /* with no radii, each has the least */
 } luar_sphere_set;
+
+static inline double radius_at(const luar_sphere_set *set, size_t i) {
+    return set->spheres      ? set->spheres[i].radius
+           : set->radii.data ? array_number(&set->radii, i)
+                             : set->least_radius;
+}
+
+static inline luar_sphere_data sphere_at(const luar_sphere_set *set, size_t i) {
+    return set->spheres ? set->spheres[i]
+                        : (luar_sphere_data){array_point(&set->centers, i), radius_at(set, i)};
+}
 
 /* Call on a sphere set of zeros whose count and arrays have been filled in. Checks limits, that every number
  * is finite and that radii are positive, and sets the bounds. Messages count spheres from 1. */
@@ -58,6 +72,7 @@ bool luar_sphere_set_needs_anchor(const luar_sphere_set *set, luar_vec3 origin);
 bool luar_sphere_set_find_overlaps(luar_sphere_set *set, luar_error *error);
 /* Whether a point on one sphere is more than `depth` inside another. The overlaps must have been found. */
 bool luar_sphere_set_hides(const luar_sphere_set *set, uint32_t index, luar_vec3 p, double depth);
-bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p); /* prepared */
+bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p);             /* prepared */
+luar_box luar_sphere_set_bounds(const luar_sphere_set *set, const luar_affine *to); /* exact */
 void luar_sphere_set_free(luar_sphere_set *set); /* frees the arrays; all zeros is allowed */
 #endif

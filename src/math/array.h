@@ -2,6 +2,9 @@
 #ifndef LUAR_MATH_ARRAY_H
 #define LUAR_MATH_ARRAY_H
 #include "base/isa.h"
+#include "math/vector.h"
+
+#include <stdint.h>
 
 typedef struct luar_array {
     luar_element type;
@@ -23,9 +26,9 @@ static inline double array_number(const luar_array *array, size_t i) {
     }
 }
 
-/* Converts `count` rows of `width` numbers, from row `first` on. Each row of `out` is `stride` long. */
-void luar_array_widen(const luar_array *array, size_t width, size_t first, size_t count, double *out,
-                      size_t stride);
+static inline luar_vec3 array_point(const luar_array *array, size_t i) {
+    return vec3(array_number(array, 3 * i), array_number(array, 3 * i + 1), array_number(array, 3 * i + 2));
+}
 
 /* The kernel that copies `count` numbers, which need not be aligned, to `data`, and finds their range. */
 typedef void luar_array_filler(luar_array *array, const void *numbers);

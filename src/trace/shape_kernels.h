@@ -39,6 +39,7 @@ typedef struct shape_kernels {
     leaf_intersector *intersect_leaf;
     /* With a BVH: intersects each ray of a list with a leaf of its own. `kept` is scratch. */
     void (*intersect_pairs)(const struct stream *s, struct pairs *at_leaves, struct pairs *kept);
+    bool has_sparse_leaves; /* the items of a leaf that has several are much smaller than its box */
     leaf_intersector *intersect_unbounded; /* if it lists such items */
     /* For an instanced body with no BVH. */
     void (*intersect)(const struct trace_context *ctx, ray *rays, hit_record *hits, int vectors);

@@ -19,7 +19,7 @@ local JUMP_RATIO, JUMP_SHARE = 8, 1 / 8
 ---@field node? luar.Node
 ---@field poses table<integer, any>
 ---@field parts table<integer, luar.Transform>
----@field deforms table<integer, boolean>
+---@field deforms table<integer, { jumps?: string }>
 
 ---@class luar.Motion
 ---@field camera luar.Camera halfway through
@@ -71,23 +71,24 @@ local function travel(viewport, from, to)
   return (to - from):length() * magnification / viewport.down:length()
 end
 
---- Gives the motion that undoes a step, if any, the furthest that a point goes, and whether it deforms.
-local function measure_step(viewport, from, to, between, points)
+--- Gives the motion that undoes a step, if any, the furthest that a point goes, and how it deforms.
+local function measure_step(viewport, poses, step, between, points)
+  local from, to = poses[step - 1], poses[step]
   if from == to then return nil, 0 end
-  local undeformed, start, finish = core.deformation_between(from, to)
+  local undeformed, start, finish, jumps = core.deformation_between(from, to, poses[step - 2])
   local back, length = between(to, undeformed or from), 0
   for _, point in ipairs(back and points or {}) do
     length = math.max(length, travel(viewport, point, back * point))
   end
-  return back, length + (undeformed and travel(viewport, finish, start) or 0), undeformed ~= nil
+  if not undeformed then return back, length end
+  return back, length + travel(viewport, finish, start), { jumps = jumps }
 end
 
 --- Fills in the track's parts. Gives its blur in pixels.
 local function interpolate(self, track, between, points_of, height)
   local poses, points, blur, before = track.poses, points_of(track.poses[0]), 0, nil
   for step = poses[-1] and 0 or 1, self.count do
-    local viewport = self.view.poses[step]
-    local back, length, deforms = measure_step(viewport, poses[step - 1], poses[step], between, points)
+    local back, length, deforms = measure_step(self.view.poses[step], poses, step, between, points)
     local jumps = before and length > JUMP_SHARE and length > JUMP_RATIO * before
     local pixels = back and not jumps and (points[1] and length * height or UNKNOWN_BLUR) or 0
     if back and step > 0 and pixels > 1e-6 then
@@ -151,7 +152,7 @@ local function pose_of(track, step, parts_back, move)
   if not part then return track.poses[step - 1] end
   local pose = track.poses[step]
   if track.deforms[step] then
-    pose = core.blend_versions(track.poses[step - 1], pose, 1 - parts_back / PARTS)
+    pose = core.blend_versions(track.poses[step - 1], pose, 1 - parts_back / PARTS, track.deforms[step].jumps)
   end
   return move(pose, core.motion_power(part, parts_back))
 end

@@ -105,10 +105,11 @@ static comparison_result compare_waves(bench_state *t, const wave_list *waves, r
 }
 
 comparison_function compare_rays KERNEL(compare_rays);
-void compare_rays(const comparison_def *def, comparison_result results[RAY_KINDS]) {
+double compare_rays(const comparison_def *def, comparison_result results[RAY_KINDS]) {
     bench_state *t = luar_allocate(1, sizeof *t);
     t->tracer = tracer_create(def->world, NULL);
     t->embree = embree_create(def->world, t->tracer);
+    double refitting = def->rest ? embree_refit(t->embree, def->rest, 3 * def->rounds) : 0;
     t->clock_cost = clock_cost();
     wave_list lists[RAY_KINDS];
     make_waves(def, t->tracer, lists);
@@ -119,4 +120,5 @@ void compare_rays(const comparison_def *def, comparison_result results[RAY_KINDS
     embree_destroy(t->embree);
     luar_free(t->tracer);
     luar_free(t);
+    return refitting;
 }

@@ -7,6 +7,8 @@
 typedef struct embree embree;
 /* The world is one mesh where it was made, or spheres alone, or any primitives but instances. */
 embree *embree_create(const luar_world *world, tracer *t) KERNEL(embree_create);
+/* Builds the mesh again as it is at rest, and refits it. Returns the least seconds that a refit took. */
+double embree_refit(embree *e, const luar_mesh *rest, int rounds) KERNEL(embree_refit);
 void embree_destroy(embree *e) KERNEL(embree_destroy);
 bool embree_can_use(const embree *e, embree_method method) KERNEL(embree_can_use);
 

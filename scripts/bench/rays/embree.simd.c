@@ -1,6 +1,8 @@
 #include "embree.h"
 
+#include "../clock.h"
 #include "embree_scene.h"
+#include "shapes/mesh/mesh.h"
 
 #include <string.h>
 
@@ -45,6 +47,27 @@ embree *embree_create(const luar_world *world, tracer *t) {
     for (int native = 0; native < 2; native++)
         e->scenes[native] = scene_of(e->device, embree_geometry(e->device, &e->shapes, native));
     return e;
+}
+
+double embree_refit(embree *e, const luar_mesh *rest, int rounds) {
+    const luar_world *world = e->shapes.ctx.tracer->world;
+    RTCScene scene = e->scenes[true];
+    RTCGeometry geometry = rtcGetGeometry(scene, 0);
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_DYNAMIC);
+    rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW); /* only then does each geometry keep its own BVH */
+    rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_REFIT);
+    double least = INFINITY;
+    for (int round = 0; round <= rounds; round++) {
+        embree_set_positions(geometry,
+                             round == 0 ? rest : mesh_of(e->shapes.ctx.primitives->instance->accel.body),
+                             world->origin);
+        double start = thread_seconds();
+        rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
+        rtcCommitGeometry(geometry);
+        rtcCommitScene(scene);
+        least = fmin(least, thread_seconds() - start);
+    }
+    return least;
 }
 
 bool embree_can_use(const embree *e, embree_method method) { return e->scenes[method.native]; }

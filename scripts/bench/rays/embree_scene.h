@@ -1,5 +1,6 @@
 #ifndef BENCH_EMBREE_SCENE_H
 #define BENCH_EMBREE_SCENE_H
+#include "geometry/mesh/mesh.h"
 #include "trace/context.h"
 
 #include <embree4/rtcore.h>
@@ -23,4 +24,6 @@ typedef struct user_shapes {
 
 /* NULL if the world cannot be given that way. `shapes` must outlive the geometry. */
 RTCGeometry embree_geometry(RTCDevice device, user_shapes *shapes, bool native) KERNEL(embree_geometry);
+void embree_set_positions(RTCGeometry geometry, const luar_mesh *mesh, luar_vec3 origin)
+    KERNEL(embree_set_positions);
 #endif

@@ -13,12 +13,16 @@ static void *new_buffer(RTCGeometry geometry, enum RTCBufferType type, enum RTCF
     return rtcSetNewGeometryBuffer(geometry, type, 0, format, words * sizeof(float), count);
 }
 
-static RTCGeometry triangles(RTCDevice device, const luar_mesh *mesh, luar_vec3 origin) {
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    float(*positions)[3] =
-        new_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3, mesh->vertex_count);
+void embree_set_positions(RTCGeometry geometry, const luar_mesh *mesh, luar_vec3 origin) {
+    float(*positions)[3] = rtcGetGeometryBufferData(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
     for (size_t i = 0; i < mesh->vertex_count; i++)
         for (int k = 0; k < 3; k++) positions[i][k] = (float)(mesh->positions[i].axis[k] - origin.axis[k]);
+}
+
+static RTCGeometry triangles(RTCDevice device, const luar_mesh *mesh, luar_vec3 origin) {
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    new_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3, mesh->vertex_count);
+    embree_set_positions(geometry, mesh, origin);
     memcpy(new_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, 3, mesh->triangle_count),
            mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
     return geometry;

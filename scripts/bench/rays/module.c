@@ -1,4 +1,5 @@
 /* The comparison with Embree as a Lua function, linked with the very objects that luar is made of. */
+#include "bindings/shapes/bulk.h"
 #include "bindings/shapes/world.h"
 #include "bindings/system.h"
 #include "bindings/values.h"
@@ -32,7 +33,7 @@ static void push_result(lua_State *L, const comparison_result *result) {
 }
 
 /* Takes a world, and a table with `isa` and the rest of a comparison_def. Gives a result for each kind of
- * ray. */
+ * ray, and the seconds of Embree's refit. */
 static int l_compare_rays(lua_State *L) {
     luar_world *world = luar_check_world(L, 1);
     luar_effort effort = luar_check_effort(L, 2);
@@ -43,11 +44,14 @@ static int l_compare_rays(lua_State *L) {
                           .fov = number_field(L, "fov"),
                           .tiles = (int)number_field(L, "tiles"),
                           .rounds = (int)number_field(L, "rounds")};
+    if (lua_getfield(L, 2, "rest") != LUA_TNIL)
+        def.rest = mesh_of(luar_check_shape(L, -1, "compare_rays", "rest"));
     luar_ready_world(L, 1, def.target, vec3_length(vec3_sub(def.target, def.eye)), effort);
     comparison_result results[RAY_KINDS];
-    compare_rays_builds[effort.isa](&def, results);
+    double refitting = compare_rays_builds[effort.isa](&def, results);
     for (int kind = 0; kind < RAY_KINDS; kind++) push_result(L, &results[kind]);
-    return RAY_KINDS;
+    lua_pushnumber(L, refitting);
+    return RAY_KINDS + 1;
 }
 
 __attribute__((visibility("default"))) int luaopen_compare_rays(lua_State *L) {

@@ -41,7 +41,8 @@ local function compare_build(compare_rays, build, options, sheet)
       eye = view.eye, target = view.target, fov = view.fov, lamp = view.lamp, isa = build.isa,
       tiles = options.size(1024) // 64, rounds = options.rounds(5),
     }) }
-    for kind, result in ipairs(results) do
+    for kind in ipairs(KINDS) do
+      local result = results[kind]
       assert(result.disagreements <= MOST_DISAGREEMENTS * result.rays, ("%s: %d of %d %s rays disagree")
         :format(view.name, result.disagreements, result.rays, KINDS[kind]))
       local millions = result.rays / 1e6

@@ -4,23 +4,25 @@
 #define LUAR_BINDINGS_DEFORMABLE_H
 #include "bindings/data/rows.h"
 #include "bindings/shapes/shape.h"
+#include "geometry/sphere_set.h"
 
 #define LUAR_UPDATE "node:update"
 
-typedef struct luar_point_list {
-    const double *points; /* x, y and z of each, and then its radius if the stride is 4 */
-    size_t stride, count;
-} luar_point_list;
+typedef struct luar_blending {
+    const luar_shape *from, *to;
+    double share;
+    const bool *jumps; /* for each point, whether it stays where it starts; NULL if none does */
+} luar_blending;
 
 /* `shape` is on top of the stack, and starts as a copy of `from` or `to`. Its anchor LUAR_ANCHOR_CONTENTS is
  * for its own body. These raise on failure. */
 typedef struct luar_deformable_kind {
     void (*check_fields)(lua_State *L); /* of the table that is alone on the stack */
     void (*update)(lua_State *L, luar_shape *shape, const luar_shape *from); /* with the table at index 1 */
-    void (*blend)(lua_State *L, luar_shape *shape, const luar_shape *from, const luar_shape *to,
-                  double share);
-    luar_point_list (*points)(
-        const luar_shape *shape); /* of a shape that has versions; of any, their count */
+    void (*blend)(lua_State *L, luar_shape *shape, luar_blending versions);
+    size_t (*point_count)(const luar_shape *shape);
+    luar_sphere_data (*point)(const luar_shape *shape, size_t i); /* of a shape that has versions */
+    bool has_loose_points; /* each may jump by itself, as a particle that is used again does */
 } luar_deformable_kind;
 
 extern const luar_deformable_kind luar_deformable_mesh, luar_deformable_spheres, luar_deformable_tubes;

@@ -133,8 +133,10 @@ void luar_read_floats(lua_State *L, const luar_rows *rows, float *out) {
 }
 
 void luar_read_doubles(lua_State *L, const luar_rows *rows, double *out, size_t stride) {
-    if (rows->array && !is_srgb(rows)) {
-        luar_array_widen(rows->array, (size_t)rows->width, 0, rows->count, out, stride);
+    if (rows->array && rows->array->type == LUAR_FLOAT && rows->width == 3) { /* most of the work */
+        const float *point = rows->array->data;
+        for (size_t left = rows->count; left > 0; left--, point += 3, out += stride)
+            out[0] = point[0], out[1] = point[1], out[2] = point[2];
         return;
     }
     for (size_t row = 0; row < rows->count; row++, out += stride) {
@@ -152,13 +154,15 @@ void luar_read_float_block(lua_State *L, const luar_rows *rows, void *address) {
     if (!is_ready) luar_read_floats(L, rows, block);
 }
 
-const luar_array *luar_read_as_array(lua_State *L, const luar_rows *rows) {
-    if (!rows->given || rows->array) return rows->array;
-    size_t count = rows->count * (size_t)rows->width;
-    luar_array *array = lua_newuserdatauv(L, sizeof *array + count * sizeof(double), 0);
-    *array = (luar_array){LUAR_DOUBLE, count, .data = array + 1};
-    luar_read_doubles(L, rows, array->data, (size_t)rows->width);
-    return array;
+void luar_read_as_array(lua_State *L, const luar_rows *rows, luar_array *out) {
+    if (rows->array) {
+        *out = *rows->array;
+        luar_share(out->data);
+    } else if (rows->given) {
+        size_t count = rows->count * (size_t)rows->width;
+        *out = (luar_array){LUAR_DOUBLE, count, .data = luar_allocate_or_raise(L, count, sizeof(double))};
+        luar_read_doubles(L, rows, out->data, (size_t)rows->width);
+    }
 }
 
 void luar_read_indices(lua_State *L, const luar_rows *rows, size_t vertex_count, uint32_t *out) {

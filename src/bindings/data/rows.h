@@ -37,8 +37,8 @@ void luar_read_doubles(lua_State *L, const luar_rows *rows, double *out, size_t 
 /* If the rows are given, sets the pointer at `address` to a block of them, which its owner must free even if
  * this raises. The block may be an array's own, and so must not be changed. */
 void luar_read_float_block(lua_State *L, const luar_rows *rows, void *address);
-/* Gives NULL unless they are given. A list is copied to the stack, as an array that has no range. */
-const luar_array *luar_read_as_array(lua_State *L, const luar_rows *rows);
+/* Likewise, for the `data` of an array, in whichever type needs no copy. Its range may not be set. */
+void luar_read_as_array(lua_State *L, const luar_rows *rows, luar_array *out);
 /* Indices of `vertex_count` vertices count from 1 in a list, and from 0 in an array and in `out`. */
 void luar_read_indices(lua_State *L, const luar_rows *rows, size_t vertex_count, uint32_t *out);
 

@@ -1,12 +1,16 @@
 /* New versions of shapes, for node:update and motion blur. The body that changes may be moved or painted, and
  * may be one member of a group or a boolean. All that holds it is copied. */
+#include "base/recycler.h"
 #include "bindings/data/deformable.h"
 #include "geometry/operands.h"
+#include "geometry/shape_ops.h"
 
 #include <string.h>
 
-/* In the registry: for each body that has versions, a value that they all share. */
+/* In the registry: for each body that has versions, their lineage, which owns the recycler of their blocks.
+ */
 #define LINEAGES "luar.lineages"
+#define LINEAGE "luar.lineage"
 
 enum { MOST_SEARCHED = 100000, MOST_NESTED = 100 }; /* shapes around and beside the body */
 
@@ -116,34 +120,72 @@ static int rebuild_route(lua_State *L, int first, const route *way, int length) 
     return 1;
 }
 
-static void join_lineage(lua_State *L, int elder, int body) {
+static int l_free_lineage(lua_State *L) {
+    luar_recycler **recycler = luaL_checkudata(L, 1, LINEAGE);
+    luar_recycler_destroy(*recycler);
+    *recycler = NULL;
+    return 0;
+}
+
+/* Pushes that of the body at that index, or nil. */
+static luar_recycler **push_lineage(lua_State *L, int body) {
     lua_getfield(L, LUA_REGISTRYINDEX, LINEAGES);
     lua_pushvalue(L, body);
-    lua_pushvalue(L, elder);
-    if (lua_rawget(L, -3) == LUA_TNIL) {
-        lua_pop(L, 1);
-        lua_newtable(L);
-        lua_pushvalue(L, elder);
-        lua_pushvalue(L, -2);
-        lua_rawset(L, -5);
-    }
+    lua_rawget(L, -2);
+    lua_remove(L, -2);
+    return lua_touserdata(L, -1);
+}
+
+static const void *lineage_of(lua_State *L, int body) {
+    const void *lineage = push_lineage(L, body);
+    lua_pop(L, 1);
+    return lineage;
+}
+
+static void set_lineage(lua_State *L, int body, int lineage) {
+    lua_getfield(L, LUA_REGISTRYINDEX, LINEAGES);
+    lua_pushvalue(L, body);
+    lua_pushvalue(L, lineage);
     lua_rawset(L, -3);
     lua_pop(L, 1);
 }
 
-static const void *lineage_of(lua_State *L, int body) {
-    lua_getfield(L, LUA_REGISTRYINDEX, LINEAGES);
-    lua_pushvalue(L, body);
-    lua_rawget(L, -2);
-    const void *lineage = lua_topointer(L, -1);
-    lua_pop(L, 2);
-    return lineage;
+/* Takes the table of new values, a body, and a luar_blending if it is to be blended. Gives the new body. */
+static int make_body(lua_State *L) {
+    const luar_shape *from = lua_touserdata(L, 2);
+    const luar_blending *versions = lua_touserdata(L, 3);
+    if (versions)
+        KINDS[from->kind]->blend(L, push_clone(L, 2), *versions);
+    else
+        KINDS[from->kind]->update(L, push_clone(L, 2), from);
+    lua_settop(L, 4);
+    return 1;
 }
 
-/* About what a version takes, with its BVH. */
-static void make_room(lua_State *L, const luar_shape *body) {
-    enum { BYTES_A_POINT = 100 };
-    luar_collect_replaced(L, KINDS[body->kind]->points(body).count * BYTES_A_POINT);
+/* Pushes a new version of the body on top of the stack. The one before last is usually garbage by now. */
+static void push_new_version(lua_State *L, const luar_blending *versions) {
+    enum { BYTES_A_POINT = 50 };
+    int body = lua_gettop(L), lineage = body + 1;
+    luar_recycler **recycler = push_lineage(L, body);
+    if (!recycler) {
+        lua_pop(L, 1);
+        recycler = luar_new_object(L, LINEAGE, sizeof(luar_recycler *), 0);
+        set_lineage(L, body, lineage);
+    }
+    const luar_shape *shape = lua_touserdata(L, body);
+    luar_collect_replaced(L, KINDS[shape->kind]->point_count(shape) * BYTES_A_POINT);
+    if (!*recycler && !(*recycler = luar_recycler_create())) luar_raise(L, "out of memory");
+    luar_recycler_trim(*recycler);
+    lua_pushcfunction(L, make_body);
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, body);
+    lua_pushlightuserdata(L, (void *)versions);
+    luar_recycler *outer = luar_recycler_swap(*recycler);
+    int status = lua_pcall(L, 3, 1, 0);
+    luar_recycler_swap(outer);
+    if (status != LUA_OK) lua_error(L);
+    set_lineage(L, lineage + 1, lineage);
+    lua_remove(L, lineage);
 }
 
 static int check_fields(lua_State *L) {
@@ -164,24 +206,24 @@ static int l_update_shape(lua_State *L) {
     lua_pushvalue(L, 1);
     lua_pushlightuserdata(L, (void *)kind);
     lua_call(L, 2, 0);
-    make_room(L, way.body);
     push_route(L, 2, &way);
     int body = lua_gettop(L);
-    kind->update(L, push_clone(L, body), way.body);
-    lua_settop(L, body + 1);
-    join_lineage(L, body, body + 1);
+    push_new_version(L, NULL);
     return rebuild_route(L, body - way.length, &way, way.length);
+}
+
+/* Finds the body of the shape at `index` and pushes its route. Returns its lineage, or NULL if it has none.
+ */
+static const void *push_version(lua_State *L, int index, route *way) {
+    if (find_body(luaL_testudata(L, index, LUAR_SHAPE_CLASS), way)) return NULL;
+    push_route(L, index, way);
+    return lineage_of(L, lua_gettop(L));
 }
 
 /* Whether the first two arguments hold different versions of one body. If so, both routes are pushed. */
 static bool push_versions(lua_State *L, route ways[2]) {
-    const void *lineages[2];
-    for (int i = 0; i < 2; i++) {
-        if (find_body(luaL_testudata(L, i + 1, LUAR_SHAPE_CLASS), &ways[i])) return false;
-        push_route(L, i + 1, &ways[i]);
-        lineages[i] = lineage_of(L, lua_gettop(L));
-    }
-    return lineages[0] && lineages[0] == lineages[1] && ways[0].body != ways[1].body;
+    const void *lineage = push_version(L, 1, &ways[0]);
+    return lineage && push_version(L, 2, &ways[1]) == lineage && ways[0].body != ways[1].body;
 }
 
 /* How many of a route's first shapes are wrappers. */
@@ -199,47 +241,81 @@ static luar_vec3 placed(lua_State *L, int first, const route *way, luar_vec3 p) 
     return p;
 }
 
+/* Pushes a string with a bool for each point: whether it jumps, by the rule that luar.animation.motion has
+ * for nodes, but with the shape's size for the picture's. Pushes nil if there is no `earlier` version to go
+ * by. */
+static const bool *push_jumps(lua_State *L, const luar_shape *earlier, const luar_shape *from,
+                              const luar_shape *to) {
+    enum { JUMP_RATIO = 8 };
+    const luar_deformable_kind *kind = KINDS[to->kind];
+    if (!earlier || !kind->has_loose_points) return lua_pushnil(L), NULL;
+    luar_box bounds = shape_ops(from)->box(from);
+    double least = vec3_magnitude(vec3_sub(bounds.max, bounds.min)) / JUMP_RATIO;
+    luaL_Buffer buffer;
+    size_t count = kind->point_count(to);
+    bool *jumps = (bool *)luaL_buffinitsize(L, &buffer, count);
+    for (size_t i = 0; i < count; i++) {
+        luar_vec3 start = kind->point(from, i).center;
+        double length = vec3_length(vec3_sub(kind->point(to, i).center, start));
+        jumps[i] = length > least &&
+                   length > JUMP_RATIO * vec3_length(vec3_sub(start, kind->point(earlier, i).center));
+    }
+    luaL_pushresultsize(&buffer, count);
+    return (const bool *)lua_tostring(L, -1);
+}
+
 /* Finds where the point that goes furthest starts and ends. A growing radius counts as a move along x. */
-static void find_longest_move(luar_point_list from, luar_point_list to, luar_vec3 ends[2]) {
+static void find_longest_move(luar_blending versions, luar_vec3 ends[2]) {
+    const luar_deformable_kind *kind = KINDS[versions.to->kind];
     ends[0] = ends[1] = vec3_all(0);
     double longest = 0;
-    for (size_t i = 0; i < to.count; i++) {
-        const double *a = from.points + i * from.stride, *b = to.points + i * to.stride;
-        luar_vec3 end = vec3(b[0], b[1], b[2]), move = vec3_sub(end, vec3(a[0], a[1], a[2]));
-        if (to.stride > 3) move.x += copysign(b[3] - a[3], move.x);
-        if (vec3_dot(move, move) <= longest) continue;
+    for (size_t i = 0, count = kind->point_count(versions.to); i < count; i++) {
+        luar_sphere_data a = kind->point(versions.from, i), b = kind->point(versions.to, i);
+        luar_vec3 move = vec3_sub(b.center, a.center);
+        move.x += copysign(b.radius - a.radius, move.x);
+        if (vec3_dot(move, move) <= longest || (versions.jumps && versions.jumps[i])) continue;
         longest = vec3_dot(move, move);
-        ends[0] = vec3_sub(end, move), ends[1] = end;
+        ends[0] = vec3_sub(b.center, move), ends[1] = b.center;
     }
 }
 
-/* Takes two shapes, and gives nothing unless the second holds another version of the first's body. Else it
- * gives the second's contents where the first stands, and the ends of the longest move within the second. */
+/* Takes two shapes, and perhaps the one before them. Gives nothing unless the second holds another version of
+ * the first's body. Else it gives the second's contents where the first stands, the ends of the longest move
+ * within the second, and which points jump. */
 static int l_deformation_between(lua_State *L) {
-    enum { FIRST_ROUTE = 3 };
-    route ways[2];
-    lua_settop(L, 2);
+    enum { FIRST_ROUTE = 4 };
+    route ways[3];
+    lua_settop(L, 3);
     if (!push_versions(L, ways)) return 0;
     int second_route = FIRST_ROUTE + ways[0].length + 1;
+    const void *lineage = lineage_of(L, lua_gettop(L));
+    const luar_shape *earlier = push_version(L, 3, &ways[2]) == lineage ? ways[2].body : NULL;
+    luar_vec3 ends[2];
+    find_longest_move((luar_blending){ways[0].body, ways[1].body,
+                                      .jumps = push_jumps(L, earlier, ways[0].body, ways[1].body)},
+                      ends);
     lua_pushvalue(L, second_route + count_wrappers(L, second_route));
     rebuild_route(L, FIRST_ROUTE, &ways[0], count_wrappers(L, FIRST_ROUTE));
-    const luar_deformable_kind *kind = KINDS[ways[1].body->kind];
-    luar_vec3 ends[2];
-    find_longest_move(kind->points(ways[0].body), kind->points(ways[1].body), ends);
     for (int i = 0; i < 2; i++) luar_push_vec3(L, placed(L, second_route, &ways[1], ends[i]));
-    return 3;
+    lua_pushvalue(L, -4);
+    return 4;
 }
 
-/* Takes two such shapes and a share. Gives the second, with a body that is so far from the first's. */
+/* Takes two such shapes, a share and which points jump. Gives the second, with a body that is so far from the
+ * first's. */
 static int l_blend_versions(lua_State *L) {
-    double share = 0;
-    luar_check(L, 3, "blend_versions", "the share", luar_read_fraction, &share);
+    luar_blending versions = {0};
+    luar_check(L, 3, "blend_versions", "the share", luar_read_fraction, &versions.share);
+    size_t jump_count = 0;
+    versions.jumps = (const bool *)luaL_optlstring(L, 4, NULL, &jump_count);
     route ways[2];
     luaL_argcheck(L, push_versions(L, ways), 2, "not a version of the first");
-    make_room(L, ways[1].body);
+    versions.from = ways[0].body, versions.to = ways[1].body;
+    const luar_deformable_kind *kind = KINDS[versions.to->kind];
+    luaL_argcheck(L, !versions.jumps || jump_count == kind->point_count(versions.to), 4,
+                  "not one for each point");
     int body = lua_gettop(L);
-    KINDS[ways[1].body->kind]->blend(L, push_clone(L, body), ways[0].body, ways[1].body, share);
-    lua_settop(L, body + 1);
+    push_new_version(L, &versions);
     return rebuild_route(L, body - ways[1].length, &ways[1], ways[1].length);
 }
 
@@ -248,6 +324,7 @@ void luar_bind_update(lua_State *L) {
                                          {"deformation_between", l_deformation_between},
                                          {"blend_versions", l_blend_versions},
                                          {NULL, NULL}};
+    luar_define_class(L, LINEAGE, NULL, (const luaL_Reg[]){{"__gc", l_free_lineage}, {NULL, NULL}});
     luar_define_weak_table(L, LINEAGES, "k");
     luaL_setfuncs(L, functions, 0);
 }

@@ -18,9 +18,10 @@ static void update_mesh(lua_State *L, luar_shape *shape, const luar_shape *from)
     luar_rows positions = luar_open_vectors(L, 1, LUAR_UPDATE, "positions");
     luar_rows normals = luar_open_vectors(L, 1, LUAR_UPDATE, "normals"),
               colors = luar_open_colors(L, 1, LUAR_UPDATE);
-    luar_check_update_count(L, &positions, before->vertex_count, "vertices");
-    luar_check_update_count(L, &normals, before->vertex_count, "vertices");
-    luar_check_update_count(L, &colors, before->vertex_count, "vertices");
+    size_t count = luar_mesh_given_vertex_count(before);
+    luar_check_update_count(L, &positions, count, "vertices");
+    luar_check_update_count(L, &normals, count, "vertices");
+    luar_check_update_count(L, &colors, count, "vertices");
     if (positions.given)
         mesh->positions = luar_allocate_or_raise(L, positions.count, sizeof *mesh->positions);
     luar_read_doubles(L, &positions, (double *)mesh->positions, 3);
@@ -31,19 +32,21 @@ static void update_mesh(lua_State *L, luar_shape *shape, const luar_shape *from)
         luar_raise(L, LUAR_UPDATE ": %s", error.message);
 }
 
-static void blend_mesh(lua_State *L, luar_shape *shape, const luar_shape *from, const luar_shape *to,
-                       double share) {
+static void blend_mesh(lua_State *L, luar_shape *shape, luar_blending versions) {
     luar_mesh *mesh = luar_give_mesh(L, (luar_mesh_shape *)shape);
     luar_error error;
-    if (!luar_mesh_blend(mesh, mesh_of(from), mesh_of(to), share, luar_default_effort(L), &error))
+    if (!luar_mesh_blend(mesh, mesh_of(versions.from), mesh_of(versions.to), versions.share,
+                         luar_default_effort(L), &error))
         luar_raise(L, "%s", error.message);
 }
 
-static luar_point_list vertices_of(const luar_shape *shape) {
-    return (luar_point_list){(const double *)mesh_of(shape)->positions, 3, mesh_of(shape)->vertex_count};
+static size_t count_vertices(const luar_shape *shape) { return mesh_of(shape)->vertex_count; }
+static luar_sphere_data vertex_of(const luar_shape *shape, size_t i) {
+    return (luar_sphere_data){mesh_of(shape)->positions[i], 0};
 }
 
-const luar_deformable_kind luar_deformable_mesh = {check_mesh_fields, update_mesh, blend_mesh, vertices_of};
+const luar_deformable_kind luar_deformable_mesh = {check_mesh_fields, update_mesh, blend_mesh,
+                                                   count_vertices,    vertex_of,   .has_loose_points = false};
 
 static void check_sphere_fields(lua_State *L) {
     luar_read_fields(L, LUAR_UPDATE,
@@ -60,32 +63,31 @@ static void update_spheres(lua_State *L, luar_shape *shape, const luar_shape *fr
     luar_rows centers = luar_open_vectors(L, 1, LUAR_UPDATE, "centers"),
               colors = luar_open_colors(L, 1, LUAR_UPDATE);
     luar_rows radii = luar_open_numbers(L, 1, LUAR_UPDATE, "radii", luar_read_positive);
-    luar_sphere_changes changes = {0};
-    if (luar_get_field(L, 1, LUAR_UPDATE, "radius", luar_read_positive, &changes.radius) && radii.given)
+    if (luar_get_field(L, 1, LUAR_UPDATE, "radius", luar_read_positive, &set->least_radius) && radii.given)
         luar_raise(L, LUAR_UPDATE ": give radius or radii, not both");
     luar_check_update_count(L, &centers, before->count, "spheres");
     luar_check_update_count(L, &radii, before->count, "spheres");
     luar_check_update_count(L, &colors, before->count, "spheres");
-    changes.centers = luar_read_as_array(L, &centers);
-    changes.radii = luar_read_as_array(L, &radii);
+    luar_read_as_array(L, &centers, &set->centers);
+    luar_read_as_array(L, &radii, &set->radii);
     luar_read_float_block(L, &colors, &set->colors);
     luar_error error;
-    if (!luar_sphere_set_update(set, before, changes, luar_default_effort(L), &error))
+    if (!luar_sphere_set_update(set, before, luar_default_effort(L).threads, &error))
         luar_raise(L, LUAR_UPDATE ": %s", error.message);
 }
 
-static void blend_spheres(lua_State *L, luar_shape *shape, const luar_shape *from, const luar_shape *to,
-                          double share) {
+static void blend_spheres(lua_State *L, luar_shape *shape, luar_blending versions) {
     luar_sphere_set *set = luar_give_sphere_set(L, (luar_sphere_set_shape *)shape);
     luar_error error;
-    if (!luar_sphere_set_blend(set, sphere_set_of(from), sphere_set_of(to), share, luar_default_effort(L),
-                               &error))
+    if (!luar_sphere_set_blend(set, sphere_set_of(versions.from), sphere_set_of(versions.to), versions.share,
+                               versions.jumps, luar_default_effort(L).threads, &error))
         luar_raise(L, "%s", error.message);
 }
 
-static luar_point_list spheres_of(const luar_shape *shape) {
-    return (luar_point_list){(const double *)sphere_set_of(shape)->spheres, 4, sphere_set_of(shape)->count};
+static size_t count_spheres(const luar_shape *shape) { return sphere_set_of(shape)->count; }
+static luar_sphere_data sphere_of(const luar_shape *shape, size_t i) {
+    return sphere_at(sphere_set_of(shape), i);
 }
 
-const luar_deformable_kind luar_deformable_spheres = {check_sphere_fields, update_spheres, blend_spheres,
-                                                      spheres_of};
+const luar_deformable_kind luar_deformable_spheres = {
+    check_sphere_fields, update_spheres, blend_spheres, count_spheres, sphere_of, .has_loose_points = true};

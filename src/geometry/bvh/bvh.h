@@ -24,7 +24,7 @@ static inline luar_box luar_bvh_child_box(const luar_bvh_node *node, uint32_t i)
                       vec3(node->max[0][i], node->max[1][i], node->max[2][i])};
 }
 
-/* Sums over the boxes of nodes. Area is what rays pay for, but one stray item can swamp it. */
+/* Sums over the boxes of nodes and leaves. Area is what rays pay for, but one stray item can swamp it. */
 typedef struct luar_bvh_cost {
     double area, length;
 } luar_bvh_cost;

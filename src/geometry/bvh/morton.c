@@ -14,8 +14,7 @@ enum {
 };
 
 typedef struct linker {
-    const double *points;
-    size_t stride;
+    luar_array points;
     uint64_t *keys, *spare;
     uint32_t spread[CELLS]; /* a coordinate's bits, three places apart */
     LUAR_ARRAY(luar_bvh_node) nodes;
@@ -26,7 +25,7 @@ typedef struct run {
 } run;
 
 static inline luar_vec3 point_of(const linker *l, uint64_t key) {
-    return *(const luar_vec3 *)(l->points + l->stride * (uint32_t)key);
+    return array_point(&l->points, (uint32_t)key);
 }
 
 static inline uint32_t digit_of(uint64_t key, int digit) {
@@ -77,14 +76,14 @@ static uint32_t split(const linker *l, run some) {
     return last_clear + 1;
 }
 
-/* Splits the largest part until there are eight, or each fits in a node. Returns how many there are. */
+/* Splits the largest part until there are eight, or all are small. Returns how many there are. */
 static uint32_t divide(const linker *l, run whole, int depth, run parts[LUAR_BVH_WIDTH]) {
     parts[0] = whole;
     uint32_t count = 1;
     for (; count < LUAR_BVH_WIDTH; count++) {
         run *largest = parts;
         for (uint32_t i = 1; i < count; i++) largest = parts[i].count > largest->count ? &parts[i] : largest;
-        if (largest->count <= LUAR_BVH_WIDTH) break;
+        if (largest->count <= LUAR_BVH_MAX_LEAF / 2) break;
         uint32_t left = depth < HALVING_DEPTH ? split(l, *largest) : largest->count / 2;
         memmove(largest + 1, largest, (size_t)(parts + count - largest) * sizeof *parts);
         largest[1] = (run){largest->first + left, largest->count - left};
@@ -93,36 +92,21 @@ static uint32_t divide(const linker *l, run whole, int depth, run parts[LUAR_BVH
     return count;
 }
 
-static void link_leaves(luar_bvh_node *node, run some) {
-    node->count = some.count;
-#pragma GCC unroll 8
-    for (uint32_t slot = 0; slot < LUAR_BVH_WIDTH; slot++) {
-        node->leaf_size[slot] = slot < some.count;
-        node->child[slot] = (some.first + slot) * node->leaf_size[slot];
-    }
-}
-
 /* Fills in node `number`, and all below it. Siblings lie side by side. */
 static bool link_node(linker *l, uint32_t number, run whole, int depth) {
-    if (whole.count <= LUAR_BVH_WIDTH) return link_leaves(&l->nodes.items[number], whole), true;
     if (!LUAR_RESERVE(l->nodes, LUAR_BVH_WIDTH)) return false;
     run parts[LUAR_BVH_WIDTH];
-    uint32_t count = divide(l, whole, depth, parts), room = LUAR_BVH_WIDTH - count, inner_count = 0;
+    uint32_t count = whole.count > 0 ? divide(l, whole, depth, parts) : 0, inner_count = 0;
     uint32_t first_child = (uint32_t)l->nodes.count;
     luar_bvh_node *node = &l->nodes.items[number];
-    link_leaves(node, (run){0, 0});
-    for (uint32_t i = 0; i < count; i++) {
-        run part = parts[i];
-        if (part.count > room + 1) {
-            node->child[node->count++] = first_child + inner_count;
-            parts[inner_count++] = part;
-            continue;
-        }
-        room -= part.count - 1; /* its points take slots that would be empty, which saves a node */
-        for (uint32_t k = 0; k < part.count; k++, node->count++) {
-            node->child[node->count] = part.first + k;
-            node->leaf_size[node->count] = 1;
-        }
+    memset(node->child, 0, sizeof *node - offsetof(luar_bvh_node, child));
+    node->count = count;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        run part = parts[inner_count] = parts[slot];
+        bool is_leaf = part.count <= LUAR_BVH_MAX_LEAF;
+        node->child[slot] = is_leaf ? part.first : first_child + inner_count;
+        node->leaf_size[slot] = is_leaf ? (uint8_t)part.count : 0;
+        inner_count += !is_leaf;
     }
     l->nodes.count += inner_count;
     for (uint32_t i = 0; i < inner_count; i++)
@@ -130,12 +114,12 @@ static bool link_node(linker *l, uint32_t number, run whole, int depth) {
     return true;
 }
 
-bool luar_bvh_link_points(luar_bvh *bvh, const double *points, size_t stride, size_t count, luar_box bounds,
-                          luar_error *error) {
-    linker l = {points, stride, luar_allocate(count, sizeof *l.keys),
+bool luar_bvh_link_points(luar_bvh *bvh, const luar_array *points, luar_box bounds, luar_error *error) {
+    size_t count = points->count / 3;
+    linker l = {*points, luar_allocate(count, sizeof *l.keys),
                 .spare = luar_allocate(count, sizeof *l.spare)};
     uint32_t *order = luar_allocate(count, sizeof *order);
-    bool ok = l.keys && l.spare && order && LUAR_RESERVE(l.nodes, count / 4 + 1);
+    bool ok = l.keys && l.spare && order && LUAR_RESERVE(l.nodes, count / 20 + 1);
     if (ok) {
         for (uint32_t cell = 1; cell < CELLS; cell++) l.spread[cell] = l.spread[cell / 2] << 3 | (cell & 1);
         for (size_t i = 0; i < count; i++) l.keys[i] = i;

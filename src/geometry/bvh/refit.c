@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { NODES_A_JOB = 256, SLOTS_A_JOB = NODES_A_JOB * LUAR_BVH_WIDTH, JOBS_A_THREAD = 8 };
+enum { NODES_A_JOB = 256, SLOTS_A_JOB = NODES_A_JOB * LUAR_BVH_WIDTH, JOBS_A_THREAD = 2 };
 
 /* Wear is the cost of a BVH over its cost when it was built. Shapes change by this much for other reasons. */
 #define HARMLESS_WEAR 1.15
@@ -37,37 +37,55 @@ static inline luar_box4 box_of(const luar_bvh_node *node) {
     return (luar_box4){least_of_rows(node->min, 1, node->count), -least_of_rows(node->max, -1, node->count)};
 }
 
-static inline void add_cost(luar_bvh_cost *cost, luar_box4 box) {
+static inline double sum_of(luar_float4 v) { return (v[0] + v[1]) + (v[2] + v[3]); }
+
+/* Of its children. Those that are not in use have no size. */
+static inline void add_cost(luar_bvh_cost *cost, const luar_bvh_node *node) {
+    luar_float4 area = {0}, length = {0};
+#pragma GCC unroll 2
+    for (int first = 0; first < LUAR_BVH_WIDTH; first += 4) {
+        luar_float4 size[3];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            size[axis] =
+                *(const luar_float4 *)&node->max[axis][first] - *(const luar_float4 *)&node->min[axis][first];
+        area += size[0] * (size[1] + size[2]) + size[1] * size[2];
+        length += size[0] + size[1] + size[2];
+    }
+    cost->area += sum_of(area);
+    cost->length += sum_of(length);
+}
+
+static luar_bvh_cost cost_of_root(const luar_bvh *bvh) {
+    luar_box4 box = box_of(bvh->nodes);
     luar_float4 size = box.max - box.min;
-    cost->area += box4_half_area(box);
-    cost->length += size[0] + size[1] + size[2];
+    return (luar_bvh_cost){box4_half_area(box), size[0] + size[1] + size[2]};
 }
 
-static luar_bvh_cost cost_of_nodes(const luar_bvh_node *nodes, size_t count) {
-    luar_bvh_cost cost = {0};
-    for (size_t i = 0; i < count; i++) add_cost(&cost, box_of(&nodes[i]));
-    return cost;
-}
-
-static void note_as_built(luar_bvh_history *history, const luar_bvh *bvh, luar_bvh_cost cost) {
-    *history = (luar_bvh_history){cost, cost_of_nodes(bvh->nodes, 1), .wear = 1};
+static luar_bvh_history history_of_new(const luar_bvh *bvh, luar_bvh_cost cost) {
+    return (luar_bvh_history){cost, cost_of_root(bvh), .wear = 1};
 }
 
 static double growth(double now, double before, double root_now, double root_before) {
     return now / before * fmax(1, root_before / root_now); /* a shape that shrinks must not hide its wear */
 }
 
+static double frames_lost_to(double wear) { return TIME_PER_WEAR * fmax(wear - HARMLESS_WEAR, 0); }
+
 static void note_wear(luar_bvh *bvh, luar_bvh_cost cost) {
     luar_bvh_history *history = &bvh->history;
-    luar_bvh_cost built = history->built, built_root = history->built_root,
-                  root = cost_of_nodes(bvh->nodes, 1);
+    luar_bvh_cost built = history->built, built_root = history->built_root, root = cost_of_root(bvh);
     double stretch = growth(cost.length, built.length, root.length, built_root.length);
     history->wear = fmax(growth(cost.area, built.area, root.area, built_root.area), stretch * stretch);
-    history->frames_lost += TIME_PER_WEAR * fmax(history->wear - HARMLESS_WEAR, 0);
+    history->frames_lost += frames_lost_to(history->wear);
 }
 
 bool luar_bvh_is_worn(const luar_bvh *bvh, double price) {
     return bvh->history.wear > GREATEST_WEAR || bvh->history.frames_lost > price;
+}
+
+bool luar_bvh_is_wearing_out(const luar_bvh *bvh, double price) {
+    return bvh->history.frames_lost + frames_lost_to(bvh->history.wear) > price;
 }
 
 typedef struct refit {
@@ -82,10 +100,8 @@ typedef struct refit {
 
 static inline size_t end_of_job(size_t node) { return (node / NODES_A_JOB + 1) * NODES_A_JOB; }
 
-static inline void fit_child(const refit *job, size_t node, size_t slot, luar_bvh_cost *cost) {
-    luar_box4 box = box_of(&job->nodes[job->nodes[node].child[slot]]);
-    luar_store_child_box(&job->nodes[node].min[0][slot], box);
-    add_cost(cost, box);
+static inline void fit_child(const refit *job, size_t node, size_t slot) {
+    luar_store_child_box(&job->nodes[node].min[0][slot], box_of(&job->nodes[job->nodes[node].child[slot]]));
 }
 
 static inline bool must_wait(const refit *job, size_t node, size_t slot) {
@@ -118,25 +134,28 @@ static bool refit_run(void *context, size_t index, int worker) {
         }
     }
     if (leaf_count > 0) job.fit(job.context, leaves, leaf_count);
-    luar_bvh_cost cost = {0};
     while (inner_count-- > 0) {
         size_t node = first + inner[inner_count] / LUAR_BVH_WIDTH, slot = inner[inner_count] % LUAR_BVH_WIDTH;
         if (must_wait(&job, node, slot))
             job.is_open[node] = true;
         else
-            fit_child(&job, node, slot, &cost);
+            fit_child(&job, node, slot);
     }
+    luar_bvh_cost cost = {0};
+    for (size_t i = first; i < end; i++)
+        if (!job.is_open[i]) add_cost(&cost, &job.nodes[i]);
     job.costs[index] = cost;
     return true;
 }
 
 static luar_bvh_cost complete_open_nodes(const refit *job, size_t job_count) {
     luar_bvh_cost cost = {0};
-    for (size_t node = job->count; node-- > 0;)
-        for (size_t slot = 0; job->is_open[node] && slot < job->nodes[node].count; slot++)
-            if (!job->nodes[node].leaf_size[slot] && must_wait(job, node, slot))
-                fit_child(job, node, slot, &cost);
-    add_cost(&cost, box_of(job->nodes));
+    for (size_t node = job->count; node-- > 0;) {
+        if (!job->is_open[node]) continue;
+        for (size_t slot = 0; slot < job->nodes[node].count; slot++)
+            if (!job->nodes[node].leaf_size[slot] && must_wait(job, node, slot)) fit_child(job, node, slot);
+        add_cost(&cost, &job->nodes[node]);
+    }
     for (size_t i = 0; i < job_count; i++) {
         cost.area += job->costs[i].area;
         cost.length += job->costs[i].length;
@@ -148,8 +167,11 @@ static bool inherit(luar_bvh *bvh, const luar_bvh *from) {
     *bvh = *from;
     bvh->order = luar_share(from->order);
     bvh->nodes = luar_allocate(from->node_count, sizeof *bvh->nodes);
-    if (from->history.wear == 0)
-        note_as_built(&bvh->history, from, cost_of_nodes(from->nodes, from->node_count));
+    if (from->history.wear == 0) {
+        luar_bvh_cost cost = {0};
+        for (size_t i = 0; i < from->node_count; i++) add_cost(&cost, &from->nodes[i]);
+        bvh->history = history_of_new(from, cost);
+    }
     return bvh->nodes;
 }
 
@@ -170,7 +192,7 @@ bool luar_bvh_refit(luar_bvh *bvh, const luar_bvh *from, luar_leaf_fitter *fit, 
         luar_run_jobs(refit_run, &job, job_count, useful < (size_t)threads ? (int)useful : threads);
         luar_bvh_cost cost = complete_open_nodes(&job, job_count);
         if (bvh == from)
-            note_as_built(&bvh->history, bvh, cost);
+            bvh->history = history_of_new(bvh, cost);
         else if (bvh->item_count > 0)
             note_wear(bvh, cost);
     }

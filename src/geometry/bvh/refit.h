@@ -6,6 +6,7 @@
 #define LUAR_BVH_REFIT_H
 #include "geometry/bvh/box4.h"
 #include "geometry/bvh/bvh.h"
+#include "math/array.h"
 
 #include <float.h>
 
@@ -37,9 +38,10 @@ bool luar_bvh_refit(luar_bvh *bvh, const luar_bvh *from, luar_leaf_fitter *fit, 
                     int threads, luar_error *error);
 /* Whether a refitted BVH should be built again, which takes about as long as tracing `price` frames. */
 bool luar_bvh_is_worn(const luar_bvh *bvh, double price);
+/* Whether one more refit would probably leave it so, and is not worth trying. */
+bool luar_bvh_is_wearing_out(const luar_bvh *bvh, double price);
 
-/* Makes a topology, with one point a leaf and no boxes, from the Morton order of points that lie `stride`
- * doubles apart within `bounds`. With a refit it takes a tenth of luar_bvh_build's time. */
-bool luar_bvh_link_points(luar_bvh *bvh, const double *points, size_t stride, size_t count, luar_box bounds,
-                          luar_error *error);
+/* Makes a topology with no boxes, from the Morton order of points that lie within `bounds`. With a refit it
+ * takes a tenth of luar_bvh_build's time. The BVH must be freed even on failure. */
+bool luar_bvh_link_points(luar_bvh *bvh, const luar_array *points, luar_box bounds, luar_error *error);
 #endif

@@ -108,6 +108,7 @@ static bool move_vertices(luar_mesh *mesh, luar_mesh *from, luar_effort effort, 
 static void keep_vertices(luar_mesh *mesh, const luar_mesh *from) {
     mesh->positions = luar_share(from->positions);
     mesh->bounds = from->bounds;
+    mesh->is_extrusion = from->is_extrusion;
     mesh->vertex_use = from->vertex_use;
     mesh->needs_no_presplit = from->needs_no_presplit;
     mesh->bvh = luar_bvh_share(&from->bvh);
@@ -119,7 +120,7 @@ static void keep_vertices(luar_mesh *mesh, const luar_mesh *from) {
 }
 
 /* Tangents that no longer fit are dropped, and are then found from the uvs. */
-bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar_error *error) {
+static bool complete(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar_error *error) {
     mesh->vertex_count = from->vertex_count;
     mesh->triangle_count = from->triangle_count;
     mesh->part_count = from->part_count;
@@ -129,9 +130,25 @@ bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar
     mesh->second_uvs = luar_share(from->second_uvs);
     mesh->alphas = luar_share(from->alphas);
     if (!mesh->colors) mesh->colors = luar_share(from->colors);
-    if (mesh->positions) return move_vertices(mesh, from, effort, error);
-    keep_vertices(mesh, from);
+    mesh->originals = luar_share(from->originals);
+    mesh->original_count = from->original_count;
+    if (!mesh->positions)
+        keep_vertices(mesh, from);
+    else if (!move_vertices(mesh, from, effort, error))
+        return false;
+    if (from->overlooks_holes) luar_mesh_overlook_holes(mesh);
     return true;
+}
+
+bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar_error *error) {
+    if (from->originals) {
+        luar_mesh given = *mesh;
+        *mesh = (luar_mesh){0};
+        bool ok = luar_mesh_pick_vertices(mesh, &given, from->originals, from->vertex_count);
+        luar_mesh_free(&given);
+        if (!ok) return luar_out_of_memory(error);
+    }
+    return complete(mesh, from, effort, error);
 }
 
 bool luar_mesh_blend(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,
@@ -141,5 +158,5 @@ bool luar_mesh_blend(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double sha
     mesh->positions = luar_blend_doubles(from->positions, to->positions, count, share, &ok);
     mesh->normals = luar_blend_floats(from->normals, to->normals, count, share, &ok);
     mesh->colors = luar_blend_floats(from->colors, to->colors, count, share, &ok);
-    return ok ? luar_mesh_update(mesh, share < 0.5 ? from : to, effort, error) : luar_out_of_memory(error);
+    return ok ? complete(mesh, share < 0.5 ? from : to, effort, error) : luar_out_of_memory(error);
 }

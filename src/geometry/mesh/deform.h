@@ -4,8 +4,9 @@
 #define LUAR_MESH_DEFORM_H
 #include "geometry/mesh/mesh.h"
 
-/* Completes a mesh that is zeros but for any of `positions`, `normals` and `colors`, which are finite. With
- * new positions alone, a mesh that has normals gets new ones. */
+/* Completes a mesh that is zeros but for any of `positions`, `normals` and `colors`, which are finite, and
+ * are for the vertices as they were first given. With new positions alone, a mesh that has normals gets new
+ * ones. */
 bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar_error *error);
 /* Fills in a mesh of zeros, `share` of the way from one version to another. */
 bool luar_mesh_blend(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,

@@ -168,6 +168,7 @@ void luar_mesh_free(luar_mesh *mesh) {
     luar_free(mesh->alphas);
     luar_free(mesh->triangles);
     luar_free(mesh->parts);
+    luar_free(mesh->originals);
     luar_free(mesh->welds);
     luar_mesh_free_bvh(mesh);
     *mesh = (luar_mesh){0};

@@ -21,9 +21,13 @@ typedef struct luar_mesh {
     uint32_t (*triangles)[3];
     uint32_t *parts; /* each triangle's, for its material; NULL when there is one part */
     uint32_t part_count;
+    /* Where luar_mesh_smooth has renumbered the vertices: the number that each had, and how many there were.
+     */
+    uint32_t *originals;
+    size_t original_count;
     luar_box bounds; /* of the triangles; set by luar_mesh_finish */
     int facing;      /* private to luar_mesh_facing */
-    bool facing_known;
+    bool facing_known, overlooks_holes;
     bool is_extrusion; /* see has_flat_faces in geometry/shape_ops.h */
 
     /* Made by luar_mesh_prepare, and measured from the centre of the bounds. */
@@ -72,6 +76,10 @@ luar_box luar_mesh_bounds(const luar_mesh *mesh, const luar_affine *to); /* exac
 void luar_mesh_areas(const luar_mesh *mesh, double (*areas)[2]);
 void luar_mesh_free_bvh(luar_mesh *mesh); /* leaves it unprepared */
 void luar_mesh_free(luar_mesh *mesh);     /* frees the arrays; all zeros is allowed */
+
+static inline size_t luar_mesh_given_vertex_count(const luar_mesh *mesh) {
+    return mesh->originals ? mesh->original_count : mesh->vertex_count;
+}
 
 /* Whether its vertices have more than positions. */
 static inline bool luar_mesh_has_attributes(const luar_mesh *mesh) {

@@ -1,9 +1,10 @@
 /* Makes normals. Vertices at one position are a point. The triangles round a point form fans, which end at
  * sharp edges, and each fan has one normal: the mean of its triangles', weighted by their angles there. */
+#include "geometry/mesh/smooth.h"
+
 #include "base/memory.h"
 #include "base/stop.h"
 #include "base/workers.h"
-#include "geometry/mesh/mesh.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,9 +46,8 @@ static weld_key key_of(const luar_mesh *mesh, size_t vertex, double scale) {
         {(int32_t)(p.x * scale + 0.5), (int32_t)(p.y * scale + 0.5), (int32_t)(p.z * scale + 0.5)}};
 }
 
-static bool weld(const smoother *s) {
-    const luar_mesh *mesh = s->mesh;
-    int exponent = 0, bits = 64 - __builtin_clzll(2 * mesh->vertex_count);
+bool luar_mesh_find_points(const luar_mesh *mesh, uint32_t *point_of) {
+    int exponent = 0, bits = 64 - __builtin_clzll(2 * mesh->vertex_count + 1);
     (void)frexp(vec3_magnitude(vec3_sub(mesh->bounds.max, mesh->bounds.min)) + 1e-100, &exponent);
     double scale = ldexp(1, WELD_BITS - exponent);
     size_t slot_count = (size_t)1 << bits;
@@ -65,7 +65,7 @@ static bool weld(const smoother *s) {
             if (memcmp(&key, &other, sizeof key) == 0) break;
         }
         if (slots[slot] == NONE) slots[slot] = vertex;
-        s->point_of[vertex] = slots[slot];
+        point_of[vertex] = slots[slot];
     }
     luar_free(slots);
     return true;
@@ -86,10 +86,9 @@ static void list_corners(const smoother *s) {
         s->corners[--s->starts[s->point_of[vertices[corner]]]] = corner;
 }
 
-/* Within 1% of the angle, which is close enough for a weight, and much quicker than atan2. */
 static double rough_angle(double sine, double cosine) {
     double ratio = (fabs(cosine) - sine) / (fabs(cosine) + sine);
-    double acute = LUAR_PI / 4 + (0.1963 * ratio * ratio - 0.9817) * ratio;
+    double acute = ROUGH_ACUTE_ANGLE(ratio);
     return cosine < 0 ? LUAR_PI - acute : acute;
 }
 
@@ -209,6 +208,10 @@ static bool split_vertices(const smoother *s, uint32_t *newest) {
     if (ok && !made.normals) ok = (made.normals = luar_allocate(copies.count, sizeof *made.normals)) != NULL;
     for (size_t i = 0; ok && i < copies.count; i++)
         memcpy(made.normals[i], copies.items[i].normal, sizeof(float[3]));
+    if (ok) ok = (made.originals = luar_allocate(copies.count, sizeof *originals)) != NULL;
+    for (size_t i = 0; ok && i < copies.count; i++)
+        made.originals[i] = mesh->originals ? mesh->originals[originals[i]] : originals[i];
+    made.original_count = luar_mesh_given_vertex_count(mesh);
     luar_free(copies.items);
     made.triangles = (uint32_t(*)[3])vertices;
     if (ok) {
@@ -231,7 +234,7 @@ bool luar_mesh_smooth(luar_mesh *mesh, double degrees, int threads, luar_error *
                   luar_allocate_zeroed(mesh->vertex_count + 1, sizeof *s.starts),
                   luar_allocate(corner_count, sizeof *s.corners),
                   luar_allocate_zeroed(corner_count, sizeof *s.normals)};
-    bool ok = s.point_of && s.starts && s.corners && s.normals && weld(&s);
+    bool ok = s.point_of && s.starts && s.corners && s.normals && luar_mesh_find_points(mesh, s.point_of);
     if (ok) list_corners(&s);
     ok = ok && luar_run_jobs(smooth_points, &s, mesh->vertex_count / POINTS_A_JOB + 1, threads) &&
          split_vertices(&s, s.starts);

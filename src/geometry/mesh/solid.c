@@ -70,7 +70,7 @@ bool luar_mesh_overlook_holes(luar_mesh *mesh) {
     }
     if (vec3_length(holes) / 2 < most_hole_share * area && volume > least_volume_share * area * sqrt(area))
         mesh->facing = 1;
-    return mesh->facing != 0;
+    return mesh->overlooks_holes = mesh->facing != 0;
 }
 
 /* Counts the crossings of a ray along an axis, by their direction. */

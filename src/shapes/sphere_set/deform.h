@@ -2,17 +2,12 @@
 #ifndef LUAR_SPHERE_SET_DEFORM_H
 #define LUAR_SPHERE_SET_DEFORM_H
 #include "geometry/sphere_set.h"
-#include "math/array.h"
 
-/* What is NULL or 0 stays as it was. The numbers are finite, and radii are positive. */
-typedef struct luar_sphere_changes {
-    const luar_array *centers, *radii;
-    double radius; /* for all */
-} luar_sphere_changes;
-
-/* Completes a set that is zeros, but for `colors` if those are new. */
-bool luar_sphere_set_update(luar_sphere_set *set, luar_sphere_set *from, luar_sphere_changes changes,
-                            luar_effort effort, luar_error *error);
-bool luar_sphere_set_blend(luar_sphere_set *set, luar_sphere_set *from, luar_sphere_set *to, double share,
-                           luar_effort effort, luar_error *error);
+/* Completes a set that is zeros but for any of `centers`, `colors`, and `radii` or else one `least_radius`
+ * for all. The numbers are finite, and radii are positive. */
+bool luar_sphere_set_update(luar_sphere_set *set, const luar_sphere_set *from, int threads,
+                            luar_error *error);
+/* A sphere that `jumps` stays where it starts. That may be NULL. */
+bool luar_sphere_set_blend(luar_sphere_set *set, const luar_sphere_set *from, const luar_sphere_set *to,
+                           double share, const bool *jumps, int threads, luar_error *error);
 #endif

@@ -11,7 +11,7 @@ static luar_box box(const luar_shape *shape) { return sphere_set_of(shape)->boun
 static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
     const luar_sphere_set *set = sphere_set_of(shape);
     return quick && set->count > MAX_QUICK_SPHERES ? luar_affine_box(to_world, set->bounds)
-                                                   : luar_bound_spheres(set->spheres, set->count, to_world);
+                                                   : luar_sphere_set_bounds(set, to_world);
 }
 
 static bool prepare(const luar_shape *shape, luar_effort effort, luar_error *error) {
@@ -26,13 +26,13 @@ static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, b
 }
 
 static luar_item_geometry element(const luar_shape *shape, size_t item) {
-    const luar_sphere_data *sphere = &sphere_set_of(shape)->spheres[item];
-    return (luar_item_geometry){.points = {sphere->center}, .radius = sphere->radius};
+    luar_sphere_data sphere = sphere_at(sphere_set_of(shape), item);
+    return (luar_item_geometry){.points = {sphere.center}, .radius = sphere.radius};
 }
 
 static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p) {
-    const luar_sphere_data *sphere = &sphere_set_of(shape)->spheres[item];
-    return implicit_sphere(sphere->center, sphere->radius, p);
+    luar_sphere_data sphere = sphere_at(sphere_set_of(shape), item);
+    return implicit_sphere(sphere.center, sphere.radius, p);
 }
 
 /* A copy that shares the sphere set's spheres, with a BVH of its own that is measured from `origin`. */
@@ -44,8 +44,15 @@ static const luar_sphere_set *anchored_copy(luar_builder *builder, const luar_sp
         luar_out_of_memory(builder->error);
         return NULL;
     }
-    *copy =
-        (luar_sphere_set){set->count, set->spheres, set->colors, set->bounds, origin, .omits_anchored = true};
+    *copy = (luar_sphere_set){set->count,
+                              set->spheres,
+                              set->colors,
+                              set->bounds,
+                              origin,
+                              set->least_radius,
+                              .omits_anchored = true,
+                              .centers = set->centers,
+                              .radii = set->radii};
     bool ok = luar_sphere_set_prepare(copy, builder->effort, builder->error);
     void *blocks[] = {copy->bvh.nodes, copy->bvh.order, copy->leaves};
     for (int i = 0; i < 3; i++) layer->node_blocks.items[layer->node_blocks.count++] = blocks[i];

@@ -1,4 +1,4 @@
-/* The kernels of sphere sets. A leaf is one sphere. */
+/* The kernels of sphere sets. */
 #include "shapes/sphere_set/sphere_set.h"
 #include "shading/surface.h"
 #include "trace/intersectors/sphere.h"
@@ -20,31 +20,43 @@ INLINE sphere_filter *filter_of(const trace_context *ctx) {
     return ctx->accel->is_merged ? unhidden_lanes : NULL;
 }
 
-static unsigned intersect_item(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
-                               unsigned vectors) {
-    int32_t item = (int32_t)target_of(link);
-    return intersect_spheres(ctx, rays, hits, vectors, vrecord_from(ctx->accel->leaves + 4 * (size_t)item),
-                             item, filter_of(ctx));
+static unsigned intersect_items(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
+                                unsigned vectors) {
+    unsigned changed = 0;
+    for (size_t item = target_of(link); item < target_of(link) + size_of(link); item++)
+        changed |= intersect_spheres(ctx, rays, hits, vectors, vrecord_from(ctx->accel->leaves + 4 * item),
+                                     (int32_t)item, filter_of(ctx));
+    return changed;
 }
 
 static unsigned intersect_anchored(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
                                    unsigned vectors) {
     int32_t item = (int32_t)target_of(link);
-    luar_sphere_data sphere = sphere_set_of(ctx->accel->body)->spheres[ctx->accel->order[item]];
+    luar_sphere_data sphere = sphere_at(sphere_set_of(ctx->accel->body), ctx->accel->order[item]);
     sphere.center = vec3_sub(sphere.center, ctx->accel->center);
     return intersect_anchored_sphere(ctx, rays, hits, vectors, sphere, item, filter_of(ctx));
 }
 
-INLINE vrecord spheres_of(const stream *s, const pair_vector *m) {
-    return vfetch(s->ctx->accel->leaves, sizeof(float[4]), m->links >> SIZE_BITS);
+INLINE vrecord spheres_of(const stream *s, vint links) {
+    return vfetch(s->ctx->accel->leaves, sizeof(float[4]), (vint)((vuint)links >> SIZE_BITS));
+}
+
+/* Keeps a pair for each sphere of the leaf that its ray crosses. */
+INLINE void cull_spheres(const stream *s, const pair_vector *m, pairs *kept, int *count) {
+    vint links = m->links;
+    for (vmask lanes = ray_is_active(&m->ray); vany(lanes);) {
+        push_pairs(kept, count, m->numbers, links,
+                   approach_sphere(&m->ray, lanes, spheres_of(s, links)).crosses);
+        lanes &= vint_less(1, links & SIZE_MASK);
+        links = vint_select(lanes, links + (1 << SIZE_BITS) - 1, links); /* the leaf without its first */
+    }
 }
 
 static void intersect_pairs(const stream *s, pairs *at_leaves, pairs *kept) {
     int count = 0;
     for (int i = 0; i < at_leaves->count; i += LANES) {
         pair_vector m = load_pairs(s, at_leaves, i);
-        push_pairs(kept, &count, m.numbers, m.links,
-                   approach_sphere(&m.ray, ray_is_active(&m.ray), spheres_of(s, &m)).crosses);
+        cull_spheres(s, &m, kept, &count);
     }
     kept->count = count;
     hit_record *hit = s->ctx->tracer->leaf_hits;
@@ -53,7 +65,7 @@ static void intersect_pairs(const stream *s, pairs *at_leaves, pairs *kept) {
         while (vany(rest)) {
             pair_vector m = load_pairs(s, kept, i);
             ray r = m.ray;
-            intersect_sphere(s->ctx, &r, hit, rest, spheres_of(s, &m), 0, m.links >> SIZE_BITS,
+            intersect_sphere(s->ctx, &r, hit, rest, spheres_of(s, m.links), 0, m.links >> SIZE_BITS,
                              filter_of(s->ctx));
             rest = store_pairs(s, &m, &r, hit);
         }
@@ -79,8 +91,9 @@ static void describe(const luar_instance *instance, surface *s, unsigned bits) {
 
 const shape_kernels sphere_set_kernels = {
     .contains = contains,
-    .intersect_leaf = intersect_item,
+    .intersect_leaf = intersect_items,
     .intersect_pairs = intersect_pairs,
+    .has_sparse_leaves = true,
     .intersect_unbounded = intersect_anchored,
     .describe = describe,
 };

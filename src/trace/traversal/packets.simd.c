@@ -170,6 +170,7 @@ static bool traverse_packet(const trace_context *ctx, ray *rays, hit_record *hit
         FOR_EACH_BIT (vector, loose)
             vectors &= ~((unsigned)!vany(crosses_exactly(&p, rays, vector, min, max)) << vector);
         if (!vectors) continue;
+        if (size_of(link) > 1 && ctx->kernels->has_sparse_leaves) size *= 0.25F;
         budget -= (vectors & vbits(vgreater(width, 1.5F * size))) != 0;
         if (budget < 0) return false;
         if (size_of(link))
