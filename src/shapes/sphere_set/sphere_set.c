@@ -95,8 +95,8 @@ static bool add(luar_builder *builder, const luar_face *face) {
 
 static double sphere_distance(const void *context, uint32_t item, luar_vec3 p) {
     const luar_sphere_set *set = context;
-    return vec3_length(vec3_sub(vec3_add(p, set->center), set->spheres[item].center)) -
-           set->spheres[item].radius;
+    luar_sphere_data sphere = sphere_at(set, item);
+    return vec3_length(vec3_sub(vec3_add(p, set->center), sphere.center)) - sphere.radius;
 }
 
 static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
@@ -107,9 +107,10 @@ static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
 static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
     const luar_sphere_set *set = sphere_set_of(shape);
     bool is_large = set->count > LUAR_MOST_ITEM_LEAVES;
-    for (const luar_sphere_data *sphere = set->spheres; sphere < set->spheres + set->count; sphere++) {
+    for (size_t i = 0; i < set->count; i++) {
+        luar_sphere_data sphere = sphere_at(set, i);
         bool is_omitted = set->omits_anchored && luar_sphere_is_anchored(sphere, set->center);
-        if ((!is_large || is_omitted) && !luar_add_ball_distance(sink, sphere->center, sphere->radius))
+        if ((!is_large || is_omitted) && !luar_add_ball_distance(sink, sphere.center, sphere.radius))
             return false;
     }
     return !is_large || luar_add_body_distance(sink, measure, LUAR_SIZES(0));
