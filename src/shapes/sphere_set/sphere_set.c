@@ -109,7 +109,7 @@ static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
     bool is_large = set->count > LUAR_MOST_ITEM_LEAVES;
     for (size_t i = 0; i < set->count; i++) {
         luar_sphere_data sphere = sphere_at(set, i);
-        bool is_omitted = set->omits_anchored && luar_sphere_is_anchored(sphere, set->center);
+        bool is_omitted = set->omits_anchored && luar_sphere_is_anchored(&sphere, set->center);
         if ((!is_large || is_omitted) && !luar_add_ball_distance(sink, sphere.center, sphere.radius))
             return false;
     }
