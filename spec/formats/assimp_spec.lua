@@ -34,6 +34,7 @@ describe("formats that Assimp knows", function()
     local shape = models.load("m.off", "OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n")
     assert.are.equal("2 triangles from vec3(0, 0, 0) to vec3(1, 1, 0)", models.summary(shape))
     models.refuses("%PDF-1.4", "m.pdf: not a kind of file that luar reads")
+    models.refuses("", "m.dae: the file is empty")
   end)
 
   it("are opaque with a transparency of 0, as some exporters of COLLADA mean it", function()

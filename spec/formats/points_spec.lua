@@ -54,6 +54,11 @@ describe("tables of points", function()
     end
   end)
 
+  it("warn of a colour that lacks a column", function()
+    local warning = select(2, models.load("p.csv", "x,y,z,r,g\n1,2,3,255,0"))
+    assert.matches("left out: the column 'g', as a colour needs r, g and b (line 1)", warning, 1, true)
+  end)
+
   it("name the line of what is wrong or unclear", function()
     models.refuses("x,y,z\n1,2,3\n4,five,6", "p.csv:3: y must be a number, not 'five'")
     models.refuses("l,2,3\n4,5,6", "p.csv:1: x must be a number, not 'l'")

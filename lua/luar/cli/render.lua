@@ -15,7 +15,7 @@ local function parse_shard(text)
 end
 
 function command.declare(parser)
-  parser:argument("file", "A Lua scene, an NFF scene, a model (OBJ, glTF, PLY, STL...), boxels or a CSV.")
+  parser:argument("file", "A Lua scene, an NFF scene, a model (OBJ, glTF, STL, VOX...), boxels or a CSV.")
   parser:option("-o --output", "A .png, .jpg, .ppm, .pfm, .hdr, .exr, .gif or .mp4 (FILE's name with .png).")
     :argname("OUT")
   render_flags.declare(parser)

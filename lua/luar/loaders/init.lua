@@ -57,8 +57,8 @@ end
 --- Whether a file begins as a list of boxes would. One that cannot be opened will be reported as that.
 local function seems_boxels(path)
   local file <close> = io.open(path, "rb")
-  local start = file and file:read(1024)
-  return not start or require("luar.boxels").begins(start)
+  if not file then return true end
+  return require("luar.boxels").begins(file:read(1024) or check.raise("%s: the file is empty", path))
 end
 
 local SAVE_AS_CSV = "is a spreadsheet: save it as CSV"

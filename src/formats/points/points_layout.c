@@ -93,7 +93,10 @@ static bool read_header(luar_points_layout *layout, luar_text *text, unsigned na
     for (luar_word field; luar_csv_field(&row, &field);) {
         int column = column_named(layout, field);
         if (column == COLUMN_R) column = has_rgb && !has_red ? LUAR_COLUMN_RED : LUAR_COLUMN_RADIUS;
-        if (!has_rgb && column >= LUAR_COLUMN_RED && column <= LUAR_COLUMN_BLUE) column = LUAR_COLUMN_OTHER;
+        if (!has_rgb && column >= LUAR_COLUMN_RED && column <= LUAR_COLUMN_BLUE) {
+            luar_text_leave_out(text, "the column '%.*s', as a colour needs r, g and b", WORD_QUOTED(field));
+            column = LUAR_COLUMN_OTHER;
+        }
         if (column != LUAR_COLUMN_OTHER && layout_has(layout, column))
             return luar_text_fail(text, "the column '%.*s' gives what another has given already",
                                   WORD_QUOTED(field));
