@@ -49,7 +49,7 @@ function Image:text(label, ...) end
 ---@return string
 function Image:pixels() end
 
----@class luar.SaveOptions
+---@class luar.ImageSaveOptions
 ---@field tone_map? "none"|"filmic"|"raw"
 ---@field exposure? number
 ---@field threads? integer
@@ -58,7 +58,7 @@ function Image:pixels() end
 
 --- Writes the whole file, or raises and leaves it as it was. The extension picks the format.
 ---@param path string
----@param options? luar.SaveOptions
+---@param options? luar.ImageSaveOptions
 ---@return true
 function Image:save(path, options) end
 

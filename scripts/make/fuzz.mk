@@ -25,5 +25,5 @@ fuzz-build:
 	@scripts/setup build fuzz
 	@$(MAKE) $(BUILD)/fuzz/core.a $(FUZZED)
 
-$(BUILD)/core.a: $(call objects,$(CORE))
-	@rm -f $@ && $(AR) rcs $@ $^
+$(BUILD)/core.a: $(CORE_OBJECTS)
+	@rm -f $@ && $(AR) qcs $@ $^

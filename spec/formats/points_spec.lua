@@ -46,12 +46,16 @@ describe("tables of points", function()
     expect.vector({ -2, -2, -2 }, (models.load("p.csv", table.concat(rows, "\n")):bounds()))
   end)
 
-  it("leave out rows that sum up the others, with a warning", function()
-    for _, row in ipairs{ "Total,9,9,9,1", "mean:,9,9,9,1", '"East Total",9,,9,', ",SUM,9,9,1" } do
-      local cloud, warning = models.load("p.csv", "id,x,y,z,r\nTotally,1,2,3,1\n" .. row .. "\nMax,3,2,3,1")
-      assert.are.equal("0 triangles from vec3(0, 1, 2) to vec3(4, 3, 4)", models.summary(cloud))
-      assert.matches("p.csv: left out: the row '[^']+' %(line 3%)$", warning)
+  it("leave out totals, and averages at the foot, with a warning", function()
+    local function bounds(rows)
+      local cloud, warning = models.load("p.csv", "id,x,y,z,r\nTotally,1,2,3,1\n" .. rows)
+      return select(2, cloud:bounds()).x, warning:match("left out: (.*)")
     end
+    for _, row in ipairs{ "Total,9,9,9,1", '"East Total",9,,9,', ",SUM,9,9,1" } do
+      assert.are.same({ 4, "rows of totals (line 3)" }, { bounds(row .. "\nMax,3,2,3,1") })
+    end
+    assert.are.same({ 2, "rows of averages (line 3)" }, { bounds("Mean:,9,9,9,1\nmedian,8,8,8,1") })
+    assert.are.same({ 10 }, { bounds("average,5,5,5,1\npoor,6,6,6,1\naverage,9,9,9,1") })
   end)
 
   it("warn of a colour that lacks a column", function()

@@ -11,7 +11,8 @@ local BUILD, MAX_DEPTH = 0, 100
 
 --- For the parts of any mesh. The first has only the colours of its vertices.
 local function materials_of(path, maps)
-  local textures, surfaces, materials = new_texture_cache(), {}, { false }
+  local textures, surfaces = new_texture_cache(), {}
+  local materials = { false } ---@type (luar.Material|false)[]
   for i, map in ipairs(maps) do
     map.where, map.folder, surfaces[i] = path, files.folder_of(path), { maps = { color = map } }
   end

@@ -33,7 +33,8 @@ end
 ---@param pieces luar.Shape[]
 ---@return luar.Shape
 function assembly.whole(path, pieces)
-  return assembly.join(pieces) or check.raise("%s: the file has nothing to draw", path)
+  if not pieces[1] then check.raise("%s: the file has nothing to draw", path) end
+  return assembly.join(pieces) --[[@as luar.Shape]]
 end
 
 --- Sorts a list into lists, by one field of its items.

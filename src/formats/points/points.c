@@ -9,8 +9,9 @@ typedef struct reader {
     LUAR_ARRAY(luar_sphere_data) spheres;
     LUAR_ARRAY(float) colors; /* as written */
     /* The first line with each of these, or 0. */
-    size_t point_line, comma_line, byte_line, fraction_line;
-    bool comma_is_decimal; /* one has been seen that cannot divide thousands */
+    size_t point_line, comma_line, byte_line, fraction_line, average_line;
+    size_t count_before_averages; /* 0 unless only such rows have come since the first of them */
+    bool comma_is_decimal;        /* one has been seen that cannot divide thousands */
 } reader;
 
 static const char *const COLUMN_NAMES[] = {"x", "y", "z", "the radius", "red", "green", "blue", "the colour"};
@@ -70,34 +71,33 @@ static bool is_row(const reader *in) {
     return *at != '\n';
 }
 
+typedef enum row_kind { ORDINARY, TOTAL, AVERAGE } row_kind;
+
 /* Such as "Total", "Mean:", or the "North Total" of a spreadsheet's subtotals. */
-static bool is_summary_label(luar_word field) {
-    static const char *const labels[] = {"total",   "totals", "subtotal", "sub-total", "sum",
-                                         "average", "avg",    "mean",     "median",    NULL};
+static row_kind kind_of_label(luar_word field) {
+    static const char *const totals[] = {"totals", "subtotal", "sub-total", "sum", NULL};
+    static const char *const averages[] = {"average", "avg", "mean", "median", NULL};
     if (field.length > 0 && field.start[field.length - 1] == ':') field.length--;
     const char *end = field.start + field.length, *first_end = field.start, *last = end;
     while (first_end < end && *first_end != ' ') first_end++;
     while (last > field.start && last[-1] != ' ') last--;
-    return labels[word_index(field, labels)] || word_is(word_trimmed(field.start, first_end), "total") ||
-           word_is(word_trimmed(last, end), "total");
+    if (totals[word_index(field, totals)] || word_is(word_trimmed(field.start, first_end), "total") ||
+        word_is(word_trimmed(last, end), "total"))
+        return TOTAL;
+    return averages[word_index(field, averages)] ? AVERAGE : ORDINARY;
 }
 
-/* Passes over a row that sums up the others. */
-static bool skip_summary(const reader *in) {
-    luar_text *text = in->text;
-    const char *start = text->at, *at = start;
+/* Judges a row by its first field that is neither empty nor a number. */
+static row_kind kind_of_row(const reader *in) {
+    const char *start = in->text->at, *at = start;
     while (*at != '\n' && (*at | ' ') < 'g') at++; /* a row of numbers or colours need not be split twice */
-    if (*at == '\n') return false;
-    luar_csv_row row = {text, in->layout.separator, .only_peeking = true};
+    luar_csv_row row = {in->text, in->layout.separator, .only_peeking = true, .ended = *at == '\n'};
     luar_word field;
-    bool found = false;
-    while (!found && luar_csv_field(&row, &field)) found = is_summary_label(field);
-    text->at = start;
-    if (!found) return false;
-    luar_text_leave_out(text, "the row '%.*s'", WORD_QUOTED(field));
-    for (row = (luar_csv_row){.text = text, .separator = in->layout.separator}; luar_csv_field(&row, &field);)
-        continue;
-    return true;
+    bool has_label = false;
+    while (!has_label && luar_csv_field(&row, &field))
+        has_label = field.length > 0 && luar_csv_number(field, &(double){0}) == LUAR_NOT_A_NUMBER;
+    in->text->at = start;
+    return has_label ? kind_of_label(field) : ORDINARY;
 }
 
 static bool has_colors(const luar_points_layout *layout) {
@@ -129,11 +129,34 @@ static bool read_row(reader *in) {
     return add_point(in, values);
 }
 
+/* "Average" may as well be a grade, so such rows are read, and dropped only if they are all at the foot. */
+static bool read_unless_total(reader *in) {
+    row_kind kind = kind_of_row(in);
+    if (kind == AVERAGE && in->average_line == 0) {
+        in->average_line = in->text->line;
+        in->count_before_averages = in->spheres.count;
+    }
+    if (kind == ORDINARY) in->count_before_averages = 0;
+    if (kind != TOTAL) return read_row(in);
+    luar_text_leave_out(in->text, "rows of totals");
+    luar_csv_row row = {.text = in->text, .separator = in->layout.separator};
+    for (luar_word field; luar_csv_field(&row, &field);) continue;
+    return true;
+}
+
+static void drop_averages(reader *in) {
+    in->spheres.count = in->count_before_averages;
+    if (in->colors.count > 0) in->colors.count = 3 * in->spheres.count;
+    in->text->line = in->average_line;
+    luar_text_leave_out(in->text, "rows of averages");
+}
+
 static bool read_rows(reader *in) {
     if (!luar_points_find_layout(&in->layout, in->text)) return false;
     do {
-        if (is_row(in) && !skip_summary(in) && !read_row(in)) return false;
+        if (is_row(in) && !read_unless_total(in)) return false;
     } while (luar_text_next_line(in->text));
+    if (in->count_before_averages > 0) drop_averages(in);
     if (in->spheres.count == 0) return luar_text_fail(in->text, "the table has no rows");
     if (!in->comma_line || in->comma_is_decimal) return !in->text->failed;
     in->text->line = in->comma_line;
