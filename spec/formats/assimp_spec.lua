@@ -29,6 +29,51 @@ local function collada(shading, libraries)
     .. '<scene><instance_visual_scene url="#s"/></scene></COLLADA>'
 end
 
+--- A white triangle that stands on z, with Blender's way of saying that it is metal.
+local FBX = [[
+; FBX 7.4.0 project file
+FBXHeaderExtension: {
+  FBXVersion: 7400
+  Creator: "Blender (stable FBX IO)"
+}
+GlobalSettings: {
+  Properties70: {
+    P: "UpAxis", "int", "Integer", "",2
+    P: "FrontAxis", "int", "Integer", "",1
+    P: "FrontAxisSign", "int", "Integer", "",-1
+  }
+}
+Objects: {
+  Geometry: 1, "Geometry::a", "Mesh" {
+    Vertices: *9 { a: 0,0,0,1,0,0,0,0,2 }
+    PolygonVertexIndex: *3 { a: 0,1,-3 }
+    LayerElementMaterial: 0 {
+      MappingInformationType: "AllSame"
+      ReferenceInformationType: "IndexToDirect"
+      Materials: *1 { a: 0 }
+    }
+    Layer: 0 {
+      LayerElement: {
+        Type: "LayerElementMaterial"
+        TypedIndex: 0
+      }
+    }
+  }
+  Model: 2, "Model::a", "Mesh" { Version: 232 }
+  Material: 3, "Material::a", "" {
+    Properties70: {
+      P: "DiffuseColor", "Color", "", "A",1,1,1
+      P: "ReflectionFactor", "Number", "", "A",1
+    }
+  }
+}
+Connections: {
+  C: "OO",2,0
+  C: "OO",1,2
+  C: "OO",3,2
+}
+]]
+
 describe("formats that Assimp knows", function()
   it("are opened by their extension", function()
     local shape = models.load("m.off", "OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n")
@@ -58,17 +103,19 @@ describe("formats that Assimp knows", function()
     local amf = '<?xml version="1.0"?><amf><object id="1"><mesh><vertices>' .. vertex:format(0, 0)
       .. vertex:format(1, 0) .. vertex:format(0, 2) .. "</vertices><volume><triangle><v1>0</v1><v2>1</v2>"
       .. "<v3>2</v3></triangle></volume></mesh></object></amf>"
-    local fbx = "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
-      .. 'GlobalSettings: {\nProperties70: {\nP: "UpAxis", "int", "Integer", "",2\n'
-      .. 'P: "FrontAxis", "int", "Integer", "",1\nP: "FrontAxisSign", "int", "Integer", "",-1\n}\n}\n'
-      .. 'Objects: {\nGeometry: 1, "Geometry::a", "Mesh" {\nVertices: *9 {\na: 0,0,0,1,0,0,0,0,2\n}\n'
-      .. 'PolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\nModel: 2, "Model::a", "Mesh" {\nVersion: 232\n}\n}\n'
-      .. 'Connections: {\nC: "OO",2,0\nC: "OO",1,2\n}\n'
-    for name, file in pairs{ ["m.amf"] = amf, ["m.fbx"] = fbx } do
+    for name, file in pairs{ ["m.amf"] = amf, ["m.fbx"] = FBX } do
       local shape = models.load(name, file)
       expect.vector({ 1, 2, 0 }, select(2, shape:bounds()))
       assert.is_true(models.color(shape, 0.2, 0.3)[1] > 0.2, name)
     end
+  end)
+
+  it("take FBX's reflection factor for metalness only from Blender", function()
+    local function diffuse(file)
+      return models.color(models.load("m.fbx", file), 0.2, 0.3, { 0.6, 0, 0.8 })[1]
+    end
+    assert.is_near(0, diffuse(FBX), 0.01)
+    assert.is_near(0.8, diffuse(FBX:gsub("Blender", "Other")), 0.01)
   end)
 
   it("count the files that Assimp opens as inputs", function()

@@ -77,6 +77,7 @@ local function surface_of(by_usage, source)
   for role, usages in pairs(USAGES) do described.maps[role] = find_map(by_usage, usages, source) end
   -- In these formats, a texture takes the place of its colour.
   if described.maps.color then described.color = nil end
+  if described.maps.metallic and described.metallic == 0 then described.metallic = 1 end
   if described.maps.emission then described.emission = vec3(1) end
   for usage, name in pairs(UNUSED_USAGES) do
     if (by_usage[usage] or {})["$tex.file"] then source.unused[name] = true end

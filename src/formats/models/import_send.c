@@ -107,10 +107,27 @@ static void send_placements(const sender *to, const struct aiNode *node, const l
     for (size_t i = 0; i < node->mNumChildren; i++) send_placements(to, node->mChildren[i], &to_world);
 }
 
+/* Gives NULL if the file has none of that name and type. */
+static const void *find_setting(const sender *to, const char *key, enum aiMetadataType type) {
+    const struct aiMetadata *settings = to->scene->mMetaData;
+    for (size_t i = 0; settings && i < settings->mNumProperties; i++)
+        if (strcmp(settings->mKeys[i].data, key) == 0 && settings->mValues[i].mType == type)
+            return settings->mValues[i].mData;
+    return NULL;
+}
+
+/* Blender's FBX exporter keeps metalness in the reflection factor. */
+static const char *key_of(const sender *to, const struct aiMaterialProperty *property) {
+    if (strcmp(property->mKey.data, "$mat.reflectivity") != 0) return property->mKey.data;
+    const struct aiString *generator = find_setting(to, "SourceAsset_Generator", AI_AISTRING);
+    return generator && strstr(generator->data, "Blender (stable FBX") ? "$mat.metallicFactor"
+                                                                       : property->mKey.data;
+}
+
 static void send_property(const sender *to, uint32_t material, const struct aiMaterialProperty *property) {
     enum { MOST_NUMBERS = 8 };
     luar_record record = {.kind = LUAR_RECORD_NUMBERS, .owner = material, .usage = property->mSemantic};
-    (void)snprintf(record.key, sizeof record.key, "%.255s", property->mKey.data);
+    (void)snprintf(record.key, sizeof record.key, "%.255s", key_of(to, property));
     double numbers[MOST_NUMBERS];
     if (property->mType == aiPTI_String) { /* a length, and then the text */
         record.kind = LUAR_RECORD_TEXT;
@@ -168,21 +185,14 @@ static void send_omissions(const sender *to) {
         if (omissions[i]) luar_record_send_text(LUAR_RECORD_OMISSION, omissions[i], to->pipe);
 }
 
-static int32_t integer_setting(const struct aiMetadata *settings, const char *key, int32_t otherwise) {
-    for (size_t i = 0; settings && i < settings->mNumProperties; i++)
-        if (strcmp(settings->mKeys[i].data, key) == 0 && settings->mValues[i].mType == AI_INT32)
-            return *(const int32_t *)settings->mValues[i].mData;
-    return otherwise;
-}
-
 /* FBX names its up axis. Later versions of Assimp turn the root to suit, and earlier ones do not. */
 static void send_up(const sender *to, const struct aiNode *root) {
-    int32_t axis = integer_setting(to->scene->mMetaData, "UpAxis", 1);
-    bool is_negative = integer_setting(to->scene->mMetaData, "UpAxisSign", 1) < 0;
+    const int32_t *axis = find_setting(to, "UpAxis", AI_INT32),
+                  *sign = find_setting(to, "UpAxisSign", AI_INT32);
     const struct aiMatrix4x4 *m = &root->mTransformation;
-    if (axis < 0 || axis > 2 || m->b1 != 0 || m->b3 != 0 || m->b2 < 0) return;
-    const char name[] = {'-', "xyz"[axis], 0};
-    luar_record_send_text(LUAR_RECORD_UP, name + !is_negative, to->pipe);
+    if (!axis || *axis < 0 || *axis > 2 || m->b1 != 0 || m->b3 != 0 || m->b2 < 0) return;
+    const char name[] = {'-', "xyz"[*axis], 0};
+    luar_record_send_text(LUAR_RECORD_UP, sign && *sign < 0 ? name : name + 1, to->pipe);
 }
 
 bool luar_import_send(const struct aiScene *scene, FILE *pipe, luar_error *error) {
