@@ -19,6 +19,14 @@ describe("light", function()
     assert.is_near(1, mean_of(scene, { samples = 256 }), 0.04)
   end)
 
+  it("is not dimmed by a hidden solid that holds the camera", function()
+    for _, material in ipairs{ M.glass{ absorption = 1 }, M.volume{ color = 0 } } do
+      local scene = luar.scene{ sky = function(d) return 0.5 + 0.1 * d.x end, camera = { eye = { 0, 0, 1 } } }
+      scene:add(luar.sphere{ radius = 9, material = material }:visibility{ camera = false })
+      assert.is_near(0.5, mean_of(scene, { samples = 4 }), 1e-3)
+    end
+  end)
+
   it("reaches a volume by way of glass and mirrors, where photons are shot", function()
     -- The lamp is a shell all round, so whatever absorbs nothing shows its radiance.
     local scene = luar.scene{ camera = { eye = { 0, 0, 4 }, fov = 10 } }

@@ -185,10 +185,16 @@ parts.lenses = {
   fisheye = function() return { ray = fisheye } end,
 }
 
+local UNSEEN = { camera = false, shadow = false, reflection = false }
+
 --- None of these may change a picture.
 parts.nothings = {
   clear = function(solid) return solid:with(M.matte{ opacity = 0 }) end,
-  hidden = function(solid) return solid:visibility{ camera = false, shadow = false, reflection = false } end,
+  hidden = function(solid) return solid:visibility(UNSEEN) end,
+  hidden_filling = function(solid)
+    local murky = M.glass{ absorption = 1, medium = M.volume() }
+    return solid:scale(math.random(6)):with(murky):visibility(UNSEEN)
+  end,
   vacuum = function(solid) return solid:with(M.volume{ density = 0 }) end,
 }
 

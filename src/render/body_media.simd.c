@@ -83,6 +83,7 @@ void filter_shadow_rays(const luar_worker *w, const ray *rays, shadow_state *sta
     const luar_world *world = w->chunk.world;
     for (size_t index = 0; index < world->medium_faces.count; index++) {
         const luar_primitive *face = medium_face(world, index);
+        if (face->flags & LUAR_SHADOWLESS) continue;
         for (int i = 0; i < vectors; i += CHUNK_VECTORS)
             kernels_of(face->instance->accel.body)
                 ->filter_shadows(&w->chunk, face, rays + i, states + i, next_chunk(vectors - i));

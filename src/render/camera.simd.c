@@ -84,7 +84,7 @@ void generate_camera_rays(luar_worker *w, int first, int vectors, const vfloat *
     if (w->shared->world->media.item_count == 0 || w->shared->mode == LUAR_MODE_FLAT) return;
     for (int i = 0; i < vectors; i++) {
         if (i == 0 || camera->program || camera->orthographic)
-            medium_at(&w->chunk, &rays[i].origin, &paths[i].medium);
+            medium_at(&w->chunk, &rays[i].origin, LUAR_HIDDEN_FROM_CAMERA, &paths[i].medium);
         else
             paths[i].medium = paths[0].medium;
     }

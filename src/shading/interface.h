@@ -9,8 +9,8 @@
 void resolve_interfaces(chunk *c) KERNEL(resolve_interfaces);
 /* After that, in a world with volumes: sets `beyond` and bounds_medium wherever light may cross. */
 void resolve_volumes(chunk *c) KERNEL(resolve_volumes);
-/* The medium that points are in. */
-void medium_at(chunk *c, const v3 *point, medium *found) KERNEL(medium_at);
+/* The medium that points are in, to a ray that passes the solids with the flag `hidden`, which may be 0. */
+void medium_at(chunk *c, const v3 *point, int32_t hidden, medium *found) KERNEL(medium_at);
 /* Sets the index of refraction at the points in those lanes, and 1 in the others. */
 void ior_at(chunk *c, const v3 *point, unsigned lanes, vfloat *ior) KERNEL(ior_at);
 #endif

@@ -8,12 +8,17 @@
 typedef struct search {
     const luar_world *world;
     probe probe;
-    vint known; /* a rank that need not be tested */
-    vint best;  /* the highest rank of glass that holds the point */
+    vint known;     /* a rank that need not be tested */
+    vint best;      /* the highest rank of glass that holds the point */
+    int32_t hidden; /* solids with this flag are passed over */
 } search;
 
 INLINE const luar_solid *solid_ranked(const luar_world *world, int32_t rank) {
     return &world->tables.solids.items[world->solids_by_rank.items[rank]];
+}
+
+INLINE bool is_passed_over(const search *s, const luar_solid *solid) {
+    return s->hidden && s->world->tables.primitives.items[solid->primitive].flags & s->hidden;
 }
 
 INLINE vmask in_box(v3 p, v3 min, v3 max, vmask lanes) {
@@ -25,8 +30,9 @@ INLINE vmask in_box(v3 p, v3 min, v3 max, vmask lanes) {
 
 INLINE void test_solid(search *s, int32_t rank, vmask lanes) {
     lanes &= vint_less(s->best, rank) & ~vint_equal(s->known, rank);
-    if (!vany(lanes) || !solid_ranked(s->world, rank)->is_glass) return;
-    s->best = vint_select(in_region(solid_ranked(s->world, rank)->region, &s->probe, lanes), rank, s->best);
+    const luar_solid *solid = solid_ranked(s->world, rank);
+    if (!vany(lanes) || !solid->is_glass || is_passed_over(s, solid)) return;
+    s->best = vint_select(in_region(solid->region, &s->probe, lanes), rank, s->best);
 }
 
 INLINE vmask in_child(const luar_bvh_node *node, unsigned child, v3 point, unsigned lanes) {
@@ -47,7 +53,8 @@ static void search_node(search *s, const luar_bvh_node *node, unsigned lanes) {
 
 /* `own` is known to hold the point in the `within` lanes, and known not to in the others. */
 INLINE search search_at(const chunk *c, v3 point, vint own, vmask within) {
-    return (search){c->world, {point, wide(0), c->machine, NULL}, own, vint_select(within, own, LUAR_NONE)};
+    return (search){
+        c->world, {point, wide(0), c->machine, NULL}, own, vint_select(within, own, LUAR_NONE), 0};
 }
 
 INLINE void test_neighbour(search *near, search *far, vint ranks, vmask lanes) {
@@ -146,7 +153,7 @@ typedef struct volume_search {
 /* Glass displaces a larger volume that it stands in, and holds a smaller one. */
 INLINE void test_volume(volume_search *s, int32_t rank, vmask lanes) {
     const luar_solid *solid = solid_ranked(s->glass->world, rank);
-    if (!solid->volume) return;
+    if (!solid->volume || is_passed_over(s->glass, solid)) return;
     if (solid->is_glass) {
         lanes &= vint_equal(s->glass->best, rank);
     } else {
@@ -178,11 +185,12 @@ static void search_node_for_volumes(volume_search *s, const luar_bvh_node *node,
 
 /* The points lie in the solid ranked `own` in the `within` lanes, and outside it in the others. */
 static void find_medium(chunk *c, const v3 *point, const vint *own, unsigned within, unsigned lanes,
-                        const surface *s, medium *found) {
+                        const surface *s, int32_t hidden, medium *found) {
     const luar_world *world = c->world;
     vmask in_own_glass =
         vmask_of(within) & (s ? ~vflagged(s->primitive_flags, LUAR_VOLUME_BOUNDARY) : no_lanes());
     search glass = search_at(c, *point, *own, in_own_glass);
+    glass.hidden = hidden;
     if (world->glass_count > 0) search_node(&glass, world->media.nodes, lanes);
     *found = (medium){.absorption = find_interior(c, &glass, vmask_of(lanes), s).absorption};
     if (!c->mixtures || world->volume_count == 0) return;
@@ -193,9 +201,9 @@ static void find_medium(chunk *c, const v3 *point, const vint *own, unsigned wit
     found->mixture = volumes.mixture;
 }
 
-void medium_at(chunk *c, const v3 *point, medium *found) {
+void medium_at(chunk *c, const v3 *point, int32_t hidden, medium *found) {
     vint none = wide_int(LUAR_NONE);
-    find_medium(c, point, &none, 0, ALL_LANES, NULL, found);
+    find_medium(c, point, &none, 0, ALL_LANES, NULL, hidden, found);
 }
 
 void ior_at(chunk *c, const v3 *point, unsigned lanes, vfloat *ior) {
@@ -215,7 +223,7 @@ void resolve_volumes(chunk *c) {
             bounds, vint_gather(c->world->solid_ranks.items, vint_select(bounds, s->solid, 0)), LUAR_NONE);
         v3 point = v3_along(s->at.position, s->at.normal, -s->at.margin);
         if (vany(s->is_wall)) point = v3_select(s->is_wall, s->wall_exit, point);
-        find_medium(c, &point, &own, vbits(bounds & vgreater(s->at.side, 0)), vbits(lanes), s, &s->beyond);
+        find_medium(c, &point, &own, vbits(bounds & vgreater(s->at.side, 0)), vbits(lanes), s, 0, &s->beyond);
         s->bounds_medium = lanes;
     }
 }

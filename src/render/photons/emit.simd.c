@@ -70,7 +70,7 @@ static void shoot(luar_worker *w, const luar_photon_map *map, size_t pair, uint3
     ray r = ray_along(v3_along(exit, light.wi, distance), v3_negate(light.wi), lanes);
     lanes = vmask_of(might_hit(w->tracer, &r, caster->primitive));
     if (vany(lanes) && w->shared->world->media.item_count > 0)
-        medium_at(&w->chunk, &r.origin, &photon.medium);
+        medium_at(&w->chunk, &r.origin, LUAR_SHADOWLESS, &photon.medium);
     push_photons(w, &r, &photon, lanes);
 }
 

@@ -95,7 +95,7 @@ void leave_subsurface(luar_worker *w, vmask exits[CHUNK_VECTORS]) {
         path->throughput = v3_scale(path->throughput, 1 / squared_ior(w, s, -s->at.margin, vbits(lanes)));
         medium outside = {0};
         v3 beyond = v3_along(s->at.position, s->at.normal, -s->at.margin);
-        if (c->world->media.item_count > 0) medium_at(c, &beyond, &outside);
+        if (c->world->media.item_count > 0) medium_at(c, &beyond, 0, &outside);
         path->medium = medium_select(lanes, &outside, &path->medium);
     }
     turn_exits(w, exits);
