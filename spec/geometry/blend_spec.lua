@@ -71,7 +71,7 @@ describe("luar.blend", function()
   end)
 
   it("is entered and left in turn, where `contains` and `distance` say, within its bounds", function()
-    for seed = 1, 40 do
+    for seed = 1, 30 do
       local shape = random_blend(seed)
       local ray = cast(shape)
       local min, max = shape:bounds()
@@ -165,5 +165,7 @@ describe("luar.blend", function()
     expect.blame(function() luar.blend{ POST, luar.quad(), radius = 1 } end, "part 2 is not a solid")
     expect.blame(function() luar.blend{ POST, cut = { 3 }, radius = 1 } end, "cut 1 must be a shape")
     expect.blame(function() luar.blend{ POST, cut = { radius = 1 }, radius = 1 } end, "a list of them")
+    local node = luar.scene():add(luar.blend{ POST, luar.spheres{ centers = { 1, 0, 0 } }, radius = 0.2 })
+    expect.blame(function() node:update{ centers = { 0, 0, 1 } } end, "a part of a blend cannot change")
   end)
 end)

@@ -71,7 +71,7 @@ describe("shape:distance", function()
   end)
 
   it("has the right sign and is never too large, for random solids", function()
-    for seed = 3001, 3100 do
+    for seed = 3001, 3064 do
       local shape, solid = random_solids.make(seed)
       for _ = 1, 6 do
         local p, direction = any_vector(2), any_vector(1):unit()

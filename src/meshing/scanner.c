@@ -104,7 +104,7 @@ static line_hit take_hit(const luar_scanner *scanner, luar_line line, open_line 
     const luar_pick *pick = &ray->pick;
     luar_hit exact = {.distance = pick->distance, .normal = vec3_of(pick->normal)};
     luar_refine_hit(world, pick, vec3_along(open->line.point, open->line.direction, open->t),
-                    open->line.direction, &exact);
+                    open->line.direction, pick->margin, &exact);
     line_hit hit = hit_at(scanner, line, open->t + exact.distance, exact.normal);
     hit.line = open->number;
     const luar_primitive *primitive = &world->tables.primitives.items[pick->primitive];

@@ -114,7 +114,8 @@ static bool aim_at_face(void *context, const luar_face *face, luar_error *error)
     luar_box box = box_overlap(face->bounds, s->scanner->job->bounds);
     if (box_is_empty(box)) return true;
     if (face->surface.kind == LUAR_TERM_QUADRIC) return aim_at_quadric(s, &face->surface.quadric, box);
-    return scan_box(s, box, BODY_LINES, false);
+    /* A blend has hundreds of such faces, which lie between those of its parts. */
+    return shape_ops(face->surface.body.shape)->fillet_radius || scan_box(s, box, BODY_LINES, false);
 }
 
 static bool aim_at_items(surveyor *s, const luar_instance *instance) {

@@ -28,7 +28,8 @@ typedef struct luar_hit {
 } luar_hit;
 
 /* Takes a hit that has the pick's distance and normal to double precision, along the exact ray. The normal
- * becomes unit. Any thread may call it. */
+ * becomes unit. Newton's method also stops after a step as short as `last_step`, which leaves an error of
+ * about its square. Any thread may call it. */
 void luar_refine_hit(const luar_world *world, const luar_pick *pick, luar_vec3 origin, luar_vec3 direction,
-                     luar_hit *hit);
+                     double last_step, luar_hit *hit);
 #endif

@@ -71,7 +71,7 @@ static luar_ray_hit finish_hit(const luar_world *world, const luar_ray *ray, con
     if (pick->primitive == LUAR_NONE) return (luar_ray_hit){0};
     luar_vec3 origin = vec3_of_xyz(ray->origin);
     luar_hit hit = {.distance = skipped + pick->distance, .normal = vec3_of(pick->normal)};
-    luar_refine_hit(world, pick, origin, direction, &hit);
+    luar_refine_hit(world, pick, origin, direction, 0, &hit);
     if (ray->max_distance > 0 && hit.distance > ray->max_distance) return (luar_ray_hit){0};
     const luar_primitive *primitives = world->tables.primitives.items;
     return (luar_ray_hit){

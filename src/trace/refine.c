@@ -66,7 +66,7 @@ static bool is_flat(const luar_primitive *primitive) {
 
 /* Keeps the kernels' answer where the ray only grazes the surface, and the method wanders off. */
 void luar_refine_hit(const luar_world *world, const luar_pick *pick, luar_vec3 origin, luar_vec3 direction,
-                     luar_hit *hit) {
+                     double last_step, luar_hit *hit) {
     const luar_primitive *primitive = &world->tables.primitives.items[pick->primitive];
     double t = hit->distance;
     luar_implicit at = {0};
@@ -74,7 +74,7 @@ void luar_refine_hit(const luar_world *world, const luar_pick *pick, luar_vec3 o
         at = surface_implicit(world, primitive, pick->element, vec3_along(origin, direction, t));
         double step = at.value / vec3_dot(at.gradient, direction);
         t -= step;
-        if (is_flat(primitive) || fabs(step) <= 1e-14 * t) break;
+        if (is_flat(primitive) || fabs(step) <= 1e-14 * t + last_step) break;
     }
     if (fabs(t - hit->distance) < 1000 * pick->margin && t >= 0)
         *hit = (luar_hit){t, vec3_scale(at.gradient, copysign(1, vec3_dot(at.gradient, hit->normal)))};

@@ -35,7 +35,7 @@ typedef struct route {
 typedef struct search {
     route here, found;
     int bodies, steps;
-    bool is_cut_short;
+    bool is_cut_short, is_blended;
 } search;
 
 static void search_shape(search *s, const luar_shape *shape) {
@@ -46,6 +46,7 @@ static void search_shape(search *s, const luar_shape *shape) {
     }
     const luar_compound *compound = shape_is_compound(shape) ? (const luar_compound *)shape : NULL;
     size_t count = compound ? compound->count : shape_is_wrapper(shape);
+    int bodies_before = s->bodies;
     for (size_t i = 0; i < count && s->bodies < 2 && !s->is_cut_short; i++) {
         s->is_cut_short = s->here.length == MOST_NESTED || ++s->steps > MOST_SEARCHED;
         if (s->is_cut_short) return;
@@ -53,6 +54,8 @@ static void search_shape(search *s, const luar_shape *shape) {
         search_shape(s, compound ? compound->members[i] : ((const luar_wrapper *)shape)->inner);
         s->here.length--;
     }
+    s->is_blended |=
+        compound && s->bodies > bodies_before && shape_ops(compound->members[count - 1])->fillet_radius;
 }
 
 /* Returns what is wrong, or NULL. */
@@ -62,6 +65,7 @@ static const char *find_body(const luar_shape *shape, route *way) {
     *way = s.found;
     if (s.bodies > 1)
         return "the node holds several meshes, sphere sets or tubes; give each a node of its own";
+    if (s.is_blended) return "a part of a blend cannot change, since the fillets would not; use node:replace";
     if (s.is_cut_short) return "the node holds too many shapes; give the one that changes a node of its own";
     return s.bodies == 0 ? "the node holds no mesh, luar.spheres or tubes; use node:replace" : NULL;
 }

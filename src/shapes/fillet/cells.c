@@ -26,15 +26,21 @@ typedef struct splitter {
     bool failed;
 } splitter;
 
-static void *checked(splitter *s, void *block) {
-    if (!block) s->failed = !luar_out_of_memory(s->error);
-    return block;
+static bool has_memory(splitter *s, bool is_allocated) {
+    if (!is_allocated) s->failed = !luar_out_of_memory(s->error);
+    return is_allocated;
+}
+
+/* In the arena. NULL when memory runs out. */
+static void *keep(splitter *s, const void *block, size_t size) {
+    void *copy = luar_arena_copy(s->arena, block, size);
+    return has_memory(s, copy) ? copy : NULL;
 }
 
 /* Pushes the tree at `from`, pruned to the box. Returns false, and pushes nothing, if the box has no fillet.
  */
 static bool push_pruned(splitter *s, size_t from, luar_box box) {
-    if (s->failed || !checked(s, LUAR_RESERVE(s->nodes, s->nodes.items[from].size) ? s : NULL)) return false;
+    if (s->failed || !has_memory(s, LUAR_RESERVE(s->nodes, s->nodes.items[from].size))) return false;
     const luar_distance_node *root = s->nodes.items + from;
     double radius = BALL_MARGIN * vec3_length(vec3_sub(box.max, box.min)) / 2;
     luar_bound_distances(root, box_center(box), radius, s->ranges);
@@ -121,15 +127,16 @@ static luar_fillet_node make_cell(splitter *s, size_t from, luar_box box, double
     fit_boxes(s, from, box, detail, &leaf.box, &surface);
     if (box_is_empty(leaf.box)) return leaf;
     const luar_distance_node *pruned = s->nodes.items + from;
-    luar_distance_node *root = checked(s, luar_arena_copy(s->arena, pruned, pruned->size * sizeof *pruned));
-    luar_fillet_cell *cell = checked(s, luar_arena_allocate(s->arena, sizeof *cell));
-    if (!root || !cell) return leaf;
-    double step = STEP_SHARE * fmax(fmin(root->radius, thinnest), THINNEST * root->radius);
-    *cell = (luar_fillet_cell){s->fillet->all.shape, s->fillet->all.radius,         s->fillet, root, surface,
-                               .least_step = step,   .reach = farthest_origin(root)};
-    tag_materials(cell, root);
+    luar_distance_node *root = keep(s, pruned, pruned->size * sizeof *pruned);
+    if (!root) return leaf;
+    luar_fillet_cell cell = s->fillet->all;
+    cell.root = root;
+    cell.box = surface;
+    cell.least_step = STEP_SHARE * fmax(fmin(root->radius, thinnest), THINNEST * root->radius);
+    cell.reach = farthest_origin(root);
+    tag_materials(&cell, root);
     s->fillet->all.shape.face_count++;
-    leaf.cell = cell;
+    leaf.cell = keep(s, &cell, sizeof cell);
     return leaf;
 }
 
@@ -152,9 +159,9 @@ static const luar_fillet_node *split(splitter *s, size_t from, luar_box box) {
         node = make_cell(s, pruned, box, width / BOX_DETAIL, sides.low);
     }
     s->nodes.count = pruned;
-    if (box_is_empty(node.box)) return NULL;
+    if (s->failed || box_is_empty(node.box)) return NULL;
     if (!node.cell && !(node.below && node.above)) return node.below ? node.below : node.above;
-    return checked(s, luar_arena_copy(s->arena, &node, sizeof node));
+    return keep(s, &node, sizeof node);
 }
 
 static void add_finite_sides(const luar_csg_node *node, luar_box *hull) {
@@ -208,8 +215,8 @@ bool luar_fillet_build(luar_fillet *fillet, const luar_compound *blend, luar_dis
     double reach = 0.99 * CELL_WIDTH * radius * exp2(ceil(log2((REACH + size / radius) / CELL_WIDTH)));
     luar_box space = box_around(vec3_scale(vec3(0.37, 0.43, 0.47), CELL_WIDTH * radius), vec3_all(reach));
     splitter s = {fillet, &field->arena, .widest = reach, .error = error};
-    s.ranges = checked(&s, luar_allocate(field->root->size, sizeof *s.ranges));
-    if (checked(&s, LUAR_RESERVE(s.nodes, field->root->size) ? &s : NULL)) {
+    s.ranges = luar_allocate(field->root->size, sizeof *s.ranges);
+    if (has_memory(&s, s.ranges && LUAR_RESERVE(s.nodes, field->root->size))) {
         s.nodes.count = field->root->size;
         memcpy(s.nodes.items, field->root, s.nodes.count * sizeof *field->root);
         fillet->tree = split(&s, 0, space);

@@ -4,7 +4,9 @@
 #include "geometry/primitive.h"
 #include "geometry/shape_ops.h"
 
-#define GRADIENT_STEP 1e-5 /* of the radius */
+/* Of the radius, for forward differences. Programs give only floats. */
+#define GRADIENT_STEP 2e-7
+#define PROGRAM_GRADIENT_STEP 2e-3
 
 static const luar_fillet_cell *cell_of(const luar_shape *shape) { return (const luar_fillet_cell *)shape; }
 
@@ -96,13 +98,11 @@ static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p)
     const luar_fillet_cell *cell = cell_at(fillet, p);
     const luar_distance_node *root = cell ? cell->root : fillet->all.root;
     luar_implicit at = {.value = luar_distance_at(root, p, NULL)};
-    /* Programs give only floats. */
-    double step = (fillet->programs[0] ? sqrt(GRADIENT_STEP) : GRADIENT_STEP) * root->radius;
+    double step = (fillet->programs[0] ? PROGRAM_GRADIENT_STEP : GRADIENT_STEP) * root->radius;
     for (int i = 0; i < 3; i++) {
-        luar_vec3 offset = vec3_scale(vec3(i == 0, i == 1, i == 2), step);
-        at.gradient.axis[i] = (luar_distance_at(root, vec3_add(p, offset), NULL) -
-                               luar_distance_at(root, vec3_sub(p, offset), NULL)) /
-                              (2 * step);
+        luar_vec3 beside = vec3_along(p, vec3(i == 0, i == 1, i == 2), step);
+        at.gradient.axis[i] =
+            (luar_distance_at(root, beside, NULL) - at.value) / (beside.axis[i] - p.axis[i]);
     }
     return at;
 }

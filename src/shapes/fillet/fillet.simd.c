@@ -37,6 +37,38 @@ INLINE sample select_sample(vmask mask, sample a, sample b) {
 INLINE vmask differ_in_sign(sample a, sample b) { return vless(a.distance, 0) ^ vless(b.distance, 0); }
 INLINE vfloat clearance_of(sample at) { return vmax(vabs(at.distance), at.gap); }
 
+/* With few rays, the spare lanes sample each at several places at once. Sets `first` to each ray's last
+ * sample that only clear space lies before, and returns the lanes that are not clear to their end. */
+INLINE vmask skip_clear_space(const line *l, vmask live, sample *first) {
+    int count = vcount(live), each = LANES / count;
+    if (each < 3) {
+        *first = sample_at(l, wide(0), live);
+        return live;
+    }
+    vint owner = vtruncate((vto_float(vlane_numbers()) + 0.5F) / (float)each);
+    vfloat place = vto_float(vlane_numbers() - owner * each);
+    line spread = {.cell = l->cell, .length = vpermute(vpack(l->length, live), owner)};
+    for (int i = 0; i < 3; i++) {
+        spread.start.axis[i] = vpermute(vpack(l->start.axis[i], live), owner);
+        spread.direction.axis[i] = vpermute(vpack(l->direction.axis[i], live), owner);
+    }
+    vfloat stride = spread.length / (float)(each - 1);
+    sample at = sample_at(&spread, place * stride, vfirst(count * each));
+    vfloat clear = clearance_of(at);
+    /* Across the surface, the two clearances could just cover the stride. */
+    unsigned doubtful = vbits(vless(clear + vpermute(clear, vlane_numbers() + 1), 1.02F * stride)), left = 0;
+    vint chosen = {0};
+    int start = 0;
+    FOR_EACH_BIT (lane, vbits(live)) {
+        unsigned own = doubtful >> start & ((1U << (each - 1)) - 1);
+        if (own) chosen[lane] = start + __builtin_ctz(own);
+        left |= (unsigned)(own != 0) << lane;
+        start += each;
+    }
+    *first = (sample){vpermute(at.s, chosen), vpermute(at.distance, chosen), vpermute(at.gap, chosen)};
+    return vmask_of(left);
+}
+
 /* Goes on from `before` until the sign changes where there may be a fillet, and returns those lanes. Steps
  * are over-relaxed, and taken again where two clear spheres leave more than the least step between them. A
  * ray that closes in goes only just past where its slope says the surface is, so that it does not miss a
@@ -111,7 +143,9 @@ static bool intersect_vector(const trace_context *ctx, ray *r, hit_record *hit, 
     vfloat size = v3_magnitude(l.start) + (float)l.cell->reach + radius;
     l.error = LUAR_ROUNDING / 8 * size;
     bool changed = false;
-    for (sample before = sample_at(&l, wide(0), live), after = before; vany(live); before = after) {
+    sample before;
+    live = skip_clear_space(&l, live, &before);
+    for (sample after = before; vany(live); before = after) {
         live = find_bracket(&l, &before, &after, live);
         if (!vany(live)) break;
         sample crossing = find_crossing(&l, before, after, live);

@@ -5,6 +5,9 @@
 #include "geometry/shape_ops.h"
 #include "scene/build/builder.h"
 
+/* Where no slope is steeper than this, the height alone bounds the distance well, and far more quickly. */
+#define GENTLE_SECANT 1.25
+
 static luar_box box(const luar_shape *shape) { return heights_of(shape)->bounds; }
 
 /* A bilinear cell lies within the hull of its corners. */
@@ -69,7 +72,9 @@ static double measure(const luar_distance_leaf *leaf, luar_vec3 p) {
     const luar_heights *heights = heights_of(leaf->shape);
     luar_vec3 within = box_nearest(heights->bounds, p);
     double value = surface_implicit(heights, within).value / leaf->exact.sizes[0];
-    double distance = fmax(fabs(value), luar_distance_to_cells(heights, within));
+    double distance = fabs(value);
+    if (leaf->exact.sizes[0] > GENTLE_SECANT)
+        distance = fmax(distance, luar_distance_to_cells(heights, within));
     return luar_distance_within_box(heights->bounds, p, copysign(distance, value));
 }
 

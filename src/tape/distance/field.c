@@ -10,7 +10,7 @@ typedef bool vmask;
 typedef luar_vec3 v3;
 #define NUMBERS exact
 #define ROUNDING DBL_EPSILON
-#define CONVERGED 1e-8
+#define CONVERGED 1e-7
 #define INLINE static inline
 #define OUT_OF_LINE static
 #define wide(x) (x)

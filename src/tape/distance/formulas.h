@@ -10,9 +10,11 @@
 #include "tape/distance/field.h"
 
 enum {
-    MOST_NEWTON_STEPS = 40,
+    MOST_ITERATIONS = 40,
     MOST_BLENDED = 6, /* only this many of the nearest operands shape a fillet */
 };
+
+#define FARTHEST 1e10 /* in radii of an ellipsoid, so that the cube is finite */
 
 typedef struct query {
     v3 point;
@@ -28,30 +30,40 @@ INLINE vfloat box_distance(v3 p, const scalar half[3]) {
            vmin(vmax(beyond.x, vmax(beyond.y, beyond.z)), 0);
 }
 
+/* Of u plus each excess, with one division. */
+INLINE v3 inverses_of(vfloat u, const scalar excess[3]) {
+    vfloat x = u + excess[0], y = u + excess[1], z = u + excess[2], all = 1 / (x * y * z);
+    return v3_of(y * z * all, x * z * all, x * y * all);
+}
+
 /* The nearest point is radius^2 * p / (radius^2 + t) on each axis, for the t that puts it on the surface. The
- * inverse of its norm is nearly linear in t, and concave, so Newton's method converges from any start. The
- * unknown is measured from the pole at the least radius, which keeps it accurate deep inside. */
+ * inverse of its norm is nearly linear in t, so Halley's method takes two or three steps. The unknown u is
+ * measured from the pole at the least radius, which keeps it accurate deep inside. */
 INLINE vfloat ellipsoid_distance(v3 p, const scalar sizes[], vmask live) {
     const scalar *radii = sizes, *excess = sizes + 3, least_square = sizes[6];
     vfloat floor = wide((scalar)0);
     for (int i = 0; i < 3; i++) {
-        p.axis[i] = vmax(vabs(p.axis[i]), ROUNDING / 16);
+        p.axis[i] = vclamp(vabs(p.axis[i]), ROUNDING / 16, (scalar)FARTHEST);
         floor = vmax(floor, radii[i] * p.axis[i] - excess[i]);
     }
     vfloat u = vmax(floor, least_square);
-    for (int step = 0; step < MOST_NEWTON_STEPS && vany(live); step++) {
-        vfloat square = wide((scalar)0), slope = square;
+    for (int step = 0; step < MOST_ITERATIONS && vany(live); step++) {
+        vfloat square = wide((scalar)0), slope = square, bend = square;
+        v3 inverses = inverses_of(u, excess);
         for (int i = 0; i < 3; i++) {
-            vfloat inverse = 1 / (u + excess[i]), term = radii[i] * p.axis[i] * inverse;
+            vfloat term = radii[i] * p.axis[i] * inverses.axis[i], rate = term * inverses.axis[i];
             square += term * term;
-            slope += term * term * inverse;
+            slope += term * rate;
+            bend += rate * rate;
         }
-        vfloat next = vmax(u + (vsqrt(square) - 1) * square / slope, floor);
-        live &= vgreater(vabs(next - u), CONVERGED * next);
+        vfloat miss = vsqrt(square) - 1, newton = slope * slope;
+        vfloat halley = vmax(newton - (scalar)1.5 * miss * (bend * square - newton), newton / 2);
+        vfloat next = vmax(u + miss * square * slope / halley, floor);
+        live &= vgreater(vabs(next - u), 12 * CONVERGED * next);
         u = next;
     }
-    return (u - least_square) *
-           v3_length(v3_of(p.x / (u + excess[0]), p.y / (u + excess[1]), p.z / (u + excess[2])));
+    v3 inverses = inverses_of(u, excess);
+    return (u - least_square) * v3_length(v3_of(p.x * inverses.x, p.y * inverses.y, p.z * inverses.z));
 }
 
 INLINE vfloat cone_distance(v3 p, const scalar sizes[]) {
@@ -108,7 +120,7 @@ INLINE vfloat arc_distance(const luar_arc *arc, arc_point p, vmask live) {
         vfloat root = vsqrt(linear * linear + 4 * zz * constant), inverse = 1 / root;
         z = 2 * constant / (linear + root);
         slope = (xx * (length - 2 * x) - xz * z) * inverse;
-        if (step == MOST_NEWTON_STEPS || !vany(live)) break;
+        if (step == MOST_ITERATIONS || !vany(live)) break;
         vfloat bend = -2 * (xx + (xz + zz * slope) * slope) * inverse;
         vfloat rate = vmax(1 + slope * slope + (z - p.z) * bend, ROUNDING);
         vfloat next = vclamp(x - (x - p.x + (z - p.z) * slope) / rate, 0, length);

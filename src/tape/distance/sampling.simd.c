@@ -5,7 +5,7 @@
 typedef float scalar;
 #define NUMBERS rounded
 #define ROUNDING 0x1p-23F
-#define CONVERGED 0x1p-11F
+#define CONVERGED 0x1p-10F
 
 #define STEP_SHARE 0x1p-7F /* of the size that a gradient is taken for */
 #define LEAST_STEP                                                                                           \
