@@ -221,18 +221,21 @@ INLINE void add_distance(least_distances *least, vfloat distance) {
  * its zeros are a circular fillet of that radius. Its gradient is a weighted mean of the operands'. */
 INLINE vfloat smooth_minimum(const least_distances *least, scalar radius) {
     if (radius == 0) return least->values[0];
-    vfloat terms = wide((scalar)0), sum = terms, squares = terms;
+    /* The sums are over the operands so far, and the means over those that count. Squares leave out the
+     * first. */
+    vfloat sum = wide(radius), squares = wide((scalar)0), mean = sum, mean_square = squares;
     EACH_BLENDED(i) {
-        if (i == least->count) break;
-        vfloat nearness = vmax(1 - (least->values[i] - least->values[0]) * (1 / radius), 0);
+        if (i == 0) continue;
+        if (i >= least->count) break;
+        vfloat nearness = vmax(radius - (least->values[i] - least->values[0]), 0);
         /* Its term is positive if those before it sum to less than 1 where it is zero. */
-        vmask counts = vless(squares + nearness * (terms * nearness - 2 * sum), 1);
-        terms = vselect(counts, terms + 1, terms);
-        sum = vselect(counts, sum + nearness, sum);
-        squares = vselect(counts, squares + nearness * nearness, squares);
+        vmask counts = vless(squares, nearness * (2 * sum - (scalar)i * nearness));
+        sum += nearness;
+        squares += nearness * nearness;
+        mean = vselect(counts, sum * (1 / (scalar)(i + 1)), mean);
+        mean_square = vselect(counts, squares * (1 / (scalar)(i + 1)), mean_square);
     }
-    return least->values[0] -
-           radius * (1 / terms) * (sum - vsqrt(vmax(sum * sum - terms * (squares - 1), 0)));
+    return least->values[0] - (mean - vsqrt(vmax(mean * mean - mean_square, 0)));
 }
 
 /* An intersection is the complement of the union of the complements. */
