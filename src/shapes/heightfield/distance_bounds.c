@@ -21,11 +21,12 @@ static luar_box box_of_block(const luar_heights *heights, int level, size_t x, s
         vec3((1 << level) / heights->cells_per_length[0], 0, (1 << level) / heights->cells_per_length[1]);
     luar_vec3 corner = vec3_add(heights->bounds.min, vec3((double)x * size.x, 0, (double)z * size.z));
     luar_box box = {corner, vec3_add(corner, size)};
-    if (level > 0) {
-        luar_height_range range =
-            heights->ranges[(size_t)heights->level_starts[level] + z * blocks_along(heights, 0, level) + x];
-        box.min.y = heights->lowest + (double)range.low * heights->step;
-        box.max.y = heights->lowest + (double)range.high * heights->step;
+    if (level > 0) { /* a level that is not kept has its parent's heights */
+        int kept = level < LUAR_FINEST_BLOCK_LEVEL ? LUAR_FINEST_BLOCK_LEVEL : level;
+        const luar_height_slab *slab = slab_at(heights, kept, x >> (kept - level), z >> (kept - level));
+        double tilt = ((double)fabsf(slab->slopes[0]) + fabsf(slab->slopes[1])) * (1 << (kept - 1));
+        box.min.y = slab->low - tilt;
+        box.max.y = slab->high + tilt;
         return box;
     }
     const float *near = heights->samples + z * (size_t)heights->counts[0] + x,

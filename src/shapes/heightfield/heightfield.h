@@ -7,10 +7,14 @@
 enum { LUAR_HEIGHTFIELD_MAX_SIDE = 1 << 15, LUAR_HEIGHTFIELD_MAX_LEVELS = 16 };
 enum { LUAR_HEIGHTFIELD_MAX_SAMPLES = (1 << 14 | 1) * (1 << 14 | 1) };
 
-/* The least and greatest height in a block of cells, in steps up from the lowest of all. */
-typedef struct luar_height_range {
-    uint16_t low, high;
-} luar_height_range;
+enum { LUAR_FINEST_BLOCK_LEVEL = 2 };
+
+/* Two parallel planes that hold the surface of a block of cells. On a slope they are much closer together
+ * than its least and greatest heights are. */
+typedef struct luar_height_slab {
+    float slopes[2]; /* for each cell */
+    float low, high; /* at the middle of the block, as if it were whole */
+} luar_height_slab;
 
 /* Owns its arrays. Pairs are for x and then z. */
 typedef struct luar_heights {
@@ -20,12 +24,10 @@ typedef struct luar_heights {
     /* Set by luar_heights_finish. */
     luar_box bounds;
     double cells_per_length[2];
-    /* A pyramid of ranges. Level n has blocks of 2^n cells each way, and the top one has a single block.
-     * Level 0 is not kept. */
-    luar_height_range *ranges;
+    /* A pyramid of slabs. Level n has blocks of 2^n cells each way, and the top one has a single block. */
+    luar_height_slab *slabs;
     int32_t level_starts[LUAR_HEIGHTFIELD_MAX_LEVELS];
     int top_level;
-    float lowest, step;
 } luar_heights;
 
 typedef struct luar_heightfield {
@@ -39,6 +41,10 @@ static inline const luar_heights *heights_of(const luar_shape *shape) {
 
 static inline size_t blocks_along(const luar_heights *heights, int axis, int level) {
     return (size_t)((heights->counts[axis] - 2) >> level) + 1;
+}
+
+static inline luar_height_slab *slab_at(const luar_heights *heights, int level, size_t x, size_t z) {
+    return heights->slabs + heights->level_starts[level] + z * blocks_along(heights, 0, level) + x;
 }
 
 /* To make one, start from zeros, allocate it, write its samples, and finish it. Free it even on failure. */

@@ -1,7 +1,8 @@
-/* The samples of a height field, and their pyramid of ranges. */
+/* The samples of a height field, and their pyramid of slabs. */
 #include "base/memory.h"
 #include "shapes/heightfield/heightfield.h"
 
+#include <float.h>
 #include <string.h>
 
 #define THINNEST 0.01 /* the default depth under the lowest sample, as a share of the longer side */
@@ -23,57 +24,98 @@ bool luar_heights_allocate(luar_heights *heights, const double counts[2], luar_e
     return true;
 }
 
-static inline size_t at_most(size_t a, size_t b) { return a < b ? a : b; }
+/* The samples of a block, which the field's edges may cut short. */
+typedef struct block {
+    size_t first[2], last[2];
+    double middle[2];
+} block;
 
-/* Each is widened by a step, for the rounding of the kernels. */
-static void bound_samples(const luar_heights *heights) {
-    size_t width = (size_t)heights->counts[0], depth = (size_t)heights->counts[1];
-    double steps_per_length = 1.0 / heights->step;
-    luar_height_range *range = heights->ranges;
-    for (size_t z = 0; z + 1 < depth; z += 2)
-        for (size_t x = 0; x + 1 < width; x += 2) {
-            float low = INFINITY, high = -INFINITY;
-#pragma GCC unroll 9
-            for (size_t i = 0; i < 9; i++) {
-                float sample =
-                    heights->samples[at_most(z + i / 3, depth - 1) * width + at_most(x + i % 3, width - 1)];
-                low = sample < low ? sample : low;
-                high = sample > high ? sample : high;
-            }
-            uint16_t below = (uint16_t)(((double)low - heights->lowest) * steps_per_length);
-            *range++ = (luar_height_range){
-                below - (below > 0), (uint16_t)(((double)high - heights->lowest) * steps_per_length + 2)};
-        }
+static block block_at(const luar_heights *heights, int level, size_t x, size_t z) {
+    block b = {.first = {x << level, z << level}};
+    for (int k = 0; k < 2; k++) {
+        size_t end = b.first[k] + ((size_t)1 << level), last = (size_t)heights->counts[k] - 1;
+        b.last[k] = end < last ? end : last;
+        b.middle[k] = (double)(b.first[k] + end) / 2;
+    }
+    return b;
 }
 
-static void bound_blocks(const luar_heights *heights, int level) {
-    size_t width = blocks_along(heights, 0, level - 1), depth = blocks_along(heights, 1, level - 1);
-    const luar_height_range *finer = heights->ranges + heights->level_starts[level - 1];
-    luar_height_range *range = heights->ranges + heights->level_starts[level];
-    for (size_t z = 0; z < depth; z += 2)
-        for (size_t x = 0; x < width; x += 2) {
-            luar_height_range whole = {UINT16_MAX, 0};
-            for (size_t i = 0; i < 4; i++) {
-                luar_height_range part =
-                    finer[at_most(z + i / 2, depth - 1) * width + at_most(x + i % 2, width - 1)];
-                whole.low = part.low < whole.low ? part.low : whole.low;
-                whole.high = part.high > whole.high ? part.high : whole.high;
-            }
-            *range++ = whole;
+static double sample_at(const luar_heights *heights, size_t x, size_t z) {
+    return heights->samples[z * (size_t)heights->counts[0] + x];
+}
+
+static double rise_from_middle(const luar_height_slab *slab, const block *b, size_t x, size_t z) {
+    return slab->slopes[0] * ((double)x - b->middle[0]) + slab->slopes[1] * ((double)z - b->middle[1]);
+}
+
+typedef struct range {
+    double low, high;
+} range;
+
+static range range_with(range r, double low, double high) {
+    return (range){low < r.low ? low : r.low, high > r.high ? high : r.high};
+}
+
+/* A bilinear cell lies within the hull of its corners. */
+static range range_of_samples(const luar_heights *heights, const luar_height_slab *slab, const block *b) {
+    range whole = {INFINITY, -INFINITY};
+    for (size_t z = b->first[1]; z <= b->last[1]; z++)
+        for (size_t x = b->first[0]; x <= b->last[0]; x++) {
+            double height = sample_at(heights, x, z) - rise_from_middle(slab, b, x, z);
+            whole = range_with(whole, height, height);
         }
+    return whole;
+}
+
+static range range_of_children(const luar_heights *heights, const luar_height_slab *slab, const block *b,
+                               int level) {
+    range whole = {INFINITY, -INFINITY};
+    for (size_t z = b->first[1] >> level; z << level < b->last[1]; z++)
+        for (size_t x = b->first[0] >> level; x << level < b->last[0]; x++) {
+            const luar_height_slab *child = slab_at(heights, level, x, z);
+            block part = block_at(heights, level, x, z);
+            for (int corner = 0; corner < 4; corner++) {
+                size_t column = corner % 2 ? part.last[0] : part.first[0],
+                       row = corner / 2 ? part.last[1] : part.first[1];
+                double rise =
+                    rise_from_middle(child, &part, column, row) - rise_from_middle(slab, b, column, row);
+                whole = range_with(whole, child->low + rise, child->high + rise);
+            }
+        }
+    return whole;
+}
+
+/* It slopes as its corners do. */
+static luar_height_slab fit_slab(const luar_heights *heights, int level, size_t x, size_t z) {
+    block b = block_at(heights, level, x, z);
+    double diagonal = sample_at(heights, b.last[0], b.last[1]) - sample_at(heights, b.first[0], b.first[1]),
+           across = sample_at(heights, b.last[0], b.first[1]) - sample_at(heights, b.first[0], b.last[1]);
+    luar_height_slab slab = {.slopes = {(float)((diagonal + across) / 2 / (double)(b.last[0] - b.first[0])),
+                                        (float)((diagonal - across) / 2 / (double)(b.last[1] - b.first[1]))}};
+    range r = level == LUAR_FINEST_BLOCK_LEVEL ? range_of_samples(heights, &slab, &b)
+                                               : range_of_children(heights, &slab, &b, level - 1);
+    double rounding =
+        4 * FLT_EPSILON *
+        (fabs(r.low) + fabs(r.high) + (fabsf(slab.slopes[0]) + fabsf(slab.slopes[1])) * (float)(1 << level));
+    slab.low = (float)(r.low - rounding);
+    slab.high = (float)(r.high + rounding);
+    return slab;
 }
 
 static bool build_pyramid(luar_heights *heights, luar_error *error) {
     size_t total = 0;
+    heights->top_level = LUAR_FINEST_BLOCK_LEVEL - 1;
     for (size_t blocks = 0; blocks != 1; total += blocks) {
         int level = ++heights->top_level;
         heights->level_starts[level] = (int32_t)total;
         blocks = blocks_along(heights, 0, level) * blocks_along(heights, 1, level);
     }
-    heights->ranges = luar_allocate(total, sizeof *heights->ranges);
-    if (!heights->ranges) return luar_out_of_memory(error);
-    bound_samples(heights);
-    for (int level = 2; level <= heights->top_level; level++) bound_blocks(heights, level);
+    heights->slabs = luar_allocate(total, sizeof *heights->slabs);
+    if (!heights->slabs) return luar_out_of_memory(error);
+    for (int level = LUAR_FINEST_BLOCK_LEVEL; level <= heights->top_level; level++)
+        for (size_t z = 0; z < blocks_along(heights, 1, level); z++)
+            for (size_t x = 0; x < blocks_along(heights, 0, level); x++)
+                *slab_at(heights, level, x, z) = fit_slab(heights, level, x, z);
     return true;
 }
 
@@ -96,13 +138,11 @@ bool luar_heights_finish(luar_heights *heights, const double size[2], double sca
         return luar_fail(error, "size and base must be within %g of 0, and size at least %g",
                          LUAR_MAX_COORDINATE, 1 / LUAR_MAX_COORDINATE);
     for (int k = 0; k < 2; k++) heights->cells_per_length[k] = (heights->counts[k] - 1) / size[k];
-    heights->lowest = lowest;
-    heights->step = (float)fmax(((double)highest - lowest) / (UINT16_MAX - 3), 1e-30);
     return build_pyramid(heights, error);
 }
 
 void luar_heights_free(luar_heights *heights) {
     luar_free(heights->samples);
-    luar_free(heights->ranges);
+    luar_free(heights->slabs);
     *heights = (luar_heights){0};
 }
