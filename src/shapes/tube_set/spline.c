@@ -25,7 +25,9 @@ typedef struct output {
     size_t count;
 } output;
 
-static size_t point_at(const path *p, ptrdiff_t i) { return p->first + (size_t)((i + p->count) % p->count); }
+static size_t point_at(const path *p, ptrdiff_t i) {
+    return p->first + (size_t)(i < 0 ? i + p->count : i < p->count ? i : i - p->count);
+}
 
 /* From point i to the next, or zeros past the ends. */
 static luar_sphere_data chord_at(const path *p, ptrdiff_t i) {
@@ -77,7 +79,8 @@ static double dot(luar_sphere_data a, luar_sphere_data b) {
     return vec3_dot(a.center, b.center) + a.radius * b.radius;
 }
 
-/* A cubic turns no more than its Bezier control polygon does. */
+/* A cubic turns no more than its Bezier control polygon does. The angles of that are measured by their
+ * chords. */
 static size_t count_segments(const span *s, double max_turn) {
     if (max_turn == 0) return 1;
     luar_sphere_data middle = {
@@ -86,7 +89,8 @@ static size_t count_segments(const span *s, double max_turn) {
     double turn = 0;
     for (int end = 0; end < 2; end++) {
         double size = sqrt(dot(middle, middle) * dot(s->tangents[end], s->tangents[end]));
-        if (size > 0) turn += acos(fmax(-1, fmin(dot(middle, s->tangents[end]) / size, 1)));
+        double shortfall = size - dot(middle, s->tangents[end]);
+        if (size > 0 && shortfall > 0) turn += sqrt(2 * shortfall / size);
     }
     return 1 + (size_t)(turn / max_turn);
 }
@@ -104,7 +108,7 @@ static void put_tube(const luar_tube_set *set, size_t tube, output *out) {
     if (set->is_closed && p.count > 2 && !has_length(chord_at(&p, -1))) p.count--; /* it is closed already */
     ptrdiff_t beyond = set->is_closed, spans = p.count - 1 + beyond;
     for (ptrdiff_t i = -beyond; i < spans + beyond; i++) {
-        span s = span_at(&p, i < 0 ? spans - 1 : i % spans);
+        span s = span_at(&p, i < 0 ? spans - 1 : i < spans ? i : 0);
         size_t segments = count_segments(&s, set->max_turn);
         if (i == -beyond) put_point(&p, &s, i < 0 ? (double)(segments - 1) / (double)segments : 0, out);
         for (size_t k = i < 0 ? segments : 1; k <= (i < spans ? segments : 1); k++)
@@ -128,6 +132,10 @@ bool luar_tube_set_subdivide(luar_tube_set *set, luar_error *error) {
     output out = {0};
     uint32_t *starts = luar_allocate(set->tube_count + 1, sizeof *starts);
     bool ok = starts ? put_tubes(set, starts, &out, error) : luar_out_of_memory(error);
+    if (ok && out.count == set->point_count) { /* the curves are gentle enough as they are */
+        luar_free(starts);
+        return true;
+    }
     if (ok) {
         out.spheres = luar_allocate(out.count, sizeof *out.spheres);
         if (set->has_point_colors) out.colors = luar_allocate(out.count, sizeof *out.colors);

@@ -38,7 +38,7 @@ typedef struct extent {
 static inline double clamp_share(double x) { return x < 0 ? 0 : x > 1 ? 1 : x; }
 
 /* Along a unit direction. */
-static inline extent extent_of(const piece *p, luar_vec3 direction) {
+__attribute__((always_inline)) static inline extent extent_of(const piece *p, luar_vec3 direction) {
     const tube_segment *s = &p->segment;
     double shift = s->sine * vec3_dot(s->axis, direction),
            rim = s->cosine * vec3_length(vec3_cross(s->axis, direction));
@@ -116,6 +116,8 @@ static bool fill_leaves(void *context, size_t index, int worker) {
     for (size_t i = index * NODES_A_JOB; i < (index + 1) * NODES_A_JOB && i < bvh->node_count; i++)
         for (uint32_t slot = 0; slot < bvh->nodes[i].count; slot++) {
             size_t first = bvh->nodes[i].child[slot], size = bvh->nodes[i].leaf_size[slot];
+            for (size_t ahead = first + size; ahead < first + 2 * size && ahead < bvh->item_count; ahead++)
+                __builtin_prefetch(set->points[bvh->order[ahead] + 1]);
             for (size_t place = 0; place < size; place++) {
                 piece p = piece_at(set, bvh->order[first + place]);
                 put_cylinder(&p, set->leaves + LUAR_TUBE_LEAF_ROWS * first + place, size);

@@ -27,11 +27,20 @@ INLINE vmask may_hit_cylinder(const cylinder *c, v3 origin, v3 direction, vfloat
     vfloat middle = v3_dot(to_center, direction), climb = v3_dot(direction, c->axis);
     vfloat reach = c->radius + c->half_length, slack = LUAR_ROUNDING * (vabs(middle) + reach);
     vfloat sine_squared = v3_dot(across, across), aside = vmax(vabs(v3_dot(to_center, across)) - slack, 0);
-    vfloat past_end = vmax(
-        vabs(v3_dot(to_center, c->axis) - middle * climb) - c->half_length * sine_squared - 2 * slack, 0);
-    vfloat chord_squared = c->radius * c->radius * sine_squared - aside * aside;
-    return vless_equal(past_end * past_end, chord_squared * climb * climb) &
+    vfloat half_chord_squared = c->radius * c->radius * sine_squared - aside * aside;
+    /* How far the ray's nearest point to the axis is beyond the cylinder's ends, and beyond the ray's. */
+    vfloat height = v3_dot(to_center, c->axis) - middle * climb,
+           nearest = middle * sine_squared - height * climb;
+    vfloat past_ends = vmax(vabs(height) - c->half_length * sine_squared - 2 * slack, 0);
+    vfloat past_range = vmax(vmax(nearest - t_max * sine_squared, -nearest) - 2 * slack, 0);
+    return vless_equal(past_ends * past_ends, half_chord_squared * climb * climb) &
+           vless_equal(past_range * past_range, half_chord_squared) &
            vless(vmax(middle - reach - slack, 0), vmin(middle + reach, t_max));
+}
+
+INLINE void prefetch_segment(const luar_tube_set *set, uint32_t segment) {
+    __builtin_prefetch(set->points[segment]);
+    __builtin_prefetch(set->points[segment + 1]);
 }
 
 /* Of the lanes with hits at p, those that lie on the segment's own piece of the tube, and in neither of its
@@ -93,29 +102,40 @@ INLINE void intersect_segments(const trace_context *ctx, ray *r, hit_record *hit
     }
 }
 
+/* Returns the vectors that may hit the segment at that place in a leaf. */
+INLINE unsigned cull_vectors(const trace_context *ctx, int32_t link, size_t place, const ray *rays,
+                             unsigned vectors) {
+    vfloat rows[LUAR_TUBE_LEAF_ROWS];
+#pragma GCC unroll 5
+    for (size_t row = 0; row < LUAR_TUBE_LEAF_ROWS; row++)
+        rows[row] = (vfloat)wide_int(((const int32_t *)leaf_row(ctx, link, row))[place]);
+    cylinder bound = cylinder_of(rows);
+    unsigned crossing = 0;
+    FOR_EACH_BIT (i, vectors)
+        crossing |= (unsigned)vany(may_hit_cylinder(&bound, rays[i].origin, rays[i].direction, rays[i].t_max))
+                    << i;
+    return crossing;
+}
+
 static unsigned intersect_segment_leaf(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
                                        unsigned vectors) {
     const luar_tube_set *set = tube_set_of(ctx->accel->body);
-    unsigned changed = 0;
+    const uint32_t *segments = ctx->accel->order + target_of(link);
+    unsigned crossing[LUAR_BVH_MAX_LEAF], places = 0, changed = 0;
     for (size_t place = 0; place < size_of(link); place++) {
-        vfloat rows[LUAR_TUBE_LEAF_ROWS];
-#pragma GCC unroll 5
-        for (size_t row = 0; row < LUAR_TUBE_LEAF_ROWS; row++)
-            rows[row] = (vfloat)wide_int(((const int32_t *)leaf_row(ctx, link, row))[place]);
-        cylinder bound = cylinder_of(rows);
-        unsigned crossing = 0;
-        FOR_EACH_BIT (i, vectors)
-            crossing |=
-                (unsigned)vany(may_hit_cylinder(&bound, rays[i].origin, rays[i].direction, rays[i].t_max))
-                << i;
-        if (!crossing) continue;
-        int32_t item = (int32_t)(target_of(link) + place), segment = (int32_t)ctx->accel->order[item];
-        vrecord from = vrecord_from(set->points[segment]), to = vrecord_from(set->points[segment + 1]);
+        prefetch_segment(set, segments[place]);
+        crossing[place] = cull_vectors(ctx, link, place, rays, vectors);
+        places |= (unsigned)(crossing[place] != 0) << place;
+    }
+    FOR_EACH_BIT (place, places) {
+        vrecord from = vrecord_from(set->points[segments[place]]),
+                to = vrecord_from(set->points[segments[place] + 1]);
         round_cone cone = cone_between(from, to);
-        FOR_EACH_BIT (i, crossing)
-            intersect_segments(ctx, &rays[i], &hits[i], ray_is_active(&rays[i]), wide_int(item),
-                               wide_int(segment), from, to, &cone);
-        changed |= crossing;
+        FOR_EACH_BIT (i, crossing[place])
+            intersect_segments(ctx, &rays[i], &hits[i], ray_is_active(&rays[i]),
+                               wide_int((int32_t)(target_of(link) + place)),
+                               wide_int((int32_t)segments[place]), from, to, &cone);
+        changed |= crossing[place];
     }
     return changed;
 }
@@ -148,6 +168,7 @@ static void intersect_pairs(const stream *s, pairs *at_leaves, pairs *kept) {
         cull_segments(s->ctx, &m, kept, &count);
     }
     kept->count = count;
+    for (int i = 0; i < count; i++) prefetch_segment(set, order[kept->links[i]]);
     hit_record *hit = s->ctx->tracer->leaf_hits;
     for (int i = 0; i < count; i += LANES)
         for (vmask rest = vfirst(count - i); vany(rest);) {
