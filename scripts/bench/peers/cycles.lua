@@ -43,7 +43,11 @@ end
 
 ---@type bench.PathPeer
 function cycles.path(model, settings)
-  local text, takes = write_calls(model), {}
+  local text, takes, hair = write_calls(model), {}, model.hair
+  if hair then
+    local path = harness.write(settings.stem .. ".points", hair.points)
+    text:line("hair('$', $, $, $)", path, hair.count, hair.radius, hair.material)
+  end
   for seed = 1, 2 do
     takes[seed] = { picture = ("%s.cycles%d.exr"):format(settings.stem, seed) }
     text:line("render($, $, $, $, '$')",

@@ -146,6 +146,31 @@ def mesh(positions, indices, number):
     faces(points.tolist(), corners.tolist(), materials[number])
 
 
+def hair(path, count, radius, number):
+    """Blender 3.4 cannot fill in curves directly, so nodes make them from chains of edges. Cycles draws them as
+    ribbons that face the ray, which is its default and its quickest."""
+    points = numpy.fromfile(path, numpy.float32)
+    starts = numpy.arange(len(points) // 3, dtype=numpy.int32).reshape(-1, count)[:, :-1].ravel()
+    chains = bpy.data.meshes.new("hair")
+    chains.vertices.add(len(points) // 3)
+    chains.vertices.foreach_set("co", points)
+    chains.edges.add(len(starts))
+    chains.edges.foreach_set("vertices", numpy.column_stack([starts, starts + 1]).ravel())
+    tree = bpy.data.node_groups.new("hair", "GeometryNodeTree")
+    if bpy.app.version < (4, 0):
+        tree.outputs.new("NodeSocketGeometry", "Geometry")
+    else:
+        tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    steps = [tree.nodes.new(kind) for kind in ("GeometryNodeObjectInfo", "GeometryNodeMeshToCurve",
+             "GeometryNodeSetCurveRadius", "GeometryNodeSetMaterial", "NodeGroupOutput")]
+    steps[0].inputs["Object"].default_value = place(chains)
+    steps[2].inputs["Radius"].default_value = radius
+    steps[3].inputs["Material"].default_value = materials[number]
+    for before, after in zip(steps, steps[1:]):
+        tree.links.new(before.outputs[-1], after.inputs[0])
+    place(bpy.data.hair_curves.new("hair")).modifiers.new("hair", "NODES").node_group = tree
+
+
 def cloud(scale, color, anisotropy, frequency, octaves):
     """Its Perlin noise has other gradients than luar's, so the cloud is of the same kind but not the same."""
     made = bpy.data.materials.new("cloud")

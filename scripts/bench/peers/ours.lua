@@ -50,6 +50,13 @@ local function principled(m, images)
   }
 end
 
+---@param hair bench.Hair
+---@return luar.Shape
+function ours.hair(hair)
+  local points = luar.array("float", hair.points)
+  return luar.tubes{ points = points, counts = hair.count, radius = hair.radius, smooth = true }
+end
+
 local function scene_of(model)
   local scene = luar.scene{
     camera = { eye = model.eye, target = model.target, up = model.up, fov = model.fov }, sky = model.sky,
@@ -73,6 +80,7 @@ local function scene_of(model)
     scene:add(luar.box{ center = center, size = size, material = materials[b.material] })
   end
   if model.volume then scene:add(filled_cube(model.volume)) end
+  if model.hair then scene:add(ours.hair(model.hair):with(materials[model.hair.material])) end
   local sun = model.sun
   if sun then
     scene:add(luar.light.sun{

@@ -35,6 +35,13 @@
 ---@field cloud? { frequency: number, octaves: integer } max(fbm(frequency · p) + 1 - 2 p · p, 0)
 ---@field grid? { size: integer, value: fun(x: number, y: number, z: number): number } from 0 to 1
 
+--- Smooth tubes of one radius.
+---@class bench.Hair
+---@field points string packed floats
+---@field count integer of points in each strand
+---@field radius number
+---@field material integer
+
 ---@class bench.Model
 ---@field eye luar.Vec3
 ---@field target luar.Vec3
@@ -46,6 +53,7 @@
 ---@field sun? { direction: luar.Vec3, irradiance: number[], degrees: number } the direction is towards it
 ---@field boxes { min: luar.Vec3, max: luar.Vec3, material: integer }[] their faces are among the polygons
 ---@field volume? bench.Volume
+---@field hair? bench.Hair
 ---@field materials bench.Material[]
 ---@field spheres { center: luar.Vec3, radius: number, material: integer }[]
 ---@field cones bench.Cone[]
