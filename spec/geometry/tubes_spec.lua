@@ -156,6 +156,35 @@ describe("luar.tube", function()
     pictures.expect(brightness(torus), brightness(ring), 0.03)
   end)
 
+  it("lights a floor as a line source does, with little noise, when it is long and thin", function()
+    -- A Lambertian cylinder gives 2 r L (a + sin a cos a) / h under its middle, if each end is at an angle a.
+    local RADIUS, HEIGHT, ANGLE = 0.002, 1, math.atan(1)
+    local expected = 2 * RADIUS * (ANGLE + math.sin(ANGLE) * math.cos(ANGLE)) / HEIGHT * 100 / math.pi
+    local from, to = { -1, HEIGHT, 0 }, { 1, HEIGHT, 0 }
+    for _, lamp in ipairs{
+      luar.tube{ points = { from, to }, radius = RADIUS },
+      luar.cylinder{ from = from, to = to, radius = RADIUS },
+    } do
+      local floor = luar.plane{ material = M.matte{ color = 1 } }
+      local contents = { lamp:with(M.emissive{ color = 1, intensity = 100 }), floor }
+      contents.camera = pictures.meter({ 0, 0.5, 0 }, { 0, 0, 0 })
+      local image = pictures.draw(contents, { mode = "path", samples = 256, depth = 2, size = { 4, 4 } })
+      pictures.expect(expected, pictures.mean(image), 0.02)
+      pictures.expect_everywhere(expected, image, 0.1)
+    end
+  end)
+
+  it("lights a floor alike whether its segments are long or short, stretched and near by", function()
+    local function brightness(count)
+      local points = {}
+      for i = 0, count do points[i + 1] = { 2 * i / count - 1, 0.3, 0 } end
+      local lamp = luar.tube{ points = points, radius = 0.1, material = M.emissive() }:scale(1, 1, 0.6)
+      local contents = { lamp, luar.plane(), camera = pictures.meter({ 0.8, 0.1, 0 }, { 0.8, 0, 0 }, 2) }
+      return pictures.mean(pictures.draw(contents, { mode = "path", samples = 32, depth = 2 }))
+    end
+    pictures.expect(brightness(30), brightness(1), 0.02)
+  end)
+
   it("has u by length, a tangent along it, and a v that does not twist", function()
     local elbow = luar.tube{ points = { 0, 0, 0, 1, 0, 0, 1, 0, 3 }, radius = 0.1 }
     local uv = elbow:with(shown(function(_, hit) return vec3(hit.uv[1], hit.uv[2], 0) end))

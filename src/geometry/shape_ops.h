@@ -22,8 +22,8 @@ typedef struct luar_face_sink {
 /* One item of a body, as a light samples it. */
 typedef struct luar_item_geometry {
     bool is_triangle;
-    bool is_bound;       /* the sphere only holds the item */
-    luar_vec3 points[3]; /* a triangle's corners, or else the centre of a sphere */
+    bool is_capsule;     /* the item is somewhere within the radius of a line */
+    luar_vec3 points[3]; /* a triangle's corners, the ends of that line, or else the centre of a sphere */
     double radius;
 } luar_item_geometry;
 

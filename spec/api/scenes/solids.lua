@@ -20,6 +20,9 @@ local tetrahedron = luar.mesh{
 scene:add(tetrahedron:translate(-3, 0, 0))
 scene:add((tetrahedron - luar.sphere{ radius = 0.4 }):translate(-2, 0, 2))
 scene:add(luar.spheres{ centers = { 1, 0.2, 2, 1.5, 0.2, 2 }, radius = 0.2 })
+scene:add(luar.tube{ points = { 0, 1, 2, 1, 1, 2, 0, 2, 2 }, smooth = true, closed = true,
+  colors = { "#f00", "#0f0", "#00f" }, material = luar.material.principled{ anisotropy = 1 } })
+scene:add(luar.heightfield{ height = function(x, z) return x * z end, resolution = 9 })
 scene:add(luar.quad{
   corner = { -1, 4, -1 }, u = { 2, 0, 0 }, v = { 0, 0, 2 }, material = luar.material.emissive(),
 })

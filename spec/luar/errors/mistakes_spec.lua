@@ -111,6 +111,13 @@ describe("a bad value gets a clear error at its line, or else a sound result,", 
     arguments("spheres", function(x, radius)
       use(luar.spheres{ centers = { 0, 0, 0, x, 0, 0 }, radii = { 1, radius } })
     end, 1, 1)
+    arguments("tubes", function(x, radius, count)
+      local points = { 0, 0, 0, x, 0, 0, 0, 1, 0 }
+      use(luar.tubes{ points = points, radii = { 1, radius, 0 }, counts = { count }, smooth = true })
+    end, 1, 1, 3)
+    arguments("heightfield", function(height, width, count)
+      use(luar.heightfield{ height = { 0, 1, 0, height }, size = { width, 1 }, resolution = { 2, count } })
+    end, 1, 1, 2)
     arguments("sdf", function(min, max)
       use(luar.sdf{ distance = REQUIRED.sdf.distance, bounds = { min, max } })
     end, { -1, -1, -1 }, { 1, 1, 1 })

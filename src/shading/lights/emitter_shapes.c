@@ -74,6 +74,12 @@ static void set_sphere(luar_emitter *emitter, luar_vec3 center, double radius, b
     emitter->radius = radius > 0 ? (float)radius : BOUNDLESS;
 }
 
+static void set_capsule(luar_emitter *emitter, luar_vec3 half_line, double radius) {
+    emitter->kind |= LUAR_EMITTER_CAPSULE;
+    round_vec3(emitter->u, half_line);
+    emitter->fade = (float)(radius / emitter->radius);
+}
+
 double luar_radius_scale(const luar_affine *transform) {
     double uniform = luar_affine_uniform_scale(transform), most = 0;
     for (int i = 0; i < 3; i++) most = hypot(most, vec3_length(affine_row(transform, i)));
@@ -84,12 +90,18 @@ void luar_emitter_set_element(luar_emitter *emitter, const luar_instance *instan
                               const luar_affine *place) {
     const luar_shape *body = instance->accel.body;
     luar_item_geometry item = shape_ops(body)->element(body, element_item(instance, element));
-    for (int i = 0; i < (item.is_triangle ? 3 : 1); i++) item.points[i] = affine_point(place, item.points[i]);
-    if (item.is_triangle)
+    for (int i = 0; i < (item.is_triangle ? 3 : 1 + item.is_capsule); i++)
+        item.points[i] = affine_point(place, item.points[i]);
+    if (item.is_triangle) {
         set_triangle(emitter, item.points, vec3_all(0));
-    else
-        set_sphere(emitter, item.points[0], item.radius * luar_radius_scale(place),
-                   !item.is_bound && luar_affine_uniform_scale(place) > 0);
+        return;
+    }
+    double radius = item.radius * luar_radius_scale(place);
+    luar_vec3 half_line =
+        item.is_capsule ? vec3_scale(vec3_sub(item.points[1], item.points[0]), 0.5) : vec3_all(0);
+    set_sphere(emitter, vec3_add(item.points[0], half_line), radius + vec3_length(half_line),
+               !item.is_capsule && luar_affine_uniform_scale(place) > 0);
+    if (item.is_capsule) set_capsule(emitter, half_line, radius);
 }
 
 void luar_emitter_set_primitive(luar_emitter *emitter, const luar_primitive *primitive, luar_vec3 origin) {
@@ -100,6 +112,9 @@ void luar_emitter_set_primitive(luar_emitter *emitter, const luar_primitive *pri
         set_parallelogram(emitter, primitive);
     else
         set_sphere(emitter, vec3_of(primitive->center), primitive->radius, kind == LUAR_SPHERE);
+    if (emitter->kind & LUAR_EMITTER_SPHERE && primitive->cylinder_radius > 0)
+        set_capsule(emitter, vec3_scale(vec3_of(primitive->axis), primitive->radius),
+                    primitive->cylinder_radius);
 }
 
 luar_emitter luar_emitter_of_material(const luar_material_record *material) {
@@ -122,7 +137,10 @@ luar_light_bounds luar_emitter_bounds(const luar_emitter *emitter) {
             bounds.axis = u;
             bounds.angle = acos(fmax(emitter->edge_cosine, -1));
         }
-        if (emitter->kind & LUAR_EMITTER_SPHERE)
+        double width = (double)emitter->fade * emitter->radius;
+        if (emitter->kind & LUAR_EMITTER_CAPSULE) /* its ends are mostly hidden in its neighbours */
+            bounds.intensity *= LUAR_PI * width * (vec3_length(u) + width / 4);
+        else if (emitter->kind & LUAR_EMITTER_SPHERE)
             bounds.intensity *= LUAR_PI * emitter->radius * emitter->radius;
     } else {
         bool is_triangle = emitter->kind & LUAR_EMITTER_TRIANGLE;

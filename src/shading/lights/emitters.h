@@ -20,6 +20,9 @@ typedef enum luar_emitter_kind {
     /* A light that is a sphere or a parallelogram. It is no part of the world, and rays go through it. A
      * sphere has the cone and the falloff of a point. */
     LUAR_EMITTER_SIZED = 256,
+    /* A proxy sphere whose shape also lies in a capsule. Its line reaches `u` each way from the centre, and
+     * its radius is `fade` times the sphere's. */
+    LUAR_EMITTER_CAPSULE = 512,
     /* The emitter of a shape also has its primitive's LUAR_HIDDEN flags. */
 } luar_emitter_kind;
 

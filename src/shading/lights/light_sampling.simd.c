@@ -160,6 +160,38 @@ INLINE void fetch_emitters(const luar_emitters *all, const light_choice *choice,
     l->radius *= vselect(instanced, rows[15], 1);
 }
 
+/* A sphere round a long capsule is nearly all empty. So where it is the smaller, a capsule is sampled through
+ * a rectangle that faces the point and just covers it. Returns those lanes. */
+OUT_OF_LINE unsigned face_capsules(emitters *l, const v3 *from, unsigned bits) {
+    vfloat radius = l->fade * l->radius, half_line = v3_length(l->u), reach = half_line + radius;
+    v3 axis = v3_scale(l->u, 1 / half_line), offset = v3_sub(*from, l->position),
+       across = v3_cross(axis, offset);
+    vfloat height = v3_dot(offset, axis), distance = v3_length(across);
+    /* The capsule's near side looks longer than its axis, and its far side shorter. */
+    vfloat near = radius / (distance - radius), far = -radius / (distance + radius);
+    vfloat low = -reach - vmax((reach + height) * near, (reach + height) * far);
+    vfloat high = reach + vmax((reach - height) * near, (reach - height) * far);
+    vfloat half_width = radius * distance / vsqrt(distance * distance - radius * radius);
+    vmask lanes =
+        vmask_of(bits) & vgreater(distance, 2 * radius) & vgreater(radius, 0) &
+        vless(2 * half_width * (high - low) * distance, PI * l->radius * l->radius * v3_length(offset));
+    v3 side = v3_scale(across, half_width / distance);
+    l->position = v3_select(lanes, v3_sub(v3_along(l->position, axis, low), side), l->position);
+    l->u = v3_select(lanes, v3_scale(axis, high - low), l->u);
+    l->v = v3_select(lanes, v3_scale(side, 2), l->v);
+    l->kind ^= vint_select(lanes, LUAR_EMITTER_SPHERE | LUAR_EMITTER_PARALLELOGRAM, 0);
+    return vbits(lanes);
+}
+
+INLINE vmask face_any_capsules(emitters *l, v3 from, vmask lanes) {
+    lanes &= vflagged(l->kind, LUAR_EMITTER_CAPSULE);
+    if (!vany(lanes)) return lanes;
+    emitters copy = *l; /* so that the caller's stays in registers */
+    lanes = vmask_of(face_capsules(&copy, &from, vbits(lanes)));
+    *l = copy;
+    return lanes;
+}
+
 void sample_chosen_light(const luar_emitters *all, const light_choice *choice, const vfloat *chance,
                          const v3 *from, const sample2 *given, light_sample *in) {
     if (!vany(in->lanes &= vgreater(*chance, 0))) return;
@@ -168,6 +200,7 @@ void sample_chosen_light(const luar_emitters *all, const light_choice *choice, c
     if (all->many.count > 256) r.a += r.b * 4096 - vfloor(r.a + r.b * 4096);
     emitters l;
     fetch_emitters(all, choice, in->lanes, &l);
+    face_any_capsules(&l, *from, in->lanes);
     vmask proxies = vflagged(l.kind, LUAR_EMITTER_PROXY);
     l.color = v3_scale(v3_select(proxies, v3_all(1), l.color), 1 / *chance);
     sample_emitters(&l, *from, r, LUAR_EMITTER_POINT | LUAR_EMITTER_SPHERE | FLAT, in);
@@ -188,8 +221,12 @@ unsigned chosen_light_pdf(const luar_emitters *all, const light_choice *choice, 
                           const vfloat *length, unsigned lanes, vfloat *pdf) {
     emitters l;
     fetch_emitters(all, choice, vmask_of(lanes), &l);
-    v3 to = v3_sub(l.position, v3_along(at->position, at->wo, *length));
-    vfloat cosine, flat = *length * *length / projected_area(&l, v3_negate(at->wo), &cosine);
+    v3 from = v3_along(at->position, at->wo, *length);
+    vmask faced = face_any_capsules(&l, from, vmask_of(lanes));
+    v3 to = v3_sub(l.position, from), normal = v3_cross(l.u, l.v);
+    vfloat distance =
+        vany(faced) ? vselect(faced, v3_dot(to, normal) / v3_dot(at->wo, normal), *length) : *length;
+    vfloat cosine, flat = distance * distance / projected_area(&l, v3_negate(at->wo), &cosine);
     *pdf = vselect(vflagged(l.kind, FLAT), flat, (0.5F / PI) / cap_of(&l, v3_dot(to, to)));
     return lanes & vbits(vflagged(l.kind, LUAR_EMITTER_PROXY));
 }

@@ -27,11 +27,11 @@ static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, b
 
 static luar_item_geometry element(const luar_shape *shape, size_t item) {
     const luar_tube_set *set = tube_set_of(shape);
-    tube_segment s = rounded_segment(set, item);
+    luar_sphere_data from = rounded_sphere(set, item), to = rounded_sphere(set, item + 1);
     return (luar_item_geometry){
-        .is_bound = true,
-        .points = {vec3_along(vec3_add(set->center, s.ends[0].center), s.axis, s.length / 2)},
-        .radius = s.length / 2 + fmax(s.ends[0].radius, s.ends[1].radius)};
+        .is_capsule = true,
+        .points = {vec3_add(set->center, from.center), vec3_add(set->center, to.center)},
+        .radius = fmax(from.radius, to.radius)};
 }
 
 static luar_implicit implicit(const luar_shape *shape, size_t item, luar_vec3 p) {
