@@ -112,7 +112,8 @@ static void draw_contour(lua_State *L, const char *name, luar_path *path) {
 /* Whether the first item of the first item of the list on top of the stack is a table too. */
 static bool is_list_of_contours(lua_State *L) {
     int top = lua_gettop(L);
-    bool is_nested = lua_rawgeti(L, -1, 1) == LUA_TTABLE && lua_rawgeti(L, -1, 1) == LUA_TTABLE;
+    bool is_nested = true;
+    for (int level = 0; is_nested && level < 2; level++) is_nested = lua_rawgeti(L, -1, 1) == LUA_TTABLE;
     lua_settop(L, top);
     return is_nested;
 }

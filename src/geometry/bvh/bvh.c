@@ -42,9 +42,9 @@ static unsigned touching_children(const luar_bvh_node *node, const float min[3],
 }
 
 bool luar_bvh_query(const luar_bvh *bvh, luar_box box, luar_bvh_visitor *visit, void *context) {
-    float min[3], max[3]; /* rounding never passes over a float, so nothing that touches is lost */
-    for (int axis = 0; axis < 3; axis++)
-        min[axis] = (float)box.min.axis[axis], max[axis] = (float)box.max.axis[axis];
+    /* Rounding never passes over a float, so nothing that touches is lost. */
+    const float min[3] = {(float)box.min.x, (float)box.min.y, (float)box.min.z};
+    const float max[3] = {(float)box.max.x, (float)box.max.y, (float)box.max.z};
     uint32_t stack[LUAR_BVH_WIDTH * LUAR_BVH_MAX_DEPTH];
     stack[0] = 0;
     for (int height = 1; height > 0;) {
@@ -69,7 +69,7 @@ typedef struct nearest_search {
 
 /* Visits the children from the nearest on, until the rest are too far. */
 static void search_nearest(nearest_search *s, const luar_bvh_node *node) {
-    double squares[LUAR_BVH_WIDTH];
+    double squares[LUAR_BVH_WIDTH] = {0};
     for (uint32_t i = 0; i < node->count; i++) {
         luar_vec3 gap = vec3_sub(s->p, box_nearest(luar_bvh_child_box(node, i), s->p));
         squares[i] = vec3_dot(gap, gap);

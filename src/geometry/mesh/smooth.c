@@ -148,9 +148,10 @@ static void join_fans(const smoother *s, star *around) {
 
 static bool smooth_point(const smoother *s, size_t point, star *around) {
     around->count = 0;
-    if (!LUAR_RESERVE(*around, s->starts[point + 1] - s->starts[point])) return false;
-    for (uint32_t i = s->starts[point]; i < s->starts[point + 1]; i++)
-        around->count += make_wedge(s, s->corners[i], &around->items[around->count]);
+    for (uint32_t i = s->starts[point]; i < s->starts[point + 1]; i++) {
+        wedge made;
+        if (make_wedge(s, s->corners[i], &made) && !LUAR_PUSH(*around, made)) return false;
+    }
     join_fans(s, around);
     for (uint32_t i = 0; i < around->count; i++) {
         luar_vec3 sum = around->items[leader_of(around->items, i)].sum;

@@ -22,7 +22,8 @@ typedef struct luar_bevel {
     double width;
 } luar_bevel;
 
-/* Takes what luar_find_boundary made, and appends the bevel's creases to it. Free it even when this fails. */
+/* Takes what luar_trace_boundary made, and appends the bevel's creases to it. Free it even when this fails.
+ */
 bool luar_bevel_build(luar_bevel *bevel, luar_edges *boundary, const luar_lattice *lattice, double width,
                       luar_error *error);
 void luar_bevel_free(luar_bevel *bevel);

@@ -5,9 +5,10 @@
 static const double PARTING = 6;
 
 typedef struct tracer {
-    const luar_triangulation *triangulation;
+    luar_triangulation *triangulation;
     const luar_edges *edges;
     double spacing;
+    bool has_altered;
     bool *is_traced;  /* for each half-edge */
     uint32_t *visits; /* how often the boundary passes each vertex */
 } tracer;
@@ -47,27 +48,34 @@ static uint32_t lowest_of(const luar_triangulation *t, uint32_t first) {
     return lowest;
 }
 
-static bool trace_contour(const tracer *c, uint32_t half, luar_edges *boundary) {
-    const luar_triangulation *t = c->triangulation;
+static bool trace_contour(tracer *c, uint32_t half, luar_edges *boundary) {
+    luar_triangulation *t = c->triangulation;
     size_t first = boundary->count;
     for (; !c->is_traced[half]; half = next_on_boundary(t, half)) {
         c->is_traced[half] = true;
         if (!LUAR_PUSH(*boundary, luar_boundary_edge(t, c->edges, half))) return false;
+        t->halves[half].edge = (uint32_t)boundary->count - 1;
     }
     luar_edge *edges = boundary->items + first;
     size_t count = boundary->count - first;
-    for (size_t i = 0; i < count; i++, half = next_on_boundary(t, half))
-        if (c->visits[t->halves[half].origin] > 1)
-            draw_back(&edges[(i + count - 1) % count], &edges[i], PARTING * c->spacing);
+    for (size_t i = 0; i < count; i++, half = next_on_boundary(t, half)) {
+        if (c->visits[t->halves[half].origin] == 1) continue;
+        draw_back(&edges[(i + count - 1) % count], &edges[i], PARTING * c->spacing);
+        c->has_altered = true;
+    }
     /* Rounding alone made so thin a hole or island, and a bevel would open it up. */
-    if (measure_contour(edges, count) < 2 * c->spacing) boundary->count = first;
+    if (measure_contour(edges, count) < 2 * c->spacing) {
+        boundary->count = first;
+        c->has_altered = true;
+    }
     return true;
 }
 
-static bool trace_contours(const luar_triangulation *t, const luar_edges *edges, double spacing,
-                           luar_edges *boundary) {
-    tracer c = {t, edges, spacing, luar_allocate_zeroed(t->half_count, sizeof(bool)),
-                luar_allocate_zeroed(t->graph.vertices.count, sizeof(uint32_t))};
+bool luar_trace_boundary(luar_edges *boundary, luar_triangulation *plan, const luar_edges *edges,
+                         double spacing, bool *is_of_plan, luar_error *error) {
+    const luar_triangulation *t = plan;
+    tracer c = {plan, edges, spacing, .is_traced = luar_allocate_zeroed(t->half_count, sizeof(bool)),
+                .visits = luar_allocate_zeroed(t->graph.vertices.count, sizeof(uint32_t))};
     bool ok = c.is_traced && c.visits;
     for (uint32_t half = 0; ok && half < t->half_count; half++)
         c.visits[t->halves[half].origin] += half_is_boundary(t, half);
@@ -76,17 +84,8 @@ static bool trace_contours(const luar_triangulation *t, const luar_edges *edges,
             ok = trace_contour(&c, lowest_of(t, half), boundary);
     luar_free(c.is_traced);
     luar_free(c.visits);
-    return ok;
-}
-
-bool luar_find_boundary(luar_edges *boundary, const luar_edges *edges, const luar_lattice *lattice,
-                        luar_fill_rule rule, luar_error *error) {
-    luar_triangulation triangulation = {0};
-    bool ok =
-        luar_triangulate_edges(&triangulation, edges, lattice, rule, error) &&
-        (trace_contours(&triangulation, edges, lattice->spacing, boundary) || luar_out_of_memory(error));
-    luar_triangulation_free(&triangulation);
-    return ok;
+    *is_of_plan = !c.has_altered;
+    return ok || luar_out_of_memory(error);
 }
 
 size_t luar_contour_end(const luar_edges *boundary, size_t first) {

@@ -131,7 +131,10 @@ static bool extrude(extruder *e, const luar_edges *edges, luar_error *error) {
     double size = xy_box_size(bounds);
     if (!(size > 1 / LUAR_MAX_COORDINATE)) return true;
     luar_lattice lattice = luar_lattice_around(bounds);
-    if (!luar_find_boundary(&e->edges, edges, &lattice, e->def->rule, error)) return false;
+    bool is_planned = false;
+    if (!luar_triangulate_edges(&e->plan, edges, &lattice, e->def->rule, error) ||
+        !luar_trace_boundary(&e->edges, &e->plan, edges, lattice.spacing, &is_planned, error))
+        return false;
     if (e->edges.count == 0) return true;
     luar_smooth_corners(&e->edges, e->def->smooth);
     if (e->def->bevel > NARROWEST_BEVEL * lattice.spacing) {
@@ -140,8 +143,11 @@ static bool extrude(extruder *e, const luar_edges *edges, luar_error *error) {
         if (!luar_bevel_build(&e->bevel, &e->edges, &lattice, fmin(e->wall_cut, 0.6 * size), error))
             return false;
     }
-    return luar_triangulate_edges(&e->plan, &e->edges, &lattice, LUAR_NONZERO, error) &&
-           lift_vertices(e, lattice.spacing, error) && add_faces(e, error);
+    if (!is_planned || e->wall_cut > 0) {
+        luar_triangulation_free(&e->plan);
+        if (!luar_triangulate_edges(&e->plan, &e->edges, &lattice, LUAR_NONZERO, error)) return false;
+    }
+    return lift_vertices(e, lattice.spacing, error) && add_faces(e, error);
 }
 
 bool luar_extrusion_add(luar_extrusion *extrusion, const luar_edges *edges, const luar_extrusion_def *def,

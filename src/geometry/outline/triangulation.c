@@ -239,6 +239,7 @@ void luar_triangulation_free(luar_triangulation *triangulation) {
     luar_planar_graph_free(&triangulation->graph);
     luar_free(triangulation->halves);
     luar_free(triangulation->is_filled);
+    *triangulation = (luar_triangulation){0};
 }
 
 luar_edge luar_boundary_edge(const luar_triangulation *t, const luar_edges *edges, uint32_t half) {

@@ -26,7 +26,7 @@ typedef struct luar_triangulation {
 /* Free it even when this fails. */
 bool luar_triangulate_edges(luar_triangulation *made, const luar_edges *edges, const luar_lattice *lattice,
                             luar_fill_rule rule, luar_error *error);
-void luar_triangulation_free(luar_triangulation *triangulation);
+void luar_triangulation_free(luar_triangulation *triangulation); /* leaves it empty */
 
 static inline uint32_t half_next(uint32_t half) { return half % 3 == 2 ? half - 2 : half + 1; }
 static inline uint32_t half_previous(uint32_t half) { return half % 3 == 0 ? half + 2 : half - 1; }

@@ -123,7 +123,8 @@ void describe_triangles(const luar_instance *instance, surface *s, unsigned bits
         if (mesh->colors)
             s->tint = v3_select(f.lanes, blend((const float(*)[3])mesh->colors, &f, &s->at), s->tint);
         if (has_extras) blend_extras(instance, mesh, &f, s);
-        if (instance->has_uvs) map_uv((const luar_mesh_shape *)instance->accel.body, &f, &s->at, &g);
+        if (mesh->uvs && instance->has_uvs)
+            map_uv((const luar_mesh_shape *)instance->accel.body, &f, &s->at, &g);
     }
     if (mesh->colors) s->tinted |= lanes;
     if (mesh->normals) smooth(instance, s, lanes, &g);
