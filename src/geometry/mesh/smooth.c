@@ -218,6 +218,7 @@ static bool split_vertices(const smoother *s, uint32_t *newest) {
     if (ok) {
         made.triangle_count = mesh->triangle_count, made.bounds = mesh->bounds;
         made.parts = mesh->parts, made.part_count = mesh->part_count;
+        made.facing = mesh->facing, made.facing_known = mesh->facing_known;
         mesh->parts = NULL;
     }
     luar_mesh_free(ok ? mesh : &made);
