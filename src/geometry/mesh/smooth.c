@@ -219,6 +219,7 @@ static bool split_vertices(const smoother *s, uint32_t *newest) {
         made.triangle_count = mesh->triangle_count, made.bounds = mesh->bounds;
         made.parts = mesh->parts, made.part_count = mesh->part_count;
         made.facing = mesh->facing, made.facing_known = mesh->facing_known;
+        made.overlooks_holes = mesh->overlooks_holes;
         mesh->parts = NULL;
     }
     luar_mesh_free(ok ? mesh : &made);

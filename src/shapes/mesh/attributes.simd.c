@@ -98,12 +98,19 @@ static void smooth(const luar_instance *instance, surface *s, vmask lanes, const
     s->lift = vselect(lanes, g->lift / length, s->lift);
 }
 
+/* The caps of an extrusion are flat, and are most of what is seen of text. */
+INLINE bool is_on_cap(const luar_mesh *mesh, const uint32_t *corners) {
+    return mesh->is_extrusion && fabsf(mesh->normals[corners[0]][2] + mesh->normals[corners[1]][2] +
+                                       mesh->normals[corners[2]][2]) == 3;
+}
+
 void describe_triangles(const luar_instance *instance, surface *s, unsigned bits) {
     const luar_mesh *mesh = mesh_of(instance->accel.body);
     vmask lanes = vmask_of(bits);
     gathered g = {0};
     bool has_attributes = luar_mesh_has_attributes(mesh),
          has_extras = mesh->tangents || mesh->second_uvs || mesh->alphas;
+    bool has_only_normals = !instance->has_uvs && !mesh->colors && !has_extras;
     for (vmask rest = lanes; vany(rest);) {
         int32_t element = 0;
         facet f = {.lanes = take_matching_lanes(&rest, s->at.element, &element)};
@@ -112,8 +119,7 @@ void describe_triangles(const luar_instance *instance, surface *s, unsigned bits
             s->material = vint_select(f.lanes, instance->part_materials[mesh->parts[triangle]], s->material);
         if (!has_attributes) continue;
         f.corners = mesh->triangles[triangle];
-        bool is_cap = mesh->is_extrusion && fabsf(mesh->normals[f.corners[0]][2]) == 1;
-        if (is_cap && !instance->has_uvs) continue; /* flat, and most of what is seen of text */
+        if (has_only_normals && is_on_cap(mesh, f.corners)) continue;
         f.edge_u = vec3_sub(mesh->positions[f.corners[1]], mesh->positions[f.corners[0]]);
         f.edge_v = vec3_sub(mesh->positions[f.corners[2]], mesh->positions[f.corners[0]]);
         if (mesh->normals) {

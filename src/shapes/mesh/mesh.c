@@ -21,7 +21,11 @@ static bool is_closed(const luar_shape *shape) {
     return mesh->triangle_count == 0 ? mesh->is_extrusion : luar_mesh_facing(mesh) != 0;
 }
 
-static bool has_flat_faces(const luar_shape *shape) { return mesh_of(shape)->is_extrusion; }
+static bool has_flat_faces(const luar_shape *shape) {
+    return mesh_of(shape)->is_extrusion &&
+           luar_mesh_facing(mesh_of(shape)) > 0; /* it may have been deformed */
+}
+
 static size_t triangle_count(const luar_shape *shape) { return mesh_of(shape)->triangle_count; }
 static luar_box box(const luar_shape *shape) { return mesh_of(shape)->bounds; }
 
