@@ -19,7 +19,7 @@
 ---@field quadric fun(fields: luar.QuadricFields): luar.Shape
 ---@field lathe fun(fields: luar.LatheFields): luar.Shape
 ---@field extrude fun(fields: luar.ExtrudeFields): luar.Shape
----@field text fun(fields: luar.TextFields, ...): any a shape, or a list of letters, each followed by its x and y
+---@field text fun(fields: luar.TextFields, ...): any a shape, or letters, each followed by its x and y
 ---@field mesh fun(fields: luar.MeshFields): luar.Shape
 ---@field spheres fun(fields: luar.SpheresFields): luar.Shape
 ---@field sdf fun(fields: luar.SdfFields): luar.Shape
