@@ -3,6 +3,8 @@
 #define LUAR_MESHING_DRAFT_H
 #include "meshing/crossing.h"
 
+#define LUAR_FACING_COSINE 0.8 /* the least between a sound triangle's normal and the surface's */
+
 typedef struct luar_draft_vertex {
     luar_vec3 position;
     luar_vec3 normal; /* of the solid there; zero where that is not known, as on a sharp edge */

@@ -5,8 +5,6 @@
 
 enum { MAX_ARCS = 64 }; /* in a cell that could be split */
 
-#define FACING_COSINE 0.8 /* between a triangle's normal and the surface's */
-
 /* One loop of arcs, whose points are the last of `out`. */
 typedef struct loop {
     const luar_octree *tree;
@@ -51,7 +49,7 @@ static bool add_triangle(const loop *l, const luar_patch_point *apex, uint32_t p
     normal = vec3_unit(normal);
     for (int k = 0; k < 3; k++) made->normal[k] = (float)normal.axis[k];
     luar_placed_triangle placed = triangle_placed(corners[0]->position, corners[1]->position, apex->position);
-    return vec3_dot(placed.normal, normal) >= FACING_COSINE || placed.height < 0.1 * l->limits->error;
+    return vec3_dot(placed.normal, normal) >= LUAR_FACING_COSINE || placed.height < 0.1 * l->limits->error;
 }
 
 /* These two leave their triangles only if they fit. */

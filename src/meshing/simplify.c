@@ -1,411 +1,235 @@
-/* Error quadrics of the solid's tangent planes order the collapses and place the vertices, which so land on
- * its edges and corners. The bound comes from samples: each triangle lists the old vertices that are near it.
- * In place of a priority queue, passes over the vertices take the edges that cost less than a rising limit.
- */
+/* In place of a priority queue, passes over the vertices collapse the edges that cost less than a rising limit.
+ * Regions of the mesh first do that each on their own, within one thread's cache, and leave their borders. */
 #include "meshing/simplify.h"
 
-#include "meshing/plane_sum.h"
-#include "meshing/triangle.h"
-#include "scene/rounding.h"
+#include "base/workers.h"
+#include "meshing/remeshing.h"
 
 #include <float.h>
-#include <string.h>
 
-enum { MAX_RING = 48, LEVELS = 9, VERTICES_PER_REPORT = 1 << 14 };
+enum { LEVELS = 9, REGION_VERTICES = 8192, REGIONS_PER_ROUND = 64 };
 
-#define NO_SAMPLE UINT32_MAX
-#define FLAT_WEIGHT 1e3   /* so that a vertex between a flat face and a curved one stays in the plane */
-#define SLIVER (1.0 / 64) /* a triangle's height, as a share of the allowed distance */
-#define SHORT_EDGE 0.25   /* likewise */
-#define BORDER_SHIFT 3    /* likewise */
-#define FACING_COSINE 0.8 /* between a triangle's normal and the surface's */
-
-typedef struct sample {
-    luar_vec3 position;
-    float reach;
-    float disc[3]; /* along the surface's normal, and as long as the radius of what it stands for */
-    luar_appearance appearance;
-    uint32_t next; /* in its triangle's list */
-    bool is_past_border, would_be_past_border;
-    uint8_t owner; /* the place in a ring that it would go to */
-} sample;
-
-typedef struct vertex_state {
-    luar_plane_sum planes;
-    double area;
+typedef struct vertex_schedule {
     float least_untried; /* the cost of its cheapest edge that has not been refused */
     uint32_t last_pass;  /* in which it moved */
     bool has_refusals;
-} vertex_state;
+    bool is_locked; /* it has a neighbour in another region */
+} vertex_schedule;
+
+typedef struct region {
+    uint32_t *vertices;
+    size_t count;
+    uint32_t pass;
+} region;
 
 typedef struct simplifier {
-    luar_half_edges *edges;
-    luar_draft_vertex *vertices;
-    luar_draft_triangle *triangles;
-    vertex_state *states;
-    LUAR_ARRAY(sample) samples;
-    uint32_t *first_samples; /* of each triangle */
-    double distance, size;
-    uint32_t pass;
+    luar_remesher mesh;
+    double size;
+    vertex_schedule *schedules;
+    uint32_t *vertices; /* region by region */
+    LUAR_ARRAY(region) regions;
+    size_t first_region; /* of this round */
 } simplifier;
 
-/* The triangles that a change affects, each by one of its half-edges. Those that it removes come last. */
-typedef struct ring {
-    int count, removed_count;
-    uint32_t edges[MAX_RING + 2];
-    luar_placed_triangle placed[MAX_RING];
-} ring;
-
-typedef struct collapse {
-    uint32_t edge;
-    float cost;
-    luar_vec3 position;
-} collapse;
-
-static luar_vec3 position_at(const simplifier *s, uint32_t edge) {
-    return s->vertices[edge_from(s->edges, edge)].position;
+static luar_vec3 position_of(const simplifier *s, uint32_t vertex) {
+    return s->mesh.edges->mesh->vertices.items[vertex].position;
 }
 
-static luar_placed_triangle placed_with(const simplifier *s, uint32_t edge, luar_vec3 from) {
-    return triangle_placed(from, position_at(s, edge_next(edge)), position_at(s, edge_previous(edge)));
-}
-
-/* False if the collapse would change the topology, or leave too many triangles at one vertex. */
-static bool find_ring(const simplifier *s, uint32_t edge, ring *r) {
-    const luar_half_edges *edges = s->edges;
-    uint32_t sides[2] = {edge, edges->twins[edge]};
-    int first_count = 0;
-    r->count = 0;
-    r->removed_count = 2;
-    for (int i = 0; i < 2; i++) {
-        first_count = r->count;
-        for (uint32_t e = edge_turn(edges, sides[i]); e != edge_next(sides[1 - i]); e = edge_turn(edges, e)) {
-            if (r->count == MAX_RING) return false;
-            for (int k = 0; k < first_count; k++)
-                if (edge_to(edges, r->edges[k]) == edge_to(edges, e)) return false;
-            r->edges[r->count++] = e;
-        }
-    }
-    r->edges[r->count] = sides[0];
-    r->edges[r->count + 1] = sides[1];
-    return r->count >= 3;
-}
-
-/* From 1 for a triangle that faces the same way as the surface, down to -2 for one with next to no area. */
-static double soundness(const simplifier *s, const luar_placed_triangle *placed, uint32_t triangle) {
-    if (placed->height < SLIVER * s->distance) return -2;
-    return vec3_dot(placed->normal, vec3_of(s->triangles[triangle].normal));
-}
-
-/* An unsound triangle may get no worse, and a sliver no longer. */
-static bool keeps_facing(const simplifier *s, uint32_t edge, const luar_placed_triangle *after) {
-    double new = soundness(s, after, edge / 3);
-    if (new >= FACING_COSINE) return true;
-    luar_placed_triangle before = placed_with(s, edge, position_at(s, edge));
-    double old = soundness(s, &before, edge / 3);
-    if (old > -2) return new >= old - 1e-6;
-    return new > 0 || vec3_length(vec3_sub(after->corners[0], before.corners[0])) < SHORT_EDGE * s->distance;
-}
-
-/* The sample stands for a disc of the surface, whose rim is farther from a triangle that slants. */
-static double reach_for(const sample *at, const luar_placed_triangle *triangle) {
-    return at->reach - vec3_length(vec3_cross(vec3_of(at->disc), triangle->normal));
-}
-
-/* The place in the ring of a triangle that is near enough, or -1. The search spreads out from `start`. */
-static int find_near(const ring *r, int start, const sample *at) {
-    for (int pass = 0; pass < 2; pass++)
-        for (int step = 0; step < r->count; step++) {
-            int i = start + (step % 2 ? r->count - (step + 1) / 2 : step / 2);
-            while (i >= r->count) i -= r->count;
-            const luar_placed_triangle *placed = &r->placed[i];
-            if (pass == 0 ? triangle_is_under(placed, at->position, at->reach) &&
-                                triangle_is_under(placed, at->position, reach_for(at, placed))
-                          : triangle_is_near(placed, at->position, reach_for(at, placed)))
-                return i;
-        }
-    return -1;
-}
-
-/* Contouring leaves a ragged border between appearances, so that may shift farther than the surface. The
- * triangle under a sample that it has passed may be outside the ring. */
-static bool find_owner(const simplifier *s, const ring *r, int start, sample *at) {
-    int near = find_near(r, start, at);
-    if (near < 0 && !at->is_past_border) return false;
-    for (int step = 0; step < r->count; step++) {
-        int i = step + (near < 0 ? 0 : near);
-        if (i >= r->count) i -= r->count;
-        if (!appearances_match(&at->appearance, &s->triangles[r->edges[i] / 3].appearance) ||
-            (i != near && !triangle_is_near(&r->placed[i], at->position, BORDER_SHIFT * s->distance)))
-            continue;
-        at->owner = (uint8_t)i;
-        at->would_be_past_border = i != near;
-        return true;
-    }
-    return false;
-}
-
-/* Planes can meet far from the surface, as beyond a sharp tip that is cut off. */
-static bool is_near_ring(const simplifier *s, const ring *r, luar_vec3 p, double reach) {
-    for (int i = r->count + r->removed_count; i-- > 0;) {
-        luar_placed_triangle before = placed_with(s, r->edges[i], position_at(s, r->edges[i]));
-        if (triangle_is_near(&before, p, reach)) return true;
-    }
-    return false;
-}
-
-static bool find_owners(const simplifier *s, const ring *r) {
-    for (int i = r->count + r->removed_count; i-- > 0;)
-        for (uint32_t k = s->first_samples[r->edges[i] / 3]; k != NO_SAMPLE; k = s->samples.items[k].next)
-            if (!find_owner(s, r, i, &s->samples.items[k])) return false;
-    return true;
-}
-
-/* Whether the half-edges of the ring could all start at p. */
-static bool fits(const simplifier *s, ring *r, luar_vec3 p) {
-    for (int i = 0; i < r->count; i++) {
-        r->placed[i] = placed_with(s, r->edges[i], p);
-        if (!keeps_facing(s, r->edges[i], &r->placed[i])) return false;
-    }
-    return find_owners(s, r) && is_near_ring(s, r, p, s->distance);
-}
-
-/* Moves the samples of the ring to their owners, and lets the vertices try again. */
-static void hand_over(simplifier *s, const ring *r) {
-    int count = r->count + r->removed_count;
-    uint32_t lists[MAX_RING + 2];
-    for (int i = 0; i < count; i++) {
-        lists[i] = s->first_samples[r->edges[i] / 3];
-        s->first_samples[r->edges[i] / 3] = NO_SAMPLE;
-        vertex_state *neighbour = &s->states[edge_to(s->edges, r->edges[i])];
-        if (neighbour->has_refusals) neighbour->least_untried = 0, neighbour->has_refusals = false;
-    }
-    for (int i = 0; i < count; i++)
-        for (uint32_t k = lists[i], next = 0; k != NO_SAMPLE; k = next) {
-            sample *at = &s->samples.items[k];
-            uint32_t *first = &s->first_samples[r->edges[at->owner] / 3];
-            next = at->next;
-            at->is_past_border = at->would_be_past_border;
-            at->next = *first;
-            *first = k;
-        }
-}
-
-static void apply(simplifier *s, const ring *r, uint32_t edge, luar_vec3 p) {
-    hand_over(s, r);
-    uint32_t kept = edge_from(s->edges, edge);
-    const vertex_state *a = &s->states[kept], *b = &s->states[edge_to(s->edges, edge)];
-    s->states[kept] =
-        (vertex_state){plane_sum_add(a->planes, b->planes), a->area + b->area, 0, s->pass, false};
-    s->vertices[kept].position = p;
-    luar_collapse_edge(s->edges, edge);
-}
-
-static collapse plan(const simplifier *s, uint32_t edge) {
-    const vertex_state *a = &s->states[edge_from(s->edges, edge)], *b = &s->states[edge_to(s->edges, edge)];
+/* The mean square error at the better end, in allowed distances. */
+static float cost_of(const simplifier *s, uint32_t from, uint32_t to) {
+    const luar_remeshed_vertex *a = &s->mesh.states[from], *b = &s->mesh.states[to];
     luar_plane_sum planes = plane_sum_add(a->planes, b->planes);
-    luar_vec3 start = position_at(s, edge), along = vec3_sub(position_at(s, edge_next(edge)), start);
-    double area = a->area + b->area;
-    luar_vec3 p = plane_sum_minimum(&planes, vec3_along(start, along, b->area / area), 1e-3 * area);
+    luar_vec3 p = position_of(s, from), q = position_of(s, to), along = vec3_sub(q, p);
+    double at_p = plane_sum_at(&planes, p), at_q = plane_sum_at(&planes, q);
     /* As if nothing were quite flat, so that short edges go first there too. */
     double sag = vec3_dot(along, along) / (20 * s->size);
-    return (collapse){
-        edge, (float)((plane_sum_at(&planes, p) / area + sag * sag) / (s->distance * s->distance)), p};
-}
-
-/* On a flat face either end is as good as the middle, and may keep a border or avoid a fold. */
-static bool try_collapse(simplifier *s, const collapse *c) {
-    ring r;
-    if (!find_ring(s, c->edge, &r)) return false;
-    const vertex_state *a = &s->states[edge_from(s->edges, c->edge)],
-                       *b = &s->states[edge_to(s->edges, c->edge)];
-    luar_plane_sum planes = plane_sum_add(a->planes, b->planes);
-    double most = plane_sum_at(&planes, c->position) + 0.01 * s->distance * s->distance * (a->area + b->area);
-    luar_vec3 choices[3] = {c->position, position_at(s, c->edge), position_at(s, edge_next(c->edge))};
-    for (int i = 0; i < 3; i++) {
-        if (plane_sum_at(&planes, choices[i]) > most || !fits(s, &r, choices[i])) continue;
-        apply(s, &r, c->edge, choices[i]);
-        return true;
-    }
-    return false;
+    return (float)(((at_p < at_q ? at_p : at_q) / (a->area + b->area) + sag * sag) /
+                   (s->mesh.distance * s->mesh.distance));
 }
 
 /* Tries the vertex's edges that cost up to the limit, cheapest first. */
-static bool collapse_at(simplifier *s, uint32_t vertex, float limit) {
-    vertex_state *state = &s->states[vertex];
-    collapse choices[MAX_RING];
+static bool collapse_at(simplifier *s, uint32_t vertex, float limit, uint32_t pass) {
+    const luar_half_edges *edges = s->mesh.edges;
+    vertex_schedule *own = &s->schedules[vertex];
+    if (own->has_refusals && s->mesh.states[vertex].has_changed) *own = (vertex_schedule){0};
+    if (own->is_locked || own->least_untried > limit) return false;
+    struct {
+        uint32_t edge;
+        float cost;
+    } choices[LUAR_MAX_RING];
     int count = 0;
     float least_left = INFINITY;
-    FOR_EACH_EDGE_AROUND (edge, s->edges, s->edges->leaving[vertex]) {
-        collapse c = plan(s, edge);
-        if (c.cost < state->least_untried) continue;
-        if (c.cost > limit || s->states[edge_to(s->edges, edge)].last_pass == s->pass) {
-            if (c.cost < least_left) least_left = c.cost;
-        } else if (count < MAX_RING) {
+    FOR_EACH_EDGE_AROUND (edge, edges, edges->leaving[vertex]) {
+        const vertex_schedule *other = &s->schedules[edge_to(edges, edge)];
+        float cost = other->is_locked ? INFINITY : cost_of(s, vertex, edge_to(edges, edge));
+        if (cost < own->least_untried) continue;
+        if (cost > limit || other->last_pass == pass) {
+            if (cost < least_left) least_left = cost;
+        } else if (count < LUAR_MAX_RING) {
             int place = count++;
-            for (; place > 0 && choices[place - 1].cost > c.cost; place--)
-                choices[place] = choices[place - 1];
-            choices[place] = c;
+            for (; place > 0 && choices[place - 1].cost > cost; place--) choices[place] = choices[place - 1];
+            choices[place].edge = edge;
+            choices[place].cost = cost;
         }
     }
-    for (int i = 0; i < count; i++)
-        if (try_collapse(s, &choices[i])) return true;
-    state->least_untried = least_left;
-    state->has_refusals |= count > 0;
+    for (int i = 0; i < count; i++) {
+        if (!luar_try_collapse(&s->mesh, choices[i].edge)) continue;
+        *own = (vertex_schedule){.last_pass = pass};
+        return true;
+    }
+    own->least_untried = least_left;
+    own->has_refusals |= count > 0;
+    s->mesh.states[vertex].has_changed = false;
     return false;
 }
 
-/* Flips an edge of an unsound triangle, if both would then be sound parts of the face beyond that edge. */
-static bool try_flip(simplifier *s, uint32_t edge) {
-    uint32_t twin = s->edges->twins[edge], own = edge_previous(edge), beyond = edge_previous(twin);
-    FOR_EACH_EDGE_AROUND (other, s->edges, own)
-        if (edge_to(s->edges, other) == edge_from(s->edges, beyond)) return false;
-    ring r;
-    r.count = 2, r.removed_count = 0;
-    for (int i = 0; i < 2; i++) {
-        r.edges[i] = i ? twin : edge;
-        r.placed[i] = triangle_placed(position_at(s, i ? beyond : own), position_at(s, i ? own : beyond),
-                                      position_at(s, i ? edge : twin));
-        if (soundness(s, &r.placed[i], twin / 3) < FACING_COSINE) return false;
+/* Passes at one level go on while they do much. The last level has no limit, and goes on to the end. */
+static void run_level(simplifier *s, region *r, int level) {
+    bool is_last = level == LEVELS - 1;
+    float limit = is_last ? FLT_MAX : ldexpf(1, 2 * (level - LEVELS + 3));
+    for (size_t collapses = SIZE_MAX; collapses > (is_last ? 0 : r->count / 16);) {
+        size_t kept = 0;
+        collapses = 0;
+        r->pass++;
+        for (size_t i = 0; i < r->count; i++) {
+            if (i % REGION_VERTICES == 0 && luar_is_stopping()) return;
+            if (s->mesh.edges->leaving[r->vertices[i]] == LUAR_NO_EDGE) continue;
+            r->vertices[kept++] = r->vertices[i];
+            collapses += collapse_at(s, r->vertices[i], limit, r->pass);
+        }
+        r->count = kept;
     }
-    luar_draft_triangle *triangle = &s->triangles[edge / 3];
-    if (!appearances_match(&triangle->appearance, &s->triangles[twin / 3].appearance) || !find_owners(s, &r))
-        return false;
-    memcpy(triangle->normal, s->triangles[twin / 3].normal, sizeof triangle->normal);
-    hand_over(s, &r);
-    luar_flip_edge(s->edges, edge);
-    for (int i = 0; i < 2; i++) s->states[edge_from(s->edges, r.edges[i])].least_untried = 0;
-    return true;
 }
 
-static size_t flip_unsound_triangles(simplifier *s) {
-    size_t flips = 0;
-    for (uint32_t edge = 0; edge < 3 * s->edges->mesh->triangles.count; edge += 3) {
-        if (s->triangles[edge / 3].is_removed) continue;
-        luar_placed_triangle placed = placed_with(s, edge, position_at(s, edge));
-        if (soundness(s, &placed, edge / 3) < FACING_COSINE)
-            flips += try_flip(s, edge) || try_flip(s, edge + 1) || try_flip(s, edge + 2);
-    }
-    return flips;
+static bool is_free(const simplifier *s, uint32_t edge) {
+    return !s->schedules[edge_from(s->mesh.edges, edge)].is_locked;
+}
+
+static uint32_t free_edge_of(const simplifier *s, uint32_t vertex) {
+    return s->schedules[vertex].is_locked ? LUAR_NO_EDGE : s->mesh.edges->leaving[vertex];
 }
 
 /* Crossings near a corner of a cell are very close together. */
-static void collapse_short_edges(simplifier *s) {
-    for (uint32_t edge = 0; edge < 3 * s->edges->mesh->triangles.count; edge++) {
-        if (s->triangles[edge / 3].is_removed || s->edges->twins[edge] < edge) continue;
-        luar_vec3 along = vec3_sub(position_at(s, edge_next(edge)), position_at(s, edge));
-        if (vec3_length(along) >= SHORT_EDGE * s->distance) continue;
-        collapse c = plan(s, edge);
-        try_collapse(s, &c);
+static void collapse_short_edges(simplifier *s, const region *r) {
+    const luar_half_edges *edges = s->mesh.edges;
+    double longest = LUAR_SHORT_EDGE * s->mesh.distance;
+    for (size_t i = 0; i < r->count; i++)
+        FOR_EACH_EDGE_AROUND (edge, edges, free_edge_of(s, r->vertices[i])) {
+            luar_vec3 along = vec3_sub(position_of(s, edge_to(edges, edge)), position_of(s, r->vertices[i]));
+            if (vec3_dot(along, along) < longest * longest && is_free(s, edge_next(edge)) &&
+                luar_try_collapse(&s->mesh, edge))
+                break;
+        }
+}
+
+/* Takes each triangle once, from its first corner. */
+static size_t mend_triangles(simplifier *s, const region *r) {
+    const luar_half_edges *edges = s->mesh.edges;
+    size_t mended = 0;
+    for (size_t i = 0; i < r->count; i++)
+        FOR_EACH_EDGE_AROUND (edge, edges, free_edge_of(s, r->vertices[i])) {
+            if (edge % 3 > 0 || !is_free(s, edge + 1) || !is_free(s, edge + 2) ||
+                !luar_mend_triangle(&s->mesh, edge / 3))
+                continue;
+            mended++;
+            break;
+        }
+    return mended;
+}
+
+static void simplify_region(simplifier *s, region *r) {
+    collapse_short_edges(s, r);
+    for (int level = 0; level < LEVELS - 1; level++) {
+        if (level % 3 == 0) mend_triangles(s, r);
+        run_level(s, r, level);
     }
 }
 
-/* A vertex may have stayed at one end of an edge, or been held back by damping. This puts corners exactly. */
-static void settle_vertex(simplifier *s, uint32_t vertex) {
-    ring r;
-    r.count = r.removed_count = 0;
-    FOR_EACH_EDGE_AROUND (edge, s->edges, s->edges->leaving[vertex]) {
-        if (r.count == MAX_RING) return;
-        r.edges[r.count++] = edge;
-    }
-    const vertex_state *state = &s->states[vertex];
-    luar_vec3 p = s->vertices[vertex].position;
-    for (int step = 0; step < 4; step++) p = plane_sum_minimum(&state->planes, p, 1e-4 * state->area);
-    if (r.count == 0 || !fits(s, &r, p)) return;
-    hand_over(s, &r);
-    s->vertices[vertex].position = p;
-}
-
-/* The first vertex of the triangle, from this edge on, whose tangent plane is known. */
-static const luar_draft_vertex *crossing_at(const simplifier *s, uint32_t edge) {
-    const luar_draft_vertex *vertex = &s->vertices[edge_from(s->edges, edge)];
-    return vec3_dot(vertex->normal, vertex->normal) > 0 ? vertex : crossing_at(s, edge_next(edge));
-}
-
-static double disc_radius(const simplifier *s, uint32_t vertex) {
-    double longest = 0;
-    FOR_EACH_EDGE_AROUND (edge, s->edges, s->edges->leaving[vertex]) {
-        luar_vec3 along = vec3_sub(position_at(s, edge_next(edge)), s->vertices[vertex].position);
-        if (vec3_dot(along, along) > longest) longest = vec3_dot(along, along);
-    }
-    return 0.3 * sqrt(longest);
-}
-
-/* Gives the vertex the planes of its triangles, and a sample for each appearance among them. */
-static bool start_vertex(simplifier *s, uint32_t number) {
-    const luar_draft_vertex *vertex = &s->vertices[number];
-    vertex_state *state = &s->states[number];
-    luar_vec3 disc = vec3_scale(vertex->normal, disc_radius(s, number));
-    const luar_appearance *sampled = NULL;
-    FOR_EACH_EDGE_AROUND (edge, s->edges, s->edges->leaving[number]) {
-        const luar_draft_triangle *triangle = &s->triangles[edge / 3];
-        double area =
-            vec3_length(draft_area_vector(s->edges->mesh, triangle)) + 1e-4 * s->distance * s->distance;
-        const luar_draft_vertex *known = crossing_at(s, edge);
-        state->planes =
-            plane_sum_add(state->planes, plane_sum_of(known->position, known->normal,
-                                                      triangle->is_flat ? FLAT_WEIGHT * area : area));
-        state->area += area;
-        if (sampled && appearances_match(sampled, &triangle->appearance)) continue;
-        sampled = &triangle->appearance;
-        sample at = {vertex->position, (float)(s->distance * vertex->share), .appearance = *sampled,
-                     .next = s->first_samples[edge / 3]};
-        round_vec3(at.disc, disc);
-        s->first_samples[edge / 3] = (uint32_t)s->samples.count;
-        if (!LUAR_PUSH(s->samples, at)) return false;
-    }
+static bool region_job(void *context, size_t index, int worker) {
+    (void)worker;
+    simplifier *s = context;
+    simplify_region(s, &s->regions.items[s->first_region + index]);
     return true;
 }
 
-/* Passes at one level go on while they do much. The last level has no limit, and goes on to the end. */
-static bool run_level(simplifier *s, int level, uint32_t *live, size_t *live_count, luar_meshing_stage stage,
-                      luar_error *error) {
-    float limit = level == LEVELS - 1 ? FLT_MAX : ldexpf(1, 2 * (level - LEVELS + 3));
-    for (size_t collapses = SIZE_MAX; collapses > (level == LEVELS - 1 ? 0 : *live_count / 16);) {
-        size_t kept = 0;
-        collapses = 0;
-        s->pass++;
-        for (size_t i = 0; i < *live_count; i++) {
-            if (i % VERTICES_PER_REPORT == 0 &&
-                !stage_report(stage, 1 - (double)*live_count / (double)s->edges->mesh->vertices.count, error))
-                return false;
-            if (s->edges->leaving[live[i]] == LUAR_NO_EDGE) continue;
-            uint32_t vertex = live[kept++] = live[i];
-            if (s->states[vertex].least_untried <= limit) collapses += collapse_at(s, vertex, limit);
-        }
-        *live_count = kept;
+/* Halves the vertices' box until each part has few enough. */
+static bool add_regions(simplifier *s, uint32_t *vertices, size_t count) {
+    luar_box box = box_empty();
+    for (size_t i = 0; i < count; i++) box = box_with_point(box, position_of(s, vertices[i]));
+    luar_vec3 size = vec3_sub(box.max, box.min);
+    int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    size_t lower = 0;
+    for (size_t i = 0; count > REGION_VERTICES && i < count; i++) {
+        uint32_t vertex = vertices[i];
+        if (position_of(s, vertex).axis[axis] >= box_center(box).axis[axis]) continue;
+        vertices[i] = vertices[lower];
+        vertices[lower++] = vertex;
     }
+    if (lower == 0) return LUAR_PUSH(s->regions, ((region){vertices, count, 0}));
+    return add_regions(s, vertices, lower) && add_regions(s, vertices + lower, count - lower);
+}
+
+static bool divide(simplifier *s) {
+    const luar_draft *mesh = s->mesh.edges->mesh;
+    for (uint32_t i = 0; i < mesh->vertices.count; i++) s->vertices[i] = i;
+    uint32_t *region_of = luar_allocate(mesh->vertices.count, sizeof *region_of);
+    bool ok = region_of && add_regions(s, s->vertices, mesh->vertices.count);
+    for (uint32_t r = 0; ok && r < s->regions.count; r++)
+        for (size_t i = 0; i < s->regions.items[r].count; i++) region_of[s->regions.items[r].vertices[i]] = r;
+    for (uint32_t edge = 0; ok && edge < 3 * mesh->triangles.count; edge++) {
+        uint32_t from = edge_from(s->mesh.edges, edge);
+        s->schedules[from].is_locked |= region_of[from] != region_of[edge_to(s->mesh.edges, edge)];
+    }
+    luar_free(region_of);
+    return ok;
+}
+
+/* Unlocks the borders, and has the vertices on and beside them start again. */
+static region join_regions(simplifier *s) {
+    const luar_half_edges *edges = s->mesh.edges;
+    region whole = {s->vertices, 0, 0};
+    for (uint32_t vertex = 0; vertex < edges->mesh->vertices.count; vertex++) {
+        if (edges->leaving[vertex] == LUAR_NO_EDGE) continue;
+        whole.vertices[whole.count++] = vertex;
+        s->schedules[vertex].last_pass = 0;
+        if (!s->schedules[vertex].is_locked) continue;
+        s->schedules[vertex].is_locked = false;
+        FOR_EACH_EDGE_AROUND (edge, edges, edges->leaving[vertex])
+            s->schedules[edge_to(edges, edge)].least_untried = 0;
+    }
+    return whole;
+}
+
+static bool simplify(simplifier *s, luar_meshing_stage stage, luar_error *error) {
+    for (; s->first_region < s->regions.count; s->first_region += REGIONS_PER_ROUND) {
+        if (!stage_report(stage, 0.7 * (double)s->first_region / (double)s->regions.count, error)) return false;
+        size_t left = s->regions.count - s->first_region;
+        luar_run_jobs(region_job, s, left < REGIONS_PER_ROUND ? left : REGIONS_PER_ROUND, stage.job->effort.threads);
+    }
+    if (!stage_report(stage, 0.7, error)) return false;
+    region whole = join_regions(s);
+    simplify_region(s, &whole);
+    do {
+        if (!stage_report(stage, 0.85, error)) return false;
+        run_level(s, &whole, LEVELS - 1);
+    } while (mend_triangles(s, &whole) > 0);
+    if (!stage_report(stage, 0.95, error)) return false;
+    for (size_t i = 0; i < whole.count; i++) luar_settle_vertex(&s->mesh, whole.vertices[i]);
     return true;
 }
 
 bool luar_simplify(luar_half_edges *edges, double distance, double size, luar_meshing_stage stage,
                    luar_error *error) {
-    const luar_draft *mesh = edges->mesh;
-    simplifier s = {.edges = edges,
-                    .vertices = mesh->vertices.items,
-                    .triangles = mesh->triangles.items,
-                    .states = luar_allocate_zeroed(mesh->vertices.count, sizeof *s.states),
-                    .first_samples = luar_allocate(mesh->triangles.count, sizeof *s.first_samples),
-                    .distance = distance,
-                    .size = size};
-    size_t live_count = mesh->vertices.count;
-    uint32_t *live = luar_allocate(live_count, sizeof *live);
-    bool ok = (s.states && s.first_samples && live && LUAR_RESERVE(s.samples, live_count)) ||
-              luar_out_of_memory(error);
-    for (size_t i = 0; ok && i < mesh->triangles.count; i++) s.first_samples[i] = NO_SAMPLE;
-    for (uint32_t i = 0; ok && i < live_count; i++)
-        ok = start_vertex(&s, live[i] = i) || luar_out_of_memory(error);
-    if (ok) collapse_short_edges(&s);
-    for (int level = 0; ok && level < LEVELS; level++) {
-        flip_unsound_triangles(&s);
-        ok = run_level(&s, level, live, &live_count, stage, error);
-    }
-    while (ok && flip_unsound_triangles(&s) > 0)
-        ok = run_level(&s, LEVELS - 1, live, &live_count, stage, error);
-    for (size_t i = 0; ok && i < live_count; i++) settle_vertex(&s, live[i]);
-    luar_free(s.states);
-    luar_free(s.first_samples);
-    luar_free(s.samples.items);
-    luar_free(live);
+    size_t count = edges->mesh->vertices.count;
+    simplifier s = {.mesh = {.edges = edges, .distance = distance},
+                    .size = size,
+                    .schedules = luar_allocate_zeroed(count, sizeof *s.schedules),
+                    .vertices = luar_allocate(count, sizeof *s.vertices)};
+    bool ok = s.schedules && s.vertices && luar_remesher_begin(&s.mesh) && divide(&s) ? simplify(&s, stage, error)
+                                                                                      : luar_out_of_memory(error);
+    luar_remesher_end(&s.mesh);
+    luar_free(s.schedules);
+    luar_free(s.vertices);
+    luar_free(s.regions.items);
     return ok;
 }
