@@ -3,7 +3,7 @@
 enum { MAX_MATCHED = 16 }; /* crossings on one square; with more, neighbours are simply paired */
 
 #define SHARP_COSINE 0.87    /* normals further apart than this have an edge between them, */
-#define CREASE_COSINE 0.9999 /* and those of two faces may have */
+#define CREASE_COSINE 0.9999 /* and these may have */
 
 /* A face that no cell on either side divides. */
 typedef struct square {
@@ -48,14 +48,17 @@ static double join(const square *s, uint32_t first, uint32_t second, luar_arc *a
     bool is_bent = cosine < SHARP_COSINE;
     arc->is_too_coarse =
         is_bent || error > allowed_error(s->limits, a) || error > allowed_error(s->limits, b);
-    bool may_be_sharp = is_bent || (arc->is_too_coarse && a->face != b->face && cosine < CREASE_COSINE);
+    /* A smooth curve leaves its chord at about the angle at which it arrives. */
+    double leaving = vec3_dot(a->normal, chord), arriving = vec3_dot(b->normal, chord);
+    bool may_be_crease = a->face != b->face || fabs(leaving + arriving) > 0.15 * fabs(leaving - arriving);
+    bool may_be_sharp = is_bent || (arc->is_too_coarse && may_be_crease && cosine < CREASE_COSINE);
     if (may_be_sharp && meet_tangents(s, a, b, &arc->middle)) {
         arc->has_middle = arc->is_sharp = true;
         arc->is_too_coarse = false;
         /* Where two solids touch along an edge, either way round is as good. Keep them apart throughout. */
         double length =
             vec3_length(vec3_sub(arc->middle, a->position)) + vec3_length(vec3_sub(arc->middle, b->position));
-        return length * (vec3_dot(a->normal, chord) < 0 ? 0.09 : 0.1);
+        return length * (leaving < 0 ? 0.09 : 0.1);
     }
     /* Another face on this side may join the same two crossings, and an edge cannot be there twice. */
     if (from_side == to_side) {

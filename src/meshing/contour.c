@@ -18,6 +18,8 @@ typedef struct round_of_cells {
     const uint32_t *queue; /* what those count in, when testing */
     luar_patches patches[JOBS_PER_ROUND];
     bool is_too_coarse[CELLS_PER_ROUND];
+    uint32_t coarse[CELLS_PER_ROUND]; /* those cells, listed */
+    size_t coarse_count;
 } round_of_cells;
 
 static size_t end_of_job(const round_of_cells *round, size_t job) {
@@ -65,14 +67,14 @@ static void enqueue(luar_octree *tree, uint32_t number, cell_list *queue) {
 
 /* Splitting a cell divides its neighbours' faces, and so they are tested again. That is how a thin rod or
  * hole is followed from cell to cell. */
-static bool split_and_enqueue(luar_octree *tree, const cell_list *coarse, cell_list *queue,
+static bool split_and_enqueue(luar_octree *tree, const uint32_t *coarse, size_t count, cell_list *queue,
                               luar_error *error) {
-    if (tree->cells.count + 8 * coarse->count > MAX_CELLS || tree->crossings.count > MAX_CROSSINGS)
+    if (tree->cells.count + 8 * count > MAX_CELLS || tree->crossings.count > MAX_CROSSINGS)
         return luar_fail(error, "the shape has too much detail for this tolerance: give a larger one");
-    if (!LUAR_RESERVE(*queue, (8 + 6) * coarse->count)) return luar_out_of_memory(error);
-    if (!luar_octree_split(tree, coarse->items, coarse->count, error)) return false;
-    for (size_t i = 0; i < coarse->count; i++) {
-        uint32_t cell = coarse->items[i];
+    if (!LUAR_RESERVE(*queue, (8 + 6) * count)) return luar_out_of_memory(error);
+    if (!luar_octree_split(tree, coarse, count, error)) return false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t cell = coarse[i];
         for (uint32_t place = 0; place < 8; place++)
             enqueue(tree, tree->cells.items[cell].children + place, queue);
         for (int face = 0; face < 6; face++)
@@ -84,27 +86,25 @@ static bool split_and_enqueue(luar_octree *tree, const cell_list *coarse, cell_l
 bool luar_refine_octree(luar_octree *tree, const luar_contour_limits *limits, luar_meshing_stage stage,
                         luar_error *error) {
     round_of_cells *round = new_round(tree, limits);
-    cell_list queue = {0}, coarse = {0};
-    bool ok =
-        (round && LUAR_PUSH(queue, 0) && LUAR_RESERVE(coarse, CELLS_PER_ROUND)) || luar_out_of_memory(error);
+    cell_list queue = {0};
+    bool ok = (round && LUAR_PUSH(queue, 0)) || luar_out_of_memory(error);
     double done = 0;
     for (; ok && round->first < queue.count; round->first += round->count) {
         round->queue = queue.items;
         ok = run_round(round, test_cells, queue.count, error);
-        coarse.count = 0;
+        round->coarse_count = 0;
         for (size_t i = 0; ok && i < round->count; i++) {
             uint32_t cell = queue.items[round->first + i];
             tree->cells.items[cell].is_queued = false;
-            if (round->is_too_coarse[i]) coarse.items[coarse.count++] = cell;
+            if (round->is_too_coarse[i]) round->coarse[round->coarse_count++] = cell;
         }
-        ok = ok && split_and_enqueue(tree, &coarse, &queue, error);
+        ok = ok && split_and_enqueue(tree, round->coarse, round->coarse_count, &queue, error);
         /* While the queue still grows fourfold with each level, this stays near 0. */
         done = fmax(done, pow((double)(round->first + round->count) / (double)queue.count, 4));
         ok = ok && stage_report(stage, done, error);
     }
     free_round(round);
     luar_free(queue.items);
-    luar_free(coarse.items);
     return ok;
 }
 

@@ -107,8 +107,19 @@ static bool add_children(luar_octree *tree, uint32_t number, line_list *unscanne
     return true;
 }
 
+/* How far from p, up to `reach` along an axis, points are still inside or still outside. */
+static double extent_from(const luar_octree *tree, luar_vec3 p, int axis, double reach, bool inside) {
+    double near = copysign(tree->unit / 64, reach), far = reach;
+    while (fabs(far - near) > tree->unit / 64) {
+        luar_vec3 middle = p;
+        middle.axis[axis] += (near + far) / 2;
+        *(luar_scanner_contains(tree->scanner, middle) == inside ? &near : &far) = (near + far) / 2;
+    }
+    return near;
+}
+
 /* Changes whether a line is inside at p, and at no other corner. None is within `reach`, since p is new. The
- * nearest crossing moves past p, or else the line gets two more around it. */
+ * nearest crossing moves past p, or else the line gets the two that its ray missed. */
 static bool flip_at(luar_octree *tree, luar_crossing_run *line, int axis, luar_vec3 p, double reach) {
     double at = p.axis[axis], gap = tree->unit / 64;
     uint32_t before = crossings_before(tree, *line, axis, at);
@@ -127,7 +138,7 @@ static bool flip_at(luar_octree *tree, luar_crossing_run *line, int axis, luar_v
     for (uint32_t i = 0; i < 2; i++) {
         luar_crossing *added = &moved[before + i];
         *added = (luar_crossing){.position = p, .thickness = INFINITY};
-        added->position.axis[axis] += i ? gap : -gap;
+        added->position.axis[axis] += extent_from(tree, p, axis, i ? reach : -reach, before % 2 == 0);
         added->normal.axis[axis] = (before + i) % 2 ? 1 : -1;
     }
     *line = (luar_crossing_run){(uint32_t)tree->crossings.count, line->count + 2};
@@ -135,7 +146,8 @@ static bool flip_at(luar_octree *tree, luar_crossing_run *line, int axis, luar_v
     return true;
 }
 
-/* Lines may disagree about a corner that is within rounding of the surface. Two outvote the third. */
+/* Lines may disagree about a corner that is within rounding of the surface, or in an edge that a ray has
+ * stepped over. */
 static bool reconcile_corners(luar_octree *tree, const luar_cell *parent) {
     for (int corner = 0; corner < 27; corner++) {
         int steps[3] = {corner % 3, corner / 3 % 3, corner / 9};
@@ -152,8 +164,10 @@ static bool reconcile_corners(luar_octree *tree, const luar_cell *parent) {
                 &tree->lines.items[child->lines[k][(steps[(k + 1) % 3] > 0) + 2 * (steps[(k + 2) % 3] > 0)]];
             votes += inside[k] = crossings_before(tree, *lines[k], k, p.axis[k]) % 2;
         }
+        if (votes % 3 == 0) continue;
+        bool is_inside = luar_scanner_contains(tree->scanner, p);
         for (int k = 0; k < 3; k++)
-            if (inside[k] != votes / 2 && !flip_at(tree, lines[k], k, p, 0.99 * child->size * tree->unit))
+            if (inside[k] != is_inside && !flip_at(tree, lines[k], k, p, 0.99 * child->size * tree->unit))
                 return false;
     }
     return true;

@@ -11,6 +11,7 @@
 /* In allowed distances. */
 #define SLIVER (1.0 / 64) /* a triangle's height */
 #define BORDER_SHIFT 3
+#define EDGE_SAG 1.05
 
 typedef struct luar_mesh_sample {
     luar_vec3 position;
@@ -29,8 +30,12 @@ typedef struct ring {
     luar_placed_triangle placed[LUAR_MAX_RING];
 } ring;
 
-static luar_draft_vertex *vertex_of(const luar_remesher *s, uint32_t number) { return &s->edges->mesh->vertices.items[number]; }
-static luar_draft_triangle *triangle_of(const luar_remesher *s, uint32_t number) { return &s->edges->mesh->triangles.items[number]; }
+static luar_draft_vertex *vertex_of(const luar_remesher *s, uint32_t number) {
+    return &s->edges->mesh->vertices.items[number];
+}
+static luar_draft_triangle *triangle_of(const luar_remesher *s, uint32_t number) {
+    return &s->edges->mesh->triangles.items[number];
+}
 
 static luar_vec3 position_at(const luar_remesher *s, uint32_t edge) {
     return vertex_of(s, edge_from(s->edges, edge))->position;
@@ -74,7 +79,8 @@ static bool keeps_facing(const luar_remesher *s, uint32_t edge, const luar_place
     luar_placed_triangle before = placed_with(s, edge, position_at(s, edge));
     double old = soundness(s, &before, edge / 3);
     if (old > -2) return now >= old - 1e-6;
-    return now > 0 || vec3_length(vec3_sub(after->corners[0], before.corners[0])) < LUAR_SHORT_EDGE * s->distance;
+    return now > 0 ||
+           vec3_length(vec3_sub(after->corners[0], before.corners[0])) < LUAR_SHORT_EDGE * s->distance;
 }
 
 /* The sample stands for a disc of the surface, whose rim is farther from a triangle that slants. */
@@ -131,13 +137,42 @@ static bool find_owners(const luar_remesher *s, const ring *r) {
     return true;
 }
 
+/* An edge between narrow triangles can sag with no sample above it. This measures its middle from the disc of
+ * the nearest sample, if there is one near. */
+static bool edges_stay_near(const luar_remesher *s, const ring *r) {
+    luar_vec3 middles[LUAR_MAX_RING];
+    double squares[LUAR_MAX_RING];
+    const sample *nearest[LUAR_MAX_RING];
+    for (int i = 0; i < r->count; i++) {
+        middles[i] = vec3_scale(vec3_add(r->placed[i].corners[0], r->placed[i].corners[1]), 0.5);
+        squares[i] = INFINITY;
+        nearest[i] = NULL;
+    }
+    for (int owner = 0; owner < r->count + r->removed_count; owner++)
+        for (uint32_t k = s->first_samples[r->edges[owner] / 3]; k != NO_SAMPLE; k = s->samples.items[k].next)
+            for (int i = 0; i < r->count; i++) {
+                luar_vec3 offset = vec3_sub(middles[i], s->samples.items[k].position);
+                double square = vec3_dot(offset, offset);
+                if (square < squares[i]) squares[i] = square, nearest[i] = &s->samples.items[k];
+            }
+    for (int i = 0; i < r->count; i++) {
+        luar_vec3 disc = nearest[i] ? vec3_of(nearest[i]->disc) : vec3_all(0);
+        double radius = vec3_length(disc);
+        if (squares[i] < 9 * radius * radius && vec3_dot(disc, r->placed[i].normal) > 0.5 * radius &&
+            fabs(vec3_dot(disc, vec3_sub(middles[i], nearest[i]->position))) >
+                EDGE_SAG * s->distance * radius)
+            return false;
+    }
+    return true;
+}
+
 /* Whether the half-edges of the ring could all start at p. */
 static bool fits(const luar_remesher *s, ring *r, luar_vec3 p) {
     for (int i = 0; i < r->count; i++) {
         r->placed[i] = placed_with(s, r->edges[i], p);
         if (!keeps_facing(s, r->edges[i], &r->placed[i])) return false;
     }
-    return find_owners(s, r) && is_near_ring(s, r, p, s->distance);
+    return find_owners(s, r) && is_near_ring(s, r, p, s->distance) && edges_stay_near(s, r);
 }
 
 /* Moves the samples of the ring to their owners. */
@@ -160,7 +195,8 @@ static void hand_over(luar_remesher *s, const ring *r) {
         }
 }
 
-static void collapse(luar_remesher *s, const ring *r, uint32_t edge, const luar_remeshed_vertex *merged, luar_vec3 p) {
+static void collapse(luar_remesher *s, const ring *r, uint32_t edge, const luar_remeshed_vertex *merged,
+                     luar_vec3 p) {
     uint32_t kept = edge_from(s->edges, edge);
     hand_over(s, r);
     s->states[kept] = *merged;
@@ -172,7 +208,8 @@ static void collapse(luar_remesher *s, const ring *r, uint32_t edge, const luar_
 bool luar_try_collapse(luar_remesher *s, uint32_t edge) {
     ring r;
     if (!find_ring(s, edge, &r)) return false;
-    const luar_remeshed_vertex *a = &s->states[edge_from(s->edges, edge)], *b = &s->states[edge_to(s->edges, edge)];
+    const luar_remeshed_vertex *a = &s->states[edge_from(s->edges, edge)],
+                               *b = &s->states[edge_to(s->edges, edge)];
     luar_remeshed_vertex merged = {plane_sum_add(a->planes, b->planes), a->area + b->area, true};
     luar_vec3 from = position_at(s, edge), to = position_at(s, edge_next(edge));
     luar_vec3 middle = vec3_along(from, vec3_sub(to, from), b->area / merged.area);
@@ -200,7 +237,8 @@ static bool try_flip(luar_remesher *s, uint32_t edge) {
         if (soundness(s, &r.placed[i], twin / 3) < LUAR_FACING_COSINE) return false;
     }
     luar_draft_triangle *triangle = triangle_of(s, edge / 3);
-    if (!appearances_match(&triangle->appearance, &triangle_of(s, twin / 3)->appearance) || !find_owners(s, &r))
+    if (!appearances_match(&triangle->appearance, &triangle_of(s, twin / 3)->appearance) ||
+        !find_owners(s, &r))
         return false;
     memcpy(triangle->normal, triangle_of(s, twin / 3)->normal, sizeof triangle->normal);
     hand_over(s, &r);
@@ -231,10 +269,14 @@ void luar_settle_vertex(luar_remesher *s, uint32_t vertex) {
     vertex_of(s, vertex)->position = p;
 }
 
+static bool is_crossing(const luar_draft_vertex *vertex) {
+    return vec3_dot(vertex->normal, vertex->normal) > 0;
+}
+
 /* The first vertex of the triangle, from this edge on, whose tangent plane is known. */
 static const luar_draft_vertex *crossing_at(const luar_remesher *s, uint32_t edge) {
     const luar_draft_vertex *vertex = vertex_of(s, edge_from(s->edges, edge));
-    return vec3_dot(vertex->normal, vertex->normal) > 0 ? vertex : crossing_at(s, edge_next(edge));
+    return is_crossing(vertex) ? vertex : crossing_at(s, edge_next(edge));
 }
 
 static double disc_radius(const luar_remesher *s, uint32_t vertex) {
@@ -251,6 +293,8 @@ static bool start_vertex(luar_remesher *s, uint32_t number) {
     const luar_draft_vertex *vertex = vertex_of(s, number);
     luar_remeshed_vertex *state = &s->states[number];
     luar_vec3 disc = vec3_scale(vertex->normal, disc_radius(s, number));
+    /* A vertex that is not a crossing may be a little off the surface already. */
+    double reach = s->distance * vertex->share * (is_crossing(vertex) ? 1 : 0.8);
     const luar_appearance *sampled = NULL;
     FOR_EACH_EDGE_AROUND (edge, s->edges, s->edges->leaving[number]) {
         const luar_draft_triangle *triangle = triangle_of(s, edge / 3);
@@ -263,7 +307,7 @@ static bool start_vertex(luar_remesher *s, uint32_t number) {
         state->area += area;
         if (sampled && appearances_match(sampled, &triangle->appearance)) continue;
         sampled = &triangle->appearance;
-        sample at = {vertex->position, (float)(s->distance * vertex->share), .appearance = *sampled,
+        sample at = {vertex->position, (float)reach, .appearance = *sampled,
                      .next = s->first_samples[edge / 3]};
         round_vec3(at.disc, disc);
         s->first_samples[edge / 3] = (uint32_t)s->samples.count;

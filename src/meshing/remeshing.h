@@ -28,7 +28,8 @@ typedef struct luar_remesher {
 bool luar_remesher_begin(luar_remesher *s);
 void luar_remesher_end(luar_remesher *s);
 
-/* Puts the vertex that is kept where the planes of both ends meet, and so on any edge or corner of the solid. */
+/* Puts the vertex that is kept where the planes of both ends meet, and so on any edge or corner of the solid.
+ */
 bool luar_try_collapse(luar_remesher *s, uint32_t edge);
 /* Flips an edge of a triangle that is a sliver or faces the wrong way, if that mends it. */
 bool luar_mend_triangle(luar_remesher *s, uint32_t triangle);

@@ -11,9 +11,10 @@ typedef struct luar_scan_ray {
     float color[3];
 } luar_scan_ray;
 
-/* One thread's. It begins as zeros but for the machine, and the other two are for luar_free. */
+/* One thread's. The last two begin as NULL, and are for luar_free. */
 typedef struct luar_scan_memory {
     luar_machine *machine;
+    float min_feature; /* see trace/tracer.h */
     void *tracer, *chunk;
 } luar_scan_memory;
 

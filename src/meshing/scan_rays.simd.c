@@ -1,6 +1,7 @@
 #include "meshing/scan_rays.h"
 
 #include "shading/surface.h"
+#include "trace/tracer.h"
 
 _Static_assert((int)LUAR_SCAN_BATCH <= (int)CHUNK, "a batch is shaded as one chunk");
 
@@ -20,7 +21,7 @@ static void mix_colors(chunk *c, v3 colors[]) {
 }
 
 static void shade(chunk *c, const ray *traced, const hit_record *hits, luar_scan_ray *rays, int count) {
-    int sources[CHUNK_VECTORS]; /* a chunk has only vectors with hits */
+    int sources[CHUNK_VECTORS] = {0}; /* a chunk has only vectors with hits */
     c->vectors = 0;
     for (int i = 0; i < vectors_for(count); i++) {
         surface *s = &c->surfaces[c->vectors];
@@ -50,6 +51,7 @@ bool scan_rays(const luar_world *world, luar_scan_memory *memory, luar_scan_ray 
     if (!memory->tracer) memory->tracer = tracer_create(world, memory->machine);
     if (shades && !memory->chunk) memory->chunk = luar_allocate_zeroed(1, sizeof(chunk));
     if (!memory->tracer || (shades && !memory->chunk)) return false;
+    ((tracer *)memory->tracer)->min_feature = memory->min_feature;
     ray traced[CHUNK_VECTORS];
     hit_record hits[CHUNK_VECTORS];
     for (int i = 0; i < vectors_for(count); i++) {

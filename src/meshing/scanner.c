@@ -33,11 +33,12 @@ typedef struct scan {
     batch *batches;
 } scan;
 
-bool luar_scanner_contains(const luar_scanner *scanner, luar_vec3 p) {
+bool luar_scanner_contains(luar_scanner *scanner, luar_vec3 p) {
     bool inside = false;
-    luar_error error; /* a stop is noticed elsewhere */
-    luar_csg_contains(&scanner->tree, affine_point(&scanner->to_shape, p), scanner->job->effort, &inside,
-                      &error);
+    luar_error error;
+    if (!luar_csg_contains(&scanner->tree, affine_point(&scanner->to_shape, p), scanner->job->effort, &inside,
+                           &error))
+        scanner->has_failed = true;
     return inside;
 }
 
@@ -76,8 +77,8 @@ static bool add_cut_hits(const luar_scanner *scanner, luar_line line, uint32_t n
         for (int end = 0; end < 2; end++) {
             luar_vec3 p = box_nearest(field->box, vec3_along(local.point, local.direction, t[end]));
             bool inside = false;
-            if (!luar_body_contains(field->shape, p, scanner->job->effort, &inside, &(luar_error){0}))
-                return false;
+            luar_error error;
+            if (!luar_body_contains(field->shape, p, scanner->job->effort, &inside, &error)) return false;
             if (!inside) continue;
             line_hit hit = hit_at(scanner, line, t[end], affine_row(&field->to_local, axes[end]));
             hit.crossing.appearance = field->appearance;
@@ -103,11 +104,13 @@ static line_hit take_hit(const luar_scanner *scanner, luar_line line, open_line 
     const luar_world *world = scanner->job->world;
     const luar_pick *pick = &ray->pick;
     luar_hit exact = {.distance = pick->distance, .normal = vec3_of(pick->normal)};
-    luar_refine_hit(world, pick, vec3_along(open->line.point, open->line.direction, open->t),
-                    open->line.direction, pick->margin, &exact);
+    const luar_primitive *primitive = &world->tables.primitives.items[pick->primitive];
+    /* Doubles make flat faces exact. Curved bodies gain nothing by them, and can be slow. */
+    if (primitive_kind(primitive) != LUAR_ANALYTIC)
+        luar_refine_hit(world, pick, vec3_along(open->line.point, open->line.direction, open->t),
+                        open->line.direction, pick->margin, &exact);
     line_hit hit = hit_at(scanner, line, open->t + exact.distance, exact.normal);
     hit.line = open->number;
-    const luar_primitive *primitive = &world->tables.primitives.items[pick->primitive];
     bool has_items = primitive_kind(primitive) == LUAR_INSTANCE && primitive->instance->accel.nodes;
     hit.crossing.face = (uint32_t)pick->primitive * 0x9E3779B9U + (has_items ? (uint32_t)pick->element : 0);
     if (scanner->job->keeps_appearance)
@@ -168,7 +171,7 @@ static double thickness_between(const luar_crossing *a, const luar_crossing *b) 
 }
 
 /* Takes one line's hits, in order. `out` has room for them. */
-static void keep_crossings(const luar_scanner *scanner, luar_line line, const line_hit *hits, size_t count,
+static void keep_crossings(luar_scanner *scanner, luar_line line, const line_hit *hits, size_t count,
                            luar_crossings *out) {
     size_t first = out->count;
     bool is_trusted = are_trusted(scanner, line, hits, count), inside = false;
@@ -213,7 +216,8 @@ static bool scan_batch(void *context, size_t index, int worker) {
     batch *out = &job->batches[index];
     luar_scan_memory *memory = &job->scanner->memories[worker];
     if (!memory->machine) memory->machine = luar_machine_create();
-    bool ok = memory->machine && LUAR_RESERVE(out->hits, 4 * LUAR_SCAN_BATCH) &&
+    memory->min_feature = (float)job->scanner->min_feature;
+    bool ok = memory->machine && LUAR_RESERVE(out->hits, (size_t)4 * LUAR_SCAN_BATCH) &&
               trace_lines(job->scanner, memory, job->lines + first, count, out);
     line_hit *sorted = ok ? luar_allocate(out->hits.count + 1, sizeof *sorted) : NULL;
     ok = sorted && LUAR_RESERVE(out->crossings, out->hits.count + 1);
@@ -275,7 +279,8 @@ static bool prepare_leaves(luar_scanner *scanner, const luar_csg_node *node, lua
         if (!prepare_leaves(scanner, &node->operands[i], error)) return false;
     const luar_shape_ops *ops = shape_ops(node->shape);
     if (ops->prepare && !ops->prepare(node->shape, job->effort, error)) return false;
-    scanner->may_have_false_faces |= ops->add && job->solid->face_count > node->shape->face_count;
+    scanner->may_have_false_faces |=
+        ops->add && !ops->to_unit && job->solid->face_count > node->shape->face_count;
     if (!ops->program || ops->implicit) return true;
     luar_placed_field field = {node->shape, ops->box(node->shape),
                                luar_affine_inverse(&node->placement.to_world),
@@ -285,6 +290,7 @@ static bool prepare_leaves(luar_scanner *scanner, const luar_csg_node *node, lua
 
 bool luar_scanner_begin(luar_scanner *scanner, const luar_meshing_job *job, luar_error *error) {
     scanner->job = job;
+    scanner->min_feature = 0.005 * luar_box_size(job->bounds);
     luar_vec3 origin =
         vec3_along(box_center(job->bounds), vec3(0.0131, 0.0173, 0.0097), luar_box_size(job->bounds));
     luar_affine turn = luar_affine_rotation(23.7, vec3(0.53, 0.61, 0.59));

@@ -8,6 +8,8 @@
 #include "meshing/scan_rays.h"
 #include "meshing/solid_mesh.h"
 
+#include <stdatomic.h>
+
 typedef struct luar_line {
     luar_vec3 point, direction; /* unit */
 } luar_line;
@@ -28,8 +30,11 @@ typedef struct luar_placed_field {
 typedef struct luar_scanner {
     const luar_meshing_job *job;
     luar_affine to_shape, from_shape;
-    double min_thickness; /* thinner walls and gaps are left out. It may be changed */
+    /* These two may be changed between scans. */
+    double min_feature;   /* rays that march may step over what is thinner */
+    double min_thickness; /* thinner walls and gaps are left out */
 
+    atomic_bool has_failed; /* memory ran out, or the work was stopped */
     luar_csg_node tree;
     bool may_have_false_faces; /* booleans do not settle where a body's faces lie on others */
     LUAR_ARRAY(luar_placed_field) fields;
@@ -42,6 +47,6 @@ void luar_scanner_end(luar_scanner *scanner);
 /* Appends the lines' crossings, and fills in a run for each line. It uses all the job's threads. */
 bool luar_scan(luar_scanner *scanner, const luar_line *lines, size_t count, luar_crossing_run *runs,
                luar_crossings *crossings, luar_error *error);
-/* Any thread may call this. */
-bool luar_scanner_contains(const luar_scanner *scanner, luar_vec3 p);
+/* Any thread may call this. If it fails, it sets `has_failed`. */
+bool luar_scanner_contains(luar_scanner *scanner, luar_vec3 p);
 #endif

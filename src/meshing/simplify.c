@@ -1,5 +1,6 @@
-/* In place of a priority queue, passes over the vertices collapse the edges that cost less than a rising limit.
- * Regions of the mesh first do that each on their own, within one thread's cache, and leave their borders. */
+/* In place of a priority queue, passes over the vertices collapse the edges that cost less than a rising
+ * limit. Regions of the mesh first do that each on their own, within one thread's cache, and leave their
+ * borders. */
 #include "meshing/simplify.h"
 
 #include "base/workers.h"
@@ -202,9 +203,11 @@ static region join_regions(simplifier *s) {
 
 static bool simplify(simplifier *s, luar_meshing_stage stage, luar_error *error) {
     for (; s->first_region < s->regions.count; s->first_region += REGIONS_PER_ROUND) {
-        if (!stage_report(stage, 0.7 * (double)s->first_region / (double)s->regions.count, error)) return false;
+        if (!stage_report(stage, 0.7 * (double)s->first_region / (double)s->regions.count, error))
+            return false;
         size_t left = s->regions.count - s->first_region;
-        luar_run_jobs(region_job, s, left < REGIONS_PER_ROUND ? left : REGIONS_PER_ROUND, stage.job->effort.threads);
+        luar_run_jobs(region_job, s, left < REGIONS_PER_ROUND ? left : REGIONS_PER_ROUND,
+                      stage.job->effort.threads);
     }
     if (!stage_report(stage, 0.7, error)) return false;
     region whole = join_regions(s);
@@ -225,8 +228,9 @@ bool luar_simplify(luar_half_edges *edges, double distance, double size, luar_me
                     .size = size,
                     .schedules = luar_allocate_zeroed(count, sizeof *s.schedules),
                     .vertices = luar_allocate(count, sizeof *s.vertices)};
-    bool ok = s.schedules && s.vertices && luar_remesher_begin(&s.mesh) && divide(&s) ? simplify(&s, stage, error)
-                                                                                      : luar_out_of_memory(error);
+    bool ok = s.schedules && s.vertices && luar_remesher_begin(&s.mesh) && divide(&s)
+                  ? simplify(&s, stage, error)
+                  : luar_out_of_memory(error);
     luar_remesher_end(&s.mesh);
     luar_free(s.schedules);
     luar_free(s.vertices);

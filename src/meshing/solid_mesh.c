@@ -31,12 +31,13 @@ static luar_meshing_stage stage_of(const mesher *m, double start, double end) {
     return (luar_meshing_stage){m->job, start, end};
 }
 
-/* By default, moving the whole surface by the tolerance would change the volume by 1% at most. */
+/* By default, moving the whole surface by the tolerance would change the volume by 1.4% at most. On average a
+ * curved surface moves by a seventh of it. */
 static bool choose_tolerance(mesher *m, luar_error *error) {
     const luar_solid_survey *survey = &m->survey;
     m->size = vec3_magnitude(vec3_sub(survey->bounds.max, survey->bounds.min));
     m->rounding = FLT_EPSILON * fmax(vec3_magnitude(survey->bounds.min), vec3_magnitude(survey->bounds.max));
-    double by_volume = survey->area > 0 ? 0.01 * survey->volume / survey->area : 0;
+    double by_volume = survey->area > 0 ? 0.014 * survey->volume / survey->area : 0;
     m->tolerance = m->job->tolerance;
     if (m->tolerance == 0)
         m->tolerance = fmin(fmax(by_volume, FINEST_DEFAULT * m->size), COARSEST_DEFAULT * m->size);
@@ -50,6 +51,7 @@ static bool choose_tolerance(mesher *m, luar_error *error) {
                          m->tolerance, 8.1 * m->rounding);
     /* However coarse the mesh may be, the grid can still resolve small features. */
     m->unit = fmin(m->tolerance, COARSEST_DEFAULT * m->size) / 2;
+    m->scanner.min_feature = m->unit;
     m->scanner.min_thickness = m->unit / 32;
     return true;
 }
@@ -63,7 +65,7 @@ static bool contour(mesher *m, luar_error *error) {
               luar_refine_octree(&tree, &limits, stage_of(m, 0.05, 0.4), error) &&
               luar_join_patches(&tree, &limits, &m->draft, stage_of(m, 0.4, 0.5), error);
     luar_octree_end(&tree);
-    return ok;
+    return ok && (!m->scanner.has_failed || (luar_check_stop(error) && luar_out_of_memory(error)));
 }
 
 static bool simplify(mesher *m, luar_error *error) {

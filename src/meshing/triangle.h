@@ -26,9 +26,9 @@ static inline luar_placed_triangle triangle_placed(luar_vec3 a, luar_vec3 b, lua
 /* Whether the point lies straight above or below the triangle, and within `reach` of it. */
 static inline bool triangle_is_under(const luar_placed_triangle *t, luar_vec3 p, double reach) {
     luar_vec3 offset = vec3_sub(p, t->corners[0]);
-    return (vec3_dot(offset, t->inwards[0]) > 0) & (vec3_dot(offset, t->inwards[2]) >= 0) &
-           (vec3_dot(vec3_sub(p, t->corners[1]), t->inwards[1]) >= 0) &
-           (fabs(vec3_dot(offset, t->normal)) <= reach);
+    return vec3_dot(offset, t->inwards[0]) > 0 && vec3_dot(offset, t->inwards[2]) >= 0 &&
+           vec3_dot(vec3_sub(p, t->corners[1]), t->inwards[1]) >= 0 &&
+           fabs(vec3_dot(offset, t->normal)) <= reach;
 }
 
 /* Squared. */

@@ -6,6 +6,7 @@ enum { FEW_PRIMITIVES = 5 };
 void tracer_init(tracer *t, const luar_world *world, luar_machine *machine) {
     t->world = world;
     t->machine = machine;
+    t->min_feature = INFINITY;
     for (int i = 0; i < QUEUE_COUNT; i++) t->queues[i].count = 0;
 }
 

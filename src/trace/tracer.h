@@ -49,6 +49,7 @@ typedef struct march_memory {
 struct tracer {
     const luar_world *world;
     luar_machine *machine;
+    float min_feature; /* a marching ray must not step over what is this thick; infinite for pictures */
     ray gathered[WAVE_VECTORS], local[WAVE_VECTORS];
     hit_record gathered_hits[WAVE_VECTORS], local_hits[WAVE_VECTORS], leaf_hits[MAX_LEAF_VECTORS];
     uint16_t listed[WAVE_VECTORS];

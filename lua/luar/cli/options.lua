@@ -21,7 +21,7 @@ function options.declare_checked(parser, flag, placeholder, help, read, parse)
   end)
 end
 
---- Leaves the texts by name in `arguments.set`. `arguments.trust` is
+--- For every command that opens a scene. Leaves the texts by name in `arguments.set`. `arguments.trust` is
 --- false unless it is given, which makes luar.cli restrict the scene.
 function options.declare_parameters(parser)
   parser:flag("--trust", "Let the scene write files, run programs and load native code."):default(false)
@@ -37,7 +37,7 @@ function options.declare_parameters(parser)
     end)
 end
 
---- For every command that shows a scene.
+--- Those, and the options that choose how a model is seen.
 function options.declare_set(parser)
   options.declare_parameters(parser)
   parser:option("--up", "Which of a model's axes is up: y (the default), z as in most STL files, x, -y...")

@@ -14,6 +14,7 @@ enum { MOST_STEPS = 4096, MOST_REFINEMENTS = 24 };
 typedef struct line {
     v3 start, direction;
     vfloat length, error; /* the error of a distance */
+    vfloat least_step;
     const luar_fillet_cell *cell;
 } line;
 
@@ -74,7 +75,7 @@ INLINE vmask skip_clear_space(const line *l, vmask live, sample *first) {
  * ray that closes in goes only just past where its slope says the surface is, so that it does not miss a
  * sharp edge. */
 INLINE vmask find_bracket(const line *l, sample *before, sample *after, vmask live) {
-    vfloat least = vmax((float)l->cell->least_step, 64 * l->error), gain = wide(RELAXATION / 2),
+    vfloat least = vmax(l->least_step, 64 * l->error), gain = wide(RELAXATION / 2),
            slope = wide(0);
     vmask bracketed = no_lanes();
     for (int i = 0; i < MOST_STEPS && vany(live); i++) {
@@ -141,6 +142,7 @@ static bool intersect_vector(const trace_context *ctx, ray *r, hit_record *hit, 
 
     float radius = (float)l.cell->radius, reach = magnitude_of(primitive->center) + primitive->radius;
     vfloat size = v3_magnitude(l.start) + (float)l.cell->reach + radius;
+    l.least_step = vmin(ctx->tracer->min_feature * speed, (float)l.cell->least_step);
     l.error = LUAR_ROUNDING / 8 * size;
     bool changed = false;
     sample before;
