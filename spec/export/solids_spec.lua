@@ -114,7 +114,8 @@ describe("an exported solid", function()
 
   it("is closed, with the right volume, for random booleans", function()
     for seed = 3, 10 do
-      assert.is_nil((exported_solids.check(seed, path, 200) or {}).fault, "seed " .. seed)
+      local shape, solid = exported_solids.make(seed)
+      assert.is_nil((exported_solids.check(shape, solid, path, 200) or {}).fault, "seed " .. seed)
     end
   end)
 

@@ -1,4 +1,4 @@
---- Exports the random solids, cut to a ball, and compares them with the specs' own intersector.
+--- Exports solids, and compares them with the specs' own intersector.
 local closed_meshes = require "spec.support.closed_meshes"
 local intervals = require "spec.support.intervals"
 local luar = require "luar"
@@ -9,7 +9,7 @@ local BALL = intervals.quadric{ xx = 1, yy = 1, zz = 1, c = -RADIUS ^ 2 }
 
 local exported_solids = {}
 
---- Gives the shape and the solid.
+--- Gives a random shape and its solid, cut to a ball.
 function exported_solids.make(seed)
   local shape, solid = random_solids.make(seed)
   return shape & luar.sphere{ radius = RADIUS },
@@ -23,7 +23,7 @@ local function length_in_solid(solid, origin, direction)
 end
 
 --- Nil if the ray steps over a wall that is thinner than its step.
-local function length_in_mesh(scene, origin, direction)
+local function length_in_scene(scene, origin, direction)
   local length, t, sign = 0, 0, -1
   for hit in function() return scene:raycast(origin + direction * t, direction) end do
     if hit.normal:dot(direction) * sign < 0 then return nil end
@@ -32,18 +32,25 @@ local function length_in_mesh(scene, origin, direction)
   return sign < 0 and length or nil
 end
 
+local function scene_of(shape)
+  local scene = luar.scene()
+  scene:add(shape | luar.group{})
+  return scene
+end
+
 --- The same random lines go through the solid and the mesh, so their noise cancels in the ratio.
 local function volume_error(shape, solid, path, line_count)
-  local scene, min, max = luar.scene(), shape:bounds()
-  scene:add(luar.load(path))
-  local exact, found = 0, 0
+  local original, exported, min, max = scene_of(shape), scene_of(luar.load(path)), shape:bounds()
+  local exact_sum, found_sum = 0, 0
   for _ = 1, line_count do
     local direction = random_solids.vector(1):unit()
     local origin = (min + max + random_solids.vector(1) * (max - min)) / 2 - direction * 2 * RADIUS
-    local length = length_in_mesh(scene, origin, direction)
-    if length then exact, found = exact + length_in_solid(solid, origin, direction), found + length end
+    local exact = solid and length_in_solid(solid, origin, direction)
+      or length_in_scene(original, origin, direction)
+    local found = length_in_scene(exported, origin, direction)
+    if exact and found then exact_sum, found_sum = exact_sum + exact, found_sum + found end
   end
-  return found / exact - 1
+  return found_sum / exact_sum - 1
 end
 
 local function is_empty(solid)
@@ -55,8 +62,8 @@ local function is_empty(solid)
 end
 
 --- Gives { fault, volume_error, triangles, seconds }, or nothing for a solid that is rightly found empty.
-function exported_solids.check(seed, path, line_count)
-  local shape, solid = exported_solids.make(seed)
+--- With no `solid`, luar's own ray casts measure the shape.
+function exported_solids.check(shape, solid, path, line_count)
   local start = os.clock()
   local saved, report = pcall(shape.save, shape, path)
   report = saved and report or { fault = report, volume_error = 0, triangles = 0 }
