@@ -161,7 +161,8 @@ static bool are_trusted(const luar_scanner *scanner, luar_line line, const line_
     for (size_t i = 0; i < count; i++)
         if (hits[i].is_doubtful || (vec3_dot(hits[i].crossing.normal, line.direction) > 0) != i % 2)
             return false;
-    return count % 2 == 0 && !scanner->may_have_false_faces;
+    /* Booleans do not settle where an instanced body's faces lie on others. */
+    return count % 2 == 0 && !(scanner->has_instanced_body && scanner->leaf_count > 1);
 }
 
 /* Of the wall or gap between two crossings in a row. */
@@ -279,8 +280,8 @@ static bool prepare_leaves(luar_scanner *scanner, const luar_csg_node *node, lua
         if (!prepare_leaves(scanner, &node->operands[i], error)) return false;
     const luar_shape_ops *ops = shape_ops(node->shape);
     if (ops->prepare && !ops->prepare(node->shape, job->effort, error)) return false;
-    scanner->may_have_false_faces |=
-        ops->add && !ops->to_unit && job->solid->face_count > node->shape->face_count;
+    scanner->leaf_count += node->kind == LUAR_CSG_LEAF;
+    scanner->has_instanced_body |= ops->add && !ops->to_unit;
     if (!ops->program || ops->implicit) return true;
     luar_placed_field field = {node->shape, ops->box(node->shape),
                                luar_affine_inverse(&node->placement.to_world),

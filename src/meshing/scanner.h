@@ -36,7 +36,8 @@ typedef struct luar_scanner {
 
     atomic_bool has_failed; /* memory ran out, or the work was stopped */
     luar_csg_node tree;
-    bool may_have_false_faces; /* booleans do not settle where a body's faces lie on others */
+    size_t leaf_count;
+    bool has_instanced_body;
     LUAR_ARRAY(luar_placed_field) fields;
     luar_scan_memory memories[LUAR_MAX_THREADS];
 } luar_scanner;
