@@ -86,7 +86,7 @@
 ---@field motion_between fun(from: luar.Shape|luar.Light, to: luar.Shape|luar.Light): luar.Transform?
 ---@field update_shape fun(values: luar.UpdateFields, item: luar.Shape|luar.Light): luar.Shape
 ---@field deformation_between fun(from: any, to: any, past: any): luar.Shape?, luar.Vec3, luar.Vec3, string?
----@field blend_versions fun(from: luar.Shape, to: luar.Shape, share: number, jumps?: string): luar.Shape
+---@field interpolate_versions fun(a: luar.Shape, b: luar.Shape, share: number, jumps?: string): luar.Shape
 ---@field motion_root fun(motion: luar.Transform, halvings: integer): luar.Transform?
 ---@field motion_power fun(motion: luar.Transform, times: integer): luar.Transform
 ---@field read_nff fun(path: string): luar.Shape, table[], luar.Vec3, table? shapes, lights, background, view

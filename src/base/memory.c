@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, LEAST_RECYCLED = 256 << 10, MOST_SPARES = 16 };
+enum { HUGE_PAGE = 2 << 20, LEAST_RECYCLED = 256 << 10, MOST_SPARES = 24, MOST_IDLE_ROUNDS = 60 };
 
 /* Each block records its quota, since it may be freed on another thread, or after its context has closed. */
 typedef struct block_header {
@@ -58,7 +58,7 @@ luar_recycler *luar_recycler_create(void) { return luar_allocate_zeroed(1, sizeo
 void luar_recycler_trim(luar_recycler *recycler) {
     for (int i = 0; i < MOST_SPARES; i++) {
         block_header *spare = recycler->spares[i];
-        if (spare && (recycler->is_destroyed || ++spare->idle_rounds > 2))
+        if (spare && (recycler->is_destroyed || ++spare->idle_rounds > MOST_IDLE_ROUNDS))
             release(atomic_exchange(&recycler->spares[i], NULL));
     }
 }

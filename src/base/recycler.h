@@ -10,6 +10,6 @@ void luar_recycler_destroy(luar_recycler *recycler); /* NULL is allowed; its blo
 /* Sets this thread's, and returns the previous one. What the thread allocates then comes from it if it can,
  * and goes back to it when freed. Under a limit on memory nothing is kept. */
 luar_recycler *luar_recycler_swap(luar_recycler *recycler);
-/* Call it before each round of the work. Frees the blocks that two rounds have had no use for. */
+/* Call it before each round of the work. Frees the blocks that many rounds have had no use for. */
 void luar_recycler_trim(luar_recycler *recycler);
 #endif

@@ -14,7 +14,7 @@ local UNKNOWN_BLUR = 32 -- pixels, for what has no bounds to measure
 local JUMP_RATIO, JUMP_SHARE = 8, 1 / 8
 
 --- `poses[k]` is the pose after step k of the shutter. `parts[k]` takes it back from there by one
---- part of the step, and `deforms[k]` says to blend its versions too. Without one, it waits and then jumps.
+--- part of the step, and `deforms[k]` is there if it deforms too. Without a part, it waits and then jumps.
 ---@class luar.Track
 ---@field node? luar.Node
 ---@field poses table<integer, any>
@@ -150,9 +150,9 @@ end
 local function pose_of(track, step, parts_back, move)
   local part = track.parts[step]
   if not part then return track.poses[step - 1] end
-  local pose = track.poses[step]
-  if track.deforms[step] then
-    pose = core.blend_versions(track.poses[step - 1], pose, 1 - parts_back / PARTS, track.deforms[step].jumps)
+  local pose, deforms = track.poses[step], track.deforms[step]
+  if deforms then
+    pose = core.interpolate_versions(track.poses[step - 1], pose, 1 - parts_back / PARTS, deforms.jumps)
   end
   return move(pose, core.motion_power(part, parts_back))
 end

@@ -46,7 +46,9 @@ local function refit(compare_rays, options, sheet, size)
     scene.world:prepare({ 0, 0, 0 }, 10, {})
   end
   local refitting = harness.least(3 * rounds, harness.processor_seconds, update)
-  local eye, shadow, _, theirs = compare_rays(scene.world, {
+  local alone = luar.scene() -- the comparison takes a world of one layer
+  alone:add(node:get())
+  local eye, shadow, _, theirs = compare_rays(alone.world, {
     eye = { 3, 7, 5 }, target = { 0, -0.3, 0 }, fov = 38, lamp = { -7, 10, 6 }, isa = options.isa,
     tiles = options.size(512) // 64, rounds = rounds, rest = rest,
   })

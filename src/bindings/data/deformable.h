@@ -8,18 +8,18 @@
 
 #define LUAR_UPDATE "node:update"
 
-typedef struct luar_blending {
+typedef struct luar_interpolation {
     const luar_shape *from, *to;
     double share;
     const bool *jumps; /* for each point, whether it stays where it starts; NULL if none does */
-} luar_blending;
+} luar_interpolation;
 
 /* `shape` is on top of the stack, and starts as a copy of `from` or `to`. Its anchor LUAR_ANCHOR_CONTENTS is
  * for its own body. These raise on failure. */
 typedef struct luar_deformable_kind {
     void (*check_fields)(lua_State *L); /* of the table that is alone on the stack */
     void (*update)(lua_State *L, luar_shape *shape, const luar_shape *from); /* with the table at index 1 */
-    void (*blend)(lua_State *L, luar_shape *shape, luar_blending versions);
+    void (*interpolate)(lua_State *L, luar_shape *shape, luar_interpolation versions);
     size_t (*point_count)(const luar_shape *shape);
     luar_sphere_data (*point)(const luar_shape *shape, size_t i); /* of a shape that has versions */
     bool has_loose_points; /* each may jump by itself, as a particle that is used again does */

@@ -154,12 +154,13 @@ static void set_lineage(lua_State *L, int body, int lineage) {
     lua_pop(L, 1);
 }
 
-/* Takes the table of new values, a body, and a luar_blending if it is to be blended. Gives the new body. */
+/* Takes the table of new values, a body, and a luar_interpolation if it is to be interpolated. Gives the new
+ * body. */
 static int make_body(lua_State *L) {
     const luar_shape *from = lua_touserdata(L, 2);
-    const luar_blending *versions = lua_touserdata(L, 3);
+    const luar_interpolation *versions = lua_touserdata(L, 3);
     if (versions)
-        KINDS[from->kind]->blend(L, push_clone(L, 2), *versions);
+        KINDS[from->kind]->interpolate(L, push_clone(L, 2), *versions);
     else
         KINDS[from->kind]->update(L, push_clone(L, 2), from);
     lua_settop(L, 4);
@@ -167,7 +168,7 @@ static int make_body(lua_State *L) {
 }
 
 /* Pushes a new version of the body on top of the stack. The one before last is usually garbage by now. */
-static void push_new_version(lua_State *L, const luar_blending *versions) {
+static void push_new_version(lua_State *L, const luar_interpolation *versions) {
     enum { BYTES_A_POINT = 50 };
     int body = lua_gettop(L), lineage = body + 1;
     luar_recycler **recycler = push_lineage(L, body);
@@ -269,7 +270,7 @@ static const bool *push_jumps(lua_State *L, const luar_shape *earlier, const lua
 }
 
 /* Finds where the point that goes furthest starts and ends. A growing radius counts as a move along x. */
-static void find_longest_move(luar_blending versions, luar_vec3 ends[2]) {
+static void find_longest_move(luar_interpolation versions, luar_vec3 ends[2]) {
     const luar_deformable_kind *kind = KINDS[versions.to->kind];
     ends[0] = ends[1] = vec3_all(0);
     double longest = 0;
@@ -295,8 +296,8 @@ static int l_deformation_between(lua_State *L) {
     const void *lineage = lineage_of(L, lua_gettop(L));
     const luar_shape *earlier = push_version(L, 3, &ways[2]) == lineage ? ways[2].body : NULL;
     luar_vec3 ends[2];
-    find_longest_move((luar_blending){ways[0].body, ways[1].body,
-                                      .jumps = push_jumps(L, earlier, ways[0].body, ways[1].body)},
+    find_longest_move((luar_interpolation){ways[0].body, ways[1].body,
+                                           .jumps = push_jumps(L, earlier, ways[0].body, ways[1].body)},
                       ends);
     lua_pushvalue(L, second_route + count_wrappers(L, second_route));
     rebuild_route(L, FIRST_ROUTE, &ways[0], count_wrappers(L, FIRST_ROUTE));
@@ -307,9 +308,9 @@ static int l_deformation_between(lua_State *L) {
 
 /* Takes two such shapes, a share and which points jump. Gives the second, with a body that is so far from the
  * first's. */
-static int l_blend_versions(lua_State *L) {
-    luar_blending versions = {0};
-    luar_check(L, 3, "blend_versions", "the share", luar_read_fraction, &versions.share);
+static int l_interpolate_versions(lua_State *L) {
+    luar_interpolation versions = {0};
+    luar_check(L, 3, "interpolate_versions", "the share", luar_read_fraction, &versions.share);
     size_t jump_count = 0;
     versions.jumps = (const bool *)luaL_optlstring(L, 4, NULL, &jump_count);
     route ways[2];
@@ -326,7 +327,7 @@ static int l_blend_versions(lua_State *L) {
 void luar_bind_update(lua_State *L) {
     static const luaL_Reg functions[] = {{"update_shape", l_update_shape},
                                          {"deformation_between", l_deformation_between},
-                                         {"blend_versions", l_blend_versions},
+                                         {"interpolate_versions", l_interpolate_versions},
                                          {NULL, NULL}};
     luar_define_class(L, LINEAGE, NULL, (const luaL_Reg[]){{"__gc", l_free_lineage}, {NULL, NULL}});
     luar_define_weak_table(L, LINEAGES, "k");

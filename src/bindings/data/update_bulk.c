@@ -32,11 +32,11 @@ static void update_mesh(lua_State *L, luar_shape *shape, const luar_shape *from)
         luar_raise(L, LUAR_UPDATE ": %s", error.message);
 }
 
-static void blend_mesh(lua_State *L, luar_shape *shape, luar_blending versions) {
+static void interpolate_mesh(lua_State *L, luar_shape *shape, luar_interpolation versions) {
     luar_mesh *mesh = luar_give_mesh(L, (luar_mesh_shape *)shape);
     luar_error error;
-    if (!luar_mesh_blend(mesh, mesh_of(versions.from), mesh_of(versions.to), versions.share,
-                         luar_default_effort(L), &error))
+    if (!luar_mesh_interpolate(mesh, mesh_of(versions.from), mesh_of(versions.to), versions.share,
+                               luar_default_effort(L), &error))
         luar_raise(L, "%s", error.message);
 }
 
@@ -45,7 +45,7 @@ static luar_sphere_data vertex_of(const luar_shape *shape, size_t i) {
     return (luar_sphere_data){mesh_of(shape)->positions[i], 0};
 }
 
-const luar_deformable_kind luar_deformable_mesh = {check_mesh_fields, update_mesh, blend_mesh,
+const luar_deformable_kind luar_deformable_mesh = {check_mesh_fields, update_mesh, interpolate_mesh,
                                                    count_vertices,    vertex_of,   .has_loose_points = false};
 
 static void check_sphere_fields(lua_State *L) {
@@ -76,11 +76,11 @@ static void update_spheres(lua_State *L, luar_shape *shape, const luar_shape *fr
         luar_raise(L, LUAR_UPDATE ": %s", error.message);
 }
 
-static void blend_spheres(lua_State *L, luar_shape *shape, luar_blending versions) {
+static void interpolate_spheres(lua_State *L, luar_shape *shape, luar_interpolation versions) {
     luar_sphere_set *set = luar_give_sphere_set(L, (luar_sphere_set_shape *)shape);
     luar_error error;
-    if (!luar_sphere_set_blend(set, sphere_set_of(versions.from), sphere_set_of(versions.to), versions.share,
-                               versions.jumps, luar_default_effort(L).threads, &error))
+    if (!luar_sphere_set_interpolate(set, sphere_set_of(versions.from), sphere_set_of(versions.to),
+                                     versions.share, versions.jumps, luar_default_effort(L).threads, &error))
         luar_raise(L, "%s", error.message);
 }
 
@@ -89,5 +89,6 @@ static luar_sphere_data sphere_of(const luar_shape *shape, size_t i) {
     return sphere_at(sphere_set_of(shape), i);
 }
 
-const luar_deformable_kind luar_deformable_spheres = {
-    check_sphere_fields, update_spheres, blend_spheres, count_spheres, sphere_of, .has_loose_points = true};
+const luar_deformable_kind luar_deformable_spheres = {check_sphere_fields, update_spheres,
+                                                      interpolate_spheres, count_spheres,
+                                                      sphere_of,           .has_loose_points = true};

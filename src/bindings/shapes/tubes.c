@@ -181,11 +181,11 @@ static void update_tubes(lua_State *L, luar_shape *shape, const luar_shape *from
         luar_raise(L, LUAR_UPDATE ": %s", error.message);
 }
 
-static void blend_tubes(lua_State *L, luar_shape *shape, luar_blending versions) {
+static void interpolate_tubes(lua_State *L, luar_shape *shape, luar_interpolation versions) {
     luar_tube_set *set = give_tube_set(L, (luar_tube_set_shape *)shape);
     luar_error error;
-    if (!luar_tube_set_blend(set, tube_set_of(versions.from), tube_set_of(versions.to), versions.share,
-                             luar_default_effort(L), &error))
+    if (!luar_tube_set_interpolate(set, tube_set_of(versions.from), tube_set_of(versions.to), versions.share,
+                                   luar_default_effort(L), &error))
         luar_raise(L, "%s", error.message);
 }
 
@@ -195,7 +195,7 @@ static luar_sphere_data point_of(const luar_shape *shape, size_t i) {
 }
 
 const luar_deformable_kind luar_deformable_tubes = {
-    check_update_fields, update_tubes, blend_tubes, count_points, point_of, .has_loose_points = false};
+    check_update_fields, update_tubes, interpolate_tubes, count_points, point_of, .has_loose_points = false};
 
 void luar_bind_tubes(lua_State *L) {
     luar_define_class(L, TUBE_SET_OWNER, NULL, (const luaL_Reg[]){{"__gc", l_free}, {NULL, NULL}});

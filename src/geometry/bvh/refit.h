@@ -36,12 +36,14 @@ static inline void luar_fit_leaf(const luar_bvh_leaf *leaf, luar_box4 box) {
  * they are the same, and its nodes have no boxes yet. */
 bool luar_bvh_refit(luar_bvh *bvh, const luar_bvh *from, luar_leaf_fitter *fit, const void *context,
                     int threads, luar_error *error);
+/* About how many live frames could be traced in the time that luar_bvh_build takes. */
+static inline double luar_bvh_build_price(size_t item_count) { return 1 + (double)item_count / 250000; }
 /* Whether a refitted BVH should be built again, which takes about as long as tracing `price` frames. */
 bool luar_bvh_is_worn(const luar_bvh *bvh, double price);
 /* Whether one more refit would probably leave it so, and is not worth trying. */
 bool luar_bvh_is_wearing_out(const luar_bvh *bvh, double price);
 
 /* Makes a topology with no boxes, from the Morton order of points that lie within `bounds`. With a refit it
- * takes a tenth of luar_bvh_build's time. The BVH must be freed even on failure. */
+ * takes a fifth of luar_bvh_build's time. The BVH must be freed even on failure. */
 bool luar_bvh_link_points(luar_bvh *bvh, const luar_array *points, luar_box bounds, luar_error *error);
 #endif

@@ -3,13 +3,11 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "geometry/bvh/refit.h"
-#include "math/blend.h"
+#include "math/lerp.h"
 
 #include <string.h>
 
 enum { VERTICES_A_JOB = 1 << 15, PREFETCH_DISTANCE = 32 };
-
-#define REBUILD_PRICE 3.0 /* in frames */
 
 /* Also notes that in `mesh`, for its later versions. */
 static bool find_unused_vertices(luar_mesh *mesh, luar_error *error) {
@@ -54,15 +52,14 @@ static bool round_vertices(void *context, size_t index, int worker) {
 static void fit_leaves(const void *context, const luar_bvh_leaf *leaves, size_t count) {
     const deformation job = *(const deformation *)context;
     const uint32_t *triangles = job.mesh->triangles[0];
-    size_t last = job.mesh->triangle_count - 1;
+    size_t triangle_count = job.mesh->triangle_count;
     float *rows = job.mesh->corners;
     for (const luar_bvh_leaf *leaf = leaves; leaf < leaves + count; leaf++) {
         luar_box4 box = EMPTY_BOX;
         size_t first = leaf->first, size = leaf->size;
         for (size_t i = first; i < first + size; i++) {
-            __builtin_prefetch(
-                triangles +
-                3 * (size_t)job.order[i + PREFETCH_DISTANCE < last ? i + PREFETCH_DISTANCE : last]);
+            size_t later = i + PREFETCH_DISTANCE < triangle_count ? i + PREFETCH_DISTANCE : i;
+            __builtin_prefetch(triangles + 3 * (size_t)job.order[later]);
             const uint32_t *corners = triangles + 3 * (size_t)job.order[i];
             float *column = rows + 8 * first + i;
 #pragma GCC unroll 3
@@ -83,7 +80,7 @@ static bool refit(luar_mesh *mesh, const luar_mesh *from, const deformation *job
     if (!mesh->corners) return luar_out_of_memory(error);
     memset(mesh->corners + 9 * mesh->triangle_count, 0, LUAR_ALIGNMENT); /* the last leaf's loads run on */
     if (!luar_bvh_refit(&mesh->bvh, &from->bvh, fit_leaves, job, threads, error)) return false;
-    if (luar_bvh_is_worn(&mesh->bvh, REBUILD_PRICE)) luar_mesh_free_bvh(mesh);
+    if (luar_bvh_is_worn(&mesh->bvh, luar_bvh_build_price(mesh->triangle_count))) luar_mesh_free_bvh(mesh);
     return true;
 }
 
@@ -151,12 +148,12 @@ bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar
     return complete(mesh, from, effort, error);
 }
 
-bool luar_mesh_blend(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,
-                     luar_error *error) {
+bool luar_mesh_interpolate(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,
+                           luar_error *error) {
     size_t count = 3 * to->vertex_count;
     bool ok = true;
-    mesh->positions = luar_blend_doubles(from->positions, to->positions, count, share, &ok);
-    mesh->normals = luar_blend_floats(from->normals, to->normals, count, share, &ok);
-    mesh->colors = luar_blend_floats(from->colors, to->colors, count, share, &ok);
+    mesh->positions = luar_lerp_doubles(from->positions, to->positions, count, share, &ok);
+    mesh->normals = luar_lerp_floats(from->normals, to->normals, count, share, &ok);
+    mesh->colors = luar_lerp_floats(from->colors, to->colors, count, share, &ok);
     return ok ? complete(mesh, share < 0.5 ? from : to, effort, error) : luar_out_of_memory(error);
 }

@@ -9,8 +9,8 @@
  * ones. */
 bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar_error *error);
 /* Fills in a mesh of zeros, `share` of the way from one version to another. */
-bool luar_mesh_blend(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,
-                     luar_error *error);
+bool luar_mesh_interpolate(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,
+                           luar_error *error);
 
 /* normals.c */
 /* Fills in `welds` from the positions and normals, unless they are there already. */

@@ -5,13 +5,11 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "geometry/bvh/refit.h"
-#include "math/blend.h"
+#include "math/lerp.h"
 
 #include <string.h>
 
 enum { SPHERES_A_JOB = 1 << 16, PREFETCH_DISTANCE = 64 };
-
-#define REBUILD_PRICE 0.5 /* in frames */
 
 /* The fourth lane is whatever follows. */
 static inline luar_float4 load_center(const float *centers, size_t i) {
@@ -125,9 +123,10 @@ static bool refit(luar_sphere_set *set, const luar_sphere_set *from, int threads
     if (!find_bounds(set, threads, error)) return false;
     set->leaves = luar_allocate(set->count, sizeof *set->leaves);
     if (!set->leaves) return luar_out_of_memory(error);
-    if (!from->spheres && !luar_bvh_is_wearing_out(&from->bvh, REBUILD_PRICE)) {
+    double price = luar_bvh_build_price(set->count) / 5; /* a Morton order is that much quicker */
+    if (!from->spheres && !luar_bvh_is_wearing_out(&from->bvh, price)) {
         if (!refit_from(set, &from->bvh, threads, error)) return false;
-        if (!luar_bvh_is_worn(&set->bvh, REBUILD_PRICE)) return true;
+        if (!luar_bvh_is_worn(&set->bvh, price)) return true;
         luar_bvh_free(&set->bvh);
     }
     return luar_bvh_link_points(&set->bvh, &set->centers, set->bounds, error) &&
@@ -194,10 +193,10 @@ bool luar_sphere_set_update(luar_sphere_set *set, const luar_sphere_set *from, i
     return refit(set, from, threads, error);
 }
 
-bool luar_sphere_set_blend(luar_sphere_set *set, const luar_sphere_set *from, const luar_sphere_set *to,
-                           double share, const bool *jumps, int threads, luar_error *error) {
+bool luar_sphere_set_interpolate(luar_sphere_set *set, const luar_sphere_set *from, const luar_sphere_set *to,
+                                 double share, const bool *jumps, int threads, luar_error *error) {
     bool ok = true;
-    set->colors = luar_blend_floats(from->colors, to->colors, 3 * to->count, share, &ok);
+    set->colors = luar_lerp_floats(from->colors, to->colors, 3 * to->count, share, &ok);
     luar_vec3 *centers = (luar_vec3 *)allocate_doubles(&set->centers, 3 * to->count);
     double *radii = allocate_doubles(&set->radii, to->count);
     if (!ok || !centers || !radii) return luar_out_of_memory(error);

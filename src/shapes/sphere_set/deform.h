@@ -8,6 +8,6 @@
 bool luar_sphere_set_update(luar_sphere_set *set, const luar_sphere_set *from, int threads,
                             luar_error *error);
 /* A sphere that `jumps` stays where it starts. That may be NULL. */
-bool luar_sphere_set_blend(luar_sphere_set *set, const luar_sphere_set *from, const luar_sphere_set *to,
-                           double share, const bool *jumps, int threads, luar_error *error);
+bool luar_sphere_set_interpolate(luar_sphere_set *set, const luar_sphere_set *from, const luar_sphere_set *to,
+                                 double share, const bool *jumps, int threads, luar_error *error);
 #endif

@@ -1,7 +1,7 @@
 /* New versions of a set of tubes. A spline is divided anew for each, by how much it then bends. So a BVH is
  * refitted only while every tube keeps its number of segments. */
 #include "base/memory.h"
-#include "math/blend.h"
+#include "math/lerp.h"
 #include "shapes/tube_set/segment.h"
 
 #include <string.h>
@@ -38,15 +38,15 @@ bool luar_tube_set_update(luar_tube_set *set, luar_tube_set *from, luar_effort e
            luar_tube_set_refit(set, from, effort.threads, error);
 }
 
-bool luar_tube_set_blend(luar_tube_set *set, luar_tube_set *from, luar_tube_set *to, double share,
-                         luar_effort effort, luar_error *error) {
+bool luar_tube_set_interpolate(luar_tube_set *set, luar_tube_set *from, luar_tube_set *to, double share,
+                               luar_effort effort, luar_error *error) {
     if (!luar_tube_set_inherit(set, to, error)) return false;
     size_t count = set->point_count;
     bool ok = true;
-    set->spheres = luar_blend_doubles(from->given.spheres, to->given.spheres, 4 * count, share, &ok);
+    set->spheres = luar_lerp_doubles(from->given.spheres, to->given.spheres, 4 * count, share, &ok);
     set->has_point_colors = to->has_point_colors;
     if (from->has_point_colors == to->has_point_colors)
-        set->colors = luar_blend_floats(from->given.colors, to->given.colors,
-                                        3 * (to->has_point_colors ? count : to->tube_count), share, &ok);
+        set->colors = luar_lerp_floats(from->given.colors, to->given.colors,
+                                       3 * (to->has_point_colors ? count : to->tube_count), share, &ok);
     return ok ? luar_tube_set_update(set, share < 0.5 ? from : to, effort, error) : luar_out_of_memory(error);
 }

@@ -15,7 +15,6 @@
 enum { ITEMS_A_JOB = 4096, NODES_A_JOB = 128 };
 
 #define WHOLE_SPHERE 2.0
-#define REBUILD_PRICE 3.0 /* in frames */
 
 typedef struct piece {
     tube_segment segment;
@@ -160,7 +159,7 @@ bool luar_tube_set_refit(luar_tube_set *set, const luar_tube_set *from, int thre
     if (!allocate_leaves(set, from->bvh.item_count, error) ||
         !luar_bvh_refit(&set->bvh, &from->bvh, fit_leaves, set, threads, error))
         return false;
-    if (!luar_bvh_is_worn(&set->bvh, REBUILD_PRICE)) return true;
+    if (!luar_bvh_is_worn(&set->bvh, luar_bvh_build_price(set->bvh.item_count))) return true;
     luar_bvh_free(&set->bvh);
     luar_free(set->leaves);
     set->leaves = NULL;

@@ -110,8 +110,8 @@ static inline size_t given_point_count(const luar_tube_set *set) {
 bool luar_tube_set_inherit(luar_tube_set *set, luar_tube_set *from, luar_error *error);
 /* Completes that set once it has `spheres`, and `colors` and `has_point_colors` if those are new. */
 bool luar_tube_set_update(luar_tube_set *set, luar_tube_set *from, luar_effort effort, luar_error *error);
-bool luar_tube_set_blend(luar_tube_set *set, luar_tube_set *from, luar_tube_set *to, double share,
-                         luar_effort effort, luar_error *error);
+bool luar_tube_set_interpolate(luar_tube_set *set, luar_tube_set *from, luar_tube_set *to, double share,
+                               luar_effort effort, luar_error *error);
 
 /* charts.c */
 bool luar_tube_set_find_charts(luar_tube_set *set, luar_error *error); /* unless they are there already */
