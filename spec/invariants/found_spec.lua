@@ -27,6 +27,16 @@ describe("light", function()
     end
   end)
 
+  it("is dimmed by smoke as Beer's law says, though a solid that no ray meets overlaps it", function()
+    for _, material in ipairs{ M.glass(), M.volume{ density = 5 } } do
+      local scene = luar.scene{ sky = 1, camera = { eye = { 0, 0, 9 }, fov = 1 } }
+      scene:add(luar.box{ size = 1, material = M.volume{ color = 0, density = 1 } })
+      local unseen = { camera = false, shadow = false, reflection = false }
+      scene:add(luar.sphere{ radius = 2, material = material }:visibility(unseen))
+      assert.is_near(math.exp(-1), mean_of(scene, { samples = 256 }), 0.01)
+    end
+  end)
+
   it("reaches a volume by way of glass and mirrors, where photons are shot", function()
     -- The lamp is a shell all round, so whatever absorbs nothing shows its radiance.
     local scene = luar.scene{ camera = { eye = { 0, 0, 4 }, fov = 10 } }

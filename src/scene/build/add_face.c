@@ -12,6 +12,8 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
     }
     primitive->flags = flags_from_visibility(&face->placement);
     input->rejected |= input->is_group && primitive->flags & LUAR_HIDDEN;
+    /* A medium that no ray meets must not displace the others. */
+    bool encloses = face->encloses && (primitive->flags & LUAR_HIDDEN) != LUAR_HIDDEN;
     /* A group's face with no material takes that of each instance, which may be procedural. */
     bool mapped = input->is_group;
     if (face->placement.material || !input->is_group) {
@@ -19,11 +21,11 @@ bool luar_begin_primitive(luar_builder *builder, const luar_face *face, luar_pri
         const luar_material_record *entry = &builder->tables->materials.items[primitive->material];
         mapped |= (entry->flags & LUAR_PROCEDURAL) != 0;
         primitive->flags |= flags_from(entry);
-        if (luar_material_fills(entry->source) && face->encloses) primitive->solid = builder->solid;
+        if (luar_material_fills(entry->source) && encloses) primitive->solid = builder->solid;
         if (input->is_group && (entry->transmittance != 0 || entry->flags & LUAR_EMITS))
             input->rejected = true;
     }
-    if (face->encloses) builder->solid_bounds = box_union(builder->solid_bounds, face->bounds);
+    if (encloses) builder->solid_bounds = box_union(builder->solid_bounds, face->bounds);
     if (mapped) primitive->mapping = luar_round_mapping(&input->rounder, face);
     return !mapped || primitive->mapping || luar_out_of_memory(builder->error);
 }
