@@ -43,7 +43,7 @@
 ---@field program fun(refresh: fun(program: luar.Program)): luar.Program
 ---@field set_program_maker fun(new: function)
 ---@field reads_differ fun(reads: any[], length: integer): boolean
----@field pack_array fun(array: table): luar.PackedArray?
+---@field pack_array fun(array: table|luar.Array): luar.PackedArray?
 ---@field cast table<"new_rays"|"new_bitmap"|"aim"|"trace"|"paint", function>
 ---@field tape table the sizes and operations of src/tape/code.h
 ---@field noise table<string, function>

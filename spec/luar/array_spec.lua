@@ -72,6 +72,16 @@ describe("luar.array", function()
     assert.is_near(0.25, pool:mean_height(), 1e-6)
   end)
 
+  it("can be read by a compiled function, which follows a change of array", function()
+    local levels
+    local function varying(p) return levels[math.floor(p.x * 2.5) % #levels + 1] + 100 * levels[2] end
+    for _, case in ipairs{ { "float", 1, 2, 3 }, { "float", 4, 5, 6 }, { "uint8", 7, 8 } } do
+      levels = array(table.remove(case, 1), case)
+      local grid = luar.grid{ size = 2, values = varying, bounds = { 0, 1 } }
+      for x = 0, 1 do assert.is_near(varying{ x = x }, grid:sample(x, 0, 0), 1e-3) end
+    end
+  end)
+
   it("fills images of one to four channels", function()
     for channels, expected in ipairs{ { 2, 2, 2, 1 }, { 3, 3, 3, 4 }, { 4, 5, 6, 1 }, { 5, 6, 7, 8 } } do
       local list = table.move({ 1, 2, 3, 4, 5, 6, 7, 8 }, 1, 2 * channels, 1, {})

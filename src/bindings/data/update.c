@@ -314,7 +314,7 @@ static int l_interpolate_versions(lua_State *L) {
     size_t jump_count = 0;
     versions.jumps = (const bool *)luaL_optlstring(L, 4, NULL, &jump_count);
     route ways[2];
-    luaL_argcheck(L, push_versions(L, ways), 2, "not a version of the first");
+    if (!push_versions(L, ways)) luar_raise(L, "interpolate_versions: these are not versions of one shape");
     versions.from = ways[0].body, versions.to = ways[1].body;
     const luar_deformable_kind *kind = KINDS[versions.to->kind];
     luaL_argcheck(L, !versions.jumps || jump_count == kind->point_count(versions.to), 4,

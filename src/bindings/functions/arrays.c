@@ -1,6 +1,5 @@
-/* Packs a Lua array of numbers into the words of a tape's lookup tables. See the compiler's arrays.lua. */
-#include "bindings/core.h"
-#include "bindings/values.h"
+/* Packs a list or a luar.array into the words of a tape's lookup tables. See the compiler's arrays.lua. */
+#include "bindings/data/array.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,13 +39,19 @@ static void set_part(lua_State *L, const packing *p, int part, const char *name)
 
 static int l_pack_array(lua_State *L) {
     enum { LONGEST = 1 << 24 }; /* a sparse table's length can be anything */
-    luaL_checktype(L, 1, LUA_TTABLE);
-    size_t length = lua_rawlen(L, 1);
+    const luar_array *array = luar_test_array(L, 1);
+    if (!array) luaL_checktype(L, 1, LUA_TTABLE);
+    size_t length = array ? array->count : lua_rawlen(L, 1);
     if (length == 0 || length > LONGEST) return 0;
     packing p = {.last = (lua_Integer)length};
     uint32_t *words = lua_newuserdatauv(L, PART_COUNT * (length + 1) * sizeof *words, 0);
     for (size_t i = 0; i < PART_COUNT; i++) p.parts[i] = words + i * (length + 1);
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1))
+    for (lua_Integer key = 1; array && key <= p.last; key++, lua_pop(L, 2)) {
+        lua_pushinteger(L, key);
+        lua_geti(L, 1, key);
+        pack_item(L, &p);
+    }
+    for (lua_pushnil(L); !array && lua_next(L, 1); lua_pop(L, 1))
         if (lua_type(L, -2) == LUA_TNUMBER && !pack_item(L, &p)) return 0;
     if (p.count != p.last + p.has_zero) return 0;
 

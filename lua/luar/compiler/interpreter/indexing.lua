@@ -1,5 +1,6 @@
 --- `object[key]` and `object[key] = value`, with their metamethods.
 local Graph = require "luar.compiler.graph"
+local arrays = require "luar.compiler.values.arrays"
 local raw = require "luar.compiler.interpreter.raw"
 local values = require "luar.compiler.values"
 
@@ -37,6 +38,7 @@ end
 --- Neither the object nor the key varies.
 local function find(vm, object, key, depth)
   if type(object) == "userdata" and getmetatable(object) == "luar.image" then return object[key] end
+  if arrays.is_native(object) then return key ~= 0 and object[key] or nil end
   local own = raw.get(vm, object, key)
   if own ~= nil and kind(own) ~= "choice" then return own end
   if depth > LONGEST_CHAIN then return vm:refuse("'__index' chain too long; possible loop") end

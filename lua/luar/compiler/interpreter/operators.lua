@@ -1,5 +1,6 @@
 --- Lua's operators on any values: folded, compiled, passed to a metamethod, or an error, as each point needs.
 local Graph = require "luar.compiler.graph"
+local arrays = require "luar.compiler.values.arrays"
 local core = require "luar.core"
 local masks = require "luar.compiler.values.masks"
 local numbers = require "luar.compiler.values.numbers"
@@ -221,6 +222,7 @@ end
 
 ---@param vm luar.Compilation
 function operators.length(vm, value)
+  if arrays.is_native(value) then return #value end
   return by_metamethod(vm, "__len", value, value, function() return operators.raw_length(vm, value) end)
 end
 

@@ -141,8 +141,9 @@ local function pack_rows(vm, rows, otherwise)
   local packed, places, layout = {}, {}, nil
   for i = 1, rows.n do
     local row = rows[i]
-    if type(row) == "table" and not kind(row) then
-      if rawlen(row) * rows.n < FEWEST_PACKED_ITEMS or otherwise(row) ~= nil then return nil end
+    local is_list = type(row) == "table" and not kind(row)
+    if is_list and (rawlen(row) * rows.n < FEWEST_PACKED_ITEMS or otherwise(row) ~= nil) then return nil end
+    if is_list or arrays.is_native(row) then
       local array = vm.parameters:read(row, arrays.pack, vm.dependencies:query(row, arrays.pack))
       local own_layout = array and vm.parameters:assume(arrays.layout, array)
       if not array or layout and own_layout ~= layout then return nil end
@@ -172,6 +173,11 @@ function raw.get_computed(vm, objects, key, otherwise)
   local graph, rows = vm.graph, values.alternatives(objects)
   local packed, places = pack_rows(vm, rows, otherwise)
   if packed then return get_packed(vm, objects, key, packed, places, otherwise) end
+  for i = 1, rows.n do
+    if arrays.is_native(rows[i]) then
+      return vm:refuse(("a computed index takes arrays of one kind, with 1 to %d numbers"):format(MAX_ITEMS))
+    end
+  end
   local keys, column = find_column(graph, number_keys(vm, rows), key)
   local width, items, starts = #keys + 1, {}, {}
   if refuse_if_too_many(vm, rows.n * width) then return end

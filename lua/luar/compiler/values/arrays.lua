@@ -23,6 +23,12 @@ function arrays.is_packed(value)
   return debug.getmetatable(value) == PackedArray
 end
 
+--- Whether it comes from `luar.array`, and so never changes.
+---@return boolean
+function arrays.is_native(value)
+  return type(value) == "userdata" and getmetatable(value) == "luar.array"
+end
+
 local function are_equal(a, b)
   return a.first == b.first and a.float == b.float and a.is_integer == b.is_integer
     and a.low == b.low and a.high == b.high
@@ -30,9 +36,10 @@ end
 
 --- Returns the same object for as long as the array is unchanged, so that all tapes share one copy. Nothing
 --- unless the table's number keys run from 0 or 1 without a gap, and all hold numbers.
----@param array table
+---@param array table|luar.Array
 ---@return luar.PackedArray?
 function arrays.pack(array)
+  if latest[array] and arrays.is_native(array) then return latest[array] end
   local packed, before = pack_array(array), latest[array]
   if not (packed and before and are_equal(packed, before)) then
     latest[array] = packed and setmetatable(packed, PackedArray)
