@@ -132,6 +132,7 @@ typedef struct luar_render_def {
     int frame;      /* of an animation, from 1. The scene is stepped to it, and cannot go back */
     double shutter; /* the share of that frame's time over which "path" blurs what moves */
     bool transparent, denoise;
+    bool denoise_fast;    /* in place of `denoise`: luar's own filter, which needs no library */
     const char *tone_map; /* "none", "filmic" or "raw"; this and the next are for 8-bit pictures */
     double exposure;      /* stops */
     /* For live pictures: adds `samples` (1 if 0) to those of the last render. It starts afresh by itself

@@ -59,6 +59,7 @@
 ---@field sky_survey fun(): userdata an empty one
 ---@field stamp fun(image: luar.Image, stamps: table[]): luar.Image
 ---@field contour fun(image: luar.Image): number[] lines round what it covers, as u0, v0, u1, v1
+---@field learning fun(): { forget: fun(self) } an empty one
 ---@field bloom fun(picture: luar.Image, options: table, into?: luar.Image): luar.Image
 ---@field grid fun(fields: luar.GridFields): luar.Grid
 ---@field read_npy fun(path: string, bounds?: luar.Bounds): luar.Grid
@@ -71,6 +72,8 @@
 ---@field grid_methods table<string, function>
 ---@field check_denoiser fun()
 ---@field denoise fun(picture: luar.Image, albedo: luar.Image, normal: luar.Image, effort: table)
+---@field denoise_fast fun(picture: luar.Image, guide?: luar.Image, normal?: luar.Image, moments?: luar.Image,
+---  options: table, into?: luar.Image): luar.Image
 ---@field save_image fun(image: luar.Image, path: string, options: table): true
 ---@field compare_images fun(a: luar.Image, b: luar.Image, tolerance: number): luar.Comparison
 ---@field can_encode_tiles fun(path: string): boolean whether it names an 8-bit format

@@ -19,7 +19,21 @@
 ---@field tty luar.Tty
 ---@field open_window fun(title: string, width: integer, height: integer): table?, string?
 ---@field blit fun(frame: luar.Frame, image: luar.Image, opacity: number, effort: table)
+---@field upscaler fun(frame: luar.Frame): luar.Upscaler which draws in that frame
 ---@field cells_from_frame fun(cells: luar.Cells, frame: luar.Frame)
 ---@field watchdog fun(inspector?: fun(): string?)
 ---@field caught_signal fun(): boolean
 ---@field file_stamp fun(path: string): string
+
+--- See src/render/temporal/upscaler.h.
+---@class luar.Upscaler
+---@field show fun(self: luar.Upscaler) fills the frame again
+local Upscaler = {}
+
+--- Adds a picture to the history, and fills the frame.
+---@param image luar.Image
+---@param options luar.LiveOptions that drew it
+---@param viewport luar.Viewport
+---@param hits? luar.Image its AOV; without this, it replaces the history
+---@param motions? (integer|luar.Transform)[] from `scene:take_motions`
+function Upscaler:add(image, options, viewport, hits, motions) end

@@ -11,7 +11,7 @@ local FOLDER = "scripts/bench/"
 --- Embree may bring a newer C++ library, which must load before `path` reads an EXR with the system's.
 local ROWS = {
   "whitted", "rays", "path", "materials", "media", "million", "lidar", "startup", "png", "threads",
-  "outlines", "tubes", "hair", "blends", "moving", "export",
+  "outlines", "tubes", "hair", "blends", "moving", "export", "upscaling",
 }
 
 ---@class bench.Options

@@ -21,8 +21,10 @@ local CLOSED = {
   ["luar.core"] = [[write_file copy_file make_folder lock_file sync save_image check_image_path
     check_output_path write_shard read_shard join_shards run_program denoise check_denoiser open_window
     speaker watchdog set_default_threads reserve_for_host divert_output restore_output
-    shape_methods mesh_solid find_unmeshable name_scenery]],
+    shape_methods mesh_solid find_unmeshable name_scenery learning upscaler]],
   ["luar.shape"] = "save",
+  ["luar.learning"] = "forget",
+  ["luar.upscaler"] = "add show",
   ["luar.image"] = "save",
   ["luar.encoder"] = "save",
   ["luar.speaker"] = "add add_wav close play stop",
@@ -82,8 +84,8 @@ describe("the lists of what a scene may use", function()
     local methods = {}
     for name in pairs(getmetatable(luar.scene())) do methods[#methods + 1] = name:match("^%a.*") end
     table.sort(methods)
-    assert.are.equal("add frame_count framed_camera free_slot item node project put raycast raycast_many record render settings step",
-      table.concat(methods, " "))
+    assert.are.equal("add frame_count framed_camera free_slot item node project put raycast raycast_many "
+      .. "record render settings step take_motions", table.concat(methods, " "))
   end)
 
   it("know every place where the core opens a file to read it", function()

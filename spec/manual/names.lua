@@ -5,7 +5,7 @@ local toolkit = require "luar.ui"
 
 --- Members of public objects that only the library should use.
 local INTERNAL = [[
-  scene:item scene:node scene:put scene:settings scene:free_slot app:viewport ui:points
+  scene:item scene:node scene:put scene:settings scene:free_slot scene:take_motions app:viewport ui:points
   water:strike floater:new floater:step rain:new rain:step body:new draft:new draft:edits
   boxels.begins levels.FLAGS levels.find levels.with_extension tictactoe.other tictactoe.skills
   stages.camera stages.first_yaw stage:shape stage:collider stage:depth

@@ -53,6 +53,7 @@ static void push_options(lua_State *L, const luar_render_def *def) {
     if (def->exposure != 0) luar_set_number(L, "exposure", def->exposure);
     set_if_true(L, "transparent", def->transparent);
     set_if_true(L, "denoise", def->denoise);
+    if (def->denoise_fast) luar_set_string(L, "denoise", "fast");
     *(luar_render_def *)lua_newuserdatauv(L, sizeof *def, 0) = *def;
     lua_pushcclosure(L, report_progress, 1);
     lua_setfield(L, -2, "progress");

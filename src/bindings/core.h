@@ -64,6 +64,7 @@
     TOPIC(denoise)                                                                                           \
     TOPIC(grid)                                                                                              \
     TOPIC(cast)                                                                                              \
+    TOPIC(learning)                                                                                          \
     TOPIC(render)                                                                                            \
     TOPIC(program)                                                                                           \
     TOPIC(dependencies)                                                                                      \
@@ -73,6 +74,7 @@
     TOPIC(canvas)                                                                                            \
     TOPIC(drawing)                                                                                           \
     TOPIC(blit)                                                                                              \
+    TOPIC(upscaler)                                                                                          \
     TOPIC(window)                                                                                            \
     TOPIC(tty)                                                                                               \
     TOPIC(speaker)                                                                                           \

@@ -1,7 +1,7 @@
 /* Linear floats to sRGB bytes. A polynomial gives nearly every byte; the few values that it leaves too close
  * to halfway are settled in double precision, so every instruction set rounds exactly. */
 #include "formats/srgb.h"
-#include "math/simd.h"
+#include "formats/srgb_level.h"
 
 #include <string.h>
 
@@ -31,11 +31,8 @@ INLINE vint round_level(vfloat level, vfloat x, bool is_color) {
 }
 
 INLINE vint color_byte(vfloat linear) {
-    vfloat x = vclamp(linear, 0.0F, 1.0F), q = vsqrt(vsqrt(x));
-    /* 255 times the power curve, as a function of q, interpolated at Chebyshev nodes. */
-    vfloat curve = vfma(vfma(vfma(q, 15.7422484F, -75.0331475F), q, 158.355582F), q, -210.446404F);
-    curve = vfma(vfma(vfma(curve, q, 345.416025F), q, 36.1993571F), q, -15.2334479F);
-    return round_level(vselect(vless(x, KNEE), x * (255 * (float)SRGB_SLOPE), curve), x, true);
+    vfloat x = vclamp(linear, 0.0F, 1.0F);
+    return round_level(srgb_level(x), x, true);
 }
 
 /* Gives each pixel as four bytes, and clears lanes of *opaque. */

@@ -142,13 +142,17 @@ static void draw_round(session *s) {
 static void learn(session *s) {
     int samples =
         s->sampling.least == s->sampling.most ? s->sampling.most - s->sampling.first : 4 * s->sampling.least;
-    if (!luar_is_worth_learning(&s->shared, samples)) return;
+    const luar_render_job *job = s->shared.job;
+    luar_learning *learning = job->learning ? job->learning : &s->learning;
+    if (job->learning) samples = job->planned_samples;
+    if (luar_learning_use(learning, &s->shared) || !luar_is_worth_learning(&s->shared, samples)) return;
+    luar_learning_free(learning);
     s->first = s->taken;
     s->count = s->round_size = luar_sampling_round_size(&s->sampling, s->taken);
     if (s->shared.photons) trace_photons(s);
     luar_worker_pool pool = {s->kernels, worker_for, poll_session, s};
     if (!s->shared.stopped &&
-        !luar_learn(&s->learning, &s->shared, &pool, samples, s->sampling.most - s->sampling.first))
+        !luar_learn(learning, &s->shared, &pool, samples, s->sampling.most - s->sampling.first))
         s->out_of_memory = s->shared.stopped = true;
 }
 
@@ -178,7 +182,8 @@ static bool filters_textures(const luar_world *world) {
 static void choose_sampling(session *s) {
     s->sampling = luar_sampling_of(s->shared.job);
     s->taken = s->sampling.first;
-    s->shared.least_samples = s->sampling.least;
+    float scale = s->shared.job->jitter.scale;
+    s->shared.least_samples = scale > 0 ? (int)(1 / (scale * scale)) : s->sampling.least;
     s->shared.filters_textures = !s->shared.job->exact && filters_textures(s->shared.world);
     s->shared.is_soft = s->sampling.most != 1 || s->shared.mode == LUAR_MODE_PATH;
 }
@@ -198,6 +203,9 @@ static bool load_film(session *s, float *rgba) {
                                    has_catcher(s->shared.world),
                         .transparent = job->transparent,
                         .gain = s->sampling.target.gain,
+                        .has_aov = job->aov != LUAR_AOV_NONE,
+                        .aov_picture = job->aov_rgba,
+                        .take_aov_context = job->take_aov_context,
                         .take = job->take_tile,
                         .take_context = job->take_context};
     film->picture = rgba;
@@ -216,7 +224,7 @@ static bool prepare_sky(session *s) {
     shared->sky = (luar_sky){.program = job->sky_program, .glare = INFINITY};
     round_vec3(shared->sky.color, job->sky);
     bool wants_map = shared->mode == LUAR_MODE_PATH,
-         wants_mean = shared->mode == LUAR_MODE_WHITTED && !job->has_ambient;
+         wants_mean = shared->mode == LUAR_MODE_WHITTED && !job->has_ambient && job->pass != LUAR_PASS_GUIDE;
     if (!job->sky_program || !(wants_map || wants_mean)) return true;
     luar_sky_survey_def def = {job->sky_program,    (float)job->time, wants_map, job->effort.isa,
                                job->effort.threads, keep_surveying,   shared};
@@ -237,7 +245,8 @@ static bool prepare_lighting(session *s) {
         return false;
     shared->pixel = s->kernels->measure_pixel(s->workers[0]);
     s->kernels->prepare_fog(s->workers[0]);
-    round_vec3(shared->ambient, job->has_ambient ? job->ambient : vec3_of(shared->sky.color));
+    luar_vec3 ambient = job->has_ambient ? job->ambient : vec3_of(shared->sky.color);
+    round_vec3(shared->ambient, job->pass == LUAR_PASS_GUIDE ? vec3_all(1) : ambient);
     luar_photons_prepare(&s->photons, shared);
     return true;
 }
@@ -263,12 +272,16 @@ static bool close_session(session *s, luar_render_stats *stats, luar_error *erro
     return ok;
 }
 
+static luar_mode mode_of(const luar_render_job *job) {
+    if (job->pass == LUAR_PASS_PICTURE) return job->mode;
+    return job->pass == LUAR_PASS_GUIDE ? LUAR_MODE_WHITTED : LUAR_MODE_FLAT;
+}
+
 bool luar_render_world(const luar_world *world, const luar_render_job *job, float *rgba,
                        luar_render_stats *stats, luar_error *error) {
-    session s = {
-        .shared = {world, job, job->pass == LUAR_PASS_PICTURE ? job->mode : LUAR_MODE_FLAT, .poll = poll},
-        .kernels = kernels_builds[job->effort.isa](),
-        .started = luar_clock()};
+    session s = {.shared = {world, job, mode_of(job), .poll = poll},
+                 .kernels = kernels_builds[job->effort.isa](),
+                 .started = luar_clock()};
     choose_sampling(&s);
     if (load_film(&s, rgba) && prepare_lighting(&s))
         draw_rounds(&s);

@@ -3,6 +3,7 @@
 #define LUAR_RENDER_H
 #include "base/tiling.h"
 #include "formats/images/tone_map.h"
+#include "render/film/jitter.h"
 #include "scene/world.h"
 #include "shading/lights/light.h"
 #include "shading/lights/sky_survey.h"
@@ -28,6 +29,9 @@ typedef enum luar_pass {
     LUAR_PASS_ALBEDO,
     LUAR_PASS_OBJECT,  /* the slot's number, plus 1 */
     LUAR_PASS_ELEMENT, /* see element_number */
+    /* For the denoiser: the scene under white ambient light alone, which is the albedo of what mirrors and
+     * glass show too. Its alpha varies with the normals of those surfaces. */
+    LUAR_PASS_GUIDE,
 } luar_pass;
 
 /* A mean of distances or of numbers would mean nothing, so these passes take one surface at a pixel's centre.
@@ -35,6 +39,17 @@ typedef enum luar_pass {
 static inline bool luar_pass_is_point_sampled(luar_pass pass) {
     return pass == LUAR_PASS_DEPTH || pass == LUAR_PASS_OBJECT || pass == LUAR_PASS_ELEMENT;
 }
+
+/* A second picture, an arbitrary output variable, that the same samples fill. */
+typedef enum luar_aov {
+    LUAR_AOV_NONE,
+    /* Of each pixel's first sample: the distance to its first hit; that hit's object, as in its pass; how
+     * much further most of its light has come, by way of mirrors and glass; and 0 if the surface is curved,
+     * or else 1 plus the object at the end of that way. A ray that misses goes LUAR_SKY_DISTANCE. */
+    LUAR_AOV_HITS,
+    LUAR_AOV_MOMENTS, /* the mean square of the samples' mean channel, and how many there are */
+} luar_aov;
+#define LUAR_SKY_DISTANCE 1e18F
 
 /* The picture's outer edges lie on a rectangle in space. */
 typedef struct luar_camera {
@@ -77,6 +92,16 @@ typedef struct luar_render_job {
     bool hurried;           /* a frame of a moving picture: Whitted's mode gives up more of its faint rays */
     bool no_photons;        /* caustics are left to plain path tracing */
     luar_pass pass;         /* any but the picture itself ignores `mode` */
+    luar_jitter jitter;
+
+    luar_aov aov;
+    float *aov_rgba;        /* like `rgba`, if there is that... */
+    void *take_aov_context; /* ...and else for `take_tile` */
+
+    /* To keep what path mode learns for later pictures: all zeros, or from an earlier picture of this scene.
+     */
+    struct luar_learning *learning;
+    int planned_samples; /* in each pixel of all the pictures that it will serve */
 
     luar_camera camera;
     const luar_light *lights;

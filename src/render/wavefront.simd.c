@@ -1,6 +1,7 @@
 #include "render/wavefront.h"
 
 #include "render/body_media.h"
+#include "render/film/hits.h"
 #include "render/integrators/fog.h"
 #include "render/integrators/integrators.h"
 #include "render/integrators/miss.h"
@@ -15,6 +16,7 @@ static void shade_wave(luar_worker *w, int vectors) {
     static integrator *const integrators[] = {
         [LUAR_MODE_FLAT] = shade_flat, [LUAR_MODE_WHITTED] = shade_whitted, [LUAR_MODE_PATH] = shade_path};
     luar_mode mode = w->shared->mode;
+    integrator *shade = w->job->pass == LUAR_PASS_GUIDE ? shade_guide : integrators[mode];
     if (w->shared->emitters.has_sized_lights) add_sized_lights(w, vectors);
     if (w->volumes) apply_haze(w, vectors);
     if (w->volumes) scatter_paths(w, vectors);
@@ -29,7 +31,7 @@ static void shade_wave(luar_worker *w, int vectors) {
             path->length += distance;
             path->cone.width += path->cone.spread * distance;
         }
-        integrators[mode](w);
+        shade(w);
     }
 }
 
@@ -53,6 +55,7 @@ bool follow_wave(luar_worker *w, int vectors) {
         w->counts.eye_hits += (uint64_t)vcount(ray_hit(&w->rays[i]));
         w->camera_hits[i] = vselect(ray_hit(&w->rays[i]), 1, 0);
     }
+    if (w->records_hits) record_first_hits(w, vectors);
     shade_wave(w, vectors);
     bool is_whole = follow_queued_rays(w);
     if (w->volumes && is_whole) clear_mixtures(&w->volumes->mixtures);
@@ -69,6 +72,7 @@ bool follow_queued_rays(luar_worker *w) {
         w->coherence = coherence_of(w, vectors);
         if (w->volumes) (crossing ? shorten_crossings : shorten_paths)(w, vectors);
         trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
+        if (w->records_hits && !crossing) record_further_hits(w, vectors);
         (crossing ? shade_crossings : shade_wave)(w, vectors);
     }
     return false;

@@ -7,12 +7,13 @@
 #include "render/states.h"
 #include "shading/bsdf/bsdf.h"
 
-/* A sample's sums. A shadow catcher's go in the slots one and two waves further on. */
+/* A sample's sums. A shadow catcher's go in the slots one and two waves further on, and an AOV's after
+ * those. */
 typedef struct sums {
     v3 radiance;
     vfloat transparency;
 } sums;
-enum { CAUGHT_SHADOWED = WAVE, CAUGHT_UNSHADOWED = 2 * WAVE };
+enum { CAUGHT_SHADOWED = WAVE, CAUGHT_UNSHADOWED = 2 * WAVE, AOV_SLOTS = 3 * WAVE };
 
 /* What has been learned for a vector of the chunk's hits. */
 typedef struct path_vertex {
@@ -49,7 +50,7 @@ struct luar_worker {
     chunk wall_exits;                  /* the far faces of the chunk's thin walls */
     alignas(64) float variances[WAVE]; /* that a sample's value does not show */
     vfloat camera_hits[WAVE_VECTORS];  /* 1 where a sample's camera ray hit a surface */
-    sums film_sums[3 * WAVE_VECTORS];
+    sums film_sums[4 * WAVE_VECTORS];
 
     /* The wave in hand, and the states of its rays and of the chunk's hits. They are all of one kind. */
     ray rays[WAVE_VECTORS];
@@ -76,7 +77,7 @@ struct luar_worker {
     sums *sums;
     training *training, *training_memory;
     int depth;
-    bool catches;
+    bool catches, records_hits;
 
     bool out_of_memory;
     volume_work *volumes; /* NULL in a scene without any */
@@ -96,6 +97,7 @@ INLINE void use_film(luar_worker *w) {
     w->sums = w->film_sums;
     w->depth = w->job->depth;
     w->catches = w->shared->film.catches;
+    w->records_hits = false;
     w->training = NULL;
 }
 

@@ -132,7 +132,8 @@ local function follow_screen_size(self)
     and shape.scale == old.scale and shape.aspect == old.aspect then
     return false
   end
-  self.picture = Picture.new(shape.width, shape.cells and 2 * shape.height or shape.height, shape.aspect)
+  local height = shape.cells and 2 * shape.height or shape.height
+  self.picture = Picture.new(shape.width, height, shape.aspect, self.backend.clock)
   self.canvas = shape.cells and core.cells(shape.width, shape.height) or self.picture.frame
   if not self.budget or shape.cells ~= old.cells then self.budget = Budget.new(not shape.cells) end
   self.shape, self.app.aspect, self.picture_is_stale = shape, shape.aspect, true

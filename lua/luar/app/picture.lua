@@ -1,9 +1,14 @@
---- An app's picture: a fast preview while things move, refined progressively once they are still.
+--- An app's picture: temporally upscaled while things move, and refined progressively once they are still.
+local History = require "luar.app.history"
+local Refinement = require "luar.app.refinement"
 local check = require "luar.check"
 local core = require "luar.core"
 local read_scene = require("luar.scene").read
 local render = require "luar.render"
 local render_options = require "luar.render.options"
+
+--- A picture at full resolution that owes nothing to earlier frames.
+---@alias luar.Still { image: luar.Image, options: luar.LiveOptions, extras: luar.RenderExtras }
 
 ---@class luar.Picture
 ---@field rays integer for each pixel of the quick picture
@@ -13,30 +18,34 @@ local render_options = require "luar.render.options"
 ---@field warning? string why it is blank
 ---@field frame luar.Frame
 ---@field private aspect number
----@field private images table<string|number, luar.Image> by name or scale, drawn into again and again
----@field private quick? luar.Image
+---@field private images table<string, luar.Image> drawn into again and again
+---@field private history luar.History the quick picture...
+---@field private still? luar.Still ...unless this is
+---@field private refinement luar.Refinement
 ---@field private drawn_scene? luar.Scene
----@field private most_samples integer
----@field private options table
----@field private pass_seconds number for each sample
----@field private interruptions integer
+---@field private drawn_mode? string
+---@field private drawn_eye? luar.Vec3
+---@field private unchanged_frames integer since anything but the camera was seen to change
 local Picture = {}
 Picture.__index = Picture
 
-local STILL_RAYS, STILL_SAMPLES = 4, 256
-local PASS_SECONDS = 0.15
-local FADE_SAMPLES = 24 -- until the path-traced picture has these, the quick one shows through its noise
+local STILL_RAYS = 4
+local FADE_SAMPLES = 3 -- until the path-traced picture has these, the quick one shows through
+local LEARNED_FRAMES = 120 -- that one learning serves, since a function may change unseen
+local LEARNED_SAMPLES = 16
 local BACKDROP = 0x14171c
 
 ---@param width integer
 ---@param height integer
 ---@param aspect number
+---@param clock? fun(): number by which passes are kept short
 ---@return luar.Picture
-function Picture.new(width, height, aspect)
+function Picture.new(width, height, aspect, clock)
+  local frame = core.frame(width, height)
   return setmetatable({
-    frame = core.frame(width, height), aspect = aspect, images = {}, options = {},
-    rays = 1, scale = 1, depth = 0, samples = 0, most_samples = STILL_SAMPLES,
-    pass_seconds = 0, interruptions = 0,
+    frame = frame, aspect = aspect, images = {}, history = History.new(frame),
+    refinement = Refinement.new(clock or core.clock),
+    rays = 1, scale = 1, depth = 0, samples = 0, unchanged_frames = 0,
   }, Picture)
 end
 
@@ -58,11 +67,52 @@ function Picture:viewport(app)
   return render.viewport(app.scene, settle(self, app, app.mode, 1, 1))
 end
 
+--- Draws into the image that is kept under `name`.
 local function draw_into(self, name, app, settings, options)
-  options.into = self.images[name]
-  local image, report = render.draw(app.scene, settings, options)
-  self.images[name], self.options = image, options
-  return image, report
+  local images = self.images
+  options.into, options.aov_into = images[name], images.hits
+  local image, report, extras = render.draw(app.scene, settings, options)
+  images[name], images.hits = image, extras.aov or images.hits
+  return { image = image, options = options, extras = extras }, report
+end
+
+--- When things begin to move, the history starts from the picture that was at rest.
+local function leave_rest(self, app)
+  local still = self.refinement.still or self.still
+  if still and still.options.mode == app.mode then
+    self.history:forget()
+    self.history:add(still.image, still.options, { viewport = still.extras.viewport })
+  end
+end
+
+--- A frame in `path` mode is denoised, and keeps what was learned for as long as only the camera moves.
+local function prepare_paths(self, options)
+  options.denoise, options.pass_samples = "fast", options.samples
+  if self.unchanged_frames == 0 then return end
+  options.learning, options.planned_samples = self.refinement.learning, LEARNED_SAMPLES
+end
+
+--- Returns the report.
+local function draw_frame(self, app, settings, options, scale, motions)
+  self.history:prepare(options, scale)
+  if app.mode == "path" then prepare_paths(self, options) end
+  local drawn, report = draw_into(self, "frame", app, settings, options)
+  if report.stopped then return report end
+  -- Another scene, seen from the same place, is most likely this one with a parameter changed.
+  local eye = drawn.extras.viewport.eye
+  if app.scene ~= self.drawn_scene and eye ~= self.drawn_eye then self.history:forget() end
+  self.history:add(drawn.image, options, drawn.extras, motions)
+  self.still, self.drawn_eye = nil, eye
+  return report
+end
+
+--- Returns the motions of the nodes.
+local function follow_changes(self, app)
+  local motions, has_changed = app.scene:take_motions()
+  local is_same = app.scene == self.drawn_scene and not has_changed
+  self.unchanged_frames = is_same and self.unchanged_frames + 1 or 0
+  if self.unchanged_frames % LEARNED_FRAMES == 0 then self.refinement.learning:forget() end
+  return app.scene == self.drawn_scene and motions or nil
 end
 
 ---@param app luar.App
@@ -72,61 +122,61 @@ function Picture:draw(app, rays, scale)
   local settings, options = settle(self, app, app.mode, rays, scale)
   options.hurried = true
   options.diagnose = app.scene ~= self.drawn_scene or self.warning ~= nil
-  local image, report = draw_into(self, scale, app, settings, options)
-  self.warning = report.warning
-  self.quick, self.drawn_scene = image, app.scene
-  self.most_samples = app.scene.options.samples or STILL_SAMPLES
-  self.rays, self.scale, self.samples, self.interruptions = rays, scale, 0, 0
+  local motions = follow_changes(self, app)
+  local report
+  if app.mode ~= self.drawn_mode then self.history:forget() end
+  if app.rays or rays >= STILL_RAYS and app.mode ~= "path" then
+    self.history:forget()
+    self.still, report = draw_into(self, "still", app, settings, options)
+  else
+    leave_rest(self, app)
+    report = draw_frame(self, app, settings, options, scale, motions)
+  end
+  self.warning, self.drawn_scene, self.drawn_mode = report.warning, app.scene, app.mode
+  self.refinement:restart(app.scene.options.samples)
+  self.rays, self.scale, self.samples = rays, scale, 0
   self.depth = options.depth or core.limits.default_depth
 end
 
-local function is_low_quality(self, app)
-  return not app.rays and (self.scale < 1 or self.rays < STILL_RAYS)
+local function add_full_frame(self, app, progress)
+  local settings, options = settle(self, app, app.mode, 1, 1)
+  options.progress, options.hurried = progress, true
+  if draw_frame(self, app, settings, options, 1).stopped then return false end
+  self.rays, self.scale = 1, 1.0
+  return true
+end
+
+local function draw_still(self, app, progress)
+  local settings, options = settle(self, app, app.mode, STILL_RAYS, 1)
+  options.progress = progress
+  local still, report = draw_into(self, "still", app, settings, options)
+  if report.stopped then return false end
+  self.still, self.rays = still, STILL_RAYS
+  return true
+end
+
+local function add_samples(self, app, progress)
+  local settings, options = settle(self, app, "path", 1, 1)
+  options.progress = progress
+  local finished = self.refinement:add_samples(app.scene, settings, options)
+  self.samples = self.refinement.samples
+  return finished
+end
+
+local function next_step(self, app)
+  if not app.scene or app.scene ~= self.drawn_scene then return nil end
+  if self.scale < 1 and app.mode ~= "path" then return add_full_frame end
+  if app.refine or app.mode == "path" and not app.rays then
+    return self.samples < self.refinement.most_samples and add_samples or nil
+  end
+  return not self.still and draw_still or nil
 end
 
 --- Whether `improve` has anything left to do.
 ---@param app luar.App
 ---@return boolean
 function Picture:can_improve(app)
-  if not self.quick or app.scene ~= self.drawn_scene then return false end
-  return is_low_quality(self, app) or app.refine == true and self.samples < self.most_samples
-end
-
-local function sharpen(self, app, progress)
-  local rays = self.scale < 1 and 1 or STILL_RAYS
-  local settings, options = settle(self, app, app.mode, rays, 1)
-  options.progress = progress
-  local image, report = draw_into(self, "spare", app, settings, options)
-  if report.stopped then return false end
-  self.images.spare, self.images[1] = self.images[1], image
-  self.quick, self.rays, self.scale = image, rays, 1.0
-  return true
-end
-
---- A pass doubles the samples at most, which keeps them stratified.
-local function pass_size(self)
-  local count = 1
-  while self.samples > 0 and self.samples % (2 * count) == 0 and self.samples + 2 * count <= self.most_samples
-    and 2 * count * self.pass_seconds <= PASS_SECONDS do
-    count = 2 * count
-  end
-  return count
-end
-
-local function add_samples(self, app, progress)
-  local count, start = pass_size(self), core.clock()
-  local settings, options = settle(self, app, "path", count, 1)
-  -- Part of the picture has had the samples of a pass that was stopped, and must not get the same again.
-  options.seed = (options.seed + self.interruptions) % (1 << 32)
-  options.progress, options.first_sample = progress, self.samples
-  if select(2, draw_into(self, "path", app, settings, options)).stopped then
-    self.interruptions = self.interruptions + 1
-    return false
-  end
-  local images, has_bloom = self.images, render_options.has_bloom(options)
-  images.bloomed = has_bloom and core.bloom(images.path, options, images.bloomed) or nil
-  self.samples, self.pass_seconds = self.samples + count, (core.clock() - start) / count
-  return true
+  return next_step(self, app) ~= nil
 end
 
 --- Takes one step towards the finished picture. Returns false if `progress` stopped it.
@@ -134,7 +184,7 @@ end
 ---@param progress fun(): boolean
 ---@return boolean
 function Picture:improve(app, progress)
-  return (is_low_quality(self, app) and sharpen or add_samples)(self, app, progress)
+  return assert(next_step(self, app))(self, app, progress)
 end
 
 --- Leaves the picture as it is until it is next drawn.
@@ -142,14 +192,19 @@ function Picture:abandon()
   self.drawn_scene = nil
 end
 
+local function expose_quick(self)
+  if self.still then return core.blit(self.frame, self.still.image, 1, self.still.options) end
+  if self.history.count > 0 then return self.history:show() end
+  self.frame:clear(BACKDROP)
+end
+
 --- Fills the frame with the best image so far.
 ---@return luar.Frame
 function Picture:expose()
-  local opacity = math.min(self.samples / math.min(FADE_SAMPLES, self.most_samples), 1)
-  if not self.quick then self.frame:clear(BACKDROP) end
-  if self.quick and opacity < 1 then core.blit(self.frame, self.quick, 1, self.options) end
-  local traced = self.images.bloomed or self.images.path
-  if opacity > 0 then core.blit(self.frame, traced, opacity, self.options) end
+  local traced = self.refinement.still
+  local opacity = math.min(self.samples / math.min(FADE_SAMPLES, self.refinement.most_samples), 1)
+  if opacity < 1 then expose_quick(self) end
+  if traced then core.blit(self.frame, traced.image, opacity, traced.options) end
   return self.frame
 end
 

@@ -15,7 +15,7 @@ local WORDS = { passes = "depth normal albedo object element", up = "x y z -x -y
 --- shell from offering files for a number.
 local function offer_words(option)
   local name = option:_get_default_target()
-  if option._maxargs == 0 or TAKES_A_FILE[name] then return end
+  if option._maxargs == 0 or TAKES_A_FILE[name] or option._choices then return end
   local words = WORDS[name] or schema[name] and select(2, schema[name]()):match("^one of (.*)") or ""
   local choices = {}
   for word in words:gmatch("[^, ]+") do choices[#choices + 1] = word end

@@ -24,6 +24,16 @@ local function join_negative_values(words)
   return words
 end
 
+--- Gives a bare --denoise its method, so that a file's name may follow it.
+local function spell_out_denoise(words)
+  for i, word in ipairs(words) do
+    if word == "--" then break end
+    local has_method = words[i + 1] == "fast" or words[i + 1] == "oidn"
+    if word == "--denoise" and not has_method then words[i] = "--denoise=oidn" end
+  end
+  return words
+end
+
 --- What was probably meant, where argparse has no suggestion.
 local function advise(fault, words)
   if fault == "too many arguments" and words[1] == "render" then
@@ -44,7 +54,7 @@ local function parse(words)
   local wants_help = words[2] == "-h" or words[2] == "--help"
   local own_count = not wants_help and command and command.own_word_count or #words
   local own_words = table.move(words, 1, own_count, 1, {})
-  local parsed, result = parser:pparse(join_negative_values(own_words))
+  local parsed, result = parser:pparse(spell_out_denoise(join_negative_values(own_words)))
   if parsed then command = require("luar.cli." .. result.command) end
   local fault = not parsed and result or command.find_fault and command.find_fault(result)
   if not fault then return command, result end

@@ -1,6 +1,7 @@
 --- Draws a scene: resolves its camera and lighting, and passes the job to the core.
 local camera = require "luar.camera"
 local core = require "luar.core"
+local denoise = require "luar.render.denoise"
 local render_options = require "luar.render.options"
 local sky = require "luar.sky"
 local tables = require "luar.tables"
@@ -109,9 +110,19 @@ end
 ---@field quiet? boolean a blank picture gets no warning, and no diagnosis either unless `diagnose` is set
 ---@field hurried? boolean whitted mode gives up more of its faint rays
 ---@field diagnose? boolean
+---@field aov? "hits"|"moments" a second picture, as src/render/render.h describes
+---@field aov_into? luar.Image
+---@field jitter? number[] x, y and the scale, as it describes too
+---@field denoise_strength? number from 0 to 1, of the fast filter
+---@field pass_samples? integer for the denoiser's passes
+---@field learning? table what `path` mode learns, to keep for later pictures
+---@field planned_samples? integer that it should learn for
 ---@field encode_to? string an 8-bit file: what is drawn can only be saved, once, there or beside it
 ---@field shard? integer with `shards`: draw only this part, and give it as a layer for a shard file
 ---@field shards? integer
+
+--- What apps and shards need besides the picture.
+---@alias luar.RenderExtras { viewport: luar.Viewport, aov?: luar.Image }
 
 local render = {}
 
@@ -146,10 +157,10 @@ end
 ---@param options luar.LiveOptions checked and complete
 ---@param time? number in place of the scene's
 ---@param motion? luar.Motion to blur
----@return luar.Image, luar.RenderReport
+---@return luar.Image, luar.RenderReport, luar.RenderExtras
 function render.draw(scene, settings, options, time, motion)
-  local denoising = options.denoise and options.pass == "picture"
-  if denoising then core.check_denoiser() end
+  denoise.check(options)
+  local aov_name = options.aov or select(2, denoise.inputs(options))
   local start = core.clock()
   local halfway = motion and motion:pose(0.5)
   local viewport, summary = prepare(scene, settings.camera or {}, options)
@@ -160,9 +171,9 @@ function render.draw(scene, settings, options, time, motion)
     gather_lights(scene, lighting)
     return posed
   end
-  local function draw(chosen, progress)
+  local function draw(chosen, progress, aov)
     local width, height = table.unpack(chosen.size)
-    local job = { width = width, height = height }
+    local job = { width = width, height = height, aov = aov or "none" }
     function job.progress(done)
       time_limit.renew()
       return progress(done)
@@ -171,12 +182,14 @@ function render.draw(scene, settings, options, time, motion)
     if motion and not UNBLURRED[chosen.pass] then job.instants, job.pose = motion.instants, pose end
     return core.render(scene.world, setmetatable(job, { __index = chosen }), viewport, lighting)
   end
-  local function draw_pass(pass)
-    return (draw(render_options.for_pass(options, pass), should_continue))
-  end
 
   local built = core.clock()
-  local image, report = draw(options, options.progress and forbid_yield(options.progress) or should_continue)
+  local progress = options.progress and forbid_yield(options.progress) or should_continue
+  local image, report, aov = draw(options, progress, aov_name)
+  local function denoisers_input(name)
+    if name == "moments" then return aov_name == name and aov or nil end
+    return (draw(render_options.for_pass(options, name), should_continue))
+  end
   local finished = options.pass == "picture" and not report.stopped
   local may_diagnose = finished and (options.diagnose or not options.quiet)
   local is_blank = report.rays.eye_hits == 0 or report.only_color
@@ -185,8 +198,8 @@ function render.draw(scene, settings, options, time, motion)
   end
   report.warning = report.warning or render_options.noise_warning(options, report.noisy)
   if report.warning and not options.quiet then warn(report.warning) end
-  if finished and denoising then
-    core.denoise(image, draw_pass("albedo"), draw_pass("normal"), options)
+  if finished and options.denoise then
+    denoise.apply(image, denoisers_input, options)
     report.stopped = core.caught_signal()
   end
   -- Glare needs the whole picture, and one that is still being refined must stay without it.
@@ -194,7 +207,7 @@ function render.draw(scene, settings, options, time, motion)
     core.bloom(image, options, image)
   end
   report.build_seconds, report.render_seconds = built - start, core.clock() - built
-  return image, report
+  return image, report, { aov = aov, viewport = viewport }
 end
 
 return render

@@ -16,7 +16,7 @@ local MOST_NOISY = 0.05 -- of the picture, without a warning
 ---@field noise? number at which adaptive sampling stops, as a share of a screen's range
 ---@field time? number stop after about so many seconds
 ---@field caustics? boolean false leaves out photon mapping
----@field denoise? boolean with Open Image Denoise
+---@field denoise? boolean|"fast" true is Open Image Denoise, and "fast" a filter that needs no library
 ---@field bloom? number the share of the light that spreads as glare
 ---@field tone_map? "none"|"filmic"|"raw" for 8-bit files
 ---@field exposure? number stops, for 8-bit files
@@ -43,6 +43,11 @@ local function read_size(size)
   return nil, expected:format(limits.image_side, limits.image_pixels)
 end
 
+local function read_denoise(value)
+  if type(value) == "boolean" or value == "fast" then return value end
+  return nil, 'true, false or "fast"'
+end
+
 local render_options = {}
 
 ---@type table<string, luar.Reader>
@@ -53,7 +58,7 @@ render_options.schema = {
   noise = check.that(function(n) return check.positive(n) and n <= 1 end, "above 0 and at most 1"),
   time = check.positive,
   caustics = check.boolean,
-  denoise = check.boolean,
+  denoise = read_denoise,
   bloom = check.range(0, 1),
   tone_map = check.one_of{ "none", "filmic", "raw" },
   exposure = check.that(function(n) return check.number(n) and math.abs(n) <= 64 end, "from -64 to 64 stops"),
@@ -119,13 +124,15 @@ function render_options.can_encode_tiles(options, path)
 end
 
 --- The options for a pass that lines up with the picture that these draw.
----@param options luar.RenderOptions complete
+---@param options luar.RenderOptions|luar.LiveOptions complete
 ---@param pass string
 ---@return luar.RenderOptions
 function render_options.for_pass(options, pass)
   local samples = options.samples == 1 and options.mode ~= "path" and 1 or PASS_SAMPLES
+  samples = options.pass_samples or samples
   local for_pass = tables.merged(options, { pass = pass, denoise = false, samples = samples })
   for_pass.into, for_pass.first_sample = nil, nil
+  if pass == "guide" then for_pass.transparent = false end -- its alpha has another use
   return for_pass
 end
 

@@ -43,6 +43,7 @@ local MAX_EMPTY_SLOTS = 1000
 ---@field lights table<integer, luar.Light> by slot
 ---@field placements table<integer, table> by slot, for nodes that have moved
 ---@field nodes table<integer, luar.Node> by slot, for as long as a script holds them
+---@field replaced? table<integer, any> by slot: what was there at the last call of `take_motions`
 local Scene = { __name = "luar.scene" }
 Scene.__index = Scene
 
@@ -123,8 +124,24 @@ end
 ---@param item luar.Shape|luar.Light|false
 function Scene:put(slot, item)
   local is_light = getmetatable(item) == "luar.light"
+  local replaced = self.replaced
+  if replaced and replaced[slot] == nil then replaced[slot] = self:item(slot) end
   self.world:set(slot, not is_light and item --[[@as luar.Shape]])
   self.lights[slot] = is_light and item --[[@as luar.Light]] or nil
+end
+
+--- The slots that have changed since the last call, in order, each followed by the transform that takes its
+--- node back, if one can. Also returns whether anything may have changed.
+---@return (integer|luar.Transform)[], boolean
+function Scene:take_motions()
+  local replaced, motions = self.replaced or {}, {}
+  for _, slot in ipairs(tables.sorted_keys(replaced)) do
+    motions[#motions + 1] = slot
+    motions[#motions + 1] = core.motion_between(self:item(slot), replaced[slot]) or core.transform.identity()
+  end
+  local has_changed = not self.replaced or next(replaced) ~= nil
+  rawset(self, "replaced", {})
+  return motions, has_changed
 end
 
 --- Moves what is left to a new world, in the same order.
@@ -140,6 +157,7 @@ local function compact(self)
     end
   end
   take_world(self, world, lights, placements, nodes)
+  rawset(self, "replaced", nil)
 end
 
 --- Empty slots are compacted, so that memory stays proportional to the number of live nodes.

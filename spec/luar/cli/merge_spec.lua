@@ -77,6 +77,12 @@ describe("luar merge", function()
     expect_same(4, "--size 33x9 --samples 4 --mode flat", "png")
   end)
 
+  it("does so with the fast denoiser", function()
+    expect_same(2, "--samples 4 --denoise fast --passes albedo --bloom 0.1", "pfm")
+    run "luar render scene.lua --samples 4 --bloom 0.1 -o plain.pfm"
+    assert.is_true(folder:read("whole.pfm") ~= folder:read("plain.pfm"))
+  end)
+
   if pcall(core.check_denoiser) then
     it("denoises the whole", function() expect_same(2, "--samples 4 --denoise", "pfm") end)
   end
@@ -162,7 +168,7 @@ describe("luar merge", function()
     run("luar merge old.shard -o a.ppm")
     assert.are.equal("P6\n3 2\n255\n" .. ("\188"):rep(18), folder:read("a.ppm"))
     assert.is_string(folder:read("a.depth.ppm"))
-    folder:write("new.shard", (bytes:gsub("0001", "0002", 1)))
+    folder:write("new.shard", (bytes:gsub("0001", "0003", 1)))
     expect_refusal("new.shard", "format is not version 1")
     folder:write("text.shard", (bytes:gsub("\n", "\r\n")))
     expect_refusal("text.shard", "a copy in text mode")

@@ -15,11 +15,7 @@ static int l_bloom(lua_State *L) {
     luar_get_field(L, 2, "scene:render", "bloom", luar_read_nonnegative, &share);
     luar_get_field(L, 2, "scene:render", "transparent", luar_read_boolean, &def.transparent);
     def.share = (float)share;
-    lua_settop(L, 3);
-    luar_image *to = lua_isnil(L, 3) ? NULL : (luar_image *)luar_check_image(L, 3);
-    if (!to || to->width != from->width || to->height != from->height)
-        to = luar_new_image(L, from->width, from->height);
-    to->tone_map = from->tone_map;
+    luar_image *to = luar_push_result_image(L, 3, from);
     if (!apply_bloom_builds[effort.isa](from, to, &def)) luar_raise(L, "out of memory for bloom");
     return 1;
 }

@@ -22,6 +22,15 @@ luar_image *luar_new_image(lua_State *L, int width, int height) {
     return image;
 }
 
+luar_image *luar_push_result_image(lua_State *L, int index, const luar_image *from) {
+    lua_settop(L, index);
+    luar_image *to = lua_isnil(L, index) ? NULL : (luar_image *)luar_check_image(L, index);
+    if (!to || to->width != from->width || to->height != from->height)
+        to = luar_new_image(L, from->width, from->height);
+    to->tone_map = from->tone_map;
+    return to;
+}
+
 bool luar_is_image(lua_State *L, int index) { return luaL_testudata(L, index, IMAGE); }
 
 static luar_decoded_image *check_decoded(lua_State *L, int index) {
@@ -85,13 +94,10 @@ luar_tone_map luar_check_tone_map(lua_State *L, int index, luar_tone_map tone_ma
 }
 
 luar_pass luar_check_pass(lua_State *L, int index) {
-    static const char *const passes[] = {[LUAR_PASS_PICTURE] = "picture",
-                                         [LUAR_PASS_DEPTH] = "depth",
-                                         [LUAR_PASS_NORMAL] = "normal",
-                                         [LUAR_PASS_ALBEDO] = "albedo",
-                                         [LUAR_PASS_OBJECT] = "object",
-                                         [LUAR_PASS_ELEMENT] = "element",
-                                         NULL};
+    static const char *const passes[] = {[LUAR_PASS_PICTURE] = "picture", [LUAR_PASS_DEPTH] = "depth",
+                                         [LUAR_PASS_NORMAL] = "normal",   [LUAR_PASS_ALBEDO] = "albedo",
+                                         [LUAR_PASS_OBJECT] = "object",   [LUAR_PASS_ELEMENT] = "element",
+                                         [LUAR_PASS_GUIDE] = "guide",     NULL};
     lua_getfield(L, index, "pass");
     luar_pass pass = luaL_checkoption(L, -1, NULL, passes);
     lua_pop(L, 1);
@@ -105,6 +111,7 @@ luar_tone_map luar_tone_map_of_render(lua_State *L, int index, const luar_image 
     case LUAR_PASS_NORMAL: return (luar_tone_map){.kind = LUAR_TONE_MAP_NORMALS};
     case LUAR_PASS_ELEMENT:
     case LUAR_PASS_OBJECT: return (luar_tone_map){.kind = LUAR_TONE_MAP_IDS};
+    case LUAR_PASS_GUIDE:
     case LUAR_PASS_ALBEDO: break;
     }
     return (luar_tone_map){0};

@@ -7,6 +7,9 @@
 luar_decoded_image *luar_new_empty_image(lua_State *L); /* pushes it, with no pixels */
 /* Pushes an image whose pixels are yet to be written. Lua frees them. */
 luar_image *luar_new_image(lua_State *L, int width, int height);
+/* Leaves on top of the stack where a filter puts its result: the image at `index`, its last argument, or a
+ * new one if that is nil or of another size than `from`. */
+luar_image *luar_push_result_image(lua_State *L, int index, const luar_image *from);
 const luar_image *luar_check_image(lua_State *L, int index);
 /* Unlike luar_check_image, this leaves the texels as compact as they are. */
 luar_texture *luar_check_texture(lua_State *L, int index);

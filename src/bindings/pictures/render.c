@@ -5,6 +5,8 @@
 #include "bindings/files/shard.h"
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
+#include "bindings/pictures/learning.h"
+#include "bindings/pictures/viewport.h"
 #include "bindings/progress.h"
 #include "bindings/shapes/light.h"
 #include "bindings/shapes/world.h"
@@ -32,6 +34,14 @@ static int get_choice(lua_State *L, const char *name, const char *const *choices
     int choice = luaL_checkoption(L, -1, NULL, choices);
     lua_pop(L, 1);
     return choice;
+}
+
+static void read_aov(lua_State *L, luar_render_job *job) {
+    static const char *const aovs[] = {
+        [LUAR_AOV_NONE] = "none", [LUAR_AOV_HITS] = "hits", [LUAR_AOV_MOMENTS] = "moments", NULL};
+    lua_getfield(L, OPTIONS, "aov");
+    job->aov = luaL_checkoption(L, -1, "none", aovs);
+    lua_pop(L, 1);
 }
 
 static void read_options(lua_State *L, luar_render_job *job) {
@@ -63,15 +73,10 @@ static void read_options(lua_State *L, luar_render_job *job) {
     bool caustics = true;
     get_field(L, OPTIONS, "caustics", luar_read_boolean, &caustics);
     job->no_photons = !caustics;
-}
-
-static void read_viewport(lua_State *L, luar_camera *camera) {
-    get_field(L, CAMERA, "eye", luar_read_vector, &camera->eye);
-    get_field(L, CAMERA, "corner", luar_read_vector, &camera->corner);
-    get_field(L, CAMERA, "across", luar_read_vector, &camera->across);
-    get_field(L, CAMERA, "down", luar_read_vector, &camera->down);
-    get_field(L, CAMERA, "orthographic", luar_read_boolean, &camera->orthographic);
-    get_field(L, CAMERA, "aperture", luar_read_nonnegative, &camera->aperture);
+    job->jitter = luar_get_jitter(L, OPTIONS);
+    read_aov(L, job);
+    job->planned_samples = (int)luar_get_integer(L, OPTIONS, "planned_samples", 1, 1, LUAR_MAX_SAMPLES);
+    if (lua_getfield(L, OPTIONS, "learning") != LUA_TNIL) job->learning = luar_check_learning(L, -1);
 }
 
 static void read_fog(lua_State *L, luar_fog *fog) {
@@ -122,7 +127,7 @@ static int call_pose(lua_State *L) {
     lua_replace(L, CAMERA);
     luar_world *world = luar_ready_world(L, WORLD, job->camera.eye, INFINITY, job->effort);
     luar_ready_materials(L, world);
-    read_viewport(L, &job->camera);
+    luar_read_viewport(L, CAMERA, &job->camera);
     read_lights(L, job);
     return 1;
 }
@@ -168,26 +173,39 @@ static void push_report(lua_State *L, const luar_render_stats *stats, luar_isa i
     lua_setfield(L, -2, "rays");
 }
 
-/* Live pictures are drawn `into` the one before, if that is of the same size, and may add to its samples. */
-static luar_image *push_image(lua_State *L, luar_render_job *job) {
+/* Pushes the image in that field of the options if it is of the job's size, and else a new one. */
+static luar_image *push_reused_image(lua_State *L, const luar_render_job *job, const char *name,
+                                     bool *is_new) {
     luar_image *image =
-        lua_getfield(L, OPTIONS, "into") == LUA_TNIL ? NULL : (luar_image *)luar_check_image(L, -1);
-    if (!image || image->width != job->width || image->height != job->height)
-        return luar_new_image(L, job->width, job->height);
-    job->first_sample = (int)luar_get_integer(L, OPTIONS, "first_sample", 0, 0, LUAR_MAX_SAMPLES);
+        lua_getfield(L, OPTIONS, name) == LUA_TNIL ? NULL : (luar_image *)luar_check_image(L, -1);
+    if (image && image->width == job->width && image->height == job->height) return image;
+    lua_pop(L, 1);
+    *is_new = true;
+    return luar_new_image(L, job->width, job->height);
+}
+
+/* Live pictures are drawn `into` the one before, and may add to its samples. */
+static luar_image *push_image(lua_State *L, luar_render_job *job) {
+    bool is_new = false;
+    if (job->aov) job->aov_rgba = push_reused_image(L, job, "aov_into", &is_new)->rgba;
+    luar_image *image = push_reused_image(L, job, "into", &is_new);
+    if (!is_new)
+        job->first_sample = (int)luar_get_integer(L, OPTIONS, "first_sample", 0, 0, LUAR_MAX_SAMPLES);
     return image;
 }
 
-/* Pushes what receives the pixels: a `shard`'s layer, an encoder, or else an image, which it returns. */
+/* Pushes what receives the AOV, if there is one, and then the pixels: a `shard`'s layer, an encoder, or else
+ * an image, which it returns. */
 static luar_image *push_target(lua_State *L, luar_render_job *job) {
     job->shards = (int)luar_get_integer(L, OPTIONS, "shards", 0, 0, LUAR_MAX_SHARDS);
     if (job->shards > 0) {
         job->shard = (int)luar_get_integer(L, OPTIONS, "shard", 1, 1, job->shards) - 1;
         job->take_tile = luar_layer_add_tile;
+        if (job->aov) job->take_aov_context = luar_new_layer(L, luar_render_tiling(job));
         job->take_context = luar_new_layer(L, luar_render_tiling(job));
         return NULL;
     }
-    if (lua_getfield(L, OPTIONS, "encode_to") == LUA_TNIL) return push_image(L, job);
+    if (job->aov || lua_getfield(L, OPTIONS, "encode_to") == LUA_TNIL) return push_image(L, job);
     const char *path = luaL_checkstring(L, -1);
     job->take_tile = luar_encoder_add_tile;
     job->take_context = luar_new_encoder(
@@ -195,13 +213,13 @@ static luar_image *push_target(lua_State *L, luar_render_job *job) {
     return NULL;
 }
 
-/* Gives what it drew, and a report. */
+/* Gives what it drew, a report, and any AOV. */
 static int l_render(lua_State *L) {
     for (int i = OPTIONS; i <= LIGHTING; i++) luaL_checktype(L, i, LUA_TTABLE);
     if (luar_is_rendering(L)) luar_raise(L, "scene:render: another render is under way");
     luar_render_job job = {.progress = luar_report_progress, .pose = pose};
     read_options(L, &job);
-    read_viewport(L, &job.camera);
+    luar_read_viewport(L, CAMERA, &job.camera);
     job.camera.program = get_program(L, CAMERA, "program");
     read_surroundings(L, &job);
     read_lights(L, &job);
@@ -224,7 +242,9 @@ static int l_render(lua_State *L) {
     if (stats.sky_seconds > 0) luar_count_memory(L, luar_sky_survey_size(job.sky_survey));
     if (image) image->tone_map = luar_tone_map_of_render(L, OPTIONS, image);
     push_report(L, &stats, job.effort.isa);
-    return 2;
+    if (!job.aov) return 2;
+    lua_pushvalue(L, -3);
+    return 3;
 }
 
 static int l_sky_survey(lua_State *L) {

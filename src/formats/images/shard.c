@@ -17,11 +17,11 @@ typedef struct header {
     } layers[LUAR_SHARD_LAYERS];
 } header;
 
-/* Version 2 adds the last layer, and only a file that has that layer is of version 2. */
-enum { VERSION_DIGIT = sizeof SIGNATURE - 3 };
+/* Version 2 has room for more layers, and only a file that has one of those is of version 2. */
+enum { VERSION_DIGIT = sizeof SIGNATURE - 3, FIRST_ADDED_LAYER = 5 };
 
 static size_t header_size(const header *head) {
-    return sizeof *head - (head->signature[VERSION_DIGIT] == '1' ? sizeof *head->layers : 0);
+    return head->signature[VERSION_DIGIT] == '1' ? offsetof(header, layers[FIRST_ADDED_LAYER]) : sizeof *head;
 }
 
 static uint32_t checksum_of(const header *head) {
@@ -69,7 +69,8 @@ bool luar_shard_write(const char *path, const luar_layer *const layers[LUAR_SHAR
                    .recipe_size = (uint32_t)recipe_size,
                    .recipe_checksum = libdeflate_crc32(0, recipe, recipe_size)};
     memcpy(head.signature, SIGNATURE, sizeof head.signature);
-    if (layers[LUAR_SHARD_LAYERS - 1]) head.signature[VERSION_DIGIT] = '2';
+    for (int i = FIRST_ADDED_LAYER; i < LUAR_SHARD_LAYERS; i++)
+        if (layers[i]) head.signature[VERSION_DIGIT] = '2';
     output.length = header_size(&head);
     luar_output_append(&output, recipe, recipe_size);
     for (int i = 0; i < LUAR_SHARD_LAYERS; i++) {

@@ -5,7 +5,7 @@
 #include "formats/images/image.h"
 #include "formats/text.h"
 
-enum { LUAR_SHARD_LAYERS = 6, LUAR_MAX_RECIPE_BYTES = 1 << 26 };
+enum { LUAR_SHARD_LAYERS = 8, LUAR_MAX_RECIPE_BYTES = 1 << 26 };
 
 /* A shard's tiles of one picture. Each has the room of a full tile. */
 typedef struct luar_layer {

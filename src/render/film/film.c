@@ -22,7 +22,7 @@ bool luar_film_init(luar_film *film) {
 bool luar_film_open(const luar_film *film, luar_film_tile *film_tile) {
     if (film_tile->rgba) return true;
     luar_tile tile = film_tile->tile;
-    size_t area = tile_area(tile), colors = film->picture ? 0 : 4 * area;
+    size_t area = tile_area(tile), colors = film->picture ? 0 : (film->has_aov ? 8 : 4) * area;
     size_t catches = film->catches ? 4 * area : 0, noise = film->adapts ? 3 * area : 0;
     if (colors + catches + noise > 0) {
         float *memory = film_tile->memory = luar_allocate(colors + catches + noise, sizeof *memory);
@@ -34,15 +34,19 @@ bool luar_film_open(const luar_film *film, luar_film_tile *film_tile) {
         film_tile->flags = noise ? film_tile->samples + area : NULL;
     }
     film_tile->stride = film->picture ? film->tiling.width : tile.width;
-    film_tile->rgba = film->picture
-                          ? film->picture + 4 * ((size_t)tile.y * (size_t)film_tile->stride + (size_t)tile.x)
-                          : film_tile->memory;
+    size_t corner = 4 * ((size_t)tile.y * (size_t)film_tile->stride + (size_t)tile.x);
+    film_tile->rgba = film->picture ? film->picture + corner : film_tile->memory;
+    if (film->has_aov)
+        film_tile->aov = film->picture ? film->aov_picture + corner : film_tile->rgba + 4 * area;
     return true;
 }
 
 void luar_film_tile_clear(luar_film_tile *film_tile) {
-    for (int y = 0; y < film_tile->tile.height; y++)
-        memset(row_of(film_tile, y), 0, (size_t)film_tile->tile.width * sizeof(float[4]));
+    size_t bytes = (size_t)film_tile->tile.width * sizeof(float[4]);
+    for (int y = 0; y < film_tile->tile.height; y++) {
+        memset(row_of(film_tile, y), 0, bytes);
+        if (film_tile->aov) memset(film_tile->aov + (row_of(film_tile, y) - film_tile->rgba), 0, bytes);
+    }
 }
 
 static void find_alpha(float rgba[4], const luar_catch *caught) {
@@ -68,8 +72,10 @@ void luar_film_finish(luar_film *film, luar_film_tile *film_tile) {
         if (!film->varies && !are_alike(row, width, film_tile->rgba)) film->varies = true;
     }
     memcpy(film_tile->first_pixel, film_tile->rgba, sizeof film_tile->first_pixel);
-    if (!film->picture)
-        film->take(film->take_context, (size_t)(film_tile - film->tiles), film_tile->tile, film_tile->rgba);
+    size_t number = (size_t)(film_tile - film->tiles);
+    if (!film->picture) film->take(film->take_context, number, film_tile->tile, film_tile->rgba);
+    if (!film->picture && film->has_aov)
+        film->take(film->take_aov_context, number, film_tile->tile, film_tile->aov);
     luar_free(film_tile->memory);
     film_tile->memory = NULL;
     film_tile->is_finished = true;

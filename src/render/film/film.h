@@ -21,6 +21,7 @@ typedef struct luar_film_tile {
     luar_tile tile;
     float *rgba;         /* premultiplied until the tile is finished */
     int stride;          /* pixels from one row of `rgba` to the next; the other rows have no gaps */
+    float *aov;          /* laid out as `rgba` is, or NULL */
     luar_catch *catches; /* NULL without a shadow catcher */
 
     /* For adaptive sampling. Without it, the arrays are NULL. */
@@ -38,11 +39,13 @@ typedef struct luar_film_tile {
 
 typedef struct luar_film {
     luar_tiling tiling;
-    bool adapts, catches, transparent;
+    bool adapts, catches, transparent, has_aov;
     float gain;               /* of the exposure */
     float *picture;           /* which the tiles are drawn into; if NULL... */
     luar_tile_callback *take; /* ...this is given each finished tile */
     void *take_context;
+    float *aov_picture; /* the same two for the AOV */
+    void *take_aov_context;
 
     luar_film_tile *tiles;
     size_t count;

@@ -41,6 +41,7 @@ static int list_open_pixels(const luar_film_tile *film_tile, int side, luar_pixe
 static int make_camera_rays(luar_worker *w, const batch *b) {
     int count = b->pixel_count << b->sample_bits, vectors = vectors_for(count);
     vuint seed = hash_bits((vuint)wide_int(1) + w->job->seed);
+    luar_jitter jitter = w->job->jitter;
     for (int first = 0; first < vectors; first += CHUNK_VECTORS) {
         vfloat x[CHUNK_VECTORS], y[CHUNK_VECTORS];
         vmask lanes[CHUNK_VECTORS];
@@ -53,11 +54,15 @@ static int make_camera_rays(luar_worker *w, const batch *b) {
             sampler samples = sampler_of(hash_bits((vuint)pixels + seed) ^ seed,
                                          (vuint)((slots & ((1 << b->sample_bits) - 1)) + b->first_sample));
             sample2 within =
-                w->shared->is_soft
+                w->shared->is_soft && jitter.scale == 0
                     ? sample_pixel_filter(w->job->filter, sample_2d(&samples, wide_int(DIM_PIXEL)))
-                    : (sample2){wide(0.5F), wide(0.5F)};
+                    : (sample2){wide(0.5F + jitter.x), wide(0.5F + jitter.y)};
             x[i] = vto_float(pixels & 0xFFFF) + within.a;
             y[i] = vto_float(pixels >> 16) + within.b;
+            if (jitter.scale > 0) {
+                x[i] += JITTER_STAGGER(vto_float, pixels >> 16);
+                y[i] -= JITTER_STAGGER(vto_float, pixels);
+            }
             lanes[i] = vfirst(count - first_slot);
             w->wave.paths[first + i] =
                 (path_state){.throughput = v3_all(1), .slot = slots, .sampler = samples};
@@ -157,10 +162,29 @@ static void accumulate_catches(luar_worker *w, const batch *b, int vectors) {
     accumulate(&b->film_tile->catches->coverage, b->film_tile->tile.width, shadowed, b, vectors);
 }
 
+/* The film keeps means. So a pixel's first hit counts for all of the batch's samples, and the mean of the
+ * first n odd numbers gives n. */
+static void accumulate_aov(luar_worker *w, const batch *b, int vectors) {
+    sums *found = &w->sums[AOV_SLOTS / LANES];
+    int count = 1 << b->sample_bits;
+    if (w->job->aov == LUAR_AOV_HITS && b->first_sample > 0) return;
+    for (int i = 0; i < vectors; i++) {
+        vint sample = (vlane_numbers() + i * LANES) & (count - 1);
+        vfloat level = vmin(v3_mean(w->sums[i].radiance), 1e12F);
+        vfloat factor = vselect(vint_equal(sample, 0), (float)count, 0);
+        found[i] =
+            w->job->aov == LUAR_AOV_HITS
+                ? (sums){v3_scale(found[i].radiance, factor), found[i].transparency * factor}
+                : (sums){v3_of(level * level, vto_float(2 * (sample + b->first_sample) + 1), 0), wide(0)};
+    }
+    accumulate(b->film_tile->aov, b->film_tile->stride, found, b, vectors);
+}
+
 static void clear_sums(luar_worker *w, int vectors) {
     const luar_film *film = &w->shared->film;
     for (size_t i = 0; i < (film->catches ? 3U : 1U); i++)
         memset(&w->sums[i * WAVE_VECTORS], 0, (size_t)vectors * sizeof *w->sums);
+    if (film->has_aov) memset(&w->sums[AOV_SLOTS / LANES], 0, (size_t)vectors * sizeof *w->sums);
     if (film->adapts) memset(w->variances, 0, (size_t)vectors * sizeof(vfloat));
 }
 
@@ -172,6 +196,7 @@ static void add_to_film(luar_worker *w, const batch *b, int vectors) {
             v3_keep(vless(vabs(s->radiance.x + s->radiance.y + s->radiance.z), INFINITY), s->radiance);
         s->transparency = 1 - s->transparency; /* from here on, alpha */
     }
+    if (film->has_aov) accumulate_aov(w, b, vectors);
     if (film->adapts) square_samples(w, vectors);
     if (film->catches) accumulate_catches(w, b, vectors);
     accumulate(b->film_tile->rgba, b->film_tile->stride, w->sums, b, vectors);
@@ -187,6 +212,7 @@ int draw_tile(luar_worker *w, luar_film_tile *film_tile, int first, int count) {
     int total = list_open_pixels(film_tile, w->shared->film.tiling.side, w->shared->subset, pixels);
     batch b = {.film_tile = film_tile, .first_sample = first, .sample_bits = __builtin_ctz((unsigned)count)};
     w->round_size = count;
+    w->records_hits = w->job->aov == LUAR_AOV_HITS;
     uint64_t rays_before = secondary_rays(w);
     for (int done = 0; done < total; done += b.pixel_count) {
         b.pixels = &pixels[done];
@@ -196,6 +222,7 @@ int draw_tile(luar_worker *w, luar_film_tile *film_tile, int first, int count) {
         if (!follow_wave(w, vectors)) break;
         add_to_film(w, &b, vectors);
     }
+    w->records_hits = false;
     film_tile->scatters |= secondary_rays(w) > rays_before;
     return total * count;
 }

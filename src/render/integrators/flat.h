@@ -20,6 +20,7 @@ INLINE v3 flat_value(const chunk *c, const surface *s, luar_pass pass, vfloat di
     case LUAR_PASS_OBJECT: return v3_all(vto_float(s->object + 1));
     case LUAR_PASS_ELEMENT: return v3_all(element_numbers(c, s));
     case LUAR_PASS_ALBEDO: return v3_min(s->color, v3_all(1));
+    case LUAR_PASS_GUIDE:
     case LUAR_PASS_PICTURE: break;
     }
     return unlit_color(c, s);

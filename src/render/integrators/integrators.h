@@ -4,5 +4,6 @@
 #include "render/worker.h"
 
 typedef void integrator(luar_worker *w);
-integrator shade_flat KERNEL(shade_flat), shade_whitted KERNEL(shade_whitted), shade_path KERNEL(shade_path);
+integrator shade_flat KERNEL(shade_flat), shade_whitted KERNEL(shade_whitted), shade_path KERNEL(shade_path),
+    shade_guide KERNEL(shade_guide);
 #endif

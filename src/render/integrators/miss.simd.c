@@ -42,7 +42,7 @@ static void shade_some_misses(luar_worker *w, const ray *rays, const path_state 
         directions[i] = rays[i].direction;
         any |= missed[i];
     }
-    if (!vany(any) || w->job->pass != LUAR_PASS_PICTURE) return;
+    if (!vany(any) || (w->job->pass != LUAR_PASS_PICTURE && w->job->pass != LUAR_PASS_GUIDE)) return;
     sky_radiance(&w->chunk, &shared->sky, directions, missed, vectors, radiances);
     for (int i = 0; i < vectors; i++) {
         if (!vany(missed[i])) continue;

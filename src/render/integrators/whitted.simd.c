@@ -11,6 +11,7 @@
 #define FAINT (1.0F / 512)          /* ambient light stands in for a ray with less throughput */
 #define FAINT_WHEN_LIVE (1.0F / 16) /* after the first bounce */
 #define HIGHLIGHT_ROUGHNESS 0.12F   /* lets smooth surfaces show lights that have no size */
+#define GUIDE_ROUGHNESS 0.15F
 
 /* One of the two rays from a vector of hits. */
 typedef struct branch {
@@ -95,4 +96,28 @@ void shade_whitted(luar_worker *w) {
     for (int i = 0; i < c->vectors; i++)
         if (vany(refracted[i].lanes)) send_branch(w, i, &refracted[i], true);
     sample_direct_light(w);
+}
+
+/* The same rays with no lights, for LUAR_PASS_GUIDE. A blurred reflection counts as albedo. */
+void shade_guide(luar_worker *w) {
+    static const float ASKEW[3] = {0.36F, 0.8F, 0.48F}; /* tells the faces of an upright box apart */
+    chunk *c = &w->chunk;
+    pass_paths_through(w, PASS_STRAIGHT);
+    for (int i = 0; i < c->vectors; i++) {
+        surface *s = &c->surfaces[i];
+        const path_state *path = &w->shaded.paths[i];
+        bsdf_init(c, s,
+                  &(bsdf_options){no_lanes(), .specular_roughness = GUIDE_ROUGHNESS, .is_whitted = true});
+        v3 albedo = v3_mul(bsdf_albedo(s), path->throughput);
+        if (!vall(is_camera_ray(path)))
+            add_transparency(w, path->slot, v3_mean(albedo) * v3_dot(s->shading_normal, v3_from(ASKEW)),
+                             s->active & ~is_camera_ray(path));
+        branch reflected, refracted;
+        w->vertices[i].is_rough = bsdf_classes(s, true).specular;
+        find_branches(w, s, path, w->vertices[i].is_rough, &reflected, &refracted, &albedo);
+        if (chunk_emits(c)) albedo = v3_add(albedo, v3_mul(s->emission, path->throughput));
+        add_radiance(w, path->slot, albedo, s->active);
+        if (vany(reflected.lanes)) send_branch(w, i, &reflected, false);
+        if (vany(refracted.lanes)) send_branch(w, i, &refracted, true);
+    }
 }

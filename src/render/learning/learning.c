@@ -179,7 +179,7 @@ bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_
     const luar_render_job *job = shared->job;
     size_t batches = batches_for(picture_samples(job, samples) * LEAST_TRAINING, MOST_BATCHES / 2);
     budget b = {batches, batches, batches};
-    if (!job->hurried && job->first_sample == 0) {
+    if (!job->hurried && job->first_sample == 0 && !job->learning) {
         b.usual = batches_for(picture_samples(job, samples) * USUAL_TRAINING, MOST_BATCHES);
         b.most = batches_for(picture_samples(job, most_samples) * MOST_TRAINING, MOST_BATCHES);
     }
@@ -211,12 +211,24 @@ bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_
         luar_free(batch->walls.items);
         luar_free(batch->regions.items);
     }
-    if (!ok || !(learning->uses_cache || learning->uses_guides || learning->uses_light_lists))
-        shared->learning = NULL;
+    learning->is_trained = ok && !shared->stopped;
+    learning->origin = shared->world->origin;
+    learning->depth = job->depth;
+    luar_learning_use(learning, shared);
     return ok;
+}
+
+bool luar_learning_use(const luar_learning *learning, luar_render_shared *shared) {
+    bool suits = learning->is_trained && shared->mode == LUAR_MODE_PATH &&
+                 learning->depth == shared->job->depth &&
+                 vec3_magnitude(vec3_sub(learning->origin, shared->world->origin)) == 0;
+    bool is_useful = learning->uses_cache || learning->uses_guides || learning->uses_light_lists;
+    shared->learning = suits && is_useful ? learning : NULL;
+    return suits;
 }
 
 void luar_learning_free(luar_learning *learning) {
     luar_radiance_cache_free(&learning->cache);
     luar_regions_free(&learning->regions);
+    *learning = (luar_learning){0};
 }

@@ -38,14 +38,21 @@ typedef struct luar_learning {
      * is more. The first round measures that, and learns nothing else. */
     float eye[3], size, spread, near;
 
+    /* Once it is trained, it serves later pictures of the same scene, seen from anywhere. */
+    bool is_trained;
+    luar_vec3 origin; /* of the world */
+    int depth;
 } luar_learning;
 
-/* Trains for a picture that will take about so many samples in each pixel, and at most so many. It sets
- * shared->learning unless nothing worth using was learned. *learning begins as all zeros. False when memory
- * runs out. */
+/* Trains for a picture that will take about so many samples in each pixel, and at most so many. *learning
+ * begins as all zeros. False when memory runs out. */
 bool luar_learn(luar_learning *learning, luar_render_shared *shared, const luar_worker_pool *pool,
                 int samples, int most_samples);
 /* Whether luar_learn would train at all. */
 bool luar_is_worth_learning(const luar_render_shared *shared, int samples);
+/* Sets shared->learning, unless nothing worth using was learned. False if it has not been trained for such a
+ * job. */
+bool luar_learning_use(const luar_learning *learning, luar_render_shared *shared);
+/* Leaves all zeros. */
 void luar_learning_free(luar_learning *learning);
 #endif

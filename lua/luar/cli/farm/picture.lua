@@ -1,6 +1,7 @@
 --- A picture as tasks, each of which draws one shard.
 local Parts = require "luar.cli.farm.parts"
 local core = require "luar.core"
+local denoise = require "luar.render.denoise"
 local join = require "luar.cli.shard.join"
 local plan_shards = require "luar.cli.shard.plan"
 
@@ -12,7 +13,7 @@ return function(job, arguments, output)
   local count, plan = arguments.tasks, plan_shards(job)
   core.check_image_path(output)
   job:guard_picture(output)
-  if job.options.denoise then core.check_denoiser() end
+  denoise.check(job.options)
   local parts = Parts.of(output, job, { tasks = tostring(count) })
   local function path_of(task) return parts:path(task .. ".shard") end
 

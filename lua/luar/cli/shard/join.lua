@@ -1,5 +1,6 @@
 --- Joins shards into the picture and the passes that one render would have written.
 local core = require "luar.core"
+local denoise = require "luar.render.denoise"
 local files = require "luar.files"
 local outputs = require "luar.cli.outputs"
 local recipe = require "luar.provenance.recipe"
@@ -25,7 +26,7 @@ local function read_options(first)
     pass = fields.pass or "picture", tone_map = fields.tone_map, exposure = tonumber(fields.exposure or "0"),
     bloom = tonumber(fields.bloom or "0"), transparent = fields.transparent ~= nil,
   })
-  options.denoise = fields.denoise and options.pass == "picture" or false
+  options.denoise = fields.denoise == "fast" and "fast" or fields.denoise ~= nil
   for pass in (fields.passes or ""):gmatch("[^,]+") do passes[#passes + 1] = shard.LAYERS[pass] and pass end
   return options, passes
 end
@@ -67,7 +68,8 @@ return function(paths, output, has_layers)
   local first = shards[1]
   local options, passes = read_options(first)
   local function join(pass)
-    local layer = { layer = shard.LAYERS[pass] or 1, pass = pass, width = first.width, height = first.height }
+    local layer = { layer = shard.LAYERS[pass] or 1, width = first.width, height = first.height }
+    layer.pass = pass ~= "moments" and pass or nil
     return core.join_shards(paths, setmetatable(layer, { __index = options }))
   end
   if has_layers and not passes[1] then error("--layers needs shards that were drawn with --passes", 0) end
@@ -75,12 +77,12 @@ return function(paths, output, has_layers)
   for _, path in ipairs(outputs.with_passes(output, pass_files)) do
     check_output(path, paths, first.recipe)
   end
-  if options.denoise then core.check_denoiser() end
+  denoise.check(options)
 
   local image = join()
   local warning = common_warning(shards) or render_options.noise_warning(options, noisy_share(shards))
   if warning then warn(warning) end
-  if options.denoise then core.denoise(image, join("albedo"), join("normal"), options) end
+  denoise.apply(image, join, options)
   if render_options.has_bloom(options) then core.bloom(image, options, image) end
   local layers = {}
   for _, pass in ipairs(has_layers and passes or {}) do layers[pass] = join(pass) end

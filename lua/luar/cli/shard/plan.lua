@@ -1,5 +1,6 @@
 --- Draws the shards of one picture, and tells whether a file is one of them.
 local core = require "luar.core"
+local denoise = require "luar.render.denoise"
 local recipe = require "luar.provenance.recipe"
 local render_options = require "luar.render.options"
 local shard = require "luar.cli.shard.reading"
@@ -42,9 +43,10 @@ function Plan:is_drawn(path, number, count)
 end
 
 --- A signal ends it with nothing written, since an unfinished shard would spoil the picture.
-local function draw_layer(job, options, number, count)
+local function draw_layer(job, options, number, count, aov)
   local bar <close> = job:progress_bar()
   local changes = { shard = number, shards = count, denoise = false, quiet = true, diagnose = true }
+  changes.aov = aov
   changes.progress = bar and function(done) bar:show(done) end
   return job:draw(setmetatable(changes, { __index = options }))
 end
@@ -59,8 +61,9 @@ function Plan:draw(path, number, count)
   core.check_output_path(path)
   job:seek()
   itemized_inputs(job) -- now, since the user may edit them during a long render
-  local picture, report = draw_layer(job, job.options, number, count)
-  local layers = { picture }
+  local _, aov = denoise.inputs(job.options)
+  local picture, report, extras = draw_layer(job, job.options, number, count, aov)
+  local layers = { picture, [shard.LAYERS.moments] = extras.aov }
   for pass in pairs(self.passes) do
     layers[shard.LAYERS[pass]] = draw_layer(job, render_options.for_pass(job.options, pass), number, count)
   end
@@ -82,7 +85,8 @@ return function(job)
     error("a render that stops by the clock cannot be split into shards: use --samples or --noise", 0)
   end
   -- Denoising is left to the merge, which needs two passes for it.
-  local passes = options.denoise and options.pass == "picture" and { albedo = true, normal = true } or {}
+  local passes = {}
+  for _, pass in ipairs((denoise.inputs(options))) do passes[pass] = true end
   for _, pass in ipairs(job.passes) do passes[pass] = true end
   return setmetatable({ job = job, passes = passes }, Plan)
 end

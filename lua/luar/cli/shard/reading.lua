@@ -14,7 +14,7 @@ local recipe = require "luar.provenance.recipe"
 local shard = {}
 
 --- A file's first layer is the picture, and these follow.
-shard.LAYERS = { depth = 2, normal = 3, albedo = 4, object = 5, element = 6 }
+shard.LAYERS = { depth = 2, normal = 3, albedo = 4, object = 5, element = 6, guide = 7, moments = 8 }
 
 --- Checks the whole file.
 ---@param path string
