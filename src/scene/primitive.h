@@ -107,6 +107,7 @@ typedef struct luar_accel {
     const uint32_t *order;   /* the number that each item has in the body */
     luar_vec3 center;        /* from which they are measured */
     bool is_merged;          /* they are one solid, with no faces where they overlap */
+    bool is_fine;            /* they are far thinner than their boxes, and than the spacing of any rays */
     bool needs_barycentrics; /* hits need their u and v */
 } luar_accel;
 

@@ -63,7 +63,7 @@ void traverse(const trace_context *ctx, ray *rays, hit_record *hits, int vectors
         return;
     else if (accel->item_count <= FEW_PRIMITIVES && accel->nodes->count == accel->item_count)
         try_each(ctx, rays, hits, vectors);
-    else if (ctx->kind == COHERENT)
+    else if (ctx->kind == COHERENT && !accel->is_fine)
         traverse_packets(ctx, rays, hits, vectors);
     else
         traverse_stream(ctx, rays, hits, vectors);

@@ -42,10 +42,7 @@ bool luar_tube_set_finish(luar_tube_set *set, luar_error *error) {
     if (set->point_count > LUAR_MAX_TUBE_POINTS)
         return luar_fail(error, "there may be %d points at most", LUAR_MAX_TUBE_POINTS);
     if (!check_points(set, error)) return false;
-    if (set->max_turn > 0 || set->is_closed) {
-        luar_tube_set_keep_given(set);
-        if (!luar_tube_set_subdivide(set, error)) return false;
-    }
+    if ((set->max_turn > 0 || set->is_closed) && !luar_tube_set_subdivide(set, error)) return false;
     set->points = luar_allocate(set->point_count, sizeof *set->points);
     if (!set->points) return luar_out_of_memory(error);
     round_points(set);

@@ -137,6 +137,7 @@ bool luar_tube_set_subdivide(luar_tube_set *set, luar_error *error) {
         return true;
     }
     if (ok) {
+        luar_tube_set_keep_given(set);
         out.spheres = luar_allocate(out.count, sizeof *out.spheres);
         if (set->has_point_colors) out.colors = luar_allocate(out.count, sizeof *out.colors);
         ok = out.spheres && (out.colors || !set->has_point_colors) ? put_tubes(set, starts, &out, error)

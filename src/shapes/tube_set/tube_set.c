@@ -5,6 +5,8 @@
 #include "shapes/tube_set/segment.h"
 
 enum { MAX_QUICK_POINTS = 256 };
+/* Among so many segments, the rays of a vector seldom hit the same one. */
+enum { FEWEST_FINE_SEGMENTS = 1 << 18 };
 
 static luar_box box(const luar_shape *shape) { return tube_set_of(shape)->bounds; }
 
@@ -48,6 +50,7 @@ static bool add(luar_builder *builder, const luar_face *face) {
         luar_begin_instance(builder, face, &face->surface.body.to_local, set->center, &primitive);
     if (!instance) return false;
     luar_set_instance_bvh(instance, &set->bvh, set->leaves, LUAR_TUBE_LEAF_ROWS);
+    instance->accel.is_fine = set->bvh.item_count >= FEWEST_FINE_SEGMENTS;
     if (set->tube_count == 1 || face->is_operand || primitive.solid != LUAR_NONE) {
         if (!luar_tube_set_find_overlaps(set, builder->effort, builder->error)) return false;
         instance->accel.is_merged = set->has_overlaps;

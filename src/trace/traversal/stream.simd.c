@@ -3,7 +3,7 @@
 #include "trace/traversal/stream.h"
 
 /* A list of this many rays, or fewer, is quicker as single rays. */
-enum { FEW_FOR_A_NODE = 24, FEW_FOR_A_LEAF = LANES / 2 };
+enum { FEW_FOR_A_NODE = 24, FEW_FOR_A_LEAF = LANES / 2, FEW_FOR_A_FINE_LEAF = 2 * BATCH };
 
 /* Sorts the rays into a list for each child. `children` is a constant, so that the counts stay
  * in registers. */
@@ -92,7 +92,8 @@ static void visit_node(const stream *s, const luar_bvh_node *node, const uint32_
 }
 
 static void follow(const stream *s, int32_t link, uint32_t *list, int count, uint32_t *free_lists) {
-    if (count <= (size_of(link) ? FEW_FOR_A_LEAF : FEW_FOR_A_NODE))
+    int few_for_a_leaf = s->ctx->accel->is_fine ? FEW_FOR_A_FINE_LEAF : FEW_FOR_A_LEAF;
+    if (count <= (size_of(link) ? few_for_a_leaf : FEW_FOR_A_NODE))
         add_single_rays(s, link, list, count);
     else if (size_of(link))
         visit_leaf(s, link, list, count);
