@@ -23,7 +23,7 @@ static mapping_group next_mapping_group(const chunk *c, const surface *s, vmask 
             at.pattern_instance = primitive->instance;
         }
     }
-    while (at.pattern && at.pattern->next && at.pattern->material != s->material[first_lane(*rest)])
+    while (at.pattern->next && at.pattern->material != s->material[first_lane(*rest)])
         at.pattern = at.pattern->next;
     *rest &= ~at.lanes;
     return at;

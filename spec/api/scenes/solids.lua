@@ -12,6 +12,12 @@ scene:add(luar.plane())
 local die = (luar.box{ size = { 2, 2, 2 } } & luar.sphere{ radius = 1.35 }) - luar.torus{ minor = 0.2 }
 scene:add(die:with(glass):translate(0, 1, 0))
 scene:add(luar.lathe{ profile = { { 0.4, 0 }, { 0.2, 0.5 }, { 0.3, 1 } } }:translate(2, 0, 0))
+local knob = luar.blend{
+  luar.lathe{ profile = { { 0.3, 0 }, { 0.1, 0.4 } } },
+  luar.sphere{ center = { 0, 0.5, 0 }, radius = 0.2, material = luar.material.metal() },
+  radius = 0.2,
+}
+scene:add(knob:translate(0, 0, 2 + knob:distance(0, 0, 1)))
 local tetrahedron = luar.mesh{
   positions = { 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1 },
   indices = { 1, 3, 2, 1, 2, 4, 1, 4, 3, 2, 3, 4 },

@@ -48,22 +48,22 @@ void sample_distance(const luar_distance_node *node, const vfloat point[3], unsi
 void sample_distance_gradient(const luar_distance_node *node, const vfloat point[3], unsigned lanes,
                               float size, vfloat gradient[3]) {
     vmask live = vmask_of(lanes);
-    int count = vcount(live);
+    size_t count = (size_t)vcount(live);
     v3 p = v3_of(vpack(point[0], live), vpack(point[1], live), vpack(point[2], live));
     vfloat step = vmax(LEAST_STEP * v3_magnitude(p), STEP_SHARE * size);
     /* The six points for each lane are packed, since few lanes may need them. */
     float rows[3][7 * LANES], values[7 * LANES] = {0};
-    for (int side = 0; side < 6; side++)
-        for (int k = 0; k < 3; k++)
-            vstore(&rows[k][side * count], k != side / 2 ? p.axis[k]
-                                           : side % 2    ? p.axis[k] + step
-                                                         : p.axis[k] - step);
-    for (int i = 0; i < 6 * count; i += LANES) {
-        query q = {.lanes = vfirst(6 * count - i)};
+    for (size_t side = 0; side < 6; side++) {
+        v3 beside = p;
+        beside.axis[side / 2] += side % 2 ? step : -step;
+        for (int k = 0; k < 3; k++) vstore(&rows[k][side * count], beside.axis[k]);
+    }
+    for (size_t i = 0; i < 6 * count; i += LANES) {
+        query q = {.lanes = vfirst((int)(6 * count - i))};
         for (int k = 0; k < 3; k++) q.point.axis[k] = vselect(q.lanes, vload(&rows[k][i]), 0);
         vstore(&values[i], node_distance(node, &q, NULL));
     }
-    for (int k = 0; k < 3; k++) {
+    for (size_t k = 0; k < 3; k++) {
         vfloat rise = vload(&values[(2 * k + 1) * count]) - vload(&values[2 * k * count]);
         gradient[k] = vunpack(rise / ((p.axis[k] + step) - (p.axis[k] - step)), live);
     }
