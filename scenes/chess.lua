@@ -17,7 +17,7 @@ end
 
 local white = {
   pawn = lacquered "#e8dec8",
-  knight = material.pearl{ metallic = 0.5, coat_roughness = 0.21, bump = dents(0.02) },
+  knight = material.pearl{ metallic = 0.5, coat_roughness = 0.21, bump = dents(0.005) },
   bishop = material.silver{ bump = dents(0.004) },
   rook = material.ruby{ size = 0.25 },
   queen = material.gold(),
@@ -25,7 +25,7 @@ local white = {
 }
 local black = {
   pawn = lacquered "#34467a",
-  knight = lacquered("#34467a", dents(0.012)),
+  knight = lacquered("#34467a", dents(0.003)),
   bishop = material.metal{ color = "#a4aab6", bump = dents(0.004) }, -- tarnished silver
   rook = material.sapphire{ size = 0.25 },
   queen = material.copper{ size = 0.3, roughness = 0 },
