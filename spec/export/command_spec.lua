@@ -44,10 +44,11 @@ describe("luar export", function()
     assert.is_true(#mesh.points >= 46 and #mesh.points < 300, #mesh.points)
   end)
 
-  it("leaves a scene's floor out, and says so", function()
+  it("leaves a scene's floor and fog out, and says so", function()
     local result = export("local scene = luar.scene() scene:add(luar.plane()) scene:add(" .. BRICK .. ")\n"
+      .. "scene:add(luar.box{ size = 9, material = luar.material.volume{} })\n"
       .. "scene:add(luar.light.point{ position = { 0, 9, 0 } }) return scene")
-    assert.matches("left out as scenery: object 1 (a plane)", result.err, 1, true)
+    assert.matches("left out as scenery: object 1 (a plane), object 3 (a volume)", result.err, 1, true)
     expect_bounds("part.stl", { 0, 0, 0, 1, 2, 3 })
   end)
 

@@ -49,6 +49,13 @@ describe("an exported file", function()
     end)
   end
 
+  it("has the colour that a mix blends to, and those of bulk spheres", function()
+    local mix = M.mix(M.matte{ color = { 1, 0, 0 } }, M.matte{ color = { 0, 0, 1 } }, 0.25)
+    expect_color(round_trip(luar.box{ material = mix }, "mix.glb"), 0, { 0.75, 0, 0.25 })
+    local beads = luar.spheres{ centers = { 0, 0, 0, 3, 0, 0 }, colors = { 0, 1, 0, 1, 1, 0 } }
+    expect_color(round_trip(beads, "beads.glb"), 3, { 1, 1, 0 })
+  end)
+
   it("has the fields of plain materials", function()
     local shape = luar.group{
       luar.box{ material = M.metal{ color = 0.5, roughness = 0.25 } },

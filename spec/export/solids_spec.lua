@@ -112,8 +112,8 @@ describe("an exported solid", function()
 
   it("is the same on any number of threads", function()
     local rook = chess.rook{ material = luar.material.gold() }
-    rook:save(folder.path .. "/one.glb", { threads = 1, tolerance = 0.005 })
-    rook:save(folder.path .. "/five.glb", { threads = 5, tolerance = 0.005 })
+    rook:save(folder.path .. "/one.glb", { threads = 1, tolerance = 0.002 })
+    rook:save(folder.path .. "/five.glb", { threads = 5, tolerance = 0.002 })
     assert.is_true(folder:read("one.glb") == folder:read("five.glb"))
   end)
 

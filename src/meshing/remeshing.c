@@ -103,6 +103,11 @@ static int find_near(const ring *r, int start, const sample *at) {
     return -1;
 }
 
+static bool is_beside(const luar_remesher *s, const luar_placed_triangle *triangle, const sample *at) {
+    return fabs(vec3_dot(vec3_sub(at->position, triangle->corners[0]), triangle->normal)) <= at->reach &&
+           triangle_is_near(triangle, at->position, BORDER_SHIFT * s->distance);
+}
+
 /* Contouring leaves a ragged border between appearances, so that may shift farther than the surface. The
  * triangle under a sample that it has passed may be outside the ring. */
 static bool find_owner(const luar_remesher *s, const ring *r, int start, sample *at) {
@@ -112,7 +117,7 @@ static bool find_owner(const luar_remesher *s, const ring *r, int start, sample 
         int i = step + (near < 0 ? 0 : near);
         if (i >= r->count) i -= r->count;
         if (!appearances_match(&at->appearance, &triangle_of(s, r->edges[i] / 3)->appearance) ||
-            (i != near && !triangle_is_near(&r->placed[i], at->position, BORDER_SHIFT * s->distance)))
+            (i != near && !is_beside(s, &r->placed[i], at)))
             continue;
         at->owner = (uint8_t)i;
         at->would_be_past_border = i != near;

@@ -24,6 +24,7 @@ end
 local function list_of(v) return { v.x, v.y, v.z } end
 local function largest(v) return math.max(v.x, v.y, v.z) end
 
+---@param material luar.PlainMaterial
 local function extensions_of(material)
   local strength, density = largest(material.emission), largest(material.absorption)
   local is_glass = material.transmission > 0

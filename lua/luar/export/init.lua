@@ -68,7 +68,8 @@ function export.mesh(what, solid, format, options)
     keeps_appearance = format.keeps_appearance,
     progress = options.progress or function() end, -- which still lets hooks stop the script
   })
-  return mesh or check.raise("%s: %s", what, problem)
+  if not mesh then check.raise("%s: %s", what, problem) end
+  return mesh --[[@as luar.SolidMesh]]
 end
 
 --- No file is replaced until all are encoded.

@@ -25,6 +25,7 @@ local function format_color(keyword, color)
 end
 
 --- With the physically based statements that Blender writes, and a Phong exponent for older programs.
+---@param part luar.MeshPart
 local function format_material(part)
   local material, roughness = part.material, part.material.roughness
   local is_glass, absorbed = material.transmission >= 0.5, material.absorption
