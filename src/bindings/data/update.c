@@ -7,8 +7,7 @@
 
 #include <string.h>
 
-/* In the registry: for each body that has versions, their lineage, which owns the recycler of their blocks.
- */
+/* In the registry: the lineage of each body that has versions. It owns the recycler of their blocks. */
 #define LINEAGES "luar.lineages"
 #define LINEAGE "luar.lineage"
 
@@ -108,7 +107,10 @@ static void adopt(lua_State *L, int parent, size_t member) {
         lua_getiuservalue(L, parent, LUAR_ANCHOR_CONTENTS);
         lua_createtable(L, (int)compound->count, 0);
         for (size_t i = 0; i < compound->count; i++) {
-            i == member ? lua_pushvalue(L, child) : (void)lua_rawgeti(L, -2, (lua_Integer)i + 1);
+            if (i == member)
+                lua_pushvalue(L, child);
+            else
+                lua_rawgeti(L, -2, (lua_Integer)i + 1);
             lua_rawseti(L, -2, (lua_Integer)i + 1);
         }
         lua_remove(L, -2);
