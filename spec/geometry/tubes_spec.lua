@@ -286,6 +286,25 @@ describe("luar.tubes", function()
     expect.vector({ 199.25, 1.25, 199.25 }, select(2, field:bounds()))
   end)
 
+  it("look the same when there are so many that they are traced as single rays", function()
+    local halves, floats = { {}, {} }, ("f"):rep(6)
+    for i = 0, 519 do
+      for k = 0, 511 do
+        local x, y, z = i / 260 - 1, k / 256 - 1, math.random()
+        table.insert(halves[i % 2 + 1], floats:pack(x, y, z, x + 0.01, y + 0.02, z + 0.01))
+      end
+    end
+    local function straw(bytes)
+      return luar.tubes{ points = luar.array("float", bytes), counts = 2, radius = 0.002 }
+    end
+    local function depths(shapes)
+      shapes.camera = luar.camera{ eye = { 0, 0, -9 }, target = { 0, 0, 0 }, fov = 10 }
+      return pictures.draw(shapes, { pass = "depth", size = { 12, 12 } })
+    end
+    local first, second = table.concat(halves[1]), table.concat(halves[2])
+    pictures.expect_alike(depths{ straw(first), straw(second) }, depths{ straw(first .. second) }, 1e-3, 1)
+  end)
+
   it("may be none", function()
     assert.is_nil(cast(luar.tubes{ points = {}, counts = {}, smooth = true })({ 0, 1, 0 }, DOWN))
   end)

@@ -131,7 +131,8 @@ static bool put_tubes(const luar_tube_set *set, uint32_t *starts, output *out, l
 bool luar_tube_set_subdivide(luar_tube_set *set, luar_error *error) {
     output out = {0};
     uint32_t *starts = luar_allocate(set->tube_count + 1, sizeof *starts);
-    bool ok = starts ? put_tubes(set, starts, &out, error) : luar_out_of_memory(error);
+    if (!starts) return luar_out_of_memory(error);
+    bool ok = put_tubes(set, starts, &out, error);
     if (ok && out.count == set->point_count) { /* the curves are gentle enough as they are */
         luar_free(starts);
         return true;
