@@ -23,6 +23,7 @@ local function feed(options, sheet, size)
       1000 * still, ("%.0f to %.0f"):format(early_peak, peak))
   end
   sheet:verdict{ work = "A fed frame" .. size.name, beside = "2 still frames", ratios = ratios, each = 1 }
+  if size.width then return end -- its frames are too few to judge memory by
   sheet:verdict{ work = "Its memory" .. size.name, beside = "early peak + 5%", ratios = levels, each = 1 }
 end
 

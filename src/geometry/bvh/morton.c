@@ -119,7 +119,7 @@ bool luar_bvh_link_points(luar_bvh *bvh, const luar_array *points, luar_box boun
     linker l = {*points, luar_allocate(count, sizeof *l.keys),
                 .spare = luar_allocate(count, sizeof *l.spare)};
     uint32_t *order = luar_allocate(count, sizeof *order);
-    bool ok = l.keys && l.spare && order && LUAR_RESERVE(l.nodes, count / 20 + 1);
+    bool ok = l.keys && l.spare && order && LUAR_RESERVE(l.nodes, count / 12 + 1);
     if (ok) {
         for (uint32_t cell = 1; cell < CELLS; cell++) l.spread[cell] = l.spread[cell / 2] << 3 | (cell & 1);
         for (size_t i = 0; i < count; i++) l.keys[i] = i;
