@@ -41,7 +41,8 @@ if not os.execute(BLENDER .. " -- " .. table.concat(paths, " ")) then complain("
 
 -- Only a boolean makes OpenSCAD build a solid from what it imports.
 for _, path in ipairs(for_openscad) do
-  local text = ('difference() { import("%s"); rotate(10) cube(0.33); }'):format(path:match("[^/]*$"))
+  local text = ('difference() { import("%s"); translate([0.01, 0.02, 0.03]) cube(0.33); }')
+    :format(path:match("[^/]*$"))
   assert(assert(io.open(folder .. "/cut.scad", "w")):write(text)):close()
   local said = shell.output(("cd %s && openscad -o cut.off cut.scad 2>&1"):format(shell.quote(folder)))
   local fault = said:match("ERROR[^\n]*") or said:match("WARNING[^\n]*")
