@@ -99,6 +99,14 @@ describe("an exported solid", function()
     expect(luar.box{ size = 2, round = 0.5 }, 1 + 3 + 3 * pi / 4 + pi / 6, 2)
   end)
 
+  it("has no sliver along a knife edge", function()
+    local mesh = export((exported_solids.make(118)))
+    for _, face in ipairs(mesh.faces) do
+      local a, b, c = vec3(mesh.points[face[1]]), vec3(mesh.points[face[2]]), vec3(mesh.points[face[3]])
+      assert.is_true((b - a):cross(c - a):length() > 1e-6 * (b - a):length())
+    end
+  end)
+
   it("has no tiny handles where a fillet runs out along an edge", function()
     local blend = luar.blend{ luar.sphere(), luar.box{ center = { 1, 0, 0 }, size = 1.2 }, radius = 0.3 }
     assert.are.equal(2, closed_meshes.euler(export(blend)))

@@ -11,6 +11,7 @@
 /* In allowed distances. */
 #define SLIVER (1.0 / 64) /* a triangle's height */
 #define BORDER_SHIFT 3
+#define CLUTTER 3 /* the size of a triangle that need not face the right way */
 #define EDGE_SAG 1.05
 
 typedef struct luar_mesh_sample {
@@ -161,7 +162,8 @@ static bool edges_stay_near(const luar_remesher *s, const ring *r) {
                 if (square < squares[i]) squares[i] = square, nearest[i] = &s->samples.items[k];
             }
     for (int i = 0; i < r->count; i++) {
-        luar_vec3 disc = nearest[i] ? vec3_of(nearest[i]->disc) : vec3_all(0);
+        if (!nearest[i]) continue;
+        luar_vec3 disc = vec3_of(nearest[i]->disc);
         double radius = vec3_length(disc);
         if (squares[i] < 9 * radius * radius && vec3_dot(disc, r->placed[i].normal) > 0.5 * radius &&
             fabs(vec3_dot(disc, vec3_sub(middles[i], nearest[i]->position))) >
@@ -200,6 +202,12 @@ static void hand_over(luar_remesher *s, const ring *r) {
         }
 }
 
+static luar_remeshed_vertex merged_ends(const luar_remesher *s, uint32_t edge) {
+    const luar_remeshed_vertex *a = &s->states[edge_from(s->edges, edge)],
+                               *b = &s->states[edge_to(s->edges, edge)];
+    return (luar_remeshed_vertex){plane_sum_add(a->planes, b->planes), a->area + b->area, true};
+}
+
 static void collapse(luar_remesher *s, const ring *r, uint32_t edge, const luar_remeshed_vertex *merged,
                      luar_vec3 p) {
     uint32_t kept = edge_from(s->edges, edge);
@@ -213,11 +221,10 @@ static void collapse(luar_remesher *s, const ring *r, uint32_t edge, const luar_
 bool luar_try_collapse(luar_remesher *s, uint32_t edge) {
     ring r;
     if (!find_ring(s, edge, &r)) return false;
-    const luar_remeshed_vertex *a = &s->states[edge_from(s->edges, edge)],
-                               *b = &s->states[edge_to(s->edges, edge)];
-    luar_remeshed_vertex merged = {plane_sum_add(a->planes, b->planes), a->area + b->area, true};
+    luar_remeshed_vertex merged = merged_ends(s, edge);
     luar_vec3 from = position_at(s, edge), to = position_at(s, edge_next(edge));
-    luar_vec3 middle = vec3_along(from, vec3_sub(to, from), b->area / merged.area);
+    luar_vec3 middle =
+        vec3_along(from, vec3_sub(to, from), s->states[edge_to(s->edges, edge)].area / merged.area);
     luar_vec3 choices[3] = {plane_sum_minimum(&merged.planes, middle, 1e-3 * merged.area), from, to};
     double most = plane_sum_at(&merged.planes, choices[0]) + 1e-3 * s->distance * s->distance * merged.area;
     for (int i = 0; i < 3; i++) {
@@ -252,11 +259,35 @@ static bool try_flip(luar_remesher *s, uint32_t edge) {
     return true;
 }
 
+/* Where the grid could not resolve a knife edge, tiny triangles face any way, and keep each other from being
+ * collapsed. This disregards the facing of those. */
+static bool collapse_clutter(luar_remesher *s, uint32_t edge) {
+    luar_vec3 p = position_at(s, edge);
+    ring r;
+    if (vec3_length(vec3_sub(position_at(s, edge_next(edge)), p)) > s->distance || !find_ring(s, edge, &r))
+        return false;
+    for (int i = 0; i < r.count; i++) {
+        r.placed[i] = placed_with(s, r.edges[i], p);
+        bool is_tiny = true;
+        for (int k = 0; k < 3; k++)
+            is_tiny &= vec3_length(vec3_sub(r.placed[i].corners[k], p)) < CLUTTER * s->distance;
+        if (!is_tiny && !keeps_facing(s, r.edges[i], &r.placed[i])) return false;
+    }
+    if (!find_owners(s, &r)) return false;
+    luar_remeshed_vertex merged = merged_ends(s, edge);
+    collapse(s, &r, edge, &merged, p);
+    return true;
+}
+
 bool luar_mend_triangle(luar_remesher *s, uint32_t triangle) {
-    uint32_t edge = 3 * triangle;
-    luar_placed_triangle placed = placed_with(s, edge, position_at(s, edge));
-    return soundness(s, &placed, triangle) < LUAR_FACING_COSINE &&
-           (try_flip(s, edge) || try_flip(s, edge + 1) || try_flip(s, edge + 2));
+    uint32_t first = 3 * triangle;
+    luar_placed_triangle placed = placed_with(s, first, position_at(s, first));
+    double sound = soundness(s, &placed, triangle);
+    for (uint32_t edge = first; sound < LUAR_FACING_COSINE && edge < first + 3; edge++)
+        if (try_flip(s, edge)) return true;
+    for (uint32_t edge = first; sound < 0 && edge < first + 3; edge++)
+        if (collapse_clutter(s, edge) || collapse_clutter(s, s->edges->twins[edge])) return true;
+    return false;
 }
 
 void luar_settle_vertex(luar_remesher *s, uint32_t vertex) {

@@ -31,7 +31,7 @@ void luar_remesher_end(luar_remesher *s);
 /* Puts the vertex that is kept where the planes of both ends meet, and so on any edge or corner of the solid.
  */
 bool luar_try_collapse(luar_remesher *s, uint32_t edge);
-/* Flips an edge of a triangle that is a sliver or faces the wrong way, if that mends it. */
+/* Flips or collapses an edge of a triangle that is a sliver or faces the wrong way, if it can. */
 bool luar_mend_triangle(luar_remesher *s, uint32_t triangle);
 /* A vertex may have stayed at one end of an edge, or been held back by damping. This puts corners exactly. */
 void luar_settle_vertex(luar_remesher *s, uint32_t vertex);
