@@ -18,14 +18,16 @@ static const char *name_of_function(lua_State *L, lua_Debug *frame) {
 void luar_note_origin(lua_State *L) {
     if (notes_left == 0) return;
     notes_left--;
-    lua_Debug called, user;
+    lua_Debug called, user, caller;
     for (int level = 1; lua_getstack(L, level, &user); level++) {
         if (!luar_is_users_code(L, &user)) continue;
         lua_getstack(L, level - 1, &called);
+        /* A function is named by its caller, and the library's names would mean nothing to the user. */
+        bool is_named = lua_getstack(L, level + 1, &caller) && luar_is_users_code(L, &caller);
         lua_getfield(L, LUA_REGISTRYINDEX, ORIGINS);
         lua_pushvalue(L, -2);
-        lua_pushfstring(L, "%s\n%s\n%d\n%s", name_of_function(L, &called), name_of_function(L, &user),
-                        user.currentline, user.source + 1);
+        lua_pushfstring(L, "%s\n%s\n%d\n%s", name_of_function(L, &called),
+                        is_named ? name_of_function(L, &user) : "", user.currentline, user.source + 1);
         lua_rawset(L, -3);
         lua_pop(L, 1);
         return;
