@@ -94,7 +94,7 @@ describe("bloom", function()
     local lamp = luar.sphere{ radius = 0.1, material = luar.material.emissive{ intensity = 50 } }
     session.scene = pictures.scene{ lamp, camera = CAMERA }
     local options = { size = { 32, 32 }, mode = "flat", samples = 8, bloom = 0.3 }
-    for _ = 1, 4 do session:render(options, true) end
+    for _ = 1, 4 do session:render(options, true, {}) end
     local at_once = session.scene:render(pictures.with(options, { samples = 32 }))
     pictures.expect_alike(at_once, session:picture(), 1e-3)
   end)

@@ -146,6 +146,19 @@ describe("many scatterings", function()
     end
   end)
 
+  it("let out all the light of a point lamp beneath a white surface", function()
+    local ball, lamp = luar.sphere{ material = translucent(1, 0.3) }, luar.light.point{ intensity = math.pi }
+    expect(1, radiance({ ball, lamp, sky = 0, camera = ALONG_Z }, { mode = "path", samples = 16384 }), 0.04)
+  end)
+
+  it("let out just the light of a large lamp in a white cloud", function()
+    local cloud, lamp = luar.sphere{ material = volume{ density = 10 } }, luar.light.point{ radius = 0.4 }
+    -- From afar, the radiance over a square of side 2 adds up to the intensity.
+    local camera = { eye = { 0, 0, 100 }, fov = 2 * math.deg(math.atan(0.01)) }
+    local options = { mode = "path", samples = 16384, filter = "box" }
+    expect(1 / 4, radiance({ cloud, lamp, sky = 0, camera = camera }, options), 0.03)
+  end)
+
   it("lose nothing beneath the surface of parts that overlap", function()
     local white = translucent(1, 0.2)
     local parts = luar.group{ luar.sphere{ material = white }, luar.box{ size = 1.6, material = white } }

@@ -42,6 +42,10 @@ luar_box luar_world_finite_bounds(const luar_world *world);
 /* Finds each ray's nearest hit, to double precision. Rays are finite, and no direction is zero. */
 bool luar_world_raycast(luar_world *world, const luar_ray *rays, size_t count, luar_ray_hit *hits,
                         luar_effort effort, luar_error *error);
+/* Roughly how far a point is from the nearest surface if it is in a solid with subsurface scattering, and
+ * else 0. */
+bool luar_world_subsurface_depth(luar_world *world, luar_vec3 point, luar_effort effort, double *depth,
+                                 luar_error *error);
 /* Hides an object from ray casts, or shows it again. It must be shown before anything else is done. */
 void luar_world_hide(luar_world *world, uint32_t object, bool is_hidden);
 #endif

@@ -11,6 +11,7 @@ typedef struct light_sample {
     vfloat pdf;   /* of the direction; 0 for a light of no size */
     vint emitter; /* a proxy that the shadow ray must find, or LUAR_NONE */
     vmask lanes;
+    bool is_for_volume; /* given to the samplers of emitters: see is_within_light */
 } light_sample;
 
 void run_materials(chunk *c) KERNEL(run_materials);

@@ -129,3 +129,28 @@ bool luar_world_raycast(luar_world *world, const luar_ray *rays, size_t count, l
     luar_free(casters);
     return done;
 }
+
+bool luar_world_subsurface_depth(luar_world *world, luar_vec3 point, luar_effort effort, double *depth,
+                                 luar_error *error) {
+    enum { RAYS = 26 }; /* towards the faces, edges and corners of a cube */
+    *depth = 0;
+    if (!world->tables.has_subsurface) return true;
+    luar_ray rays[RAYS];
+    luar_ray_hit hits[RAYS];
+    for (int i = 0; i < RAYS; i++) {
+        int cell = i + (i >= RAYS / 2), x = cell % 3, y = cell / 3 % 3, z = cell / 9;
+        rays[i] = (luar_ray){.origin = vec3_to_xyz(point), .direction = {x - 1, y - 1, z - 1}};
+    }
+    if (!luar_world_raycast(world, rays, RAYS, hits, effort, error)) return false;
+    const ray_wave *wave = world->ray_caster.wave;
+    double nearest = INFINITY;
+    int exits = 0; /* the others may meet things in the solid, such as a candle's wick */
+    for (int i = 0; i < RAYS; i++) {
+        if (!hits[i].found) return true;
+        nearest = fmin(nearest, hits[i].distance);
+        exits += world->tables.primitives.items[wave->picks[i].primitive].flags & LUAR_TRANSLUCENT_SOLID &&
+                 vec3_dot(vec3_of_xyz(hits[i].normal), wave->exact[i].direction) > 0;
+    }
+    if (exits > RAYS / 2) *depth = nearest;
+    return true;
+}

@@ -100,13 +100,24 @@ static void read_surroundings(lua_State *L, luar_render_job *job) {
 }
 
 /* Leaves their array on the stack. */
-static void read_lights(lua_State *L, luar_render_job *job) {
+/* A walk beneath a surface finds light only by meeting it, so a lamp there must have a size. */
+static void size_if_buried(lua_State *L, luar_world *world, luar_effort effort, luar_light *light) {
+    if (light->radius > 0 || (light->kind != LUAR_LIGHT_POINT && light->kind != LUAR_LIGHT_SPOT)) return;
+    double depth;
+    luar_error error;
+    if (!luar_world_subsurface_depth(world, light->position, effort, &depth, &error))
+        luar_raise(L, "scene:render: %s", error.message);
+    light->radius = depth / 2;
+}
+
+static void read_lights(lua_State *L, luar_world *world, luar_render_job *job) {
     job->light_count = lua_rawlen(L, LIGHTING);
     luar_light *lights = lua_newuserdatauv(L, job->light_count * sizeof *lights, 0);
     for (size_t i = 0; i < job->light_count; i++) {
         lua_rawgeti(L, LIGHTING, (lua_Integer)i + 1);
         lights[i] = *(luar_light *)luaL_checkudata(L, -1, LUAR_LIGHT_CLASS);
         lua_pop(L, 1);
+        if (job->mode == LUAR_MODE_PATH) size_if_buried(L, world, job->effort, &lights[i]);
     }
     job->lights = lights;
 }
@@ -128,7 +139,7 @@ static int call_pose(lua_State *L) {
     luar_world *world = luar_ready_world(L, WORLD, job->camera.eye, INFINITY, job->effort);
     luar_ready_materials(L, world);
     luar_read_viewport(L, CAMERA, &job->camera);
-    read_lights(L, job);
+    read_lights(L, world, job);
     return 1;
 }
 
@@ -222,15 +233,15 @@ static int l_render(lua_State *L) {
     luar_read_viewport(L, CAMERA, &job.camera);
     job.camera.program = get_program(L, CAMERA, "program");
     read_surroundings(L, &job);
-    read_lights(L, &job);
+    luar_world *world = luar_ready_world(L, WORLD, job.camera.eye, INFINITY, job.effort);
+    luar_ready_materials(L, world);
+    read_lights(L, world, &job);
     lua_getfield(L, OPTIONS, "progress");
     luar_progress_caller caller = {.L = L, .function = lua_gettop(L)};
     job.progress_context = &caller;
     job.pose_context = &(pose_caller){&caller, &job, .lights = caller.function - 1};
     luar_image *image = push_target(L, &job);
 
-    luar_world *world = luar_ready_world(L, WORLD, job.camera.eye, INFINITY, job.effort);
-    luar_ready_materials(L, world);
     luar_render_stats stats = {0};
     luar_error error;
     set_rendering(L, true);

@@ -138,7 +138,10 @@ void sample_direct_light(luar_worker *w) {
     const chunk *c = &w->chunk;
     lighting l;
     l.is_path = shared->mode == LUAR_MODE_PATH;
-    for (int i = 0; i < c->vectors; i++) l.classes[i] = bsdf_classes(&c->surfaces[i], true);
+    for (int i = 0; i < c->vectors; i++) {
+        l.classes[i] = bsdf_classes(&c->surfaces[i], true);
+        l.lights[i].is_for_volume = chunk_has_lobe(c, LUAR_LOBE_PHASE);
+    }
     if (shared->sky.map) light_by_sky(w, &l);
     for (int i = 0; i < c->vectors; i++) l.classes[i].specular &= ~is_left_to_photons(w, &w->shaded.paths[i]);
     light_by_direct_emitters(w, &l, false);

@@ -16,10 +16,21 @@ typedef struct stretch {
     v3 nearest_light;    /* and what that adds */
 } stretch;
 
+/* A walk beneath a surface has no flag, and no pdf since it samples no lights. */
+INLINE vmask has_scattered_in_volume(const path_state *path) {
+    return vflagged(path->flags, PATH_FROM_VOLUME) |
+           (~vint_equal(path->medium.mixture, 0) & vequal(path->pdf, 0));
+}
+
 /* `number` is the light's place in `many`, or LUAR_NONE for one that is sampled at every hit. */
 static void meet_light(luar_worker *w, stretch *s, const luar_emitter *light, int32_t number, vmask lanes) {
     const path_state *path = s->path;
     if (light->kind & LUAR_EMITTER_HIDDEN) lanes &= ~is_camera_ray(path);
+    if (w->volumes) {
+        v3 to = v3_sub(v3_from(light->position), s->from);
+        lanes &= ~(is_within_light(wide_int(light->kind), wide(light->radius), v3_dot(to, to)) &
+                   has_scattered_in_volume(path));
+    }
     if (!vany(lanes)) return;
     light_hit hit;
     lanes &= vmask_of(intersect_light(light, &s->from, &s->direction, &hit));

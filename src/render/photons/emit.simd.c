@@ -55,7 +55,7 @@ static void shoot(luar_worker *w, const luar_photon_map *map, size_t pair, uint3
     v3 outwards = sample_cap(sample_2d(&photon.sampler, wide_int(DIM_PIXEL)), wide(2)),
        exit = v3_along(v3_from(caster->center), outwards, caster->radius);
     sample2 u = sample_2d(&photon.sampler, wide_int(DIM_LENS));
-    light_sample light;
+    light_sample light = {0};
     sample_source(w, pair / map->casters.all.count, &exit, &u, &light);
     vfloat brightness = v3_largest(light.light);
     photon.flux = brightness * -v3_dot(outwards, light.wi) *

@@ -19,6 +19,13 @@ void sample_light_bvh(const luar_emitters *all, const v3 *from, const sample2 *g
 unsigned chosen_light_pdf(const luar_emitters *all, const light_choice *choice, const interaction *at,
                           const vfloat *length, unsigned lanes, vfloat *pdf) KERNEL(chosen_light_pdf);
 
+/* A ball of light also shines inwards, so that a wall which it is sunk in has no dark patch. A volume must
+ * not take that light, which would come out again on top of the ball's own. */
+INLINE vmask is_within_light(vint kind, vfloat radius, vfloat squared_distance) {
+    return vflagged(kind, LUAR_EMITTER_SIZED) & vflagged(kind, LUAR_EMITTER_SPHERE) &
+           vless_equal(squared_distance, radius * radius);
+}
+
 typedef struct light_hit {
     v3 radiance;
     vfloat distance; /* may be negative */

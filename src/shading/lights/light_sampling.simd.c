@@ -91,6 +91,7 @@ INLINE void sample_sphere(const emitters *l, v3 from, sample2 r, vmask lanes, li
     distance = sphere_distance(l, to, direction, cap, &half_chord);
     set_sample(in, lanes, direction, v3_scale(sphere_radiance(l, to, square, lanes), (2 * PI) * cap),
                short_of(l, distance, half_chord / l->radius), (0.5F / PI) / cap);
+    if (in->is_for_volume) in->light = v3_keep(~is_within_light(l->kind, l->radius, square), in->light);
 }
 
 /* The emitter's area as seen from a direction, and the cosine there. */
