@@ -75,8 +75,7 @@ INLINE vmask skip_clear_space(const line *l, vmask live, sample *first) {
  * ray that closes in goes only just past where its slope says the surface is, so that it does not miss a
  * sharp edge. */
 INLINE vmask find_bracket(const line *l, sample *before, sample *after, vmask live) {
-    vfloat least = vmax(l->least_step, 64 * l->error), gain = wide(RELAXATION / 2),
-           slope = wide(0);
+    vfloat least = vmax(l->least_step, 64 * l->error), gain = wide(RELAXATION / 2), slope = wide(0);
     vmask bracketed = no_lanes();
     for (int i = 0; i < MOST_STEPS && vany(live); i++) {
         vfloat clear = clearance_of(*before), step = clear * (1 + gain) + (i == 0 ? least / 4 : least);
