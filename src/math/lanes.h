@@ -33,6 +33,28 @@ INLINE vrecord vrecord_from(const void *record) {
     return (vrecord){wide(fields[0]), wide(fields[1]), wide(fields[2]), wide(fields[3])};
 }
 
+/* Both halves of the records of eight floats at each lane's index. */
+INLINE void vload_record_pairs(const float (*table)[8], const uint32_t index[LANES], vrecord *low,
+                               vrecord *high) {
+#if LANES == 16 /* with half as many loads */
+    vrecord halves[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++, index += 8)
+        halves[i] = transpose_blocks(
+            vload_eights(table[index[0]], table[index[4]]), vload_eights(table[index[1]], table[index[5]]),
+            vload_eights(table[index[2]], table[index[6]]), vload_eights(table[index[3]], table[index[7]]));
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        vfloat a = ((vfloat *)&halves[0])[i], b = ((vfloat *)&halves[1])[i];
+        ((vfloat *)low)[i] = _mm512_shuffle_f32x4(a, b, 0x88);
+        ((vfloat *)high)[i] = _mm512_shuffle_f32x4(a, b, 0xDD);
+    }
+#else
+    *low = vload_records(*table, sizeof *table, index);
+    *high = vload_records(*table + 4, sizeof *table, index);
+#endif
+}
+
 /* The record at each lane's index. */
 INLINE vrecord vfetch(const void *table, size_t stride, vint index) {
     uint32_t indices[LANES];
@@ -106,31 +128,34 @@ INLINE vfloat vlowest_of_each(vfloat rows[LANES]) {
     return rows[0];
 }
 
-/* A queue is an array of structs made of nothing but vectors, filled lane by lane. It needs one spare
- * element. */
+/* A queue is an array of structs made of nothing but vectors, filled lane by lane. It needs room for
+ * one more lane even when none is chosen. */
 typedef struct lane_move {
     vint source;
     vmask kept; /* the lanes of the queue's last element that were already in use */
     int element;
+    bool spills; /* into the next element */
 } lane_move;
 
 /* Works out the permutation that appends the chosen lanes to a queue of *count, and adds them to *count. */
 INLINE lane_move plan_append(int *count, vmask chosen) {
     int used = *count % LANES;
     lane_move move = {(vint)vpermute(vpack((vfloat)vlane_numbers(), chosen), vlane_numbers() - used),
-                      vfirst(used), *count / LANES};
+                      vfirst(used), *count / LANES, used + vcount(chosen) > LANES};
     *count += vcount(chosen);
     return move;
 }
 
+/* The item may lie in the queue's own array, at or past its last element. */
 INLINE void append_lanes(const lane_move *move, void *queue, size_t stride, const void *item, size_t size) {
     size_t fields = size / sizeof(vfloat), step = stride / sizeof(vfloat);
-    vfloat *last = (vfloat *)queue + (size_t)move->element * step;
+    vfloat *last = (vfloat *)queue + (size_t)move->element * step, *next = last + move->spills * step;
 #pragma GCC unroll 32
     for (size_t field = 0; field < fields; field++) {
         vfloat moved = vpermute(((const vfloat *)item)[field], move->source);
-        last[field] = vselect(move->kept, last[field], moved);
-        last[step + field] = moved;
+        vfloat merged = vselect(move->kept, last[field], moved);
+        next[field] = moved; /* without a spill this is overwritten, which costs less than a branch */
+        last[field] = merged;
     }
 }
 #define APPEND_LANES(move, queue, item) append_lanes(move, queue, sizeof *(queue), item, sizeof *(queue))

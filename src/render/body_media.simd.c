@@ -35,7 +35,7 @@ bool world_has_haze(const luar_world *world) {
 /* The path is split. The part that scatters may be ended if it is faint, and mostly is once it is diffused.
  */
 static void scatter_in_haze(luar_worker *w, const luar_primitive *face, int vector) {
-    const ray *r = &w->rays[vector];
+    const ray *r = &w->wave.rays[vector];
     path_state *path = &w->wave.paths[vector];
     sampler samples = segment_sampler(path, 0);
     sample2 u = sample_2d(&samples, wide_int(DIM_MIX));

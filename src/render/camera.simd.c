@@ -76,7 +76,7 @@ luar_footprint measure_pixel(luar_worker *w) {
 void generate_camera_rays(luar_worker *w, int first, int vectors, const vfloat *x, const vfloat *y,
                           const vmask *lanes) {
     const luar_camera *camera = &w->job->camera;
-    ray *rays = &w->rays[first];
+    ray *rays = &w->wave.rays[first];
     path_state *paths = &w->wave.paths[first];
     (camera->program ? generate_program_rays : generate_viewport_rays)(w, rays, paths, vectors, x, y, lanes);
     luar_footprint pixel = w->shared->pixel;

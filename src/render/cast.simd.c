@@ -66,7 +66,7 @@ static int tiles_across(int size) { return (size + LUAR_GRID_TILE - 1) / LUAR_GR
 /* Makes a wave of a tile, in squares of LANES x LANES rays, which are traced as packets. */
 static int load_wave(luar_worker *w, const luar_grid *rays, int left, int top) {
     v3 eye = v3_of_vec3(vec3_sub(rays->eye, w->shared->world->origin));
-    pixel_state *pixels = (pixel_state *)&w->wave;
+    pixel_state *pixels = w->wave.states;
     int vectors = 0;
     for (int i = 0; i < WAVE_VECTORS; i++) {
         int square = i / LANES, across = LUAR_GRID_TILE / LANES;
@@ -75,7 +75,7 @@ static int load_wave(luar_worker *w, const luar_grid *rays, int left, int top) {
         v3 direction = load_planes(rays, LUAR_RAY_PLANES, LUAR_RAY_DIRECTION, x, y), origin = eye;
         if (rays->has_origins)
             origin = v3_add(eye, load_planes(rays, LUAR_RAY_PLANES, LUAR_RAY_ORIGIN, x, y));
-        w->rays[vectors] =
+        w->wave.rays[vectors] =
             ray_along(origin, direction, vfirst(rays->width - x) & vgreater(v3_magnitude(direction), 0));
         pixels[vectors++] = (pixel_state){wide_int(x), wide_int(y)};
     }
@@ -96,13 +96,15 @@ INLINE void store_surface(luar_grid *hits, pixel_state at, const chunk *c, const
 }
 
 static void store_wave(luar_worker *w, luar_grid *hits, int vectors) {
-    const pixel_state *traced = (pixel_state *)&w->wave, *shaded = (pixel_state *)&w->shaded;
+    const pixel_state *traced = w->wave.states;
     for (int i = 0; i < vectors; i++)
-        if (!vany(ray_hit(&w->rays[i]))) store_objects(hits, traced[i], wide_int(LUAR_NONE));
+        if (!vany(ray_hit(&w->wave.rays[i]))) store_objects(hits, traced[i], wide_int(LUAR_NONE));
     w->coherence = COHERENT; /* so that hits keep their lanes */
-    for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(pixel_state));)
+    for (wave_cursor cursor = {.vectors = vectors}; next_chunk(w, &cursor, sizeof(pixel_state));) {
+        const pixel_state *shaded = w->shaded.states;
         for (int i = 0; i < w->chunk.vectors; i++)
             store_surface(hits, shaded[i], &w->chunk, &w->chunk.surfaces[i]);
+    }
 }
 
 static luar_worker *worker_for(tracing *job, int thread) {
@@ -120,7 +122,8 @@ static bool trace_tile(void *context, size_t tile, int thread) {
     int across = tiles_across(job->rays->width);
     int vectors =
         load_wave(w, job->rays, (int)tile % across * LUAR_GRID_TILE, (int)tile / across * LUAR_GRID_TILE);
-    trace_nearest(w->tracer, w->rays, w->hits, vectors, job->rays->has_origins ? SEMI_COHERENT : COHERENT);
+    trace_nearest(w->tracer, w->wave.rays, w->hits, vectors,
+                  job->rays->has_origins ? SEMI_COHERENT : COHERENT);
     store_wave(w, job->hits, vectors);
     return !luar_machine_fault(w->chunk.machine);
 }

@@ -63,7 +63,8 @@ static bool choose_parts(luar_worker *w, ray_kind kind) {
         ends[i] = vselect(splits[i], ends[i], 1);
         any_left |= vless(ends[i], 1);
     }
-    if (vany(any_left) && mixes->splits == 0) memcpy(&mixes->states, &w->shaded, size_of_states(w, kind));
+    if (vany(any_left) && mixes->splits == 0)
+        memcpy(&mixes->states, w->shaded.states, size_of_states(w, kind));
     for (int i = 0; i < c->vectors; i++) {
         vfloat weight = ends[i] - mixes->hits[i].start;
         scale_light(w, kind, i, &weight);
@@ -84,7 +85,7 @@ bool choose_first_parts(luar_worker *w, ray_kind kind) {
 }
 
 bool choose_next_parts(luar_worker *w, ray_kind kind) {
-    memcpy(&w->shaded, &w->mixes.states, size_of_states(w, kind));
+    memcpy(w->shaded.states, &w->mixes.states, size_of_states(w, kind));
     for (int i = 0; i < w->chunk.vectors; i++) {
         const mixed_hit *hit = &w->mixes.hits[i];
         surface *s = &w->chunk.surfaces[i];

@@ -52,14 +52,19 @@ typedef struct path_state {
     vint flags;
     vfloat pdf;    /* with which its direction was sampled; 0 when no light sample could have gone that way */
     vfloat length; /* passed since it last scattered, up to the ray's origin */
+    sampler sampler;
+
+    /* The rest is carried only in renders that read it, and holds nothing in others: see reads_whole_paths.
+     */
+
     /* Guiding lowers the throughput of the very paths that matter most. This is what Russian roulette must
      * multiply it by, less 1. */
     vfloat guiding_gain;
     vint light_context; /* of the vertex that it left: see pack_light_context */
     vint segments;      /* that it has crossed in volumes */
     ray_cone cone;
-    sampler sampler;
 } path_state;
+enum { SHORT_PATH_SIZE = offsetof(path_state, guiding_gain) };
 
 /* A shadow ray that is followed from surface to surface. */
 typedef struct crossing_state {
@@ -79,6 +84,9 @@ typedef struct photon_state {
     vfloat skipped;    /* the distance from its light to where it started */
     sampler sampler;
 } photon_state;
+
+_Static_assert(sizeof(path_state) >= sizeof(crossing_state) && sizeof(path_state) >= sizeof(photon_state),
+               "room for paths is room for any kind");
 
 INLINE vint depth_of(vint flags) { return flags & PATH_DEPTH; }
 INLINE vint vertices_of(vint flags) { return (vint)((vuint)flags / PATH_VERTEX); }

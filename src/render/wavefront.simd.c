@@ -9,6 +9,7 @@
 #include "render/integrators/sized_lights.h"
 #include "render/volumes/scatter.h"
 #include "render/volumes/transmittance.h"
+#include "shading/lights/light_sampling.h"
 
 #define PARALLEL_COSINE 0.995F
 
@@ -29,7 +30,7 @@ static void shade_wave(luar_worker *w, int vectors) {
             vfloat distance = w->chunk.surfaces[i].at.distance;
             path->throughput = attenuate(path->throughput, &path->medium, distance);
             path->length += distance;
-            path->cone.width += path->cone.spread * distance;
+            if (w->carries_whole_paths) path->cone.width += path->cone.spread * distance;
         }
         shade(w);
     }
@@ -39,21 +40,28 @@ static void shade_wave(luar_worker *w, int vectors) {
 static coherence coherence_of(const luar_worker *w, int vectors) {
     if (w->shared->mode == LUAR_MODE_PATH) return INCOHERENT;
     int divergent = 0;
-    for (const ray *r = w->rays; r < w->rays + vectors; r++) {
+    for (const ray *r = w->wave.rays; r < w->wave.rays + vectors; r++) {
         v3 first = v3_of(r->direction.x[0], r->direction.y[0], r->direction.z[0]);
         divergent += vany(ray_is_active(r) & vless(v3_dot(r->direction, first), PARALLEL_COSINE));
     }
     return 5 * divergent <= vectors ? COHERENT : SEMI_COHERENT;
 }
 
+static bool reads_whole_paths(const luar_worker *w) {
+    const luar_render_shared *shared = w->shared;
+    return shared->learning || shared->filters_textures || w->volumes ||
+           (shared->mode == LUAR_MODE_PATH && has_light_bvh(&shared->emitters));
+}
+
 bool follow_wave(luar_worker *w, int vectors) {
+    w->carries_whole_paths = reads_whole_paths(w);
     w->coherence = COHERENT;
     if (w->volumes) shorten_paths(w, vectors);
-    trace_nearest(w->tracer, w->rays, w->hits, vectors, COHERENT);
+    trace_nearest(w->tracer, w->wave.rays, w->hits, vectors, COHERENT);
     for (int i = 0; i < vectors; i++) {
-        w->counts.eye += (uint64_t)vcount(ray_is_active(&w->rays[i]));
-        w->counts.eye_hits += (uint64_t)vcount(ray_hit(&w->rays[i]));
-        w->camera_hits[i] = vselect(ray_hit(&w->rays[i]), 1, 0);
+        w->counts.eye += (uint64_t)vcount(ray_is_active(&w->wave.rays[i]));
+        w->counts.eye_hits += (uint64_t)vcount(ray_hit(&w->wave.rays[i]));
+        w->camera_hits[i] = vselect(ray_hit(&w->wave.rays[i]), 1, 0);
     }
     if (w->records_hits) record_first_hits(w, vectors);
     shade_wave(w, vectors);
@@ -64,14 +72,15 @@ bool follow_wave(luar_worker *w, int vectors) {
 
 bool follow_queued_rays(luar_worker *w) {
     while (should_continue(w)) {
-        if (w->paths.count == 0 && w->shadow_count > 0) flush_shadows(w);
-        bool crossing = w->paths.count == 0 || w->crossings.count >= WAVE;
-        if (crossing && w->crossings.count == 0) return !w->shared->stopped;
-        int vectors = crossing ? ray_stack_pop(&w->crossings, w->rays, &w->wave, sizeof(crossing_state))
-                               : ray_stack_pop(&w->paths, w->rays, &w->wave, sizeof(path_state));
+        bool has_paths = ray_stack_count(&w->paths) > 0;
+        if (!has_paths && w->shadow_count > 0) flush_shadows(w);
+        bool crossing = !has_paths || ray_stack_count(&w->crossings) >= WAVE;
+        if (crossing && ray_stack_count(&w->crossings) == 0) return !w->shared->stopped;
+        int vectors = crossing ? ray_stack_pop(&w->crossings, &w->wave, sizeof(crossing_state))
+                               : ray_stack_pop(&w->paths, &w->wave, sizeof(path_state));
         w->coherence = coherence_of(w, vectors);
         if (w->volumes) (crossing ? shorten_crossings : shorten_paths)(w, vectors);
-        trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
+        trace_nearest(w->tracer, w->wave.rays, w->hits, vectors, w->coherence);
         if (w->records_hits && !crossing) record_further_hits(w, vectors);
         (crossing ? shade_crossings : shade_wave)(w, vectors);
     }

@@ -52,18 +52,15 @@ struct luar_worker {
     vfloat camera_hits[WAVE_VECTORS];  /* 1 where a sample's camera ray hit a surface */
     sums film_sums[4 * WAVE_VECTORS];
 
-    /* The wave in hand, and the states of its rays and of the chunk's hits. They are all of one kind. */
-    ray rays[WAVE_VECTORS];
+    ray_array wave;           /* in hand, which lies in one of the stacks */
+    bool carries_whole_paths; /* or only SHORT_PATH_SIZE of each */
     hit_record hits[WAVE_VECTORS];
+    /* The states of the chunk's hits, which next_chunk packs together within the wave's own array. */
     union {
-        path_state paths[WAVE_VECTORS];
-        crossing_state crossings[WAVE_VECTORS];
-        photon_state photons[WAVE_VECTORS];
-    } wave;
-    union {
-        path_state paths[CHUNK_VECTORS + 2];
-        crossing_state crossings[CHUNK_VECTORS + 2];
-        photon_state photons[CHUNK_VECTORS + 2];
+        void *states;
+        path_state *paths;
+        crossing_state *crossings;
+        photon_state *photons;
     } shaded;
 
     path_vertex vertices[CHUNK_VECTORS];

@@ -68,7 +68,9 @@ static luar_worker *create_worker(luar_render_shared *shared, int number) {
     w->chunk.time = w->wall_exits.time = (float)shared->job->time;
     w->chunk.mixtures = w->wall_exits.mixtures = NULL;
     w->volumes = NULL;
-    if (begin_volume_work(w)) return w;
+    bool has_wave = ray_buffer_grow(&w->paths.draining, sizeof(path_state));
+    w->wave = w->paths.draining.items;
+    if (has_wave && begin_volume_work(w)) return w;
     destroy_worker(w, &(luar_render_stats){0}, &(luar_error){0});
     return NULL;
 }

@@ -103,5 +103,5 @@ static void fog_hits(luar_worker *w, ray *r, path_state *path, const hit_record 
 }
 
 void apply_fog(luar_worker *w, int vectors) {
-    for (int i = 0; i < vectors; i++) fog_hits(w, &w->rays[i], &w->wave.paths[i], &w->hits[i]);
+    for (int i = 0; i < vectors; i++) fog_hits(w, &w->wave.rays[i], &w->wave.paths[i], &w->hits[i]);
 }

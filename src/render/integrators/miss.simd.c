@@ -58,6 +58,6 @@ static void shade_some_misses(luar_worker *w, const ray *rays, const path_state 
 
 void shade_misses(luar_worker *w, int vectors) {
     for (int first = 0; first < vectors; first += CHUNK_VECTORS)
-        shade_some_misses(w, w->rays + first, w->wave.paths + first,
+        shade_some_misses(w, w->wave.rays + first, w->wave.paths + first,
                           vectors - first < CHUNK_VECTORS ? vectors - first : CHUNK_VECTORS);
 }

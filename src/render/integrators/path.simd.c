@@ -100,9 +100,11 @@ static void bounce_with_volumes(luar_worker *w, int vector, const bsdf_direction
 static void extend_path(luar_worker *w, int vector, bsdf_direction *bounce, bool is_certain) {
     const surface *s = &w->chunk.surfaces[vector];
     const path_state *path = &w->shaded.paths[vector];
-    path_state next = *path;
+    path_state next;
+    copy_path(w, &next, path);
     /* A sample stands for a solid angle of 1 / pdf. */
-    next.cone.spread += vselect(vgreater(bounce->pdf, 0), 1 / vsqrt(1 + bounce->pdf), 0);
+    if (w->carries_whole_paths)
+        next.cone.spread += vselect(vgreater(bounce->pdf, 0), 1 / vsqrt(1 + bounce->pdf), 0);
     if (w->shared->learning && !is_certain)
         next.guiding_gain = (1 + path->guiding_gain) * weigh_by_mixture(w, vector, bounce) - 1;
     next.throughput = v3_mul(path->throughput, bounce->weight);

@@ -9,7 +9,8 @@
 #include "shading/lights/light_sampling.h"
 
 static void push_crossings(luar_worker *w, const ray *r, const crossing_state *crossing, vmask lanes) {
-    if (!ray_stack_push(&w->crossings, r, crossing, sizeof *crossing, vbits(lanes))) w->out_of_memory = true;
+    if (!ray_stack_push(&w->crossings, r, crossing, sizeof *crossing, sizeof *crossing, vbits(lanes)))
+        w->out_of_memory = true;
 }
 
 static void begin_crossing(luar_worker *w, const ray *shadow, const shadow_state *state, vint emitter,
@@ -71,8 +72,8 @@ void shade_crossings(luar_worker *w, int vectors) {
     for (int i = 0; i < vectors; i++) {
         const crossing_state *crossing = &w->wave.crossings[i];
         const shadow_state *shadow = &crossing->shadow;
-        vmask arrived =
-            ray_is_active(&w->rays[i]) & ~ray_hit(&w->rays[i]) & vint_equal(crossing->emitter, LUAR_NONE);
+        vmask arrived = ray_is_active(&w->wave.rays[i]) & ~ray_hit(&w->wave.rays[i]) &
+                        vint_equal(crossing->emitter, LUAR_NONE);
         if (vany(arrived))
             add_radiance(w, shadow->slot, attenuate(shadow->radiance, &shadow->medium, crossing->remaining),
                          arrived);

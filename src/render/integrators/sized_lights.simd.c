@@ -48,7 +48,7 @@ static void meet_light(luar_worker *w, stretch *s, const luar_emitter *light, in
     radiance = attenuate(radiance, &path->medium, along_ray);
     if (w->volumes) {
         dim_met_light(w, s->vector, &along_ray, vbits(lanes), &radiance);
-        dim_by_haze(w, &(dimmed_ray){along_ray, lanes, &w->rays[s->vector], .light = &radiance}, 1);
+        dim_by_haze(w, &(dimmed_ray){along_ray, lanes, &w->wave.rays[s->vector], .light = &radiance}, 1);
     }
     vmask seen = lanes & is_camera_ray(path);
     add_radiance(w, path->slot, radiance, lanes & ~seen);
@@ -82,7 +82,7 @@ static void search_tree(luar_worker *w, stretch *s, luar_light_tree tree, vmask 
 void add_sized_lights(luar_worker *w, int vectors) {
     const luar_emitters *all = &w->shared->emitters;
     for (int i = 0; i < vectors; i++) {
-        ray *r = &w->rays[i];
+        ray *r = &w->wave.rays[i];
         const path_state *path = &w->wave.paths[i];
         vmask lanes = ray_is_active(r) & ~vflagged(path->flags, PATH_CAUSTIC | PATH_BLURRED);
         if (!vany(lanes)) continue;

@@ -57,7 +57,7 @@ INLINE void send_branch(luar_worker *w, int vector, const branch *b, bool crosse
     const surface *s = &w->chunk.surfaces[vector];
     const path_state *path = &w->shaded.paths[vector];
     path_state next;
-    copy_vectors(&next, path, sizeof next);
+    copy_path(w, &next, path);
     next.throughput = b->throughput;
     if (crosses) next.medium = medium_after(s, b->lanes, &path->medium);
     next.length = wide(0);

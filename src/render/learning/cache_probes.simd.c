@@ -86,10 +86,10 @@ static vint packed_plane(const cell_probe *p) {
 
 static void trace_probes(luar_worker *w, cell_probe *probes, int vectors,
                          void (*aim)(const cell_probe *, ray *), int each) {
-    for (ptrdiff_t i = 0; i < vectors; i++) aim(&probes[i], &w->rays[i * each]);
-    trace_nearest(w->tracer, w->rays, w->hits, vectors * each, INCOHERENT);
+    for (ptrdiff_t i = 0; i < vectors; i++) aim(&probes[i], &w->wave.rays[i * each]);
+    trace_nearest(w->tracer, w->wave.rays, w->hits, vectors * each, INCOHERENT);
     for (ptrdiff_t i = 0; i < vectors; i++)
-        note_walls(&probes[i], &w->rays[i * each], &w->hits[i * each], each);
+        note_walls(&probes[i], &w->wave.rays[i * each], &w->hits[i * each], each);
 }
 
 bool probe_cells(luar_worker *w, const probe_request *requests, int count, luar_cell_walls *walls) {

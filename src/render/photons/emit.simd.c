@@ -19,7 +19,8 @@
 #define START_RADII 2.01F
 
 static void push_photons(luar_worker *w, const ray *r, const photon_state *photon, vmask lanes) {
-    if (!ray_stack_push(&w->photons, r, photon, sizeof *photon, vbits(lanes))) w->out_of_memory = true;
+    if (!ray_stack_push(&w->photons, r, photon, sizeof *photon, sizeof *photon, vbits(lanes)))
+        w->out_of_memory = true;
 }
 
 static void sample_glare(luar_worker *w, sample2 u, light_sample *light) {
@@ -77,12 +78,12 @@ static void shoot(luar_worker *w, const luar_photon_map *map, size_t pair, uint3
 /* Dims the queued photons by what lies on the part of their way that they skipped. They are at most a wave.
  */
 static void shadow_skipped_ways(luar_worker *w) {
-    ray *rays = w->photons.rays;
-    photon_state *photons = w->photons.states;
-    int vectors = vectors_for(w->photons.count);
+    ray *rays = w->photons.filling.items.rays;
+    photon_state *photons = w->photons.filling.items.photons;
+    int vectors = vectors_for(w->photons.filling.count);
     vmask skipping[WAVE_VECTORS];
     for (int i = 0; i < vectors; i++) {
-        skipping[i] = vfirst(w->photons.count - i * LANES) & vgreater(photons[i].skipped, 0);
+        skipping[i] = vfirst(w->photons.filling.count - i * LANES) & vgreater(photons[i].skipped, 0);
         if (!vany(skipping[i])) continue;
         ray back = {rays[i].origin, photons[i].skipped, v3_negate(rays[i].direction),
                     .transmittance = wide(1)};
@@ -201,9 +202,9 @@ static void shade_photons(luar_worker *w, luar_photons *stored) {
 static void follow_photons(luar_worker *w, luar_photons *stored) {
     shadow_skipped_ways(w);
     w->coherence = INCOHERENT;
-    while (should_continue(w) && w->photons.count > 0) {
-        int vectors = ray_stack_pop(&w->photons, w->rays, &w->wave, sizeof(photon_state));
-        trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
+    while (should_continue(w) && ray_stack_count(&w->photons) > 0) {
+        int vectors = ray_stack_pop(&w->photons, &w->wave, sizeof(photon_state));
+        trace_nearest(w->tracer, w->wave.rays, w->hits, vectors, w->coherence);
         if (w->volumes) dim_photons(w, vectors);
         for (wave_cursor cursor = {.kind = PHOTON_RAYS, .vectors = vectors};
              next_chunk(w, &cursor, sizeof(photon_state));)
@@ -221,7 +222,7 @@ void shoot_photons(luar_worker *w, size_t batch) {
         uint32_t first = plan->pairs.items[pair].first_shot +
                          ((uint32_t)group - luar_first_group_of(plan, pair)) * LUAR_SHOT_GROUP;
         for (uint32_t i = 0; i < LUAR_SHOT_GROUP; i += LANES) shoot(w, map, pair, first + i);
-        if (w->photons.count > WAVE - LUAR_SHOT_GROUP || group + 1 == end)
+        if (w->photons.filling.count > WAVE - LUAR_SHOT_GROUP || group + 1 == end)
             follow_photons(w, &map->batches.items[batch]);
     }
 }

@@ -30,11 +30,12 @@ static void generate_survey_rays(luar_worker *w, float shift) {
 
 /* Each ray's cone is measured against the ray a pixel away, which works for a camera of any kind. */
 static void push_survey_paths(luar_worker *w) {
+    w->carries_whole_paths = true;
     generate_survey_rays(w, 1);
-    for (int i = 0; i < WAVE_VECTORS; i++) w->shadows[i] = w->rays[i];
+    for (int i = 0; i < WAVE_VECTORS; i++) w->shadows[i] = w->wave.rays[i];
     generate_survey_rays(w, 0);
     for (int i = 0; i < WAVE_VECTORS; i++) {
-        const ray *r = &w->rays[i], *neighbor = &w->shadows[i];
+        const ray *r = &w->wave.rays[i], *neighbor = &w->shadows[i];
         path_state *path = &w->wave.paths[i];
         path->cone = (ray_cone){v3_length(v3_sub(neighbor->origin, r->origin)),
                                 v3_length(v3_sub(neighbor->direction, r->direction))};
@@ -90,9 +91,9 @@ static void survey_chunk(luar_worker *w, luar_photon_view *view) {
 void find_view_points(luar_worker *w, luar_photon_view *view) {
     push_survey_paths(w);
     w->coherence = INCOHERENT;
-    while (should_continue(w) && w->paths.count > 0) {
-        int vectors = ray_stack_pop(&w->paths, w->rays, &w->wave, sizeof(path_state));
-        trace_nearest(w->tracer, w->rays, w->hits, vectors, w->coherence);
+    while (should_continue(w) && ray_stack_count(&w->paths) > 0) {
+        int vectors = ray_stack_pop(&w->paths, &w->wave, sizeof(path_state));
+        trace_nearest(w->tracer, w->wave.rays, w->hits, vectors, w->coherence);
         for (wave_cursor cursor = {.kind = PHOTON_RAYS, .vectors = vectors};
              next_chunk(w, &cursor, sizeof(path_state));)
             survey_chunk(w, view);

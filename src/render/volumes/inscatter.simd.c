@@ -12,6 +12,7 @@ void flush_volume_points(luar_worker *w) {
     if (work->point_count == 0) return;
     c->vectors = vectors_for(work->point_count);
     c->flags = 1 << LUAR_LOBE_PHASE;
+    w->shaded.paths = work->point_paths;
     for (int i = 0; i < c->vectors; i++) {
         const volume_point *point = &work->points[i];
         surface *s = &c->surfaces[i];
@@ -44,7 +45,7 @@ void light_volume_points(luar_worker *w, const volume_point *point, const path_s
     if (work->point_count > CHUNK - LANES) flush_volume_points(w);
     lane_move move = plan_append(&work->point_count, vmask_of(lanes));
     APPEND_LANES(&move, work->points, point);
-    APPEND_LANES(&move, w->shaded.paths, path);
+    APPEND_LANES(&move, work->point_paths, path);
 }
 
 /* Distances in proportion to the inverse square of the distance from a lamp: Kulla and Fajardo, "Importance
@@ -111,7 +112,7 @@ static void sample_distance(const distance_sampling *by, const vfloat *given, vf
 }
 
 void light_constant_segment(luar_worker *w, int vector, const mixtures *m, unsigned lanes, int count) {
-    const ray *r = &w->rays[vector];
+    const ray *r = &w->wave.rays[vector];
     const path_state *path = &w->wave.paths[vector];
     v3 extinction = v3_add(m->extinction, path->medium.absorption),
        scattered = v3_mul(path->throughput, m->scattering);

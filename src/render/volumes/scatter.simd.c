@@ -47,7 +47,7 @@ INLINE v3 flight_weight(const path_state *path, const mixtures *m, vfloat distan
 void shorten_paths(luar_worker *w, int vectors) {
     volume_work *work = w->volumes;
     for (int i = 0; i < vectors; i++) {
-        ray *r = &w->rays[i];
+        ray *r = &w->wave.rays[i];
         const path_state *path = &w->wave.paths[i];
         vmask lanes = w->shared->mode == LUAR_MODE_PATH ? in_volume(r, &path->medium) : no_lanes();
         work->flights[i] = wide(INFINITY);
@@ -63,7 +63,7 @@ void shorten_paths(luar_worker *w, int vectors) {
 
 void dim_met_light(luar_worker *w, int vector, const vfloat *distance, unsigned lanes, v3 *light) {
     const path_state *path = &w->wave.paths[vector];
-    vmask inside = vmask_of(lanes) & in_volume(&w->rays[vector], &path->medium);
+    vmask inside = vmask_of(lanes) & in_volume(&w->wave.rays[vector], &path->medium);
     if (!vany(inside)) return;
     mixtures m;
     fetch_mixtures(&m, &w->volumes->mixtures, path->medium.mixture, inside);
@@ -71,7 +71,8 @@ void dim_met_light(luar_worker *w, int vector, const vfloat *distance, unsigned 
     v3 weight = v3_keep(vless(*distance, w->volumes->flights[vector]),
                         flight_weight(path, &m, *distance, no_lanes()));
     *light = v3_select(shortened, v3_mul(*light, weight), *light);
-    dim_rays(w, &(dimmed_ray){*distance, inside & ~shortened, &w->rays[vector], &path->medium, light}, 1);
+    dim_rays(w, &(dimmed_ray){*distance, inside & ~shortened, &w->wave.rays[vector], &path->medium, light},
+             1);
 }
 
 /* Where some lanes of a vector of paths scatter. */
@@ -82,7 +83,7 @@ typedef struct scattering {
 } scattering;
 
 static void scatter(luar_worker *w, int vector, const scattering *event) {
-    const ray *r = &w->rays[vector];
+    const ray *r = &w->wave.rays[vector];
     const path_state *path = &w->wave.paths[vector];
     vmask lanes = event->lanes & (event->is_subsurface | vint_less(depth_of(path->flags), w->depth));
     if (!vany(lanes)) return;
@@ -131,8 +132,8 @@ INLINE void pass(luar_worker *w, int vector, vmask lanes, v3 weight) {
     path_state *path = &w->wave.paths[vector];
     path->throughput = v3_select(lanes, v3_mul(path->throughput, weight), path->throughput);
     path->segments += vint_select(lanes, 1, 0);
-    w->rays[vector].t_max =
-        vselect(lanes & ~vgreater(v3_largest(weight), 0), INACTIVE, w->rays[vector].t_max);
+    w->wave.rays[vector].t_max =
+        vselect(lanes & ~vgreater(v3_largest(weight), 0), INACTIVE, w->wave.rays[vector].t_max);
 }
 
 INLINE void add_along_path(luar_worker *w, int vector, v3 radiance, vmask lanes) {
@@ -243,7 +244,7 @@ void scatter_paths(luar_worker *w, int vectors) {
     bool any_varies = false;
     for (int i = 0; i < vectors; i++) {
         const path_state *path = &w->wave.paths[i];
-        vmask lanes = in_volume(&w->rays[i], &path->medium);
+        vmask lanes = in_volume(&w->wave.rays[i], &path->medium);
         work->path_segments[i].mixture = wide_int(0);
         if (!vany(lanes)) continue;
         mixtures m;
@@ -251,7 +252,7 @@ void scatter_paths(luar_worker *w, int vectors) {
         vmask tracked = lanes & varies(&m);
         if (vany(tracked)) {
             sampler samples = segment_sampler(path, 0);
-            set_segment(&work->path_segments[i], &w->rays[i], traced_length(w, i),
+            set_segment(&work->path_segments[i], &w->wave.rays[i], traced_length(w, i),
                         vint_select(tracked, path->medium.mixture, 0), path->throughput,
                         sample_1d(&samples, wide_int(DIM_FLIGHT)));
             any_varies = true;
@@ -267,5 +268,5 @@ void scatter_paths(luar_worker *w, int vectors) {
     }
     flush_volume_points(w);
     for (int i = 0; i < vectors; i++)
-        w->rays[i].t_max = vselect(work->meets_light[i], INACTIVE, w->rays[i].t_max);
+        w->wave.rays[i].t_max = vselect(work->meets_light[i], INACTIVE, w->wave.rays[i].t_max);
 }

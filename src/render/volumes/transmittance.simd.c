@@ -56,7 +56,7 @@ void dim_open_shadows(luar_worker *w, const ray *rays, shadow_state *states, int
 
 void shorten_crossings(luar_worker *w, int vectors) {
     for (int i = 0; i < vectors; i++) {
-        ray *r = &w->rays[i];
+        ray *r = &w->wave.rays[i];
         const medium *inside = &w->wave.crossings[i].shadow.medium;
         vmask lanes = w->shared->mode == LUAR_MODE_PATH ? in_volume(r, inside) : no_lanes();
         w->volumes->flights[i] = wide(INFINITY);
@@ -71,7 +71,7 @@ void shorten_crossings(luar_worker *w, int vectors) {
 
 /* Ends the rays that did not get as far as a surface or their light, and makes up for them in the rest. */
 INLINE void settle_roulette(luar_worker *w, int vector) {
-    ray *r = &w->rays[vector];
+    ray *r = &w->wave.rays[vector];
     shadow_state *shadow = &w->wave.crossings[vector].shadow;
     vfloat flight = w->volumes->flights[vector], length = traced_length(w, vector);
     vmask lanes = vless(flight, INFINITY);
@@ -89,18 +89,19 @@ void dim_crossings(luar_worker *w, int vectors) {
     for (int i = 0; i < vectors; i++) {
         shadow_state *shadow = &w->wave.crossings[i].shadow;
         settle_roulette(w, i);
-        dimmed[i] = (dimmed_ray){traced_length(w, i), ray_is_active(&w->rays[i]), &w->rays[i],
+        dimmed[i] = (dimmed_ray){traced_length(w, i), ray_is_active(&w->wave.rays[i]), &w->wave.rays[i],
                                  &shadow->medium, &shadow->radiance};
     }
     dim_by_all_media(w, dimmed, vectors);
     for (int i = 0; i < vectors; i++)
-        w->rays[i].t_max = vselect(vgreater(v3_largest(*dimmed[i].light), 0), w->rays[i].t_max, INACTIVE);
+        w->wave.rays[i].t_max =
+            vselect(vgreater(v3_largest(*dimmed[i].light), 0), w->wave.rays[i].t_max, INACTIVE);
 }
 
 void dim_photons(luar_worker *w, int vectors) {
     dimmed_ray *dimmed = w->volumes->dimmed;
     for (int i = 0; i < vectors; i++)
-        dimmed[i] = (dimmed_ray){w->hits[i].distance, ray_hit(&w->rays[i]), &w->rays[i],
+        dimmed[i] = (dimmed_ray){w->hits[i].distance, ray_hit(&w->wave.rays[i]), &w->wave.rays[i],
                                  &w->wave.photons[i].medium, &w->wave.photons[i].throughput};
     dim_by_all_media(w, dimmed, vectors);
 }

@@ -27,7 +27,8 @@ struct volume_work {
     /* Shadow rays are traced while the paths' segments are still in use. */
     segment path_segments[WAVE_VECTORS], shadow_segments[WAVE_VECTORS];
     dimmed_ray dimmed[WAVE_VECTORS];
-    volume_point points[CHUNK_VECTORS + 1];
+    volume_point points[CHUNK_VECTORS];
+    path_state point_paths[CHUNK_VECTORS];
     int point_count;
     mixture_table mixtures;
     tracker *tracker;
@@ -45,7 +46,7 @@ INLINE vmask in_volume(const ray *r, const medium *m) {
 
 /* How far a traced ray of the wave in hand has come. */
 INLINE vfloat traced_length(const luar_worker *w, int vector) {
-    const ray *r = &w->rays[vector];
+    const ray *r = &w->wave.rays[vector];
     return vselect(ray_hit(r), w->hits[vector].distance, r->t_max);
 }
 #endif
