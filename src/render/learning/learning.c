@@ -70,7 +70,7 @@ static bool add_share(void *context, size_t index, int thread) {
     for (size_t i = 0; i < t->round_size; i++)
         luar_radiance_cache_add_walls(&t->learning->cache, &t->batches[i].walls, share);
     for (const luar_training_batch *batch = t->batches; batch < t->batches + t->round_size; batch++) {
-        luar_radiance_cache_add(&t->learning->cache, &batch->cache, share);
+        if (t->learning->uses_cache) luar_radiance_cache_add(&t->learning->cache, &batch->cache, share);
         luar_regions_add(&t->learning->regions, &batch->regions, share);
     }
     luar_regions_update(&t->learning->regions, share);
@@ -106,11 +106,7 @@ static size_t power_of_two_from(size_t least, size_t most) {
     return size;
 }
 
-/* Gives whether more training would help. */
-static bool review(trainer *t) {
-    luar_learning *learning = t->learning;
-    learning->uses_cache &=
-        (double)t->cache_samples > LEAST_CACHE_SAMPLES * (double)((t->done - 1) * LUAR_TRAINING_BATCH);
+static bool would_more_training_help(const luar_learning *learning) {
     return learning->uses_cache || learning->uses_light_lists ||
            luar_regions_guided_share(&learning->regions) > LEAST_GUIDED_SHARE;
 }
@@ -158,8 +154,11 @@ static void train(trainer *t, const budget *b) {
             t->deep += t->batches[i].deep;
             t->deeper += t->batches[i].deeper;
         }
+        /* Decided before any sample is added, so that an open scene never touches the cache's memory. */
+        t->learning->uses_cache &=
+            (double)t->cache_samples > LEAST_CACHE_SAMPLES * (double)((t->done - 1) * LUAR_TRAINING_BATCH);
         luar_run_jobs(add_share, t, t->shares, job->effort.threads);
-        if (t->done >= BATCHES_BEFORE_REVIEW && !review(t)) return;
+        if (t->done >= BATCHES_BEFORE_REVIEW && !would_more_training_help(t->learning)) return;
     }
 }
 
