@@ -8,7 +8,7 @@ enum { MOST_STEPS = 24, SPANS = 4 };
 /* A ray in the torus's own coordinates, from its closest approach to the centre. */
 typedef struct line {
     v3 middle, direction;
-    float minor;
+    vfloat minor;
     vfloat from, to; /* only between these can it be in the tube */
 } line;
 
@@ -26,14 +26,14 @@ INLINE vfloat axis_distance_squared(const line *l, vfloat s) {
 
 /* Cuts the line down to the annulus that holds the tube, and returns the lanes that meet it before `end`. */
 INLINE vmask meets_annulus(line *l, vfloat start, vfloat end) {
-    float thickness = 1.01F * l->minor + 8 * LUAR_ROUNDING, outer = 1 + thickness, inner = 1 - thickness;
+    vfloat thickness = 1.01F * l->minor + 8 * LUAR_ROUNDING, outer = 1 + thickness, inner = 1 - thickness;
     vfloat half_chord = vsqrt(outer * outer - v3_dot(l->middle, l->middle)); /* NaN for a miss */
     vfloat inverse_direction = 1 / (l->direction.y + vcopysign(wide(1e-20F), l->direction.y));
-    vfloat edge = vcopysign(wide(thickness), inverse_direction);
+    vfloat edge = vcopysign(thickness, inverse_direction);
     l->from = vmax(vmax((-edge - l->middle.y) * inverse_direction, start), -half_chord);
     l->to = vmin((edge - l->middle.y) * inverse_direction, half_chord);
     vfloat farthest = vmax(axis_distance_squared(l, l->from), axis_distance_squared(l, l->to));
-    return vless(l->from, vmin(end, l->to)) & vgreater(farthest, inner * fabsf(inner));
+    return vless(l->from, vmin(end, l->to)) & vgreater(farthest, inner * vabs(inner));
 }
 
 /* The roots of s^3 + p s + q, in order. Where only one is real, it stands for all three. */
@@ -102,8 +102,8 @@ INLINE vmask cut_at_turns(const line *l, vmask live, spans *cut) {
     return any;
 }
 
-/* Takes each lane's first crossing that is left. Returns the lanes that have yet another. */
-INLINE vmask next_crossing(const line *l, spans *cut, vmask lanes, vfloat *s) {
+/* Takes each lane's first crossing that is left, or NaN. Returns the lanes that have yet another. */
+INLINE vmask next_crossing(const line *l, spans *cut, vfloat *s) {
     vfloat outside = l->from, inside = l->to;
     vmask taken = no_lanes(), more = no_lanes();
 #pragma GCC unroll 4
@@ -114,47 +114,83 @@ INLINE vmask next_crossing(const line *l, spans *cut, vmask lanes, vfloat *s) {
         taken |= here;
         more |= cut->crossed[i] &= ~here;
     }
-    *s = crossing(l, outside, inside, lanes);
+    *s = vselect(taken, crossing(l, outside, inside, taken), NAN);
     return more;
 }
 
-INLINE void intersect_vector(const trace_context *ctx, ray *r, hit_record *hit, int32_t item) {
-    const luar_primitive *primitive = &ctx->primitives[item];
-    const luar_patch *patch = primitive->patch;
+/* A vector of rays, and where its lines lie among the packed ones. */
+typedef struct approach {
+    line line;
+    vfloat middle, unit_time; /* the line's distance s is at (middle + s) * unit_time along the ray */
+    vmask packed, live;
+    int first;
+} approach;
+
+INLINE void approach_torus(approach *a, const ray *r, const luar_patch *patch) {
     v3 origin = v3_transform_point(patch->analytic.to_local, r->origin),
        direction = v3_transform_vector(patch->analytic.to_local, r->direction);
-    vfloat speed = v3_length(direction), unit_time = 1 / speed;
-    line l = {.direction = v3_scale(direction, unit_time), .minor = patch->analytic.parameters[0]};
-    vfloat middle = -v3_dot(origin, l.direction);
-    l.middle = v3_along(origin, l.direction, middle);
-    vmask live = ray_is_active(r) & meets_annulus(&l, -middle, r->t_max * speed - middle);
-    if (!vany(live)) return;
-
-    float reach = magnitude_of(primitive->center) + primitive->radius;
-    spans cut;
-    for (live = cut_at_turns(&l, live, &cut); vany(live);) {
-        vfloat s;
-        vmask more = next_crossing(&l, &cut, live, &s);
-        vfloat t = (middle + s) * unit_time;
-        vmask taken = accept(ctx, r, on_face(ctx, patch, r, t, reach, live & in_ray_range(r, t)), t, item);
-        live &= more & ~taken & ray_is_active(r) & vless(t, r->t_max);
-        if (!vany(taken)) continue;
-        v3 outwards =
-            v3_scale(from_ring(v3_along(l.middle, l.direction, s)), patch->analytic.sign * unit_time);
-        record(hit, taken, t, v3_transform_normal(patch->analytic.to_local, outwards),
-               reach + (1 + l.minor) * unit_time);
-    }
+    vfloat speed = v3_length(direction);
+    line *l = &a->line;
+    a->unit_time = 1 / speed;
+    l->direction = v3_scale(direction, a->unit_time);
+    l->minor = wide(patch->analytic.parameters[0]);
+    a->middle = -v3_dot(origin, l->direction);
+    l->middle = v3_along(origin, l->direction, a->middle);
+    a->packed = a->live = ray_is_active(r) & meets_annulus(l, -a->middle, r->t_max * speed - a->middle);
 }
 
+/* Offers the crossings at s. Leaves live the lanes that may want a later one. */
+INLINE void offer_crossings(const trace_context *ctx, ray *r, hit_record *hit, approach *a, vfloat s,
+                            int32_t item) {
+    const luar_primitive *primitive = &ctx->primitives[item];
+    const luar_patch *patch = primitive->patch;
+    const line *l = &a->line;
+    float reach = magnitude_of(primitive->center) + primitive->radius;
+    vfloat t = (a->middle + s) * a->unit_time;
+    vmask taken = accept(ctx, r, on_face(ctx, patch, r, t, reach, a->live & in_ray_range(r, t)), t, item);
+    a->live &= ~taken & ray_is_active(r) & vless(t, r->t_max);
+    if (!vany(taken)) return;
+    v3 outwards =
+        v3_scale(from_ring(v3_along(l->middle, l->direction, s)), patch->analytic.sign * a->unit_time);
+    record(hit, taken, t, v3_transform_normal(patch->analytic.to_local, outwards),
+           reach + (1 + l->minor) * a->unit_time);
+}
+
+/* Few of the rays in a torus's box come near its tube, so those are packed together before they are solved.
+ */
 static unsigned intersect_torus(const trace_context *ctx, int32_t link, ray *rays, hit_record *hits,
                                 unsigned vectors) {
-    unsigned changed = 0;
+    int32_t item = (int32_t)target_of(link);
+    approach approaches[MAX_LEAF_VECTORS];
+    line lines[MAX_LEAF_VECTORS];
+    unsigned near = 0;
     FOR_EACH_BIT (i, vectors) {
-        ray before = rays[i];
-        intersect_vector(ctx, &rays[i], &hits[i], (int32_t)target_of(link));
-        changed |= (unsigned)vany(changes(&before, &rays[i])) << i;
+        approach_torus(&approaches[i], &rays[i], ctx->primitives[item].patch);
+        near |= (unsigned)vany(approaches[i].live) << i;
     }
-    return changed;
+    int count = 0;
+    FOR_EACH_BIT (i, near) {
+        approaches[i].first = count;
+        lane_move move = plan_append(&count, approaches[i].packed);
+        APPEND_LANES(&move, lines, &approaches[i].line);
+    }
+    spans cuts[MAX_LEAF_VECTORS];
+    vmask crossed = no_lanes();
+    for (int i = 0; i < vectors_for(count); i++)
+        crossed |= cut_at_turns(&lines[i], vfirst(count - i * LANES), &cuts[i]);
+    if (!vany(crossed)) return 0;
+    for (unsigned live = near; live && vany(crossed);) {
+        vfloat found[MAX_LEAF_VECTORS + 1];
+        crossed = no_lanes();
+        for (int i = 0; i < vectors_for(count); i++) crossed |= next_crossing(&lines[i], &cuts[i], &found[i]);
+        FOR_EACH_BIT (i, live) {
+            approach *a = &approaches[i];
+            offer_crossings(ctx, &rays[i], &hits[i], a, vunpack(vload((float *)found + a->first), a->packed),
+                            item);
+            live ^= (unsigned)!vany(a->live) << i;
+        }
+    }
+    return near;
 }
 
 static unsigned contains(const luar_body *body, const probe *p, unsigned lanes) {
