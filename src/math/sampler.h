@@ -25,8 +25,17 @@ INLINE vuint swap_bits(vuint x, int distance, uint32_t low) {
     return (x >> distance & low) | (x << distance & ~low);
 }
 INLINE vuint reverse_bits(vuint x) {
+#if LANES == 16
+    /* Reverses the bytes, and looks up the reverse of each half of a byte. */
+    __m512i halves = _mm512_set4_epi32(0x0F070B03, 0x0D050901, 0x0E060A02, 0x0C040800);
+    x = (vuint)_mm512_shuffle_epi8((__m512i)x,
+                                   _mm512_set4_epi32(0x0C0D0E0F, 0x08090A0B, 0x04050607, 0x00010203));
+    return (vuint)_mm512_shuffle_epi8((__m512i)((vuint)halves << 4), (__m512i)(x & 0x0F0F0F0F)) |
+           (vuint)_mm512_shuffle_epi8(halves, (__m512i)(x >> 4 & 0x0F0F0F0F));
+#else
     x = swap_bits(swap_bits(swap_bits(x, 1, 0x55555555), 2, 0x33333333), 4, 0x0F0F0F0F);
     return swap_bits(x >> 16 | x << 16, 8, 0x00FF00FF);
+#endif
 }
 
 /* Each bit changes only with those below it, which in reverse is Owen's scramble. Vegdahl's constants. */

@@ -59,9 +59,8 @@ INLINE v3 barycentrics_of(const ray_shear *s, const triangle *t) {
 
 INLINE vmask pierces(const ray_shear *s, const triangle *t) {
     v3 b = barycentrics_of(s, t);
-    vfloat below = -vmin(b.x, vmin(b.y, b.z)), above = v3_largest(b);
     /* They must not differ in sign, nor all be zero, as for a triangle seen edge on. */
-    return vless_equal(vmin(below, above), 0) & vgreater(vmax(below, above), 0);
+    return vless(vmin(b.x, vmin(b.y, b.z)), 0) ^ vgreater(v3_largest(b), 0);
 }
 
 /* A leaf has nine rows of `size` floats. Reading them in another order permutes the axes for free. */

@@ -72,11 +72,11 @@ unsigned intersect_triangles(const trace_context *ctx, int32_t link, ray *rays, 
     vint pierced[MAX_LEAF_VECTORS];
     unsigned piercing = 0, changed = 0;
     FOR_EACH_BIT (i, vectors) each[i] = shear_of(rays[i].origin, rays[i].direction);
-    find_normals(&l);
     FOR_EACH_BIT (i, vectors) {
         pierced[i] = pierce_leaf(&l, &each[i], ray_is_active(&rays[i]));
         piercing |= (unsigned)vany(vint_less(0, pierced[i])) << i;
     }
+    if (piercing) find_normals(&l);
     while (piercing) {
         FOR_EACH_BIT (i, piercing) {
             changed |= (unsigned)vany(offer_next_hit(ctx, &l, &each[i], &rays[i], &hits[i], &pierced[i]))

@@ -13,9 +13,8 @@ typedef struct stream {
 
 /* A list of numbers is followed by a vector of valid ones, which `left` rules out. */
 INLINE ray fetch_rays(const stream *s, const uint32_t *numbers, int left) {
-    const ray_record *records = s->memory->records;
-    vrecord start = vload_records(records->origin, sizeof *records, numbers);
-    vrecord way = vload_records(records->direction, sizeof *records, numbers);
+    vrecord start, way;
+    vload_record_pairs((const float(*)[8])s->memory->records, numbers, &start, &way);
     return (ray){v3_from_record(start), vselect(vfirst(left), start.w, INACTIVE), v3_from_record(way),
                  .transmittance = way.w};
 }
