@@ -36,7 +36,7 @@ local function parse(words)
   parser:epilog("Or name one of these, with the arguments that its first lines describe:\n"
     .. table.concat(other_scripts(), ", "))
   parser:argument("row", "All of them by default."):args("*"):choices(ROWS)
-  parser:flag("--record", "Rewrite docs/performance.md. Rows left out keep their last full run.")
+  parser:flag("--record", "Rewrite the manual's figures. Rows left out keep their last full run.")
   parser:option("--scene", "Only the scenes of this name."):count("*")
   parser:option("--nff", "Files to draw in place of the Whitted scenes."):args("+")
   parser:option("--isa", "Only this build of the ray kernels."):choices{ "avx512", "avx2" }

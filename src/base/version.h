@@ -1,4 +1,4 @@
 #ifndef LUAR_VERSION_H
 #define LUAR_VERSION_H
-#define LUAR_VERSION "0.1.0"
+#define LUAR_VERSION "0.2.0"
 #endif

@@ -4,6 +4,7 @@ local harness = require "harness"
 ---@class bench.Sheet
 ---@field lines string[][] the first is the heading
 ---@field verdicts bench.Verdict[]
+---@field others table<string, bench.Sheet> further tables, by the names of their places on the page
 local Sheet = {}
 Sheet.__index = Sheet
 
@@ -11,7 +12,7 @@ local FIRST_WIDTH, LEAST_WIDTH = 28, 9
 
 ---@return bench.Sheet
 function Sheet.new()
-  return setmetatable({ lines = {}, verdicts = {} }, Sheet)
+  return setmetatable({ lines = {}, verdicts = {}, others = {} }, Sheet)
 end
 
 --- To three digits, or as a whole number if it has more.

@@ -19,5 +19,5 @@ return function(_, sheet)
     sheet:line(name, many, single)
     ratios[#ratios + 1] = is_a_sweep and single / many or nil
   end
-  sheet:verdict{ work = "Lidar rays in bulk", beside = "One ray at a time", ratios = ratios, each = 8 }
+  sheet:verdict{ work = "Lidar rays in bulk", beside = "one ray at a time", ratios = ratios, each = 8 }
 end

@@ -64,11 +64,14 @@ end
 
 ---@type { name: string, make: (fun(): bench.Model), caustics?: boolean }[]
 return {
-  { name = "room", make = function() return room(matte(0.7), matte(0.7)) end },
-  { name = "caustics", make = function() return room(mirror(0.9, 0.9, 0.9), GLASS) end, caustics = true },
-  { name = "spheres", make = field },
-  { name = "mesh", make = sculpture },
-  { name = "sunlit", make = rooms.sunlit },
-  { name = "door", make = rooms.door },
-  { name = "offices", make = rooms.offices },
+  { name = "room", title = "A matte Cornell box", make = function() return room(matte(0.7), matte(0.7)) end },
+  {
+    name = "caustics", title = "The same, with a mirror and glass", caustics = true,
+    make = function() return room(mirror(0.9, 0.9, 0.9), GLASS) end,
+  },
+  { name = "spheres", title = "500 spheres under a sky", make = field },
+  { name = "mesh", title = "500,000 triangles", make = sculpture },
+  { name = "sunlit", title = "A room in the sun, behind a pane", make = rooms.sunlit },
+  { name = "door", title = "A room lit through a door ajar", make = rooms.door },
+  { name = "offices", title = "80 offices with 320 lamps", make = rooms.offices },
 }

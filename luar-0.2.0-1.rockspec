@@ -1,9 +1,9 @@
 rockspec_format = "3.0"
 package = "luar"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- `luarocks make` builds the folder that it is run in. `make dist SOURCE_URL=...` writes a copy with a URL.
-source = { url = "luar-0.1.0.tar.gz" }
+source = { url = "luar-0.2.0.tar.gz" }
 
 description = {
   summary = "An embeddable ray tracer driven by Lua",
