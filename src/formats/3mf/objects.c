@@ -35,8 +35,10 @@ bool luar_3mf_vertex(reader *in, const char **attributes) {
     static const char *const names[] = {"x", "y", "z"};
     object *current = &in->object;
     luar_vec3 position;
-    for (int axis = 0; axis < 3; axis++) position.axis[axis] = in->unit * luar_3mf_number(in, attributes, names[axis], NAN);
-    if (current->vertex_count++ < current->builder.positions.count) return luar_text_fail(in->text, "a vertex comes after the triangles");
+    for (int axis = 0; axis < 3; axis++)
+        position.axis[axis] = in->unit * luar_3mf_number(in, attributes, names[axis], NAN);
+    if (current->vertex_count++ < current->builder.positions.count)
+        return luar_text_fail(in->text, "a vertex comes after the triangles");
     return add_vertex(in, position, luar_3mf_property(in, current->group, current->index));
 }
 
@@ -44,10 +46,12 @@ bool luar_3mf_vertex(reader *in, const char **attributes) {
 static bool add_corner(reader *in, double index, const property *look, const property *usual) {
     object *current = &in->object;
     if (!(index >= 0 && index < (double)current->vertex_count) || index != (uint32_t)index)
-        return luar_text_fail(in->text, "there is no vertex %.15g: they count from 0, and there are %zu", index, current->vertex_count);
+        return luar_text_fail(in->text, "there is no vertex %.15g: they count from 0, and there are %zu",
+                              index, current->vertex_count);
     if (look == usual) return luar_builder_add_corner(&current->builder, in->text, (uint32_t)index);
     return add_vertex(in, current->builder.positions.items[(uint32_t)index], look) &&
-           luar_builder_add_corner(&current->builder, in->text, (uint32_t)current->builder.positions.count - 1);
+           luar_builder_add_corner(&current->builder, in->text,
+                                   (uint32_t)current->builder.positions.count - 1);
 }
 
 bool luar_3mf_triangle(reader *in, const char **attributes) {
@@ -59,7 +63,9 @@ bool luar_3mf_triangle(reader *in, const char **attributes) {
     double first = luar_3mf_number(in, attributes, "p1", -1);
     uint32_t group = group_named(in, attributes, current->group);
     for (int i = 0; i < 3; i++) {
-        look = first < 0 ? usual : luar_3mf_property(in, group, luar_3mf_number(in, attributes, properties[i], first));
+        look = first < 0
+                   ? usual
+                   : luar_3mf_property(in, group, luar_3mf_number(in, attributes, properties[i], first));
         if (!add_corner(in, luar_3mf_number(in, attributes, vertices[i], NAN), look, usual)) return false;
     }
     uint32_t texture = look ? look->texture : 0;
@@ -74,7 +80,8 @@ void luar_3mf_end_mesh(reader *in) {
         if (!LUAR_PUSH(model->meshes, (luar_3mf_mesh){.object = current->number}))
             luar_text_out_of_memory(in->text);
         else
-            luar_builder_finish(&current->builder, in->text, current->last_texture + 1, &model->meshes.items[model->meshes.count - 1].mesh);
+            luar_builder_finish(&current->builder, in->text, current->last_texture + 1,
+                                &model->meshes.items[model->meshes.count - 1].mesh);
     }
     begin_mesh(current);
 }

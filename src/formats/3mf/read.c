@@ -15,7 +15,8 @@ static bool find_root(void *context, const char *name, const char **attributes) 
     reader *in = context;
     const char *type = xml_attribute(attributes, "Type"), *target = xml_attribute(attributes, "Target");
     const char *kind = type ? strrchr(type, '/') : NULL;
-    if (strcmp(name, "Relationship") == 0 && target && kind && strcmp(kind, "/3dmodel") == 0 && in->parts.ends.count == 0)
+    if (strcmp(name, "Relationship") == 0 && target && kind && strcmp(kind, "/3dmodel") == 0 &&
+        in->parts.ends.count == 0)
         part_named(in, target);
     return true;
 }
@@ -33,31 +34,55 @@ static bool read_unit(reader *in, const char **attributes) {
 static bool place_in(reader *in, const char **attributes, uint32_t parent) {
     const char *path = xml_attribute(attributes, "path"), *numbers = xml_attribute(attributes, "transform");
     uint32_t part = path ? part_named(in, path) : in->part;
-    luar_3mf_placement added = {parent, luar_3mf_resource(in, part, luar_3mf_number(in, attributes, "objectid", NAN)), affine_identity()};
+    luar_3mf_placement added = {parent,
+                                luar_3mf_resource(in, part, luar_3mf_number(in, attributes, "objectid", NAN)),
+                                affine_identity()};
     for (int i = 0; numbers && i < 12; i++)
-        added.transform.m[i % 3][i / 3] = luar_3mf_next_number(in, "transform", &numbers) * (i < 9 ? 1 : in->unit);
+        added.transform.m[i % 3][i / 3] =
+            luar_3mf_next_number(in, "transform", &numbers) * (i < 9 ? 1 : in->unit);
     in->resources.items[added.object].is_placed = true;
     return LUAR_PUSH(in->model->placements, added) || luar_text_out_of_memory(in->text);
 }
 
-static bool read_component(reader *in, const char **attributes) { return place_in(in, attributes, in->object.number); }
-static bool read_item(reader *in, const char **attributes) { return in->part == ROOT_PART && place_in(in, attributes, BUILD); }
+static bool read_component(reader *in, const char **attributes) {
+    return place_in(in, attributes, in->object.number);
+}
+static bool read_item(reader *in, const char **attributes) {
+    return in->part == ROOT_PART && place_in(in, attributes, BUILD);
+}
 
 static bool start_element(void *context, const char *name, const char **attributes) {
     static const struct {
         const char *name;
         element_reader *read; /* NULL for one that only holds others */
     } elements[] = {
-        {"triangle", luar_3mf_triangle}, {"vertex", luar_3mf_vertex}, {"color", luar_3mf_color}, {"base", luar_3mf_color},
-        {"tex2coord", luar_3mf_uv}, {"multi", luar_3mf_layered_property}, {"object", luar_3mf_object},
-        {"component", read_component}, {"item", read_item}, {"model", read_unit},
-        {"basematerials", luar_3mf_group}, {"colorgroup", luar_3mf_group}, {"texture2d", luar_3mf_texture_file},
-        {"texture2dgroup", luar_3mf_texture_group}, {"multiproperties", luar_3mf_layered_group},
-        {"resources", NULL}, {"mesh", NULL}, {"vertices", NULL}, {"triangles", NULL}, {"components", NULL}, {"build", NULL},
-        {"metadata", NULL}, {"metadatagroup", NULL},
+        {"triangle", luar_3mf_triangle},
+        {"vertex", luar_3mf_vertex},
+        {"color", luar_3mf_color},
+        {"base", luar_3mf_color},
+        {"tex2coord", luar_3mf_uv},
+        {"multi", luar_3mf_layered_property},
+        {"object", luar_3mf_object},
+        {"component", read_component},
+        {"item", read_item},
+        {"model", read_unit},
+        {"basematerials", luar_3mf_group},
+        {"colorgroup", luar_3mf_group},
+        {"texture2d", luar_3mf_texture_file},
+        {"texture2dgroup", luar_3mf_texture_group},
+        {"multiproperties", luar_3mf_layered_group},
+        {"resources", NULL},
+        {"mesh", NULL},
+        {"vertices", NULL},
+        {"triangles", NULL},
+        {"components", NULL},
+        {"build", NULL},
+        {"metadata", NULL},
+        {"metadatagroup", NULL},
     };
     for (size_t i = 0; i < sizeof elements / sizeof *elements; i++)
-        if (strcmp(name, elements[i].name) == 0) return !elements[i].read || elements[i].read(context, attributes);
+        if (strcmp(name, elements[i].name) == 0)
+            return !elements[i].read || elements[i].read(context, attributes);
     leave_out(context, "the element ", name);
     return false;
 }
@@ -80,14 +105,16 @@ static bool check_placed(reader *in) {
         size_t length = 0;
         double key[2];
         memcpy(key, luar_key_set_get(&in->ids, i - 1, &length), sizeof key);
-        return luar_text_fail(in->text, "there is no object %g in %s", key[1], luar_key_set_get(&in->parts, (size_t)key[0], &length));
+        return luar_text_fail(in->text, "there is no object %g in %s", key[1],
+                              luar_key_set_get(&in->parts, (size_t)key[0], &length));
     }
     return true;
 }
 
 static bool read_package(reader *in) {
     if (!LUAR_PUSH(in->resources, (resource){0})) return luar_text_out_of_memory(in->text); /* NO_RESOURCE */
-    if (!luar_package_parse(in->package, "_rels/.rels", (luar_xml_handler){find_root, NULL, in})) return false;
+    if (!luar_package_parse(in->package, "_rels/.rels", (luar_xml_handler){find_root, NULL, in}))
+        return false;
     if (in->parts.ends.count == 0) return luar_text_fail(in->text, "its _rels/.rels names no 3D model");
     for (in->part = ROOT_PART; in->part < in->parts.ends.count; in->part++)
         if (!read_part(in)) return false;
@@ -95,7 +122,8 @@ static bool read_package(reader *in) {
     for (size_t i = 0; i < in->model->textures.count && !in->text->failed; i++) {
         luar_3mf_texture *texture = &in->model->textures.items[i];
         texture->bytes = luar_package_read(in->package, texture->name, &texture->size);
-        if ((bytes += texture->size) > MAX_TEXTURE_BYTES) luar_text_fail(in->text, "its textures are over %d MB", MAX_TEXTURE_BYTES >> 20);
+        if ((bytes += texture->size) > MAX_TEXTURE_BYTES)
+            luar_text_fail(in->text, "its textures are over %d MB", MAX_TEXTURE_BYTES >> 20);
     }
     return !in->text->failed && check_placed(in);
 }

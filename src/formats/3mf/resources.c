@@ -8,7 +8,8 @@ static const char BLANKS[] = " \t\r\n";
 double luar_3mf_next_number(reader *in, const char *name, const char **at) {
     const char *start = *at += strspn(*at, BLANKS);
     double number = 0;
-    if (luar_parse_number(at, &number) && fabs(number) <= LUAR_MAX_COORDINATE && strchr(BLANKS, **at)) return number;
+    if (luar_parse_number(at, &number) && fabs(number) <= LUAR_MAX_COORDINATE && strchr(BLANKS, **at))
+        return number;
     luar_text_fail(in->text, "expected a number in %s, but found '%.40s'", name, start);
     return 0;
 }
@@ -44,8 +45,10 @@ const property *luar_3mf_property(reader *in, uint32_t group, double index) {
     const resource *found = &in->resources.items[group];
     if (group == NO_RESOURCE) return NULL;
     if (found->kind != PROPERTIES) return leave_out(in, "properties of other kinds", ""), NULL;
-    if (index >= 0 && index < (double)found->count) return &in->properties.items[found->first + (size_t)index];
-    luar_text_fail(in->text, "there is no property %g: they count from 0, and the group has %zu", index, found->count);
+    if (index >= 0 && index < (double)found->count)
+        return &in->properties.items[found->first + (size_t)index];
+    luar_text_fail(in->text, "there is no property %g: they count from 0, and the group has %zu", index,
+                   found->count);
     return NULL;
 }
 
@@ -70,14 +73,17 @@ bool luar_3mf_color(reader *in, const char **attributes) {
     size_t length = written ? strlen(written) : 0;
     double levels[3];
     if (!written || !luar_parse_color(written, length == strlen("#rrggbbaa") ? length - 2 : length, levels))
-        return luar_text_fail(in->text, "expected a colour such as #ff8000, but found '%.40s'", written ? written : "");
+        return luar_text_fail(in->text, "expected a colour such as #ff8000, but found '%.40s'",
+                              written ? written : "");
     property added = {0};
     for (int i = 0; i < 3; i++) added.color[i] = (float)srgb_to_linear(levels[i] / 255);
     return add_property(in, added);
 }
 
 static const char *wrap_of(const char *style) {
-    return !style || strcmp(style, "wrap") == 0 ? "repeat" : strcmp(style, "mirror") == 0 ? "mirror" : "clamp";
+    return !style || strcmp(style, "wrap") == 0 ? "repeat"
+           : strcmp(style, "mirror") == 0       ? "mirror"
+                                                : "clamp";
 }
 
 /* Its bytes are read later, as only one part can be open at a time. */
@@ -97,17 +103,21 @@ bool luar_3mf_texture_group(reader *in, const char **attributes) {
     luar_3mf_group(in, attributes);
     double id = luar_3mf_number(in, attributes, "texid", NAN);
     uint32_t number = luar_3mf_resource(in, in->part, id);
-    if (in->resources.items[number].kind != TEXTURE) return luar_text_fail(in->text, "there is no texture %g", id);
+    if (in->resources.items[number].kind != TEXTURE)
+        return luar_text_fail(in->text, "there is no texture %g", id);
     in->texture = (uint32_t)in->resources.items[number].first;
     return true;
 }
 
 bool luar_3mf_uv(reader *in, const char **attributes) {
-    float u = (float)luar_3mf_number(in, attributes, "u", NAN), v = (float)luar_3mf_number(in, attributes, "v", NAN);
+    float u = (float)luar_3mf_number(in, attributes, "u", NAN),
+          v = (float)luar_3mf_number(in, attributes, "v", NAN);
     return add_property(in, (property){{1, 1, 1}, {u, v}, in->texture});
 }
 
-static bool has_number(const reader *in, const char *at) { return at && at[strspn(at, BLANKS)] && !in->text->failed; }
+static bool has_number(const reader *in, const char *at) {
+    return at && at[strspn(at, BLANKS)] && !in->text->failed;
+}
 
 bool luar_3mf_layered_group(reader *in, const char **attributes) {
     luar_3mf_group(in, attributes);
@@ -123,8 +133,11 @@ bool luar_3mf_layered_property(reader *in, const char **attributes) {
     const char *at = xml_attribute(attributes, "pindices");
     double index = 0;
     size_t count = 0;
-    for (; count < in->layers.count && has_number(in, at); count++) index = luar_3mf_next_number(in, "pindices", &at);
-    const property *top = in->layers.count == 0 ? NULL
-        : luar_3mf_property(in, in->layers.items[in->layers.count - 1], count == in->layers.count ? index : 0);
+    for (; count < in->layers.count && has_number(in, at); count++)
+        index = luar_3mf_next_number(in, "pindices", &at);
+    const property *top = in->layers.count == 0
+                              ? NULL
+                              : luar_3mf_property(in, in->layers.items[in->layers.count - 1],
+                                                  count == in->layers.count ? index : 0);
     return add_property(in, top ? *top : (property){.color = {PLAIN_GREY, PLAIN_GREY, PLAIN_GREY}});
 }
