@@ -16,8 +16,8 @@ local function clean_sheet(picked, efficiencies, ratios)
   sheet:line("Seconds to a clean picture", "luar", "Cycles", "OSPRay", "Sooner by")
   for i, scene in ipairs(picked) do
     local of = efficiencies[scene.name]
-    sheet:line(scene.title, seconds_to_clean(of.luar), seconds_to_clean(of.Cycles), seconds_to_clean(of.OSPRay),
-      #ratios == #picked and Sheet.times(ratios[i]) or "")
+    sheet:line(scene.title, seconds_to_clean(of.luar), seconds_to_clean(of.Cycles),
+      seconds_to_clean(of.OSPRay), #ratios == #picked and Sheet.times(ratios[i]) or "")
   end
   return sheet
 end
