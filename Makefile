@@ -4,20 +4,17 @@
 # The other targets are in scripts/make, a file for each topic.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LUA ?= lua5.4
-LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
-# Linked into the binary, Lua starts and runs faster. -E still lets scripts load C modules.
-LUA_LIBS ?= -Wl,-E,-Bstatic $(shell pkg-config --libs lua5.4) -Wl,-Bdynamic
-EXR_CFLAGS ?= $(shell pkg-config --cflags-only-I OpenEXR)
-FONT_CFLAGS ?= $(shell pkg-config --cflags-only-I freetype2 harfbuzz)
-LIBS = -ldeflate -lz -ldl -lm
+include scripts/make/os.mk
+LUA_CFLAGS ?= $(shell $(PKG_CONFIG) --cflags lua5.4)
+EXR_CFLAGS ?= $(shell $(PKG_CONFIG) --cflags-only-I OpenEXR)
+FONT_CFLAGS ?= $(shell $(PKG_CONFIG) --cflags-only-I freetype2 harfbuzz)
+LIBS = $(strip $(SYSTEM_LDFLAGS) -ldeflate -lz $(SYSTEM_LIBS) -lm)
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),-j$(shell getconf _NPROCESSORS_ONLN)) --no-print-directory
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
-LANGUAGE = -std=c11 -D_GNU_SOURCE -Isrc $(WARNINGS)
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Isrc $(SYSTEM_CFLAGS) $(WARNINGS)
 ALL_CFLAGS = $(LANGUAGE) -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off -pthread $(CFLAGS)
 
-TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 ISAS = baseline $(if $(filter x86_64-%,$(TARGET)),avx2 avx512)
 # Kernels move structs of vectors about without regard to what is in their lanes.
 KERNEL_FLAGS = -ffp-contract=fast -fno-strict-aliasing
@@ -34,11 +31,11 @@ LEVEL_4 = $(if $(HAS_LEVELS),-march=x86-64-v4,$(LEVEL_3) $(addprefix -mavx512,f 
 FLAGS_avx2 = $(LEVEL_3) $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,256))
 FLAGS_avx512 = $(LEVEL_4) $(if $(HAS_WIDE_MOVES),$(call WIDE_MOVES,512))
 
-SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+SOURCES := src/os/$(SYSTEM).c $(filter-out src/os/%,$(wildcard src/*/*.c src/*/*/*.c))
 KERNELS := $(filter %.simd.c,$(SOURCES))
 CORE := $(filter-out $(KERNELS) src/api/% src/bindings/% src/host/% src/platform/%,$(SOURCES))
-ASSETS := $(shell find assets/boxels assets/levels assets/project assets/*.ini -type f)
-LIBRARY := $(sort $(shell find lua/luar -name '*.lua') $(ASSETS))
+ASSETS := $(shell find assets/boxels assets/levels assets/project assets/*.ini -type f ! -name '.*')
+LIBRARY := $(sort $(shell find lua/luar -name '[!.]*.lua') $(ASSETS))
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS = $(foreach isa,$(ISAS),$(KERNELS:src/%.simd.c=$(BUILD)/obj/%.$(isa).o)) $(call objects,$(CORE)) \
                $(BUILD)/obj/shading/microfacet_tables.o
@@ -56,7 +53,7 @@ $(BUILD)/luar: $(CORE_OBJECTS) $(BINDING_OBJECTS) $(HOST_OBJECTS)
 
 $(BUILD)/lua/luar/core.so: $(CORE_OBJECTS) $(BINDING_OBJECTS)
 	@echo "link $@" && mkdir -p $(@D)
-	@$(CC) $(ALL_CFLAGS) -shared $(LDFLAGS) $^ $(LIBS) -o $@
+	@$(CC) $(ALL_CFLAGS) $(MODULE_FLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BINDING_OBJECTS) $(HOST_OBJECTS): ALL_CFLAGS += $(LUA_CFLAGS)
 $(BUILD)/obj/formats/exr/%.o: ALL_CFLAGS += $(EXR_CFLAGS:-I%=-isystem %)
@@ -94,5 +91,5 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard scripts/make/*.mk)
+include $(filter-out %/os.mk,$(wildcard scripts/make/*.mk))
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

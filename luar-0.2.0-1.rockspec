@@ -12,14 +12,17 @@ description = {
   labels = { "graphics" },
 }
 
-supported_platforms = { "linux" }
+supported_platforms = { "linux", "macosx" }
 dependencies = { "lua ~> 5.4" }
 
--- The build also needs argparse, which it compiles into the program. scripts/setup installs all of these.
+-- The build also needs argparse, which it compiles into the program. Draco is optional.
+-- scripts/setup installs all of these.
 external_dependencies = {
   ASSIMP = { header = "assimp/cimport.h" },
   DEFLATE = { header = "libdeflate.h" },
   EXPAT = { header = "expat.h" },
+  FREETYPE = { header = "freetype2/ft2build.h" },
+  HARFBUZZ = { header = "harfbuzz/hb.h" },
   INIH = { header = "ini.h" },
   JANSSON = { header = "jansson.h" },
   MESHOPTIMIZER = { header = "meshoptimizer.h" },

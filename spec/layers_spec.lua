@@ -58,6 +58,12 @@ describe("the layers", function()
     assert.are.same({}, faults)
   end)
 
+  it("leave to src/os what names a system, or is missing from a macOS that luar supports", function()
+    local particular = [[__APPLE__|__linux__|"/proc/|\.so[."]|\.dylib|\<(at_)?quick_exit\(]]
+    local found = shell.output("grep -rlE " .. shell.quote(particular) .. " src lua | LC_ALL=C sort")
+    assert.are.equal("src/os/linux.c src/os/os.h", found:gsub("\n", " "):match("^(.-) *$"))
+  end)
+
   it("of Lua require only their own modules and those of earlier ones", function()
     local layers, faults = layers_under("Modules"), {}
     for module, needs in pairs(read_requires()) do

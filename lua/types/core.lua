@@ -128,6 +128,7 @@
 ---@field isas fun(): string[] the instruction sets that this processor runs
 ---@field resolve fun(path: string, what: string): string
 ---@field real_path fun(path: string): string?, string?
+---@field program_path fun(): string?, string?
 ---@field refuse_reading fun(path: string): string? the reason
 ---@field try fun(fn: function, ...: any): boolean, ...: any as pcall, but it catches no stop
 ---@field read_root fun(): string?

@@ -6,12 +6,13 @@ API_SCENES = $(sort $(wildcard spec/api/scenes/*.lua))
 STATIC_LUA = -Wl,-Bstatic $(LIBRARY_LUA_LIBS) -Wl,-Bdynamic
 LUA_STRIDE ?= 1
 
-spec-programs: $(BUILD)/spec/api $(BUILD)/spec/exhaustion
+# Apple's linker has no --wrap.
+spec-programs: $(BUILD)/spec/api $(if $(filter linux,$(SYSTEM)),$(BUILD)/spec/exhaustion)
 
-$(BUILD)/spec/api: $(wildcard spec/api/cases/*.[ch]) src/luar.h $(BUILD)/libluar.so
+$(BUILD)/spec/api: $(wildcard spec/api/cases/*.[ch]) src/luar.h $(BUILD)/$(SHARED_LIBRARY)
 	@echo "link $@" && mkdir -p $(@D)
-	@$(CC) $(ALL_CFLAGS) $(LUA_CFLAGS) $(LDFLAGS) $(filter %.c %.so,$^) $(LIBRARY_LUA_LIBS) -lm -o $@ \
-	    -Wl,-rpath,'$$ORIGIN/..'
+	@$(CC) $(ALL_CFLAGS) $(LUA_CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) $(LIBRARY_LUA_LIBS) -lm -o $@ \
+	    -Wl,-rpath,'$(ORIGIN)/..'
 
 exhaustion: $(BUILD)/spec/exhaustion
 	@$< $(LUA_STRIDE) $(BUILD)/spec/exhaustion.png $(API_SCENES)
@@ -32,5 +33,5 @@ $(BUILD)/spec/races: spec/api/races.c $(BUILD)/libluar.a
 	@echo "link $@" && mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(PREBUILT) $(LIBRARY_LUA_LIBS) $(LIBS) -o $@
 
-$(addprefix $(BUILD)/bench/,embedding feeding lidar): $(BUILD)/bench/%: scripts/bench/%.c $(BUILD)/libluar.so
-	$(call link_bench,$(BUILD)/libluar.so -Xlinker -rpath=$(abspath $(BUILD)))
+$(addprefix $(BUILD)/bench/,embedding feeding lidar): $(BUILD)/bench/%: scripts/bench/%.c $(BUILD)/$(SHARED_LIBRARY)
+	$(call link_bench,$(BUILD)/$(SHARED_LIBRARY) -Xlinker -rpath -Xlinker $(abspath $(BUILD)))

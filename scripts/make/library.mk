@@ -1,8 +1,8 @@
 # libluar, for programs that embed luar. src/luar.h is its interface.
 # The number in the soname changes whenever a program built against the old header would break.
-SONAME = libluar.so.1
+ABI = 1
 # A host may bring its own lua_State, so both must use the same Lua: the system's shared one.
-LIBRARY_LUA_LIBS ?= $(shell pkg-config --libs lua5.4)
+LIBRARY_LUA_LIBS ?= $(shell $(PKG_CONFIG) --libs lua5.4)
 
 API_OBJECTS = $(call objects,$(filter src/api/%,$(SOURCES)))
 LIBRARY_OBJECTS = $(CORE_OBJECTS) $(BINDING_OBJECTS) $(API_OBJECTS) \
@@ -10,7 +10,7 @@ LIBRARY_OBJECTS = $(CORE_OBJECTS) $(BINDING_OBJECTS) $(API_OBJECTS) \
 
 .PHONY: library
 all: library
-library: $(BUILD)/libluar.a $(BUILD)/libluar.so
+library: $(BUILD)/libluar.a $(BUILD)/$(SHARED_LIBRARY)
 
 $(API_OBJECTS): ALL_CFLAGS += $(LUA_CFLAGS)
 
@@ -21,7 +21,7 @@ $(BUILD)/libluar.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
 	@echo "link $@"
-	@$(CC) $(ALL_CFLAGS) -shared -Wl,-soname,$(SONAME) $(LDFLAGS) $^ $(LIBRARY_LUA_LIBS) $(LIBS) -o $@
+	@$(CC) $(ALL_CFLAGS) $(SHARED_FLAGS) $(LDFLAGS) $^ $(LIBRARY_LUA_LIBS) $(LIBS) -o $@
 
-$(BUILD)/libluar.so: $(BUILD)/$(SONAME)
+$(BUILD)/$(SHARED_LIBRARY): $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@

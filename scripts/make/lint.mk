@@ -3,7 +3,7 @@
 .PHONY: lint lint-format lint-lua lint-types format
 
 C_FILES = $(shell find src spec scripts docs -name '*.[ch]' -o -name draco_shim.cpp)
-TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+TIDY = $(addprefix tidy/,$(filter-out src/os/%,$(filter %.c,$(C_FILES))) src/os/$(SYSTEM).c)
 
 lint: $(TIDY) lint-format lint-lua lint-types
 lint-format:

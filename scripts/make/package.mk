@@ -9,7 +9,8 @@ VERSION := $(shell sed -n 's/^.define LUAR_VERSION "\(.*\)"/\1/p' src/base/versi
 RELEASE = luar-$(VERSION)
 ROCKSPEC = $(RELEASE)-1.rockspec
 SOURCE_URL ?= $(RELEASE).tar.gz
-INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) SONAME=$(SONAME) LIBS='$(LIBS)' ASSETS='$(ASSETS)' \
+INSTALLER = BUILD='$(BUILD)' VERSION=$(VERSION) ASSETS='$(ASSETS)' SHARED_LIBRARY=$(SHARED_LIBRARY) \
+            SONAME=$(SONAME) LOADED_AS=$(LOADED_AS) PC_REQUIRES='$(PC_REQUIRES)' PC_LIBS='$(PC_LIBS)' \
             scripts/package/install
 
 install: all

@@ -21,7 +21,7 @@ local CLOSED = {
   ["luar.core"] = [[write_file copy_file make_folder lock_file sync save_image check_image_path
     check_output_path write_shard read_shard join_shards run_program denoise check_denoiser open_window
     speaker watchdog set_default_threads reserve_for_host divert_output restore_output
-    shape_methods mesh_solid find_unmeshable name_scenery learning upscaler]],
+    program_path shape_methods mesh_solid find_unmeshable name_scenery learning upscaler]],
   ["luar.shape"] = "save",
   ["luar.learning"] = "forget",
   ["luar.upscaler"] = "add show",
@@ -92,8 +92,8 @@ describe("the lists of what a scene may use", function()
     local found = shell.output([[grep -rlE '\b(fopen|opendir|aiImportFile[A-Za-z]*)\(' src | LC_ALL=C sort]])
     assert.are.same({
       "src/bindings/files/paths.c", "src/bindings/files/reading.c", -- these ask luar_refuse_reading
-      "src/formats/isolate.c", -- /proc/self/statm
       "src/formats/models/import.c", "src/formats/models/import_files.c", -- within the read root
+      "src/os/linux.c", -- /proc/self/statm
     }, { found:match(("(%S+)%s*"):rep(select(2, found:gsub("%S+", "")))) })
   end)
 end)

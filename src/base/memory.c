@@ -2,12 +2,12 @@
 
 #include "base/quota.h"
 #include "base/recycler.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20, LEAST_RECYCLED = 256 << 10, MOST_SPARES = 24, MOST_IDLE_ROUNDS = 60 };
 
@@ -98,10 +98,8 @@ static void *allocate(size_t count, size_t size, bool dense) {
         luar_quota_refund(quota, bytes);
         return out_of_memory();
     }
-#ifdef MADV_HUGEPAGE
     /* Faulting in an image or a BVH one small page at a time can cost more than filling it. */
-    if (large) madvise(block, bytes, MADV_HUGEPAGE);
-#endif
+    if (large) luar_os_prefer_huge_pages(block, bytes);
     *(block_header *)block = (block_header){quota, bytes, 1, .recycler = luar_share(recycler)};
     return (block_header *)block + 1;
 }

@@ -2,12 +2,11 @@
 
 #include "base/quota.h"
 #include "base/stop.h"
+#include "os/os.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { STACK_BYTES = 8 << 20 }; /* some systems give a thread far less than the main one */
 
@@ -95,11 +94,7 @@ bool luar_run_jobs_polling(luar_job *job, void (*poll)(void *context), void *con
 }
 
 int luar_core_count(void) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
-#endif
+    long cores = luar_os_core_count();
     return cores < 1 ? 1 : cores > LUAR_MAX_THREADS ? LUAR_MAX_THREADS : (int)cores;
 }
 

@@ -1,6 +1,7 @@
 /* Runs another program, with no shell between, and redirects this one's output. */
 #include "bindings/blame.h"
 #include "bindings/core.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,7 +41,7 @@ static char **check_words(lua_State *L) {
 /* Gives 0 or an errno value. */
 static int start(child *c, char **words, const char *folder) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return errno;
+    if (!luar_os_pipe(ends)) return errno;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int failure = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
@@ -48,7 +49,7 @@ static int start(child *c, char **words, const char *folder) {
     if (!failure)
         failure = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (!failure) failure = posix_spawn_file_actions_addchdir_np(&actions, folder);
-    if (!failure) failure = posix_spawnp(&c->id, words[0], &actions, NULL, words, environ);
+    if (!failure) failure = posix_spawnp(&c->id, words[0], &actions, NULL, words, luar_os_environment());
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (failure) close(ends[0]);

@@ -2,14 +2,14 @@
 
 #include "bindings/blame.h"
 #include "bindings/interrupt.h"
+#include "os/os.h"
 
 #include <pthread.h>
 #include <signal.h>
-#include <time.h>
 
 #define INSPECTOR "luar.inspector" /* in the registry */
 
-enum { PERIOD_NANOSECONDS = 50000000 }; /* of the thread's running time, so an idle app is never woken */
+enum { PERIOD_MICROSECONDS = 50000 }; /* of the thread's running time, so an idle app is never woken */
 
 lua_State *_Atomic luar_running;
 atomic_int luar_caught_signal;
@@ -17,7 +17,6 @@ atomic_int luar_caught_signal;
 static struct {
     lua_State *_Atomic watched;
     pthread_t thread;
-    timer_t timer;
     bool stopping;
     luar_grace grace;
 } watchdog;
@@ -50,22 +49,18 @@ static void on_timer(int number) {
 }
 
 static void begin_watch(lua_State *L) {
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM};
-    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &watchdog.timer) != 0)
-        luar_raise(L, "cannot make a timer");
+    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
+    if (!luar_os_start_cpu_timer(PERIOD_MICROSECONDS)) luar_raise(L, "cannot make a timer");
     lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
     watchdog.thread = pthread_self();
     watchdog.watched = lua_tothread(L, -1);
     lua_pop(L, 1);
-    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
-    timer_settime(watchdog.timer, 0, &(struct itimerspec){{0, PERIOD_NANOSECONDS}, {0, PERIOD_NANOSECONDS}},
-                  NULL);
 }
 
 static int l_end_watch(lua_State *L) {
     (void)L;
     if (!atomic_exchange(&watchdog.watched, NULL)) return 0;
-    timer_delete(watchdog.timer);
+    luar_os_stop_cpu_timer();
     (void)signal(SIGVTALRM, SIG_IGN);
     return 0;
 }

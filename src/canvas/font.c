@@ -1,8 +1,8 @@
 #include "canvas/font.h"
 
 #include "base/arena.h"
-#include "base/embed.h"
 #include "base/memory.h"
+#include "os/os.h"
 
 #include <locale.h>
 #include <pthread.h>
@@ -69,7 +69,7 @@ void luar_font_destroy(luar_font *font) {
 
 /* Made once for the process, and only read after that. */
 static locale_t unicode;
-static void load_unicode(void) { unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
+static void load_unicode(void) { unicode = newlocale(LC_CTYPE_MASK, LUAR_UTF8_LOCALE, (locale_t)0); }
 
 int luar_font_columns(uint32_t code) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -5,7 +5,8 @@
 #include <ini.h>
 #include <string.h>
 
-static const luar_library INIH = {"inih", "libinih1", {"libinih.so.1", "libinih.so.0", "libinih.0.dylib"}};
+static const luar_library INIH = {
+    "inih", LUAR_PACKAGE("libinih1", "inih"), {LUAR_SONAME("libinih", "1"), LUAR_SONAME("libinih", "0")}};
 
 typedef struct reading {
     const char *at;

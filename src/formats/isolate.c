@@ -1,5 +1,7 @@
 #include "formats/isolate.h"
 
+#include "os/os.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -11,19 +13,10 @@
 
 static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
 
-/* How much the process has mapped already, which is terabytes under a sanitizer. */
-static rlim_t mapped_bytes(void) {
-    char pages[32] = "";
-    FILE *status = fopen("/proc/self/statm", "re");
-    if (!status) return RLIM_INFINITY / 2;
-    bool known = fgets(pages, sizeof pages, status) != NULL;
-    (void)fclose(status);
-    return known ? strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) : RLIM_INFINITY / 2;
-}
-
 /* Far above what a valid file needs, even a compressed one. */
 static void confine(size_t file_size) {
-    limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)512 << 20) + 300 * (rlim_t)file_size);
+    rlim_t mapped = luar_os_mapped_bytes(); /* terabytes, under a sanitizer */
+    if (mapped > 0) limit(RLIMIT_AS, mapped + ((rlim_t)512 << 20) + 300 * (rlim_t)file_size);
     limit(RLIMIT_CPU, 20 + (file_size >> 19));
     limit(RLIMIT_CORE, 0);
     static const int signals[] = {SIGINT,  SIGTERM, SIGHUP, SIGXCPU, SIGPIPE,
@@ -49,7 +42,7 @@ static bool cannot_start(luar_error *error) {
 bool luar_isolate(luar_sender *send, luar_receiver *receive, void *context, size_t file_size,
                   luar_error *error) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return cannot_start(error);
+    if (!luar_os_pipe(ends)) return cannot_start(error);
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);

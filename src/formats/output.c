@@ -1,5 +1,7 @@
 #include "formats/output.h"
 
+#include "os/os.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libdeflate.h>
@@ -57,8 +59,6 @@ static void remove_if_abandoned(const char *draft) {
     close(descriptor);
 }
 
-#define OWN_FILES "/proc/self/fd"
-
 /* These two give false, with errno set, unless the output now has a file under the draft's name. */
 static bool create_draft(luar_output *output) {
     /* mkstemp would make the file private, and the umask cannot be read without changing it. */
@@ -71,10 +71,8 @@ static bool create_draft(luar_output *output) {
 }
 
 static bool link_draft(luar_output *output) {
-    char file[sizeof OWN_FILES + 16];
-    (void)snprintf(file, sizeof file, OWN_FILES "/%d", output->descriptor);
     flock(output->descriptor, LOCK_EX);
-    return linkat(AT_FDCWD, file, AT_FDCWD, output->draft, AT_SYMLINK_FOLLOW) == 0;
+    return luar_os_link_nameless(output->descriptor, output->draft);
 }
 
 static bool name_draft(luar_output *output, bool (*make)(luar_output *output)) {
@@ -91,14 +89,10 @@ static bool name_draft(luar_output *output, bool (*make)(luar_output *output)) {
     return false;
 }
 
-/* Such a file vanishes with its process. Network file systems cannot make one. */
 static bool open_nameless(luar_output *output) {
-#ifdef O_TMPFILE
     char folder[PATH_MAX];
     (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(output->target), output->target);
-    if (access(OWN_FILES, X_OK) == 0)
-        output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-#endif
+    output->descriptor = luar_os_open_nameless(folder);
     return output->descriptor >= 0;
 }
 

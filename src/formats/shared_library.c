@@ -10,7 +10,7 @@ const char *luar_denoiser_path(void) {
 }
 
 static void *open_permanently(const char *file) {
-    return dlopen(file, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    return luar_os_open_library(file, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
 }
 
 /* A process keeps the first C++ runtime that it loads, and the denoiser may bring a newer one than the
@@ -29,7 +29,8 @@ bool luar_library_find(const luar_library *library, const char *symbol, void *de
         const char *cause = handle ? NULL : dlerror();
         if (cause && strstr(cause, "failed to map")) return luar_fail(error, "out of memory: %s", cause);
         /* A file that is merely absent says less than one that is there and does not load. */
-        if (cause && (!reason.message[0] || !strstr(cause, "No such file"))) luar_fail(&reason, "%s", cause);
+        if (cause && (!reason.message[0] || !strcasestr(cause, "no such file")))
+            luar_fail(&reason, "%s", cause);
         if (!handle) continue;
         void *function = dlsym(handle, symbol);
         dlclose(handle);
@@ -37,6 +38,6 @@ bool luar_library_find(const luar_library *library, const char *symbol, void *de
         return function || luar_fail(error, "%s has no function %s", *file, symbol);
     }
     if (!library->package) return luar_fail(error, "%s", reason.message);
-    return luar_fail(error, "this needs the %s library: on Debian or Ubuntu, install %s (%s)", library->name,
-                     library->package, reason.message);
+    return luar_fail(error, "this needs the %s library: %s (%s)", library->name, library->package,
+                     reason.message);
 }

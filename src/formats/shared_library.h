@@ -2,12 +2,14 @@
 #ifndef LUAR_SHARED_LIBRARY_H
 #define LUAR_SHARED_LIBRARY_H
 #include "base/error.h"
+#include "os/os.h"
 
 #include <stddef.h>
 
 typedef struct luar_library {
-    const char *name, *package; /* for the message; without them it is the loader's reason alone */
-    const char *files[4];       /* tried in turn, up to a NULL */
+    /* For the message, the second from LUAR_PACKAGE. Without them it is the loader's reason alone. */
+    const char *name, *package;
+    const char *files[4]; /* from LUAR_SONAME or LUAR_SHARED; tried in turn, up to a NULL */
 } luar_library;
 
 /* Where Open Image Denoise is, if LUAR_OIDN says. */

@@ -4,6 +4,7 @@
 #include "base/workers.h"
 #include "bindings/interrupt.h"
 #include "bindings/watchdog.h"
+#include "os/os.h"
 
 #include <math.h>
 #include <signal.h>
@@ -70,7 +71,7 @@ static void stop_soon(void) {
 static void quit(int number) {
     const char *const pieces[] = {"luar: ", reason(), "\n"};
     for (int i = 0; i < 3; i++) (void)!write(STDERR_FILENO, pieces[i], strlen(pieces[i]));
-    quick_exit(LUAR_EXIT_SIGNALLED + (luar_caught_signal ? luar_caught_signal : number));
+    luar_os_quick_exit(LUAR_EXIT_SIGNALLED + (luar_caught_signal ? luar_caught_signal : number));
 }
 
 /* The library may take its time to save what it has, but a script that is still running is stopped. */

@@ -1,6 +1,7 @@
 #include "platform/kitty_graphics.h"
 
 #include "base/memory.h"
+#include "os/os.h"
 #include "platform/tty.h"
 
 #include <errno.h>
@@ -46,7 +47,7 @@ bool luar_kitty_share(const luar_frame *frame, const char *keys) {
     const char *name = luar_tty_shared_name();
     int object = create_shared(name);
     if (object < 0) return false;
-    bool written = write(object, frame->rgba, size_of(frame)) == (ssize_t)size_of(frame);
+    bool written = luar_os_fill_shared_memory(object, frame->rgba, size_of(frame));
     close(object);
     if (written) send(frame, keys, "t=s", (const uint8_t *)name, strlen(name));
     return written;

@@ -1,6 +1,7 @@
 #include "platform/sdl.h"
 
-static const luar_library SDL2 = {"SDL2", "libsdl2-2.0-0", {"libSDL2-2.0.so.0", "libSDL2-2.0.0.dylib"}};
+static const luar_library SDL2 = {
+    "SDL2", LUAR_PACKAGE("libsdl2-2.0-0", "sdl2"), {LUAR_SONAME("libSDL2-2.0", "0")}};
 
 bool luar_sdl_load(luar_sdl *sdl, luar_error *error) {
 #define IMPORT(function) &&LUAR_IMPORT(&SDL2, sdl, function, error)

@@ -1,6 +1,7 @@
 #include "platform/tty.h"
 
 #include "base/memory.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,7 +50,7 @@ static void write_all(const char *bytes, size_t count) {
     while (count > 0) {
         ssize_t written = write(tty.streams[STDOUT_FILENO], bytes, count);
         if (written < 0 && errno == EAGAIN)
-            poll(&(struct pollfd){tty.streams[STDOUT_FILENO], POLLOUT, 0}, 1, -1);
+            luar_os_is_ready(tty.streams[STDOUT_FILENO], POLLOUT, -1);
         else if (written < 0 && errno != EINTR)
             break;
         if (written > 0) bytes += written, count -= (size_t)written;
@@ -167,7 +168,7 @@ bool luar_tty_open(const char *enter, const char *leave, luar_error *error) {
     (void)fflush(NULL);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         tty.streams[stream] = isatty(stream) ? fcntl(stream, F_DUPFD_CLOEXEC, STREAMS) : -1;
-    if (!tty.registered) (void)at_quick_exit(restore_terminal);
+    if (!tty.registered) luar_os_at_quick_exit(restore_terminal);
     tty.open = tty.registered = true;
     catch_signals();
     enter_raw_mode();
@@ -186,7 +187,8 @@ __attribute__((destructor)) void luar_tty_close(void) {
     for (int i = 0; i < SIGNAL_COUNT; i++) sigaction(SIGNALS[i], &tty.earlier[i], NULL);
     stack_t stack;
     sigaltstack(NULL, &stack);
-    if (stack.ss_sp == tty.signal_stack) sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    stack.ss_flags = SS_DISABLE; /* macOS checks the size even then */
+    if (stack.ss_sp == tty.signal_stack) sigaltstack(&stack, NULL);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         if (tty.streams[stream] >= 0) close(tty.streams[stream]);
     (void)fclose(tty.captured);
@@ -200,7 +202,7 @@ luar_tty_size luar_tty_measure(void) {
 }
 
 long luar_tty_read(char *bytes, size_t capacity, double seconds) {
-    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, (int)ceil(seconds * 1000)) <= 0) return 0;
+    if (!luar_os_is_ready(STDIN_FILENO, POLLIN, (int)ceil(seconds * 1000))) return 0;
     ssize_t count = read(STDIN_FILENO, bytes, capacity);
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) return 0;
     return count > 0 ? count : -1;

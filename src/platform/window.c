@@ -1,24 +1,12 @@
 #include "platform/window.h"
 
+#include "os/os.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const float STANDARD_DPI = 96, MAX_SCREEN_FRACTION = 0.9F;
-
-static bool is_set(const char *variable) {
-    const char *value = getenv(variable);
-    return value && *value;
-}
-
-/* Without one, SDL would take over the console or draw where nobody can see. */
-static bool has_display(void) {
-#ifdef __APPLE__
-    return !is_set("SSH_CONNECTION");
-#else
-    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
-#endif
-}
 
 static bool driver_is(const luar_sdl *sdl, const char *name) {
     return strcmp(sdl->SDL_GetCurrentVideoDriver(), name) == 0;
@@ -46,7 +34,8 @@ static SDL_Window *create(const luar_window *window, const char *title, float wi
 
 bool luar_window_open(luar_window *window, const char *title, int width, int height, luar_error *error) {
     luar_sdl *sdl = &window->sdl;
-    if (!has_display()) return luar_fail(error, "there is no display");
+    /* Without one, SDL would take over the console or draw where nobody can see. */
+    if (!luar_os_has_display()) return luar_fail(error, "there is no display");
     if (!luar_sdl_load(sdl, error)) return false;
     sdl->SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     sdl->SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");

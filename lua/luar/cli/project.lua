@@ -31,7 +31,7 @@ end
 
 --- What stands for each @NAME@ in the files.
 local function substitutions()
-  local program_folder = assert(core.real_path("/proc/self/exe")):match("^(.*)/")
+  local program_folder = assert(core.program_path()):match("^(.*)/")
   local library = find_library(program_folder)
   if not library then warn("luar's type definitions are not installed, so editors will not find them") end
   return {

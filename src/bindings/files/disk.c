@@ -2,6 +2,7 @@
 #include "bindings/blame.h"
 #include "bindings/files/reading.h"
 #include "formats/output.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,11 +14,10 @@
 /* A string that changes whenever the file does, and is empty while there is none. */
 static int l_file_stamp(lua_State *L) {
     struct stat status;
-    if (stat(luaL_checkstring(L, 1), &status) != 0)
-        lua_pushliteral(L, "");
-    else
-        lua_pushfstring(L, "%I %I %I.%I", (lua_Integer)status.st_ino, (lua_Integer)status.st_size,
-                        (lua_Integer)status.st_ctim.tv_sec, (lua_Integer)status.st_ctim.tv_nsec);
+    if (stat(luaL_checkstring(L, 1), &status) != 0) return lua_pushliteral(L, ""), 1;
+    struct timespec changed = luar_os_change_time(&status);
+    lua_pushfstring(L, "%I %I %I.%I", (lua_Integer)status.st_ino, (lua_Integer)status.st_size,
+                    (lua_Integer)changed.tv_sec, (lua_Integer)changed.tv_nsec);
     return 1;
 }
 
@@ -40,7 +40,7 @@ static int l_lock_file(lua_State *L) {
 static int l_sync(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    int results = luaL_fileresult(L, descriptor >= 0 && fsync(descriptor) == 0, path);
+    int results = luaL_fileresult(L, descriptor >= 0 && luar_os_sync(descriptor), path);
     if (descriptor >= 0) close(descriptor);
     return results;
 }
@@ -53,7 +53,7 @@ static int l_write_file(lua_State *L) {
     luar_error error;
     if (!luar_output_open(&output, path, &error)) luar_raise(L, "%s", error.message);
     luar_output_append(&output, bytes, size);
-    if (lua_toboolean(L, 3) && !output.failure && fsync(output.descriptor) != 0) output.failure = errno;
+    if (lua_toboolean(L, 3) && !output.failure && !luar_os_sync(output.descriptor)) output.failure = errno;
     if (!luar_output_close(&output, &error)) luar_raise(L, "%s", error.message);
     return 0;
 }

@@ -7,7 +7,8 @@
 
 #define JSON_OWNER "luar.json"
 
-static const luar_library JANSSON = {"Jansson", "libjansson-dev", {"libjansson.so.4"}};
+static const luar_library JANSSON = {
+    "Jansson", LUAR_PACKAGE("libjansson-dev", "jansson"), {LUAR_SONAME("libjansson", "4")}};
 
 typedef struct document {
     json_t *root;

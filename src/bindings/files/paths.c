@@ -2,6 +2,7 @@
 #include "bindings/blame.h"
 #include "bindings/rights.h"
 #include "formats/folder.h"
+#include "os/os.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -90,10 +91,21 @@ static int l_list_folder(lua_State *L) {
     return 1;
 }
 
+static int l_program_path(lua_State *L) {
+    char path[PATH_MAX];
+    if (!luar_os_program_path(path)) return luaL_fileresult(L, 0, "the program's own file");
+    lua_pushstring(L, path);
+    return 1;
+}
+
 void luar_bind_paths(lua_State *L) {
-    static const luaL_Reg functions[] = {{"resolve", l_resolve},         {"swap_folder", l_swap_folder},
-                                         {"real_path", l_real_path},     {"find_entry", l_find_entry},
-                                         {"list_folder", l_list_folder}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"resolve", l_resolve},
+                                         {"swap_folder", l_swap_folder},
+                                         {"real_path", l_real_path},
+                                         {"find_entry", l_find_entry},
+                                         {"list_folder", l_list_folder},
+                                         {"program_path", l_program_path},
+                                         {NULL, NULL}};
     luar_define_class(L, OPEN_FOLDER, NULL, (const luaL_Reg[]){{"__close", l_close_folder}, {NULL, NULL}});
     luaL_setfuncs(L, functions, 0);
 }

@@ -5,8 +5,10 @@
 #include <expat.h>
 #include <zip.h>
 
-static const luar_library ZIP = {"libzip", "libzip-dev", {"libzip.so.5", "libzip.so.4"}};
-static const luar_library EXPAT = {"Expat", "libexpat1-dev", {"libexpat.so.1"}};
+static const luar_library ZIP = {
+    "libzip", LUAR_PACKAGE("libzip-dev", "libzip"), {LUAR_SONAME("libzip", "5"), LUAR_SONAME("libzip", "4")}};
+static const luar_library EXPAT = {
+    "Expat", LUAR_PACKAGE("libexpat1-dev", "expat"), {LUAR_SONAME("libexpat", "1")}};
 
 enum { READ_BYTES = 1 << 16, LONGEST_TAG = 1 << 24 };
 

@@ -2,7 +2,8 @@
 
 #include "formats/exr/exr.h"
 
-static const luar_library CORE = {"OpenEXR", "libopenexr-dev", {EXR_FILES("libOpenEXRCore")}};
+static const luar_library CORE = {
+    "OpenEXR", LUAR_PACKAGE("libopenexr-dev", "openexr"), {EXR_FILES("libOpenEXRCore")}};
 
 bool luar_import_exr(luar_exr_library *library, luar_error *error) {
     bool ok = true;

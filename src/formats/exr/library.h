@@ -14,8 +14,8 @@
 #define EXR_QUOTED(text) #text
 #define EXR_TEXT(macro) EXR_QUOTED(macro)
 #define EXR_SERIES "-" EXR_TEXT(OPENEXR_VERSION_MAJOR) "_" EXR_TEXT(OPENEXR_VERSION_MINOR)
-#define EXR_SUFFIX ".so." EXR_TEXT(OPENEXR_SOVERSION)
-#define EXR_FILES(name) name EXR_SERIES EXR_SUFFIX, name EXR_SUFFIX, name ".so"
+#define EXR_SONAME(name) LUAR_SONAME(name, EXR_TEXT(OPENEXR_SOVERSION))
+#define EXR_FILES(name) EXR_SONAME(name EXR_SERIES), EXR_SONAME(name), LUAR_SHARED(name)
 
 // clang-format off
 #define EXR_FUNCTIONS(X) \

@@ -3,14 +3,13 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "formats/exr/reader.h"
+#include "os/os.h"
 
 #include <OpenEXR/ImfCRgbaFile.h>
 #include <errno.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-static const luar_library OPENEXR = {"OpenEXR", "libopenexr-dev", {EXR_FILES("libOpenEXR")}};
+static const luar_library OPENEXR = {
+    "OpenEXR", LUAR_PACKAGE("libopenexr-dev", "openexr"), {EXR_FILES("libOpenEXR")}};
 
 enum { BAND_HEIGHT = 256 }; /* the most rows that any compression keeps together */
 
@@ -25,7 +24,7 @@ typedef struct cxx_string {
 
 typedef struct band_job {
     const exr_reader *reader;
-    char path[32];
+    luar_scratch_file file; /* the interface opens files only by name */
     LUAR_IMPORTED(ImfOpenInputFile);
     LUAR_IMPORTED(ImfInputSetFrameBuffer);
     LUAR_IMPORTED(ImfInputReadPixels);
@@ -35,7 +34,7 @@ typedef struct band_job {
 
 static bool read_halves(const band_job *job, ImfRgba *halves, int top, int rows) {
     const exr_reader *reader = job->reader;
-    ImfInputFile *file = job->ImfOpenInputFile(job->path);
+    ImfInputFile *file = job->ImfOpenInputFile(job->file.path);
     if (!file) return false;
     const char *prefix = reader->layer.prefix;
     if (*prefix) job->set_layer_name(file, &(cxx_string){prefix, .length = strlen(prefix)});
@@ -62,15 +61,6 @@ static bool read_band(void *context, size_t number, int worker) {
     return ok;
 }
 
-/* The interface opens files only by name. */
-static bool name_file(band_job *job, luar_error *error) {
-    const luar_exr_request *request = &job->reader->request;
-    int descriptor = memfd_create("exr", 0);
-    (void)snprintf(job->path, sizeof job->path, "/proc/self/fd/%d", descriptor);
-    return (descriptor >= 0 && write(descriptor, request->file, request->size) == (ssize_t)request->size) ||
-           luar_fail(error, "it cannot be passed to OpenEXR: %s", strerror(errno));
-}
-
 bool luar_exr_read_rgba(exr_reader *reader) {
     luar_error *error = &reader->error;
     const exr_layer *layer = &reader->layer;
@@ -88,6 +78,9 @@ bool luar_exr_read_rgba(exr_reader *reader) {
                 ? "its luminance and chroma are in a layer: save it as RGB"
                 : "this layer's DWA compression needs OpenEXR 3.1.10 or later: save it with ZIP or PIZ");
     size_t bands = (size_t)(reader->data.height - 1) / BAND_HEIGHT + 1;
-    return name_file(&job, error) && (luar_run_jobs(read_band, &job, bands, reader->request.threads) ||
-                                      exr_check(reader, EXR_ERR_CORRUPT_CHUNK));
+    if (!luar_os_create_scratch(&job.file, reader->request.file, reader->request.size))
+        return luar_fail(error, "it cannot be passed to OpenEXR: %s", strerror(errno));
+    bool ok = luar_run_jobs(read_band, &job, bands, reader->request.threads);
+    luar_os_remove_scratch(&job.file);
+    return ok || exr_check(reader, EXR_ERR_CORRUPT_CHUNK);
 }

@@ -1,18 +1,16 @@
 #include "formats/gltf/draco.h"
 
-#include "base/embed.h"
 #include "formats/gltf/draco_shim.h"
 #include "formats/isolate.h"
 #include "formats/shared_library.h"
+#include "os/os.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* The program carries the shim within it, and so needs no installed file. It is empty in a build without
  * Draco. */
-LUAR_EMBED(luar_draco_shim, "draco_shim.so");
+LUAR_EMBED(luar_draco_shim, "draco_shim");
 
 enum { BLOCK = 1 << 16 };
 
@@ -23,21 +21,22 @@ typedef struct decoding {
     LUAR_IMPORTED(luar_draco_write_mesh);
 } decoding;
 
+/* Each loading would add a copy of the shim to the process, so the first is remembered. */
 static bool load_shim(decoding *job, luar_error *error) {
-    ssize_t size = luar_draco_shim_end - luar_draco_shim;
+    static __typeof__(luar_draco_write_mesh) *_Atomic loaded;
+    job->luar_draco_write_mesh = loaded;
+    if (job->luar_draco_write_mesh) return true;
+    size_t size = (size_t)(luar_draco_shim_end - luar_draco_shim);
     if (size == 0)
-        return luar_fail(error, "luar was built without Draco: on Debian or Ubuntu, install libdraco-dev and "
-                                "g++, and build it afresh");
-    int descriptor = memfd_create("draco_shim.so", MFD_CLOEXEC);
-    bool ok = descriptor >= 0 && write(descriptor, luar_draco_shim, (size_t)size) == size;
-    if (!ok) luar_fail(error, "cannot load Draco: %s", strerror(errno));
-    /* The loader remembers paths. The dot keeps ours apart from those of a host that also loads from memory.
-     */
-    char path[32];
-    (void)snprintf(path, sizeof path, "/proc/self/fd/./%d", descriptor);
-    ok = ok &&
-         LUAR_IMPORT((&(luar_library){"Draco", "libdraco-dev", {path}}), job, luar_draco_write_mesh, error);
-    if (descriptor >= 0) close(descriptor);
+        return luar_fail(error, "luar was built without Draco: %s, and build it afresh",
+                         LUAR_PACKAGE("libdraco-dev and g++", "draco"));
+    luar_scratch_file file;
+    if (!luar_os_create_scratch(&file, luar_draco_shim, size))
+        return luar_fail(error, "cannot load Draco: %s", strerror(errno));
+    const luar_library shim = {"Draco", LUAR_PACKAGE("libdraco-dev", "draco"), {file.path}};
+    bool ok = LUAR_IMPORT(&shim, job, luar_draco_write_mesh, error);
+    luar_os_remove_scratch(&file);
+    if (ok) loaded = job->luar_draco_write_mesh;
     return ok;
 }
 

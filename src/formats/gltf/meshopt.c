@@ -6,7 +6,9 @@
 
 enum { MAX_STRIDE = 256, BAD_HEADER = -1 };
 
-static const luar_library MESHOPTIMIZER = {"meshoptimizer", "libmeshoptimizer-dev", {"libmeshoptimizer.so"}};
+static const luar_library MESHOPTIMIZER = {"meshoptimizer",
+                                           LUAR_PACKAGE("libmeshoptimizer-dev", "meshoptimizer"),
+                                           {LUAR_SHARED("libmeshoptimizer")}};
 
 /* The library only asserts these. */
 static bool is_allowed(const luar_meshopt_view *view) {

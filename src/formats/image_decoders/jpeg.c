@@ -5,7 +5,8 @@
 
 #include <turbojpeg.h>
 
-static const luar_library TURBOJPEG = {"TurboJPEG", "libturbojpeg0-dev", {"libturbojpeg.so.0"}};
+static const luar_library TURBOJPEG = {
+    "TurboJPEG", LUAR_PACKAGE("libturbojpeg0-dev", "jpeg-turbo"), {LUAR_SONAME("libturbojpeg", "0")}};
 
 typedef struct turbojpeg {
     LUAR_IMPORTED(tjInitDecompress);

@@ -5,7 +5,8 @@
 
 #include <webp/decode.h>
 
-static const luar_library WEBP = {"WebP", "libwebp-dev", {"libwebp.so.7", "libwebp.so"}};
+static const luar_library WEBP = {
+    "WebP", LUAR_PACKAGE("libwebp-dev", "webp"), {LUAR_SONAME("libwebp", "7"), LUAR_SHARED("libwebp")}};
 
 typedef struct webp {
     LUAR_IMPORTED(WebPGetFeaturesInternal);

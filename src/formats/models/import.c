@@ -13,7 +13,9 @@
 /* The structs are those of the headers that luar was built with, so the library of the same package comes
  * first. */
 static const luar_library ASSIMP = {
-    "Assimp", "libassimp-dev", {"libassimp.so", "libassimp.so.6", "libassimp.so.5"}};
+    "Assimp",
+    LUAR_PACKAGE("libassimp-dev", "assimp"),
+    {LUAR_SHARED("libassimp"), LUAR_SONAME("libassimp", "6"), LUAR_SONAME("libassimp", "5")}};
 
 typedef struct assimp {
     LUAR_IMPORTED(aiImportFileEx);

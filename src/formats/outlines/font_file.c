@@ -11,8 +11,10 @@
 
 enum { MAX_FONT_MEGABYTES = 256 };
 
-static const luar_library FREETYPE = {"FreeType", "libfreetype6", {"libfreetype.so.6"}};
-static const luar_library HARFBUZZ = {"HarfBuzz", "libharfbuzz0b", {"libharfbuzz.so.0"}};
+static const luar_library FREETYPE = {
+    "FreeType", LUAR_PACKAGE("libfreetype6", "freetype"), {LUAR_SONAME("libfreetype", "6")}};
+static const luar_library HARFBUZZ = {
+    "HarfBuzz", LUAR_PACKAGE("libharfbuzz0b", "harfbuzz"), {LUAR_SONAME("libharfbuzz", "0")}};
 
 #define FOR_EACH_FUNCTION(F)                                                                                 \
     F(FREETYPE, FT_Init_FreeType);                                                                           \

@@ -22,9 +22,11 @@ typedef struct oidn {
     void (*oidnReleaseFilter)(void *filter);
 } oidn;
 
+#define OIDN_FILE LUAR_SONAME("libOpenImageDenoise", "2")
+
 static bool load(oidn *api, luar_error *error) {
     const char *file = luar_denoiser_path();
-    const luar_library library = {.files = {file ? file : "libOpenImageDenoise.so.2"}};
+    const luar_library library = {.files = {file ? file : OIDN_FILE}};
     luar_error reason;
 #define IMPORT(function) LUAR_IMPORT(&library, api, function, &reason)
     if (IMPORT(oidnNewDevice) && IMPORT(oidnSetDeviceInt) && IMPORT(oidnSetDeviceBool) &&
@@ -35,8 +37,7 @@ static bool load(oidn *api, luar_error *error) {
         return true;
     luar_fail(error,
               "denoising needs Open Image Denoise 2, which cannot be loaded (%s). Get it with 'micromamba "
-              "create -p "
-              "DIR -c conda-forge openimagedenoise', then set LUAR_OIDN=DIR/lib/libOpenImageDenoise.so.2",
+              "create -p DIR -c conda-forge openimagedenoise', then set LUAR_OIDN=DIR/lib/" OIDN_FILE,
               reason.message);
     return false;
 }
