@@ -35,5 +35,5 @@ local Upscaler = {}
 ---@param options luar.LiveOptions that drew it
 ---@param viewport luar.Viewport
 ---@param hits? luar.Image its AOV; without this, it replaces the history
----@param motions? (integer|luar.Transform)[] from `scene:take_motions`
+---@param motions? (integer|luar.Transform|false)[] from `scene:take_motions`
 function Upscaler:add(image, options, viewport, hits, motions) end

@@ -45,7 +45,7 @@ end
 ---@param image luar.Image
 ---@param options luar.LiveOptions
 ---@param extras luar.RenderExtras
----@param motions? (integer|luar.Transform)[]
+---@param motions? (integer|luar.Transform|false)[]
 function History:add(image, options, extras, motions)
   self.waiting = { image, options, extras.viewport, self.count > 0 and extras.aov or nil, motions }
   self.count = self.count + 1

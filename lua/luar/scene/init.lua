@@ -131,13 +131,13 @@ function Scene:put(slot, item)
 end
 
 --- The slots that have changed since the last call, in order, each followed by the transform that takes its
---- node back, if one can. Also returns whether anything may have changed.
----@return (integer|luar.Transform)[], boolean
+--- node back, or false. Also returns whether anything may have changed.
+---@return (integer|luar.Transform|false)[], boolean
 function Scene:take_motions()
   local replaced, motions = self.replaced or {}, {}
   for _, slot in ipairs(tables.sorted_keys(replaced)) do
     motions[#motions + 1] = slot
-    motions[#motions + 1] = core.motion_between(self:item(slot), replaced[slot]) or core.transform.identity()
+    motions[#motions + 1] = core.motion_between(self:item(slot), replaced[slot]) or false
   end
   local has_changed = not self.replaced or next(replaced) ~= nil
   rawset(self, "replaced", {})

@@ -40,15 +40,17 @@ static int l_free(lua_State *L) {
     return 0;
 }
 
-/* Leaves their array on the stack. The list has a slot and a transform for each, in order of the slots. */
+/* Leaves their array on the stack. The list is as scene:take_motions gives it. */
 static void read_motions(lua_State *L, int list, luar_temporal_frame *frame) {
     frame->motion_count = lua_istable(L, list) ? lua_rawlen(L, list) / 2 : 0;
     luar_object_motion *motions = lua_newuserdatauv(L, frame->motion_count * sizeof *motions, 0);
     for (size_t i = 0; i < frame->motion_count; i++) {
         lua_rawgeti(L, list, 2 * (lua_Integer)i + 1);
         lua_rawgeti(L, list, 2 * (lua_Integer)i + 2);
-        motions[i] =
-            (luar_object_motion){(int32_t)luaL_checkinteger(L, -2), luar_check_transform(L, lua_gettop(L))};
+        bool is_replaced = !lua_toboolean(L, -1);
+        motions[i] = (luar_object_motion){
+            (int32_t)luaL_checkinteger(L, -2),
+            is_replaced ? affine_identity() : luar_check_transform(L, lua_gettop(L)), is_replaced};
         lua_pop(L, 2);
     }
     frame->motions = motions;

@@ -185,7 +185,7 @@ INLINE vint add_samples(const tap_rows *rows, const fitted_row *between, float w
     v3 color = v3_along(p->prior, v3_along(fresh.color, p->prior, -fresh.weight), gain);
     return pack_pixel(v3_of(level_of(color.x), level_of(color.y), level_of(color.z)),
                       p->weight + worth * fresh.weight * (UNTRUSTED_WORTH + (1 - UNTRUSTED_WORTH) * p->trust),
-                      vgreater(interpolate(&p->taps, between->shows_change), 0.3F));
+                      vgreater(interpolate(&p->taps, between->leaves_trail), 0.3F));
 }
 
 /* Each stage is a long chain of dependent steps, so a run of vectors goes through one before the next. */

@@ -32,7 +32,7 @@ static int clamp_row(const luar_upscaling *job, int y) {
 
 bool upscale_band(const luar_upscaling *job, int first, int end) {
     int width = job->frame->image->width;
-    size_t stride = (size_t)(vectors_for(width) * LANES + 2 * LUAR_ROW_MARGIN);
+    size_t stride = row_room(width);
     float *memory = luar_allocate_zeroed(PLANES * stride, sizeof *memory);
     if (!memory) return false;
     band_rows rows;

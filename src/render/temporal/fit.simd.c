@@ -133,7 +133,7 @@ void fit_samples(const luar_upscaling *job, neighbours rows, const fitted_row *f
         store_v3(fitted->color, x, v3_mul(color, color));
         store_v3(fitted->smoothed, x, v3_mul(smoothed, smoothed));
         vstore(fitted->trust + x, trust);
-        vstore(fitted->shows_change + x, vload(rows[1]->shows_change + x));
+        vstore(fitted->leaves_trail + x, vload(rows[1]->leaves_trail + x));
         for (int i = 0; i < 2; i++) vstore(fitted->motion[i] + x, motion[i]);
         v3 slopes = v3_along(slopes_of_samples(rows, x), mean.slopes, HISTORY_EDGES * trust);
         store_v3(fitted->ellipse, x, find_ellipse(job, slopes, trust));

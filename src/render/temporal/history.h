@@ -9,7 +9,7 @@
 enum {
     RED_BITS = 0x1FF,
     GREEN_SHIFT = 9,
-    SHOWS_CHANGE = 1 << 18, /* the pixel is of an object that had just moved or changed */
+    LEAVES_TRAIL = 1 << 18, /* the pixel is of an object that will leave a trail */
     BLUE_SHIFT = 19,
     WEIGHT_SHIFT = 27,
     MOST_WEIGHT_STEPS = 31,
@@ -18,10 +18,10 @@ enum {
 #define SHARPNESS 0.73F /* of the cubic; Catmull and Rom's is 0.5 */
 
 /* Levels run from 0 to 255. The upper eight bits of each are the byte that it rounds to. */
-INLINE vint pack_pixel(v3 levels, vfloat weight, vmask shows_change) {
+INLINE vint pack_pixel(v3 levels, vfloat weight, vmask leaves_trail) {
     vuint steps = (vuint)vtruncate(vmin(vfma(weight, 1 / WEIGHT_STEP, 0.5F), MOST_WEIGHT_STEPS));
     return vtruncate(vfma(levels.x, 2, 1)) | vtruncate(vfma(levels.y, 2, 1)) << GREEN_SHIFT |
-           vint_select(shows_change, SHOWS_CHANGE, 0) | vtruncate(levels.z + 0.5F) << BLUE_SHIFT |
+           vint_select(leaves_trail, LEAVES_TRAIL, 0) | vtruncate(levels.z + 0.5F) << BLUE_SHIFT |
            (vint)(steps << WEIGHT_SHIFT);
 }
 

@@ -12,10 +12,15 @@
 /* Every row has so many elements to spare at each end, and the history so many rows above and below. */
 enum { LUAR_ROW_MARGIN = 32, LUAR_SPARE_ROWS = 3 };
 
+static inline size_t row_room(int width) {
+    return ((size_t)width + 15) / 16 * 16 + (size_t)2 * LUAR_ROW_MARGIN;
+}
+
 /* From a point's coordinates in this frame's view to those in the last one's. A view's axes are its top edge,
  * its left edge, and the line from its eye to its middle. */
 typedef struct luar_reprojection {
     int32_t object;
+    bool is_replaced;
     float to_last[3][4];
 } luar_reprojection;
 

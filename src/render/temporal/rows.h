@@ -17,7 +17,7 @@ typedef struct sample_row {
     float *drift[2];                    /* there, the difference times each slope */
     float *motion[2];                   /* pixels, to where it was */
     float *distance;
-    float *shows_change; /* 1 or 0 */
+    float *leaves_trail; /* 1 or 0 */
 } sample_row;
 
 /* Colours are squares of levels, which add nearly as light does. */
@@ -25,7 +25,7 @@ typedef struct fitted_row {
     float *color[3];
     float *smoothed[3]; /* stands in for the history where that is not trusted */
     float *trust;       /* from 0 to 1 */
-    float *shows_change;
+    float *leaves_trail;
     float *motion[2];
     float *ellipse[3]; /* within which samples count: x x, x y and y y of a form that is 1 at its rim */
 } fitted_row;

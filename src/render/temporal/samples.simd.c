@@ -10,6 +10,7 @@ luar_tone_mapper apply_tone_map KERNEL(apply_tone_map);
 /* An error counts so many times where a ghost is to be expected: where an object has just left, and in its
  * reflection. Against a busy background, colours alone would not tell. */
 #define SUSPICION 24.0F
+#define TRAIL_SPEED 1.0F /* pixels in a frame */
 
 static void read_colors(const luar_image *image, int y, const sample_row *row) {
     enum { PIECE = 256 };
@@ -63,16 +64,27 @@ static const luar_reprojection *find_motion(const luar_upscaling *job, int32_t o
     return low < count && job->of_objects[low].object == object ? &job->of_objects[low] : NULL;
 }
 
-/* Gives the lanes whose objects have changed. If there is a point, it moves those lanes of *last. */
-INLINE vmask follow_objects(const luar_upscaling *job, vint objects, const view_point *point, v3 *last) {
-    vmask changed = no_lanes();
-    for (vmask rest = vint_less(0, objects); job->frame->motion_count > 0 && vany(rest);) {
+/* Goes through the objects of a vector of samples that have changed. `lanes` are those of the one in hand. */
+typedef struct object_walk {
+    vint objects;
+    vmask rest, lanes;
+} object_walk;
+
+INLINE object_walk walk_of(vint objects) { return (object_walk){objects, vint_less(0, objects), no_lanes()}; }
+
+INLINE const luar_reprojection *next_change(const luar_upscaling *job, object_walk *walk) {
+    while (job->frame->motion_count > 0 && vany(walk->rest)) {
         int32_t object;
-        vmask lanes = take_matching_lanes(&rest, objects, &object);
+        walk->lanes = take_matching_lanes(&walk->rest, walk->objects, &object);
         const luar_reprojection *own = find_motion(job, object);
-        if (own) changed |= lanes;
-        if (own && point) *last = v3_select(lanes, reproject(own, point), *last);
+        if (own) return own;
     }
+    return NULL;
+}
+
+INLINE vmask have_changed(const luar_upscaling *job, vint objects) {
+    vmask changed = no_lanes();
+    for (object_walk walk = walk_of(objects); next_change(job, &walk);) changed |= walk.lanes;
     return changed;
 }
 
@@ -80,27 +92,46 @@ INLINE vmask follow_objects(const luar_upscaling *job, vint objects, const view_
 typedef struct motions {
     vfloat pixels[2];
     vmask were_in_view, have_changed;
+    vmask leave_trail; /* they have been replaced, or move too fast for their outline to hide what they
+                          uncover */
 } motions;
+
+INLINE void project(const luar_upscaling *job, v3 last, vfloat u, vfloat v, motions *found) {
+    vfloat perspective = job->frame->camera.orthographic ? wide(1) : 1 / last.z;
+    vfloat last_u = last.x * perspective, last_v = last.y * perspective;
+    found->pixels[0] = (vclamp(last_u, -1, 1) - u) * (float)job->width;
+    found->pixels[1] = (vclamp(last_v, -1, 1) - v) * (float)job->height;
+    found->were_in_view = vgreater(perspective, 0) & vless(vabs(last_u), 0.5F) & vless(vabs(last_v), 0.5F);
+}
 
 /* `u` and `v` are measured from the middle of the picture, in its width and height. */
 INLINE motions find_motions(const luar_upscaling *job, vfloat u, vfloat v, vfloat distance, vint objects) {
-    if (job->frame->has_own_rays)
-        return (motions){{wide(0), wide(0)}, ~no_lanes(), follow_objects(job, objects, NULL, NULL)};
+    motions found = {.were_in_view = ~no_lanes()};
+    if (job->frame->has_own_rays) {
+        found.leave_trail = found.have_changed = have_changed(job, objects);
+        return found;
+    }
     view_point point = point_at(job, u, v, distance);
     v3 last = reproject(&job->of_camera, &point);
-    vmask changed = follow_objects(job, objects, &point, &last);
-    vfloat perspective = job->frame->camera.orthographic ? wide(1) : 1 / last.z;
-    vfloat last_u = last.x * perspective, last_v = last.y * perspective;
-    return (motions){
-        {(vclamp(last_u, -1, 1) - u) * (float)job->width, (vclamp(last_v, -1, 1) - v) * (float)job->height},
-        vgreater(perspective, 0) & vless(vabs(last_u), 0.5F) & vless(vabs(last_v), 0.5F),
-        changed};
+    project(job, last, u, v, &found);
+    object_walk walk = walk_of(objects);
+    for (const luar_reprojection *own; (own = next_change(job, &walk));) {
+        last = v3_select(walk.lanes, reproject(own, &point), last);
+        found.have_changed |= walk.lanes;
+        if (own->is_replaced) found.leave_trail |= walk.lanes;
+    }
+    if (!vany(found.have_changed)) return found;
+    vfloat of_camera[2] = {found.pixels[0], found.pixels[1]};
+    project(job, last, u, v, &found);
+    vfloat of_object[2] = {found.pixels[0] - of_camera[0], found.pixels[1] - of_camera[1]};
+    found.leave_trail |= vgreater(speed_of(of_object), TRAIL_SPEED);
+    return found;
 }
 
 /* The history at a point, interpolated linearly. */
 typedef struct history_point {
     v3 color, slope_x, slope_y;
-    vmask shows_change;
+    vmask leaves_trail;
 } history_point;
 
 INLINE history_point look_up(const luar_upscaling *job, vfloat x, vfloat y) {
@@ -118,7 +149,7 @@ INLINE history_point look_up(const luar_upscaling *job, vfloat x, vfloat y) {
     return (history_point){
         v3_mix(above, below, share_y), v3_mix(upper_rise, lower_rise, 0.5F),
         v3_along(v3_sub(lower_left, upper_left), v3_sub(lower_rise, upper_rise), 0.5F),
-        vflagged((vint)upper.x | (vint)upper.y | (vint)lower.x | (vint)lower.y, SHOWS_CHANGE)};
+        vflagged((vint)upper.x | (vint)upper.y | (vint)lower.x | (vint)lower.y, LEAVES_TRAIL)};
 }
 
 static void compare_with_history(const luar_upscaling *job, int y, const sample_row *row) {
@@ -137,11 +168,11 @@ static void compare_with_history(const luar_upscaling *job, int y, const sample_
         v3 residual = v3_sub(load_v3(row->color, x), was.color);
         store_v3(row->history, x, was.color);
         vstore(row->history_square + x, v3_dot(was.color, was.color));
-        vmask mirrors_change = follow_objects(job, vtruncate(hit.w) - 1, NULL, NULL),
-              is_suspect = mirrors_change | (was.shows_change & ~moved.have_changed);
+        vmask mirrors_change = have_changed(job, vtruncate(hit.w) - 1),
+              is_suspect = mirrors_change | (was.leaves_trail & ~moved.have_changed);
         vfloat error = v3_dot(residual, residual) * vselect(is_suspect, SUSPICION, 1);
         vstore(row->error + x, vselect(moved.were_in_view, error, NO_HISTORY));
-        vstore(row->shows_change + x, vselect(moved.have_changed | mirrors_change, 1, 0));
+        vstore(row->leaves_trail + x, vselect(moved.leave_trail | mirrors_change, 1, 0));
         store_v3(row->slopes, x,
                  v3_of(v3_dot(was.slope_x, was.slope_x), v3_dot(was.slope_x, was.slope_y),
                        v3_dot(was.slope_y, was.slope_y)));

@@ -18,8 +18,7 @@ struct luar_upscaler {
 };
 
 luar_upscaler *luar_upscaler_create(int width, int height) {
-    size_t stride = (size_t)((width + 15) / 16 * 16 + 2 * LUAR_ROW_MARGIN),
-           area = stride * (size_t)(height + 2 * LUAR_SPARE_ROWS),
+    size_t stride = row_room(width), area = stride * (size_t)(height + 2 * LUAR_SPARE_ROWS),
            corner = stride * LUAR_SPARE_ROWS + LUAR_ROW_MARGIN;
     luar_upscaler *upscaler = luar_allocate(1, sizeof *upscaler);
     uint32_t *memory = luar_allocate_zeroed(2 * area, sizeof *memory);
@@ -47,7 +46,7 @@ static luar_reprojection reprojection_of(const luar_object_motion *motion, const
                                          const luar_affine *into_last_view) {
     luar_affine moved = luar_affine_multiply(&motion->back, view),
                 whole = luar_affine_multiply(into_last_view, &moved);
-    luar_reprojection found = {.object = motion->object};
+    luar_reprojection found = {.object = motion->object, .is_replaced = motion->is_replaced};
     for (int i = 0; i < 3; i++)
         for (int k = 0; k < 4; k++) found.to_last[i][k] = (float)whole.m[i][k];
     return found;
@@ -59,7 +58,8 @@ static void plan_reprojection(luar_upscaling *job, const luar_camera *last, luar
                 into_last_view = luar_affine_inverse(&last_view);
     for (int i = 0; i < 3; i++)
         for (int k = 0; k < 3; k++) job->axes[i][k] = (float)view.m[k][i];
-    job->of_camera = reprojection_of(&(luar_object_motion){0, affine_identity()}, &view, &into_last_view);
+    job->of_camera =
+        reprojection_of(&(luar_object_motion){.back = affine_identity()}, &view, &into_last_view);
     for (size_t i = 0; i < frame->motion_count; i++)
         of_objects[i] = reprojection_of(&frame->motions[i], &view, &into_last_view);
     job->of_objects = of_objects;

@@ -12,6 +12,7 @@
 typedef struct luar_object_motion {
     int32_t object; /* as in LUAR_AOV_HITS */
     luar_affine back;
+    bool is_replaced; /* by another shape, so that `back` is the identity */
 } luar_object_motion;
 
 typedef struct luar_temporal_frame {
