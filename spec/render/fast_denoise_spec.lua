@@ -68,6 +68,16 @@ describe("the fast denoiser", function()
     assert.is_true(squared_error(draw(wall, { samples = 4, denoise = "fast" }), many) < variance / 10)
   end)
 
+  it("prints no copies of a glint that is far above white on what is around it", function()
+    local night = luar.scene{ camera = luar.camera{ eye = { 0, 0, 9 } }, sky = 0.01 }
+    night:add(luar.sphere{ radius = 0.5, material = material.metal{ roughness = 0.05 } })
+    night:add(luar.light.point{ position = { 0, 9, -9 }, intensity = 1e6 })
+    local image = draw(night, { samples = 8, denoise = "fast" })
+    for y = 0, 12 do
+      for x = 0, WIDTH - 1 do assert.is_near(0.01, image:get(x, y), 1e-3) end -- the ball begins at row 21
+    end
+  end)
+
   it("gives the same bytes on any number of threads", function()
     local function on(threads)
       return draw(scene, { size = { 330, 210 }, samples = 1, denoise = "fast", threads = threads }):pixels()

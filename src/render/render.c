@@ -182,8 +182,9 @@ static bool filters_textures(const luar_world *world) {
 static void choose_sampling(session *s) {
     s->sampling = luar_sampling_of(s->shared.job);
     s->taken = s->sampling.first;
+    /* A jittered frame reads textures as if it had a few samples, since the history will add to it. */
     float scale = s->shared.job->jitter.scale;
-    s->shared.least_samples = scale > 0 ? (int)(1 / (scale * scale)) : s->sampling.least;
+    s->shared.least_samples = scale > 0 ? (int)(1 / scale) : s->sampling.least;
     s->shared.filters_textures = !s->shared.job->exact && filters_textures(s->shared.world);
     s->shared.is_soft = s->sampling.most != 1 || s->shared.mode == LUAR_MODE_PATH;
 }

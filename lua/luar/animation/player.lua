@@ -113,7 +113,7 @@ end
 
 --- Draws `options.frame`.
 ---@param options luar.LiveOptions checked and complete
----@return luar.Image, luar.RenderReport
+---@return luar.Image, luar.RenderReport, luar.RenderExtras
 function Player:draw(options)
   local opens, span = self:seek(options)
   local _ <close> = tape_cache.require_reproducible()

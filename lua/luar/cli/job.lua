@@ -51,7 +51,7 @@ function Job.load(arguments, host)
 end
 
 ---@param options luar.LiveOptions checked and complete
----@return luar.Image, luar.RenderReport
+---@return luar.Image, luar.RenderReport, luar.RenderExtras
 function Job:draw(options)
   return self.inputs:track(draw, self.scene, options)
 end

@@ -36,7 +36,7 @@ end
 
 --- Changes the picture in place, if the options ask for that.
 ---@param picture luar.Image
----@param input fun(name: string): luar.Image? gives a pass or the AOV
+---@param input fun(name: string): any gives a pass or, if it was drawn, the AOV
 ---@param options luar.RenderOptions
 function denoise.apply(picture, input, options)
   local denoiser = chosen(options)

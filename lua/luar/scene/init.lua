@@ -254,7 +254,7 @@ end
 --- As `scene:render`, but it also takes the options that scripts cannot give.
 ---@param self luar.Scene
 ---@param options luar.LiveOptions checked and complete
----@return luar.Image, luar.RenderReport
+---@return luar.Image, luar.RenderReport, luar.RenderExtras
 function scene.draw(self, options)
   if options.frame then return require("luar.animation.player").of(self, options.threads):draw(options) end
   return render.draw(self, self:settings(), options)

@@ -18,8 +18,8 @@ local SPACING = 11 -- of the pixels that are compared
 --- As fast as the arrow keys do.
 local function orbit_chess()
   local scene = luar.load_scene("scenes/chess.lua")
-  local viewport = render.viewport(scene, scene:settings(), render_options.complete({}, scene.options))
-  local orbit = Orbit.new(viewport, scene.camera)
+  local options = render_options.complete({}, scene.options) --[[@as luar.LiveOptions]]
+  local orbit = Orbit.new(render.viewport(scene, scene:settings(), options), scene.camera)
   return scene, function()
     orbit:turn(90 * STEP, 0)
     return orbit.camera

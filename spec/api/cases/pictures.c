@@ -19,6 +19,23 @@ CASE(renders_linear_floats_with_the_top_row_first) {
     NEAR(rgba[1][0][3], 0);
 }
 
+CASE(denoises_without_a_library) {
+    CHECK(load(NOISY));
+    static float plain[24][24][4], clean[24][24][4];
+    luar_render_def def = {.width = 24, .height = 24, .samples = 1};
+    CHECK(luar_render(context, &def, plain[0][0], &error));
+    def.denoise_fast = true;
+    CHECK(luar_render(context, &def, clean[0][0], &error));
+    float plain_steps = 0, clean_steps = 0;
+    for (int y = 12; y < 24; y++) {
+        for (int x = 1; x < 24; x++) {
+            plain_steps += fabsf(plain[y][x][0] - plain[y][x - 1][0]);
+            clean_steps += fabsf(clean[y][x][0] - clean[y][x - 1][0]);
+        }
+    }
+    CHECK(clean_steps < plain_steps / 2);
+}
+
 CASE(reads_srgb_bytes_and_leaves_the_rest_of_each_row) {
     CHECK(load(HALF_LIT_FROM_ABOVE));
     uint8_t bytes[2][15];

@@ -17,6 +17,7 @@ enum { LEVELS = 5, MARGIN = 1 << (LEVELS - 1), ROWS_IN_JOB = 16, PIXELS_FOR_A_TH
 #define NORMAL_LIMIT 1.0F
 #define SEEN_NORMAL_LIMIT 0.12F
 #define NOISE_LIMIT 25.0F /* in variances */
+#define MOST_VARIANCE_RATIO 200.0F
 /* The least of four squared second differences is about so many times less than the variance. */
 #define CURVATURE_TO_VARIANCE 3.0F
 
@@ -105,6 +106,12 @@ static void estimate_variance(const filter *f, int y) {
                                        mean_around(f, f->now.variance, x, y)));
 }
 
+/* The first level spreads a lone bright sample. After that, a clean pixel takes little from a noisy one, or
+ * else a glint far above white would be printed all around. */
+INLINE vfloat pair_variance(const filter *f, vfloat one, vfloat other) {
+    return f->step == 1 ? one + other : vmin(one + other, MOST_VARIANCE_RATIO * vmin(one, other));
+}
+
 static void exchange_light(const filter *f, int y) {
     const lighting *now = &f->now;
     for (int x = 0; x < f->width; x += LANES) {
@@ -122,9 +129,9 @@ static void exchange_light(const filter *f, int y) {
                turn = v3_sub(load_v3(f->normal, other), normal);
             vfloat its_variance = vload(now->variance + other),
                    seen_turn = vload(f->seen_normal + other) - seen_normal;
-            vfloat distance = v3_dot(turn, turn) * (1 / NORMAL_LIMIT) +
-                              seen_turn * seen_turn * (1 / SEEN_NORMAL_LIMIT) +
-                              v3_dot(rise, rise) / vfma(variance + its_variance, 3 * NOISE_LIMIT, 1e-30F);
+            vfloat distance =
+                v3_dot(turn, turn) * (1 / NORMAL_LIMIT) + seen_turn * seen_turn * (1 / SEEN_NORMAL_LIMIT) +
+                v3_dot(rise, rise) / vfma(pair_variance(f, variance, its_variance), 3 * NOISE_LIMIT, 1e-30F);
             vfloat weight = vmax(1 - distance, 0);
             weight *= weight * (1.0F / 9);
             gained = v3_along(gained, v3_mul(rise, v3_min(albedo, its_albedo)), weight);
