@@ -141,7 +141,9 @@ static void exchange_light(const filter *f, int y) {
         vmask inside = vfirst(f->width - x);
         v3 change = v3_of(gained.x / albedo.x, gained.y / albedo.y, gained.z / albedo.z);
         store_v3(f->next.irradiance, at, v3_keep(inside, v3_add(own, change)));
-        vstore(f->next.variance + at, vselect(inside, kept * kept * variance + others_variance, 0));
+        /* It never grows, which would open a clean pixel to the next level. */
+        variance = vmin(kept * kept * variance + others_variance, variance);
+        vstore(f->next.variance + at, vselect(inside, variance, 0));
     }
 }
 
