@@ -51,7 +51,8 @@ local function describe_cost(self, picture)
   local rays = counted(picture.rays, "ray")
   if picture.samples > 0 then rays = "path, " .. counted(picture.samples, "sample") end
   if picture.scale < 1 then rays = ("%s at %.0f%%"):format(rays, 100 * picture.scale) end
-  return ("%.1f ms · %s · depth %d"):format(1000 * self.seconds, rays, picture.depth)
+  local depth = picture.depth and " · depth " .. picture.depth or ""
+  return ("%.1f ms · %s%s"):format(1000 * self.seconds, rays, depth)
 end
 
 ---@param app luar.App

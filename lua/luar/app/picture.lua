@@ -13,7 +13,7 @@ local render_options = require "luar.render.options"
 ---@class luar.Picture
 ---@field rays integer for each pixel of the quick picture
 ---@field scale number of its sides
----@field depth integer
+---@field depth? integer none for paths that end by themselves
 ---@field samples integer in each pixel of the path-traced one
 ---@field warning? string why it is blank
 ---@field frame luar.Frame
@@ -45,7 +45,7 @@ function Picture.new(width, height, aspect, clock)
   return setmetatable({
     frame = frame, aspect = aspect, images = {}, history = History.new(frame),
     refinement = Refinement.new(clock or core.clock),
-    rays = 1, scale = 1, depth = 0, samples = 0, unchanged_frames = 0,
+    rays = 1, scale = 1, samples = 0, unchanged_frames = 0,
   }, Picture)
 end
 
@@ -135,7 +135,7 @@ function Picture:draw(app, rays, scale)
   self.warning, self.drawn_scene, self.drawn_mode = report.warning, app.scene, app.mode
   self.refinement:restart(app.scene.options.samples)
   self.rays, self.scale, self.samples = rays, scale, 0
-  self.depth = options.depth or core.limits.default_depth
+  self.depth = options.depth or app.mode ~= "path" and core.limits.default_depth or nil
 end
 
 local function add_full_frame(self, app, progress)
@@ -159,7 +159,7 @@ local function add_samples(self, app, progress)
   local settings, options = settle(self, app, "path", 1, 1)
   options.progress = progress
   local finished = self.refinement:add_samples(app.scene, settings, options)
-  self.samples = self.refinement.samples
+  self.samples, self.depth = self.refinement.samples, options.depth
   return finished
 end
 
