@@ -26,9 +26,7 @@
     X(exr_decoding_initialize) X(exr_decoding_choose_default_routines) X(exr_decoding_run) \
     X(exr_decoding_destroy) \
     X(exr_start_write) X(exr_add_part) X(exr_set_longname_support) X(exr_initialize_required_attr_simple) \
-    X(exr_set_zip_compression_level) X(exr_add_channel) X(exr_write_header) X(exr_write_scanline_chunk_info) \
-    X(exr_encoding_initialize) X(exr_encoding_choose_default_routines) X(exr_encoding_run) \
-    X(exr_encoding_destroy) X(exr_write_scanline_chunk)
+    X(exr_add_channel) X(exr_write_header) X(exr_write_scanline_chunk)
 // clang-format on
 
 typedef struct luar_exr_library {

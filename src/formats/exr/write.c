@@ -1,10 +1,11 @@
-/* Writes a picture and its layers as one part. Threads compress its chunks, which are then written in order.
- */
+/* Writes a picture and its layers as one part. Threads compress its chunks, and OpenEXR writes the header and
+ * then each chunk in order. Its own encoder is not used, since in version 3.1 that takes twice as long. */
 #include "base/memory.h"
 #include "base/workers.h"
 #include "formats/exr/exr.h"
 #include "formats/exr/library.h"
 
+#include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,6 @@ typedef struct writer {
     LUAR_ARRAY(channel) channels; /* sorted by name, as the file has them */
     int32_t chunk_rows;
     chunk *chunks;
-    _Atomic exr_result_t failure;
 } writer;
 
 /* Passes get the names that compositors expect. */
@@ -84,7 +84,6 @@ static exr_result_t write_header(writer *w, luar_output *output) {
     if (!failure)
         failure = library->exr_initialize_required_attr_simple(w->context, part, w->image->width,
                                                                w->image->height, EXR_COMPRESSION_ZIP);
-    if (!failure) failure = library->exr_set_zip_compression_level(w->context, part, ZIP_LEVEL);
     for (size_t i = 0; !failure && i < w->channels.count; i++)
         failure = library->exr_add_channel(w->context, part, w->channels.items[i].name, EXR_PIXEL_FLOAT,
                                            EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
@@ -92,65 +91,71 @@ static exr_result_t write_header(writer *w, luar_output *output) {
     return failure ? failure : library->exr_get_scanlines_per_chunk(w->context, part, &w->chunk_rows);
 }
 
-/* Fills a plane of `planes` for each channel, and points the pipeline at it. */
-static void premultiply(const writer *w, size_t first, size_t count, float *planes,
-                        exr_encode_pipeline_t *pipeline) {
-    for (size_t i = 0; i < w->channels.count; i++, planes += count) {
-        const float *pixel = w->channels.items[i].rgba + 4 * first;
+/* Fills `line` with one row of each channel in turn. */
+static void premultiply(const writer *w, size_t y, float *line) {
+    size_t width = (size_t)w->image->width;
+    for (size_t i = 0; i < w->channels.count; i++, line += width) {
+        const float *pixel = w->channels.items[i].rgba + 4 * y * width;
         int component = w->channels.items[i].component;
-        for (size_t k = 0; k < count; k++, pixel += 4)
-            planes[k] = component == ALPHA ? pixel[ALPHA] : pixel[component] * pixel[ALPHA];
-        pipeline->channels[i].encode_from_ptr = (const uint8_t *)planes;
-        pipeline->channels[i].user_pixel_stride = sizeof *planes;
-        pipeline->channels[i].user_line_stride = w->image->width * (int)sizeof *planes;
+        for (size_t x = 0; x < width; x++, pixel += 4)
+            line[x] = component == ALPHA ? pixel[ALPHA] : pixel[component] * pixel[ALPHA];
     }
 }
 
-static exr_result_t keep_chunk(exr_encode_pipeline_t *pipeline) {
-    chunk *kept = pipeline->encoding_user_data;
-    *kept = (chunk){luar_allocate(pipeline->compressed_bytes, 1), pipeline->compressed_bytes};
-    if (!kept->bytes) return EXR_ERR_OUT_OF_MEMORY;
-    memcpy(kept->bytes, pipeline->compressed_buffer, kept->size);
-    return EXR_ERR_SUCCESS;
+/* ZIP's predictor: the even bytes and then the odd, each as its difference from the one before, plus 128. */
+static void predict(const uint8_t *bytes, size_t size, uint8_t *even) {
+    typedef uint16_t pairs __attribute__((vector_size(16), aligned(1), may_alias));
+    typedef uint8_t singles __attribute__((vector_size(8), aligned(1)));
+    uint8_t *odd = even + size / 2;
+    even[0] = bytes[0];
+    odd[0] = (uint8_t)(bytes[1] - bytes[size - 2] + 128);
+    size_t i = 2;
+    for (; i + sizeof(pairs) <= size; i += sizeof(pairs)) {
+        pairs now = *(const pairs *)(bytes + i), before = *(const pairs *)(bytes + i - 2);
+        *(singles *)(even + i / 2) = __builtin_convertvector(now - before + 128, singles);
+        *(singles *)(odd + i / 2) = __builtin_convertvector((now >> 8) - (before >> 8) + 128, singles);
+    }
+    for (; i < size; i++) (i % 2 ? odd : even)[i / 2] = (uint8_t)(bytes[i] - bytes[i - 2] + 128);
 }
 
+/* Returns false when memory runs out. A chunk that would not shrink is stored as it is. */
 static bool compress_chunk(void *context, size_t number, int worker) {
     (void)worker;
     writer *w = context;
-    const luar_exr_library *library = &w->library;
-    int y = (int)number * w->chunk_rows;
-    exr_chunk_info_t info = {0};
-    exr_encode_pipeline_t pipeline = EXR_ENCODE_PIPELINE_INITIALIZER;
-    exr_result_t failure = library->exr_write_scanline_chunk_info(w->context, 0, y, &info);
-    if (!failure) failure = library->exr_encoding_initialize(w->context, 0, &info, &pipeline);
-    size_t width = (size_t)w->image->width, count = width * (size_t)info.height;
-    float *planes = failure ? NULL : luar_allocate(count * w->channels.count, sizeof *planes);
-    if (!failure && !planes) failure = EXR_ERR_OUT_OF_MEMORY;
-    if (!failure) premultiply(w, width * (size_t)y, count, planes, &pipeline);
-    if (!failure) failure = library->exr_encoding_choose_default_routines(w->context, 0, &pipeline);
-    pipeline.yield_until_ready_fn = NULL;
-    pipeline.write_fn = keep_chunk;
-    pipeline.encoding_user_data = &w->chunks[number];
-    if (!failure) failure = library->exr_encoding_run(w->context, 0, &pipeline);
-    library->exr_encoding_destroy(w->context, &pipeline);
-    luar_free(planes);
-    if (failure) w->failure = failure;
-    return !failure;
+    size_t rows = (size_t)w->chunk_rows, top = number * rows, height = (size_t)w->image->height;
+    if (top + rows > height) rows = height - top;
+    size_t line_size = (size_t)w->image->width * w->channels.count * sizeof(float), size = rows * line_size;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(ZIP_LEVEL);
+    uint8_t *raw = luar_allocate(3, size);
+    chunk *kept = &w->chunks[number];
+    if (compressor && raw) {
+        uint8_t *predicted = raw + size, *deflated = raw + 2 * size;
+        for (size_t row = 0; row < rows; row++) premultiply(w, top + row, (float *)(raw + row * line_size));
+        predict(raw, size, predicted);
+        size_t deflated_size = libdeflate_zlib_compress(compressor, predicted, size, deflated, size - 1);
+        kept->size = deflated_size ? deflated_size : size;
+        kept->bytes = luar_allocate(kept->size, 1);
+        if (kept->bytes) memcpy(kept->bytes, deflated_size ? deflated : raw, kept->size);
+    }
+    libdeflate_free_compressor(compressor);
+    luar_free(raw);
+    return kept->bytes;
 }
 
 static exr_result_t write_chunks(writer *w, int threads) {
     size_t count = (size_t)(w->image->height - 1) / (size_t)w->chunk_rows + 1;
     w->chunks = luar_allocate_zeroed(count, sizeof *w->chunks);
     if (!w->chunks) return EXR_ERR_OUT_OF_MEMORY;
-    luar_run_jobs(compress_chunk, w, count, threads);
+    exr_result_t failure =
+        luar_run_jobs(compress_chunk, w, count, threads) ? EXR_ERR_SUCCESS : EXR_ERR_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        if (!w->failure)
-            w->failure = w->library.exr_write_scanline_chunk(w->context, 0, (int)i * w->chunk_rows,
-                                                             w->chunks[i].bytes, w->chunks[i].size);
+        if (!failure)
+            failure = w->library.exr_write_scanline_chunk(w->context, 0, (int)i * w->chunk_rows,
+                                                          w->chunks[i].bytes, w->chunks[i].size);
         luar_free(w->chunks[i].bytes);
     }
     luar_free(w->chunks);
-    return w->failure;
+    return failure;
 }
 
 bool luar_write_exr(const luar_image *image, luar_image_layers layers, luar_output *output, int threads,
