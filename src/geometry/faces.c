@@ -25,16 +25,21 @@ luar_placement luar_placement_enter(const luar_placement *outer, const luar_shap
 
 bool luar_shape_faces(const luar_shape *shape, const luar_placement *outer, luar_face_visitor *visit,
                       void *context, luar_error *error) {
+    return luar_shape_faces_on_threads(shape, outer, 1, visit, context, error);
+}
+
+bool luar_shape_faces_on_threads(const luar_shape *shape, const luar_placement *outer, int threads,
+                                 luar_face_visitor *visit, void *context, luar_error *error) {
     if (shape_is_compound(shape) && shape->kind != LUAR_SHAPE_GROUP)
-        return luar_csg_evaluate(shape, outer, visit, context, error);
+        return luar_csg_evaluate(shape, outer, threads, visit, context, error);
     luar_placement placement = luar_placement_enter(outer, shape);
     if (shape_is_wrapper(shape))
-        return luar_shape_faces(((const luar_wrapper *)shape)->inner, &placement, visit, context, error);
+        return luar_shape_faces_on_threads(((const luar_wrapper *)shape)->inner, &placement, threads, visit, context, error);
     if (shape->kind != LUAR_SHAPE_GROUP)
         return luar_primitive_faces(shape, &placement, visit, context, error);
     const luar_compound *group = (const luar_compound *)shape;
     for (size_t i = 0; i < group->count; i++)
-        if (!luar_shape_faces(group->members[i], &placement, visit, context, error)) return false;
+        if (!luar_shape_faces_on_threads(group->members[i], &placement, threads, visit, context, error)) return false;
     return true;
 }
 

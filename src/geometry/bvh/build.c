@@ -10,7 +10,9 @@ enum {
     MAX_SINGLE_PART_ITEMS = 1 << 15,
     MAX_SUBTREE_ITEMS = 1 << 12,
     MIN_SUBTREES = 64,
-    SUBTREES_PER_THREAD = 24
+    SUBTREES_PER_THREAD = 24,
+    MIN_ITEMS_PER_THREAD = 1 << 10,
+    JOBS_PER_LEVEL = 256, /* at most, since a small node is split sooner than a job is handed out */
 };
 
 typedef struct builder {
@@ -25,15 +27,11 @@ typedef struct builder {
 typedef struct level {
     const builder *build;
     luar_binary_node *all;
-    size_t first;
+    size_t first, width, nodes_per_job;
     int depth;
 } level;
 
-static bool split_node(void *context, size_t index, int worker) {
-    (void)worker;
-    const level *row = context;
-    const luar_binary_node *binary = &row->all[row->first + index];
-    if (!binary->left) return true;
+static void split_node(const level *row, const luar_binary_node *binary) {
     /* Split at the median when near the depth limit. Only items spread over many orders of magnitude get
      * here. */
     int halvings = 32 - __builtin_clz(binary->count);
@@ -43,21 +41,33 @@ static bool split_node(void *context, size_t index, int worker) {
     row->all[binary->left] = luar_binary_node_over(row->build->items, binary->first, left);
     row->all[binary->left + 1] =
         luar_binary_node_over(row->build->items, binary->first + left, binary->count - left);
+}
+
+static bool split_nodes(void *context, size_t index, int worker) {
+    (void)worker;
+    const level *row = context;
+    const luar_binary_node *nodes = row->all + row->first;
+    for (size_t i = index * row->nodes_per_job; i < (index + 1) * row->nodes_per_job && i < row->width; i++)
+        if (nodes[i].left) split_node(row, &nodes[i]);
     return true;
 }
 
 /* Splits the root until no leaf has more than `smallest` items. */
 static bool build_binary(const builder *build, luar_binary_tree *tree, uint32_t smallest, int threads) {
     for (level row = {.build = build}; row.first < tree->count; row.depth++) {
-        size_t width = tree->count - row.first;
+        size_t width = row.width = tree->count - row.first, item_count = 0;
         if (luar_is_stopping() || !LUAR_RESERVE(*tree, 2 * width)) return false;
         row.all = tree->items;
         for (luar_binary_node *binary = row.all + row.first; binary < row.all + row.first + width; binary++) {
             bool splits = binary->count > smallest;
             binary->left = splits ? (uint32_t)tree->count : 0;
             tree->count += splits ? 2 : 0;
+            item_count += splits ? binary->count : 0;
         }
-        luar_run_jobs(split_node, &row, width, threads);
+        row.nodes_per_job = width / JOBS_PER_LEVEL + 1;
+        int most_threads = (int)(item_count / MIN_ITEMS_PER_THREAD);
+        luar_run_jobs(split_nodes, &row, (width - 1) / row.nodes_per_job + 1,
+                      threads < most_threads ? threads : most_threads);
         row.first += width;
     }
     return true;
@@ -129,7 +139,7 @@ static bool build_nodes(builder *build, uint32_t count, int threads) {
         count / MIN_SUBTREES < MAX_SUBTREE_ITEMS ? count / MIN_SUBTREES : MAX_SUBTREE_ITEMS;
     bool whole = count <= MAX_SINGLE_PART_ITEMS;
     if (!build_part(build, (luar_subtree_task){.count = count},
-                    whole ? 1U << build->leaf_shift : subtree_size, whole ? 1 : threads, &build->top))
+                    whole ? 1U << build->leaf_shift : subtree_size, threads, &build->top))
         return false;
     if (count == 0) build->top.nodes.items[0] = (luar_bvh_node){0};
     return add_all_subtrees(build, count, threads);

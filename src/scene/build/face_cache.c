@@ -1,23 +1,15 @@
 #include "scene/build/face_cache.h"
 
-#include <string.h>
-
 void luar_face_cache_free(luar_face_cache *cache) {
-    luar_free(cache->faces.items);
+    luar_face_list_free(&cache->list);
     luar_free(cache->moved_clip.items);
-    luar_arena_free(&cache->clips);
     *cache = (luar_face_cache){0};
 }
 
 static bool record(void *context, const luar_face *face, luar_error *error) {
     luar_face_cache *cache = context;
-    luar_face kept = *face;
-    if (face->clip) {
-        luar_term *clip = luar_arena_allocate(&cache->clips, face->clip->size * sizeof *clip);
-        if (!clip || !LUAR_RESERVE(cache->moved_clip, face->clip->size)) return luar_out_of_memory(error);
-        kept.clip = memcpy(clip, face->clip, face->clip->size * sizeof *clip);
-    }
-    return LUAR_PUSH(cache->faces, kept) || luar_out_of_memory(error);
+    if (face->clip && !LUAR_RESERVE(cache->moved_clip, face->clip->size)) return luar_out_of_memory(error);
+    return luar_face_list_add(&cache->list, face, error);
 }
 
 /* From where the faces were cached to where they are wanted. */
@@ -69,20 +61,20 @@ static bool find_move(const luar_affine *rotation, const luar_affine *to_world, 
     return luar_affine_uniform_scale(&by->forth) == 1;
 }
 
-bool luar_face_cache_fill(luar_face_cache *cache, const luar_shape *shape, const luar_affine *rotation,
+bool luar_face_cache_fill(luar_face_cache *cache, const luar_shape *shape, const luar_affine *rotation, int threads,
                           luar_error *error) {
     luar_face_cache_free(cache);
     cache->rotation = *rotation;
     for (int i = 0; i < 3; i++) cache->rotation.m[i][3] = 0;
     luar_placement bare = luar_placement_at(&cache->rotation);
-    cache->made = luar_shape_faces(shape, &bare, record, cache, error);
+    cache->made = luar_shape_faces_on_threads(shape, &bare, threads, record, cache, error);
     return cache->made;
 }
 
 static bool replay(luar_face_cache *cache, const move *by, const luar_placement *outer,
                    luar_face_visitor *visit, void *context, luar_error *error) {
-    for (size_t i = 0; i < cache->faces.count; i++) {
-        luar_face face = placed_face(cache, cache->faces.items[i], by, outer);
+    for (size_t i = 0; i < cache->list.faces.count; i++) {
+        luar_face face = placed_face(cache, cache->list.faces.items[i], by, outer);
         if (!visit(context, &face, error)) return false;
     }
     return true;
@@ -96,13 +88,13 @@ bool luar_face_cache_replay(luar_face_cache *cache, const luar_placement *outer,
     return replay(cache, &by, outer, visit, context, error);
 }
 
-bool luar_face_cache_faces(luar_face_cache *cache, const luar_shape *shape, const luar_placement *outer,
+bool luar_face_cache_faces(luar_face_cache *cache, const luar_shape *shape, const luar_placement *outer, int threads,
                            luar_face_visitor *visit, void *context, luar_error *error) {
     luar_vec3 place = affine_column(&outer->to_world, 3);
     move by;
     if (!cache->made || !find_move(&cache->rotation, &outer->to_world, &by)) {
         by = (move){luar_affine_translation(place), luar_affine_translation(vec3_scale(place, -1))};
-        if (!luar_face_cache_fill(cache, shape, &outer->to_world, error)) return false;
+        if (!luar_face_cache_fill(cache, shape, &outer->to_world, threads, error)) return false;
     }
     return replay(cache, &by, outer, visit, context, error);
 }

@@ -63,7 +63,7 @@ static luar_face_cache *find(luar_motion_cache *cache, const luar_shape *shape, 
 }
 
 bool luar_motion_cache_faces(luar_motion_cache **cache, int32_t object, const luar_shape *shape,
-                             const luar_placement *outer, luar_face_visitor *visit, void *context,
+                             const luar_placement *outer, int threads, luar_face_visitor *visit, void *context,
                              luar_error *error) {
     if (!*cache) *cache = luar_allocate_zeroed(1, sizeof **cache);
     luar_motion_cache *all = *cache;
@@ -75,7 +75,7 @@ bool luar_motion_cache_faces(luar_motion_cache **cache, int32_t object, const lu
         all->faces += shape->face_count;
         all->items[all->count] = (entry){.shape = shape, .object = object, .faces = shape->face_count};
         face_cache = &all->items[all->count++].face_cache;
-        if (!luar_face_cache_fill(face_cache, shape, &rotation, error)) return false;
+        if (!luar_face_cache_fill(face_cache, shape, &rotation, threads, error)) return false;
     }
     return luar_face_cache_replay(face_cache, outer, visit, context, error);
 }
