@@ -34,12 +34,14 @@ bool luar_shape_faces_on_threads(const luar_shape *shape, const luar_placement *
         return luar_csg_evaluate(shape, outer, threads, visit, context, error);
     luar_placement placement = luar_placement_enter(outer, shape);
     if (shape_is_wrapper(shape))
-        return luar_shape_faces_on_threads(((const luar_wrapper *)shape)->inner, &placement, threads, visit, context, error);
+        return luar_shape_faces_on_threads(((const luar_wrapper *)shape)->inner, &placement, threads, visit,
+                                           context, error);
     if (shape->kind != LUAR_SHAPE_GROUP)
         return luar_primitive_faces(shape, &placement, visit, context, error);
     const luar_compound *group = (const luar_compound *)shape;
     for (size_t i = 0; i < group->count; i++)
-        if (!luar_shape_faces_on_threads(group->members[i], &placement, threads, visit, context, error)) return false;
+        if (!luar_shape_faces_on_threads(group->members[i], &placement, threads, visit, context, error))
+            return false;
     return true;
 }
 

@@ -80,7 +80,8 @@ typedef bool luar_region_visitor(void *context, const luar_term *region, luar_er
  * transform and material. */
 bool luar_shape_faces(const luar_shape *shape, const luar_placement *outer, luar_face_visitor *visit,
                       void *context, luar_error *error);
-/* The same faces in the same order. Booleans are evaluated on several threads, and `visit` runs on this one. */
+/* The same faces in the same order. Booleans are evaluated on several threads, and `visit` runs on this one.
+ */
 bool luar_shape_faces_on_threads(const luar_shape *shape, const luar_placement *outer, int threads,
                                  luar_face_visitor *visit, void *context, luar_error *error);
 /* Calls `visit` once, with the region that the shape fills. */

@@ -88,6 +88,17 @@ static void check_output(void) {
     _exit(EXIT_FAILURE);
 }
 
+/* A command that succeeded has closed its files, and a restricted scene holds nothing but memory. Freeing that
+ * object by object takes up to a tenth of a short job. */
+static bool needs_closing(int status) {
+#ifdef __SANITIZE_ADDRESS__
+    (void)status;
+    return true; /* to find leaks */
+#else
+    return !is_restricted || status != EXIT_SUCCESS;
+#endif
+}
+
 int main(int count, char **arguments) {
     (void)count;
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
@@ -106,8 +117,10 @@ int main(int count, char **arguments) {
     luar_release_signals();
     if (lua_isstring(L, -1)) print_error(luar_explain_shortage(&shortage, meter.quota, lua_tostring(L, -1)));
     if (is_restricted || luar_stopped_by_signal()) luar_drop_finalizers(L);
-    lua_close(L);
-    luar_pool_free(&pool);
+    if (needs_closing(status)) {
+        lua_close(L);
+        luar_pool_free(&pool);
+    }
 
     int stopped_by = luar_stopped_by_signal();
     return stopped_by && stopped_by != SIGPIPE ? LUAR_EXIT_SIGNALLED + stopped_by : status;

@@ -3,7 +3,7 @@
 #include <lauxlib.h>
 #include <string.h>
 
-enum { LIBRARY_KILOBYTES = 768 };
+enum { LIBRARY_KILOBYTES = 1536 };
 
 /* A message of one piece that starts with @ is a control word. */
 static void gather_warning(void *context, const char *piece, int more) {

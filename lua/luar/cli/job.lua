@@ -5,7 +5,6 @@ local draw = require("luar.scene").draw
 local loaders = require "luar.loaders"
 local outputs = require "luar.cli.outputs"
 local param = require "luar.param"
-local recipe = require "luar.provenance.recipe"
 local render_flags = require "luar.cli.render_flags"
 local staging = require "luar.cli.staging"
 local tables = require "luar.tables"
@@ -84,6 +83,7 @@ end
 --- The fields of a recipe, but for the files and the thumbnail.
 ---@return luar.Recipe
 function Job:recipe()
+  local recipe = require "luar.provenance.recipe"
   local fields = recipe.of(self.options, self.passes)
   fields["--layers"] = self.has_layers and "true" or nil
   for name, value in pairs(self.settings) do fields[recipe.escape(name)] = recipe.format_value(value) end

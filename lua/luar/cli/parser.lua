@@ -9,6 +9,7 @@ local COMMANDS = {
 }
 
 --- With a command's name, the parser knows only that command, and the others are never loaded.
+--- With --version, it knows none.
 ---@param wanted? string
 return function(wanted)
   local parser = argparse("luar", "A ray tracer driven by Lua.")
@@ -18,7 +19,7 @@ return function(wanted)
     print("luar " .. core.version)
     os.exit(true)
   end)
-  local names = COMMANDS
+  local names = wanted == "--version" and {} or COMMANDS
   for _, name in ipairs(COMMANDS) do names = name == wanted and { name } or names end
   for _, name in ipairs(names) do
     local command = require("luar.cli." .. name)

@@ -1,7 +1,6 @@
 --- The files that a scene has read so far, at load or later, and the outputs that must not replace them.
 local core = require "luar.core"
 local files = require "luar.files"
-local recipe = require "luar.provenance.recipe"
 local sources = require "luar.sources"
 
 --- One version of a file.
@@ -115,6 +114,7 @@ end
 
 ---@private
 function Inputs:add_checksum(input, checksum)
+  local recipe = require "luar.provenance.recipe"
   if core.file_stamp(input.real) ~= input.stamp then
     self.changed = input.path
     checksum = checksum .. " after " .. input.stamp -- so that it matches no other run
@@ -130,7 +130,7 @@ end
 --- Hashes the files that are new. It is left until asked for, as a single picture does not need it.
 function Inputs:hash_new_files()
   for _, input in ipairs(self.unhashed) do
-    local checksum = recipe.checksum(input.real)
+    local checksum = require("luar.provenance.recipe").checksum(input.real)
     if checksum then self:add_checksum(input, checksum) end
   end
   self.unhashed = {}

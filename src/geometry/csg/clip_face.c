@@ -209,10 +209,12 @@ static bool evaluate_piece(evaluator *c, piece p, luar_error *error) {
 
 bool luar_clip_face(luar_clip_buffers *buffers, const luar_face *face, luar_face_origin origin,
                     luar_face_visitor *visit, void *context, luar_error *error) {
-    luar_box bounds = box_overlap(box_grown(face->bounds, 2 * luar_box_tolerance(face->bounds)), origin.window);
+    luar_box bounds =
+        box_overlap(box_grown(face->bounds, 2 * luar_box_tolerance(face->bounds)), origin.window);
     if (box_is_empty(bounds)) return true;
     luar_quadric cuts[MAX_CUTS];
-    evaluator c = {visit, context, buffers->clip, buffers->spare, buffers->scratch, origin.leaf, *face, .cuts = cuts};
+    evaluator c = {visit,       context, buffers->clip, buffers->spare, buffers->scratch,
+                   origin.leaf, *face,   .cuts = cuts};
     c.whole.encloses = origin.encloses;
     const luar_csg_node *parent = c.leaf->parent;
     c.whole.is_operand = !parent || parent->kind == LUAR_CSG_INTERSECTION || parent->kind == LUAR_CSG_UNION;

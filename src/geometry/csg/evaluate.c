@@ -72,7 +72,8 @@ static bool evaluate_face(void *context, const luar_face *face, luar_error *erro
     evaluation *e = context;
     if (e->threads <= 1) return luar_clip_face(&e->buffers, face, e->origin, e->visit, e->context, error);
     if (!LUAR_PUSH(e->tasks, (task){.origin = e->origin})) return luar_out_of_memory(error);
-    return luar_face_list_add(&e->batch, face, error) && (e->tasks.count < BATCH_FACES || clip_batch(e, error));
+    return luar_face_list_add(&e->batch, face, error) &&
+           (e->tasks.count < BATCH_FACES || clip_batch(e, error));
 }
 
 static bool evaluate_node(evaluation *e, const luar_csg_node *node, luar_box window, luar_error *error) {
@@ -97,7 +98,8 @@ bool luar_csg_evaluate(const luar_shape *shape, const luar_placement *outer, int
     bool ok = luar_csg_build(&root, shape, outer, error);
     if (ok) {
         luar_box window = box_overlap(root.inside, root.outside);
-        ok = luar_csg_build_index(&root, box_grown(window, 2 * LUAR_CLIP_MARGIN * luar_box_size(window)), error) &&
+        ok = luar_csg_build_index(&root, box_grown(window, 2 * LUAR_CLIP_MARGIN * luar_box_size(window)),
+                                  error) &&
              evaluate_node(&e, &root, window, error) && (e.tasks.count == 0 || clip_batch(&e, error));
     }
     luar_csg_free(&root);

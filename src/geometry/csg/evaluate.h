@@ -3,6 +3,6 @@
 #define LUAR_CSG_EVALUATE_H
 #include "geometry/faces.h"
 
-bool luar_csg_evaluate(const luar_shape *shape, const luar_placement *outer, int threads, luar_face_visitor *visit,
-                       void *context, luar_error *error);
+bool luar_csg_evaluate(const luar_shape *shape, const luar_placement *outer, int threads,
+                       luar_face_visitor *visit, void *context, luar_error *error);
 #endif

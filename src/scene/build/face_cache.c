@@ -61,8 +61,8 @@ static bool find_move(const luar_affine *rotation, const luar_affine *to_world, 
     return luar_affine_uniform_scale(&by->forth) == 1;
 }
 
-bool luar_face_cache_fill(luar_face_cache *cache, const luar_shape *shape, const luar_affine *rotation, int threads,
-                          luar_error *error) {
+bool luar_face_cache_fill(luar_face_cache *cache, const luar_shape *shape, const luar_affine *rotation,
+                          int threads, luar_error *error) {
     luar_face_cache_free(cache);
     cache->rotation = *rotation;
     for (int i = 0; i < 3; i++) cache->rotation.m[i][3] = 0;
@@ -88,8 +88,8 @@ bool luar_face_cache_replay(luar_face_cache *cache, const luar_placement *outer,
     return replay(cache, &by, outer, visit, context, error);
 }
 
-bool luar_face_cache_faces(luar_face_cache *cache, const luar_shape *shape, const luar_placement *outer, int threads,
-                           luar_face_visitor *visit, void *context, luar_error *error) {
+bool luar_face_cache_faces(luar_face_cache *cache, const luar_shape *shape, const luar_placement *outer,
+                           int threads, luar_face_visitor *visit, void *context, luar_error *error) {
     luar_vec3 place = affine_column(&outer->to_world, 3);
     move by;
     if (!cache->made || !find_move(&cache->rotation, &outer->to_world, &by)) {

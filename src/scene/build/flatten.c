@@ -56,13 +56,13 @@ static bool visit_faces(luar_builder *builder, const luar_shape *shape, const lu
     if (!is_costly(shape) || shape->face_count > MAX_CACHED || builder->input->is_group)
         return luar_shape_faces_on_threads(shape, outer, threads, luar_add_face, builder, builder->error);
     if (builder->is_dynamic && luar_affine_determinant(&outer->to_world) > 0)
-        return luar_motion_cache_faces(builder->motion_cache, builder->object, shape, outer, threads, luar_add_face,
-                                       builder, builder->error);
+        return luar_motion_cache_faces(builder->motion_cache, builder->object, shape, outer, threads,
+                                       luar_add_face, builder, builder->error);
     luar_shared_shape *shared = find_shared(builder, shape);
     if (!shared) return luar_out_of_memory(builder->error);
     builder->recorded += shared->face_cache.made ? 0 : shape->face_count;
-    bool ok =
-        luar_face_cache_faces(&shared->face_cache, shape, outer, threads, luar_add_face, builder, builder->error);
+    bool ok = luar_face_cache_faces(&shared->face_cache, shape, outer, threads, luar_add_face, builder,
+                                    builder->error);
     if (builder->recorded >
         MOST_COPIED) { /* a scene of shapes that are all different must not keep them all */
         builder->recorded -= shape->face_count;

@@ -63,8 +63,8 @@ static luar_face_cache *find(luar_motion_cache *cache, const luar_shape *shape, 
 }
 
 bool luar_motion_cache_faces(luar_motion_cache **cache, int32_t object, const luar_shape *shape,
-                             const luar_placement *outer, int threads, luar_face_visitor *visit, void *context,
-                             luar_error *error) {
+                             const luar_placement *outer, int threads, luar_face_visitor *visit,
+                             void *context, luar_error *error) {
     if (!*cache) *cache = luar_allocate_zeroed(1, sizeof **cache);
     luar_motion_cache *all = *cache;
     if (!all) return luar_out_of_memory(error);

@@ -11,8 +11,8 @@ typedef struct luar_motion_cache luar_motion_cache;
 
 /* As luar_shape_faces_on_threads, for a part of that object. *cache is NULL until it is first needed. */
 bool luar_motion_cache_faces(luar_motion_cache **cache, int32_t object, const luar_shape *shape,
-                             const luar_placement *outer, int threads, luar_face_visitor *visit, void *context,
-                             luar_error *error);
+                             const luar_placement *outer, int threads, luar_face_visitor *visit,
+                             void *context, luar_error *error);
 /* Call it while the old shape is still alive. Either shape may be NULL, and so may the cache, here and
  * below. */
 void luar_motion_cache_replace(luar_motion_cache *cache, int32_t object, const luar_shape *before,
