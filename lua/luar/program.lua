@@ -23,9 +23,9 @@ end
 
 local function refresher(fn, role)
   local update, pending
-  return function(self)
+  return function(self, pass)
     update = update or require("luar.compiler.cache").updater(with_time(fn, role), role)
-    pending = update() or pending -- still there if loading it ran out of memory
+    pending = update(pass) or pending -- still there if loading it ran out of memory
     if pending then self:load(pending.code, pending.constants, pending.outputs, pending.resources) end
     if pending and role == "sky" then sky_tapes[self] = pending end
     pending = nil

@@ -40,8 +40,9 @@
 ---@field water fun(): luar.WaterField
 ---@field world fun(scene?: luar.Scene): luar.World
 ---@field render fun(world: luar.World, job: table, viewport: table, lighting: table): luar.Image, table
----@field program fun(refresh: fun(program: luar.Program)): luar.Program
+---@field program fun(refresh: fun(program: luar.Program, pass?: table)): luar.Program
 ---@field set_program_maker fun(new: function)
+---@field copy_list fun(list: any[], length: integer): table
 ---@field reads_differ fun(reads: any[], length: integer): boolean
 ---@field pack_array fun(array: table|luar.Array): luar.PackedArray?
 ---@field cast table<"new_rays"|"new_bitmap"|"aim"|"trace"|"paint", function>

@@ -95,33 +95,30 @@ static void copy_arrays(luar_tape *tape, const luar_tape_def *def) {
 luar_tape *luar_tape_create(const luar_tape_def *def, luar_error *error) {
     validator seen = {.def = def};
     if (!validate_tape(&seen, error)) return NULL;
-    luar_tape *tape = luar_allocate(1, sizeof *tape);
-    if (tape)
-        *tape = (luar_tape){.code = luar_allocate(def->code_count, sizeof *tape->code),
-                            .constants = luar_allocate(def->constant_count, sizeof *tape->constants),
-                            .resources = luar_allocate(def->resource_count, sizeof *tape->resources),
-                            .code_count = def->code_count,
-                            .output_count = def->output_count,
-                            .resource_count = def->resource_count,
-                            .inputs = seen.inputs,
-                            .register_count = seen.register_count,
-                            .batch = batch_size(seen.register_count)};
-    if (!tape || !tape->code || !tape->constants || !tape->resources) {
-        luar_tape_destroy(tape);
+    /* One block holds it all, as a scene may have many thousands. The constants start on a cache line. */
+    size_t constants = (sizeof(luar_tape) + LUAR_ALIGNMENT - 1) / LUAR_ALIGNMENT * LUAR_ALIGNMENT,
+           resources = constants + def->constant_count * sizeof(float[MAX_LANES]),
+           code = resources + def->resource_count * sizeof *def->resources;
+    char *block = luar_allocate(1, code + def->code_count * sizeof *def->code);
+    if (!block) {
         luar_out_of_memory(error);
         return NULL;
     }
+    luar_tape *tape = (luar_tape *)block;
+    *tape = (luar_tape){.code = (void *)(block + code),
+                        .constants = (void *)(block + constants),
+                        .resources = (void *)(block + resources),
+                        .code_count = def->code_count,
+                        .output_count = def->output_count,
+                        .resource_count = def->resource_count,
+                        .inputs = seen.inputs,
+                        .register_count = seen.register_count,
+                        .batch = batch_size(seen.register_count)};
     copy_arrays(tape, def);
     return tape;
 }
 
-void luar_tape_destroy(luar_tape *tape) {
-    if (!tape) return;
-    luar_free(tape->code);
-    luar_free(tape->constants);
-    luar_free(tape->resources);
-    luar_free(tape);
-}
+void luar_tape_destroy(luar_tape *tape) { luar_free(tape); }
 
 uint64_t luar_tape_inputs(const luar_tape *tape) { return tape->inputs; }
 

@@ -36,14 +36,14 @@ local function templates_for(fn, role)
 end
 
 --- Returns the tape, what it depends on, and the template that it came from.
-local function find_or_compile(templates, fn, role)
+local function find_or_compile(templates, fn, role, pass)
   local wanted
   for place = #templates, 1, -1 do
     local template = templates[place]
-    local is_current = is_usable(template) and template:update()
+    local is_current = is_usable(template) and template:update(pass)
     local match = is_current and template:match(fn)
     local tape = match and not match.needs_compiling and template:bind(match)
-    if match and tape then return tape, match.dependencies, template end
+    if match and tape then return tape, match.dependencies:copy(), template end
     wanted = wanted or match and template:wanted_parameters(match)
     if not is_current or match and match.needs_compiling then table.remove(templates, place) end
   end
@@ -58,15 +58,15 @@ end
 --- "file:line: cause" if the closure cannot be compiled.
 ---@param fn function
 ---@param role string
----@return fun(): luar.TapeCode?
+---@return fun(pass?: table): luar.TapeCode? as for Dependencies:changed
 function cache.updater(fn, role)
   local templates = templates_for(fn, role)
   local dependencies, is_reproducible
-  return function()
+  return function(pass)
     local may_keep = is_reproducible or reproducible_scopes == 0
-    if may_keep and dependencies and not dependencies:changed() then return nil end
+    if may_keep and dependencies and not dependencies:changed(pass) then return nil end
     local tape, template
-    tape, dependencies, template = find_or_compile(templates, fn, role)
+    tape, dependencies, template = find_or_compile(templates, fn, role, pass)
     is_reproducible = reproducible_scopes > 0 or not template.depends_on_history
     return tape
   end

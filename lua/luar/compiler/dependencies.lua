@@ -1,8 +1,9 @@
 --- Reads values from outside a function and records them, to tell later whether any has changed.
 local arrays = require "luar.compiler.values.arrays"
-local reads_differ = require("luar.core").reads_differ
+local core = require "luar.core"
 
-local metatable_of = debug.getmetatable
+local copy_list, reads_differ = core.copy_list, core.reads_differ
+local getupvalue, metatable_of = debug.getupvalue, debug.getmetatable
 
 --- Each list holds an owner, a key and the value that was read, and so on in threes. A read's index is its
 --- place in `reads`, or minus its place in `queries`.
@@ -12,6 +13,7 @@ local metatable_of = debug.getmetatable
 ---@field private indices? table<any, table<any, integer>> by owner and key
 ---@field private key_lists? table<table, any[]>
 ---@field private base? luar.Dependencies all else that the function depends on
+---@field private held_in? table the last pass that found it unchanged
 local Dependencies = {}
 Dependencies.__index = Dependencies
 
@@ -25,6 +27,19 @@ end
 ---@return luar.Dependencies
 function Dependencies.over(base)
   return setmetatable({ reads = { n = 0 }, queries = { n = 0 }, base = base }, Dependencies)
+end
+
+--- Empties one of those, and keeps its memory.
+---@param base luar.Dependencies
+function Dependencies:restart(base)
+  self.reads.n, self.queries.n, self.base = 0, 0, base
+end
+
+--- A copy of one of those that takes no more memory than it needs.
+---@return luar.Dependencies
+function Dependencies:copy()
+  local reads, queries = copy_list(self.reads, self.reads.n), copy_list(self.queries, self.queries.n)
+  return setmetatable({ reads = reads, queries = queries, base = self.base }, Dependencies)
 end
 
 --- Returns the value, and the index of the read.
@@ -55,7 +70,8 @@ end
 
 ---@param index integer from 1
 function Dependencies:upvalue(fn, index)
-  return self:record(self.reads, fn, index, (select(2, debug.getupvalue(fn, index))))
+  local _, value = getupvalue(fn, index)
+  return self:record(self.reads, fn, index, value)
 end
 
 --- Applies a function to a whole table, once.
@@ -164,14 +180,25 @@ function Dependencies:close()
   self.indices, self.key_lists = nil, nil
 end
 
+---@param pass? table names a run of calls between which no script runs, so that a base is checked only once
 ---@return boolean
-function Dependencies:changed()
-  if self.base and self.base:changed() then return true end
-  local queries = self.queries
+function Dependencies:changed(pass)
+  local base, queries = self.base, self.queries
+  if base and not base:holds_throughout(pass) then return true end
   for i = 1, queries.n, 3 do
     if not rawequal(queries[i + 1](queries[i]), queries[i + 2]) then return true end
   end
   return reads_differ(self.reads, self.reads.n)
+end
+
+--- The opposite of `changed`, for a record that many closures share.
+---@param pass? table
+---@return boolean
+function Dependencies:holds_throughout(pass)
+  if pass and self.held_in == pass then return true end
+  if self:changed(pass) then return false end
+  self.held_in = pass
+  return true
 end
 
 return Dependencies

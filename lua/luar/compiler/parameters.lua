@@ -223,19 +223,19 @@ function Parameters:call(fn, arguments)
   return results
 end
 
-local function evaluate(list, read_value, results)
+local function apply(parameter, results)
   local arguments = {}
-  for id, parameter in ipairs(list) do
-    for i = 1, parameter.n or 0 do
-      local item = parameter[i]
-      if is_parameter(item) then arguments[i] = results[item.id] else arguments[i] = item end
-    end
-    local result
-    if parameter.read then
-      result = read_value(parameter.read)
-    else
-      result = parameter.fn(table.unpack(arguments, 1, parameter.n))
-    end
+  for i = 1, parameter.n do
+    local item = parameter[i]
+    if is_parameter(item) then arguments[i] = results[item.id] else arguments[i] = item end
+  end
+  return parameter.fn(table.unpack(arguments, 1, parameter.n))
+end
+
+local function evaluate(list, read_value, results)
+  for id = 1, #list do
+    local parameter, result = list[id], nil
+    if parameter.read then result = read_value(parameter.read) else result = apply(parameter, results) end
     local before = parameter.value
     if parameter.is_assumption and not same(before, result) then return false end
     if type(before) ~= type(result) then return false end
@@ -243,6 +243,19 @@ local function evaluate(list, read_value, results)
     results[id] = result
   end
   return true
+end
+
+--- `bytes` keeps the words that are not parameters from one call to the next.
+local function pack_words(words, results, bytes)
+  for i = 1, #words do
+    local word = words[i]
+    if word.parameter then
+      bytes[i] = word.pack(results[word.parameter.id])
+    elseif not bytes[i] then
+      bytes[i] = string.pack("I4", word.bits or 0)
+    end
+  end
+  return table.concat(bytes)
 end
 
 --- The arguments of a program's `load`.
@@ -265,19 +278,14 @@ function Parameters.bind(tape, list, read_value)
   else
     for id, parameter in ipairs(list) do results[id] = parameter.value end
   end
-  local function pack(words)
-    local bytes = {}
-    for i, word in ipairs(words) do
-      bytes[i] = word.parameter and word.pack(results[word.parameter.id]) or string.pack("I4", word.bits or 0)
-    end
-    return table.concat(bytes)
-  end
   local resources = {}
   for i, resource in ipairs(tape.resources) do
     resources[i] = is_parameter(resource) and results[resource.id]
-      or type(resource) == "table" and pack(resource) or resource
+      or type(resource) == "table" and pack_words(resource, results, {}) or resource
   end
-  return { code = tape.code, constants = pack(tape.constants), outputs = tape.outputs, resources = resources }
+  tape.constant_bytes = tape.constant_bytes or {}
+  local constants = pack_words(tape.constants, results, tape.constant_bytes)
+  return { code = tape.code, constants = constants, outputs = tape.outputs, resources = resources }
 end
 
 return Parameters

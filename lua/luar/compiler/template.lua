@@ -15,6 +15,7 @@ local same = require("luar.compiler.values").same
 ---@field private outdated table<integer, true> reads that have changed in a way that the tape cannot follow
 ---@field private reads? table<any, luar.Read[]|false> by owner
 ---@field private mentions? table<any, integer> how often each object occurs in those
+---@field private last_match? luar.TemplateMatch
 local Template = {}
 Template.__index = Template
 
@@ -63,9 +64,10 @@ function Template:can_follow(index, before, now)
 end
 
 --- Reads everything again, following tables that have been replaced. False if more than numbers has changed.
+---@param pass? table as for Dependencies:changed
 ---@return boolean
-function Template:update()
-  if not self.dependencies:changed() then return true end
+function Template:update(pass)
+  if self.dependencies:holds_throughout(pass) then return true end
   local counterparts, originals, outdated = {}, {}, {}
   local function pair(ours, theirs)
     if counterparts[ours] or originals[theirs] then return rawequal(counterparts[ours], theirs) end
@@ -108,6 +110,10 @@ end
 function Template:compare_read(match, theirs, read)
   local value = read.method(match.dependencies, theirs, read.key)
   if same(read.value, value) then return true end
+  if type(value) == "number" and self:can_follow(read.index, read.value, value) then -- the usual case
+    match.values[read.index] = value
+    return true
+  end
   if not read.may_differ or not are_alike(read.value, value) then return false end
   if Parameters.can_hold(value) then
     match.values[read.index] = value
@@ -130,14 +136,31 @@ function Template:compare_objects(match, ours, theirs)
   return true
 end
 
+local function clear(set)
+  for key in next, set do set[key] = nil end
+end
+
+--- The last match's tables are used again, since making them takes longer than filling them.
+---@private
+---@return luar.TemplateMatch
+function Template:empty_match()
+  local match = self.last_match
+    or { dependencies = Dependencies.over(), counterparts = {}, taken = {}, visits = {}, values = {} }
+  match.dependencies:restart(self.dependencies)
+  clear(match.counterparts)
+  clear(match.taken)
+  clear(match.visits)
+  clear(match.values)
+  self.last_match, match.needs_compiling = match, next(self.outdated) ~= nil
+  return match
+end
+
 --- Nothing if a closure differs from the template's in more than numbers. Update the template first.
+--- The result is valid until the next call.
 ---@param fn function
 ---@return luar.TemplateMatch?
 function Template:match(fn)
-  local match = {
-    dependencies = Dependencies.over(self.dependencies), counterparts = {}, taken = {}, visits = {},
-    values = {}, needs_compiling = next(self.outdated) ~= nil,
-  }
+  local match = self:empty_match()
   if fn == self.fn then return match end
   if not self.reads then self:index_reads() end
   if not self:compare_objects(match, self.fn, fn) then return nil end

@@ -43,8 +43,8 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   extrude text
   material material_constructor mix_materials volume water fluid collider world render cast
   motion_between motion_power motion_root update_shape deformation_between interpolate_versions
-  program field_clock tape noise reads_differ pack_array srgb image_methods compare_images can_encode_tiles
-  decode_images is_image_opaque image_as_data bloom denoise_fast sky_survey
+  program field_clock tape noise reads_differ copy_list pack_array srgb image_methods compare_images
+  can_encode_tiles decode_images is_image_opaque image_as_data bloom denoise_fast sky_survey
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
   read_text parse_ini read_nff read_obj read_ply read_stl read_points import can_import dress
   read_3mf read_vox_solids read_vox_boxes

@@ -1,6 +1,8 @@
-/* The inner loop of the compiler's dependencies.lua, which every frame runs for every function in a scene. */
+/* The inner loops of the compiler's dependencies.lua, which every frame runs for every function in a scene.
+ */
 #include "bindings/core.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -40,4 +42,21 @@ static int l_reads_differ(lua_State *L) {
     return 1;
 }
 
-void luar_bind_dependencies(lua_State *L) { luar_set_function(L, "reads_differ", l_reads_differ); }
+/* Takes a list and its length. Gives a copy with the length as `n`, which Lua could only grow by doubling. */
+static int l_copy_list(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_Integer count = luaL_checkinteger(L, 2);
+    luaL_argcheck(L, count >= 0 && count <= INT_MAX, 2, "out of range");
+    lua_createtable(L, (int)count, 1);
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(L, 1, i);
+        lua_rawseti(L, -2, i);
+    }
+    luar_set_integer(L, "n", count);
+    return 1;
+}
+
+void luar_bind_dependencies(lua_State *L) {
+    luar_set_function(L, "reads_differ", l_reads_differ);
+    luar_set_function(L, "copy_list", l_copy_list);
+}

@@ -40,18 +40,20 @@ static void push_owner(lua_State *L, const luar_program *program) {
 
 static void refresh_field(lua_State *L, const luar_distance_field *field, int depth);
 
-static void refresh_within(lua_State *L, const luar_program *program, int depth) {
+/* `pass` is the stack index of a value that names this pass over many programs, or 0. */
+static void refresh_within(lua_State *L, const luar_program *program, int depth, int pass) {
     if (program->tape && luar_is_rendering(L)) return; /* other threads may be running it */
     push_owner(L, program);
     lua_getiuservalue(L, -1, REFRESHER);
     lua_insert(L, -2);
-    lua_call(L, 1, 0);
+    if (pass) lua_pushvalue(L, pass);
+    lua_call(L, pass ? 2 : 1, 0);
     if (!program->tape) luar_raise(L, "the function has not been compiled");
     for (size_t i = 0; luar_tape_changing_field(program->tape, i); i++)
         refresh_field(L, luar_tape_changing_field(program->tape, i), depth + 1);
 }
 
-static void refresh(lua_State *L, const luar_program *program) { refresh_within(L, program, 0); }
+static void refresh(lua_State *L, const luar_program *program) { refresh_within(L, program, 0, 0); }
 
 static void refresh_field(lua_State *L, const luar_distance_field *field, int depth) {
     if (depth > MOST_NESTED_FIELDS)
@@ -59,7 +61,7 @@ static void refresh_field(lua_State *L, const luar_distance_field *field, int de
                    MOST_NESTED_FIELDS);
     for (const luar_distance_node *node = field->root; node < field->root + field->root->size; node++) {
         if (!distance_node_is_leaf(node)) continue;
-        if (node->leaf->program) refresh_within(L, node->leaf->program, depth);
+        if (node->leaf->program) refresh_within(L, node->leaf->program, depth, 0);
         const luar_shape_ops *ops = shape_ops(node->leaf->shape);
         luar_error error;
         if (ops->is_deformable && !luar_is_rendering(L) &&
@@ -81,7 +83,10 @@ const luar_program *luar_fresh_program(lua_State *L, int index) {
 }
 
 void luar_refresh_programs(lua_State *L, luar_program *const *programs, size_t count) {
-    for (size_t i = 0; i < count; i++) refresh(L, programs[i]);
+    if (count == 0) return;
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) refresh_within(L, programs[i], 0, lua_gettop(L));
+    lua_pop(L, 1);
 }
 
 void luar_set_field_time(lua_State *L, double time) {
@@ -146,10 +151,15 @@ static const void *check_array(lua_State *L, int index, size_t item_size, size_t
     return bytes;
 }
 
-/* Leaves scratch on the stack, and on top a list that anchors what the resources point to. */
+/* Leaves scratch on the stack, and on top a list that anchors what the resources point to, or nil for none.
+ */
 static void read_resources(lua_State *L, int list, luar_tape_def *def) {
     luaL_checktype(L, list, LUA_TTABLE);
     def->resource_count = lua_rawlen(L, list);
+    if (def->resource_count == 0) {
+        lua_pushnil(L);
+        return;
+    }
     struct luar_tape_resource *resources = lua_newuserdatauv(L, def->resource_count * sizeof *resources, 0);
     lua_newtable(L);
     for (size_t i = 0; i < def->resource_count; i++) {

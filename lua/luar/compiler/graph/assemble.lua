@@ -12,6 +12,7 @@ local assemble = {}
 ---@field constants luar.GraphNode[]
 ---@field outputs string
 ---@field resources (string|luar.Image|luar.Parameter|luar.GraphNode[])[]
+---@field constant_bytes? string[] the constants as they were last packed
 
 --- By node, the last step that needs it. A node that a loop reads from outside stays live until the loop
 --- ends.

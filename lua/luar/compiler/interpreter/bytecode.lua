@@ -147,15 +147,21 @@ end
 -- Closures of one function have equal dumps, and so share a prototype.
 local by_function, by_dump = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "v" })
 
+local function prototype_of(fn, dump)
+  local prototype = by_dump[dump]
+  if not prototype then
+    assert(dump:sub(1, #HEADER) == HEADER, "luar compiles only the bytecode of Lua 5.4, with 64-bit numbers")
+    prototype = setmetatable({ text = dump, at = #HEADER + 2 }, Reader):prototype("=?")
+    by_dump[dump] = prototype
+  end
+  by_function[fn] = prototype
+  return prototype
+end
+
 ---@param fn function written in Lua
 ---@return luar.Prototype
 function bytecode.of(fn)
-  if by_function[fn] then return by_function[fn] end
-  local dump = string.dump(fn)
-  assert(dump:sub(1, #HEADER) == HEADER, "luar compiles only the bytecode of Lua 5.4, with 64-bit numbers")
-  local prototype = by_dump[dump] or setmetatable({ text = dump, at = #HEADER + 2 }, Reader):prototype("=?")
-  by_function[fn], by_dump[dump] = prototype, prototype
-  return prototype
+  return by_function[fn] or prototype_of(fn, string.dump(fn))
 end
 
 --- Nothing for a function written in C.
@@ -164,9 +170,7 @@ end
 function bytecode.find(fn)
   if by_function[fn] then return by_function[fn] end
   local is_lua, dump = pcall(string.dump, fn)
-  if not is_lua then return nil end
-  by_function[fn] = by_dump[dump]
-  return bytecode.of(fn)
+  return is_lua and prototype_of(fn, dump) or nil
 end
 
 return bytecode
