@@ -89,6 +89,7 @@
 ---@field restore_output fun(saved: integer)
 ---@field motion_between fun(from: luar.Shape|luar.Light, to: luar.Shape|luar.Light): luar.Transform?
 ---@field update_shape fun(values: luar.UpdateFields, item: luar.Shape|luar.Light): luar.Shape
+---@field as_next_version fun(shape: luar.Shape, earlier?: luar.Shape): luar.Shape
 ---@field deformation_between fun(from: any, to: any, past: any): luar.Shape?, luar.Vec3, luar.Vec3, string?
 ---@field interpolate_versions fun(a: luar.Shape, b: luar.Shape, share: number, jumps?: string): luar.Shape
 ---@field motion_root fun(motion: luar.Transform, halvings: integer): luar.Transform?
@@ -107,6 +108,7 @@
 ---@field decode_draco fun(streams: string[]): string?, string?
 ---@field gltf_mesh fun(primitive: table): luar.Shape|false|nil, boolean|string
 ---@field gltf_make_solid fun(mesh: luar.Shape): boolean
+---@field gltf_transform fun(matrix: number[]): luar.Transform?
 ---@field gltf_numbers fun(view: luar.gltf.View): number[]?, string?
 ---@field gltf_apply_sparse fun(base: luar.gltf.View, indices: luar.gltf.View, values: luar.gltf.View): any
 ---@field import fun(path: string, note: function): table[], table[], table[], table[], table[], table[]

@@ -207,3 +207,18 @@ describe("closed shapes", function()
     end)
   end
 end)
+
+describe("a boolean of many faces", function()
+  it("gives the same picture however many threads clipped them", function()
+    local holes = {}
+    for i = 0, 224 do
+      holes[i + 1] = luar.box{ size = 0.5 }:rotate(i, { 1, 2, 3 }):translate(i % 15, i // 15, 0)
+    end
+    local function draw(threads)
+      local scene = luar.scene()
+      scene:add(luar.box{ center = { 7, 7, 0 }, size = { 16, 16, 0.3 } } - luar.group(holes))
+      return scene:render{ size = { 64, 64 }, mode = "whitted", samples = 1, threads = threads }:pixels()
+    end
+    assert.is_true(draw(1) == draw(5))
+  end)
+end)

@@ -88,8 +88,8 @@ static void check_output(void) {
     _exit(EXIT_FAILURE);
 }
 
-/* A command that succeeded has closed its files, and a restricted scene holds nothing but memory. Freeing that
- * object by object takes up to a tenth of a short job. */
+/* A command that succeeded has closed its files, and a restricted scene holds nothing but memory. Freeing
+ * that object by object takes up to a tenth of a short job. */
 static bool needs_closing(int status) {
 #ifdef __SANITIZE_ADDRESS__
     (void)status;

@@ -234,7 +234,8 @@ end
 
 local function evaluate(list, read_value, results)
   for id = 1, #list do
-    local parameter, result = list[id], nil
+    local parameter = list[id]
+    local result
     if parameter.read then result = read_value(parameter.read) else result = apply(parameter, results) end
     local before = parameter.value
     if parameter.is_assumption and not same(before, result) then return false end

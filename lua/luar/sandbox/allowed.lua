@@ -42,7 +42,8 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   transform light sphere box plane quad cylinder cone torus quadric lathe mesh spheres sdf group face_count
   extrude text
   material material_constructor mix_materials volume water fluid collider world render cast
-  motion_between motion_power motion_root update_shape deformation_between interpolate_versions
+  motion_between motion_power motion_root update_shape as_next_version deformation_between
+  interpolate_versions
   program field_clock tape noise reads_differ copy_list pack_array srgb image_methods compare_images
   can_encode_tiles decode_images is_image_opaque image_as_data bloom denoise_fast sky_survey
   resolve swap_folder real_path find_entry list_folder file_stamp file_checksum read_root refuse_reading
@@ -50,7 +51,7 @@ allowed.core = [[version limits clock isas caught_signal is_called_by_host try
   read_3mf read_vox_solids read_vox_boxes
   grid grid_methods read_npy isosurface tube tubes heightfield atmosphere draw_daylight
   parse_json decode_base64 decode_meshopt decode_draco
-  gltf_mesh gltf_make_solid gltf_numbers gltf_apply_sparse
+  gltf_mesh gltf_make_solid gltf_transform gltf_numbers gltf_apply_sparse
   smooth_model uv_lengths flat_part blend distance distance_field
   record_origins describe_shape describe_material contour stamp
   tty frame cells drawing font blit cells_from_frame]] -- the viewer draws while a scene is slow

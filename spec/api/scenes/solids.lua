@@ -18,6 +18,9 @@ local knob = luar.blend{
   radius = 0.2,
 }
 scene:add(knob:translate(0, 0, 2 + knob:distance(0, 0, 1)))
+local notched = luar.box{ size = 0.5 } -- with enough faces for two threads to clip them
+for i = 1, 2 do notched = notched - luar.box{ size = 0.2 }:translate(0.25, 0.3 * i - 0.45, 0) end
+scene:add(notched:translate(3, 0.25, 1))
 local tetrahedron = luar.mesh{
   positions = { 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1 },
   indices = { 1, 3, 2, 1, 2, 4, 1, 4, 3, 2, 3, 4 },

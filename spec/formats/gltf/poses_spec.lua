@@ -166,6 +166,25 @@ describe("glTF animations", function()
     assert.are.equal(2, file:model():pose(0):shape():triangle_count())
   end)
 
+  it("blur what bends, and the rigid primitives beside it", function()
+    local file = gltf.square()
+    local above = file:accessor("VEC3", { -1, 2, 0, 1, 2, 0, 1, 4, 0, -1, 4, 0 })
+    file.mesh.primitives[2] = { attributes = { POSITION = above }, indices = file.primitive.indices }
+    file.primitive.targets = { { POSITION = file:uniform("VEC3", { 10, 0, 0 }) } }
+    local clip = file:animate({ node = 0, path = "weights" }, "SCALAR", { 0, 10 }, { 0, 1 })
+    file:animate(LIFT, "VEC3", { 0, 10 }, { 0, 0, 0, 10, 0, 0 }, nil, clip)
+    local function coverage(x, y)
+      local scene = file:model():scene()
+      scene.animation.fps = 1
+      scene.camera = { eye = { x, y, 9 }, target = { x, y, 0 }, orthographic = true, height = 0.02 }
+      local options = { size = { 1, 1 }, samples = 256, frame = 1, shutter = 1, transparent = true }
+      return (select(4, scene:render(options):get(0, 0)))
+    end
+    -- In the first second, the square's right edge goes from 1 to 3, and the rigid one's from 1 to 2.
+    assert.is_near(0.75, coverage(1.5, 0), 0.05)
+    assert.is_near(0.5, coverage(1.5, 3), 0.05)
+  end)
+
   it("are refused if their keyframes do not add up", function()
     local file = gltf.square()
     file:animate(LIFT, "VEC3", { 0, 1, 2 }, { 0, 0, 0, 0, 0, 1 })

@@ -23,6 +23,9 @@ typedef struct luar_deformable_kind {
     size_t (*point_count)(const luar_shape *shape);
     luar_sphere_data (*point)(const luar_shape *shape, size_t i); /* of a shape that has versions */
     bool has_loose_points; /* each may jump by itself, as a particle that is used again does */
+    /* For bodies that are made afresh for each pose. Both may be NULL. */
+    bool (*is_pose_of)(const luar_shape *pose, const luar_shape *shape);
+    void (*take_pose)(lua_State *L, luar_shape *shape, const luar_shape *from, const luar_shape *pose);
 } luar_deformable_kind;
 
 extern const luar_deformable_kind luar_deformable_mesh, luar_deformable_spheres, luar_deformable_tubes;

@@ -156,21 +156,24 @@ static void set_lineage(lua_State *L, int body, int lineage) {
     lua_pop(L, 1);
 }
 
-/* Takes the table of new values, a body, and a luar_interpolation if it is to be interpolated. Gives the new
- * body. */
+/* Takes the table of new values, a body, and two pointers that stand in for the table unless they are NULL: a
+ * luar_interpolation, and a body whose pose to take. Gives the new body. */
 static int make_body(lua_State *L) {
     const luar_shape *from = lua_touserdata(L, 2);
     const luar_interpolation *versions = lua_touserdata(L, 3);
+    const luar_shape *pose = lua_touserdata(L, 4);
     if (versions)
         KINDS[from->kind]->interpolate(L, push_clone(L, 2), *versions);
+    else if (pose)
+        KINDS[from->kind]->take_pose(L, push_clone(L, 2), from, pose);
     else
         KINDS[from->kind]->update(L, push_clone(L, 2), from);
-    lua_settop(L, 4);
+    lua_settop(L, 5);
     return 1;
 }
 
 /* Pushes a new version of the body on top of the stack. The one before last is usually garbage by now. */
-static void push_new_version(lua_State *L, const luar_interpolation *versions) {
+static void push_new_version(lua_State *L, const luar_interpolation *versions, const luar_shape *pose) {
     enum { BYTES_A_POINT = 50 };
     int body = lua_gettop(L), lineage = body + 1;
     luar_recycler **recycler = push_lineage(L, body);
@@ -187,8 +190,9 @@ static void push_new_version(lua_State *L, const luar_interpolation *versions) {
     lua_pushvalue(L, 1);
     lua_pushvalue(L, body);
     lua_pushlightuserdata(L, (void *)versions);
+    lua_pushlightuserdata(L, (void *)pose);
     luar_recycler *outer = luar_recycler_swap(*recycler);
-    int status = lua_pcall(L, 3, 1, 0);
+    int status = lua_pcall(L, 4, 1, 0);
     luar_recycler_swap(outer);
     if (status != LUA_OK) lua_error(L);
     set_lineage(L, lineage + 1, lineage);
@@ -215,8 +219,25 @@ static int l_update_shape(lua_State *L) {
     lua_call(L, 2, 0);
     push_route(L, 2, &way);
     int body = lua_gettop(L);
-    push_new_version(L, NULL);
+    push_new_version(L, NULL, NULL);
     return rebuild_route(L, body - way.length, &way, way.length);
+}
+
+/* Takes a shape and an earlier one. If their bodies are two poses of one mesh, it gives the first with a body
+ * that is a version of the earlier one's, and so is refitted and blurred. Otherwise it gives the first. */
+static int l_as_next_version(lua_State *L) {
+    route way, earlier;
+    lua_settop(L, 2);
+    bool are_poses = !find_body(luaL_testudata(L, 1, LUAR_SHAPE_CLASS), &way) &&
+                     !find_body(luaL_testudata(L, 2, LUAR_SHAPE_CLASS), &earlier) &&
+                     way.body != earlier.body && way.body->kind == earlier.body->kind &&
+                     KINDS[way.body->kind]->is_pose_of &&
+                     KINDS[way.body->kind]->is_pose_of(way.body, earlier.body);
+    if (!are_poses) return lua_pushvalue(L, 1), 1;
+    push_route(L, 1, &way);
+    push_route(L, 2, &earlier);
+    push_new_version(L, NULL, way.body);
+    return rebuild_route(L, 3, &way, way.length);
 }
 
 /* Finds the body of the shape at `index` and pushes its route. Returns its lineage, or NULL if it has none.
@@ -322,12 +343,13 @@ static int l_interpolate_versions(lua_State *L) {
     luaL_argcheck(L, !versions.jumps || jump_count == kind->point_count(versions.to), 4,
                   "not one for each point");
     int body = lua_gettop(L);
-    push_new_version(L, &versions);
+    push_new_version(L, &versions, NULL);
     return rebuild_route(L, body - ways[1].length, &ways[1], ways[1].length);
 }
 
 void luar_bind_update(lua_State *L) {
     static const luaL_Reg functions[] = {{"update_shape", l_update_shape},
+                                         {"as_next_version", l_as_next_version},
                                          {"deformation_between", l_deformation_between},
                                          {"interpolate_versions", l_interpolate_versions},
                                          {NULL, NULL}};

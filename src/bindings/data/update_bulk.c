@@ -40,13 +40,29 @@ static void interpolate_mesh(lua_State *L, luar_shape *shape, luar_interpolation
         luar_raise(L, "%s", error.message);
 }
 
+static bool is_pose_of_mesh(const luar_shape *pose, const luar_shape *shape) {
+    return luar_mesh_is_pose_of(mesh_of(pose), mesh_of(shape));
+}
+
+static void take_mesh_pose(lua_State *L, luar_shape *shape, const luar_shape *from, const luar_shape *pose) {
+    luar_mesh *mesh = luar_give_mesh(L, (luar_mesh_shape *)shape);
+    luar_error error;
+    if (!luar_mesh_take_pose(mesh, mesh_of(from), mesh_of(pose), luar_default_effort(L), &error))
+        luar_raise(L, "%s", error.message);
+}
+
 static size_t count_vertices(const luar_shape *shape) { return mesh_of(shape)->vertex_count; }
 static luar_sphere_data vertex_of(const luar_shape *shape, size_t i) {
     return (luar_sphere_data){mesh_of(shape)->positions[i], 0};
 }
 
-const luar_deformable_kind luar_deformable_mesh = {check_mesh_fields, update_mesh, interpolate_mesh,
-                                                   count_vertices,    vertex_of,   .has_loose_points = false};
+const luar_deformable_kind luar_deformable_mesh = {check_mesh_fields,
+                                                   update_mesh,
+                                                   interpolate_mesh,
+                                                   count_vertices,
+                                                   vertex_of,
+                                                   .is_pose_of = is_pose_of_mesh,
+                                                   .take_pose = take_mesh_pose};
 
 static void check_sphere_fields(lua_State *L) {
     luar_read_fields(L, LUAR_UPDATE,

@@ -1,6 +1,7 @@
 /* The work of the glTF reader that is done for each vertex or number. Failures that a file can cause give nil
  * and the reason. The tables are described in lua/luar/formats/gltf. */
 #include "bindings/files/model.h"
+#include "bindings/shapes/transform.h"
 #include "formats/gltf/primitive.h"
 
 enum { MOST_ROWS = INT32_MAX, FIRST_TYPE = 5120, LAST_TYPE = 5126 };
@@ -119,6 +120,25 @@ static int l_gltf_make_solid(lua_State *L) {
     return 1;
 }
 
+/* As matrix.to_transform in lua/luar/formats/gltf. */
+static int l_gltf_transform(lua_State *L) {
+    const double SMALLEST_AREA = 1e-30;
+    const double FLAT = 1e-9, THICKNESS = 1e-4; /* as shares of a matrix's size in its other two directions */
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luar_affine m;
+    read_matrix(L, 1, &m);
+    luar_vec3 x = affine_column(&m, 0), y = affine_column(&m, 1), z = affine_column(&m, 2);
+    luar_vec3 yz = vec3_cross(y, z), zx = vec3_cross(z, x), xy = vec3_cross(x, y);
+    double area = sqrt(vec3_dot(yz, yz) + vec3_dot(zx, zx) + vec3_dot(xy, xy));
+    if (area <= fmax(SMALLEST_AREA, FLAT * (vec3_dot(x, x) + vec3_dot(y, y) + vec3_dot(z, z))))
+        return lua_pushnil(L), 1;
+    if (fabs(vec3_dot(x, yz)) <= FLAT * area * sqrt(area)) {
+        double share = THICKNESS / sqrt(area);
+        x = vec3_along(x, yz, share), y = vec3_along(y, zx, share), z = vec3_along(z, xy, share);
+    }
+    return luar_push_transform(L, luar_affine_frame(x, y, z, affine_column(&m, 3)));
+}
+
 /* Gives all of a view's numbers, as one flat list. */
 static int l_gltf_numbers(lua_State *L) {
     luar_accessor accessor = check_accessor(L, 1);
@@ -153,6 +173,7 @@ static int l_gltf_apply_sparse(lua_State *L) {
 void luar_bind_gltf(lua_State *L) {
     static const luaL_Reg functions[] = {{"gltf_mesh", l_gltf_mesh},
                                          {"gltf_make_solid", l_gltf_make_solid},
+                                         {"gltf_transform", l_gltf_transform},
                                          {"gltf_numbers", l_gltf_numbers},
                                          {"gltf_apply_sparse", l_gltf_apply_sparse},
                                          {NULL, NULL}};

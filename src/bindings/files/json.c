@@ -16,6 +16,7 @@ typedef struct document {
     LUAR_IMPORTED(json_delete);
     LUAR_IMPORTED(json_array_size);
     LUAR_IMPORTED(json_array_get);
+    LUAR_IMPORTED(json_object_size);
     LUAR_IMPORTED(json_object_iter);
     LUAR_IMPORTED(json_object_iter_next);
     LUAR_IMPORTED(json_object_iter_key);
@@ -28,9 +29,9 @@ typedef struct document {
 static bool import(document *d, luar_error *error) {
 #define IMPORT(function) LUAR_IMPORT(&JANSSON, d, function, error)
     return IMPORT(json_loadb) && IMPORT(json_delete) && IMPORT(json_array_size) && IMPORT(json_array_get) &&
-           IMPORT(json_object_iter) && IMPORT(json_object_iter_next) && IMPORT(json_object_iter_key) &&
-           IMPORT(json_object_iter_value) && IMPORT(json_string_value) && IMPORT(json_string_length) &&
-           IMPORT(json_number_value);
+           IMPORT(json_object_size) && IMPORT(json_object_iter) && IMPORT(json_object_iter_next) &&
+           IMPORT(json_object_iter_key) && IMPORT(json_object_iter_value) && IMPORT(json_string_value) &&
+           IMPORT(json_string_length) && IMPORT(json_number_value);
 }
 
 static int l_free(lua_State *L) {
@@ -52,7 +53,7 @@ static void push_value(lua_State *L, const document *d, json_t *value) {
     luaL_checkstack(L, 3, NULL);
     switch (json_typeof(value)) {
     case JSON_OBJECT:
-        lua_newtable(L);
+        lua_createtable(L, 0, (int)d->json_object_size(value));
         for (void *at = d->json_object_iter(value); at; at = d->json_object_iter_next(value, at)) {
             json_t *member = d->json_object_iter_value(at);
             if (json_is_null(member)) continue;

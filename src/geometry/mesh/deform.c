@@ -148,12 +148,38 @@ bool luar_mesh_update(luar_mesh *mesh, luar_mesh *from, luar_effort effort, luar
     return complete(mesh, from, effort, error);
 }
 
+static bool are_equal(const void *a, const void *b, size_t size) {
+    return a == b || (a && b && memcmp(a, b, size) == 0);
+}
+
+bool luar_mesh_is_pose_of(const luar_mesh *pose, const luar_mesh *mesh) {
+    size_t vertices = mesh->vertex_count, triangles = mesh->triangle_count;
+    return pose->vertex_count == vertices && pose->triangle_count == triangles && !pose->originals &&
+           !mesh->originals && pose->overlooks_holes == mesh->overlooks_holes &&
+           !pose->normals == !mesh->normals && !pose->colors == !mesh->colors &&
+           are_equal(pose->triangles, mesh->triangles, triangles * sizeof *mesh->triangles) &&
+           are_equal(pose->parts, mesh->parts, triangles * sizeof *mesh->parts) &&
+           are_equal(pose->uvs, mesh->uvs, vertices * sizeof *mesh->uvs) &&
+           are_equal(pose->second_uvs, mesh->second_uvs, vertices * sizeof *mesh->second_uvs) &&
+           are_equal(pose->alphas, mesh->alphas, vertices * sizeof *mesh->alphas);
+}
+
+bool luar_mesh_take_pose(luar_mesh *mesh, luar_mesh *from, const luar_mesh *pose, luar_effort effort,
+                         luar_error *error) {
+    mesh->positions = luar_share(pose->positions);
+    mesh->normals = luar_share(pose->normals);
+    mesh->tangents = luar_share(pose->tangents);
+    mesh->colors = luar_share(pose->colors);
+    return complete(mesh, from, effort, error);
+}
+
 bool luar_mesh_interpolate(luar_mesh *mesh, luar_mesh *from, luar_mesh *to, double share, luar_effort effort,
                            luar_error *error) {
     size_t count = 3 * to->vertex_count;
     bool ok = true;
     mesh->positions = luar_lerp_doubles(from->positions, to->positions, count, share, &ok);
     mesh->normals = luar_lerp_floats(from->normals, to->normals, count, share, &ok);
+    mesh->tangents = luar_lerp_floats(from->tangents, to->tangents, 4 * to->vertex_count, share, &ok);
     mesh->colors = luar_lerp_floats(from->colors, to->colors, count, share, &ok);
     return ok ? complete(mesh, share < 0.5 ? from : to, effort, error) : luar_out_of_memory(error);
 }

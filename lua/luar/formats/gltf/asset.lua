@@ -16,7 +16,8 @@ local vec3 = require "luar.vec3"
 ---@field roots table[] the nodes of the scene that is drawn
 ---@field shown table<table, boolean> by node, in place of what the file says
 ---@field private variant? table
----@field private styles table<table, luar.Material> by node or material
+---@field package choose_material function for luar.gltf.Contents
+---@field package styles table<table, luar.Material> by node or material
 ---@field private contents luar.gltf.Contents
 ---@field private box? luar.Vec3[]
 ---@field private light_scale? number
@@ -64,7 +65,7 @@ function Asset:restyle(nodes, materials, style)
   self.contents:recheck_materials()
 end
 
----@private
+---@package
 function Asset:material_of(primitive)
   for _, mapping in ipairs(primitive.extensions.KHR_materials_variants.mappings) do
     if tables.index_of(mapping.variants, self.variant) then return mapping.material end
@@ -77,9 +78,12 @@ end
 function Asset:preload(nodes)
   local materials, seen = {}, {}
   for _, node in ipairs(nodes) do
-    for _, primitive in ipairs(node.mesh and node.mesh.primitives or {}) do
-      local material = self:material_of(primitive)
-      materials[#materials + 1], seen[material] = not seen[material] and material or nil, true
+    if node.mesh and not seen[node.mesh] then
+      seen[node.mesh] = true
+      for _, primitive in ipairs(node.mesh.primitives) do
+        local material = self:material_of(primitive)
+        materials[#materials + 1], seen[material] = not seen[material] and material or nil, true
+      end
     end
   end
   self.contents.meshes.textures:preload(materials)
@@ -90,23 +94,28 @@ end
 ---@return luar.Shape?, luar.Transform?
 function Asset:content(node)
   if not node.mesh then return nil end
-  return self.contents:get(node, function(primitive)
-    local material = self:material_of(primitive)
-    return material, self.styles[node] or self.styles[material]
-  end)
+  return self.contents:get(node, self.choose_material)
 end
 
---- Gives nil if nothing is drawn.
----@param tops? table[] as for `visible_nodes`
+--- One primitive of what `content` last gave.
+---@param node table
+---@param number integer
 ---@return luar.Shape?
+function Asset:piece(node, number)
+  return self.contents:piece(node, number)
+end
+
+--- Gives nil if nothing is drawn. Also gives its parts: what each node draws, where it stands.
+---@param tops? table[] as for `visible_nodes`
+---@return luar.Shape?, luar.Shape[]
 function Asset:shape(tops)
-  local nodes, members = self:visible_nodes(tops), {}
+  local nodes, parts = self:visible_nodes(tops), {}
   self:preload(nodes)
   for _, node in ipairs(nodes) do
     local shape, transform = self:content(node)
-    members[#members + 1] = shape and transform and shape:transform(transform)
+    parts[#parts + 1] = shape and transform and shape:transform(transform)
   end
-  return members[2] and core.group(members) or members[1]
+  return parts[2] and core.group(parts) or parts[1], parts
 end
 
 --- As the model stood when this was first called.
@@ -125,6 +134,9 @@ end
 ---@return table[]
 function Asset:nodes_with(kind)
   local nodes = {}
+  local root = self.document.root
+  local all = kind == "camera" and root.cameras or root.extensions.KHR_lights_punctual.lights
+  if not all[1] then return nodes end
   for _, node in ipairs(self.tree.descend(self.roots)) do
     local has_one = node.camera
     if kind == "light" then has_one = node.extensions.KHR_lights_punctual end
@@ -169,8 +181,13 @@ return function(document, upright)
   local buffers = new_buffers(document)
   local tree = new_tree(document, upright and matrix.from_transform(upright) or matrix.IDENTITY)
   local scene = document.root.scene or document.root.scenes[1]
-  return setmetatable({
+  local self = setmetatable({
     document = document, tree = tree, roots = scene and scene.nodes or tree.roots, shown = {}, styles = {},
     animations = new_animations(document, buffers), contents = new_contents(document, buffers, tree),
   }, Asset)
+  function self.choose_material(node, primitive)
+    local material = self:material_of(primitive)
+    return material, self.styles[node] or self.styles[material]
+  end
+  return self
 end

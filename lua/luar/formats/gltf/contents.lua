@@ -13,7 +13,8 @@ local INSTANCE_BYTES = 256
 ---@field private buffers luar.gltf.Buffers
 ---@field private tree luar.gltf.Tree
 ---@field private revision integer of the choice of materials
----@field private states table<table, table> by node: what was last made for it, and from what
+---@field private states table<table, table> by node: what was last made for it, and from what. Its list
+--- holds the same for each `piece`
 local Contents = {}
 Contents.__index = Contents
 
@@ -49,6 +50,7 @@ end
 ---@private
 ---@return luar.gltf.Deformation?
 function Contents:deformation(node, state, skin, space)
+  if not (skin or node.weights[1]) then return nil end
   local pose, is_morphed = { skin and space or false }, false
   for i, weight in ipairs(node.weights) do pose[i + 1], is_morphed = weight, is_morphed or weight ~= 0 end
   if not (skin or is_morphed) then return nil end
@@ -108,7 +110,7 @@ end
 
 --- Gives a node's mesh and the transform that puts it in the model, or nothing if there is nothing to draw.
 ---@param node table one that has a mesh
----@param choose fun(primitive: table): table, luar.Material? the file's material, and any that replaces it
+---@param choose fun(node: table, primitive: table): table, luar.Material? the file's material, and any style
 ---@return luar.Shape?, luar.Transform?
 function Contents:get(node, choose)
   local state, world, primitives = self.states[node] or {}, self.tree.worlds[node], node.mesh.primitives
@@ -117,18 +119,33 @@ function Contents:get(node, choose)
   if skin then world = space_of_skin(world) end
   if state.world ~= world then state.world, state.transform = world, matrix.to_transform(world) end
   if not state.transform then return nil end
-  local deformation, pieces = self:deformation(node, state, skin, world), {}
+  local deformation = self:deformation(node, state, skin, world)
   if state.revision == self.revision and state.made_for == deformation then
     return state.shape, state.transform
   end
+  local pieces = {}
   for _, primitive in ipairs(primitives) do
-    local source, style = choose(primitive)
+    local source, style = choose(node, primitive)
     local shape, material = self.meshes:get(primitive, source, deformation)
-    if shape then table.move({ shape, style or material }, 1, 2, #pieces + 1, pieces) end
+    if shape then pieces[#pieces + 1], pieces[#pieces + 2] = shape, style or material end
   end
   if renew(state, "pieces", pieces) then state.shape = pieces[1] and self:assemble(node, state, pieces) end
   state.revision, state.made_for = self.revision, deformation
   return state.shape, state.transform
+end
+
+--- One primitive of what `get` last gave for a node that has no instances. It too is kept until it changes.
+---@param node table
+---@param number integer
+---@return luar.Shape?
+function Contents:piece(node, number)
+  local state = self.states[node]
+  local own = state[number] or {}
+  state[number] = own
+  if renew(own, "pieces", { table.unpack(state.pieces, 2 * number - 1, 2 * number) }) then
+    own.shape = own.pieces[1] and self:assemble(node, own, own.pieces)
+  end
+  return own.shape
 end
 
 --- Call when `choose` may give other materials than before.

@@ -5,8 +5,7 @@ local vec3 = require "luar.vec3"
 
 ---@alias luar.gltf.Matrix number[]
 
-local LARGEST, SMALLEST_AREA = 1e15, 1e-30
-local FLAT, THICKNESS = 1e-9, 1e-4 -- as shares of a matrix's size in its other two directions
+local LARGEST = 1e15
 
 local matrix = { IDENTITY = { 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0 } }
 
@@ -62,8 +61,9 @@ function matrix.columns(m)
 end
 
 function matrix.is_in_range(m)
-  for _, number in ipairs(m) do
-    if number ~= number or math.abs(number) > LARGEST then return false end
+  for i = 1, 12 do
+    local number = m[i]
+    if number ~= number or number > LARGEST or number < -LARGEST then return false end
   end
   return true
 end
@@ -75,17 +75,7 @@ end
 
 --- One that flattens space into a plane is given a little thickness. Gives nil for one that leaves no area,
 --- which is how files hide things.
----@return luar.Transform?
-function matrix.to_transform(m)
-  local x, y, z, origin = matrix.columns(m)
-  local yz, zx, xy = y:cross(z), z:cross(x), x:cross(y)
-  local area, square = math.sqrt(yz:dot(yz) + zx:dot(zx) + xy:dot(xy)), x:dot(x) + y:dot(y) + z:dot(z)
-  if area <= math.max(SMALLEST_AREA, FLAT * square) then return nil end
-  if math.abs(x:dot(yz)) <= FLAT * area ^ 1.5 then
-    local share = THICKNESS / math.sqrt(area)
-    x, y, z = x + yz * share, y + zx * share, z + xy * share
-  end
-  return core.transform.frame{ x = x, y = y, z = z, origin = origin }
-end
+---@type fun(m: luar.gltf.Matrix): luar.Transform?
+matrix.to_transform = core.gltf_transform
 
 return matrix
