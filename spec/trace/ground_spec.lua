@@ -34,6 +34,11 @@ local GROUNDS = {
   ["long pipe"] = function(r) return lying_cylinder(r, 2) end,
   ["cylinder's cap"] = function(r) return luar.cylinder{ from = { 0, -r, 0 }, to = vec3(), radius = r } end,
   cone = cone,
+  torus = function(r) return luar.torus{ center = { r, -r / 3, 0 }, major = r, minor = r / 3 } end,
+  ["carved torus"] = function(r)
+    local ring = luar.torus{ major = r, minor = r / 2 }:rotate(90, { 1, 0, 0 })
+    return ring:translate(0, -1.5 * r, 0) - luar.sphere{ center = { 0, 0, 5 } }
+  end,
   box = function(r) return luar.box{ center = { 0, -r / 2, 0 }, size = r } end,
   ["box in a crowd"] = function(r)
     return luar.group{ luar.box{ center = { 0, -r / 2, 0 }, size = r }, luar.group(crowd) }

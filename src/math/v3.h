@@ -55,6 +55,14 @@ INLINE v3 v3_transform_vector(const float m[3][4], v3 d) {
 INLINE v3 v3_transform_point(const float m[3][4], v3 p) {
     return v3_add(v3_transform_vector(m, p), v3_of(m[0][3], m[1][3], m[2][3]));
 }
+/* With rows that differ from lane to lane. `w` is 1 for a point, and 0 for a vector. */
+INLINE v3 apply_rows(const vfloat rows[12], v3 p, float w) {
+    v3 moved;
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++)
+        moved.axis[i] = v3_dot(v3_of(rows[4 * i], rows[4 * i + 1], rows[4 * i + 2]), p) + w * rows[4 * i + 3];
+    return moved;
+}
 /* Multiplies by the transpose, which takes a gradient or normal from the target space of m to its source. */
 INLINE v3 v3_transform_normal(const float m[3][4], v3 g) {
     return v3_along(v3_along(v3_scale(v3_from(m[0]), g.x), v3_from(m[1]), g.y), v3_from(m[2]), g.z);

@@ -37,6 +37,10 @@ typedef struct shape_kernels {
 
     /* An analytic body's leaf is its primitive. Any other's is a leaf of its own BVH. */
     leaf_intersector *intersect_leaf;
+    /* Optional for an analytic body: intersects each of these lanes' rays, by its number, with a primitive of
+     * its own. Returns the lanes that it took, which are at most those of its kind. */
+    unsigned (*intersect_lanes)(const struct stream *s, const uint32_t *numbers, const vint *items,
+                                unsigned lanes);
     /* With a BVH: intersects each ray of a list with a leaf of its own. `kept` is scratch. */
     void (*intersect_pairs)(const struct stream *s, struct pairs *at_leaves, struct pairs *kept);
     bool has_sparse_leaves; /* the items of a leaf that has several are much smaller than its box */

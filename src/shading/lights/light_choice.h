@@ -42,12 +42,4 @@ INLINE vint kind_of_chosen(const luar_emitters *all, const light_choice *choice,
         kind[lane] |= all->instances.items[choice->instance[lane]].kind;
     return kind;
 }
-
-/* Rows of four, as in luar_emitter_instance, which may differ from lane to lane. */
-INLINE v3 apply_rows(const vfloat rows[12], v3 p, float w) {
-    v3 moved;
-    for (size_t i = 0; i < 3; i++)
-        moved.axis[i] = v3_dot(v3_of(rows[4 * i], rows[4 * i + 1], rows[4 * i + 2]), p) + w * rows[4 * i + 3];
-    return moved;
-}
 #endif

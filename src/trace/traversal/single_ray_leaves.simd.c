@@ -2,9 +2,23 @@
  * culls most misses, and the rays that are left visit each primitive together. */
 #include "trace/traversal/single_rays.h"
 
+/* If the first lane's primitive is of a kind that can take a different one in each lane, lets it. Returns the
+ * lanes that are done. */
+INLINE vmask visit_by_lane(const stream *s, const int32_t *rays, vint links, vmask lanes) {
+    vint items = links >> SIZE_BITS;
+    const luar_primitive *primitive = &s->ctx->primitives[items[first_lane(lanes)]];
+    if (primitive_kind(primitive) != LUAR_ANALYTIC) return no_lanes();
+    const shape_kernels *kernels = kernels_by_kind[primitive->patch->analytic.kind];
+    if (!kernels->intersect_lanes) return no_lanes();
+    uint32_t numbers[LANES];
+    vint_store(numbers, vint_load(rays) & NUMBER_MASK);
+    return vmask_of(kernels->intersect_lanes(s, numbers, &items, vbits(lanes)));
+}
+
 static void visit_primitives(const stream *s, const pairs *kept, int first) {
     vint links = vint_load(&kept->links[first]);
-    for (vmask rest = vfirst(kept->count - first); vany(rest);) {
+    vmask rest = vfirst(kept->count - first);
+    for (rest &= ~visit_by_lane(s, &kept->rays[first], links, rest); vany(rest);) {
         int32_t link = 0;
         vmask alike = take_matching_lanes(&rest, links, &link);
         uint32_t list[LANES];
