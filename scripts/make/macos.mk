@@ -4,7 +4,7 @@
 ZIG ?= zig
 MACOS_CPU ?= aarch64
 MACOS = $(BUILD)/macos-$(MACOS_CPU)
-MACOS_STUBS = $(patsubst %,$(MACOS)/stubs/lib%.tbd,lua5.4 deflate z iconv)
+MACOS_STUBS = $(patsubst %,$(MACOS)/stubs/lib%.tbd,lua5.4 deflate z iconv) $(MACOS)/stubs/runtime.c
 STUB_CPUS = arm64-macos, x86_64-macos
 
 # The linker needs only the names that a library exports, which are the same on every system. With those
@@ -17,10 +17,15 @@ $(MACOS)/stubs/lib%.tbd:
 exports_of = $(if $(filter iconv,$(1)),printf '%s\n' iconv iconv_open iconv_close,\
              nm -D --defined-only $(shell $(CC) -print-file-name=lib$(1).so) | sed -n 's/.* [TDR] \([^@]*\).*/\1/p')
 
+# __builtin_cpu_supports reads this, which clang's runtime has and zig's lacks.
+$(MACOS)/stubs/runtime.c:
+	@mkdir -p $(@D) && echo 'unsigned __cpu_model[4];' > $@
+
 # Other libraries' headers are this system's. Unless it is told not to, zig adds UBSan at -O0. It has its own
 # names for the levels of x86-64.
 check-macos: $(MACOS_STUBS)
 	@ZIG_GLOBAL_CACHE_DIR=$(abspath $(BUILD))/zig-cache $(MAKE) all BUILD=$(MACOS) \
-	    CC='$(ZIG) cc -target $(MACOS_CPU)-macos.13.0' AR='$(ZIG) ar' LDFLAGS=-L$(MACOS)/stubs \
+	    CC='$(ZIG) cc -target $(MACOS_CPU)-macos.13.0' AR='$(ZIG) ar' \
+	    LDFLAGS='-L$(MACOS)/stubs $(MACOS)/stubs/runtime.c' \
 	    LEVEL_3=-march=x86_64_v3 LEVEL_4=-march=x86_64_v4 \
 	    CFLAGS='-O0 -g0 -fno-sanitize=undefined -Werror -idirafter /usr/include/$(TARGET) -idirafter /usr/include'
