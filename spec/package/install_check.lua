@@ -16,7 +16,7 @@ rocks() { luarocks --lua-version 5.4 --tree "$HOME/tree" "$@"; }
 # Saves compiling again. The lists of headers come too, so one that the source lacks still fails.
 reuse_objects() {
   mkdir -p "$1"; cp -r "$built/obj" "$1/obj"; rm "$1/obj/host/modules.o"
-  sed -i "s|^[^ :]*/obj/|$2/obj/|" "$1"/obj/*/*.d
+  find "$1/obj" -name '*.d' -exec sed -i "s|^[^ :]*/obj/|$2/obj/|" {} +
 }
 ]]):format(shell.quote(shell.build), RELEASE)
 
@@ -222,7 +222,7 @@ describe("luarocks build, from a git URL", function()
     make_repository()
     run(([[make -C "$release" dist SOURCE_URL="git+file://$PWD/$release"
       reuse_objects objects "$PWD/objects"
-      touch -d tomorrow objects/obj/*/*.o # newer than the clone that is still to be made
+      find objects -type f -exec touch -d tomorrow {} + # newer than the clone that is still to be made
       BUILD="$PWD/objects" rocks build "$release/build/%s"
       rm -rf "$release" objects]]):format(ROCKSPEC))
   end)
