@@ -101,7 +101,7 @@
 ---@field read_vox_solids fun(path: string): table[], table[], table[] after the palette and the placements
 ---@field read_vox_boxes fun(path: string): table[], table[], table[]
 ---@field read_stl fun(path: string): luar.Shape
----@field read_points fun(path: string, x?: string, y?: string, z?: string): luar.Shape
+---@field read_points fun(path: string, sx: number, sy: number, sz: number, ...: string): luar.Shape
 ---@field parse_json fun(text: string): table?, string?, integer? or the cause, and its line
 ---@field decode_base64 fun(text: string): string?, string?
 ---@field decode_meshopt fun(bytes: string, count: integer, stride: integer, ...: string): string?, string?

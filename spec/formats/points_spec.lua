@@ -40,6 +40,28 @@ describe("tables of points", function()
     expect.blame(function() luar.load("a.obj", { columns = { "a", "b" } }) end, "columns is for CSV files")
   end)
 
+  it("have columns that can be chosen without their units", function()
+    local folder <close> = shell.folder()
+    local path = folder:write("p.csv", "T (°C),Load [kN],Mass (sd),Mass,Age (d),Age (h),r\n2,3,4,5,6,7,1\n")
+    local function center(columns) return luar.load(path, { columns = columns }):bounds() + 1 end
+    expect.vector({ 2, 3, 5 }, center{ "T", "Load", "Mass" })
+    expect.vector({ 4, 5, 7 }, center{ "Mass (sd)", "Mass", "Age (h)" })
+    assert.error_matches(function() center{ "T", "Age" } end, "'Age (h)' gives what another has", 1, true)
+  end)
+
+  it("scale each axis, and stay round", function()
+    local folder <close> = shell.folder()
+    local one = folder:write("p.csv", "x,y,z,r\n2,300,0.5,1\n")
+    local min, max = luar.load(one, { scale = { 2, 0.01, -10 } }):bounds()
+    expect.vector({ 3, 2, -6 }, min)
+    expect.vector({ 5, 4, -4 }, max)
+    local fitted = luar.load(folder:write("a.csv", "x,y\n0,0\n1,0\n0,500\n"), { scale = { 1, 0.002, 1 } })
+    expect.vector(luar.load(folder:write("b.csv", "x,y\n0,0\n1,0\n0,1\n")):bounds(), (fitted:bounds()))
+    local path = folder:write("c.csv", "x,y\n1e9,1\n")
+    assert.error_matches(function() luar.load(path, { scale = { 1e9, 1, 1 } }) end, "c.csv")
+    expect.blame(function() luar.load("a.obj", { scale = { 1, 2, 3 } }) end, "scale is for CSV files")
+  end)
+
   it("get a radius at which neighbours touch", function()
     local rows = { "x,y" }
     for i = 0, 899 do rows[#rows + 1] = ("%d,%d"):format(i % 30 * 4, i // 30 * 4) end

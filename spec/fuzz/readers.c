@@ -75,7 +75,7 @@ bool fuzz_vox(luar_text *text) {
 
 bool fuzz_points(luar_text *text) {
     luar_sphere_set sphere_set = {0};
-    bool ok = luar_points_read(&sphere_set, text, (const char *const[3]){NULL});
+    bool ok = luar_points_read(&sphere_set, text, (const char *const[3]){NULL}, vec3(1, 1, 1));
     if (ok && !luar_sphere_set_prepare(&sphere_set, EFFORT, text->error)) abort();
     luar_sphere_set_free(&sphere_set);
     return ok;

@@ -36,6 +36,7 @@ local UP = { name = "up", default = "y", choices = { "y", "z", "x", "-y", "-z", 
 ---@class luar.LoadOptions
 ---@field up? string which of a model's axes is up, where its format does not say or is wrong
 ---@field columns? string[] for a table of points, the headings of x, y and perhaps z
+---@field scale? luar.Vector for a table of points, multiplies x, y and z, and keeps the spheres round
 ---@field smooth? number replaces a model's normals, and keeps edges that bend by more degrees than this
 
 local OPTIONS = {
@@ -44,6 +45,7 @@ local OPTIONS = {
   columns = check.that(function(list)
     return check.list_of(check.string, "strings")(list) and (#list == 2 or #list == 3)
   end, "a list of two or three headings"),
+  scale = check.vector,
 }
 
 local function upright(up)
@@ -83,7 +85,9 @@ local function find_loader(what, path, options)
   sources.refuse_folder(path)
   local extension = files.extension_of(path)
   local loader = require(LOADERS[extension] or guess_loader(path, extension))
-  if options.columns and not loader.has_columns then check.raise("%s: columns is for CSV files", what) end
+  for _, name in ipairs{ "columns", "scale" } do
+    if options[name] and not loader.has_columns then check.raise("%s: %s is for CSV files", what, name) end
+  end
   -- A script's meshes may be in use elsewhere.
   local is_model = not (loader.scene and what == "luar.load_scene") and extension ~= "lua"
   if options.smooth and not is_model then check.raise("%s: smooth is for model files", what) end
@@ -91,7 +95,7 @@ local function find_loader(what, path, options)
 end
 
 local function read_shape(loader, path, options)
-  local shape, own_up = loader.shape(path, options.columns)
+  local shape, own_up = loader.shape(path, options)
   if options.smooth then core.smooth_model(shape, options.smooth) end
   return shape, own_up
 end

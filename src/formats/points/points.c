@@ -6,6 +6,7 @@
 typedef struct reader {
     luar_text *text;
     luar_points_layout layout;
+    luar_vec3 scale;
     LUAR_ARRAY(luar_sphere_data) spheres;
     LUAR_ARRAY(float) colors; /* as written */
     /* The first line with each of these, or 0. */
@@ -107,8 +108,8 @@ static bool has_colors(const luar_points_layout *layout) {
 static bool add_point(reader *in, const double values[LUAR_COLUMN_COLOR]) {
     if (in->spheres.count == LUAR_MAX_SPHERES)
         return luar_text_fail(in->text, "more than %d points", LUAR_MAX_SPHERES);
-    bool ok = LUAR_PUSH(
-        in->spheres, ((luar_sphere_data){vec3(values[0], values[1], values[2]), values[LUAR_COLUMN_RADIUS]}));
+    luar_vec3 center = vec3(values[0] * in->scale.x, values[1] * in->scale.y, values[2] * in->scale.z);
+    bool ok = LUAR_PUSH(in->spheres, ((luar_sphere_data){center, values[LUAR_COLUMN_RADIUS]}));
     for (int i = 0; ok && i < 3 && has_colors(&in->layout); i++)
         ok = LUAR_PUSH(in->colors, (float)values[LUAR_COLUMN_RED + i]);
     return ok || luar_text_out_of_memory(in->text);
@@ -171,8 +172,9 @@ static void decode_colors(float *colors, size_t count, bool bytes) {
         colors[i] = bytes ? levels[(int)colors[i]] : (float)srgb_to_linear(colors[i]);
 }
 
-bool luar_points_read(luar_sphere_set *sphere_set, luar_text *text, const char *const axes[3]) {
-    reader in = {.text = text, .layout.axes = axes};
+bool luar_points_read(luar_sphere_set *sphere_set, luar_text *text, const char *const axes[3],
+                      luar_vec3 scale) {
+    reader in = {.text = text, .layout.axes = axes, .scale = scale};
     bool ok = read_rows(&in);
     luar_free(in.layout.columns.items);
     *sphere_set = (luar_sphere_set){

@@ -12,11 +12,16 @@ bool luar_points_color(luar_word field, double color[3]) {
     return luar_parse_color(marked, sizeof marked, color);
 }
 
-/* Without a unit, as in "x (mm)", or a leading "pos_" or "position.". */
-static luar_word bare_name(luar_word name) {
+/* As in "x (mm)" or "x [mm]". */
+static luar_word without_unit(luar_word name) {
     const char *end = name.start;
     while (end < name.start + name.length && *end != '(' && *end != '[') end++;
-    name = word_trimmed(name.start, end);
+    return word_trimmed(name.start, end);
+}
+
+/* Without a unit, or a leading "pos_" or "position.". */
+static luar_word bare_name(luar_word name) {
+    name = without_unit(name);
     static const char *const prefixes[] = {"position", "pos", "center", "centre"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
         size_t length = strlen(prefixes[i]);
@@ -44,10 +49,19 @@ static int usual_column(luar_word name) {
     return LUAR_COLUMN_OTHER;
 }
 
-static int column_named(const luar_points_layout *layout, luar_word name) {
+static int chosen_column(const luar_points_layout *layout, luar_word name) {
     for (int axis = 0; axis < 3; axis++)
         if (layout->axes[axis] && word_is(name, layout->axes[axis])) return LUAR_COLUMN_X + axis;
-    int column = usual_column(name);
+    return LUAR_COLUMN_OTHER;
+}
+
+/* A heading may be chosen without its unit, unless its axis has a bit in `exact`. */
+static int column_named(const luar_points_layout *layout, luar_word name, unsigned exact) {
+    int column = chosen_column(layout, name);
+    if (column != LUAR_COLUMN_OTHER) return column;
+    column = chosen_column(layout, without_unit(name));
+    if (column != LUAR_COLUMN_OTHER) return exact >> column & 1 ? LUAR_COLUMN_OTHER : column;
+    column = usual_column(name);
     return layout->axes[0] && column <= LUAR_COLUMN_Z ? LUAR_COLUMN_OTHER : column;
 }
 
@@ -56,6 +70,7 @@ typedef struct line_summary {
     size_t fields; /* up to the last that is not empty */
     size_t numbers, leading_numbers;
     unsigned names; /* a bit for each column that is named */
+    unsigned exact; /* and for each chosen one whose whole heading matches */
     bool ends_with_color;
 } line_summary;
 
@@ -71,7 +86,8 @@ static line_summary summarize_line(const luar_points_layout *layout, luar_text *
         seen.fields = count;
         seen.numbers += is_number;
         seen.leading_numbers += seen.numbers == count;
-        seen.names |= 1U << column_named(layout, field);
+        seen.names |= 1U << column_named(layout, field, 0);
+        seen.exact |= 1U << chosen_column(layout, field);
         seen.ends_with_color = !is_number && luar_points_color(field, values);
     }
     text->at = start;
@@ -85,13 +101,14 @@ static bool add_column(luar_points_layout *layout, luar_text *text, luar_column 
     return LUAR_PUSH(layout->columns, column) || luar_text_out_of_memory(text);
 }
 
-static bool read_header(luar_points_layout *layout, luar_text *text, unsigned names) {
+static bool read_header(luar_points_layout *layout, luar_text *text, line_summary header) {
+    unsigned names = header.names;
     bool has_red = names >> LUAR_COLUMN_RED & 1;
     bool has_rgb =
         names_both(names, LUAR_COLUMN_GREEN, LUAR_COLUMN_BLUE) && (has_red || names >> COLUMN_R & 1);
     luar_csv_row row = {.text = text, .separator = layout->separator};
     for (luar_word field; luar_csv_field(&row, &field);) {
-        int column = column_named(layout, field);
+        int column = column_named(layout, field, header.exact);
         if (column == COLUMN_R) column = has_rgb && !has_red ? LUAR_COLUMN_RED : LUAR_COLUMN_RADIUS;
         if (!has_rgb && column >= LUAR_COLUMN_RED && column <= LUAR_COLUMN_BLUE) {
             luar_text_leave_out(text, "the column '%.*s', as a colour needs r, g and b", WORD_QUOTED(field));
@@ -127,13 +144,12 @@ static bool assume_columns(luar_points_layout *layout, luar_text *text, line_sum
 static const char SEPARATORS[] = "\t;,| ";
 
 /* NumPy puts its header behind "# ", and CloudCompare behind "//". */
-static bool find_header(luar_points_layout *layout, luar_text *text, unsigned *names) {
+static bool find_header(luar_points_layout *layout, luar_text *text, line_summary *header) {
     while (csv_is_comment(text->at) || *text->at == '/') text->at++;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         layout->separator = *separator;
-        line_summary line = summarize_line(layout, text, *separator);
-        *names = line.names;
-        if (names_both(line.names, LUAR_COLUMN_X, LUAR_COLUMN_Y)) return true;
+        *header = summarize_line(layout, text, *separator);
+        if (names_both(header->names, LUAR_COLUMN_X, LUAR_COLUMN_Y)) return true;
     }
     return false;
 }
@@ -153,8 +169,9 @@ static bool ask_for_header(const luar_points_layout *layout, luar_text *text, si
     if (layout->axes[0])
         return luar_text_fail(text, "no header has the columns '%s' and '%s'", layout->axes[0],
                               layout->axes[1]);
-    return luar_text_fail(
-        text, "the header must name the columns x, y and z, or luar.load's columns must choose them");
+    return luar_text_fail(text,
+                          "the header must name the columns x, y and z, or else a script must choose them: "
+                          "luar.load(path, { columns = { \"a\", \"b\", \"c\" } })");
 }
 
 bool luar_points_find_layout(luar_points_layout *layout, luar_text *text) {
@@ -163,8 +180,8 @@ bool luar_points_find_layout(luar_points_layout *layout, luar_text *text) {
     while (luar_text_next_line(text)) {
         while (*text->at == ' ') text->at++;
         const char *start = text->at;
-        unsigned names = 0;
-        if (find_header(layout, text, &names)) return read_header(layout, text, names);
+        line_summary header;
+        if (find_header(layout, text, &header)) return read_header(layout, text, header);
         if (text->at != start) continue; /* a comment */
         line_summary row;
         bool is_row = find_row(layout, text, &row);
