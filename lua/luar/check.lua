@@ -51,15 +51,26 @@ end, "a list or an array")
 check.callback = check.that(function(value) return type(value) == "function" end, "a function")
 check.material = check.instance("luar.material", "a material, such as luar.material.matte{}")
 check.shape = check.instance("luar.shape", "a shape")
-check.item = check.that(function(value)
-  return getmetatable(value) == "luar.shape" or getmetatable(value) == "luar.light"
-end, "a shape or a light")
 
---- Goes by the class's name, so that asking does not load it.
+--- Going by a class's name does not load it.
+local function class_name(value)
+  local class = getmetatable(value)
+  return type(class) == "table" and rawget(class, "__name") or class
+end
+
+--- The classes that are no shapes, but have one.
+local HAVE_SHAPES = { ["luar.model"] = "model", ["luar.pool"] = "pool", ["luar.fluid"] = "fluid" }
+
+---@type luar.Reader
+function check.item(value)
+  if getmetatable(value) == "luar.shape" or getmetatable(value) == "luar.light" then return value end
+  local owner = HAVE_SHAPES[class_name(value)]
+  return nil, "a shape or a light" .. (owner and (", such as %s:shape() gives"):format(owner) or "")
+end
+
 ---@return boolean
 function check.is_app(value)
-  local class = getmetatable(value)
-  return type(class) == "table" and rawget(class, "__name") == "luar.app"
+  return class_name(value) == "luar.app"
 end
 
 local published = setmetatable({}, { __mode = "k" })

@@ -233,6 +233,13 @@ describe("a blank picture", function()
   end
   local origin, outside = { 0, 0, 0 }, { 0, 0, 5 }
 
+  it("is told apart from a view of only the sky", function()
+    local scene = luar.scene{ camera = { eye = outside, target = { 0, 0, 9 } }, sky = luar.daylight() }
+    scene:add(luar.sphere())
+    local _, report = scene:render{ size = { 8, 8 }, samples = 1 }
+    assert.matches("^the picture is all sky: nothing is in the camera's view", report.warning)
+  end)
+
   it("is explained", function()
     assert.matches("no shapes", warning(outside, origin))
     assert.matches("camera is inside a solid", warning(outside, origin, luar.sphere{ radius = 9 }))

@@ -103,7 +103,7 @@ describe("a render that stops at the most samples", function()
     local _, report, warnings = render(noisy, options)
     assert.is_true(report.noisy > 0.5)
     assert.same({ report.warning }, warnings)
-    assert.matches("%d+%% of the picture still noisy.*%-%-samples.*%-%-denoise", report.warning)
+    assert.matches("%d+%% of the picture still noisy.*%-%-samples.*%-%-denoise fast", report.warning)
   end)
 
   it("says nothing if the samples or the time were given", function()

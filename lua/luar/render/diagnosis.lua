@@ -44,8 +44,10 @@ local function diagnose(scene, viewport, lighting, report)
   if is_enclosed(world, viewport.position) then
     return "the picture is blank: the camera is inside a solid"
   end
-  if report.rays.eye_hits == 0 then return "the picture is blank: nothing is in the camera's view" end
   local color = report.only_color
+  if report.rays.eye_hits == 0 then
+    return ("the picture %s: nothing is in the camera's view"):format(color and "is blank" or "is all sky")
+  end
   if not color or math.max(color.x, color.y, color.z) > 1e-4 then return nil end
   return "the picture is black: " .. why_black(world, lighting)
 end

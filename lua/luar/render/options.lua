@@ -105,7 +105,7 @@ end
 function render_options.noise_warning(options, noisy)
   if noisy <= MOST_NOISY or options.time or options.denoise or options.shards then return nil end
   return ("sampling stopped at its limit with %.0f%% of the picture still noisy: "):format(100 * noisy)
-    .. "set samples (--samples 2048), or use denoise (--denoise)"
+    .. "set samples (--samples 2048), or use denoise (--denoise fast)"
 end
 
 ---@param options luar.RenderOptions complete

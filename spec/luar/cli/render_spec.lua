@@ -90,7 +90,7 @@ describe("luar render", function()
   it("says how to get a missing denoiser, and renders nothing", function()
     local result = folder:run("LUAR_OIDN=./none.so " .. shell.luar .. " render --denoise wall.lua")
     assert.are.same({ 1, "wall.lua" }, { result.status, folder:list() })
-    assert.matches("^luar: denoising needs Open Image Denoise 2.*openimagedenoise", result.err)
+    assert.matches("^luar: denoising needs Open Image Denoise 2.*openimagedenoise.*'fast'", result.err)
     assert.matches("none%.so: .*No such file", result.err)
   end)
 

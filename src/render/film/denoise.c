@@ -37,7 +37,8 @@ static bool load(oidn *api, luar_error *error) {
         return true;
     luar_fail(error,
               "denoising needs Open Image Denoise 2, which cannot be loaded (%s). Get it with 'micromamba "
-              "create -p DIR -c conda-forge openimagedenoise', then set LUAR_OIDN=DIR/lib/" OIDN_FILE,
+              "create -p DIR -c conda-forge openimagedenoise', then set LUAR_OIDN=DIR/lib/" OIDN_FILE
+              ". The method 'fast' needs no library",
               reason.message);
     return false;
 }

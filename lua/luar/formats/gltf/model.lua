@@ -46,17 +46,29 @@ local function asset_of(self, method, takes, ...)
   return private[self].asset
 end
 
+local MOST_LISTED = 8
+
+--- Such as "model.parts has 'door', 'wheel'", for a message.
+local function list_names(self, kind)
+  local names = self[kind]
+  if #names == 0 then return ("model.%s is empty"):format(kind) end
+  local listed = table.concat(names, "', '", 1, math.min(#names, MOST_LISTED))
+  local more = #names > MOST_LISTED and (" and %d more"):format(#names - MOST_LISTED) or ""
+  return ("model.%s has '%s'%s"):format(kind, listed, more)
+end
+
 --- The objects that have a name, under the first of these kinds that has it, and that kind.
 local function find(self, method, name, ...)
   check.value("model:" .. method, "the name", check.string, name)
-  local nearest
+  local nearest, lists = nil, {}
   for _, kind in ipairs{ ... } do
     local found = private[self][kind][name]
     if found then return found, kind end
     for _, known in ipairs(self[kind]) do nearest = nearest or core.nearest_name(name, known) end
+    lists[#lists + 1] = list_names(self, kind)
   end
-  check.raise("model:%s: '%s' is not in model.%s%s", method, name, table.concat({ ... }, " or model."),
-    nearest and (" (did you mean '%s'?)"):format(nearest) or "")
+  check.raise("model:%s: '%s' is not in model.%s (%s)", method, name, table.concat({ ... }, " or model."),
+    nearest and ("did you mean '%s'?"):format(nearest) or table.concat(lists, "; "))
 end
 
 local function find_one(self, method, name, kind)
