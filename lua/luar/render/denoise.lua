@@ -3,13 +3,12 @@ local core = require "luar.core"
 
 local denoise = {}
 
-local OPEN_IMAGE_DENOISE = { passes = { "albedo", "normal" }, check = core.check_denoiser }
+local OPEN_IMAGE_DENOISE = { passes = { "albedo", "normal" } }
 local FAST = { passes = { "guide", "normal" }, aov = "moments" }
 
 ---@class luar.Denoiser
 ---@field passes string[]
 ---@field aov? string
----@field check? fun() raises unless it can run
 
 --- The denoiser that the options ask for, if any.
 ---@param options luar.RenderOptions
@@ -30,8 +29,7 @@ end
 --- Raises if it is missing. Call this before a long render.
 ---@param options luar.RenderOptions
 function denoise.check(options)
-  local denoiser = chosen(options)
-  if denoiser and denoiser.check then denoiser.check() end
+  if chosen(options) == OPEN_IMAGE_DENOISE then core.check_denoiser() end
 end
 
 --- Changes the picture in place, if the options ask for that.
