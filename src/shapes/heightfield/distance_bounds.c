@@ -24,7 +24,7 @@ static luar_box box_of_block(const luar_heights *heights, int level, size_t x, s
     if (level > 0) { /* a level that is not kept has its parent's heights */
         int kept = level < LUAR_FINEST_BLOCK_LEVEL ? LUAR_FINEST_BLOCK_LEVEL : level;
         const luar_height_slab *slab = slab_at(heights, kept, x >> (kept - level), z >> (kept - level));
-        double tilt = ((double)fabsf(slab->slopes[0]) + fabsf(slab->slopes[1])) * (1 << (kept - 1));
+        double tilt = ldexp((double)fabsf(slab->slopes[0]) + fabsf(slab->slopes[1]), kept - 1);
         box.min.y = slab->low - tilt;
         box.max.y = slab->high + tilt;
         return box;
