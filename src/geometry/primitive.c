@@ -36,18 +36,18 @@ luar_cover luar_write_primitive(luar_region *out, const luar_shape *shape, const
     return luar_region_write(out, &body);
 }
 
-static luar_box body_bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
-    const luar_shape_ops *ops = shape_ops(shape);
-    return ops->bounds ? ops->bounds(shape, to_world, quick) : luar_affine_box(to_world, ops->box(shape));
-}
-
 luar_box luar_body_bounds(const luar_shape *shape, const luar_affine *to_world) {
-    return body_bounds(shape, to_world, false);
+    const luar_shape_ops *ops = shape_ops(shape);
+    return ops->bounds ? ops->bounds(shape, to_world) : luar_affine_box(to_world, ops->box(shape));
 }
 
 luar_box luar_body_box(const luar_term *body) {
+    enum { MAX_QUICK_COST = 256 };
+    const luar_shape *shape = body->body.shape;
+    const luar_shape_ops *ops = shape_ops(shape);
     luar_affine to_world = luar_affine_inverse(&body->body.to_local);
-    return body_bounds(body->body.shape, &to_world, true);
+    bool is_quick = !ops->bounds_cost || ops->bounds_cost(shape) <= MAX_QUICK_COST;
+    return is_quick ? luar_body_bounds(shape, &to_world) : luar_affine_box(&to_world, ops->box(shape));
 }
 
 bool luar_is_near_identity(const luar_affine *a, double tolerance) {

@@ -62,8 +62,9 @@ typedef struct luar_shape_ops {
     /* Bodies. */
 
     luar_box (*box)(const luar_shape *shape);
-    /* Tighter than the transformed box, though with `quick` not at the cost of a long loop. Optional. */
-    luar_box (*bounds)(const luar_shape *shape, const luar_affine *to_world, bool quick);
+    /* Tighter than the transformed box. Optional. */
+    luar_box (*bounds)(const luar_shape *shape, const luar_affine *to_world);
+    size_t (*bounds_cost)(const luar_shape *shape); /* how many elements that visits, if it has a loop */
     /* Builds what `contains` and the kernels need, and is quick when that is up to date. Optional. */
     bool (*prepare)(const luar_shape *shape, luar_effort effort, luar_error *error);
     /* For a point in the box. It prepares as much as it needs. */

@@ -118,28 +118,10 @@ bool luar_sphere_set_contains(const luar_sphere_set *set, luar_vec3 p) {
     return touches(set, (luar_sphere_data){p, 0}, UINT32_MAX);
 }
 
-luar_box luar_bound_spheres(const luar_sphere_data *spheres, size_t count, const luar_affine *to) {
-    luar_vec3 stretch =
-        vec3(vec3_length(affine_row(to, 0)), vec3_length(affine_row(to, 1)), vec3_length(affine_row(to, 2)));
-    luar_box bounds = box_empty();
-    for (const luar_sphere_data *sphere = spheres; sphere < spheres + count; sphere++)
-        bounds = box_union(bounds,
-                           box_around(affine_point(to, sphere->center), vec3_scale(stretch, sphere->radius)));
-    return bounds;
-}
+static luar_sphere_data read_sphere(const void *set, size_t i) { return sphere_at(set, i); }
 
 luar_box luar_sphere_set_bounds(const luar_sphere_set *set, const luar_affine *to) {
-    if (set->spheres) return luar_bound_spheres(set->spheres, set->count, to);
-    enum { BATCH = 256 };
-    luar_box bounds = box_empty();
-    for (size_t first = 0; first < set->count; first += BATCH) {
-        luar_sphere_data spheres[BATCH];
-        size_t count = 0;
-        for (; count < BATCH && first + count < set->count; count++)
-            spheres[count] = sphere_at(set, first + count);
-        bounds = box_union(bounds, luar_bound_spheres(spheres, count, to));
-    }
-    return bounds;
+    return bound_spheres(set, set->count, read_sphere, to);
 }
 
 void luar_sphere_set_free(luar_sphere_set *set) {

@@ -11,7 +11,20 @@ typedef struct luar_sphere_data {
     double radius;
 } luar_sphere_data;
 
-luar_box luar_bound_spheres(const luar_sphere_data *spheres, size_t count, const luar_affine *to); /* exact */
+/* Exact. It is inline so that `read` is too. */
+static inline luar_box bound_spheres(const void *set, size_t count,
+                                     luar_sphere_data (*read)(const void *set, size_t i),
+                                     const luar_affine *to) {
+    luar_vec3 stretch =
+        vec3(vec3_length(affine_row(to, 0)), vec3_length(affine_row(to, 1)), vec3_length(affine_row(to, 2)));
+    luar_box bounds = box_empty();
+    for (size_t i = 0; i < count; i++) {
+        luar_sphere_data sphere = read(set, i);
+        bounds = box_union(bounds,
+                           box_around(affine_point(to, sphere.center), vec3_scale(stretch, sphere.radius)));
+    }
+    return bounds;
+}
 
 /* Measured from its centre, a sphere's surface is only as accurate as its radius allows, which is too little
  * for ground. So a surface that passes nearer to the origin than this share of its size is anchored: its

@@ -8,13 +8,13 @@
 /* Where no slope is steeper than this, the height alone bounds the distance well, and far more quickly. */
 #define GENTLE_SECANT 1.25
 
+static size_t bounds_cost(const luar_shape *shape) { return heights_sample_count(heights_of(shape)); }
 static luar_box box(const luar_shape *shape) { return heights_of(shape)->bounds; }
 
 /* A bilinear cell lies within the hull of its corners. */
-static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
+static luar_box bounds(const luar_shape *shape, const luar_affine *to_world) {
     const luar_heights *heights = heights_of(shape);
     luar_box own = heights->bounds;
-    if (quick) return luar_affine_box(to_world, own);
     own.max.y = own.min.y;
     luar_box whole = luar_affine_box(to_world, own);
     const float *sample = heights->samples;
@@ -87,6 +87,7 @@ const luar_shape_ops luar_heightfield_ops = {
     .faces = emit_faces,
     .box = box,
     .bounds = bounds,
+    .bounds_cost = bounds_cost,
     .contains = contains,
     .implicit = implicit,
     .add = luar_add_body_instance,

@@ -30,6 +30,10 @@ typedef struct luar_heights {
     int top_level;
 } luar_heights;
 
+static inline size_t heights_sample_count(const luar_heights *heights) {
+    return (size_t)heights->counts[0] * (size_t)heights->counts[1];
+}
+
 typedef struct luar_heightfield {
     luar_shape shape;
     luar_heights *heights;

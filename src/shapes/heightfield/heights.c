@@ -7,10 +7,6 @@
 
 #define THINNEST 0.01 /* the default depth under the lowest sample, as a share of the longer side */
 
-static size_t sample_count(const luar_heights *heights) {
-    return (size_t)heights->counts[0] * (size_t)heights->counts[1];
-}
-
 bool luar_heights_allocate(luar_heights *heights, const double counts[2], luar_error *error) {
     if (fmin(counts[0], counts[1]) < 2 || fmax(counts[0], counts[1]) > LUAR_HEIGHTFIELD_MAX_SIDE ||
         counts[0] * counts[1] > LUAR_HEIGHTFIELD_MAX_SAMPLES)
@@ -18,9 +14,10 @@ bool luar_heights_allocate(luar_heights *heights, const double counts[2], luar_e
                          "it needs from 2 to %d samples each way, and 16385^2 at most, but has %g x %g",
                          LUAR_HEIGHTFIELD_MAX_SIDE, counts[0], counts[1]);
     for (int k = 0; k < 2; k++) heights->counts[k] = (int)counts[k];
-    heights->samples = luar_allocate(sample_count(heights), sizeof *heights->samples);
+    heights->samples = luar_allocate(heights_sample_count(heights), sizeof *heights->samples);
     if (!heights->samples) return luar_out_of_memory(error);
-    memset(heights->samples + sample_count(heights), 0, LUAR_ALIGNMENT); /* vector loads reach into this */
+    memset(heights->samples + heights_sample_count(heights), 0,
+           LUAR_ALIGNMENT); /* vector loads reach into this */
     return true;
 }
 
@@ -122,7 +119,8 @@ static bool build_pyramid(luar_heights *heights, luar_error *error) {
 bool luar_heights_finish(luar_heights *heights, const double size[2], double scale, double base,
                          luar_error *error) {
     float lowest = INFINITY, highest = -INFINITY;
-    for (float *sample = heights->samples; sample < heights->samples + sample_count(heights); sample++) {
+    for (float *sample = heights->samples; sample < heights->samples + heights_sample_count(heights);
+         sample++) {
         float height = (float)scale * *sample;
         *sample = height = isnan(height) ? 0 : height;
         lowest = height < lowest ? height : lowest;

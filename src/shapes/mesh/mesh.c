@@ -4,10 +4,7 @@
 #include "geometry/shape_ops.h"
 #include "scene/build/builder.h"
 
-enum {
-    MAX_COPIED_TRIANGLES = 24, /* smaller meshes are cheaper to copy than to instance */
-    MAX_QUICK_TRIANGLES = 256,
-};
+enum { MAX_COPIED_TRIANGLES = 24 }; /* smaller meshes are cheaper to copy than to instance */
 
 static bool finish(luar_shape *shape, luar_error *error) {
     (void)error;
@@ -34,9 +31,8 @@ static bool emit_faces(const luar_shape *shape, luar_face_sink *sink) {
     return luar_emit_body(sink, shape, LUAR_CHART_FLAT, &to_local);
 }
 
-static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
-    return quick && triangle_count(shape) > MAX_QUICK_TRIANGLES ? luar_affine_box(to_world, box(shape))
-                                                                : luar_mesh_bounds(mesh_of(shape), to_world);
+static luar_box bounds(const luar_shape *shape, const luar_affine *to_world) {
+    return luar_mesh_bounds(mesh_of(shape), to_world);
 }
 
 static bool prepare(const luar_shape *shape, luar_effort effort, luar_error *error) {
@@ -167,6 +163,7 @@ const luar_shape_ops luar_mesh_ops = {
     .triangle_count = triangle_count,
     .box = box,
     .bounds = bounds,
+    .bounds_cost = triangle_count,
     .prepare = prepare,
     .contains = contains,
     .has_flat_faces = has_flat_faces,

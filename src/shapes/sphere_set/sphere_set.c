@@ -4,14 +4,11 @@
 #include "geometry/shape_ops.h"
 #include "scene/build/builder.h"
 
-enum { MAX_QUICK_SPHERES = 256 };
-
+static size_t sphere_count(const luar_shape *shape) { return sphere_set_of(shape)->count; }
 static luar_box box(const luar_shape *shape) { return sphere_set_of(shape)->bounds; }
 
-static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
-    const luar_sphere_set *set = sphere_set_of(shape);
-    return quick && set->count > MAX_QUICK_SPHERES ? luar_affine_box(to_world, set->bounds)
-                                                   : luar_sphere_set_bounds(set, to_world);
+static luar_box bounds(const luar_shape *shape, const luar_affine *to_world) {
+    return luar_sphere_set_bounds(sphere_set_of(shape), to_world);
 }
 
 static bool prepare(const luar_shape *shape, luar_effort effort, luar_error *error) {
@@ -119,6 +116,7 @@ static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
 const luar_shape_ops luar_sphere_set_ops = {
     .box = box,
     .bounds = bounds,
+    .bounds_cost = sphere_count,
     .prepare = prepare,
     .contains = contains,
     .implicit = implicit,

@@ -20,8 +20,7 @@ static bool emit_faces(const luar_shape *shape, luar_face_sink *sink) {
     return luar_emit_body(sink, shape, LUAR_CHART_TORUS, &frame.from_world);
 }
 
-static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
-    (void)quick;
+static luar_box bounds(const luar_shape *shape, const luar_affine *to_world) {
     const luar_torus *torus = (const luar_torus *)shape;
     luar_vec3 center = affine_point(to_world, torus->center), half;
     for (int i = 0; i < 3; i++) {
@@ -33,7 +32,7 @@ static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, boo
 
 static luar_box box(const luar_shape *shape) {
     luar_affine identity = affine_identity();
-    return bounds(shape, &identity, true);
+    return bounds(shape, &identity);
 }
 
 static bool contains(const luar_shape *shape, luar_vec3 p, luar_effort effort, bool *inside,

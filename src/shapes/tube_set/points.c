@@ -62,20 +62,15 @@ size_t luar_tube_of_segment(const luar_tube_set *set, size_t segment) {
     return tube;
 }
 
+static luar_sphere_data read_sphere(const void *context, size_t point) {
+    const luar_tube_set *set = context;
+    if (set->spheres) return set->spheres[point];
+    luar_sphere_data sphere = rounded_sphere(set, point);
+    return (luar_sphere_data){vec3_add(sphere.center, set->center), sphere.radius};
+}
+
 luar_box luar_tube_set_bounds(const luar_tube_set *set, const luar_affine *to) {
-    if (set->spheres) return luar_bound_spheres(set->spheres, set->point_count, to);
-    enum { BATCH = 256 };
-    luar_box bounds = box_empty();
-    for (size_t first = 0; first < set->point_count; first += BATCH) {
-        luar_sphere_data spheres[BATCH];
-        size_t count = 0;
-        for (; count < BATCH && first + count < set->point_count; count++) {
-            spheres[count] = rounded_sphere(set, first + count);
-            spheres[count].center = vec3_add(spheres[count].center, set->center);
-        }
-        bounds = box_union(bounds, luar_bound_spheres(spheres, count, to));
-    }
-    return bounds;
+    return bound_spheres(set, set->point_count, read_sphere, to);
 }
 
 void luar_tube_set_free(luar_tube_set *set) {

@@ -4,16 +4,14 @@
 #include "scene/build/builder.h"
 #include "shapes/tube_set/segment.h"
 
-enum { MAX_QUICK_POINTS = 256 };
 /* Among so many segments, the rays of a vector seldom hit the same one. */
 enum { FEWEST_FINE_SEGMENTS = 1 << 18 };
 
+static size_t point_count(const luar_shape *shape) { return tube_set_of(shape)->point_count; }
 static luar_box box(const luar_shape *shape) { return tube_set_of(shape)->bounds; }
 
-static luar_box bounds(const luar_shape *shape, const luar_affine *to_world, bool quick) {
-    const luar_tube_set *set = tube_set_of(shape);
-    return quick && set->point_count > MAX_QUICK_POINTS ? luar_affine_box(to_world, set->bounds)
-                                                        : luar_tube_set_bounds(set, to_world);
+static luar_box bounds(const luar_shape *shape, const luar_affine *to_world) {
+    return luar_tube_set_bounds(tube_set_of(shape), to_world);
 }
 
 static bool prepare(const luar_shape *shape, luar_effort effort, luar_error *error) {
@@ -99,6 +97,7 @@ static bool add_distance(const luar_shape *shape, luar_distance_sink *sink) {
 const luar_shape_ops luar_tube_set_ops = {
     .box = box,
     .bounds = bounds,
+    .bounds_cost = point_count,
     .prepare = prepare,
     .contains = contains,
     .implicit = implicit,
