@@ -35,20 +35,27 @@ INLINE void test_solid(search *s, int32_t rank, vmask lanes) {
     s->best = vint_select(in_region(solid->region, &s->probe, lanes), rank, s->best);
 }
 
-INLINE vmask in_child(const luar_bvh_node *node, unsigned child, v3 point, unsigned lanes) {
-    return in_box(point, one_corner(node->min, child), one_corner(node->max, child), vmask_of(lanes));
-}
+typedef void solid_visitor(void *context, int32_t rank, unsigned lanes);
 
-static void search_node(search *s, const luar_bvh_node *node, unsigned lanes) {
+/* Visits the solids beneath a node of the media's BVH whose boxes hold the search's points. */
+static void visit_solids(const search *s, const luar_bvh_node *node, unsigned lanes, solid_visitor *visit,
+                         void *context) {
     const luar_bvh *media = &s->world->media;
     for (unsigned child = 0; child < node->count; child++) {
-        vmask inside = in_child(node, child, s->probe.point, lanes);
+        vmask inside = in_box(s->probe.point, one_corner(node->min, child), one_corner(node->max, child),
+                              vmask_of(lanes));
         if (!vany(inside)) continue;
         if (node->leaf_size[child])
-            test_solid(s, (int32_t)media->order[node->child[child]], inside);
+            visit(context, (int32_t)media->order[node->child[child]], vbits(inside));
         else
-            search_node(s, &media->nodes[node->child[child]], vbits(inside));
+            visit_solids(s, &media->nodes[node->child[child]], vbits(inside), visit, context);
     }
+}
+
+static void visit_glass(void *s, int32_t rank, unsigned lanes) { test_solid(s, rank, vmask_of(lanes)); }
+
+INLINE void find_glass(search *s, unsigned lanes) {
+    visit_solids(s, s->world->media.nodes, lanes, visit_glass, s);
 }
 
 /* `own` is known to hold the point in the `within` lanes, and known not to in the others. */
@@ -83,8 +90,8 @@ INLINE void search_sides(search *near, search *far, vint numbers, vfloat margin,
         test_neighbour(near, far, vint_select(rest, ranks, 0), rest);
     }
     if (!vany(lanes &= ~listed)) return;
-    search_node(near, near->world->media.nodes, vbits(lanes));
-    search_node(far, far->world->media.nodes, vbits(lanes));
+    find_glass(near, vbits(lanes));
+    find_glass(far, vbits(lanes));
 }
 
 /* What a solid is made of, at some points. */
@@ -151,7 +158,9 @@ typedef struct volume_search {
 } volume_search;
 
 /* Glass displaces a larger volume that it stands in, and holds a smaller one. */
-INLINE void test_volume(volume_search *s, int32_t rank, vmask lanes) {
+static void visit_volume(void *context, int32_t rank, unsigned bits) {
+    volume_search *s = context;
+    vmask lanes = vmask_of(bits);
     const luar_solid *solid = solid_ranked(s->glass->world, rank);
     if (!solid->volume || is_passed_over(s->glass, solid)) return;
     if (solid->is_glass) {
@@ -171,18 +180,6 @@ INLINE void test_volume(volume_search *s, int32_t rank, vmask lanes) {
     }
 }
 
-static void search_node_for_volumes(volume_search *s, const luar_bvh_node *node, unsigned lanes) {
-    const luar_bvh *media = &s->glass->world->media;
-    for (unsigned child = 0; child < node->count; child++) {
-        vmask inside = in_child(node, child, s->glass->probe.point, lanes);
-        if (!vany(inside)) continue;
-        if (node->leaf_size[child])
-            test_volume(s, (int32_t)media->order[node->child[child]], inside);
-        else
-            search_node_for_volumes(s, &media->nodes[node->child[child]], vbits(inside));
-    }
-}
-
 /* The points lie in the solid ranked `own` in the `within` lanes, and outside it in the others. */
 static void find_medium(chunk *c, const v3 *point, const vint *own, unsigned within, unsigned lanes,
                         const surface *s, int32_t hidden, medium *found) {
@@ -191,13 +188,13 @@ static void find_medium(chunk *c, const v3 *point, const vint *own, unsigned wit
         vmask_of(within) & (s ? ~vflagged(s->primitive_flags, LUAR_VOLUME_BOUNDARY) : no_lanes());
     search glass = search_at(c, *point, *own, in_own_glass);
     glass.hidden = hidden;
-    if (world->glass_count > 0) search_node(&glass, world->media.nodes, lanes);
+    if (world->glass_count > 0) find_glass(&glass, lanes);
     *found = (medium){.absorption = find_interior(c, &glass, vmask_of(lanes), s).absorption};
     if (!c->mixtures || world->volume_count == 0) return;
     volume_search volumes = {&glass, c->mixtures, vmask_of(within), wide(INFINITY), wide_int(0)};
     FOR_EACH_BIT (lane, lanes & ~vbits(vint_equal(glass.best, LUAR_NONE)))
         volumes.glass_size[lane] = solid_diagonal(solid_ranked(world, glass.best[lane]));
-    search_node_for_volumes(&volumes, world->media.nodes, lanes);
+    visit_solids(&glass, world->media.nodes, lanes, visit_volume, &volumes);
     found->mixture = volumes.mixture;
 }
 
@@ -208,7 +205,7 @@ void medium_at(chunk *c, const v3 *point, int32_t hidden, medium *found) {
 
 void ior_at(chunk *c, const v3 *point, unsigned lanes, vfloat *ior) {
     search glass = search_at(c, *point, wide_int(LUAR_NONE), no_lanes());
-    search_node(&glass, c->world->media.nodes, lanes);
+    find_glass(&glass, lanes);
     *ior = find_interior(c, &glass, vmask_of(lanes), NULL).ior;
 }
 

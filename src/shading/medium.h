@@ -2,6 +2,7 @@
 #ifndef LUAR_MEDIUM_H
 #define LUAR_MEDIUM_H
 #include "math/elementary.h"
+#include "math/sampler.h"
 #include "math/v3.h"
 
 typedef struct medium {
@@ -33,6 +34,13 @@ INLINE v3 transmittance_integral(v3 extinction, vfloat distance) {
 
 /* The optical depth that light crosses before it collides, for a uniform random number. */
 INLINE vfloat free_depth(vfloat u) { return vlog2(1 - u) * (-1 / LOG2_E); }
+
+/* The distance at which transmittance_integral reaches a value. A uniform share of a segment's integral gives
+ * distances in proportion to the transmittance. */
+INLINE vfloat distance_of_integral(vfloat extinction, vfloat integral) {
+    vfloat opacity = integral * extinction;
+    return vselect(vless(opacity, 1e-3F), integral, free_depth(vmin(opacity, JUST_UNDER_ONE)) / extinction);
+}
 
 /* The light that glass leaves after a distance. Volumes have a stage of their own. */
 INLINE v3 attenuate(v3 light, const medium *m, vfloat distance) {

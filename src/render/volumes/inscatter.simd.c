@@ -4,7 +4,6 @@
 #include "shading/lights/light_sampling.h"
 
 enum { MOST_TARGETS = 6 };
-#define FAINT_DEPTH 1e-3F /* with less optical depth, a segment is sampled evenly */
 
 void flush_volume_points(luar_worker *w) {
     volume_work *work = w->volumes;
@@ -57,15 +56,11 @@ typedef struct equiangular {
 
 /* Half of the distances follow the transmittance, and the other half are shared among the lamps. */
 typedef struct distance_sampling {
-    vfloat length, extinction, opacity;
+    vfloat length, extinction;
+    vfloat integral; /* of the transmittance */
     equiangular targets[MOST_TARGETS];
     int target_count;
 } distance_sampling;
-
-INLINE vfloat distance_by_transmittance(const distance_sampling *by, vfloat u) {
-    return vselect(vless(by->opacity, FAINT_DEPTH), u * by->length,
-                   free_depth(u * by->opacity) / by->extinction);
-}
 
 INLINE void add_target(distance_sampling *by, const ray *r, v3 lamp) {
     v3 to = v3_sub(lamp, r->origin);
@@ -80,7 +75,8 @@ INLINE void add_target(distance_sampling *by, const ray *r, v3 lamp) {
 static void add_targets(distance_sampling *by, const luar_emitters *all, const ray *r,
                         const sampler *samples) {
     if (has_light_bvh(all)) {
-        v3 from = v3_along(r->origin, r->direction, distance_by_transmittance(by, wide(0.5F)));
+        v3 from =
+            v3_along(r->origin, r->direction, distance_of_integral(by->extinction, 0.5F * by->integral));
         sample2 u = sample_2d(samples, wide_int(DIM_LENS));
         light_sample light = {.lanes = ray_is_active(r)};
         sample_light_bvh(all, &from, &u, &light);
@@ -95,7 +91,7 @@ static void sample_distance(const distance_sampling *by, const vfloat *given, vf
     vfloat u = *given;
     float chance = by->target_count > 0 ? 0.5F : 1;
     vmask decided = choose_and_remap(&u, wide(chance));
-    vfloat t = distance_by_transmittance(by, u), place = u * (float)by->target_count;
+    vfloat t = distance_of_integral(by->extinction, u * by->integral), place = u * (float)by->target_count;
     for (int i = 0; i < by->target_count; i++) {
         const equiangular *e = &by->targets[i];
         vfloat sine, cosine;
@@ -104,8 +100,7 @@ static void sample_distance(const distance_sampling *by, const vfloat *given, vf
                     e->nearest + e->miss * sine / vmax(cosine, 1e-9F), t);
     }
     *distance = t = vclamp(t, 0, by->length);
-    *pdf = chance * vselect(vless(by->opacity, FAINT_DEPTH), 1 / by->length,
-                            by->extinction * vexp(-by->extinction * t) / by->opacity);
+    *pdf = chance * vexp(-by->extinction * t) / by->integral;
     for (const equiangular *e = by->targets; e < by->targets + by->target_count; e++)
         *pdf += (1 - chance) / (float)by->target_count * e->miss /
                 (e->angle * (e->miss * e->miss + (t - e->nearest) * (t - e->nearest)));
@@ -125,7 +120,7 @@ void light_constant_segment(luar_worker *w, int vector, const mixtures *m, unsig
     for (int i = 0; i < 3; i++)
         by.extinction =
             vmin(vselect(vgreater(scattered.axis[i], 0), extinction.axis[i], INFINITY), by.extinction);
-    by.opacity = 1 - vexp(-by.extinction * by.length);
+    by.integral = transmittance_integral(v3_all(by.extinction), by.length).x;
     by.target_count = 0;
     path_state lit = *path;
     lit.sampler = segment_sampler(path, 0);

@@ -173,11 +173,8 @@ static void force_scattering(luar_worker *w, int vector, const mixtures *m, cons
     vmask scatters = vmask_of(lanes) & vgreater(v3_mean(chances), 0);
     if (!vany(scatters)) return;
     chances = v3_scale(chances, (1.0F / 3) / v3_mean(chances));
-    vfloat rate = choose_channel(m->scattering, chances, u.b),
-           even = u.a * choose_channel(reach, chances, u.b);
-    vfloat distance =
-        vmin(vselect(vless(even * rate, 1e-3F), even, free_depth(vmin(even * rate, JUST_UNDER_ONE)) / rate),
-             *length);
+    vfloat rate = choose_channel(m->scattering, chances, u.b);
+    vfloat distance = vmin(distance_of_integral(rate, u.a * choose_channel(reach, chances, u.b)), *length);
     v3 drawn = transmittance(m->scattering, distance);
     vfloat pdf =
         chances.x * drawn.x / reach.x + chances.y * drawn.y / reach.y + chances.z * drawn.z / reach.z;
@@ -199,7 +196,8 @@ static void cross_constant(luar_worker *w, int vector, const mixtures *m, unsign
                                w->shared->mode == LUAR_MODE_PATH ? 1 : MARCH_POINTS);
     if (vany(split) && w->shared->mode == LUAR_MODE_PATH)
         force_scattering(w, vector, m, &length, vbits(split));
-    v3 weight = flight_weight(path, m, vselect(scatters, flight, length), scatters);
+    v3 weight = v3_all(0);
+    if (vany(lanes & ~split)) weight = flight_weight(path, m, vselect(scatters, flight, length), scatters);
     if (vany(scatters))
         scatter(w, vector,
                 &(scattering){scatters, ~is_subsurface(m), is_subsurface(m), flight, m->anisotropy, weight});
