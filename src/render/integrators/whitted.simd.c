@@ -103,6 +103,7 @@ void shade_guide(luar_worker *w) {
     static const float ASKEW[3] = {0.36F, 0.8F, 0.48F}; /* tells the faces of an upright box apart */
     chunk *c = &w->chunk;
     pass_paths_through(w, PASS_STRAIGHT);
+    branch reflected = {0}, refracted = {0};
     for (int i = 0; i < c->vectors; i++) {
         surface *s = &c->surfaces[i];
         const path_state *path = &w->shaded.paths[i];
@@ -112,7 +113,6 @@ void shade_guide(luar_worker *w) {
         if (!vall(is_camera_ray(path)))
             add_transparency(w, path->slot, v3_mean(albedo) * v3_dot(s->shading_normal, v3_from(ASKEW)),
                              s->active & ~is_camera_ray(path));
-        branch reflected, refracted;
         w->vertices[i].is_rough = bsdf_classes(s, true).specular;
         find_branches(w, s, path, w->vertices[i].is_rough, &reflected, &refracted, &albedo);
         if (chunk_emits(c)) albedo = v3_add(albedo, v3_mul(s->emission, path->throughput));
