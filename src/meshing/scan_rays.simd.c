@@ -1,7 +1,7 @@
 #include "meshing/scan_rays.h"
 
 #include "shading/surface.h"
-#include "trace/tracer.h"
+#include "trace/pick_lanes.h"
 
 _Static_assert((int)LUAR_SCAN_BATCH <= (int)CHUNK, "a batch is shaded as one chunk");
 
@@ -20,7 +20,8 @@ static void mix_colors(chunk *c, v3 colors[]) {
     }
 }
 
-static void shade(chunk *c, const ray *traced, const hit_record *hits, luar_scan_ray *rays, int count) {
+static void shade(chunk *c, const ray *traced, const hit_record *hits, luar_appearance *appearances,
+                  int count) {
     int sources[CHUNK_VECTORS] = {0}; /* a chunk has only vectors with hits */
     c->vectors = 0;
     for (int i = 0; i < vectors_for(count); i++) {
@@ -38,7 +39,7 @@ static void shade(chunk *c, const ray *traced, const hit_record *hits, luar_scan
         const surface *s = &c->surfaces[i];
         v3 color = has_mixes ? v3_select(has_flag(s, LUAR_BLENDED), mixed[i], s->color) : s->color;
         FOR_EACH_BIT (lane, vbits(s->active)) {
-            luar_scan_ray *found = &rays[sources[i] * LANES + (int)lane];
+            luar_appearance *found = &appearances[sources[i] * LANES + (int)lane];
             found->material = s->material[lane];
             for (int k = 0; k < 3; k++) found->color[k] = color.axis[k][lane];
         }
@@ -46,43 +47,26 @@ static void shade(chunk *c, const ray *traced, const hit_record *hits, luar_scan
 }
 
 scan_rays_function scan_rays KERNEL(scan_rays);
-bool scan_rays(const luar_world *world, luar_scan_memory *memory, luar_scan_ray *rays, int count,
-               bool shades) {
+bool scan_rays(const luar_world *world, luar_scan_memory *memory, luar_pick *picks, int count,
+               luar_appearance *appearances) {
     if (!memory->tracer) memory->tracer = tracer_create(world, memory->machine);
-    if (shades && !memory->chunk) memory->chunk = luar_allocate_zeroed(1, sizeof(chunk));
-    if (!memory->tracer || (shades && !memory->chunk)) return false;
+    if (appearances && !memory->chunk) memory->chunk = luar_allocate_zeroed(1, sizeof(chunk));
+    if (!memory->tracer || (appearances && !memory->chunk)) return false;
     ((tracer *)memory->tracer)->min_feature = memory->min_feature;
     ray traced[CHUNK_VECTORS];
     hit_record hits[CHUNK_VECTORS];
     for (int i = 0; i < vectors_for(count); i++) {
-        traced[i] = ray_along(v3_all(0), v3_of(1, 0, 0), no_lanes());
+        traced[i] = load_picks(&picks[(size_t)i * LANES], count - i * LANES);
         hits[i] = (hit_record){0};
     }
-    for (int i = 0; i < count; i++) {
-        ray *r = &traced[i / LANES];
-        r->t_max[i % LANES] = rays[i].pick.t_max;
-        for (int k = 0; k < 3; k++) {
-            r->origin.axis[k][i % LANES] = rays[i].pick.origin[k];
-            r->direction.axis[k][i % LANES] = rays[i].pick.direction[k];
-        }
-    }
     trace_nearest(memory->tracer, traced, hits, vectors_for(count), INCOHERENT);
-    for (int i = 0; i < vectors_for(count); i++) {
-        const hit_record *hit = &hits[i];
-        vfloat margin = hit_margin(&traced[i], hit->distance, hit->reach);
-        for (int lane = 0; lane < LANES && i * LANES + lane < count; lane++) {
-            luar_pick *pick = &rays[i * LANES + lane].pick;
-            pick->primitive = traced[i].primitive[lane];
-            pick->element = hit->element[lane];
-            pick->distance = hit->distance[lane];
-            pick->margin = margin[lane];
-            for (int k = 0; k < 3; k++) pick->normal[k] = hit->normal.axis[k][lane];
-        }
-    }
-    if (!shades) return true;
+    for (int i = 0; i < vectors_for(count); i++)
+        store_picks(&picks[(size_t)i * LANES], &traced[i], &hits[i],
+                    hit_margin(&traced[i], hits[i].distance, hits[i].reach));
+    if (!appearances) return true;
     chunk *c = memory->chunk;
     c->world = world;
     c->machine = memory->machine;
-    shade(c, traced, hits, rays, count);
+    shade(c, traced, hits, appearances, count);
     return true;
 }

@@ -100,9 +100,8 @@ typedef struct open_line {
 
 /* Moves the line past the hit. */
 static line_hit take_hit(const luar_scanner *scanner, luar_line line, open_line *open,
-                         const luar_scan_ray *ray) {
+                         const luar_pick *pick) {
     const luar_world *world = scanner->job->world;
-    const luar_pick *pick = &ray->pick;
     luar_hit exact = {.distance = pick->distance, .normal = vec3_of(pick->normal)};
     const luar_primitive *primitive = &world->tables.primitives.items[pick->primitive];
     /* Doubles make flat faces exact. Curved bodies gain nothing by them, and can be slow. */
@@ -113,9 +112,6 @@ static line_hit take_hit(const luar_scanner *scanner, luar_line line, open_line 
     hit.line = open->number;
     bool has_items = primitive_kind(primitive) == LUAR_INSTANCE && primitive->instance->accel.nodes;
     hit.crossing.face = (uint32_t)pick->primitive * 0x9E3779B9U + (has_items ? (uint32_t)pick->element : 0);
-    if (scanner->job->keeps_appearance)
-        hit.crossing.appearance =
-            (luar_appearance){ray->material, {ray->color[0], ray->color[1], ray->color[2]}};
     double cosine = fabs(vec3_dot(hit.crossing.normal, line.direction));
     open->t += pick->distance + pick->margin / fmax(cosine, 0.1);
     return hit;
@@ -135,21 +131,24 @@ static bool trace_lines(const luar_scanner *scanner, luar_scan_memory *memory, c
         if (!add_cut_hits(scanner, lines[i], (uint32_t)i, out)) return false;
     }
     for (int step = 0; open_count > 0 && step < MAX_HITS; step++) {
-        luar_scan_ray rays[LUAR_SCAN_BATCH];
+        luar_pick picks[LUAR_SCAN_BATCH];
+        luar_appearance appearances[LUAR_SCAN_BATCH];
         for (int i = 0; i < open_count; i++) {
             luar_vec3 origin = vec3_along(open[i].line.point, open[i].line.direction, open[i].t);
-            round_vec3(rays[i].pick.origin, vec3_sub(origin, job->world->origin));
-            round_vec3(rays[i].pick.direction, open[i].line.direction);
-            rays[i].pick.t_max = (float)(open[i].end - open[i].t);
+            round_vec3(picks[i].origin, vec3_sub(origin, job->world->origin));
+            round_vec3(picks[i].direction, open[i].line.direction);
+            picks[i].t_max = (float)(open[i].end - open[i].t);
         }
-        if (!scan_rays_builds[job->effort.isa](job->world, memory, rays, open_count, job->keeps_appearance) ||
+        if (!scan_rays_builds[job->effort.isa](job->world, memory, picks, open_count,
+                                               job->keeps_appearance ? appearances : NULL) ||
             luar_machine_fault(memory->machine) || luar_is_stopping())
             return false;
         int kept = 0;
         for (int i = 0; i < open_count; i++) {
-            if (rays[i].pick.primitive == LUAR_NONE) continue;
-            if (!LUAR_PUSH(out->hits, take_hit(scanner, lines[open[i].number], &open[i], &rays[i])))
-                return false;
+            if (picks[i].primitive == LUAR_NONE) continue;
+            line_hit hit = take_hit(scanner, lines[open[i].number], &open[i], &picks[i]);
+            if (job->keeps_appearance) hit.crossing.appearance = appearances[i];
+            if (!LUAR_PUSH(out->hits, hit)) return false;
             if (open[i].t < open[i].end) open[kept++] = open[i];
         }
         open_count = kept;

@@ -1,6 +1,6 @@
 #include "trace/pick.h"
 
-#include "trace/context.h"
+#include "trace/pick_lanes.h"
 
 _Static_assert((int)LUAR_MAX_PICKS <= (int)WAVE, "the picks of one call are one wave");
 
@@ -14,16 +14,6 @@ typedef struct pick_scratch {
     ray rays[WAVE_VECTORS];
     hit_record hits[WAVE_VECTORS];
 } pick_scratch;
-
-INLINE ray load_ray(const luar_pick *picks, int count) {
-    vmask live = vfirst(count);
-    vint lanes = vint_select(live, vlane_numbers(), 0); /* those past the end must hold numbers too */
-    vrecord from = vfetch(picks->origin, sizeof *picks, lanes),
-            along = vfetch(picks->direction, sizeof *picks, lanes);
-    ray r = ray_along(v3_of(from.x, from.y, from.z), v3_of(along.x, along.y, along.z), live);
-    r.t_max = vselect(live & vgreater(from.w, 0), from.w, INACTIVE);
-    return r;
-}
 
 static float separation(const float a[3], const float b[3]) {
     return fmaxf(fabsf(a[0] - b[0]), fmaxf(fabsf(a[1] - b[1]), fabsf(a[2] - b[2])));
@@ -61,7 +51,7 @@ static void pass_volumes(tracer *t, const luar_pick *picks, int count, ray *r, h
                          vfloat *margin) {
     for (vmask going; vany(going = hits_volume_boundary(t->world, r));) {
         vfloat passed = (hit->distance + *margin) * (1 + LUAR_ROUNDING);
-        ray further = load_ray(picks, count);
+        ray further = load_picks(picks, count);
         further.origin = v3_along(further.origin, further.direction, vselect(going, passed, 0));
         further.t_max = vselect(going & vgreater(further.t_max, passed), further.t_max - passed, INACTIVE);
         hit_record next = {0};
@@ -84,7 +74,7 @@ bool pick_rays(const luar_world *world, luar_machine *machine, void **scratch, l
     s->tracer.machine = machine;
     int vectors = (count + LANES - 1) / LANES;
     for (int i = 0; i < vectors; i++) {
-        s->rays[i] = load_ray(&picks[(size_t)i * LANES], count - i * LANES);
+        s->rays[i] = load_picks(&picks[(size_t)i * LANES], count - i * LANES);
         s->hits[i] = (hit_record){0};
     }
     trace_nearest(&s->tracer, s->rays, s->hits, vectors, coherence_of(picks, count));
@@ -94,10 +84,7 @@ bool pick_rays(const luar_world *world, luar_machine *machine, void **scratch, l
         hit_record *hit = &s->hits[i];
         vfloat margin = hit_margin(r, hit->distance, hit->reach);
         pass_volumes(&s->tracer, first, count - i * LANES, r, hit, &margin);
-        vstore_records(first->normal, sizeof *first,
-                       (vrecord){hit->normal.x, hit->normal.y, hit->normal.z, hit->distance});
-        vstore_records(&first->primitive, sizeof *first,
-                       (vrecord){(vfloat)r->primitive, (vfloat)hit->element, margin, margin});
+        store_picks(first, r, hit, margin);
     }
     return true;
 }
