@@ -17,6 +17,14 @@ function files.name_of(path)
   return (path:gsub("^.*/", ""))
 end
 
+--- With the links of its folder followed, but under its own name. Gives nil if the folder is missing.
+---@param path string
+---@return string?
+function files.absolute(path)
+  local folder = core.real_path(files.folder_of(path))
+  return folder and folder:gsub("/$", "") .. "/" .. files.name_of(path)
+end
+
 --- In lower case and without its dot, or else "".
 ---@param path string
 ---@return string

@@ -4,6 +4,7 @@
 #include "formats/srgb.h"
 
 #include <float.h>
+#include <string.h>
 
 /* The kernels work in float32, so that is the range of every number. */
 static bool is_in_range(double number) { return fabs(number) <= FLT_MAX; }
@@ -103,6 +104,12 @@ const char *luar_read_reflectance(lua_State *L, int index, void *out) {
     const char *expected = luar_read_color(L, index, out);
     if (expected || vec3_magnitude(*(luar_vec3 *)out) <= LUAR_MOST_REFLECTANCE) return expected;
     return "a colour from 0 to 1 (write one from 0 to 255 as '#rrggbb')";
+}
+
+int luar_word_number(lua_State *L, int index, const char *const *words) {
+    for (int i = 0; lua_type(L, index) == LUA_TSTRING && words[i]; i++)
+        if (strcmp(lua_tostring(L, index), words[i]) == 0) return i;
+    return -1;
 }
 
 const char *luar_read_boolean(lua_State *L, int index, void *out) {

@@ -21,6 +21,8 @@ luar_reader luar_read_reflectance;                 /* the same, for a surface */
 luar_reader luar_read_boolean;                     /* bool */
 luar_reader luar_read_table;                       /* stores nothing */
 
+/* Where the string at `index` is among the words, which end with NULL; or -1. */
+int luar_word_number(lua_State *L, int index, const char *const *words);
 /* Reads, or raises "what: name must be ...". */
 void luar_check(lua_State *L, int index, const char *what, const char *name, luar_reader *read, void *out);
 /* Raises if any argument but nil follows the one at `last`, which `name` describes. */

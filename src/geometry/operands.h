@@ -8,6 +8,12 @@ static inline bool shape_is_wrapper(const luar_shape *shape) {
 }
 static inline bool shape_is_compound(const luar_shape *shape) { return shape->kind >= LUAR_SHAPE_GROUP; }
 
+/* What is inside all its wrappers. NULL is allowed. */
+static inline const luar_shape *shape_unwrapped(const luar_shape *shape) {
+    while (shape && shape_is_wrapper(shape)) shape = ((const luar_wrapper *)shape)->inner;
+    return shape;
+}
+
 /* Whether a member continues a chain of the same operator. Chains have no length limit, so never traverse
  * them by recursion. */
 static inline bool compound_continues_into(const luar_compound *compound, size_t member) {

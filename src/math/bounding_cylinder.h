@@ -9,8 +9,6 @@ typedef struct bounding_cylinder {
     float from, to, radius;
 } bounding_cylinder;
 
-INLINE v3 v3_lane(v3 v, int lane) { return v3_of(v.x[lane], v.y[lane], v.z[lane]); }
-
 /* Holds the rays in `lanes`, of which there is at least one, each between its finite `from` and `to`. */
 INLINE bounding_cylinder cylinder_around(v3 origin, v3 direction, vfloat from, vfloat to, vmask lanes) {
     bounding_cylinder bound = {v3_lane(origin, first_lane(lanes)), v3_lane(direction, first_lane(lanes)),

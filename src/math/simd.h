@@ -98,6 +98,17 @@ INLINE vint vlane_numbers(void) {
 /* True in the first `count` lanes. */
 INLINE vmask vfirst(int count) { return vint_less(vlane_numbers(), count); }
 
+/* The empty statement keeps the C compiler from fusing the product with a later sum. */
+INLINE vfloat unfused_product(vfloat a, vfloat b) {
+    vfloat product = a * b;
+#ifdef __aarch64__
+    __asm__("" : "+w"(product));
+#else
+    __asm__("" : "+v"(product));
+#endif
+    return product;
+}
+
 INLINE vfloat vto_float(vint x) { return __builtin_convertvector(x, vfloat); }
 #define vto_double(x) __builtin_convertvector(x, vdouble) /* too wide for a function to return */
 INLINE vint vtruncate(vfloat x) { return __builtin_convertvector(x, vint); }

@@ -19,6 +19,7 @@ INLINE v3 v3_all(vfloat value) { return v3_of(value, value, value); }
 INLINE v3 v3_from(const float xyz[3]) { return v3_of(xyz[0], xyz[1], xyz[2]); }
 INLINE v3 v3_of_vec3(luar_vec3 v) { return v3_of((float)v.x, (float)v.y, (float)v.z); }
 INLINE v3 v3_from_record(vrecord record) { return v3_of(record.x, record.y, record.z); }
+INLINE v3 v3_lane(v3 v, int lane) { return v3_of(v.x[lane], v.y[lane], v.z[lane]); }
 INLINE v3 v3_add(v3 a, v3 b) { return v3_of(a.x + b.x, a.y + b.y, a.z + b.z); }
 INLINE v3 v3_sub(v3 a, v3 b) { return v3_of(a.x - b.x, a.y - b.y, a.z - b.z); }
 INLINE v3 v3_mul(v3 a, v3 b) { return v3_of(a.x * b.x, a.y * b.y, a.z * b.z); }

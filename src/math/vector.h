@@ -38,6 +38,11 @@ static inline luar_vec3 vec3_min(luar_vec3 a, luar_vec3 b) {
 static inline luar_vec3 vec3_max(luar_vec3 a, luar_vec3 b) {
     return vec3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z);
 }
+/* A point's offset from the nearest point of a segment, given its offset from the segment's start. */
+static inline luar_vec3 vec3_from_segment(luar_vec3 offset, luar_vec3 segment) {
+    double along = vec3_dot(offset, segment), square = vec3_dot(segment, segment);
+    return vec3_along(offset, segment, along <= 0 ? 0 : along >= square ? -1 : -along / square);
+}
 /* The largest coordinate, without its sign: the scale of a point's rounding error. */
 static inline double vec3_magnitude(luar_vec3 a) { return fmax(fabs(a.x), fmax(fabs(a.y), fabs(a.z))); }
 static inline bool vec3_is_finite(luar_vec3 a) { return isfinite(a.x) && isfinite(a.y) && isfinite(a.z); }

@@ -36,9 +36,7 @@ static inline double distance_to_sides(const luar_placed_triangle *t, luar_vec3 
     double least = INFINITY;
     for (int i = 0; i < 3; i++) {
         luar_vec3 side = vec3_sub(t->corners[(i + 1) % 3], t->corners[i]),
-                  offset = vec3_sub(p, t->corners[i]);
-        double along = vec3_dot(offset, side), square = vec3_dot(side, side);
-        offset = vec3_along(offset, side, along <= 0 ? 0 : along >= square ? -1 : -along / square);
+                  offset = vec3_from_segment(vec3_sub(p, t->corners[i]), side);
         if (vec3_dot(offset, offset) < least) least = vec3_dot(offset, offset);
     }
     return least;

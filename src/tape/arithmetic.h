@@ -3,17 +3,6 @@
 #define LUAR_ARITHMETIC_H
 #include "math/elementary.h"
 
-/* The empty statement keeps the C compiler from fusing the product with a later sum. */
-INLINE vfloat unfused_product(vfloat a, vfloat b) {
-    vfloat product = a * b;
-#ifdef __aarch64__
-    __asm__("" : "+w"(product));
-#else
-    __asm__("" : "+v"(product));
-#endif
-    return product;
-}
-
 INLINE vfloat float_modulo(vfloat a, vfloat b) {
     vfloat quotient = vfloor(a / b);
     vfloat rest = __builtin_convertvector(vto_double(a) - vto_double(quotient) * vto_double(b), vfloat);

@@ -46,12 +46,12 @@ INLINE affine finite_part(affine a) {
 INLINE affine product_of(affine a, affine b) {
     a = finite_part(a);
     b = finite_part(b);
-    vfloat p = a.low * b.low, q = a.low * b.high, r = a.high * b.low, s = a.high * b.high;
+    vrange corners = vrange_product((vrange){a.low, a.high}, (vrange){b.low, b.high});
     vfloat a_middle = middle_of(a), b_middle = middle_of(b);
     vfloat rest =
         linear_radius(a) * (linear_radius(b) + (b.high - b_middle)) + linear_radius(b) * (a.high - a_middle);
-    return (affine){a.du * b_middle + b.du * a_middle, a.dv * b_middle + b.dv * a_middle,
-                    vmin(vmin(p, q), vmin(r, s)) - rest, vmax(vmax(p, q), vmax(r, s)) + rest};
+    return (affine){a.du * b_middle + b.du * a_middle, a.dv * b_middle + b.dv * a_middle, corners.low - rest,
+                    corners.high + rest};
 }
 
 /* Where the product's range would reach below zero, a plain interval is tighter. */

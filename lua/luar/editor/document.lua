@@ -38,8 +38,7 @@ local function text_of(source)
 end
 
 local function absolute(path)
-  local folder = core.real_path(files.folder_of(path))
-  return folder and folder:gsub("/$", "") .. "/" .. files.name_of(path) or path
+  return files.absolute(path) or path
 end
 
 local function start(level, path, journal_folder)

@@ -24,16 +24,10 @@ local sources = require "luar.sources"
 local Inputs = {}
 Inputs.__index = Inputs
 
---- With the links of its folder followed, but under its own name.
-local function absolute(path)
-  local folder = core.real_path(files.folder_of(path))
-  return folder and folder .. "/" .. files.name_of(path)
-end
-
 ---@param scene_file string
 ---@return luar.Inputs
 function Inputs.new(scene_file)
-  local path = absolute(scene_file)
+  local path = files.absolute(scene_file)
   return setmetatable({
     scene = core.real_path(scene_file), folder = path and path:match("^.*/"),
     seen = {}, identities = {}, outputs = {}, series = {},
@@ -58,7 +52,7 @@ function Inputs:add(path, stamp)
   self.seen[version], self.identities[real] = true, true
   self.series[series_of(real)] = true
   if stamp ~= "" then self.identities[stamp] = true end
-  table.insert(self.unhashed, { path = absolute(path) or real, real = real, stamp = stamp })
+  table.insert(self.unhashed, { path = files.absolute(path) or real, real = real, stamp = stamp })
   local output = self.outputs[real] or self.outputs[stamp]
   if output then refuse(output) end
 end

@@ -10,7 +10,7 @@
 KERNEL_BUILDS(luar_array_filler, fill_array);
 
 static const char *const TYPE_NAMES[] = {
-    [LUAR_FLOAT] = "float", [LUAR_DOUBLE] = "double", [LUAR_UINT32] = "uint32", [LUAR_UINT8] = "uint8"};
+    [LUAR_FLOAT] = "float", [LUAR_DOUBLE] = "double", [LUAR_UINT32] = "uint32", [LUAR_UINT8] = "uint8", NULL};
 
 void luar_push_array(lua_State *L, const char *what, luar_element type, const void *numbers, size_t count) {
     if (count > LUAR_MAX_ARRAY_LENGTH)
@@ -24,11 +24,9 @@ void luar_push_array(lua_State *L, const char *what, luar_element type, const vo
 const luar_array *luar_test_array(lua_State *L, int index) { return luaL_testudata(L, index, ARRAY); }
 
 static const char *read_type(lua_State *L, int index, void *out) {
-    for (luar_element type = LUAR_FLOAT; lua_type(L, index) == LUA_TSTRING && type <= LUAR_UINT8; type++) {
-        *(luar_element *)out = type;
-        if (strcmp(lua_tostring(L, index), TYPE_NAMES[type]) == 0) return NULL;
-    }
-    return "one of float, double, uint32, uint8";
+    int number = luar_word_number(L, index, TYPE_NAMES);
+    if (number >= 0) *(luar_element *)out = (luar_element)number;
+    return number >= 0 ? NULL : "one of float, double, uint32, uint8";
 }
 
 static int l_array(lua_State *L) {

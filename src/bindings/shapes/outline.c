@@ -32,21 +32,14 @@ static int l_free_source(lua_State *L) {
     return 0;
 }
 
-/* Where the string at `index` is among the words, which end with NULL; or -1. */
-static int word_number(lua_State *L, int index, const char *const *words) {
-    for (int i = 0; lua_type(L, index) == LUA_TSTRING && words[i]; i++)
-        if (strcmp(lua_tostring(L, index), words[i]) == 0) return i;
-    return -1;
-}
-
 static const char *read_fill_rule(lua_State *L, int index, void *out) {
-    int number = word_number(L, index, (const char *const[]){"evenodd", "nonzero", NULL});
+    int number = luar_word_number(L, index, (const char *const[]){"evenodd", "nonzero", NULL});
     *(luar_fill_rule *)out = number == 0 ? LUAR_EVEN_ODD : LUAR_NONZERO;
     return number >= 0 ? NULL : "one of evenodd, nonzero";
 }
 
 static const char *read_align(lua_State *L, int index, void *out) {
-    int number = word_number(L, index, (const char *const[]){"left", "center", "right", NULL});
+    int number = luar_word_number(L, index, (const char *const[]){"left", "center", "right", NULL});
     *(double *)out = number / 2.0;
     return number >= 0 ? NULL : "one of left, center, right";
 }

@@ -10,14 +10,9 @@
 
 #define SOLID_MESH "luar.solid_mesh"
 
-static const luar_shape *unwrapped(const luar_shape *shape) {
-    while (shape_is_wrapper(shape)) shape = ((const luar_wrapper *)shape)->inner;
-    return shape;
-}
-
 /* Names a part that has no inside, or gives NULL. Only groups can have one among their members. */
 static const char *open_part(const luar_shape *shape) {
-    shape = unwrapped(shape);
+    shape = shape_unwrapped(shape);
     if (shape->solidity == LUAR_SOLID) return NULL;
     if (shape->kind == LUAR_SHAPE_GROUP) {
         const luar_compound *group = (const luar_compound *)shape;
@@ -65,7 +60,7 @@ static int l_name_scenery(lua_State *L) {
     const luar_shape *shape = luar_check_shape(L, 1, "shape:save", "the shape");
     luar_affine in_place = affine_identity();
     luar_placement placement = luar_placement_at(&in_place);
-    luar_shape_kind kind = unwrapped(shape)->kind;
+    luar_shape_kind kind = shape_unwrapped(shape)->kind;
     bool is_volume =
         kind != LUAR_SHAPE_GROUP && luar_material_is_volume(luar_shape_filling(shape, &placement));
     lua_pushstring(L, kind == LUAR_SHAPE_PLANE  ? "a plane"

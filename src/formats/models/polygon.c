@@ -4,15 +4,12 @@
 
 #include "base/memory.h"
 #include "geometry/bvh/bvh.h"
+#include "geometry/outline/xy.h"
 
 enum { MAX_BLOCKERS_WITHOUT_BVH = 16 };
 
-typedef struct point {
-    double x, y;
-} point;
-
 typedef struct corner {
-    point at;
+    luar_xy at;
     uint32_t before, after;
     uint32_t version; /* goes up when a neighbour is cut off, or it is */
 } corner;
@@ -34,10 +31,7 @@ typedef struct clipper {
     luar_bvh bvh; /* over the blockers, when they are many */
 } clipper;
 
-static double orientation(point a, point b, point c) {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
-static bool same(point a, point b) { return a.x == b.x && a.y == b.y; }
+static double orientation(luar_xy a, luar_xy b, luar_xy c) { return xy_cross(xy_sub(b, a), xy_sub(c, a)); }
 
 static double orientation_at(const clipper *ring, uint32_t index) {
     const corner *here = &ring->corners[index];
@@ -69,33 +63,34 @@ static candidate pop(clipper *ring) {
 
 static void consider(clipper *ring, uint32_t index) {
     corner *here = &ring->corners[index];
-    point a = ring->corners[here->before].at, c = ring->corners[here->after].at;
+    luar_xy a = ring->corners[here->before].at, c = ring->corners[here->after].at;
     double bend = orientation(a, here->at, c), dx = c.x - a.x, dy = c.y - a.y;
-    grade guess = same(here->at, c) || same(a, c) ? REPEATED : bend > 0 ? EAR : bend == 0 ? STRAIGHT : REFLEX;
+    grade guess = xy_equal(here->at, c) || xy_equal(a, c) ? REPEATED
+                  : bend > 0                              ? EAR
+                  : bend == 0                             ? STRAIGHT
+                                                          : REFLEX;
     push(ring, (candidate){guess, (float)(dx * dx + dy * dy), index, ++here->version});
 }
 
 typedef struct ear_test {
     const corner *corners;
-    point a, b, c;
+    luar_xy a, b, c;
 } ear_test;
 
 static bool is_outside_ear(void *context, uint32_t index) {
     const ear_test *ear = context;
-    point p = ear->corners[index].at;
+    luar_xy p = ear->corners[index].at;
     if (orientation(ear->c, ear->a, p) < 0 || orientation(ear->a, ear->b, p) < 0 ||
         orientation(ear->b, ear->c, p) < 0)
         return true;
     bool is_cut_off = ear->corners[ear->corners[index].before].after != index;
     /* A hole is joined to the outline by a slit, whose ends are there twice. */
-    return is_cut_off || same(p, ear->a) || same(p, ear->b) || same(p, ear->c);
+    return is_cut_off || xy_equal(p, ear->a) || xy_equal(p, ear->b) || xy_equal(p, ear->c);
 }
-
-static luar_box box_of(point p) { return (luar_box){vec3(p.x, p.y, 0), vec3(p.x, p.y, 0)}; }
 
 static bool is_blocked(const clipper *ring, const corner *tip) {
     ear_test ear = {ring->corners, ring->corners[tip->before].at, tip->at, ring->corners[tip->after].at};
-    luar_box box = box_union(box_of(ear.a), box_union(box_of(ear.b), box_of(ear.c)));
+    luar_box box = box_with_point(xy_box(ear.a, ear.b), xy_at(ear.c, 0));
     if (ring->bvh.nodes) return !luar_bvh_query(&ring->bvh, box, is_outside_ear, &ear);
     for (size_t i = 0; i < ring->blocker_count; i++)
         if (!is_outside_ear(&ear, ring->blockers[i].number)) return true;
@@ -118,12 +113,13 @@ static bool project(clipper *ring, const luar_vec3 *positions, const uint32_t *c
     facing = fabs(normal.z) > fabs(normal.axis[facing]) ? 2 : facing;
     for (uint32_t i = 0; i < count; i++) {
         luar_vec3 p = vec3_sub(positions[corners[i]], positions[corners[0]]);
-        point at = {p.axis[(facing + 1) % 3], p.axis[(facing + 2) % 3] * copysign(1, normal.axis[facing])};
+        luar_xy at = {p.axis[(facing + 1) % 3], p.axis[(facing + 2) % 3] * copysign(1, normal.axis[facing])};
         ring->corners[i] = (corner){at, (i + count - 1) % count, (i + 1) % count, 0};
     }
     for (uint32_t i = 0; i < count; i++) {
+        luar_xy at = ring->corners[i].at;
         if (orientation_at(ring, i) <= 0)
-            ring->blockers[ring->blocker_count++] = luar_bvh_item_of(box_of(ring->corners[i].at), i);
+            ring->blockers[ring->blocker_count++] = luar_bvh_item_of(xy_box(at, at), i);
         consider(ring, i);
     }
     luar_error ignored;

@@ -130,8 +130,7 @@ static double triangle_distance(const void *context, uint32_t triangle, luar_vec
     for (int i = 0; i < 3; i++) {
         luar_vec3 edge = vec3_sub(corners[(i + 1) % 3], corners[i]);
         if (vec3_dot(vec3_cross(corners[i], edge), normal) > 0) continue;
-        double share = fmin(fmax(-vec3_dot(corners[i], edge) / vec3_dot(edge, edge), 0), 1);
-        least = fmin(least, vec3_length(vec3_along(corners[i], edge, share)));
+        least = fmin(least, vec3_length(vec3_from_segment(vec3_scale(corners[i], -1), edge)));
     }
     return isinf(least) ? fabs(vec3_dot(corners[0], normal)) / vec3_length(normal) : least;
 }

@@ -81,8 +81,6 @@ INLINE v3 three_fields(const luar_photon_grid *grid, size_t offset, int32_t firs
     return v3_of(vload(row), vload(row + grid->count), vload(row + 2 * grid->count));
 }
 
-INLINE v3 lane_of(v3 v, int lane) { return v3_of(v.x[lane], v.y[lane], v.z[lane]); }
-
 /* The kernel's weight for a vector of photons, whose hits are at `offset` from the point. */
 INLINE vfloat kernel_weight(const luar_photon_grid *grid, int32_t first, v3 offset, v3 wi, v3 normal,
                             bool two_sided) {
@@ -161,7 +159,7 @@ static void gather_grid(const luar_photon_grid *grid, const query *q, vmask lane
                         estimate *total) {
     while (vany(lanes)) {
         int lane = first_lane(lanes);
-        query one = {lane_of(q->position, lane), lane_of(q->normal, lane), wide_int(q->depth_left[lane]),
+        query one = {v3_lane(q->position, lane), v3_lane(q->normal, lane), wide_int(q->depth_left[lane]),
                      wide_int(q->options[lane])};
         vmask alike = (lanes & are_alike(q, &one, SHARING_DISTANCE * grid->radius)) | vmask_of(1U << lane);
         lanes &= ~alike;

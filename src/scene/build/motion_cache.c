@@ -80,14 +80,9 @@ bool luar_motion_cache_faces(luar_motion_cache **cache, int32_t object, const lu
     return luar_face_cache_replay(face_cache, outer, visit, context, error);
 }
 
-static const luar_shape *unwrapped(const luar_shape *shape) {
-    while (shape && shape_is_wrapper(shape)) shape = ((const luar_wrapper *)shape)->inner;
-    return shape;
-}
-
 void luar_motion_cache_replace(luar_motion_cache *cache, int32_t object, const luar_shape *before,
                                const luar_shape *after) {
-    if (!cache || !before || unwrapped(before) == unwrapped(after)) return;
+    if (!cache || !before || shape_unwrapped(before) == shape_unwrapped(after)) return;
     for (size_t i = cache->count; i-- > 0;)
         if (cache->items[i].object == object) drop(cache, &cache->items[i]);
 }

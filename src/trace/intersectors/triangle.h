@@ -35,14 +35,9 @@ INLINE triangle permuted_triangle(const triangle *t, vint first_axis) {
                        permuted(t->corners[2], first_axis)}};
 }
 
-/* Keeps a product from being fused into the subtraction that follows, which would favour one side. */
-INLINE vfloat rounded(vfloat product) {
-#ifdef __x86_64__
-    __asm__("" : "+v"(product));
-#else
-    __asm__("" : "+w"(product));
-#endif
-    return product;
+/* A product that was fused into the subtraction would favour one side of the edge. */
+INLINE vfloat edge_function(const vfloat x[3], const vfloat y[3], int from, int to) {
+    return unfused_product(x[from], y[to]) - unfused_product(y[from], x[to]);
 }
 
 /* The barycentric coordinates of the ray in a permuted triangle, not yet divided by their sum. */
@@ -53,8 +48,7 @@ INLINE v3 barycentrics_of(const ray_shear *s, const triangle *t) {
         x[i] = vfma(t->corners[i].z, s->slope_x, t->corners[i].x) - s->x;
         y[i] = vfma(t->corners[i].z, s->slope_y, t->corners[i].y) - s->y;
     }
-    return v3_of(rounded(x[1] * y[2]) - rounded(y[1] * x[2]), rounded(x[2] * y[0]) - rounded(y[2] * x[0]),
-                 rounded(x[0] * y[1]) - rounded(y[0] * x[1]));
+    return v3_of(edge_function(x, y, 1, 2), edge_function(x, y, 2, 0), edge_function(x, y, 0, 1));
 }
 
 INLINE vmask pierces(const ray_shear *s, const triangle *t) {
