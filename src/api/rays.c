@@ -2,7 +2,7 @@
 #include "api/context.h"
 
 #include "bindings/blame.h"
-#include "bindings/shapes/rays.h"
+#include "bindings/world/rays.h"
 
 static void cast(lua_State *L, luar_context *context, void *data) {
     const luar_ray_query *query = data;

@@ -1,9 +1,9 @@
 #include "meshing/solid_mesh.h"
 
 #include "meshing/cleanup.h"
-#include "meshing/contour.h"
+#include "meshing/contouring/contour.h"
+#include "meshing/scanning/survey.h"
 #include "meshing/simplify.h"
-#include "meshing/survey.h"
 
 #include <float.h>
 

@@ -1,8 +1,8 @@
 /* The comparison with Embree as a Lua function, linked with the very objects that luar is made of. */
 #include "bindings/shapes/bulk.h"
-#include "bindings/shapes/world.h"
 #include "bindings/system.h"
 #include "bindings/values.h"
+#include "bindings/world/world.h"
 #include "compare.h"
 
 KERNEL_BUILDS(comparison_function, compare_rays);

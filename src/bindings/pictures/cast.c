@@ -1,8 +1,8 @@
 /* The stages of luar.pipeline that work on every pixel. Each takes last a table that may give `isa` and
  * `threads`. */
 #include "bindings/pictures/grid.h"
-#include "bindings/shapes/world.h"
 #include "bindings/system.h"
+#include "bindings/world/world.h"
 
 #include <string.h>
 

@@ -8,9 +8,9 @@
 #include "bindings/pictures/learning.h"
 #include "bindings/pictures/viewport.h"
 #include "bindings/progress.h"
-#include "bindings/shapes/light.h"
-#include "bindings/shapes/world.h"
+#include "bindings/shading/light.h"
 #include "bindings/system.h"
+#include "bindings/world/world.h"
 #include "render/shutter.h"
 
 #define SKY_SURVEY "luar.sky_survey"

@@ -1,6 +1,6 @@
 /* What luar.animation.motion needs to put shapes and lights between two of their poses. */
 #include "geometry/motion.h"
-#include "bindings/shapes/light.h"
+#include "bindings/shading/light.h"
 #include "bindings/shapes/shape.h"
 #include "bindings/shapes/transform.h"
 

@@ -1,7 +1,7 @@
 /* A shape is a userdata that holds its struct. Its user values anchor whatever the struct points to. */
 #ifndef LUAR_BINDINGS_SHAPE_H
 #define LUAR_BINDINGS_SHAPE_H
-#include "bindings/shapes/material.h"
+#include "bindings/shading/material.h"
 #include "geometry/shape.h"
 
 #define LUAR_SHAPE_CLASS "luar.shape"

@@ -1,7 +1,7 @@
-#include "bindings/shapes/volume.h"
+#include "bindings/shading/volume.h"
 
 #include "bindings/functions/program.h"
-#include "bindings/shapes/material.h"
+#include "bindings/shading/material.h"
 
 #define MOST_ANISOTROPY 0.999 /* at 1, the phase function is a delta */
 

@@ -1,4 +1,4 @@
-#include "bindings/shapes/light.h"
+#include "bindings/shading/light.h"
 
 #include "bindings/shapes/transform.h"
 

@@ -1,12 +1,12 @@
 /* Lua counts slots from 1. A world's user values are the table of its slots' anchors, one of the lines
  * that filled them, and its scene, if it has one. */
-#include "bindings/shapes/world.h"
+#include "bindings/world/world.h"
 
 #include "bindings/functions/program.h"
 #include "bindings/shapes/origins.h"
-#include "bindings/shapes/rays.h"
-#include "bindings/shapes/slots.h"
 #include "bindings/system.h"
+#include "bindings/world/rays.h"
+#include "bindings/world/slots.h"
 #include "geometry/simple_shape.h"
 
 #define WORLD "luar.world"

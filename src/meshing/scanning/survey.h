@@ -3,7 +3,7 @@
 #ifndef LUAR_MESHING_SURVEY_H
 #define LUAR_MESHING_SURVEY_H
 #include "meshing/progress.h"
-#include "meshing/scanner.h"
+#include "meshing/scanning/scanner.h"
 
 typedef struct luar_solid_survey {
     luar_crossings samples; /* none if the solid is empty; the caller frees them */

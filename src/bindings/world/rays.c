@@ -1,8 +1,8 @@
-#include "bindings/shapes/rays.h"
+#include "bindings/world/rays.h"
 
 #include "bindings/data/rows.h"
-#include "bindings/shapes/world.h"
 #include "bindings/system.h"
+#include "bindings/world/world.h"
 
 enum { WORLD = 1, ORIGIN, DIRECTION, MAX_DISTANCE, IGNORED }; /* the arguments */
 

@@ -3,7 +3,7 @@
  * The caller keeps a table of anchors. It has, by the copy's address, each material that has programs. */
 #ifndef LUAR_PALETTE_H
 #define LUAR_PALETTE_H
-#include "bindings/shapes/material.h"
+#include "bindings/shading/material.h"
 
 /* All zeros is an empty one. */
 typedef struct luar_palette {

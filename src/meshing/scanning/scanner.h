@@ -5,7 +5,7 @@
 #include "base/workers.h"
 #include "geometry/csg/tree.h"
 #include "meshing/crossing.h"
-#include "meshing/scan_rays.h"
+#include "meshing/scanning/scan_rays.h"
 #include "meshing/solid_mesh.h"
 
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "meshing/arcs.h"
+#include "meshing/contouring/arcs.h"
 
 enum { MAX_MATCHED = 16 }; /* crossings on one square; with more, neighbours are simply paired */
 

@@ -1,4 +1,4 @@
-#include "bindings/shapes/slots.h"
+#include "bindings/world/slots.h"
 
 #include "bindings/shapes/shape.h"
 #include "geometry/simple_shape.h"

@@ -5,7 +5,7 @@
  * serves the palette. */
 #ifndef LUAR_SLOTS_H
 #define LUAR_SLOTS_H
-#include "bindings/shapes/palette.h"
+#include "bindings/world/palette.h"
 #include "scene/world.h"
 
 typedef struct luar_slots {

@@ -1,11 +1,11 @@
 /* Scenes may make a material for each of a million shapes, so C reads their fields.
  * lua/luar/material/init.lua says which of them each material takes. */
-#include "bindings/shapes/material.h"
+#include "bindings/shading/material.h"
 
 #include "bindings/functions/program.h"
 #include "bindings/pictures/image.h"
+#include "bindings/shading/volume.h"
 #include "bindings/shapes/origins.h"
-#include "bindings/shapes/volume.h"
 #include "scene/material_record.h"
 
 #include <string.h>

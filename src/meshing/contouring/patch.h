@@ -1,7 +1,7 @@
 /* The triangles in one cell: a fan for each loop of arcs on its faces. */
 #ifndef LUAR_MESHING_PATCH_H
 #define LUAR_MESHING_PATCH_H
-#include "meshing/arcs.h"
+#include "meshing/contouring/arcs.h"
 #include "meshing/draft.h"
 
 #define LUAR_NO_KEY UINT32_MAX

@@ -1,4 +1,4 @@
-#include "bindings/shapes/palette.h"
+#include "bindings/world/palette.h"
 
 #include "base/memory.h"
 

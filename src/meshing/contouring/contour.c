@@ -1,4 +1,4 @@
-#include "meshing/contour.h"
+#include "meshing/contouring/contour.h"
 
 enum {
     CELLS_PER_JOB = 256,

@@ -1,6 +1,6 @@
 /* Rays give the hits along a line. If those do not enter and leave in turn, as where rays graze a face or
  * pass between two that coincide, point-in-solid tests between them decide which are crossings. */
-#include "meshing/scanner.h"
+#include "meshing/scanning/scanner.h"
 
 #include "base/stop.h"
 #include "geometry/primitive.h"

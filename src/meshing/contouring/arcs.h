@@ -2,7 +2,7 @@
  * Squares" (2005). A face is worked out in the same way from both sides, so cells meet with no cracks. */
 #ifndef LUAR_MESHING_ARCS_H
 #define LUAR_MESHING_ARCS_H
-#include "meshing/octree.h"
+#include "meshing/contouring/octree.h"
 
 typedef struct luar_contour_limits {
     double tolerance; /* of the finished mesh */

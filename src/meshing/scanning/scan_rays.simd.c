@@ -1,4 +1,4 @@
-#include "meshing/scan_rays.h"
+#include "meshing/scanning/scan_rays.h"
 
 #include "shading/surface.h"
 #include "trace/pick_lanes.h"

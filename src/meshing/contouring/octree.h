@@ -3,7 +3,7 @@
 #ifndef LUAR_MESHING_OCTREE_H
 #define LUAR_MESHING_OCTREE_H
 #include "formats/models/key_set.h"
-#include "meshing/scanner.h"
+#include "meshing/scanning/scanner.h"
 
 enum { LUAR_NO_CELL = 0 }; /* the root's number, which is no child or neighbour */
 

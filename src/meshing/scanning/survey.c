@@ -1,4 +1,4 @@
-#include "meshing/survey.h"
+#include "meshing/scanning/survey.h"
 
 enum {
     GRID_LINES = 30000,      /* through the bounds, along the three axes */

@@ -2,7 +2,7 @@
  * reported, the result is closed, oriented and manifold. */
 #ifndef LUAR_MESHING_CONTOUR_H
 #define LUAR_MESHING_CONTOUR_H
-#include "meshing/patch.h"
+#include "meshing/contouring/patch.h"
 #include "meshing/progress.h"
 
 bool luar_refine_octree(luar_octree *tree, const luar_contour_limits *limits, luar_meshing_stage stage,

@@ -1,4 +1,4 @@
-#include "meshing/patch.h"
+#include "meshing/contouring/patch.h"
 
 #include "meshing/plane_sum.h"
 #include "meshing/triangle.h"

@@ -1,4 +1,4 @@
-#include "meshing/octree.h"
+#include "meshing/contouring/octree.h"
 
 #include <string.h>
 
