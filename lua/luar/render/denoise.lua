@@ -34,14 +34,14 @@ end
 
 --- Changes the picture in place, if the options ask for that.
 ---@param picture luar.Image
----@param input fun(name: string): any gives a pass or, if it was drawn, the AOV
+---@param input fun(name: string): luar.Image? gives a pass or, if it was drawn, the AOV
 ---@param options luar.RenderOptions
 function denoise.apply(picture, input, options)
   local denoiser = chosen(options)
   if denoiser == FAST then
     core.denoise_fast(picture, input("guide"), input("normal"), input("moments"), options, picture)
   elseif denoiser then
-    core.denoise(picture, input("albedo"), input("normal"), options)
+    core.denoise(picture, assert(input("albedo")), assert(input("normal")), options)
   end
 end
 
