@@ -29,6 +29,7 @@ typedef struct luar_deformable_kind {
 } luar_deformable_kind;
 
 extern const luar_deformable_kind luar_deformable_mesh, luar_deformable_spheres, luar_deformable_tubes;
+const luar_deformable_kind *luar_deformable_kind_of(const luar_shape *shape); /* NULL if it has none */
 
 /* Raises if the rows are given, and are not `count`, which is how many `things` the shape has. */
 void luar_check_update_count(lua_State *L, const luar_rows *rows, size_t count, const char *things);

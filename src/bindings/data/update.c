@@ -1,129 +1,25 @@
-/* New versions of shapes, for node:update and motion blur. The body that changes may be moved or painted, and
- * may be one member of a group or a boolean. All that holds it is copied. */
+/* New versions of shapes, for node:update and motion blur. */
 #include "base/recycler.h"
-#include "bindings/data/deformable.h"
+#include "bindings/data/route.h"
 #include "geometry/operands.h"
 #include "geometry/shape_ops.h"
-
-#include <string.h>
 
 /* In the registry: the lineage of each body that has versions. It owns the recycler of their blocks. */
 #define LINEAGES "luar.lineages"
 #define LINEAGE "luar.lineage"
 
-enum { MOST_SEARCHED = 100000, MOST_NESTED = 100 }; /* shapes around and beside the body */
-
-static const luar_deformable_kind *const KINDS[LUAR_SHAPE_KIND_COUNT] = {
-    [LUAR_SHAPE_MESH] = &luar_deformable_mesh,
-    [LUAR_SHAPE_SPHERE_SET] = &luar_deformable_spheres,
-    [LUAR_SHAPE_TUBE_SET] = &luar_deformable_tubes};
+const luar_deformable_kind *luar_deformable_kind_of(const luar_shape *shape) {
+    static const luar_deformable_kind *const kinds[LUAR_SHAPE_KIND_COUNT] = {
+        [LUAR_SHAPE_MESH] = &luar_deformable_mesh,
+        [LUAR_SHAPE_SPHERE_SET] = &luar_deformable_spheres,
+        [LUAR_SHAPE_TUBE_SET] = &luar_deformable_tubes};
+    return kinds[shape->kind];
+}
 
 void luar_check_update_count(lua_State *L, const luar_rows *rows, size_t count, const char *things) {
     if (rows->given && rows->count != count)
         luar_raise(L, LUAR_UPDATE ": %s has %I entries, but the node has %I %s", rows->name,
                    (lua_Integer)rows->count, (lua_Integer)count, things);
-}
-
-/* The way down to a shape's body: which member to take of each shape on the way. */
-typedef struct route {
-    size_t members[MOST_NESTED];
-    int length;
-    const luar_shape *body;
-} route;
-
-typedef struct search {
-    route here, found;
-    int bodies, steps;
-    bool is_cut_short, is_blended;
-} search;
-
-static void search_shape(search *s, const luar_shape *shape) {
-    if (KINDS[shape->kind]) {
-        s->found = s->here;
-        s->found.body = shape;
-        s->bodies++;
-    }
-    const luar_compound *compound = shape_is_compound(shape) ? (const luar_compound *)shape : NULL;
-    size_t count = compound ? compound->count : shape_is_wrapper(shape);
-    int bodies_before = s->bodies;
-    for (size_t i = 0; i < count && s->bodies < 2 && !s->is_cut_short; i++) {
-        s->is_cut_short = s->here.length == MOST_NESTED || ++s->steps > MOST_SEARCHED;
-        if (s->is_cut_short) return;
-        s->here.members[s->here.length++] = i;
-        search_shape(s, compound ? compound->members[i] : ((const luar_wrapper *)shape)->inner);
-        s->here.length--;
-    }
-    s->is_blended |=
-        compound && s->bodies > bodies_before && shape_ops(compound->members[count - 1])->fillet_radius;
-}
-
-/* Returns what is wrong, or NULL. */
-static const char *find_body(const luar_shape *shape, route *way) {
-    search s = {0};
-    if (shape) search_shape(&s, shape);
-    *way = s.found;
-    if (s.bodies > 1)
-        return "the node holds several meshes, sphere sets or tubes; give each a node of its own";
-    if (s.is_blended) return "a part of a blend cannot change, since the fillets would not; use node:replace";
-    if (s.is_cut_short) return "the node holds too many shapes; give the one that changes a node of its own";
-    return s.bodies == 0 ? "the node holds no mesh, luar.spheres or tubes; use node:replace" : NULL;
-}
-
-/* Pushes each shape on the way, from the one at `index` to the body. */
-static void push_route(lua_State *L, int index, const route *way) {
-    luaL_checkstack(L, way->length + LUA_MINSTACK, NULL);
-    lua_pushvalue(L, index);
-    for (int i = 0; i < way->length; i++) {
-        if (lua_getiuservalue(L, -1, LUAR_ANCHOR_CONTENTS) != LUA_TTABLE) continue;
-        lua_rawgeti(L, -1, (lua_Integer)way->members[i] + 1);
-        lua_remove(L, -2);
-    }
-}
-
-/* Pushes a copy of a shape, with the same anchors. */
-static luar_shape *push_clone(lua_State *L, int index) {
-    int anchor_count = 0;
-    for (; lua_getiuservalue(L, index, anchor_count + 1) != LUA_TNONE; lua_pop(L, 1)) anchor_count++;
-    lua_pop(L, 1);
-    size_t size = lua_rawlen(L, index);
-    luar_shape *clone = memcpy(luar_new_shape(L, size, anchor_count), lua_touserdata(L, index), size);
-    for (int anchor = 1; anchor <= anchor_count; anchor++) {
-        lua_getiuservalue(L, index, anchor);
-        lua_setiuservalue(L, -2, anchor);
-    }
-    return clone;
-}
-
-/* Replaces the shape on top of the stack with a copy of the one at `parent` that has it as a member. */
-static void adopt(lua_State *L, int parent, size_t member) {
-    int child = lua_gettop(L);
-    luar_shape *clone = push_clone(L, parent);
-    if (shape_is_wrapper(clone)) {
-        ((luar_wrapper *)clone)->inner = lua_touserdata(L, child);
-        lua_pushvalue(L, child);
-    } else {
-        luar_compound *compound = (luar_compound *)clone;
-        compound->members[member] = lua_touserdata(L, child);
-        lua_getiuservalue(L, parent, LUAR_ANCHOR_CONTENTS);
-        lua_createtable(L, (int)compound->count, 0);
-        for (size_t i = 0; i < compound->count; i++) {
-            if (i == member)
-                lua_pushvalue(L, child);
-            else
-                lua_rawgeti(L, -2, (lua_Integer)i + 1);
-            lua_rawseti(L, -2, (lua_Integer)i + 1);
-        }
-        lua_remove(L, -2);
-    }
-    lua_setiuservalue(L, -2, LUAR_ANCHOR_CONTENTS);
-    luar_finish_shape(L, LUAR_UPDATE); /* an operand may no longer be closed */
-    lua_remove(L, child);
-}
-
-/* Copies the first `length` shapes of a route that was pushed from `first` on, around the shape on top. */
-static int rebuild_route(lua_State *L, int first, const route *way, int length) {
-    while (length-- > 0) adopt(L, first + length, way->members[length]);
-    return 1;
 }
 
 static int l_free_lineage(lua_State *L) {
@@ -163,11 +59,11 @@ static int make_body(lua_State *L) {
     const luar_interpolation *versions = lua_touserdata(L, 3);
     const luar_shape *pose = lua_touserdata(L, 4);
     if (versions)
-        KINDS[from->kind]->interpolate(L, push_clone(L, 2), *versions);
+        luar_deformable_kind_of(from)->interpolate(L, luar_push_clone(L, 2), *versions);
     else if (pose)
-        KINDS[from->kind]->take_pose(L, push_clone(L, 2), from, pose);
+        luar_deformable_kind_of(from)->take_pose(L, luar_push_clone(L, 2), from, pose);
     else
-        KINDS[from->kind]->update(L, push_clone(L, 2), from);
+        luar_deformable_kind_of(from)->update(L, luar_push_clone(L, 2), from);
     lua_settop(L, 5);
     return 1;
 }
@@ -183,7 +79,7 @@ static void push_new_version(lua_State *L, const luar_interpolation *versions, c
         set_lineage(L, body, lineage);
     }
     const luar_shape *shape = lua_touserdata(L, body);
-    luar_collect_replaced(L, KINDS[shape->kind]->point_count(shape) * BYTES_A_POINT);
+    luar_collect_replaced(L, luar_deformable_kind_of(shape)->point_count(shape) * BYTES_A_POINT);
     if (!*recycler && !(*recycler = luar_recycler_create())) luar_raise(L, "out of memory");
     luar_recycler_trim(*recycler);
     lua_pushcfunction(L, make_body);
@@ -208,48 +104,48 @@ static int check_fields(lua_State *L) {
 
 /* Takes the table of new values, and a shape. Gives its new version. */
 static int l_update_shape(lua_State *L) {
-    route way;
-    const char *fault = find_body(luaL_testudata(L, 2, LUAR_SHAPE_CLASS), &way);
+    luar_route way;
+    const char *fault = luar_find_body(luaL_testudata(L, 2, LUAR_SHAPE_CLASS), &way);
     if (fault) luar_raise(L, LUAR_UPDATE ": %s", fault);
-    const luar_deformable_kind *kind = KINDS[way.body->kind];
+    const luar_deformable_kind *kind = luar_deformable_kind_of(way.body);
     lua_settop(L, 2);
     lua_pushcfunction(L, check_fields);
     lua_pushvalue(L, 1);
     lua_pushlightuserdata(L, (void *)kind);
     lua_call(L, 2, 0);
-    push_route(L, 2, &way);
+    luar_push_route(L, 2, &way);
     int body = lua_gettop(L);
     push_new_version(L, NULL, NULL);
-    return rebuild_route(L, body - way.length, &way, way.length);
+    return luar_rebuild_route(L, body - way.length, &way, way.length);
 }
 
 /* Takes a shape and an earlier one. If their bodies are two poses of one mesh, it gives the first with a body
  * that is a version of the earlier one's, and so is refitted and blurred. Otherwise it gives the first. */
 static int l_as_next_version(lua_State *L) {
-    route way, earlier;
+    luar_route way, earlier;
     lua_settop(L, 2);
-    bool are_poses = !find_body(luaL_testudata(L, 1, LUAR_SHAPE_CLASS), &way) &&
-                     !find_body(luaL_testudata(L, 2, LUAR_SHAPE_CLASS), &earlier) &&
+    bool are_poses = !luar_find_body(luaL_testudata(L, 1, LUAR_SHAPE_CLASS), &way) &&
+                     !luar_find_body(luaL_testudata(L, 2, LUAR_SHAPE_CLASS), &earlier) &&
                      way.body != earlier.body && way.body->kind == earlier.body->kind &&
-                     KINDS[way.body->kind]->is_pose_of &&
-                     KINDS[way.body->kind]->is_pose_of(way.body, earlier.body);
+                     luar_deformable_kind_of(way.body)->is_pose_of &&
+                     luar_deformable_kind_of(way.body)->is_pose_of(way.body, earlier.body);
     if (!are_poses) return lua_pushvalue(L, 1), 1;
-    push_route(L, 1, &way);
-    push_route(L, 2, &earlier);
+    luar_push_route(L, 1, &way);
+    luar_push_route(L, 2, &earlier);
     push_new_version(L, NULL, way.body);
-    return rebuild_route(L, 3, &way, way.length);
+    return luar_rebuild_route(L, 3, &way, way.length);
 }
 
 /* Finds the body of the shape at `index` and pushes its route. Returns its lineage, or NULL if it has none.
  */
-static const void *push_version(lua_State *L, int index, route *way) {
-    if (find_body(luaL_testudata(L, index, LUAR_SHAPE_CLASS), way)) return NULL;
-    push_route(L, index, way);
+static const void *push_version(lua_State *L, int index, luar_route *way) {
+    if (luar_find_body(luaL_testudata(L, index, LUAR_SHAPE_CLASS), way)) return NULL;
+    luar_push_route(L, index, way);
     return lineage_of(L, lua_gettop(L));
 }
 
 /* Whether the first two arguments hold different versions of one body. If so, both routes are pushed. */
-static bool push_versions(lua_State *L, route ways[2]) {
+static bool push_versions(lua_State *L, luar_route ways[2]) {
     const void *lineage = push_version(L, 1, &ways[0]);
     return lineage && push_version(L, 2, &ways[1]) == lineage && ways[0].body != ways[1].body;
 }
@@ -261,7 +157,7 @@ static int count_wrappers(lua_State *L, int first) {
     return count;
 }
 
-static luar_vec3 placed(lua_State *L, int first, const route *way, luar_vec3 p) {
+static luar_vec3 placed(lua_State *L, int first, const luar_route *way, luar_vec3 p) {
     for (int i = way->length; i-- > 0;) {
         const luar_wrapper *wrapper = lua_touserdata(L, first + i);
         if (wrapper->shape.kind == LUAR_SHAPE_MOVED) p = affine_point(&wrapper->to_parent, p);
@@ -275,7 +171,7 @@ static luar_vec3 placed(lua_State *L, int first, const route *way, luar_vec3 p) 
 static const bool *push_jumps(lua_State *L, const luar_shape *earlier, const luar_shape *from,
                               const luar_shape *to) {
     enum { JUMP_RATIO = 8 };
-    const luar_deformable_kind *kind = KINDS[to->kind];
+    const luar_deformable_kind *kind = luar_deformable_kind_of(to);
     if (!earlier || !kind->has_loose_points) return lua_pushnil(L), NULL;
     luar_box bounds = shape_ops(from)->box(from);
     double least = vec3_magnitude(vec3_sub(bounds.max, bounds.min)) / JUMP_RATIO;
@@ -294,7 +190,7 @@ static const bool *push_jumps(lua_State *L, const luar_shape *earlier, const lua
 
 /* Finds where the point that goes furthest starts and ends. A growing radius counts as a move along x. */
 static void find_longest_move(luar_interpolation versions, luar_vec3 ends[2]) {
-    const luar_deformable_kind *kind = KINDS[versions.to->kind];
+    const luar_deformable_kind *kind = luar_deformable_kind_of(versions.to);
     ends[0] = ends[1] = vec3_all(0);
     double longest = 0;
     for (size_t i = 0, count = kind->point_count(versions.to); i < count; i++) {
@@ -312,7 +208,7 @@ static void find_longest_move(luar_interpolation versions, luar_vec3 ends[2]) {
  * within the second, and which points jump. */
 static int l_deformation_between(lua_State *L) {
     enum { FIRST_ROUTE = 4 };
-    route ways[3];
+    luar_route ways[3];
     lua_settop(L, 3);
     if (!push_versions(L, ways)) return 0;
     int second_route = FIRST_ROUTE + ways[0].length + 1;
@@ -323,7 +219,7 @@ static int l_deformation_between(lua_State *L) {
                                            .jumps = push_jumps(L, earlier, ways[0].body, ways[1].body)},
                       ends);
     lua_pushvalue(L, second_route + count_wrappers(L, second_route));
-    rebuild_route(L, FIRST_ROUTE, &ways[0], count_wrappers(L, FIRST_ROUTE));
+    luar_rebuild_route(L, FIRST_ROUTE, &ways[0], count_wrappers(L, FIRST_ROUTE));
     for (int i = 0; i < 2; i++) luar_push_vec3(L, placed(L, second_route, &ways[1], ends[i]));
     lua_pushvalue(L, -4);
     return 4;
@@ -336,15 +232,15 @@ static int l_interpolate_versions(lua_State *L) {
     luar_check(L, 3, "interpolate_versions", "the share", luar_read_fraction, &versions.share);
     size_t jump_count = 0;
     versions.jumps = (const bool *)luaL_optlstring(L, 4, NULL, &jump_count);
-    route ways[2];
+    luar_route ways[2];
     if (!push_versions(L, ways)) luar_raise(L, "interpolate_versions: these are not versions of one shape");
     versions.from = ways[0].body, versions.to = ways[1].body;
-    const luar_deformable_kind *kind = KINDS[versions.to->kind];
+    const luar_deformable_kind *kind = luar_deformable_kind_of(versions.to);
     luaL_argcheck(L, !versions.jumps || jump_count == kind->point_count(versions.to), 4,
                   "not one for each point");
     int body = lua_gettop(L);
     push_new_version(L, &versions, NULL);
-    return rebuild_route(L, body - ways[1].length, &ways[1], ways[1].length);
+    return luar_rebuild_route(L, body - ways[1].length, &ways[1], ways[1].length);
 }
 
 void luar_bind_update(lua_State *L) {
