@@ -20,7 +20,7 @@ static void check_query(lua_State *L, const luar_world *world, const luar_ray_qu
                                 ? "the origin and direction must be finite, and the direction not zero"
                                 : "max_distance must be 0 or more";
         if (query->count + query->skipped == 1) luar_raise(L, "%s: %s", query->what, fault);
-        luar_raise(L, "%s: ray %I: %s", query->what, (lua_Integer)(query->skipped + i + 1), fault);
+        luar_raise(L, "%s: ray %I: %s", query->what, (lua_Integer)(query->skipped + i) + 1, fault);
     }
     for (size_t i = 0; i < query->ignored_count; i++)
         if (query->ignored[i] < 1 || (size_t)query->ignored[i] > luar_world_count(world))
