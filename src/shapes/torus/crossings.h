@@ -1,6 +1,6 @@
-/* Where a line crosses a torus. The quartic's closed form loses every digit in floats, so the quartic only says where the ray
- * turns towards or away from the tube. Between two turns there is at most one crossing, which is found on the
- * true distance to the tube. */
+/* Where a line crosses a torus. The quartic's closed form loses every digit in floats, so the quartic only
+ * says where the ray turns towards or away from the tube. Between two turns there is at most one crossing,
+ * which is found on the true distance to the tube. */
 #ifndef LUAR_SHAPES_TORUS_CROSSINGS_H
 #define LUAR_SHAPES_TORUS_CROSSINGS_H
 #include "math/v3.h"
@@ -78,8 +78,10 @@ typedef struct tube_point {
 
 /* Here and below, `by` may be NULL. */
 INLINE tube_point point_at(const torus_line *l, const anchor *by, vfloat s) {
-    v3 step = v3_along(by ? by->to_line : l->middle, l->direction, s), q = by ? v3_add(by->point, step) : step;
-    vfloat nearness = 1 / vsqrt(vmax(q.x * q.x + q.z * q.z, 1e-20F)), radius = (q.x * q.x + q.z * q.z) * nearness;
+    v3 step = v3_along(by ? by->to_line : l->middle, l->direction, s),
+       q = by ? v3_add(by->point, step) : step;
+    vfloat nearness = 1 / vsqrt(vmax(q.x * q.x + q.z * q.z, 1e-20F)),
+           radius = (q.x * q.x + q.z * q.z) * nearness;
     if (!by) {
         vfloat out = radius - 1;
         return (tube_point){q, nearness, out, out * out + q.y * q.y - l->minor * l->minor,
@@ -118,7 +120,8 @@ INLINE vfloat crossing(const torus_line *l, const anchor *by, vfloat outside, vf
         if (!vany(live)) break;
         outside = vselect(vgreater(excess, 0), s, outside);
         inside = vselect(vgreater(excess, 0), inside, s);
-        vfloat slope = at.out * nearness * (q.x * l->direction.x + q.z * l->direction.z) + q.y * l->direction.y;
+        vfloat slope =
+            at.out * nearness * (q.x * l->direction.x + q.z * l->direction.z) + q.y * l->direction.y;
         vfloat bend = 1 - (moment * nearness) * (moment * nearness) * nearness;
         vfloat next = s - excess / (slope + vcopysign(vsqrt(slope * slope - bend * excess), outwards));
         vmask bracketed = vless((next - outside) * (next - inside), 0);
