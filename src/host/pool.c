@@ -1,9 +1,13 @@
 #include "host/pool.h"
 
+#include "os/os.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLAB_BYTES = 64 << 10 };
+/* The first slab is a huge page. The library alone fills half of it, and small pages would take longer to
+ * fault in. Later slabs gain nothing from that. */
+enum { FIRST_SLAB_BYTES = 2 << 20, SLAB_BYTES = 64 << 10 };
 
 typedef struct luar_free_block {
     struct luar_free_block *next;
@@ -25,16 +29,21 @@ static void give_back(luar_pool *pool, void *block, size_t steps) {
 }
 
 static bool add_slab(luar_pool *pool) {
-    char *slab = LUAR_RESERVE(pool->slabs, 1) ? malloc(SLAB_BYTES) : NULL;
-    if (!slab) return false;
+    bool is_first = pool->slabs.count == 0;
+    size_t size = is_first ? FIRST_SLAB_BYTES : SLAB_BYTES;
+    void *slab = NULL;
+    if (!LUAR_RESERVE(pool->slabs, 1) || posix_memalign(&slab, is_first ? size : LUAR_POOL_STEP, size) != 0)
+        return false;
+    if (is_first) luar_os_prefer_huge_pages(slab, size);
     pool->slabs.items[pool->slabs.count++] = slab;
-    pool->unused = SLAB_BYTES;
+    pool->end = (char *)slab + size;
+    pool->unused = size;
     return true;
 }
 
 static void *take_unused(luar_pool *pool, size_t size) {
     if (pool->unused < size && !add_slab(pool)) return NULL;
-    char *block = (char *)pool->slabs.items[pool->slabs.count - 1] + (SLAB_BYTES - pool->unused);
+    char *block = pool->end - pool->unused;
     pool->unused -= size;
     return block;
 }

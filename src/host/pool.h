@@ -10,7 +10,8 @@ enum { LUAR_POOL_STEP = 16, LUAR_POOL_SIZES = 32 };
 typedef struct luar_pool {
     struct luar_free_block *free_blocks[LUAR_POOL_SIZES + 1];
     LUAR_ARRAY(void *) slabs;
-    size_t unused; /* bytes at the end of the last slab */
+    char *end;     /* of the last slab */
+    size_t unused; /* bytes before that */
 } luar_pool;
 
 void *luar_pool_resize(void *pool, void *block, size_t old_size, size_t size); /* a lua_Alloc */
