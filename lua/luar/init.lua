@@ -4,13 +4,13 @@ if _VERSION ~= "Lua 5.4" then error("luar needs Lua 5.4, but this is " .. _VERSI
 local check = require "luar.check"
 local core = require "luar.core"
 local image = require "luar.image"
-local loaders = require "luar.loaders"
 
---- A module that is one function, loaded when first called, since most scenes never will.
+--- A module's function, loaded when first called, since most scenes never will.
 ---@param name string
+---@param field? string left out for a module that is one function
 ---@return function
-local function deferred(name)
-  return check.public(function(...) return require(name)(...) end)
+local function deferred(name, field)
+  return check.public(function(...) return (field and require(name)[field] or require(name))(...) end)
 end
 
 ---@class luar
@@ -69,14 +69,19 @@ local luar = {
   noise = require "luar.noise",
   pattern = require "luar.pattern",
   pipeline = require "luar.pipeline",
-  load = check.public(loaders.load_shape),
-  load_model = check.public(loaders.load_model),
-  load_scene = check.public(loaders.load_scene),
-  turntable = check.public(require("luar.animation.turntable").new),
+  ---@type fun(path: string, options?: luar.LoadOptions): luar.Shape
+  load = deferred("luar.loaders", "load_shape"),
+  ---@type fun(path: string, options?: { up: string?, scene: string? }): luar.Model
+  load_model = deferred("luar.loaders", "load_model"),
+  ---@type fun(path: string, options?: luar.LoadOptions): luar.Scene
+  load_scene = deferred("luar.loaders", "load_scene"),
+  ---@type fun(shape: luar.Shape, options?: luar.Animation): luar.Scene
+  turntable = deferred("luar.animation.turntable", "new"),
   param = check.public(require("luar.param").declare),
   ---@module "luar.app"
   app = deferred "luar.app",
-  sound = check.public(require("luar.sound").new),
+  ---@type fun(fields: luar.SoundFields): luar.Sound
+  sound = deferred("luar.sound", "new"),
 }
 
 --- A colour in any form as a vector of linear light, to do arithmetic on.

@@ -37,8 +37,10 @@ local function sample(wave, length)
   return samples
 end
 
+---@alias luar.SoundFields string|{ file: string?, wave: (fun(time: number): number)?, length: number? }
+
 --- A WAV file, or `length` seconds of a function from the time to a sample between -1 and 1.
----@param fields string|{ file: string?, wave: (fun(time: number): number)?, length: number? }
+---@param fields luar.SoundFields
 ---@return luar.Sound
 function sound.new(fields)
   if type(fields) == "string" then fields = { file = fields } end

@@ -38,9 +38,10 @@ describe("luar, when times are hard,", function()
     assert.matches("cannot write nowhere/a.png: its folder does not exist", result.err, 1, true)
   end)
 
+  -- The cap lets a list grow to 16 MB. A block up to that size might be Lua's stack, and gets no line.
   it_with_a_cap_on_memory("names the line that used up the memory", function()
     for _, loop in ipairs{ "t[#t + 1] = {}", "t[#t + 1] = 1", "t = { t, ('x'):rep(1000) }" } do
-      local result = render("local t = {}\nwhile true do " .. loop .. " end", "ulimit -v 60000")
+      local result = render("local t = {}\nwhile true do " .. loop .. " end", "ulimit -v 72000")
       assert.are.same({ 1, "luar: a.lua:2: out of memory\n" }, { result.status, result.err })
     end
   end)
