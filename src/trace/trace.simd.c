@@ -29,21 +29,17 @@ static void intersect_unbounded(const trace_context *ctx, int32_t primitive, ray
 static void try_each(const trace_context *ctx, ray *rays, hit_record *hits, int vectors) {
     const luar_bvh_node *root = ctx->accel->nodes;
     uint16_t listed[FEW_PRIMITIVES][WAVE_VECTORS];
-    int filled[FEW_PRIMITIVES] = {0};
-    unsigned children = root->count;
+    int counts[FEW_PRIMITIVES] = {0};
     for (int i = 0; i < vectors; i++) {
         slabs ready = slabs_of(rays[i].origin, rays[i].direction);
-#pragma GCC unroll 5 /* so that the counts stay in registers */
-        for (unsigned child = 0; child < FEW_PRIMITIVES; child++) {
-            if (child == children) break;
+        for (unsigned child = 0; child < root->count; child++) {
             vfloat entry;
-            listed[child][filled[child]] = (uint16_t)i;
-            filled[child] += vany(crosses_box(&ready, one_corner(root->min, child),
+            listed[child][counts[child]] = (uint16_t)i;
+            counts[child] += vany(crosses_box(&ready, one_corner(root->min, child),
                                               one_corner(root->max, child), rays[i].t_max, &entry));
         }
     }
-    const int counts[FEW_PRIMITIVES] = {filled[0], filled[1], filled[2], filled[3], filled[4]};
-    for (unsigned child = 0; child < children; child++) {
+    for (unsigned child = 0; child < root->count; child++) {
         const uint16_t *next = listed[child], *end = next + counts[child];
         if (next < end && is_instance(ctx, root->child[child])) {
             intersect_instance(ctx, (int32_t)root->child[child], rays, hits, next, counts[child]);
