@@ -32,11 +32,13 @@ INLINE vmask is_in_front(vint plane, v3 place) {
     return vgreater(height, 0);
 }
 
-void read_cache(const luar_worker *w, const cache_cells *cells, cache_answer *answer) {
+INLINE vint find_slots(const luar_radiance_cache *cache, const cache_cells *cells) {
+    return vany(cells->lanes) ? find_cells(&cache->table, cells->keys) : wide_int(LUAR_NONE);
+}
+
+INLINE void read_entries(const luar_radiance_cache *cache, const cache_cells *cells, vint slots,
+                         cache_answer *answer) {
     answer->lanes = answer->unprobed = no_lanes();
-    if (!vany(cells->lanes)) return;
-    const luar_radiance_cache *cache = &w->shared->learning->cache;
-    vint slots = find_cells(&cache->table, cells->keys);
     vmask lanes = cells->lanes & ~vint_equal(slots, LUAR_NONE);
     if (!vany(lanes)) return;
     vfloat entry[8];
@@ -48,13 +50,27 @@ void read_cache(const luar_worker *w, const cache_cells *cells, cache_answer *an
                     is_in_front(plane, cells->place);
 }
 
+void read_cache(const luar_worker *w, const cache_cells *cells, cache_answer *answer) {
+    const luar_radiance_cache *cache = &w->shared->learning->cache;
+    read_entries(cache, cells, find_slots(cache, cells), answer);
+}
+
+INLINE void prefetch_rows(const void *table, size_t stride, vint numbers) {
+    uint32_t each[LANES];
+    vint_store(each, numbers);
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) __builtin_prefetch((const char *)table + stride * each[lane]);
+}
+
+/* The tables are too large for the processor's cache, so each loop starts fetching what the next will read.
+ */
 void end_paths_in_cache(luar_worker *w) {
     const chunk *c = &w->chunk;
+    const luar_radiance_cache *cache = &w->shared->learning->cache;
     cache_cells cells[CHUNK_VECTORS];
     vfloat shares[CHUNK_VECTORS];
     for (int i = 0; i < c->vectors; i++) {
         const path_state *path = &w->shaded.paths[i];
-
         locate_in_cache(w, &c->surfaces[i], path, &cells[i]);
         if (!vany(cells[i].lanes)) continue;
         vmask later = cells[i].lanes & vint_less(1, depth_of(path->flags));
@@ -62,12 +78,20 @@ void end_paths_in_cache(luar_worker *w) {
                                           vint_select(later, depth_of(path->flags), 1))
                                 : wide(1);
         cells[i].lanes &= vgreater(shares[i], 0);
+        prefetch_rows(cache->table.checks, sizeof *cache->table.checks,
+                      (vint)(cells[i].keys.bucket & cache->table.mask));
+    }
+    vint slots[CHUNK_VECTORS];
+    for (int i = 0; i < c->vectors; i++) {
+        slots[i] = find_slots(cache, &cells[i]);
+        if (vany(cells[i].lanes))
+            prefetch_rows(cache->entries, sizeof *cache->entries, vint_max(slots[i], wide_int(0)));
     }
     for (int i = 0; i < c->vectors; i++) {
         surface *s = &w->chunk.surfaces[i];
         const path_state *path = &w->shaded.paths[i];
         cache_answer answer;
-        read_cache(w, &cells[i], &answer);
+        read_entries(cache, &cells[i], slots[i], &answer);
         if (!vany(answer.lanes)) continue;
         add_radiance(w, path->slot,
                      v3_mul(v3_scale(answer.radiance, shares[i]), v3_mul(path->throughput, bsdf_albedo(s))),

@@ -239,12 +239,18 @@ static void run_batch(luar_worker *w, luar_training_batch *batch) {
         if (!run_piece(w, batch, start, vectors)) return;
 }
 
+/* Makes room for the usual number at once, since growing by steps touches twice the memory. */
+static bool reserve_vertices(training *t) {
+    enum { USUAL = 4 * WAVE_VECTORS };
+    t->vertices.count = t->sums.count = 0;
+    return LUAR_RESERVE(t->vertices, USUAL) && LUAR_RESERVE(t->sums, WAVE_VECTORS + SUMS_PER_VERTEX * USUAL);
+}
+
 void train(luar_worker *w, luar_training_batch *batch) {
     if (!w->training_memory) w->training_memory = luar_allocate_zeroed(1, sizeof(training));
     luar_render_stats counts = w->counts;
     training *t = w->training = w->training_memory;
-    if (t && !t->sums.items) (void)LUAR_RESERVE(t->sums, WAVE_VECTORS);
-    if (empty_batch(batch) && t && t->sums.items)
+    if (empty_batch(batch) && t && reserve_vertices(t))
         run_batch(w, batch);
     else
         w->out_of_memory = true;
