@@ -79,6 +79,7 @@ bool follow_queued_rays(luar_worker *w) {
         int vectors = crossing ? ray_stack_pop(&w->crossings, &w->wave, sizeof(crossing_state))
                                : ray_stack_pop(&w->paths, &w->wave, sizeof(path_state));
         w->coherence = coherence_of(w, vectors);
+        w->has_diverged |= w->coherence != COHERENT;
         if (w->volumes) (crossing ? shorten_crossings : shorten_paths)(w, vectors);
         trace_nearest(w->tracer, w->wave.rays, w->hits, vectors, w->coherence);
         if (w->records_hits && !crossing) record_further_hits(w, vectors);

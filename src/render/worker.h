@@ -84,6 +84,7 @@ struct luar_worker {
     tracer *tracer;
     luar_render_stats counts;
     coherence coherence; /* of the wave in hand */
+    bool has_diverged;   /* some wave of the tile has not been coherent */
     int number, shadow_count, round_size;
 };
 

@@ -55,7 +55,7 @@ static luar_worker *create_worker(luar_render_shared *shared, int number) {
     w->number = number;
     w->tracer = t;
     w->counts = (luar_render_stats){0};
-    w->out_of_memory = false;
+    w->out_of_memory = w->has_diverged = false;
     w->paths = w->crossings = w->photons = (ray_stack){0};
     w->shadow_count = 0;
     w->training_memory = NULL;

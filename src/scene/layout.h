@@ -42,8 +42,8 @@ typedef struct luar_tables {
     LUAR_ARRAY(luar_solid) solids;
     LUAR_ARRAY(luar_program_use) uses, fields; /* by materials, and by distance fields */
     LUAR_ARRAY(luar_deformable) deformables;
-    LUAR_ARRAY(int32_t) emissive; /* primitives of which some part emits */
-    bool has_subsurface;          /* some material has had it */
+    LUAR_ARRAY(int32_t) emissive;        /* primitives of which some part emits */
+    bool has_subsurface, has_dielectric; /* some material has had that lobe */
 } luar_tables;
 
 typedef enum luar_table_name {

@@ -57,6 +57,7 @@ bool luar_use_material(luar_builder *builder, const luar_material *material, int
     *number = (int32_t)*known - 1;
     luar_material_record *entry = &tables->materials.items[*number];
     tables->has_subsurface |= entry->flags >> LUAR_LOBE_SUBSURFACE & 1;
+    tables->has_dielectric |= entry->flags >> LUAR_LOBE_DIELECTRIC & 1;
     if (!material || !(entry->flags & LUAR_PROCEDURAL) || entry->last_owner == builder->owner) return true;
     entry->last_owner = builder->owner;
     return use_programs(builder, material) &&

@@ -207,6 +207,17 @@ static uint64_t secondary_rays(const luar_worker *w) {
     return w->counts.reflect + w->counts.refract + w->counts.shadow;
 }
 
+/* Whitted's rays split at glass, and what comes of a whole wave then outgrows the processor's cache. A
+ * quarter of one is up to 6% quicker while packets can trace it; streams need every ray that they can get. */
+static int pixels_per_wave(const luar_worker *w, int samples) {
+    enum { SHORT_WAVE = WAVE / 4 };
+    const luar_world *world = w->shared->world;
+    /* The size of a wave changes the order of sums, which in an animation must not depend on earlier frames.
+     */
+    bool splits = w->shared->mode == LUAR_MODE_WHITTED && world->tables.has_dielectric && !world->pin.is_set;
+    return (splits && !w->has_diverged && samples <= SHORT_WAVE ? SHORT_WAVE : WAVE) / samples;
+}
+
 int draw_tile(luar_worker *w, luar_film_tile *film_tile, int first, int count) {
     int32_t pixels[LUAR_LARGEST_TILE * LUAR_LARGEST_TILE + 2 * LANES];
     int total = list_open_pixels(film_tile, w->shared->film.tiling.side, w->shared->subset, pixels);
@@ -214,9 +225,11 @@ int draw_tile(luar_worker *w, luar_film_tile *film_tile, int first, int count) {
     w->round_size = count;
     w->records_hits = w->job->aov == LUAR_AOV_HITS;
     uint64_t rays_before = secondary_rays(w);
+    w->has_diverged = false;
     for (int done = 0; done < total; done += b.pixel_count) {
+        int most = pixels_per_wave(w, count);
         b.pixels = &pixels[done];
-        b.pixel_count = total - done < WAVE / count ? total - done : WAVE / count;
+        b.pixel_count = total - done < most ? total - done : most;
         clear_sums(w, vectors_for(b.pixel_count * count));
         int vectors = make_camera_rays(w, &b);
         if (!follow_wave(w, vectors)) break;
