@@ -37,6 +37,16 @@ describe("light", function()
     end
   end)
 
+  it("is scattered by smoke alike, whether or not a glowing ring is sampled as a lamp", function()
+    local function seen(lamp)
+      local scene = luar.scene{ sky = 0, camera = { eye = { 0, 5, 0.1 }, fov = 5 } }
+      scene:add(luar.torus{ major = 0.6, minor = 0.2, material = M.emissive{ lamp = lamp } })
+      scene:add(luar.box{ size = 3, material = M.volume{ density = 0.5 } })
+      return mean_of(scene, { samples = 1024 })
+    end
+    assert.is_near(1, seen(true) / seen(false), 0.05)
+  end)
+
   it("reaches a volume by way of glass and mirrors, where photons are shot", function()
     -- The lamp is a shell all round, so whatever absorbs nothing shows its radiance.
     local scene = luar.scene{ camera = { eye = { 0, 0, 4 }, fov = 10 } }

@@ -104,7 +104,10 @@ static void light_by_bvh(luar_worker *w, lighting *l, int sample, int sample_bit
         if (w->training) record_light_choice(w, i, &choice);
         vfloat chance = choice.cluster_chance * choice.inner_chance * (float)(1 << sample_bits);
         sample_chosen_light(&w->shared->emitters, &choice, &chance, &from, &u, light);
-        if (!w->shared->emitters.has_hidden_shapes || !vany(light->lanes)) continue;
+        if (!vany(light->lanes)) continue;
+        /* The shape of a proxy lies somewhere beyond it. */
+        light->distance = vselect(vint_equal(light->emitter, LUAR_NONE), light->distance, INFINITY);
+        if (!w->shared->emitters.has_hidden_shapes) continue;
         vint hidden = kind_of_chosen(&w->shared->emitters, &choice, light->lanes);
         l->classes[i].specular &= ~is_hidden_from_specular(&w->chunk.surfaces[i], path, light, hidden);
     }

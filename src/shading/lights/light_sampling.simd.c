@@ -207,7 +207,6 @@ void sample_chosen_light(const luar_emitters *all, const light_choice *choice, c
     sample_emitters(&l, *from, r, LUAR_EMITTER_POINT | LUAR_EMITTER_SPHERE | FLAT, in);
     in->pdf *= *chance;
     in->emitter = vint_select(proxies, emitter_identity(all, choice), LUAR_NONE);
-    in->distance = vselect(proxies, INFINITY, in->distance);
 }
 
 void sample_light_bvh(const luar_emitters *all, const v3 *from, const sample2 *given, light_sample *in) {
