@@ -91,6 +91,12 @@ return {
     local indoors = draw(plan, { is_indoors = true }, FIXED)
     return difference(indoors, draw(plan, { is_indoors = true, has_outside = true }, FIXED))
   end,
+  unsampled = function(plan) -- lamps that only paths find give the same light
+    local glowing = tables.merged(plan, {})
+    table.insert(glowing, tables.merged(plan[1], { material = "glow", seed = plan.seed }))
+    if not glowing[#glowing].shape then return nil end
+    return difference(draw(glowing, { is_unsampled = true }, EXACT), draw(glowing, {}, FIXED))
+  end,
   small = unchanged_by{ unit = 1e-3 },
   large = unchanged_by{ unit = 1e3 },
   moved = unchanged_by{ offset = { 1e5, -2e4, 3e5 } },

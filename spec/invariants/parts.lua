@@ -142,7 +142,7 @@ parts.fillings = {
 }
 
 parts.lamps = {
-  glow = function(look) return M.emissive{ color = look.tint(), intensity = 3 } end,
+  glow = function(look) return M.emissive{ color = look.tint(), intensity = 3, lamp = look.is_lamp } end,
   striped_glow = function(look) return M.matte{ color = look.tint(), emission = stripes } end,
   flame = function(look) return M.volume{ density = 0.5 / look.unit, emission = 1.5 / look.unit } end,
 }

@@ -51,7 +51,7 @@ local function look_of(change)
   local function color(least) return vec3(between(least, 0.9), between(least, 0.9), between(least, 0.9)) end
   local unit = change.unit or 1
   return {
-    unit = unit,
+    unit = unit, is_lamp = not change.is_unsampled,
     tint = function() return color(0.2):max(change.is_white and 1 or 0) end,
     loss = function() return color(0) * (change.is_white and 0 or 1 / unit) end,
   }
@@ -80,8 +80,8 @@ local function add_room(scene, change, to_world)
   for side = -3, 3, 2 do scene:add(luar.light.spot{ position = { 5 * side, 12, 3 }, intensity = 1e4 }) end
 end
 
---- Changes are `unit`, `offset`, `is_mirrored`, `is_instanced`, `has_nothing`, `is_white`, `is_indoors` and
---- `has_outside`.
+--- Changes are `unit`, `offset`, `is_mirrored`, `is_instanced`, `has_nothing`, `is_white`, `is_indoors`,
+--- `has_outside` and `is_unsampled`.
 function random_scene.build(plan, change)
   local unit, hand, look = change.unit or 1, change.is_mirrored and -1 or 1, look_of(change)
   local to_world = transform.translate(change.offset or vec3()) * transform.scale(hand * unit, unit, unit)
