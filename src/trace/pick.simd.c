@@ -23,12 +23,13 @@ static float separation(const float a[3], const float b[3]) {
 static coherence coherence_of(const luar_pick *picks, int count) {
     enum { RUN = 8, RUNS = 8 };
     if (count < RUN * RUNS) return count == 1 ? COHERENT : INCOHERENT;
+    ptrdiff_t stride = count / RUNS - 1;
     float spread = 0;
     for (int run = 1; run < RUNS; run++)
-        spread = fmaxf(spread, separation(picks->origin, picks[run * (count / RUNS - 1)].origin));
+        spread = fmaxf(spread, separation(picks->origin, picks[run * stride].origin));
     int coherent = 0;
     for (int run = 0; run < RUNS; run++) {
-        const luar_pick *first = &picks[run * (count / RUNS - 1)], *last = first + RUN - 1;
+        const luar_pick *first = &picks[run * stride], *last = first + RUN - 1;
         coherent += separation(first->direction, last->direction) < COHERENT_TURN &&
                     separation(first->origin, last->origin) <= COHERENT_SHIFT * spread;
     }
