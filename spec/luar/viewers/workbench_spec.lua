@@ -100,6 +100,14 @@ describe("the workbench", function()
     assert.matches("pearl.*sphere.*scene.lua:3.*gold #", text())
   end)
 
+  it("gives the material that a node has now", function()
+    open(scene_file("camera = { eye = { 0, 0, 8 } }", [[
+      local ball = scene:add(luar.sphere{ material = luar.material.gold() })
+      ball:restyle(luar.material.matte{ color = "#0000ff" })]]))
+    driver:click(60, 20)
+    assert.matches("ball.*sphere.*matte #0000ff", text())
+  end)
+
   it("outlines the part along its silhouette", function()
     local scene = luar.scene{ camera = { eye = { 0, 0, 8 }, orthographic = true, height = 4 }, sky = 0 }
     scene:add(luar.sphere())

@@ -44,7 +44,7 @@ static const char *kind_of_material(const luar_material *material) {
         return "emissive";
     if (luar_material_is_glass(material)) return "glass";
     if (material->values[LUAR_METALLIC] == 1) return "metal";
-    return material->lobes == 1 << LUAR_LOBE_DIFFUSE ? "matte" : "glossy";
+    return material->lobes & ~(1 << LUAR_LOBE_DIFFUSE | 1 << LUAR_LOBE_TRANSLUCENT) ? "glossy" : "matte";
 }
 
 /* Gives a word for its kind, and its colour if that is constant. */

@@ -112,9 +112,17 @@ function Part:shape()
   return shape:transform(self.to_scene)
 end
 
+local function look_alike(a, b)
+  local kind, color = core.describe_material(a)
+  local other_kind, other_color = core.describe_material(b)
+  return kind == other_kind and color == other_color
+end
+
+--- A scene's copy of a plain material has no origin. The first one stands in, unless the node was restyled.
 ---@return luar.Material?
 function Part:material()
-  return self.painted or self.filling
+  local own, first = self.painted or self.filling, self.first and self.first:material()
+  return own and first and not origins.of(own) and look_alike(own, first) and first or own
 end
 
 --- Whether the library put it together for one call of the script's, as it does a blend.

@@ -45,7 +45,7 @@ function picking.parts_at(scene, slot, hit)
     local member = member_at(scene, parts[#parts], hit)
     parts[#parts + 1] = member
   until not member
-  local material = (parts[#parts].first or parts[#parts]):material()
+  local material = parts[#parts]:material()
   for i = #parts, 2, -1 do
     if is_internal(parts[i]) then table.remove(parts, i) end
   end

@@ -39,8 +39,7 @@ function Selection:find_again(scene)
     if not parts[i] then break end
   end
   if not chosen then return nil end
-  local innermost = parts[#parts]
-  local material = (innermost.first or innermost):material() or self.material
+  local material = parts[#parts]:material() or self.material
   return setmetatable({ hit = self.hit, material = material, parts = parts, part = chosen }, Selection)
 end
 
