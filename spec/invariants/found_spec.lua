@@ -47,6 +47,15 @@ describe("light", function()
     assert.is_near(1, seen(true) / seen(false), 0.05)
   end)
 
+  it("is conserved where glass that disperses overlaps other glass of its index", function()
+    for _, roughness in ipairs{ 0, 0.2 } do
+      local scene = luar.scene{ sky = 1, camera = { eye = { 0, 1, 6 }, fov = 30 } }
+      scene:add(luar.sphere{ material = M.glass{ dispersion = 0.03 } })
+      scene:add(luar.torus{ minor = 0.4, material = M.glass{ roughness = roughness } })
+      assert.is_near(1, mean_of(scene, { samples = 256 }), 0.03)
+    end
+  end)
+
   it("reaches a volume by way of glass and mirrors, where photons are shot", function()
     -- The lamp is a shell all round, so whatever absorbs nothing shows its radiance.
     local scene = luar.scene{ camera = { eye = { 0, 0, 4 }, fov = 10 } }

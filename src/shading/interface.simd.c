@@ -242,6 +242,9 @@ static void resolve_interface(chunk *c, surface *s) {
     s->opacity = vselect(solid & vint_equal(before.best, behind.best), 0, s->opacity);
     s->eta = vselect(solid, far.ior / near.ior, s->eta);
     s->dispersion = vselect(solid, far.dispersion / far.ior - near.dispersion / near.ior, s->dispersion);
+    /* Like indices that disperse differently do refract, so a path must not also go straight on. */
+    s->eta = vselect(solid & ~vequal(s->dispersion, 0) & vless(vabs(s->eta - 1), LUAR_MATCHED_IOR),
+                     1 + 2 * LUAR_MATCHED_IOR, s->eta);
     s->beyond = (medium){.absorption = far.absorption};
 }
 
