@@ -18,7 +18,7 @@ end
 
 local function add_tables(parts, sheets)
   for name, sheet in pairs(sheets) do
-    parts[name] = sheet.lines[2] and markdown(sheet.lines) or nil
+    parts[name] = sheet.lines[2] and markdown(sheet.lines) or "Not measured."
     add_tables(parts, sheet.others)
   end
 end
@@ -31,7 +31,7 @@ return function(sheets, verdicts)
   add_tables(parts, sheets)
   for _, page in ipairs(PAGES) do
     harness.write(page, (harness.read(page):gsub("<!%-%- (%a+) %-%->.-<!%-%- end %-%->", function(name)
-      return ("<!-- %s -->\n%s\n<!-- end -->"):format(name, parts[name] or "Not measured.")
+      return ("<!-- %s -->\n%s\n<!-- end -->"):format(name, assert(parts[name], name .. " is no row"))
     end)))
   end
   harness.write(CHART, chart(verdicts, caption))
